@@ -1,0 +1,89 @@
+import type { Lexer } from "./asm/tokens.ts";
+
+export interface RegisterInfo {
+  /** Lower case, with no sigil: "t0", "af'". */
+  name: string;
+  /** As source writes it: "$t0". */
+  label: string;
+  bits: number;
+  /** The heading that it stands under in a debugger. Without one it is not listed, like a half of a listed pair. */
+  group?: string;
+  purpose: string;
+  /** Names of its flag bits, by bit number. */
+  flags?: Readonly<Record<number, string>>;
+  /** It usually holds an IEEE 754 number. */
+  float?: boolean;
+}
+
+export interface MemoryRegion {
+  name: string;
+  start: number;
+  size: number;
+}
+
+export interface Convention {
+  stackPointer: string;
+  arguments: readonly string[];
+  results: readonly string[];
+  /** What a procedure must restore, besides the stack pointer. */
+  saved: readonly string[];
+  /** Where a procedure under test returns to: an address that no program runs, at which a probe is still asked. */
+  returnAddress: number;
+}
+
+export type Category = "arithmetic" | "logic" | "move" | "load" | "store" | "branch" | "call" | "system" | "data";
+
+export interface BitField {
+  name: string;
+  /** Binary digits, most significant first. The fields in order spell the whole instruction. */
+  bits: string;
+  meaning: string;
+}
+
+export interface Instruction {
+  address: number;
+  /** In memory units. */
+  size: number;
+  /** Source that assembles to the same units at this address; a data directive where no instruction does. */
+  text: string;
+  category: Category;
+  /** `branch` may fall through; `jump` never does. Calls and returns may be conditional. */
+  flow: "next" | "branch" | "jump" | "call" | "return";
+  /** Where it goes, if the instruction alone says so. */
+  target?: number;
+  summary: string;
+  fields: BitField[];
+}
+
+/** An entry of the editor's help and completion. */
+export interface Help {
+  name: string;
+  forms: readonly string[];
+  summary: string;
+}
+
+/** A CPU and its assembly language, as data. */
+export interface Architecture {
+  name: string;
+  /** The size of what one address holds. */
+  unitBits: 8 | 16;
+  addressBits: 16 | 32;
+  /** Units in the CPU's natural word, least significant first. */
+  wordUnits: number;
+  registers: readonly RegisterInfo[];
+  /** Other names, in lower case, and the register that each means. */
+  registerAliases: Readonly<Record<string, string>>;
+  regions: readonly MemoryRegion[];
+  convention: Convention;
+  /** `label` names the addresses that have a name. */
+  decode(
+    peek: (address: number) => number,
+    address: number,
+    label?: (address: number) => string | undefined,
+  ): Instruction;
+  /** The lines that make a disassembly starting at `address` assemble there. */
+  originDirective(address: number): string;
+  lexer: Lexer;
+  instructions: readonly Help[];
+  directives: readonly Help[];
+}

@@ -1,0 +1,137 @@
+import type { Assembly, ProgramInput, SourceSpan } from "../backend.ts";
+import { LIMITS } from "../limits.ts";
+import { hex } from "../numerals.ts";
+import {
+  type Diagnostic,
+  Diagnostics,
+  diagnosticAt,
+  FatalSourceError,
+  type Place,
+  SourceError,
+  startOf,
+} from "./diagnostics.ts";
+import { Image } from "./image.ts";
+import { LineStream } from "./line-stream.ts";
+import { Macros } from "./macros.ts";
+import { Sources } from "./sources.ts";
+import { Symbols } from "./symbols.ts";
+import type { Lexer, Line } from "./tokens.ts";
+
+/** The part of an assembler that knows one language. A fresh one is made for each pass. */
+export interface LineAssembler {
+  /** May throw a `SourceError`. */
+  line(line: Line): void;
+  /** After the last line. It may include another file, and is then called again after that one. */
+  finish?(): void;
+}
+
+export interface Dialect<Assembler extends LineAssembler> {
+  lexer: Lexer;
+  /** For symbols and macros. */
+  ignoreCase: boolean;
+  unitBits: 8 | 16;
+  /** The largest gap that is filled with zeros instead of starting a new segment. */
+  fillGaps: number;
+  /** What it is for two statements to claim one address. */
+  overlap: Diagnostic["severity"];
+  begin(pass: Pass): Assembler;
+}
+
+/** One reading of the whole source. Passes repeat until every forward reference has settled; only the last counts. */
+export class Pass {
+  readonly diagnostics = new Diagnostics();
+  readonly image = new Image();
+  readonly sources: Sources;
+  readonly lines: LineStream;
+  readonly symbols: Symbols;
+  readonly macros: Macros;
+
+  constructor(sources: Sources, ignoreCase: boolean, previous?: Pass) {
+    this.sources = sources;
+    this.lines = new LineStream(sources);
+    this.symbols = new Symbols(ignoreCase, this.diagnostics, previous?.symbols);
+    this.macros = new Macros(ignoreCase);
+  }
+
+  emit(address: number, units: ArrayLike<number>, kind: SourceSpan["kind"], place: Place): void {
+    // Large blocks count as work too, or a repeat of `org` and a fill could take any amount of memory.
+    this.sources.charge(units.length >> 3, place);
+    this.image.add(address, units, kind, this.lines.macroCall ?? place);
+  }
+
+  /** Runs `action`, and turns a `SourceError` into a diagnostic. */
+  attempt(action: () => void): void {
+    try {
+      action();
+    } catch (error) {
+      if (!(error instanceof SourceError) || error instanceof FatalSourceError) throw error;
+      const call = this.lines.macroCall;
+      const context = call && `in the macro called on line ${call.line} of ${call.file}`;
+      this.diagnostics.error(error.place, error.message, [error.hint, context].filter(Boolean).join("; "));
+    }
+  }
+}
+
+/** Also returns the last pass's assembler, for whatever else the dialect learnt, such as an entry point. */
+export function assembleSource<Assembler extends LineAssembler>(
+  input: ProgramInput,
+  dialect: Dialect<Assembler>,
+): { assembly: Assembly; assembler?: Assembler } {
+  const sources = new Sources(input, dialect.lexer);
+  const texts = (): Record<string, string> =>
+    Object.fromEntries([...sources.opened].map(([path, file]) => [path, file.text]));
+  try {
+    let pass: Pass | undefined;
+    for (let count = 1; ; count++) {
+      pass = new Pass(sources, dialect.ignoreCase, pass);
+      const assembler = runPass(pass, dialect, input.name);
+      const unsettled = pass.symbols.unsettled();
+      if (unsettled && count < LIMITS.passes) continue;
+      if (unsettled)
+        pass.diagnostics.error(unsettled, "this value never settles: it changes the addresses that it rests on");
+      return { assembly: { ...collect(pass, dialect), sources: texts() }, assembler };
+    }
+  } catch (error) {
+    if (!(error instanceof SourceError)) throw error;
+    return { assembly: { ...failedAssembly(error.place, error.message, error.hint), sources: texts() } };
+  }
+}
+
+function runPass<Assembler extends LineAssembler>(pass: Pass, dialect: Dialect<Assembler>, name: string): Assembler {
+  pass.lines.include(name, startOf(name));
+  const assembler = dialect.begin(pass);
+  let line = pass.lines.next();
+  const assembleLine = (): void => assembler.line(line as Line);
+  do {
+    for (; line; line = pass.lines.next()) pass.attempt(assembleLine);
+    pass.attempt(() => assembler.finish?.());
+    line = pass.lines.next();
+  } while (line);
+  return assembler;
+}
+
+function collect({ diagnostics, image, symbols }: Pass, dialect: Dialect<LineAssembler>): Omit<Assembly, "sources"> {
+  for (const { place, address, earlier } of image.overlaps()) {
+    const message = `address ${hex(address, 4)} is already filled by line ${earlier.line} of ${earlier.file}`;
+    if (dialect.overlap === "error") diagnostics.error(place, message);
+    else diagnostics.warn(place, message);
+  }
+  const visible = symbols.visible();
+  return {
+    ok: diagnostics.list.every(({ severity }) => severity !== "error"),
+    diagnostics: diagnostics.list,
+    symbols: Object.fromEntries(visible.map(({ name, value }) => [name, value.number])),
+    labels: visible.filter(({ kind }) => kind === "label").map(({ name }) => name),
+    segments: image.segments(dialect.unitBits, dialect.fillGaps),
+    sourceMap: image.sourceMap(),
+  };
+}
+
+/** The assembly of a program that came as an image, with no source. */
+export function bareAssembly(segments: Assembly["segments"] = []): Assembly {
+  return { ok: true, diagnostics: [], symbols: {}, labels: [], segments, sourceMap: [], sources: {} };
+}
+
+export function failedAssembly(place: Place, message: string, hint?: string): Assembly {
+  return { ...bareAssembly(), ok: false, diagnostics: [diagnosticAt("error", place, message, hint)] };
+}

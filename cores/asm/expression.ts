@@ -1,0 +1,109 @@
+import { LIMITS } from "../limits.ts";
+import { SourceError } from "./diagnostics.ts";
+import type { Cursor } from "./tokens.ts";
+
+export interface Value {
+  number: number;
+  /** False while it rests on an undefined symbol. That is already reported, and `number` is a stand-in. */
+  known: boolean;
+  usesLabel: boolean;
+}
+
+export function constant(number: number): Value {
+  return { number, known: true, usesLabel: false };
+}
+
+export interface BinaryOperator {
+  /** Higher binds tighter. */
+  precedence: number;
+  /** NaN means division by zero. */
+  apply(left: number, right: number): number;
+}
+
+/** A dialect's expressions. Operators are keyed in lower case, and may be words. */
+export interface Grammar {
+  binary: ReadonlyMap<string, BinaryOperator>;
+  unary: ReadonlyMap<string, (operand: number) => number>;
+  /** Reads a number, a character or a symbol; throws if something else comes next. */
+  operand(cursor: Cursor): Value;
+}
+
+/** C's operators on signed 32-bit numbers, with `truth` as the value of a comparison that holds. */
+export function cOperators(truth: 1 | -1): Pick<Grammar, "binary" | "unary"> {
+  const test = (holds: boolean): number => (holds ? truth : 0);
+  const loosestFirst: Record<string, BinaryOperator["apply"]>[] = [
+    { "||": (a, b) => test(a !== 0 || b !== 0) },
+    { "&&": (a, b) => test(a !== 0 && b !== 0) },
+    { "|": (a, b) => a | b },
+    { "^": (a, b) => a ^ b },
+    { "&": (a, b) => a & b },
+    { "==": (a, b) => test(a === b), "!=": (a, b) => test(a !== b) },
+    {
+      "<": (a, b) => test(a < b),
+      ">": (a, b) => test(a > b),
+      "<=": (a, b) => test(a <= b),
+      ">=": (a, b) => test(a >= b),
+    },
+    { "<<": (a, b) => a << b, ">>": (a, b) => a >> b, ">>>": (a, b) => a >>> b },
+    { "+": (a, b) => a + b, "-": (a, b) => a - b },
+    { "*": Math.imul, "/": (a, b) => (b === 0 ? Number.NaN : a / b), "%": (a, b) => a % b },
+  ];
+  return {
+    binary: new Map(
+      loosestFirst.flatMap((level, index) =>
+        Object.entries(level).map(([name, apply]) => [name, { precedence: index + 1, apply }] as const),
+      ),
+    ),
+    unary: new Map<string, (operand: number) => number>([
+      ["+", (a) => a],
+      ["-", (a) => -a],
+      ["~", (a) => ~a],
+      ["!", (a) => test(a === 0)],
+    ]),
+  };
+}
+
+/** Reads as much as makes one expression, `a ? b : c` included, and leaves the rest. */
+export function evaluate(cursor: Cursor, grammar: Grammar, depth = 0): Value {
+  const condition = binary(cursor, grammar, 1, depth);
+  if (!cursor.accept("?")) return condition;
+  const yes = evaluate(cursor, grammar, depth + 1);
+  cursor.expect(":");
+  const no = evaluate(cursor, grammar, depth + 1);
+  const chosen = condition.number !== 0 ? yes : no;
+  return combine(condition, chosen, chosen.number);
+}
+
+function binary(cursor: Cursor, grammar: Grammar, precedence: number, depth: number): Value {
+  let left = unary(cursor, grammar, depth);
+  for (let token = cursor.peek(); token; token = cursor.peek()) {
+    const operator = grammar.binary.get(token.text.toLowerCase());
+    if (!operator || operator.precedence < precedence) break;
+    cursor.index++;
+    const right = binary(cursor, grammar, operator.precedence + 1, depth);
+    const number = operator.apply(left.number | 0, right.number | 0);
+    if (Number.isNaN(number) && right.known) throw new SourceError(token, "division by zero");
+    left = combine(left, right, number | 0);
+  }
+  return left;
+}
+
+function unary(cursor: Cursor, grammar: Grammar, depth: number): Value {
+  if (depth > LIMITS.expressionDepth) {
+    throw new SourceError(cursor.place, `this expression nests more than ${LIMITS.expressionDepth} deep`);
+  }
+  if (cursor.accept("(")) {
+    const inner = evaluate(cursor, grammar, depth + 1);
+    cursor.expect(")");
+    return inner;
+  }
+  const operator = grammar.unary.get(cursor.peek()?.text.toLowerCase() ?? "");
+  if (!operator) return grammar.operand(cursor);
+  cursor.index++;
+  const operand = unary(cursor, grammar, depth + 1);
+  return { ...operand, number: operator(operand.number) | 0 };
+}
+
+function combine(left: Value, right: Value, number: number): Value {
+  return { number, known: left.known && right.known, usesLabel: left.usesLabel || right.usesLabel };
+}

@@ -1,0 +1,69 @@
+import type { ProgramInput } from "../backend.ts";
+import { type Content, pathBeside } from "../files.ts";
+import { LIMITS } from "../limits.ts";
+import { type DecodedText, decodeText, looksBinary } from "../text.ts";
+import { FatalSourceError, type Place, SourceError } from "./diagnostics.ts";
+import type { Lexer, Line } from "./tokens.ts";
+
+export interface SourceFile extends DecodedText {
+  path: string;
+  /** Blank and comment-only lines are left out. */
+  lines: Line[];
+}
+
+/** The files of one assembly, each read and split into tokens once however many passes there are. */
+export class Sources {
+  readonly opened = new Map<string, SourceFile>();
+  private readonly input: ProgramInput;
+  private readonly lexer: Lexer;
+  private characters = 0;
+  private tokens = 0;
+
+  constructor(input: ProgramInput, lexer: Lexer) {
+    this.input = input;
+    this.lexer = lexer;
+  }
+
+  /** `name` is relative to the file that `from` is in. */
+  read(name: string, from: Place): Content {
+    const path = pathBeside(from.file, name);
+    const content = path === this.input.name ? this.input.content : this.input.files.read(path);
+    if (content === undefined) throw new SourceError(from, `cannot find the file "${name}"`);
+    return content;
+  }
+
+  open(name: string, from: Place): SourceFile {
+    const path = pathBeside(from.file, name);
+    let file = this.opened.get(path);
+    if (!file) {
+      file = this.split(path, this.read(name, from), from);
+      this.opened.set(path, file);
+    }
+    return file;
+  }
+
+  /** Counts work against the limit that stops a macro or a repeat from running away. */
+  charge(tokens: number, place: Place): void {
+    this.tokens += tokens;
+    if (this.tokens <= LIMITS.expandedTokens) return;
+    const limit = `${LIMITS.expandedTokens / 1e6} million tokens`;
+    throw new FatalSourceError(place, `macros, repeats and includes expand to more than ${limit}`);
+  }
+
+  private split(path: string, content: Content, from: Place): SourceFile {
+    this.characters += content.length;
+    if (this.characters > LIMITS.sourceBytes) {
+      throw new FatalSourceError(from, `${path} takes the source past the limit of ${LIMITS.sourceBytes >> 20} MB`);
+    }
+    if (looksBinary(content)) throw new FatalSourceError(from, `${path} is a binary file, not assembly source`);
+    const decoded = decodeText(content);
+    const lines: Line[] = [];
+    decoded.text.split("\n").forEach((text, index) => {
+      const tokens = this.lexer.tokenize(text, path, index + 1);
+      if (tokens.at(-1)?.kind === "comment") tokens.pop();
+      // A copy has no spare capacity, which would otherwise be most of a long file's memory.
+      if (tokens.length > 0) lines.push(tokens.slice());
+    });
+    return { ...decoded, path, lines };
+  }
+}

@@ -1,0 +1,131 @@
+import { type Place, SourceError } from "./diagnostics.ts";
+
+export type TokenKind = "name" | "number" | "string" | "symbol" | "comment";
+
+/** Text as written. What a number or a string means is for the dialect to say, when it comes to use it. */
+export interface Token extends Place {
+  kind: TokenKind;
+  /** White space, or the start of the line, comes before it. */
+  spaced: boolean;
+}
+
+/** A line's tokens, without its comment. Never empty. */
+export type Line = readonly Token[];
+
+/** Splits lines by a dialect's rules, for its assembler and for the editor's colours. */
+export class Lexer {
+  private readonly kinds: TokenKind[];
+  private readonly pattern: RegExp;
+
+  /** The first rule that matches wins, ignoring case; any other character is a symbol. No capturing groups. */
+  constructor(rules: readonly (readonly [TokenKind, RegExp])[]) {
+    this.kinds = [...rules.map(([kind]) => kind), "symbol"];
+    this.pattern = new RegExp(`\\s*(?:${rules.map(([, rule]) => `(${rule.source})`).join("|")}|(\\S))`, "iy");
+  }
+
+  tokenize(text: string, file: string, line: number): Token[] {
+    const tokens: Token[] = [];
+    this.pattern.lastIndex = 0;
+    for (let match = this.pattern.exec(text); match; match = this.pattern.exec(text)) {
+      let rule = 1;
+      while (match[rule] === undefined) rule++;
+      const word = match[rule];
+      const column = this.pattern.lastIndex - word.length + 1;
+      const spaced = tokens.length === 0 || word.length < match[0].length;
+      tokens.push({ kind: this.kinds[rule - 1], text: word, file, line, column, spaced });
+    }
+    return tokens;
+  }
+}
+
+/** Tokens as they were written, near enough for a message or a file name. */
+export function textOf(tokens: readonly Token[]): string {
+  return tokens.map((token, index) => (index > 0 && token.spaced ? ` ${token.text}` : token.text)).join("");
+}
+
+/** Splits at a separator that stands outside all brackets. No tokens give no parts. */
+export function splitAt(tokens: readonly Token[], separator: string): Token[][] {
+  const parts: Token[][] = tokens.length > 0 ? [[]] : [];
+  let depth = 0;
+  for (const token of tokens) {
+    if (token.text === "(" || token.text === "[") depth++;
+    else if (token.text === ")" || token.text === "]") depth--;
+    if (token.text === separator && depth <= 0) parts.push([]);
+    else parts[parts.length - 1].push(token);
+  }
+  return parts;
+}
+
+/** Reads a run of tokens from left to right. */
+export class Cursor {
+  readonly tokens: readonly Token[];
+  index = 0;
+  private readonly context: Place;
+
+  /** `context` is blamed if something is missing and there is no token at all. */
+  constructor(tokens: readonly Token[], context: Place = tokens[0]) {
+    this.tokens = tokens;
+    this.context = context;
+  }
+
+  get done(): boolean {
+    return this.index >= this.tokens.length;
+  }
+
+  /** The next token's place, or the one just past the last. */
+  get place(): Place {
+    if (!this.done) return this.tokens[this.index];
+    const last = this.tokens.at(-1) ?? this.context;
+    return { file: last.file, line: last.line, column: last.column + last.text.length, text: "" };
+  }
+
+  peek(ahead = 0): Token | undefined {
+    return this.tokens[this.index + ahead];
+  }
+
+  /** `wanted` says what should have come, for the error if nothing does. */
+  next(wanted: string): Token {
+    if (this.done) throw this.unexpected(wanted);
+    return this.tokens[this.index++];
+  }
+
+  nextOf(kind: TokenKind, wanted: string): Token {
+    if (this.peek()?.kind !== kind) throw this.unexpected(wanted);
+    return this.tokens[this.index++];
+  }
+
+  /** Takes the next token if it is `text`, which is given in lower case. */
+  accept(text: string): boolean {
+    if (this.peek()?.text.toLowerCase() !== text) return false;
+    this.index++;
+    return true;
+  }
+
+  expect(text: string): void {
+    if (!this.accept(text)) throw this.unexpected(`\`${text}\``);
+  }
+
+  expectEnd(): void {
+    if (!this.done) throw this.unexpected("nothing more");
+  }
+
+  rest(): Token[] {
+    const rest = this.tokens.slice(this.index);
+    this.index = this.tokens.length;
+    return rest;
+  }
+
+  unexpected(wanted: string): SourceError {
+    const found = this.peek()?.text;
+    if (found === undefined) return new SourceError(this.place, `expected ${wanted}`);
+    return new SourceError(this.place, `expected ${wanted}, found \`${found}\``, typographyHint(found));
+  }
+}
+
+/** Word processors and web pages swap these in unasked, and they are hard to see. */
+export function typographyHint(text: string): string | undefined {
+  if (/[“”„‘’]/.test(text)) return "this is a curly quote from a word processor; type a straight one";
+  if (/[–—−]/.test(text)) return "this is a typographic dash; type a minus sign";
+  if (/[\uff01-\uff5e]/.test(text)) return "this is a full-width character; type the ASCII one";
+  return undefined;
+}

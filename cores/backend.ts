@@ -1,0 +1,74 @@
+import type { Architecture } from "./architecture.ts";
+import type { Diagnostic } from "./asm/diagnostics.ts";
+import type { Content, Files } from "./files.ts";
+import type { Machine } from "./machine.ts";
+import type { Options, OptionTable } from "./options.ts";
+
+/** A program as the user gave it: source, or an image such as a tape. */
+export interface ProgramInput {
+  /** Without a folder. It names the file in messages, and its extension may decide the format. */
+  name: string;
+  content: Content;
+  /** For includes, and for options that name a file. */
+  files: Files;
+}
+
+export interface Segment {
+  address: number;
+  data: Uint8Array | Uint16Array;
+}
+
+/** The memory that one source line produced. Code from a macro belongs to the line that called it. */
+export interface SourceSpan {
+  address: number;
+  size: number;
+  file: string;
+  line: number;
+  kind: "code" | "data";
+}
+
+export interface Assembly {
+  ok: boolean;
+  diagnostics: Diagnostic[];
+  /** Labels and constants, spelt as they were defined. */
+  symbols: Record<string, number>;
+  /** The names among the symbols that are addresses. */
+  labels: string[];
+  segments: Segment[];
+  /** In address order. */
+  sourceMap: SourceSpan[];
+  /** The text of every source file that was read, with "\n" line ends. */
+  sources: Record<string, string>;
+}
+
+export interface StartSetup {
+  /** An unsigned 32-bit number behind all of the machine's randomness. */
+  seed: number;
+  /** What the guest may open while it runs. */
+  disk: Files;
+}
+
+export interface Program extends Assembly {
+  /** What was worked out on the user's behalf: "picked host: tetris, because the source uses syscall 100". */
+  notes: string[];
+  architecture?: Architecture;
+  /** Files that hold the program for other tools, by extension without the dot. `bin` is the raw image. */
+  exporters: Readonly<Record<string, () => Uint8Array>>;
+  /** A machine at power-on. Only for a program that is `ok`. */
+  start(setup: StartSetup): Promise<Machine>;
+}
+
+/** A kind of machine. Adding one takes a folder that exports this, and a line in the registry. */
+export interface Backend {
+  id: string;
+  title: string;
+  options: OptionTable;
+  /** Lower case, with the dot. The first is given to source that has no name. */
+  extensions: readonly string[];
+  /** A short program to start from. */
+  template: string;
+  /** How many of the lines could only be meant for this machine. */
+  recognise(lines: readonly string[]): number;
+  /** `options` are checked against the table and have its defaults. Bad input gives diagnostics, never an exception. */
+  build(input: ProgramInput, options: Options): Program;
+}

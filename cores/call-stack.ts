@@ -1,0 +1,67 @@
+export interface CallFrame {
+  /** The call instruction, or the one that an interrupt came before. */
+  site: number;
+  target: number;
+  returnTo: number;
+}
+
+export interface CallStackState {
+  depth: number;
+  frames: Int32Array;
+}
+
+const CAPACITY = 256;
+/** How many abandoned calls a return may unwind. A return to anywhere else is a jump in disguise. */
+const UNWIND = 16;
+
+/** The calls in progress, kept beside the guest's own stack, which has no layout that we could walk. */
+export class CallStack {
+  /** Counts past the capacity; only the innermost frames are remembered. */
+  depth = 0;
+  /** How many of the outermost frames the ring has overwritten. */
+  private forgotten = 0;
+  private readonly ring = new Int32Array(CAPACITY * 3);
+
+  enter(site: number, target: number, returnTo: number): void {
+    const slot = (this.depth++ & (CAPACITY - 1)) * 3;
+    this.ring[slot] = site;
+    this.ring[slot + 1] = target;
+    this.ring[slot + 2] = returnTo;
+    if (this.depth - this.forgotten > CAPACITY) this.forgotten++;
+  }
+
+  leave(to: number): void {
+    if (this.depth === this.forgotten) {
+      if (this.depth > 0) this.forgotten = --this.depth;
+      return;
+    }
+    const floor = Math.max(this.forgotten, this.depth - UNWIND);
+    for (let level = this.depth - 1; level >= floor; level--) {
+      if (this.ring[(level & (CAPACITY - 1)) * 3 + 2] === (to | 0)) {
+        this.depth = level;
+        return;
+      }
+    }
+  }
+
+  /** Innermost first. */
+  frames(): CallFrame[] {
+    return Array.from({ length: this.depth - this.forgotten }, (_, index) => {
+      const slot = ((this.depth - 1 - index) & (CAPACITY - 1)) * 3;
+      return { site: this.ring[slot] >>> 0, target: this.ring[slot + 1] >>> 0, returnTo: this.ring[slot + 2] >>> 0 };
+    });
+  }
+
+  snapshot(): CallStackState {
+    const outermostFirst = this.frames().reverse();
+    return {
+      depth: this.depth,
+      frames: Int32Array.from(outermostFirst.flatMap((frame) => [frame.site, frame.target, frame.returnTo])),
+    };
+  }
+
+  restore({ depth, frames }: CallStackState): void {
+    this.depth = this.forgotten = depth - frames.length / 3;
+    for (let at = 0; at < frames.length; at += 3) this.enter(frames[at], frames[at + 1], frames[at + 2]);
+  }
+}

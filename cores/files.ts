@@ -1,0 +1,41 @@
+export type Content = string | Uint8Array;
+
+/** All the files that a program was given. Paths use "/" and are relative to the main file's folder. */
+export interface Files {
+  read(path: string): Content | undefined;
+}
+
+export const NO_FILES: Files = { read: () => undefined };
+
+export function filesFrom(contents: Readonly<Record<string, Content>>): Files {
+  const byPath = new Map(Object.entries(contents).map(([path, content]) => [normalisePath(path), content]));
+  return { read: (path) => byPath.get(normalisePath(path)) };
+}
+
+/** Turns backslashes round, and resolves "." and as many ".." as it can. */
+export function normalisePath(path: string): string {
+  const parts: string[] = [];
+  for (const part of path.split(/[\\/]+/)) {
+    if (part === ".." && parts.length > 0 && parts.at(-1) !== "..") parts.pop();
+    else if (part !== "." && part !== "") parts.push(part);
+  }
+  return (/^[\\/]/.test(path) ? "/" : "") + parts.join("/");
+}
+
+export function baseName(path: string): string {
+  return path.replace(/^.*[\\/]/s, "");
+}
+
+/** The path of `name` as the file at `from` means it. */
+export function pathBeside(from: string, name: string): string {
+  return normalisePath(/^[\\/]/.test(name) ? name : from.slice(0, from.length - baseName(from).length) + name);
+}
+
+/** In lower case, with its dot; empty if there is none. */
+export function extensionOf(path: string): string {
+  return /\.[^.\\/]+$/.exec(path)?.[0].toLowerCase() ?? "";
+}
+
+export function bytesOf(content: Content): Uint8Array {
+  return typeof content === "string" ? new TextEncoder().encode(content) : content;
+}

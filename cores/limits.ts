@@ -1,0 +1,15 @@
+/** Set well above real use, so that no input can hang the host or exhaust its memory. See docs/limits.md. */
+export const LIMITS = {
+  sourceBytes: 8 * 1024 * 1024,
+  /** Includes, macro calls and repeats, inside one another. */
+  nesting: 100,
+  /** What one assembly may read, counting each expansion and each pass afresh. */
+  expandedTokens: 12_000_000,
+  expandedLineTokens: 100_000,
+  expressionDepth: 200,
+  passes: 24,
+  diagnostics: 200,
+  consoleCharacters: 4 * 1024 * 1024,
+  /** What a zip, a link or a packed snapshot may unpack to. */
+  unpackedBytes: 64 * 1024 * 1024,
+} as const;

@@ -1,0 +1,85 @@
+import type { Cpu } from "./cpu.ts";
+import type { Display } from "./display.ts";
+import type { MachineEvent } from "./events.ts";
+import type { GuestConsole } from "./guest-console.ts";
+
+/** `halted`: the program can never go on, though time still passes. `input`: it waits for the console. */
+export type Status = "running" | "halted" | "exited" | "faulted" | "input";
+
+export interface Fault {
+  kind: string;
+  /** Names the cause and the bad address or value. */
+  message: string;
+  /** Of the instruction that faulted. */
+  address?: number;
+  /** A machine without addresses gives the place itself; for the others it comes from the source map. */
+  file?: string;
+  line?: number;
+  hint?: string;
+}
+
+export interface MachineDescription {
+  /** As configured, for people: "DCPU-16 1.1". */
+  title: string;
+  clockHz: number;
+  cyclesPerFrame: number;
+  /**
+   * Every name that `setKey` takes. A key that a PC has too is its printable character, or one of: space enter
+   * backspace tab escape insert delete up down left right shift control.
+   */
+  keys: readonly string[];
+  /** Other spellings that people use, in lower case, and the key that each means. */
+  keyAliases?: Readonly<Record<string, string>>;
+  /** `characters`: each press is one event, so a held key must be repeated. `switches`: the program polls levels. */
+  keyboard: "characters" | "switches";
+  /** How long a tap stays down, and then up, for an ordinary program to notice it. */
+  tapMs: number;
+}
+
+/** What a device shows in the debugger. */
+export interface DeviceState {
+  name: string;
+  values: Record<string, string>;
+}
+
+/** Numbers, strings, booleans, arrays, plain objects and typed arrays, sharing nothing mutable with the machine. */
+export type Snapshot = object;
+
+/**
+ * A computer with a program in it: a pure function of that program, its options, the seed and timed input.
+ * The state at a cycle count is the same however `runUntil` calls were cut, and whether a target or a probe ended them.
+ */
+export interface Machine {
+  readonly description: MachineDescription;
+  readonly display: Display;
+  /** Since power-on. Every instruction costs at least one. */
+  readonly cycles: number;
+  readonly instructions: number;
+  readonly status: Status;
+  readonly exitCode: number | undefined;
+  readonly fault: Fault | undefined;
+
+  /**
+   * Runs to the first instruction boundary at or after cycle `target`; a sleep may be cut at any cycle.
+   * Returns early when the status leaves `running`, or when a probe says so. Once halted, it only passes time.
+   * Exited, faulted or still waiting for input, it does nothing.
+   */
+  runUntil(target: number): void;
+  /** `key` is one of `description.keys`. */
+  setKey(key: string, down: boolean): void;
+  snapshot(): Snapshot;
+  /** Takes a snapshot of any machine started from the same program, and leaves that snapshot reusable. */
+  restore(snapshot: Snapshot): void;
+  /** Hears sounds and host calls as they happen. It is not part of the state. */
+  listener: ((event: MachineEvent) => void) | undefined;
+
+  readonly cpu?: Cpu;
+  readonly console?: GuestConsole;
+  devices?(): DeviceState[];
+  /** The files that the guest has written, by name. */
+  writtenFiles?(): Map<string, Uint8Array>;
+  /** The value of an expression in the guest's own language, as it would print it. Leaves the state as it was. */
+  evaluate?(expression: string): string;
+  /** Files that hold the present state for other emulators, by extension without the dot. */
+  readonly exporters?: Readonly<Record<string, () => Uint8Array>>;
+}

@@ -1,0 +1,22 @@
+import { readFileSync } from "node:fs";
+import { formatDiagnostic } from "../asm/diagnostics.ts";
+import { filesFrom } from "../files.ts";
+import { resolveOptions } from "../options.ts";
+
+export function build(backend, content, { options = {}, files = {}, name = `test${backend.extensions[0]}` } = {}) {
+  return backend.build({ name, content, files: filesFrom(files) }, resolveOptions(backend.options, options));
+}
+
+/** A machine at power-on. Throws with the diagnostics if the program does not build. */
+export async function start(backend, content, { seed = 1, ...setup } = {}) {
+  const program = build(backend, content, setup);
+  if (!program.ok) {
+    throw new Error(program.diagnostics.map((each) => formatDiagnostic(each, program.sources[each.file])).join("\n"));
+  }
+  return program.start({ seed, disk: filesFrom(setup.files ?? {}) });
+}
+
+/** The cases of a file with one JSON object a line. */
+export function readCases(url) {
+  return readFileSync(url, "utf8").trim().split("\n").map(JSON.parse);
+}

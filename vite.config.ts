@@ -1,0 +1,20 @@
+import { defineConfig } from "vitest/config";
+
+/** `vite build --ssr` builds the library and the command; plain `vite build` builds the viewer. */
+export default defineConfig(({ isSsrBuild }) =>
+  isSsrBuild
+    ? {
+        build: {
+          outDir: "dist/node",
+          target: "node20",
+          rolldownOptions: { input: { index: "harness/index.ts", cli: "harness/cli/main.ts" } },
+        },
+      }
+    : {
+        root: "web",
+        base: "./",
+        server: { host: "127.0.0.1" },
+        build: { outDir: "../dist/web", emptyOutDir: true },
+        test: { root: ".", testTimeout: 120_000, hookTimeout: 120_000 },
+      },
+);
