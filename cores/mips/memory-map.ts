@@ -1,0 +1,76 @@
+/** Unsigned addresses. `end` is the first one past the range, so it may be 2^32. */
+export interface AddressRange {
+  start: number;
+  end: number;
+}
+
+/** One of MARS's memory configurations. Addresses outside the six ranges do not exist. */
+export interface MemoryLayout {
+  text: AddressRange;
+  /** Holds `.extern`, `.data` and the heap. */
+  data: AddressRange;
+  /** In the compact layouts it is the part of `data` that it shares with the heap. */
+  stack: AddressRange;
+  kernelText: AddressRange;
+  kernelData: AddressRange;
+  devices: AddressRange;
+  externBase: number;
+  /** Where `.data` starts. */
+  dataBase: number;
+  heapBase: number;
+  globalPointer: number;
+  stackPointer: number;
+  exceptionHandler: number;
+}
+
+export const LAYOUT_NAMES = ["default", "compactData", "compactText"] as const;
+export type LayoutName = (typeof LAYOUT_NAMES)[number];
+
+const COMPACT = {
+  kernelText: { start: 0x4000, end: 0x5000 },
+  kernelData: { start: 0x5000, end: 0x7f00 },
+  devices: { start: 0x7f00, end: 0x8000 },
+  externBase: 0x1000,
+  globalPointer: 0x1800,
+  exceptionHandler: 0x4180,
+};
+
+/** The compact layouts, with data or text at address 0, keep every address within a 16-bit offset. */
+export const LAYOUTS: Readonly<Record<LayoutName, MemoryLayout>> = {
+  default: {
+    text: { start: 0x00400000, end: 0x00800000 },
+    data: { start: 0x10000000, end: 0x10400000 },
+    stack: { start: 0x7fc00000, end: 0x80000000 },
+    kernelText: { start: 0x80000000, end: 0x80400000 },
+    kernelData: { start: 0x90000000, end: 0x90400000 },
+    devices: { start: 0xffff0000, end: 2 ** 32 },
+    externBase: 0x10000000,
+    dataBase: 0x10010000,
+    heapBase: 0x10040000,
+    globalPointer: 0x10008000,
+    stackPointer: 0x7fffeffc,
+    exceptionHandler: 0x80000180,
+  },
+  compactData: {
+    ...COMPACT,
+    text: { start: 0x3000, end: 0x4000 },
+    data: { start: 0, end: 0x3000 },
+    stack: { start: 0x2000, end: 0x3000 },
+    dataBase: 0,
+    heapBase: 0x2000,
+    stackPointer: 0x2ffc,
+  },
+  compactText: {
+    ...COMPACT,
+    text: { start: 0, end: 0x1000 },
+    data: { start: 0x1000, end: 0x4000 },
+    stack: { start: 0x3000, end: 0x4000 },
+    dataBase: 0x2000,
+    heapBase: 0x3000,
+    stackPointer: 0x3ffc,
+  },
+};
+
+export function contains(range: AddressRange, address: number): boolean {
+  return address >= range.start && address < range.end;
+}
