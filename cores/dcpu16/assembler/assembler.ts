@@ -1,0 +1,134 @@
+/** No syntax was ever specified, so this takes the forms of all the popular assemblers at once. */
+import { assembleSource, type LineAssembler } from "../../asm/assemble.ts";
+import { SourceError } from "../../asm/diagnostics.ts";
+import { type Macros, substitute } from "../../asm/macros.ts";
+import { writtenName } from "../../asm/symbols.ts";
+import { Cursor, type Line, type Token } from "../../asm/tokens.ts";
+import type { Assembly, ProgramInput } from "../../backend.ts";
+import { didYouMean } from "../../suggest.ts";
+import { RAM_WORDS } from "../cells.ts";
+import { INSTRUCTIONS, type Version } from "../instructions.ts";
+import { Clues } from "../version.ts";
+import { Context, isReserved } from "./context.ts";
+import { assembleDirective, DIRECTIVE_HELP, defineConstant } from "./directives.ts";
+import { ALIASES, assembleInstruction } from "./instruction.ts";
+import { readLabels } from "./labels.ts";
+import { LEXER } from "./lexer.ts";
+import { callMacro, isParenthesised, MACRO_CLOSER } from "./macros.ts";
+
+/** Habits from other CPUs, and what to write here. */
+const TRANSLATIONS: ReadonlyMap<string, string> = new Map(
+  Object.entries({
+    MOV: "SET b, a",
+    LD: "SET b, a",
+    OR: "BOR b, a",
+    NOT: "XOR b, 0xffff",
+    INC: "ADD b, 1",
+    DEC: "SUB b, 1",
+    CMP: "IFE b, a",
+    CALL: "JSR a",
+    PUSH: "SET PUSH, a",
+    POP: "SET b, POP",
+    NOP: "SET A, A",
+    HALT: "SUB PC, 1",
+    HLT: "SUB PC, 1",
+    HCF: "SUB PC, 1",
+  }),
+);
+
+export function assembleAs(version: Version, input: ProgramInput): { assembly: Assembly; clues: Clues } {
+  let latest: Context | undefined;
+  const { assembly } = assembleSource(input, {
+    lexer: LEXER,
+    ignoreCase: true,
+    unitBits: 16,
+    fillGaps: RAM_WORDS,
+    overlap: "warning",
+    begin(pass) {
+      const earlierMacros = latest?.pass.macros;
+      latest = new Context(pass, version);
+      return new Statements(latest, earlierMacros);
+    },
+  });
+  return { assembly, clues: latest?.clues ?? new Clues() };
+}
+
+class Statements implements LineAssembler {
+  private readonly context: Context;
+  /** Those of the pass before, for a call that comes above its definition. */
+  private readonly earlierMacros: Macros | undefined;
+
+  constructor(context: Context, earlierMacros: Macros | undefined) {
+    this.context = context;
+    this.earlierMacros = earlierMacros;
+  }
+
+  line(line: Line): void {
+    const { context } = this;
+    const written = new Cursor(line);
+    for (const label of readLabels(written)) this.defineLabel(label);
+    if (written.done) return;
+    const name = written.nextOf("name", "an instruction");
+    const cursor = this.withSubstitutions(name, written);
+
+    if (cursor.accept("=")) defineConstant(context, name, cursor, "variable");
+    else if (this.isEquate(name, cursor)) defineConstant(context, name, cursor, "constant");
+    else if (this.isMacroCall(context.pass.macros, name, cursor)) {
+      callMacro(context, context.pass.macros, name, cursor.rest());
+    } else if (this.earlierMacros && this.isMacroCall(this.earlierMacros, name, cursor)) {
+      callMacro(context, this.earlierMacros, name, cursor.rest());
+    } else if (!assembleInstruction(context, name, cursor) && !assembleDirective(context, name, cursor)) {
+      this.refuse(name, cursor);
+    }
+  }
+
+  private defineLabel(label: Token): void {
+    const { pass, address } = this.context;
+    if (isReserved(label.text)) {
+      pass.diagnostics.warn(label, `no operand can reach this label: \`${label.text}\` always means the CPU's own`);
+    }
+    pass.symbols.defineLabel(label.text, address, label);
+  }
+
+  private withSubstitutions(name: Token, cursor: Cursor): Cursor {
+    const { substitutions, pass } = this.context;
+    if (substitutions.size === 0) return cursor;
+    // The name that a line defines stays as it is.
+    const kept = /^[#.]?(define|equ)$/i.test(name.text) && !cursor.done ? [cursor.next("a name")] : [];
+    const tokens = substitute(cursor.rest(), ({ text }) => substitutions.get(text.toLowerCase()));
+    pass.sources.charge(tokens.length, name);
+    return new Cursor([...kept, ...tokens], name);
+  }
+
+  /** Takes the `equ` of `NAME equ value`. */
+  private isEquate(name: Token, cursor: Cursor): boolean {
+    if (!cursor.peek(1) || INSTRUCTIONS.has(name.text.toUpperCase())) return false;
+    return cursor.accept("equ") || cursor.accept(".equ");
+  }
+
+  /** A macro may share a mnemonic's name, and is then told from it by its parentheses. */
+  private isMacroCall(macros: Macros, name: Token, cursor: Cursor): boolean {
+    if (!macros.has(name.text)) return false;
+    const spelling = name.text.toUpperCase();
+    const builtIn = INSTRUCTIONS.has(spelling) || ALIASES.has(spelling) || spelling === "DAT";
+    return !builtIn || isParenthesised(cursor.tokens.slice(cursor.index));
+  }
+
+  private refuse(name: Token, cursor: Cursor): void {
+    const { pass } = this.context;
+    const text = writtenName(name.text);
+    if (MACRO_CLOSER.test(text)) throw new SourceError(name, `\`${text}\` has no macro to end`);
+    // Looking ahead asks for another pass, which will know the macros that are defined further down.
+    pass.symbols.find(name.text, name);
+    if (!this.earlierMacros) return;
+    const kind = /^[#.]/.test(text) ? "directive" : cursor.peek()?.text === "(" ? "macro" : "instruction";
+    pass.diagnostics.error(name, `unknown ${kind} \`${text}\``, () => {
+      const translation = TRANSLATIONS.get(text.toUpperCase());
+      if (translation) return `on the DCPU-16, write \`${translation}\``;
+      const known = [...INSTRUCTIONS.keys(), ...ALIASES.keys(), ...DIRECTIVE_HELP.map((help) => help.name)];
+      const looksLikeLabel = cursor.done || INSTRUCTIONS.has(cursor.place.text.toUpperCase());
+      const asLabel = looksLikeLabel ? `a label needs a colon: \`:${text}\`` : undefined;
+      return didYouMean(text, [...known, ...pass.macros.names()]) ?? asLabel;
+    });
+  }
+}

@@ -1,0 +1,111 @@
+import type { Pass } from "../../asm/assemble.ts";
+import { FatalSourceError, type Place, SourceError } from "../../asm/diagnostics.ts";
+import { cOperators, constant, evaluate, type Grammar, type Value } from "../../asm/expression.ts";
+import type { Cursor, Token } from "../../asm/tokens.ts";
+import type { SourceSpan } from "../../backend.ts";
+import { RAM_WORDS } from "../cells.ts";
+import { REGISTER_NAMES, Register } from "../encoding.ts";
+import type { Version } from "../instructions.ts";
+import { Clues } from "../version.ts";
+import { stringWords } from "./strings.ts";
+
+const OPERATORS = cOperators(1);
+/** Those that both specs call by the same name. */
+const REGISTERS: ReadonlyMap<string, number> = new Map(
+  REGISTER_NAMES.slice(0, Register.EX).map((name, index) => [name, index]),
+);
+const STACK_WORDS: ReadonlySet<string> = new Set(["push", "pop", "peek"]);
+
+/** Whether an operand spelt this way can never mean a symbol. */
+export function isReserved(name: string): boolean {
+  return REGISTERS.has(name.toLowerCase()) || STACK_WORDS.has(name.toLowerCase());
+}
+
+/** What the statements of one pass share: the address, the symbols, and how values are read. */
+export class Context {
+  readonly pass: Pass;
+  readonly version: Version;
+  readonly clues = new Clues();
+  /** Names that `#define` gave to something other than a number, in lower case. */
+  readonly substitutions = new Map<string, readonly Token[]>();
+  address = 0;
+  private readonly grammar: Grammar = { ...OPERATORS, operand: (cursor) => this.term(cursor) };
+
+  constructor(pass: Pass, version: Version) {
+    this.pass = pass;
+    this.version = version;
+  }
+
+  emit(words: ArrayLike<number>, kind: SourceSpan["kind"], place: Place): void {
+    if (this.address + words.length > RAM_WORDS) {
+      throw new FatalSourceError(place, "the program runs past the end of memory, which is 65,536 words");
+    }
+    this.pass.emit(this.address, words, kind, place);
+    this.address += words.length;
+  }
+
+  value(cursor: Cursor): Value {
+    return evaluate(cursor, this.grammar);
+  }
+
+  /** A value cut to 16 bits. */
+  word(cursor: Cursor): Value {
+    const { place } = cursor;
+    const value = this.value(cursor);
+    const number = value.number & 0xffff;
+    if (value.known && (value.number > 0xffff || value.number < -0x10000)) {
+      this.pass.diagnostics.warn(place, `${value.number} does not fit in 16 bits, and becomes ${number}`);
+    }
+    return { number, known: value.known, usesLabel: value.usesLabel };
+  }
+
+  /** O and EX are each the overflow register in one spec, and free for a symbol in the other. */
+  register(token: Token | undefined): number | undefined {
+    if (token?.kind !== "name" || token.text.length > 2) return undefined;
+    const name = token.text.toLowerCase();
+    if (name !== "o" && name !== "ex") return REGISTERS.get(name);
+    const owner = name === "o" ? "1.1" : "1.7";
+    if (owner !== this.version && this.pass.symbols.find(name, token)) return undefined;
+    this.clues.note(owner, `the register ${name.toUpperCase()}`, token);
+    if (owner !== this.version) {
+      const meant = name === "o" ? "EX" : "O";
+      this.pass.diagnostics.warn(token, `spec ${this.version} calls this register ${meant}`);
+    }
+    return Register.EX;
+  }
+
+  /** Notes something that only one spec has, and refuses it in the other. */
+  require(version: Version, feature: string, place: Place, instead?: string): void {
+    this.clues.note(version, feature, place);
+    if (version === this.version) return;
+    const hint = instead ?? `set the option version to ${version}`;
+    throw new SourceError(place, `${feature} needs spec ${version}, and this is assembled as ${this.version}`, hint);
+  }
+
+  private term(cursor: Cursor): Value {
+    const token = cursor.peek();
+    if (!token || (token.kind === "symbol" && token.text !== "$")) throw cursor.unexpected("a value");
+    cursor.index++;
+    if (token.text === "$") return { number: this.address, known: true, usesLabel: true };
+    if (token.kind === "name") return this.symbol(token);
+    if (token.kind === "number") {
+      if (Number(token.text) > 0xffffffff) throw new SourceError(token, "this number is too large");
+      return constant(Number(token.text));
+    }
+    const words = stringWords(token);
+    if (words.length === 1) return constant(words[0]);
+    throw new SourceError(token, "only one character can stand for a value", "put text in a DAT, and use its label");
+  }
+
+  private symbol(token: Token): Value {
+    const { symbols } = this.pass;
+    if (isReserved(token.text)) {
+      const hint = "the assembler works values out before the program runs; only an address may add one register";
+      throw new SourceError(token, `\`${token.text}\` cannot be part of a value`, hint);
+    }
+    if (/^[\d#]/.test(token.text) && !symbols.find(token.text, token)) {
+      throw new SourceError(token, `\`${token.text}\` is not a number`, "write 31, 0x1f or 0b11111");
+    }
+    return symbols.lookup(token.text, token);
+  }
+}

@@ -1,0 +1,155 @@
+import type { Help } from "../../architecture.ts";
+import { SourceError } from "../../asm/diagnostics.ts";
+import { constant } from "../../asm/expression.ts";
+import type { SymbolKind } from "../../asm/symbols.ts";
+import { type Cursor, type Token, textOf } from "../../asm/tokens.ts";
+import { RAM_WORDS } from "../cells.ts";
+import { type Context, isReserved } from "./context.ts";
+import { defineMacro } from "./macros.ts";
+import { stringBody, stringWords } from "./strings.ts";
+
+interface Directive {
+  /** The first word of each is a spelling. Any of them may start with `.`, with `#` or with neither. */
+  forms: readonly string[];
+  summary: string;
+  run(context: Context, cursor: Cursor, name: Token): void;
+}
+
+const TABLE: readonly Directive[] = [
+  {
+    forms: ['DAT value, "text", ...', '.dw value, "text", ...', '.ascii "text"'],
+    summary: 'Stores words: one for each value and each character, or for each two characters of p"text"',
+    run: (context, cursor, name) => context.emit(readData(context, cursor), "data", name),
+  },
+  {
+    forms: ['.asciiz "text"'],
+    summary: "Stores text and a zero after it",
+    run: (context, cursor, name) => context.emit([...readData(context, cursor), 0], "data", name),
+  },
+  {
+    forms: ["ORG address"],
+    summary: "Goes on assembling at this address",
+    run(context, cursor) {
+      context.address = amount(context, cursor, "an address", 0, RAM_WORDS - 1);
+    },
+  },
+  {
+    forms: [".reserve count"],
+    summary: "Stores this many zeros",
+    run: (context, cursor, name) => fill(context, 0, amount(context, cursor, "a count", 0, RAM_WORDS), name),
+  },
+  {
+    forms: [".align boundary"],
+    summary: "Stores zeros up to the next multiple of the boundary",
+    run(context, cursor, name) {
+      const boundary = amount(context, cursor, "a boundary", 1, RAM_WORDS);
+      fill(context, 0, (boundary - (context.address % boundary)) % boundary, name);
+    },
+  },
+  {
+    forms: ["#fill value count"],
+    summary: "Stores a value this many times",
+    run(context, cursor, name) {
+      const { number } = context.word(cursor);
+      cursor.accept(",");
+      fill(context, number, amount(context, cursor, "a count", 0, RAM_WORDS), name);
+    },
+  },
+  {
+    forms: ['#include "file"'],
+    summary: "Assembles another file here",
+    run(context, cursor) {
+      const file = cursor.peek();
+      if (!file) throw cursor.unexpected("a file name in quotes");
+      const quoted = file.kind === "string";
+      const path = quoted ? stringBody(cursor.next("a file name")) : textOf(cursor.rest()).replace(/^<|>$/g, "");
+      cursor.expectEnd();
+      context.pass.lines.include(path, file);
+    },
+  },
+  {
+    forms: ["#define NAME value"],
+    summary: "Names a value, a register or an operand; the name may be given another meaning further down",
+    run: (context, cursor) => defineConstant(context, cursor.nextOf("name", "a name"), cursor, "variable"),
+  },
+  {
+    forms: [".equ NAME value"],
+    summary: "Names a value",
+    run: (context, cursor) => defineConstant(context, cursor.nextOf("name", "a name"), cursor, "constant"),
+  },
+  {
+    forms: ["#macro name(p, q) { ... }", ".macro name(p, q) ... .endmacro"],
+    summary: "Defines a macro, called as name(x, y); its labels are private to each call",
+    run: defineMacro,
+  },
+];
+
+const spellingOf = (form: string): string => form.split(" ")[0];
+const keyOf = (spelling: string): string => spelling.replace(/^[#.]/, "").toLowerCase();
+
+const BY_KEY: ReadonlyMap<string, Directive> = new Map(
+  TABLE.flatMap((directive) => directive.forms.map((form) => [keyOf(spellingOf(form)), directive] as const)),
+);
+
+export const DIRECTIVE_HELP: readonly Help[] = TABLE.flatMap(({ forms, summary }) =>
+  forms.map((form) => ({ name: spellingOf(form), forms: [form], summary })),
+);
+
+/** False if `name` is not a directive. */
+export function assembleDirective(context: Context, name: Token, cursor: Cursor): boolean {
+  const directive = BY_KEY.get(keyOf(name.text));
+  if (!directive) return false;
+  cursor.accept(",");
+  directive.run(context, cursor, name);
+  cursor.expectEnd();
+  return true;
+}
+
+/** Reads the rest of the line as the meaning of `name`. */
+export function defineConstant(context: Context, name: Token, cursor: Cursor, kind: SymbolKind): void {
+  if (isReserved(name.text)) throw new SourceError(name, `\`${name.text}\` is an operand, so it cannot name a value`);
+  if (!cursor.accept(",")) cursor.accept("=");
+  const isOperandOrText = (token: Token): boolean =>
+    token.text === "[" ||
+    token.text === "," ||
+    isReserved(token.text) ||
+    context.register(token) !== undefined ||
+    (token.kind === "string" && stringWords(token).length !== 1);
+  if (cursor.tokens.slice(cursor.index).some(isOperandOrText)) {
+    context.substitutions.set(name.text.toLowerCase(), cursor.rest());
+    return;
+  }
+  const value = cursor.done && kind === "variable" ? constant(1) : context.value(cursor);
+  cursor.expectEnd();
+  context.substitutions.delete(name.text.toLowerCase());
+  context.pass.symbols.define(name.text, kind, value, name);
+}
+
+/** Commas between the items are optional, as they were for Notch's assembler. */
+function readData(context: Context, cursor: Cursor): number[] {
+  const words: number[] = [];
+  do {
+    const token = cursor.peek();
+    const next = cursor.peek(1);
+    if (token?.kind === "string" && (next?.kind !== "symbol" || next.text === ",")) {
+      for (const word of stringWords(cursor.next("text"))) words.push(word);
+    } else words.push(context.word(cursor).number);
+    cursor.accept(",");
+  } while (!cursor.done);
+  if (words.length === 1) context.clues.noteAddress(words[0], cursor.tokens[0]);
+  return words;
+}
+
+function amount(context: Context, cursor: Cursor, what: string, min: number, max: number): number {
+  const { place } = cursor;
+  if (cursor.done) throw cursor.unexpected(what);
+  const { number, known } = context.value(cursor);
+  if (!known) return min;
+  if (number < min || number > max)
+    throw new SourceError(place, `expected ${what} from ${min} to ${max}, not ${number}`);
+  return number;
+}
+
+function fill(context: Context, word: number, count: number, name: Token): void {
+  context.emit(new Uint16Array(count).fill(word), "data", name);
+}

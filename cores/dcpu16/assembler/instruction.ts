@@ -1,0 +1,78 @@
+import { SourceError } from "../../asm/diagnostics.ts";
+import type { Cursor, Token } from "../../asm/tokens.ts";
+import { encodeWord, Register, type Side, sidesInOrder } from "../encoding.ts";
+import { INSTRUCTIONS, type InstructionInfo, type Mnemonic, Op } from "../instructions.ts";
+import type { Context } from "./context.ts";
+import { type ParsedOperand, parseOperand } from "./operand.ts";
+
+/** A name for an instruction that stores to PC. */
+interface Alias {
+  form: string;
+  meaning: string;
+  mnemonic: Mnemonic;
+  /** Missing if the program gives it. */
+  source?: ParsedOperand;
+}
+
+const PC: ParsedOperand = { operand: { mode: "register", register: Register.PC } };
+const short = (value: number): ParsedOperand => ({ operand: { mode: "short", value } });
+
+export const ALIASES: ReadonlyMap<string, Alias> = new Map<string, Alias>([
+  ["JMP", { form: "JMP a", meaning: "SET PC, a", mnemonic: "SET" }],
+  ["RET", { form: "RET", meaning: "SET PC, POP", mnemonic: "SET", source: { operand: { mode: "pop" } } }],
+  ["BRK", { form: "BRK", meaning: "SUB PC, 1", mnemonic: "SUB", source: short(1) }],
+]);
+
+/** False if `name` is neither a mnemonic nor an alias. */
+export function assembleInstruction(context: Context, name: Token, cursor: Cursor): boolean {
+  const spelling = name.text.toUpperCase();
+  const alias = ALIASES.get(spelling);
+  const info = INSTRUCTIONS.get(alias?.mnemonic ?? spelling);
+  if (!info) return false;
+  if (!info.encodings["1.1"]) context.require("1.7", info.name, name);
+  const [opcode] = info.encodings[context.version] as readonly number[];
+
+  cursor.accept(",");
+  const operands = alias
+    ? { target: PC, source: alias.source ?? parseOperand(context, cursor, "source") }
+    : parseOperands(context, info, cursor);
+  cursor.accept(",");
+  if (!cursor.done && cursor.peek(-1)?.text === ",") {
+    throw new SourceError(cursor.place, `too many operands: the form is \`${alias?.form ?? formOf(info)}\``);
+  }
+  cursor.expectEnd();
+
+  const words = [encodeWord(context.version, opcode, operands.target?.operand, operands.source.operand)];
+  for (const side of sidesInOrder(context.version)) {
+    const parsed = operands[side];
+    if (parsed?.word === undefined) continue;
+    words.push(parsed.word);
+    // The same numbers are colours when they meet a logic operation.
+    if (parsed.operand.mode !== "long" || info.category !== "logic") context.clues.noteAddress(parsed.word, name);
+  }
+  context.emit(words, "code", name);
+  return true;
+}
+
+function parseOperands(
+  context: Context,
+  info: InstructionInfo,
+  cursor: Cursor,
+): { target?: ParsedOperand; source: ParsedOperand } {
+  const next = (side: Side): ParsedOperand => {
+    if (cursor.done) throw new SourceError(cursor.place, `an operand is missing: the form is \`${formOf(info)}\``);
+    return parseOperand(context, cursor, side);
+  };
+  // RFI ignores its operand, so people leave it out.
+  if (info.shape === "special") return { source: info.op === Op.RFI && cursor.done ? short(0) : next("source") };
+  const target = next("target");
+  if (!cursor.accept(",") && !cursor.done) {
+    if (!cursor.peek()?.spaced) throw cursor.unexpected("`,`");
+    context.pass.diagnostics.warn(cursor.place, "a comma is missing before this operand");
+  }
+  return { target, source: next("source") };
+}
+
+function formOf({ name, shape }: InstructionInfo): string {
+  return shape === "special" ? `${name} a` : `${name} b, a`;
+}

@@ -1,0 +1,11 @@
+import { Lexer } from "../../asm/tokens.ts";
+
+export const LEXER = new Lexer([
+  ["comment", /;.*/],
+  // Some assemblers have no escapes, so a backslash before the line's last quote is an ordinary character.
+  ["string", /p?"[^"]*\\"(?=[^"]*$)|'\\'(?!')/],
+  ["string", /p?"[^"\\]*(?:\\.[^"\\]*)*"?|'''|'[^'\\]*(?:\\.[^'\\]*)*'?/],
+  ["number", /(?:0x[\da-f]+|0b[01]+|\d+)(?![\w.])/],
+  ["name", /#?[\w.\u00c0-\u1fff]+/],
+  ["symbol", /<<|>>>?|[<>=!]=|&&|\|\|/],
+]);

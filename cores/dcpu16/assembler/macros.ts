@@ -1,0 +1,72 @@
+import { SourceError } from "../../asm/diagnostics.ts";
+import type { Macros } from "../../asm/macros.ts";
+import { Cursor, type Line, splitAt, type Token } from "../../asm/tokens.ts";
+import type { Context } from "./context.ts";
+import { readLabels } from "./labels.ts";
+
+const OPENER = /^[#.]?macro$/i;
+export const MACRO_CLOSER = /^(?:[#.]?(?:endmacro|endm)|[#.]end|\})$/i;
+
+/** `name(p, q)`, then a body in braces or one that ends with `.endmacro`. */
+export function defineMacro(context: Context, cursor: Cursor, directive: Token): void {
+  const rest = cursor.rest();
+  const brace = rest.findIndex(({ text }) => text === "{");
+  // The body is taken first, so that a fault in the heading does not leave it to be assembled as code.
+  const body = readBody(context, directive, brace < 0 ? [] : rest.slice(brace + 1));
+  const heading = new Cursor(brace < 0 ? rest : rest.slice(0, brace), directive);
+  const name = heading.nextOf("name", "the macro's name").text;
+  const parameters = argumentsOf(heading.rest()).map((tokens) => {
+    const parameter = new Cursor(tokens, directive);
+    const { text } = parameter.nextOf("name", "a parameter's name");
+    parameter.expectEnd();
+    return text;
+  });
+  const locals = body.flatMap((line) => readLabels(new Cursor(line)).map(({ text }) => text));
+  context.pass.macros.define({ name, parameters, locals, body });
+}
+
+export function callMacro(context: Context, macros: Macros, name: Token, tokens: Token[]): void {
+  const args = argumentsOf(tokens);
+  const macro = macros.select(name, args.length);
+  const { lines } = context.pass;
+  const key = `${macro.name}/${args.length}`;
+  // The language has no conditions, so nothing could end the recursion.
+  if (lines.isInside("macro", key)) throw new SourceError(name, `macro \`${macro.name}\` calls itself`);
+  lines.insert("macro", key, context.pass.macros.expand(macro, args), name);
+}
+
+/** Whether the first token is a parenthesis that the last one closes. */
+export function isParenthesised(tokens: readonly Token[]): boolean {
+  let depth = 0;
+  for (const [index, { text }] of tokens.entries()) {
+    depth += Number(text === "(") - Number(text === ")");
+    if (depth <= 0) return text === ")" && index > 0 && index === tokens.length - 1;
+  }
+  return false;
+}
+
+function argumentsOf(tokens: Token[]): Token[][] {
+  return splitAt(isParenthesised(tokens) ? tokens.slice(1, -1) : tokens, ",");
+}
+
+/** Statements may share a line with either brace. */
+function readBody(context: Context, directive: Token, afterBrace: Line): Line[] {
+  const lines = [afterBrace];
+  if (afterBrace.at(-1)?.text !== "}") {
+    context.pass.lines.readBlock(directive, "}` or `.endmacro", (line) => {
+      lines.push(line);
+      return Number(OPENER.test(line[0].text)) - Number(closes(line));
+    });
+  }
+  lines.push((lines.pop() as Line).slice(0, -1));
+  if (lines[1]?.[0]?.text === "{") lines[1] = lines[1].slice(1);
+  return lines.filter((line) => line.length > 0);
+}
+
+function closes(line: Line): boolean {
+  const last = line[line.length - 1].text;
+  if (last === "}") return true;
+  const cursor = new Cursor(line);
+  readLabels(cursor);
+  return cursor.index === line.length - 1 && MACRO_CLOSER.test(last);
+}

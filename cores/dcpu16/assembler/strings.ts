@@ -1,0 +1,25 @@
+import { SourceError } from "../../asm/diagnostics.ts";
+import type { Token } from "../../asm/tokens.ts";
+
+const ESCAPES: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t", b: "\b", 0: "\0" };
+
+/** What stands between the quotes, as written. */
+export function stringBody(token: Token): string {
+  const quoted = token.text.replace(/^p/i, "");
+  if (quoted.length < 2 || quoted.at(-1) !== quoted[0]) throw new SourceError(token, "this text has no closing quote");
+  return quoted.slice(1, -1);
+}
+
+/** A word for each character, or for each two in a `p"..."` string. An unknown escape keeps its backslash. */
+export function stringWords(token: Token): number[] {
+  const text = stringBody(token).replace(/\\(x[\da-fA-F]{2}|[nrtb0"'\\])/g, (_, code: string) =>
+    code.length > 1 ? String.fromCharCode(Number.parseInt(code.slice(1), 16)) : (ESCAPES[code] ?? code),
+  );
+  const codes = Array.from({ length: text.length }, (_, index) => text.charCodeAt(index));
+  if (!/^p/i.test(token.text)) return codes;
+  if (codes.some((code) => code > 0xff)) throw new SourceError(token, "a packed string holds only 8-bit characters");
+  return Array.from(
+    { length: Math.ceil(codes.length / 2) },
+    (_, at) => (codes[2 * at] << 8) | (codes[2 * at + 1] ?? 0),
+  );
+}

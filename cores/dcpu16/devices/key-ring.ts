@@ -1,0 +1,54 @@
+/**
+ * The keyboard of the 1.1 machine: a ring of 16 words that the program empties by storing zeros. The address of the
+ * last slot, which one emulator kept at 0x9010, is not written.
+ */
+import type { DeviceState } from "../../machine.ts";
+import { hex } from "../../numerals.ts";
+import type { Peripheral } from "./device.ts";
+import { ASCII_KEYS, codeOf, HIGH_ARROWS, type KeyCodes } from "./keys.ts";
+
+export const RING_ADDRESS = 0x9000;
+export const RING_WORDS = 16;
+
+/** Whose emulator's arrow codes to give. */
+export type Arrows = "denull" | "notch";
+
+const LOW_ARROWS: KeyCodes = { left: 1, right: 2, up: 3, down: 4 };
+const EDITING_KEYS: KeyCodes = { backspace: 0x08, enter: 0x0a, delete: 0x7f };
+const RELEASED = 0x100;
+
+export class KeyRing implements Peripheral {
+  state = { next: 0 };
+  private readonly cells: Uint16Array;
+  private readonly codes: KeyCodes;
+  private readonly reportsRelease: boolean;
+
+  constructor(cells: Uint16Array, arrows: Arrows) {
+    this.cells = cells;
+    this.reportsRelease = arrows === "notch";
+    this.codes = { ...ASCII_KEYS, ...EDITING_KEYS, ...(arrows === "notch" ? HIGH_ARROWS : LOW_ARROWS) };
+  }
+
+  setKey(key: string, down: boolean): void {
+    const code = codeOf(key, this.codes);
+    if (code === undefined) return;
+    if (down) this.put(code);
+    else if (this.reportsRelease && key in HIGH_ARROWS) this.put(code + RELEASED);
+  }
+
+  inspect(): DeviceState {
+    const slots = this.cells.subarray(RING_ADDRESS, RING_ADDRESS + RING_WORDS);
+    const oldestFirst = [...slots.subarray(this.state.next), ...slots.subarray(0, this.state.next)];
+    const unread = oldestFirst.filter((code) => code !== 0).map((code) => hex(code, 2));
+    const values = { "next slot": hex(RING_ADDRESS + this.state.next), unread: unread.join(" ") || "none" };
+    return { name: "Key ring", values };
+  }
+
+  /** The key is lost if the program has not yet taken the last one from this slot. */
+  private put(code: number): void {
+    const slot = RING_ADDRESS + this.state.next;
+    if (this.cells[slot] !== 0) return;
+    this.cells[slot] = code;
+    this.state.next = (this.state.next + 1) % RING_WORDS;
+  }
+}

@@ -1,0 +1,164 @@
+/** The picture of either display: 32 by 12 cells of 4 by 8 pixels inside a border, read live from RAM. */
+import { type CellGrid, type Display, type PixelOrigin, packPixel } from "../../display.ts";
+import { hex } from "../../numerals.ts";
+import type { Host } from "./device.ts";
+import { characterOf, createFont, GLYPH_HEIGHT, GLYPH_WIDTH } from "./font.ts";
+import { COLUMNS, PALETTE, ROWS, type Video, type VideoMap } from "./video.ts";
+
+const BORDER = 8;
+const BLINK = 0x80;
+const BLINK_PHASE_CYCLES = 32_000;
+const WHITE_ON_BLACK = 0xf000;
+const COLOUR_NAMES = [
+  ...["black", "blue", "green", "cyan", "red", "magenta", "brown", "light grey"],
+  ...["dark grey", "light blue", "light green", "light cyan", "light red", "light magenta", "yellow", "white"],
+];
+
+export class Screen implements Display {
+  readonly width = COLUMNS * GLYPH_WIDTH + 2 * BORDER;
+  readonly height = ROWS * GLYPH_HEIGHT + 2 * BORDER;
+  readonly pixels = new Uint8ClampedArray(this.width * this.height * 4);
+  readonly grid: CellGrid = {
+    columns: COLUMNS,
+    rows: ROWS,
+    left: BORDER,
+    top: BORDER,
+    cellWidth: GLYPH_WIDTH,
+    cellHeight: GLYPH_HEIGHT,
+    cell: (column, row) => this.wordAt(this.video.map, row * COLUMNS + column),
+  };
+
+  private readonly host: Host;
+  private readonly video: Video;
+  private readonly whiteOnBlack: boolean;
+  private readonly font = createFont();
+  private readonly canvas = new Uint32Array(this.pixels.buffer);
+  /** What each cell shows now: its 32 pixels as bits, and two 12-bit colours. */
+  private readonly drawnShapes = new Int32Array(COLUMNS * ROWS);
+  private readonly drawnColours = new Int32Array(COLUMNS * ROWS);
+  private drawnBorder = -1;
+  private changes = 0;
+
+  constructor(host: Host, video: Video, whiteOnBlack: boolean) {
+    this.host = host;
+    this.video = video;
+    this.whiteOnBlack = whiteOnBlack;
+  }
+
+  update(): number {
+    const { map } = this.video;
+    const border = this.colour(map, map.border);
+    let changed = border !== this.drawnBorder;
+    if (changed) {
+      this.drawnBorder = border;
+      this.canvas.fill(pixelOf(border));
+      this.drawnColours.fill(-1);
+    }
+    const blinkedOut = Math.floor(this.host.cycles / BLINK_PHASE_CYCLES) % 2 === 1;
+    for (let index = 0; index < COLUMNS * ROWS; index++) {
+      const word = this.shownAt(map, index);
+      const shape = blinkedOut && word & BLINK ? 0 : this.shape(map, word & 0x7f);
+      const foreground = this.colour(map, word >> 12);
+      const background = this.colour(map, (word >> 8) & 15);
+      const colours = (foreground << 12) | background;
+      if (shape === this.drawnShapes[index] && colours === this.drawnColours[index]) continue;
+      this.drawnShapes[index] = shape;
+      this.drawnColours[index] = colours;
+      this.drawCell(index, shape, pixelOf(foreground), pixelOf(background));
+      changed = true;
+    }
+    return changed ? ++this.changes : this.changes;
+  }
+
+  /** A character in the colour of its background cannot be seen, so it counts as a space. */
+  text(): string[] {
+    const { map } = this.video;
+    const character = (word: number): string =>
+      this.colour(map, word >> 12) === this.colour(map, (word >> 8) & 15) ? " " : characterOf(word & 0x7f);
+    return Array.from({ length: ROWS }, (_, row) =>
+      Array.from({ length: COLUMNS }, (_, column) => character(this.shownAt(map, row * COLUMNS + column))).join(""),
+    );
+  }
+
+  inspect(x: number, y: number): PixelOrigin | undefined {
+    if (x < 0 || y < 0 || x >= this.width || y >= this.height) return undefined;
+    const { map } = this.video;
+    if (map.screen === 0) return { facts: { screen: "off" }, memory: [] };
+    const column = Math.floor((x - BORDER) / GLYPH_WIDTH);
+    const row = Math.floor((y - BORDER) / GLYPH_HEIGHT);
+    const inside = column >= 0 && column < COLUMNS && row >= 0 && row < ROWS;
+    return inside ? this.inspectCell(map, column, row) : this.inspectBorder(map);
+  }
+
+  private inspectBorder(map: VideoMap): PixelOrigin {
+    const memory = map.borderAddress ? [span("border", map.borderAddress, 1)] : [];
+    if (map.palette !== 0) memory.push(span("colour", map.palette + map.border, 1));
+    return { facts: { border: this.colourName(map, map.border) }, memory };
+  }
+
+  private inspectCell(map: VideoMap, column: number, row: number): PixelOrigin {
+    const index = row * COLUMNS + column;
+    const word = this.shownAt(map, index);
+    const [foreground, background, glyph] = [word >> 12, (word >> 8) & 15, word & 0x7f];
+    const memory = [span("cell", map.screen + index, 1)];
+    if (map.font !== 0) memory.push(span("glyph", map.font + 2 * glyph, 2));
+    if (map.palette !== 0) {
+      memory.push(span("foreground", map.palette + foreground, 1), span("background", map.palette + background, 1));
+    }
+    const facts = {
+      cell: `column ${column}, row ${row}`,
+      glyph: `${hex(glyph, 2)} "${characterOf(glyph)}"`,
+      foreground: this.colourName(map, foreground),
+      background: this.colourName(map, background),
+      blink: word & BLINK ? "on" : "off",
+    };
+    return { facts, memory };
+  }
+
+  private drawCell(index: number, shape: number, foreground: number, background: number): void {
+    const top = BORDER + Math.floor(index / COLUMNS) * GLYPH_HEIGHT;
+    const left = BORDER + (index % COLUMNS) * GLYPH_WIDTH;
+    for (let x = 0; x < GLYPH_WIDTH; x++) {
+      const bits = shape >> (24 - 8 * x);
+      for (let y = 0; y < GLYPH_HEIGHT; y++) {
+        this.canvas[(top + y) * this.width + left + x] = (bits >> y) & 1 ? foreground : background;
+      }
+    }
+  }
+
+  private wordAt(map: VideoMap, index: number): number {
+    return map.screen === 0 ? 0 : this.read(map.screen + index);
+  }
+
+  private shownAt(map: VideoMap, index: number): number {
+    const word = this.wordAt(map, index);
+    return this.whiteOnBlack && word !== 0 && word < 0x100 ? word | WHITE_ON_BLACK : word;
+  }
+
+  /** A byte for each column, the leftmost highest. */
+  private shape(map: VideoMap, glyph: number): number {
+    if (map.font === 0) return (this.font[2 * glyph] << 16) | this.font[2 * glyph + 1];
+    return (this.read(map.font + 2 * glyph) << 16) | this.read(map.font + 2 * glyph + 1);
+  }
+
+  private colour(map: VideoMap, entry: number): number {
+    if (map.screen === 0) return 0;
+    return map.palette === 0 ? PALETTE[entry] : this.read(map.palette + entry) & 0xfff;
+  }
+
+  private colourName(map: VideoMap, entry: number): string {
+    return `${entry} (${map.palette === 0 ? COLOUR_NAMES[entry] : hex(this.colour(map, entry), 3)})`;
+  }
+
+  private read(address: number): number {
+    return this.host.cells[address & 0xffff];
+  }
+}
+
+function pixelOf(rgb: number): number {
+  return packPixel((((rgb & 0xf00) << 8) | ((rgb & 0xf0) << 4) | (rgb & 0xf)) * 0x11);
+}
+
+function span(name: string, address: number, size: number): PixelOrigin["memory"][number] {
+  return { name, address: address & 0xffff, size };
+}

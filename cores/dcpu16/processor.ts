@@ -1,0 +1,372 @@
+/**
+ * The DCPU-16, specs 1.1 and 1.7. Where they are silent: a result stored in EX wins over the overflow, each operand's
+ * value is taken before the other operand is touched, and an undefined opcode is a fault.
+ */
+import { CallStack, type CallStackState } from "../call-stack.ts";
+import type { Probe } from "../cpu.ts";
+import type { Fault } from "../machine.ts";
+import { hex } from "../numerals.ts";
+import { calculate, passes } from "./arithmetic.ts";
+import { A, createCells, EX, I, IA, J, LITERAL, PC, RAM_WORDS, REGISTERS, SP } from "./cells.ts";
+import { type Decoded, decodeWord, isRegister, Register } from "./encoding.ts";
+import {
+  ABSOLUTE,
+  CYCLES_SHIFT,
+  FIRST_SHIFT,
+  formOf,
+  INDEXED,
+  INDIRECT,
+  JUMP,
+  LONG,
+  OP_MASK,
+  OPERAND_MASK,
+  POP,
+  PUSH,
+  SECOND_SHIFT,
+  SETS_EX,
+  SHORT,
+  SIZE_SHIFT,
+  UNDEFINED,
+} from "./forms.ts";
+import { Op, type Version } from "./instructions.ts";
+
+export const QUEUE_CAPACITY = 256;
+
+/** The devices, as the CPU sees them. */
+export interface Bus {
+  readonly deviceCount: number;
+  /** HWQ and HWI, for the instruction at `address`. */
+  describe(device: number): void;
+  command(device: number, address: number): void;
+  /** Whether a device is set to raise interrupts. */
+  readonly armed: boolean;
+  /** Whether a device may store to this cell unasked. */
+  writesTo(cell: number): boolean;
+}
+
+/** The next instruction, with the cells that its operands name and the values that it will find there. */
+export interface Preview extends Decoded {
+  targetCell: number;
+  sourceCell: number;
+  b: number;
+  a: number;
+}
+
+export interface ProcessorState {
+  cells: Uint16Array;
+  cycles: number;
+  instructions: number;
+  status: Processor["status"];
+  fault: Fault | undefined;
+  queue: number[];
+  queueing: boolean;
+  calls: CallStackState;
+}
+
+export class Processor {
+  readonly version: Version;
+  readonly cells = createCells();
+  readonly calls = new CallStack();
+  cycles = 0;
+  instructions = 0;
+  status: "running" | "halted" | "faulted" = "running";
+  fault: Fault | undefined;
+  /** Interrupt messages, oldest first. */
+  queue: number[] = [];
+  queueing = false;
+  probe: Probe | undefined;
+  private readonly bus: Bus;
+  private readonly sourceFirst: boolean;
+  /** By instruction word, filled in as words are met. */
+  private readonly forms = new Int32Array(0x10000);
+
+  constructor(version: Version, bus: Bus) {
+    this.version = version;
+    this.bus = bus;
+    this.sourceFirst = version === "1.7";
+  }
+
+  /**
+   * Runs at least one instruction, and goes on until `budget` cycles are spent. It comes back early after anything
+   * that may concern interrupts or devices, so the loop never has to look at them.
+   */
+  execute(budget: number): void {
+    const { cells, sourceFirst } = this;
+    let spent = 0;
+    let count = 0;
+    do {
+      const address = cells[PC];
+      const form = this.formAt(address);
+      const op = form & OP_MASK;
+      spent += form >> CYCLES_SHIFT;
+      count++;
+      if (op === JUMP) {
+        const destination = cells[(address + 1) & 0xffff];
+        cells[PC] = destination;
+        if (destination === address && this.haltUnlessWoken()) break;
+        continue;
+      }
+
+      cells[PC] = address + 1;
+      const firstCell = this.locate(cells, (form >> FIRST_SHIFT) & OPERAND_MASK);
+      const first = cells[firstCell];
+      const secondCell = this.locate(cells, (form >> SECOND_SHIFT) & OPERAND_MASK);
+      const second = cells[secondCell];
+      const a = sourceFirst ? first : second;
+      const b = sourceFirst ? second : first;
+
+      if (op < Op.IFB) {
+        const targetCell = sourceFirst ? secondCell : firstCell;
+        const result = calculate(op, b, a, cells[EX]);
+        if (form & SETS_EX) cells[EX] = result >> 16;
+        cells[targetCell] = result;
+        if (op >= Op.STI) {
+          const step = op === Op.STI ? 1 : -1;
+          cells[I] += step;
+          cells[J] += step;
+        } else if (targetCell === PC && this.jumped(address)) break;
+      } else if (op < Op.JSR) {
+        if (passes(op, b, a)) continue;
+        const skipped = this.skip(cells);
+        spent += skipped;
+        if (skipped === RAM_WORDS) break;
+      } else if (op === Op.JSR) {
+        this.call(address, a, cells[PC]);
+      } else {
+        this.cycles += spent;
+        this.instructions += count;
+        this.control(op, address, sourceFirst ? firstCell : secondCell);
+        return;
+      }
+    } while (spent < budget);
+    this.cycles += spent;
+    this.instructions += count;
+  }
+
+  /** Runs one instruction and tells the probe of its operands. */
+  executeProbed(probe: Probe): void {
+    const { info, targetCell, sourceCell } = this.preview();
+    const writesSource = info?.op === Op.IAG || info?.op === Op.HWN;
+    const readsTarget = info?.category !== "move";
+    if (sourceCell < RAM_WORDS && !writesSource) probe.read(sourceCell, 1);
+    if (targetCell < RAM_WORDS && readsTarget) probe.read(targetCell, 1);
+    this.execute(1);
+    if (sourceCell < RAM_WORDS && writesSource) probe.write(sourceCell, 1);
+    if (targetCell < RAM_WORDS && info?.shape === "store") probe.write(targetCell, 1);
+  }
+
+  /** Evaluates the next instruction's operands, and leaves the state as it was. */
+  preview(): Preview {
+    const { cells } = this;
+    const address = cells[PC];
+    const sp = cells[SP];
+    const form = this.formAt(address);
+    cells[PC]++;
+    const found = [FIRST_SHIFT, SECOND_SHIFT].map((shift) => {
+      const cell = this.locate(cells, (form >> shift) & OPERAND_MASK);
+      return { cell, value: cells[cell] };
+    });
+    cells[PC] = address;
+    cells[SP] = sp;
+    const [source, target] = this.sourceFirst ? found : found.reverse();
+    const decoded = decodeWord(this.version, cells[address]);
+    return { ...decoded, targetCell: target.cell, sourceCell: source.cell, b: target.value, a: source.value };
+  }
+
+  call(site: number, target: number, returnTo: number): void {
+    this.push(returnTo);
+    this.cells[PC] = target;
+    this.calls.enter(site, target, returnTo);
+  }
+
+  /** Puts a message on the interrupt queue. `address` is the instruction to blame if it overflows. */
+  raise(message: number, address: number = this.cells[PC]): void {
+    if (this.status !== "running") return;
+    if (this.queue.length < QUEUE_CAPACITY) this.queue.push(message);
+    else {
+      this.fail({
+        kind: "interrupt-overflow",
+        message: `more than ${QUEUE_CAPACITY} interrupts are waiting, so the DCPU-16 catches fire`,
+        address,
+        hint: "end the handler with RFI, and follow `IAQ 1` with `IAQ 0`",
+      });
+    }
+  }
+
+  get interruptWaiting(): boolean {
+    return this.queue.length > 0 && !this.queueing;
+  }
+
+  /** Takes at most one message from the queue, at no cost in cycles. Call it once after each instruction. */
+  dispatch(): void {
+    if (!this.interruptWaiting || this.status !== "running") return;
+    const { cells } = this;
+    const message = this.queue.shift() as number;
+    if (cells[IA] === 0) return;
+    this.queueing = true;
+    this.call(cells[PC], cells[IA], cells[PC]);
+    this.push(cells[A]);
+    cells[A] = message;
+  }
+
+  /** Stores on behalf of an instruction, other than to an operand. */
+  write(address: number, value: number): void {
+    this.cells[address & 0xffff] = value;
+    this.probe?.write(address & 0xffff, 1);
+  }
+
+  resume(): void {
+    this.status = "running";
+    this.fault = undefined;
+  }
+
+  snapshot(): ProcessorState {
+    const { cycles, instructions, status, queueing } = this;
+    const copies = { cells: this.cells.slice(0, LITERAL), queue: [...this.queue], calls: this.calls.snapshot() };
+    return { cycles, instructions, status, queueing, fault: this.fault && { ...this.fault }, ...copies };
+  }
+
+  restore(state: ProcessorState): void {
+    this.cells.set(state.cells);
+    this.cycles = state.cycles;
+    this.instructions = state.instructions;
+    this.status = state.status;
+    this.fault = state.fault && { ...state.fault };
+    this.queue = [...state.queue];
+    this.queueing = state.queueing;
+    this.calls.restore(state.calls);
+  }
+
+  private formAt(address: number): number {
+    const word = this.cells[address];
+    return this.forms[word] || this.learnForm(word);
+  }
+
+  private learnForm(word: number): number {
+    this.forms[word] = formOf(this.version, word);
+    return this.forms[word];
+  }
+
+  /** The cell that an operand names. Takes its extra word, and moves SP for a push or a pop. */
+  private locate(cells: Uint16Array, operand: number): number {
+    if (operand < INDIRECT) return REGISTERS + operand;
+    if (operand > POP) {
+      cells[LITERAL] = operand - SHORT;
+      return LITERAL;
+    }
+    if (operand < INDEXED) return cells[REGISTERS + operand - INDIRECT];
+    if (operand >= PUSH) return operand === PUSH ? --cells[SP] & 0xffff : cells[SP]++;
+    const word = cells[cells[PC]++];
+    if (operand === LONG) {
+      cells[LITERAL] = word;
+      return LITERAL;
+    }
+    return operand === ABSOLUTE ? word : (word + cells[REGISTERS + operand - INDEXED]) & 0xffff;
+  }
+
+  /** Steps over what a failed IF guards, and returns how many instructions that was. Only 1.7 chains IFs. */
+  private skip(cells: Uint16Array): number {
+    for (let skipped = 1; ; skipped++) {
+      const form = this.formAt(cells[PC]);
+      const op = form & OP_MASK;
+      cells[PC] += (form >> SIZE_SHIFT) & 3;
+      if (skipped === RAM_WORDS) return this.failEndlessSkip();
+      if (op < Op.IFB || op >= Op.JSR || !this.sourceFirst) return skipped;
+    }
+  }
+
+  private failEndlessSkip(): number {
+    const message = "memory holds nothing but IF instructions, so this skip never ends";
+    this.fail({ kind: "endless-skip", message, address: this.cells[PC] });
+    return RAM_WORDS;
+  }
+
+  /** Follows a store to PC by the instruction at `address`. True if that halted the machine. */
+  private jumped(address: number): boolean {
+    const destination = this.cells[PC];
+    this.calls.leave(destination);
+    return destination === address && this.wouldRepeat() && this.haltUnlessWoken();
+  }
+
+  /** A jump has landed on itself. It may not do so again if it rests on the stack, on EX or on a device's memory. */
+  private wouldRepeat(): boolean {
+    const { info, source, sourceCell, b, a } = this.preview();
+    if (!info || source.mode === "pop" || source.mode === "push" || this.bus.writesTo(sourceCell)) return false;
+    const ex = this.cells[EX];
+    const result = calculate(info.op, b, a, ex);
+    const readsEx = isRegister(source, Register.EX) || info.op === Op.ADX || info.op === Op.SBX;
+    return (result & 0xffff) === this.cells[PC] && !(readsEx && info.setsEx && result >>> 16 !== ex);
+  }
+
+  private haltUnlessWoken(): boolean {
+    const woken = this.cells[IA] !== 0 && !this.queueing && (this.queue.length > 0 || this.bus.armed);
+    if (!woken) this.status = "halted";
+    return !woken;
+  }
+
+  /** The one-operand instructions other than JSR. */
+  private control(op: number, address: number, cell: number): void {
+    const { cells, bus } = this;
+    const a = cells[cell];
+    switch (op) {
+      case Op.INT:
+        this.raise(a, address);
+        break;
+      case Op.IAG:
+        cells[cell] = cells[IA];
+        break;
+      case Op.IAS:
+        cells[IA] = a;
+        break;
+      case Op.RFI:
+        this.queueing = false;
+        cells[A] = this.pop();
+        cells[PC] = this.pop();
+        this.calls.leave(cells[PC]);
+        break;
+      case Op.IAQ:
+        this.queueing = a !== 0;
+        break;
+      case Op.HWN:
+        cells[cell] = bus.deviceCount;
+        break;
+      case Op.HWQ:
+        bus.describe(a);
+        break;
+      case Op.HWI:
+        bus.command(a, address);
+        break;
+      case UNDEFINED:
+        cells[PC] = address;
+        this.instructions--;
+        this.fail(undefinedOpcode(this.version, cells[address], address));
+    }
+  }
+
+  private push(value: number): void {
+    this.write(--this.cells[SP], value);
+  }
+
+  private pop(): number {
+    const address = this.cells[SP]++;
+    this.probe?.read(address, 1);
+    return this.cells[address];
+  }
+
+  private fail(fault: Fault): void {
+    this.status = "faulted";
+    this.fault = fault;
+  }
+}
+
+function undefinedOpcode(version: Version, word: number, address: number): Fault {
+  return {
+    kind: "undefined-opcode",
+    message: `the word ${hex(word, 4)} at ${hex(address, 4)} is not an instruction of DCPU-16 ${version}`,
+    address,
+    hint:
+      word === 0
+        ? "the program ran into empty memory; end it with `SUB PC, 1`"
+        : "the program ran into data, or was built for the other version",
+  };
+}
