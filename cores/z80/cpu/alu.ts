@@ -129,7 +129,7 @@ export function cpl(z: Z80): void {
   z.q = z.f = (z.f & (SZP | CARRY)) | (z.a & XY) | HALF | SUBTRACT;
 }
 
-/** `scf` and `ccf`. The old XY survive only if the instruction before, whose Q is given, computed no flags. */
-export function setCarry(z: Z80, carryOrHalf: number, lastQ: number): void {
-  z.q = z.f = (z.f & SZP) | (((lastQ ^ z.f) | z.a) & XY) | carryOrHalf;
+/** `scf` and `ccf`. The old XY survive only if the instruction before computed no flags. */
+export function setCarry(z: Z80, carryOrHalf: number): void {
+  z.q = z.f = (z.f & SZP) | (((z.lastQ ^ z.f) | z.a) & XY) | carryOrHalf;
 }

@@ -1,6 +1,6 @@
 /** What a Z80 does between instructions: it takes interrupts, waits in `halt`, and lets a probe look. */
 import { PARITY } from "./alu.ts";
-import { execute } from "./opcodes.ts";
+import { execute } from "./execute.ts";
 import { enter } from "./transfers.ts";
 import { After, type Z80 } from "./z80.ts";
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
-import { execute } from "./opcodes.ts";
+import { execute } from "./execute.ts";
 import { FlatBus } from "./testing/flat-bus.ts";
 import { After, Z80 } from "./z80.ts";
 

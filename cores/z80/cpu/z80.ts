@@ -68,6 +68,8 @@ export class Z80 {
   memptr = 0;
   /** F if the last instruction computed flags, else 0. It shows in the flags of `scf` and `ccf`. */
   q = 0;
+  /** Q as it was when the present instruction began. */
+  lastQ = 0;
   /** 1 while `halt` waits, with PC already past it. */
   halted = 0;
   after: number = After.ORDINARY;
