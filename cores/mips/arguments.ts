@@ -1,0 +1,23 @@
+import type { Memory } from "./cpu/memory.ts";
+import { Register } from "./registers.ts";
+import { bytesOfText } from "./syscalls/characters.ts";
+
+/** Lays out program arguments where MARS does: the strings at the top of the stack, then `argv` and `argc` below. */
+export function passArguments(args: readonly string[], registers: Int32Array, memory: Memory): void {
+  if (args.length === 0) return;
+  const { stack, stackPointer } = memory.layout;
+  let lowest = stack.end - 3;
+  const pointers = args.map((text) => {
+    const bytes = bytesOfText(text);
+    lowest -= bytes.length + 1;
+    for (let at = 0; at < bytes.length; at++) memory.poke(lowest + at, 1, bytes[at]);
+    return lowest;
+  });
+  const top = lowest > stackPointer ? stackPointer : ((lowest - 1) & ~3) - 4;
+  const words = [args.length, ...pointers, 0];
+  const bottom = top - 4 * (words.length - 1);
+  for (const [index, word] of words.entries()) memory.poke(bottom + 4 * index, 4, word);
+  registers[Register.sp] = bottom;
+  registers[Register.a0] = args.length;
+  registers[Register.a1] = bottom + 4;
+}

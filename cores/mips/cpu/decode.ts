@@ -1,0 +1,68 @@
+import { signed } from "../../numerals.ts";
+import { type Field, type InstructionForm, readField } from "../instructions.ts";
+import { Register } from "../registers.ts";
+import { cp0Slot, destination, F0, HI, LO, SINK } from "./register-file.ts";
+
+/** What the fast loop does itself. Several instructions may share one, and `RARE` stands for all the others. */
+// biome-ignore format: one family to a line
+export const Op = {
+  RARE: 0,
+  add: 1, addu: 2, sub: 3, subu: 4, slt: 5, sltu: 6, and: 7, or: 8, xor: 9, nor: 10, mul: 11,
+  addi: 12, addiu: 13, slti: 14, sltiu: 15, andi: 16, ori: 17, xori: 18,
+  sll: 19, srl: 20, sra: 21, sllv: 22, srlv: 23, srav: 24,
+  lw: 25, lh: 26, lhu: 27, lb: 28, lbu: 29, sw: 30, sh: 31, sb: 32,
+  beq: 33, bne: 34, blez: 35, bgtz: 36, bltz: 37, bgez: 38, bc1f: 39, bc1t: 40,
+  j: 41, jr: 42, jalr: 43, bltzal: 44, bgezal: 45,
+} as const;
+
+/** An operation and its operands a, b and c: register slots, constants, or a target's offset from `origin`. */
+export type Decoded = readonly [op: number, a: number, b: number, c: number];
+
+export const RARE: Decoded = [Op.RARE, 0, 0, 0];
+
+export function decode({ name, fields }: InstructionForm, word: number, address: number, origin: number): Decoded {
+  const field = (which: Field): number => readField(which, word);
+  const [rs, rt, rd] = [field("rs"), field("rt"), field("rd")];
+  const immediate = fields.includes("unsigned") ? field("unsigned") : signed(word, 16);
+  const branch = (address + 4 + immediate * 4 - origin) | 0;
+  const jump = ((((address + 4) & 0xf0000000) | (field("target") << 2)) - origin) | 0;
+  const move = (to: number, from: number): Decoded => [Op.ori, destination(to), from, 0];
+
+  // biome-ignore format: one family to a line
+  switch (name) {
+    case "add": case "addu": case "sub": case "subu": case "slt": case "sltu":
+    case "and": case "or": case "xor": case "nor": case "mul":
+      return [Op[name], destination(rd), rs, rt];
+    case "addi": case "addiu": case "slti": case "sltiu": case "andi": case "ori": case "xori":
+    case "lw": case "lh": case "lhu": case "lb": case "lbu":
+      return [Op[name], destination(rt), rs, immediate];
+    case "sw": case "sh": case "sb":
+      return [Op[name], rt, rs, immediate];
+    case "sll": case "srl": case "sra":
+      return [Op[name], destination(rd), rt, field("shift")];
+    case "sllv": case "srlv": case "srav":
+      return [Op[name], destination(rd), rt, rs];
+    case "beq": case "bne": case "blez": case "bgtz": case "bltz": case "bgez": case "bltzal": case "bgezal":
+      return [Op[name], rs, rt, branch];
+    case "bc1f": case "bc1t":
+      return [Op[name], 1 << field("flag"), 0, branch];
+    case "j": return [Op.j, 0, 0, jump];
+    case "jal": return [Op.bgezal, Register.zero, 0, jump];
+    case "jr": return [Op.jr, rs, 0, 0];
+    case "jalr": return [Op.jalr, rs, destination(rd), 0];
+    case "lui": return [Op.ori, destination(rt), Register.zero, immediate << 16];
+    case "mult": return [Op.mul, SINK, rs, rt];
+    case "lwc1": return [Op.lw, F0 + rt, rs, immediate];
+    case "swc1": return [Op.sw, F0 + rt, rs, immediate];
+    case "nop": return move(0, 0);
+    case "mfhi": return move(rd, HI);
+    case "mflo": return move(rd, LO);
+    case "mthi": return move(HI, rs);
+    case "mtlo": return move(LO, rs);
+    case "mfc0": return move(rt, cp0Slot(field("cp0")));
+    case "mfc1": return move(rt, F0 + field("fs"));
+    case "mtc1": return move(F0 + field("fs"), rt);
+    case "mov.s": return move(F0 + field("fd"), F0 + field("fs"));
+    default: return RARE;
+  }
+}

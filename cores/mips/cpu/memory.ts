@@ -1,0 +1,194 @@
+import type { Segment } from "../../backend.ts";
+import type { Probe } from "../../cpu.ts";
+import { hex } from "../../numerals.ts";
+import { type AddressRange, contains, type MemoryLayout } from "../memory-map.ts";
+import { Code } from "./code.ts";
+import { type BadAccess, Exception } from "./exception.ts";
+import { PAGE_BITS, Pages, type SavedPage } from "./pages.ts";
+
+/** Loads and stores of 1, 2 or 4 bytes, as instructions make them. A bad one throws an `Exception`. */
+export interface Bus {
+  /** Zero-extended. */
+  load(address: number, size: number): number;
+  store(address: number, size: number, value: number): void;
+  check(address: number, size: number, action: "load" | "store"): void;
+}
+
+/** Its registers are words of ordinary memory, as in MARS, and it hears when the program has touched them. */
+export interface Device {
+  loaded?(address: number): void;
+  stored?(address: number): void;
+}
+
+export interface MemoryState {
+  pages: SavedPage[];
+  /** The words of text that differ from the program's. */
+  patches: [address: number, word: number][];
+}
+
+export const SIZE_NAMES: Readonly<Record<number, string>> = { 1: "byte", 2: "halfword", 4: "word", 8: "double" };
+
+/** MARS's address space: RAM in the layout's ranges, and two text segments that are closed to loads and stores. */
+export class Memory implements Bus {
+  readonly layout: MemoryLayout;
+  readonly selfModifying: boolean;
+  readonly pages = new Pages();
+  readonly text: Code;
+  readonly kernelText: Code;
+  readonly devices: Device[] = [];
+  private readonly segments: readonly Segment[];
+  private readonly patches = new Map<number, number>();
+  private probe: Probe | undefined;
+
+  constructor(layout: MemoryLayout, segments: readonly Segment[], selfModifying: boolean) {
+    this.layout = layout;
+    this.segments = segments;
+    this.selfModifying = selfModifying;
+    this.text = new Code(layout.text.start);
+    this.kernelText = new Code(layout.kernelText.start);
+    this.loadText();
+    for (const { address, data } of segments) {
+      if (this.codeAt(address)) continue;
+      for (let at = 0; at < data.length; at++) if (data[at] !== 0) this.poke(address + at, 1, data[at]);
+    }
+  }
+
+  /** While there is a probe the fast loop is admitted to no page, so that every access comes through here. */
+  attach(probe: Probe | undefined): void {
+    if (probe && !this.probe) this.pages.admitNone();
+    this.probe = probe;
+  }
+
+  codeAt(address: number): Code | undefined {
+    if (contains(this.layout.text, address >>> 0)) return this.text;
+    return contains(this.layout.kernelText, address >>> 0) ? this.kernelText : undefined;
+  }
+
+  /** The range of RAM that holds an address. */
+  ramAt(address: number): AddressRange | undefined {
+    const { data, stack, devices, kernelData } = this.layout;
+    const at = address >>> 0;
+    if (contains(data, at)) return data;
+    if (contains(stack, at)) return stack;
+    if (contains(devices, at)) return devices;
+    return contains(kernelData, at) ? kernelData : undefined;
+  }
+
+  load(address: number, size: number): number {
+    this.check(address, size, "load");
+    const value = this.peek(address, size);
+    this.probe?.read(address >>> 0, size);
+    if (this.amongDevices(address)) for (const device of this.devices) device.loaded?.(address & ~3);
+    else this.admit(address);
+    return value;
+  }
+
+  store(address: number, size: number, value: number): void {
+    this.check(address, size, "store");
+    this.poke(address, size, value);
+    if (this.amongDevices(address)) for (const device of this.devices) device.stored?.(address & ~3);
+    else this.admit(address);
+    this.probe?.write(address >>> 0, size);
+  }
+
+  /** On behalf of a syscall. */
+  loadBytes(address: number, count: number): Uint8Array {
+    this.checkBytes(address, count, "load");
+    if (count > 0) this.probe?.read(address >>> 0, count);
+    const bytes = new Uint8Array(count);
+    for (let at = 0; at < count; at++) bytes[at] = this.peek(address + at, 1);
+    return bytes;
+  }
+
+  storeBytes(address: number, bytes: Uint8Array): void {
+    this.checkBytes(address, bytes.length, "store");
+    for (let at = 0; at < bytes.length; at++) this.poke(address + at, 1, bytes[at]);
+    if (bytes.length > 0) this.probe?.write(address >>> 0, bytes.length);
+  }
+
+  check(address: number, size: number, action: "load" | "store"): void {
+    if (address & (size - 1)) throw badAccess(action, { address: address >>> 0, size, problem: "misaligned" });
+    if (this.ramAt(address)) return;
+    const inText = this.codeAt(address) !== undefined;
+    if (inText && this.selfModifying) return;
+    throw badAccess(action, { address: address >>> 0, size, problem: inText ? "text" : "nowhere" });
+  }
+
+  /** An aligned read with no checks and no effects. */
+  peek(address: number, size: number): number {
+    const word = this.codeAt(address)?.wordAt(address) ?? this.pages.words[this.pages.forReading(address) >> 2];
+    return (word >> ((address & 3) * 8)) & lowBytes(size);
+  }
+
+  /** An aligned write that no device or probe hears of. False where there is no memory. */
+  poke(address: number, size: number, value: number): boolean {
+    const shift = (address & 3) * 8;
+    const mask = lowBytes(size) << shift;
+    const word = (this.peek(address & ~3, 4) & ~mask) | ((value << shift) & mask);
+    if (this.ramAt(address)) {
+      const index = this.pages.forWriting(address) >> 2;
+      this.pages.words[index] = word;
+      return true;
+    }
+    if (!this.codeAt(address)) return false;
+    this.patch(address & ~3, word);
+    return true;
+  }
+
+  snapshot(): MemoryState {
+    return { pages: this.pages.snapshot(), patches: [...this.patches] };
+  }
+
+  restore({ pages, patches }: MemoryState): void {
+    this.pages.restore(pages);
+    if (this.patches.size > 0) this.loadText();
+    for (const [address, word] of patches) this.patch(address, word);
+  }
+
+  private patch(address: number, word: number): void {
+    this.patches.set(address, word);
+    this.codeAt(address)?.put(address, word);
+  }
+
+  private loadText(): void {
+    this.patches.clear();
+    this.text.clear();
+    this.kernelText.clear();
+    for (const { address, data } of this.segments) {
+      const code = this.codeAt(address);
+      for (let at = 0; code && at < data.length; at += 4) {
+        code.put(address + at, data[at] | (data[at + 1] << 8) | (data[at + 2] << 16) | (data[at + 3] << 24));
+      }
+    }
+  }
+
+  private checkBytes(address: number, count: number, action: "load" | "store"): void {
+    for (let at = address >>> 0, end = at + count; at < end; ) {
+      this.check(at, 1, action);
+      at += (this.ramAt(at)?.end ?? (at >>> 0) + 1) - (at >>> 0);
+    }
+  }
+
+  private amongDevices(address: number): boolean {
+    return address >>> PAGE_BITS === this.layout.devices.start >>> PAGE_BITS;
+  }
+
+  private admit(address: number): void {
+    if (!this.probe && this.ramAt(address)) this.pages.admit(address);
+  }
+}
+
+function lowBytes(count: number): number {
+  return -1 >>> (32 - count * 8);
+}
+
+function badAccess(action: "load" | "store", access: BadAccess): Exception {
+  const { address, size, problem } = access;
+  const attempt = `cannot ${action} a ${SIZE_NAMES[size]} ${action === "load" ? "from" : "at"} ${hex(address, 8)}`;
+  const reason = {
+    misaligned: `the address is not a multiple of ${size}`,
+    text: "that is in the text segment, which holds instructions",
+    nowhere: "there is no memory there",
+  }[problem];
+  return new Exception(`address-${action}`, `${attempt}: ${reason}`, undefined, access);
+}

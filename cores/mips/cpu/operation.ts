@@ -1,0 +1,21 @@
+import { FIELDS, type Field } from "../instructions.ts";
+import type { Core } from "./core.ts";
+import type { Bus } from "./memory.ts";
+
+/** Carries out an instruction that does not jump, or throws an `Exception`. */
+export type Operation = (core: Core, word: number, bus: Bus) => void;
+
+function reader(field: Field): (word: number) => number {
+  const { shift, bits } = FIELDS[field];
+  const mask = (1 << bits) - 1;
+  return (word) => (word >> shift) & mask;
+}
+
+export const rs = reader("rs");
+export const rt = reader("rt");
+export const rd = reader("rd");
+export const fs = reader("fs");
+export const ft = reader("ft");
+export const fd = reader("fd");
+export const flag = reader("flag");
+export const resultFlag = reader("resultFlag");

@@ -1,0 +1,99 @@
+export const PAGE_BITS = 12;
+export const PAGE_BYTES = 1 << PAGE_BITS;
+const PAGE_WORDS = PAGE_BYTES / 4;
+/** In the default layout, no two pages of data and stack then share an entry. */
+const CACHE_ENTRIES = 2048;
+/** No address matches this once its offset in the page is masked off. */
+const NO_PAGE = -1;
+
+/** Where an address's entry begins in `Pages.cache`. */
+export function cacheEntry(address: number): number {
+  return ((address >>> PAGE_BITS) & (CACHE_ENTRIES - 1)) << 2;
+}
+
+export interface SavedPage {
+  address: number;
+  words: Int32Array;
+}
+
+interface Page {
+  /** In bytes, in the shared buffer. */
+  offset: number;
+  /** Its contents, if they have not changed since a snapshot. Snapshots share these, and nobody writes to them. */
+  saved: SavedPage | undefined;
+}
+
+/** RAM at any address. Only pages that were written exist, packed in one buffer whose first page is all zeros. */
+export class Pages {
+  words = new Int32Array(4 * PAGE_WORDS);
+  bytes = new Uint8Array(this.words.buffer);
+  /**
+   * What the fast loop may touch by itself. An entry holds the address of the page that may be read, that of the page
+   * that may be written, and what to add to an address in it to get an index in `bytes`.
+   */
+  readonly cache = new Int32Array(CACHE_ENTRIES * 4).fill(NO_PAGE);
+  private readonly pages = new Map<number, Page>();
+
+  /** The index in `bytes` at which to read an address. */
+  forReading(address: number): number {
+    return (this.pages.get(address >>> PAGE_BITS)?.offset ?? 0) + (address & (PAGE_BYTES - 1));
+  }
+
+  /** The index at which to write. It may replace `bytes` and `words`, so read those afterwards. */
+  forWriting(address: number): number {
+    const page = this.pages.get(address >>> PAGE_BITS) ?? this.add(address);
+    page.saved = undefined;
+    return page.offset + (address & (PAGE_BYTES - 1));
+  }
+
+  /** Opens an address's page to the fast loop: for writing only if a write would have nothing to record. */
+  admit(address: number): void {
+    const start = address & -PAGE_BYTES;
+    const page = this.pages.get(address >>> PAGE_BITS);
+    const entry = cacheEntry(address);
+    this.cache[entry] = start;
+    this.cache[entry + 1] = page && !page.saved ? start : NO_PAGE;
+    this.cache[entry + 2] = (page?.offset ?? 0) - start;
+  }
+
+  admitNone(): void {
+    this.cache.fill(NO_PAGE);
+  }
+
+  /** In address order. */
+  snapshot(): SavedPage[] {
+    const saved: SavedPage[] = [];
+    for (const [number, page] of this.pages) {
+      const address = number * PAGE_BYTES;
+      page.saved ??= { address, words: this.words.slice(page.offset / 4, page.offset / 4 + PAGE_WORDS) };
+      this.cache[cacheEntry(address) + 1] = NO_PAGE;
+      saved.push(page.saved);
+    }
+    return saved.sort((a, b) => a.address - b.address);
+  }
+
+  restore(pages: readonly SavedPage[]): void {
+    this.words.fill(0, 0, (this.pages.size + 1) * PAGE_WORDS);
+    this.pages.clear();
+    this.admitNone();
+    for (const saved of pages) {
+      const page = this.add(saved.address);
+      page.saved = saved;
+      this.words.set(saved.words, page.offset / 4);
+    }
+  }
+
+  private add(address: number): Page {
+    const page: Page = { offset: (this.pages.size + 1) * PAGE_BYTES, saved: undefined };
+    if (page.offset === this.bytes.length) {
+      const larger = new Int32Array(this.words.length * 2);
+      larger.set(this.words);
+      this.words = larger;
+      this.bytes = new Uint8Array(larger.buffer);
+    }
+    this.pages.set(address >>> PAGE_BITS, page);
+    // The entry may still lead to the page of zeros.
+    this.cache.fill(NO_PAGE, cacheEntry(address), cacheEntry(address) + 2);
+    return page;
+  }
+}

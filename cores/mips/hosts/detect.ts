@@ -1,0 +1,80 @@
+import type { Assembly } from "../../backend.ts";
+import { hex, signed } from "../../numerals.ts";
+import { listOf } from "../../suggest.ts";
+import { findInstruction, readField } from "../instructions.ts";
+import { contains, type MemoryLayout } from "../memory-map.ts";
+import { Register } from "../registers.ts";
+import { isTetrisService } from "../syscalls/dispatch.ts";
+import { mentionsBitmap } from "./bitmap-comments.ts";
+import type { BitmapSettings } from "./bitmap-display.ts";
+import type { HostName } from "./host.ts";
+
+/** Settings stand near the top of a file, on short lines. */
+const COMMENTS_READ = 400;
+const COMMENT_LENGTH = 200;
+
+/** The first comments of each source file, one to a line. */
+export function commentsOf({ sources }: Assembly): string {
+  const comments: string[] = [];
+  for (const source of Object.values(sources)) {
+    let count = 0;
+    for (const [comment] of source.matchAll(/#.*/g)) {
+      if (count++ === COMMENTS_READ) break;
+      comments.push(comment.slice(1, COMMENT_LENGTH).replace(/\s+/g, " "));
+    }
+  }
+  return comments.join("\n");
+}
+
+/** The host that a program was evidently written for, if it needs more than the console. */
+export function detectHost(
+  program: Assembly,
+  layout: MemoryLayout,
+  comments: string,
+  stated: Partial<BitmapSettings>,
+): { host: HostName; because: string } | undefined {
+  const { gameServices, namesDevices, waits } = survey(program, layout);
+  // One number alone is as likely a slip, or a service of some other modified MARS.
+  if (gameServices.length > 1) {
+    return { host: "tetris", because: `the source uses syscalls ${listOf(gameServices.map(String), "and")}` };
+  }
+  if (mentionsBitmap(comments) || (stated.displayWidth && (stated.unitWidth || stated.baseAddress))) {
+    return { host: "bitmap", because: "its comments describe the Bitmap Display" };
+  }
+  if (namesDevices && waits) {
+    return { host: "terminal", because: `the source uses the devices at ${hex(layout.devices.start, 8)}` };
+  }
+  return undefined;
+}
+
+/** Reads the code straight through. `waits`: it has a branch or a handler, without which it cannot wait for a device. */
+function survey(
+  { segments }: Assembly,
+  layout: MemoryLayout,
+): { gameServices: number[]; namesDevices: boolean; waits: boolean } {
+  const services = new Set<number>();
+  const isRegister = (address: number): boolean => ((address - layout.devices.start) & ~12) === 0;
+  let [namesDevices, waits, usesDevicePage] = [false, false, false];
+  let service = 0;
+  for (const { address, data } of segments) {
+    const inKernel = contains(layout.kernelText, address);
+    const isCode = inKernel || contains(layout.text, address);
+    waits ||= inKernel;
+    for (let at = isCode ? 0 : -address & 3; at + 4 <= data.length; at += 4) {
+      const word = data[at] | (data[at + 1] << 8) | (data[at + 2] << 16) | (data[at + 3] << 24);
+      const form = isCode ? findInstruction(word) : undefined;
+      if (!isCode) namesDevices ||= isRegister(word);
+      if (!form) continue;
+      waits ||= form.flow === "branch";
+      if (form.name === "syscall") services.add(service);
+      const immediate = signed(word, 16);
+      if (form.fields[0] === "rt" && readField("rt", word) === Register.v0 && form.category !== "store") {
+        service = readField("rs", word) === Register.zero ? immediate : 0;
+      }
+      // `li` makes a negative number with `lui` and `ori` too, so the word after must keep to the registers' range.
+      if (usesDevicePage) namesDevices ||= form.name !== "ori" || (immediate & ~12) === 0;
+      usesDevicePage = form.name === "lui" && isRegister(immediate << 16);
+    }
+  }
+  return { gameServices: [...services].filter(isTetrisService).sort(), namesDevices, waits };
+}

@@ -1,0 +1,111 @@
+import type { MachineEvent } from "../../events.ts";
+import type { Files } from "../../files.ts";
+import { GuestConsole } from "../../guest-console.ts";
+import type { Core } from "../cpu/core.ts";
+import type { Memory } from "../cpu/memory.ts";
+import type { Processor } from "../cpu/processor.ts";
+import { textOf } from "./characters.ts";
+import { FileSystem, type FileSystemState } from "./file-system.ts";
+import { RandomStreams } from "./random-streams.ts";
+
+/** A syscall moves this many bytes in its one cycle. Each further one costs a cycle, so no loop can stall the host. */
+const FREE_BYTES = 1024;
+
+export interface GuestState {
+  heapEnd: number;
+  wakeAt: number;
+  exitCode: number | undefined;
+  unreadInput: number[];
+  files: FileSystemState;
+  randoms: [stream: number, state: number][];
+}
+
+/** The running program as a syscall sees it, and what the system keeps on its behalf. */
+export class Guest {
+  readonly core: Core;
+  readonly registers: Int32Array;
+  readonly memory: Memory;
+  readonly console = new GuestConsole();
+  readonly files: FileSystem;
+  readonly randoms: RandomStreams;
+  readonly clockHz: number;
+  heapEnd: number;
+  /** It sleeps until this cycle. */
+  wakeAt = 0;
+  exitCode: number | undefined;
+  /** The rest of a character that a read of descriptor 0 ended in. */
+  unreadInput: number[] = [];
+  listener: ((event: MachineEvent) => void) | undefined;
+  private readonly processor: Processor;
+
+  constructor(processor: Processor, memory: Memory, clockHz: number, seed: number, disk: Files) {
+    this.processor = processor;
+    this.core = processor.core;
+    this.registers = processor.core.registers;
+    this.memory = memory;
+    this.clockHz = clockHz;
+    this.heapEnd = memory.layout.heapBase;
+    this.files = new FileSystem(disk);
+    this.randoms = new RandomStreams(seed);
+  }
+
+  /** When the present instruction began. */
+  get cycles(): number {
+    return this.processor.cycles;
+  }
+
+  get instructions(): number {
+    return this.processor.instructions;
+  }
+
+  sleep(ms: number): void {
+    this.delay(Math.ceil((ms * this.clockHz) / 1000));
+  }
+
+  warn(message: string): void {
+    this.listener?.({ kind: "warning", cycle: this.cycles, message, address: this.core.pc >>> 0 });
+  }
+
+  read(address: number, count: number): Uint8Array {
+    const bytes = this.memory.loadBytes(address, count);
+    this.delay(count - FREE_BYTES);
+    return bytes;
+  }
+
+  write(address: number, bytes: Uint8Array): void {
+    this.memory.storeBytes(address, bytes);
+    this.delay(bytes.length - FREE_BYTES);
+  }
+
+  /** Up to a zero byte. */
+  readString(address: number): string {
+    let length = 0;
+    while (this.memory.peek(address + length, 1) !== 0) length++;
+    return textOf(this.read(address, length + 1).subarray(0, length));
+  }
+
+  snapshot(): GuestState {
+    const { heapEnd, wakeAt, exitCode } = this;
+    return {
+      heapEnd,
+      wakeAt,
+      exitCode,
+      unreadInput: [...this.unreadInput],
+      files: this.files.snapshot(),
+      randoms: this.randoms.snapshot(),
+    };
+  }
+
+  restore(state: GuestState): void {
+    this.heapEnd = state.heapEnd;
+    this.wakeAt = state.wakeAt;
+    this.exitCode = state.exitCode;
+    this.unreadInput = [...state.unreadInput];
+    this.files.restore(state.files);
+    this.randoms.restore(state.randoms);
+  }
+
+  private delay(cycles: number): void {
+    if (cycles > 0) this.wakeAt = Math.max(this.wakeAt, this.cycles + 1) + cycles;
+  }
+}
