@@ -7,7 +7,11 @@ export default defineConfig(({ isSsrBuild }) =>
         build: {
           outDir: "dist/node",
           target: "node20",
-          rolldownOptions: { input: { index: "harness/index.ts", cli: "harness/cli/main.ts" } },
+          rolldownOptions: {
+            input: { index: "harness/index.ts", cli: "harness/cli/main.ts", worker: "harness/cli/worker.ts" },
+            // One flat folder, so that any chunk finds worker.js beside it.
+            output: { chunkFileNames: "[name]-[hash].js" },
+          },
         },
       }
     : {

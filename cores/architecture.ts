@@ -23,6 +23,8 @@ export interface MemoryRegion {
 
 export interface Convention {
   stackPointer: string;
+  /** Where a call leaves the address to come back to. Without one, it is pushed as a word. */
+  returnRegister?: string;
   arguments: readonly string[];
   results: readonly string[];
   /** What a procedure must restore, besides the stack pointer. */
@@ -83,6 +85,8 @@ export interface Architecture {
   ): Instruction;
   /** The lines that make a disassembly starting at `address` assemble there. */
   originDirective(address: number): string;
+  /** The directive that lays down single memory units. */
+  unitDirective?: string;
   lexer: Lexer;
   instructions: readonly Help[];
   directives: readonly Help[];

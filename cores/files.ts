@@ -28,7 +28,9 @@ export function baseName(path: string): string {
 
 /** The path of `name` as the file at `from` means it. */
 export function pathBeside(from: string, name: string): string {
-  return normalisePath(/^[\\/]/.test(name) ? name : from.slice(0, from.length - baseName(from).length) + name);
+  return normalisePath(
+    /^([a-z]:)?[\\/]/i.test(name) ? name : from.slice(0, from.length - baseName(from).length) + name,
+  );
 }
 
 /** In lower case, with its dot; empty if there is none. */

@@ -16,8 +16,11 @@ export class GuestConsole {
   pending = "";
   /** No more input will come. */
   closed = false;
+  /** Hears all output as it is printed. It is not part of the state. */
+  echo: ((text: string) => void) | undefined;
 
   write(text: string): void {
+    this.echo?.(text);
     this.text += text;
     this.written += text.length;
     if (this.text.length > LIMITS.consoleCharacters) this.text = this.text.slice(-LIMITS.consoleCharacters / 2);

@@ -9,6 +9,17 @@ export const LIMITS = {
   expressionDepth: 200,
   passes: 24,
   diagnostics: 200,
+  /** Of any file that is read. */
+  fileBytes: 64 * 1024 * 1024,
+  specBytes: 1024 * 1024,
+  /** How many times over YAML aliases may repeat a spec's content. */
+  specAliases: 1000,
+  /** Values in a spec's steps, once cases and sequences are filled in. */
+  specValues: 1_000_000,
+  /** Steps that one scenario may take, counting repeats. */
+  scenarioSteps: 1_000_000,
+  /** Values that one entry of a `memory` map may stand for. */
+  memoryValues: 1024 * 1024,
   consoleCharacters: 4 * 1024 * 1024,
   /** What a zip, a link or a packed snapshot may unpack to. */
   unpackedBytes: 64 * 1024 * 1024,

@@ -1,0 +1,6 @@
+import type { Backend } from "./backend.ts";
+import { dcpu16 } from "./dcpu16/backend.ts";
+import { mips } from "./mips/backend.ts";
+import { spectrum } from "./z80/backend.ts";
+
+export const BACKENDS: readonly Backend[] = [dcpu16, mips, spectrum];

@@ -1,0 +1,131 @@
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { baseName, type Content, type Files } from "../../cores/files.ts";
+import { LIMITS } from "../../cores/limits.ts";
+import { UsageError } from "../errors.ts";
+import type { SpecHost } from "../spec/spec.ts";
+import { shippedSpecs } from "./package.ts";
+
+/** Files that other packages install, by the name that options may give them. */
+const INSTALLED: ReadonlyMap<string, string> = new Map([["opense", "/usr/share/spectrum-roms/opense.rom"]]);
+
+const CAUSES: Readonly<Record<string, string>> = {
+  EACCES: "permission denied",
+  EISDIR: "it is a folder",
+  ENOENT: "there is no such folder",
+  ENOSPC: "the disk is full",
+  ENOTDIR: "a part of the path is not a folder",
+  EEXIST: "a part of the path is not a folder",
+  EROFS: "the disk is read-only",
+};
+
+export function causeOf(error: unknown): string {
+  const { code = "", message } = error as NodeJS.ErrnoException;
+  return CAUSES[code] ?? message;
+}
+
+function statOf(path: string): ReturnType<typeof statSync> {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+export function isFolder(path: string): boolean {
+  return statOf(path)?.isDirectory() ?? false;
+}
+
+/** Undefined unless it is a plain file: reading a device or a pipe might never end. */
+export function readFile(path: string): Uint8Array | undefined {
+  const stat = statOf(path);
+  if (!stat?.isFile()) return undefined;
+  if (stat.size > LIMITS.fileBytes) throw new UsageError(`${path} is over the limit of ${LIMITS.fileBytes >> 20} MB`);
+  try {
+    // A plain array, because a Buffer's `slice` does not copy.
+    return new Uint8Array(readFileSync(path));
+  } catch (error) {
+    throw new UsageError(`cannot read ${path}: ${causeOf(error)}`);
+  }
+}
+
+/** The user's disk. It remembers what was asked for, which is what has to be watched, or sent to the viewer. */
+export class DiskHost implements SpecHost {
+  readonly shipped = shippedSpecs();
+  readonly asked = new Map<string, Uint8Array | undefined>();
+
+  read(path: string): Uint8Array | undefined {
+    if (!this.asked.has(path)) {
+      const installed = INSTALLED.get(baseName(path));
+      this.asked.set(path, readFile(path) ?? (installed ? readFile(installed) : undefined));
+    }
+    return this.asked.get(path);
+  }
+}
+
+/** A reader sees the old file or the new one, and never a part. */
+export function writeAtomically(path: string, content: Content): void {
+  const target = statOf(path)?.isFile() ? realpathSync(path) : path;
+  const draft = join(dirname(target), `.${basename(target).slice(0, 100)}.${process.pid}.tmp`);
+  try {
+    // Renaming over a device, such as /dev/stdout, would replace it.
+    if (statOf(path) && !statOf(path)?.isFile()) {
+      writeFileSync(path, content);
+      return;
+    }
+    mkdirSync(dirname(target), { recursive: true });
+    writeFileSync(draft, content);
+    renameSync(draft, target);
+  } catch (error) {
+    if (existsSync(draft)) rmSync(draft);
+    throw new UsageError(`cannot write ${path}: ${causeOf(error)}`);
+  }
+}
+
+/** The one folder that a guest may read and write. Links that lead out of it are not followed. */
+export class GuestFolder implements Files {
+  private readonly root: string;
+
+  constructor(folder: string) {
+    if (!isFolder(folder)) throw new UsageError(`${folder} is not a folder`);
+    this.root = realpathSync(folder);
+  }
+
+  read(path: string): Uint8Array | undefined {
+    try {
+      const inside = this.locate(path);
+      return inside === undefined ? undefined : readFile(inside);
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** Returns the names that were refused for being outside. */
+  save(files: ReadonlyMap<string, Uint8Array>): string[] {
+    const refused: string[] = [];
+    for (const [name, content] of files) {
+      const inside = this.locate(name);
+      if (inside === undefined) refused.push(name);
+      else writeAtomically(inside, content);
+    }
+    return refused;
+  }
+
+  private locate(name: string): string | undefined {
+    if (name.includes("\0")) return undefined;
+    const path = resolve(this.root, name);
+    let existing = path;
+    while (!existsSync(existing)) existing = dirname(existing);
+    const way = relative(this.root, realpathSync(existing));
+    return way.split(sep)[0] === ".." || isAbsolute(way) ? undefined : path;
+  }
+}

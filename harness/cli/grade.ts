@@ -1,0 +1,85 @@
+import { existsSync, realpathSync } from "node:fs";
+import { basename } from "node:path";
+import { UsageError } from "../errors.ts";
+import { type Grade, gradeOf, remarkOf } from "../grading/grade.ts";
+import { gradesHtml } from "../grading/html-report.ts";
+import { gradesCsv, gradescopeResults } from "../grading/reports.ts";
+import { printable } from "../scenario/explain.ts";
+import { withoutPictures } from "../scenario/results.ts";
+import { DiskHost, writeAtomically } from "./disk.ts";
+import { runOnWorkers } from "./pool.ts";
+import { findSubmissions, type Submission } from "./submissions.ts";
+import { type CommonFlags, openTarget } from "./target.ts";
+import { EXIT, plural, print, say } from "./terminal.ts";
+
+export interface GradeFlags extends CommonFlags {
+  csv?: string;
+  html?: string;
+  gradescope?: string;
+  json?: boolean;
+  jobs?: number;
+  timeout: number;
+}
+
+const BAR_WIDTH = 30;
+
+export async function grade(specName: string, folder: string, flags: GradeFlags): Promise<number> {
+  const spec = await openTarget(specName, flags, new DiskHost());
+  if (spec.scenarios.length === 0) throw new UsageError(`${specName} has no scenarios to grade with`);
+  const submissions = flags.gradescope === undefined ? classIn(folder, spec.job.machine) : [oneSubmission(folder)];
+
+  const grades: Grade[] = [];
+  const tasks = submissions.map((submission) => ({ ...submission, spec: specName, flags }));
+  await runOnWorkers("grade", tasks, {
+    jobs: flags.jobs,
+    timeoutMs: flags.timeout * 1000,
+    lost: ({ student }, cause) => gradeOf(spec, { student, error: `grading was stopped: ${cause}` }),
+    onResult: (result) => grades.push(result),
+    onProgress: (done) => showProgress(done, tasks.length),
+  });
+
+  if (flags.json) print(JSON.stringify({ spec: spec.path, title: spec.title, grades }, withoutPictures, 2));
+  else print(table(grades));
+  const unasked = [flags.csv, flags.html, flags.gradescope, flags.json].every((each) => each === undefined);
+  const outputs: [string | undefined, () => string][] = [
+    [unasked ? "grades.csv" : flags.csv, () => gradesCsv(grades)],
+    [unasked ? "grades.html" : flags.html, () => gradesHtml(spec.title, grades)],
+    [flags.gradescope, () => gradescopeResults(grades[0])],
+  ];
+  for (const [path, content] of outputs) {
+    if (path === undefined) continue;
+    writeAtomically(path, content());
+    say(`wrote ${path}`);
+  }
+  return EXIT.fine;
+}
+
+function classIn(folder: string, machine: string): Submission[] {
+  const { submissions, skipped } = findSubmissions(folder, machine);
+  if (skipped.length > 0)
+    say(
+      printable(`left out ${plural(skipped.length, "file")} that no program is in: ${skipped.slice(0, 10).join(", ")}`),
+    );
+  if (submissions.length === 0) throw new UsageError(`there are no submissions in ${folder}`);
+  return submissions;
+}
+
+function oneSubmission(path: string): Submission {
+  if (!existsSync(path)) throw new UsageError(`cannot find ${path}`);
+  return { student: basename(realpathSync(path)), path: realpathSync(path) };
+}
+
+function showProgress(done: number, total: number): void {
+  if (!process.stderr.isTTY) return;
+  const filled = Math.round((BAR_WIDTH * done) / total);
+  process.stderr.write(
+    done < total ? `\r${"█".repeat(filled)}${"░".repeat(BAR_WIDTH - filled)} ${done}/${total}` : "\r\x1b[K",
+  );
+}
+
+function table(grades: readonly Grade[]): string {
+  const width = Math.min(40, Math.max(...grades.map(({ student }) => student.length)));
+  const row = (each: Grade): string =>
+    `${each.student.padEnd(width)}  ${`${each.points}/${each.outOf}`.padStart(9)}  ${remarkOf(each).slice(0, 140)}`;
+  return grades.map((each) => printable(row(each)).trimEnd()).join("\n");
+}

@@ -1,0 +1,149 @@
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { listOf } from "../../cores/suggest.ts";
+import { UsageError } from "../errors.ts";
+import { backendOf, MACHINE_IDS } from "../machines.ts";
+import { packageVersion, shippedSpecs } from "./package.ts";
+import { EXIT, say } from "./terminal.ts";
+
+function numberFrom(min: number, max: number, whole = true): (text: string) => number {
+  return (text) => {
+    const number = text.trim() ? Number(text) : Number.NaN;
+    if (number >= min && number <= max && (!whole || Number.isInteger(number))) return number;
+    throw new InvalidArgumentError(
+      `It must be a ${whole ? "whole " : ""}number from ${min}${max < Number.MAX_SAFE_INTEGER ? ` to ${max}` : " up"}.`,
+    );
+  };
+}
+
+function addSetting(text: string, settings: Record<string, string> = {}): Record<string, string> {
+  const split = text.indexOf("=");
+  if (split < 1) throw new InvalidArgumentError("It must be option=value.");
+  return { ...settings, [text.slice(0, split)]: text.slice(split + 1) };
+}
+
+function machineOptions(): string {
+  const describe = (id: string): string[] => {
+    const { title, options } = backendOf(id);
+    const lines = Object.entries(options).map(([name, info]) => {
+      const choices = info.type === "choice" ? ` (${info.choices.join(", ")})` : "";
+      return `    ${name.padEnd(20)}${info.help}${choices}`;
+    });
+    return [`  ${id}: ${title}`, ...lines];
+  };
+  return ["", "Machines, and their options for --set:", ...MACHINE_IDS.flatMap(describe)].join("\n");
+}
+
+/** Commands load their code when they run, so that each starts quickly. */
+function defineCommands(finish: (exitCode: number) => void): Command {
+  const root = new Command("retrobench")
+    .description("Play, test, debug and grade programs on emulated retro hardware.")
+    .version(packageVersion())
+    .enablePositionalOptions()
+    .exitOverride()
+    .showHelpAfterError("(--help shows the usage)")
+    .addHelpText(
+      "after",
+      () => `
+A SPEC is a YAML file, or one of the shipped ones: ${listOf([...shippedSpecs().keys()], "or")}.
+Exit codes: 0 fine (or the guest's own), 1 a check failed or the guest faulted, 2 bad usage, spec or source.
+
+Examples:
+  retrobench                                        play the shipped games
+  retrobench run lab1.s                             run a MARS program on this terminal
+  retrobench run snake --frames 100 --screenshot snake.png
+  retrobench test mips-tetris --program mine.s --tag rules
+  retrobench grade mips-tetris-lab submissions/ --csv grades.csv`,
+    );
+  const command = (usage: string, description: string, isDefault = false): Command =>
+    root
+      .command(usage, { isDefault })
+      .description(description)
+      .addOption(
+        new Option("-m, --machine <id>", "the machine, where it cannot be told from the file").choices(MACHINE_IDS),
+      )
+      .option("--set <option=value>", "set a machine option; may be repeated", addSetting)
+      .option("--seed <n>", "the seed of all randomness (default: the spec's, or 1)", numberFrom(0, 0xffffffff))
+      .addHelpText("after", machineOptions);
+  const anyCount = numberFrom(0, Number.MAX_SAFE_INTEGER);
+  const program = ["--program <file>", "use this program in place of the spec's"] as const;
+  const jobs = ["--jobs <n>", "worker threads (default: one for each core)", numberFrom(1, 256)] as const;
+
+  command("serve [spec|program...]", "show programs in the viewer, and reload them when they are saved", true)
+    .option(...program)
+    .option("--scenario <name>", "open where this scenario fails or ends")
+    .option("--port <n>", "the port on 127.0.0.1 (default: 2611, or the next free one)", numberFrom(0, 65535))
+    .option("--open", "open the browser too")
+    .action(async (names, flags) => finish(await (await import("./serve.ts")).serve(names, flags)));
+
+  command("run <spec|program>", "run a program, with its console on standard input and output")
+    .option(...program)
+    .addOption(new Option("--frames <n>", "stop after so many frames").argParser(anyCount).conflicts(["cycles", "ms"]))
+    .addOption(
+      new Option("--cycles <n>", "stop after so many cycles (default: 10^9, or 10 s of a game)")
+        .argParser(anyCount)
+        .conflicts("ms"),
+    )
+    .option("--ms <n>", "stop after so much virtual time", numberFrom(0, Number.MAX_SAFE_INTEGER, false))
+    .addOption(
+      new Option("--scenario <name>", "play one of the spec's scenarios").conflicts(["frames", "cycles", "ms"]),
+    )
+    .option("--screenshot <file.png>", "save the last picture")
+    .option("--gif <file.gif>", "save an animation: of the budget, else of --scenario, else of the first scenario")
+    .option("--save <file>", "save the last state for another emulator, in the format of the extension")
+    .option("--dir <folder>", "the one folder whose files the guest may read and write")
+    .option("--trace", "list every instruction on standard error")
+    .option("--json", "print the outcome as JSON, console included")
+    .action(async (name, flags) => finish(await (await import("./run.ts")).run(name, flags)));
+
+  command("test [spec|folder...]", "run the scenarios of specs (default: the shipped ones)")
+    .option(...program)
+    .option("--tag <tag>", "only scenarios with this tag; may be repeated", (tag, tags: string[] = []) => [
+      ...tags,
+      tag,
+    ])
+    .option("--grep <text>", "only scenarios with this in their name")
+    .option("--update", "write golden pictures instead of comparing them")
+    .option("--coverage", "show which lines of the program never ran")
+    .option("--junit <file>", "write JUnit XML")
+    .option("--json", "print the results as JSON")
+    .option("--watch", "run again whenever a file changes")
+    .option(...jobs)
+    .action(async (names, flags) => finish(await (await import("./test.ts")).test(names, flags)));
+
+  command("grade <spec> <folder>", "grade a folder of submissions (default output: grades.csv and grades.html)")
+    .option("--csv <file>", "write a row for each student")
+    .option("--html <file>", "write a report with failures and screenshots")
+    .option("--gradescope <file>", "take the folder as one submission, and write Gradescope's results.json")
+    .option("--json", "print the grades as JSON")
+    .option("--timeout <seconds>", "real time allowed for one submission", numberFrom(0.1, 86_400, false), 60)
+    .option(...jobs)
+    .action(async (spec, folder, flags) => finish(await (await import("./grade.ts")).grade(spec, folder, flags)));
+
+  command("asm <program>", "assemble a program, and report its errors")
+    .option("-o, --output <file>", "write a raw image, or the format of the extension (.tap, .sna, .z80)")
+    .option("--listing", "print the source beside its addresses and machine code")
+    .action(async (name, flags) => finish(await (await import("./asm.ts")).asm(name, flags)));
+
+  command("disasm <binary>", "print source that assembles to the same image")
+    .option("-o, --output <file>", "write it to a file")
+    .action(async (name, flags) => finish(await (await import("./asm.ts")).disasm(name, flags)));
+  return root;
+}
+
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error: NodeJS.ErrnoException) => {
+    // The reader has seen enough, as with `| head`.
+    if (error.code === "EPIPE") process.exit(process.exitCode ?? EXIT.fine);
+    throw error;
+  });
+}
+
+defineCommands((exitCode) => {
+  process.exitCode = exitCode;
+})
+  .parseAsync()
+  .catch((error: unknown) => {
+    if (error instanceof UsageError) say(error.message);
+    else if (!(error instanceof CommanderError)) throw error;
+    process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.fine : EXIT.usage;
+  });

@@ -1,0 +1,279 @@
+import type { Program } from "../cores/backend.ts";
+import type { Cpu } from "../cores/cpu.ts";
+import { NO_FILES } from "../cores/files.ts";
+import type { Fault, Machine, Status } from "../cores/machine.ts";
+import { hex, unsigned } from "../cores/numerals.ts";
+import { didYouMean } from "../cores/suggest.ts";
+import { UsageError } from "./errors.ts";
+import { buildOrThrow, type Job } from "./job.ts";
+import { keyNamed, registerNamed } from "./names.ts";
+import { type Observer, Observers } from "./observers.ts";
+import { SourceIndex } from "./source-index.ts";
+import { DEFAULT_HISTORY_BYTES, Timeline } from "./timeline.ts";
+
+/** An amount of virtual time. */
+export type Budget = { cycles: number } | { frames: number } | { ms: number };
+
+export interface Stop {
+  reason: "budget" | "breakpoint" | Exclude<Status, "running">;
+  exitCode?: number;
+  fault?: Fault;
+}
+
+export interface Frame {
+  width: number;
+  height: number;
+  /** RGBA. */
+  pixels: Uint8ClampedArray;
+}
+
+/** `true` keeps the past within 256 MB. */
+export type History = boolean | { megabytes: number };
+
+/** A step gives up on a machine that sleeps or waits for longer than this. */
+const STEP_LIMIT_SECONDS = 60;
+/** Milliseconds are not always a whole number of cycles, and their sum must not round up to one more. */
+const ROUNDING = 1e-6;
+
+/** A running machine, as tests, the command line and the viewer all use it. */
+export class Emulator {
+  readonly job: Job;
+  readonly program: Program;
+  readonly machine: Machine;
+  readonly source: SourceIndex;
+  readonly timeline: Timeline;
+  private readonly observers: Observers;
+  /** Where the budgets so far add up to. The machine stops a little past it, and the next run repays that. */
+  private target = 0;
+
+  /** `program` saves building the job again. */
+  static async start(job: Job, history: History = false, program: Program = buildOrThrow(job)): Promise<Emulator> {
+    return new Emulator(
+      job,
+      program,
+      await program.start({ seed: job.seed >>> 0, disk: job.disk ?? NO_FILES }),
+      history,
+    );
+  }
+
+  private constructor(job: Job, program: Program, machine: Machine, history: History) {
+    this.job = job;
+    this.program = program;
+    this.machine = machine;
+    this.source = new SourceIndex(program);
+    this.observers = new Observers(machine);
+    if (machine.console && job.stdin !== undefined) {
+      machine.console.feed(job.stdin);
+      machine.console.closed = true;
+    }
+    const budget = typeof history === "object" ? history.megabytes * 2 ** 20 : history ? DEFAULT_HISTORY_BYTES : 0;
+    this.timeline = new Timeline(machine, budget);
+  }
+
+  get cycles(): number {
+    return this.machine.cycles;
+  }
+
+  get instructions(): number {
+    return this.machine.instructions;
+  }
+
+  /** Virtual time since power-on. */
+  get ms(): number {
+    return (this.machine.cycles * 1000) / this.machine.description.clockHz;
+  }
+
+  get status(): Status {
+    return this.machine.status;
+  }
+
+  get console(): string {
+    return this.machine.console?.text ?? "";
+  }
+
+  /** With its source line, where there is one. */
+  get fault(): Fault | undefined {
+    const { fault } = this.machine;
+    const span = fault?.address === undefined ? undefined : this.source.spanAt(fault.address);
+    return fault && span ? { ...fault, file: span.file, line: span.line } : fault;
+  }
+
+  /** Throws on a machine that has none to look into. */
+  get cpu(): Cpu {
+    if (this.machine.cpu) return this.machine.cpu;
+    throw new UsageError(`the ${this.machine.description.title} has no registers or addresses to look at`);
+  }
+
+  run(budget: Budget): Stop {
+    return this.runTo(this.endOf(budget));
+  }
+
+  /** The cycle at which a run with this budget would end. */
+  endOf(budget: Budget): number {
+    const { cycles, frames, ms } = (budget ?? {}) as { cycles?: number; frames?: number; ms?: number };
+    const [amount, ...others] = [cycles, frames, ms].filter((each) => each !== undefined);
+    if (others.length > 0 || !Number.isFinite(amount) || amount < 0) {
+      throw new UsageError(
+        "a budget is one of { cycles }, { frames } and { ms }, with a finite number that is not negative",
+      );
+    }
+    const { clockHz, cyclesPerFrame } = this.machine.description;
+    if (frames === undefined) return this.target + (ms === undefined ? amount : (amount * clockHz) / 1000);
+    return Math.max(this.target, (Math.floor((this.target + ROUNDING) / cyclesPerFrame) + amount) * cyclesPerFrame);
+  }
+
+  /** Runs to the first boundary at or after a cycle count. */
+  runTo(target: number): Stop {
+    const { machine, observers } = this;
+    const end = Math.ceil(target - ROUNDING);
+    observers.stopped = false;
+    this.timeline.advance(end, () => observers.stopped);
+    this.target = machine.cycles < end ? machine.cycles : target;
+    if (observers.stopped) return { reason: "breakpoint" };
+    if (machine.status === "exited") return { reason: "exited", exitCode: machine.exitCode ?? 0 };
+    if (machine.status === "faulted") return { reason: "faulted", fault: this.fault };
+    return { reason: machine.status === "running" ? "budget" : machine.status };
+  }
+
+  /** Runs one instruction, and any sleep or wait up to the next. Without a CPU to look into, one millisecond. */
+  step(): Stop {
+    if (!this.machine.cpu) return this.run({ ms: 1 });
+    if (this.status === "halted") return { reason: "halted" };
+    const start = this.instructions;
+    this.observers.resumeAt = this.cycles;
+    const remove = this.observe({ stopsAt: () => this.instructions > start });
+    const stop = this.runTo(this.cycles + STEP_LIMIT_SECONDS * this.machine.description.clockHz);
+    remove();
+    return stop.reason === "breakpoint" && this.instructions > start ? { reason: "budget" } : stop;
+  }
+
+  /** Goes back to just before the last instruction that ran. False at power-on. */
+  stepBack(): boolean {
+    this.needHistory();
+    const now = this.cycles;
+    if (!this.machine.cpu) {
+      this.seek(Math.max(0, now - this.machine.description.clockHz / 1000));
+      return now > 0;
+    }
+    let previous = -1;
+    const execute = (): void => {
+      previous = this.cycles;
+    };
+    for (let reach = 256, to = now; previous < 0 && to > 0; reach *= 8) {
+      const from = Math.max(0, now - reach);
+      this.replay(from, to, { execute });
+      to = from;
+    }
+    this.seek(previous < 0 ? now : previous);
+    return previous >= 0;
+  }
+
+  /** Goes to any cycle, past or future. The inputs that were given come again, until different ones are. */
+  seek(cycles: number): void {
+    if (!Number.isFinite(cycles) || cycles < 0) throw new UsageError(`cannot seek to cycle ${cycles}`);
+    if (cycles < this.cycles) this.needHistory();
+    this.observers.only([], () => this.timeline.seek(Math.ceil(cycles)));
+    this.target = this.observers.resumeAt = this.cycles;
+  }
+
+  /** Shows a stretch of the past to one observer alone, and ends at `to`. */
+  replay(from: number, to: number, observer: Omit<Observer, "stopsAt">): void {
+    this.seek(from);
+    this.timeline.bookmark();
+    this.observers.only([observer], () => this.timeline.advanceFully(to));
+    this.target = this.observers.resumeAt = this.cycles;
+  }
+
+  /** Shows one observer what the next cycles would bring with no input, and leaves everything as it was. */
+  speculate(cycles: number, observer: Observer): void {
+    const { machine, observers } = this;
+    const [before, resumeAt] = [machine.snapshot(), observers.resumeAt];
+    observers.stopped = false;
+    observers.only([observer], () => machine.runUntil(machine.cycles + cycles));
+    machine.restore(before);
+    [observers.resumeAt, observers.stopped] = [resumeAt, false];
+  }
+
+  /** A second machine at power-on, with this one's inputs ahead of it. */
+  async fork(history: History = false): Promise<Emulator> {
+    const twin = await Emulator.start(this.job, history, this.program);
+    twin.timeline.load(this.timeline.inputs, this.timeline.end);
+    return twin;
+  }
+
+  /** Returns the function that removes it. Observers see runs and steps, but not seeks. */
+  observe(observer: Observer): () => void {
+    return this.observers.add(observer);
+  }
+
+  removeObservers(): void {
+    this.observers.use([]);
+  }
+
+  keyDown(key: string): void {
+    this.timeline.input({ kind: "key", key: keyNamed(this.machine.description, key), down: true });
+  }
+
+  keyUp(key: string): void {
+    this.timeline.input({ kind: "key", key: keyNamed(this.machine.description, key), down: false });
+  }
+
+  /** Gives text to the console. */
+  input(text: string): void {
+    if (!this.machine.console) throw new UsageError(`the ${this.machine.description.title} has no console`);
+    this.timeline.input({ kind: "text", text });
+  }
+
+  closeInput(): void {
+    this.timeline.input({ kind: "close" });
+  }
+
+  register(name: string): number {
+    return this.cpu.register(registerNamed(this.cpu.architecture, name).name);
+  }
+
+  setRegister(name: string, value: number): void {
+    const register = registerNamed(this.cpu.architecture, name);
+    this.timeline.input({ kind: "register", name: register.name, value: unsigned(value, register.bits) });
+  }
+
+  /** Takes a label too. */
+  addressOf(address: number | string): number {
+    const number = typeof address === "number" ? address : this.source.symbol(address);
+    if (number !== undefined) return unsigned(number, this.cpu.architecture.addressBits);
+    const hint = didYouMean(String(address), Object.keys(this.program.symbols));
+    throw new UsageError(`the program has no label \`${address}\`${hint ? `; ${hint}` : ""}`);
+  }
+
+  /** Memory units: bytes, or 16-bit words on a machine that addresses those. */
+  read(address: number | string, count = 1): Uint8Array | Uint16Array {
+    const { cpu } = this;
+    const { unitBits, addressBits } = cpu.architecture;
+    const start = this.addressOf(address);
+    const units = unitBits === 8 ? new Uint8Array(count) : new Uint16Array(count);
+    for (let offset = 0; offset < count; offset++) units[offset] = cpu.peek(unsigned(start + offset, addressBits));
+    return units;
+  }
+
+  write(address: number | string, units: ArrayLike<number>): void {
+    const { cpu } = this;
+    const start = this.addressOf(address);
+    for (let at = start; at < start + units.length; at++) {
+      const writable = at < 2 ** cpu.architecture.addressBits && cpu.poke(at, cpu.peek(at));
+      if (!writable) throw new UsageError(`there is no memory to write at ${hex(at, 4)}`);
+    }
+    const masked = Array.from(units, (unit) => unsigned(unit, cpu.architecture.unitBits));
+    this.timeline.input({ kind: "memory", address: start, units: masked });
+  }
+
+  /** A copy of the picture. */
+  frame(): Frame {
+    const { display } = this.machine;
+    display.update();
+    return { width: display.width, height: display.height, pixels: display.pixels.slice() };
+  }
+
+  private needHistory(): void {
+    if (!this.timeline.keepsHistory) throw new UsageError("going back needs `history: true` at launch");
+  }
+}

@@ -1,0 +1,36 @@
+import { type Diagnostic, formatDiagnostic } from "../cores/asm/diagnostics.ts";
+import { pathBeside } from "../cores/files.ts";
+
+/** The user asked for something that cannot be done. The message is complete, and a stack trace would not help. */
+export class UsageError extends Error {
+  override readonly name: string = "UsageError";
+}
+
+/** A source file or a spec has errors. The message shows them all, each with its line and a caret. */
+export class SourceErrors extends UsageError {
+  override readonly name: string = "SourceErrors";
+  readonly diagnostics: readonly Diagnostic[];
+
+  constructor(diagnostics: readonly Diagnostic[], sources: Readonly<Record<string, string>>, mainPath = "") {
+    super(formatDiagnostics(diagnostics, sources, mainPath));
+    this.diagnostics = diagnostics;
+  }
+}
+
+/** Files are named as seen from wherever `mainPath` is. */
+export function formatDiagnostics(
+  diagnostics: readonly Diagnostic[],
+  sources: Readonly<Record<string, string>>,
+  mainPath = "",
+): string {
+  return diagnostics
+    .map((each) => {
+      const source = Object.hasOwn(sources, each.file) ? sources[each.file] : undefined;
+      return formatDiagnostic({ ...each, file: pathBeside(mainPath, each.file) }, source);
+    })
+    .join("\n");
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,63 @@
+import type { Diagnostic } from "../cores/asm/diagnostics.ts";
+import type { Segment, SourceSpan } from "../cores/backend.ts";
+import { type Content, filesFrom } from "../cores/files.ts";
+import { Emulator, type History } from "./emulator.ts";
+import { UsageError } from "./errors.ts";
+import { build, DEFAULT_SEED, type Job, machineFor } from "./job.ts";
+import { backendOf } from "./machines.ts";
+
+export type { MachineEvent } from "../cores/events.ts";
+export type { Fault, Status } from "../cores/machine.ts";
+export type { Budget, Frame, Stop } from "./emulator.ts";
+export { SourceErrors, UsageError } from "./errors.ts";
+export { MACHINE_IDS as machines } from "./machines.ts";
+export type { Observer } from "./observers.ts";
+export type { Diagnostic, Emulator, Segment, SourceSpan };
+
+export interface AssembleRequest {
+  /** Guessed from `name` and the source when left out. */
+  machine?: string;
+  /** Text, the bytes of a text file, or an image such as a tape. */
+  source: Content;
+  /** The main file's name, for messages and for telling formats apart. */
+  name?: string;
+  /** For includes, for options that name a file, and for the guest to open. */
+  files?: Readonly<Record<string, Content>>;
+  options?: Readonly<Record<string, unknown>>;
+}
+
+export interface AssembleResult {
+  ok: boolean;
+  diagnostics: Diagnostic[];
+  symbols: Record<string, number>;
+  segments: Segment[];
+  sourceMap: SourceSpan[];
+  /** What was worked out from the source, such as the DCPU-16 version. */
+  notes: string[];
+}
+
+export interface LaunchRequest extends AssembleRequest {
+  seed?: number;
+  /** All console input. Without it, a program that reads stops with `input` until `emulator.input` gives it some. */
+  stdin?: string;
+  history?: History;
+}
+
+/** Errors in the source are returned as diagnostics. An unknown machine or option throws a `UsageError`. */
+export function assemble(request: AssembleRequest): AssembleResult {
+  const { ok, diagnostics, symbols, segments, sourceMap, notes } = build(jobOf(request));
+  return { ok, diagnostics, symbols, segments, sourceMap, notes };
+}
+
+/** A machine at power-on. Rejects with `SourceErrors` if the program does not assemble. */
+export async function launch(request: LaunchRequest): Promise<Emulator> {
+  return Emulator.start(jobOf(request), request.history);
+}
+
+function jobOf({ source, name, files: given = {}, options = {}, seed = DEFAULT_SEED, ...request }: LaunchRequest): Job {
+  if (typeof source !== "string" && !ArrayBuffer.isView(source)) throw new UsageError("`source` must be text or bytes");
+  const machine = request.machine ?? machineFor(name ?? "source", source, "set `machine` to");
+  const path = name ?? `main${backendOf(machine).extensions[0]}`;
+  const files = filesFrom(given);
+  return { machine, path, content: source, files, disk: files, options, seed, stdin: request.stdin };
+}

@@ -1,0 +1,77 @@
+import type { Probe } from "../cores/cpu.ts";
+import type { MachineEvent } from "../cores/events.ts";
+import type { Machine } from "../cores/machine.ts";
+
+/** Watches a run. Only `event` is free; any of the others puts the CPU on its slower path. */
+export interface Observer {
+  /** Asked before each instruction, except the one that the last stop was at. True ends the run as a `breakpoint`. */
+  stopsAt?(address: number): boolean;
+  /** The instruction at `address` is now certain to run. */
+  execute?(address: number): void;
+  read?(address: number, size: number): void;
+  write?(address: number, size: number): void;
+  event?(event: MachineEvent): void;
+}
+
+/** Shares a machine's one probe and one listener among any number of observers. */
+export class Observers implements Probe {
+  /** An observer ended the last run. */
+  stopped = false;
+  /** A run that starts at this cycle is not stopped before its first instruction. */
+  resumeAt = -1;
+  private readonly machine: Machine;
+  private all: readonly Observer[] = [];
+
+  constructor(machine: Machine) {
+    this.machine = machine;
+  }
+
+  /** Returns the function that removes it. */
+  add(observer: Observer): () => void {
+    this.use([...this.all, observer]);
+    return () => this.use(this.all.filter((each) => each !== observer));
+  }
+
+  /** Hides what `action` does from all but the given observers. */
+  only<Result>(observers: readonly Observer[], action: () => Result): Result {
+    const hidden = this.all;
+    this.use(observers);
+    try {
+      return action();
+    } finally {
+      this.use(hidden);
+    }
+  }
+
+  execute(address: number): boolean {
+    const { cycles } = this.machine;
+    if (cycles !== this.resumeAt) {
+      for (const observer of this.all) if (observer.stopsAt?.(address)) this.stopped = true;
+      if (this.stopped) {
+        this.resumeAt = cycles;
+        return true;
+      }
+    }
+    for (const observer of this.all) observer.execute?.(address);
+    return false;
+  }
+
+  read(address: number, size: number): void {
+    for (const observer of this.all) observer.read?.(address, size);
+  }
+
+  write(address: number, size: number): void {
+    for (const observer of this.all) observer.write?.(address, size);
+  }
+
+  use(observers: readonly Observer[]): void {
+    this.all = observers;
+    const probing = observers.some((each) => each.stopsAt || each.execute || each.read || each.write);
+    this.machine.cpu?.attach(probing ? this : undefined);
+    const listeners = observers.filter((each) => each.event);
+    const tellAll = (event: MachineEvent): void => {
+      for (const listener of listeners) listener.event?.(event);
+    };
+    this.machine.listener = listeners.length > 0 ? tellAll : undefined;
+  }
+}

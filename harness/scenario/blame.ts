@@ -1,0 +1,83 @@
+import { listOf } from "../../cores/suggest.ts";
+import type { Emulator } from "../emulator.ts";
+import { type GuestLine, lineRanges } from "./results.ts";
+
+const SAMPLED_INSTRUCTIONS = 20_000;
+const SAMPLED_SECONDS = 2;
+const SHOWN_LINES = 12;
+
+export function guestLine(emulator: Emulator, address: number, role: string): GuestLine[] {
+  const line = emulator.source.lineAt(address);
+  return line ? [{ ...line, role }] : [];
+}
+
+/** Where the program is, or where it faulted, and the calls that led there. */
+export function whereabouts(emulator: Emulator): GuestLine[] {
+  const { fault, machine, source } = emulator;
+  const here =
+    fault?.line !== undefined && fault.file !== undefined
+      ? [{ ...source.line(fault.file, fault.line), role: "faulted at" }]
+      : machine.cpu && !fault
+        ? guestLine(emulator, machine.cpu.pc, "stopped at")
+        : [];
+  const callers = (machine.cpu?.calls.frames() ?? [])
+    .slice(0, 4)
+    .flatMap(({ site }) => guestLine(emulator, site, "called from"));
+  return [...here, ...callers];
+}
+
+/** Runs on a little to see which lines the program keeps coming back to, and then puts the machine back. */
+export function findLoop(emulator: Emulator): { summary: string; lines: GuestLine[] } | undefined {
+  const { machine, source } = emulator;
+  if (!machine.cpu || machine.status !== "running") return undefined;
+  const visits = new Map<number, number>();
+  let left = SAMPLED_INSTRUCTIONS;
+  emulator.speculate(SAMPLED_SECONDS * machine.description.clockHz, {
+    stopsAt: () => --left < 0,
+    execute: (address) => visits.set(address, (visits.get(address) ?? 0) + 1),
+  });
+
+  const repeated = [...visits]
+    .filter(([, count]) => count > 2)
+    .map(([address]) => address)
+    .sort((a, b) => a - b);
+  if (repeated.length === 0) return undefined;
+  const lines = [
+    ...new Map(
+      repeated
+        .flatMap((address) => guestLine(emulator, address, "loops in"))
+        .map((each) => [`${each.line} ${each.file}`, each]),
+    ).values(),
+  ];
+  if (lines.length === 0)
+    return {
+      summary: `it loops between ${source.describe(repeated[0])} and ${source.describe(repeated[repeated.length - 1])}`,
+      lines,
+    };
+  const places = [...new Set(lines.map(({ file }) => file))].map((file) => {
+    const numbers = lines.filter((each) => each.file === file).map(({ line }) => line);
+    // Labels, comments and branches not taken leave small gaps in what is one loop to a reader.
+    return `${numbers.length > 1 ? "lines" : "line"} ${lineRanges(numbers, (line, next) => next - line <= 8)} of ${file}`;
+  });
+  return { summary: `it loops in ${listOf(places, "and")}`, lines: lines.length <= SHOWN_LINES ? lines : [] };
+}
+
+/** The instructions that spoilt a register since cycle `from`: the one that first changed it, and the last. */
+export async function findClobber(emulator: Emulator, from: number, register: string): Promise<GuestLine[]> {
+  const twin = await emulator.fork();
+  twin.seek(from);
+  const original = twin.register(register);
+  let [value, previous, first, last] = [original, twin.cpu.pc, -1, -1];
+  const execute = (address: number): void => {
+    const now = twin.cpu.register(register);
+    if (now !== value) [first, last] = [value === original ? previous : first, previous];
+    [value, previous] = [now, address];
+  };
+  twin.replay(from, emulator.cycles, { execute });
+  execute(0);
+  const [firstLine, lastLine] = [
+    guestLine(emulator, first, "changed by"),
+    guestLine(emulator, last, "last changed by"),
+  ];
+  return firstLine[0]?.line === lastLine[0]?.line ? firstLine : [...firstLine, ...lastLine];
+}

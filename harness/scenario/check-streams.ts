@@ -1,0 +1,142 @@
+import { RE2JS } from "re2js";
+import type { HostCall } from "../../cores/events.ts";
+import type { Emulator } from "../emulator.ts";
+import { UsageError } from "../errors.ts";
+import type { CallPattern, Expectations } from "../spec/expectations.ts";
+import { asList } from "../spec/fields.ts";
+import { valueTest } from "./matcher.ts";
+import type { Mismatch } from "./results.ts";
+
+type TextCheck = Exclude<NonNullable<Expectations["console"]>, string>;
+type ListCheck<Pattern> = Partial<Record<"contains" | "never" | "equals", Pattern[]>>;
+
+const SHOWN_CHARACTERS = 600;
+const SHOWN_EVENTS = 24;
+
+export function* checkConsole(actual: string, given: NonNullable<Expectations["console"]>): Generator<Mismatch> {
+  const check = typeof given === "string" ? { equals: given } : given;
+  if (check.equals !== undefined && actual !== check.equals) {
+    let same = 0;
+    while (actual[same] === check.equals[same]) same++;
+    const lines = actual.slice(0, same).split("\n");
+    const from = Math.max(0, same - SHOWN_CHARACTERS / 2);
+    yield {
+      message: `the console differs from line ${lines.length}, column ${lines[lines.length - 1].length + 1}`,
+      expected: quote(check.equals, from),
+      actual: quote(actual, from),
+    };
+  }
+  yield* checkParts("the console", actual, check, () => quote(actual, Math.max(0, actual.length - SHOWN_CHARACTERS)));
+}
+
+export function* checkScreenText(emulator: Emulator, given: NonNullable<Expectations["text"]>): Generator<Mismatch> {
+  const rows = emulator.machine.display.text?.();
+  if (!rows) throw new UsageError(`the screen of the ${emulator.machine.description.title} has no text to read`);
+  const check = typeof given === "string" ? { contains: given } : given;
+  const [left, top] = check.at ?? [0, 0];
+  const area = rows.slice(top).map((row) => row.slice(left));
+  const whole = area.map((row) => row.trimEnd()).join("\n");
+  if (check.equals !== undefined) {
+    const lines = check.equals.replace(/\n$/, "").split("\n");
+    const found = lines.map((line, row) => (area[row] ?? "").padEnd(line.length).slice(0, line.length)).join("\n");
+    const [expected, actual] = check.at ? [lines.join("\n"), found] : [check.equals.trim(), whole.trim()];
+    if (expected !== actual)
+      yield {
+        message: `the screen has other text at (${left}, ${top})`,
+        expected: quote(expected),
+        actual: quote(actual),
+      };
+  }
+  yield* checkParts("the screen", whole, check, () => whole.trimEnd() || "(no text)");
+}
+
+function* checkParts(
+  subject: string,
+  text: string,
+  { contains, matches }: TextCheck,
+  show: () => string,
+): Generator<Mismatch> {
+  for (const part of asList(contains)) {
+    if (!text.includes(part))
+      yield { message: `${subject} does not contain ${JSON.stringify(part)}`, expected: quote(part), actual: show() };
+  }
+  if (matches !== undefined && !RE2JS.compile(matches).matcher(text).find()) {
+    yield { message: `${subject} does not match the pattern`, expected: `/${matches}/`, actual: show() };
+  }
+}
+
+/** In quotes, a line each, so that spaces and line ends can be seen. */
+function quote(text: string, from = 0): string {
+  const part = text.slice(from, from + SHOWN_CHARACTERS);
+  const lines = part.split(/(?<=\n)/).map((line) => JSON.stringify(line));
+  return `${from > 0 ? "…" : ""}${lines.join("\n")}${from + part.length < text.length ? "…" : ""}`;
+}
+
+export function checkSounds(
+  sounds: readonly string[],
+  given: NonNullable<Expectations["sounds"]>,
+): Generator<Mismatch> {
+  return checkList("sounds", sounds, given, (sound, name) => sound === name, String, String);
+}
+
+export function checkCalls(
+  emulator: Emulator,
+  calls: readonly HostCall[],
+  given: NonNullable<Expectations["calls"]>,
+): Generator<Mismatch> {
+  const among = Array.isArray(given) ? undefined : given.among;
+  const spell = ([number, ...args]: unknown[]): string =>
+    args.length > 0 ? `${number}(${args.join(", ")})` : `${number}`;
+  return checkList<HostCall, CallPattern>(
+    "host calls",
+    among ? calls.filter(({ number }) => among.includes(number)) : calls,
+    given,
+    ({ number, args }, pattern) =>
+      asList(pattern).every(
+        (matcher, index) =>
+          index <= args.length && valueTest(matcher, emulator, 32).matches(index ? args[index - 1] : number),
+      ),
+    ({ number, args }) => spell([number, ...args]),
+    (pattern) =>
+      spell(
+        asList(pattern).map((each) => (typeof each === "number" ? each : valueTest(each, emulator, 32).describe())),
+      ),
+  );
+}
+
+function* checkList<Item, Pattern>(
+  subject: string,
+  items: readonly Item[],
+  given: Pattern[] | ListCheck<Pattern>,
+  matches: (item: Item, pattern: Pattern) => boolean,
+  showItem: (item: Item) => string,
+  showPattern: (pattern: Pattern) => string,
+): Generator<Mismatch> {
+  const {
+    contains = [],
+    never = [],
+    equals,
+  } = Array.isArray(given) ? ({ contains: given } as ListCheck<Pattern>) : given;
+  const actual =
+    `${items.length > SHOWN_EVENTS ? "…, " : ""}${items.slice(-SHOWN_EVENTS).map(showItem).join(", ")}` || "none";
+  const list = (patterns: Pattern[]): string => patterns.map(showPattern).join(", ") || "none";
+
+  let found = 0;
+  for (const item of items) if (found < contains.length && matches(item, contains[found])) found++;
+  if (found < contains.length) {
+    const after = found > 0 ? ` after ${showPattern(contains[found - 1])}` : "";
+    yield {
+      message: `the ${subject} do not include ${showPattern(contains[found])}${after}`,
+      expected: list(contains),
+      actual,
+    };
+  }
+  for (const pattern of never) {
+    const item = items.find((each) => matches(each, pattern));
+    if (item !== undefined)
+      yield { message: `the ${subject} include ${showItem(item)}`, expected: `no ${showPattern(pattern)}`, actual };
+  }
+  if (equals && (equals.length !== items.length || !items.every((item, index) => matches(item, equals[index])))) {
+    yield { message: `the ${subject} differ`, expected: list(equals), actual };
+  }
+}

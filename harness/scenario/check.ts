@@ -1,0 +1,147 @@
+import { pathBeside } from "../../cores/files.ts";
+import type { Emulator } from "../emulator.ts";
+import { UsageError } from "../errors.ts";
+import { numberOf } from "../expression.ts";
+import { registerNamed } from "../names.ts";
+import { sizeInBytes } from "../source-index.ts";
+import type { Expectations } from "../spec/expectations.ts";
+import { asList, type Matcher } from "../spec/fields.ts";
+import type { KeyPath } from "../spec/problems.ts";
+import { checkCells, checkGolden, checkPicture } from "./check-screen.ts";
+import { checkCalls, checkConsole, checkScreenText, checkSounds } from "./check-streams.ts";
+import { showValue, valueTest } from "./matcher.ts";
+import { memoryEntry } from "./memory.ts";
+import type { Found, Mismatch } from "./results.ts";
+import type { Session } from "./session.ts";
+
+type Wanted = Required<Expectations>;
+/** A check may add to the path, to point at one entry of its own. */
+type Findings = Iterable<Mismatch & { path?: KeyPath }>;
+type Checks = { [Name in keyof Wanted]: (wanted: Wanted[Name], session: Session, specPath: string) => Findings };
+
+/** What differs from the expectations, found lazily, so that asking whether anything does is cheap. */
+export function* check(expectations: Expectations, session: Session, specPath: string): Generator<Found> {
+  for (const name of Object.keys(expectations) as (keyof Wanted)[]) {
+    for (const mismatch of checkOne(name, expectations as Wanted, session, specPath)) {
+      yield { ...mismatch, path: [name, ...(mismatch.path ?? [])] };
+    }
+  }
+}
+
+export function holds(expectations: Expectations, session: Session, specPath: string): boolean {
+  return check(expectations, session, specPath).next().done === true;
+}
+
+function checkOne<Name extends keyof Wanted>(name: Name, wanted: Wanted, session: Session, specPath: string): Findings {
+  return CHECKS[name](wanted[name], session, specPath);
+}
+
+function differs(subject: string, expected: string, actual: string): Mismatch[] {
+  return expected === actual ? [] : [{ message: `${subject} is ${actual}, not ${expected}`, expected, actual }];
+}
+
+function checkValue(subject: string, actual: number, matcher: Matcher, emulator: Emulator, bits?: number): Mismatch[] {
+  const test = valueTest(matcher, emulator, bits);
+  return test.matches(actual) ? [] : differs(subject, test.describe(), showValue(actual, bits));
+}
+
+export function checkRegister(name: string, matcher: Matcher, emulator: Emulator): Mismatch[] {
+  const { label, bits } = registerNamed(emulator.cpu.architecture, name);
+  return checkValue(label, emulator.register(name), matcher, emulator, bits);
+}
+
+const CHECKS: Checks = {
+  status: (status, { emulator }) => differs("the status", status, emulator.status),
+
+  exitCode: (matcher, { emulator }) =>
+    emulator.status === "exited"
+      ? checkValue("the exit code", emulator.machine.exitCode ?? 0, matcher, emulator, 32)
+      : differs("the status", "exited", emulator.status),
+
+  *fault(given, { emulator }) {
+    const { fault } = emulator;
+    if (!fault) return yield* differs("the status", "faulted", emulator.status);
+    const { kind = fault.kind, line = fault.line, message = "" } = typeof given === "string" ? { kind: given } : given;
+    yield* differs("the fault", kind, fault.kind);
+    yield* differs("the fault's line", String(line), String(fault.line));
+    if (!fault.message.includes(message))
+      yield { message: "the fault says something else", expected: message, actual: fault.message };
+  },
+
+  label(label, { emulator }) {
+    const { pc } = emulator.cpu;
+    return pc === emulator.addressOf(numberOf(label, emulator))
+      ? []
+      : differs("the next instruction", label, emulator.source.describe(pc));
+  },
+
+  *registers(registers, { emulator }) {
+    for (const [name, matcher] of Object.entries(registers)) {
+      for (const mismatch of checkRegister(name, matcher, emulator)) yield { ...mismatch, path: [name] };
+    }
+  },
+
+  *memory(memory, { emulator, spec }) {
+    for (const [address, contents] of Object.entries(memory)) {
+      const mismatch = memoryEntry(emulator, address, contents, spec.legend).check();
+      if (mismatch) yield { ...mismatch, path: [address] };
+    }
+  },
+
+  that: (expressions, { emulator }) =>
+    asList(expressions)
+      .filter((expression) => numberOf(expression, emulator) === 0)
+      .map((expression) => ({ message: `\`${expression}\` does not hold` })),
+
+  *evaluate(values, { emulator: { machine } }) {
+    if (!machine.evaluate)
+      throw new UsageError(`the ${machine.description.title} cannot evaluate expressions; use \`that\``);
+    for (const [expression, wanted] of Object.entries(values)) {
+      const actual = machine.evaluate(expression);
+      // YAML reads the guest's `True` as its own `true`.
+      if (typeof wanted === "boolean" && actual.toLowerCase() === String(wanted)) continue;
+      for (const mismatch of differs(`\`${expression}\``, String(wanted), actual))
+        yield { ...mismatch, path: [expression] };
+    }
+  },
+
+  console: (given, { emulator }) => checkConsole(emulator.console, given),
+  text: (given, { emulator }) => checkScreenText(emulator, given),
+
+  *cells(given, session) {
+    for (const [index, each] of asList(given).entries()) {
+      for (const mismatch of checkCells(session, each))
+        yield { ...mismatch, path: Array.isArray(given) ? [index] : [] };
+    }
+  },
+
+  picture: (given, session, specPath) =>
+    typeof given === "string"
+      ? checkGolden(session, pathBeside(specPath, given))
+      : checkPicture(session.recall(given.like).frame, session.emulator.frame(), `\`${given.like}\``),
+
+  sounds: (given, { sounds }) => checkSounds(sounds, given),
+  calls: (given, { emulator, calls }) => checkCalls(emulator, calls, given),
+  size: (matcher, { emulator }) => checkValue("the size in bytes", sizeInBytes(emulator.program), matcher, emulator),
+  cycles: (matcher, { emulator, origin }) =>
+    checkValue("the cycle count", emulator.cycles - origin.cycles, matcher, emulator),
+
+  instructions: (matcher, { emulator, origin }) =>
+    checkValue("the instruction count", emulator.instructions - origin.instructions, matcher, emulator),
+
+  stackDepth(matcher, { emulator, stack }) {
+    if (!stack) throw new UsageError(`the ${emulator.machine.description.title} has no stack to measure`);
+    return checkValue("the stack's depth", stack.maximum, matcher, emulator);
+  },
+
+  not: (inner, session, specPath) =>
+    holds(inner, session, specPath)
+      ? [{ message: `this holds, but should not: ${JSON.stringify(inner).slice(0, 200)}` }]
+      : [],
+
+  *any(choices, session, specPath) {
+    if (choices.some((each) => holds(each, session, specPath))) return;
+    yield { message: `none of the ${choices.length} choices holds` };
+    for (const each of choices.slice(0, 3)) yield check(each, session, specPath).next().value;
+  },
+};

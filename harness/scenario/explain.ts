@@ -1,0 +1,51 @@
+import { pathBeside } from "../../cores/files.ts";
+import type { Failure, GuestLine, Mismatch } from "./results.ts";
+
+/** Columns wider than this in all are put one below another. */
+const WIDTH = 120;
+
+/** A failure as plain text. The guest's files are named as seen from wherever `programPath` is. */
+export function explainFailure(failure: Failure, programPath = ""): string {
+  const { file, line, column, context, mismatches, guest } = failure;
+  const [first, ...others] = mismatches;
+  return [
+    `${file}:${line}:${column}: ${first.message}`,
+    ...[...context, ...comparison(first), ...others.flatMap((each) => [each.message, ...comparison(each)])].map(
+      (text) => `  ${text}`,
+    ),
+    ...explainGuestLines(guest, programPath).map((text) => `  ${text}`),
+  ].join("\n");
+}
+
+/** Lines that share a role are listed under it. */
+export function explainGuestLines(lines: readonly GuestLine[], programPath: string): string[] {
+  return lines.map(({ role, file, line, text }, index) => {
+    const shown = index > 0 && role === "loops in" ? " ".repeat(role.length) : role;
+    return `${shown} ${pathBeside(programPath, file)}:${line}: ${printable(text.trim().slice(0, WIDTH))}`;
+  });
+}
+
+function comparison({ expected, actual, difference }: Mismatch): string[] {
+  const columns = Object.entries({ expected, actual, difference })
+    .filter((entry): entry is [string, string] => entry[1] !== undefined)
+    .map(([title, text]) => ({ title, lines: text.split("\n").map(printable) }));
+  if (columns.every(({ lines }) => lines.length === 1))
+    return columns.map(({ title, lines }) => `${`${title}:`.padEnd(9)} ${lines[0]}`);
+
+  const widths = columns.map(({ title, lines }) => Math.max(title.length, ...lines.map((line) => line.length)) + 3);
+  if (widths.reduce((total, width) => total + width) > WIDTH) {
+    return columns.flatMap(({ title, lines }) => [`${title}:`, ...lines.map((line) => `  ${line}`)]);
+  }
+  const row = (cell: (column: (typeof columns)[number]) => string | undefined): string =>
+    columns
+      .map((column, index) => (cell(column) ?? "").padEnd(widths[index]))
+      .join("")
+      .trimEnd();
+  const height = Math.max(...columns.map(({ lines }) => lines.length));
+  return [row(({ title }) => title), ...Array.from({ length: height }, (_, index) => row(({ lines }) => lines[index]))];
+}
+
+/** Somebody else's text must not steer the terminal. */
+export function printable(text: string): string {
+  return text.replaceAll("\t", " ").replace(/\p{Cc}/gu, "?");
+}

@@ -1,0 +1,69 @@
+import { hex, signed, unsigned } from "../../cores/numerals.ts";
+import { listOf } from "../../cores/suggest.ts";
+import type { Emulator } from "../emulator.ts";
+import { UsageError } from "../errors.ts";
+import { numberOf } from "../expression.ts";
+import type { Matcher } from "../spec/fields.ts";
+
+/** A matcher with its expressions worked out. */
+export interface ValueTest {
+  matches(actual: number): boolean;
+  describe(): string;
+  /** A value that stands for it when writing; undefined for the wildcard. */
+  example(): number | undefined;
+}
+
+/** Values of `bits` bits wrap, so -1 equals 255 in a byte. Counters have no `bits`. */
+export function valueTest(matcher: Matcher, emulator: Emulator, bits?: number): ValueTest {
+  if (matcher === "?") return { matches: () => true, describe: () => "?", example: () => undefined };
+  const given = typeof matcher === "object" ? matcher : { equals: matcher };
+  const resolve = (value: number | string): number => {
+    const number = numberOf(value, emulator);
+    if (bits && (number >= 2 ** bits || number < -(2 ** (bits - 1))))
+      throw new UsageError(`${value} does not fit in ${bits} bits`);
+    return number;
+  };
+  const [equals, not, min, max, mask] = [given.equals, given.not, given.min, given.max, given.mask].map((value) =>
+    value === undefined ? undefined : resolve(value),
+  );
+  const oneOf = given.oneOf?.map(resolve);
+  const wrap = (value: number): number => (bits ? unsigned(value, bits) : value);
+  const ordered = (value: number): number =>
+    bits && Math.min(min ?? 0, max ?? 0) < 0 ? signed(value, bits) : wrap(value);
+  const show = (value: number): string => showValue(value, bits);
+
+  return {
+    matches(raw) {
+      const actual = wrap(mask === undefined ? raw : raw & mask);
+      if (equals !== undefined && actual !== wrap(equals)) return false;
+      if (not !== undefined && actual === wrap(not)) return false;
+      if (min !== undefined && ordered(actual) < ordered(min)) return false;
+      if (max !== undefined && ordered(actual) > ordered(max)) return false;
+      return oneOf?.some((each) => wrap(each) === actual) ?? true;
+    },
+    describe: () =>
+      [
+        equals !== undefined && (typeof given.equals === "string" ? `${given.equals} = ${show(equals)}` : show(equals)),
+        oneOf && listOf(oneOf.map(show), "or"),
+        not !== undefined && `not ${show(not)}`,
+        min !== undefined && `at least ${show(min)}`,
+        max !== undefined && `at most ${show(max)}`,
+        mask !== undefined && `under the mask ${hex(mask)}`,
+      ]
+        .filter(Boolean)
+        .join(", "),
+    example() {
+      const value = equals ?? oneOf?.[0] ?? min;
+      if (value === undefined) throw new UsageError(`cannot write "${this.describe()}"; give a value`);
+      return value;
+    },
+  };
+}
+
+/** Decimal, with hex beside it once that looks different. Only a 32-bit value near zero is taken to be negative. */
+export function showValue(value: number, bits?: number): string {
+  if (!bits) return String(value);
+  const bitsOnly = unsigned(value, bits);
+  if (bitsOnly < 10) return String(bitsOnly);
+  return `${bitsOnly >= 0xfffff000 ? bitsOnly | 0 : bitsOnly} (${hex(bitsOnly, bits / 4)})`;
+}

@@ -1,0 +1,93 @@
+import type { Emulator } from "../emulator.ts";
+import { UsageError } from "../errors.ts";
+import { numberOf } from "../expression.ts";
+import { registerNamed } from "../names.ts";
+import { asList } from "../spec/fields.ts";
+import type { Actions } from "../spec/schema.ts";
+import { findClobber } from "./blame.ts";
+import { checkRegister } from "./check.ts";
+import { showValue, valueTest } from "./matcher.ts";
+import { type Found, type GuestLine, StepFailed } from "./results.ts";
+import type { Session } from "./session.ts";
+import { budgetOf, neverHappened } from "./waiting.ts";
+
+const CALL_MS = 1000;
+
+export async function callProcedure(session: Session, given: Actions["call"]): Promise<void> {
+  const call = typeof given === "string" ? { label: given } : given;
+  const { emulator } = session;
+  const { cpu } = emulator;
+  const { convention } = cpu.architecture;
+  const target = emulator.addressOf(numberOf(call.label, emulator));
+  const args = inRegisters(call.args ?? [], convention.arguments, "arguments");
+  setRegisters(emulator, [...Object.entries(call.registers ?? {}), ...args]);
+
+  const kept = [
+    ...(call.convention === false ? [] : [convention.stackPointer, ...convention.saved]),
+    ...(call.keeps ?? []),
+  ];
+  const before = kept.map((name) => ({ ...registerNamed(cpu.architecture, name), value: emulator.register(name) }));
+  const resume = ["pc", ...asList(convention.returnRegister)].map((name) => [name, emulator.register(name)] as const);
+  const start = emulator.cycles;
+  emulator.timeline.input({ kind: "call", target, returnTo: convention.returnAddress });
+  session.startMeasuring();
+  const budget = budgetOf(call, CALL_MS);
+  const { reason } = await session.passTo(emulator.endOf(budget), convention.returnAddress);
+  const spelt = `\`${call.label}${call.args ? `(${call.args.join(", ")})` : ""}\``;
+  if (reason !== "breakpoint") throw neverHappened(emulator, `${spelt} did not return`, budget, []);
+
+  const mismatches: Found[] = inRegisters(asList(call.returns), convention.results, "results").flatMap(
+    ([name, matcher]) =>
+      checkRegister(name, matcher, emulator).map((each) => ({
+        ...each,
+        message: `after ${spelt}, ${each.message}`,
+        path: ["returns"],
+      })),
+  );
+  const blamed: GuestLine[] = [];
+  for (const { name, label, bits, value } of before.filter((each) => emulator.register(each.name) !== each.value)) {
+    const lines = await findClobber(emulator, start, name);
+    blamed.push(...lines.map((line) => ({ ...line, role: `${label} ${line.role}` })));
+    mismatches.push({
+      message: `${spelt} did not restore ${label}${lines.length > 0 ? `, which line ${lines[0].line} changed` : ""}`,
+      expected: showValue(value, bits),
+      actual: showValue(emulator.register(name), bits),
+      path: [],
+    });
+  }
+  session.lastCalled = target;
+  if (mismatches.length > 0) throw new StepFailed(mismatches, blamed.length > 0 ? blamed : undefined);
+  setRegisters(emulator, resume);
+}
+
+export function stubProcedure(session: Session, { label, returns, when = [] }: Actions["stub"]): void {
+  const { emulator } = session;
+  const { architecture } = emulator.cpu;
+  const { convention } = architecture;
+  const answers = when.map((each) => ({
+    returns: each.returns,
+    tests: inRegisters(each.args, convention.arguments, "arguments").map(
+      ([name, matcher]) => [name, valueTest(matcher, emulator, registerNamed(architecture, name).bits)] as const,
+    ),
+  }));
+  session.stub(emulator.addressOf(numberOf(label, emulator)), () => {
+    const answer = answers.find(({ tests }) => tests.every(([name, test]) => test.matches(emulator.register(name))));
+    setRegisters(emulator, inRegisters(asList(answer?.returns ?? returns), convention.results, "results"));
+    emulator.timeline.input({ kind: "return" });
+  });
+}
+
+/** All the values are worked out before any register changes. */
+export function setRegisters(emulator: Emulator, entries: readonly (readonly [string, number | string])[]): void {
+  const values = entries.map(([name, value]) => {
+    const test = valueTest(value, emulator, registerNamed(emulator.cpu.architecture, name).bits);
+    return [name, test.example()] as const;
+  });
+  for (const [name, value] of values) if (value !== undefined) emulator.setRegister(name, value);
+}
+
+function inRegisters<Item>(items: readonly Item[], registers: readonly string[], what: string): [string, Item][] {
+  if (items.length > registers.length)
+    throw new UsageError(`this CPU has registers for only ${registers.length} ${what}`);
+  return items.map((item, index) => [registers[index], item]);
+}

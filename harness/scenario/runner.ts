@@ -1,0 +1,109 @@
+import type { Program } from "../../cores/backend.ts";
+import { baseName } from "../../cores/files.ts";
+import { Emulator, type History } from "../emulator.ts";
+import { UsageError } from "../errors.ts";
+import { buildOrThrow } from "../job.ts";
+import { jobFor, type Scenario, type Spec } from "../spec/spec.ts";
+import { expectationsIn, type Step } from "../spec/steps.ts";
+import { guestLine, whereabouts } from "./blame.ts";
+import type { Coverage } from "./coverage.ts";
+import { Performer } from "./perform.ts";
+import { type Failure, type ScenarioResult, StepFailed } from "./results.ts";
+import { type ScenarioHost, Session } from "./session.ts";
+
+export interface RunSettings extends ScenarioHost {
+  coverage?: Coverage;
+  history?: History;
+  /** Called at power-on, before the first step. */
+  onStart?(emulator: Emulator): void;
+}
+
+export interface ScenarioFilter {
+  /** It has one of these. */
+  tags?: readonly string[];
+  /** Its name contains this, in any case. */
+  name?: string;
+}
+
+export function selectScenarios({ scenarios }: Spec, { tags = [], name = "" }: ScenarioFilter): Scenario[] {
+  return scenarios.filter(
+    (each) =>
+      (tags.length === 0 || tags.some((tag) => each.tags.includes(tag))) &&
+      each.name.toLowerCase().includes(name.toLowerCase()),
+  );
+}
+
+/** Runs one spec's scenarios, building its program only once for each set of options. */
+export class ScenarioRunner {
+  private readonly spec: Spec;
+  private readonly settings: RunSettings;
+  private readonly programs = new Map<string, Program>();
+
+  constructor(spec: Spec, settings: RunSettings) {
+    this.spec = spec;
+    this.settings = settings;
+  }
+
+  /** The emulator is left where the scenario ended. Throws `SourceErrors` if the program does not build. */
+  async run(scenario: Scenario): Promise<{ result: ScenarioResult; emulator: Emulator }> {
+    const { spec, settings } = this;
+    const job = jobFor(spec, scenario);
+    const key = JSON.stringify(job.options);
+    const program = this.programs.get(key) ?? buildOrThrow(job);
+    this.programs.set(key, program);
+    const emulator = await Emulator.start(job, settings.history, program);
+
+    settings.onStart?.(emulator);
+
+    const wanted = expectationsIn(scenario.steps);
+    const needs = {
+      events: wanted.some(({ sounds, calls }) => sounds || calls),
+      stack: wanted.some(({ stackDepth }) => stackDepth !== undefined),
+    };
+    const session = new Session(emulator, spec, settings, needs);
+    const performer = new Performer(session, scenario.steps);
+    const addCoverage = settings.coverage?.watch(emulator);
+    let failure: Failure | undefined;
+    try {
+      await performer.perform();
+    } catch (error) {
+      const failed = error instanceof UsageError ? new StepFailed([{ message: error.message, path: [] }], []) : error;
+      if (!(failed instanceof StepFailed)) throw error;
+      failure = describeFailure(failed, performer.current as Step, session);
+    }
+    addCoverage?.();
+    emulator.removeObservers();
+    const { name, tags, task, points } = scenario;
+    return { result: { name, tags, task, points, passed: !failure, ms: emulator.ms, failure }, emulator };
+  }
+}
+
+function describeFailure(
+  { message, mismatches, guest }: StepFailed,
+  step: Step,
+  { emulator, lastCalled }: Session,
+): Failure {
+  const { file, line, column } = step.file.place(
+    [...step.path, ...Object.keys(step.action), ...mismatches[0].path],
+    "key",
+  );
+  const callers = step.callers
+    .toReversed()
+    .map((caller) => `from line ${caller.file.place(caller.path).line} of ${baseName(caller.file.path)}`);
+  const values = Object.entries(step.variables)
+    .map(([name, value]) => `${name} = ${JSON.stringify(value)}`)
+    .filter((each) => each.length < 60);
+  return {
+    message,
+    file,
+    line,
+    column,
+    context: [...callers, ...(values.length > 0 ? [`with ${values.join(", ")}`] : [])],
+    mismatches: mismatches.map(({ path: _, ...mismatch }) => mismatch),
+    guest:
+      guest ?? (lastCalled === undefined ? whereabouts(emulator) : guestLine(emulator, lastCalled, "after a call to")),
+    cycle: emulator.cycles,
+    ms: emulator.ms,
+    screenshot: emulator.frame(),
+  };
+}

@@ -1,0 +1,71 @@
+import type { Budget, Emulator } from "../emulator.ts";
+import { numberOf } from "../expression.ts";
+import type { Expectations } from "../spec/expectations.ts";
+import type { KeyPath } from "../spec/problems.ts";
+import type { Actions } from "../spec/schema.ts";
+import { findLoop, whereabouts } from "./blame.ts";
+import { check, holds } from "./check.ts";
+import { type Found, StepFailed } from "./results.ts";
+import type { Session } from "./session.ts";
+
+const UNTIL_MS = 10_000;
+
+export function budgetOf(
+  { frames, cycles, ms }: Partial<Record<"frames" | "cycles" | "ms", number>>,
+  defaultMs: number,
+): Budget {
+  if (frames !== undefined) return { frames };
+  return cycles !== undefined ? { cycles } : { ms: ms ?? defaultMs };
+}
+
+export async function runUntil(
+  session: Session,
+  run: Actions["run"],
+  until: Expectations,
+  specPath: string,
+): Promise<void> {
+  const { emulator } = session;
+  const budget = budgetOf(run, UNTIL_MS);
+  const end = emulator.endOf(budget);
+  const address = until.label === undefined ? undefined : emulator.addressOf(numberOf(until.label, emulator));
+  if (address === undefined && holds(until, session, specPath)) return;
+  for (let goesOn = true; goesOn; ) {
+    const target =
+      address !== undefined ? end : Math.min(end, emulator.endOf(run.every ? { cycles: run.every } : { frames: 1 }));
+    const { reason } = await session.passTo(target, address);
+    if ((address === undefined || reason === "breakpoint") && holds(until, session, specPath)) return;
+    goesOn = reason === "breakpoint" || (target < end && (reason === "budget" || reason === "halted"));
+  }
+  const goal = until.label === undefined ? "this did not come about" : `\`${until.label}\` was not reached`;
+  const details = [...check(until, session, specPath)].filter(({ path }) => path[0] !== "label");
+  throw neverHappened(
+    emulator,
+    goal,
+    budget,
+    ["until"],
+    details.map((each) => ({ ...each, path: ["until", ...each.path] })),
+  );
+}
+
+/** Says why a wait ended without its goal: the program ended, or the budget did while it went round a loop. */
+export function neverHappened(
+  emulator: Emulator,
+  goal: string,
+  budget: Budget,
+  path: KeyPath,
+  details: Found[] = [],
+): StepFailed {
+  const [[unit, amount]] = Object.entries(budget);
+  const loop = findLoop(emulator);
+  const causes = {
+    running: ` within ${amount} ${unit}${loop ? `; ${loop.summary}` : ""}`,
+    halted: ": the program halted",
+    exited: ": the program exited",
+    faulted: `: the program faulted: ${emulator.fault?.message}`,
+    input: ": the program is waiting for console input",
+  };
+  return new StepFailed(
+    [{ message: goal + causes[emulator.status], path }, ...details],
+    loop?.lines.length ? loop.lines : whereabouts(emulator),
+  );
+}

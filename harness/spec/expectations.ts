@@ -1,0 +1,89 @@
+import * as z from "zod";
+import { count, countKeys, grid, legend, map, matcher, memory, oneOrMany, pair, text } from "./fields.ts";
+
+const notEmpty = (each: object): boolean => Object.keys(each).length > 0;
+const NOTHING = "this checks nothing";
+
+const textChecks = { equals: text, contains: oneOrMany(text), matches: z.string() };
+
+const cells = map({
+  at: pair.describe("The area's first cell: [column, row]"),
+  size: pair.describe("[columns, rows]"),
+  grid: grid.describe("ASCII art that the area begins with"),
+  contains: grid.describe("ASCII art that is somewhere in the area"),
+  count: z.record(z.string().length(1), matcher).describe("How many cells match each character"),
+  like: z.string().describe("A name given by `remember`"),
+  moved: pair.describe("With `like`: how far everything has moved"),
+  legend,
+})
+  .partial()
+  .refine((each) => countKeys(each, ["grid", "contains", "count", "like"]) > 0, "give grid, contains, count or like")
+  .refine((each) => !each.moved || each.like, "`moved` goes with `like`");
+export type CellsCheck = z.infer<typeof cells>;
+
+const hostCall = z.union([z.int(), z.array(matcher).min(1)]);
+export type CallPattern = z.infer<typeof hostCall>;
+
+function eventChecks<Item extends z.ZodType>(item: Item): Record<"contains" | "never" | "equals", z.ZodArray<Item>> {
+  return { contains: z.array(item), never: z.array(item), equals: z.array(item) };
+}
+
+const plain = {
+  status: z.enum(["running", "halted", "exited", "faulted", "input"]),
+  exitCode: matcher,
+  fault: z.union([z.string(), map({ kind: z.string(), line: count, message: z.string() }).partial()]),
+  label: z.string().describe("This label's instruction is next"),
+  registers: z.record(z.string(), matcher).refine(notEmpty, NOTHING),
+  memory: memory.refine(notEmpty, NOTHING).describe("Contents by address or label"),
+  that: oneOrMany(z.string()).describe("An expression that must not be 0"),
+  evaluate: z
+    .record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
+    .describe("Expressions in the guest's own language, and what they print as"),
+  console: z.union([text, map(textChecks).partial().refine(notEmpty, NOTHING)]).describe("All output so far"),
+  text: z
+    .union([
+      text,
+      map({ ...textChecks, at: pair })
+        .partial()
+        .refine((each) => countKeys(each, Object.keys(textChecks)) > 0, NOTHING),
+    ])
+    .describe("The characters on the screen"),
+  cells: oneOrMany(cells).describe("The screen's cells"),
+  picture: z.union([z.string(), map({ like: z.string() })]).describe("A golden PNG, which `test --update` writes"),
+  sounds: z
+    .union([
+      z.array(z.string()).min(1, "for no sounds, write { equals: [] }"),
+      map(eventChecks(z.string())).partial().refine(notEmpty, NOTHING),
+    ])
+    .describe("Sounds begun since they were last checked"),
+  calls: z
+    .union([
+      z.array(hostCall).min(1, "for no calls, write { equals: [] }"),
+      map({ ...eventChecks(hostCall), among: z.array(z.int()) })
+        .partial()
+        .refine(notEmpty, NOTHING),
+    ])
+    .describe("Host calls since they were last checked"),
+  size: matcher.describe("The program's bytes"),
+  cycles: matcher.describe("Since power-on, or since the last call began"),
+  instructions: matcher.describe("Since power-on, or since the last call began"),
+  stackDepth: matcher.describe("The most memory units that the stack has held"),
+};
+
+export type Expectations = { [Key in keyof typeof plain]?: z.infer<(typeof plain)[Key]> } & {
+  not?: Expectations;
+  any?: Expectations[];
+};
+
+export const expectations: z.ZodType<Expectations> = map({
+  ...plain,
+  not: z.lazy(() => expectations),
+  any: z.lazy(() => z.array(expectations).min(1)),
+})
+  .partial()
+  .refine(notEmpty, NOTHING);
+
+/** These expectations and all those inside them. */
+export function flatten(outer: Expectations): Expectations[] {
+  return [outer, ...[...(outer.any ?? []), ...(outer.not ? [outer.not] : [])].flatMap(flatten)];
+}

@@ -1,0 +1,86 @@
+import * as z from "zod";
+import { LIMITS } from "../../cores/limits.ts";
+import { didYouMean, listOf } from "../../cores/suggest.ts";
+
+/** A map that refuses unknown keys. The error's message is the advice for the first of them. */
+export function map<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+  return z.strictObject(shape, {
+    error(issue) {
+      if (issue.code !== "unrecognized_keys") return undefined;
+      const known = Object.keys(shape);
+      return didYouMean(issue.keys[0], known) ?? `the keys here are ${listOf(known, "and")}`;
+    },
+  });
+}
+
+export function oneOrMany<Item extends z.ZodType>(item: Item): z.ZodUnion<[Item, z.ZodArray<Item>]> {
+  return z.union([item, z.array(item)]);
+}
+
+export function asList<Item>(value: Item | Item[] | undefined): Item[] {
+  if (value === undefined) return [];
+  return Array.isArray(value) ? value : [value];
+}
+
+export function countKeys(value: object, keys: readonly string[]): number {
+  return keys.filter((key) => key in value).length;
+}
+
+/** YAML reads `9` as a number, and nobody means anything by that. */
+export const text = z.union([z.string(), z.number()]).transform(String);
+export const count = z.int().min(0);
+export const pair = z.tuple([z.int(), z.int()]);
+export const value = z.union([z.int(), z.string()]);
+
+export const matcher = z.union([
+  z.int(),
+  z.string(),
+  map({
+    equals: value,
+    not: value,
+    oneOf: z.array(value).min(1),
+    min: value,
+    max: value,
+    mask: value,
+  })
+    .partial()
+    .refine(
+      (each) => countKeys(each, ["equals", "not", "oneOf", "min", "max"]) > 0,
+      "give equals, not, oneOf, min or max",
+    ),
+]);
+export type Matcher = z.infer<typeof matcher>;
+
+export const legend = z.record(z.string().length(1, "a legend's keys are single characters"), matcher);
+export type Legend = z.infer<typeof legend>;
+
+export const grid = z.string().refine((art) => art.trim() !== "", "a grid cannot be empty");
+
+const reals = oneOrMany(z.number());
+const typedMemory = map({
+  byte: oneOrMany(matcher),
+  half: oneOrMany(matcher),
+  word: oneOrMany(matcher),
+  float: reals,
+  double: reals,
+  string: text,
+  grid,
+  count: count.max(LIMITS.memoryValues),
+  within: z.number().min(0),
+  stride: count,
+  of: z.enum(["byte", "half", "word"]),
+  legend,
+})
+  .partial()
+  .refine(
+    (each) => countKeys(each, ["byte", "half", "word", "float", "double", "string", "grid"]) === 1,
+    "give one of byte, half, word, float, double, string and grid",
+  );
+export type TypedMemory = z.infer<typeof typedMemory>;
+
+const memoryContents = z.union([typedMemory, matcher, z.array(matcher)]);
+export type MemoryContents = z.infer<typeof memoryContents>;
+export const memory = z.record(z.string(), memoryContents);
+
+export const budget = { frames: count, ms: z.number().min(0), cycles: count };
+export const BUDGET_KEYS = Object.keys(budget);

@@ -1,0 +1,143 @@
+import * as z from "zod";
+import { LIMITS } from "../../cores/limits.ts";
+import { expectations } from "./expectations.ts";
+import {
+  BUDGET_KEYS,
+  budget,
+  count,
+  countKeys,
+  legend,
+  map,
+  matcher,
+  memory,
+  oneOrMany,
+  text,
+  value,
+} from "./fields.ts";
+
+export const SPEC_VERSION = 1;
+export const CONTROLS = ["left", "right", "up", "down", "rotate", "drop", "pause", "start"] as const;
+export type ControlName = (typeof CONTROLS)[number];
+
+/** Steps are checked one by one, once their placeholders are filled in. */
+const rawSteps = z.array(z.unknown().meta({ $ref: "#/$defs/step" }));
+const variables = z.record(z.string(), z.unknown());
+const cases = z.array(variables).min(1).describe("Values for the placeholders, a map for each run");
+const oneBudget = (each: object): boolean => countKeys(each, BUDGET_KEYS) <= 1;
+const ONE_BUDGET = "give only one of frames, ms and cycles";
+
+const run = map({
+  ...budget,
+  until: z.union([z.string(), expectations]).describe("A label, or expectations"),
+  every: count.min(1).describe("Cycles between tries of `until`. Default: a frame"),
+})
+  .partial()
+  .refine(oneBudget, ONE_BUDGET)
+  .refine((each) => countKeys(each, [...BUDGET_KEYS, "until"]) > 0, "give frames, ms, cycles or until");
+
+const call = map({
+  ...budget,
+  label: z.string(),
+  args: z.array(value),
+  registers: z.record(z.string(), value),
+  returns: oneOrMany(matcher),
+  keeps: z.array(z.string()).describe("Further registers that must survive"),
+  convention: z.boolean().describe("Check the stack pointer and the saved registers. Default: true"),
+})
+  .partial()
+  .required({ label: true })
+  .refine(oneBudget, ONE_BUDGET);
+
+const stub = map({
+  label: z.string(),
+  returns: oneOrMany(value).optional(),
+  when: z.array(map({ args: z.array(matcher), returns: oneOrMany(value) })).optional(),
+});
+
+const actions = {
+  run: run.describe("Pass virtual time"),
+  press: z
+    .union([
+      text,
+      z.array(text),
+      map({ key: text, times: count.max(LIMITS.scenarioSteps).optional(), hold: z.number().min(0).optional() }),
+    ])
+    .describe("Tap controls or keys"),
+  hold: oneOrMany(text).describe("Put a control or key down"),
+  release: oneOrMany(text).describe("Let a control or key go"),
+  type: text.describe("Press the key of each character"),
+  input: text.describe("Give text to the console"),
+  set: map({ registers: z.record(z.string(), value), memory })
+    .partial()
+    .describe("Write registers and memory"),
+  expect: expectations,
+  remember: z.string().describe("Keep the screen under a name, for `like`"),
+  call: z.union([z.string(), call]).describe("Run a procedure, and check its results and the calling convention"),
+  stub: stub.describe("Make a procedure return at once"),
+  repeat: map({ times: count.optional(), cases: cases.optional(), steps: rawSteps }).refine(
+    (each) => countKeys(each, ["times", "cases"]) === 1,
+    "give either times or cases",
+  ),
+  do: z.union([z.string(), map({ sequence: z.string(), with: variables.optional() })]).describe("Run a sequence"),
+};
+
+export const stepSchema = map(actions)
+  .partial()
+  .refine((each) => Object.keys(each).length === 1, "a step does one thing; begin the next one with a dash")
+  .meta({ minProperties: 1, maxProperties: 1 });
+export type Actions = { [Key in keyof typeof actions]: z.infer<(typeof actions)[Key]> };
+
+const runSettings = {
+  options: z.record(z.string(), z.unknown()).describe("The machine's options"),
+  seed: count.max(0xffffffff),
+  stdin: text.describe("All console input"),
+};
+
+const scenario = map({
+  name: text,
+  description: z.string(),
+  tags: z.array(z.string()),
+  task: text.describe("The heading that its points count under"),
+  points: z.number().min(0),
+  ...runSettings,
+  setup: z.boolean().describe("false leaves out the spec's setup"),
+  cases,
+  steps: rawSteps.min(1),
+})
+  .partial()
+  .required({ name: true, steps: true });
+export type ScenarioData = z.infer<typeof scenario>;
+
+const control = z.union([
+  text,
+  map({
+    key: text.describe("The machine's key"),
+    hold: z.number().min(0).max(10_000).optional().describe("The least time in ms that a tap stays down"),
+    label: z.string().optional(),
+  }),
+]);
+
+export const specSchema = map({
+  version: z.literal(SPEC_VERSION),
+  extends: z.string().describe("Another spec, as a path or a shipped name"),
+  title: text,
+  description: z.string(),
+  machine: z.string(),
+  program: z.string().describe("A path relative to this file"),
+  source: z.string().describe("The program itself"),
+  ...runSettings,
+  controls: map(
+    Object.fromEntries(CONTROLS.map((name) => [name, control])) as Record<ControlName, typeof control>,
+  ).partial(),
+  legend: legend.describe("Characters of grids"),
+  sequences: z.record(z.string(), rawSteps).describe("Named lists of steps, for `do`"),
+  setup: rawSteps.describe("Steps that begin every scenario"),
+  scenarios: z.array(scenario),
+})
+  .partial()
+  .required({ version: true })
+  .refine((each) => countKeys(each, ["program", "source"]) <= 1, {
+    message: "give program or source, not both",
+    path: ["source"],
+  });
+export type SpecData = z.infer<typeof specSchema>;

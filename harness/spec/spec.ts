@@ -1,0 +1,222 @@
+import { baseName, type Content, type Files, normalisePath, pathBeside } from "../../cores/files.ts";
+import { LIMITS } from "../../cores/limits.ts";
+import { OptionError, resolveOptions } from "../../cores/options.ts";
+import { didYouMean, listOf } from "../../cores/suggest.ts";
+import { UsageError } from "../errors.ts";
+import { DEFAULT_SEED, filesAround, type Job, mapOptionPaths, optionPaths } from "../job.ts";
+import { backendOf, guessMachine, MACHINE_IDS } from "../machines.ts";
+import { type Overrides, readProgram } from "../target.ts";
+import type { Legend } from "./fields.ts";
+import type { KeyPath } from "./problems.ts";
+import { type ControlName, type ScenarioData, SPEC_VERSION, type SpecData, specSchema } from "./schema.ts";
+import { type RawSteps, type Step, StepCompiler, type Variables, type Written } from "./steps.ts";
+import { YamlFile } from "./yaml-file.ts";
+
+export interface Control {
+  key: string;
+  /** In ms. Without it, the machine's own `tapMs`. */
+  hold?: number;
+  label?: string;
+}
+
+export interface Scenario {
+  name: string;
+  tags: readonly string[];
+  task?: string;
+  points: number;
+  /** What it changes in the spec's job. */
+  settings: Pick<Partial<Job>, "options" | "seed" | "stdin">;
+  steps: readonly Step[];
+  written: Written;
+}
+
+export interface Spec {
+  path: string;
+  title: string;
+  description?: string;
+  job: Job;
+  controls: Partial<Record<ControlName, Control>>;
+  legend: Legend;
+  scenarios: readonly Scenario[];
+}
+
+/** Where specs and their programs come from: a disk, or the files that a page was given. */
+export interface SpecHost extends Files {
+  /** Paths by name. */
+  readonly shipped: ReadonlyMap<string, string>;
+}
+
+interface Layer {
+  file: YamlFile;
+  data: SpecData;
+}
+
+/** Throws `SourceErrors` that point into the YAML. Given another program, the spec's own need not exist. */
+export function loadSpec(path: string, host: SpecHost, given: Pick<Overrides, "program" | "machine"> = {}): Spec {
+  const layers = readLayers(normalisePath(path), host);
+  const own = layers[layers.length - 1];
+  const merged: SpecData = Object.assign({}, ...layers.map(({ data }) => data));
+  const main = given.program === undefined ? ownProgram(layers, host) : readProgram(given.program, host);
+  const machine = given.machine ?? merged.machine ?? guessMachine(main.path, main.content);
+  if (machine === undefined || !MACHINE_IDS.includes(machine)) {
+    const { file } = layers.findLast(({ data }) => data.machine) ?? own;
+    const hint = didYouMean(machine ?? "", MACHINE_IDS) ?? `the machines are ${listOf(MACHINE_IDS, "and")}`;
+    throw file.error(["machine"], machine ? `there is no machine \`${machine}\`` : "`machine` is missing", hint);
+  }
+
+  const optionsAt = (file: YamlFile, at: KeyPath, given: Job["options"] = {}): Job["options"] => {
+    try {
+      resolveOptions(backendOf(machine).options, given);
+    } catch (error) {
+      throw error instanceof OptionError
+        ? file.error([...at, "options", error.option], error.message, undefined, "key")
+        : error;
+    }
+    // A path is relative to the spec that names it. A name that is no file there may be one that the host supplies.
+    return mapOptionPaths(machine, given, (name) => {
+      const beside = pathBeside(file.path, name);
+      return host.read(beside) === undefined ? name : relativePath(main.path, beside);
+    });
+  };
+  const options = Object.assign({}, ...layers.map(({ file, data }) => optionsAt(file, [], data.options)));
+  const scenarios = compileScenarios(layers, optionsAt);
+  const named = [options, ...scenarios.map(({ settings }) => settings.options ?? {})].flatMap((each) =>
+    optionPaths(machine, each),
+  );
+  const controls = layers.flatMap(({ data }) => Object.entries(data.controls ?? {}));
+  return {
+    path: own.file.path,
+    title: merged.title ?? baseName(path).replace(/\.[^.]*$/, ""),
+    description: merged.description,
+    job: {
+      ...main,
+      machine,
+      files: filesAround(host, main.path, named),
+      options,
+      seed: merged.seed ?? DEFAULT_SEED,
+      stdin: merged.stdin,
+    },
+    controls: Object.fromEntries(
+      controls.map(([name, control]) => [name, typeof control === "string" ? { key: control } : control]),
+    ),
+    legend: Object.assign({}, ...layers.map(({ data }) => data.legend)),
+    scenarios,
+  };
+}
+
+export function jobFor({ job }: Spec, { settings }: Scenario): Job {
+  const { options, seed = job.seed, stdin = job.stdin } = settings;
+  return { ...job, seed, stdin, options: { ...job.options, ...options } };
+}
+
+export function scenarioNamed({ path, scenarios }: Spec, name: string): Scenario {
+  const scenario = scenarios.find((each) => each.name === name);
+  if (scenario) return scenario;
+  const hint = didYouMean(
+    name,
+    scenarios.map((each) => each.name),
+  );
+  throw new UsageError(`${path} has no scenario "${name}"${hint ? `; ${hint}` : ""}`);
+}
+
+/** The spec and those that it extends, most basic first. */
+function readLayers(path: string, host: SpecHost): Layer[] {
+  let content = host.read(path);
+  if (content === undefined) throw new UsageError(`cannot find the spec ${path}`);
+  const layers: Layer[] = [];
+  for (let at = path; ; ) {
+    const file = new YamlFile(at, content);
+    file.checkVersion("spec", SPEC_VERSION);
+    const data = file.check(specSchema, file.data);
+    layers.unshift({ file, data });
+    if (data.extends === undefined) return layers;
+    at = host.shipped.get(data.extends) ?? pathBeside(at, data.extends);
+    content = host.read(at);
+    if (content === undefined)
+      throw file.error(
+        ["extends"],
+        `cannot find the spec "${data.extends}"`,
+        didYouMean(data.extends, host.shipped.keys()),
+      );
+    if (layers.length > LIMITS.nesting || layers.some((layer) => layer.file.path === at)) {
+      throw file.error(["extends"], "these specs extend each other in a circle");
+    }
+  }
+}
+
+function ownProgram(layers: readonly Layer[], host: SpecHost): { path: string; content: Content } {
+  const layer = layers.findLast(({ data }) => data.program !== undefined || data.source !== undefined);
+  if (!layer) throw layers[layers.length - 1].file.error([], "give `program`, a path, or `source`, the text itself");
+  const { file, data } = layer;
+  if (data.source !== undefined) return { path: file.path, content: inPlace(data.source, file) };
+  const path = pathBeside(file.path, data.program as string);
+  const content = host.read(path);
+  if (content === undefined) throw file.error(["program"], `cannot find the file "${data.program}"`);
+  return { path, content };
+}
+
+/** Puts blank lines before inline source, so that its line numbers are those of the spec. */
+function inPlace(source: string, file: YamlFile): string {
+  const { line, text } = file.place(["source"]);
+  return "\n".repeat(text.startsWith("|") ? line : line - 1) + source;
+}
+
+function compileScenarios(
+  layers: readonly Layer[],
+  optionsAt: (file: YamlFile, at: KeyPath, given?: Job["options"]) => Job["options"],
+): Scenario[] {
+  const sequences = new Map<string, RawSteps>();
+  let setup: RawSteps | undefined;
+  for (const { file, data } of layers) {
+    for (const [name, steps] of Object.entries(data.sequences ?? {}))
+      sequences.set(name, { file, path: ["sequences", name], steps });
+    if (data.setup) setup = { file, path: ["setup"], steps: data.setup };
+  }
+  const compiler = new StepCompiler(sequences);
+  const { file, data } = layers[layers.length - 1];
+
+  const compileCase = (scenario: ScenarioData, path: KeyPath, variables: Variables): Scenario => {
+    const written = { file, path };
+    const { name, options, stdin } = compiler.fill(
+      { name: scenario.name, options: scenario.options, stdin: scenario.stdin },
+      written,
+      variables,
+    );
+    const lists = [
+      ...(setup && scenario.setup !== false ? [setup] : []),
+      { file, path: [...path, "steps"], steps: scenario.steps },
+    ];
+    return {
+      name: String(name),
+      tags: scenario.tags ?? [],
+      task: scenario.task,
+      points: (scenario.points ?? 0) / (scenario.cases?.length ?? 1),
+      settings: { options: optionsAt(file, path, options), seed: scenario.seed, stdin: stdin?.toString() },
+      steps: lists.flatMap((list) => compiler.compile(list, variables)),
+      written,
+    };
+  };
+
+  const scenarios = (data.scenarios ?? []).flatMap((scenario, index) =>
+    (scenario.cases ?? [{}]).map((variables) => compileCase(scenario, ["scenarios", index], variables)),
+  );
+  // Commands and links pick a scenario by its name.
+  const uses = new Map<string, number>();
+  for (const scenario of scenarios) {
+    const use = (uses.get(scenario.name) ?? 0) + 1;
+    uses.set(scenario.name, use);
+    if (use > 1) scenario.name += ` (${use})`;
+  }
+  return scenarios;
+}
+
+/** The way to `to` from the folder of the file `from`, or `to` itself if it is absolute. */
+function relativePath(from: string, to: string): string {
+  const folder = normalisePath(from).split("/").slice(0, -1);
+  const parts = to.split("/");
+  while (folder.length > 0 && folder[0] === parts[0]) {
+    folder.shift();
+    parts.shift();
+  }
+  return /^(\/|[a-z]:)/i.test(parts.join("/")) ? to : [...folder.map(() => ".."), ...parts].join("/");
+}

@@ -1,0 +1,145 @@
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type Node,
+  parseDocument,
+  visit,
+} from "yaml";
+import type * as z from "zod";
+import { type Diagnostic, diagnosticAt, type Place, startOf } from "../../cores/asm/diagnostics.ts";
+import type { Content } from "../../cores/files.ts";
+import { LIMITS } from "../../cores/limits.ts";
+import { decodeText, looksBinary } from "../../cores/text.ts";
+import { messageOf, SourceErrors } from "../errors.ts";
+import { explain, type KeyPath } from "./problems.ts";
+
+/** A YAML file that can say where each of its values was written. */
+export class YamlFile {
+  readonly path: string;
+  readonly text: string = "";
+  readonly data: unknown;
+  private readonly lines = new LineCounter();
+  private readonly document: Document;
+
+  /** Throws `SourceErrors`. */
+  constructor(path: string, content: Content) {
+    this.path = path;
+    if (content.length > LIMITS.specBytes)
+      throw this.errorAt(startOf(path), `this file is over the limit of ${LIMITS.specBytes >> 20} MB`);
+    if (looksBinary(content)) throw this.errorAt(startOf(path), "this is a binary file, not YAML");
+    // Web pages indent with non-breaking spaces, which YAML takes for letters.
+    this.text = decodeText(content).text.replaceAll("\u00a0", " ");
+    try {
+      // The library's own check for repeated keys takes quadratic time.
+      this.document = parseDocument(this.text, {
+        lineCounter: this.lines,
+        prettyErrors: false,
+        uniqueKeys: false,
+        merge: true,
+        logLevel: "silent",
+      });
+      const [first] = this.document.errors;
+      if (first) throw this.errorAt(this.placeAt(first.pos[0], first.pos[0] + 1), first.message);
+      this.refuseRepeatsAndLoops();
+      this.data = this.document.toJS({ maxAliasCount: LIMITS.specAliases });
+    } catch (error) {
+      if (error instanceof SourceErrors) throw error;
+      throw this.errorAt(startOf(path), error instanceof RangeError ? "this file nests too deeply" : messageOf(error));
+    }
+  }
+
+  /** Of the value at `path`, or of its key; failing that, of the nearest thing around it. */
+  place(path: KeyPath, part: "key" | "value" = "value"): Place {
+    let node: unknown = this.document.contents;
+    let key: unknown;
+    let found = 0;
+    for (const segment of path) {
+      const parent = isAlias(node) ? node.resolve(this.document) : node;
+      const pair = isMap(parent) ? parent.items.find((item) => keyText(item.key) === String(segment)) : undefined;
+      const child = isSeq(parent) ? parent.items[Number(segment)] : (pair?.value ?? pair?.key);
+      if (!child) break;
+      [node, key] = [child, pair?.key];
+      found++;
+    }
+    const shown = key && (part === "key" || found < path.length || !isScalar(node)) ? key : node;
+    return isNode(shown) ? this.placeOf(shown) : startOf(this.path);
+  }
+
+  error(path: KeyPath, message: string, hint?: string, part: "key" | "value" = "value"): SourceErrors {
+    return this.errorAt(this.place(path, part), message, hint);
+  }
+
+  /** Checks `data`, which was written at `path`, and throws with every problem. */
+  check<Schema extends z.ZodType>(schema: Schema, data: unknown, path: KeyPath = []): z.infer<Schema> {
+    const result = schema.safeParse(data, { reportInput: true });
+    if (result.success) return result.data;
+    const problems = explain(result.error.issues, path).slice(0, LIMITS.diagnostics);
+    const diagnostics = problems.map((each) =>
+      diagnosticAt("error", this.place(each.path, each.part), each.message, each.hint),
+    );
+    throw this.errors(diagnostics.sort((a, b) => a.line - b.line));
+  }
+
+  /** Refuses a file that is not of the given format version, before anything else in it is judged. */
+  checkVersion(kind: string, current: number): void {
+    if (!isMap(this.document.contents))
+      throw this.error([], `a ${kind} is a map that begins with \`version: ${current}\``);
+    const { version } = this.data as { version?: unknown };
+    if (typeof version === "number" && version > current) {
+      throw this.error(
+        ["version"],
+        `this ${kind} is of version ${version}, from a newer Retrobench; this one reads version ${current}`,
+      );
+    }
+  }
+
+  private errorAt(place: Place, message: string, hint?: string): SourceErrors {
+    return this.errors([diagnosticAt("error", place, message, hint)]);
+  }
+
+  private errors(diagnostics: Diagnostic[]): SourceErrors {
+    return new SourceErrors(diagnostics, { [this.path]: this.text });
+  }
+
+  private refuseRepeatsAndLoops(): void {
+    const anchors = new Map<string, Node>();
+    visit(this.document, (_, node, ancestors) => {
+      if (isAlias(node)) {
+        const target = anchors.get(node.source);
+        if (!target) throw this.errorAt(this.placeOf(node), `there is no anchor \`&${node.source}\` above this`);
+        if (ancestors.includes(target))
+          throw this.errorAt(this.placeOf(node), "this alias is inside what it stands for");
+      } else if (isNode(node) && node.anchor) anchors.set(node.anchor, node);
+      if (!isMap(node)) return;
+      const seen = new Set<string>();
+      for (const { key } of node.items) {
+        if (isScalar(key) && seen.has(keyText(key)))
+          throw this.errorAt(this.placeOf(key), `\`${keyText(key)}\` is given twice`);
+        seen.add(keyText(key));
+      }
+    });
+  }
+
+  private placeOf({ range }: Node): Place {
+    return range ? this.placeAt(range[0], range[1]) : startOf(this.path);
+  }
+
+  private placeAt(start: number, end: number): Place {
+    const { line, col } = this.lines.linePos(start);
+    return {
+      file: this.path,
+      line,
+      column: col,
+      text: this.text.slice(start, Math.min(end, start + 200)).split("\n")[0],
+    };
+  }
+}
+
+function keyText(key: unknown): string {
+  return String(isScalar(key) ? key.value : key);
+}
