@@ -1,0 +1,255 @@
+// Directives that do their work at once. Those that govern other lines are in blocks.ts and structs.ts.
+import { type Place, SourceError } from "../../asm/diagnostics.ts";
+import type { SymbolKind } from "../../asm/symbols.ts";
+import { Cursor, type Line, splitAt, type Token, textOf } from "../../asm/tokens.ts";
+import { bytesOf } from "../../files.ts";
+import { LIMITS } from "../../limits.ts";
+import { type Context, type Directive, MEMORY_SIZE, type Statement } from "./context.ts";
+import { stringBytes } from "./lexer.ts";
+
+/** Between `least` and `most` operands. */
+export function operandsOf({ word, args }: Statement, least: number, most = Number.POSITIVE_INFINITY): Token[][] {
+  const parts = splitAt(args, ",");
+  if (parts.length < least)
+    throw new SourceError(word, `\`${word.text}\` needs ${least === 1 ? "an operand" : `${least} operands`}`);
+  if (parts.length > most) throw new SourceError(parts[most][0] ?? word, `too many operands for \`${word.text}\``);
+  return parts;
+}
+
+export function nameAfter({ word, args }: Statement): Token {
+  return new Cursor(args, word).nextOf("name", "a name");
+}
+
+/** Low byte first. Both assemblers cut a value that is too big, so that is only a warning. */
+export function valueBytes(context: Context, tokens: Line, place: Place, width: number): number[] {
+  const { number, known } = context.value(tokens, place);
+  const limit = 2 ** (width * 8);
+  if (known && (number >= limit || number < -limit)) {
+    context.pass.diagnostics.warn(tokens[0], `${number} does not fit in ${width * 8} bits, so its top is cut off`);
+  }
+  const bytes: number[] = [];
+  for (let at = 0; at < width; at++) bytes.push((number >> (at * 8)) & 0xff);
+  return bytes;
+}
+
+export function itemBytes(context: Context, tokens: Line, place: Place): number[] {
+  const isText = tokens.length === 1 && tokens[0].kind === "string";
+  return isText ? stringBytes(tokens[0], context.pass.diagnostics) : valueBytes(context, tokens, place, 1);
+}
+
+/** A comma at the end of a list is let through. */
+function listItems(statement: Statement): Token[][] {
+  const items = operandsOf(statement, 1);
+  return items.at(-1)?.length === 0 ? items.slice(0, -1) : items;
+}
+
+function data(
+  item: (context: Context, tokens: Line, place: Place) => number[],
+  ending: number[] = [],
+): Directive["run"] {
+  return (context, statement) => {
+    const bytes: number[] = [];
+    for (const tokens of listItems(statement))
+      for (const byte of item(context, tokens, statement.word)) bytes.push(byte);
+    context.emit(bytes.concat(ending), "data", statement.word);
+  };
+}
+
+const numbers = (width: number): Directive["run"] =>
+  data((context, tokens, place) => valueBytes(context, tokens, place, width));
+
+function markedText(context: Context, tokens: Line, place: Place): number[] {
+  const bytes = itemBytes(context, tokens, place);
+  if (tokens.length === 1 && tokens[0].kind === "string" && bytes.length > 0) bytes[bytes.length - 1] |= 0x80;
+  return bytes;
+}
+
+/** The characters of an operand, without quotes or spaces. */
+function bareText(tokens: Line): string {
+  return textOf(tokens).replace(/["'\s]/g, "");
+}
+
+function hexBytes(_context: Context, tokens: Line, place: Place): number[] {
+  const digits = bareText(tokens);
+  if (digits.length % 2 || /[^\da-f]/i.test(digits))
+    throw new SourceError(tokens[0] ?? place, "expected pairs of hexadecimal digits");
+  return (digits.match(/../g) ?? []).map((pair) => Number.parseInt(pair, 16));
+}
+
+function pictureBytes(_context: Context, tokens: Line, place: Place): number[] {
+  const pixels = bareText(tokens);
+  if (pixels.length % 8) throw new SourceError(tokens[0] ?? place, `expected pixels in eights, found ${pixels.length}`);
+  return (pixels.match(/.{8}/g) ?? []).map((row) =>
+    Number.parseInt(row.replace(/[^-._]/g, "1").replace(/[^1]/g, "0"), 2),
+  );
+}
+
+function fill(context: Context, size: number, value: Line | undefined, place: Place): void {
+  context.emit(new Uint8Array(size).fill(value ? valueBytes(context, value, place, 1)[0] : 0), "data", place);
+}
+
+function reserve(context: Context, statement: Statement): void {
+  const [size, value] = operandsOf(statement, 1, 2);
+  fill(context, context.bounded(size, statement.word, "the size", 0, MEMORY_SIZE), value, statement.word);
+}
+
+function align(context: Context, statement: Statement): void {
+  const [size, value] = operandsOf(statement, 0, 2);
+  const boundary = size ? context.bounded(size, statement.word, "the boundary", 1, MEMORY_SIZE / 2) : 4;
+  if (boundary & (boundary - 1)) throw new SourceError(size[0], `the boundary must be a power of two, not ${boundary}`);
+  fill(context, -context.address & (boundary - 1), value, statement.word);
+}
+
+function addressIn(context: Context, statement: Statement): number {
+  return context.bounded(operandsOf(statement, 1, 2)[0], statement.word, "the address", 0, MEMORY_SIZE - 1);
+}
+
+function setOrigin(context: Context, statement: Statement): void {
+  const address = addressIn(context, statement);
+  if (context.displacement === undefined) context.position = address;
+  else context.displacement = address - context.position;
+  if (statement.label) context.names.define(statement.label, "label", context.addressValue);
+}
+
+function assign(kind: SymbolKind): Directive["run"] {
+  return (context, statement) => {
+    const { label, word } = statement;
+    if (!label)
+      throw new SourceError(word, `\`${word.text}\` needs a name before it`, `write \`width ${word.text} 32\``);
+    context.names.define(label, kind, context.value(operandsOf(statement, 1, 1)[0], word));
+  };
+}
+
+function fileName(tokens: Line): string {
+  return textOf(tokens).replace(/^["'<]|["'>]$/g, "");
+}
+
+function includeBinary(context: Context, statement: Statement): void {
+  const { word } = statement;
+  const [name, offset, length] = operandsOf(statement, 1, 3);
+  let bytes = bytesOf(context.pass.sources.read(fileName(name), name[0] ?? word));
+  context.pass.sources.charge(bytes.length >> 6, word);
+  // A negative offset or length counts from the end.
+  const within = (tokens: Line, what: string): number =>
+    context.bounded(tokens, word, what, -bytes.length, bytes.length);
+  if (offset?.length) bytes = bytes.subarray(within(offset, "the offset"));
+  if (length) bytes = bytes.subarray(0, within(length, "the length"));
+  context.emit(bytes, "data", word);
+}
+
+function assert(context: Context, statement: Statement): void {
+  const [condition, message] = operandsOf(statement, 1);
+  const { number, known } = context.value(condition, statement.word);
+  if (known && number === 0) {
+    throw new SourceError(condition[0], `the assertion \`${textOf(condition)}\` fails`, message && fileName(message));
+  }
+}
+
+/** `savesna "game.sna",start` and `savetap "game.tap",start` say where the program starts. */
+function noteEntry(context: Context, statement: Statement): void {
+  const parts = operandsOf(statement, 1);
+  if (parts.length === 2) context.entry ??= context.value(parts[1], statement.word).number & 0xffff;
+}
+
+function enterModule({ names }: Context, statement: Statement): void {
+  if (names.modules.length >= LIMITS.nesting)
+    throw new SourceError(statement.word, `modules nest more than ${LIMITS.nesting} deep`);
+  names.modules.push(nameAfter(statement).text);
+}
+
+function directive(
+  names: string,
+  syntax: string,
+  summary: string,
+  run: Directive["run"],
+  takesLabel = false,
+): Directive {
+  return { names, syntax, summary, run, takesLabel };
+}
+
+const OUTPUT_WORDS =
+  "output outend savebin savedev savehob savetrd savenex emptytap emptytrd tapout tapend labelslist cspectmap sldopt " +
+  "bplist setbp setbreakpoint display export public encoding shellexec size fpos title list nolist aseg z80";
+
+export const DIRECTIVES: readonly Directive[] = [
+  directive("org", "address", "Assemble what follows at this address", setOrigin, true),
+  directive("equ", "value", "Give the name before it a constant value", assign("constant"), true),
+  directive(
+    "defl =",
+    "value",
+    "Give the name before it a value that may change further down",
+    assign("variable"),
+    true,
+  ),
+  directive("db defb defm dm byte", "value,...", "Bytes and text", data(itemBytes)),
+  directive("dw defw word", "value,...", "16-bit words, low byte first", numbers(2)),
+  directive("d24", "value,...", "24-bit numbers", numbers(3)),
+  directive("dd defd dword", "value,...", "32-bit numbers", numbers(4)),
+  directive("dz", "text,...", "Text with a zero after it", data(itemBytes, [0])),
+  directive("dc", "text,...", "Text with bit 7 set in its last character", data(markedText)),
+  directive("dh defh hex", '"0123ab"', "Bytes as hexadecimal digits", data(hexBytes)),
+  directive("dg defg", "..####..", "Bytes as pixels: a dot, dash or underscore is 0", data(pictureBytes)),
+  directive("ds defs block", "size[,fill]", "Reserve bytes", reserve),
+  directive("align", "boundary[,fill]", "Pad to a multiple of a power of two", align),
+  directive("incbin binary insert", '"file"[,offset[,length]]', "The bytes of a file", includeBinary),
+  directive("include", '"file"', "Assemble another file here", ({ pass }, statement) => {
+    const [name] = operandsOf(statement, 1, 1);
+    pass.lines.include(fileName(name), name[0]);
+  }),
+  directive(
+    "disp phase textarea",
+    "address",
+    "Assemble here code that will be moved to run there",
+    (context, statement) => {
+      context.displacement = addressIn(context, statement) - context.position;
+    },
+  ),
+  directive("ent dephase unphase endt", "", "End a `disp`", (context, statement) => {
+    // In Devpac listings `ent` with an address names the entry point.
+    if (statement.args.length > 0) context.entry = addressIn(context, statement);
+    else if (context.displacement === undefined)
+      throw new SourceError(statement.word, `\`${statement.word.text}\` has no \`disp\``);
+    else context.displacement = undefined;
+  }),
+  directive("end", "[start]", "End the source, and say where the program starts", (context, statement) => {
+    context.pass.lines.end();
+    if (statement.args.length > 0) context.entry = addressIn(context, statement);
+  }),
+  directive("module", "name", "Put `name.` before the labels that follow", enterModule),
+  directive("endmodule endmod", "", "End a `module`", ({ names }, { word }) => {
+    if (names.modules.pop() === undefined) throw new SourceError(word, `\`${word.text}\` has no \`module\``);
+  }),
+  directive("define", "name text", "Replace a name with text from here on", ({ defines }, statement) => {
+    defines.set(nameAfter(statement).text, statement.args.slice(1));
+  }),
+  directive(
+    "undefine",
+    "name",
+    "Forget a `define`",
+    ({ defines }, statement) => void defines.delete(nameAfter(statement).text),
+  ),
+  directive("assert", "condition", "Fail unless the condition holds", assert),
+  directive(".error", "text", "Fail with a message", (_context, { word, args }) => {
+    throw new SourceError(word, fileName(args) || "`.error` was reached");
+  }),
+  directive(".warning", "text", "Give a warning", ({ pass }, { word, args }) =>
+    pass.diagnostics.warn(word, fileName(args)),
+  ),
+  directive("savesna savetap", '"file",start', "Say where the program starts; no file is written", noteEntry),
+  directive("device", "name", "Accepted; the machine is always a 48K Spectrum", ({ pass }, { args }) => {
+    if (args.length === 0 || /^(?:zxspectrum48|none|noslot64k)$/i.test(args[0].text)) return;
+    pass.diagnostics.warn(args[0], `this is written for ${args[0].text}, and runs here on a 48K Spectrum`);
+  }),
+  directive("page slot mmu", "number", "Accepted; a 48K Spectrum has no memory banks", ({ pass }, { word }) => {
+    pass.diagnostics.warn(word, `\`${word.text}\` is ignored: a 48K Spectrum has no memory banks`);
+  }),
+  directive("opt", "options", "With `--syntax=a`, allow `sub a,b`; other options are ignored", (context, { args }) => {
+    context.explicitAccumulator ||= /--syntax=\w*a/.test(textOf(args));
+  }),
+  directive(
+    OUTPUT_WORDS,
+    "...",
+    "Accepted and ignored, like other directives about output files and listings",
+    () => {},
+  ),
+];

@@ -1,0 +1,146 @@
+import { SourceError } from "../../asm/diagnostics.ts";
+import { splitAt, textOf } from "../../asm/tokens.ts";
+import { hex } from "../../numerals.ts";
+import { MNEMONICS } from "../instructions.ts";
+import { OPERAND_BYTES, type Opcode, opcodeFor } from "../instructions-index.ts";
+import type { Context, Statement } from "./context.ts";
+import { operandHint } from "./hints.ts";
+import { CONDITIONS, isIndexed, type Operand, parseOperand } from "./operands.ts";
+import { EXTRA_MNEMONICS, expandShorthand, type Step } from "./shorthands.ts";
+
+const JUMPS: ReadonlySet<string> = new Set(["jp", "jr", "call", "djnz"]);
+const IMPLY_A: ReadonlySet<string> = new Set(["sub", "and", "or", "xor", "cp"]);
+
+/** Which operand is a number that goes inside the opcode. */
+const OPCODE_NUMBERS: ReadonlyMap<string, number> = new Map(
+  Object.entries({ bit: 0, set: 0, res: 0, rst: 0, im: 0, out: 1 }),
+);
+
+export function isMnemonic(word: string): boolean {
+  return MNEMONICS.has(word) || EXTRA_MNEMONICS.has(word);
+}
+
+export function assembleInstruction(context: Context, written: string, statement: Statement): void {
+  const { word, args } = statement;
+  const alias = EXTRA_MNEMONICS.get(written);
+  const mnemonic = alias?.[0] ?? written;
+  const operands = readOperands(context, mnemonic, statement);
+  if (alias) operands.unshift(...alias.slice(1).map((shape) => ({ shape, place: word })));
+  const opcode = find(context, mnemonic, operands);
+  if (opcode) {
+    context.emit(encode(context, opcode, operands), "code", word);
+    return;
+  }
+
+  const steps: Step[] = expandShorthand(mnemonic, operands) ?? [[mnemonic, ...operands]];
+  for (const [name, ...parts] of steps) {
+    const step = find(context, name, parts) ?? findWithBracketedByte(context, name, parts);
+    if (!step) {
+      const message = `the Z80 has no \`${`${word.text} ${textOf(args)}`.trim()}\``;
+      throw new SourceError(args[0] ?? word, message, operandHint(mnemonic, shapesOf(operands)));
+    }
+    context.emit(encode(context, step, parts), "code", word);
+  }
+}
+
+function readOperands(context: Context, mnemonic: string, { word, args }: Statement): Operand[] {
+  const parts = splitAt(args, ",");
+  context.inJump = JUMPS.has(mnemonic);
+  const conditional = mnemonic === "ret" || (context.inJump && parts.length === 2);
+  const operands = parts.map((tokens, at): Operand => {
+    const condition = conditional && at === 0 && tokens.length === 1 ? tokens[0].text.toLowerCase() : "";
+    return CONDITIONS.has(condition) ? { shape: condition, place: tokens[0] } : parseOperand(context, tokens, word);
+  });
+  context.inJump = false;
+  const spareA =
+    context.explicitAccumulator && IMPLY_A.has(mnemonic) && operands.length === 2 && operands[0].shape === "a";
+  return spareA ? operands.slice(1) : operands;
+}
+
+function shapesOf(operands: readonly Operand[]): string {
+  return operands.length === 2
+    ? `${operands[0].shape},${operands[1].shape}`
+    : operands.map(({ shape }) => shape).join(",");
+}
+
+function find(context: Context, mnemonic: string, operands: Operand[]): Opcode | undefined {
+  const at = OPCODE_NUMBERS.get(mnemonic);
+  const operand = at === undefined ? undefined : operands[at];
+  if (at === undefined || !operand?.value || isIndexed(operand)) return opcodeFor(mnemonic, shapesOf(operands));
+  const withNumber = (number: number): string => shapesOf(operands.with(at, { ...operand, shape: String(number) }));
+  const opcode = opcodeFor(mnemonic, withNumber(operand.value.number));
+  if (opcode) return opcode;
+  // The size must not hang on a value that a later pass may change.
+  const standIn = opcodeFor(mnemonic, withNumber(0));
+  if (standIn && operand.value.known) {
+    const hint = operandHint(mnemonic, shapesOf(operands));
+    context.pass.diagnostics.error(operand.place, `\`${mnemonic}\` cannot take ${operand.value.number}`, hint);
+  }
+  return standIn;
+}
+
+/** `and (MASK)` can only mean the number. `ld b,(score)` is an attempt to read memory, and is refused. */
+function findWithBracketedByte(context: Context, mnemonic: string, operands: Operand[]): Opcode | undefined {
+  const last = operands.at(-1);
+  if (last?.shape !== "(n)" || !last.value) return undefined;
+  const opcode = opcodeFor(mnemonic, shapesOf(operands.with(-1, { ...last, shape: "n" })));
+  if (opcode?.operands.at(-1) !== "n") return undefined;
+  const { diagnostics } = context.pass;
+  const { number, known } = last.value;
+  if (known && (number < -256 || number > 255 || last.place.text === "[")) {
+    const hint = operandHint(mnemonic, shapesOf(operands));
+    diagnostics.error(last.place, `this \`${mnemonic}\` cannot read memory at ${hex(number, 4)}`, hint);
+  } else if (known) {
+    diagnostics.warn(
+      last.place,
+      `this is the number ${number}, not the byte at that address`,
+      "remove the parentheses",
+    );
+  }
+  return opcode;
+}
+
+function encode(context: Context, opcode: Opcode, operands: readonly Operand[]): number[] {
+  const { prefix } = opcode;
+  const bytes = prefix.slice();
+  // Behind two prefixes, the offset comes before the opcode.
+  if (prefix.length < 2) bytes.push(opcode.code);
+  for (let at = 0; at < operands.length; at++) {
+    const kind = opcode.operands[at];
+    const width = OPERAND_BYTES.get(kind);
+    if (!width) continue;
+    const number = checked(context, kind, operands[at], opcode);
+    bytes.push(number & 0xff);
+    if (width === 2) bytes.push((number >> 8) & 0xff);
+  }
+  if (prefix.length === 2) bytes.push(opcode.code);
+  return bytes;
+}
+
+function checked(context: Context, kind: string, operand: Operand, opcode: Opcode): number {
+  const { value, place } = operand;
+  if (!value?.known) return 0;
+  const { diagnostics } = context.pass;
+  let { number } = value;
+  if (kind === "rel") {
+    // Addresses wrap, so a jump can reach across the end of memory.
+    number = ((number - context.address - opcode.size) << 16) >> 16;
+    if (number < -128 || number > 127) {
+      const hint = opcode.form.mnemonic === "djnz" ? "write `dec b` and `jp nz`" : "`jp` reaches anywhere";
+      diagnostics.error(
+        place,
+        `the target is ${number} bytes away, and a relative jump reaches from -128 to 127`,
+        hint,
+      );
+    }
+  } else if (kind === "nn" || kind === "(nn)") {
+    if (number < -0x10000 || number > 0xffff) diagnostics.error(place, `${number} does not fit in 16 bits`);
+  } else if (isIndexed(operand)) {
+    if (number < -128 || number > 127)
+      diagnostics.error(place, `an index offset must be from -128 to 127, not ${number}`);
+  } else if (number < -256 || number > 255) {
+    const hint = kind === "n" ? "take one byte of it with `low` or `high`" : "put a 16-bit port in BC and use `(c)`";
+    diagnostics.error(place, `${number} does not fit in a byte`, hint);
+  }
+  return number;
+}

@@ -1,0 +1,118 @@
+import type { Pass } from "../../asm/assemble.ts";
+import type { Place } from "../../asm/diagnostics.ts";
+import { constant, type Value } from "../../asm/expression.ts";
+import { privateName, type SymbolKind } from "../../asm/symbols.ts";
+import type { Token } from "../../asm/tokens.ts";
+
+/** Turns names as written into symbols: modules, `.local` labels, numbered labels and pasmo's `local`. */
+export class Names {
+  readonly modules: string[] = [];
+  /** Every name that an expression has used so far, as written. */
+  readonly mentioned = new Set<string>();
+  /** The full name of each `.local` label; undefined if several share the spelling. */
+  readonly dotted = new Map<string, string | undefined>();
+  private readonly earlierDotted: Names["dotted"] | undefined;
+  private readonly scopes: Map<string, string>[] = [];
+  private readonly numbered = new Map<number, number>();
+  private readonly usageAsked = new Map<string, Place>();
+  private readonly pass: Pass;
+  private parent = "_";
+  private localCount = 0;
+
+  constructor(pass: Pass, previous?: Names) {
+    this.pass = pass;
+    this.earlierDotted = previous?.dotted;
+  }
+
+  /** Returns the full name. */
+  define(token: Token, kind: SymbolKind, value: Value): string {
+    const name = token.kind === "number" ? this.nextNumbered(Number(token.text)) : this.qualify(token.text);
+    if (token.kind === "name" && !name.includes(" ")) {
+      if (token.text[0] === ".") {
+        const shared = this.dotted.has(token.text) && this.dotted.get(token.text) !== name;
+        this.dotted.set(token.text, shared ? undefined : name);
+      } else if (kind !== "variable") this.parent = name;
+    }
+    this.pass.symbols.define(name, kind, value, token);
+    return name;
+  }
+
+  lookup(token: Token): Value {
+    this.mentioned.add(token.text);
+    return this.pass.symbols.lookup(this.resolve(token), token);
+  }
+
+  /** Further down counts too. */
+  exists(token: Token): boolean {
+    return this.pass.symbols.find(this.resolve(token), token) !== undefined;
+  }
+
+  definedSoFar(token: Token): boolean {
+    const { symbols } = this.pass;
+    return (symbols.defined(this.qualify(token.text)) ?? symbols.defined(token.text)) !== undefined;
+  }
+
+  /** `1B` is the nearest `1` above, and `1F` the nearest below. Undefined if there is none above. */
+  lookupNumbered(label: number, forward: boolean, place: Place): Value | undefined {
+    const count = this.numbered.get(label) ?? 0;
+    if (!forward && count === 0) return undefined;
+    return this.pass.symbols.lookup(privateName(String(label), forward ? count + 1 : count), place);
+  }
+
+  /** Whether any expression uses the name. The answer is a hidden symbol, so that passes repeat until it settles. */
+  isUsed(token: Token): boolean {
+    this.usageAsked.set(token.text, token);
+    return this.pass.symbols.find(privateName(token.text, "used"), token) !== undefined;
+  }
+
+  recordUsage(): void {
+    for (const [name, place] of this.usageAsked) {
+      if (this.mentioned.has(name)) this.pass.symbols.define(privateName(name, "used"), "variable", constant(1), place);
+    }
+  }
+
+  get scopeDepth(): number {
+    return this.scopes.length;
+  }
+
+  openScope(): void {
+    this.scopes.push(new Map());
+  }
+
+  closeScopes(depth: number): void {
+    this.scopes.length = Math.min(depth, this.scopes.length);
+  }
+
+  declareLocal(name: string): void {
+    this.scopes.at(-1)?.set(name, privateName(name, `local${++this.localCount}`));
+  }
+
+  private nextNumbered(label: number): string {
+    const count = (this.numbered.get(label) ?? 0) + 1;
+    this.numbered.set(label, count);
+    return privateName(String(label), count);
+  }
+
+  private qualify(name: string): string {
+    for (let depth = this.scopes.length - 1; depth >= 0; depth--) {
+      const local = this.scopes[depth].get(name);
+      if (local) return local;
+    }
+    if (name[0] === "@") return name.slice(1);
+    if (name[0] === ".") return name.includes(" ") ? name : this.parent + name;
+    return this.modules.length > 0 ? `${this.modules.join(".")}.${name}` : name;
+  }
+
+  private resolve(token: Token): string {
+    const { symbols } = this.pass;
+    const name = this.qualify(token.text);
+    if (name === token.text || token.text[0] === "@" || symbols.find(name, token)) return name;
+    // To pasmo a leading dot means nothing, so such a label can be used from anywhere.
+    if (token.text[0] === ".") return this.earlierDotted?.get(token.text) ?? name;
+    for (let depth = this.modules.length - 1; depth > 0; depth--) {
+      const outer = `${this.modules.slice(0, depth).join(".")}.${token.text}`;
+      if (symbols.find(outer, token)) return outer;
+    }
+    return token.text;
+  }
+}
