@@ -1,24 +1,28 @@
-/** RAM and the registers share one array of words, so that any operand comes down to one index. */
-import { REGISTER_NAMES, Register } from "./encoding.ts";
-
+/** RAM, the registers and the short literals share one array of words, so any operand comes down to one index. */
 export const RAM_WORDS = 0x10000;
 
-export const REGISTERS = RAM_WORDS;
-export const A = REGISTERS + Register.A;
-export const B = REGISTERS + Register.B;
-export const C = REGISTERS + Register.C;
-export const X = REGISTERS + Register.X;
-export const Y = REGISTERS + Register.Y;
-export const I = REGISTERS + Register.I;
-export const J = REGISTERS + Register.J;
-export const SP = REGISTERS + Register.SP;
-export const PC = REGISTERS + Register.PC;
-export const EX = REGISTERS + Register.EX;
-export const IA = REGISTERS + Register.IA;
+/** A register's cell is this plus its number. */
+export const REGISTERS = 0x10000;
+export const A = 0x10000;
+export const B = 0x10001;
+export const C = 0x10002;
+export const X = 0x10003;
+export const Y = 0x10004;
+export const I = 0x10006;
+export const J = 0x10007;
+export const SP = 0x10008;
+export const PC = 0x10009;
+export const EX = 0x1000a;
+export const IA = 0x1000b;
 
-/** Holds a literal while its instruction runs, and swallows a store to it. It is not part of the machine's state. */
-export const LITERAL = REGISTERS + REGISTER_NAMES.length;
+/** Holds a literal while its instruction runs, and swallows a store to it. The machine's state ends before it. */
+export const LITERAL = 0x1000c;
+
+/** The cell that always holds 0. Those around it hold the other short literals, -1 to 31. */
+export const ZERO = 0x1000e;
 
 export function createCells(): Uint16Array {
-  return new Uint16Array(LITERAL + 1);
+  const cells = new Uint16Array(ZERO + 32);
+  for (let value = -1; value < 32; value++) cells[ZERO + value] = value;
+  return cells;
 }

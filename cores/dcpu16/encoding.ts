@@ -3,7 +3,7 @@ import { INSTRUCTIONS, type InstructionInfo, type Version } from "./instructions
 
 /** In the CPU's own order. The first eight are also their operand codes. */
 export const REGISTER_NAMES = ["a", "b", "c", "x", "y", "z", "i", "j", "sp", "pc", "ex", "ia"] as const;
-export const Register = { A: 0, B: 1, C: 2, X: 3, Y: 4, Z: 5, I: 6, J: 7, SP: 8, PC: 9, EX: 10, IA: 11 } as const;
+export const Register = { A: 0, SP: 8, PC: 9, EX: 10, IA: 11 } as const;
 
 export type Side = "target" | "source";
 

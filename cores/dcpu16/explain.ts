@@ -26,7 +26,7 @@ function explainStore(processor: Processor, info: InstructionInfo, next: Preview
   if (info.symbol) {
     const carry = info.op === Op.ADX ? ` + ${show(cells[EX])}` : info.op === Op.SBX ? ` + ${toSigned(cells[EX])}` : "";
     steps.push(`${show(b, info)} ${info.symbol} ${show(a, info)}${carry}`);
-  } else if (sourceCell !== LITERAL) steps.push(nameOf(processor, sourceCell));
+  } else if (sourceCell < LITERAL) steps.push(nameOf(processor, sourceCell));
   steps.push(targetCell === PC ? hex(result, 4) : show(result, info));
 
   const effects = [steps.join(" = ")];
@@ -68,7 +68,7 @@ function explainSpecial(processor: Processor, wiring: Wiring, info: InstructionI
 }
 
 function nameOf({ version }: Processor, cell: number): string {
-  if (cell === LITERAL) return "(discarded)";
+  if (cell >= LITERAL) return "(discarded)";
   return cell < REGISTERS ? `[${hex(cell, 4)}]` : registerLabel(version, cell - REGISTERS);
 }
 

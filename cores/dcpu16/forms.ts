@@ -2,28 +2,38 @@
  * An instruction word, decoded into one integer for the CPU's loop. A form depends on the word alone and not on where
  * it is stored, so code that modifies itself needs no invalidation.
  */
-import { decodeWord, isRegister, type Operand, Register, sidesInOrder } from "./encoding.ts";
+import { toSigned } from "./arithmetic.ts";
+import { REGISTERS, ZERO } from "./cells.ts";
+import { decodeWord, isRegister, type Operand, Register, type Side, sidesInOrder } from "./encoding.ts";
 import { Op, type Version } from "./instructions.ts";
 
+/** The operations at which the loop's paths part, as literals for the bundler to put in place. */
+export const SET = 1 satisfies typeof Op.SET;
+export const STI = 18 satisfies typeof Op.STI;
+export const FIRST_TEST = 20 satisfies typeof Op.IFB;
+export const JSR = 28 satisfies typeof Op.JSR;
 /** `SET PC, word`, which is common enough to have a short cut. */
 export const JUMP = 62;
 export const UNDEFINED = 63;
 
-/** An operand is a register's number, one of these plus a register's number or a literal, or one of the last four. */
-export const INDIRECT = 16;
-export const INDEXED = 32;
-export const ABSOLUTE = 48;
-export const LONG = 49;
-export const PUSH = 50;
-export const POP = 51;
-/** Short literals are -1 to 31, so they start one below this. */
-export const SHORT = 65;
+/**
+ * Operands. Below INDIRECT is a register or a short literal, as its cell's distance from the first register. INDIRECT
+ * and INDEXED have a register's number added, and SHORT_TARGET a literal's value.
+ */
+export const INDIRECT = 48;
+export const INDEXED = 64;
+export const ABSOLUTE = 80;
+export const LONG = 81;
+export const PUSH = 82;
+export const POP = 83;
+/** Only 1.1 has these. A store to one must not reach the cell that holds the literal for everyone. */
+export const SHORT_TARGET = 96;
 
 export const OP_MASK = 0x3f;
 export const OPERAND_MASK = 0x7f;
 export const FIRST_SHIFT = 6;
 export const SECOND_SHIFT = 13;
-export const SETS_EX = 1 << 20;
+export const SETS_EX = 0x100000;
 export const SIZE_SHIFT = 21;
 export const CYCLES_SHIFT = 23;
 
@@ -33,7 +43,7 @@ export function formOf(version: Version, word: number): number {
   const { info, target, source, size } = decoded;
   const cycles = info?.encodings[version]?.[1];
   if (!info || cycles === undefined) return UNDEFINED | (size << SIZE_SHIFT);
-  const [first, second] = sidesInOrder(version).map((side) => numberOf(decoded[side]));
+  const [first, second] = sidesInOrder(version).map((side) => numberOf(decoded[side], side));
   const jumps = info.op === Op.SET && isRegister(target, Register.PC) && source.mode === "long";
   return (
     (jumps ? JUMP : info.op) |
@@ -46,7 +56,7 @@ export function formOf(version: Version, word: number): number {
 }
 
 /** A missing operand stands as register A, which can be read with no effect. */
-function numberOf(operand: Operand | undefined): number {
+function numberOf(operand: Operand | undefined, side: Side): number {
   switch (operand?.mode) {
     case undefined:
       return Register.A;
@@ -65,6 +75,6 @@ function numberOf(operand: Operand | undefined): number {
     case "pop":
       return POP;
     case "short":
-      return SHORT + (operand.value === 0xffff ? -1 : operand.value);
+      return side === "target" ? SHORT_TARGET + operand.value : ZERO - REGISTERS + toSigned(operand.value);
   }
 }

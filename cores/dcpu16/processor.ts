@@ -13,9 +13,11 @@ import {
   ABSOLUTE,
   CYCLES_SHIFT,
   FIRST_SHIFT,
+  FIRST_TEST,
   formOf,
   INDEXED,
   INDIRECT,
+  JSR,
   JUMP,
   LONG,
   OP_MASK,
@@ -23,9 +25,11 @@ import {
   POP,
   PUSH,
   SECOND_SHIFT,
+  SET,
   SETS_EX,
-  SHORT,
+  SHORT_TARGET,
   SIZE_SHIFT,
+  STI,
   UNDEFINED,
 } from "./forms.ts";
 import { Op, type Version } from "./instructions.ts";
@@ -91,47 +95,54 @@ export class Processor {
    * that may concern interrupts or devices, so the loop never has to look at them.
    */
   execute(budget: number): void {
-    const { cells, sourceFirst } = this;
+    const { cells, forms } = this;
+    // Read once, and in a way that tells the compiler their types.
+    const sourceFirst = this.version === "1.7";
+    const registers = REGISTERS | 0;
+    const pc = PC | 0;
+    const ex = EX | 0;
     let spent = 0;
     let count = 0;
     do {
-      const address = cells[PC];
-      const form = this.formAt(address);
+      const address = cells[pc];
+      const form = forms[cells[address]] || this.formAt(address);
       const op = form & OP_MASK;
       spent += form >> CYCLES_SHIFT;
       count++;
       if (op === JUMP) {
         const destination = cells[(address + 1) & 0xffff];
-        cells[PC] = destination;
+        cells[pc] = destination;
         if (destination === address && this.haltUnlessWoken()) break;
         continue;
       }
 
-      cells[PC] = address + 1;
-      const firstCell = this.locate(cells, (form >> FIRST_SHIFT) & OPERAND_MASK);
+      cells[pc] = address + 1;
+      const firstOperand = (form >> FIRST_SHIFT) & OPERAND_MASK;
+      const firstCell = firstOperand < INDIRECT ? registers + firstOperand : this.locate(cells, firstOperand);
       const first = cells[firstCell];
-      const secondCell = this.locate(cells, (form >> SECOND_SHIFT) & OPERAND_MASK);
+      const secondOperand = (form >> SECOND_SHIFT) & OPERAND_MASK;
+      const secondCell = secondOperand < INDIRECT ? registers + secondOperand : this.locate(cells, secondOperand);
       const second = cells[secondCell];
       const a = sourceFirst ? first : second;
       const b = sourceFirst ? second : first;
 
-      if (op < Op.IFB) {
+      if (op < FIRST_TEST) {
         const targetCell = sourceFirst ? secondCell : firstCell;
-        const result = calculate(op, b, a, cells[EX]);
-        if (form & SETS_EX) cells[EX] = result >> 16;
+        const result = op === SET ? a : calculate(op, b, a, cells[ex]);
+        if (form & SETS_EX) cells[ex] = result >> 16;
         cells[targetCell] = result;
-        if (op >= Op.STI) {
-          const step = op === Op.STI ? 1 : -1;
+        if (op >= STI) {
+          const step = op === STI ? 1 : -1;
           cells[I] += step;
           cells[J] += step;
-        } else if (targetCell === PC && this.jumped(address)) break;
-      } else if (op < Op.JSR) {
+        } else if (targetCell === pc && this.jumped(address)) break;
+      } else if (op < JSR) {
         if (passes(op, b, a)) continue;
         const skipped = this.skip(cells);
         spent += skipped;
         if (skipped === RAM_WORDS) break;
-      } else if (op === Op.JSR) {
-        this.call(address, a, cells[PC]);
+      } else if (op === JSR) {
+        this.call(address, a, cells[pc]);
       } else {
         this.cycles += spent;
         this.instructions += count;
@@ -163,7 +174,8 @@ export class Processor {
     const form = this.formAt(address);
     cells[PC]++;
     const found = [FIRST_SHIFT, SECOND_SHIFT].map((shift) => {
-      const cell = this.locate(cells, (form >> shift) & OPERAND_MASK);
+      const operand = (form >> shift) & OPERAND_MASK;
+      const cell = operand < INDIRECT ? REGISTERS + operand : this.locate(cells, operand);
       return { cell, value: cells[cell] };
     });
     cells[PC] = address;
@@ -239,29 +251,27 @@ export class Processor {
 
   private formAt(address: number): number {
     const word = this.cells[address];
-    return this.forms[word] || this.learnForm(word);
-  }
-
-  private learnForm(word: number): number {
-    this.forms[word] = formOf(this.version, word);
+    this.forms[word] ||= formOf(this.version, word);
     return this.forms[word];
   }
 
-  /** The cell that an operand names. Takes its extra word, and moves SP for a push or a pop. */
+  /** The cell of an operand from INDIRECT up. Takes its extra word, and moves SP for a push or a pop. */
   private locate(cells: Uint16Array, operand: number): number {
-    if (operand < INDIRECT) return REGISTERS + operand;
-    if (operand > POP) {
-      cells[LITERAL] = operand - SHORT;
-      return LITERAL;
-    }
     if (operand < INDEXED) return cells[REGISTERS + operand - INDIRECT];
-    if (operand >= PUSH) return operand === PUSH ? --cells[SP] & 0xffff : cells[SP]++;
+    if (operand > LONG) return this.locateRare(operand);
     const word = cells[cells[PC]++];
-    if (operand === LONG) {
-      cells[LITERAL] = word;
-      return LITERAL;
-    }
-    return operand === ABSOLUTE ? word : (word + cells[REGISTERS + operand - INDEXED]) & 0xffff;
+    if (operand < LONG) return operand === ABSOLUTE ? word : (word + cells[REGISTERS + operand - INDEXED]) & 0xffff;
+    cells[LITERAL] = word;
+    return LITERAL;
+  }
+
+  /** Kept apart so that `locate` is small enough for the compiler to put in the loop twice. */
+  private locateRare(operand: number): number {
+    const { cells } = this;
+    if (operand === PUSH) return --cells[SP] & 0xffff;
+    if (operand === POP) return cells[SP]++;
+    cells[LITERAL] = operand - SHORT_TARGET;
+    return LITERAL;
   }
 
   /** Steps over what a failed IF guards, and returns how many instructions that was. Only 1.7 chains IFs. */
@@ -271,7 +281,7 @@ export class Processor {
       const op = form & OP_MASK;
       cells[PC] += (form >> SIZE_SHIFT) & 3;
       if (skipped === RAM_WORDS) return this.failEndlessSkip();
-      if (op < Op.IFB || op >= Op.JSR || !this.sourceFirst) return skipped;
+      if (op < FIRST_TEST || op >= JSR || !this.sourceFirst) return skipped;
     }
   }
 
@@ -313,7 +323,7 @@ export class Processor {
         this.raise(a, address);
         break;
       case Op.IAG:
-        cells[cell] = cells[IA];
+        if (cell < LITERAL) cells[cell] = cells[IA];
         break;
       case Op.IAS:
         cells[IA] = a;
@@ -328,7 +338,7 @@ export class Processor {
         this.queueing = a !== 0;
         break;
       case Op.HWN:
-        cells[cell] = bus.deviceCount;
+        if (cell < LITERAL) cells[cell] = bus.deviceCount;
         break;
       case Op.HWQ:
         bus.describe(a);

@@ -65,8 +65,9 @@ export class Context {
     const name = token.text.toLowerCase();
     if (name !== "o" && name !== "ex") return REGISTERS.get(name);
     const owner = name === "o" ? "1.1" : "1.7";
-    if (owner !== this.version && this.pass.symbols.find(name, token)) return undefined;
-    this.clues.note(owner, `the register ${name.toUpperCase()}`, token);
+    const isSymbol = this.pass.symbols.find(name, token) !== undefined;
+    if (isSymbol && owner !== this.version) return undefined;
+    if (!isSymbol) this.clues.note(owner, `the register ${name.toUpperCase()}`, token);
     if (owner !== this.version) {
       const meant = name === "o" ? "EX" : "O";
       this.pass.diagnostics.warn(token, `spec ${this.version} calls this register ${meant}`);
