@@ -2,83 +2,120 @@ import { OPCODES } from "./opcodes.ts";
 import { After, type Z80 } from "./z80.ts";
 
 /** Runs one instruction, then more until `z.t` reaches `limit` or one of them yields. */
-export function execute(z: Z80, limit: number): void {
-  z.limit = limit;
-  z.after = After.ORDINARY;
-  do {
-    z.lastQ = z.q;
-    z.q = 0;
-    z.executed = (z.executed + 1) | 0;
-    const opcode = z.fetch();
-    const op = OPCODES[opcode];
-    // This means just `op(z)`. But a call site that only ever sees one function becomes a direct call, or no call at
-    // all, and that is worth a third of the CPU's speed.
-    // biome-ignore format: 256 call sites
-    switch (opcode) {
-      case 0x00: op(z); break; case 0x01: op(z); break; case 0x02: op(z); break; case 0x03: op(z); break;
-      case 0x04: op(z); break; case 0x05: op(z); break; case 0x06: op(z); break; case 0x07: op(z); break;
-      case 0x08: op(z); break; case 0x09: op(z); break; case 0x0a: op(z); break; case 0x0b: op(z); break;
-      case 0x0c: op(z); break; case 0x0d: op(z); break; case 0x0e: op(z); break; case 0x0f: op(z); break;
-      case 0x10: op(z); break; case 0x11: op(z); break; case 0x12: op(z); break; case 0x13: op(z); break;
-      case 0x14: op(z); break; case 0x15: op(z); break; case 0x16: op(z); break; case 0x17: op(z); break;
-      case 0x18: op(z); break; case 0x19: op(z); break; case 0x1a: op(z); break; case 0x1b: op(z); break;
-      case 0x1c: op(z); break; case 0x1d: op(z); break; case 0x1e: op(z); break; case 0x1f: op(z); break;
-      case 0x20: op(z); break; case 0x21: op(z); break; case 0x22: op(z); break; case 0x23: op(z); break;
-      case 0x24: op(z); break; case 0x25: op(z); break; case 0x26: op(z); break; case 0x27: op(z); break;
-      case 0x28: op(z); break; case 0x29: op(z); break; case 0x2a: op(z); break; case 0x2b: op(z); break;
-      case 0x2c: op(z); break; case 0x2d: op(z); break; case 0x2e: op(z); break; case 0x2f: op(z); break;
-      case 0x30: op(z); break; case 0x31: op(z); break; case 0x32: op(z); break; case 0x33: op(z); break;
-      case 0x34: op(z); break; case 0x35: op(z); break; case 0x36: op(z); break; case 0x37: op(z); break;
-      case 0x38: op(z); break; case 0x39: op(z); break; case 0x3a: op(z); break; case 0x3b: op(z); break;
-      case 0x3c: op(z); break; case 0x3d: op(z); break; case 0x3e: op(z); break; case 0x3f: op(z); break;
-      case 0x40: op(z); break; case 0x41: op(z); break; case 0x42: op(z); break; case 0x43: op(z); break;
-      case 0x44: op(z); break; case 0x45: op(z); break; case 0x46: op(z); break; case 0x47: op(z); break;
-      case 0x48: op(z); break; case 0x49: op(z); break; case 0x4a: op(z); break; case 0x4b: op(z); break;
-      case 0x4c: op(z); break; case 0x4d: op(z); break; case 0x4e: op(z); break; case 0x4f: op(z); break;
-      case 0x50: op(z); break; case 0x51: op(z); break; case 0x52: op(z); break; case 0x53: op(z); break;
-      case 0x54: op(z); break; case 0x55: op(z); break; case 0x56: op(z); break; case 0x57: op(z); break;
-      case 0x58: op(z); break; case 0x59: op(z); break; case 0x5a: op(z); break; case 0x5b: op(z); break;
-      case 0x5c: op(z); break; case 0x5d: op(z); break; case 0x5e: op(z); break; case 0x5f: op(z); break;
-      case 0x60: op(z); break; case 0x61: op(z); break; case 0x62: op(z); break; case 0x63: op(z); break;
-      case 0x64: op(z); break; case 0x65: op(z); break; case 0x66: op(z); break; case 0x67: op(z); break;
-      case 0x68: op(z); break; case 0x69: op(z); break; case 0x6a: op(z); break; case 0x6b: op(z); break;
-      case 0x6c: op(z); break; case 0x6d: op(z); break; case 0x6e: op(z); break; case 0x6f: op(z); break;
-      case 0x70: op(z); break; case 0x71: op(z); break; case 0x72: op(z); break; case 0x73: op(z); break;
-      case 0x74: op(z); break; case 0x75: op(z); break; case 0x76: op(z); break; case 0x77: op(z); break;
-      case 0x78: op(z); break; case 0x79: op(z); break; case 0x7a: op(z); break; case 0x7b: op(z); break;
-      case 0x7c: op(z); break; case 0x7d: op(z); break; case 0x7e: op(z); break; case 0x7f: op(z); break;
-      case 0x80: op(z); break; case 0x81: op(z); break; case 0x82: op(z); break; case 0x83: op(z); break;
-      case 0x84: op(z); break; case 0x85: op(z); break; case 0x86: op(z); break; case 0x87: op(z); break;
-      case 0x88: op(z); break; case 0x89: op(z); break; case 0x8a: op(z); break; case 0x8b: op(z); break;
-      case 0x8c: op(z); break; case 0x8d: op(z); break; case 0x8e: op(z); break; case 0x8f: op(z); break;
-      case 0x90: op(z); break; case 0x91: op(z); break; case 0x92: op(z); break; case 0x93: op(z); break;
-      case 0x94: op(z); break; case 0x95: op(z); break; case 0x96: op(z); break; case 0x97: op(z); break;
-      case 0x98: op(z); break; case 0x99: op(z); break; case 0x9a: op(z); break; case 0x9b: op(z); break;
-      case 0x9c: op(z); break; case 0x9d: op(z); break; case 0x9e: op(z); break; case 0x9f: op(z); break;
-      case 0xa0: op(z); break; case 0xa1: op(z); break; case 0xa2: op(z); break; case 0xa3: op(z); break;
-      case 0xa4: op(z); break; case 0xa5: op(z); break; case 0xa6: op(z); break; case 0xa7: op(z); break;
-      case 0xa8: op(z); break; case 0xa9: op(z); break; case 0xaa: op(z); break; case 0xab: op(z); break;
-      case 0xac: op(z); break; case 0xad: op(z); break; case 0xae: op(z); break; case 0xaf: op(z); break;
-      case 0xb0: op(z); break; case 0xb1: op(z); break; case 0xb2: op(z); break; case 0xb3: op(z); break;
-      case 0xb4: op(z); break; case 0xb5: op(z); break; case 0xb6: op(z); break; case 0xb7: op(z); break;
-      case 0xb8: op(z); break; case 0xb9: op(z); break; case 0xba: op(z); break; case 0xbb: op(z); break;
-      case 0xbc: op(z); break; case 0xbd: op(z); break; case 0xbe: op(z); break; case 0xbf: op(z); break;
-      case 0xc0: op(z); break; case 0xc1: op(z); break; case 0xc2: op(z); break; case 0xc3: op(z); break;
-      case 0xc4: op(z); break; case 0xc5: op(z); break; case 0xc6: op(z); break; case 0xc7: op(z); break;
-      case 0xc8: op(z); break; case 0xc9: op(z); break; case 0xca: op(z); break; case 0xcb: op(z); break;
-      case 0xcc: op(z); break; case 0xcd: op(z); break; case 0xce: op(z); break; case 0xcf: op(z); break;
-      case 0xd0: op(z); break; case 0xd1: op(z); break; case 0xd2: op(z); break; case 0xd3: op(z); break;
-      case 0xd4: op(z); break; case 0xd5: op(z); break; case 0xd6: op(z); break; case 0xd7: op(z); break;
-      case 0xd8: op(z); break; case 0xd9: op(z); break; case 0xda: op(z); break; case 0xdb: op(z); break;
-      case 0xdc: op(z); break; case 0xdd: op(z); break; case 0xde: op(z); break; case 0xdf: op(z); break;
-      case 0xe0: op(z); break; case 0xe1: op(z); break; case 0xe2: op(z); break; case 0xe3: op(z); break;
-      case 0xe4: op(z); break; case 0xe5: op(z); break; case 0xe6: op(z); break; case 0xe7: op(z); break;
-      case 0xe8: op(z); break; case 0xe9: op(z); break; case 0xea: op(z); break; case 0xeb: op(z); break;
-      case 0xec: op(z); break; case 0xed: op(z); break; case 0xee: op(z); break; case 0xef: op(z); break;
-      case 0xf0: op(z); break; case 0xf1: op(z); break; case 0xf2: op(z); break; case 0xf3: op(z); break;
-      case 0xf4: op(z); break; case 0xf5: op(z); break; case 0xf6: op(z); break; case 0xf7: op(z); break;
-      case 0xf8: op(z); break; case 0xf9: op(z); break; case 0xfa: op(z); break; case 0xfb: op(z); break;
-      case 0xfc: op(z); break; case 0xfd: op(z); break; case 0xfe: op(z); break; case 0xff: op(z); break;
-    }
-  } while (z.t < z.limit);
+export const execute = instructionLoop();
+
+/**
+ * The switch means just `ops[opcode](z)`. But with a frozen array, a constant that a closure holds, and a call site for
+ * each opcode, the engine makes direct calls or none at all, which is worth a third of the CPU's speed.
+ */
+function instructionLoop(): (z: Z80, limit: number) => void {
+  const ops = Object.freeze([...OPCODES]);
+  return (z, limit) => {
+    z.limit = limit;
+    z.after = After.ORDINARY;
+    do {
+      z.lastQ = z.q;
+      z.q = 0;
+      z.executed = (z.executed + 1) | 0;
+      // The fetch is written out because the opcodes use up all the inlining that the engine allows one function.
+      const pc = z.pc;
+      let opcode: number;
+      if (pc < z.plainFrom) {
+        opcode = z.fetchFromBus();
+      } else {
+        z.pc = (pc + 1) & 0xffff;
+        z.t = (z.t + 4) | 0;
+        opcode = z.memory[pc];
+      }
+      // biome-ignore format: 256 call sites
+      switch (opcode) {
+        case 0x00: ops[0x00](z); break; case 0x01: ops[0x01](z); break; case 0x02: ops[0x02](z); break;
+        case 0x03: ops[0x03](z); break; case 0x04: ops[0x04](z); break; case 0x05: ops[0x05](z); break;
+        case 0x06: ops[0x06](z); break; case 0x07: ops[0x07](z); break; case 0x08: ops[0x08](z); break;
+        case 0x09: ops[0x09](z); break; case 0x0a: ops[0x0a](z); break; case 0x0b: ops[0x0b](z); break;
+        case 0x0c: ops[0x0c](z); break; case 0x0d: ops[0x0d](z); break; case 0x0e: ops[0x0e](z); break;
+        case 0x0f: ops[0x0f](z); break; case 0x10: ops[0x10](z); break; case 0x11: ops[0x11](z); break;
+        case 0x12: ops[0x12](z); break; case 0x13: ops[0x13](z); break; case 0x14: ops[0x14](z); break;
+        case 0x15: ops[0x15](z); break; case 0x16: ops[0x16](z); break; case 0x17: ops[0x17](z); break;
+        case 0x18: ops[0x18](z); break; case 0x19: ops[0x19](z); break; case 0x1a: ops[0x1a](z); break;
+        case 0x1b: ops[0x1b](z); break; case 0x1c: ops[0x1c](z); break; case 0x1d: ops[0x1d](z); break;
+        case 0x1e: ops[0x1e](z); break; case 0x1f: ops[0x1f](z); break; case 0x20: ops[0x20](z); break;
+        case 0x21: ops[0x21](z); break; case 0x22: ops[0x22](z); break; case 0x23: ops[0x23](z); break;
+        case 0x24: ops[0x24](z); break; case 0x25: ops[0x25](z); break; case 0x26: ops[0x26](z); break;
+        case 0x27: ops[0x27](z); break; case 0x28: ops[0x28](z); break; case 0x29: ops[0x29](z); break;
+        case 0x2a: ops[0x2a](z); break; case 0x2b: ops[0x2b](z); break; case 0x2c: ops[0x2c](z); break;
+        case 0x2d: ops[0x2d](z); break; case 0x2e: ops[0x2e](z); break; case 0x2f: ops[0x2f](z); break;
+        case 0x30: ops[0x30](z); break; case 0x31: ops[0x31](z); break; case 0x32: ops[0x32](z); break;
+        case 0x33: ops[0x33](z); break; case 0x34: ops[0x34](z); break; case 0x35: ops[0x35](z); break;
+        case 0x36: ops[0x36](z); break; case 0x37: ops[0x37](z); break; case 0x38: ops[0x38](z); break;
+        case 0x39: ops[0x39](z); break; case 0x3a: ops[0x3a](z); break; case 0x3b: ops[0x3b](z); break;
+        case 0x3c: ops[0x3c](z); break; case 0x3d: ops[0x3d](z); break; case 0x3e: ops[0x3e](z); break;
+        case 0x3f: ops[0x3f](z); break; case 0x40: ops[0x40](z); break; case 0x41: ops[0x41](z); break;
+        case 0x42: ops[0x42](z); break; case 0x43: ops[0x43](z); break; case 0x44: ops[0x44](z); break;
+        case 0x45: ops[0x45](z); break; case 0x46: ops[0x46](z); break; case 0x47: ops[0x47](z); break;
+        case 0x48: ops[0x48](z); break; case 0x49: ops[0x49](z); break; case 0x4a: ops[0x4a](z); break;
+        case 0x4b: ops[0x4b](z); break; case 0x4c: ops[0x4c](z); break; case 0x4d: ops[0x4d](z); break;
+        case 0x4e: ops[0x4e](z); break; case 0x4f: ops[0x4f](z); break; case 0x50: ops[0x50](z); break;
+        case 0x51: ops[0x51](z); break; case 0x52: ops[0x52](z); break; case 0x53: ops[0x53](z); break;
+        case 0x54: ops[0x54](z); break; case 0x55: ops[0x55](z); break; case 0x56: ops[0x56](z); break;
+        case 0x57: ops[0x57](z); break; case 0x58: ops[0x58](z); break; case 0x59: ops[0x59](z); break;
+        case 0x5a: ops[0x5a](z); break; case 0x5b: ops[0x5b](z); break; case 0x5c: ops[0x5c](z); break;
+        case 0x5d: ops[0x5d](z); break; case 0x5e: ops[0x5e](z); break; case 0x5f: ops[0x5f](z); break;
+        case 0x60: ops[0x60](z); break; case 0x61: ops[0x61](z); break; case 0x62: ops[0x62](z); break;
+        case 0x63: ops[0x63](z); break; case 0x64: ops[0x64](z); break; case 0x65: ops[0x65](z); break;
+        case 0x66: ops[0x66](z); break; case 0x67: ops[0x67](z); break; case 0x68: ops[0x68](z); break;
+        case 0x69: ops[0x69](z); break; case 0x6a: ops[0x6a](z); break; case 0x6b: ops[0x6b](z); break;
+        case 0x6c: ops[0x6c](z); break; case 0x6d: ops[0x6d](z); break; case 0x6e: ops[0x6e](z); break;
+        case 0x6f: ops[0x6f](z); break; case 0x70: ops[0x70](z); break; case 0x71: ops[0x71](z); break;
+        case 0x72: ops[0x72](z); break; case 0x73: ops[0x73](z); break; case 0x74: ops[0x74](z); break;
+        case 0x75: ops[0x75](z); break; case 0x76: ops[0x76](z); break; case 0x77: ops[0x77](z); break;
+        case 0x78: ops[0x78](z); break; case 0x79: ops[0x79](z); break; case 0x7a: ops[0x7a](z); break;
+        case 0x7b: ops[0x7b](z); break; case 0x7c: ops[0x7c](z); break; case 0x7d: ops[0x7d](z); break;
+        case 0x7e: ops[0x7e](z); break; case 0x7f: ops[0x7f](z); break; case 0x80: ops[0x80](z); break;
+        case 0x81: ops[0x81](z); break; case 0x82: ops[0x82](z); break; case 0x83: ops[0x83](z); break;
+        case 0x84: ops[0x84](z); break; case 0x85: ops[0x85](z); break; case 0x86: ops[0x86](z); break;
+        case 0x87: ops[0x87](z); break; case 0x88: ops[0x88](z); break; case 0x89: ops[0x89](z); break;
+        case 0x8a: ops[0x8a](z); break; case 0x8b: ops[0x8b](z); break; case 0x8c: ops[0x8c](z); break;
+        case 0x8d: ops[0x8d](z); break; case 0x8e: ops[0x8e](z); break; case 0x8f: ops[0x8f](z); break;
+        case 0x90: ops[0x90](z); break; case 0x91: ops[0x91](z); break; case 0x92: ops[0x92](z); break;
+        case 0x93: ops[0x93](z); break; case 0x94: ops[0x94](z); break; case 0x95: ops[0x95](z); break;
+        case 0x96: ops[0x96](z); break; case 0x97: ops[0x97](z); break; case 0x98: ops[0x98](z); break;
+        case 0x99: ops[0x99](z); break; case 0x9a: ops[0x9a](z); break; case 0x9b: ops[0x9b](z); break;
+        case 0x9c: ops[0x9c](z); break; case 0x9d: ops[0x9d](z); break; case 0x9e: ops[0x9e](z); break;
+        case 0x9f: ops[0x9f](z); break; case 0xa0: ops[0xa0](z); break; case 0xa1: ops[0xa1](z); break;
+        case 0xa2: ops[0xa2](z); break; case 0xa3: ops[0xa3](z); break; case 0xa4: ops[0xa4](z); break;
+        case 0xa5: ops[0xa5](z); break; case 0xa6: ops[0xa6](z); break; case 0xa7: ops[0xa7](z); break;
+        case 0xa8: ops[0xa8](z); break; case 0xa9: ops[0xa9](z); break; case 0xaa: ops[0xaa](z); break;
+        case 0xab: ops[0xab](z); break; case 0xac: ops[0xac](z); break; case 0xad: ops[0xad](z); break;
+        case 0xae: ops[0xae](z); break; case 0xaf: ops[0xaf](z); break; case 0xb0: ops[0xb0](z); break;
+        case 0xb1: ops[0xb1](z); break; case 0xb2: ops[0xb2](z); break; case 0xb3: ops[0xb3](z); break;
+        case 0xb4: ops[0xb4](z); break; case 0xb5: ops[0xb5](z); break; case 0xb6: ops[0xb6](z); break;
+        case 0xb7: ops[0xb7](z); break; case 0xb8: ops[0xb8](z); break; case 0xb9: ops[0xb9](z); break;
+        case 0xba: ops[0xba](z); break; case 0xbb: ops[0xbb](z); break; case 0xbc: ops[0xbc](z); break;
+        case 0xbd: ops[0xbd](z); break; case 0xbe: ops[0xbe](z); break; case 0xbf: ops[0xbf](z); break;
+        case 0xc0: ops[0xc0](z); break; case 0xc1: ops[0xc1](z); break; case 0xc2: ops[0xc2](z); break;
+        case 0xc3: ops[0xc3](z); break; case 0xc4: ops[0xc4](z); break; case 0xc5: ops[0xc5](z); break;
+        case 0xc6: ops[0xc6](z); break; case 0xc7: ops[0xc7](z); break; case 0xc8: ops[0xc8](z); break;
+        case 0xc9: ops[0xc9](z); break; case 0xca: ops[0xca](z); break; case 0xcb: ops[0xcb](z); break;
+        case 0xcc: ops[0xcc](z); break; case 0xcd: ops[0xcd](z); break; case 0xce: ops[0xce](z); break;
+        case 0xcf: ops[0xcf](z); break; case 0xd0: ops[0xd0](z); break; case 0xd1: ops[0xd1](z); break;
+        case 0xd2: ops[0xd2](z); break; case 0xd3: ops[0xd3](z); break; case 0xd4: ops[0xd4](z); break;
+        case 0xd5: ops[0xd5](z); break; case 0xd6: ops[0xd6](z); break; case 0xd7: ops[0xd7](z); break;
+        case 0xd8: ops[0xd8](z); break; case 0xd9: ops[0xd9](z); break; case 0xda: ops[0xda](z); break;
+        case 0xdb: ops[0xdb](z); break; case 0xdc: ops[0xdc](z); break; case 0xdd: ops[0xdd](z); break;
+        case 0xde: ops[0xde](z); break; case 0xdf: ops[0xdf](z); break; case 0xe0: ops[0xe0](z); break;
+        case 0xe1: ops[0xe1](z); break; case 0xe2: ops[0xe2](z); break; case 0xe3: ops[0xe3](z); break;
+        case 0xe4: ops[0xe4](z); break; case 0xe5: ops[0xe5](z); break; case 0xe6: ops[0xe6](z); break;
+        case 0xe7: ops[0xe7](z); break; case 0xe8: ops[0xe8](z); break; case 0xe9: ops[0xe9](z); break;
+        case 0xea: ops[0xea](z); break; case 0xeb: ops[0xeb](z); break; case 0xec: ops[0xec](z); break;
+        case 0xed: ops[0xed](z); break; case 0xee: ops[0xee](z); break; case 0xef: ops[0xef](z); break;
+        case 0xf0: ops[0xf0](z); break; case 0xf1: ops[0xf1](z); break; case 0xf2: ops[0xf2](z); break;
+        case 0xf3: ops[0xf3](z); break; case 0xf4: ops[0xf4](z); break; case 0xf5: ops[0xf5](z); break;
+        case 0xf6: ops[0xf6](z); break; case 0xf7: ops[0xf7](z); break; case 0xf8: ops[0xf8](z); break;
+        case 0xf9: ops[0xf9](z); break; case 0xfa: ops[0xfa](z); break; case 0xfb: ops[0xfb](z); break;
+        case 0xfc: ops[0xfc](z); break; case 0xfd: ops[0xfd](z); break; case 0xfe: ops[0xfe](z); break;
+        case 0xff: ops[0xff](z); break;
+      }
+    } while (z.t < z.limit);
+  };
 }

@@ -78,7 +78,7 @@ export class Z80 {
   private rBit7 = 0;
 
   /** A probe moves this above all memory, so that the plain path never has to look for one. */
-  private plainFrom = 0;
+  plainFrom = 0;
   private readonly firstDelayedPage: number = 0;
   probe: Probe | undefined = undefined;
   readonly calls = new CallStack();
@@ -148,19 +148,14 @@ export class Z80 {
     this.limit = 0;
   }
 
-  /** An instruction's first opcode byte: 4 T. */
-  fetch(): number {
+  /** The opcode byte after a prefix: 4 T. */
+  fetchNext(): number {
     const pc = this.pc;
+    this.refreshes++;
     if (pc < this.plainFrom) return this.fetchFromBus();
     this.pc = (pc + 1) & 0xffff;
     this.t += 4;
     return this.memory[pc];
-  }
-
-  /** The opcode byte after a prefix: 4 T. */
-  fetchNext(): number {
-    this.refreshes++;
-    return this.fetch();
   }
 
   /** An operand byte: 3 T. */
@@ -235,7 +230,7 @@ export class Z80 {
     for (const name of STATE) this[name] = state[name] | 0;
   }
 
-  private fetchFromBus(): number {
+  fetchFromBus(): number {
     const pc = this.pc;
     this.pc = (pc + 1) & 0xffff;
     this.t += this.bus.delay(pc, this.t) + 4;
