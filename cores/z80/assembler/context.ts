@@ -17,7 +17,7 @@ export interface Statement {
 }
 
 export interface Directive {
-  /** Its spellings. The first is the one that help shows. */
+  /** Its spellings, with spaces between. */
   names: string;
   syntax: string;
   summary: string;

@@ -98,9 +98,7 @@ export type TapeBlock =
 export type Tape = readonly TapeBlock[];
 
 export type SpectrumFile =
-  | { kind: "snapshot"; image: MachineImage }
-  | { kind: "screen"; screen: Uint8Array }
-  | { kind: "tape"; tape: Tape };
+  { kind: "snapshot"; image: MachineImage } | { kind: "screen"; screen: Uint8Array } | { kind: "tape"; tape: Tape };
 
 export interface CodeBlock {
   address: number;
@@ -121,12 +119,3 @@ export interface LoadPlan {
   /** The colours that the loader set, as an attribute byte. */
   attribute?: number;
 }
-
-// Coming, all of which throw FormatError:
-//   read.ts       readSpectrumFile(name: string, bytes: Uint8Array): SpectrumFile | undefined  (undefined: it is source)
-//   sna.ts        readSna(bytes): MachineImage;  writeSna(image): Uint8Array
-//   z80.ts        readZ80(bytes): MachineImage;  writeZ80(image): Uint8Array
-//   tap.ts        readTap(bytes): Tape;  writeTap(name: string, code: CodeBlock[], entry: number): Uint8Array
-//   load-plan.ts  planLoad(tape): LoadPlan | undefined  (undefined: the tape needs real BASIC)
-//   ../rom/rom.ts ownRom(): Uint8Array;  ROM_START_CODE (enter with HL = entry, SP = where the stack goes or 0)
-//   ../assembler/assemble.ts  assembleZ80(input, { origin });  ../assembler/recognise.ts  recogniseZ80(lines)

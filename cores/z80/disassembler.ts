@@ -1,0 +1,108 @@
+import type { BitField, Instruction } from "../architecture.ts";
+import { binaryDigits, hexDigits, signed } from "../numerals.ts";
+import { FIELDS } from "./instructions.ts";
+import { OPERAND_BYTES, type Opcode, opcodeAt } from "./instructions-index.ts";
+
+type Peek = (address: number) => number;
+
+export interface Decoded {
+  opcode: Opcode;
+  /** For each operand, the number, address, offset or jump target that follows the opcode; otherwise 0. */
+  values: number[];
+}
+
+const PREFIXES: Readonly<Record<number, string>> = {
+  203: "bit instructions",
+  221: "IX in place of HL",
+  237: "extended instructions",
+  253: "IY in place of HL",
+};
+
+export const dollarHex = (value: number, digits: number): string => `$${hexDigits(value, digits)}`;
+
+/** Undefined for an index prefix that the next prefix cancels. */
+export function decodeOperands(peek: Peek, address: number): Decoded | undefined {
+  const byteAt = (offset: number): number => peek((address + offset) & 0xffff);
+  const opcode = opcodeAt(byteAt);
+  if (!opcode) return undefined;
+  let at = Math.min(opcode.prefix.length + 1, 2);
+  const values = opcode.operands.map((operand) => {
+    const width = OPERAND_BYTES.get(operand) ?? 0;
+    const value = width === 0 ? 0 : byteAt(at) | (width === 2 ? byteAt(at + 1) << 8 : 0);
+    at += width;
+    if (operand === "rel") return (address + opcode.size + signed(value, 8)) & 0xffff;
+    return operand.endsWith("+d)") ? signed(value, 8) : value;
+  });
+  return { opcode, values };
+}
+
+export function disassemble(peek: Peek, address: number, label?: (address: number) => string | undefined): Instruction {
+  const decoded = decodeOperands(peek, address);
+  const size = decoded?.opcode.size ?? 1;
+  const bytes = Array.from({ length: size }, (_, offset) => peek((address + offset) & 0xffff));
+  const data = `db ${bytes.map((byte) => dollarHex(byte, 2)).join(",")}`;
+  if (!decoded) {
+    const summary = "A prefix that the next one cancels";
+    const fields = [{ name: "prefix", bits: binaryDigits(bytes[0], 8), meaning: "no effect" }];
+    return { address, size, text: data, category: "system", flow: "next", summary, fields };
+  }
+  const { opcode, values } = decoded;
+  const { mnemonic, category, flow, summary } = opcode.form;
+  const operands = opcode.operands.map((operand, at) => operandText(mnemonic, operand, values[at], label));
+  const source = `${mnemonic} ${operands.join(",")}`.trim();
+  const target = targetOf(decoded);
+  return {
+    address,
+    size,
+    text: opcode.canonical ? source : `${data} ; ${source}`,
+    category,
+    flow,
+    ...(target === undefined ? {} : { target }),
+    summary: `${summary} (${opcode.tStates.join(" or ")} T-states)`,
+    fields: bitFields(opcode, bytes, operands),
+  };
+}
+
+export function targetOf({ opcode, values }: Decoded): number | undefined {
+  const last = opcode.operands.at(-1);
+  if (opcode.form.mnemonic === "rst") return Number(last);
+  return opcode.form.flow !== "next" && (last === "nn" || last === "rel") ? values.at(-1) : undefined;
+}
+
+function operandText(
+  mnemonic: string,
+  operand: string,
+  value: number,
+  label?: (address: number) => string | undefined,
+): string {
+  if (mnemonic === "rst") return dollarHex(Number(operand), 2);
+  if (operand.endsWith("+d)")) return operand.replace("+d", value < 0 ? String(value) : `+${value}`);
+  if (!OPERAND_BYTES.has(operand)) return operand;
+  const text = operand === "n" || operand === "(n)" ? dollarHex(value, 2) : (label?.(value) ?? dollarHex(value, 4));
+  return operand[0] === "(" ? `(${text})` : text;
+}
+
+function bitFields(opcode: Opcode, bytes: number[], operands: string[]): BitField[] {
+  const { prefix, form } = opcode;
+  const code = binaryDigits(opcode.code, 8);
+  const own = [...form.pattern.matchAll(/[01]+|(.)\1*/g)].map(({ 0: run, index }): BitField => {
+    const bits = code.slice(index, index + run.length);
+    const field = FIELDS[run[0]];
+    if (field) return { name: field.name, bits, meaning: operands[form.operands.indexOf(run[0])] };
+    return run[0] === "x"
+      ? { name: "unused", bits, meaning: "ignored" }
+      : { name: "opcode", bits, meaning: form.mnemonic };
+  });
+  let at = Math.min(prefix.length + 1, 2);
+  const following = opcode.operands.flatMap((operand, index) => {
+    const offset = operand === "rel" || operand.endsWith("+d)");
+    const names = [[], [offset ? "offset" : "byte"], ["low byte", "high byte"]][OPERAND_BYTES.get(operand) ?? 0];
+    return names.map((name): BitField => {
+      const byte = bytes[at++];
+      const meaning = offset ? `${signed(byte, 8)}, giving ${operands[index]}` : dollarHex(byte, 2);
+      return { name, bits: binaryDigits(byte, 8), meaning };
+    });
+  });
+  const prefixes = prefix.map((byte) => ({ name: "prefix", bits: binaryDigits(byte, 8), meaning: PREFIXES[byte] }));
+  return prefix.length === 2 ? [...prefixes, ...following, ...own] : [...prefixes, ...own, ...following];
+}
