@@ -116,7 +116,7 @@ function explainInteger({ form, word, before, after }: Trial): string {
     return field === "cp0" ? cp0Slot(number) : field === "fs" ? F0 + number : number;
   };
   const format = (value: number): string =>
-    category === "logic"
+    category === "logic" && !/^(s|cl)/.test(name)
       ? hex(value)
       : /^(slti?|multu|div|m(add|sub))u$|^multu$/.test(name)
         ? `${value >>> 0}`
@@ -140,7 +140,9 @@ function explainInteger({ form, word, before, after }: Trial): string {
   const register = `${slot >= HI ? "" : "$"}${[...SLOTS].find(([, each]) => each === slot)?.[0]}`;
   if (slot === Register.zero) return "$zero stays 0";
   const result = name === "lui" ? hex(after.registers[slot], 8) : format(after.registers[slot]);
-  if (!symbol) return `${register} ${after.registers[slot] === before.registers[slot] ? "stays" : "="} ${result}`;
+  // `li` and `move` are additions to `$zero`, which says nothing.
+  const isCopy = symbol === "+" && readField("rs", word) === Register.zero;
+  if (!symbol || isCopy) return `${register} = ${result}`;
   const sum = `${operand(fields[1])} ${symbol} ${operand(fields[2])}`;
   return `${register} = ${symbol === "<" ? `(${sum})` : sum} = ${result}`;
 }

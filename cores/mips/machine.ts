@@ -60,6 +60,7 @@ export class MipsMachine implements Machine {
   private readonly keyboard: Keyboard;
   private readonly textDisplay: TextDisplay | undefined;
   private readonly tools: readonly (Keyboard | TextDisplay)[];
+  private readonly returnAddress: number;
   private probe: Probe | undefined;
 
   constructor(program: Assembly & { entry: number }, settings: MipsSettings, { seed, disk }: StartSetup) {
@@ -89,6 +90,7 @@ export class MipsMachine implements Machine {
       attach: (probe) => this.attach(probe),
       changed: (what) => this.resumeAfter(what),
     });
+    this.returnAddress = this.cpu.architecture.convention.returnAddress;
     this.description = {
       title: settings.host === "console" ? "MIPS32" : `MIPS32 with the ${settings.host} host`,
       clockHz: settings.clockHz,
@@ -178,7 +180,7 @@ export class MipsMachine implements Machine {
   private advance(budget: number): boolean {
     const { processor, probe, textDisplay } = this;
     const pc = processor.core.pc >>> 0;
-    const returned = probe !== undefined && pc === this.cpu.architecture.convention.returnAddress;
+    const returned = probe !== undefined && pc === this.returnAddress;
     if (returned && probe.execute(pc)) return false;
     if ((this.keyboard.interrupting || textDisplay?.interrupting) && this.interrupt()) return true;
     if (probe && !returned && processor.fetch() && probe.execute(pc)) return false;

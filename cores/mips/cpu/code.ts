@@ -2,15 +2,15 @@ import { findInstruction, type InstructionForm } from "../instructions.ts";
 import { decode, RARE } from "./decode.ts";
 
 /**
- * A run of instruction memory, decoded once as it is written. An instruction takes four bytes and its decoded form
- * four numbers, so an address's offset from `start` is also its index in `decoded`.
+ * A run of instruction memory, decoded once as it is written. Each instruction is two numbers in `decoded`: its
+ * operation with operands a and b, a byte each from the lowest, and then operand c.
  */
 export class Code {
   /** Signed, like every address in the CPU. */
   start: number;
   /** Bytes up to the end of the last instruction. The entry after it is always there, and `RARE`. */
   size = 0;
-  decoded = new Int32Array(4);
+  decoded = new Int32Array(2);
   /** Undefined where nothing was put, which is not the same as a `nop`. */
   private words: (number | undefined)[] = [];
   private forms: (InstructionForm | undefined)[] = [];
@@ -35,19 +35,21 @@ export class Code {
   put(address: number, word: number): void {
     const offset = (address - this.start) & ~3;
     this.size = Math.max(this.size, offset + 4);
-    if (this.size >= this.decoded.length) {
-      const larger = new Int32Array(this.size * 2);
+    if (this.size >> 1 >= this.decoded.length) {
+      const larger = new Int32Array(this.size);
       larger.set(this.decoded);
       this.decoded = larger;
     }
     const form = findInstruction(word);
     this.words[offset >> 2] = word | 0;
     this.forms[offset >> 2] = form;
-    this.decoded.set(form ? decode(form, word, this.start + offset, this.start) : RARE, offset);
+    const [op, a, b, c] = form ? decode(form, word, this.start + offset, this.start) : RARE;
+    this.decoded[offset >> 1] = op | (a << 8) | (b << 16);
+    this.decoded[(offset >> 1) + 1] = c;
   }
 
   clear(): void {
-    this.decoded.fill(0, 0, this.size);
+    this.decoded.fill(0);
     this.size = 0;
     this.words = [];
     this.forms = [];

@@ -7,12 +7,12 @@ import { cp0Slot, destination, F0, HI, LO, SINK } from "./register-file.ts";
 // biome-ignore format: one family to a line
 export const Op = {
   RARE: 0,
-  add: 1, addu: 2, sub: 3, subu: 4, slt: 5, sltu: 6, and: 7, or: 8, xor: 9, nor: 10, mul: 11,
-  addi: 12, addiu: 13, slti: 14, sltiu: 15, andi: 16, ori: 17, xori: 18,
-  sll: 19, srl: 20, sra: 21, sllv: 22, srlv: 23, srav: 24,
-  lw: 25, lh: 26, lhu: 27, lb: 28, lbu: 29, sw: 30, sh: 31, sb: 32,
-  beq: 33, bne: 34, blez: 35, bgtz: 36, bltz: 37, bgez: 38, bc1f: 39, bc1t: 40,
-  j: 41, jr: 42, jalr: 43, bltzal: 44, bgezal: 45,
+  add: 1, addu: 2, sub: 3, subu: 4, slt: 5, sltu: 6, and: 7, or: 8, xor: 9, nor: 10, mul: 11, div: 12,
+  addi: 13, addiu: 14, slti: 15, sltiu: 16, andi: 17, ori: 18, xori: 19,
+  sll: 20, srl: 21, sra: 22, sllv: 23, srlv: 24, srav: 25,
+  lw: 26, lh: 27, lhu: 28, lb: 29, lbu: 30, sw: 31, sh: 32, sb: 33,
+  beq: 34, bne: 35, blez: 36, bgtz: 37, bltz: 38, bgez: 39, bc1f: 40, bc1t: 41,
+  j: 42, jr: 43, jalr: 44, bltzal: 45, bgezal: 46,
 } as const;
 
 /** An operation and its operands a, b and c: register slots, constants, or a target's offset from `origin`. */
@@ -31,7 +31,7 @@ export function decode({ name, fields }: InstructionForm, word: number, address:
   // biome-ignore format: one family to a line
   switch (name) {
     case "add": case "addu": case "sub": case "subu": case "slt": case "sltu":
-    case "and": case "or": case "xor": case "nor": case "mul":
+    case "and": case "or": case "xor": case "nor": case "mul": case "div":
       return [Op[name], destination(rd), rs, rt];
     case "addi": case "addiu": case "slti": case "sltiu": case "andi": case "ori": case "xori":
     case "lw": case "lh": case "lhu": case "lb": case "lbu":

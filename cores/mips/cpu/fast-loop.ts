@@ -1,15 +1,9 @@
+import { productHigh } from "./arithmetic.ts";
 import type { Code } from "./code.ts";
 import { type Core, Exit } from "./core.ts";
 import type { Op } from "./decode.ts";
-import { productHigh } from "./multiply.ts";
-import { cacheEntry, type Pages } from "./pages.ts";
-import { FCC, HI, LO } from "./register-file.ts";
-
-/** They keep an address's page and the bits that would misalign it, so that one comparison tests both. */
-const WORD_MASK = ~0xffc;
-const HALF_MASK = ~0xffe;
-const BYTE_MASK = ~0xfff;
-const RA = 31;
+import { locate, type Pages, READ, WRITE } from "./pages.ts";
+import { FCC, HI, LO, RA } from "./register-file.ts";
 
 /**
  * Runs up to `budget` of the common instructions from `core.pc`, which lies in `code`, and returns how many.
@@ -26,13 +20,15 @@ export function runFast(core: Core, code: Code, pages: Pages, budget: number): n
   let left = budget | 0;
 
   run: for (; left > 0; left = (left - 1) | 0, at = (at + 4) | 0) {
-    const a = decoded[at | 1];
-    const b = decoded[at | 2];
-    let c = decoded[at | 3];
+    const packed = decoded[at >> 1];
+    const op = packed & 0xff;
+    const a = (packed >> 8) & 0xff;
+    const b = packed >> 16;
+    let c = decoded[(at >> 1) | 1];
 
     // `continue` goes on to the next instruction, `break` jumps to offset `c`, and `break run` declines.
     // biome-ignore format: one instruction to a line
-    switch (decoded[at]) {
+    switch (op) {
       case 1 satisfies typeof Op.add: {
         const sum = (r[b] + r[c]) | 0;
         if (((r[b] ^ sum) & (r[c] ^ sum)) < 0) break run;
@@ -57,99 +53,105 @@ export function runFast(core: Core, code: Code, pages: Pages, budget: number): n
         r[HI] = productHigh(r[b], r[c]);
         r[a] = r[LO] = Math.imul(r[b], r[c]);
         continue;
+      case 12 satisfies typeof Op.div:
+        // Division by zero is no fault, and leaves `hi` and `lo` alone.
+        if (r[c] === 0) continue;
+        r[LO] = (r[b] / r[c]) | 0;
+        r[HI] = r[b] - Math.imul(r[LO], r[c]);
+        continue;
 
-      case 12 satisfies typeof Op.addi: {
+      case 13 satisfies typeof Op.addi: {
         const sum = (r[b] + c) | 0;
         if (((r[b] ^ sum) & (c ^ sum)) < 0) break run;
         r[a] = sum;
         continue;
       }
-      case 13 satisfies typeof Op.addiu: r[a] = r[b] + c; continue;
-      case 14 satisfies typeof Op.slti: r[a] = r[b] < c ? 1 : 0; continue;
-      case 15 satisfies typeof Op.sltiu: r[a] = r[b] >>> 0 < c >>> 0 ? 1 : 0; continue;
-      case 16 satisfies typeof Op.andi: r[a] = r[b] & c; continue;
-      case 17 satisfies typeof Op.ori: r[a] = r[b] | c; continue;
-      case 18 satisfies typeof Op.xori: r[a] = r[b] ^ c; continue;
+      case 14 satisfies typeof Op.addiu: r[a] = r[b] + c; continue;
+      case 15 satisfies typeof Op.slti: r[a] = r[b] < c ? 1 : 0; continue;
+      case 16 satisfies typeof Op.sltiu: r[a] = r[b] >>> 0 < c >>> 0 ? 1 : 0; continue;
+      case 17 satisfies typeof Op.andi: r[a] = r[b] & c; continue;
+      case 18 satisfies typeof Op.ori: r[a] = r[b] | c; continue;
+      case 19 satisfies typeof Op.xori: r[a] = r[b] ^ c; continue;
 
-      case 19 satisfies typeof Op.sll: r[a] = r[b] << c; continue;
-      case 20 satisfies typeof Op.srl: r[a] = r[b] >>> c; continue;
-      case 21 satisfies typeof Op.sra: r[a] = r[b] >> c; continue;
-      case 22 satisfies typeof Op.sllv: r[a] = r[b] << r[c]; continue;
-      case 23 satisfies typeof Op.srlv: r[a] = r[b] >>> r[c]; continue;
-      case 24 satisfies typeof Op.srav: r[a] = r[b] >> r[c]; continue;
+      case 20 satisfies typeof Op.sll: r[a] = r[b] << c; continue;
+      case 21 satisfies typeof Op.srl: r[a] = r[b] >>> c; continue;
+      case 22 satisfies typeof Op.sra: r[a] = r[b] >> c; continue;
+      case 23 satisfies typeof Op.sllv: r[a] = r[b] << r[c]; continue;
+      case 24 satisfies typeof Op.srlv: r[a] = r[b] >>> r[c]; continue;
+      case 25 satisfies typeof Op.srav: r[a] = r[b] >> r[c]; continue;
 
-      case 25 satisfies typeof Op.lw: {
-        const index = locate(cache, (r[b] + c) | 0, WORD_MASK, READ);
+      case 26 satisfies typeof Op.lw: {
+        const index = locate(cache, (r[b] + c) | 0, 4, READ);
         if (index < 0) break run;
         r[a] = words[index >> 2];
         continue;
       }
-      case 26 satisfies typeof Op.lh: {
-        const index = locate(cache, (r[b] + c) | 0, HALF_MASK, READ);
+      case 27 satisfies typeof Op.lh: {
+        const index = locate(cache, (r[b] + c) | 0, 2, READ);
         if (index < 0) break run;
         r[a] = bytes[index] | ((bytes[index | 1] << 24) >> 16);
         continue;
       }
-      case 27 satisfies typeof Op.lhu: {
-        const index = locate(cache, (r[b] + c) | 0, HALF_MASK, READ);
+      case 28 satisfies typeof Op.lhu: {
+        const index = locate(cache, (r[b] + c) | 0, 2, READ);
         if (index < 0) break run;
         r[a] = bytes[index] | (bytes[index | 1] << 8);
         continue;
       }
-      case 28 satisfies typeof Op.lb: {
-        const index = locate(cache, (r[b] + c) | 0, BYTE_MASK, READ);
+      case 29 satisfies typeof Op.lb: {
+        const index = locate(cache, (r[b] + c) | 0, 1, READ);
         if (index < 0) break run;
         r[a] = (bytes[index] << 24) >> 24;
         continue;
       }
-      case 29 satisfies typeof Op.lbu: {
-        const index = locate(cache, (r[b] + c) | 0, BYTE_MASK, READ);
+      case 30 satisfies typeof Op.lbu: {
+        const index = locate(cache, (r[b] + c) | 0, 1, READ);
         if (index < 0) break run;
         r[a] = bytes[index];
         continue;
       }
-      case 30 satisfies typeof Op.sw: {
-        const index = locate(cache, (r[b] + c) | 0, WORD_MASK, WRITE);
+      case 31 satisfies typeof Op.sw: {
+        const index = locate(cache, (r[b] + c) | 0, 4, WRITE);
         if (index < 0) break run;
         words[index >> 2] = r[a];
         continue;
       }
-      case 31 satisfies typeof Op.sh: {
-        const index = locate(cache, (r[b] + c) | 0, HALF_MASK, WRITE);
+      case 32 satisfies typeof Op.sh: {
+        const index = locate(cache, (r[b] + c) | 0, 2, WRITE);
         if (index < 0) break run;
         bytes[index] = r[a];
         bytes[index | 1] = r[a] >> 8;
         continue;
       }
-      case 32 satisfies typeof Op.sb: {
-        const index = locate(cache, (r[b] + c) | 0, BYTE_MASK, WRITE);
+      case 33 satisfies typeof Op.sb: {
+        const index = locate(cache, (r[b] + c) | 0, 1, WRITE);
         if (index < 0) break run;
         bytes[index] = r[a];
         continue;
       }
 
-      case 33 satisfies typeof Op.beq: if (r[a] === r[b]) break; continue;
-      case 34 satisfies typeof Op.bne: if (r[a] !== r[b]) break; continue;
-      case 35 satisfies typeof Op.blez: if (r[a] <= 0) break; continue;
-      case 36 satisfies typeof Op.bgtz: if (r[a] > 0) break; continue;
-      case 37 satisfies typeof Op.bltz: if (r[a] < 0) break; continue;
-      case 38 satisfies typeof Op.bgez: if (r[a] >= 0) break; continue;
-      case 39 satisfies typeof Op.bc1f: if ((r[FCC] & a) === 0) break; continue;
-      case 40 satisfies typeof Op.bc1t: if ((r[FCC] & a) !== 0) break; continue;
-      case 41 satisfies typeof Op.j: break;
-      case 42 satisfies typeof Op.jr:
+      case 34 satisfies typeof Op.beq: if (r[a] === r[b]) break; continue;
+      case 35 satisfies typeof Op.bne: if (r[a] !== r[b]) break; continue;
+      case 36 satisfies typeof Op.blez: if (r[a] <= 0) break; continue;
+      case 37 satisfies typeof Op.bgtz: if (r[a] > 0) break; continue;
+      case 38 satisfies typeof Op.bltz: if (r[a] < 0) break; continue;
+      case 39 satisfies typeof Op.bgez: if (r[a] >= 0) break; continue;
+      case 40 satisfies typeof Op.bc1f: if ((r[FCC] & a) === 0) break; continue;
+      case 41 satisfies typeof Op.bc1t: if ((r[FCC] & a) !== 0) break; continue;
+      case 42 satisfies typeof Op.j: break;
+      case 43 satisfies typeof Op.jr:
         calls.leave(r[a]);
         c = (r[a] - start) | 0;
         break;
-      case 43 satisfies typeof Op.jalr:
+      case 44 satisfies typeof Op.jalr:
         c = (r[a] - start) | 0;
         r[b] = start + at + linkDistance;
         calls.enter((start + at) | 0, (start + c) | 0, r[b]);
         break;
-      case 44 satisfies typeof Op.bltzal:
-      case 45 satisfies typeof Op.bgezal:
+      case 45 satisfies typeof Op.bltzal:
+      case 46 satisfies typeof Op.bgezal:
         // Unlike the hardware, MARS links only when it branches.
-        if (r[a] < 0 !== (decoded[at] === (44 satisfies typeof Op.bltzal))) continue;
+        if (r[a] < 0 !== (op === (45 satisfies typeof Op.bltzal))) continue;
         r[RA] = start + at + linkDistance;
         calls.enter((start + at) | 0, (start + c) | 0, r[RA]);
         break;
@@ -169,13 +171,4 @@ export function runFast(core: Core, code: Code, pages: Pages, budget: number): n
   core.pc = (start + at) | 0;
   core.exit = left > 0 ? Exit.DECLINED : Exit.SPENT;
   return budget - left;
-}
-
-const READ = 0;
-const WRITE = 1;
-
-/** An address's index in the bytes of RAM, or -1 if it is misaligned or its page is not admitted for this use. */
-function locate(cache: Int32Array, address: number, mask: number, use: typeof READ | typeof WRITE): number {
-  const entry = cacheEntry(address);
-  return cache[entry | use] === (address & mask) ? (address + cache[entry | 2]) | 0 : -1;
 }

@@ -1,9 +1,9 @@
 import { signed } from "../../numerals.ts";
 import { type Mnemonic, readField } from "../instructions.ts";
+import { productHigh, unsignedProductHigh } from "./arithmetic.ts";
 import { even } from "./core.ts";
 import { Exception } from "./exception.ts";
 import type { Bus } from "./memory.ts";
-import { productHigh, unsignedProductHigh } from "./multiply.ts";
 import { flag, type Operation, rd, rs, rt } from "./operation.ts";
 import { cp0Slot, destination, F0, FCC, HI, LO } from "./register-file.ts";
 
@@ -21,8 +21,12 @@ export const INTEGER_OPERATIONS: Partial<Record<Mnemonic, Operation>> = {
   maddu: accumulate(unsignedProductHigh, 1),
   msub: accumulate(productHigh, -1),
   msubu: accumulate(unsignedProductHigh, -1),
-  div: ({ registers: r }, word) => divide(r, r[rs(word)], r[rt(word)]),
-  divu: ({ registers: r }, word) => divide(r, r[rs(word)] >>> 0, r[rt(word)] >>> 0),
+  divu: ({ registers: r }, word) => {
+    const [dividend, divisor] = [r[rs(word)] >>> 0, r[rt(word)] >>> 0];
+    if (divisor === 0) return;
+    r[LO] = dividend / divisor;
+    r[HI] = dividend % divisor;
+  },
   clo: ({ registers: r }, word) => {
     r[destination(rd(word))] = Math.clz32(~r[rs(word)]);
   },
@@ -108,14 +112,6 @@ function accumulate(high: typeof productHigh, sign: 1 | -1): Operation {
     r[HI] += sign * high(r[rs(word)], r[rt(word)]) + Math.floor(low / 2 ** 32);
     r[LO] = low;
   };
-}
-
-/** Division by zero is no fault, and leaves `hi` and `lo` alone. */
-function divide(registers: Int32Array, dividend: number, divisor: number): void {
-  if (divisor === 0) return;
-  const quotient = (dividend / divisor) | 0;
-  registers[HI] = dividend - Math.imul(quotient, divisor);
-  registers[LO] = quotient;
 }
 
 function moveIf(test: (registers: Int32Array, word: number) => boolean): Operation {

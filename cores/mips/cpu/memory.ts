@@ -16,6 +16,8 @@ export interface Bus {
 
 /** Its registers are words of ordinary memory, as in MARS, and it hears when the program has touched them. */
 export interface Device {
+  /** A load would change it now. Whoever sets this must call `Pages.admitNone`. */
+  readonly awaitsLoad?: boolean;
   loaded?(address: number): void;
   stored?(address: number): void;
 }
@@ -79,7 +81,7 @@ export class Memory implements Bus {
     const value = this.peek(address, size);
     this.probe?.read(address >>> 0, size);
     if (this.amongDevices(address)) for (const device of this.devices) device.loaded?.(address & ~3);
-    else this.admit(address);
+    this.admit(address);
     return value;
   }
 
@@ -87,7 +89,7 @@ export class Memory implements Bus {
     this.check(address, size, "store");
     this.poke(address, size, value);
     if (this.amongDevices(address)) for (const device of this.devices) device.stored?.(address & ~3);
-    else this.admit(address);
+    this.admit(address);
     this.probe?.write(address >>> 0, size);
   }
 
@@ -174,7 +176,10 @@ export class Memory implements Bus {
   }
 
   private admit(address: number): void {
-    if (!this.probe && this.ramAt(address)) this.pages.admit(address);
+    if (this.probe || !this.ramAt(address)) return;
+    const amongDevices = this.amongDevices(address);
+    // Games spend most of their time polling the keyboard, so an idle one is read at full speed.
+    if (!amongDevices || !this.devices.some(({ awaitsLoad }) => awaitsLoad)) this.pages.admit(address, amongDevices);
   }
 }
 

@@ -6,8 +6,19 @@ const CACHE_ENTRIES = 2048;
 /** No address matches this once its offset in the page is masked off. */
 const NO_PAGE = -1;
 
-/** Where an address's entry begins in `Pages.cache`. */
-export function cacheEntry(address: number): number {
+/** The parts of an entry in `Pages.cache`. */
+export const READ = 0;
+export const WRITE = 1;
+const SHIFT = 2;
+
+/** An address's index in `Pages.bytes`, or -1 if it is misaligned or its page is not admitted for this use. */
+export function locate(cache: Int32Array, address: number, size: number, use: typeof READ | typeof WRITE): number {
+  const entry = cacheEntry(address);
+  // The mask keeps the page and the bits that would misalign the address, so one comparison tests both.
+  return cache[entry | use] === (address & (-PAGE_BYTES | (size - 1))) ? (address + cache[entry | SHIFT]) | 0 : -1;
+}
+
+function cacheEntry(address: number): number {
   return ((address >>> PAGE_BITS) & (CACHE_ENTRIES - 1)) << 2;
 }
 
@@ -47,13 +58,13 @@ export class Pages {
   }
 
   /** Opens an address's page to the fast loop: for writing only if a write would have nothing to record. */
-  admit(address: number): void {
+  admit(address: number, readOnly: boolean): void {
     const start = address & -PAGE_BYTES;
     const page = this.pages.get(address >>> PAGE_BITS);
     const entry = cacheEntry(address);
-    this.cache[entry] = start;
-    this.cache[entry + 1] = page && !page.saved ? start : NO_PAGE;
-    this.cache[entry + 2] = (page?.offset ?? 0) - start;
+    this.cache[entry + READ] = start;
+    this.cache[entry + WRITE] = !readOnly && page && !page.saved ? start : NO_PAGE;
+    this.cache[entry + SHIFT] = (page?.offset ?? 0) - start;
   }
 
   admitNone(): void {
@@ -66,7 +77,7 @@ export class Pages {
     for (const [number, page] of this.pages) {
       const address = number * PAGE_BYTES;
       page.saved ??= { address, words: this.words.slice(page.offset / 4, page.offset / 4 + PAGE_WORDS) };
-      this.cache[cacheEntry(address) + 1] = NO_PAGE;
+      this.cache[cacheEntry(address) + WRITE] = NO_PAGE;
       saved.push(page.saved);
     }
     return saved.sort((a, b) => a.address - b.address);
@@ -93,7 +104,7 @@ export class Pages {
     }
     this.pages.set(address >>> PAGE_BITS, page);
     // The entry may still lead to the page of zeros.
-    this.cache.fill(NO_PAGE, cacheEntry(address), cacheEntry(address) + 2);
+    this.cache.fill(NO_PAGE, cacheEntry(address), cacheEntry(address) + SHIFT);
     return page;
   }
 }

@@ -4,6 +4,7 @@ import { Cp0Register, REGISTER_NAMES } from "../registers.ts";
  * Every register lies in one array, the general ones first. A move between any two kinds is then an ordinary move,
  * and an FPU load an ordinary load.
  */
+export const RA = 31;
 export const F0 = 32;
 export const HI = 64;
 export const LO = 65;

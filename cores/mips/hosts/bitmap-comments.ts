@@ -5,7 +5,7 @@ export const LARGEST_UNIT = 64;
 export const LARGEST_DISPLAY = 2048;
 
 /** What may stand between a setting's name and its value: "in pixels:", "(px) =", "should be set to". */
-const FILLER = String.raw`(?:[^a-z\d\n]|in|pixels?|px|size|of|is|are|to|be|should|must|set|both|each|as|at){0,24}?`;
+const FILLER = String.raw`(?:[^a-z\d\n]|in|pixels?|px|size|dim(?:ension)?s?|resolution|of|is|are|to|be|should|must|set|both|each|as|at){0,24}?`;
 const BY = String.raw`\s*(?:px|pixels?)?\s*(?:x|×|\*|by|,|/)\s*`;
 const BOTH = String.raw`(?:width|w)\s*(?:and|&|/|x|,)\s*(?:height|h)`;
 const UNIT = String.raw`\b(?:units?|pixel|cell)[\s_-]*`;
@@ -24,21 +24,25 @@ export function readBitmapComments(comments: string, layout: MemoryLayout): Part
 
   const size = (subject: string, least: number, most: number): (number | undefined)[] => {
     const pair =
-      numbers(String.raw`${subject}(?:${BOTH})?${FILLER}(\d+)${BY}(\d+)\b`, least, most) ??
-      numbers(String.raw`${subject}(?:${BOTH}|size)${FILLER}(\d+)\b`, least, most) ??
+      numbers(String.raw`${subject}(?:${BOTH})?${FILLER}(\d+)${BY}(\d+)(?!\d)`, least, most) ??
+      numbers(String.raw`${subject}(?:${BOTH}|size)${FILLER}(\d+)(?!\d)`, least, most) ??
       numbers(String.raw`\b(\d+)${BY}(\d+)\s*(?:px|pixels?)?\s*${subject}`, least, most);
     const side = (name: string): number | undefined =>
-      numbers(String.raw`${subject}${name}${FILLER}(\d+)\b(?!${BY}\d)`, least, most)?.[0];
+      numbers(String.raw`${subject}${name}${FILLER}(\d+)(?!\d)(?!${BY}\d)`, least, most)?.[0];
     // "Unit width 8, height 8" names its subject once.
-    const trailing = numbers(String.raw`${subject}width${FILLER}\d+[^\d\n]{1,12}?height${FILLER}(\d+)\b`, least, most);
+    const trailing = numbers(
+      String.raw`${subject}width${FILLER}\d+[^\d\n]{1,12}?height${FILLER}(\d+)(?!\d)`,
+      least,
+      most,
+    );
     return [side("width") ?? pair?.[0], side("height") ?? trailing?.[0] ?? pair?.at(-1)];
   };
   const [unitWidth, unitHeight] = size(UNIT, 1, LARGEST_UNIT);
   let [displayWidth, displayHeight] = size(DISPLAY, 64, LARGEST_DISPLAY);
   if (mentionsBitmap(text)) {
     const bare = (name: string): number | undefined =>
-      numbers(String.raw`\b${name}${FILLER}(\d+)\b`, 64, LARGEST_DISPLAY)?.[0];
-    const pair = numbers(String.raw`\b(\d+)\s*(?:x|×|by)\s*(\d+)\b`, 64, LARGEST_DISPLAY);
+      numbers(String.raw`\b${name}${FILLER}(\d+)(?!\d)`, 64, LARGEST_DISPLAY)?.[0];
+    const pair = numbers(String.raw`\b(\d+)\s*(?:x|×|by)\s*(\d+)(?!\d)`, 64, LARGEST_DISPLAY);
     displayWidth ??= bare("width") ?? pair?.[0];
     displayHeight ??= bare("height") ?? pair?.[1];
   }
@@ -67,7 +71,7 @@ function baseAddress(text: string, layout: MemoryLayout): number | undefined {
     [/\bglobal\b/, layout.externBase],
     [/\bmemory[ -]?map|\bmmio\b/, layout.devices.start],
   ];
-  const aboutBase = /\bbase\b|base_?addr|(display|bitmap|screen|buffer) (start(ing)? )?addr/;
+  const aboutBase = /\bbase\b|base_?addr|(display|bitmap|screen|buffer)[ _]?(start(ing)? )?addr/;
   const aboutDisplay = (line: string): boolean => /display|bitmap|screen/.test(line);
   const lines = text.split("\n").filter((line) => aboutBase.test(line) && !/keyboard/.test(line));
   for (const line of [...lines.filter(aboutDisplay), ...lines]) {

@@ -12,8 +12,9 @@ import type { HostName } from "./host.ts";
 /** Settings stand near the top of a file, on short lines. */
 const COMMENTS_READ = 400;
 const COMMENT_LENGTH = 200;
+const NAMED_ADDRESS = /(display|bitmap|screen|base)_?addr\w{0,12}[\s:,]{1,40}(\.word\s{1,40})?0x[\da-f]{8}/i;
 
-/** The first comments of each source file, one to a line. */
+/** The first comments of each source file, one to a line, and then any constant that names a display's address. */
 export function commentsOf({ sources }: Assembly): string {
   const comments: string[] = [];
   for (const source of Object.values(sources)) {
@@ -23,6 +24,8 @@ export function commentsOf({ sources }: Assembly): string {
       comments.push(comment.slice(1, COMMENT_LENGTH).replace(/\s+/g, " "));
     }
   }
+  for (const source of Object.values(sources))
+    comments.push(NAMED_ADDRESS.exec(source)?.[0].replace(/\s+/g, " ") ?? "");
   return comments.join("\n");
 }
 

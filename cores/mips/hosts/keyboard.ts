@@ -19,7 +19,7 @@ export const KEYS: readonly string[] = [
 ];
 
 export interface KeyboardState {
-  unread: boolean;
+  awaitsLoad: boolean;
   interrupting: boolean;
 }
 
@@ -31,7 +31,8 @@ export interface KeyboardState {
 export class Keyboard implements Device {
   readonly causeBit = 1 << 8;
   interrupting = false;
-  private unread = false;
+  /** A key has come and has not been read. */
+  awaitsLoad = false;
   private readonly memory: Memory;
   private readonly control: number;
 
@@ -47,14 +48,15 @@ export class Keyboard implements Device {
   press(key: string): void {
     this.memory.poke(this.control + 4, 4, NAMED_KEYS[key] ?? key.charCodeAt(0));
     this.memory.poke(this.control, 4, this.memory.peek(this.control, 4) | READY);
-    this.unread = true;
+    this.awaitsLoad = true;
+    this.memory.pages.admitNone();
     this.interrupting = this.interruptEnabled;
   }
 
   loaded(address: number): void {
-    if (address !== this.control + 4 || !this.unread) return;
+    if (address !== this.control + 4 || !this.awaitsLoad) return;
     this.memory.poke(this.control, 4, this.memory.peek(this.control, 4) & ~READY);
-    this.unread = this.interrupting = false;
+    this.awaitsLoad = this.interrupting = false;
   }
 
   stored(): void {
@@ -69,11 +71,11 @@ export class Keyboard implements Device {
   }
 
   snapshot(): KeyboardState {
-    return { unread: this.unread, interrupting: this.interrupting };
+    return { awaitsLoad: this.awaitsLoad, interrupting: this.interrupting };
   }
 
   restore(state: KeyboardState): void {
-    this.unread = state.unread;
+    this.awaitsLoad = state.awaitsLoad;
     this.interrupting = state.interrupting;
   }
 }
