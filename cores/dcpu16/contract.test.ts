@@ -44,5 +44,5 @@ const INTERRUPT_DRIVEN = `
         SET [0x8100], Y
         RFI 0`;
 
-describeContract("DCPU-16 1.1", { create: () => boot(POLLING, { version: "1.1" }), keys: ["a", "left", "Z"] });
-describeContract("DCPU-16 1.7", { create: () => boot(INTERRUPT_DRIVEN), keys: ["a", "enter", "Z"] });
+describeContract("DCPU-16 1.1", { create: () => boot(POLLING, { version: "1.1" }), keys: ["a", "left", "Z"], runs: 4 });
+describeContract("DCPU-16 1.7", { create: () => boot(INTERRUPT_DRIVEN), keys: ["a", "enter", "Z"], runs: 4 });

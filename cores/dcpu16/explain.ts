@@ -1,14 +1,16 @@
 import { hex } from "../numerals.ts";
 import { calculate, passes, toSigned } from "./arithmetic.ts";
 import { A, EX, I, IA, J, LITERAL, PC, REGISTERS, SP } from "./cells.ts";
-import { Register, registerLabel } from "./encoding.ts";
+import { type Decoded, Register, registerLabel } from "./encoding.ts";
 import { type InstructionInfo, Op } from "./instructions.ts";
 import type { Preview, Processor } from "./processor.ts";
 import type { Wiring } from "./wiring.ts";
 
+type Next = Decoded & Preview;
+
 /** What the next instruction will do, with the real values: "A = 5 + 3 = 8, EX = 0". */
 export function explain(processor: Processor, wiring: Wiring): string {
-  const next = processor.preview();
+  const next: Next = { ...processor.decodeNext(), ...processor.preview() };
   const { info, b, a } = next;
   if (!info) return `${hex(processor.cells[processor.cells[PC]], 4)} is not an instruction`;
   if (info.shape === "special") return explainSpecial(processor, wiring, info, next);
@@ -17,7 +19,7 @@ export function explain(processor: Processor, wiring: Wiring): string {
   return `${show(b, info)} ${info.symbol} ${show(a, info)} is ${outcome}`;
 }
 
-function explainStore(processor: Processor, info: InstructionInfo, next: Preview): string {
+function explainStore(processor: Processor, info: InstructionInfo, next: Next): string {
   const { cells, version } = processor;
   const { targetCell, sourceCell, b, a } = next;
   const wide = calculate(info.op, b, a, cells[EX]);
@@ -40,7 +42,7 @@ function explainStore(processor: Processor, info: InstructionInfo, next: Preview
   return effects.join(", ");
 }
 
-function explainSpecial(processor: Processor, wiring: Wiring, info: InstructionInfo, next: Preview): string {
+function explainSpecial(processor: Processor, wiring: Wiring, info: InstructionInfo, next: Next): string {
   const { cells } = processor;
   const { source, sourceCell, a, size } = next;
   switch (info.op) {

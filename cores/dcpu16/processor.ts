@@ -34,7 +34,7 @@ import {
 } from "./forms.ts";
 import { Op, type Version } from "./instructions.ts";
 
-export const QUEUE_CAPACITY = 256;
+const QUEUE_CAPACITY = 256;
 
 /** The devices, as the CPU sees them. */
 export interface Bus {
@@ -49,7 +49,8 @@ export interface Bus {
 }
 
 /** The next instruction, with the cells that its operands name and the values that it will find there. */
-export interface Preview extends Decoded {
+export interface Preview {
+  op: number;
   targetCell: number;
   sourceCell: number;
   b: number;
@@ -83,6 +84,7 @@ export class Processor {
   private readonly sourceFirst: boolean;
   /** By instruction word, filled in as words are met. */
   private readonly forms = new Int32Array(0x10000);
+  private readonly previewed: Preview = { op: 0, targetCell: 0, sourceCell: 0, b: 0, a: 0 };
 
   constructor(version: Version, bus: Bus) {
     this.version = version;
@@ -112,7 +114,7 @@ export class Processor {
       if (op === JUMP) {
         const destination = cells[(address + 1) & 0xffff];
         cells[pc] = destination;
-        if (destination === address && this.haltUnlessWoken()) break;
+        if (destination === address && !this.canBeWoken() && this.halt()) break;
         continue;
       }
 
@@ -156,33 +158,33 @@ export class Processor {
 
   /** Runs one instruction and tells the probe of its operands. */
   executeProbed(probe: Probe): void {
-    const { info, targetCell, sourceCell } = this.preview();
-    const writesSource = info?.op === Op.IAG || info?.op === Op.HWN;
-    const readsTarget = info?.category !== "move";
+    const { op, targetCell, sourceCell } = this.preview();
+    const writesSource = op === Op.IAG || op === Op.HWN;
+    const readsTarget = op !== Op.SET && op !== Op.STI && op !== Op.STD;
     if (sourceCell < RAM_WORDS && !writesSource) probe.read(sourceCell, 1);
     if (targetCell < RAM_WORDS && readsTarget) probe.read(targetCell, 1);
     this.execute(1);
     if (sourceCell < RAM_WORDS && writesSource) probe.write(sourceCell, 1);
-    if (targetCell < RAM_WORDS && info?.shape === "store") probe.write(targetCell, 1);
+    if (targetCell < RAM_WORDS && op < FIRST_TEST) probe.write(targetCell, 1);
   }
 
-  /** Evaluates the next instruction's operands, and leaves the state as it was. */
-  preview(): Preview {
-    const { cells } = this;
+  /** Evaluates the next instruction's operands, and leaves the state as it was. The next call reuses the result. */
+  preview(): Readonly<Preview> {
+    const { cells, sourceFirst, previewed } = this;
     const address = cells[PC];
     const sp = cells[SP];
     const form = this.formAt(address);
     cells[PC]++;
-    const found = [FIRST_SHIFT, SECOND_SHIFT].map((shift) => {
-      const operand = (form >> shift) & OPERAND_MASK;
-      const cell = operand < INDIRECT ? REGISTERS + operand : this.locate(cells, operand);
-      return { cell, value: cells[cell] };
-    });
+    this.previewOperand((form >> FIRST_SHIFT) & OPERAND_MASK, sourceFirst);
+    this.previewOperand((form >> SECOND_SHIFT) & OPERAND_MASK, !sourceFirst);
     cells[PC] = address;
     cells[SP] = sp;
-    const [source, target] = this.sourceFirst ? found : found.reverse();
-    const decoded = decodeWord(this.version, cells[address]);
-    return { ...decoded, targetCell: target.cell, sourceCell: source.cell, b: target.value, a: source.value };
+    previewed.op = form & OP_MASK;
+    return previewed;
+  }
+
+  decodeNext(): Decoded {
+    return decodeWord(this.version, this.cells[this.cells[PC]]);
   }
 
   call(site: number, target: number, returnTo: number): void {
@@ -255,6 +257,18 @@ export class Processor {
     return this.forms[word];
   }
 
+  private previewOperand(operand: number, isSource: boolean): void {
+    const { cells, previewed } = this;
+    const cell = operand < INDIRECT ? REGISTERS + operand : this.locate(cells, operand);
+    if (isSource) {
+      previewed.sourceCell = cell;
+      previewed.a = cells[cell];
+    } else {
+      previewed.targetCell = cell;
+      previewed.b = cells[cell];
+    }
+  }
+
   /** The cell of an operand from INDIRECT up. Takes its extra word, and moves SP for a push or a pop. */
   private locate(cells: Uint16Array, operand: number): number {
     if (operand < INDEXED) return cells[REGISTERS + operand - INDIRECT];
@@ -295,12 +309,13 @@ export class Processor {
   private jumped(address: number): boolean {
     const destination = this.cells[PC];
     this.calls.leave(destination);
-    return destination === address && this.wouldRepeat() && this.haltUnlessWoken();
+    return destination === address && !this.canBeWoken() && this.wouldRepeat() && this.halt();
   }
 
   /** A jump has landed on itself. It may not do so again if it rests on the stack, on EX or on a device's memory. */
   private wouldRepeat(): boolean {
-    const { info, source, sourceCell, b, a } = this.preview();
+    const { info, source } = this.decodeNext();
+    const { sourceCell, b, a } = this.preview();
     if (!info || source.mode === "pop" || source.mode === "push" || this.bus.writesTo(sourceCell)) return false;
     const ex = this.cells[EX];
     const result = calculate(info.op, b, a, ex);
@@ -308,10 +323,13 @@ export class Processor {
     return (result & 0xffff) === this.cells[PC] && !(readsEx && info.setsEx && result >>> 16 !== ex);
   }
 
-  private haltUnlessWoken(): boolean {
-    const woken = this.cells[IA] !== 0 && !this.queueing && (this.queue.length > 0 || this.bus.armed);
-    if (!woken) this.status = "halted";
-    return !woken;
+  private canBeWoken(): boolean {
+    return this.cells[IA] !== 0 && !this.queueing && (this.queue.length > 0 || this.bus.armed);
+  }
+
+  private halt(): true {
+    this.status = "halted";
+    return true;
   }
 
   /** The one-operand instructions other than JSR. */

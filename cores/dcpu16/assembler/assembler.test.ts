@@ -121,6 +121,11 @@ describe("diagnostics", () => {
     expect(diagnosticsOf(source)).toMatchObject([{ severity: "warning", message: expect.stringMatching(pattern) }]);
   });
 
+  it("refuses a long text that constants multiply, before it fills the host's memory", () => {
+    const [only] = diagnosticsOf(`#define s "${"a".repeat(60_000)}"\nDAT ${"s,".repeat(40_000)}`);
+    expect(only.message).toMatch(/expand to more than/);
+  });
+
   it("reports every bad line at once, and what needs the other spec", () => {
     const found = diagnosticsOf("IFL A, 1\nSET A, 1\nSET A, [SP+1]\nSET A, PICK 1\nFOO", "1.1");
     expect(found.map(({ line }) => line)).toEqual([1, 3, 4, 5]);

@@ -135,7 +135,7 @@ function readData(context: Context, cursor: Cursor): number[] {
       for (const word of stringWords(cursor.next("text"))) words.push(word);
     } else words.push(context.word(cursor).number);
     cursor.accept(",");
-  } while (!cursor.done);
+  } while (!cursor.done && words.length <= RAM_WORDS);
   if (words.length === 1) context.clues.noteAddress(words[0], cursor.tokens[0]);
   return words;
 }

@@ -15,7 +15,8 @@ export function stringWords(token: Token): number[] {
   const text = stringBody(token).replace(/\\(x[\da-fA-F]{2}|[nrtb0"'\\])/g, (_, code: string) =>
     code.length > 1 ? String.fromCharCode(Number.parseInt(code.slice(1), 16)) : (ESCAPES[code] ?? code),
   );
-  const codes = Array.from({ length: text.length }, (_, index) => text.charCodeAt(index));
+  const codes: number[] = [];
+  for (let at = 0; at < text.length; at++) codes.push(text.charCodeAt(at));
   if (!/^p/i.test(token.text)) return codes;
   if (codes.some((code) => code > 0xff)) throw new SourceError(token, "a packed string holds only 8-bit characters");
   return Array.from(

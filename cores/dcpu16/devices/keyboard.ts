@@ -8,7 +8,7 @@ import { C } from "../cells.ts";
 import type { Command, Device, Host } from "./device.ts";
 import { ASCII_KEYS, codeOf, HIGH_ARROWS, type KeyCodes } from "./keys.ts";
 
-export const BUFFER_CAPACITY = 64;
+const BUFFER_CAPACITY = 64;
 const SHIFT = 0x90;
 const CONTROL = 0x91;
 const EDITING_KEYS: KeyCodes = { backspace: 0x10, enter: 0x11, insert: 0x12, delete: 0x13 };
