@@ -98,11 +98,11 @@ export class Processor {
    */
   execute(budget: number): void {
     const { cells, forms } = this;
-    // Read once, and in a way that tells the compiler their types.
     const sourceFirst = this.version === "1.7";
-    const registers = REGISTERS | 0;
-    const pc = PC | 0;
-    const ex = EX | 0;
+    // The bundler turns large constants into variables, which the loop would have to look up.
+    const registers = 0x10000 satisfies typeof REGISTERS;
+    const pc = 0x10009 satisfies typeof PC;
+    const ex = 0x1000a satisfies typeof EX;
     let spent = 0;
     let count = 0;
     do {
@@ -271,10 +271,11 @@ export class Processor {
 
   /** The cell of an operand from INDIRECT up. Takes its extra word, and moves SP for a push or a pop. */
   private locate(cells: Uint16Array, operand: number): number {
-    if (operand < INDEXED) return cells[REGISTERS + operand - INDIRECT];
+    const registers = 0x10000 satisfies typeof REGISTERS;
+    if (operand < INDEXED) return cells[registers + operand - INDIRECT];
     if (operand > LONG) return this.locateRare(operand);
-    const word = cells[cells[PC]++];
-    if (operand < LONG) return operand === ABSOLUTE ? word : (word + cells[REGISTERS + operand - INDEXED]) & 0xffff;
+    const word = cells[cells[0x10009 satisfies typeof PC]++];
+    if (operand < LONG) return operand === ABSOLUTE ? word : (word + cells[registers + operand - INDEXED]) & 0xffff;
     cells[LITERAL] = word;
     return LITERAL;
   }

@@ -105,7 +105,7 @@ class Statements implements LineAssembler {
   private chargeForLength(tokens: Line, place: Token): void {
     let characters = 0;
     for (const { text } of tokens) characters += text.length;
-    this.context.pass.sources.charge(characters >> 2, place);
+    this.context.pass.sources.charge(Math.floor(characters / 4), place);
   }
 
   /** Takes the `equ` of `NAME equ value`. */
