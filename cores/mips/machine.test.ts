@@ -138,6 +138,11 @@ describe("time", () => {
   });
 });
 
+it("charges for a long transfer that ends in a fault", async () => {
+  const machine = await run("lui $a1, 0x1000; lui $a2, 0x7000; li $v0, 15; syscall; .ktext 0x80000180; eret");
+  expect(machine.instructions).toBeLessThan(20);
+});
+
 describe("options", () => {
   it("runs delay slots, and links past them", async () => {
     const source = "jal f; li $t0, 1; beqz $t0, f; addi $t1, $t1, 1; li $v0, 10; syscall; f: jr $ra; move $t2, $t0";

@@ -24,8 +24,8 @@ export interface Device {
 
 export interface MemoryState {
   pages: SavedPage[];
-  /** The words of text that differ from the program's. */
-  patches: [address: number, word: number][];
+  /** The words of text that have been written since power-on. */
+  patches: { addresses: Int32Array; words: Int32Array };
 }
 
 export const SIZE_NAMES: Readonly<Record<number, string>> = { 1: "byte", 2: "halfword", 4: "word", 8: "double" };
@@ -138,13 +138,14 @@ export class Memory implements Bus {
   }
 
   snapshot(): MemoryState {
-    return { pages: this.pages.snapshot(), patches: [...this.patches] };
+    const patches = { addresses: Int32Array.from(this.patches.keys()), words: Int32Array.from(this.patches.values()) };
+    return { pages: this.pages.snapshot(), patches };
   }
 
   restore({ pages, patches }: MemoryState): void {
     this.pages.restore(pages);
     if (this.patches.size > 0) this.loadText();
-    for (const [address, word] of patches) this.patch(address, word);
+    for (const [index, address] of patches.addresses.entries()) this.patch(address, patches.words[index]);
   }
 
   private patch(address: number, word: number): void {

@@ -1,3 +1,4 @@
+import type { Tune } from "../../events.ts";
 import type { DeviceState } from "../../machine.ts";
 import { JavaRandom } from "../java/random.ts";
 import { Register } from "../registers.ts";
@@ -39,6 +40,7 @@ export class TetrisHost implements Host {
   private game = emptyState();
   private readonly random: JavaRandom;
   private readonly script: readonly number[];
+  private readonly tunes: (Tune | undefined)[] = [];
   private dealt = 0;
 
   readonly services: Services = {
@@ -157,6 +159,9 @@ export class TetrisHost implements Host {
     if (name === undefined) guest.warn(`syscall 102 got sound ${sound}; sounds are 0 to 3`);
     else if (action === STOP) guest.listener?.({ kind: "stop", cycle, name });
     else if (action !== ONCE && action !== LOOP) guest.warn(`syscall 102 got action ${action}; actions are 0 to 2`);
-    else guest.listener?.({ kind: "play", cycle, name, tune: tetrisTune(name), loop: action === LOOP });
+    else if (guest.listener) {
+      this.tunes[sound] ??= tetrisTune(name);
+      guest.listener({ kind: "play", cycle, name, tune: this.tunes[sound], loop: action === LOOP });
+    }
   }
 }

@@ -67,14 +67,13 @@ export class Guest {
   }
 
   read(address: number, count: number): Uint8Array {
-    const bytes = this.memory.loadBytes(address, count);
-    this.delay(count - FREE_BYTES);
-    return bytes;
+    this.charge(count);
+    return this.memory.loadBytes(address, count);
   }
 
   write(address: number, bytes: Uint8Array): void {
+    this.charge(bytes.length);
     this.memory.storeBytes(address, bytes);
-    this.delay(bytes.length - FREE_BYTES);
   }
 
   /** Up to a zero byte. */
@@ -103,6 +102,12 @@ export class Guest {
     this.unreadInput = [...state.unreadInput];
     this.files.restore(state.files);
     this.randoms.restore(state.randoms);
+  }
+
+  /** Comes before the transfer, because one that ends in a fault is work too. */
+  private charge(bytes: number): void {
+    const { start, end } = this.memory.layout.data;
+    this.delay(Math.min(bytes, end - start) - FREE_BYTES);
   }
 
   private delay(cycles: number): void {
