@@ -1,0 +1,137 @@
+import { zipSync } from "fflate";
+import { describe, expect, it } from "vitest";
+import { build, start } from "../testing/start.ts";
+import { spectrum } from "./backend.ts";
+import { boot, openseFiles, runFrames, typeKeys } from "./testing/spectrum.ts";
+
+const COUNTER = " org 9000h\n ld hl,5800h\n ld de,1234h\n exx\n ld hl,5800h\nagain: inc (hl)\n inc de\n jr again\n";
+/** The program `10 GO TO 10`, as SAVE writes it, less the hidden form of its number. */
+const BASIC_TAPE = Uint8Array.from(
+  [
+    [0, 0, ...new Array(10).fill(32), 8, 0, 10, 0, 8, 0],
+    [0xff, 0, 10, 4, 0, 0xec, 0x31, 0x30, 13],
+  ].flatMap((block) => [block.length + 1, 0, ...block, block.reduce((sum, byte) => sum ^ byte)]),
+);
+const problem = (content, setup) => {
+  const { ok, diagnostics } = build(spectrum, content, setup);
+  return ok ? "" : `${diagnostics[0].message}; ${diagnostics[0].hint}`;
+};
+
+describe("code", () => {
+  it("runs the template", async () => {
+    const machine = await start(spectrum, spectrum.template);
+    runFrames(machine, 2);
+    expect([machine.status, machine.display.grid.cell(9, 23)]).toEqual(["running", 0x28]);
+  });
+
+  it.each([0x5b00, 0x8000, 0xfff0])("goes at origin %i when it has no org", async (origin) => {
+    const machine = await boot("ld hl,$ : halt", { origin });
+    runFrames(machine, 1);
+    expect(machine.cpu.register("hl")).toBe(origin);
+  });
+
+  it("replaces only the ROM's bytes that it covers", async () => {
+    const [plain, patched] = [await boot("halt"), await boot("halt : org 38h : db 1")];
+    expect([0x38, 0x3d09].map((at) => patched.cpu.peek(at))).toEqual([1, plain.cpu.peek(0x3d09)]);
+  });
+
+  it("starts as from RANDOMIZE USR, even with a picture below BASIC's variables", async () => {
+    const machine = await boot("org 4000h : db 255 : org 8000h : start: jr $", { start: "usr" });
+    const { cpu } = machine;
+    expect(["pc", "bc", "iy", "im", "iff1"].map((name) => cpu.register(name))).toEqual([0x8000, 0x8000, 0x5c3a, 1, 1]);
+    expect([machine.cycles, cpu.peek(0x4000), cpu.peek(0x5c37), cpu.register("sp") >> 8]).toEqual([0, 255, 0x3c, 0x7f]);
+    const frames = cpu.peek(0x5c78);
+    runFrames(machine, 10.5);
+    expect(cpu.peek(0x5c78) - frames).toBe(10);
+  });
+
+  it("suggests that start to a program that calls the ROM", () => {
+    expect(build(spectrum, " nop\n rst 10h").notes).toEqual([expect.stringMatching(/test.z80:2 .*0x0010.*`usr`/)]);
+    expect(build(spectrum, " call $\n db 0d7h").notes).toEqual([]);
+  });
+});
+
+describe("files", () => {
+  it.each(["bin", "tap", "sna", "z80"])("runs a program exported as .%s", async (format) => {
+    const bytes = build(spectrum, COUNTER).exporters[format]();
+    const machine = await start(spectrum, bytes, { name: `GAME.${format.toUpperCase()}`, options: { origin: 0x9000 } });
+    runFrames(machine, 1);
+    expect(machine.cpu.register("de'")).toBe(0x1234);
+  });
+
+  it("goes on from a saved .z80 as the machine itself does", async () => {
+    const first = await start(spectrum, COUNTER);
+    first.runUntil(100_000);
+    const second = await start(spectrum, first.exporters.z80(), { name: "saved.z80" });
+    for (const machine of [first, second]) runFrames(machine, 2);
+    expect(second.image().registers).toEqual(first.image().registers);
+    expect(second.exporters.scr()).toEqual(first.exporters.scr());
+  });
+
+  it("shows a .scr, also from a zip", async () => {
+    const screen = Uint8Array.from({ length: 6912 }, (_, index) => index);
+    const machine = await start(spectrum, zipSync({ "art/title.scr": screen }), { name: "art.zip" });
+    expect([machine.status, machine.exporters.scr()]).toEqual(["halted", screen]);
+  });
+
+  it.each([
+    ["big.sna", new Uint8Array(131103), /128K/],
+    ["short.sna", new Uint8Array(1000), /1,?000/],
+    ["short.tap", Uint8Array.of(19, 0, 0), /short|trunc/],
+    ["notes.zip", zipSync({ "readme.txt": Uint8Array.of(65) }), /holds no/],
+    ["short.zip", Uint8Array.of(0x50, 0x4b, 3, 4), /damaged/],
+    ["basic.tap", BASIC_TAPE, /needs BASIC.*opense/],
+    ["big.bin", new Uint8Array(40000), /do not fit.*origin/],
+    ["big.rom", new Uint8Array(32768), /128K/],
+  ])("names what is wrong with %s", (name, bytes, cause) => {
+    expect(problem(bytes, { name })).toMatch(cause);
+  });
+
+  it("names what is wrong with a ROM", () => {
+    expect(problem(" halt", { options: { rom: "opense" } })).toMatch(/not found.*opense-basic/);
+    expect(problem(" halt", { options: { start: "prompt" } })).toMatch(/needs BASIC.*`rom`/);
+    const files = { "blank.rom": new Uint8Array(16384).fill(0x76) };
+    expect(problem(" halt", { options: { rom: "blank.rom", start: "usr" }, files })).toMatch(/did not start BASIC/);
+  });
+});
+
+describe.skipIf(!openseFiles)("OpenSE BASIC", () => {
+  const withBasic = (options, name) => ({ name, options: { rom: "opense", ...options }, files: openseFiles });
+  const tape = () => build(spectrum, COUNTER).exporters.tap();
+
+  it("boots, and takes what a PC keyboard types", async () => {
+    const machine = await start(spectrum, openseFiles.opense, { name: "opense.rom" });
+    runFrames(machine, 100);
+    typeKeys(machine, [...'print "Hi!";11*7+1', "backspace", ..."2\n"]);
+    expect(machine.display.text()[0].trim()).toBe("Hi!79");
+  });
+
+  it("calls code by USR, and gets control back", async () => {
+    const machine = await start(
+      spectrum,
+      " ld a,2\n call 1601h\n ld a,'Q'\n rst 10h\n ret",
+      withBasic({ start: "usr" }),
+    );
+    runFrames(machine, 10);
+    const text = machine.display.text();
+    expect([text[0].trim(), text[23]]).toEqual(["Q", expect.stringContaining("OK")]);
+  });
+
+  it('loads a tape when LOAD "" is typed', async () => {
+    const machine = await start(spectrum, tape(), withBasic({ start: "prompt" }, "game.tap"));
+    typeKeys(machine, 'load ""\n');
+    runFrames(machine, 50);
+    expect(machine.cpu.register("de'")).toBe(0x1234);
+  });
+
+  it.each([
+    [true, 50],
+    [false, 1200],
+  ])("loads a tape by itself, with fastLoad %s", async (fastLoad, frames) => {
+    const machine = await start(spectrum, tape(), withBasic({ fastLoad }, "game.tap"));
+    runFrames(machine, frames / 2);
+    expect(machine.cpu.peek(0x9000) === 0x21).toBe(fastLoad);
+    runFrames(machine, frames / 2);
+    expect(machine.cpu.register("de'")).toBe(0x1234);
+  });
+});

@@ -1,0 +1,33 @@
+import type { Assembly } from "../backend.ts";
+import type { CodeBlock } from "./formats/types.ts";
+
+/** A gap shorter than this is not worth a block of its own on a tape. */
+const LEAST_GAP = 256;
+
+/** The program's one segment, in which the gaps between `org`s are zeros. */
+export function rawImage({ segments }: Assembly): Uint8Array {
+  return Uint8Array.from(segments[0]?.data ?? []);
+}
+
+/** The program less its wide gaps, which would otherwise wipe the ROM or BASIC's variables. */
+export function blocksOf(assembly: Assembly): CodeBlock[] {
+  const { segments, sourceMap } = assembly;
+  const bytes = rawImage(assembly);
+  const base = segments[0]?.address ?? 0;
+  if (sourceMap.length === 0) return bytes.length ? [{ address: base, bytes }] : [];
+
+  const written = new Uint8Array(0x10000);
+  for (const { address, size } of sourceMap) written.fill(1, address, address + size);
+  const blocks: CodeBlock[] = [];
+  let start = 0;
+  let end = 0;
+  for (let at = 0; at < bytes.length; at++) {
+    if (!bytes[at] && !written[base + at]) continue;
+    if (at - end >= LEAST_GAP && end > 0) {
+      blocks.push({ address: base + start, bytes: bytes.subarray(start, end) });
+      start = at;
+    }
+    end = at + 1;
+  }
+  return [...blocks, { address: base + start, bytes: bytes.subarray(start) }];
+}
