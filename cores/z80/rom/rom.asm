@@ -96,7 +96,7 @@ RST_30  equ $f7
         jp print_number
 
 ; Starts the program at HL as RANDOMIZE USR would. The stack goes below SP; 0 asks for the usual place.
-        at $3300
+        at $3100
 start_code:
         di
         exx

@@ -116,7 +116,7 @@ describe.skipIf(!existsSync(OPENSE) && !process.env.CI)("agrees with OpenSE BASI
     both(`${SAME_FONT}${plots}\n ld bc,$4d6b\n call $22aa\n di\n halt`, look);
   });
 
-  test.each([[[]], [["q"]], [["0"]], [["shift", "m"]], [["symbol", "p"]], [["shift", "5"]], [["enter"]]])(
+  test.each([[[]], [["q"]], [["0"]], [["caps", "m"]], [["symbol", "p"]], [["caps", "5"]], [["enter"]]])(
     "on the keys %j",
     (keys) => {
       const look = ({ cpu }) => [cpu.register("de"), cpu.register("f") & 0x40, cpu.peek(23560)];
