@@ -20,7 +20,7 @@ const PREFIXES: Readonly<Record<number, string>> = {
 
 export const dollarHex = (value: number, digits: number): string => `$${hexDigits(value, digits)}`;
 
-/** Undefined for an index prefix that the next prefix cancels. */
+/** Undefined for an index prefix that changes nothing in what follows it. */
 export function decodeOperands(peek: Peek, address: number): Decoded | undefined {
   const byteAt = (offset: number): number => peek((address + offset) & 0xffff);
   const opcode = opcodeAt(byteAt);
@@ -42,7 +42,7 @@ export function disassemble(peek: Peek, address: number, label?: (address: numbe
   const bytes = Array.from({ length: size }, (_, offset) => peek((address + offset) & 0xffff));
   const data = `db ${bytes.map((byte) => dollarHex(byte, 2)).join(",")}`;
   if (!decoded) {
-    const summary = "A prefix that the next one cancels";
+    const summary = "A prefix with no effect on what follows (4 T-states)";
     const fields = [{ name: "prefix", bits: binaryDigits(bytes[0], 8), meaning: "no effect" }];
     return { address, size, text: data, category: "system", flow: "next", summary, fields };
   }

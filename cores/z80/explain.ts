@@ -42,7 +42,7 @@ const wordAt = (peek: Peek, at: number): number => peek(at) | (peek((at + 1) & 0
 
 export function explain(register: Registers, peek: Peek): string {
   const decoded = decodeOperands(peek, register("pc"));
-  if (!decoded) return "Do nothing: the next prefix cancels this one";
+  if (!decoded) return "Do nothing: this prefix has no effect on what follows";
   const { mnemonic, flow, summary } = decoded.opcode.form;
   if (flow !== "next") return explainJump(decoded, register, peek);
   const values = operandValues(decoded, register, peek);

@@ -84,7 +84,9 @@ class OpcodeIndex {
     if (page !== "ddcb") this.add(form, page === "base" ? [] : [Number.parseInt(page, 16)], code, operands, 0);
     if (page === "ed" || (page === "cb" && !operands.includes("(hl)"))) return;
     for (const [prefix, index] of INDEX_PREFIXES) {
-      this.add(form, page === "base" ? [prefix] : [prefix, 0xcb], code, ...indexed(form, operands, index));
+      const [changed, extra] = indexed(form, operands, index);
+      if (changed.every((operand, at) => operand === operands[at])) return;
+      this.add(form, page === "base" ? [prefix] : [prefix, 0xcb], code, changed, extra);
     }
   }
 
@@ -117,7 +119,7 @@ export function opcodeFor(mnemonic: string, shapes: string): Opcode | undefined 
   return index().byText.get(`${mnemonic} ${shapes}`);
 }
 
-/** Undefined for an index prefix that another prefix follows, which makes it void. */
+/** Undefined for an index prefix that changes nothing in what follows it. */
 export function opcodeAt(byteAt: (offset: number) => number): Opcode | undefined {
   const first = byteAt(0);
   const isIndex = first === 0xdd || first === 0xfd;

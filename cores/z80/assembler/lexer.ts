@@ -21,6 +21,7 @@ const NUMBER_FORMS: readonly (readonly [RegExp, number])[] = [
 ];
 
 export function parseNumber(text: string, place: Place): number {
+  if (/^\d{1,9}$/.test(text)) return Number(text);
   const plain = text.toLowerCase().replace(/(?!^)[$'_]/g, "");
   for (const [form, radix] of NUMBER_FORMS) {
     const digits = form.exec(plain)?.[1];

@@ -416,13 +416,9 @@ character:
         pop af
         push de
         call glyph
-        ex de,hl
-        ex (sp),hl
-        ex de,hl
+        push hl
         call cell_address
-        ex de,hl
-        ex (sp),hl              ; the position is on the stack again
-        ex de,hl                ; DE = the glyph, HL = the screen
+        pop de                  ; DE = the glyph, HL = the screen
         ld b,8
 .line   ld a,(P_FLAG)
         ld c,a
