@@ -1,5 +1,8 @@
 import { defineConfig } from "vitest/config";
 
+/** By default constants become `var`s, which the CPUs' hot loops then have to look up. */
+const output = { topLevelVar: false };
+
 /** `vite build --ssr` builds the library and the command; plain `vite build` builds the viewer. */
 export default defineConfig(({ isSsrBuild }) =>
   isSsrBuild
@@ -10,7 +13,7 @@ export default defineConfig(({ isSsrBuild }) =>
           rolldownOptions: {
             input: { index: "harness/index.ts", cli: "harness/cli/main.ts", worker: "harness/cli/worker.ts" },
             // One flat folder, so that any chunk finds worker.js beside it.
-            output: { chunkFileNames: "[name]-[hash].js" },
+            output: { ...output, chunkFileNames: "[name]-[hash].js" },
           },
         },
       }
@@ -18,7 +21,7 @@ export default defineConfig(({ isSsrBuild }) =>
         root: "web",
         base: "./",
         server: { host: "127.0.0.1" },
-        build: { outDir: "../dist/web", emptyOutDir: true },
+        build: { outDir: "../dist/web", emptyOutDir: true, chunkSizeWarningLimit: 1500, rolldownOptions: { output } },
         test: { root: ".", testTimeout: 120_000, hookTimeout: 120_000 },
       },
 );

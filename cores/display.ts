@@ -31,6 +31,8 @@ export interface Display {
    * A display with a beam shows its last whole frame; `instant` asks for video memory as it stands instead.
    */
   update(instant?: boolean): number;
+  /** How many pixels at each side, and at top and bottom, may be cut off where space is short. */
+  readonly margin?: { x: number; y: number };
   readonly grid?: CellGrid;
   /** The characters on the screen now, a string a row. Blinking text counts as shown. */
   text?(): string[];

@@ -1,13 +1,9 @@
 import type { Overrides } from "./target.ts";
 
-/** What `retrobench serve` tells the page, at `served.json`. */
+/** What `retrobench serve` tells the page, at `served.json`. No entries means the shipped games. */
 export interface Served {
-  /** The specs and programs to show. None means the shipped games. */
-  entries: { path: string; overrides: Overrides }[];
-  /** Every file that they rest on, in base64, by path. */
-  files: Record<string, string>;
-  /** Paths of the shipped specs, by name. */
-  shipped: Record<string, string>;
+  /** `files` has all that the spec or program rests on, in base64, by path. */
+  entries: { path: string; overrides: Overrides; files: Record<string, string> }[];
 }
 
 /** The server puts a `meta` element of this name in the page. A static site has none. */

@@ -1,4 +1,4 @@
-import type { Files } from "../cores/files.ts";
+import { baseName, extensionOf, type Files } from "../cores/files.ts";
 import { UsageError } from "./errors.ts";
 import { DEFAULT_SEED, filesAround, type Job, machineFor, optionPaths } from "./job.ts";
 import type { Spec } from "./spec/spec.ts";
@@ -12,6 +12,10 @@ export interface Overrides {
   program?: string;
 }
 
+export function isSpecPath(path: string): boolean {
+  return [".yaml", ".yml"].includes(extensionOf(path));
+}
+
 export function readProgram(path: string, host: Files): Pick<Job, "path" | "content"> {
   const content = host.read(path);
   if (content === undefined) throw new UsageError(`cannot find ${path}`);
@@ -23,7 +27,7 @@ export function openProgram(path: string, host: Files, overrides: Overrides = {}
   const main = readProgram(overrides.program ?? path, host);
   const machine = overrides.machine ?? machineFor(main.path, main.content, "give --machine");
   const job = { ...main, machine, files: filesAround(host, main.path), options: {}, seed: DEFAULT_SEED };
-  return { path, title: main.path.replace(/^.*\//, ""), job, controls: {}, legend: {}, scenarios: [] };
+  return { path, title: baseName(main.path), job, controls: {}, legend: {}, scenarios: [] };
 }
 
 export function withOverrides(spec: Spec, host: Files, { options = {}, seed = spec.job.seed }: Overrides): Spec {

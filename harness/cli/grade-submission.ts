@@ -1,14 +1,13 @@
-import { baseName, extensionOf, type Files, pathBeside } from "../../cores/files.ts";
-import { decodeText } from "../../cores/text.ts";
+import { type Files, pathBeside } from "../../cores/files.ts";
 import { UsageError } from "../errors.ts";
 import { type Grade, gradeOf } from "../grading/grade.ts";
 import { optionPaths } from "../job.ts";
-import { guessMachine } from "../machines.ts";
+import { mainFiles } from "../main-files.ts";
 import type { ScenarioResult } from "../scenario/results.ts";
 import { ScenarioRunner } from "../scenario/runner.ts";
 import type { Spec } from "../spec/spec.ts";
 import { DiskHost } from "./disk.ts";
-import { isSourcePath, readSubmission, type Submission } from "./submissions.ts";
+import { readSubmission, type Submission } from "./submissions.ts";
 import { type CommonFlags, openTarget } from "./target.ts";
 
 export interface GradeTask extends Submission {
@@ -30,7 +29,7 @@ export async function gradeSubmission({ student, path, ...task }: GradeTask): Pr
   const { spec, host } = await loaded;
   try {
     const files = readSubmission(path);
-    const candidates = mainFiles(files, spec);
+    const candidates = mainFiles(files, spec.job);
     if (candidates.length === 0)
       throw new UsageError(
         files.size > 0 ? `no source file among ${[...files.keys()].slice(0, 5).join(", ")}` : "no source file",
@@ -65,30 +64,10 @@ async function gradeFile(
   const runner = new ScenarioRunner({ ...spec, job }, { files: host });
   try {
     const results: ScenarioResult[] = [];
-    for (const scenario of spec.scenarios) results.push((await runner.run(scenario)).result);
+    for (const scenario of spec.scenarios) results.push(await runner.test(scenario));
     return gradeOf(spec, { student, file, results });
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     return gradeOf(spec, { student, file, error: error.message });
   }
-}
-
-/** The files that could be the program, likeliest first. */
-function mainFiles(files: ReadonlyMap<string, Uint8Array>, { job }: Spec): string[] {
-  const sources = [...files].filter(
-    ([path, content]) =>
-      isSourcePath(path, job.machine) && (extensionOf(path) !== ".txt" || guessMachine(path, content) === job.machine),
-  );
-  const included = new Set(
-    sources.flatMap(([path, content]) =>
-      Array.from(decodeText(content).text.matchAll(/^[ \t]*[.#]?include[ \t]+"([^"\n]+)"/gim), ([, name]) =>
-        pathBeside(path, name),
-      ).filter((each) => each !== path),
-    ),
-  );
-  const rank = (path: string): number => (baseName(path).toLowerCase() === baseName(job.path).toLowerCase() ? 1 : 0);
-  const mains = sources.filter(([path]) => !included.has(path));
-  return (mains.length > 0 ? mains : sources)
-    .sort(([a, aBytes], [b, bBytes]) => rank(b) - rank(a) || bBytes.length - aBytes.length)
-    .map(([path]) => path);
 }

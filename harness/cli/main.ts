@@ -91,6 +91,8 @@ Examples:
     .option("--gif <file.gif>", "save an animation: of the budget, else of --scenario, else of the first scenario")
     .option("--save <file>", "save the last state for another emulator, in the format of the extension")
     .option("--dir <folder>", "the one folder whose files the guest may read and write")
+    .option("--pipeline [settings]", "report on a five-stage pipeline, as in forwarding=false,branches=2-bit")
+    .option("--cache [settings]", "report on a cache, as in size=1024,block=16,ways=2")
     .option("--trace", "list every instruction on standard error")
     .option("--json", "print the outcome as JSON, console included")
     .action(async (name, flags) => finish(await (await import("./run.ts")).run(name, flags)));
@@ -127,6 +129,14 @@ Examples:
   command("disasm <binary>", "print source that assembles to the same image")
     .option("-o, --output <file>", "write it to a file")
     .action(async (name, flags) => finish(await (await import("./asm.ts")).disasm(name, flags)));
+
+  root
+    .command("mars [arguments...]")
+    .description("stand in for `java -jar Mars.jar` in grading scripts; `retrobench mars h` lists the options")
+    .helpOption(false)
+    .allowUnknownOption()
+    .passThroughOptions()
+    .action(async (args) => finish(await (await import("./mars.ts")).mars(args)));
   return root;
 }
 

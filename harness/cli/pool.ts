@@ -1,5 +1,7 @@
 import { availableParallelism } from "node:os";
+import { join } from "node:path";
 import { Worker } from "node:worker_threads";
+import { BUILD_FOLDER } from "./package.ts";
 import type { WorkerTasks } from "./worker.ts";
 
 export interface PoolSettings<Task, Result> {
@@ -28,7 +30,7 @@ export async function runOnWorkers<Kind extends keyof WorkerTasks>(
   const lane = async (): Promise<void> => {
     let worker: Worker | undefined;
     for (let index = next++; index < tasks.length; index = next++) {
-      worker ??= new Worker(new URL(/* @vite-ignore */ "./worker.js", import.meta.url), {
+      worker ??= new Worker(join(BUILD_FOLDER, "worker.js"), {
         resourceLimits: { maxOldGenerationSizeMb: WORKER_HEAP_MB },
       });
       try {

@@ -8,7 +8,7 @@ import { SERVED_META, type Served } from "../served.ts";
 import { jobFor, type Spec, scenarioNamed } from "../spec/spec.ts";
 import { goldenPictures } from "../spec/steps.ts";
 import { causeOf, DiskHost, GuestFolder, isFolder } from "./disk.ts";
-import { PACKAGE_ROOT } from "./package.ts";
+import { BUILD_FOLDER } from "./package.ts";
 import { type CommonFlags, locate, openTarget, overridesOf } from "./target.ts";
 import { EXIT, print, say } from "./terminal.ts";
 import { FileWatcher } from "./watch.ts";
@@ -34,7 +34,7 @@ const TYPES: Readonly<Record<string, string>> = {
 export async function serve(names: readonly string[], flags: ServeFlags): Promise<number> {
   if (names.length !== 1 && (flags.program ?? flags.scenario) !== undefined)
     throw new UsageError("--program and --scenario go with one spec");
-  const viewerFolder = join(PACKAGE_ROOT, "dist", "web");
+  const viewerFolder = join(BUILD_FOLDER, "..", "web");
   if (!isFolder(viewerFolder)) throw new UsageError("the viewer has not been built; run `npm run build`");
   const viewer = new GuestFolder(viewerFolder);
   const paths = names.map((name) => locate(name, new DiskHost()));
@@ -42,9 +42,10 @@ export async function serve(names: readonly string[], flags: ServeFlags): Promis
   const listeners = new Set<ServerResponse>();
   let served = "";
   const refresh = async (first: boolean): Promise<void> => {
-    const host = new DiskHost();
-    served = JSON.stringify(await gather(paths, flags, host, first));
-    watcher.watch(host.asked.keys());
+    const hosts = paths.map(() => new DiskHost());
+    const entries = await Promise.all(paths.map((path, index) => gather(path, flags, hosts[index], first)));
+    served = JSON.stringify({ entries } satisfies Served);
+    watcher.watch(hosts.flatMap((host) => [...host.asked.keys()]));
     for (const listener of listeners) listener.write("data: changed\n\n");
   };
   const watcher = new FileWatcher(() => refresh(false));
@@ -92,31 +93,27 @@ export async function serve(names: readonly string[], flags: ServeFlags): Promis
   return EXIT.fine;
 }
 
-/** Opens everything once, to learn which files the page will need. Errors in files are for the page to show. */
-async function gather(paths: readonly string[], flags: ServeFlags, host: DiskHost, first: boolean): Promise<Served> {
-  const entries: Served["entries"] = [];
-  for (const path of paths) {
-    const entry = { path, overrides: overridesOf(flags) };
-    entries.push(entry);
-    try {
-      const spec = await openTarget(path, flags, host);
-      const options = Object.keys(flags.set ?? {}).map((name) => [name, spec.job.options[name]]);
-      entry.overrides.options = Object.fromEntries(options);
-      touchFiles(spec, host);
-      if (first && flags.scenario !== undefined) scenarioNamed(spec, flags.scenario);
-    } catch (error) {
-      if (!(error instanceof UsageError) || (first && !(error instanceof SourceErrors))) throw error;
-      say(error.message);
-    }
+/** Opens it once, to learn which files the page will need. Errors in those files are for the page to show. */
+async function gather(
+  path: string,
+  flags: ServeFlags,
+  host: DiskHost,
+  first: boolean,
+): Promise<Served["entries"][number]> {
+  const overrides = overridesOf(flags);
+  try {
+    const spec = await openTarget(path, flags, host);
+    overrides.options = Object.fromEntries(Object.keys(flags.set ?? {}).map((name) => [name, spec.job.options[name]]));
+    touchFiles(spec, host);
+    if (first && flags.scenario !== undefined) scenarioNamed(spec, flags.scenario);
+  } catch (error) {
+    if (!(error instanceof UsageError) || (first && !(error instanceof SourceErrors))) throw error;
+    say(error.message);
   }
-  const files = [...host.asked].flatMap(([path, content]) =>
-    content ? [[path, Buffer.from(content).toString("base64")]] : [],
+  const files = [...host.asked].flatMap(([name, content]) =>
+    content ? [[name, Buffer.from(content).toString("base64")]] : [],
   );
-  return {
-    entries,
-    files: Object.fromEntries(files),
-    shipped: Object.fromEntries([...host.shipped].filter(([, path]) => host.asked.has(path))),
-  };
+  return { path, overrides, files: Object.fromEntries(files) };
 }
 
 function touchFiles(spec: Spec, host: DiskHost): void {

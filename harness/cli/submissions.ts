@@ -4,7 +4,7 @@ import { extensionOf } from "../../cores/files.ts";
 import { LIMITS } from "../../cores/limits.ts";
 import { isLitter, unzip, ZipError } from "../../cores/zip.ts";
 import { UsageError } from "../errors.ts";
-import { backendOf } from "../machines.ts";
+import { isProgramPath } from "../main-files.ts";
 import { isFolder, readFile } from "./disk.ts";
 
 export interface Submission {
@@ -18,10 +18,6 @@ const MAX_ZIP_DEPTH = 3;
 /** Reports and recordings, which no program includes. */
 const DOCUMENTS = /\.(pdf|docx?|pptx?|xlsx?|odt|rtf|jar|mp[34]|mov|avi|png|jpe?g|gif|heic|html?)$/i;
 
-export function isSourcePath(path: string, machine: string): boolean {
-  return [...backendOf(machine).extensions, ".asm", ".txt"].includes(extensionOf(path));
-}
-
 /** Each folder, zip and source file directly in `folder` is one student's. */
 export function findSubmissions(folder: string, machine: string): { submissions: Submission[]; skipped: string[] } {
   if (!isFolder(folder)) throw new UsageError(`${folder} is not a folder`);
@@ -30,7 +26,7 @@ export function findSubmissions(folder: string, machine: string): { submissions:
   for (const entry of readdirSync(folder, { withFileTypes: true })) {
     const { name } = entry;
     if (isLitter(name) || name.startsWith(".")) continue;
-    const handedIn = entry.isFile() && (isSourcePath(name, machine) || /\.(zip|rar|7z|tgz|gz|tar)$/i.test(name));
+    const handedIn = entry.isFile() && (isProgramPath(name, machine) || /\.(zip|rar|7z|tgz|gz|tar)$/i.test(name));
     if (entry.isDirectory() || handedIn)
       submissions.push({ student: handedIn ? name.replace(/\.[^.]+$/, "") : name, path: join(folder, name) });
     else skipped.push(name);

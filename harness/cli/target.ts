@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
-import { extensionOf, normalisePath } from "../../cores/files.ts";
+import { normalisePath } from "../../cores/files.ts";
 import { didYouMean } from "../../cores/suggest.ts";
 import { UsageError } from "../errors.ts";
 import { mapOptionPaths } from "../job.ts";
 import type { Spec } from "../spec/spec.ts";
-import { type Overrides, openProgram, withOverrides } from "../target.ts";
+import { isSpecPath, type Overrides, openProgram, withOverrides } from "../target.ts";
 import { type DiskHost, isFolder, readFile } from "./disk.ts";
 
 /** The flags that every command takes. */
@@ -13,10 +13,6 @@ export interface CommonFlags {
   set?: Record<string, string>;
   seed?: number;
   program?: string;
-}
-
-export function isSpecPath(path: string): boolean {
-  return [".yaml", ".yml"].includes(extensionOf(path));
 }
 
 /** A file, or else a shipped spec of that name. */

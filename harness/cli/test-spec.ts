@@ -46,7 +46,7 @@ export async function testSpec({ path, flags }: { path: string; flags: TestFlags
     });
     if (spec.scenarios.length === 0) buildOrThrow(spec.job);
     for (const scenario of selectScenarios(spec, { tags: flags.tag, name: flags.grep })) {
-      result.scenarios.push((await runner.run(scenario)).result);
+      result.scenarios.push(await runner.test(scenario));
     }
     result.coverage = coverage?.report();
   } catch (error) {

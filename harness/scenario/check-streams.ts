@@ -1,9 +1,10 @@
 import { RE2JS } from "re2js";
 import type { HostCall } from "../../cores/events.ts";
 import type { Emulator } from "../emulator.ts";
-import { UsageError } from "../errors.ts";
+import { messageOf, UsageError } from "../errors.ts";
 import type { CallPattern, Expectations } from "../spec/expectations.ts";
 import { asList } from "../spec/fields.ts";
+import { expectationsIn, type Step } from "../spec/steps.ts";
 import { valueTest } from "./matcher.ts";
 import type { Mismatch } from "./results.ts";
 
@@ -48,6 +49,22 @@ export function* checkScreenText(emulator: Emulator, given: NonNullable<Expectat
       };
   }
   yield* checkParts("the screen", whole, check, () => whole.trimEnd() || "(no text)");
+}
+
+/** Throws `SourceErrors` at a step whose pattern does not compile. */
+export function refuseBadPatterns(step: Step): void {
+  for (const check of expectationsIn([step]).flatMap((each) => [each.console, each.text])) {
+    if (typeof check !== "object" || check.matches === undefined) continue;
+    try {
+      RE2JS.compile(check.matches);
+    } catch (error) {
+      throw step.file.error(
+        step.path,
+        messageOf(error),
+        "patterns are RE2's, which has no back-references or look-around",
+      );
+    }
+  }
 }
 
 function* checkParts(

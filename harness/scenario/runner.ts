@@ -1,11 +1,12 @@
 import type { Program } from "../../cores/backend.ts";
 import { baseName } from "../../cores/files.ts";
 import { Emulator, type History } from "../emulator.ts";
-import { UsageError } from "../errors.ts";
-import { buildOrThrow } from "../job.ts";
+import { SourceErrors, UsageError } from "../errors.ts";
+import { build, buildOrThrow } from "../job.ts";
 import { jobFor, type Scenario, type Spec } from "../spec/spec.ts";
 import { expectationsIn, type Step } from "../spec/steps.ts";
 import { guestLine, whereabouts } from "./blame.ts";
+import { refuseBadPatterns } from "./check-streams.ts";
 import type { Coverage } from "./coverage.ts";
 import { Performer } from "./perform.ts";
 import { type Failure, type ScenarioResult, StepFailed } from "./results.ts";
@@ -44,9 +45,35 @@ export class ScenarioRunner {
     this.settings = settings;
   }
 
+  /** Like `run`, but a program that fails to build only under the scenario's own options fails only that scenario. */
+  async test(scenario: Scenario): Promise<ScenarioResult> {
+    try {
+      return (await this.run(scenario)).result;
+    } catch (error) {
+      if (!(error instanceof SourceErrors) || build(jobFor(this.spec, scenario)).ok || !build(this.spec.job).ok)
+        throw error;
+      const { name, tags, task, points, written } = scenario;
+      const { file, line, column } = written.file.place([...written.path, "options"]);
+      const message = `with these options the program does not build: ${error.message.split("\n")[0]}`;
+      const failure = {
+        message,
+        file,
+        line,
+        column,
+        context: [],
+        mismatches: [{ message }],
+        guest: [],
+        cycle: 0,
+        ms: 0,
+      };
+      return { name, tags, task, points, passed: false, ms: 0, failure };
+    }
+  }
+
   /** The emulator is left where the scenario ended. Throws `SourceErrors` if the program does not build. */
   async run(scenario: Scenario): Promise<{ result: ScenarioResult; emulator: Emulator }> {
     const { spec, settings } = this;
+    scenario.steps.forEach(refuseBadPatterns);
     const job = jobFor(spec, scenario);
     const key = JSON.stringify(job.options);
     const program = this.programs.get(key) ?? buildOrThrow(job);

@@ -1,8 +1,6 @@
-import { RE2JS } from "re2js";
 import { pathBeside } from "../../cores/files.ts";
 import { LIMITS } from "../../cores/limits.ts";
 import { didYouMean } from "../../cores/suggest.ts";
-import { messageOf } from "../errors.ts";
 import { type Expectations, flatten } from "./expectations.ts";
 import type { KeyPath } from "./problems.ts";
 import { type Actions, stepSchema } from "./schema.ts";
@@ -28,7 +26,8 @@ export interface Step extends Written {
   callers: readonly Written[];
 }
 
-const PLACEHOLDER = /\$\{(\w+)\}/g;
+/** A second dollar in front makes it plain text. */
+const PLACEHOLDER = /(\$?)\$\{(\w+)\}/g;
 
 /** Fills in placeholders, checks each step, and puts sequences and cases in line. */
 export class StepCompiler {
@@ -70,7 +69,11 @@ export class StepCompiler {
       );
     };
     const whole = /^\$\{(\w+)\}$/.exec(data);
-    return (whole ? valueOfName(whole[1]) : data.replace(PLACEHOLDER, (_, name) => String(valueOfName(name)))) as Data;
+    return (
+      whole
+        ? valueOfName(whole[1])
+        : data.replace(PLACEHOLDER, (all, plain, name) => (plain ? all.slice(1) : String(valueOfName(name))))
+    ) as Data;
   }
 
   private compileOne(raw: unknown, at: Written, variables: Variables, callers: readonly Written[]): Step[] {
@@ -90,9 +93,7 @@ export class StepCompiler {
       const steps = this.compile(body, variables, callers);
       return [{ ...at, variables, callers, action: { repeat: { times: repeat.times ?? 0, steps } } }];
     }
-    const step = { ...at, variables, callers, action };
-    checkPatterns(step);
-    return [step];
+    return [{ ...at, variables, callers, action }];
   }
 }
 
@@ -112,19 +113,4 @@ export function goldenPictures(steps: readonly Step[]): string[] {
           typeof picture === "string" ? [pathBeside(step.file.path, picture)] : [],
         ),
   );
-}
-
-function checkPatterns(step: Step): void {
-  for (const check of expectationsIn([step]).flatMap((each) => [each.console, each.text])) {
-    if (typeof check !== "object" || check.matches === undefined) continue;
-    try {
-      RE2JS.compile(check.matches);
-    } catch (error) {
-      throw step.file.error(
-        step.path,
-        messageOf(error),
-        "patterns are RE2's, which has no back-references or look-around",
-      );
-    }
-  }
 }

@@ -70,6 +70,20 @@ export class YamlFile {
     return isNode(shown) ? this.placeOf(shown) : startOf(this.path);
   }
 
+  /** The lines that the value at `path` is written on, and the number of the first. */
+  excerpt(path: KeyPath): { first: number; lines: string[] } {
+    const node = this.document.getIn(path, true);
+    const [start, end] = (isNode(node) && node.range) || [0, 0];
+    const { line, col } = this.lines.linePos(start);
+    return {
+      first: line,
+      lines: this.text
+        .slice(start - col + 1, end)
+        .trimEnd()
+        .split("\n"),
+    };
+  }
+
   error(path: KeyPath, message: string, hint?: string, part: "key" | "value" = "value"): SourceErrors {
     return this.errorAt(this.place(path, part), message, hint);
   }

@@ -1,0 +1,120 @@
+import { Document, isScalar, visit } from "yaml";
+import type { Emulator } from "../emulator.ts";
+import type { TimedInput } from "../inputs.ts";
+import type { Legend } from "../spec/fields.ts";
+import { SPEC_VERSION } from "../spec/schema.ts";
+import type { Spec } from "../spec/spec.ts";
+import { drawGrid } from "./art.ts";
+
+/** Characters for a grid's values, in the order in which they are given out. */
+const CELL_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ@%&=+";
+const MAX_GRID_CELLS = 64 * 64;
+const CONSOLE_CHARACTERS = 400;
+
+export interface Recording {
+  name: string;
+  /** The keys that find the program: `extends`, or `machine` and `program`. */
+  head: object;
+  controls: Spec["controls"];
+  /** Whether a run of whole frames stopped at this cycle. Waits that end there are written in frames. */
+  isFrameEnd(cycle: number): boolean;
+}
+
+/** A run so far, from power-on, as a spec whose scenario repeats the input at the same cycles and expects what is seen now. */
+export function recordedSpec(emulator: Emulator, { name, head, controls, isFrameEnd }: Recording): string {
+  const steps = [...inputSteps(emulator, controls, isFrameEnd), { expect: suggestExpectations(emulator) }];
+  const document = new Document({ version: SPEC_VERSION, ...head, scenarios: [{ name, setup: false, steps }] });
+  visit(document, {
+    Map(_, map, ancestors) {
+      const small = map.items.every(
+        ({ value }) => isScalar(value) && String(value.value).length < 40 && !String(value.value).includes("\n"),
+      );
+      map.flow = small && "key" in (ancestors.at(-1) as object);
+    },
+    Pair(_, { key, value }) {
+      if (isScalar(key) && key.value === "grid" && isScalar(value)) value.type = "BLOCK_LITERAL";
+    },
+  });
+  return document.toString({ lineWidth: 0 });
+}
+
+function inputSteps(emulator: Emulator, controls: Spec["controls"], isFrameEnd: (cycle: number) => boolean): object[] {
+  const { cyclesPerFrame, clockHz, keyboard, tapMs } = emulator.machine.description;
+  const inputs = emulator.timeline.inputs.filter(({ cycle }) => cycle <= emulator.cycles);
+  const steps: object[] = [];
+  /** Where the budgets so far add up to, which is what the next one counts from. */
+  let target = 0;
+  const targetFor = (cycle: number): number => (isFrameEnd(cycle) ? cycle - (cycle % cyclesPerFrame) : cycle);
+  const runTo = (cycle: number): void => {
+    const next = targetFor(cycle);
+    if (next <= target) return;
+    const frames = next / cyclesPerFrame - Math.floor(target / cyclesPerFrame);
+    steps.push({ run: Number.isInteger(frames) ? { frames } : { cycles: next - target } });
+    target = next;
+  };
+  const releasedAt = new Map<string, number>();
+
+  for (let index = 0; index < inputs.length; index++) {
+    const [input, following] = [inputs[index], inputs[index + 1] as TimedInput | undefined];
+    runTo(input.cycle);
+    if (input.kind === "text") steps.push({ input: escapePlaceholders(input.text) });
+    if (input.kind !== "key") continue;
+    const [control, { hold = tapMs } = {}] = Object.entries(controls).find(([, { key }]) => key === input.key) ?? [];
+    // A key that is spelt like a control for another key is reached through its capital, which names ignore.
+    const key = control ?? (input.key in controls ? input.key.toUpperCase() : input.key);
+    const isTap = input.down && following?.kind === "key" && following.key === input.key && !following.down;
+    const ms = isTap ? ((targetFor(following.cycle) - target) * 1000) / clockHz : 0;
+    // `press` would wait if the key had been up for less than its hold, so such a tap is spelt out.
+    const upMs = ((input.cycle - (releasedAt.get(input.key) ?? Number.NEGATIVE_INFINITY)) * 1000) / clockHz;
+    if (isTap && Number(ms.toFixed(3)) === ms && (keyboard === "characters" || upMs > ms + 1)) {
+      steps.push({ press: ms === hold ? key : { key, hold: ms } });
+      target = targetFor(following.cycle);
+      releasedAt.set(input.key, following.cycle);
+      index++;
+    } else steps.push(input.down ? { hold: key } : { release: key });
+  }
+  runTo(emulator.cycles);
+  // Ending, and beginning to wait, can take no time, and so come only with the next budget.
+  if (emulator.status !== "running" && emulator.status !== "halted") steps.push({ run: { frames: 1 } });
+  return steps;
+}
+
+function suggestExpectations(emulator: Emulator): object {
+  const { status, fault, console, machine } = emulator;
+  const { grid } = machine.display;
+  const lines = (machine.display.text?.() ?? []).flatMap((row) => row.split(/\s{2,}/)).map((part) => part.trim());
+  const words = [...new Set(lines.filter((line) => /\w/.test(line)))].slice(0, 12).map(escapePlaceholders);
+  const output = escapePlaceholders(console.slice(-CONSOLE_CHARACTERS));
+  return {
+    status,
+    fault: fault?.kind,
+    console: console.length > CONSOLE_CHARACTERS ? { contains: output } : output || undefined,
+    text: words.length > 0 && !console ? { contains: words } : undefined,
+    cells:
+      grid && grid.columns * grid.rows <= MAX_GRID_CELLS
+        ? drawCells(grid.columns, grid.rows, (column, row) => grid.cell(column, row))
+        : undefined,
+  };
+}
+
+function drawCells(
+  columns: number,
+  rows: number,
+  read: (column: number, row: number) => number,
+): { legend: Legend; grid: string } {
+  const characters = new Map<number, string>([[0, "."]]);
+  const grid = drawGrid(columns, rows, (column, row) => {
+    const value = read(column, row);
+    if (!characters.has(value) && characters.size <= CELL_CHARACTERS.length)
+      characters.set(value, CELL_CHARACTERS[characters.size - 1]);
+    return characters.get(value) ?? "?";
+  });
+  return {
+    legend: Object.fromEntries(Array.from(characters, ([value, character]) => [character, value])),
+    grid: `${grid}\n`,
+  };
+}
+
+function escapePlaceholders(text: string): string {
+  return text.replace(/\$(?=\{\w+\})/g, "$$$$");
+}

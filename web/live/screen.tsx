@@ -1,0 +1,71 @@
+import "./live.css";
+import type { ComponentChildren, JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import type { Display } from "../../cores/display.ts";
+import { onTick } from "./clock.ts";
+import { Surface } from "./surface.ts";
+
+interface ScreenProps {
+  display: Display;
+  /** Shows video memory as it stands, where a display would show its last whole frame. */
+  instant?: boolean;
+  /** Laid over the picture, in a box of exactly its size. */
+  children?: ComponentChildren;
+}
+
+/** The largest whole number of device pixels a pixel at which all but the display's margin fits. */
+function scaleFor({ width, height, margin }: Display, box: HTMLElement): number {
+  const fit =
+    devicePixelRatio *
+    Math.min(box.clientWidth / (width - 2 * (margin?.x ?? 0)), box.clientHeight / (height - 2 * (margin?.y ?? 0)));
+  return fit < 1 ? fit : Math.floor(fit);
+}
+
+/** A machine's picture, kept up to date, in the middle of whatever box its parent gives it. */
+export function Screen(props: ScreenProps): JSX.Element {
+  const box = useRef<HTMLDivElement>(null);
+  const picture = useRef<HTMLDivElement>(null);
+  // A reset brings a new display of the same size, which keeps the canvas.
+  const latest = useRef(props);
+  latest.current = props;
+  const { width, height } = props.display;
+
+  useEffect(() => {
+    const attached = Surface.create(width, height).then((surface) => {
+      picture.current?.prepend(surface.canvas);
+      const sizes = new ResizeObserver(
+        () => box.current && surface.resize(scaleFor(latest.current.display, box.current)),
+      );
+      if (box.current) sizes.observe(box.current);
+      let drawn: { display?: Display; counter?: number } = {};
+      const stop = onTick(() => {
+        const { display, instant } = latest.current;
+        const counter = display.update(instant);
+        if (
+          (display === drawn.display && counter === drawn.counter) ||
+          display.width !== width ||
+          display.height !== height
+        )
+          return;
+        drawn = { display, counter };
+        surface.draw(display);
+        // The border's colour fills the box, as it fills a television.
+        if (display.margin) box.current?.style.setProperty("--edge", `rgb(${display.pixels.subarray(0, 3).join(" ")})`);
+      });
+      return () => {
+        stop();
+        sizes.disconnect();
+        surface.destroy();
+      };
+    });
+    return () => void attached.then((detach) => detach());
+  }, [width, height]);
+
+  return (
+    <div class="screen" ref={box}>
+      <div class="screen-picture" ref={picture}>
+        {props.children}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,116 @@
+import type { JSX } from "preact";
+import { formatDiagnostics } from "../../harness/errors.ts";
+import { explainFault } from "../../harness/fault-report.ts";
+import { backendOf, MACHINE_IDS } from "../../harness/machines.ts";
+import { isSpecPath } from "../../harness/target.ts";
+import { entries, removeEntry, replaceEntry } from "../bench/bench.ts";
+import { type Entry, openEntry } from "../bench/entry.ts";
+import type { Player } from "../live/player.ts";
+import type { Station } from "./station.ts";
+
+/** In the place of the screen: why there is nothing to run. */
+export function Problem({ entry, message }: { entry: Entry; message: string }): JSX.Element {
+  const machineUnknown = !entry.spec && !isSpecPath(entry.path);
+  const runOn = (machine: string): void =>
+    replaceEntry(openEntry({ ...entry, overrides: { machine } }, entry.id, entry.original));
+  return (
+    <div class="pane-problem" role="alert">
+      {machineUnknown && message.includes("--machine") ? (
+        <>
+          <p>Which machine is {entry.title} for?</p>
+          <div class="toolbar">
+            {MACHINE_IDS.map((id) => (
+              <button key={id} type="button" onClick={() => runOn(id)}>
+                {backendOf(id).title}
+              </button>
+            ))}
+          </div>
+        </>
+      ) : (
+        <pre>{message}</pre>
+      )}
+    </div>
+  );
+}
+
+/** Over the foot of the screen: why the machine stands still. */
+export function StatusBanner({ station, player }: { station: Station; player: Player }): JSX.Element | null {
+  const { emulator, status } = player;
+  const again = (
+    <button type="button" onClick={() => station.reset()}>
+      Start again
+    </button>
+  );
+  if (status.value === "faulted") {
+    return (
+      <div class="banner fault" role="alert">
+        <pre>{explainFault(emulator)}</pre>
+        {again}
+      </div>
+    );
+  }
+  const { exitCode } = emulator.machine;
+  const ended = {
+    exited: `The program has ended${exitCode ? ` with code ${exitCode}` : ""}.`,
+    halted: "The program has halted.",
+  }[status.value as string];
+  if (!ended && !station.paused.value) return null;
+  return (
+    <div class="banner" role="status">
+      {ended ?? "Paused"}
+      {ended && again}
+    </div>
+  );
+}
+
+/** Under a pane of the user's own: what was picked for it, its warnings, and the way back. */
+export function PaneNotes({ entry, player }: { entry: Entry; player: Player | undefined }): JSX.Element | null {
+  const { original, overrides, files } = entry;
+  if (files.size === 0) return null;
+  const { notes = [], diagnostics = [], sources = {} } = player?.emulator.program ?? {};
+  const { program } = overrides;
+  return (
+    <div class="pane-notes">
+      {notes.map((note) => (
+        <p key={note} class="quiet">
+          {note[0].toUpperCase() + note.slice(1)}.
+        </p>
+      ))}
+      {diagnostics.length > 0 && (
+        <details>
+          <summary>{diagnostics.length === 1 ? "1 warning" : `${diagnostics.length} warnings`}</summary>
+          <pre>{formatDiagnostics(diagnostics, sources)}</pre>
+        </details>
+      )}
+      <div class="toolbar">
+        {original && (
+          <button type="button" onClick={() => replaceEntry(original)}>
+            Back to {original.title}
+          </button>
+        )}
+        {original && program !== undefined && (
+          <button
+            type="button"
+            title="Without this game's options and keys"
+            onClick={() =>
+              replaceEntry(
+                openEntry(
+                  { path: program, files, overrides: { machine: entry.spec?.job.machine } },
+                  entry.id,
+                  original,
+                ),
+              )
+            }
+          >
+            Run it bare
+          </button>
+        )}
+        {!original && entries.value.length > 1 && (
+          <button type="button" onClick={() => removeEntry(entry)}>
+            Close
+          </button>
+        )}
+      </div>
+    </div>
+  );
+}

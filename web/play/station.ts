@@ -1,0 +1,39 @@
+import { signal } from "@preact/signals";
+import { messageOf } from "../../harness/errors.ts";
+import type { Entry } from "../bench/entry.ts";
+import { Player } from "../live/player.ts";
+
+/** A pane's machine and settings. It outlives the pane, so that a game waits while another view is open. */
+export class Station {
+  readonly entry: Entry;
+  readonly player = signal<Player | undefined>(undefined);
+  readonly error = signal<string | undefined>(undefined);
+  readonly speed = signal(1);
+  readonly paused = signal(false);
+  readonly muted = signal(false);
+  readonly recording = signal(false);
+
+  constructor(entry: Entry) {
+    this.entry = entry;
+    this.error.value = entry.error;
+    this.reset();
+  }
+
+  async reset(): Promise<void> {
+    if (!this.entry.spec) return;
+    try {
+      this.player.value = await Player.start(this.entry.spec);
+      this.paused.value = false;
+    } catch (error) {
+      this.error.value = messageOf(error);
+    }
+  }
+}
+
+const stations = new WeakMap<Entry, Station>();
+
+export function stationOf(entry: Entry): Station {
+  const station = stations.get(entry) ?? new Station(entry);
+  stations.set(entry, station);
+  return station;
+}

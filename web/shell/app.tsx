@@ -1,0 +1,70 @@
+import "./shell.css";
+import type { FunctionComponent, JSX } from "preact";
+import { useEffect, useErrorBoundary, useState } from "preact/hooks";
+import { messageOf } from "../../harness/errors.ts";
+import { addEntry } from "../bench/bench.ts";
+import { entryFromFiles } from "../bench/given-files.ts";
+import logo from "../icon.svg";
+import { chooseFiles, dropTarget, type GivenFiles } from "../ui/files.ts";
+import { Icon, IconButton } from "../ui/icon.tsx";
+import { Notices } from "../ui/notices.tsx";
+import { linkTo, route } from "./route.ts";
+import { restoreTheme, toggleTheme } from "./theme.ts";
+import { VIEWS, type View } from "./views.ts";
+
+restoreTheme();
+
+function openFiles(files: GivenFiles): void {
+  addEntry(entryFromFiles(files));
+  location.hash = linkTo("play");
+}
+
+export function App(): JSX.Element {
+  const view = VIEWS.find(({ name }) => name === route.value.view) ?? VIEWS[0];
+  if (!view.title) return <LazyView key={view.name} view={view} />;
+  return (
+    <div class="shell" {...dropTarget(openFiles)}>
+      <header class="top">
+        <h1>
+          <img src={logo} alt="" width="22" height="22" />
+          <span>Retrobench</span>
+        </h1>
+        <nav aria-label="Views">
+          {VIEWS.filter(({ title }) => title).map(({ name, title }) => (
+            <a key={name} href={linkTo(name)} aria-current={name === view.name ? "page" : undefined}>
+              {title}
+            </a>
+          ))}
+        </nav>
+        <button
+          type="button"
+          class="open"
+          title="Open a program, a tape or a spec"
+          onClick={() => chooseFiles(openFiles)}
+        >
+          <Icon shape="open" />
+          Open
+        </button>
+        <IconButton shape="theme" label="Switch between dark and light" onClick={toggleTheme} />
+      </header>
+      <main>
+        <LazyView key={view.name} view={view} />
+      </main>
+      <Notices />
+    </div>
+  );
+}
+
+function LazyView({ view }: { view: View }): JSX.Element | null {
+  const [loaded, setLoaded] = useState<{ Content?: FunctionComponent; error?: unknown }>({});
+  const [crash] = useErrorBoundary();
+  useEffect(() => {
+    view.load().then(
+      (Content) => setLoaded({ Content }),
+      (error) => setLoaded({ error }),
+    );
+  }, [view]);
+  const error = crash ?? loaded.error;
+  if (error) return <p class="problem">This view has stopped: {messageOf(error)}. Reloading the page may help.</p>;
+  return loaded.Content ? <loaded.Content /> : null;
+}

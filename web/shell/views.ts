@@ -1,0 +1,15 @@
+import type { FunctionComponent } from "preact";
+import { PlayView } from "../play/play-view.tsx";
+
+export interface View {
+  name: string;
+  /** A view without one is not in the menu, and is shown with nothing around it. */
+  title?: string;
+  load(): Promise<FunctionComponent>;
+}
+
+/** All but the first load when they are opened. */
+export const VIEWS: readonly View[] = [
+  { name: "play", title: "Play", load: async () => PlayView },
+  { name: "tests", title: "Tests", load: async () => (await import("../tests/tests-view.tsx")).TestsView },
+];

@@ -1,0 +1,77 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { chromium } from "playwright-core";
+import { preview } from "vite";
+import { afterAll, beforeAll, describe, expect, onTestFinished } from "vitest";
+import { DIST } from "../../harness/testing/command.ts";
+
+const FLAGS = [
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+  "--disable-quic",
+  "--no-first-run",
+];
+
+const executablePath =
+  process.env.RETROBENCH_BROWSER ??
+  ["chromium", "chromium-browser", "google-chrome"]
+    .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
+    .find(existsSync);
+
+export const launchBrowser = () => chromium.launch({ executablePath, args: FLAGS });
+
+/** The built viewer as a static site on this machine, under a sub-path. */
+export async function startSite() {
+  const server = await preview({
+    configFile: false,
+    logLevel: "silent",
+    base: "/some/course/",
+    build: { outDir: join(DIST, "web") },
+    preview: { host: "127.0.0.1", port: 0 },
+  });
+  return { url: `http://127.0.0.1:${server.httpServer.address().port}/some/course/`, close: () => server.close() };
+}
+
+/**
+ * A suite whose tests get `open(address, contextOptions)`, where the address is a fragment such as "#/tests" or a whole
+ * URL. An uncaught error in the page fails the test. Without a browser the suite is skipped, but never under CI.
+ */
+export function describeInBrowser(name, define) {
+  describe.skipIf(!executablePath && !process.env.CI)(name, () => {
+    let browser;
+    let site;
+    beforeAll(async () => {
+      [browser, site] = await Promise.all([launchBrowser(), startSite()]);
+    });
+    afterAll(() => Promise.all([browser?.close(), site?.close()]));
+    define(async (address = "", options = {}) => {
+      const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
+      const page = await context.newPage();
+      const errors = [];
+      page.setDefaultTimeout(60_000);
+      page.on("pageerror", (error) => errors.push(error.stack));
+      onTestFinished(async () => {
+        await context.close();
+        expect(errors).toEqual([]);
+      });
+      await page.goto(new URL(address, site.url).href);
+      return page;
+    });
+  });
+}
+
+/** Retries an assertion on something that the page will come to show. */
+export function eventually(read) {
+  return expect.poll(read, { timeout: 60_000, interval: 50 });
+}
+
+/** Drops files, given as texts or bytes by name, on an element. */
+export async function dropFiles(locator, files) {
+  const entries = Object.entries(files).map(([name, content]) => [name, [...Buffer.from(content)]]);
+  await locator.evaluate((element, given) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, bytes] of given) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+    element.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  }, entries);
+}

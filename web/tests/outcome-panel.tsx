@@ -1,0 +1,134 @@
+import type { JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { baseName } from "../../cores/files.ts";
+import type { Frame } from "../../harness/emulator.ts";
+import { explainGuestLines } from "../../harness/scenario/explain.ts";
+import type { Mismatch } from "../../harness/scenario/results.ts";
+import type { Scenario } from "../../harness/spec/spec.ts";
+import type { Entry } from "../bench/entry.ts";
+import { linkTo } from "../shell/route.ts";
+import { Icon } from "../ui/icon.tsx";
+import type { Outcome } from "./test-run.ts";
+
+interface OutcomeProps {
+  entry: Entry;
+  scenario: Scenario;
+  outcome: Outcome;
+}
+
+export function OutcomePanel({ entry, scenario, outcome: { name, failure, picture, ms } }: OutcomeProps): JSX.Element {
+  return (
+    <section class="outcome panel" aria-label="The chosen scenario">
+      <div class="toolbar">
+        <h2 class="spacer">{name}</h2>
+        <a class={failure ? "button primary" : "button"} href={linkTo("debug", { entry: entry.id, scenario: name })}>
+          <Icon shape="debug" />
+          {failure ? "Debug this failure" : "Open in Debug"}
+        </a>
+      </div>
+      {failure && (
+        <div class="problem">
+          {failure.mismatches.map((mismatch) => (
+            <MismatchView key={mismatch} mismatch={mismatch} />
+          ))}
+          {failure.guest.length > 0 && <pre>{explainGuestLines(failure.guest, "").join("\n")}</pre>}
+          <p class="quiet">{[`${baseName(failure.file)}, line ${failure.line}`, ...failure.context].join(", ")}</p>
+        </div>
+      )}
+      <div class="evidence">
+        {picture && <Picture frame={picture} caption={`The screen after ${(ms / 1000).toFixed(2)} s`} />}
+        <Steps
+          scenario={scenario}
+          failedLine={failure?.file === scenario.written.file.path ? failure.line : undefined}
+        />
+      </div>
+    </section>
+  );
+}
+
+function MismatchView({
+  mismatch: { message, expected, actual, difference, pictures },
+}: {
+  mismatch: Mismatch;
+}): JSX.Element {
+  const marks = difference?.split("\n");
+  const marked = (text: string): (JSX.Element | string)[] =>
+    text
+      .split("\n")
+      .flatMap((line, row) => [
+        ...(marks
+          ? Array.from(line, (character, column) =>
+              marks[row]?.[column] === "x" ? <mark key={`${row} ${column}`}>{character}</mark> : character,
+            )
+          : [line]),
+        "\n",
+      ]);
+  return (
+    <div class="mismatch">
+      <p>{message}</p>
+      <div class="sides">
+        {Object.entries({ Expected: expected, Actual: actual }).map(
+          ([caption, text]) =>
+            text !== undefined && (
+              <figure key={caption}>
+                <figcaption class="quiet">{caption}</figcaption>
+                <pre>{marked(text)}</pre>
+              </figure>
+            ),
+        )}
+        {Object.entries({
+          Expected: pictures?.expected,
+          Actual: pictures?.actual,
+          Difference: pictures?.difference,
+        }).map(([caption, frame]) => frame && <Picture key={caption} frame={frame} caption={caption} />)}
+      </div>
+    </div>
+  );
+}
+
+function Picture({ frame: { width, height, pixels }, caption }: { frame: Frame; caption: string }): JSX.Element {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useEffect(
+    () =>
+      canvas.current
+        ?.getContext("2d")
+        ?.putImageData(new ImageData(pixels as Uint8ClampedArray<ArrayBuffer>, width, height), 0, 0),
+    [pixels],
+  );
+  return (
+    <figure class="still">
+      <figcaption class="quiet">{caption}</figcaption>
+      <canvas
+        ref={canvas}
+        width={width}
+        height={height}
+        style={{ width: `${width * Math.max(1, Math.floor(340 / width))}px` }}
+      />
+    </figure>
+  );
+}
+
+/** The scenario as its spec has it. */
+function Steps({
+  scenario: { written },
+  failedLine,
+}: {
+  scenario: Scenario;
+  failedLine: number | undefined;
+}): JSX.Element {
+  const { first, lines } = written.file.excerpt(written.path);
+  return (
+    <figure class="steps">
+      <figcaption class="quiet">{baseName(written.file.path)}</figcaption>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard */}
+      <pre tabIndex={0}>
+        {lines.map((text, index) => (
+          <div key={first + index} class={first + index === failedLine ? "failed" : undefined}>
+            <span class="quiet">{String(first + index).padStart(3)} </span>
+            {text}
+          </div>
+        ))}
+      </pre>
+    </figure>
+  );
+}

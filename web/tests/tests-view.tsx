@@ -1,0 +1,177 @@
+import "./tests.css";
+import { signal } from "@preact/signals";
+import type { JSX } from "preact";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { scoreOf } from "../../harness/scenario/results.ts";
+import { selectScenarios } from "../../harness/scenario/runner.ts";
+import type { Scenario } from "../../harness/spec/spec.ts";
+import { addEntry, currentId, entries, findEntry, replaceEntry } from "../bench/bench.ts";
+import type { Entry } from "../bench/entry.ts";
+import { withGivenFiles } from "../bench/given-files.ts";
+import { SHIPPED_FILES, SHIPPED_SPECS } from "../bench/shipped.ts";
+import { linkTo, route } from "../shell/route.ts";
+import { chooseFiles, dropTarget, type GivenFiles } from "../ui/files.ts";
+import { Icon } from "../ui/icon.tsx";
+import { OutcomePanel } from "./outcome-panel.tsx";
+import { type Outcome, TestRun } from "./test-run.ts";
+
+/** Undefined until the user chooses. Somebody else's program is then held only to the rules, where the spec marks any. */
+const chosenTag = signal<string | undefined>(undefined);
+
+export function TestsView(): JSX.Element {
+  const id = route.value.params.get("entry");
+  const entry = useMemo(() => findEntry(id), [id, entries.value]);
+  useEffect(() => {
+    if (entry && entries.value.includes(entry)) currentId.value = entry.id;
+    chosenTag.value = undefined;
+  }, [entry?.id]);
+  return entry ? <Tests entry={entry} /> : <p class="quiet">Open a spec to run its scenarios.</p>;
+}
+
+function Tests({ entry }: { entry: Entry }): JSX.Element {
+  const { spec, original } = entry;
+  const tags = [...new Set(spec?.scenarios.flatMap((scenario) => scenario.tags))];
+  const tag = chosenTag.value ?? (original && tags.includes("rules") ? "rules" : "");
+  const scenarios = useMemo(() => (spec ? selectScenarios(spec, { tags: tag ? [tag] : [] }) : []), [spec, tag]);
+  const run = useMemo(() => new TestRun(entry, scenarios), [entry, scenarios]);
+  useEffect(() => () => run.cancel(), [run]);
+  const [picked, setPicked] = useState<string>();
+
+  const outcomes = run.outcomes.value;
+  const shown = outcomes.find(({ name }) => name === picked) ?? outcomes.find(({ passed }) => !passed) ?? outcomes[0];
+  const testFiles = (files: GivenFiles): void => addEntry(withGivenFiles(entry, files));
+  return (
+    <div class="tests" {...dropTarget(testFiles)}>
+      <div class="toolbar">
+        <SpecPicker entry={entry} />
+        {tags.length > 0 && (
+          <select
+            aria-label="Which scenarios"
+            value={tag}
+            onChange={(event) => (chosenTag.value = event.currentTarget.value)}
+          >
+            <option value="">All scenarios</option>
+            {tags.map((each) => (
+              <option key={each} value={each}>
+                Tagged {each}
+              </option>
+            ))}
+          </select>
+        )}
+        <button type="button" onClick={() => chooseFiles(testFiles)}>
+          <Icon shape="open" />
+          Test your own program
+        </button>
+        {original && (
+          <button type="button" onClick={() => replaceEntry(original)}>
+            Back to {original.title}
+          </button>
+        )}
+        <span class="spacer" />
+        {run.error.value === undefined && scenarios.length > 0 && (
+          <Tally outcomes={outcomes} total={scenarios.length} />
+        )}
+      </div>
+      {run.error.value !== undefined ? (
+        <pre class="problem" role="alert">
+          {run.error.value}
+        </pre>
+      ) : scenarios.length === 0 ? (
+        <p class="quiet">{entry.title} has no scenarios. Record one in Play, or drop a spec here.</p>
+      ) : (
+        <div class="tests-body">
+          <ScenarioList scenarios={scenarios} outcomes={outcomes} shown={shown} onPick={setPicked} />
+          {shown && <OutcomePanel entry={entry} scenario={scenarios[outcomes.indexOf(shown)]} outcome={shown} />}
+        </div>
+      )}
+    </div>
+  );
+}
+
+function SpecPicker({ entry }: { entry: Entry }): JSX.Element {
+  const onBench = entries.value.map(({ id, title, spec }) => [
+    id,
+    spec && spec.title !== title ? `${spec.title}: ${title}` : title,
+  ]);
+  const others = [...SHIPPED_SPECS]
+    .filter(([name]) => onBench.every(([id]) => id !== name))
+    .map(([name, path]) => [name, /^title: *"?(.*?)"?$/m.exec(String(SHIPPED_FILES.get(path)))?.[1] ?? name]);
+  return (
+    <select
+      aria-label="Spec"
+      value={entry.id}
+      onChange={(event) => (location.hash = linkTo("tests", { entry: event.currentTarget.value }))}
+    >
+      {[...onBench, ...others].map(([id, title]) => (
+        <option key={id} value={id}>
+          {title}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function Tally({ outcomes, total }: { outcomes: readonly Outcome[]; total: number }): JSX.Element {
+  const failed = outcomes.filter(({ passed }) => !passed).length;
+  const { points, outOf } = scoreOf(outcomes);
+  const done = outcomes.length === total;
+  return (
+    <p class={`tally ${done ? (failed > 0 ? "bad" : "good") : "quiet"}`} role="status" aria-busy={!done}>
+      {done
+        ? `${total - failed} passed, ${failed} failed${outOf > 0 ? ` · ${points} of ${outOf} points` : ""}`
+        : `Running ${outcomes.length + 1} of ${total}`}
+    </p>
+  );
+}
+
+interface ListProps {
+  scenarios: readonly Scenario[];
+  outcomes: readonly Outcome[];
+  shown: Outcome | undefined;
+  onPick(name: string): void;
+}
+
+function ScenarioList({ scenarios, outcomes, shown, onPick }: ListProps): JSX.Element {
+  const tasks = [...new Set(scenarios.map(({ task }) => task))];
+  return (
+    <div class="scenarios panel">
+      {tasks.map((task) => {
+        const rows = scenarios
+          .map((scenario, index) => ({ ...scenario, outcome: outcomes.at(index) }))
+          .filter((row) => row.task === task);
+        const { points, outOf } = scoreOf(
+          rows.map((row) => ({ points: row.points, passed: row.outcome?.passed ?? false })),
+        );
+        return (
+          <section key={task ?? ""}>
+            {task !== undefined && (
+              <h2>
+                {task}
+                {outOf > 0 && <span class="quiet">{`${points} / ${outOf}`}</span>}
+              </h2>
+            )}
+            <ul>
+              {rows.map(({ name, tags, outcome }) => (
+                <li key={name}>
+                  <button
+                    type="button"
+                    disabled={!outcome}
+                    aria-current={outcome && outcome === shown}
+                    onClick={() => onPick(name)}
+                  >
+                    <span class={outcome?.passed ? "mark good" : "mark bad"}>
+                      {outcome && <Icon shape={outcome.passed ? "tick" : "close"} />}
+                      {outcome && <span class="visually-hidden">{outcome.passed ? "Passed:" : "Failed:"}</span>}
+                    </span>
+                    <span class="spacer">{name}</span>
+                    <span class="tags quiet">{tags.join(", ")}</span>
+                  </button>
+                </li>
+              ))}
+            </ul>
+          </section>
+        );
+      })}
+    </div>
+  );
+}
