@@ -1,5 +1,6 @@
 import { baseName, type Content } from "../../cores/files.ts";
 import { UsageError } from "../../harness/errors.ts";
+import type { Draft } from "../../harness/share/draft.ts";
 import { loadSpec, type Spec, type SpecHost } from "../../harness/spec/spec.ts";
 import { isSpecPath, type Overrides, openProgram, withOverrides } from "../../harness/target.ts";
 import { SHIPPED_FILES, SHIPPED_SPECS } from "./shipped.ts";
@@ -24,6 +25,8 @@ export interface Entry extends Origin {
   error?: string;
   /** What it was before the user's files took the place of its program. */
   original?: Entry;
+  /** Present if `spec` runs the user's edited copy of the program. */
+  edit?: { draft: Draft; unedited: Entry };
 }
 
 export function openEntry(origin: Origin, id = origin.path, original?: Entry): Entry {

@@ -1,0 +1,40 @@
+import type { Program } from "../../cores/backend.ts";
+import type { Job } from "../../harness/job.ts";
+
+/** Lines count from 1. Marks are given for the program as it was built, and follow their lines through later typing. */
+export interface LineMarks {
+  /** The line that runs next. It is scrolled into view when it changes. */
+  currentLine?: number;
+  faultLine?: number;
+  breakpoints?: readonly number[];
+  /** Counts by line, shown as bars in the margin. */
+  profile?: ReadonlyMap<number, number>;
+}
+
+export interface CodeEditorProps extends LineMarks {
+  machine: string;
+  /** The editor takes it over whenever it differs from what the editor last reported. */
+  text: string;
+  onChange?(text: string): void;
+  /** Decides the language by its extension. Default: "main" with the machine's first extension. */
+  name?: string;
+  options?: Job["options"];
+  /** Builds the program that the text is part of, a moment after typing. Default: this file alone, with `options`. */
+  build?(text: string): Program | undefined;
+  /** Shows addresses and machine code in the margin. */
+  listing?: boolean;
+  readOnly?: boolean;
+  /** For screen readers. Default: "Source of NAME". */
+  label?: string;
+  /** Ctrl+Enter. */
+  onRun?(): void;
+  /** Without it there is no breakpoint margin. */
+  onToggleBreakpoint?(line: number): void;
+  /** Typing has moved or removed lines with breakpoints: these are all of their lines now. */
+  onBreakpointsMoved?(lines: number[]): void;
+  onCursor?(line: number): void;
+  /** Each new object puts the cursor on that line and scrolls to it. */
+  reveal?: { line: number };
+  /** "Go to label" has found it in another file. */
+  onLeave?(file: string, line: number): void;
+}

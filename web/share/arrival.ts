@@ -1,0 +1,39 @@
+import type { Emulator } from "../../harness/emulator.ts";
+import { messageOf } from "../../harness/errors.ts";
+import { type Past, replay } from "../../harness/share/replay.ts";
+import type { Entry } from "../bench/entry.ts";
+import { breather, Cancelled } from "../ui/breathe.ts";
+import { notify } from "../ui/notices.tsx";
+
+/** The input log and the position that a link or a save state brought. */
+export type Arrival = Past;
+
+const arrivals = new WeakMap<Entry, Arrival>();
+
+export function setArrival(entry: Entry, arrival: Arrival): void {
+  arrivals.set(entry, arrival);
+}
+
+/** Opening a link or a save state makes a new entry, and goes to `#/debug?entry=ID`. Its edited versions have none. */
+export function arrivalOf(entry: Entry): Arrival | undefined {
+  return arrivals.get(entry);
+}
+
+/**
+ * Takes an emulator of the entry's job from power-on to the arrival's position, giving the page its turns. `onProgress`
+ * gets 0 to 1. Aborting leaves the machine where it has got to. It never rejects: it tells the user of any trouble.
+ */
+export async function replayArrival(
+  emulator: Emulator,
+  arrival: Arrival,
+  signal: AbortSignal,
+  onProgress?: (done: number) => void,
+): Promise<void> {
+  const breathe = breather(signal);
+  try {
+    const same = await replay(emulator, arrival, (done) => breathe()?.then(() => onProgress?.(done)));
+    if (!same) notify("This run has turned out differently from when it was saved. Its program and input are whole.");
+  } catch (error) {
+    if (!(error instanceof Cancelled)) notify(messageOf(error));
+  }
+}
