@@ -1,0 +1,57 @@
+import type { Architecture, MemoryRegion } from "../architecture.ts";
+import { hex } from "../numerals.ts";
+import { DIRECTIVES } from "./assembler/directives.ts";
+import { instructionHelp } from "./assembler/help.ts";
+import { MIPS_LEXER } from "./assembler/literals.ts";
+import { decode } from "./disassembler.ts";
+import { type AddressRange, contains, LAYOUTS, type LayoutName, type MemoryLayout } from "./memory-map.ts";
+import { describeRegisters, registerAliases } from "./registers.ts";
+
+export function mipsArchitecture(layoutName: LayoutName = "default"): Architecture {
+  const layout = LAYOUTS[layoutName];
+  let help: Architecture["instructions"] | undefined;
+  return {
+    name: "MIPS32",
+    unitBits: 8,
+    addressBits: 32,
+    wordUnits: 4,
+    registers: describeRegisters(),
+    registerAliases: registerAliases(),
+    regions: regionsOf(layout),
+    convention: {
+      stackPointer: "sp",
+      returnRegister: "ra",
+      arguments: ["a0", "a1", "a2", "a3"],
+      results: ["v0", "v1"],
+      saved: ["s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7", "gp", "fp"],
+      returnAddress: layout.text.end - 4,
+    },
+    decode,
+    originDirective: (address) => `${contains(layout.kernelText, address) ? ".ktext" : ".text"} ${hex(address, 8)}`,
+    unitDirective: ".byte",
+    lexer: MIPS_LEXER,
+    get instructions() {
+      help ??= instructionHelp();
+      return help;
+    },
+    directives: DIRECTIVES,
+  };
+}
+
+function regionsOf(layout: MemoryLayout): MemoryRegion[] {
+  const { data, dataBase, externBase, heapBase, stack } = layout;
+  const region = (name: string, { start, end }: AddressRange): MemoryRegion => ({ name, start, size: end - start });
+  // Where the heap and the stack grow towards each other in one range, each is shown half of it.
+  const shared = stack.start === heapBase;
+  const heapEnd = shared ? (heapBase + data.end) / 2 : data.end;
+  return [
+    region("text", layout.text),
+    region("extern", { start: externBase, end: externBase < dataBase ? dataBase : heapBase }),
+    region("data", { start: dataBase, end: externBase < dataBase ? heapBase : externBase }),
+    region("heap", { start: heapBase, end: heapEnd }),
+    region("stack", { start: shared ? heapEnd : stack.start, end: stack.end }),
+    region("kernel text", layout.kernelText),
+    region("kernel data", layout.kernelData),
+    region("devices", layout.devices),
+  ].sort((a, b) => a.start - b.start);
+}

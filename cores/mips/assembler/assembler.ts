@@ -1,0 +1,234 @@
+import type { LineAssembler, Pass } from "../../asm/assemble.ts";
+import { SourceError, startOf } from "../../asm/diagnostics.ts";
+import { constant } from "../../asm/expression.ts";
+import { writtenName } from "../../asm/symbols.ts";
+import { type Line, splitAt, type Token } from "../../asm/tokens.ts";
+import { normalisePath } from "../../files.ts";
+import { describe, EXTENDED_HINT, missingDotHint, unknownDirectiveHint, unknownInstructionError } from "./advice.ts";
+import { Context } from "./context.ts";
+import { countOf, isListDirective, type ListDirective, storeList } from "./data.ts";
+import { ANNOTATIONS, DIRECTIVE_NAMES, DIRECTIVE_SYNONYMS } from "./directives.ts";
+import { warnOfEncoding } from "./encoding.ts";
+import { readExpressions } from "./expressions.ts";
+import { formTable, isMnemonic, matchForm } from "./forms.ts";
+import { assembleInstruction } from "./instruction.ts";
+import type { Item } from "./item.ts";
+import { warnOfMarsFaults } from "./mars-faults.ts";
+import { operandError } from "./operand-advice.ts";
+import { checkItems, Preprocessor } from "./preprocessor.ts";
+import { isIdentifier, itemOf, readItems } from "./read-items.ts";
+import type { AssemblerSettings } from "./settings.ts";
+
+/** Sorts each line into labels, a directive, a macro call, more of a list, or an instruction. */
+export class MipsAssembler implements LineAssembler {
+  readonly context: Context;
+  private preprocessor: Preprocessor;
+  private readonly filesToLink: string[];
+  /** The directive whose list a line of bare values carries on. */
+  private list: ListDirective = ".word";
+  private externAddress: number;
+
+  constructor(pass: Pass, settings: AssemblerSettings) {
+    this.context = new Context(pass, settings);
+    this.preprocessor = new Preprocessor(this.context);
+    this.externAddress = this.context.layout.externBase;
+    const [main] = pass.sources.opened.values();
+    this.filesToLink = [...new Set(settings.link.map(normalisePath))].filter((path) => path !== main.path);
+    warnOfEncoding(this.context, main);
+  }
+
+  line(written: Line): void {
+    const line = this.preprocessor.process(written);
+    if (!line) return;
+    if (this.context.extended && line.some(({ text }) => text === ";")) {
+      const statements = splitAt(line, ";").filter((part) => part.length > 0 && part.length < line.length);
+      if (statements.length === 0) throw new SourceError(line[0], "this line has no complete statement");
+      this.context.pass.lines.insert("repeat", ";", statements, line[0]);
+      return;
+    }
+    let start = this.defineLabels(line);
+    while (line[start]?.text === ",") start++;
+    if (start < line.length) this.statement(line, start);
+  }
+
+  /** Ends one file, and begins the next if there is one. */
+  finish(): void {
+    const { pass, labels, sections, extended } = this.context;
+    pass.attempt(() => this.preprocessor.finish());
+    labels.endFile(!extended);
+    for (let name = this.filesToLink.shift(); name !== undefined; name = this.filesToLink.shift()) {
+      const path = name;
+      let started = false;
+      pass.attempt(() => {
+        const file = pass.lines.include(path, startOf(""));
+        warnOfEncoding(this.context, file);
+        started = file.lines.length > 0;
+      });
+      if (!started) continue;
+      labels.beginFile();
+      sections.beginFile();
+      this.preprocessor = new Preprocessor(this.context);
+      this.list = ".word";
+      return;
+    }
+    this.context.applyPatches();
+    labels.publish();
+  }
+
+  /** Returns how many tokens they took. */
+  private defineLabels(line: Line): number {
+    let at = 0;
+    for (; line[at + 1]?.text === ":" && itemOf(line[at]).kind === "name"; at += 2) this.defineLabel(line[at]);
+    if (at > 2 && !this.context.extended) {
+      throw new SourceError(line[2], "MARS allows one label on a line", `give each its own line; ${EXTENDED_HINT}`);
+    }
+    return at;
+  }
+
+  private defineLabel(name: Token): void {
+    this.context.labels.scope.define(name.text, "label", this.context.sections.label(), name);
+  }
+
+  private statement(line: Line, start: number): void {
+    const first = line[start];
+    const { extended, sections, settings } = this.context;
+    const name = first.text.toLowerCase();
+    const forms = formTable(settings.dialect).get(name);
+    if (this.preprocessor.macros.has(first.text)) this.preprocessor.call(first, line.slice(start + 1));
+    else if (name[0] === "." && first.kind === "name") this.directive(line, start);
+    else if (extended && line[start + 1]?.text === "=") this.defineConstant(line, start);
+    else if (sections.inData) this.continueList(line, start);
+    else if (forms) {
+      const operands = this.read(line, start + 1);
+      const form = matchForm(forms, operands, settings.dialect);
+      if (!form) throw operandError(first, forms, operands, !extended && this.fitsExtended(name, line, start + 1));
+      assembleInstruction(this.context, first, form, operands);
+    } else {
+      const [item, ...operands] = readItems(line, start);
+      // Most likely a label that lacks its colon. Defining it saves an error at each use.
+      if (item.kind === "name" && operands.length === 0 && !this.context.labels.find(first.text))
+        this.defineLabel(first);
+      checkItems([item, ...operands], line);
+      throw unknownInstructionError(item, operands, this.preprocessor.macros.names());
+    }
+  }
+
+  private read(line: Line, start: number): Item[] {
+    const { extended, labels } = this.context;
+    const items = extended ? readExpressions(line.slice(start), labels) : readItems(line, start);
+    checkItems(items, line);
+    warnOfMarsFaults(this.context, items);
+    return items;
+  }
+
+  private fitsExtended(name: string, line: Line, start: number): boolean {
+    try {
+      const operands = readExpressions(line.slice(start), this.context.labels);
+      const typo = operands.some(({ kind, token }) => kind === "name" && !this.context.labels.find(token.text));
+      return !typo && matchForm(formTable("extended").get(name) ?? [], operands, "extended") !== undefined;
+    } catch (error) {
+      if (error instanceof SourceError) return false;
+      throw error;
+    }
+  }
+
+  private defineConstant(line: Line, start: number): void {
+    const name = itemOf(line[start]);
+    const [item, extra] = this.read(line, start + 2);
+    const value = item?.kind === "name" ? this.context.labels.find(item.token.text)?.value.number : item?.value;
+    if (name.kind !== "name") throw new SourceError(name.token, `${describe(name)} cannot be given a value`);
+    if (value === undefined || extra || item.late || (item.kind !== "name" && item.kind !== "integer")) {
+      throw new SourceError(line[start + 1], "`=` takes one whole number, made of what is defined above it");
+    }
+    this.context.labels.scope.define(name.token.text, "variable", constant(value), name.token);
+  }
+
+  private continueList(line: Line, start: number): void {
+    const first = itemOf(line[start]);
+    const instruction = first.kind === "name" && isMnemonic(first.token.text);
+    const items = this.read(line, start);
+    if (instruction || ["register", "fpu", "parameter", "(", ")", ":"].includes(items[0].kind)) {
+      const what = instruction ? "an instruction in a data segment" : "a line that starts like this";
+      this.context.warn(first.token, `MARS drops ${what}`, "instructions belong after `.text`");
+      return;
+    }
+    const dot = missingDotHint(first.token.text);
+    try {
+      storeList(this.context, this.list, items, true);
+    } catch (error) {
+      if (!(error instanceof SourceError) || first.kind !== "name" || (!dot && items[1]?.kind !== "directive"))
+        throw error;
+      const name = writtenName(first.token.text);
+      throw new SourceError(
+        first.token,
+        `\`${name}\` is not a directive`,
+        dot ?? `a label needs a colon: \`${name}:\``,
+      );
+    }
+  }
+
+  private directive(line: Line, start: number): void {
+    const { context } = this;
+    const token = line[start];
+    const written = token.text.toLowerCase();
+    if (context.extended && ANNOTATIONS.has(written)) return;
+    const name = (context.extended && DIRECTIVE_SYNONYMS.get(written)) || written;
+    const items = this.read(line, start + 1);
+    if (name === ".text" || name === ".data" || name === ".ktext" || name === ".kdata") {
+      const address = items[0]?.kind === "integer" && !items[0].late ? items[0].value : undefined;
+      const ignored = items[address === undefined ? 0 : 1];
+      context.sections.select(name, address);
+      if (ignored) context.warn(ignored.token, `MARS drops the rest of a \`${name}\` line`, "move it to the next line");
+    } else if (name === ".globl") this.declareGlobals(token, items);
+    else if (name === ".extern") this.declareExternal(token, items);
+    else if (name === ".space" || name === ".align" || isListDirective(name)) this.dataDirective(name, token, items);
+    else if (name === ".set") context.warnLikeMars(token, "MARS ignores `.set`");
+    else if (DIRECTIVE_NAMES.has(name)) throw new SourceError(token, `\`${name}\` must start its line`);
+    else
+      context.warnLikeMars(token, `MARS ignores this line, as it has no \`${token.text}\``, unknownDirectiveHint(name));
+  }
+
+  private dataDirective(name: ListDirective | ".space" | ".align", token: Token, items: readonly Item[]): void {
+    const { sections, extended } = this.context;
+    if (!sections.inData && !extended) {
+      throw new SourceError(token, `\`${name}\` cannot stand among the instructions`, "put `.data` on a line above it");
+    }
+    if (isListDirective(name)) {
+      this.list = name;
+      storeList(this.context, name, items, false);
+      return;
+    }
+    if (items.length > 1) {
+      const hint = items.some(({ token: { text } }) => /^[+-]/.test(text)) ? EXTENDED_HINT : undefined;
+      throw new SourceError(items[1].token, `\`${name}\` takes one number`, hint);
+    }
+    const number = countOf(
+      items[0],
+      token,
+      name === ".space" ? "the size of a `.space`" : "the power of 2 to align to",
+    );
+    if (name === ".space") sections.reserve(number, token);
+    else if (number === 0) sections.autoAlign = false;
+    else sections.align(2 ** Math.min(number, 31), token);
+  }
+
+  private declareGlobals(directive: Token, items: readonly Item[]): void {
+    if (items.length === 0) throw new SourceError(directive, "`.globl` needs a label, as in `.globl main`");
+    for (const item of items) {
+      if (this.context.extended ? item.kind !== "name" : !isIdentifier(item)) {
+        const hint =
+          item.kind === "name" ? "MARS takes this name for an instruction here; rename the label" : undefined;
+        throw new SourceError(item.token, `\`.globl\` takes labels, not ${describe(item)}`, hint);
+      }
+      this.context.labels.declareGlobal(item.token);
+    }
+  }
+
+  private declareExternal(directive: Token, items: readonly Item[]): void {
+    if (items.length !== 2) throw new SourceError(directive, "`.extern` takes a label and its size in bytes");
+    const size = countOf(items[1], directive, "the size of an `.extern`");
+    if (this.context.labels.defineExternal(items[0].token, this.externAddress)) {
+      this.externAddress = (this.externAddress + size) >>> 0;
+    }
+  }
+}

@@ -1,0 +1,94 @@
+import { type Diagnostics, type Place, SourceError } from "../../asm/diagnostics.ts";
+import { type SymbolEntry, Symbols, writtenName } from "../../asm/symbols.ts";
+import type { Token } from "../../asm/tokens.ts";
+import { undefinedNameHint } from "./advice.ts";
+import type { Item } from "./item.ts";
+
+/** Every file has its own labels, and falls back on the global ones. */
+export class Labels {
+  readonly globals = new Map<string, SymbolEntry>();
+  /** Those of the file that is being assembled. */
+  scope: Symbols;
+  private readonly scopes: Symbols[];
+  private readonly diagnostics: Diagnostics;
+  private declared: Token[] = [];
+
+  /** `main` holds the first file's labels, and in the end all that the user can name. */
+  constructor(main: Symbols, diagnostics: Diagnostics) {
+    this.scope = main;
+    this.scopes = [main];
+    this.diagnostics = diagnostics;
+  }
+
+  beginFile(): void {
+    this.scope = new Symbols(false, this.diagnostics);
+    this.scopes.push(this.scope);
+  }
+
+  declareGlobal(name: Token): void {
+    this.declared.push(name);
+  }
+
+  /** False if the name is already global, which is no fault. */
+  defineExternal(place: Token, address: number): boolean {
+    if (this.globals.has(place.text)) return false;
+    const value = { number: address, known: true, usesLabel: true };
+    this.globals.set(place.text, { name: place.text, kind: "label", value, place });
+    return true;
+  }
+
+  /** With `strict`, a `.globl` must stand once, in the file that has the label. */
+  endFile(strict: boolean): void {
+    for (const name of this.declared) {
+      const entry = this.scope.defined(name.text);
+      const earlier = this.globals.get(name.text);
+      if (entry && !earlier) this.globals.set(name.text, entry);
+      else if (entry && earlier && earlier !== entry) {
+        const { line, file } = earlier.place;
+        this.diagnostics.error(name, `\`${name.text}\` is already global, from line ${line} of ${file}`);
+      } else if (strict && entry) this.diagnostics.error(name, `\`${name.text}\` is declared \`.globl\` twice`);
+      else if (strict) {
+        const message = `\`${writtenName(name.text)}\` is declared \`.globl\`, but this file has no such label`;
+        this.diagnostics.error(name, message, `write \`${writtenName(name.text)}:\` at the place that it names`);
+      }
+    }
+    this.declared = [];
+  }
+
+  find(name: string, scope = this.scope): SymbolEntry | undefined {
+    return scope.defined(name) ?? this.globals.get(name);
+  }
+
+  /** An undefined name is reported, and gives nothing. */
+  valueOf(item: Item, scope: Symbols): number | undefined {
+    if (item.kind !== "name") return item.late ? item.late() : item.value;
+    const entry = this.find(item.token.text, scope);
+    if (!entry) this.reportUndefined(item.token, scope);
+    return entry?.value.number;
+  }
+
+  /** For an expression, which has no use for a missing value. */
+  require(name: Token, scope: Symbols): SymbolEntry {
+    const entry = this.find(name.text, scope);
+    if (entry) return entry;
+    this.reportUndefined(name, scope);
+    throw new SourceError(name, `\`${writtenName(name.text)}\` is not defined`);
+  }
+
+  /** Adds the other files' labels to the first file's, where their names are free. */
+  publish(): void {
+    const [main, ...others] = this.scopes;
+    for (const { name, kind, value, place } of [...this.globals.values(), ...others.flatMap((s) => s.visible())]) {
+      if (!main.defined(name)) main.define(name, kind, value, place);
+    }
+  }
+
+  private reportUndefined(place: Place, scope: Symbols): void {
+    const name = writtenName(place.text);
+    this.diagnostics.error(place, `\`${name}\` is not defined`, () => {
+      const hidden = this.scopes.map((other) => other.defined(name)).find(Boolean);
+      if (hidden) return `${hidden.place.file} has this label, but needs \`.globl ${name}\` to share it`;
+      return undefinedNameHint(name, [...scope.visible().map((entry) => entry.name), ...this.globals.keys()]);
+    });
+  }
+}

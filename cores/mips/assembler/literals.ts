@@ -1,0 +1,70 @@
+import { Lexer } from "../../asm/tokens.ts";
+
+/** A sign is always a token of its own here, because `.eqv` and macros can put a number after it later. */
+export const MIPS_LEXER = new Lexer([
+  ["symbol", /[,():]/],
+  ["comment", /#.*/s],
+  ["string", /"[^"\\]*(?:\\.?[^"\\]*)*"?/],
+  ["number", /'(?:\\[0-7]{3}|\\.|[^'\\])'|(?:\d+(?:\.\d*)?|\.\d+)e[+-]\d[\w.]*|\.?\d[\w.$]*/],
+  ["name", /[%a-z_.$\u00c0-\u167f\u1e00-\u1fff\u3040-\ud7ff][\w.$\u00c0-\u167f\u1e00-\u1fff\u3040-\ud7ff]*/],
+  ["symbol", /<<|>>>?|[<>=!]=|&&|\|\||\/\//],
+]);
+
+const ESCAPES: Readonly<Record<string, string>> = {
+  n: "\n",
+  t: "\t",
+  r: "\r",
+  b: "\b",
+  f: "\f",
+  0: "\0",
+  "\\": "\\",
+  "'": "'",
+  '"': '"',
+};
+
+/** As a signed 32-bit number. The rules are those of Java's `Integer.decode`, and MARS's two additions to it. */
+export function parseInteger(text: string): number | undefined {
+  if (text[0] === "'") return parseCharacter(text.slice(1, -1));
+  if (/^-?[1-9]\d{0,8}$|^0$/.test(text)) return Number(text);
+  const parts = /^([+-]?)(?:0x([\da-f]+)|0([0-7]+)|(0|[1-9]\d*))$/i.exec(text);
+  if (parts) {
+    const [, sign, hex, octal, decimal] = parts;
+    const value = Number.parseInt(sign + (hex ?? octal ?? decimal), hex ? 16 : octal ? 8 : 10);
+    if (value === (value | 0) || (!sign && hex?.length === 8)) return value | 0;
+  }
+  if (!/^\d+$/.test(text)) return undefined;
+  let wrapped = 0;
+  for (const digit of text) wrapped = (wrapped * 10 + Number(digit)) | 0;
+  return wrapped;
+}
+
+function parseCharacter(inner: string): number | undefined {
+  if (inner.length === 1) return inner.charCodeAt(0);
+  if (inner.length === 2) return ESCAPES[inner[1]]?.charCodeAt(0);
+  const code = Number.parseInt(inner.slice(1), 8);
+  return code <= 0xff ? code : undefined;
+}
+
+/** What Java's `Double.parseDouble` takes, less its hexadecimal form. */
+export function parseReal(text: string): number | undefined {
+  const valid = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?[fd]?$/i.test(text) || /^(?:NaN|Infinity)$/.test(text);
+  return valid ? Number.parseFloat(text) : undefined;
+}
+
+/** The characters of a string token. `warn` hears of whatever MARS loses without a word. */
+export function parseString(text: string, warn: (message: string, hint: string) => void): string {
+  const body = text.slice(1, -1);
+  if (!isClosed(text)) warn("this string has no closing quote, so its last character is lost", 'end it with `"`');
+  const wide = /[^\0-\xff]/u.exec(body)?.[0];
+  if (wide) warn(`only the low byte of \`${wide}\` is stored`, "a string holds one byte for each character");
+  return body.replace(/\\(.?)/gs, (written, letter: string) => {
+    if (!ESCAPES[letter]) warn(`\`${written}\` is no escape, so its backslash is dropped`, "`\\\\` is a backslash");
+    return ESCAPES[letter] ?? letter;
+  });
+}
+
+function isClosed(text: string): boolean {
+  let at = 1;
+  while (at < text.length - 1) at += text[at] === "\\" ? 2 : 1;
+  return at === text.length - 1 && text[at] === '"';
+}
