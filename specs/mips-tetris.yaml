@@ -1,0 +1,226 @@
+# yaml-language-server: $schema=schema.json
+version: 1
+title: MIPS Tetris
+description: A course project in MIPS assembly, after the design of HKUST COMP2611. The host only draws and plays sounds.
+machine: mips
+program: ../games/mips-tetris/tetris.s
+options: { host: tetris }
+
+# The game reads one key in each 50 ms turn, and the keyboard has no queue.
+controls:
+  left: { key: a, hold: 60 }
+  right: { key: d, hold: 60 }
+  down: { key: s, hold: 60 }
+  rotate: { key: w, hold: 60 }
+  pause: { key: p, hold: 60 }
+
+# O is a square of the falling block, X a fixed one, and = the floor.
+legend:
+  O: { min: 16 }
+  X: { min: 1, max: 7 }
+  "=": { oneOf: [8] }
+
+sequences:
+  # With gravity paused only the keys move the block, so nothing depends on timing.
+  start paused:
+    - run: { ms: 100 }
+    - press: pause
+  # A block appears in row 1, so it is fixed on the floor by the 21st press.
+  drop:
+    - press: { key: down, times: 21 }
+  # Two flat I blocks fill columns 0 to 7 of the lowest free row.
+  eight squares:
+    - press: { key: left, times: 3 }
+    - press: { key: down, times: "${presses}" }
+    - press: right
+    - press: { key: down, times: "${presses}" }
+
+# Block ids: 0 I, 1 J, 2 L, 3 O, 4 S, 5 T, 6 Z.
+scenarios:
+  - name: starts with an empty field, a floor and music
+    tags: [rules]
+    steps:
+      - run: { ms: 100 }
+      - expect:
+          status: running
+          text: SCORE 0
+          sounds: [music]
+          cells: [{ count: { X: 0, O: 4 } }, { at: [0, 22], grid: "==========" }]
+          memory: { matrix_size: { word: [10, 23] }, basic_matrix_bitmap: { byte: 0, count: 220 } }
+
+  - name: ${block} starts in its own column
+    tags: [rules]
+    options: { blocks: ["${id}"] }
+    cases:
+      - { block: I, id: 0, upper: "..........", lower: "...OOOO..." }
+      - { block: J, id: 1, upper: "....O.....", lower: "....OOO..." }
+      - { block: L, id: 2, upper: ".....O....", lower: "...OOO...." }
+      - { block: O, id: 3, upper: "....OO....", lower: "....OO...." }
+      - { block: S, id: 4, upper: ".....OO...", lower: "....OO...." }
+      - { block: T, id: 5, upper: ".....O....", lower: "....OOO..." }
+      - { block: Z, id: 6, upper: ".....OO...", lower: "......OO.." }
+    steps:
+      - do: start paused
+      - press: down
+      - expect: { cells: { at: [0, 1], grid: "${upper}\n${lower}" } }
+
+  - name: moves left, right and down, with a sound
+    tags: [rules]
+    options: { blocks: [5] }
+    steps:
+      - do: start paused
+      - expect: { sounds: [key] }
+      - press: left
+      - expect: { sounds: [key], cells: { grid: "....O.....\n...OOO....\n.........." } }
+      - press: [right, right, down]
+      - expect:
+          cells: { grid: "..........\n......O...\n.....OOO.." }
+          memory: { block_x_loc: { word: 6 }, block_y_loc: { word: 2 } }
+
+  - name: stops at both walls
+    tags: [rules]
+    options: { blocks: [0] }
+    steps:
+      - do: start paused
+      - press: [down, down]
+      - press: { key: left, times: 6 }
+      - expect: { cells: { at: [0, 3], grid: "OOOO......" }, memory: { block_x_loc: { word: 1 } } }
+      - press: { key: right, times: 9 }
+      - expect: { cells: { at: [0, 3], grid: "......OOOO" }, memory: { block_x_loc: { word: 7 } } }
+
+  - name: rotates through four modes and back
+    tags: [rules]
+    options: { blocks: [5] }
+    steps:
+      - do: start paused
+      - press: down
+      - repeat:
+          cases:
+            - { mode: 1, shape: ".O.\nOO.\n.O." }
+            - { mode: 2, shape: "...\nOOO\n.O." }
+            - { mode: 3, shape: ".O.\n.OO\n.O." }
+            - { mode: 0, shape: "...\n.O.\nOOO" }
+          steps:
+            - press: rotate
+            - expect: { cells: { at: [4, 0], grid: "${shape}" }, memory: { block_mode: { word: "${mode}" } } }
+
+  - name: does not rotate through the ceiling or a wall
+    tags: [rules]
+    options: { blocks: [0] }
+    steps:
+      - do: start paused
+      - press: rotate
+      - expect: { memory: { block_mode: { word: 0 } } }
+      - press: [down, rotate, left, left, left, left, rotate]
+      - expect: { cells: { grid: "O.\nO.\nO.\nO.\n.." }, memory: { block_mode: { word: 1 } } }
+
+  - name: falls about a row a second
+    tags: [rules]
+    steps:
+      - run: { ms: 500 }
+      - expect: { memory: { block_y_loc: { word: 1 } } }
+      - run: { ms: 5000 }
+      - expect: { memory: { block_y_loc: { word: { min: 5, max: 7 } } } }
+
+  - name: pause stops gravity until it is pressed again
+    tags: [rules]
+    steps:
+      - do: start paused
+      - remember: paused
+      - run: { ms: 5000 }
+      - expect: { cells: { like: paused }, memory: { game_pause: { word: 1 }, block_y_loc: { word: 1 } } }
+      - press: pause
+      - run: { until: { memory: { block_y_loc: { word: 2 } } }, ms: 1500 }
+
+  - name: lands on the floor and on other blocks
+    tags: [rules]
+    options: { blocks: [3, 0, 5] }
+    steps:
+      - do: start paused
+      - do: drop
+      - press: { key: down, times: 19 }
+      - expect:
+          cells:
+            at: [0, 18]
+            grid: &stack |
+              ..........
+              ...####...
+              ....##....
+              ....##....
+              ##########
+          memory:
+            basic_matrix_bitmap + 180: { grid: *stack }
+            current_block_id: { word: 5 }
+
+  - name: does not move sideways into a fixed block
+    tags: [rules]
+    options: { blocks: [3, 3] }
+    steps:
+      - do: start paused
+      - do: drop
+      - press: [left, left]
+      - press: { key: down, times: 20 }
+      - press: right
+      - expect: { cells: { at: [0, 20], grid: "..OOXX....\n..OOXX...." } }
+
+  - name: clears a full row, scores, and moves the rest down
+    tags: [rules]
+    options: { blocks: [0, 0, 3, 5] }
+    steps:
+      - do: start paused
+      - do: { sequence: eight squares, with: { presses: 21 } }
+      - expect: { text: SCORE 0, sounds: { never: [row] } }
+      - press: { key: right, times: 4 }
+      - do: drop
+      - expect:
+          text: SCORE 1
+          cells: { at: [0, 20], grid: "..........\n........XX\n==========" }
+          memory: { basic_matrix_bitmap + 200: { grid: "..........\n........##\n##########" } }
+
+  - name: clears two rows at once
+    tags: [rules]
+    options: { blocks: [0, 0, 0, 0, 3, 5] }
+    steps:
+      - do: start paused
+      - do: { sequence: eight squares, with: { presses: 21 } }
+      - do: { sequence: eight squares, with: { presses: 20 } }
+      - press: { key: right, times: 4 }
+      - do: drop
+      - expect:
+          text: SCORE 2
+          cells: { count: { X: 0 } }
+          memory: { basic_matrix_bitmap: { byte: 0, count: 220 } }
+
+  - name: ends when a block has no room to appear
+    tags: [rules]
+    options: { blocks: [3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3] }
+    steps:
+      - do: start paused
+      # Eleven squares reach the top after 21 + 19 + ... + 1 presses.
+      - press: { key: down, times: 121 }
+      - expect: { status: running, not: { text: GAME OVER } }
+      - press: down
+      - run: { until: { status: exited }, ms: 1000 }
+      - expect: { text: GAME OVER, sounds: [loss], exitCode: 0, memory: { game_status: { word: 1 } } }
+
+  - name: calls the host in the course's order for a cleared row
+    options: { blocks: [0, 0, 3, 5] }
+    steps:
+      - do: start paused
+      - do: { sequence: eight squares, with: { presses: 21 } }
+      - press: { key: right, times: 4 }
+      - press: { key: down, times: 20 }
+      - expect: { calls: [100] }
+      - press: down
+      - expect:
+          sounds: [key, row]
+          calls:
+            among: [102, 103, 104, 105, 107]
+            equals: [[102, 1, 0], [105, 8, 21, 0], [107, 21], [102, 2, 0], 103, [104, 5, 1, 0]]
+
+  - name: gravity acts on every 20th turn of 50 ms
+    steps:
+      - run: { ms: 9925 }
+      - expect: { memory: { block_y_loc: { word: 10 } } }
+      - run: { ms: 75 }
+      - expect: { memory: { block_y_loc: { word: 11 } } }
