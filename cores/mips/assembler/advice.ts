@@ -67,7 +67,7 @@ function badSymbol(token: Token, line: Line): [string, string?] {
 export function registerHint(name: string): string | undefined {
   const bare = name.replace(/^\$/, "").toLowerCase();
   if (bare === "hi" || bare === "lo") return `\`mf${bare} $t0\` copies ${bare} to a register`;
-  if (bare === "s8") return `MARS calls it \`$fp\`; ${EXTENDED_HINT}`;
+  if (bare === "s8") return "MARS calls it `$fp`";
   const names: readonly string[] = REGISTER_NAMES;
   const meant = [bare, bare.replace(/o$/, "0").replace(/[li]$/, "1")].find((guess) => names.includes(guess));
   if (meant ?? /^f(?:[12]?\d|3[01])$/.test(bare)) return `did you mean \`$${meant ?? bare}\`?`;

@@ -202,11 +202,7 @@ export class MipsAssembler implements LineAssembler {
       const hint = items.some(({ token: { text } }) => /^[+-]/.test(text)) ? EXTENDED_HINT : undefined;
       throw new SourceError(items[1].token, `\`${name}\` takes one number`, hint);
     }
-    const number = countOf(
-      items[0],
-      token,
-      name === ".space" ? "the size of a `.space`" : "the power of 2 to align to",
-    );
+    const number = countOf(items[0], token, name === ".space" ? "the size of a `.space`" : "the n of `.align n`");
     if (name === ".space") sections.reserve(number, token);
     else if (number === 0) sections.autoAlign = false;
     else sections.align(2 ** Math.min(number, 31), token);

@@ -43,7 +43,7 @@ export function storeList(
 export function countOf(item: Item | undefined, place: Place, what: string, least = 0): number {
   if (item?.kind === "integer" && !item.late && item.value >= least) return item.value;
   const message = `${what} must be a whole number, ${least} or more`;
-  if (!item) throw new SourceError(place, `${what} is missing`);
+  if (!item) throw new SourceError(place, `${what} is missing`, `write a whole number, ${least} or more`);
   const hint = isLate(item) ? "a constant must be defined above its use, as in `.eqv SIZE 40`" : undefined;
   throw new SourceError(item.token, `${message}, not ${describe(item)}`, hint);
 }

@@ -29,7 +29,7 @@ const SIBLINGS: Partial<Record<Item["kind"], Readonly<Record<string, string>>>> 
     sltiu: "sltu", sll: "sllv", srl: "srlv", sra: "srav", li: "move", j: "jr", jal: "jalr",
   },
   integer: { move: "li", slt: "slti", sltu: "sltiu", sllv: "sll", srlv: "srl", srav: "sra" },
-  name: { li: "la", move: "la", jr: "j", jalr: "jal" },
+  name: { move: "la", jr: "j", jalr: "jal" },
   fpu: { add: "add.s", sub: "sub.s", mul: "mul.s", div: "div.s", move: "mov.s", lw: "l.s", sw: "s.s" },
 };
 
@@ -125,12 +125,16 @@ function explain({ name, accepted, found, expected }: Mismatch): Explanation {
     const hint = limited === "u5" ? "a register has 32 bits" : "load a larger number into a register with `li`";
     return [`\`${name}\` takes a number from ${least} to ${most}, not ${token.text}`, hint];
   }
-  return [`\`${name}\` takes ${wanted} here, not ${describe(found)}`, remedy(name, found, expected)];
+  const whole = kind === "real" ? wanted.replace("a number", "a whole number") : wanted;
+  return [`\`${name}\` takes ${whole} here, not ${describe(found)}`, remedy(name, found, expected)];
 }
 
 function remedy(name: string, { kind, token }: Item, expected: readonly Slot[]): string | undefined {
   const sibling = SIBLINGS[kind]?.[name];
-  const noun = { register: "a register", integer: "a number", name: "a label's address", fpu: "a float" };
+  const noun = { register: "a register", integer: "a number", name: "a label", fpu: "a float" };
+  if (name === "li" && kind === "name") {
+    return `use \`la\` for a label's address, \`lw\` for a variable, or \`.eqv ${token.text} 4\` above to name a number`;
+  }
   if (sibling) return `use \`${sibling}\` for ${noun[kind as keyof typeof noun]}`;
   if (kind === "string") return 'put the text in `.data`, as in `message: .asciiz "text"`, and use its label';
   if (kind === "parameter") return `\`${token.text}\` has a meaning only in a macro that has it as a parameter`;
