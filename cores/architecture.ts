@@ -1,4 +1,5 @@
 import type { Lexer } from "./asm/tokens.ts";
+import type { Options } from "./options.ts";
 
 export interface RegisterInfo {
   /** Lower case, with no sigil: "t0", "af'". */
@@ -57,6 +58,21 @@ export interface Instruction {
   fields: BitField[];
 }
 
+/** What an instruction asks of a five-stage datapath. */
+export interface Dataflow {
+  /** A `branch` is conditional. `none` passes through and uses nothing. */
+  kind: "compute" | "load" | "store" | "branch" | "jump" | "none";
+  /** The names of the registers that it reads as its first operand, and as its second or as the data to store. */
+  reads: readonly [readonly string[], readonly string[]];
+  writes: readonly string[];
+  /** A constant from the instruction goes into the ALU. */
+  immediate: boolean;
+  /** Of a branch: whether it goes, with the registers as they are before it. */
+  taken?(register: (name: string) => number): boolean;
+  /** Of a branch or jump: the next instruction runs either way. */
+  delaySlot: boolean;
+}
+
 /** An entry of the editor's help and completion. */
 export interface Help {
   name: string;
@@ -83,10 +99,12 @@ export interface Architecture {
     address: number,
     label?: (address: number) => string | undefined,
   ): Instruction;
+  /** Only for an instruction set that fits the five-stage pipeline. `options` are the machine's. */
+  dataflow?(peek: (address: number) => number, address: number, options: Options): Dataflow;
   /** The lines that make a disassembly starting at `address` assemble there. */
   originDirective(address: number): string;
   /** The directive that lays down single memory units. */
-  unitDirective?: string;
+  unitDirective: string;
   lexer: Lexer;
   instructions: readonly Help[];
   directives: readonly Help[];

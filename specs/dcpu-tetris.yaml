@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=schema.json
 version: 1
-title: Tetris
+title: DCPU-16 Tetris
 description: deNULL's design for the DCPU-16 of 0x10c. The screen is the board, and the keyboard is the clock.
 machine: dcpu16
 # The version is left to detection, so that a port to spec 1.7 runs here too.
@@ -56,8 +56,21 @@ sequences:
   # Lands the piece in `rows`, waits for `score`, and sweeps up what is left.
   score rows:
     - do: { sequence: land in rows, with: { rows: "${rows}" } }
-    - run: { until: { text: { at: [5, 2], equals: "${score}" }, cells: { at: [11, 0], size: [20, 4], count: { "#": 8 } } } }
-    - set: { memory: { 0x8000 + 7*32 + 11: { stride: 32, grid: "....................\n....................\n....................\n...................." } } }
+    - run:
+        {
+          until: { text: { at: [5, 2], equals: "${score}" }, cells: { at: [11, 0], size: [20, 4], count: { "#": 8 } } },
+        }
+    - set:
+        {
+          memory:
+            {
+              0x8000 + 7*32 + 11:
+                {
+                  stride: 32,
+                  grid: "....................\n....................\n....................\n....................",
+                },
+            },
+        }
 
   # One of the seven pieces is at the entry, in its own colour.
   rotation 0:

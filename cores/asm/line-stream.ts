@@ -82,7 +82,7 @@ export class LineStream {
   private nextInFrame(): Line | undefined {
     const frame = this.frames[this.frames.length - 1];
     for (let step = frame.lines.next(); !step.done; step = frame.lines.next()) {
-      this.sources.charge(step.value.length + 1, frame.from);
+      this.sources.chargeFor(step.value, frame.from);
       // Substituting an empty argument can leave a line with nothing on it.
       if (step.value.length > 0) return step.value;
     }

@@ -42,6 +42,13 @@ export class Sources {
     return file;
   }
 
+  /** One token may be a long text, so counting tokens alone would let a macro or a constant run away with it. */
+  chargeFor(line: Line, place: Place): void {
+    let work = 1;
+    for (const { text } of line) work += 1 + (text.length >> 3) * 2;
+    this.charge(work, place);
+  }
+
   /** Counts work against the limit that stops a macro or a repeat from running away. */
   charge(tokens: number, place: Place): void {
     this.tokens += tokens;

@@ -55,6 +55,7 @@ export function architectureOf(version: Version): Architecture {
       returnAddress: 0xffff,
     },
     decode: (peek, address, label) => disassemble(version, peek, address, label),
+    unitDirective: "DAT",
     originDirective: (address) => `ORG ${hex(address, 4)}`,
     lexer: LEXER,
     instructions: helpOf(version),

@@ -1,4 +1,7 @@
+import { bareAssembly, failedAssembly } from "../asm/assemble.ts";
+import { startOf } from "../asm/diagnostics.ts";
 import type { Assembly, Backend, Program, ProgramInput } from "../backend.ts";
+import { bytesOf, extensionOf } from "../files.ts";
 import { hex } from "../numerals.ts";
 import type { Options } from "../options.ts";
 import { mipsArchitecture } from "./architecture.ts";
@@ -32,7 +35,7 @@ export const mips: Backend = {
   id: "mips",
   title: "MIPS32 (MARS)",
   options: MIPS_OPTIONS,
-  extensions: [".s", ".mips"],
+  extensions: [".s", ".mips", ".bin"],
   template: TEMPLATE,
   recognise: (lines) => lines.filter((line) => TELLTALE.test(line)).length,
   build,
@@ -41,15 +44,18 @@ export const mips: Backend = {
 function build(input: ProgramInput, options: Options): Program {
   const layout = options.memoryLayout as LayoutName;
   const delaySlots = options.delaySlots as boolean;
-  const assembly = assembleMips(input, {
-    dialect: options.dialect as "mars" | "extended",
-    delaySlots,
-    startAtMain: options.startAtMain as boolean,
-    pseudoInstructions: options.pseudoInstructions as boolean,
-    warningsAreErrors: options.warningsAreErrors as boolean,
-    layout,
-    link: (options.link ?? []) as string[],
-  });
+  const assembly =
+    extensionOf(input.name) === ".bin"
+      ? loadTextImage(input, LAYOUTS[layout])
+      : assembleMips(input, {
+          dialect: options.dialect as "mars" | "extended",
+          delaySlots,
+          startAtMain: options.startAtMain as boolean,
+          pseudoInstructions: options.pseudoInstructions as boolean,
+          warningsAreErrors: options.warningsAreErrors as boolean,
+          layout,
+          link: (options.link ?? []) as string[],
+        });
   const { notes, ...hostSettings } = chooseHost(assembly, options, LAYOUTS[layout]);
   const settings: MipsSettings = {
     ...hostSettings,
@@ -93,6 +99,17 @@ function chooseHost(assembly: Assembly, options: Options, layout: MemoryLayout):
     notes.push(`bitmap display: ${shape} at ${hex(baseAddress, 8)}${fromComments ? ", from the comments" : ""}`);
   }
   return { host, bitmap, blocks: (options.blocks ?? []) as number[], notes };
+}
+
+/** Little-endian instruction words, as MARS's `dump .text Binary` writes them. */
+function loadTextImage({ name, content }: ProgramInput, { text }: MemoryLayout): Assembly & { entry: number } {
+  const data = bytesOf(content);
+  const fits = data.length > 0 && data.length % 4 === 0 && data.length <= text.end - text.start;
+  const problem = `${data.length} bytes are not a whole number of instructions that fit in the text segment`;
+  return {
+    ...(fits ? bareAssembly([{ address: text.start, data }]) : failedAssembly(startOf(name), problem)),
+    entry: text.start,
+  };
 }
 
 /** The text segment from its start, with zeros in any gaps. */

@@ -42,7 +42,7 @@ const FRAMES_PER_SECOND = 50;
 /** Keeps the fast loop's counter a small integer. */
 const LONGEST_BURST = 1 << 20;
 /** A key is one event with no queue behind it, so taps must be further apart than a game's turns of 50 ms. */
-const TAP_MS = 30;
+const TAP_MS = 60;
 
 /** MARS 4.5 as a machine: the CPU, its memory, the syscalls, the keyboard and one host. */
 export class MipsMachine implements Machine {

@@ -70,6 +70,7 @@ export const z80Architecture: Architecture = {
     returnAddress: 0x3c00,
   },
   decode: disassemble,
+  unitDirective: "db",
   originDirective: (address) => `  org ${dollarHex(address, 4)}`,
   lexer: z80Lexer,
   instructions: [...MNEMONICS].sort().map(instructionHelp),

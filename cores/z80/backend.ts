@@ -1,3 +1,4 @@
+import { bareAssembly } from "../asm/assemble.ts";
 import { diagnosticAt, startOf } from "../asm/diagnostics.ts";
 import type { Assembly, Backend, Program, ProgramInput } from "../backend.ts";
 import { baseName, bytesOf, extensionOf, pathBeside } from "../files.ts";
@@ -44,7 +45,7 @@ border: out (0feh),a
 export const spectrum: Backend = {
   id: "spectrum",
   title: "ZX Spectrum 48K",
-  extensions: EXTENSIONS,
+  extensions: [...EXTENSIONS, ".bin", ".rom"],
   template: TEMPLATE,
   options: {
     origin: {
@@ -74,7 +75,10 @@ export const spectrum: Backend = {
     } catch (error) {
       if (!(error instanceof Error && REFUSALS.some((kind) => error instanceof kind))) throw error;
       const hint = error instanceof LoadError ? error.hint : undefined;
-      return refused({ ...noSource(), diagnostics: [diagnosticAt("error", startOf(input.name), error.message, hint)] });
+      return refused({
+        ...bareAssembly(),
+        diagnostics: [diagnosticAt("error", startOf(input.name), error.message, hint)],
+      });
     }
   },
 };
@@ -99,7 +103,7 @@ function build(input: ProgramInput, options: Options): Program {
   switch (extensionOf(input.name)) {
     case ".rom":
       return programFrom(
-        noSource(),
+        bareAssembly(),
         loadFile({ kind: "snapshot", image: blankImage() }, { ...settings, rom: checkedRom(input.name, bytes) }),
       );
     case ".bin":
@@ -110,10 +114,15 @@ function build(input: ProgramInput, options: Options): Program {
           "set a lower `origin`",
         );
       }
-      return codeProgram(input.name, { ...noSource(), segments: [{ address: origin, data: bytes }] }, origin, settings);
+      return codeProgram(
+        input.name,
+        { ...bareAssembly(), segments: [{ address: origin, data: bytes }] },
+        origin,
+        settings,
+      );
   }
   const file = readSpectrumFile(input.name, bytes);
-  if (file) return programFrom(noSource(), loadFile(file, settings));
+  if (file) return programFrom(bareAssembly(), loadFile(file, settings));
   const { entry, ...assembly } = assembleZ80(input, { origin });
   return assembly.ok ? codeProgram(input.name, assembly, entry, settings) : refused(assembly);
 }
@@ -141,10 +150,6 @@ function programFrom(assembly: Assembly, { hardware, image, notes }: PowerOn): P
 function refused(assembly: Assembly): Program {
   const start = (): Promise<never> => Promise.reject(new Error("a program with errors cannot start"));
   return { ...assembly, ok: false, notes: [], architecture: z80Architecture, exporters: {}, start };
-}
-
-function noSource(): Assembly {
-  return { ok: true, diagnostics: [], symbols: {}, labels: [], segments: [], sourceMap: [], sources: {} };
 }
 
 /** Most ROM routines need BASIC's variables, which a blank machine lacks. */

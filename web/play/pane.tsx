@@ -133,8 +133,8 @@ function PaneConsole({ player }: { player: Player }): JSX.Element | null {
 
 /** Panes share a row in proportion to what each needs for a whole scale of about the same height. */
 function widthWanted({ width, height, margin }: Display): number {
-  const scale = Math.max(1, Math.round(330 / (height - 2 * (margin?.y ?? 0))));
-  return Math.min(540, (width - 2 * (margin?.x ?? 0)) * scale);
+  const scale = Math.max(1, Math.ceil(290 / (height - 2 * (margin?.y ?? 0))));
+  return Math.min(520, (width - 2 * (margin?.x ?? 0)) * scale) + 2;
 }
 
 function factsOf({ emulator: { machine, program } }: Player): string {

@@ -65,7 +65,6 @@ class Statements implements LineAssembler {
 
   line(line: Line): void {
     const { context } = this;
-    this.chargeForLength(line, line[0]);
     const written = new Cursor(line);
     for (const label of readLabels(written)) this.defineLabel(label);
     if (written.done) return;
@@ -97,15 +96,8 @@ class Statements implements LineAssembler {
     // The name that a line defines stays as it is.
     const kept = /^[#.]?(define|equ)$/i.test(name.text) && !cursor.done ? [cursor.next("a name")] : [];
     const tokens = substitute(cursor.rest(), ({ text }) => substitutions.get(text.toLowerCase()));
-    this.chargeForLength(tokens, name);
+    this.context.pass.sources.chargeFor(tokens, name);
     return new Cursor([...kept, ...tokens], name);
-  }
-
-  /** One token may be a long text, so counting tokens alone would let a macro or a constant run away with it. */
-  private chargeForLength(tokens: Line, place: Token): void {
-    let characters = 0;
-    for (const { text } of tokens) characters += text.length;
-    this.context.pass.sources.charge(Math.floor(characters / 4), place);
   }
 
   /** Takes the `equ` of `NAME equ value`. */

@@ -18,6 +18,7 @@ export class Screen implements Display {
   readonly width = COLUMNS * GLYPH_WIDTH + 2 * BORDER;
   readonly height = ROWS * GLYPH_HEIGHT + 2 * BORDER;
   readonly pixels = new Uint8ClampedArray(this.width * this.height * 4);
+  readonly margin = { x: BORDER - 1, y: BORDER - 1 };
   readonly grid: CellGrid = {
     columns: COLUMNS,
     rows: ROWS,

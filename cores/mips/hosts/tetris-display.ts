@@ -32,15 +32,7 @@ export class TetrisDisplay implements Display {
 
   update(): number {
     const game = this.game();
-    const look = [
-      game.field.join(""),
-      game.falling,
-      game.current,
-      game.next,
-      game.score,
-      game.over,
-      game.played,
-    ].join();
+    const look = [game.field.join(""), game.falling, game.current, game.next, game.score, game.over].join();
     if (look === this.shown) return this.changes;
     this.shown = look;
     if (!this.backdrop) {

@@ -2,15 +2,14 @@ import { type Box, blend, type Canvas } from "./canvas.ts";
 import { GLYPH_PITCH } from "./font.ts";
 import { COLUMNS, cellAt, EMPTY, FALLING, FLOOR, ROWS, squaresOf, type TetrisState } from "./tetris-state.ts";
 
-export const WIDTH = 320;
+export const WIDTH = 220;
 export const HEIGHT = 240;
 export const SQUARE = 10;
-export const FIELD: Box = { left: 110, top: 5, width: COLUMNS * SQUARE, height: ROWS * SQUARE };
-export const NEXT: Box = { left: 225, top: 14, width: 82, height: 66 };
-export const SCORE: Box = { left: 225, top: 90, width: 82, height: 50 };
-export const BANNER: Box = { left: 120, top: 88, width: 80, height: 52 };
-const KEYS: Box = { left: 225, top: 150, width: 82, height: 76 };
-const TALLY: Box = { left: 13, top: 62, width: 82, height: 164 };
+export const FIELD: Box = { left: 10, top: 5, width: COLUMNS * SQUARE, height: ROWS * SQUARE };
+export const NEXT: Box = { left: 125, top: 78, width: 82, height: 70 };
+export const SCORE: Box = { left: 125, top: 162, width: 82, height: 50 };
+export const BANNER: Box = { left: 20, top: 88, width: 80, height: 52 };
+const TITLE: Box = { left: 125, top: 26, width: 82, height: 32 };
 
 /** By block id. */
 const BLOCK_COLOURS = [0x2fd0e8, 0x4678f5, 0xff9330, 0xffd338, 0x4fd45f, 0xb160f2, 0xf5495c];
@@ -22,27 +21,14 @@ const LABEL = 0x96a3dc;
 const STONE = 0x525c86;
 /** The rows in which a block appears. */
 const ENTRY_ROWS = 2;
-const TALLY_PITCH = 20;
 
 /** Everything that never changes. */
 export function paintBackdrop(canvas: Canvas): void {
   paintWall(canvas);
   paintWell(canvas);
   paintTitle(canvas);
-  paintPanel(canvas, TALLY, "BLOCKS");
   paintPanel(canvas, NEXT, "NEXT");
   paintPanel(canvas, SCORE, "SCORE");
-  paintFrame(canvas, KEYS, EDGE);
-  BLOCK_COLOURS.forEach((_, id) => {
-    paintBlock(canvas, id, TALLY.left + 21, tallyMiddle(id), 6);
-  });
-  ["A left", "D right", "W rotate", "S down", "P pause"].forEach((line, index) => {
-    const top = KEYS.top + 6 + index * 13;
-    canvas.fill(KEYS.left + 11, top, 11, 12, blend(EDGE, NIGHT, 0.45));
-    canvas.fill(KEYS.left + 11, top, 11, 11, EDGE);
-    canvas.write(line[0], KEYS.left + 14, top + 2, WHITE);
-    canvas.write(line.slice(2), KEYS.left + 30, top + 2, LABEL);
-  });
 }
 
 export function paintGame(canvas: Canvas, game: TetrisState): void {
@@ -53,7 +39,7 @@ export function paintGame(canvas: Canvas, game: TetrisState): void {
     const [left, top] = [FIELD.left + (index % COLUMNS) * SQUARE, FIELD.top + Math.floor(index / COLUMNS) * SQUARE];
     paintSquare(canvas, left, top, SQUARE, game.over ? blend(colour, PANEL, 0.5) : colour);
   }
-  if (game.next >= 0) paintBlock(canvas, game.next, middleOf(NEXT), NEXT.top + 41, 14);
+  if (game.next >= 0) paintBlock(canvas, game.next, middleOf(NEXT), NEXT.top + 43, 14);
 
   const score = String(Math.min(game.score, 999_999)).padStart(4, "0");
   const scoreLeft = middleOf(SCORE) - (score.length * GLYPH_PITCH - 1);
@@ -65,11 +51,6 @@ export function paintGame(canvas: Canvas, game: TetrisState): void {
     WHITE,
     2,
   );
-
-  game.played.forEach((count, id) => {
-    const text = String(Math.min(count, 99_999)).padStart(5);
-    canvas.write(text, TALLY.left + 44, tallyMiddle(id) - 3, id === game.current ? WHITE : LABEL);
-  });
 
   if (!game.over) return;
   paintFrame(canvas, BANNER, BLOCK_COLOURS[6]);
@@ -108,13 +89,13 @@ function paintWell(canvas: Canvas): void {
 function paintTitle(canvas: Canvas): void {
   const colours = [6, 2, 3, 4, 0, 5].map((id) => BLOCK_COLOURS[id]);
   [..."TETRIS"].forEach((letter, index) => {
-    const left = TALLY.left + index * 14;
-    for (const bold of [0, 1]) canvas.write(letter, left + bold + 1, 34, NIGHT, 2);
-    for (const bold of [0, 1]) canvas.write(letter, left + bold, 33, blend(colours[index], NIGHT, 0.5), 2);
-    for (const bold of [0, 1]) canvas.write(letter, left + bold, 32, colours[index], 2);
+    const left = TITLE.left + index * 14;
+    for (const bold of [0, 1]) canvas.write(letter, left + bold + 1, TITLE.top + 16, NIGHT, 2);
+    for (const bold of [0, 1]) canvas.write(letter, left + bold, TITLE.top + 15, blend(colours[index], NIGHT, 0.5), 2);
+    for (const bold of [0, 1]) canvas.write(letter, left + bold, TITLE.top + 14, colours[index], 2);
   });
-  canvas.writeCentred("M I P S", middleOf(TALLY), 18, LABEL);
-  for (const left of [TALLY.left, TALLY.left + TALLY.width - 15]) canvas.fill(left, 21, 15, 1, EDGE);
+  canvas.writeCentred("M I P S", middleOf(TITLE), TITLE.top, LABEL);
+  for (const left of [TITLE.left, TITLE.left + TITLE.width - 15]) canvas.fill(left, TITLE.top + 3, 15, 1, EDGE);
 }
 
 function paintPanel(canvas: Canvas, box: Box, heading: string): void {
@@ -152,8 +133,4 @@ function paintSquare(canvas: Canvas, left: number, top: number, size: number, co
 
 function middleOf(box: Box): number {
   return box.left + box.width / 2;
-}
-
-function tallyMiddle(id: number): number {
-  return TALLY.top + 30 + id * TALLY_PITCH;
 }

@@ -42,8 +42,6 @@ export interface TetrisState {
   falling: number[];
   score: number;
   over: boolean;
-  /** How many of each block have been played. */
-  played: number[];
   /** The cycles of the syscalls behind the parts of the picture; -1 where there has been none. */
   drawnAt: { falling: number; next: number; score: number; over: number };
 }
@@ -57,14 +55,13 @@ export function emptyState(): TetrisState {
     falling: [],
     score: 0,
     over: false,
-    played: Array.from(BLOCK_NAMES, () => 0),
     drawnAt: { falling: -1, next: -1, score: -1, over: -1 },
   };
 }
 
 export function copyState(state: TetrisState): TetrisState {
-  const { field, fixedAt, falling, played, drawnAt } = state;
-  const lists = { field: [...field], fixedAt: [...fixedAt], falling: [...falling], played: [...played] };
+  const { field, fixedAt, falling, drawnAt } = state;
+  const lists = { field: [...field], fixedAt: [...fixedAt], falling: [...falling] };
   return { ...state, ...lists, drawnAt: { ...drawnAt } };
 }
 

@@ -96,7 +96,6 @@ export class TetrisHost implements Host {
     }
     game.current = game.next;
     game.next = this.deal();
-    game.played[game.current]++;
     game.drawnAt.next = guest.cycles;
     this.show(guest, START_X[game.current], START_Y, 0);
     guest.registers[Register.v0] = game.current;

@@ -85,7 +85,7 @@ export function applyDefines(line: Line, defines: ReadonlyMap<string, Line>, pas
   for (let depth = 0; result.some(({ text }) => defines.has(text)); depth++) {
     if (depth === MAX_DEFINE_DEPTH) throw new SourceError(line[0], "a `define` on this line expands to itself");
     result = substitute(result, ({ text }) => defines.get(text));
-    pass.sources.charge(result.length, line[0]);
+    pass.sources.chargeFor(result, line[0]);
   }
   return result;
 }

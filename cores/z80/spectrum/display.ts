@@ -28,6 +28,7 @@ export class SpectrumDisplay implements Display {
   readonly width = WIDTH;
   readonly height = HEIGHT;
   readonly pixels = new Uint8ClampedArray(WIDTH * HEIGHT * 4);
+  readonly margin = { x: 30, y: 22 };
   readonly grid: CellGrid;
 
   private readonly board: Board;
