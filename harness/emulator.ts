@@ -4,7 +4,9 @@ import { NO_FILES } from "../cores/files.ts";
 import type { Fault, Machine, Status } from "../cores/machine.ts";
 import { hex, unsigned } from "../cores/numerals.ts";
 import { didYouMean } from "../cores/suggest.ts";
+import { finish, type Slices } from "./debug/slices.ts";
 import { UsageError } from "./errors.ts";
+import { applyInput } from "./inputs.ts";
 import { buildOrThrow, type Job } from "./job.ts";
 import { keyNamed, registerNamed } from "./names.ts";
 import { type Observer, Observers } from "./observers.ts";
@@ -66,8 +68,12 @@ export class Emulator {
       machine.console.feed(job.stdin);
       machine.console.closed = true;
     }
-    const budget = typeof history === "object" ? history.megabytes * 2 ** 20 : history ? DEFAULT_HISTORY_BYTES : 0;
-    this.timeline = new Timeline(machine, budget);
+    const budget = !history ? 0 : typeof history === "object" ? history.megabytes * 2 ** 20 : DEFAULT_HISTORY_BYTES;
+    if (!(budget >= 0)) throw new UsageError("`history` is true, false, or { megabytes } with a number above 0");
+    this.timeline = new Timeline(machine, budget, (input) => {
+      this.observers.input();
+      applyInput(machine, input);
+    });
   }
 
   get cycles(): number {
@@ -140,7 +146,7 @@ export class Emulator {
     if (!this.machine.cpu) return this.run({ ms: 1 });
     if (this.status === "halted") return { reason: "halted" };
     const start = this.instructions;
-    this.observers.resumeAt = this.cycles;
+    this.resumeHere();
     const remove = this.observe({ stopsAt: () => this.instructions > start });
     const stop = this.runTo(this.cycles + STEP_LIMIT_SECONDS * this.machine.description.clockHz);
     remove();
@@ -155,6 +161,8 @@ export class Emulator {
       this.seek(Math.max(0, now - this.machine.description.clockHz / 1000));
       return now > 0;
     }
+    if (this.undoFault()) return true;
+    const comeBack = this.mark();
     let previous = -1;
     const execute = (): void => {
       previous = this.cycles;
@@ -164,34 +172,69 @@ export class Emulator {
       this.replay(from, to, { execute });
       to = from;
     }
-    this.seek(previous < 0 ? now : previous);
+    if (previous < 0) comeBack();
+    else this.seek(previous);
     return previous >= 0;
+  }
+
+  /** Goes back to just before a fault that took no time, which no cycle count can name. False if there is none. */
+  undoFault(): boolean {
+    if (this.status !== "faulted") return false;
+    finish(this.seeking(this.cycles, true));
+    return this.machine.status !== "faulted";
   }
 
   /** Goes to any cycle, past or future. The inputs that were given come again, until different ones are. */
   seek(cycles: number): void {
+    finish(this.seeking(cycles));
+  }
+
+  /** `seek` in slices. Cancelled, it stays where it has got to. */
+  *seeking(cycles: number, afresh = false): Slices<void> {
     if (!Number.isFinite(cycles) || cycles < 0) throw new UsageError(`cannot seek to cycle ${cycles}`);
     if (cycles < this.cycles) this.needHistory();
-    this.observers.only([], () => this.timeline.seek(Math.ceil(cycles)));
-    this.target = this.observers.resumeAt = this.cycles;
+    const slices = this.timeline.seek(Math.ceil(cycles), afresh);
+    while (!this.unseen([], () => slices.next().done)) yield;
   }
 
   /** Shows a stretch of the past to one observer alone, and ends at `to`. */
   replay(from: number, to: number, observer: Omit<Observer, "stopsAt">): void {
     this.seek(from);
-    this.timeline.bookmark();
-    this.observers.only([observer], () => this.timeline.advanceFully(to));
-    this.target = this.observers.resumeAt = this.cycles;
+    this.replayTo(to, observer);
   }
 
-  /** Shows one observer what the next cycles would bring with no input, and leaves everything as it was. */
-  speculate(cycles: number, observer: Observer): void {
+  /** Carries a replay on from the present. */
+  replayTo(to: number, observer: Omit<Observer, "stopsAt">): void {
+    this.unseen([observer], () => this.timeline.replayTo(to));
+  }
+
+  /** Returns the function that comes back to exactly this moment. No input may be given in between. */
+  mark(): () => void {
+    const [restore, { target }, { resumeAt }] = [this.timeline.mark(), this, this.observers];
+    return () => {
+      restore();
+      [this.target, this.observers.resumeAt, this.observers.stopped] = [target, resumeAt, false];
+    };
+  }
+
+  /** The next run gets past the present instruction, even if an observer would stop at it. */
+  resumeHere(): void {
+    this.observers.resumeAt = this.cycles;
+  }
+
+  /**
+   * Shows one observer what the next cycles would bring with no input, and leaves everything as it was.
+   * Returns how many would pass.
+   */
+  speculate(cycles: number, observer: Observer): number {
     const { machine, observers } = this;
-    const [before, resumeAt] = [machine.snapshot(), observers.resumeAt];
+    const [before, start, resumeAt] = [machine.snapshot(), machine.cycles, observers.resumeAt];
     observers.stopped = false;
-    observers.only([observer], () => machine.runUntil(machine.cycles + cycles));
+    observers.only([observer], () => machine.runUntil(start + cycles));
+    const passed = machine.cycles - start;
     machine.restore(before);
     [observers.resumeAt, observers.stopped] = [resumeAt, false];
+    return passed;
   }
 
   /** A second machine at power-on, with this one's inputs ahead of it. */
@@ -273,7 +316,16 @@ export class Emulator {
     return { width: display.width, height: display.height, pixels: display.pixels.slice() };
   }
 
-  private needHistory(): void {
+  /** Throws unless the past is kept. */
+  needHistory(): void {
     if (!this.timeline.keepsHistory) throw new UsageError("going back needs `history: true` at launch");
+  }
+
+  /** A move that only the given observers see, and after which budgets count from the new place. */
+  private unseen<Result>(observers: readonly Observer[], move: () => Result): Result {
+    this.observers.stopped = false;
+    const result = this.observers.only(observers, move);
+    this.target = this.observers.resumeAt = this.cycles;
+    return result;
   }
 }

@@ -8,6 +8,14 @@ import { backendOf } from "./machines.ts";
 
 export type { MachineEvent } from "../cores/events.ts";
 export type { Fault, Status } from "../cores/machine.ts";
+export type { Accesses, AccessMap } from "./debug/access-map.ts";
+export type { Breakpoint, Place } from "./debug/breakpoints.ts";
+export { type Cost, Debugger } from "./debug/debugger.ts";
+export type { Pause, StepSize } from "./debug/moves.ts";
+export type { Location } from "./debug/past.ts";
+export type { LineCost, Profile, RoutineCost } from "./debug/profile.ts";
+export type { Slices } from "./debug/slices.ts";
+export type { Cause } from "./debug/tripwire.ts";
 export type { Budget, Frame, Stop } from "./emulator.ts";
 export { SourceErrors, UsageError } from "./errors.ts";
 export { MACHINE_IDS as machines } from "./machines.ts";

@@ -13,6 +13,11 @@ export type Input =
 
 export type TimedInput = Input & { cycle: number };
 
+/** It reaches into the machine, as no keyboard could. */
+export function isEdit({ kind }: Input): boolean {
+  return kind !== "key" && kind !== "text" && kind !== "close";
+}
+
 export function applyInput(machine: Machine, input: Input): void {
   const { console, cpu } = machine;
   switch (input.kind) {

@@ -2,7 +2,7 @@ import type { Probe } from "../cores/cpu.ts";
 import type { MachineEvent } from "../cores/events.ts";
 import type { Machine } from "../cores/machine.ts";
 
-/** Watches a run. Only `event` is free; any of the others puts the CPU on its slower path. */
+/** Watches a run. Only `event` and `input` are free; any of the others puts the CPU on its slower path. */
 export interface Observer {
   /** Asked before each instruction, except the one that the last stop was at. True ends the run as a `breakpoint`. */
   stopsAt?(address: number): boolean;
@@ -11,6 +11,8 @@ export interface Observer {
   read?(address: number, size: number): void;
   write?(address: number, size: number): void;
   event?(event: MachineEvent): void;
+  /** A key, text or an edit is about to reach the machine. */
+  input?(): void;
 }
 
 /** Shares a machine's one probe and one listener among any number of observers. */
@@ -21,6 +23,7 @@ export class Observers implements Probe {
   resumeAt = -1;
   private readonly machine: Machine;
   private all: readonly Observer[] = [];
+  private stoppers: readonly Observer[] = [];
 
   constructor(machine: Machine) {
     this.machine = machine;
@@ -32,23 +35,25 @@ export class Observers implements Probe {
     return () => this.use(this.all.filter((each) => each !== observer));
   }
 
-  /** Hides what `action` does from all but the given observers. */
+  /** Hides what `action` does from all but the given observers, and from the console's echo. */
   only<Result>(observers: readonly Observer[], action: () => Result): Result {
-    const hidden = this.all;
+    const { console } = this.machine;
+    const [hidden, echo] = [this.all, console?.echo];
     this.use(observers);
+    if (console) console.echo = undefined;
     try {
       return action();
     } finally {
       this.use(hidden);
+      if (console) console.echo = echo;
     }
   }
 
   execute(address: number): boolean {
-    const { cycles } = this.machine;
-    if (cycles !== this.resumeAt) {
-      for (const observer of this.all) if (observer.stopsAt?.(address)) this.stopped = true;
+    if (this.stoppers.length > 0 && this.machine.cycles !== this.resumeAt) {
+      for (const observer of this.stoppers) if (observer.stopsAt?.(address)) this.stopped = true;
       if (this.stopped) {
-        this.resumeAt = cycles;
+        this.resumeAt = this.machine.cycles;
         return true;
       }
     }
@@ -64,8 +69,13 @@ export class Observers implements Probe {
     for (const observer of this.all) observer.write?.(address, size);
   }
 
+  input(): void {
+    for (const observer of this.all) observer.input?.();
+  }
+
   use(observers: readonly Observer[]): void {
     this.all = observers;
+    this.stoppers = observers.filter((each) => each.stopsAt);
     const probing = observers.some((each) => each.stopsAt || each.execute || each.read || each.write);
     this.machine.cpu?.attach(probing ? this : undefined);
     const listeners = observers.filter((each) => each.event);

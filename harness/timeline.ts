@@ -1,16 +1,22 @@
 import type { Machine, Snapshot } from "../cores/machine.ts";
-import { applyInput, type Input, type TimedInput } from "./inputs.ts";
+import { Scales, type Weight, weigh } from "./debug/weight.ts";
+import { type Input, isEdit, type TimedInput } from "./inputs.ts";
 
-interface Checkpoint {
+interface Moment {
   cycle: number;
   /** How many inputs of the log it has in it. */
   applied: number;
   snapshot: Snapshot;
-  bytes: number;
 }
+
+type Checkpoint = Moment & { weight: Weight };
 
 export const DEFAULT_HISTORY_BYTES = 256 * 1024 * 1024;
 const FIRST_SPACING_FRAMES = 10;
+const CPU_SLICE_CYCLES = 20_000;
+/** A long seek leaves extra checkpoints this many slices short of its goal, since the next move is often a little back. */
+const NEARBY_SLICES = [512, 32, 4];
+const NEARBY_KEPT = 4;
 
 /**
  * Moves a machine through time. Any moment is an earlier checkpoint plus the inputs logged since. Checkpoints are evenly
@@ -18,23 +24,30 @@ const FIRST_SPACING_FRAMES = 10;
  */
 export class Timeline {
   readonly inputs: TimedInput[] = [];
-  /** What the checkpoints take up. */
-  bytes = 0;
+  /** Few enough to run between two looks at a page's clock, even under a probe. */
+  readonly sliceCycles: number;
+  /** How many times a future has been given up. */
+  rewrites = 0;
   private readonly machine: Machine;
   private readonly budgetBytes: number;
+  private readonly apply: (input: Input) => void;
   private checkpoints: Checkpoint[] = [];
-  /** An extra checkpoint near the present, so that repeated small moves backwards are quick. */
-  private nearby: Checkpoint | undefined;
+  private scales = new Scales();
+  private nearby: Moment[] = [];
   private spacing: number;
   private applied = 0;
   private furthest = 0;
+  /** Where the machine faulted, exited or began to wait. That may take no time, so the cycle alone does not tell. */
+  private stoppedAt = -1;
 
   /** With no budget it only logs inputs, and cannot go back. */
-  constructor(machine: Machine, budgetBytes: number) {
+  constructor(machine: Machine, budgetBytes: number, apply: (input: Input) => void) {
+    const { cyclesPerFrame } = machine.description;
     this.machine = machine;
     this.budgetBytes = budgetBytes;
-    this.spacing =
-      budgetBytes > 0 ? FIRST_SPACING_FRAMES * machine.description.cyclesPerFrame : Number.POSITIVE_INFINITY;
+    this.apply = apply;
+    this.sliceCycles = machine.cpu ? CPU_SLICE_CYCLES : Math.ceil(cyclesPerFrame / 2);
+    this.spacing = budgetBytes > 0 ? FIRST_SPACING_FRAMES * cyclesPerFrame : Number.POSITIVE_INFINITY;
     if (budgetBytes > 0) this.addCheckpoint();
   }
 
@@ -42,24 +55,50 @@ export class Timeline {
     return this.budgetBytes > 0;
   }
 
+  /** What the checkpoints take up. */
+  get bytes(): number {
+    return this.scales.bytes;
+  }
+
   /** The latest cycle that has been run and not given up for different input. */
   get end(): number {
     return Math.max(this.furthest, this.machine.cycles);
   }
 
+  /** The machine could not go past `end`. */
+  get endsStopped(): boolean {
+    return this.stoppedAt === this.end;
+  }
+
+  get hasFuture(): boolean {
+    return this.furthest > this.machine.cycles || this.applied < this.inputs.length;
+  }
+
+  heldKeys(): string[] {
+    const held = new Set<string>();
+    for (const input of this.inputs.slice(0, this.applied)) {
+      if (input.kind === "key") held[input.down ? "add" : "delete"](input.key);
+    }
+    return [...held];
+  }
+
   /** New input makes a new future. */
   input(input: Input): void {
-    const cycle = this.machine.cycles;
-    const stillTrue = (checkpoint: Checkpoint): boolean =>
-      checkpoint.cycle <= cycle && checkpoint.applied <= this.applied;
-    if (this.furthest > cycle || this.applied < this.inputs.length) {
-      this.inputs.length = this.applied;
-      this.keep(this.checkpoints.filter(stillTrue));
-      if (this.nearby && !stillTrue(this.nearby)) this.nearby = undefined;
-    }
-    this.furthest = cycle;
-    this.applied = this.inputs.push({ ...input, cycle });
-    applyInput(this.machine, input);
+    this.forgetFuture();
+    this.stoppedAt = -1;
+    this.applied = this.inputs.push({ ...input, cycle: this.machine.cycles });
+    this.apply(input);
+  }
+
+  forgetFuture(): void {
+    if (!this.hasFuture) return;
+    const stillTrue = ({ cycle, applied }: Moment): boolean => cycle <= this.machine.cycles && applied <= this.applied;
+    this.inputs.length = this.applied;
+    this.keep(this.checkpoints.filter(stillTrue));
+    this.nearby = this.nearby.filter(stillTrue);
+    this.furthest = this.machine.cycles;
+    this.stoppedAt = -1;
+    this.rewrites++;
   }
 
   /** Takes a whole log as the future of a machine at power-on. */
@@ -72,61 +111,83 @@ export class Timeline {
   /** Runs to `target`, giving logged inputs at their times. It ends early where the machine does, or if `stopped`. */
   advance(target: number, stopped: () => boolean): void {
     const { machine, inputs } = this;
+    const inputDue = (): boolean => inputs[this.applied]?.cycle <= machine.cycles;
     while (machine.cycles < target) {
       const checkpointDue = (this.checkpoints.at(-1)?.cycle ?? 0) + this.spacing;
-      while (inputs[this.applied]?.cycle <= machine.cycles) applyInput(machine, inputs[this.applied++]);
+      while (inputDue()) this.apply(inputs[this.applied++]);
       const [before, start] = [machine.status, machine.cycles];
       machine.runUntil(Math.min(target, checkpointDue, inputs[this.applied]?.cycle ?? target));
       if (machine.cycles >= checkpointDue) this.addCheckpoint();
       if (stopped()) break;
-      // A logged input may be what the machine is waiting for.
-      if (machine.status === "input" && inputs[this.applied]?.cycle <= machine.cycles) continue;
-      if (machine.status === "halted" ? before !== "halted" : machine.status !== "running") break;
+      if (machine.status !== "running" && machine.status !== "halted") {
+        // A logged input may be what the machine is waiting for, or an edit that gets it going again.
+        if (inputDue()) continue;
+        this.stoppedAt = machine.cycles;
+        break;
+      }
+      if (machine.status === "halted" && before !== "halted") break;
       if (machine.cycles === start && start < checkpointDue) break;
     }
     this.furthest = this.end;
   }
 
-  /** Runs to `target`, through a halt if need be. */
-  advanceFully(target: number): void {
-    for (let reached = -1; this.machine.cycles < target && this.machine.cycles > reached; ) {
-      reached = this.machine.cycles;
-      this.advance(target, () => false);
-    }
-  }
-
   /**
-   * Goes to the first boundary at or after `cycle`. Edits made at that moment are in place. Keys pressed at it are still
-   * to come, so that different ones can take their place.
+   * Runs to the first boundary at or after `cycle`, through a halt if need be. Edits made at that moment are in place.
+   * Keys and text given at it are still to come, so that different ones can take their place.
    */
-  seek(cycle: number): void {
+  replayTo(cycle: number): void {
     const { machine, inputs } = this;
-    let best = this.checkpoints.findLast((each) => each.cycle <= cycle);
-    if (best && this.nearby && this.nearby.cycle <= cycle && this.nearby.cycle > best.cycle) best = this.nearby;
-    if (best && (cycle < machine.cycles || best.cycle > machine.cycles)) {
-      machine.restore(best.snapshot);
-      this.applied = best.applied;
+    for (let reached = -1; machine.cycles < cycle && machine.cycles > reached; ) {
+      reached = machine.cycles;
+      this.advance(cycle, () => false);
     }
-    this.advanceFully(cycle);
-    const lastEdit = inputs.findLastIndex((input) => input.cycle === machine.cycles && input.kind !== "key");
-    while (this.applied <= lastEdit) applyInput(machine, inputs[this.applied++]);
+    for (let next = this.applied; inputs[next]?.cycle <= machine.cycles; next++) {
+      while (isEdit(inputs[next]) && this.applied <= next) this.apply(inputs[this.applied++]);
+    }
   }
 
-  /** Makes the present quick to come back to. */
-  bookmark(): void {
-    this.nearby = this.capture();
+  /** Like `replayTo`, but from the nearest checkpoint, and in slices. `afresh` does not start from the present. */
+  *seek(cycle: number, afresh = false): Generator<void, void> {
+    const { machine, sliceCycles } = this;
+    let best: Moment | undefined = this.checkpoints.findLast((each) => each.cycle <= cycle);
+    for (const each of this.nearby) if (best && each.cycle <= cycle && each.cycle > best.cycle) best = each;
+    if (best && (afresh || cycle < machine.cycles || best.cycle > machine.cycles)) this.restore(best);
+
+    const stops = this.keepsHistory ? NEARBY_SLICES.map((slices) => cycle - slices * sliceCycles) : [];
+    for (const stop of [...stops.filter((each) => each > machine.cycles + sliceCycles), cycle]) {
+      for (;;) {
+        const target = Math.min(stop, machine.cycles + NEARBY_SLICES[2] * sliceCycles);
+        this.replayTo(target);
+        if (machine.cycles < target) return;
+        if (machine.cycles >= stop) break;
+        yield;
+      }
+      if (stop < cycle) this.nearby = [...this.nearby, this.capture()].slice(-NEARBY_KEPT);
+    }
   }
 
-  private capture(): Checkpoint {
-    const snapshot = this.machine.snapshot();
-    return { cycle: this.machine.cycles, applied: this.applied, snapshot, bytes: weigh(snapshot) };
+  /** Returns the function that comes back to exactly this moment. No input may be given in between. */
+  mark(): () => void {
+    const moment = this.capture();
+    return () => this.restore(moment);
+  }
+
+  private capture(): Moment {
+    return { cycle: this.machine.cycles, applied: this.applied, snapshot: this.machine.snapshot() };
+  }
+
+  private restore({ snapshot, applied }: Moment): void {
+    this.furthest = this.end;
+    this.machine.restore(snapshot);
+    this.applied = applied;
   }
 
   private addCheckpoint(): void {
-    const checkpoint = this.capture();
-    this.checkpoints.push(checkpoint);
-    this.bytes += checkpoint.bytes;
-    while (this.bytes > this.budgetBytes && this.checkpoints.length > 1) {
+    const moment = this.capture();
+    const weight = weigh(moment.snapshot);
+    this.checkpoints.push({ ...moment, weight });
+    const reserved = NEARBY_KEPT * this.scales.add(weight);
+    while (this.bytes + reserved > this.budgetBytes && this.checkpoints.length > 1) {
       this.spacing *= 2;
       this.keep(this.checkpoints.filter((_, index) => index % 2 === 0));
     }
@@ -134,14 +195,7 @@ export class Timeline {
 
   private keep(checkpoints: Checkpoint[]): void {
     this.checkpoints = checkpoints;
-    this.bytes = checkpoints.reduce((total, { bytes }) => total + bytes, 0);
+    this.scales = new Scales();
+    for (const { weight } of checkpoints) this.scales.add(weight);
   }
-}
-
-/** Roughly what a snapshot takes in memory, erring high. */
-function weigh(value: unknown): number {
-  if (typeof value === "string") return 16 + value.length * 2;
-  if (typeof value !== "object" || value === null) return 16;
-  if (ArrayBuffer.isView(value)) return 200 + value.byteLength;
-  return Object.values(value).reduce((total: number, item) => total + weigh(item), 32);
 }

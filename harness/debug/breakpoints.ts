@@ -1,0 +1,79 @@
+import { didYouMean } from "../../cores/suggest.ts";
+import type { Emulator } from "../emulator.ts";
+import { UsageError } from "../errors.ts";
+import { numberOf } from "../expression.ts";
+import { trackExpression } from "./tracked-expression.ts";
+
+/** A line of the main file unless `file` is given, or an address: a number, a label or an expression. */
+export type Place = { line: number; file?: string } | { address: number | string };
+
+/** With a `condition` it stops only while that holds. A condition alone stops when it comes to hold. */
+export type Breakpoint =
+  | (Place & { condition?: string })
+  | { read: number | string; size?: number; condition?: string }
+  | { write: number | string; size?: number; condition?: string }
+  | { change: string; condition?: string }
+  | { condition: string };
+
+export interface Range {
+  start: number;
+  end: number;
+}
+
+/** A breakpoint in the terms of one machine. */
+export interface Trigger {
+  breakpoint: Breakpoint;
+  addresses?: readonly number[];
+  reads?: Range;
+  writes?: Range;
+  value?: () => number;
+  holds?: () => number;
+}
+
+/** Throws a `UsageError` if it names something that the program does not have. */
+export function triggerFor(breakpoint: Breakpoint, emulator: Emulator): Trigger {
+  const { wordUnits } = emulator.cpu.architecture;
+  const holds = breakpoint.condition === undefined ? undefined : trackExpression(breakpoint.condition, emulator);
+  const trigger = { breakpoint, holds };
+  if ("line" in breakpoint || "address" in breakpoint)
+    return { ...trigger, addresses: addressesOf(breakpoint, emulator) };
+  if ("read" in breakpoint)
+    return { ...trigger, reads: rangeOf(breakpoint.read, breakpoint.size ?? wordUnits, emulator) };
+  if ("write" in breakpoint)
+    return { ...trigger, writes: rangeOf(breakpoint.write, breakpoint.size ?? wordUnits, emulator) };
+  if ("change" in breakpoint) return { ...trigger, value: trackExpression(breakpoint.change, emulator) };
+  if (holds) return { ...trigger, value: () => (holds() ? 1 : 0) };
+  throw new UsageError("a breakpoint needs one of `line`, `address`, `read`, `write`, `change` and `condition`");
+}
+
+export function rangeOf(address: number | string, size: number, emulator: Emulator): Range {
+  if (!Number.isInteger(size) || size < 1) throw new UsageError(`a size is a whole number above 0, not ${size}`);
+  const start = emulator.addressOf(numberOf(address, emulator));
+  return { start, end: start + size };
+}
+
+/** Where a place's code begins. A line with none stands for the next that has some. */
+export function addressesOf(place: Place, emulator: Emulator): number[] {
+  if ("address" in place) return [rangeOf(place.address, 1, emulator).start];
+  const { sources, sourceMap } = emulator.program;
+  const { line, file = Object.keys(sources)[0] } = place;
+  if (file === undefined) throw new UsageError("the program has no source; give an address instead of a line");
+  if (!Object.hasOwn(sources, file)) {
+    const hint = didYouMean(file, Object.keys(sources));
+    throw new UsageError(`the program has no file ${file}${hint ? `; ${hint}` : ""}`);
+  }
+  const later = sourceMap.filter((span) => span.kind === "code" && span.file === file && span.line >= line);
+  if (later.length === 0) throw new UsageError(`${file} has no instruction at line ${line} or after it`);
+  const first = later.reduce((least, span) => Math.min(least, span.line), Number.POSITIVE_INFINITY);
+  return later
+    .filter((span) => span.line === first && beginsLine(span.address, emulator))
+    .map(({ address }) => address);
+}
+
+/** Whether an address is that of the first instruction of a source line. */
+export function beginsLine(address: number, { source }: Emulator): boolean {
+  const span = source.spanAt(address);
+  if (span?.address !== address) return false;
+  const before = source.spanAt(address - 1);
+  return before?.kind !== "code" || before.line !== span.line || before.file !== span.file;
+}

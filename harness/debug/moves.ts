@@ -1,0 +1,202 @@
+import type { Budget, Emulator, Stop } from "../emulator.ts";
+import { UsageError } from "../errors.ts";
+import type { Observer } from "../observers.ts";
+import { addressesOf, type Breakpoint, beginsLine, type Place, type Trigger } from "./breakpoints.ts";
+import { type Location, lastHit, lastInstruction, lastWrite, replayTo } from "./past.ts";
+import type { Slices } from "./slices.ts";
+import { type Cause, Tripwire } from "./tripwire.ts";
+
+export type StepSize = "instruction" | "line";
+
+/** Why a move ended. `done`: it got where it was going. `start`: it went back to power-on and found nothing. */
+export interface Pause extends Omit<Stop, "reason"> {
+  reason: Stop["reason"] | "done" | "start";
+  breakpoint?: Breakpoint;
+  /** What set the breakpoint off. */
+  cause?: Cause;
+}
+
+const NEVER = Number.POSITIVE_INFINITY;
+
+/**
+ * A debugger's moves, each in slices. One must end or be cancelled before the next begins. A move forwards does not end
+ * when the program waits for input: its slices do nothing until there is some.
+ */
+export class Moves {
+  private readonly emulator: Emulator;
+  private readonly triggers: () => readonly Trigger[];
+  private readonly afterSlice: () => void;
+
+  /** `triggers` gives the same array for as long as the breakpoints are the same. */
+  constructor(emulator: Emulator, triggers: () => readonly Trigger[], afterSlice: () => void) {
+    this.emulator = emulator;
+    this.triggers = triggers;
+    this.afterSlice = afterSlice;
+  }
+
+  continue(budget?: Budget): Slices<Pause> {
+    return this.forward(undefined, budget ? this.emulator.endOf(budget) : NEVER);
+  }
+
+  stepInto(size: StepSize = "instruction"): Slices<Pause> {
+    return this.step(size, false);
+  }
+
+  stepOver(size: StepSize = "instruction"): Slices<Pause> {
+    return this.step(size, true);
+  }
+
+  stepOut(): Slices<Pause> {
+    const { calls } = this.emulator.cpu;
+    const { depth } = calls;
+    if (depth === 0) throw new UsageError("there is no call to step out of");
+    return this.forward(() => calls.depth < depth);
+  }
+
+  stepFrame(): Slices<Pause> {
+    return this.forward(undefined, this.emulator.endOf({ frames: 1 }), "done");
+  }
+
+  runTo(place: Place): Slices<Pause> {
+    const addresses = addressesOf(place, this.emulator);
+    return this.forward((address) => addresses.includes(address));
+  }
+
+  stepBack(size: StepSize = "instruction"): Slices<Pause> {
+    return this.back(size, NEVER);
+  }
+
+  stepBackOver(size: StepSize = "instruction"): Slices<Pause> {
+    return this.back(size, this.emulator.machine.cpu?.calls.depth ?? 0);
+  }
+
+  *stepBackFrame(): Slices<Pause> {
+    const { cyclesPerFrame } = this.emulator.machine.description;
+    const now = this.emulator.cycles;
+    const frameStart = Math.floor(now / cyclesPerFrame) * cyclesPerFrame;
+    yield* this.emulator.seeking(frameStart);
+    if (this.emulator.cycles === now) yield* this.emulator.seeking(Math.max(0, frameStart - cyclesPerFrame));
+    return { reason: now > 0 ? "done" : "start" };
+  }
+
+  /** Ends just before the instruction that is at a breakpoint or that set off a watchpoint. */
+  *reverseContinue(): Slices<Pause> {
+    const { emulator } = this;
+    const triggers = this.triggers();
+    const hit = triggers.length > 0 ? yield* lastHit(emulator, () => triggers, emulator.cycles) : undefined;
+    yield* emulator.seeking(hit?.cause.cycle ?? 0);
+    return hit ? { reason: "breakpoint", ...hit } : { reason: "start" };
+  }
+
+  /** At the end of the run, it includes the fault, exit or wait that ended it. */
+  *seek(cycle: number): Slices<Pause> {
+    const { emulator } = this;
+    const { end, endsStopped } = emulator.timeline;
+    if (cycle === emulator.cycles && cycle < end) emulator.undoFault();
+    yield* emulator.seeking(endsStopped && cycle === end ? end + 1 : cycle);
+    return this.standstill() ?? { reason: "done" };
+  }
+
+  /** It leaves the machine where it is. */
+  lastWrite(location: Location): Slices<Cause | undefined> {
+    return lastWrite(this.emulator, location);
+  }
+
+  /** Shows an observer the run from a cycle to its end, and leaves the machine where it is. */
+  *review(from: number, observer: Observer, atEnd?: () => void): Slices<void> {
+    const { emulator } = this;
+    const { end, keepsHistory } = emulator.timeline;
+    if (!keepsHistory) return;
+    const comeBack = emulator.mark();
+    try {
+      yield* emulator.seeking(from);
+      yield* replayTo(emulator, end, observer);
+      atEnd?.();
+    } finally {
+      comeBack();
+    }
+  }
+
+  private step(size: StepSize, over: boolean): Slices<Pause> {
+    const { emulator } = this;
+    const { cpu } = emulator.machine;
+    if (!cpu) return this.forward(undefined, emulator.endOf({ ms: 1 }), "done");
+    const { calls, pc } = cpu;
+    const [depth, start] = [calls.depth, emulator.instructions];
+    const from = size === "line" ? emulator.source.spanAt(pc) : undefined;
+    // An instruction that comes round again with no jump is a block move that has not finished.
+    const repeats = over && cpu.architecture.decode((address) => cpu.peek(address), pc).flow === "next";
+    return this.forward((address) => {
+      if (emulator.instructions === start || (over && calls.depth > depth) || (repeats && address === pc)) return false;
+      if (!from) return true;
+      const span = emulator.source.spanAt(address);
+      if (!span) return calls.depth <= depth;
+      return span.line !== from.line || span.file !== from.file || beginsLine(address, emulator);
+    });
+  }
+
+  private *back(size: StepSize, deepest: number): Slices<Pause> {
+    const { emulator } = this;
+    const { cpu, description, cycles: now } = emulator.machine;
+    emulator.needHistory();
+    if (!cpu) {
+      yield* emulator.seeking(Math.max(0, now - description.clockHz / 1000));
+      return { reason: now > 0 ? "done" : "start" };
+    }
+    if (emulator.undoFault()) return { reason: "done" };
+    const byLine = size === "line" && emulator.program.sourceMap.length > 0;
+    const found = yield* lastInstruction(
+      emulator,
+      (address) => cpu.calls.depth <= deepest && (!byLine || beginsLine(address, emulator)),
+    );
+    yield* emulator.seeking(found?.cycle ?? 0);
+    return { reason: found ? "done" : "start" };
+  }
+
+  /** Runs until `arrived`, a breakpoint or cycle `end`. With none of them it attaches no probe. */
+  private *forward(
+    arrived: ((address: number) => boolean) | undefined,
+    end = NEVER,
+    atEnd: Pause["reason"] = "budget",
+  ): Slices<Pause> {
+    const { emulator } = this;
+    if (arrived && emulator.status === "halted" && !emulator.timeline.hasFuture) return { reason: "halted" };
+    if (arrived) emulator.resumeHere();
+    const removeGoal = arrived && emulator.observe({ stopsAt: arrived });
+    let triggers: readonly Trigger[] = [];
+    let tripwire: Tripwire | undefined;
+    let removeTripwire: (() => void) | undefined;
+    try {
+      for (;;) {
+        const limit = yield;
+        if (triggers !== this.triggers()) {
+          triggers = this.triggers();
+          removeTripwire?.();
+          tripwire = triggers.length > 0 ? new Tripwire(emulator.machine, triggers) : undefined;
+          removeTripwire = tripwire && emulator.observe(tripwire.stopper());
+        }
+        const wasHalted = emulator.status === "halted";
+        const target = Math.min(end, limit ?? end, emulator.cycles + emulator.timeline.sliceCycles);
+        const stop = emulator.runTo(target);
+        this.afterSlice();
+        const timePasses = stop.reason === "budget" || (stop.reason === "halted" && wasHalted);
+        if (stop.reason === "input" || (timePasses && target < end)) continue;
+
+        const reason = stop.reason === "breakpoint" ? "done" : timePasses && !wasHalted ? atEnd : stop.reason;
+        if (!tripwire?.hit) tripwire?.settle();
+        if (reason !== "budget") emulator.resumeHere();
+        return tripwire?.hit ? { reason: "breakpoint", ...tripwire.hit } : { ...stop, reason };
+      }
+    } finally {
+      removeGoal?.();
+      removeTripwire?.();
+    }
+  }
+
+  private standstill(): Pause | undefined {
+    const { status, fault, machine } = this.emulator;
+    if (status === "faulted") return { reason: status, fault };
+    if (status === "exited") return { reason: status, exitCode: machine.exitCode ?? 0 };
+    return status === "running" ? undefined : { reason: status };
+  }
+}
