@@ -1,28 +1,38 @@
 import { baseName, type Content, extensionOf, pathBeside } from "../cores/files.ts";
-import { decodeText } from "../cores/text.ts";
+import { LIMITS } from "../cores/limits.ts";
+import { decodeText, looksBinary } from "../cores/text.ts";
 import type { Job } from "./job.ts";
 import { backendOf, guessMachine } from "./machines.ts";
 
 export function isProgramPath(path: string, machine: string): boolean {
-  return [...backendOf(machine).extensions, ".asm", ".txt"].includes(extensionOf(path));
+  const extension = extensionOf(path);
+  // A raw image beside a source file is its data, or what it was assembled to.
+  return extension !== ".bin" && [...backendOf(machine).extensions, ".asm", ".txt"].includes(extension);
 }
 
 /** Of several files handed over together, those that could take the place of a job's program, likeliest first. */
 export function mainFiles(files: ReadonlyMap<string, Content>, like: Pick<Job, "machine" | "path">): string[] {
   const programs = [...files].filter(
     ([path, content]) =>
-      isProgramPath(path, like.machine) &&
-      (extensionOf(path) !== ".txt" || guessMachine(path, content) === like.machine),
+      isProgramPath(path, like.machine) && (extensionOf(path) !== ".txt" || isSourceFor(like.machine, path, content)),
   );
   const included = new Set(programs.flatMap(([path, content]) => includesOf(path, content)));
-  const mains = programs.filter(([path]) => !included.has(path));
+  const mains = programs.filter(([path]) => !included.has(path.toLowerCase()));
   const named = (path: string): number => Number(baseName(path).toLowerCase() === baseName(like.path).toLowerCase());
   return (mains.length > 0 ? mains : programs)
     .sort(([a, aContent], [b, bContent]) => named(b) - named(a) || bContent.length - aContent.length)
     .map(([path]) => path);
 }
 
+function isSourceFor(machine: string, path: string, content: Content): boolean {
+  return content.length <= LIMITS.sourceBytes && !looksBinary(content) && guessMachine(path, content) === machine;
+}
+
+/** In lower case. */
 function includesOf(path: string, content: Content): string[] {
+  if (content.length > LIMITS.sourceBytes) return [];
   const names = decodeText(content).text.matchAll(/^[ \t]*[.#]?include[ \t]+"([^"\n]+)"/gim);
-  return Array.from(names, ([, name]) => pathBeside(path, name)).filter((each) => each !== path);
+  return Array.from(names, ([, name]) => pathBeside(path, name).toLowerCase()).filter(
+    (each) => each !== path.toLowerCase(),
+  );
 }

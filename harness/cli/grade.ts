@@ -1,14 +1,14 @@
-import { existsSync, realpathSync } from "node:fs";
-import { basename } from "node:path";
 import { UsageError } from "../errors.ts";
 import { type Grade, gradeOf, remarkOf } from "../grading/grade.ts";
 import { gradesHtml } from "../grading/html-report.ts";
 import { gradesCsv, gradescopeResults } from "../grading/reports.ts";
+import { summaryOf } from "../grading/statistics.ts";
 import { printable } from "../scenario/explain.ts";
 import { withoutPictures } from "../scenario/results.ts";
 import { DiskHost, writeAtomically } from "./disk.ts";
 import { runOnWorkers } from "./pool.ts";
-import { findSubmissions, type Submission } from "./submissions.ts";
+import { findClass, oneSubmission } from "./submissions.ts";
+import type { Submission } from "./submissions-files.ts";
 import { type CommonFlags, openTarget } from "./target.ts";
 import { EXIT, plural, print, say } from "./terminal.ts";
 
@@ -22,6 +22,8 @@ export interface GradeFlags extends CommonFlags {
 }
 
 const BAR_WIDTH = 30;
+const REMARK_WIDTH = 120;
+const NAMED_FILES = 10;
 
 export async function grade(specName: string, folder: string, flags: GradeFlags): Promise<number> {
   const spec = await openTarget(specName, flags, new DiskHost());
@@ -30,16 +32,19 @@ export async function grade(specName: string, folder: string, flags: GradeFlags)
 
   const grades: Grade[] = [];
   const tasks = submissions.map((submission) => ({ ...submission, spec: specName, flags }));
+  showProgress(0, tasks.length);
   await runOnWorkers("grade", tasks, {
     jobs: flags.jobs,
     timeoutMs: flags.timeout * 1000,
-    lost: ({ student }, cause) => gradeOf(spec, { student, error: `grading was stopped: ${cause}` }),
+    warmUp: { student: "", parts: [], spec: specName, flags },
+    lost: ({ student, id, note }, cause) =>
+      gradeOf(spec, { student, id, note, error: `grading was stopped: ${cause}` }),
     onResult: (result) => grades.push(result),
     onProgress: (done) => showProgress(done, tasks.length),
   });
 
   if (flags.json) print(JSON.stringify({ spec: spec.path, title: spec.title, grades }, withoutPictures, 2));
-  else print(table(grades));
+  else print(`${table(grades)}\n${summaryOf(grades)}`);
   const unasked = [flags.csv, flags.html, flags.gradescope, flags.json].every((each) => each === undefined);
   const outputs: [string | undefined, () => string][] = [
     [unasked ? "grades.csv" : flags.csv, () => gradesCsv(grades)],
@@ -55,18 +60,11 @@ export async function grade(specName: string, folder: string, flags: GradeFlags)
 }
 
 function classIn(folder: string, machine: string): Submission[] {
-  const { submissions, skipped } = findSubmissions(folder, machine);
-  if (skipped.length > 0)
-    say(
-      printable(`left out ${plural(skipped.length, "file")} that no program is in: ${skipped.slice(0, 10).join(", ")}`),
-    );
+  const { submissions, skipped } = findClass(folder, machine);
+  const names = `${skipped.slice(0, NAMED_FILES).join(", ")}${skipped.length > NAMED_FILES ? ", …" : ""}`;
+  if (skipped.length > 0) say(printable(`left out ${plural(skipped.length, "file")} with no program: ${names}`));
   if (submissions.length === 0) throw new UsageError(`there are no submissions in ${folder}`);
   return submissions;
-}
-
-function oneSubmission(path: string): Submission {
-  if (!existsSync(path)) throw new UsageError(`cannot find ${path}`);
-  return { student: basename(realpathSync(path)), path: realpathSync(path) };
 }
 
 function showProgress(done: number, total: number): void {
@@ -80,6 +78,10 @@ function showProgress(done: number, total: number): void {
 function table(grades: readonly Grade[]): string {
   const width = Math.min(40, Math.max(...grades.map(({ student }) => student.length)));
   const row = (each: Grade): string =>
-    `${each.student.padEnd(width)}  ${`${each.points}/${each.outOf}`.padStart(9)}  ${remarkOf(each).slice(0, 140)}`;
+    `${each.student.padEnd(width)}  ${`${each.points}/${each.outOf}`.padStart(9)}  ${shortened(remarkOf(each))}`;
   return grades.map((each) => printable(row(each)).trimEnd()).join("\n");
+}
+
+function shortened(remark: string): string {
+  return remark.length > REMARK_WIDTH ? `${remark.slice(0, REMARK_WIDTH - 1)}…` : remark;
 }

@@ -7,6 +7,8 @@ import type { WorkerTasks } from "./worker.ts";
 export interface PoolSettings<Task, Result> {
   jobs?: number;
   timeoutMs?: number;
+  /** Given to each new worker first, so that starting up does not count against a real task's time. */
+  warmUp?: Task;
   /** The result of a task that took its worker down with it. */
   lost(task: Task, cause: string): Result;
   /** In the order of the tasks, as soon as all earlier ones are done too. */
@@ -30,10 +32,12 @@ export async function runOnWorkers<Kind extends keyof WorkerTasks>(
   const lane = async (): Promise<void> => {
     let worker: Worker | undefined;
     for (let index = next++; index < tasks.length; index = next++) {
+      const isNew = !worker;
       worker ??= new Worker(join(BUILD_FOLDER, "worker.js"), {
         resourceLimits: { maxOldGenerationSizeMb: WORKER_HEAP_MB },
       });
       try {
+        if (isNew && settings.warmUp) await ask(worker, { kind, task: settings.warmUp });
         waiting.set(index, await ask<Result>(worker, { kind, task: tasks[index] }, settings.timeoutMs));
       } catch (error) {
         await worker.terminate();

@@ -1,80 +1,127 @@
-import { lstatSync, readdirSync } from "node:fs";
+import { closeSync, existsSync, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { extensionOf } from "../../cores/files.ts";
-import { LIMITS } from "../../cores/limits.ts";
 import { isLitter, unzip, ZipError } from "../../cores/zip.ts";
 import { UsageError } from "../errors.ts";
-import { isProgramPath } from "../main-files.ts";
-import { isFolder, readFile } from "./disk.ts";
+import { type Listed, type Roster, rosterOf } from "../grading/roster.ts";
+import { isProgramPath, mainFiles } from "../main-files.ts";
+import { causeOf, isFolder } from "./disk.ts";
+import { readSubmission, repairZipName, type Submission } from "./submissions-files.ts";
 
-export interface Submission {
-  student: string;
-  /** A file, a zip or a folder. */
+export interface Class {
+  submissions: Submission[];
+  skipped: string[];
+}
+
+/** A folder on the disk, or one inside the zip of a whole class, where `path` is empty or ends with a slash. */
+interface Folder {
   path: string;
+  zip?: Uint8Array;
 }
 
-const MAX_FILES = 2000;
-const MAX_ZIP_DEPTH = 3;
-/** Reports and recordings, which no program includes. */
-const DOCUMENTS = /\.(pdf|docx?|pptx?|xlsx?|odt|rtf|jar|mp[34]|mov|avi|png|jpe?g|gif|heic|html?)$/i;
+const MAX_EXPORT_BYTES = 1024 * 1024 * 1024;
+/** Folders around the one that has the students in it. */
+const MAX_WRAPPERS = 8;
+const ARCHIVES = /\.(zip|rar|7z|tgz|gz|tar)$/i;
 
-/** Each folder, zip and source file directly in `folder` is one student's. */
-export function findSubmissions(folder: string, machine: string): { submissions: Submission[]; skipped: string[] } {
-  if (!isFolder(folder)) throw new UsageError(`${folder} is not a folder`);
-  const submissions: Submission[] = [];
-  const skipped: string[] = [];
-  for (const entry of readdirSync(folder, { withFileTypes: true })) {
-    const { name } = entry;
-    if (isLitter(name) || name.startsWith(".")) continue;
-    const handedIn = entry.isFile() && (isProgramPath(name, machine) || /\.(zip|rar|7z|tgz|gz|tar)$/i.test(name));
-    if (entry.isDirectory() || handedIn)
-      submissions.push({ student: handedIn ? name.replace(/\.[^.]+$/, "") : name, path: join(folder, name) });
-    else skipped.push(name);
-  }
-  const uses = new Map<string, number>();
-  for (const { student } of submissions) uses.set(student, (uses.get(student) ?? 0) + 1);
-  for (const each of submissions) if (uses.get(each.student) !== 1) each.student = basename(each.path);
-  return {
-    submissions: submissions.sort((a, b) => a.student.localeCompare(b.student, "en", { numeric: true })),
-    skipped,
-  };
-}
-
-/** All of a submission's files, by their paths inside it, with zips opened. Links are left out, so nothing leads outside. */
-export function readSubmission(path: string): Map<string, Uint8Array> {
-  const files = new Map<string, Uint8Array>();
-  let [bytes, entries] = [0, 0];
-  const count = (size: number): void => {
-    bytes += size;
-    if (bytes > LIMITS.unpackedBytes)
-      throw new UsageError(`the submission is over the limit of ${LIMITS.unpackedBytes >> 20} MB`);
-    if (++entries > MAX_FILES) throw new UsageError(`the submission has more than ${MAX_FILES} files`);
-  };
-  const wanted = (name: string): boolean => !isLitter(name) && !DOCUMENTS.test(name) && !/(^|\/)\.(?!\.)/.test(name);
-  const add = (name: string, content: Uint8Array, zipDepth: number): void => {
-    count(content.length);
-    if (extensionOf(name) !== ".zip") files.set(name, content);
-    else if (zipDepth < MAX_ZIP_DEPTH) {
-      for (const [inner, data] of unzipNamed(name, content, wanted))
-        add(`${name}/${inner.replace(/^(\/|\.\.\/)+/, "")}`, data, zipDepth + 1);
-    }
-  };
-  const walk = (onDisk: string, name: string): void => {
-    const stat = lstatSync(onDisk);
-    if (stat.isFile()) add(name, readFile(onDisk) as Uint8Array, 0);
-    if (!stat.isDirectory()) return;
-    count(0);
-    for (const entry of readdirSync(onDisk).sort().filter(wanted))
-      walk(join(onDisk, entry), name ? `${name}/${entry}` : entry);
-  };
-  walk(path, isFolder(path) ? "" : basename(path));
-  return files;
-}
-
-function unzipNamed(name: string, content: Uint8Array, wanted: (path: string) => boolean): Map<string, Uint8Array> {
+/** `path` is a folder or a zip, as a course system exports it or with a file, folder or zip for each student. */
+export function findClass(path: string, machine: string): Class {
+  if (!existsSync(path)) throw new UsageError(`cannot find ${path}`);
+  if (!isFolder(path) && extensionOf(path) !== ".zip") throw new UsageError(`${path} is not a folder or a zip`);
   try {
-    return unzip(content, wanted);
+    const { students, skipped } = rosterIn(open(path), machine, 0);
+    return { submissions: students, skipped };
   } catch (error) {
-    throw error instanceof ZipError ? new UsageError(`${name}: ${error.message}`) : error;
+    if (!isUnreadable(error)) throw error;
+    throw new UsageError(`cannot read ${path}: ${causeOf(error)}`);
   }
+}
+
+/** A file, zip or folder that is all one student's. */
+export function oneSubmission(given: string): Submission {
+  if (!existsSync(given)) throw new UsageError(`cannot find ${given}`);
+  const path = realpathSync(given);
+  return { student: basename(path), parts: [{ path, name: isFolder(path) ? "" : basename(path) }] };
+}
+
+function rosterIn(folder: Folder, machine: string, depth: number): Roster {
+  const listing = list(folder, machine);
+  const roster = rosterOf(listing);
+  const students = roster.students.map((each) => ({
+    ...each,
+    zip: folder.zip,
+    parts: each.parts.map(({ path, name }) => ({ path: pathIn(folder, path), name })),
+  }));
+  const outer = { ...roster, students };
+  if (students.length !== 1 || roster.exported || depth >= MAX_WRAPPERS) return outer;
+
+  // A lone folder or zip is either a wrapper around the class, or a class of one.
+  const [{ path, name }] = students[0].parts;
+  if (name !== "" && (folder.zip || extensionOf(name) !== ".zip")) return outer;
+  try {
+    const inner = rosterIn(folder.zip ? { path: `${path}/`, zip: folder.zip } : open(path), machine, depth + 1);
+    const isClass = inner.exported || (inner.students.length > 1 && !isOneProgram(students[0], machine));
+    return isClass ? inner : outer;
+  } catch (error) {
+    if (!isUnreadable(error)) throw error;
+    return outer;
+  }
+}
+
+function isOneProgram(submission: Submission, machine: string): boolean {
+  const { files, problems } = readSubmission(submission);
+  return problems.length === 0 && mainFiles(files, { machine, path: "" }).length <= 1;
+}
+
+function list(folder: Folder, machine: string): Listed[] {
+  const kindOf = (name: string): Listed["kind"] => {
+    if (ARCHIVES.test(name)) return "archive";
+    if (extensionOf(name) !== ".txt") return isProgramPath(name, machine) ? "program" : "other";
+    const { files } = readSubmission({ zip: folder.zip, parts: [{ path: pathIn(folder, name), name }] });
+    return mainFiles(files, { machine, path: "" }).length > 0 ? "program" : "other";
+  };
+  return [...entriesOf(folder)]
+    .filter(([name]) => !isLitter(name) && !name.startsWith("."))
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([name, type]) => ({ name, kind: type === "file" ? kindOf(name) : type }));
+}
+
+function entriesOf({ path, zip }: Folder): Map<string, "file" | "folder" | "other"> {
+  const entries = new Map<string, "file" | "folder" | "other">();
+  if (zip) {
+    unzip(zip, (stored) => {
+      const entry = repairZipName(stored);
+      const [name, ...inside] = entry.slice(path.length).split("/");
+      if (entry.startsWith(path)) entries.set(name, inside.length > 0 ? "folder" : "file");
+      return false;
+    });
+  } else {
+    for (const entry of readdirSync(path, { withFileTypes: true }))
+      entries.set(entry.name, entry.isDirectory() ? "folder" : entry.isFile() ? "file" : "other");
+  }
+  return entries;
+}
+
+function pathIn({ path, zip }: Folder, name: string): string {
+  return zip ? path + name : join(path, name);
+}
+
+/** A zip stays packed, in memory that the workers share, and each student's files are unpacked in their own turn. */
+function open(path: string): Folder {
+  if (isFolder(path)) return { path };
+  const { size } = statSync(path);
+  if (size > MAX_EXPORT_BYTES)
+    throw new UsageError(`${path} is over the limit of ${MAX_EXPORT_BYTES >> 20} MB; unpack it, and grade the folder`);
+  const zip = new Uint8Array(new SharedArrayBuffer(size));
+  const file = openSync(path, "r");
+  try {
+    for (let at = 0, read = 1; at < size && read > 0; at += read) read = readSync(file, zip, at, size - at, at);
+  } finally {
+    closeSync(file);
+  }
+  return { path: "", zip };
+}
+
+function isUnreadable(error: unknown): boolean {
+  return error instanceof ZipError || (error instanceof Error && "syscall" in error);
 }

@@ -1,34 +1,13 @@
 import { escapeMarkup } from "../markup.ts";
 import type { Score } from "../scenario/results.ts";
-import { type Grade, type GradedScenario, percentOf } from "./grade.ts";
+import type { Grade, GradedScenario } from "./grade.ts";
+import STYLE from "./report.css?raw";
+import { type ClassStatistics, statisticsOf } from "./statistics.ts";
 
-const STYLE = `
-:root { color-scheme: light dark; --line: #8884; --soft: #8881; --good: light-dark(#17703c, #6fd69a); --bad: light-dark(#b3261e, #ff9d94); }
-body { font: 15px/1.5 system-ui, sans-serif; max-width: 70rem; margin: 2rem auto; padding: 0 1rem; }
-h1 { margin-bottom: 0; } h2 { margin: 0; font-size: 1.15rem; overflow-wrap: anywhere; } h3 { margin: 1rem 0 .25rem; font-size: 1rem; }
-.scroll { overflow-x: auto; } table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
-th, td { padding: .3rem .6rem; border-bottom: 1px solid var(--line); text-align: right; }
-th:first-child { text-align: left; overflow-wrap: anywhere; } tbody th { font-weight: 400; }
-a { color: inherit; } .full { color: var(--good); } .short { color: var(--bad); font-weight: 600; }
-section { margin: 1.5rem 0; padding: 1rem; border: 1px solid var(--line); border-radius: 10px; }
-p { margin: .25rem 0 1rem; opacity: .8; } .failure { display: flex; flex-wrap: wrap; gap: 1rem; align-items: start; }
-pre { flex: 1 1 30rem; margin: 0; padding: .75rem; overflow: auto; font-size: 13px; background: var(--soft); border-radius: 6px; }
-img { image-rendering: pixelated; max-width: 100%; border-radius: 6px; }`;
+const MOST_MISSED = 5;
 
-/** One self-contained page: the class's table, then each student's failures. It has no script, and allows none. */
+/** One self-contained page: the class at a glance, its table, then each student's failures. It allows no script. */
 export function gradesHtml(title: string, grades: readonly Grade[]): string {
-  const tasks = grades[0]?.tasks ?? [];
-  const percents = grades.map(percentOf).sort((a, b) => a - b);
-  const median = (percents[(percents.length - 1) >> 1] + percents[percents.length >> 1]) / 2;
-  const cell = ({ points, outOf }: Score): string => `<td class="${points < outOf ? "short" : "full"}">${points}</td>`;
-  const flawed = (grade: Grade): boolean => grade.scenarios.some(({ passed }) => !passed);
-  const rows = grades.map((grade, index) => {
-    const name = escapeMarkup(grade.student);
-    return `<tr><th scope="row">${flawed(grade) ? `<a href="#s${index}">${name}</a>` : name}</th>${[...grade.tasks, grade].map(cell).join("")}</tr>`;
-  });
-  const headings = [...tasks, { name: "Total", outOf: grades[0]?.outOf }].map(
-    ({ name, outOf }) => `<th scope="col">${escapeMarkup(name)} (${outOf})</th>`,
-  );
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -36,30 +15,109 @@ export function gradesHtml(title: string, grades: readonly Grade[]): string {
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <title>${escapeMarkup(title)}: grades</title>
 <style>${STYLE}</style>
-<h1>${escapeMarkup(title)}</h1>
-<p>${grades.length} submitted, ${percents.filter((each) => each === 100).length} with full marks, median ${Number(median.toFixed(1))}%</p>
-<div class="scroll"><table><thead><tr><th scope="col">Student</th>${headings.join("")}</tr></thead>
-<tbody>
-${rows.join("\n")}
-</tbody></table></div>
-${grades.map((grade, index) => (flawed(grade) ? section(grade, index) : "")).join("")}</html>
+<main>
+<header><p class="quiet">Grades</p><h1>${escapeMarkup(title)}</h1></header>
+${overview(statisticsOf(grades), grades.length)}
+${table(grades)}
+${grades.map((grade, index) => (hasFailures(grade) ? student(grade, index) : "")).join("")}</main>
+</html>
 `;
 }
 
-function section({ student, points, outOf, file, note, error, scenarios }: Grade, index: number): string {
-  const facts = [`${points} of ${outOf} points`, file, note].filter(Boolean).join(" · ");
-  const body =
-    error === undefined
-      ? scenarios
-          .filter(({ passed }) => !passed)
-          .map(failure)
-          .join("\n")
-      : `<pre>${escapeMarkup(error)}</pre>`;
-  return `<section id="s${index}"><h2>${escapeMarkup(student)}</h2><p>${escapeMarkup(facts)}</p>\n${body}</section>\n`;
+function hasFailures({ scenarios }: Grade): boolean {
+  return scenarios.some(({ passed }) => !passed);
 }
 
-function failure({ task, name, outOf, explanation = "", screenshot }: GradedScenario): string {
+function overview({ medianPercent, fullMarks, unrun, bands, tasks, missed }: ClassStatistics, count: number): string {
+  const figures = {
+    Submissions: count,
+    Median: `${medianPercent}%`,
+    "Full marks": fullMarks,
+    "Could not be run": unrun,
+  };
+  const tiles = Object.entries(figures).map(
+    ([name, value]) => `<div class="panel"><dt>${name}</dt><dd>${value}</dd></div>`,
+  );
+  const means = tasks.map(({ name, mean, outOf }) => meter(name, mean, outOf));
+  const misses = missed
+    .slice(0, MOST_MISSED)
+    .map(({ task, name, students }) => meter(`${task}: ${name}`, students, count - unrun));
+  const charts = {
+    "Students by score, in percent": histogram(bands),
+    "Mean points": means.join(""),
+    "Most often failed": misses.join("") || `<p class="quiet">No program that ran failed a scenario.</p>`,
+  };
+  const panels = Object.entries(charts).map(([name, chart]) => `<div class="panel"><h2>${name}</h2>${chart}</div>`);
+  return `<dl class="figures">${tiles.join("")}</dl>\n<div class="charts">${panels.join("\n")}</div>`;
+}
+
+function meter(label: string, value: number, outOf: number): string {
+  const name = escapeMarkup(label);
+  const bar = `<span class="bar" style="--filled: ${outOf > 0 ? Math.round((100 * value) / outOf) : 0}%"></span>`;
+  return `<div class="meter"><span title="${name}">${name}</span><span class="quiet">${value} of ${outOf}</span>${bar}</div>`;
+}
+
+function histogram(bands: readonly number[]): string {
+  const [pitch, tallest, base] = [30, 130, 148];
+  const columns = bands.map((count, band) => {
+    const height = Math.ceil((tallest * count) / Math.max(...bands));
+    const x = (band + 0.5) * pitch;
+    return `<rect x="${x - 12}" y="${base - height}" width="24" height="${height}" rx="2"/><text x="${x}" y="${base - height - 5}">${count || ""}</text><text x="${x}" y="${base + 16}">${band * 10}</text>`;
+  });
+  const spoken = bands.flatMap((count, band) => (count > 0 ? `${count} from ${band * 10}%` : [])).join(", ");
+  return `<svg class="histogram" viewBox="0 0 ${bands.length * pitch} ${base + 20}" role="img" aria-label="${spoken}">${columns.join("")}</svg>`;
+}
+
+function table(grades: readonly Grade[]): string {
+  const headings = [...grades[0].tasks, { name: "Total", outOf: grades[0].outOf }].map(
+    ({ name, outOf }) => `<th scope="col">${escapeMarkup(name)}<br>of ${outOf}</th>`,
+  );
+  const rows = grades.map((grade, index) => {
+    const name = escapeMarkup(grade.student);
+    const tasks =
+      grade.error === undefined
+        ? grade.tasks.map((task) => `<td>${badge(task)}</td>`).join("")
+        : `<td colspan="${grade.tasks.length}" class="quiet">could not be run</td>`;
+    return `<tr><th scope="row">${hasFailures(grade) ? `<a href="#s${index}">${name}</a>` : name}</th>${tasks}<td>${badge(grade)}</td></tr>`;
+  });
+  return `<div class="panel scroll" tabindex="0" role="region" aria-label="Points by student"><table>
+<thead><tr><th scope="col">Student</th>${headings.join("")}</tr></thead>
+<tbody>
+${rows.join("\n")}
+</tbody></table></div>`;
+}
+
+function badge({ points, outOf }: Score, text = `${points}`): string {
+  return `<span class="score ${points === outOf ? "full" : points > 0 ? "part" : "none"}">${text}</span>`;
+}
+
+function heading(tag: "h2" | "h3", name: string, score: Score): string {
+  return `<div class="heading"><${tag}>${escapeMarkup(name)}</${tag}>${badge(score, `${score.points} of ${score.outOf}`)}</div>`;
+}
+
+function student(grade: Grade, index: number): string {
+  const { id, file, note, error, tasks, scenarios } = grade;
+  const failuresOf = (task: string): GradedScenario[] => scenarios.filter((each) => each.task === task && !each.passed);
+  const body =
+    error === undefined
+      ? tasks.map((each) => task(each, failuresOf(each.name))).join("")
+      : `<div class="task"><pre tabindex="0">${escapeMarkup(error)}</pre></div>`;
+  const facts = `<p class="quiet">${escapeMarkup([id, file, note].filter(Boolean).join(" · "))}</p>`;
+  return `<section class="panel student" id="s${index}">${heading("h2", grade.student, grade)}${facts}\n${body}</section>\n`;
+}
+
+function task(score: Grade["tasks"][number], failures: readonly GradedScenario[]): string {
+  if (failures.length === 0) return "";
+  const { screenshot } = failures[0];
   const png = screenshot && btoa(Array.from(screenshot, (byte) => String.fromCharCode(byte)).join(""));
-  const picture = png ? `<img alt="The screen when it failed" src="data:image/png;base64,${png}">` : "";
-  return `<h3>${escapeMarkup(`${task}: ${name}`)} <span class="short">−${outOf}</span></h3><div class="failure"><pre>${escapeMarkup(explanation)}</pre>${picture}</div>`;
+  const picture = png ? `<img alt="The screen at the first failure" src="data:image/png;base64,${png}">` : "";
+  const list = failures.map(failure).join("\n");
+  return `<div class="task">${heading("h3", score.name, score)}<div class="evidence"><div>${list}</div>${picture}</div></div>\n`;
+}
+
+/** A task's later failures mostly repeat its first, so they start folded. */
+function failure({ name, outOf, explanation = "" }: GradedScenario, index: number): string {
+  const [message, ...evidence] = explanation.split("\n").map((line) => escapeMarkup(line.replace(/^ {2}/, "")));
+  const summary = `<summary>${escapeMarkup(name)} <span class="lost">−${outOf}</span></summary>`;
+  return `<details${index === 0 ? " open" : ""}>${summary}<p>${message}</p><pre tabindex="0">${evidence.join("\n")}</pre></details>`;
 }

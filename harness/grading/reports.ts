@@ -4,13 +4,14 @@ import { type Grade, percentOf, remarkOf } from "./grade.ts";
 export function gradesCsv(grades: readonly Grade[]): string {
   const tasks = grades[0]?.tasks.map(({ name }) => name) ?? [];
   return toCsv([
-    ["student", "points", "out of", "percent", ...tasks, "file", "remarks"],
+    ["student", "points", "out of", "percent", ...tasks, "id", "file", "remarks"],
     ...grades.map((grade) => [
       grade.student,
       grade.points,
       grade.outOf,
       percentOf(grade),
       ...grade.tasks.map(({ points }) => points),
+      grade.id ?? "",
       grade.file ?? "",
       remarkOf(grade),
     ]),
@@ -26,6 +27,6 @@ export function gradescopeResults({ points, error, file, note, scenarios }: Grad
     status: passed ? "passed" : "failed",
     output: explanation,
   }));
-  const output = error ?? `Graded ${file}${note ? `, ${note}` : ""}.`;
+  const output = error ?? `Graded ${file}${note ? ` (${note})` : ""}.`;
   return `${JSON.stringify({ score: points, output, output_format: "text", test_output_format: "text", test_name_format: "text", tests }, undefined, 2)}\n`;
 }
