@@ -11,7 +11,7 @@ controls:
   right: right
   rotate: up
   drop: down
-  start: { key: space, label: any key }
+  start: { key: space, label: start }
 
 # A block is two cells wide. The well is columns 11 to 30, and a row is 32 words.
 legend:

@@ -71,6 +71,8 @@ export function stubProcedure(session: Session, { label, returns, when = [] }: A
     ),
   }));
   session.stub(emulator.addressOf(numberOf(label, emulator)), () => {
+    // The call has pushed its return address, which the gauge would otherwise never see.
+    session.stack?.execute(emulator.cpu.pc);
     const answer = answers.find(({ tests }) => tests.every(([name, test]) => test.matches(emulator.register(name))));
     setRegisters(emulator, inRegisters(asList(answer?.returns ?? returns), convention.results, "results"));
     emulator.timeline.input({ kind: "return" });

@@ -34,8 +34,7 @@ function explainOne(issue: z.core.$ZodIssue, path: KeyPath): Problem[] {
   const name = path.findLast((segment) => typeof segment === "string");
   const subject = typeof path.at(-1) === "string" ? `\`${name}\`` : `an item of \`${String(name)}\``;
   const wrong = (wanted: string, hint?: string): Problem[] => {
-    if (issue.input === undefined)
-      return [{ path: path.slice(0, -1), message: `${subject} is missing`, hint: `it is ${wanted}` }];
+    if (issue.input === undefined) return [{ path: path.slice(0, -1), message: `${subject} is missing` }];
     return [{ path, message: `${subject} must be ${wanted}, not ${describeValue(issue.input)}`, hint }];
   };
   switch (issue.code) {

@@ -104,6 +104,7 @@ export class YamlFile {
     if (!isMap(this.document.contents))
       throw this.error([], `a ${kind} is a map that begins with \`version: ${current}\``);
     const { version } = this.data as { version?: unknown };
+    if (version === undefined) throw this.error([], "`version` is missing", `begin with \`version: ${current}\``);
     if (typeof version === "number" && version > current) {
       throw this.error(
         ["version"],

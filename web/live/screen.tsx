@@ -28,7 +28,9 @@ export function Screen(props: ScreenProps): JSX.Element {
   // A reset brings a new display of the same size, which keeps the canvas.
   const latest = useRef(props);
   latest.current = props;
-  const { width, height } = props.display;
+  const { width, height, margin, grid } = props.display;
+  // A faint line marks where the border begins, which a player cannot otherwise see when both are black.
+  const area = grid && { inset: `${(100 * grid.top) / height}% ${(100 * grid.left) / width}%` };
 
   useEffect(() => {
     const attached = Surface.create(width, height).then((surface) => {
@@ -64,6 +66,7 @@ export function Screen(props: ScreenProps): JSX.Element {
   return (
     <div class="screen" ref={box}>
       <div class="screen-picture" ref={picture}>
+        {margin && grid && <div class="screen-area" style={area} />}
         {props.children}
       </div>
     </div>

@@ -1,0 +1,20 @@
+import { expect, it } from "vitest";
+import { folderWith, projectFile, retrobench } from "../testing/command.ts";
+
+const DCPU = "games/dcpu-tetris/tetris.dasm16";
+const MIPS = "games/mips-tetris/tetris.s";
+
+it.each([
+  ["dcpu-tetris", "row clearing", DCPU, /JSR remove_row/, "SET A, A"],
+  ["dcpu-tetris", "collision check", DCPU, /(?<=:fits +)SET A, 0/, "SET A, 1\nSET PC, POP"],
+  ["mips-tetris", "row clearing", MIPS, /(?<=Task 5: your code starts here ---\n).*/, "li $t0, 0"],
+  ["mips-tetris", "collision check", MIPS, /(?<=Task 3: your code starts here ---\n)/, "li $v0, 1\njr $ra\n"],
+  ["snake", "collision check", "games/snake/snake.asm", /sub \(hl\)/, "nop"],
+])("%s fails its rules with a broken %s, and shows expected and actual", (spec, _, path, line, broken) => {
+  const source = projectFile(path);
+  expect(source).toMatch(line);
+  const cwd = folderWith({ "broken.asm": source.replace(line, () => broken) });
+  const { status, stdout } = retrobench(["test", spec, "--program", "broken.asm", "--tag", "rules"], { cwd });
+  expect(status).toBe(1);
+  expect(stdout).toMatch(/expected.*actual/s);
+});

@@ -1,0 +1,64 @@
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { fingerprint } from "../../cores/testing/contract.ts";
+import { Emulator } from "../emulator.ts";
+import { KeyQueue } from "../key-queue.ts";
+import { hostWith, specFrom } from "../testing/specs.ts";
+import { recordedSpec } from "./recording.ts";
+import { ScenarioRunner } from "./runner.ts";
+
+async function replay(yaml, files) {
+  const spec = specFrom(yaml, files);
+  return new ScenarioRunner(spec, { files: hostWith() }).run(spec.scenarios[0]);
+}
+
+it.each(["snake", "dcpu-tetris", "mips-tetris"])(
+  "a recording of %s passes, and repeats every key at its cycle",
+  async (name) => {
+    const { job, controls } = specFrom(`version: 1\nextends: ${name}`);
+    const moves = fc.array(fc.tuple(fc.constantFrom(...Object.values(controls)), fc.boolean(), fc.nat(15)), {
+      minLength: 6,
+      maxLength: 20,
+    });
+    const property = fc.asyncProperty(moves, fc.boolean(), async (script, wholeFrames) => {
+      const emulator = await Emulator.start(job);
+      const keys = new KeyQueue(emulator);
+      for (const [{ key, hold = 60 }, held, frames] of script) {
+        keys.press({ key, holdMs: hold, alone: true, repeats: held });
+        if (!held) keys.releaseAll();
+        for (let frame = 0; frame < frames; frame++) {
+          keys.pump();
+          emulator.run(wholeFrames ? { frames: 1 } : { ms: 17.3 });
+        }
+      }
+      const yaml = recordedSpec(emulator, {
+        name: "again",
+        head: { extends: name },
+        controls,
+        isFrameEnd: () => wholeFrames,
+      });
+      const again = await replay(yaml);
+      expect(again.result.failure).toBeUndefined();
+      expect(again.emulator.timeline.inputs).toEqual(emulator.timeline.inputs);
+      expect(fingerprint(again.emulator.machine.snapshot())).toBe(fingerprint(emulator.machine.snapshot()));
+    });
+    await fc.assert(property, { seed: 2611, numRuns: 10 });
+  },
+);
+
+it("a recording keeps console input as text, and expects the output", async () => {
+  const source = ".data\nb: .space 20\n.text\nla $a0, b\nli $a1, 20\nli $v0, 8\nsyscall\nli $v0, 4\nsyscall";
+  const emulator = await Emulator.start(specFrom("version: 1\nprogram: echo.s", { "echo.s": source }).job);
+  emulator.run({ frames: 1 });
+  emulator.input("$\u007bhome}: #\n");
+  emulator.run({ frames: 1 });
+  const yaml = recordedSpec(emulator, {
+    name: "echo",
+    head: { program: "echo.s" },
+    controls: {},
+    isFrameEnd: () => false,
+  });
+  const again = await replay(yaml, { "echo.s": source });
+  expect([again.result.failure, again.emulator.console]).toEqual([undefined, "$\u007bhome}: #\n"]);
+  expect((await replay(yaml, { "echo.s": source.replace("$v0, 4", "$v0, 1") })).result.passed).toBe(false);
+});

@@ -1,0 +1,25 @@
+import * as z from "zod";
+import { specSchema, stepSchema } from "./schema.ts";
+
+const PLACEHOLDER = { $ref: "#/$defs/placeholder" };
+
+/** What editors check and complete specs with. A test keeps specs/schema.json equal to it. */
+export function jsonSchema(): object {
+  const { $defs, $schema: _, ...step } = z.toJSONSchema(stepSchema, { io: "input", reused: "ref" });
+  return {
+    title: "Retrobench spec",
+    ...z.toJSONSchema(specSchema, { io: "input" }),
+    $defs: { ...allowPlaceholders({ ...$defs, step }), placeholder: { type: "string", pattern: "^\\$\\{\\w+\\}$" } },
+  };
+}
+
+/** Inside a step, a placeholder may stand for the value of any key. */
+function allowPlaceholders(definitions: object): object {
+  return JSON.parse(JSON.stringify(definitions), (key, value) => {
+    if (key !== "properties") return value;
+    const properties = Object.entries(value as Record<string, { description?: string }>);
+    return Object.fromEntries(
+      properties.map(([name, { description, ...schema }]) => [name, { description, anyOf: [schema, PLACEHOLDER] }]),
+    );
+  });
+}

@@ -1,0 +1,127 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { UsageError } from "../errors.ts";
+import { projectFile } from "../testing/command.ts";
+import { outcomes, specFrom } from "../testing/specs.ts";
+import { jsonSchema } from "./json-schema.ts";
+
+const HEAD = "version: 1\nmachine: mips\nsource: nop\n";
+const withSteps = (...steps) =>
+  `${HEAD}scenarios:\n  - name: one\n    steps:\n${steps.map((step) => `      - ${step}\n`).join("")}`;
+
+describe("a wrong spec says where and why", () => {
+  it.each([
+    [`${HEAD}titel: x`, "spec.yaml:4:1: unknown key `titel`", "did you mean `title`"],
+    ["machine: mips\nsource: nop", "spec.yaml:1:1: `version` is missing", "version: 1"],
+    ["version: 2\nfuture: 1", "spec.yaml:1:10:", "from a newer Retrobench"],
+    ["version: 1\nmachine: mipz\nsource: nop", "spec.yaml:2:10:", "did you mean `mips`"],
+    ["version: 1\nmachine: mips", "give `program`", "`source`"],
+    ["version: 1\nprogram: gone.s", "spec.yaml:2:10:", "cannot find"],
+    [`${HEAD}options: { hots: tetris }`, "spec.yaml:4:12:", "did you mean `host`"],
+    [`${HEAD}options: { host: 3 }`, "spec.yaml:4:12:", "must be console"],
+    [`${HEAD}controls: { lfet: a }`, "spec.yaml:4:13:", "did you mean `left`"],
+    [`${HEAD}seed: many`, "spec.yaml:4:7:", 'must be a number, not "many"'],
+    [`${HEAD}seed: 1\nseed: 2`, "spec.yaml:5:1:", "given twice"],
+    [`${HEAD}title: [`, "spec.yaml:4:", "]"],
+    [`${HEAD}extends: snak`, "spec.yaml:4:10:", "did you mean `snake`"],
+    [`${HEAD}extends: spec.yaml`, "spec.yaml:4:10:", "in a circle"],
+    [`${HEAD}title: &a [*a]`, "spec.yaml:4:12:", "inside what it stands for"],
+    ["", "spec.yaml:1:1:", "begins with `version: 1`"],
+    [withSteps("pres: a"), "spec.yaml:7:9: unknown key `pres`", "did you mean `press`"],
+    [withSteps("run: { frame: 1 }"), "spec.yaml:7:16: unknown key `frame`", "did you mean `frames`"],
+    [withSteps("run: { frames: 1, ms: 1 }"), "spec.yaml:7:9:", "only one of"],
+    [withSteps("run: { frames: -1 }"), "spec.yaml:7:24:", "at least 0"],
+    [withSteps("{ press: a, hold: b }"), "spec.yaml:7:9:", "one thing"],
+    [withSteps("expect: {}"), "spec.yaml:7:9:", "checks nothing"],
+    [withSteps("expect: { status: exitd }"), "spec.yaml:7:27:", "did you mean `exited`"],
+    [withSteps("expect: { registers: { t0: { mni: 1 } } }"), "spec.yaml:7:38:", "did you mean `min`"],
+    [withSteps("expect: { memory: { 0x10: { wrod: 1 } } }"), "spec.yaml:7:37:", "did you mean `word`"],
+    [withSteps("expect: { registers: { t0: [1] } }"), "spec.yaml:7:32:", "not a list"],
+    [withSteps("do: nothing"), "spec.yaml:7:13:", "no sequence"],
+    [withSteps('press: "$\u007bkey}"'), "spec.yaml:7:16:", "value for `key`"],
+    [`${withSteps("do: again")}sequences: { again: [do: again] }`, "spec.yaml:8:", "runs itself"],
+  ])("%j", (yaml, place, cause) => {
+    expect(() => specFrom(yaml)).toThrow(place);
+    expect(() => specFrom(yaml)).toThrow(cause);
+  });
+
+  it("reports inline source at the spec's own line", async () => {
+    const spec = specFrom(
+      "version: 1\nmachine: mips\nsource: |\n  nop\n  mov $t0, $t1\nscenarios: [{ name: x, steps: [press: a] }]",
+    );
+    await expect(outcomes(spec)).rejects.toThrow("spec.yaml:5:");
+  });
+
+  it("never throws anything else, however a spec is damaged", () => {
+    const yaml = projectFile("specs/dcpu-tetris.yaml").slice(0, 5000);
+    const patch = fc.tuple(
+      fc.nat(yaml.length),
+      fc.nat(30),
+      fc.constantFrom(...":-[]{},&*!|>\"'#\n\t ?", "null", "1e999", "__proto__", "<<", "$\u007bx}"),
+    );
+    const property = fc.property(fc.array(patch, { minLength: 1, maxLength: 3 }), (patches) => {
+      const damaged = patches.reduce(
+        (text, [at, length, put]) => text.slice(0, at) + put + text.slice(at + length),
+        yaml,
+      );
+      try {
+        specFrom(damaged, { "../games/dcpu-tetris/tetris.dasm16": "" });
+      } catch (error) {
+        expect(error).toBeInstanceOf(UsageError);
+      }
+    });
+    fc.assert(property, { seed: 2611, numRuns: Number(process.env.FUZZ_RUNS ?? 150) });
+  });
+});
+
+describe("a spec", () => {
+  it("inherits all but the scenarios, with paths relative to the spec that gave them", () => {
+    const spec = specFrom(
+      "version: 1\nextends: course/base.yaml\noptions: { delaySlots: true }\ncontrols: { left: x }",
+      {
+        "course/base.yaml": `version: 1\nprogram: a.s\nseed: 9\noptions: { host: bitmap, link: [lib/b.s] }\ncontrols: { up: 9 }\nscenarios: [{ name: n, steps: [press: a] }]`,
+        "course/a.s": "nop",
+        "course/lib/b.s": "nop",
+      },
+    );
+    expect(spec.job).toMatchObject({
+      machine: "mips",
+      path: "course/a.s",
+      seed: 9,
+      options: { host: "bitmap", delaySlots: true, link: ["lib/b.s"] },
+    });
+    expect(spec.controls).toEqual({ up: { key: "9" }, left: { key: "x" } });
+    expect(spec.scenarios).toEqual([]);
+  });
+
+  it("gives each case a name of its own and a share of the points", () => {
+    const { scenarios } = specFrom(
+      `${HEAD}scenarios: [{ name: same, points: 3, cases: [{ k: a }, { k: b }], steps: [press: "$\u007bk}"] }]`,
+    );
+    expect(scenarios.map(({ name, points, steps }) => [name, points, steps[0].action.press])).toEqual([
+      ["same", 1.5, "a"],
+      ["same (2)", 1.5, "b"],
+    ]);
+  });
+
+  it.each([
+    ["a byte order mark", (text) => `\ufeff${text}`],
+    ["UTF-16", (text) => new Uint8Array(Buffer.from(`\ufeff${text}`, "utf16le"))],
+    ["Windows-1252", (text) => new Uint8Array(Buffer.from(text, "latin1"))],
+    ["CR line ends", (text) => text.replaceAll("\n", "\r")],
+    ["non-breaking spaces", (text) => text.replaceAll(" ", "\u00a0")],
+  ])("reads the same with %s", (_, save) => {
+    const spec = specFrom(save(`title: Café noir\n${withSteps("press: a")}`));
+    expect([spec.title, spec.scenarios[0].steps[0].action]).toEqual(["Café noir", { press: "a" }]);
+  });
+});
+
+it("ships the JSON Schema of the present format", async () => {
+  await expect(`${JSON.stringify(jsonSchema())}\n`).toMatchFileSnapshot("../../specs/schema.json");
+});
+
+it("passes every example of the spec reference", async () => {
+  const examples = [...projectFile("docs/specs.md").matchAll(/```yaml\n(.*?)```/gs)].map(([, yaml]) => specFrom(yaml));
+  expect(examples.length).toBeGreaterThanOrEqual(3);
+  for (const spec of examples) expect(new Set(await outcomes(spec))).toEqual(new Set(["passed"]));
+});

@@ -1,0 +1,27 @@
+import { filesFrom } from "../../cores/files.ts";
+import { explainFailure } from "../scenario/explain.ts";
+import { ScenarioRunner } from "../scenario/runner.ts";
+import { loadSpec } from "../spec/spec.ts";
+import { projectFile } from "./command.ts";
+
+/** The given files, and behind them the project's own. */
+export function hostWith(files = {}) {
+  const given = filesFrom(files);
+  const shipped = new Map(["snake", "mips-tetris", "dcpu-tetris"].map((name) => [name, `specs/${name}.yaml`]));
+  return {
+    shipped,
+    read: (path) => given.read(path) ?? (/^(specs|games)\//.test(path) ? projectFile(path) : undefined),
+  };
+}
+
+export function specFrom(yaml, files = {}) {
+  return loadSpec("spec.yaml", hostWith({ ...files, "spec.yaml": yaml }));
+}
+
+/** The explanation of each scenario's failure, or "passed". */
+export async function outcomes(spec, settings = {}) {
+  const runner = new ScenarioRunner(spec, { files: hostWith(), ...settings });
+  const results = [];
+  for (const scenario of spec.scenarios) results.push(await runner.test(scenario));
+  return results.map(({ failure }) => (failure ? explainFailure(failure) : "passed"));
+}
