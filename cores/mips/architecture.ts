@@ -3,6 +3,7 @@ import { hex } from "../numerals.ts";
 import { DIRECTIVES } from "./assembler/directives.ts";
 import { instructionHelp } from "./assembler/help.ts";
 import { MIPS_LEXER } from "./assembler/literals.ts";
+import { dataflow } from "./dataflow.ts";
 import { decode } from "./disassembler.ts";
 import { type AddressRange, contains, LAYOUTS, type LayoutName, type MemoryLayout } from "./memory-map.ts";
 import { describeRegisters, registerAliases } from "./registers.ts";
@@ -27,6 +28,7 @@ export function mipsArchitecture(layoutName: LayoutName = "default"): Architectu
       returnAddress: layout.text.end - 4,
     },
     decode,
+    dataflow,
     originDirective: (address) => `${contains(layout.kernelText, address) ? ".ktext" : ".text"} ${hex(address, 8)}`,
     unitDirective: ".byte",
     lexer: MIPS_LEXER,

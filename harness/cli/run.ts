@@ -2,6 +2,7 @@ import type { Program } from "../../cores/backend.ts";
 import { extensionOf } from "../../cores/files.ts";
 import { hexDigits } from "../../cores/numerals.ts";
 import { listOf } from "../../cores/suggest.ts";
+import type { Analysis, AnalysisFlags } from "../analysis/report.ts";
 import { type Budget, Emulator, type Stop } from "../emulator.ts";
 import { formatDiagnostics, UsageError } from "../errors.ts";
 import { explainFault } from "../fault-report.ts";
@@ -14,7 +15,7 @@ import { runWithStdio } from "./stdio.ts";
 import { type CommonFlags, openTarget } from "./target.ts";
 import { EXIT, plural, print, say } from "./terminal.ts";
 
-export interface RunFlags extends CommonFlags {
+export interface RunFlags extends CommonFlags, AnalysisFlags {
   frames?: number;
   cycles?: number;
   ms?: number;
@@ -41,12 +42,16 @@ export async function run(name: string, flags: RunFlags): Promise<number> {
   sayFindings(program, spec.job);
 
   const gif = flags.gif === undefined ? undefined : new (await import("../gif.ts")).GifRecorder();
+  const analysis =
+    flags.pipeline === undefined && flags.cache === undefined
+      ? undefined
+      : new (await import("../analysis/report.ts")).Analysis(flags);
   const budget = givenBudget(flags);
   const scenario = flags.scenario ?? (gif && !budget ? spec.scenarios[0]?.name : undefined);
   const { emulator, stop, failed } =
     scenario === undefined
-      ? await runFreely(spec, program, budget, flags, gif)
-      : await runScenario(spec, scenario, host, flags, gif);
+      ? await runFreely(spec, program, budget, flags, gif, analysis)
+      : await runScenario(spec, scenario, host, flags, gif, analysis);
 
   await writeOutputs(emulator, flags, gif);
   const written = emulator.machine.writtenFiles?.() ?? new Map<string, Uint8Array>();
@@ -58,10 +63,11 @@ export async function run(name: string, flags: RunFlags): Promise<number> {
         "and",
       )}; a program's files are kept only inside --dir`,
     );
-  if (flags.json) print(JSON.stringify(report(emulator, stop), undefined, 2));
+  if (flags.json) print(JSON.stringify({ ...report(emulator, stop), ...analysis?.data() }, undefined, 2));
   if (stop.reason === "faulted")
     say((emulator.console.at(-1) ?? "\n") === "\n" ? explainFault(emulator) : `\n${explainFault(emulator)}`);
   else if (stop.reason !== "exited" && !flags.json) say(summary(emulator, stop, !budget && scenario === undefined));
+  if (analysis && !flags.json) say(`${emulator.console ? "\n" : ""}${analysis.text()}`);
   return failed || stop.reason === "faulted" ? EXIT.failed : (stop.exitCode ?? EXIT.fine) & 0xff;
 }
 
@@ -89,9 +95,11 @@ async function runFreely(
   budget: Budget | undefined,
   flags: RunFlags,
   gif?: GifRecorder,
+  analysis?: Analysis,
 ): Promise<Outcome> {
   const emulator = await Emulator.start(spec.job, false, program);
   const tracer = watch(emulator, flags);
+  analysis?.watch(emulator);
   const target = emulator.endOf(
     budget ?? (gif || Object.keys(spec.controls).length > 0 ? GAME_BUDGET : PROGRAM_BUDGET),
   );
@@ -107,6 +115,7 @@ async function runScenario(
   host: DiskHost,
   flags: RunFlags,
   gif?: GifRecorder,
+  analysis?: Analysis,
 ): Promise<Outcome> {
   const { ScenarioRunner } = await import("../scenario/runner.ts");
   const { explainFailure } = await import("../scenario/explain.ts");
@@ -116,6 +125,7 @@ async function runScenario(
     files: host,
     onStart: (started) => {
       tracer = watch(started, flags);
+      analysis?.watch(started);
     },
     onFrame: gif && (({ machine, ms }) => gif.capture(machine.display, ms)),
   }).run(scenario);

@@ -1,4 +1,5 @@
 import { pathBeside } from "../../cores/files.ts";
+import { checkModel } from "../analysis/check.ts";
 import type { Emulator } from "../emulator.ts";
 import { UsageError } from "../errors.ts";
 import { numberOf } from "../expression.ts";
@@ -133,6 +134,9 @@ const CHECKS: Checks = {
     if (!stack) throw new UsageError(`the ${emulator.machine.description.title} has no stack to measure`);
     return checkValue("the stack's depth", stack.maximum, matcher, emulator);
   },
+
+  pipeline: (given, session) => checkModel("pipeline", given, session),
+  cache: (given, session) => checkModel("cache", given, session),
 
   not: (inner, session, specPath) =>
     holds(inner, session, specPath)

@@ -1,5 +1,6 @@
 import type { Program } from "../../cores/backend.ts";
 import { baseName } from "../../cores/files.ts";
+import { modelChecksIn } from "../analysis/models.ts";
 import { Emulator, type History } from "../emulator.ts";
 import { SourceErrors, UsageError } from "../errors.ts";
 import { build, buildOrThrow } from "../job.ts";
@@ -86,6 +87,7 @@ export class ScenarioRunner {
     const needs = {
       events: wanted.some(({ sounds, calls }) => sounds || calls),
       stack: wanted.some(({ stackDepth }) => stackDepth !== undefined),
+      models: wanted.flatMap(modelChecksIn),
     };
     const session = new Session(emulator, spec, settings, needs);
     const performer = new Performer(session, scenario.steps);

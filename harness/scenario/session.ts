@@ -1,6 +1,7 @@
 import type { HostCall, MachineEvent } from "../../cores/events.ts";
 import type { Files } from "../../cores/files.ts";
 import { didYouMean } from "../../cores/suggest.ts";
+import { type ModelCheck, Models } from "../analysis/models.ts";
 import type { Budget, Emulator, Frame, Stop } from "../emulator.ts";
 import { UsageError } from "../errors.ts";
 import type { Spec } from "../spec/spec.ts";
@@ -20,6 +21,13 @@ export interface Screen {
   cells: number[];
 }
 
+/** What the scenario's checks will ask for. Each slows the machine, so none is gathered otherwise. */
+interface Needs {
+  events: boolean;
+  stack: boolean;
+  models: readonly ModelCheck[];
+}
+
 /** Events kept between two checks. A program that makes more is in a loop, and the first ones tell why. */
 const EVENT_LIMIT = 100_000;
 
@@ -35,14 +43,16 @@ export class Session {
   /** The procedure that the last step called, until the program runs on. */
   lastCalled: number | undefined;
   readonly stack: StackGauge | undefined;
+  readonly models: Models;
   /** What to do in place of a procedure, by its address. */
   private readonly stubs = new Map<number, () => void>();
   private readonly screens = new Map<string, Screen>();
 
-  constructor(emulator: Emulator, spec: Spec, host: ScenarioHost, needs: { events: boolean; stack: boolean }) {
+  constructor(emulator: Emulator, spec: Spec, host: ScenarioHost, needs: Needs) {
     this.emulator = emulator;
     this.spec = spec;
     this.host = host;
+    this.models = new Models(emulator, needs.models);
     if (needs.events) emulator.observe({ event: (event) => this.record(event) });
     if (needs.stack && emulator.machine.cpu) {
       this.stack = new StackGauge(emulator.cpu);
@@ -90,6 +100,7 @@ export class Session {
     this.sounds = [];
     this.calls = [];
     this.stack?.reset();
+    this.models.restart();
   }
 
   remember(name: string): void {

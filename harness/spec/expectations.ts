@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { cacheCheck, pipelineCheck } from "../analysis/expectations.ts";
 import { count, countKeys, grid, legend, map, matcher, memory, oneOrMany, pair, text } from "./fields.ts";
 
 const notEmpty = (each: object): boolean => Object.keys(each).length > 0;
@@ -68,6 +69,8 @@ const plain = {
   cycles: matcher.describe("Since power-on, or since the last call began"),
   instructions: matcher.describe("Since power-on, or since the last call began"),
   stackDepth: matcher.describe("The most memory units that the stack has held"),
+  pipeline: oneOrMany(pipelineCheck).describe("Settings of a five-stage pipeline, and the figures that it must give"),
+  cache: oneOrMany(cacheCheck).describe("Settings of a cache, and the figures that it must give"),
 };
 
 export type Expectations = { [Key in keyof typeof plain]?: z.infer<(typeof plain)[Key]> } & {
