@@ -11,14 +11,19 @@ export interface Past {
   end: number;
   /** How many had run at `position`. It shows whether a replay has come to the same place. */
   instructions: number;
+  /** The machine had stopped there, with a fault or for input, say. That may take no cycles. */
+  stopped: boolean;
 }
+
+export const POWER_ON: Past = { inputs: [], position: 0, end: 0, instructions: 0, stopped: false };
 
 const SLICE_MS = 8;
 /** A guest may turn from sleep to hard work at any moment, so a slice is never long in virtual time either. */
 const LONGEST_SLICE_FRAMES = 16;
 
-export function pastOf({ timeline, cycles, instructions }: Emulator): Past {
-  return { inputs: [...timeline.inputs], position: cycles, end: timeline.end, instructions };
+export function pastOf({ timeline, cycles, instructions, status }: Emulator): Past {
+  const stopped = status !== "running" && status !== "halted";
+  return { inputs: [...timeline.inputs], position: cycles, end: timeline.end, instructions, stopped };
 }
 
 /**
@@ -41,7 +46,7 @@ export async function replay(
       performance.now() - started > SLICE_MS ? slice / 2 : Math.min(slice * 2, LONGEST_SLICE_FRAMES * cyclesPerFrame);
     await between(emulator.cycles / past.position);
   }
-  // A fault may cost no cycles, and then it lies just beyond the position.
+  if (past.stopped && emulator.status === "running") emulator.machine.runUntil(past.position + 1);
   return emulator.cycles === past.position && emulator.instructions === past.instructions;
 }
 

@@ -1,9 +1,10 @@
 import { signal } from "@preact/signals";
 import { MACHINE_IDS } from "../../harness/machines.ts";
 import { SERVED_META, type Served } from "../../harness/served.ts";
+import { fromBase64 } from "../../harness/share/base64.ts";
 import { notify } from "../ui/notices.tsx";
 import { type Entry, openEntry, openShipped } from "./entry.ts";
-import { fromBase64, SHIPPED_FILES, SHIPPED_SPECS } from "./shipped.ts";
+import { SHIPPED_FILES, SHIPPED_SPECS } from "./shipped.ts";
 
 /** What is on the bench: the shipped games, or what `retrobench serve` was given, and whatever the user has opened. */
 export const entries = signal<readonly Entry[]>([]);
@@ -51,11 +52,8 @@ async function fetchServed(): Promise<Served["entries"]> {
 }
 
 function openServed({ path, overrides, files }: Served["entries"][number]): Entry {
-  return openEntry({
-    path,
-    overrides,
-    files: new Map(Object.entries(files).map(([name, base64]) => [name, fromBase64(base64)])),
-  });
+  const contents = new Map(Object.entries(files).map(([name, base64]) => [name, fromBase64(base64)]));
+  return { ...openEntry({ path, overrides, files: contents }), served: true };
 }
 
 function followChanges(first: Served["entries"]): void {
@@ -66,7 +64,8 @@ function followChanges(first: Served["entries"]): void {
       .filter((each, index) => JSON.stringify(each) !== JSON.stringify(known[index]))
       .map(openServed);
     known = latest;
-    for (const entry of changed) replaceEntry(entry);
+    // This comes first, so that any word on merging the page's edits takes its place.
     if (changed.length > 0) notify(`Reloaded ${changed.map(({ title }) => title).join(", ")}.`);
+    for (const entry of changed) replaceEntry(entry);
   };
 }

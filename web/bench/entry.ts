@@ -25,6 +25,8 @@ export interface Entry extends Origin {
   error?: string;
   /** What it was before the user's files took the place of its program. */
   original?: Entry;
+  /** Its files come from `retrobench serve`. */
+  served?: boolean;
   /** Present if `spec` runs the user's edited copy of the program. */
   edit?: { draft: Draft; unedited: Entry };
 }

@@ -1,13 +1,16 @@
 import { type Content, extensionOf } from "../../cores/files.ts";
 import { backendOf, guessMachine, MACHINE_IDS } from "../../harness/machines.ts";
 import { mainFiles } from "../../harness/main-files.ts";
+import { isSaveState } from "../../harness/share/state-file.ts";
 import { isSpecPath } from "../../harness/target.ts";
+import { findEntry } from "./bench.ts";
 import { type Entry, openEntry } from "./entry.ts";
 
 type Given = ReadonlyMap<string, Content>;
 
 /** A spec with its files, or a program on the machine that it seems to be for. */
 export function entryFromFiles(given: Given, machine = machineOf(given), replaced?: Entry): Entry {
+  if (takeSaveState(given)) return findEntry(null) as Entry;
   const spec = [...given.keys()].find(isSpecPath);
   const path = spec ?? mainOf(given, machine, "");
   const overrides = spec || !machine ? {} : { machine, options: optionFiles(given, machine, path) };
@@ -16,6 +19,7 @@ export function entryFromFiles(given: Given, machine = machineOf(given), replace
 
 /** Puts the user's program in the place of an entry's own. One for another machine gets that machine, and none of the spec. */
 export function withGivenFiles(entry: Entry, given: Given): Entry {
+  if (takeSaveState(given)) return entry;
   const original = entry.original ?? entry;
   const { job } = entry.spec ?? original.spec ?? {};
   const files = new Map([...entry.files, ...given]);
@@ -46,6 +50,13 @@ export function withGivenFiles(entry: Entry, given: Given): Entry {
     entry.id,
     original,
   );
+}
+
+/** A save state replaces nothing: it gets a place of its own on the bench, in a moment, if it can be read. */
+function takeSaveState(given: Given): boolean {
+  const state = [...given].find(([name, content]) => isSaveState(name, content));
+  if (state) import("../share/open-run.ts").then(({ openSaveState }) => openSaveState(...state));
+  return state !== undefined;
 }
 
 function machineOf(given: Given): string | undefined {

@@ -1,4 +1,5 @@
 import type { Content } from "../../cores/files.ts";
+import { fromBase64 } from "../../harness/share/base64.ts";
 
 const texts = import.meta.glob<string>(["../../specs/*.yaml", "../../games/*/*.{s,asm,dasm16,py}"], {
   query: "?raw",
@@ -6,10 +7,6 @@ const texts = import.meta.glob<string>(["../../specs/*.yaml", "../../games/*/*.{
   eager: true,
 });
 const pictures = import.meta.glob<string>("../../specs/**/*.png", { query: "?inline", import: "default", eager: true });
-
-export function fromBase64(text: string): Uint8Array {
-  return Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
-}
 
 /** The specs and games that are built into the page, by their paths in the project. */
 export const SHIPPED_FILES: ReadonlyMap<string, Content> = new Map(

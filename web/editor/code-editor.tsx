@@ -1,21 +1,65 @@
-import { EditorView, lineNumbers } from "@codemirror/view";
+import "./code-editor.css";
 import type { JSX } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { backendOf } from "../../harness/machines.ts";
+import { Editor } from "./editor.ts";
 import type { CodeEditorProps } from "./props.ts";
 
-/** One file. It is as tall as its text, up to the height of its parent if that has one. Props: see props.ts. */
-export function CodeEditor({ text, onChange }: CodeEditorProps): JSX.Element {
+/** One file. It is as tall as its text, or fills its parent if that has a height. Props: see props.ts. */
+export function CodeEditor(props: CodeEditorProps): JSX.Element {
+  const { machine, name = `main${backendOf(machine).extensions[0]}`, memory } = props;
   const parent = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    const report = EditorView.updateListener.of(
-      (update) => update.docChanged && onChange?.(update.state.doc.toString()),
-    );
-    const view = new EditorView({
-      doc: text,
-      parent: parent.current as HTMLElement,
-      extensions: [lineNumbers(), report],
-    });
-    return () => view.destroy();
-  }, []);
-  return <div class="code-editor" ref={parent} style={{ height: "100%", overflow: "auto" }} />;
+  const live = useRef<Editor>(undefined);
+  const [editor, setEditor] = useState<Editor>();
+  useLayoutEffect(() => {
+    const created = new Editor(parent.current as HTMLElement, name, props);
+    live.current = created;
+    setEditor(created);
+    return () => created.close();
+  }, [machine, name, memory]);
+  useLayoutEffect(() => live.current?.update(props), [props]);
+  return (
+    <div class="code-editor" data-address-digits={editor?.addressDigits.value}>
+      <div class="code-text" ref={parent} />
+      <div class="code-status">{editor && <Status editor={editor} name={name} />}</div>
+    </div>
+  );
+}
+
+/** Under the text: the problem on the cursor's line, or else the first error, or else help on what is at the cursor. */
+function Status({ editor, name }: { editor: Editor; name: string }): JSX.Element {
+  const [problems, { line, help }] = [editor.problems.value, editor.cursor.value];
+  const here = problems.findIndex((each) => each.file === name && each.line === line);
+  const shown = problems[here] ?? (problems[0]?.severity === "error" || !help ? problems[0] : undefined);
+  const errors = problems.filter(({ severity }) => severity === "error").length;
+  const count = errors || problems.length;
+  return (
+    <>
+      {shown ? (
+        <p class={`code-problem code-${shown.severity}`} role="status">
+          <span>
+            {shown.file === name ? "Line " : `${shown.file}:`}
+            {shown.line}: {shown.message}
+          </span>
+          <span class="quiet">{shown.hint}</span>
+        </p>
+      ) : (
+        <p>
+          <code>{help?.forms.join("  ·  ")}</code>
+          <span class="quiet">{help?.summary ?? "Ctrl+Space completes. Esc, then Tab, leaves the editor."}</span>
+        </p>
+      )}
+      {count > 0 && (
+        <button
+          type="button"
+          class={errors > 0 ? "bad" : undefined}
+          title="Go to the next one"
+          onClick={() => editor.visit(problems[(here + 1) % problems.length])}
+        >
+          {count} {errors > 0 ? "error" : "warning"}
+          {count > 1 && "s"}
+        </button>
+      )}
+    </>
+  );
 }

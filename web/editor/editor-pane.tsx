@@ -1,7 +1,12 @@
+import "./editor-pane.css";
 import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { textIn } from "../../harness/share/draft.ts";
 import { CodeEditor } from "./code-editor.tsx";
+import { FileCommands, saveFile } from "./file-commands.tsx";
+import { lineMapper } from "./line-mapping.ts";
 import type { Project } from "./project.ts";
+import type { EditorMemory } from "./props.ts";
 
 /** As in the source map: a file of the project, and a line counted from 1. */
 export interface FileLine {
@@ -11,18 +16,19 @@ export interface FileLine {
 
 export interface EditorPaneProps {
   project: Project;
-  /** The line that runs next. When it changes, its file is shown and it is scrolled into view. */
+  /** The line that runs next, in the program as built. When it changes, it is brought into view, whatever its file. */
   currentLine?: FileLine;
   faultLine?: FileLine;
+  /** By the lines of the text as typed. */
   breakpoints?: readonly FileLine[];
   /** A click in the margin, or F9. */
   onToggleBreakpoint?(place: FileLine): void;
   /** Typing has moved or removed lines with breakpoints: these are all the lines of that file that have one now. */
   onBreakpointsMoved?(file: string, lines: number[]): void;
-  /** Counts by file and line, shown as bars in the margin. */
+  /** Counts by file and line of the program as built, shown as bars in the margin. */
   profile?: ReadonlyMap<string, ReadonlyMap<number, number>>;
   onCursor?(place: FileLine): void;
-  /** Each new object shows that file, with the cursor on that line. */
+  /** Each new object shows that file, with the cursor on that line of the program as built. */
   reveal?: FileLine;
   /** Ctrl+Enter and the Build button. Default: `project.apply()`. */
   onBuild?(): void;
@@ -30,11 +36,113 @@ export interface EditorPaneProps {
   children?: ComponentChildren;
 }
 
+const memories = new WeakMap<Project, Map<string, EditorMemory>>();
+
+function memoryOf(project: Project, name: string): EditorMemory {
+  const byName = memories.get(project) ?? new Map<string, EditorMemory>();
+  const memory = byName.get(name) ?? {};
+  memories.set(project, byName.set(name, memory));
+  return memory;
+}
+
 /** A project's files, with their tabs and commands. It fills its parent, which must have a height. */
-export function EditorPane({ project, children }: EditorPaneProps): JSX.Element {
-  const name = project.current.value;
-  const text = textIn(project.draft.value.files.get(name));
-  if (text === undefined) return <div>{children}</div>;
-  const machine = project.entry.value.spec?.job.machine ?? "";
-  return <CodeEditor key={name} machine={machine} text={text} onChange={(typed) => project.write(name, typed)} />;
+export function EditorPane(props: EditorPaneProps): JSX.Element {
+  const { project, currentLine, faultLine, onToggleBreakpoint, onBuild = () => project.apply() } = props;
+  const [draft, name, entry] = [project.draft.value, project.current.value, project.entry.value];
+  const root = useRef<HTMLDivElement>(null);
+  const [reveal, setReveal] = useState<FileLine>();
+  const show = (file: string | undefined): void => {
+    if (file !== undefined && project.draft.peek().files.has(file)) project.current.value = file;
+  };
+  const goTo = (place: FileLine): void => {
+    show(place.file);
+    setReveal({ ...place });
+  };
+  const visit = (place: FileLine): void => {
+    goTo(place);
+    requestAnimationFrame(() => root.current?.querySelector<HTMLElement>(".cm-content")?.focus());
+  };
+  const mapperFor = (file: string): ((line: number) => number) =>
+    lineMapper(textIn(project.built.value.files.get(file)) ?? "", textIn(draft.files.get(file)) ?? "");
+
+  const marked = faultLine ?? currentLine;
+  useLayoutEffect(() => show(marked?.file), [marked?.file, marked?.line]);
+  useLayoutEffect(() => {
+    if (props.reveal) goTo({ file: props.reveal.file, line: mapperFor(props.reveal.file)(props.reveal.line) });
+  }, [props.reveal]);
+  // It is used once: coming back to its tab later must not move the cursor again.
+  useLayoutEffect(() => setReveal(undefined), [reveal]);
+
+  const text = useMemo(() => textIn(draft.files.get(name)), [draft, name]);
+  const typedLine = useMemo(() => mapperFor(name), [draft, name, project.built.value]);
+  const lineHere = (place: FileLine | undefined): number | undefined =>
+    place?.file === name ? typedLine(place.line) : undefined;
+  const profile = useMemo(
+    () =>
+      props.profile && new Map(Array.from(props.profile.get(name) ?? [], ([line, count]) => [typedLine(line), count])),
+    [props.profile, typedLine],
+  );
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    saveFile(project);
+  };
+
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: it only hears a shortcut from the controls inside it
+    <div class="editor-pane" ref={root} onKeyDown={onKeyDown}>
+      <div class="editor-bar">
+        <nav class="editor-tabs" aria-label="Files">
+          {[...draft.files.keys()].map((file) => (
+            <button key={file} type="button" aria-current={file === name} onClick={() => show(file)}>
+              {file}
+            </button>
+          ))}
+        </nav>
+        <button
+          type="button"
+          class={project.unbuilt.value ? "primary" : undefined}
+          disabled={!project.unbuilt.value}
+          title="Run the program as it is now (Ctrl+Enter)"
+          onClick={() => onBuild()}
+        >
+          Build
+        </button>
+        <FileCommands project={project} onVisit={visit} />
+      </div>
+      {project.unstored.value && (
+        <p class="editor-warning" role="alert">
+          {project.unstored.value} Your edits last until this page closes: save them as files.
+        </p>
+      )}
+      <div class="editor-body">
+        {!entry.spec ? (
+          <pre class="problem">{entry.error}</pre>
+        ) : text === undefined ? (
+          (props.children ?? <p class="editor-blank quiet">{name} is not text, so it cannot be edited here.</p>)
+        ) : (
+          <CodeEditor
+            machine={entry.spec.job.machine}
+            name={name}
+            text={text}
+            memory={memoryOf(project, name)}
+            onChange={(typed) => project.write(name, typed)}
+            build={() => project.build()}
+            revision={draft}
+            listing
+            currentLine={lineHere(currentLine)}
+            faultLine={lineHere(faultLine)}
+            breakpoints={props.breakpoints?.filter(({ file }) => file === name).map(({ line }) => line)}
+            onToggleBreakpoint={onToggleBreakpoint && ((line) => onToggleBreakpoint({ file: name, line }))}
+            onBreakpointsMoved={(lines) => props.onBreakpointsMoved?.(name, lines)}
+            profile={profile}
+            onCursor={(line) => props.onCursor?.({ file: name, line })}
+            reveal={reveal?.file === name ? reveal : undefined}
+            onLeave={(file, line) => visit({ file, line })}
+            onRun={() => onBuild()}
+          />
+        )}
+      </div>
+    </div>
+  );
 }

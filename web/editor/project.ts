@@ -1,11 +1,19 @@
-import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
+import { batch, computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import type { Program } from "../../cores/backend.ts";
 import type { Content } from "../../cores/files.ts";
 import { build } from "../../harness/job.ts";
 import { type Draft, draftOf, sameDraft, withDraft } from "../../harness/share/draft.ts";
-import { addEntry } from "../bench/bench.ts";
+import type { KeptProgram } from "../../harness/share/kept-program.ts";
+import { mergeDrafts } from "../../harness/share/merge.ts";
+import { addEntry, entries, replaceEntry } from "../bench/bench.ts";
 import type { Entry } from "../bench/entry.ts";
 import { companionFiles } from "../bench/entry-files.ts";
+import { route } from "../shell/route.ts";
+import { notify } from "../ui/notices.tsx";
+import { keyOf, load, store } from "./storage.ts";
+
+const STORE_DELAY_MS = 250;
+const NO_DRAFT: Draft = { main: "", files: new Map(), options: {} };
 
 /** The user's editable copy of an entry's files. It outlives the entry, the view and the page. */
 export class Project {
@@ -15,49 +23,230 @@ export class Project {
   readonly draft: Signal<Draft>;
   /** The name of the file that is shown. */
   readonly current: Signal<string>;
+  /** What the entry runs. */
+  readonly built: ReadonlySignal<Draft>;
   /** The draft differs from what is on the bench. */
   readonly unbuilt: ReadonlySignal<boolean>;
-  private readonly base: Draft;
+  /** The draft differs from the original. */
+  readonly edited: ReadonlySignal<boolean>;
+  /** Why the edits would not survive the page, if they would not. */
+  readonly unstored = signal<string | undefined>(undefined);
+  private readonly key: string;
+  private readonly base: Signal<Draft>;
+  /** The latest version of the original that could be opened. */
+  private unedited: Entry;
+  /** The draft as this tab last saw it in storage. */
+  private stored: Draft;
+  private created: boolean;
+  private onBench: boolean;
+  private closed = false;
+  private timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(entry: Entry) {
-    this.base = entry.spec
-      ? draftOf(entry.spec.job, companionFiles(entry))
-      : { main: "", files: new Map(), options: {} };
+  constructor(entry: Entry, onBench: boolean) {
+    this.onBench = onBench;
+    this.key = keyOf(entry.id, entry);
+    this.unedited = entry.edit?.unedited ?? entry;
+    const kept = load(this.key);
+    const base = baseOf(this.unedited) ?? kept?.base ?? NO_DRAFT;
+    this.stored = kept?.draft ?? base;
+    this.created = kept?.source === "created";
     this.entry = signal(entry);
-    this.draft = signal(this.base);
-    this.current = signal(this.base.main);
-    this.unbuilt = computed(() => !sameDraft(this.draft.value, this.entry.value.edit?.draft ?? this.base));
+    this.base = signal(kept?.base ?? base);
+    this.draft = signal(this.stored);
+    this.current = signal(this.stored.main);
+    this.built = computed(() => this.entry.value.edit?.draft ?? this.base.value);
+    this.unbuilt = computed(() => !sameDraft(this.draft.value, this.built.value));
+    this.edited = computed(() => !sameDraft(this.draft.value, this.base.value));
+    this.rebase(base);
   }
 
+  change(changes: Partial<Draft>, show = this.current.peek()): void {
+    const draft = { ...this.draft.peek(), ...changes };
+    batch(() => {
+      this.draft.value = draft;
+      this.current.value = draft.files.has(show) ? show : draft.main;
+    });
+    this.timer ??= setTimeout(() => this.flush(), STORE_DELAY_MS);
+  }
+
+  /** Adds the file if it is new. */
   write(name: string, content: Content): void {
-    const draft = this.draft.value;
-    this.draft.value = { ...draft, files: new Map(draft.files).set(name, content) };
+    this.change({ files: new Map(this.draft.peek().files).set(name, content) });
+  }
+
+  rename(from: string, to: string): void {
+    const { main, files } = this.draft.peek();
+    const renamed = (name: string): string => (name === from ? to : name);
+    const moved = new Map(Array.from(files, ([name, content]) => [renamed(name), content]));
+    this.change({ main: renamed(main), files: moved }, renamed(this.current.peek()));
+  }
+
+  /** Any but the main file. */
+  remove(name: string): void {
+    this.change({ files: new Map([...this.draft.peek().files].filter(([each]) => each !== name)) });
+  }
+
+  revert(): void {
+    this.change(this.base.peek());
   }
 
   /** Builds the draft, and leaves the bench alone. Undefined for an entry that could not be opened. */
   build(): Program | undefined {
-    const { spec } = this.entry.value;
-    return spec && build(withDraft(spec.job, this.draft.value, this.base));
+    const { spec } = this.unedited;
+    return spec && build(withDraft(spec.job, this.draft.peek(), this.base.peek()));
   }
 
   /** Puts the draft on the bench, errors or not, as a new entry with the same id. Without changes, the entry stays. */
-  apply(): Entry {
-    const entry = this.entry.value;
-    const unedited = entry.edit?.unedited ?? entry;
-    if (!this.unbuilt.value || !unedited.spec) return entry;
-    const draft = this.draft.value;
-    const spec = { ...unedited.spec, job: withDraft(unedited.spec.job, draft, this.base) };
-    this.entry.value = { ...unedited, spec, edit: { draft, unedited } };
-    addEntry(this.entry.value);
-    return this.entry.value;
+  apply(place: (entry: Entry) => void = addEntry): Entry {
+    const { unedited } = this;
+    if (!this.unbuilt.peek() || !unedited.spec) return this.entry.peek();
+    const draft = this.draft.peek();
+    const job = withDraft(unedited.spec.job, draft, this.base.peek());
+    const titled = (title: string): string => (this.created ? draft.main : `${title} (edited)`);
+    const spec = { ...unedited.spec, title: titled(unedited.spec.title), job };
+    const entry = this.edited.peek()
+      ? { ...unedited, title: titled(unedited.title), spec, edit: { draft, unedited } }
+      : unedited;
+    batch(() => {
+      this.entry.value = entry;
+      place(entry);
+    });
+    return entry;
   }
+
+  /** It exists nowhere else, so it is kept even before it is edited. */
+  markCreated(): void {
+    this.created = true;
+    this.keep();
+  }
+
+  /** The bench has changed, and this is now its version of the program, if it has one. */
+  follow(entry: Entry | undefined): void {
+    const [arrived, left] = [entry !== undefined && !this.onBench, !entry && this.onBench];
+    this.onBench = entry !== undefined;
+    if (arrived || left) {
+      this.closed = left;
+      if (load(this.key)?.closed === !left) this.keep();
+    }
+    if (!entry || (entry === this.entry.peek() && !arrived)) return;
+    const unedited = entry.edit?.unedited ?? entry;
+    const base = unedited === this.unedited ? this.base.peek() : baseOf(unedited);
+    this.entry.value = entry;
+    if (!base) return;
+    this.unedited = unedited;
+    this.rebase(base);
+    if (!entry.edit) this.apply(replaceEntry);
+  }
+
+  /** Takes in what another tab has stored. */
+  pull(): void {
+    const theirs = load(this.key)?.draft;
+    if (!theirs || sameDraft(theirs, this.stored)) return;
+    const common = this.stored;
+    this.stored = theirs;
+    this.merge(common, theirs, "another tab");
+  }
+
+  /** Stores now what would be stored in a moment. */
+  flush(): void {
+    if (this.timer === undefined) return;
+    this.pull();
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    // Writing back what another tab wrote would start the two answering each other.
+    const kept = load(this.key);
+    if (!kept || !sameDraft(kept.draft, this.draft.peek()) || !sameDraft(kept.base, this.base.peek())) this.keep();
+  }
+
+  private keep(): void {
+    const { id, path, overrides, files, served, spec } = this.unedited;
+    if (!spec) return;
+    this.pull();
+    const source = this.created ? "created" : served ? "served" : files.size > 0 ? "opened" : "shipped";
+    const [base, draft] = [this.base.peek(), this.draft.peek()];
+    const kept: KeptProgram = {
+      id,
+      title: this.created ? draft.main : this.unedited.title,
+      machine: spec.job.machine,
+      origin: { path, overrides, files: served ? new Map() : files },
+      source,
+      closed: this.closed,
+      base,
+      draft,
+    };
+    const refusal = store(this.key, this.created || this.edited.peek() ? kept : undefined);
+    if (refusal === undefined) this.stored = draft;
+    else if (!this.unstored.peek()) notify(`${refusal} Your edits last until this page closes: save them as files.`);
+    this.unstored.value = refusal;
+  }
+
+  private rebase(base: Draft): void {
+    const old = this.base.peek();
+    this.base.value = base;
+    // A shipped game changes only with a new release, which must not touch the user's version of it.
+    if (!sameDraft(old, base) && this.unedited.files.size > 0) this.merge(old, base, "the file on disk");
+  }
+
+  private merge(common: Draft, theirs: Draft, where: string): void {
+    const { draft, clashes } = mergeDrafts(common, this.draft.peek(), theirs);
+    this.change(draft);
+    const words = clashes.map(
+      ({ name, copy }) =>
+        `The same lines of ${name} were changed here and in ${where}. This page's version is now ${copy}.`,
+    );
+    if (words.length > 0) notify(words.join("\n"));
+  }
+}
+
+function baseOf(unedited: Entry): Draft | undefined {
+  return unedited.spec && draftOf(unedited.spec.job, companionFiles(unedited));
 }
 
 const projects = new Map<string, Project>();
 
 /** The same project for every version of an entry, edited or not. */
 export function projectOf(entry: Entry): Project {
-  const project = projects.get(entry.id) ?? new Project(entry);
-  projects.set(entry.id, project);
+  const key = keyOf(entry.id, entry);
+  let project = projects.get(key);
+  if (!project) {
+    project = new Project(entry, entries.peek().includes(entry));
+    projects.set(key, project);
+  }
   return project;
 }
+
+/** Whether opening the entry would bring up a version of the user's in its place. */
+export function hasEdits(entry: Entry): boolean {
+  const key = keyOf(entry.id, entry);
+  return projects.get(key)?.edited.peek() || load(key) !== undefined;
+}
+
+/** Drops the edits that are kept under a key from this page. */
+export function forgetProject(key: string): void {
+  projects.delete(key);
+}
+
+entries.subscribe((bench) => {
+  const byKey = new Map(bench.map((entry) => [keyOf(entry.id, entry), entry]));
+  for (const [key, entry] of byKey) if (!projects.has(key) && load(key)) projects.set(key, new Project(entry, false));
+  for (const [key, project] of projects) project.follow(byKey.get(key));
+});
+
+// Whoever fixes a line and goes to Play or Tests expects to find the fix there.
+computed(() => route.value.view).subscribe(() => {
+  for (const project of projects.values())
+    if (project.unbuilt.peek() && entries.peek().includes(project.entry.peek()) && project.build()?.ok)
+      project.apply(replaceEntry);
+});
+
+function flushAll(): void {
+  for (const project of projects.values()) project.flush();
+}
+
+addEventListener("storage", ({ key }) => projects.get(key?.replace(/\++$/, "") ?? "")?.pull());
+addEventListener("pagehide", flushAll);
+document.addEventListener("visibilitychange", flushAll);
+addEventListener("beforeunload", (event) => {
+  flushAll();
+  if ([...projects.values()].some(({ unstored }) => unstored.peek())) event.preventDefault();
+});

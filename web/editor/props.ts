@@ -1,7 +1,8 @@
+import type { StateEffect } from "@codemirror/state";
 import type { Program } from "../../cores/backend.ts";
 import type { Job } from "../../harness/job.ts";
 
-/** Lines count from 1. Marks are given for the program as it was built, and follow their lines through later typing. */
+/** Lines count from 1. Marks follow their lines through typing. */
 export interface LineMarks {
   /** The line that runs next. It is scrolled into view when it changes. */
   currentLine?: number;
@@ -9,6 +10,11 @@ export interface LineMarks {
   breakpoints?: readonly number[];
   /** Counts by line, shown as bars in the margin. */
   profile?: ReadonlyMap<number, number>;
+}
+
+export interface EditorMemory {
+  state?: { doc: string };
+  scroll?: StateEffect<unknown>;
 }
 
 export interface CodeEditorProps extends LineMarks {
@@ -21,6 +27,8 @@ export interface CodeEditorProps extends LineMarks {
   options?: Job["options"];
   /** Builds the program that the text is part of, a moment after typing. Default: this file alone, with `options`. */
   build?(text: string): Program | undefined;
+  /** `build` is called again when this changes: the other files of the program have. */
+  revision?: unknown;
   /** Shows addresses and machine code in the margin. */
   listing?: boolean;
   readOnly?: boolean;
@@ -35,6 +43,8 @@ export interface CodeEditorProps extends LineMarks {
   onCursor?(line: number): void;
   /** Each new object puts the cursor on that line and scrolls to it. */
   reveal?: { line: number };
-  /** "Go to label" has found it in another file. */
+  /** A label or an error that the user wants to see is in another file. */
   onLeave?(file: string, line: number): void;
+  /** Where the undo history, the selection and the scrolling are kept for the next editor of this file. */
+  memory?: EditorMemory;
 }

@@ -12,4 +12,7 @@ export interface View {
 export const VIEWS: readonly View[] = [
   { name: "play", title: "Play", load: async () => PlayView },
   { name: "tests", title: "Tests", load: async () => (await import("../tests/tests-view.tsx")).TestsView },
+  { name: "compare", title: "Compare", load: async () => (await import("../compare/compare-view.tsx")).CompareView },
+  { name: "open", load: async () => (await import("../share/link-view.tsx")).LinkView },
+  { name: "embed", load: async () => (await import("../embed/embed-view.tsx")).EmbedView },
 ];

@@ -1,0 +1,273 @@
+import { acceptCompletion, autocompletion } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyField, historyKeymap, indentLess } from "@codemirror/commands";
+import { bracketMatching } from "@codemirror/language";
+import { type Diagnostic as Squiggle, setDiagnostics } from "@codemirror/lint";
+import { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
+import { Annotation, Compartment, EditorState, type Extension } from "@codemirror/state";
+import {
+  EditorView,
+  highlightActiveLineGutter,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+  type ViewUpdate,
+} from "@codemirror/view";
+import { signal } from "@preact/signals";
+import type { Help } from "../../cores/architecture.ts";
+import type { Diagnostic } from "../../cores/asm/diagnostics.ts";
+import type { Program } from "../../cores/backend.ts";
+import { extensionOf, NO_FILES } from "../../cores/files.ts";
+import { build, DEFAULT_SEED } from "../../harness/job.ts";
+import { definitionAt, helpAtCursor, hoverHelp } from "./assistance.ts";
+import { built, fileName, lineAt } from "./built.ts";
+import { assemblyLanguage, highlighting, pythonLanguage } from "./languages.ts";
+import { changesBetween } from "./line-mapping.ts";
+import {
+  breakpointMargin,
+  breakpoints,
+  currentLine,
+  faultLine,
+  listingMargin,
+  marks,
+  plainMarks,
+  profile,
+  profileMargin,
+  profileMarks,
+  programEffects,
+} from "./margins.ts";
+import type { CodeEditorProps } from "./props.ts";
+
+const CHECK_DELAY_MS = 300;
+/** A program that is slow to build waits for a longer pause in the typing. */
+const DELAY_PER_BUILD_MS = 4;
+
+const fromProps = Annotation.define<true>();
+
+/** CodeMirror, kept in step with the props of a `CodeEditor`. */
+export class Editor {
+  /** Of the whole program, errors first. */
+  readonly problems = signal<readonly Diagnostic[]>([]);
+  readonly cursor = signal<{ line: number; help?: Help }>({ line: 1 });
+  readonly addressDigits = signal(4);
+  private readonly view: EditorView;
+  private readonly name: string;
+  private readonly language = new Compartment();
+  private readonly settings = new Compartment();
+  private props: CodeEditorProps;
+  /** What was last reported or taken over. */
+  private text: string;
+  private timer: ReturnType<typeof setTimeout> | undefined;
+  private buildMs = 0;
+  private closed = false;
+
+  constructor(parent: HTMLElement, name: string, props: CodeEditorProps) {
+    const { memory, text } = props;
+    this.name = name;
+    this.props = props;
+    this.text = memory?.state?.doc ?? text;
+    const extensions = this.extensions();
+    const state = memory?.state
+      ? EditorState.fromJSON(memory.state, { extensions }, { history: historyField })
+      : EditorState.create({ doc: text, extensions });
+    this.view = new EditorView({ state, parent, scrollTo: memory?.scroll });
+    this.update(props, { machine: props.machine, text });
+    this.check();
+    if (extensionOf(name) === ".py") pythonLanguage().then((language) => this.useLanguage(language));
+  }
+
+  close(): void {
+    const { view, props } = this;
+    const state = view.state.toJSON({ history: historyField });
+    if (props.memory) Object.assign(props.memory, { state, scroll: view.scrollSnapshot() });
+    this.closed = true;
+    clearTimeout(this.timer);
+    view.destroy();
+  }
+
+  update(props: CodeEditorProps, old = this.props): void {
+    const { view } = this;
+    this.props = props;
+    const replaced = props.text !== this.text;
+    if (replaced) {
+      this.text = props.text;
+      const changes = changesBetween(view.state.doc.toString(), props.text.replace(/\r\n?/g, "\n"));
+      view.dispatch({ changes, annotations: fromProps.of(true) });
+    }
+    const differs = (read: (each: CodeEditorProps) => unknown): boolean =>
+      JSON.stringify(read(props)) !== JSON.stringify(read(old));
+    const effects = [];
+    const layout = (each: CodeEditorProps): unknown => [
+      each.listing,
+      each.readOnly,
+      each.label,
+      each.profile !== undefined,
+      each.onToggleBreakpoint !== undefined,
+    ];
+    if (differs(layout)) effects.push(this.settings.reconfigure(this.settingsFromProps()));
+    if (replaced || props.profile !== old.profile) effects.push(profile.set(profileMarks(props.profile)));
+    if (replaced || differs((each) => each.breakpoints))
+      effects.push(breakpoints.set(plainMarks(props.breakpoints ?? [])));
+    for (const [markers, key] of [
+      [currentLine, "currentLine"],
+      [faultLine, "faultLine"],
+    ] as const) {
+      const line = props[key];
+      if (line === old[key] && !replaced) continue;
+      effects.push(markers.set(plainMarks([line])));
+      // A line that has only been pushed down by typing is no reason to scroll.
+      if (line !== undefined && line !== old[key] && line !== markers.lines(view.state)[0])
+        effects.push(this.scrollTo(line));
+    }
+    if (effects.length > 0) view.dispatch({ effects });
+    if (props.reveal && props.reveal !== old.reveal) this.goTo(props.reveal.line);
+    if (props.revision !== old.revision || differs((each) => each.options)) this.checkSoon();
+  }
+
+  /** The user asked for it, so the editor takes the focus. */
+  visit({ file, line, column }: { file: string; line: number; column?: number }): void {
+    if (file !== this.name) this.props.onLeave?.(file, line);
+    else {
+      this.goTo(line, column);
+      this.view.focus();
+    }
+  }
+
+  private goTo(line: number, column?: number): void {
+    const { from, to, text } = lineAt(this.view.state, line);
+    const anchor = Math.min(to, from + (column ? column - 1 : Math.max(0, text.search(/\S/))));
+    this.view.dispatch({ selection: { anchor }, effects: this.scrollTo(line) });
+  }
+
+  private scrollTo(line: number): ReturnType<typeof EditorView.scrollIntoView> {
+    return EditorView.scrollIntoView(lineAt(this.view.state, line).from);
+  }
+
+  private extensions(): Extension {
+    const goToLabel = (position: number | null): boolean => {
+      const place = position === null ? undefined : definitionAt(this.view.state, position);
+      if (place) this.visit(place);
+      return place !== undefined;
+    };
+    const run = (): boolean => {
+      this.props.onRun?.();
+      return this.props.onRun !== undefined;
+    };
+    return [
+      fileName.of(this.name),
+      built,
+      marks,
+      history(),
+      highlightSpecialChars(),
+      highlightActiveLineGutter(),
+      highlightSelectionMatches(),
+      bracketMatching(),
+      highlighting,
+      hoverHelp,
+      // With nothing selected at first, Enter after a whole mnemonic still ends the line.
+      autocompletion({ selectOnOpen: false, icons: false }),
+      keymap.of([
+        { key: "Mod-Enter", run },
+        { key: "Tab", run: acceptCompletion, shift: indentLess },
+        { key: "F9", run: (view) => this.toggle(view.state.selection.main.head), stopPropagation: true },
+        { key: "F12", run: (view) => goToLabel(view.state.selection.main.head), preventDefault: true },
+        ...defaultKeymap,
+        ...historyKeymap,
+        ...searchKeymap,
+      ]),
+      EditorView.domEventHandlers({
+        mousedown: (event, view) => (event.ctrlKey || event.metaKey) && goToLabel(view.posAtCoords(event)),
+        // Dropped files are for the page to open, not to be pasted into the text.
+        drop: (event) => event.dataTransfer?.types.includes("Files") ?? false,
+      }),
+      EditorView.scrollHandler.of(scrollWithin),
+      EditorView.updateListener.of((update) => this.report(update)),
+      this.settings.of(this.settingsFromProps()),
+      this.language.of([]),
+    ];
+  }
+
+  private settingsFromProps(): Extension {
+    const { listing, readOnly = false, label = `Source of ${this.name}`, profile, onToggleBreakpoint } = this.props;
+    const toggle = (_: EditorView, { from }: { from: number }): boolean => this.toggle(from);
+    return [
+      onToggleBreakpoint ? breakpointMargin(toggle) : [],
+      lineNumbers({ domEventHandlers: { click: toggle } }),
+      profile ? profileMargin : [],
+      listing ? listingMargin : [],
+      EditorState.readOnly.of(readOnly),
+      EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+    ];
+  }
+
+  private toggle(position: number): boolean {
+    this.props.onToggleBreakpoint?.(this.view.state.doc.lineAt(position).number);
+    return this.props.onToggleBreakpoint !== undefined;
+  }
+
+  private report({ state, startState, docChanged, selectionSet, transactions }: ViewUpdate): void {
+    const { onChange, onCursor, onBreakpointsMoved } = this.props;
+    if (docChanged) {
+      this.checkSoon();
+      if (!transactions.some((each) => each.annotation(fromProps))) {
+        this.text = state.doc.toString();
+        onChange?.(this.text);
+      }
+      const lines = breakpoints.lines(state);
+      if (String(lines) !== String(breakpoints.lines(startState))) onBreakpointsMoved?.(lines);
+    }
+    if (!docChanged && !selectionSet) return;
+    const line = state.doc.lineAt(state.selection.main.head).number;
+    this.cursor.value = { line, help: helpAtCursor(state) };
+    onCursor?.(line);
+  }
+
+  private checkSoon(): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.check(), Math.max(CHECK_DELAY_MS, this.buildMs * DELAY_PER_BUILD_MS));
+  }
+
+  private check(): void {
+    const { view, name } = this;
+    const started = performance.now();
+    const program = this.build();
+    this.buildMs = performance.now() - started;
+    clearTimeout(this.timer);
+    if (!program) return;
+    const { state } = view;
+    const own = program.diagnostics.filter(({ file }) => file === name).map((each) => squiggle(state, each));
+    view.dispatch(setDiagnostics(state, own), { effects: programEffects(state, program) });
+    const { dialect } = view.state.field(built);
+    if (dialect && dialect !== state.field(built).dialect) this.useLanguage(assemblyLanguage(dialect));
+    this.problems.value = program.diagnostics.toSorted((a, b) => a.severity.localeCompare(b.severity));
+    this.addressDigits.value = (program.architecture?.addressBits ?? 0) / 4;
+  }
+
+  private build(): Program | undefined {
+    const { machine, options = {}, build: own } = this.props;
+    const content = this.text;
+    return own
+      ? own(content)
+      : build({ machine, path: this.name, content, files: NO_FILES, options, seed: DEFAULT_SEED });
+  }
+
+  private useLanguage(language: Extension): void {
+    if (!this.closed) this.view.dispatch({ effects: this.language.reconfigure(language) });
+  }
+}
+
+function squiggle(state: EditorState, { severity, line, column, length = 1, message, hint }: Diagnostic): Squiggle {
+  const { from, to } = lineAt(state, line);
+  const start = Math.max(from, Math.min(to, from + column - 1));
+  return { severity, from: start, to: Math.min(to, start + length), message: hint ? `${message}\n${hint}` : message };
+}
+
+/** Unless the user is typing here, only the editor scrolls: stepping must not drag the page away from the buttons. */
+function scrollWithin(view: EditorView, { head }: { head: number }): boolean {
+  if (view.hasFocus && view.state.selection.main.head === head) return false;
+  const { scrollDOM } = view;
+  const { top, bottom, height } = view.lineBlockAt(head);
+  const inSight =
+    top - height >= scrollDOM.scrollTop && bottom + 2 * height <= scrollDOM.scrollTop + scrollDOM.clientHeight;
+  if (!inSight) scrollDOM.scrollTop = top - scrollDOM.clientHeight / 3;
+  return true;
+}

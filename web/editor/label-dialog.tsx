@@ -1,0 +1,69 @@
+import type { JSX } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { textIn } from "../../harness/share/draft.ts";
+import { Dialog } from "../ui/dialog.tsx";
+import { type Definition, dialectOf } from "./dialect.ts";
+import type { Project } from "./project.ts";
+
+type Label = Definition & { file: string };
+
+interface LabelProps {
+  project: Project;
+  onPick(label: Label): void;
+  onClose(): void;
+}
+
+const SHOWN_LABELS = 300;
+
+function labelsOf(project: Project): Label[] {
+  const architecture = project.build()?.architecture;
+  const definitionsIn = (text: string): Definition[] =>
+    architecture ? dialectOf(architecture).definitions(text) : pythonDefinitions(text);
+  return [...project.draft.value.files].flatMap(([file, content]) =>
+    definitionsIn(textIn(content) ?? "").map((definition) => ({ ...definition, file })),
+  );
+}
+
+function pythonDefinitions(text: string): Definition[] {
+  return text.split("\n").flatMap((source, index) => {
+    const name = /^\s*(?:async +)?(?:def|class) +(\w+)/.exec(source)?.[1];
+    return name ? [{ name, line: index + 1 }] : [];
+  });
+}
+
+/** Enter takes the first that matches. */
+export function LabelDialog({ project, onPick, onClose }: LabelProps): JSX.Element {
+  const labels = useMemo(() => labelsOf(project), [project]);
+  const [filter, setFilter] = useState("");
+  const rank = ({ name }: Label): number => name.toLowerCase().indexOf(filter.trim().toLowerCase());
+  const shown = labels
+    .filter((label) => rank(label) >= 0)
+    .sort((a, b) => Math.sign(rank(a)) - Math.sign(rank(b)))
+    .slice(0, SHOWN_LABELS);
+  return (
+    <Dialog title="Go to label" onClose={onClose}>
+      <form class="editor-form" method="dialog">
+        <input
+          type="text"
+          aria-label="Part of its name"
+          placeholder="Part of its name"
+          autofocus
+          autocapitalize="off"
+          value={filter}
+          onInput={(event) => setFilter(event.currentTarget.value)}
+        />
+        <div class="editor-list editor-labels">
+          {shown.length === 0 && <p class="quiet">There is none.</p>}
+          {shown.map((label) => (
+            <button key={`${label.file}:${label.line}:${label.name}`} type="submit" onClick={() => onPick(label)}>
+              <code>{label.name}</code>
+              <span class="quiet">
+                {label.file}:{label.line}
+              </span>
+            </button>
+          ))}
+        </div>
+      </form>
+    </Dialog>
+  );
+}

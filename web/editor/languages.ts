@@ -1,0 +1,62 @@
+import { indentMore, insertTab } from "@codemirror/commands";
+import { HighlightStyle, indentUnit, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
+import { EditorState, type Extension } from "@codemirror/state";
+import { keymap } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+import { completeAssembly } from "./assistance.ts";
+import type { Dialect, Role, Word } from "./dialect.ts";
+
+const STYLES: Readonly<Record<Role, string | null>> = {
+  comment: "comment",
+  string: "string",
+  number: "number",
+  definition: "labelName",
+  instruction: "keyword",
+  operation: "macroName",
+  directive: "meta",
+  register: "atom",
+  name: null,
+  symbol: null,
+};
+
+export const highlighting = syntaxHighlighting(
+  HighlightStyle.define([
+    { tag: tags.comment, class: "code-comment" },
+    { tag: tags.string, class: "code-string" },
+    { tag: [tags.number, tags.bool, tags.null], class: "code-number" },
+    { tag: tags.keyword, class: "code-instruction" },
+    { tag: [tags.meta, tags.macroName], class: "code-directive" },
+    { tag: [tags.atom, tags.self], class: "code-register" },
+    {
+      tag: [tags.labelName, tags.function(tags.definition(tags.variableName)), tags.definition(tags.className)],
+      class: "code-label",
+    },
+  ]),
+);
+
+export function assemblyLanguage(dialect: Dialect): Extension {
+  const language = StreamLanguage.define<{ words: Word[]; inComment: boolean }>({
+    startState: () => ({ words: [], inComment: false }),
+    token(stream, state) {
+      if (stream.sol()) state.words = dialect.words(stream.string);
+      if (state.inComment) {
+        state.inComment = !stream.match(/^.*?\*\//);
+        if (state.inComment) stream.skipToEnd();
+        return "comment";
+      }
+      const word = state.words.find(({ to }) => to > stream.pos);
+      const blank = !word || word.from > stream.pos;
+      stream.pos = blank ? (word?.from ?? stream.string.length) : word.to;
+      if (blank) return null;
+      state.inComment = word.text === "/*";
+      return state.inComment ? "comment" : STYLES[word.role];
+    },
+    languageData: { commentTokens: { line: dialect.commentStart }, autocomplete: completeAssembly },
+  });
+  return [language, EditorState.tabSize.of(8), indentUnit.of("\t"), keymap.of([{ key: "Tab", run: insertTab }])];
+}
+
+export async function pythonLanguage(): Promise<Extension> {
+  const { python } = await import("@codemirror/lang-python");
+  return [python(), indentUnit.of("    "), keymap.of([{ key: "Tab", run: indentMore }])];
+}

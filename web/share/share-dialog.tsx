@@ -1,0 +1,93 @@
+import type { JSX } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { messageOf } from "../../harness/errors.ts";
+import { escapeMarkup } from "../../harness/markup.ts";
+import { packRun } from "../../harness/share/link.ts";
+import { type Past, POWER_ON } from "../../harness/share/replay.ts";
+import type { SavedRun } from "../../harness/share/saved-run.ts";
+import { linkTo } from "../shell/route.ts";
+import { Dialog } from "../ui/dialog.tsx";
+
+const STARTS: readonly { label: string; pastFrom(past: Past): Past }[] = [
+  { label: "At this moment", pastFrom: (past) => past },
+  { label: "From power-on, replaying the input", pastFrom: ({ inputs, end }) => ({ ...POWER_ON, inputs, end }) },
+  { label: "From power-on, with no input", pastFrom: () => POWER_ON },
+];
+
+/** Chromium opens no address longer than 2 MB. */
+const LONGEST_LINK = 2_000_000;
+
+export function ShareDialog({ run, onClose }: { run: SavedRun; onClose(): void }): JSX.Element {
+  const [start, setStart] = useState(0);
+  const { packed, error } = useMemo(() => pack({ ...run, past: STARTS[start].pastFrom(run.past) }), [run, start]);
+  const address = (view: string): string => location.href.replace(/#.*/s, "") + linkTo(view, { run: packed ?? "" });
+  const frame = `<iframe src="${escapeMarkup(address("embed"))}" title="${escapeMarkup(run.title)}" width="560" height="520" style="max-width: 100%; border: 0"></iframe>`;
+  return (
+    <Dialog title={`Share ${run.title}`} onClose={onClose}>
+      <label class="toolbar">
+        Start
+        <select value={start} onChange={(event) => setStart(Number(event.currentTarget.value))}>
+          {STARTS.map(({ label }, index) => (
+            <option key={label} value={index}>
+              {label}
+            </option>
+          ))}
+        </select>
+      </label>
+      {error ? (
+        <p class="problem" role="alert">
+          {error}
+        </p>
+      ) : (
+        <>
+          <Copyable label="Link" text={address("open")} />
+          <Copyable label="Embed code" text={frame} />
+          <p class="quiet">
+            The link itself holds the source, options and input, in {address("open").length.toLocaleString("en")}{" "}
+            characters. Nothing is sent to a server.
+            {/^(localhost|127\.)/.test(location.hostname) &&
+              " This viewer runs on your computer: for others, put the address of a published one before the #."}
+          </p>
+        </>
+      )}
+    </Dialog>
+  );
+}
+
+function pack(run: SavedRun): { packed?: string; error?: string } {
+  try {
+    const packed = packRun(run);
+    return packed.length > LONGEST_LINK
+      ? { error: "This is too much for a link. Save the state as a file." }
+      : { packed };
+  } catch (error) {
+    return { error: messageOf(error) };
+  }
+}
+
+/** It says for itself that it has copied, since the page's notices are behind the dialog. */
+function Copyable({ label, text }: { label: string; text: string }): JSX.Element {
+  const [outcome, setOutcome] = useState({ text: "", word: "" });
+  const copy = async (): Promise<void> => {
+    try {
+      await navigator.clipboard.writeText(text);
+      setOutcome({ text, word: "Copied" });
+    } catch {
+      setOutcome({ text, word: "The browser would not copy it. Select it and copy it yourself." });
+    }
+  };
+  return (
+    <div class="share-field">
+      <p>
+        {label}{" "}
+        <span class="quiet" role="status">
+          {outcome.text === text && outcome.word}
+        </span>
+      </p>
+      <input type="text" readOnly aria-label={label} value={text} onFocus={(event) => event.currentTarget.select()} />
+      <button type="button" aria-label={`Copy ${label.toLowerCase()}`} onClick={copy}>
+        Copy
+      </button>
+    </div>
+  );
+}
