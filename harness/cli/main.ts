@@ -121,6 +121,11 @@ Examples:
     .option(...jobs)
     .action(async (spec, folder, flags) => finish(await (await import("./grade.ts")).grade(spec, folder, flags)));
 
+  command("compare [name|file...]", "measure programs side by side (default: the shipped comparisons)")
+    .option("--csv <file>", "write a row for each contender")
+    .option("--json", "print the figures as JSON")
+    .action(async (names, flags) => finish(await (await import("./compare.ts")).compare(names, flags)));
+
   command("asm <program>", "assemble a program, and report its errors")
     .option("-o, --output <file>", "write a raw image, or the format of the extension (.tap, .sna, .z80)")
     .option("--listing", "print the source beside its addresses and machine code")

@@ -1,0 +1,223 @@
+import { baseName, type Files, NO_FILES, normalisePath, pathBeside } from "../../cores/files.ts";
+import { decodeText } from "../../cores/text.ts";
+import { SourceErrors, UsageError } from "../errors.ts";
+import { checkedOptions, machineFor } from "../job.ts";
+import { asList } from "../spec/fields.ts";
+import type { KeyPath } from "../spec/problems.ts";
+import { loadSpec, type Spec, type SpecHost } from "../spec/spec.ts";
+import { type Step, StepCompiler, type Written } from "../spec/steps.ts";
+import { YamlFile } from "../spec/yaml-file.ts";
+import { isSpecPath, openProgram, withOverrides } from "../target.ts";
+import {
+  COMPARISON_VERSION,
+  type ComparisonData,
+  type ContenderData,
+  comparisonSchema,
+  MAX_CONTENDERS,
+  MAX_MOVES,
+  type SharedData,
+} from "./schema.ts";
+
+/** An expression for an address, and where to point if the program has no such label. */
+export interface Label {
+  address: string | number;
+  written: Written;
+}
+
+export interface Contender {
+  name: string;
+  /** Its job and controls. */
+  spec: Spec;
+  /** For golden pictures. */
+  host: Files;
+  /** Taken before anything is measured. */
+  setup: readonly Step[];
+  /** Without `until` or `mustEnd`, running out of budget is no failure. */
+  run: { budget: Partial<Record<"frames" | "ms" | "cycles", number>>; until?: Label; mustEnd: boolean };
+  move?: { from: Label; to: Label };
+  /** An `expect` step. */
+  result?: Step;
+  marks: ReadonlyMap<string, Label>;
+}
+
+export interface Comparison {
+  name: string;
+  title: string;
+  description?: string;
+  caveat?: string;
+  contenders: readonly Contender[];
+  /** Of a game: the key for each move, if it has one. */
+  moves?: readonly (string | undefined)[];
+  /** Memory that must be equal in all contenders. */
+  same: readonly (Label & { units: number })[];
+  /** One set of controls works every contender. */
+  sharedControls: boolean;
+  /** Missing for programs that were merely named together. */
+  file?: YamlFile;
+}
+
+const DEFAULT_MOVES = 100;
+
+export function isComparison(path: string, host: Files): boolean {
+  const content = isSpecPath(path) ? host.read(path) : undefined;
+  return content !== undefined && /^(\s*\{.*?)?["']?contenders["']?\s*:/ms.test(decodeText(content).text);
+}
+
+/** Throws `SourceErrors` that point into the YAML. */
+export function loadComparison(path: string, host: SpecHost): Comparison {
+  const content = host.read(path);
+  if (content === undefined) throw new UsageError(`cannot find the comparison ${path}`);
+  const file = new YamlFile(normalisePath(path), content);
+  file.checkVersion("comparison", COMPARISON_VERSION);
+  const data = file.check(comparisonSchema, file.data);
+  const contenders = withDistinctNames(data.contenders.map((_, index) => readContender(file, data, index, host)));
+
+  const isGame = data.moves !== undefined || contenders.some(({ move }) => move);
+  const still = contenders.findIndex(({ move }) => !move);
+  if (isGame && still >= 0)
+    throw file.error(
+      ["contenders", still],
+      "in a game, every contender needs a `move`",
+      "as in `move: { from: loop }`",
+    );
+  const name = baseName(path).replace(/\.[^.]*$/, "");
+  return {
+    name,
+    title: data.title ?? name,
+    description: data.description,
+    caveat: data.caveat,
+    contenders,
+    moves: isGame ? readMoves(file, data.moves ?? DEFAULT_MOVES) : undefined,
+    same: Object.entries(data.same ?? {}).map(([address, units]) => ({
+      address,
+      units,
+      written: { file, path: ["same", address] },
+    })),
+    sharedControls: data.controls !== undefined,
+    file,
+  };
+}
+
+/** Specs or bare programs side by side, with nothing to check but that they do not fault. */
+export function comparisonOf(specs: readonly Spec[]): Comparison {
+  if (specs.length > MAX_CONTENDERS) throw new UsageError(`at most ${MAX_CONTENDERS} programs can be compared at once`);
+  const contenders = withDistinctNames(
+    specs.map((spec) => ({
+      name: baseName(spec.path).replace(/\.ya?ml$/, ""),
+      spec,
+      host: NO_FILES,
+      setup: [],
+      run: { budget: {}, mustEnd: false },
+      marks: new Map(),
+    })),
+  );
+  return {
+    name: "programs",
+    title: contenders.map(({ name }) => name).join(", "),
+    caveat: "Nothing says that these programs do the same job. Each ran with no keys pressed.",
+    contenders,
+    same: [],
+    sharedControls: false,
+  };
+}
+
+/** Gives a user's mistake the place in the YAML that caused it. */
+export function blame(error: unknown, { file, path }: Written, contender?: string): unknown {
+  if (!(error instanceof UsageError) || error instanceof SourceErrors) return error;
+  return file.error(path, contender === undefined ? error.message : `${contender}: ${error.message}`);
+}
+
+function readContender(file: YamlFile, data: ComparisonData, index: number, host: SpecHost): Contender {
+  const own = data.contenders[index];
+  const here = ["contenders", index];
+  const { seed, stdin, controls, input, setup, run, move, result }: SharedData = { ...data, ...own };
+  const at = (key: keyof SharedData, ...inner: KeyPath): Written => ({
+    file,
+    path: [...(key in own ? here : []), key, ...inner],
+  });
+  const step = (key: keyof SharedData, action: Step["action"]): Step => ({
+    ...at(key),
+    action,
+    variables: {},
+    callers: [],
+  });
+
+  const spec = withOverrides(openContender(file, here, own, host), host, { seed });
+  const given = Object.entries(controls ?? {}).map(([name, key]) => [name, typeof key === "string" ? { key } : key]);
+  const marks = (named: SharedData["marks"], path: KeyPath): [string, Label][] =>
+    Object.entries(named ?? {}).map(([name, address]) => [
+      name,
+      { address, written: { file, path: [...path, "marks", name] } },
+    ]);
+  const { until, ...budget } = run ?? {};
+  return {
+    name: own.name ?? baseName(own.program ?? own.spec ?? spec.job.machine),
+    spec: {
+      ...spec,
+      job: { ...spec.job, stdin: stdin ?? spec.job.stdin },
+      controls: { ...spec.controls, ...Object.fromEntries(given) },
+    },
+    host,
+    setup: [
+      ...(input ? [step("input", { set: input })] : []),
+      ...new StepCompiler(new Map()).compile({ ...at("setup"), steps: setup ?? [] }, {}),
+    ],
+    run: {
+      budget,
+      until: until === undefined ? undefined : { address: until, written: at("run", "until") },
+      mustEnd: Object.keys(budget).length === 0,
+    },
+    move: move && {
+      from: { address: move.from, written: at("move", "from") },
+      to: { address: move.to ?? move.from, written: at("move", "to") },
+    },
+    result: result && step("result", { expect: result }),
+    marks: new Map([...marks(data.marks, []), ...marks(own.marks, here)]),
+  };
+}
+
+function openContender(file: YamlFile, here: KeyPath, own: ContenderData, host: SpecHost): Spec {
+  const attempt = <Result>(key: keyof ContenderData, action: () => Result): Result => {
+    try {
+      return action();
+    } catch (error) {
+      throw blame(error, { file, path: [...here, key] });
+    }
+  };
+  const path = own.program === undefined ? undefined : pathBeside(file.path, own.program);
+  const content = own.source === undefined ? path && host.read(path) : inPlace(own.source, file, [...here, "source"]);
+  if (path !== undefined && content === undefined)
+    throw file.error([...here, "program"], `cannot find the file "${own.program}"`);
+
+  const spec = attempt(own.spec === undefined ? "machine" : "spec", () => {
+    if (own.spec !== undefined) {
+      const specPath = host.shipped.get(own.spec) ?? pathBeside(file.path, own.spec);
+      return loadSpec(specPath, host, { program: path, machine: own.machine });
+    }
+    const main = path ?? file.path;
+    const machine = own.machine ?? machineFor(main, content ?? "", "give `machine`:");
+    checkedOptions(machine, {});
+    return openProgram(main, { read: (name) => (name === main ? content : host.read(name)) }, { machine });
+  });
+  return attempt("options", () => withOverrides(spec, host, { options: own.options }));
+}
+
+/** Puts blank lines before inline source, so that its line numbers are those of the YAML. */
+function inPlace(source: string, file: YamlFile, path: KeyPath): string {
+  const { line, text } = file.place(path);
+  return "\n".repeat(text.startsWith("|") ? line : line - 1) + source;
+}
+
+function readMoves(file: YamlFile, written: NonNullable<ComparisonData["moves"]>): (string | undefined)[] {
+  const items = asList(written);
+  const total = items.reduce((sum: number, item) => sum + (typeof item === "number" ? item : 1), 0);
+  if (total < 1 || total > MAX_MOVES) throw file.error(["moves"], `a game has from 1 to ${MAX_MOVES} moves`);
+  return items.flatMap((item) => (typeof item === "number" ? new Array(item).fill(undefined) : [item]));
+}
+
+function withDistinctNames(contenders: readonly Contender[]): Contender[] {
+  return contenders.map((contender, index) => {
+    const before = contenders.slice(0, index).filter(({ name }) => name === contender.name).length;
+    return before > 0 ? { ...contender, name: `${contender.name} (${before + 1})` } : contender;
+  });
+}

@@ -1,0 +1,99 @@
+import type { Comparison } from "./comparison.ts";
+import { type Divergence, findDivergence } from "./divergence.ts";
+import { Game } from "./game.ts";
+import { type Figures, Meter } from "./meter.ts";
+import { checkSame, type Pace, Run } from "./run.ts";
+
+export interface Measurement extends Figures {
+  name: string;
+  machine: string;
+  cpu: string;
+  clockHz: number;
+  /** Of a game: its cheapest and its dearest move. */
+  moveCycles?: { least: number; most: number };
+  /** Empty if its result is right. */
+  problems: string[];
+}
+
+export interface Report {
+  name: string;
+  title: string;
+  description?: string;
+  /** Of a game: how many were made. */
+  moves?: number;
+  /** Whether the comparison says what the result must be. */
+  checked: boolean;
+  passed: boolean;
+  contenders: Measurement[];
+  /** Of each contender from the first that has the same CPU. */
+  divergences: Divergence[];
+  caveat?: string;
+}
+
+/** Runs every contender, and checks its result. Mistakes in the comparison or a program are thrown. */
+export async function measure(comparison: Comparison, pace?: Pace): Promise<Report> {
+  const { name, title, description, caveat, moves, same } = comparison;
+  const measured = await (moves ? play(comparison, moves, pace) : runThrough(comparison, pace));
+  for (const { run } of measured) await run.checkResult();
+  const contenders = measured.map(({ run, meter }) => measurementOf(run, meter, moves !== undefined));
+
+  const divergences: Divergence[] = [];
+  for (const [index, { cpu }] of contenders.entries()) {
+    const first = contenders.findIndex((each) => each.cpu === cpu);
+    if (first < index)
+      divergences.push(await findDivergence(comparison.contenders[first], comparison.contenders[index], pace));
+  }
+  return {
+    name,
+    title,
+    description,
+    moves: moves && measured[0].meter.laps.length,
+    checked: same.length > 0 || comparison.contenders.every(({ result }) => result),
+    passed: contenders.every(({ problems }) => problems.length === 0),
+    contenders,
+    divergences,
+    caveat,
+  };
+}
+
+type Measured = readonly { run: Run; meter: Meter }[];
+
+async function play(comparison: Comparison, moves: readonly (string | undefined)[], pace?: Pace): Promise<Measured> {
+  const game = await Game.start(comparison, pace);
+  for (const control of moves) {
+    if (game.stopped) break;
+    await game.move(control);
+    await pace?.();
+  }
+  return game.players;
+}
+
+async function runThrough(comparison: Comparison, pace?: Pace): Promise<Measured> {
+  const runs = await Run.startAll(comparison, pace);
+  const measured = runs.map((run) => ({ run, meter: new Meter(run.emulator) }));
+  for (const { run, meter } of measured) {
+    if (run.problems.length > 0) continue;
+    const { until, mustEnd } = run.contender.run;
+    const goal = until && run.addressOf(until);
+    const reached = await meter.lap(() => run.runTo(run.budgetEnd, until && ((address) => address === goal)));
+    const { status } = run.emulator;
+    if (until && !reached) run.fail(`\`${until.address}\` was not reached`);
+    else if (status === "faulted" || status === "input" || (status === "running" && mustEnd && !until))
+      run.fail("it did not finish");
+  }
+  if (runs.every(({ problems }) => problems.length === 0)) checkSame(comparison, runs);
+  return measured;
+}
+
+function measurementOf({ contender, emulator, problems }: Run, meter: Meter, isGame: boolean): Measurement {
+  const sorted = meter.laps.map(({ cycles }) => cycles).sort((a, b) => a - b);
+  return {
+    name: contender.name,
+    machine: emulator.job.machine,
+    cpu: emulator.cpu.architecture.name,
+    clockHz: emulator.machine.description.clockHz,
+    ...meter.figures(),
+    moveCycles: isGame ? { least: sorted[0] ?? 0, most: sorted.at(-1) ?? 0 } : undefined,
+    problems,
+  };
+}

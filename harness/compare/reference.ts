@@ -1,0 +1,99 @@
+import type { Architecture, Instruction } from "../../cores/architecture.ts";
+import { NO_FILES } from "../../cores/files.ts";
+import type { Machine } from "../../cores/machine.ts";
+import { BACKENDS } from "../../cores/registry.ts";
+import { Emulator } from "../emulator.ts";
+import { build, DEFAULT_SEED } from "../job.ts";
+import { showClock } from "./figures.ts";
+import type { Run } from "./run.ts";
+
+export interface Reference {
+  cpus: string[];
+  rows: { name: string; values: string[] }[];
+}
+
+type Fact = (architecture: Architecture, machine: Machine) => string;
+
+const FACTS: Readonly<Record<string, Fact>> = {
+  Machine: (_, { description }) => description.title,
+  Clock: (_, { description }) => showClock(description.clockHz),
+  Word: ({ unitBits, wordUnits }) => `${unitBits * wordUnits} bits`,
+  "An address holds": ({ unitBits }) => `${unitBits} bits`,
+  "Address space": ({ unitBits, addressBits }) => {
+    const kilobytes = (2 ** addressBits * unitBits) / 8 / 1024;
+    return `${addressBits} bits: ${kilobytes < 2 ** 20 ? `${kilobytes} KB` : `${kilobytes / 2 ** 20} GB`}`;
+  },
+  Registers: ({ registers }) =>
+    [...new Set(registers.flatMap(({ group }) => group ?? []))]
+      .map((group) => `${group}: ${labelsOf(registers.filter((each) => each.group === group))}`)
+      .join("\n"),
+  Flags: ({ registers }) =>
+    registers
+      .filter(({ flags, group }) => flags && group)
+      .map(
+        ({ label, flags = {} }) =>
+          `${label}: ${labelsOf(
+            Object.values(flags)
+              .map((name) => ({ label: name }))
+              .reverse(),
+          )}`,
+      )
+      .join("\n") || "none",
+  "Mnemonics, with aliases": ({ instructions }) => String(instructions.length),
+  Arguments: (architecture) => named(architecture, architecture.convention.arguments),
+  Results: (architecture) => named(architecture, architecture.convention.results),
+  "Kept across calls": (architecture) => named(architecture, architecture.convention.saved),
+  "Return address": (architecture) => {
+    const { returnRegister } = architecture.convention;
+    return returnRegister ? `in ${named(architecture, [returnRegister])}` : "on the stack";
+  },
+};
+
+/** A table of every CPU that the bench has, from their descriptions of themselves. */
+export async function describeArchitectures(): Promise<Reference> {
+  const emulators: Emulator[] = [];
+  for (const { id, template, extensions } of BACKENDS) {
+    const path = `template${extensions[0]}`;
+    const job = { machine: id, path, content: template, files: NO_FILES, options: {}, seed: DEFAULT_SEED };
+    const program = build(job);
+    if (program.architecture) emulators.push(await Emulator.start(job, false, program));
+  }
+  return {
+    cpus: emulators.map(({ cpu }) => cpu.architecture.name),
+    rows: Object.entries(FACTS).map(([name, fact]) => ({
+      name,
+      values: emulators.map(({ cpu, machine }) => fact(cpu.architecture, machine)),
+    })),
+  };
+}
+
+const LISTED_IN_FULL = 10;
+
+function labelsOf(registers: readonly { label: string }[]): string {
+  const labels = registers.map(({ label }) => label);
+  return labels.length > LISTED_IN_FULL ? `${labels[0]} … ${labels.at(-1)} (${labels.length})` : labels.join(" ");
+}
+
+function named({ registers }: Architecture, names: readonly string[]): string {
+  return labelsOf(names.flatMap((name) => registers.find((each) => each.name === name) ?? []));
+}
+
+const LONGEST_OPERATION = 8;
+
+/** The instructions from a mark up to the next label. */
+export function instructionsAt(run: Run, mark: string): Instruction[] {
+  const { cpu, source } = run.emulator;
+  const label = run.contender.marks.get(mark);
+  const instructions: Instruction[] = [];
+  for (let address = label && run.addressOf(label); address !== undefined; ) {
+    const instruction = cpu.architecture.decode(
+      (at) => cpu.peek(at),
+      address,
+      (at) => source.labelAt(at),
+    );
+    address += instruction.size;
+    if (instructions.push(instruction) === LONGEST_OPERATION || source.labelAt(address) || !source.spanAt(address))
+      break;
+  }
+  return instructions;
+}

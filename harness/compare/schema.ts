@@ -1,0 +1,52 @@
+import * as z from "zod";
+import { expectations } from "../spec/expectations.ts";
+import { BUDGET_KEYS, budget, count, countKeys, map, text, value } from "../spec/fields.ts";
+import { specSchema, stepSchema } from "../spec/schema.ts";
+
+export const COMPARISON_VERSION = 1;
+export const MAX_CONTENDERS = 6;
+export const MAX_MOVES = 100_000;
+const MAX_SAME_UNITS = 0x10000;
+
+const { machine, program, source, options, seed, stdin, controls, setup } = specSchema.shape;
+
+/** What may be said once for all contenders, or by one for itself. */
+const shared = {
+  seed,
+  stdin,
+  controls,
+  input: stepSchema.shape.set,
+  setup,
+  run: map({ ...budget, until: value })
+    .partial()
+    .refine((each) => countKeys(each, BUDGET_KEYS) <= 1, "give only one of frames, ms and cycles"),
+  move: map({ from: value, to: value.optional() }),
+  result: expectations,
+  marks: z.record(z.string(), value),
+};
+
+const contender = map({ name: text, machine, program, source, spec: z.string(), options, ...shared })
+  .partial()
+  .refine((each) => countKeys(each, ["program", "source", "spec"]) > 0, "give program, source or spec")
+  .refine((each) => each.source === undefined || countKeys(each, ["program", "spec"]) === 0, {
+    message: "source goes with neither program nor spec",
+    path: ["source"],
+  });
+export type ContenderData = z.infer<typeof contender>;
+export type SharedData = Pick<ContenderData, keyof typeof shared>;
+
+const stillMoves = count.max(MAX_MOVES);
+
+export const comparisonSchema = map({
+  version: z.literal(COMPARISON_VERSION),
+  title: text,
+  description: z.string(),
+  caveat: z.string(),
+  contenders: z.array(contender).min(1).max(MAX_CONTENDERS),
+  ...shared,
+  moves: z.union([stillMoves.min(1), z.array(z.union([stillMoves, z.string()])).min(1)]),
+  same: z.record(z.string(), count.min(1).max(MAX_SAME_UNITS)),
+})
+  .partial()
+  .required({ version: true, contenders: true });
+export type ComparisonData = z.infer<typeof comparisonSchema>;

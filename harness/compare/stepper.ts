@@ -1,0 +1,120 @@
+import type { RegisterInfo } from "../../cores/architecture.ts";
+import type { Comparison } from "./comparison.ts";
+import { type Pace, Run } from "./run.ts";
+
+/** To the next mark, by one instruction, or to the end. */
+export type Stride = "mark" | "instruction" | "end";
+
+export interface Position {
+  run: Run;
+  /** The mark that it stands at, and how many times it has come there. */
+  mark?: { name: string; visit: number };
+  ended: boolean;
+  /** Since the start. */
+  instructions: number;
+  cycles: number;
+  /** What the last stride took, and the addresses that ran in it. */
+  stride: { instructions: number; cycles: number; ran: ReadonlySet<number> };
+  registers: (RegisterInfo & { value: number; changed: boolean })[];
+}
+
+/** Takes the contenders through their programs together. */
+export class Stepper {
+  private readonly comparison: Comparison;
+  /** Missing while they move, so that a journey that is given up leaves nothing half done. */
+  private resting: { lanes: readonly Lane[]; strides: readonly Stride[] } | undefined;
+
+  constructor(comparison: Comparison) {
+    this.comparison = comparison;
+  }
+
+  /** Where these strides lead from the start. It goes on from where it is if it can, and otherwise starts again. */
+  async goTo(strides: readonly Stride[], pace?: Pace): Promise<Position[]> {
+    const onTheWay = this.resting?.strides.every((stride, index) => stride === strides[index]);
+    const from = onTheWay ? this.resting : undefined;
+    this.resting = undefined;
+    const lanes = from?.lanes ?? (await Run.startAll(this.comparison, pace)).map((run) => new Lane(run));
+    for (const { run } of lanes) run.pace = pace;
+    for (const stride of strides.slice(from?.strides.length)) for (const lane of lanes) await lane.take(stride);
+    this.resting = { lanes, strides };
+    return lanes.map(({ position }) => position);
+  }
+}
+
+class Lane {
+  position: Position;
+  readonly run: Run;
+  private readonly origin: { instructions: number; cycles: number };
+  private readonly until: number | undefined;
+  private readonly shown: readonly RegisterInfo[];
+  private readonly passes = new Map<number, number>();
+
+  constructor(run: Run) {
+    const { instructions, cycles } = run.emulator;
+    const { until } = run.contender.run;
+    this.run = run;
+    this.origin = { instructions, cycles };
+    this.until = until && run.addressOf(until);
+    this.shown = registersInUse(run);
+    this.position = this.look(undefined, new Set());
+  }
+
+  async take(stride: Stride): Promise<void> {
+    const { run, passes, position } = this;
+    const { emulator, marks } = run;
+    const ran = new Set<number>();
+    if (!position.ended) {
+      const started = emulator.instructions;
+      const remove = emulator.observe({
+        execute(address) {
+          ran.add(address);
+          if (marks.has(address)) passes.set(address, (passes.get(address) ?? 0) + 1);
+        },
+      });
+      const stopsAt = (address: number): boolean =>
+        emulator.instructions > started &&
+        (stride === "instruction" || address === this.until || (stride === "mark" && marks.has(address)));
+      await run.runTo(run.budgetEnd, stopsAt).finally(remove);
+    }
+    this.position = this.look(position, ran);
+  }
+
+  private look(before: Position | undefined, ran: ReadonlySet<number>): Position {
+    const { run, origin } = this;
+    const { cpu, status } = run.emulator;
+    const name = status === "running" ? run.marks.get(cpu.pc) : undefined;
+    const instructions = run.emulator.instructions - origin.instructions;
+    const cycles = run.emulator.cycles - origin.cycles;
+    return {
+      run,
+      mark: name === undefined ? undefined : { name, visit: (this.passes.get(cpu.pc) ?? 0) + 1 },
+      ended: status !== "running" || cpu.pc === this.until,
+      instructions,
+      cycles,
+      stride: { instructions: instructions - (before?.instructions ?? 0), cycles: cycles - (before?.cycles ?? 0), ran },
+      registers: this.shown.map((register, index) => {
+        const value = cpu.register(register.name);
+        return { ...register, value, changed: before !== undefined && before.registers[index].value !== value };
+      }),
+    };
+  }
+}
+
+/** A group with more registers than this is thinned out. */
+const SMALL_GROUP = 8;
+
+/** The registers that the source names, the CPU's main ones if they are few, and its stack pointer. */
+function registersInUse({ emulator }: Run): RegisterInfo[] {
+  const { registers, lexer, convention } = emulator.cpu.architecture;
+  const lines = Object.values(emulator.program.sources).flatMap((text) => text.split("\n"));
+  const words = new Set(lines.flatMap((line) => lexer.tokenize(line, "", 1).map(({ text }) => text.toLowerCase())));
+  const listed = registers.filter(({ group }) => group);
+  const main = listed.filter(({ group }) => group === listed[0].group);
+  const named = listed.filter(({ label }) => words.has(label.toLowerCase()));
+  return listed.filter(
+    (register) =>
+      named.includes(register) ||
+      [convention.stackPointer, "pc"].includes(register.name) ||
+      (main.includes(register) && (main.length <= SMALL_GROUP || named.length === 0)),
+  );
+}

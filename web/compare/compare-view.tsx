@@ -1,0 +1,172 @@
+import "./compare.css";
+import "./code.css";
+import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
+import type { Comparison } from "../../harness/compare/comparison.ts";
+import { CAVEATS, reportsToCsv, verdictOf } from "../../harness/compare/figures.ts";
+import { measure, type Report } from "../../harness/compare/measure.ts";
+import { UsageError } from "../../harness/errors.ts";
+import { linkTo, route } from "../shell/route.ts";
+import { chooseFiles, download, dropTarget, type GivenFiles } from "../ui/files.ts";
+import { Icon } from "../ui/icon.tsx";
+import { Architectures } from "./architectures.tsx";
+import { Charts } from "./charts.tsx";
+import { Divergences } from "./divergences.tsx";
+import { GamePanel } from "./game-panel.tsx";
+import { type Choice, OWN, openOwn, ownChoice, SHIPPED_COMPARISONS } from "./library.ts";
+import { Sources } from "./sources.tsx";
+import { useWork } from "./use-work.ts";
+
+const FIRST = "trio-snake";
+const CPUS = "cpus";
+
+/** Any shipped comparison that is not named here is a job. */
+const GROUPS: Readonly<Record<string, readonly string[]>> = {
+  Games: [FIRST, "shipped-games"],
+  Jobs: ["sum", "strlen", "multiply", "gcd", "fibonacci", "sort", "sieve", "crc", "copy"],
+  Versions: ["two-sieves"],
+  Reference: [CPUS, "operations"],
+};
+
+function showOwn(files: GivenFiles): void {
+  openOwn(files);
+  location.hash = linkTo("compare", { name: OWN });
+}
+
+export function CompareView(): JSX.Element {
+  const choices = [...SHIPPED_COMPARISONS, ...(ownChoice.value ? [ownChoice.value] : [])];
+  const wanted = route.value.params.get("name");
+  const choice = choices.find(({ name }) => name === wanted) ?? (choices.find(({ name }) => name === FIRST) as Choice);
+  return (
+    <div class="compare" {...dropTarget(showOwn)}>
+      <Picker choices={choices} current={wanted === CPUS ? CPUS : choice.name} />
+      {wanted === CPUS ? <Architectures /> : <Chosen key={choice} choice={choice} />}
+    </div>
+  );
+}
+
+function Picker({ choices, current }: { choices: readonly Choice[]; current: string }): JSX.Element {
+  const titles = new Map([[CPUS, "The CPUs"], ...choices.map(({ name, title }) => [name, title] as const)]);
+  const others = [...titles.keys()].filter((name) => name !== OWN && !Object.values(GROUPS).flat().includes(name));
+  const groups = Object.entries({ ...GROUPS, Jobs: [...GROUPS.Jobs, ...others], Yours: [OWN] })
+    .map(([group, names]) => ({ group, names: names.filter((name) => titles.has(name)) }))
+    .filter(({ names }) => names.length > 0);
+  return (
+    <div class="compare-picker">
+      <nav aria-label="Comparisons">
+        {groups.map(({ group, names }) => (
+          <div key={group}>
+            <span class="quiet">{group}</span>
+            {names.map((name) => (
+              <a key={name} href={linkTo("compare", { name })} aria-current={name === current ? "page" : undefined}>
+                {titles.get(name)}
+              </a>
+            ))}
+          </div>
+        ))}
+      </nav>
+      <select
+        aria-label="Comparison"
+        value={current}
+        onChange={(event) => (location.hash = linkTo("compare", { name: event.currentTarget.value }))}
+      >
+        {groups.map(({ group, names }) => (
+          <optgroup key={group} label={group}>
+            {names.map((name) => (
+              <option key={name} value={name}>
+                {titles.get(name)}
+              </option>
+            ))}
+          </optgroup>
+        ))}
+      </select>
+      <button
+        type="button"
+        title="Choose or drop a comparison with its programs, or just two programs"
+        onClick={() => chooseFiles(showOwn)}
+      >
+        <Icon shape="open" />
+        Your own
+      </button>
+    </div>
+  );
+}
+
+function Chosen({ choice }: { choice: Choice }): JSX.Element {
+  const opened = useMemo(() => {
+    try {
+      return choice.open();
+    } catch (error) {
+      if (error instanceof UsageError) return error.message;
+      throw error;
+    }
+  }, [choice]);
+  return typeof opened === "string" ? <Trouble message={opened} /> : <Measured comparison={opened} />;
+}
+
+function Trouble({ message }: { message: string }): JSX.Element {
+  return (
+    <>
+      <pre class="problem" role="alert">
+        {message}
+      </pre>
+      <p class="quiet">Drop a missing or corrected file here, and it joins the others.</p>
+    </>
+  );
+}
+
+function Measured({ comparison }: { comparison: Comparison }): JSX.Element {
+  const { value: report, error } = useWork((pace) => measure(comparison, pace), comparison);
+  if (error !== undefined) return <Trouble message={error} />;
+  const problems = report?.contenders.flatMap(({ name, problems }) => problems.map((each) => `${name}: ${each}`));
+  return (
+    <>
+      <header class="compare-head">
+        <div>
+          <h2>{comparison.title}</h2>
+          <p class="quiet">{comparison.description}</p>
+        </div>
+        <Verdict report={report} />
+      </header>
+      {report && !report.passed && <pre class="problem">{problems?.join("\n")}</pre>}
+      {comparison.moves && <GamePanel comparison={comparison} />}
+      {report && (
+        <>
+          <Charts report={report} />
+          <Divergences comparison={comparison} report={report} />
+          <Sources comparison={comparison} />
+          <Caveats report={report} />
+        </>
+      )}
+    </>
+  );
+}
+
+function Verdict({ report }: { report: Report | undefined }): JSX.Element {
+  const tone = report?.passed === false ? "bad" : report?.checked ? "good" : "quiet";
+  return (
+    <p class={`compare-verdict ${tone}`} role="status" aria-busy={!report}>
+      {tone !== "quiet" && <Icon shape={tone === "good" ? "tick" : "close"} />}
+      {report ? verdictOf(report) : "Measuring…"}
+    </p>
+  );
+}
+
+function Caveats({ report }: { report: Report }): JSX.Element {
+  return (
+    <section class="panel compare-caveats">
+      <div class="toolbar">
+        <h3 class="spacer">What these figures mean, and what they do not</h3>
+        <button type="button" onClick={() => download(`${report.name}.csv`, reportsToCsv([report]))}>
+          <Icon shape="save" />
+          Save as CSV
+        </button>
+      </div>
+      <ul>
+        {[...(report.caveat ? [report.caveat] : []), ...CAVEATS].map((caveat) => (
+          <li key={caveat}>{caveat}</li>
+        ))}
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,117 @@
+import type { JSX } from "preact";
+import { useEffect, useMemo, useRef } from "preact/hooks";
+import type { Comparison } from "../../harness/compare/comparison.ts";
+import { showCount, showTime } from "../../harness/compare/figures.ts";
+import type { Game } from "../../harness/compare/game.ts";
+import { onTick } from "../live/clock.ts";
+import { type BoundControl, bindControls } from "../live/controls.ts";
+import { Screen } from "../live/screen.tsx";
+import { IconButton } from "../ui/icon.tsx";
+import { ContenderName } from "./contender.tsx";
+import { LiveGame } from "./live-game.ts";
+
+const ONE_MOVE = { path: "M4 3l6 5-6 5zM12.5 3v10" };
+
+export function GamePanel({ comparison }: { comparison: Comparison }): JSX.Element {
+  const live = useMemo(() => new LiveGame(comparison), [comparison]);
+  const game = live.game.value;
+  const controls = useMemo(() => (game && comparison.sharedControls ? controlsOf(game) : []), [game]);
+  const panel = useRef<HTMLElement>(null);
+  const inSight = useRef(true);
+
+  useEffect(() => {
+    // Scrolled away, the games rest, and the arrow keys scroll the page.
+    const sight = new IntersectionObserver((changes) => {
+      inSight.current = changes[changes.length - 1].isIntersecting;
+    });
+    if (panel.current) sight.observe(panel.current);
+    const stop = onTick((elapsedMs) => inSight.current && live.tick(elapsedMs));
+    return () => {
+      stop();
+      sight.disconnect();
+      live.end();
+    };
+  }, [live]);
+
+  useEffect(() => {
+    const onKeyDown = (event: KeyboardEvent): void => {
+      const control = controls.find(({ pcKey, press }) => event.key === pcKey || event.key === press.key);
+      const forPage = event.target instanceof Element && event.target.closest("select, dialog, .compare-listing");
+      if (!control || !inSight.current || forPage || event.ctrlKey || event.metaKey || event.altKey) return;
+      event.preventDefault();
+      if (!event.repeat || live.paused.value) live.press(control.name);
+    };
+    addEventListener("keydown", onKeyDown);
+    return () => removeEventListener("keydown", onKeyDown);
+  }, [live, controls]);
+
+  const [byHand, paused] = [live.byHand.value, live.paused.value];
+  return (
+    <section class="panel compare-game" ref={panel} aria-label="The games, in step">
+      <div class="compare-screens">
+        {comparison.contenders.map(({ name }, index) => {
+          const player = game?.players[index];
+          const machine = player?.run.emulator.machine;
+          const lap = player?.meter.laps.at(-1);
+          return (
+            <figure key={name}>
+              <div class="compare-glass">{machine && <Screen display={machine.display} instant />}</div>
+              <figcaption>
+                <ContenderName index={index}>{name}</ContenderName>
+                {machine && lap && (
+                  <span class="quiet compare-lap" title="What the last move took">
+                    <span>{showCount(lap.instructions)} instructions</span>
+                    <span>{showTime((lap.cycles * 1e6) / machine.description.clockHz)}</span>
+                  </span>
+                )}
+              </figcaption>
+            </figure>
+          );
+        })}
+      </div>
+      <div class="toolbar">
+        <div class="key-pad">
+          {controls.map(({ name, label, cap }) => (
+            <button
+              key={name}
+              type="button"
+              tabIndex={-1}
+              onMouseDown={(event) => event.preventDefault()}
+              onPointerDown={() => live.press(name)}
+            >
+              <kbd>{cap}</kbd>
+              {label}
+            </button>
+          ))}
+        </div>
+        <p class={`spacer compare-prompt ${live.error.value === undefined ? "" : "bad"}`}>
+          {live.error.value ??
+            (byHand
+              ? "Your keys go to every machine."
+              : `This is a recording.${controls.length > 0 ? " Press an arrow to play them all yourself." : ""}`)}
+        </p>
+        <div class="compare-transport">
+          <span class="quiet compare-moves">Move {showCount(live.moves.value)}</span>
+          <IconButton
+            shape={paused ? "play" : "pause"}
+            label={paused ? "Play" : "Pause"}
+            onClick={() => (live.paused.value = !paused)}
+          />
+          <IconButton
+            shape={ONE_MOVE}
+            label="One move"
+            onClick={() => {
+              live.paused.value = true;
+              live.move();
+            }}
+          />
+          <IconButton shape="reset" label="Play the recording from the start" onClick={() => live.restart(false)} />
+        </div>
+      </div>
+    </section>
+  );
+}
+
+function controlsOf({ players: [{ run }] }: Game): BoundControl[] {
+  return bindControls(run.contender.spec.controls, run.emulator.machine.description);
+}

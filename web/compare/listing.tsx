@@ -1,0 +1,92 @@
+import type { JSX } from "preact";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import type { Architecture } from "../../cores/architecture.ts";
+import type { Token } from "../../cores/asm/tokens.ts";
+import type { Position } from "../../harness/compare/stepper.ts";
+import { findRegister } from "../../harness/names.ts";
+
+/** Of a longer file, the stretch with the present line in it is shown. */
+const MOST_LINES = 1500;
+const MOST_COLUMNS = 300;
+
+/** A program's source, with the next line marked and those that have just run shaded. */
+export function Listing({ position: { run, stride, ended } }: { position: Position }): JSX.Element {
+  const { program, source, cpu } = run.emulator;
+  const here = source.spanAt(cpu.pc);
+  const file = here?.file ?? Object.keys(program.sources)[0];
+  const text = program.sources[file] ?? "";
+  const first = Math.max(text.search(/[^\n]|$/), (here?.line ?? 1) - 1 - (((here?.line ?? 1) - 1) % MOST_LINES));
+  const lines = useMemo(() => {
+    const mnemonics = new Set(cpu.architecture.instructions.map(({ name }) => name.toLowerCase()));
+    const shown = text
+      .trimEnd()
+      .split("\n", first + MOST_LINES)
+      .slice(first);
+    return shown.map((line) => highlight(line.slice(0, MOST_COLUMNS), cpu.architecture, mnemonics));
+  }, [text, first]);
+  const linesAt = (addresses: Iterable<number>): Set<number> =>
+    new Set(
+      [...addresses].flatMap((address) => {
+        const span = source.spanAt(address);
+        return span?.file === file ? span.line : [];
+      }),
+    );
+  const [ran, marked] = [linesAt(stride.ran), linesAt(run.marks.keys())];
+
+  const box = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    const [view, line] = [box.current, box.current?.querySelector<HTMLElement>("[aria-current]")];
+    if (!view || !line) return;
+    const top = line.offsetTop - view.scrollTop;
+    if (top < 0 || top > view.clientHeight - 3 * line.offsetHeight)
+      view.scrollTop = line.offsetTop - view.clientHeight / 4;
+  });
+
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, which must work from the keyboard
+    <section class="compare-listing" ref={box} tabIndex={0} aria-label={`Source of ${run.contender.name}`}>
+      {text === "" ? (
+        <p class="quiet">This program has no source.</p>
+      ) : (
+        <pre>
+          {lines.map((content, index) => {
+            const line = first + index + 1;
+            return (
+              <div
+                key={line}
+                class={`${ran.has(line) ? "ran" : ""} ${marked.has(line) ? "marked" : ""}`}
+                aria-current={line === here?.line && !ended ? "step" : undefined}
+                data-line={line}
+              >
+                {content}
+              </div>
+            );
+          })}
+        </pre>
+      )}
+    </section>
+  );
+}
+
+function highlight(line: string, architecture: Architecture, mnemonics: ReadonlySet<string>): JSX.Element {
+  const kindOf = ({ kind, text }: Token): string => {
+    if (kind !== "name") return kind;
+    if (mnemonics.has(text.toLowerCase())) return "mnemonic";
+    return findRegister(architecture, text) ? "register" : "name";
+  };
+  let end = 0;
+  const parts = architecture.lexer.tokenize(line, "", 1).flatMap((token) => {
+    const gap = line.slice(end, token.column - 1);
+    end = token.column - 1 + token.text.length;
+    const kind = kindOf(token);
+    return kind === "name" || kind === "symbol"
+      ? [gap + token.text]
+      : [
+          gap,
+          <span key={end} class={kind}>
+            {token.text}
+          </span>,
+        ];
+  });
+  return <code>{parts}</code>;
+}

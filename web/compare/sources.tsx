@@ -1,0 +1,104 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { hexDigits } from "../../cores/numerals.ts";
+import type { Comparison } from "../../harness/compare/comparison.ts";
+import { showCount } from "../../harness/compare/figures.ts";
+import { type Position, Stepper, type Stride } from "../../harness/compare/stepper.ts";
+import { openInDebug } from "../debug/open.ts";
+import { IconButton } from "../ui/icon.tsx";
+import { ContenderName, tintOf } from "./contender.tsx";
+import { Listing } from "./listing.tsx";
+import { useWork } from "./use-work.ts";
+
+const BACK = { path: "M10 3L5 8l5 5" };
+
+/** The sources side by side, stepping together. */
+export function Sources({ comparison }: { comparison: Comparison }): JSX.Element {
+  const [strides, setStrides] = useState<readonly Stride[]>([]);
+  const [stepper] = useState(() => new Stepper(comparison));
+  const { value: positions = [], error } = useWork((pace) => stepper.goTo(strides, pace), strides);
+  const ended = positions.every((each) => each.ended);
+  const hasMarks = comparison.contenders.some(({ marks }) => marks.size > 0);
+  const button = (stride: Stride, label: string, primary = false): JSX.Element => (
+    <button
+      type="button"
+      class={primary ? "primary" : ""}
+      aria-disabled={ended}
+      onClick={() => ended || setStrides((before) => [...before, stride])}
+    >
+      {label}
+    </button>
+  );
+  return (
+    <section class="panel compare-sources">
+      <div class="toolbar">
+        <h3>Step through them together</h3>
+        <p class="quiet spacer">{hasMarks && "A dot is a mark: the same point of the work in each program."}</p>
+        <div class="compare-transport">
+          {hasMarks && button("mark", "Next mark", true)}
+          {button("instruction", "One instruction", !hasMarks)}
+          {!comparison.moves && button("end", "To the end")}
+          <IconButton shape={BACK} label="Step back" onClick={() => setStrides((before) => before.slice(0, -1))} />
+          <IconButton shape="reset" label="Back to the start" onClick={() => setStrides([])} />
+        </div>
+      </div>
+      {error !== undefined && <pre class="problem">{error}</pre>}
+      <div class="compare-columns">
+        {positions.map((position, index) => (
+          <Column key={position.run.contender.name} position={position} index={index} />
+        ))}
+      </div>
+    </section>
+  );
+}
+
+function Column({ position, index }: { position: Position; index: number }): JSX.Element {
+  const { run, mark, ended, instructions, cycles, stride, registers } = position;
+  const { emulator, contender } = run;
+  const place = mark
+    ? `${mark.name}${mark.visit > 1 ? ` ×${showCount(mark.visit)}` : ""}`
+    : ended
+      ? "ended"
+      : instructions === 0
+        ? "start"
+        : emulator.source.describe(emulator.cpu.pc);
+  return (
+    <div class="compare-source" style={tintOf(index)}>
+      <div class="toolbar">
+        <ContenderName index={index}>{contender.name}</ContenderName>
+        <span class="spacer compare-place">{place}</span>
+        <IconButton
+          shape="debug"
+          label={`Open ${contender.name} in Debug, at this point`}
+          onClick={() => openInDebug(emulator.job, emulator.cycles, emulator.timeline.inputs)}
+        />
+      </div>
+      <Listing position={position} />
+      <code class="compare-next" title="What the next instruction will do">
+        {ended ? "" : emulator.cpu.explain()}
+      </code>
+      <dl class="compare-counts">
+        <div>
+          <dt>Instructions</dt>
+          <dd>
+            {showCount(instructions)} <span class="quiet">+{showCount(stride.instructions)}</span>
+          </dd>
+        </div>
+        <div>
+          <dt>Cycles</dt>
+          <dd>
+            {showCount(cycles)} <span class="quiet">+{showCount(stride.cycles)}</span>
+          </dd>
+        </div>
+      </dl>
+      <dl class="compare-registers">
+        {registers.map(({ name, label, bits, value, changed, purpose }) => (
+          <div key={name} class={changed ? "changed" : ""} title={`${purpose}. In decimal, ${value}`}>
+            <dt>{label}</dt>
+            <dd>{hexDigits(value, Math.ceil(bits / 4))}</dd>
+          </div>
+        ))}
+      </dl>
+    </div>
+  );
+}
