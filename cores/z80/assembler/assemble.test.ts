@@ -135,7 +135,7 @@ test("any text gives a result or a diagnostic", () => {
       ok === diagnostics.every(({ severity }) => severity !== "error") && diagnostics.every(({ line }) => line >= 1)
     );
   };
-  fc.assert(fc.property(source, holds), { seed: 80, numRuns: Number(process.env.FUZZ_RUNS ?? 3000) });
+  fc.assert(fc.property(source, holds), { seed: 80, numRuns: 3000 });
 });
 
 test("recognises only Z80 lines", () => {

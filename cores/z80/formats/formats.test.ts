@@ -117,7 +117,7 @@ test.each([
       expect(error).toBeInstanceOf(FormatError);
     }
   });
-  fc.assert(property, { seed: 48, numRuns: Number(process.env.FUZZ_RUNS ?? 500) });
+  fc.assert(property, { seed: 48, numRuns: 500 });
 });
 
 describe.skipIf(spawnSync("snapconv", ["--version"]).error && !process.env.CI)("Fuse's utilities", () => {
