@@ -74,9 +74,14 @@ export class Timeline {
     return this.furthest > this.machine.cycles || this.applied < this.inputs.length;
   }
 
+  /** The inputs that have reached the machine as it is now. */
+  past(): TimedInput[] {
+    return this.inputs.slice(0, this.applied);
+  }
+
   heldKeys(): string[] {
     const held = new Set<string>();
-    for (const input of this.inputs.slice(0, this.applied)) {
+    for (const input of this.past()) {
       if (input.kind === "key") held[input.down ? "add" : "delete"](input.key);
     }
     return [...held];

@@ -1,21 +1,25 @@
 import { baseName } from "../../cores/files.ts";
 import type { TimedInput } from "../../harness/inputs.ts";
 import type { Job } from "../../harness/job.ts";
+import type { Entry } from "../bench/entry.ts";
+import { SHIPPED_SPECS } from "../bench/shipped.ts";
 import { linkTo } from "../shell/route.ts";
 
 export interface Visit {
-  job: Job;
-  cycle: number;
+  entry: Entry;
   inputs: readonly TimedInput[];
 }
 
-/** The last job that another view handed over, by the id that its link gives it. */
+/** The jobs that other views have handed over, by entry id. They join the bench only if the user edits them. */
 export const visits = new Map<string, Visit>();
 
 /** Opens the Debug view on any job, at a cycle of its run with these inputs. */
 export function openInDebug(job: Job, cycle: number, inputs: readonly TimedInput[] = []): void {
-  const id = baseName(job.path);
-  visits.clear();
-  visits.set(id, { job, cycle, inputs: [...inputs] });
-  location.hash = linkTo("debug", { job: id });
+  const { path, machine } = job;
+  const id = `${machine}:${path}`;
+  const title = baseName(path);
+  const spec = { path, title, job, controls: {}, legend: {}, scenarios: [] };
+  const host = { shipped: SHIPPED_SPECS, read: () => undefined };
+  visits.set(id, { entry: { id, title, path, spec, host, overrides: {}, files: new Map() }, inputs: [...inputs] });
+  location.hash = linkTo("debug", { entry: id, cycle: String(Math.ceil(cycle)) });
 }

@@ -11,6 +11,7 @@ export interface View {
 /** All but the first load when they are opened. */
 export const VIEWS: readonly View[] = [
   { name: "play", title: "Play", load: async () => PlayView },
+  { name: "debug", title: "Debug", load: async () => (await import("../debug/debug-view.tsx")).DebugView },
   { name: "tests", title: "Tests", load: async () => (await import("../tests/tests-view.tsx")).TestsView },
   { name: "compare", title: "Compare", load: async () => (await import("../compare/compare-view.tsx")).CompareView },
   { name: "open", load: async () => (await import("../share/link-view.tsx")).LinkView },

@@ -1,0 +1,93 @@
+import type { JSX } from "preact";
+import { baseName } from "../../cores/files.ts";
+import type { Mismatch } from "../../harness/scenario/results.ts";
+import { linkTo } from "../shell/route.ts";
+import { Icon, IconButton } from "../ui/icon.tsx";
+import { type PanelProps, useChanges } from "./parts.tsx";
+import { CallList } from "./stack-panel.tsx";
+import type { Workspace } from "./workspace.ts";
+
+export function FaultBanner(props: PanelProps): JSX.Element | null {
+  const { workspace, session } = props;
+  useChanges(session);
+  const { fault, machine } = session.emulator;
+  if (!fault) return null;
+  const { file, line, message, hint } = fault;
+  return (
+    <div class="dbg-banner wrong" role="alert">
+      <p>
+        {file !== undefined && line !== undefined && (
+          <button type="button" class="dbg-link" onClick={() => workspace.showLine({ file, line })}>
+            {file}:{line}
+          </button>
+        )}{" "}
+        <b>{message}</b>
+      </p>
+      {hint && <p>Hint: {hint}</p>}
+      {!!machine.cpu?.calls.depth && <CallList {...props} />}
+    </div>
+  );
+}
+
+export function ScenarioBanner({ workspace }: { workspace: Workspace }): JSX.Element | null {
+  const scenario = workspace.scenario.value;
+  if (!scenario) return null;
+  const { name, result, cycle = 0 } = scenario;
+  const failure = result?.failure;
+  const leave = (): void => {
+    workspace.scenario.value = undefined;
+    history.replaceState(null, "", linkTo("debug", { entry: workspace.entry.value.id }));
+  };
+  return (
+    <section class={`dbg-banner ${failure ? "wrong" : result ? "right" : ""}`} aria-label="Scenario">
+      <header>
+        <Icon shape={failure ? "close" : result ? "tick" : "debug"} />
+        <p class="spacer" role="status">
+          <b>{name}</b> {failure ? "fails" : result ? "passes" : workspace.error.value ? "cannot run" : "is running…"}
+        </p>
+        {failure && (
+          <button type="button" onClick={() => workspace.session.value?.travel((moves) => moves.seek(cycle))}>
+            Go to the failure
+          </button>
+        )}
+        <IconButton shape="close" label="Leave the scenario" onClick={leave} />
+      </header>
+      {failure && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
+        <div class="dbg-failure" tabIndex={0}>
+          {failure.mismatches.map((mismatch) => (
+            <Difference key={mismatch} mismatch={mismatch} />
+          ))}
+          {failure.guest.map((place) => (
+            <p key={place}>
+              {place.role}{" "}
+              <button type="button" class="dbg-link" onClick={() => workspace.showLine(place)}>
+                {place.file}:{place.line}
+              </button>
+            </p>
+          ))}
+          <p class="quiet">{[`${baseName(failure.file)}, line ${failure.line}`, ...failure.context].join(", ")}</p>
+        </div>
+      )}
+    </section>
+  );
+}
+
+function Difference({ mismatch: { message, expected, actual, difference } }: { mismatch: Mismatch }): JSX.Element {
+  return (
+    <>
+      <p>{message}</p>
+      <div class="dbg-sides">
+        {Object.entries({ expected, actual, difference }).map(
+          ([caption, text]) =>
+            text !== undefined && (
+              <figure key={caption}>
+                <figcaption class="quiet">{caption}</figcaption>
+                <pre>{text}</pre>
+              </figure>
+            ),
+        )}
+      </div>
+    </>
+  );
+}

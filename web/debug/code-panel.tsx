@@ -1,0 +1,83 @@
+import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
+import type { Profile } from "../../harness/debug/profile.ts";
+import type { Emulator } from "../../harness/emulator.ts";
+import { EditorPane, type FileLine } from "../editor/editor-pane.tsx";
+import { Disassembly } from "./disassembly.tsx";
+import type { Workspace } from "./workspace.ts";
+
+/** The editor, and below it the disassembly when it is asked for or the program is somewhere that has no source. */
+export function CodePanel({ workspace }: { workspace: Workspace }): JSX.Element {
+  const { project, disassembling } = workspace;
+  const session = workspace.session.value;
+  const version = session?.version.value;
+  const emulator = session?.emulator;
+  const still = !!session && (!session.running || session.crawling.value || session.emulator.status === "input");
+  // Only a new version moves the mark: in between, a search may have the machine at some other moment.
+  const here = useMemo(() => (emulator && still ? whereabouts(emulator) : undefined), [emulator, version, still]);
+  const profile = useMemo(
+    () => session?.debug.profile && countsOf(session.debug.profile),
+    [session?.debug.profile, version, session?.instrument.value],
+  );
+  const breakpoints = useMemo(
+    () =>
+      workspace.breakpoints.value.flatMap((each) =>
+        "line" in each && each.file ? { file: each.file, line: each.line } : [],
+      ),
+    [workspace.breakpoints.value],
+  );
+
+  const hasCpu = !!emulator?.machine.cpu;
+  const hasSource = Object.keys(emulator?.program.sources ?? {}).length > 0;
+  const disassembly = session && hasCpu && <Disassembly key={session} workspace={workspace} session={session} />;
+  const below = hasSource && hasCpu && (disassembling.value || !!here?.lost);
+  return (
+    <section class="panel dbg-code" aria-label="Code">
+      <div class="dbg-editor">
+        <EditorPane
+          project={project}
+          currentLine={here?.line}
+          faultLine={here?.faulted ? here.line : undefined}
+          breakpoints={breakpoints}
+          onToggleBreakpoint={emulator && !hasCpu ? undefined : (place) => workspace.toggleBreakpoint(place)}
+          onBreakpointsMoved={(file, lines) => workspace.moveBreakpoints(file, lines)}
+          profile={profile}
+          onCursor={(place) => (workspace.cursor = place)}
+          reveal={workspace.reveal.value}
+          onBuild={() => workspace.restart()}
+        >
+          {!hasSource && disassembly}
+        </EditorPane>
+      </div>
+      {hasSource && hasCpu && (
+        <button
+          type="button"
+          class="dbg-drawer"
+          aria-expanded={below}
+          onClick={() => (disassembling.value = !disassembling.value)}
+        >
+          Disassembly
+        </button>
+      )}
+      {below && disassembly}
+    </section>
+  );
+}
+
+function whereabouts({ fault, machine: { cpu }, source, status }: Emulator): {
+  line?: FileLine;
+  faulted: boolean;
+  lost: boolean;
+} {
+  const place = fault ?? (cpu && status !== "exited" ? source.spanAt(cpu.pc) : undefined);
+  const line =
+    place?.file !== undefined && place.line !== undefined ? { file: place.file, line: place.line } : undefined;
+  const lost = !line && status !== "exited" && cpu?.pc !== cpu?.architecture.convention.returnAddress;
+  return { line, faulted: !!fault, lost };
+}
+
+function countsOf(profile: Profile): Map<string, Map<number, number>> {
+  const files = new Map<string, Map<number, number>>();
+  for (const { file, line, count } of profile.lines()) files.set(file, (files.get(file) ?? new Map()).set(line, count));
+  return files;
+}

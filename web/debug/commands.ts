@@ -1,0 +1,135 @@
+import type { IconShape } from "../ui/icon.tsx";
+import { notify } from "../ui/notices.tsx";
+import type { Session } from "./session.ts";
+import type { Workspace } from "./workspace.ts";
+
+export interface Command {
+  /** Its accessible name. `short` is on the button where there is room. */
+  label: string;
+  short?: string;
+  icon: IconShape;
+  keys: readonly string[];
+  /** It means nothing on a machine with no CPU to look into. */
+  needsCpu?: boolean;
+  run(workspace: Workspace): void;
+}
+
+/** Going forwards builds the user's edits first, unless that would throw away a run that they are stepping through. */
+function forwards(action: (session: Session, workspace: Workspace) => void, alwaysBuilds = false): Command["run"] {
+  return async (workspace) => {
+    const present = workspace.session.value;
+    const builds = workspace.project.unbuilt.value && (alwaysBuilds || !present?.emulator.cycles);
+    const session = builds ? await workspace.restart() : present;
+    if (session && !(builds && workspace.scenario.value)) action(session, workspace);
+  };
+}
+
+function backwards(move: (workspace: Workspace) => Parameters<Session["travel"]>[0]): Command["run"] {
+  return (workspace) => workspace.session.value?.travel(move(workspace));
+}
+
+const run = forwards((session) => session.continue(), true);
+
+export const RUN: Command = {
+  label: "Run or pause",
+  icon: "play",
+  keys: ["F5"],
+  run(workspace) {
+    const session = workspace.session.value;
+    if (session?.running || session?.searching) session.stop();
+    else run(workspace);
+  },
+};
+
+export const RESTART: Command = {
+  label: "Build and restart",
+  icon: "reset",
+  keys: ["F3"],
+  run: (workspace) => workspace.restart(),
+};
+
+export const BACKWARDS: readonly Command[] = [
+  {
+    label: "Run backwards",
+    icon: { path: "M8 4L2.5 8 8 12zM14 4L8.5 8 14 12z" },
+    keys: ["Shift+F5"],
+    run: backwards(() => (moves) => moves.reverseContinue()),
+  },
+  {
+    label: "Back a frame",
+    icon: { path: "M4 3.5v9M12.5 3.5L6.5 8l6 4.5z" },
+    keys: ["Shift+F6"],
+    run: backwards(() => (moves) => moves.stepBackFrame()),
+  },
+  {
+    label: "Step back over",
+    icon: { path: "M13.5 9a5.5 5 0 0 0-10.5-1.5M2.5 4v4h4M8 12v.5" },
+    keys: ["Shift+F8"],
+    needsCpu: true,
+    run: backwards(
+      ({ stepSize }) =>
+        (moves) =>
+          moves.stepBackOver(stepSize.value),
+    ),
+  },
+  {
+    label: "Step back",
+    short: "Back",
+    icon: { path: "M13 8H3.5M7 4L3 8l4 4" },
+    keys: ["F8"],
+    run: backwards(
+      ({ stepSize }) =>
+        (moves) =>
+          moves.stepBack(stepSize.value),
+    ),
+  },
+];
+
+export const FORWARDS: readonly Command[] = [
+  {
+    label: "Step into",
+    short: "Step",
+    icon: { path: "M8 2v7.5M4.5 6.5L8 10l3.5-3.5M8 13v.5" },
+    keys: ["F7", "F11"],
+    run: forwards((session, { stepSize }) => session.step((moves) => moves.stepInto(stepSize.value))),
+  },
+  {
+    label: "Step over",
+    short: "Over",
+    icon: { path: "M2.5 9A5.5 5 0 0 1 13 7.5M13.5 4v4h-4M8 12v.5" },
+    keys: ["F10"],
+    needsCpu: true,
+    run: forwards((session, { stepSize }) => session.step((moves) => moves.stepOver(stepSize.value))),
+  },
+  {
+    label: "Step out",
+    short: "Out",
+    icon: { path: "M8 10V2.5M4.5 5.5L8 2l3.5 3.5M8 13v.5" },
+    keys: ["Shift+F7", "Shift+F11"],
+    needsCpu: true,
+    run: forwards((session) => session.step((moves) => moves.stepOut())),
+  },
+  {
+    label: "Run to the cursor",
+    icon: { path: "M2 8h7M6 5l3 3-3 3M11 3h3M12.5 3v10M11 13h3" },
+    keys: ["F4"],
+    needsCpu: true,
+    run: forwards((session, { cursor }) => {
+      if (cursor) session.step((moves) => moves.runTo(cursor));
+      else notify("Click a line in the editor first.");
+    }, true),
+  },
+  {
+    label: "Step a frame",
+    icon: { path: "M12 3.5v9M3.5 3.5l6 4.5-6 4.5z" },
+    keys: ["F6"],
+    run: forwards((session) => session.step((moves) => moves.stepFrame())),
+  },
+];
+
+export const COMMANDS: readonly Command[] = [RUN, RESTART, ...FORWARDS, ...BACKWARDS.toReversed()];
+
+export function commandFor(event: KeyboardEvent): Command | undefined {
+  if (event.ctrlKey || event.metaKey || event.altKey) return undefined;
+  return COMMANDS.find(({ keys }) => keys.includes(`${event.shiftKey ? "Shift+" : ""}${event.key}`));
+}

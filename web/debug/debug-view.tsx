@@ -1,0 +1,129 @@
+import "./debug.css";
+import "./panels.css";
+import "./code.css";
+import "./state.css";
+import "./cards.css";
+import { effect, untracked } from "@preact/signals";
+import type { JSX } from "preact";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { currentId, entries, findEntry } from "../bench/bench.ts";
+import type { Entry } from "../bench/entry.ts";
+import { onTick } from "../live/clock.ts";
+import { type Route, route } from "../shell/route.ts";
+import { FaultBanner, ScenarioBanner } from "./banners.tsx";
+import { CodePanel } from "./code-panel.tsx";
+import { commandFor } from "./commands.ts";
+import { InstructionPanel } from "./instruction-panel.tsx";
+import { Console, DevicesPanel } from "./io-panels.tsx";
+import { MemoryPanel } from "./memory-panel.tsx";
+import { visits } from "./open.ts";
+import type { PanelProps } from "./parts.tsx";
+import { QuestionCard } from "./question-card.tsx";
+import { RegistersPanel } from "./registers-panel.tsx";
+import { ScreenPanel } from "./screen-panel.tsx";
+import { CallsPanel, StackPanel } from "./stack-panel.tsx";
+import { TimelineBar } from "./timeline-bar.tsx";
+import { Toolbar } from "./toolbar.tsx";
+import { BreakpointsPanel, WatchPanel } from "./watch-panel.tsx";
+import { debuggedEntry, type Workspace, workspaceOf } from "./workspace.ts";
+
+export function DebugView(): JSX.Element | null {
+  const [workspace, setWorkspace] = useState<Workspace | undefined>(undefined);
+  useLayoutEffect(() => {
+    let followed: Route | undefined;
+    return effect(() => {
+      const [link, bench] = [route.value, entries.value];
+      if (link.view === "debug") untracked(() => setWorkspace(follow(link, link !== followed, bench)));
+      followed = link;
+    });
+  }, []);
+  return workspace ? <Bench key={workspace} workspace={workspace} /> : null;
+}
+
+/** The workspace that a link names. Its run goes on, unless the link is new and says where to open, or the program is new. */
+function follow({ params }: Route, fresh: boolean, bench: readonly Entry[]): Workspace | undefined {
+  const id = params.get("entry") ?? currentId.value;
+  const visitor = fresh && params.has("cycle") ? visits.get(id)?.entry : undefined;
+  const entry = visitor ?? bench.find((each) => each.id === id) ?? debuggedEntry(id) ?? findEntry(id);
+  if (!entry) return undefined;
+  const first = !debuggedEntry(entry.id);
+  const workspace = workspaceOf(entry);
+  if (bench.includes(entry)) currentId.value = entry.id;
+
+  const scenario = params.get("scenario") ?? undefined;
+  const cycle = /^\d+$/.test(params.get("cycle") ?? "") ? Number(params.get("cycle")) : undefined;
+  const leavesScenario = params.has("entry") && workspace.scenario.value !== undefined;
+  if (first || (fresh && (scenario !== undefined || cycle !== undefined || leavesScenario)))
+    workspace.open(entry, { scenario, cycle });
+  else if (entry !== workspace.entry.value && !(visits.has(id) && workspace.entry.value === visits.get(id)?.entry))
+    workspace.open(entry, { scenario: workspace.scenario.value?.name });
+  return workspace;
+}
+
+function Bench({ workspace }: { workspace: Workspace }): JSX.Element {
+  const session = workspace.session.value;
+  const error = workspace.error.value;
+  useEffect(() => session && onTick((elapsed, deadline) => session.tick(elapsed, deadline)), [session]);
+  useEffect(() => {
+    const onKeyDown = (event: KeyboardEvent): void => {
+      const command = commandFor(event);
+      if (!command || document.querySelector("dialog[open]")) return;
+      event.preventDefault();
+      event.stopPropagation();
+      command.run(workspace);
+    };
+    // Before the editor, whose own uses for these keys matter less.
+    addEventListener("keydown", onKeyDown, true);
+    return () => removeEventListener("keydown", onKeyDown, true);
+  }, [workspace]);
+
+  const props = session && { workspace, session };
+  const { cpu, console } = session?.emulator.machine ?? {};
+  return (
+    <div
+      class={`debug${session && !cpu ? " plain" : ""}${session?.running && !session.crawling.value ? " running" : ""}`}
+    >
+      <div class="dbg-toolbar">
+        <Toolbar workspace={workspace} />
+      </div>
+      {props ? <TimelineBar {...props} /> : <div class="panel dbg-timeline" />}
+      <div class="dbg-left">
+        <ScenarioBanner workspace={workspace} />
+        {props && <FaultBanner {...props} />}
+        <CodePanel workspace={workspace} />
+        {props && cpu && <InstructionPanel {...props} />}
+        {props && console && <Console {...props} />}
+      </div>
+      {props ? (
+        <MachinePanels key={session} {...props} />
+      ) : (
+        <section class="panel dbg-absent" aria-label="The machine">
+          {error === undefined ? <p class="quiet">Starting…</p> : <pre role="alert">{error}</pre>}
+        </section>
+      )}
+    </div>
+  );
+}
+
+function MachinePanels(props: PanelProps): JSX.Element {
+  const { cpu, devices, evaluate } = props.session.emulator.machine;
+  return (
+    <div class="dbg-right">
+      <ScreenPanel {...props} />
+      {cpu && (
+        <>
+          <RegistersPanel {...props} />
+          <MemoryPanel {...props} />
+          <CallsPanel {...props} />
+          <StackPanel {...props} />
+        </>
+      )}
+      <div class="dbg-side">
+        {(cpu || evaluate) && <WatchPanel {...props} />}
+        {cpu && <BreakpointsPanel {...props} />}
+        {devices && <DevicesPanel {...props} />}
+      </div>
+      <QuestionCard {...props} />
+    </div>
+  );
+}

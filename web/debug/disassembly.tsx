@@ -1,0 +1,104 @@
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Instruction } from "../../cores/architecture.ts";
+import { showUnits } from "../../harness/disassembly.ts";
+import type { Emulator } from "../../harness/emulator.ts";
+import { numberOf } from "../../harness/expression.ts";
+import { formatAddress } from "./formats.ts";
+import { decodeAt } from "./instruction-panel.tsx";
+import { cellUnits } from "./memory-view.tsx";
+import { type PanelProps, Prompt, useChanges } from "./parts.tsx";
+
+const CELLS_BEFORE = 48;
+const ROWS = 120;
+
+/** The code around the program counter, as the CPU sees it. */
+export function Disassembly({ workspace, session }: PanelProps): JSX.Element {
+  useChanges(session);
+  const { emulator } = session;
+  const { cpu, source } = emulator;
+  const list = useRef<HTMLDivElement>(null);
+  const [visit, setVisit] = useState<{ address: number; version: number } | undefined>(undefined);
+  const shown = useRef({ start: -1, focus: cpu.pc });
+  const visiting = visit?.version === session.version.value;
+  const following = !session.running || session.crawling.value;
+  if (visiting || following) shown.current.focus = visiting ? visit.address : (emulator.fault?.address ?? cpu.pc);
+  const { focus } = shown.current;
+
+  // The listing stays put for as long as it holds the instruction, so that stepping does not make it jump.
+  let rows = shown.current.start < 0 ? [] : listFrom(emulator, shown.current.start);
+  if (!rows.slice(0, -4).some(({ address }) => address === focus)) {
+    shown.current.start = startBefore(emulator, focus);
+    rows = listFrom(emulator, shown.current.start);
+  }
+  useLayoutEffect(() => {
+    const [box, row] = [list.current, list.current?.querySelector<HTMLElement>("[data-focus]")];
+    if (
+      box &&
+      row &&
+      (row.offsetTop < box.scrollTop || row.offsetTop + row.offsetHeight > box.scrollTop + box.clientHeight)
+    )
+      box.scrollTop = row.offsetTop - box.clientHeight / 3;
+  }, [focus, shown.current.start]);
+
+  const marked = new Set(workspace.breakpoints.value.map((each) => "address" in each && each.address));
+  const goTo = (address: number): void => setVisit({ address, version: session.version.value });
+  return (
+    <div class="dbg-disassembly">
+      <div ref={list} class="dbg-scroll">
+        {rows.map(({ address, size, text, target }) => (
+          <div
+            key={address}
+            class={following && address === cpu.pc ? "current" : undefined}
+            data-focus={address === focus ? "" : undefined}
+          >
+            <button
+              type="button"
+              class="dbg-mark"
+              aria-label={`Breakpoint at ${formatAddress(address, emulator)}`}
+              aria-pressed={marked.has(address)}
+              tabIndex={address === focus ? 0 : -1}
+              onClick={() => workspace.toggleBreakpoint({ address })}
+            />
+            <span class="quiet">{formatAddress(address, emulator)}</span>
+            <span class="quiet dbg-units">{showUnits(emulator.read(address, size), cpu.architecture, true)}</span>
+            {target === undefined ? (
+              <span>{text}</span>
+            ) : (
+              <button type="button" class="dbg-link" tabIndex={-1} onClick={() => goTo(target)}>
+                {text}
+              </button>
+            )}
+            <span class="quiet dbg-label">{source.labelAt(address)}</span>
+          </div>
+        ))}
+      </div>
+      <Prompt
+        label="Disassemble at"
+        placeholder="Disassemble at a label or address"
+        onEnter={(text) => goTo(emulator.addressOf(numberOf(text, emulator)))}
+      />
+    </div>
+  );
+}
+
+function listFrom(emulator: Emulator, start: number): Instruction[] {
+  const rows: Instruction[] = [];
+  for (
+    let at = start;
+    rows.length < ROWS && at < 2 ** emulator.cpu.architecture.addressBits;
+    at += rows[rows.length - 1].size
+  )
+    rows.push(decodeAt(emulator, at));
+  return rows;
+}
+
+/** Instructions differ in length, so this tries starts until one leads to `address`. */
+function startBefore(emulator: Emulator, address: number): number {
+  const units = cellUnits(emulator);
+  for (let start = Math.max(address % units, address - CELLS_BEFORE * units); ; start += units) {
+    let at = start;
+    while (at < address) at += decodeAt(emulator, at).size;
+    if (at === address) return start;
+  }
+}

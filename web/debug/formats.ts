@@ -1,0 +1,66 @@
+import { binaryDigits, hexDigits, signed } from "../../cores/numerals.ts";
+import type { Breakpoint } from "../../harness/debug/breakpoints.ts";
+import type { Emulator } from "../../harness/emulator.ts";
+import { numberOf } from "../../harness/expression.ts";
+
+export const FORMATS = ["hex", "signed", "unsigned", "binary", "float"] as const;
+export type Format = (typeof FORMATS)[number];
+
+/** `float` is for 32 bits; narrower values fall back to hex. */
+export function formatValue(value: number, bits: number, format: Format): string {
+  if (format === "signed") return String(bits < 8 ? value : signed(value, bits));
+  if (format === "unsigned") return String(value);
+  if (format === "binary") return binaryDigits(value, bits);
+  if (format === "float" && bits === 32) return shortestFloat(new Float32Array(Uint32Array.of(value).buffer)[0]);
+  return hexDigits(value, Math.ceil(bits / 4));
+}
+
+/** The most characters that `formatValue` gives. */
+export function widthOf(bits: number, format: Format): number {
+  return format === "float" && bits === 32
+    ? 15
+    : formatValue(format === "signed" ? 2 ** (bits - 1) : 2 ** bits - 1, bits, format).length;
+}
+
+function shortestFloat(float: number): string {
+  if (!Number.isFinite(float)) return String(float);
+  let digits = 1;
+  while (Math.fround(Number(float.toPrecision(digits))) !== float) digits++;
+  const number = Number(float.toPrecision(digits));
+  const text = Object.is(float, -0) ? "-0" : Math.abs(number) >= 1e9 ? number.toExponential() : String(number);
+  return /[.e]/.test(text) ? text : `${text}.0`;
+}
+
+/** An expression, or for 32 bits a number with a decimal point, which stands for its IEEE 754 bits. */
+export function parseValue(text: string, bits: number, emulator: Emulator): number {
+  const float = bits === 32 && /^\s*[-+]?(\d+\.\d*(e[-+]?\d+)?|\d+e[-+]?\d+)\s*$/i.test(text);
+  return float ? new Uint32Array(Float32Array.of(Number(text)).buffer)[0] : numberOf(text, emulator);
+}
+
+export function formatAddress(address: number, { cpu }: Emulator): string {
+  return hexDigits(address, cpu.architecture.addressBits / 4);
+}
+
+/** "1:02.345" */
+export function formatTime(cycle: number, { machine }: Emulator): string {
+  const ms = Math.floor((cycle * 1000) / machine.description.clockHz);
+  return `${Math.floor(ms / 60_000)}:${((ms % 60_000) / 1000).toFixed(3).padStart(6, "0")}`;
+}
+
+export function count(number: number, noun: string): string {
+  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+export function describeBreakpoint(breakpoint: Breakpoint, mainFile: string): string {
+  const name = (address: number | string): string =>
+    typeof address === "string" ? address : `0x${hexDigits(address, 4)}`;
+  const when = breakpoint.condition === undefined ? "" : ` if ${breakpoint.condition}`;
+  if ("line" in breakpoint) {
+    const { line, file = mainFile } = breakpoint;
+    return `${file === mainFile ? "line " : `${file}:`}${line}${when}`;
+  }
+  if ("address" in breakpoint) return `at ${name(breakpoint.address)}${when}`;
+  if ("read" in breakpoint) return `read of ${name(breakpoint.read)}${when}`;
+  if ("write" in breakpoint) return `write to ${name(breakpoint.write)}${when}`;
+  return "change" in breakpoint ? `change of ${breakpoint.change}${when}` : `when ${breakpoint.condition}`;
+}

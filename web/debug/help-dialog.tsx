@@ -1,0 +1,62 @@
+import type { JSX } from "preact";
+import { Dialog } from "../ui/dialog.tsx";
+import { COMMANDS } from "./commands.ts";
+
+const KEYS = [...COMMANDS, { label: "Breakpoint on the cursor's line", keys: ["F9"] }];
+const EXAMPLES = {
+  Watches: {
+    "$t0 + 4": "Registers, labels, C's operators",
+    "[score]": "The word at an address",
+    "byte[hl]": "The byte at an address",
+  },
+  Breakpoints: {
+    "42": "At a line",
+    draw: "At a label or address",
+    "42 if a > 9": "Only while a condition holds",
+    "if [lives] == 0": "As soon as it holds",
+    "write score": "After a write; also read",
+    "write board, 200": "Anywhere in 200 units",
+    "change $s0": "When a value changes",
+  },
+};
+
+export function HelpDialog({ onClose }: { onClose(): void }): JSX.Element {
+  return (
+    <Dialog title="Keys and expressions" onClose={onClose}>
+      <p>
+        Click in the editor's margin for a breakpoint. Click a register, a memory word or, while paused, a pixel, to
+        change it or to find the line that last wrote it. Drag the timeline to any moment; a key or an edit there starts
+        a new future.
+      </p>
+      <div class="dbg-help">
+        <dl>
+          {KEYS.map(({ label, keys }) => (
+            <div key={label}>
+              <dt>
+                <kbd>{keys[0]}</kbd>
+              </dt>
+              <dd>{label}</dd>
+            </div>
+          ))}
+        </dl>
+        <div>
+          {Object.entries(EXAMPLES).map(([title, examples]) => (
+            <section key={title}>
+              <h3>{title}</h3>
+              <dl>
+                {Object.entries(examples).map(([example, meaning]) => (
+                  <div key={example}>
+                    <dt>
+                      <code>{example}</code>
+                    </dt>
+                    <dd>{meaning}</dd>
+                  </div>
+                ))}
+              </dl>
+            </section>
+          ))}
+        </div>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,79 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { numberOf } from "../../harness/expression.ts";
+import { FORMATS, type Format } from "./formats.ts";
+import { MapView } from "./map-view.tsx";
+import { cellUnits, MemoryView } from "./memory-view.tsx";
+import { FormatSelect, Panel, type PanelProps, Prompt } from "./parts.tsx";
+import { ProfileView } from "./profile-view.tsx";
+import type { Instrument } from "./session.ts";
+
+const TITLES: Readonly<Record<Instrument, string>> = { memory: "Memory", map: "Map", profile: "Profile" };
+
+/** Memory as numbers, as a map of what is used, or as a profile of what runs. */
+export function MemoryPanel(props: PanelProps): JSX.Element {
+  const { workspace, session } = props;
+  const { emulator } = session;
+  const { regions, unitBits, convention } = emulator.cpu.architecture;
+  const instrument = session.instrument.value;
+  const [format, setFormat] = useState<Format>("hex");
+  const goTo = (expression: string): void => workspace.showMemory(emulator.addressOf(numberOf(expression, emulator)));
+  const tabs = (
+    <div class="dbg-tabs">
+      {Object.entries(TITLES).map(([name, title]) => (
+        <button
+          key={name}
+          type="button"
+          aria-pressed={name === instrument}
+          onClick={() => session.choose(name as Instrument)}
+        >
+          {title}
+        </button>
+      ))}
+    </div>
+  );
+  return (
+    <Panel
+      area="memory"
+      title={TITLES[instrument]}
+      heading={tabs}
+      tools={
+        instrument === "memory" && (
+          <FormatSelect
+            label="Format of memory"
+            formats={FORMATS.filter((each) => each !== "float" || cellUnits(emulator) * unitBits === 32)}
+            value={format}
+            onChange={setFormat}
+          />
+        )
+      }
+    >
+      {instrument === "map" && <MapView {...props} />}
+      {instrument === "profile" && <ProfileView {...props} />}
+      {instrument === "memory" && (
+        <>
+          <MemoryView {...props} format={format} />
+          <footer>
+            <Prompt label="Go to address" placeholder="Go to a label, address or register" onEnter={goTo} />
+            <select
+              aria-label="Go to a region"
+              onChange={({ currentTarget }) => {
+                goTo(currentTarget.value);
+                currentTarget.value = "";
+              }}
+            >
+              <option value="" hidden>
+                Region
+              </option>
+              {regions.map(({ name, start }) => (
+                <option key={name} value={name.toLowerCase() === "stack" ? `$${convention.stackPointer}` : start}>
+                  {name}
+                </option>
+              ))}
+            </select>
+          </footer>
+        </>
+      )}
+    </Panel>
+  );
+}

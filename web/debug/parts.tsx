@@ -1,0 +1,134 @@
+import type { ComponentChildren, JSX, RefObject } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { UsageError } from "../../harness/errors.ts";
+import { notify } from "../ui/notices.tsx";
+import type { Format } from "./formats.ts";
+import type { Session } from "./session.ts";
+import type { Workspace } from "./workspace.ts";
+
+export interface PanelProps {
+  workspace: Workspace;
+  session: Session;
+}
+
+interface FrameProps {
+  /** Its class, and so its place in the layout. */
+  area: string;
+  title: string;
+  /** In the place of the title. */
+  heading?: ComponentChildren;
+  tools?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+export function Panel({ area, title, heading, tools, children }: FrameProps): JSX.Element {
+  return (
+    <section class={`panel dbg-panel dbg-${area}`} aria-label={title}>
+      <header>
+        {heading ?? <h2>{title}</h2>}
+        <span class="spacer" />
+        {tools}
+      </header>
+      {children}
+    </section>
+  );
+}
+
+export function Scroller({ children }: { children: ComponentChildren }): JSX.Element {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
+    <div class="dbg-scroll" tabIndex={0}>
+      {children}
+    </div>
+  );
+}
+
+/**
+ * Draws the component again whenever the machine has moved. Returns a function that takes each value shown, and gives
+ * the class for one that is not what it was before that move.
+ */
+export function useChanges(session: Session): (key: string | number, value: unknown) => "changed" | undefined {
+  const version = session.version.value;
+  const seen = useRef({ version, before: new Map<unknown, unknown>(), now: new Map<unknown, unknown>() });
+  if (seen.current.version !== version) seen.current = { version, before: seen.current.now, now: new Map() };
+  const { before, now } = seen.current;
+  return (key, value) => {
+    now.set(key, value);
+    return before.has(key) && before.get(key) !== value ? "changed" : undefined;
+  };
+}
+
+export function useSize<Target extends HTMLElement>(): [RefObject<Target | null>, { width: number; height: number }] {
+  const target = useRef<Target>(null);
+  const [size, setSize] = useState({ width: 0, height: 0 });
+  useLayoutEffect(() => {
+    const sizes = new ResizeObserver(([{ contentRect }]) => setSize(contentRect));
+    if (target.current) sizes.observe(target.current);
+    return () => sizes.disconnect();
+  }, []);
+  return [target, size];
+}
+
+interface PromptProps {
+  label: string;
+  placeholder: string;
+  /** A `UsageError` is shown, and the text is left to be put right. */
+  onEnter(text: string): void;
+}
+
+/** A line to type on, which Enter takes and clears. */
+export function Prompt({ label, placeholder, onEnter }: PromptProps): JSX.Element {
+  const submit = (event: Event): void => {
+    event.preventDefault();
+    const input = (event.currentTarget as HTMLFormElement).elements[0] as HTMLInputElement;
+    try {
+      if (input.value.trim()) onEnter(input.value.trim());
+      input.value = "";
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      notify(error.message);
+    }
+  };
+  return (
+    <form class="dbg-prompt" onSubmit={submit}>
+      <input
+        type="text"
+        aria-label={label}
+        placeholder={placeholder}
+        autocomplete="off"
+        autocapitalize="off"
+        spellcheck={false}
+      />
+    </form>
+  );
+}
+
+interface FormatProps {
+  label: string;
+  formats: readonly Format[];
+  value: Format;
+  onChange(format: Format): void;
+}
+
+export function FormatSelect({ label, formats, value, onChange }: FormatProps): JSX.Element {
+  return (
+    <select aria-label={label} value={value} onChange={({ currentTarget }) => onChange(currentTarget.value as Format)}>
+      {formats.map((format) => (
+        <option key={format}>{format}</option>
+      ))}
+    </select>
+  );
+}
+
+/** Where some code is, as a link to its line if it has one. */
+export function CodeLink({ workspace, session, address }: PanelProps & { address: number }): JSX.Element {
+  const { source } = session.emulator;
+  const line = source.lineAt(address);
+  if (!line) return <span class="quiet">{source.describe(address)}</span>;
+  return (
+    <button type="button" class="dbg-link" title={line.text.trim()} onClick={() => workspace.showLine(line)}>
+      {line.file === workspace.project.draft.value.main ? "line " : `${line.file}:`}
+      {line.line}
+    </button>
+  );
+}

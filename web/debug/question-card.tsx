@@ -1,0 +1,255 @@
+import type { JSX } from "preact";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { hex } from "../../cores/numerals.ts";
+import type { Location } from "../../harness/debug/past.ts";
+import type { Emulator } from "../../harness/emulator.ts";
+import { registerNamed } from "../../harness/names.ts";
+import { IconButton } from "../ui/icon.tsx";
+import { FORMATS, formatTime, formatValue, parseValue } from "./formats.ts";
+import { decodeAt } from "./instruction-panel.tsx";
+import { CodeLink, type PanelProps, Prompt } from "./parts.tsx";
+import type { Question } from "./session.ts";
+
+type CardProps = PanelProps & { question: Question };
+
+const MARGIN_PX = 8;
+const NUDGES: Readonly<Record<string, readonly [number, number]>> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
+
+/** Beside whatever was clicked: what it holds, a way to change it, and who wrote it. */
+export function QuestionCard(props: PanelProps): JSX.Element | null {
+  const question = props.session.question.value;
+  return question ? <Card {...props} question={question} /> : null;
+}
+
+function Card(props: CardProps): JSX.Element {
+  const { session, question } = props;
+  const { location, anchor } = question;
+  const card = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (!card.current) return;
+    const { offsetWidth: width, offsetHeight: height, style } = card.current;
+    const below = anchor.bottom + height + MARGIN_PX < innerHeight;
+    style.left = `${Math.max(MARGIN_PX, Math.min(anchor.left, innerWidth - width - MARGIN_PX))}px`;
+    style.top = `${Math.max(MARGIN_PX, below ? anchor.bottom + 4 : anchor.top - height - 4)}px`;
+  }, [question]);
+  useLayoutEffect(() => {
+    const opener = document.activeElement as HTMLElement | null;
+    // On a touch screen the focus would bring up a keyboard over the answer.
+    const field = matchMedia("(pointer: fine)").matches && card.current?.querySelector("input");
+    (field || card.current)?.focus({ preventScroll: true });
+    return () => opener?.focus({ preventScroll: true });
+  }, []);
+  useEffect(() => {
+    const dismiss = ({ target }: Event): unknown => card.current?.contains(target as Node) || session.stop();
+    addEventListener("pointerdown", dismiss);
+    return () => removeEventListener("pointerdown", dismiss);
+  }, [session]);
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key === "Escape") session.stop();
+    if (!("x" in location) || !Object.hasOwn(NUDGES, event.key)) return;
+    event.preventDefault();
+    const { width, height } = session.display;
+    const [right, down] = NUDGES[event.key].map((each) => each * (event.shiftKey ? 1 : 8));
+    session.ask({ x: (location.x + right + width) % width, y: (location.y + down + height) % height }, anchor);
+  };
+  const pixel = "x" in location;
+  return (
+    <div
+      ref={card}
+      class="panel dbg-card"
+      role="dialog"
+      aria-label={pixel ? "Who drew this?" : "Who wrote this?"}
+      tabIndex={-1}
+      onKeyDown={onKeyDown}
+    >
+      {pixel ? (
+        <PixelFacts key={location} {...props} pixel={location} />
+      ) : (
+        <ValueFacts key={location} {...props} location={location} />
+      )}
+      <Answer {...props} />
+      <div class="dbg-close">
+        <IconButton shape="close" label="Close" onClick={() => session.stop()} />
+      </div>
+    </div>
+  );
+}
+
+function Facts({ facts }: { facts: [string, string][] }): JSX.Element {
+  return (
+    <dl class="dbg-facts">
+      {facts.map(([name, value]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function PixelFacts({
+  workspace,
+  session,
+  question,
+  pixel,
+}: CardProps & { pixel: { x: number; y: number } }): JSX.Element {
+  const { facts = {}, memory = [] } = question.origin ?? {};
+  return (
+    <>
+      <h2>
+        Pixel {pixel.x}, {pixel.y} <span class="quiet">Click another, or use the arrows</span>
+      </h2>
+      <Facts facts={Object.entries(facts)} />
+      {memory.map(({ name, address, size }) => (
+        <p key={name} class="dbg-behind">
+          <span class="quiet">{name}</span>
+          <button
+            type="button"
+            class="dbg-link"
+            title="Show it in memory"
+            onClick={() => workspace.showMemory(address)}
+          >
+            {hex(address, 4)}
+          </button>
+          <button type="button" class="dbg-link" onClick={() => session.ask({ address, size }, question.anchor)}>
+            Who wrote it?
+          </button>
+        </p>
+      ))}
+    </>
+  );
+}
+
+interface Holder {
+  title: string;
+  note: string;
+  bits: number;
+  /** As a watch writes it. */
+  expression: string;
+  write(value: number): void;
+}
+
+function holderOf(location: Exclude<Location, { x: number }>, emulator: Emulator): Holder {
+  const { architecture } = emulator.cpu;
+  if ("register" in location) {
+    const { name, label, bits, purpose } = registerNamed(architecture, location.register);
+    const expression = Object.hasOwn(emulator.program.symbols, label) ? `$${name}` : label;
+    return { title: label, note: purpose, bits, expression, write: (value) => emulator.setRegister(name, value) };
+  }
+  const { unitBits, wordUnits } = architecture;
+  const { size = wordUnits } = location;
+  const address = emulator.addressOf(location.address);
+  const name = emulator.source.describe(address);
+  return {
+    title: name,
+    note: name.startsWith("0x") ? "" : hex(address, 4),
+    bits: size * unitBits,
+    expression: `${size < wordUnits ? "byte" : ""}[${name}]`,
+    write: (value) =>
+      emulator.write(
+        address,
+        Array.from({ length: size }, (_, unit) => value >>> (unit * unitBits)),
+      ),
+  };
+}
+
+function ValueFacts({
+  workspace,
+  session,
+  question,
+  location,
+}: CardProps & { location: Exclude<Location, { x: number }> }): JSX.Element {
+  const { emulator } = session;
+  const { title, note, bits, expression, write } = holderOf(location, emulator);
+  const { value = 0 } = question;
+  const formats = FORMATS.filter((format) => format !== "float" || bits === 32);
+  const change = (text: string): void => {
+    // Registers in the expression must be read at the present, and not wherever the search has got to.
+    if (session.searching) session.stop();
+    const typed = parseValue(text, bits, emulator);
+    session.edit(() => write(typed));
+  };
+  const then = (action: () => void) => () => {
+    session.stop();
+    action();
+  };
+  const watchpoint = "register" in location ? { change: expression } : { write: title, size: location.size };
+  return (
+    <>
+      <h2>
+        {title} <span class="quiet">{note}</span>
+      </h2>
+      <Facts
+        facts={formats.map((format) => [format, `${format === "hex" ? "0x" : ""}${formatValue(value, bits, format)}`])}
+      />
+      <Prompt
+        label="New value"
+        placeholder={`New value: 42, 0x2a, 'a'${bits === 32 ? ", 1.5" : ""}`}
+        onEnter={change}
+      />
+      <div class="toolbar">
+        <button type="button" onClick={then(() => workspace.watch(expression))}>
+          Watch
+        </button>
+        <button
+          type="button"
+          onClick={then(() => workspace.setBreakpoints([...workspace.breakpoints.value, watchpoint]))}
+        >
+          Stop on {"register" in location ? "change" : "write"}
+        </button>
+        {bits === emulator.cpu.architecture.addressBits && (
+          <button
+            type="button"
+            title="Show the memory that it points to"
+            onClick={then(() => workspace.showMemory(value))}
+          >
+            Follow
+          </button>
+        )}
+      </div>
+    </>
+  );
+}
+
+function Answer({ workspace, session, question: { location, answer } }: CardProps): JSX.Element {
+  const { emulator } = session;
+  const verb = "x" in location ? "drawn" : "register" in location ? "changed" : "written";
+  const cause = answer?.cause;
+  if (!cause) {
+    return (
+      <p class="dbg-answer quiet" role="status">
+        {!answer
+          ? "Searching the past…"
+          : "x" in location
+            ? "No instruction is known to have drawn it."
+            : `It has not been ${verb} since the start.`}
+      </p>
+    );
+  }
+  const { address, cycle } = cause;
+  const known = address !== undefined && emulator.machine.cpu;
+  return (
+    <div class="dbg-answer" role="status">
+      <p>
+        Last {verb} at {formatTime(cycle, emulator)}
+        {emulator.machine.cpu && " by "}
+        {known ? (
+          <CodeLink workspace={workspace} session={session} address={address} />
+        ) : (
+          emulator.machine.cpu && "a key, an edit or the test"
+        )}
+      </p>
+      {known && <code>{emulator.source.lineAt(address)?.text.trim() ?? decodeAt(emulator, address).text}</code>}
+      <button type="button" class="primary" onClick={() => session.travel((moves) => moves.seek(cycle))}>
+        Go to that moment
+      </button>
+    </div>
+  );
+}

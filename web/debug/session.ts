@@ -1,0 +1,241 @@
+import { batch, signal } from "@preact/signals";
+import type { Display, PixelOrigin } from "../../cores/display.ts";
+import { type Cost, Debugger } from "../../harness/debug/debugger.ts";
+import type { Moves, Pause } from "../../harness/debug/moves.ts";
+import type { Location } from "../../harness/debug/past.ts";
+import type { Slices } from "../../harness/debug/slices.ts";
+import type { Cause } from "../../harness/debug/tripwire.ts";
+import type { Emulator } from "../../harness/emulator.ts";
+import { UsageError } from "../../harness/errors.ts";
+import { readNumber } from "../../harness/expression.ts";
+import type { TimedInput } from "../../harness/inputs.ts";
+import type { Observer } from "../../harness/observers.ts";
+import type { Spec } from "../../harness/spec/spec.ts";
+import { type BoundControl, bindControls, pressFor } from "../live/controls.ts";
+import type { KeyTarget } from "../live/keyboard.ts";
+import { notify } from "../ui/notices.tsx";
+import { Runner, type Settings } from "./runner.ts";
+
+/** Something that the user has clicked, to look at, change, or ask who wrote. */
+export interface Question {
+  location: Location;
+  /** Where on the page. */
+  anchor: DOMRect;
+  /** What it holds, or for a pixel what lies behind it. Read beforehand, since the search takes the machine away. */
+  value?: number;
+  origin?: PixelOrigin;
+  /** Missing while the search goes on. */
+  answer?: { cause: Cause | undefined };
+}
+
+export type Instrument = "memory" | "map" | "profile";
+
+const REDRAW_MS = 100;
+/** How much of the past the map and the profile take in when they are turned on. */
+const REVIEWED_CYCLES = 30_000_000;
+
+/** One run of a program in the Debug view: what the commands do, and what the panels watch. */
+export class Session {
+  readonly emulator: Emulator;
+  readonly debug: Debugger;
+  readonly runner: Runner;
+  readonly controls: readonly BoundControl[];
+  /** Stands still while a search passes through other moments. */
+  readonly display: Display;
+  /** Moves when the machine has something new to show. */
+  readonly version = signal(0);
+  /** Why it last stopped. */
+  readonly pause = signal<Pause | undefined>(undefined);
+  readonly costs = signal<{ last?: Cost; next?: Cost }>({});
+  readonly question = signal<Question | undefined>(undefined);
+  readonly instrument = signal<Instrument>("memory");
+  /** It is being run a step at a time. */
+  readonly crawling = signal(false);
+  /** How much had been printed when each line was typed, so that the console can show the two together. */
+  readonly typedAt = new WeakMap<TimedInput, number>();
+  private readonly settings: () => Settings;
+  private drawnAt = 0;
+  private drawnState = "";
+  private crawlOwedMs = 0;
+
+  constructor(emulator: Emulator, controls: Spec["controls"], settings: () => Settings) {
+    this.emulator = emulator;
+    this.debug = new Debugger(emulator);
+    this.settings = settings;
+    this.runner = new Runner(emulator, settings);
+    this.controls = bindControls(controls, emulator.machine.description);
+    this.display = unless(() => this.runner.activity.peek() === "search", emulator.machine.display);
+    this.show();
+  }
+
+  get running(): boolean {
+    const activity = this.runner.activity.value;
+    return activity === "continue" || activity === "step" || this.crawling.value;
+  }
+
+  get searching(): boolean {
+    return this.runner.activity.value === "search";
+  }
+
+  targetsFor(pcKey: string): KeyTarget[] {
+    return [{ keys: this.runner.keys, press: pressFor(pcKey, this.controls, this.emulator.machine.description) }];
+  }
+
+  tick(elapsedMs: number, deadline: number): void {
+    const { runner, emulator } = this;
+    const { speed } = this.settings();
+    if (this.crawling.value && "steps" in speed && runner.activity.value === "idle") {
+      this.crawlOwedMs += elapsedMs;
+      if (this.crawlOwedMs >= 1000 / speed.steps) this.crawl();
+    }
+    runner.tick(elapsedMs, deadline);
+    const unseen = this.drawnState !== `${emulator.cycles} ${emulator.status}`;
+    if (this.running && unseen && performance.now() > this.drawnAt + REDRAW_MS) this.redraw();
+  }
+
+  continue(): void {
+    this.stop();
+    if ("steps" in this.settings().speed) {
+      this.crawling.value = true;
+      this.crawl();
+    } else this.runner.forward("continue", this.debug.sliced.continue(), (pause) => this.show(pause));
+  }
+
+  /** Ends whatever is under way. */
+  stop(): void {
+    const busy = this.running || this.searching;
+    batch(() => {
+      this.runner.cancel();
+      this.crawling.value = false;
+      this.question.value = undefined;
+      if (busy) this.show();
+    });
+  }
+
+  step(move: (moves: Moves) => Slices<Pause>): void {
+    this.attempt(() => this.runner.forward("step", move(this.debug.sliced), (pause) => this.show(pause)));
+  }
+
+  /** A move that does not go by way of the present: back, or along the timeline. */
+  travel(move: (moves: Moves) => Slices<Pause>): void {
+    this.attempt(() => {
+      this.runner.jumped();
+      this.runner.search(move(this.debug.sliced), (pause) => this.show(pause));
+    });
+  }
+
+  ask(location: Location, anchor: DOMRect): void {
+    this.attempt(() => {
+      const question = { location, anchor, ...contentsOf(location, this.emulator) };
+      this.question.value = question;
+      this.runner.search(this.debug.sliced.lastWrite(location), (cause) => {
+        this.question.value = { ...question, answer: { cause } };
+      });
+    });
+  }
+
+  /** Changes a register or memory. */
+  edit(change: (emulator: Emulator) => void): void {
+    this.attempt(() => {
+      change(this.emulator);
+      this.show();
+    });
+  }
+
+  type(text: string): void {
+    const { emulator } = this;
+    if (this.searching) this.stop();
+    this.runner.branch();
+    emulator.input(text);
+    this.typedAt.set(emulator.timeline.inputs.at(-1) as TimedInput, emulator.machine.console?.written ?? 0);
+    if (!this.running && emulator.status === "input") this.step((moves) => moves.stepInto());
+    else this.redraw();
+  }
+
+  forgetFuture(): void {
+    this.edit(() => this.runner.branch());
+  }
+
+  /** The map and the profile slow the machine, so each is kept only while it is shown. */
+  choose(instrument: Instrument): void {
+    const { debug, running } = this;
+    this.stop();
+    debug.stopMap();
+    debug.stopProfile();
+    const finish = (): void => {
+      this.redraw();
+      if (running) this.continue();
+    };
+    const observer: Observer | undefined =
+      instrument === "map" ? debug.startMap() : instrument === "profile" ? debug.startProfile() : undefined;
+    this.instrument.value = instrument;
+    const from = Math.max(0, this.emulator.cycles - REVIEWED_CYCLES);
+    if (observer)
+      this.runner.search(
+        debug.sliced.review(from, observer, () => debug.profile?.charge()),
+        finish,
+      );
+    else finish();
+  }
+
+  private crawl(): void {
+    this.crawlOwedMs = 0;
+    this.runner.forward("step", this.debug.sliced.stepInto(), (pause) => {
+      if (pause.reason !== "done") this.crawling.value = false;
+      this.show(pause);
+    });
+  }
+
+  private attempt(action: () => void): void {
+    this.stop();
+    try {
+      action();
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      this.runner.cancel();
+      notify(`${error.message[0].toUpperCase()}${error.message.slice(1)}.`);
+    }
+  }
+
+  private show(pause?: Pause): void {
+    const { debug, emulator } = this;
+    batch(() => {
+      this.pause.value = pause;
+      this.costs.value = emulator.machine.cpu ? { last: debug.lastCost(), next: debug.nextCost() } : {};
+      this.redraw();
+    });
+  }
+
+  private redraw(): void {
+    this.drawnAt = performance.now();
+    this.drawnState = `${this.emulator.cycles} ${this.emulator.status}`;
+    this.version.value++;
+  }
+}
+
+function contentsOf(location: Location, emulator: Emulator): Pick<Question, "value" | "origin"> {
+  if ("x" in location) return { origin: emulator.machine.display.inspect?.(location.x, location.y) };
+  if ("register" in location) return { value: emulator.register(location.register) };
+  const { address, size = emulator.cpu.architecture.wordUnits } = location;
+  return { value: readNumber(emulator, emulator.addressOf(address), size) };
+}
+
+function unless(frozen: () => boolean, display: Display): Display {
+  let counter = 0;
+  return {
+    get width() {
+      return display.width;
+    },
+    get height() {
+      return display.height;
+    },
+    get pixels() {
+      return display.pixels;
+    },
+    margin: display.margin,
+    update(instant) {
+      if (!frozen()) counter = display.update(instant);
+      return counter;
+    },
+  };
+}

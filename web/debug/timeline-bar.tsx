@@ -1,0 +1,110 @@
+import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
+import type { Pause } from "../../harness/debug/moves.ts";
+import { isEdit, type TimedInput } from "../../harness/inputs.ts";
+import { IconButton } from "../ui/icon.tsx";
+import { count, describeBreakpoint, formatTime } from "./formats.ts";
+import { CodeLink, type PanelProps, useChanges } from "./parts.tsx";
+
+const POSITIONS = 1000;
+const SCISSORS = {
+  path: "M4 3a1.7 1.7 0 1 0 0 3.4A1.7 1.7 0 0 0 4 3zM4 9.6A1.7 1.7 0 1 0 4 13a1.7 1.7 0 0 0 0-3.4zM5.4 5.7L14 11.5M5.4 10.3L14 4.5",
+};
+/** In frames. */
+const KEY_MOVES: Readonly<Record<string, number>> = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
+
+export function TimelineBar({ workspace, session }: PanelProps): JSX.Element {
+  useChanges(session);
+  const { emulator, searching } = session;
+  const { cycles, instructions, timeline, machine } = emulator;
+  const { end, inputs, rewrites } = timeline;
+  const marks = useMemo(
+    () => ({
+      keys: ticks(inputs, end, (input) => (input.kind === "key" ? input.down : !isEdit(input))),
+      edits: ticks(inputs, end, isEdit),
+    }),
+    [inputs.length, end, rewrites],
+  );
+  const seek = (cycle: number): void => session.travel((moves) => moves.seek(Math.max(0, Math.min(end, cycle))));
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (!Object.hasOwn(KEY_MOVES, event.key)) return;
+    event.preventDefault();
+    const { cyclesPerFrame } = machine.description;
+    if (KEY_MOVES[event.key] < 0) session.travel((moves) => moves.stepBackFrame());
+    else seek((Math.floor(cycles / cyclesPerFrame) + 1) * cyclesPerFrame);
+  };
+  const time = formatTime(cycles, emulator);
+  return (
+    <section class="panel dbg-timeline" aria-label="Timeline">
+      <p class="dbg-status" role="status">
+        <Status workspace={workspace} session={session} />
+      </p>
+      <div class="dbg-track" style={{ "--done": `${end > 0 ? (100 * cycles) / end : 0}%` }}>
+        <svg viewBox={`0 0 ${POSITIONS} 10`} preserveAspectRatio="none" aria-hidden="true">
+          <path class="dbg-key-marks" d={marks.keys} />
+          <path class="dbg-edit-marks" d={marks.edits} />
+        </svg>
+        <input
+          type="range"
+          aria-label="Moment in the run"
+          aria-valuetext={time}
+          title="Drag to any moment of the run. The marks are keys and edits."
+          min={0}
+          max={end}
+          value={searching ? undefined : cycles}
+          onPointerDown={() => session.stop()}
+          onInput={({ currentTarget }) => seek(currentTarget.valueAsNumber)}
+          onKeyDown={onKeyDown}
+        />
+      </div>
+      <p
+        class="dbg-clock"
+        title={`${count(instructions, "instruction")}; the past takes ${Math.ceil(timeline.bytes / 2 ** 20)} MB`}
+      >
+        {time} <span class="quiet">/ {formatTime(end, emulator)}</span>
+        <span class="quiet dbg-cycle">cycle {cycles.toLocaleString("en")}</span>
+      </p>
+      <IconButton
+        shape={SCISSORS}
+        label="Forget what follows, with its keys and input"
+        disabled={!timeline.hasFuture}
+        onClick={() => session.forgetFuture()}
+      />
+    </section>
+  );
+}
+
+function ticks(inputs: readonly TimedInput[], end: number, wanted: (input: TimedInput) => boolean): string {
+  const places = new Set(inputs.filter(wanted).map(({ cycle }) => Math.round((POSITIONS * cycle) / (end || 1))));
+  return [...places].map((x) => `M${x} 0v10`).join("");
+}
+
+function Status({ workspace, session }: PanelProps): JSX.Element {
+  useChanges(session);
+  const { emulator } = session;
+  const pause: Partial<Pause> = session.pause.value ?? {};
+  const say = (tone: string, text: string, more?: JSX.Element | false): JSX.Element => (
+    <>
+      <i class={`dbg-lamp ${tone}`} />
+      <span title={text}>{text}</span>
+      {more}
+    </>
+  );
+  if (session.searching) return say("busy", "Searching the past…");
+  if (emulator.status === "input") return say("busy", "Waiting for input");
+  if (session.running) return say("live", emulator.timeline.hasFuture ? "Replaying" : "Running");
+  if (emulator.status === "faulted") return say("wrong", "Stopped by a fault");
+  if (pause.breakpoint) {
+    const { breakpoint, cause } = pause;
+    const address = "line" in breakpoint || "address" in breakpoint ? undefined : cause?.address;
+    return say(
+      "wrong",
+      `Breakpoint: ${describeBreakpoint(breakpoint, workspace.project.draft.value.main)}${address === undefined ? "" : ", by"}`,
+      address !== undefined && <CodeLink workspace={workspace} session={session} address={address} />,
+    );
+  }
+  const { exitCode } = emulator.machine;
+  if (emulator.status === "exited") return say("", `The program has ended${exitCode ? ` with code ${exitCode}` : ""}`);
+  if (emulator.status === "halted") return say("", "The program has halted");
+  return say("", emulator.cycles === 0 ? "At the start" : "Paused");
+}

@@ -1,0 +1,116 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { StepSize } from "../../harness/debug/moves.ts";
+import { entries } from "../bench/bench.ts";
+import { ShareButtons } from "../share/share-buttons.tsx";
+import { linkTo } from "../shell/route.ts";
+import { Icon, IconButton } from "../ui/icon.tsx";
+import { BACKWARDS, type Command, FORWARDS, RESTART, RUN } from "./commands.ts";
+import { HelpDialog } from "./help-dialog.tsx";
+import type { Speed } from "./runner.ts";
+import type { Workspace } from "./workspace.ts";
+
+const SPEEDS: readonly (readonly [string, Speed])[] = [
+  ...[1, 3, 10, 30].map((steps) => [`${steps} ${steps === 1 ? "step" : "steps"}/s`, { steps }] as const),
+  ...[0.001, 0.01, 0.1, 0.5].map((times) => [`${times}×`, { times }] as const),
+  ["Real time", { times: 1 }],
+  ["4×", { times: 4 }],
+  ["Flat out", { times: Number.POSITIVE_INFINITY }],
+];
+const HELP = { path: "M8 1.5a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13zM6 6.3a2 2 0 1 1 2 2V9M8 11.3v.2" };
+
+export function Toolbar({ workspace }: { workspace: Workspace }): JSX.Element {
+  const { speed, stepSize, muted } = workspace;
+  const [entry, session] = [workspace.entry.value, workspace.session.value];
+  const [helping, setHelping] = useState(false);
+  const hasCpu = !session || !!session.emulator.machine.cpu;
+  const busy = session?.running || session?.searching;
+  const listed = entries.value.some(({ id }) => id === entry.id) ? entries.value : [entry, ...entries.value];
+
+  const button = (command: Command): JSX.Element | false =>
+    (hasCpu || !command.needsCpu) && (
+      <button
+        key={command.label}
+        type="button"
+        class="dbg-command"
+        aria-label={command.label}
+        aria-keyshortcuts={command.keys.join(" ")}
+        title={`${command.label} (${command.keys.join(" or ")})`}
+        onClick={() => command.run(workspace)}
+      >
+        <Icon shape={command.icon} />
+        {command.short && <span>{command.short}</span>}
+      </button>
+    );
+  const setSpeed = (index: number): void => {
+    const crawled = "steps" in speed.value;
+    speed.value = SPEEDS[index][1];
+    if (session?.running && crawled !== "steps" in speed.value) session.continue();
+  };
+  return (
+    <>
+      <select
+        class="dbg-picker"
+        aria-label="Program"
+        value={entry.id}
+        onChange={({ currentTarget }) => (location.hash = linkTo("debug", { entry: currentTarget.value }))}
+      >
+        {listed.map(({ id, title }) => (
+          <option key={id} value={id}>
+            {title}
+          </option>
+        ))}
+      </select>
+      <div class="dbg-transport">
+        {button(RESTART)}
+        <div class="dbg-group">{BACKWARDS.map(button)}</div>
+        <button
+          type="button"
+          class="primary dbg-run"
+          aria-keyshortcuts="F5"
+          title={`${RUN.label} (F5)`}
+          onClick={() => RUN.run(workspace)}
+        >
+          <Icon shape={busy ? "pause" : "play"} />
+          <span>{session?.searching ? "Stop" : busy ? "Pause" : "Run"}</span>
+        </button>
+        <div class="dbg-group">{FORWARDS.map(button)}</div>
+      </div>
+      <div class="dbg-settings">
+        {hasCpu && (
+          <select
+            aria-label="Size of a step"
+            title="Size of a step"
+            value={stepSize.value}
+            onChange={({ currentTarget }) => (stepSize.value = currentTarget.value as StepSize)}
+          >
+            <option value="line">By line</option>
+            <option value="instruction">By instruction</option>
+          </select>
+        )}
+        <select
+          aria-label="Speed"
+          title="Speed"
+          value={SPEEDS.findIndex(([, each]) => JSON.stringify(each) === JSON.stringify(speed.value))}
+          onChange={({ currentTarget }) => setSpeed(Number(currentTarget.value))}
+        >
+          {SPEEDS.map(([label], index) => (
+            <option key={label} value={index}>
+              {label}
+            </option>
+          ))}
+        </select>
+        <IconButton
+          shape={muted.value ? "mute" : "sound"}
+          label={muted.value ? "Turn sound on" : "Turn sound off"}
+          onClick={() => (muted.value = !muted.value)}
+        />
+      </div>
+      <div class="dbg-extras">
+        <ShareButtons entry={entry} emulator={session?.searching ? undefined : session?.emulator} />
+        <IconButton shape={HELP} label="Keys and expressions" onClick={() => setHelping(true)} />
+      </div>
+      {helping && <HelpDialog onClose={() => setHelping(false)} />}
+    </>
+  );
+}

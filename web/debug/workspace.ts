@@ -1,0 +1,176 @@
+import { batch, signal } from "@preact/signals";
+import type { Breakpoint } from "../../harness/debug/breakpoints.ts";
+import type { StepSize } from "../../harness/debug/moves.ts";
+import { Emulator } from "../../harness/emulator.ts";
+import { messageOf, UsageError } from "../../harness/errors.ts";
+import type { ScenarioResult } from "../../harness/scenario/results.ts";
+import { ScenarioRunner } from "../../harness/scenario/runner.ts";
+import { scenarioNamed } from "../../harness/spec/spec.ts";
+import type { Entry } from "../bench/entry.ts";
+import type { FileLine } from "../editor/editor-pane.tsx";
+import { type Project, projectOf } from "../editor/project.ts";
+import { arrivalOf, replayArrival } from "../share/arrival.ts";
+import { breather, Cancelled } from "../ui/breathe.ts";
+import type { Format } from "./formats.ts";
+import { visits } from "./open.ts";
+import type { Speed } from "./runner.ts";
+import { Session } from "./session.ts";
+
+/** Where a run opens. With neither, at power-on, or where the link that brought the entry says. */
+export interface Opening {
+  scenario?: string;
+  cycle?: number;
+}
+
+/** What the user has set up to debug one entry. It outlives rebuilds, and visits to other views. */
+export class Workspace {
+  readonly entry;
+  readonly session = signal<Session | undefined>(undefined);
+  /** Why there is no session, if none is on its way. */
+  readonly error = signal<string | undefined>(undefined);
+  readonly scenario = signal<{ name: string; result?: ScenarioResult; cycle?: number } | undefined>(undefined);
+  readonly breakpoints = signal<readonly Breakpoint[]>([]);
+  readonly disabled = signal<ReadonlySet<Breakpoint>>(new Set());
+  /** Why a breakpoint does not fit the program as it is now. */
+  readonly unusable = signal<ReadonlyMap<Breakpoint, string>>(new Map());
+  readonly watches = signal<readonly string[]>([]);
+  readonly speed = signal<Speed>({ times: 1 });
+  readonly muted = signal(false);
+  readonly stepSize = signal<StepSize>("line");
+  readonly format = signal<Format>("hex");
+  readonly disassembling = signal(false);
+  readonly reveal = signal<FileLine | undefined>(undefined);
+  /** Each new object makes the memory panel show that address. */
+  readonly memoryAt = signal<{ address: number } | undefined>(undefined);
+  cursor: FileLine | undefined;
+  private loading = new AbortController();
+
+  constructor(entry: Entry) {
+    this.entry = signal(entry);
+  }
+
+  get project(): Project {
+    return projectOf(this.entry.value);
+  }
+
+  /** Starts a new run. Resolves to it, or to nothing if it failed or another took its place. */
+  async open(entry: Entry, { scenario, cycle }: Opening = {}): Promise<Session | undefined> {
+    this.loading.abort();
+    this.loading = new AbortController();
+    const { signal } = this.loading;
+    batch(() => {
+      this.session.value?.stop();
+      this.entry.value = entry;
+      this.session.value = this.error.value = undefined;
+      this.scenario.value = scenario === undefined ? undefined : { name: scenario };
+    });
+    try {
+      const emulator = await this.start(entry, { scenario, cycle }, signal);
+      if (signal.aborted) return undefined;
+      const settings = () => ({ speed: this.speed.peek(), audible: !this.muted.peek() });
+      const session = new Session(emulator, entry.spec?.controls ?? {}, settings);
+      this.session.value = session;
+      this.setBreakpoints(this.breakpoints.value);
+      if (cycle !== undefined) session.travel((moves) => moves.seek(cycle));
+      return session;
+    } catch (error) {
+      if (!signal.aborted && !(error instanceof Cancelled)) this.error.value = messageOf(error);
+      return undefined;
+    }
+  }
+
+  /** Builds any edits, and starts again: the scenario if there is one, or else from power-on. */
+  restart(): Promise<Session | undefined> {
+    const scenario = this.scenario.value?.name;
+    // The bench and this must change together, or the view would take the edit for someone else's and start it too.
+    return batch(() => {
+      const entry = this.project.unbuilt.value ? this.project.apply() : this.entry.value;
+      return this.open(entry, scenario === undefined ? { cycle: 0 } : { scenario });
+    });
+  }
+
+  setBreakpoints(breakpoints: readonly Breakpoint[], disabled = this.disabled.value): void {
+    const debug = this.session.value?.debug;
+    const unusable = new Map<Breakpoint, string>();
+    for (const breakpoint of debug?.breakpoints ?? []) debug?.removeBreakpoint(breakpoint);
+    for (const breakpoint of breakpoints.filter((each) => !disabled.has(each))) {
+      try {
+        debug?.addBreakpoint(breakpoint);
+      } catch (error) {
+        if (!(error instanceof UsageError)) throw error;
+        unusable.set(breakpoint, error.message);
+      }
+    }
+    batch(() => {
+      this.breakpoints.value = breakpoints;
+      this.disabled.value = disabled;
+      this.unusable.value = unusable;
+    });
+  }
+
+  /** Adds it, or removes those that are in the same place. */
+  toggleBreakpoint(place: FileLine | { address: number }): void {
+    const elsewhere = this.breakpoints.value.filter((each) =>
+      Object.entries(place).some(([key, value]) => (each as Record<string, unknown>)[key] !== value),
+    );
+    this.setBreakpoints(elsewhere.length < this.breakpoints.value.length ? elsewhere : [...elsewhere, place]);
+  }
+
+  /** Follows the editor, where typing has moved lines. Conditions stay with their lines unless some were deleted. */
+  moveBreakpoints(file: string, lines: readonly number[]): void {
+    const all = this.breakpoints.value;
+    const old = all
+      .filter((each): each is Breakpoint & FileLine => "line" in each && each.file === file)
+      .sort((a, b) => a.line - b.line);
+    const moved = lines.map((line, index) => ({ ...(old.length === lines.length ? old[index] : { file }), line }));
+    const others = all.filter((each) => !old.some((one) => one === each));
+    const stillOff = moved.filter((_, index) => old.length === lines.length && this.disabled.value.has(old[index]));
+    // The machine still runs the old text, so it keeps the old lines until the next build.
+    batch(() => {
+      this.breakpoints.value = [...others, ...moved];
+      this.disabled.value = new Set([...this.disabled.value, ...stillOff]);
+    });
+  }
+
+  watch(expression: string): void {
+    if (!this.watches.value.includes(expression)) this.watches.value = [...this.watches.value, expression];
+  }
+
+  showLine({ file, line }: FileLine): void {
+    this.reveal.value = { file, line };
+  }
+
+  showMemory(address: number): void {
+    if (this.session.value?.instrument.value !== "memory") this.session.value?.choose("memory");
+    this.memoryAt.value = { address };
+  }
+
+  private async start(entry: Entry, { scenario, cycle }: Opening, signal: AbortSignal): Promise<Emulator> {
+    const { spec, host } = entry;
+    if (!spec) throw new UsageError(entry.error);
+    if (scenario !== undefined) {
+      const runner = new ScenarioRunner(spec, { files: host, history: true, onFrame: breather(signal) });
+      const { result, emulator } = await runner.run(scenarioNamed(spec, scenario));
+      if (!signal.aborted) this.scenario.value = { name: scenario, result, cycle: emulator.cycles };
+      return emulator;
+    }
+    const emulator = await Emulator.start({ ...spec.job, disk: spec.job.disk ?? spec.job.files }, true);
+    const [arrival, visit] = [arrivalOf(entry), visits.get(entry.id)];
+    if (visit?.entry === entry) emulator.timeline.load(visit.inputs, visit.inputs.at(-1)?.cycle ?? 0);
+    else if (arrival && cycle === undefined) await replayArrival(emulator, arrival, signal);
+    return emulator;
+  }
+}
+
+const workspaces = new Map<string, Workspace>();
+
+export function workspaceOf(entry: Entry): Workspace {
+  const workspace = workspaces.get(entry.id) ?? new Workspace(entry);
+  workspaces.set(entry.id, workspace);
+  return workspace;
+}
+
+/** The entry that was last debugged under an id, which need not be on the bench. */
+export function debuggedEntry(id: string): Entry | undefined {
+  return workspaces.get(id)?.entry.peek();
+}
