@@ -32,21 +32,27 @@ sequences:
           s4: basic_matrix_bitmap
           s6: 2611
           sp: 0x7fffe000
-        memory: &block
+        memory:
           current_block_id: { word: "${id}" }
           block_x_loc: { word: "${x}" }
           block_y_loc: { word: "${y}" }
           block_mode: { word: "${mode}" }
 
-  is there:
-    - expect: { memory: *block }
-
-  # A task may leave out syscall 104 when nothing has moved, but must never show the block where it is not.
-  is only there:
-    - do: is there
+  moved:
     - expect:
-        calls:
-          never: [[104, { not: "${x}" }], [104, "?", { not: "${y}" }], [104, "?", "?", { not: "${mode}" }], 103, 105, 106, 107]
+        memory:
+          block_x_loc: { word: "${new_x}" }
+          block_y_loc: { word: "${y}" }
+          block_mode: { word: "${mode}" }
+          current_block_id: { word: "${id}" }
+
+  turned:
+    - expect:
+        memory:
+          block_mode: { word: "${new_mode}" }
+          block_x_loc: { word: "${x}" }
+          block_y_loc: { word: "${y}" }
+          current_block_id: { word: "${id}" }
 
   before right:
     - do: place
@@ -57,7 +63,7 @@ sequences:
 
   right:
     - do: before right
-    - call: { label: block_move_right, convention: false, ms: 100 }
+    - call: { label: block_move_right, convention: false, ms: 50 }
 
   before rotate:
     - do: place
@@ -68,7 +74,7 @@ sequences:
 
   rotate:
     - do: before rotate
-    - call: { label: block_rotate, convention: false, ms: 100 }
+    - call: { label: block_rotate, convention: false, ms: 50 }
 
   # Task 3 is asked about a position that the block is not yet in.
   before check:
@@ -81,15 +87,15 @@ sequences:
         args: ["${x}", "${y}", "${mode}", "${id}"]
         returns: "${valid}"
         convention: false
-        ms: 100
+        ms: 50
 
   fix:
     - do: place
-    - call: { label: update_basic_matrix, args: ["${x}", "${y}", "${mode}", "${id}"], convention: false, ms: 100 }
+    - call: { label: update_basic_matrix, args: ["${x}", "${y}", "${mode}", "${id}"], convention: false, ms: 50 }
 
   remove:
     - do: { sequence: place, with: { id: 5, x: 5, y: 1, mode: 0 } }
-    - call: { label: process_full_row, args: ["${row}", 10], convention: false, ms: 500 }
+    - call: { label: process_full_row, args: ["${row}", 10], convention: false, ms: 250 }
 
   low pile:
     - set:
@@ -137,12 +143,12 @@ scenarios:
     steps:
       - repeat:
           cases:
-            - { id: 5, x: 4, y: 10, mode: 2, allowed: 1, then: 5 }
-            - { id: 5, x: 0, y: 21, mode: 3, allowed: 1, then: 1 }
-            - { id: 0, x: 4, y: 1, mode: 0, allowed: 1, then: 5 }
+            - { id: 5, x: 4, y: 10, mode: 2, allowed: 1, new_x: 5 }
+            - { id: 5, x: 0, y: 21, mode: 3, allowed: 1, new_x: 1 }
+            - { id: 0, x: 4, y: 1, mode: 0, allowed: 1, new_x: 5 }
           steps:
             - do: right
-            - do: { sequence: is there, with: { x: "${then}" } }
+            - do: moved
       - expect: { memory: &empty { basic_matrix_bitmap: { byte: 0, count: 220 } } }
 
   - name: shows the moved block with syscall 104
@@ -150,8 +156,7 @@ scenarios:
     points: 2
     steps:
       - do: { sequence: right, with: { id: 5, x: 6, y: 12, mode: 3, allowed: 1 } }
-      - expect: { calls: [[104, 7, 12, 3]] }
-      - do: { sequence: is only there, with: { id: 5, x: 7, y: 12, mode: 3 } }
+      - expect: { calls: { contains: [[104, 7, 12, 3]], never: [103, 105, 106, 107] } }
 
   - name: goes up to the right wall, and no further
     task: *task1
@@ -159,14 +164,16 @@ scenarios:
     steps:
       - repeat:
           cases:
-            - { id: 5, x: 7, y: 10, mode: 0, allowed: 1, then: 8 }
-            - { id: 5, x: 8, y: 10, mode: 0, allowed: 0, then: 8 }
-            - { id: 5, x: 8, y: 10, mode: 1, allowed: 1, then: 9 }
-            - { id: 5, x: 9, y: 10, mode: 1, allowed: 0, then: 9 }
-            - { id: 0, x: 7, y: 10, mode: 0, allowed: 0, then: 7 }
+            - { id: 5, x: 7, y: 10, mode: 0, allowed: 1, new_x: 8 }
+            - { id: 5, x: 8, y: 10, mode: 0, allowed: 0, new_x: 8 }
+            - { id: 5, x: 8, y: 10, mode: 1, allowed: 1, new_x: 9 }
+            - { id: 5, x: 9, y: 10, mode: 1, allowed: 0, new_x: 9 }
+            - { id: 0, x: 7, y: 10, mode: 0, allowed: 0, new_x: 7 }
           steps: &moves
             - do: right
-            - do: { sequence: is only there, with: { x: "${then}" } }
+            - do: moved
+            # A refused move may call 104 or not, but must not show the block where it is not.
+            - expect: { calls: { never: [[104, { not: "${new_x}" }], 103, 105, 106, 107] } }
 
   - name: goes up to a fixed square, and no further
     task: *task1
@@ -175,10 +182,10 @@ scenarios:
       - set: { memory: { basic_matrix_bitmap + 10*20 + 6: 1, basic_matrix_bitmap + 10*21 + 6: 1 } }
       - repeat:
           cases:
-            - { id: 5, x: 3, y: 21, mode: 2, allowed: 1, then: 4 }
-            - { id: 5, x: 4, y: 21, mode: 2, allowed: 0, then: 4 }
-            - { id: 5, x: 4, y: 20, mode: 2, allowed: 1, then: 5 }
-            - { id: 5, x: 5, y: 20, mode: 2, allowed: 0, then: 5 }
+            - { id: 5, x: 3, y: 21, mode: 2, allowed: 1, new_x: 4 }
+            - { id: 5, x: 4, y: 21, mode: 2, allowed: 0, new_x: 4 }
+            - { id: 5, x: 4, y: 20, mode: 2, allowed: 1, new_x: 5 }
+            - { id: 5, x: 5, y: 20, mode: 2, allowed: 0, new_x: 5 }
           steps: *moves
 
   - name: moves, and keeps $s0-$s4, $s6 and $sp
@@ -191,8 +198,8 @@ scenarios:
             - { id: 5, x: 4, y: 10, mode: 0, allowed: 1 }
           steps:
             - do: before right
-            - call: { label: block_move_right, convention: false, keeps: &kept [s0, s1, s2, s3, s4, s6, sp], ms: 100 }
-      - expect: { memory: { block_x_loc: { word: { not: 4 } } } }
+            - call: { label: block_move_right, convention: false, keeps: &kept [s0, s1, s2, s3, s4, s6, sp], ms: 50 }
+      - expect: { memory: { block_x_loc: { word: 5 } } }
 
   - name: adds 1 to block_mode when there is room
     task: &task2 Task 2 (rotate)
@@ -200,28 +207,27 @@ scenarios:
     steps:
       - repeat:
           cases:
-            - { id: 5, x: 4, y: 10, mode: 0, allowed: 1, then: 1 }
-            - { id: 5, x: 4, y: 10, mode: 1, allowed: 1, then: 2 }
-            - { id: 5, x: 4, y: 10, mode: 2, allowed: 1, then: 3 }
-            - { id: 1, x: 7, y: 21, mode: 0, allowed: 1, then: 1 }
+            - { id: 5, x: 4, y: 10, mode: 0, allowed: 1, new_mode: 1 }
+            - { id: 5, x: 4, y: 10, mode: 1, allowed: 1, new_mode: 2 }
+            - { id: 5, x: 4, y: 10, mode: 2, allowed: 1, new_mode: 3 }
+            - { id: 1, x: 7, y: 21, mode: 0, allowed: 1, new_mode: 1 }
           steps: &turns
             - do: rotate
-            - do: { sequence: is there, with: { mode: "${then}" } }
+            - do: turned
       - expect: { memory: *empty }
 
   - name: goes from mode 3 back to mode 0
     task: *task2
     points: 2
     steps:
-      - repeat: { cases: [{ id: 5, x: 4, y: 10, mode: 3, allowed: 1, then: 0 }], steps: *turns }
+      - repeat: { cases: [{ id: 5, x: 4, y: 10, mode: 3, allowed: 1, new_mode: 0 }], steps: *turns }
 
   - name: shows the turned block with syscall 104
     task: *task2
     points: 2
     steps:
       - do: { sequence: rotate, with: { id: 5, x: 6, y: 12, mode: 2, allowed: 1 } }
-      - expect: { calls: [[104, 6, 12, 3]] }
-      - do: { sequence: is only there, with: { id: 5, x: 6, y: 12, mode: 3 } }
+      - expect: { calls: { contains: [[104, 6, 12, 3]], never: [103, 105, 106, 107] } }
 
   - name: turns near a wall, the top or the floor only if the block fits
     task: *task2
@@ -229,17 +235,18 @@ scenarios:
     steps:
       - repeat:
           cases:
-            - { id: 5, x: 8, y: 10, mode: 1, allowed: 1, then: 2 }
-            - { id: 5, x: 9, y: 10, mode: 1, allowed: 0, then: 1 }
-            - { id: 5, x: 1, y: 10, mode: 3, allowed: 1, then: 0 }
-            - { id: 5, x: 0, y: 10, mode: 3, allowed: 0, then: 3 }
-            - { id: 5, x: 5, y: 2, mode: 0, allowed: 1, then: 1 }
-            - { id: 5, x: 5, y: 1, mode: 0, allowed: 0, then: 0 }
-            - { id: 0, x: 4, y: 20, mode: 0, allowed: 1, then: 1 }
-            - { id: 0, x: 4, y: 21, mode: 0, allowed: 0, then: 0 }
+            - { id: 5, x: 8, y: 10, mode: 1, allowed: 1, new_mode: 2 }
+            - { id: 5, x: 9, y: 10, mode: 1, allowed: 0, new_mode: 1 }
+            - { id: 5, x: 1, y: 10, mode: 3, allowed: 1, new_mode: 0 }
+            - { id: 5, x: 0, y: 10, mode: 3, allowed: 0, new_mode: 3 }
+            - { id: 5, x: 5, y: 2, mode: 0, allowed: 1, new_mode: 1 }
+            - { id: 5, x: 5, y: 1, mode: 0, allowed: 0, new_mode: 0 }
+            - { id: 0, x: 4, y: 20, mode: 0, allowed: 1, new_mode: 1 }
+            - { id: 0, x: 4, y: 21, mode: 0, allowed: 0, new_mode: 0 }
           steps: &tries
             - do: rotate
-            - do: { sequence: is only there, with: { mode: "${then}" } }
+            - do: turned
+            - expect: { calls: { never: [[104, "?", "?", { not: "${new_mode}" }], 103, 105, 106, 107] } }
 
   - name: turns near a fixed square only if the block fits
     task: *task2
@@ -248,8 +255,8 @@ scenarios:
       - set: { memory: { basic_matrix_bitmap + 10*20 + 6: 1, basic_matrix_bitmap + 10*21 + 6: 1 } }
       - repeat:
           cases:
-            - { id: 5, x: 4, y: 21, mode: 1, allowed: 1, then: 2 }
-            - { id: 5, x: 5, y: 21, mode: 1, allowed: 0, then: 1 }
+            - { id: 5, x: 4, y: 21, mode: 1, allowed: 1, new_mode: 2 }
+            - { id: 5, x: 5, y: 21, mode: 1, allowed: 0, new_mode: 1 }
           steps: *tries
 
   - name: turns, and keeps $s0-$s4, $s6 and $sp
@@ -263,8 +270,8 @@ scenarios:
             - { id: 5, x: 4, y: 10, mode: 1, allowed: 1 }
           steps:
             - do: before rotate
-            - call: { label: block_rotate, convention: false, keeps: *kept, ms: 100 }
-      - expect: { memory: { block_mode: { word: { not: 1 } } } }
+            - call: { label: block_rotate, convention: false, keeps: *kept, ms: 50 }
+      - expect: { memory: { block_mode: { word: 2 } } }
 
   - name: returns 0 if any of the four squares is on a fixed one, else 1
     task: &task3 Task 3 (check a position)
@@ -396,7 +403,7 @@ scenarios:
                 args: ["${x}", "${y}", "${mode}", "${id}"]
                 convention: false
                 keeps: [a0, a1]
-                ms: 100
+                ms: 50
       - do: &refuses { sequence: check, with: { id: 5, x: 4, y: 15, mode: 0, valid: 0 } }
 
   - name: answers, and keeps $s0-$s4, $s6, $sp, the block and the field
@@ -413,8 +420,10 @@ scenarios:
                 args: ["${x}", "${y}", "${mode}", "${id}"]
                 convention: false
                 keeps: *kept
-                ms: 100
-            - do: { sequence: is only there, with: { x: 5, y: 1, mode: 0 } }
+                ms: 50
+            - expect:
+                memory: { block_x_loc: { word: 5 }, block_y_loc: { word: 1 }, block_mode: { word: 0 } }
+                calls: { never: [103, 105, 106, 107] }
       - expect:
           memory:
             basic_matrix_bitmap: { byte: 0, count: 154 }
@@ -465,20 +474,22 @@ scenarios:
                 .....2....
                 ....122...
 
-  - name: tells the host once, with syscall 105
+  - name: fixes the block, and tells the host once with syscall 105
     task: *task4
     points: 2
     steps:
       - do: { sequence: fix, with: { id: 5, x: 6, y: 21, mode: 3 } }
-      - expect: { calls: { equals: [[105, 6, 21, 3]], among: [103, 105, 106, 107] } }
+      - expect:
+          calls: { equals: [[105, 6, 21, 3]], among: [103, 105, 106, 107] }
+          memory: { basic_matrix_bitmap + 10*21 + 6: { min: 1 } }
 
   - name: fixes the block, and keeps $s0-$s4, $s6 and $sp
     task: *task4
     points: 2
     steps:
       - do: { sequence: place, with: { id: 5, x: 4, y: 21, mode: 0 } }
-      - call: { label: update_basic_matrix, args: [4, 21, 0, 5], convention: false, keeps: *kept, ms: 100 }
-      - expect: { memory: { basic_matrix_bitmap + 10*21 + 4: { not: 0 } } }
+      - call: { label: update_basic_matrix, args: [4, 21, 0, 5], convention: false, keeps: *kept, ms: 50 }
+      - expect: { memory: { basic_matrix_bitmap + 10*21 + 4: { min: 1 } } }
 
   - name: moves the rows above the bottom row down one
     task: &task5 Task 5 (remove a row)
@@ -591,5 +602,5 @@ scenarios:
     steps:
       - do: low pile
       - do: { sequence: place, with: { id: 5, x: 5, y: 1, mode: 0 } }
-      - call: { label: process_full_row, args: [19, 10], convention: false, keeps: *kept, ms: 500 }
+      - call: { label: process_full_row, args: [19, 10], convention: false, keeps: *kept, ms: 250 }
       - expect: { memory: { basic_matrix_bitmap + 10*19: { grid: "??..?..?.?" } } }

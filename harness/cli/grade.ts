@@ -22,7 +22,8 @@ export interface GradeFlags extends CommonFlags {
 }
 
 const BAR_WIDTH = 30;
-const REMARK_WIDTH = 120;
+const NAME_WIDTH = 40;
+const REMARK_WIDTH = 200;
 const NAMED_FILES = 10;
 
 export async function grade(specName: string, folder: string, flags: GradeFlags): Promise<number> {
@@ -76,12 +77,10 @@ function showProgress(done: number, total: number): void {
 }
 
 function table(grades: readonly Grade[]): string {
-  const width = Math.min(40, Math.max(...grades.map(({ student }) => student.length)));
-  const row = (each: Grade): string =>
-    `${each.student.padEnd(width)}  ${`${each.points}/${each.outOf}`.padStart(9)}  ${shortened(remarkOf(each))}`;
+  const width = Math.min(NAME_WIDTH, Math.max(...grades.map(({ student }) => student.length)));
+  const row = (grade: Grade): string => {
+    const remark = remarkOf(grade, ({ name, points, outOf }) => `${name} ${points}/${outOf}`);
+    return `${grade.student.padEnd(width)}  ${`${grade.points}/${grade.outOf}`.padStart(9)}  ${remark.slice(0, REMARK_WIDTH)}`;
+  };
   return grades.map((each) => printable(row(each)).trimEnd()).join("\n");
-}
-
-function shortened(remark: string): string {
-  return remark.length > REMARK_WIDTH ? `${remark.slice(0, REMARK_WIDTH - 1)}…` : remark;
 }

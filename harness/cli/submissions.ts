@@ -22,6 +22,8 @@ interface Folder {
 const MAX_EXPORT_BYTES = 1024 * 1024 * 1024;
 /** Folders around the one that has the students in it. */
 const MAX_WRAPPERS = 8;
+/** More sources, folders and zips than this, side by side, are a class. */
+const MOST_PARTS = 10;
 const ARCHIVES = /\.(zip|rar|7z|tgz|gz|tar)$/i;
 
 /** `path` is a folder or a zip, as a course system exports it or with a file, folder or zip for each student. */
@@ -60,7 +62,8 @@ function rosterIn(folder: Folder, machine: string, depth: number): Roster {
   if (name !== "" && (folder.zip || extensionOf(name) !== ".zip")) return outer;
   try {
     const inner = rosterIn(folder.zip ? { path: `${path}/`, zip: folder.zip } : open(path), machine, depth + 1);
-    const isClass = inner.exported || (inner.students.length > 1 && !isOneProgram(students[0], machine));
+    const count = inner.students.length;
+    const isClass = inner.exported || count > MOST_PARTS || (count > 1 && !isOneProgram(students[0], machine));
     return isClass ? inner : outer;
   } catch (error) {
     if (!isUnreadable(error)) throw error;

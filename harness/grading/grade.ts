@@ -14,6 +14,10 @@ export interface GradedScenario extends Score {
   screenshot?: Uint8Array;
 }
 
+export interface GradedTask extends Score {
+  name: string;
+}
+
 export interface Grade extends Score {
   student: string;
   /** The course system's number for the student. */
@@ -23,7 +27,7 @@ export interface Grade extends Score {
   /** Why nothing could be run. */
   error?: string;
   note?: string;
-  tasks: (Score & { name: string })[];
+  tasks: GradedTask[];
   scenarios: GradedScenario[];
 }
 
@@ -54,7 +58,7 @@ export function gradeOf(
       task,
       passed,
       ...scoreOf([outcome]),
-      explanation: failure && explain(failure, who.file),
+      explanation: failure && explain(failure),
       screenshot: pictured && failure.screenshot ? encodePng(failure.screenshot) : undefined,
     };
   });
@@ -74,18 +78,20 @@ export function isBetter(grade: Grade, than: Grade): boolean {
   return grade.points > than.points || (grade.points === than.points && !grade.error && than.error !== undefined);
 }
 
-/** One line on what went wrong: the first failure of each task. */
-export function remarkOf({ error, note, tasks, scenarios }: Grade): string {
-  const failures = tasks.flatMap(({ name: task }) => {
-    const [first, ...others] = scenarios.filter((each) => each.task === task && !each.passed);
-    return first ? `${task}: failed "${first.name}"${others.length > 0 ? ` and ${others.length} more` : ""}` : [];
-  });
-  return [note, ...(error === undefined ? failures : [error.split("\n")[0]])].filter(Boolean).join("; ");
+export function failuresIn({ scenarios }: Grade, task: GradedTask): GradedScenario[] {
+  return scenarios.filter((each) => each.task === task.name && !each.passed);
+}
+
+/** One line on what went wrong. `describe` words each task that has failures. */
+export function remarkOf(grade: Grade, describe: (task: GradedTask) => string): string {
+  const { error, note, tasks } = grade;
+  const failed = tasks.filter((task) => failuresIn(grade, task).length > 0);
+  return [...(error === undefined ? failed.map(describe) : [error.split("\n")[0]]), note].filter(Boolean).join("; ");
 }
 
 /** As `retrobench test` words it, but a student cares least about the place in the spec, so that comes last. */
-function explain(failure: Failure, programPath: string | undefined): string {
-  const [, ...evidence] = explainFailure({ ...failure, context: [] }, programPath).split("\n");
+function explain(failure: Failure): string {
+  const [, ...evidence] = explainFailure({ ...failure, context: [] }).split("\n");
   const place = `  checked at ${baseName(failure.file)}:${failure.line}`;
   const values = failure.context.filter((each) => each.startsWith("with "));
   const text = [printable(failure.message), ...evidence, [place, ...values].join(", ")].join("\n");

@@ -1,10 +1,10 @@
 import { escapeMarkup } from "../markup.ts";
 import type { Score } from "../scenario/results.ts";
-import type { Grade, GradedScenario } from "./grade.ts";
+import { failuresIn, type Grade, type GradedScenario, type GradedTask } from "./grade.ts";
 import STYLE from "./report.css?raw";
 import { type ClassStatistics, statisticsOf } from "./statistics.ts";
 
-const MOST_MISSED = 5;
+const MOST_MISSED = 4;
 
 /** One self-contained page: the class at a glance, its table, then each student's failures. It allows no script. */
 export function gradesHtml(title: string, grades: readonly Grade[]): string {
@@ -52,9 +52,8 @@ function overview({ medianPercent, fullMarks, unrun, bands, tasks, missed }: Cla
 }
 
 function meter(label: string, value: number, outOf: number): string {
-  const name = escapeMarkup(label);
   const bar = `<span class="bar" style="--filled: ${outOf > 0 ? Math.round((100 * value) / outOf) : 0}%"></span>`;
-  return `<div class="meter"><span title="${name}">${name}</span><span class="quiet">${value} of ${outOf}</span>${bar}</div>`;
+  return `<div class="meter"><span>${escapeMarkup(label)}</span><span class="quiet">${value} of ${outOf}</span>${bar}</div>`;
 }
 
 function histogram(bands: readonly number[]): string {
@@ -96,17 +95,16 @@ function heading(tag: "h2" | "h3", name: string, score: Score): string {
 }
 
 function student(grade: Grade, index: number): string {
-  const { id, file, note, error, tasks, scenarios } = grade;
-  const failuresOf = (task: string): GradedScenario[] => scenarios.filter((each) => each.task === task && !each.passed);
+  const { id, file, note, error, tasks } = grade;
   const body =
     error === undefined
-      ? tasks.map((each) => task(each, failuresOf(each.name))).join("")
+      ? tasks.map((each) => task(each, failuresIn(grade, each))).join("")
       : `<div class="task"><pre tabindex="0">${escapeMarkup(error)}</pre></div>`;
   const facts = `<p class="quiet">${escapeMarkup([id, file, note].filter(Boolean).join(" · "))}</p>`;
   return `<section class="panel student" id="s${index}">${heading("h2", grade.student, grade)}${facts}\n${body}</section>\n`;
 }
 
-function task(score: Grade["tasks"][number], failures: readonly GradedScenario[]): string {
+function task(score: GradedTask, failures: readonly GradedScenario[]): string {
   if (failures.length === 0) return "";
   const { screenshot } = failures[0];
   const png = screenshot && btoa(Array.from(screenshot, (byte) => String.fromCharCode(byte)).join(""));
@@ -118,6 +116,7 @@ function task(score: Grade["tasks"][number], failures: readonly GradedScenario[]
 /** A task's later failures mostly repeat its first, so they start folded. */
 function failure({ name, outOf, explanation = "" }: GradedScenario, index: number): string {
   const [message, ...evidence] = explanation.split("\n").map((line) => escapeMarkup(line.replace(/^ {2}/, "")));
+  const headline = message.replace(/`([^`]+)`/g, "<code>$1</code>");
   const summary = `<summary>${escapeMarkup(name)} <span class="lost">−${outOf}</span></summary>`;
-  return `<details${index === 0 ? " open" : ""}>${summary}<p>${message}</p><pre tabindex="0">${evidence.join("\n")}</pre></details>`;
+  return `<details${index === 0 ? " open" : ""}>${summary}<p>${headline}</p><pre tabindex="0">${evidence.join("\n")}</pre></details>`;
 }

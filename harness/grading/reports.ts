@@ -1,5 +1,5 @@
 import { toCsv } from "../markup.ts";
-import { type Grade, percentOf, remarkOf } from "./grade.ts";
+import { failuresIn, type Grade, type GradedTask, percentOf, remarkOf } from "./grade.ts";
 
 export function gradesCsv(grades: readonly Grade[]): string {
   const tasks = grades[0]?.tasks.map(({ name }) => name) ?? [];
@@ -13,9 +13,14 @@ export function gradesCsv(grades: readonly Grade[]): string {
       ...grade.tasks.map(({ points }) => points),
       grade.id ?? "",
       grade.file ?? "",
-      remarkOf(grade),
+      remarkOf(grade, (task) => firstFailure(grade, task)),
     ]),
   ]);
+}
+
+function firstFailure(grade: Grade, task: GradedTask): string {
+  const [first, ...others] = failuresIn(grade, task);
+  return `${task.name} failed "${first.name}"${others.length > 0 ? ` and ${others.length} more` : ""}`;
 }
 
 /** The `results.json` that a Gradescope autograder leaves. */
