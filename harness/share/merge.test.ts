@@ -1,0 +1,75 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { matchLines, mergeTexts } from "./line-diff.ts";
+import { mergeDrafts } from "./merge.ts";
+
+const lines = fc.array(fc.constantFrom("a", "b", "c", ""), { maxLength: 14 });
+const draft = (files, options = {}) => ({
+  main: Object.keys(files)[0],
+  files: new Map(Object.entries(files)),
+  options,
+});
+
+function longestCommon(a, b) {
+  let row = Array(b.length + 1).fill(0);
+  for (const line of a) {
+    const next = [0];
+    for (const [at, other] of b.entries()) next.push(line === other ? row[at] + 1 : Math.max(row[at + 1], next[at]));
+    row = next;
+  }
+  return row[b.length];
+}
+
+test("matched lines are a longest common subsequence", () => {
+  const property = fc.property(lines, lines, (a, b) => {
+    const pairs = [...matchLines(a, b).entries()].filter(([, to]) => to >= 0);
+    expect(pairs.every(([from, to], at) => a[from] === b[to] && to > (pairs[at - 1]?.[1] ?? -1))).toBe(true);
+    expect(pairs.length).toBe(longestCommon(a, b));
+  });
+  fc.assert(property, { seed: 1, numRuns: 3000 });
+});
+
+test("a merge loses no new line of either side", () => {
+  const edited = (base, mark) =>
+    fc
+      .array(fc.tuple(fc.nat(base.length), fc.nat(2)), { maxLength: 3 })
+      .map((edits) => edits.reduce((text, [at, cut], index) => text.toSpliced(at, cut, mark + index), base));
+  const cases = lines.chain((base) => fc.tuple(fc.constant(base), edited(base, "mine"), edited(base, "theirs")));
+  const property = fc.property(cases, (sides) => {
+    const { files } = mergeDrafts(...sides.map((each) => draft({ "a.s": each.join("\n") }))).draft;
+    const kept = [...files.values()].join("\n").split("\n");
+    expect(kept).toEqual(expect.arrayContaining(sides.flat().filter((line) => line.length > 1)));
+  });
+  fc.assert(property, { seed: 2, numRuns: 1000 });
+});
+
+test.each([
+  ["1 2 3 4 5", "0 1 2 3 4 5", "1 2 3 5 6", "0 1 2 3 5 6"],
+  ["1 2 3 4 5", "x 2 3 4 y", "x 2 3 4 5", "x 2 3 4 y"],
+  ["1 2 3", "1 x 3", "1 y 3", undefined],
+  ["1 2 3", "1 3", "1 y 3", undefined],
+])("%s changed to %s and to %s gives %s", (base, mine, theirs, merged) => {
+  const [a, b, c] = [base, mine, theirs].map((text) => text.replaceAll(" ", "\n"));
+  expect(mergeTexts(a, b, c)?.replaceAll("\n", " ")).toBe(merged);
+});
+
+test("a clash keeps mine beside theirs, a change outweighs a removal, and options are merged one by one", () => {
+  const merged = mergeDrafts(
+    draft({ "a.s": "1", "b.s": "1", "c.s": "1" }, { x: 1, y: 1, z: 1 }),
+    draft({ "a.s": "2", "b.s": "2", "c.s": "1", "a-mine.s": "0" }, { x: 2, y: 1 }),
+    draft({ "a.s": "3" }, { x: 1, y: 3, z: 1 }),
+  );
+  expect(merged).toEqual({
+    draft: draft({ "a.s": "3", "a-mine-2.s": "2", "b.s": "2", "a-mine.s": "0" }, { x: 2, y: 3 }),
+    clashes: [{ name: "a.s", copy: "a-mine-2.s" }],
+  });
+});
+
+test("a file that was saved with other line ends has not changed", () => {
+  const merged = mergeDrafts(
+    draft({ "a.s": "1\n2" }),
+    draft({ "a.s": "1\nx" }),
+    draft({ "a.s": Buffer.from("1\r\n2") }),
+  );
+  expect(merged).toEqual({ draft: draft({ "a.s": "1\nx" }), clashes: [] });
+});
