@@ -1,0 +1,138 @@
+// Turns the stock MicroPython module into the board's firmware: metered, pausable, and cut off from JavaScript.
+
+import { addToGlobal, call, constant, get, getGlobal, plain, set, setGlobal, unless } from "./instructions.js";
+import { layout } from "./layout.js";
+import { makeResumable } from "./resumable.js";
+import { ExportKind, I32, instructionsOf, MEMORY_COPY, Op, readModule, writeModule } from "./wasm.js";
+
+/** The module has no names, so what follows holds for this one file only. */
+export const INPUT_SHA256 = "06338c955b03c5700aa0069015d3e392d76836ef8e2ce25bedbe59b88ccd373c";
+
+/** C functions, by their place in the code section. */
+const FUNCTIONS = {
+  gc_collect_start: 18,
+  gc_collect_end: 20,
+  gc_alloc: 22,
+  m_malloc_fail: 356,
+  mp_raise_recursion_depth: 364,
+  mp_sched_lock: 369,
+  mp_sched_unlock: 370,
+  mp_sched_schedule: 371,
+  mp_cstack_check: 380,
+  mp_execute_bytecode: 972,
+  gc_get_max_new_split: 1217,
+  gc_collect: 1218,
+};
+const EXPORTED = [
+  "gc_collect_start",
+  "gc_collect_end",
+  "gc_alloc",
+  "mp_sched_lock",
+  "mp_sched_unlock",
+  "mp_sched_schedule",
+];
+const STACK_POINTER = 0;
+/** The entries for `js` and `jsffi` in the table of built-in modules. */
+const JAVASCRIPT_MODULES = [95800, 95808];
+const MODULE_ENTRY_BYTES = 8;
+/** Imports in which the host may pause the program. */
+const PAUSING_IMPORTS = ["tick", "collect", "calln", "fd_read"];
+const LONGJMP = "_emscripten_throw_longjmp";
+const PAGE_BYTES = 65536;
+/** Python raises an error while there is still this much room for frames. */
+const SPARE_FRAME_BYTES = 16384;
+
+export function adapt(bytes) {
+  const module = readModule(bytes);
+  const defined = module.functions.filter(({ body }) => body);
+  const c = Object.fromEntries(Object.entries(FUNCTIONS).map(([name, index]) => [name, defined[index]]));
+  const addImport = (name, params) => {
+    module.functions.push({ module: "env", name, params, results: [] });
+    return module.functions.at(-1);
+  };
+  const addGlobal = (name, value) => {
+    const index = module.globals.push({ type: I32, mutable: 1, value }) - 1;
+    module.exports.push({ name, kind: ExportKind.global, index });
+    return index;
+  };
+  const [fuel, bytecodes] = [addGlobal("fuel", 0), addGlobal("bytecodes", 0)];
+  const [mode, frameTop] = [addGlobal("mode", layout.mode.running), addGlobal("frameTop", layout.framesStart)];
+  module.exports.push({ name: "stackPointer", kind: ExportKind.global, index: STACK_POINTER });
+  for (const name of EXPORTED) module.exports.push({ name, kind: ExportKind.function, callee: c[name] });
+
+  // The stock module collects garbage only when the outermost call returns, and grows its heap meanwhile.
+  c.gc_collect.body = [call(addImport("collect", []))];
+  c.gc_get_max_new_split.body = [constant(0)];
+  c.m_malloc_fail.body.unshift(call(addImport("outOfMemory", [])));
+  const framesEnd = layout.framesStart + layout.framesBytes;
+  const hasRoom = [getGlobal(frameTop), constant(framesEnd - SPARE_FRAME_BYTES), plain(Op.leU)];
+  c.mp_cstack_check.body.unshift(unless(hasRoom, [call(c.mp_raise_recursion_depth)]));
+  hideJavaScript(module);
+  keepMallocOutOfFrames(defined);
+  for (const each of defined) meterBlockMoves(each, fuel);
+  meter(defined, c.mp_execute_bytecode, { tick: addImport("tick", [I32]), fuel, bytecodes });
+  const longjmp = bringLongjmpInside(module, mode);
+
+  const pausers = [longjmp, ...module.functions.filter(({ name }) => PAUSING_IMPORTS.includes(name))];
+  makeResumable(module.functions, pausers, { mode, frameTop, unwinding: layout.mode.unwinding, framesEnd });
+  return writeModule({ ...module, pages: layout.memoryBytes / PAGE_BYTES });
+}
+
+function hideJavaScript({ data: [{ address, bytes }] }) {
+  for (const entry of JAVASCRIPT_MODULES) {
+    bytes.copyWithin(entry - address, entry - address - MODULE_ENTRY_BYTES, entry - address);
+  }
+}
+
+function keepMallocOutOfFrames(functions) {
+  for (const each of functions.flatMap(({ body }) => instructionsOf(body))) {
+    if (each.op === Op.memorySize) Object.assign(each, constant(layout.framesStart / PAGE_BYTES));
+  }
+}
+
+/** Every turn of every loop burns fuel, and calls `tick` once there is none. Its argument tells a bytecode from C. */
+function meter(functions, interpreter, { tick, fuel, bytecodes }) {
+  const loopsIn = (body) => instructionsOf(body).filter(({ op }) => op === Op.loop);
+  const widest = (body) => Math.max(...instructionsOf(body).map(({ targets }) => targets?.length ?? 0));
+  const opcodes = widest(interpreter.body);
+  const dispatch = loopsIn(interpreter.body).findLast(({ body }) => widest(body) === opcodes);
+  for (const loop of functions.flatMap(({ body }) => loopsIn(body))) {
+    const isBytecode = loop === dispatch;
+    loop.body.unshift(
+      ...addToGlobal(fuel, -(isBytecode ? layout.bytecodeCycles : layout.loopCycles)),
+      unless([getGlobal(fuel), constant(0), plain(Op.gtS)], [constant(Number(isBytecode)), call(tick)]),
+      ...(isBytecode ? addToGlobal(bytecodes, 1) : []),
+    );
+  }
+}
+
+/** Copying or filling memory burns a cycle a byte. The length is the last operand. */
+function meterBlockMoves(target, fuel) {
+  const isMove = ({ op, bytes }) => op === Op.extended && bytes[0] >= MEMORY_COPY;
+  const owners = [target, ...instructionsOf(target.body)].filter(({ body }) => body?.some(isMove));
+  if (owners.length === 0) return;
+  const length = target.params.length + target.locals.push(I32) - 1;
+  const charge = [set(length), getGlobal(fuel), get(length), plain(Op.sub), setGlobal(fuel), get(length)];
+  for (const owner of owners) owner.body = owner.body.flatMap((each) => (isMove(each) ? [...charge, each] : [each]));
+}
+
+/**
+ * Emscripten makes `longjmp` a JavaScript exception, and passes every call that might meet one through an `invoke_`
+ * import that catches it. Here it is one more mode in which functions return at once. Returns the function that sets it.
+ */
+function bringLongjmpInside({ functions }, mode) {
+  const { running, throwing } = layout.mode;
+  for (const invoke of functions.filter(({ name }) => name?.startsWith("invoke_"))) {
+    const [, ...params] = invoke.params;
+    const stackPointer = invoke.params.length;
+    const land = [get(stackPointer), setGlobal(STACK_POINTER), constant(running), setGlobal(mode)];
+    invoke.locals = [I32];
+    invoke.body = [
+      ...[getGlobal(STACK_POINTER), set(stackPointer), ...params.map((_, index) => get(index + 1)), get(0)],
+      { op: Op.callIndirect, signature: { params, results: invoke.results }, catches: true },
+      unless([getGlobal(mode), plain(Op.eqz)], land),
+    ];
+  }
+  const longjmp = functions.find(({ name }) => name === LONGJMP);
+  return Object.assign(longjmp, { locals: [], body: [constant(throwing), setGlobal(mode)] });
+}

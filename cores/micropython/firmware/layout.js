@@ -1,0 +1,12 @@
+/** What the build step and the host agree on. */
+export const layout = {
+  memoryBytes: 24 * 65536,
+  /** Where paused functions keep their locals. The memory above that is the garbage collector's scratch space. */
+  framesStart: 20 * 65536,
+  framesBytes: 2 * 65536,
+  mode: { running: 0, unwinding: 1, rewinding: 2, throwing: 3 },
+  /** A microsecond. */
+  bytecodeCycles: 240,
+  /** For each turn of any other loop in the interpreter's C. */
+  loopCycles: 8,
+};

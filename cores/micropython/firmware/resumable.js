@@ -1,0 +1,178 @@
+// Rewrites functions so that a running call can be left and taken up again, by the method of Binaryen's Asyncify.
+//
+// A global holds the mode. After each call that might change it, a function looks: unless it is RUNNING, the function
+// returns at once, and when UNWINDING it first writes its locals and the call's number to its frame in linear memory.
+// Called again while REWINDING, it reads them back and branches straight to that call. A paused program is then nothing
+// but memory, which can be copied, and searched by the garbage collector.
+
+import {
+  addToGlobal,
+  applyToStack,
+  branch,
+  constant,
+  get,
+  getGlobal,
+  load,
+  plain,
+  set,
+  setGlobal,
+  sizeOf,
+  store,
+  unless,
+  zero,
+} from "./instructions.js";
+import { I32, instructionsOf, Op } from "./wasm.js";
+
+/**
+ * At each call that can be taken up again, every local has two possible origins, and V8's optimiser gives each such
+ * merge a slot on the native stack: 55 KB for one call of the bytecode loop. A function with more merges than this
+ * keeps its locals in its frame all the time instead.
+ */
+const MOST_MERGES = 400;
+
+/**
+ * Treats every function that can reach one of `pausers`, which are those that change the mode.
+ * `layout` has the indexes of the globals `mode` and `frameTop`, the mode `unwinding`, and the address `framesEnd`.
+ */
+export function makeResumable(functions, pausers, layout) {
+  const pausing = new Set(pausers);
+  const mayPause = ({ op, callee }) => op === Op.callIndirect || pausing.has(callee);
+  const isCall = ({ callee, signature }) => callee || signature;
+  const callsIn = new Map(functions.map((each) => [each, instructionsOf(each.body ?? []).filter(isCall)]));
+  for (let known = 0; known < pausing.size; ) {
+    known = pausing.size;
+    for (const [each, calls] of callsIn) if (calls.some(mayPause)) pausing.add(each);
+  }
+  for (const [each, calls] of callsIn) if (calls.some(mayPause)) new Rewriter(each, mayPause, layout).rewrite();
+}
+
+class Rewriter {
+  /** Locals that hold operands across a call, by stack depth and type. */
+  spills = new Map();
+  /** The blocks that have a pausing call somewhere inside. */
+  holders = new Set();
+  callCount = 0;
+  /** Branching here, with the call's number, leaves the function in a mode other than RUNNING. */
+  leave = { op: Op.block, result: I32 };
+
+  constructor(target, mayPause, layout) {
+    this.target = target;
+    this.mayPause = mayPause;
+    this.layout = layout;
+    this.types = [...target.params, ...target.locals];
+    this.callNumber = this.types.push(I32) - 1;
+  }
+
+  rewrite() {
+    const { target, types, leave, callNumber } = this;
+    const { mode, frameTop, unwinding, framesEnd } = this.layout;
+    const exit = { op: Op.block, result: target.results[0] };
+    for (const each of instructionsOf(target.body)) {
+      if (each.op === Op.return) Object.assign(each, branch(Op.br, exit));
+      else if (each.targets) each.targets = each.targets.map((block) => (block === target ? exit : block));
+    }
+    this.findHolders(target);
+    const body = this.region(target.body);
+
+    let size = 0;
+    const slots = types.map((type, index) => {
+      size += sizeOf(type);
+      return { type, index, offset: size - sizeOf(type) };
+    });
+    const frame = types.push(I32) - 1;
+    const restore = slots.flatMap(({ type, index, offset }) => [get(frame), load(type, offset), set(index)]);
+    const save = slots.flatMap(({ type, index, offset }) => [get(frame), get(index), store(type, offset)]);
+    leave.body = [...body, branch(Op.br, exit)];
+    exit.body = [leave, set(callNumber)];
+    if (slots.length * this.callCount > MOST_MERGES) {
+      this.keepLocalsInFrame(exit, slots, frame);
+      exit.body.unshift(unless([getGlobal(mode)], save));
+    } else {
+      exit.body.unshift(unless([getGlobal(mode), plain(Op.eqz)], restore));
+      exit.body.push(unless([getGlobal(mode), constant(unwinding), plain(Op.ne)], save));
+    }
+    exit.body.push(...target.results.map(zero));
+    target.locals = types.slice(target.params.length);
+    target.body = [
+      ...[getGlobal(frameTop), set(frame), ...addToGlobal(frameTop, size)],
+      unless([getGlobal(frameTop), constant(framesEnd), plain(Op.leU)], [plain(Op.unreachable)]),
+      ...[exit, get(frame), setGlobal(frameTop)],
+    ];
+  }
+
+  keepLocalsInFrame(block, slots, frame) {
+    block.body = block.body.flatMap((each) => {
+      if (each.body) this.keepLocalsInFrame(each, slots, frame);
+      if (each.op < Op.localGet || each.op > Op.localTee) return [each];
+      const { type, offset } = slots[each.index];
+      if (each.op === Op.localGet) return [get(frame), load(type, offset)];
+      const value = this.spill(type, "on its way to the frame");
+      return [
+        set(value),
+        get(frame),
+        get(value),
+        store(type, offset),
+        ...(each.op === Op.localTee ? [get(value)] : []),
+      ];
+    });
+  }
+
+  findHolders(block) {
+    const found = block.body.filter((each) => (each.body ? this.findHolders(each) : this.mayPause(each)));
+    if (found.length > 0) this.holders.add(block);
+    return found.length > 0;
+  }
+
+  /**
+   * The body of a function or a loop. A branch cannot enter a block, but a block may as well begin earlier. So all that
+   * hold calls are made to begin at the top, where one table can reach the end of any of them.
+   */
+  region(body) {
+    const table = branch(Op.brTable);
+    const choose = [get(this.callNumber), constant(this.callCount), plain(Op.sub), table];
+    const stack = [];
+    let code = [unless([getGlobal(this.layout.mode), plain(Op.eqz)], choose)];
+    const endBlock = (block) => {
+      block.body = code;
+      code = [block];
+      return block;
+    };
+    const visit = (instruction) => {
+      if (this.mayPause(instruction)) {
+        const spills = stack.map((type, depth) => this.spill(type, depth));
+        code.push(...spills.map(set).reverse());
+        table.targets.push(endBlock({ op: Op.block }));
+        code.push(...spills.map(get), instruction, ...this.check(instruction));
+      } else if (!this.holders.has(instruction)) {
+        code.push(instruction);
+      } else if (stack.length > 0 || instruction.op === Op.if) {
+        throw new Error("a call that may pause is inside an `if`, or a block with operands beneath it");
+      } else if (instruction.op === Op.block) {
+        instruction.body.forEach(visit);
+        stack.length = 0;
+        endBlock(instruction);
+      } else {
+        const [before, first] = [endBlock({ op: Op.block }), this.callCount];
+        instruction.body = this.region(instruction.body);
+        table.targets.push(...Array(this.callCount - first).fill(before));
+        code.push(instruction);
+      }
+      applyToStack(instruction, stack, this.types);
+    };
+    body.forEach(visit);
+    return code;
+  }
+
+  /** A call marked `catches` deals with every mode but UNWINDING itself. */
+  check({ catches }) {
+    const { mode, unwinding } = this.layout;
+    const leaving = [getGlobal(mode), ...(catches ? [constant(unwinding), plain(Op.eq)] : [])];
+    return [constant(this.callCount++), ...leaving, branch(Op.brIf, this.leave), plain(Op.drop)];
+  }
+
+  spill(type, place) {
+    const key = `${type} ${place}`;
+    if (!this.spills.has(key)) this.spills.set(key, this.types.push(type) - 1);
+    return this.spills.get(key);
+  }
+}

@@ -1,0 +1,213 @@
+// Reads and writes as much of the WebAssembly binary format as MicroPython's module uses.
+//
+// A function is { params, results, locals, body }, or { params, results, module, name } when it is imported.
+// An instruction is { op } and whichever of these it needs: `body` and `result` (a block), `targets` (the blocks that a
+// branch names), `callee`, `signature` (an indirect call), `index` (a variable), `bytes` (any other immediates).
+// Functions and blocks are referred to as objects, so they can be added and moved without renumbering anything.
+
+export const [I32, I64, F32, F64] = [0x7f, 0x7e, 0x7d, 0x7c];
+const NO_RESULT = 0x40;
+
+// biome-ignore format: a table
+export const Op = {
+  unreachable: 0x00, block: 0x02, loop: 0x03, if: 0x04, else: 0x05, end: 0x0b,
+  br: 0x0c, brIf: 0x0d, brTable: 0x0e, return: 0x0f, call: 0x10, callIndirect: 0x11, drop: 0x1a, select: 0x1b,
+  localGet: 0x20, localSet: 0x21, localTee: 0x22, globalGet: 0x23, globalSet: 0x24,
+  firstLoad: 0x28, firstStore: 0x36, memorySize: 0x3f, memoryGrow: 0x40,
+  i32Const: 0x41, i64Const: 0x42, f32Const: 0x43, f64Const: 0x44,
+  eqz: 0x45, eq: 0x46, ne: 0x47, gtS: 0x4a, leU: 0x4d, add: 0x6a, sub: 0x6b, extended: 0xfc,
+};
+export const [MEMORY_COPY, MEMORY_FILL] = [10, 11];
+
+// biome-ignore format: a table
+const Section = { type: 1, import: 2, function: 3, table: 4, memory: 5, global: 6, export: 7, element: 9, code: 10, data: 11 };
+export const ExportKind = { function: 0, table: 1, memory: 2, global: 3 };
+const HEADER = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
+const NEVER_FALLS_THROUGH = new Set([Op.unreachable, Op.br, Op.brTable, Op.return]);
+
+export function unsignedBytes(value) {
+  return value < 0x80 ? [value] : [(value & 0x7f) | 0x80, ...unsignedBytes(value >>> 7)];
+}
+
+export function signedBytes(value) {
+  return value >= -0x40 && value < 0x40 ? [value & 0x7f] : [(value & 0x7f) | 0x80, ...signedBytes(value >> 7)];
+}
+
+/** Every instruction of a body, however deep, outermost first. */
+export function instructionsOf(body, all = []) {
+  for (const instruction of body) {
+    all.push(instruction);
+    if (instruction.body) instructionsOf(instruction.body, all);
+  }
+  return all;
+}
+
+class Reader {
+  at = 0;
+
+  constructor(bytes) {
+    this.bytes = bytes;
+  }
+
+  byte() {
+    return this.bytes[this.at++];
+  }
+
+  number() {
+    const byte = this.byte();
+    return byte < 0x80 ? byte : (byte & 0x7f) + this.number() * 0x80;
+  }
+
+  take(count) {
+    this.at += count;
+    return this.bytes.subarray(this.at - count, this.at);
+  }
+
+  /** The bytes of so many numbers, undecoded. */
+  numbers(count) {
+    let end = this.at;
+    for (let left = count; left > 0; ) if (this.bytes[end++] < 0x80) left--;
+    return this.take(end - this.at);
+  }
+
+  list(readItem) {
+    return Array.from({ length: this.number() }, readItem);
+  }
+
+  name() {
+    return new TextDecoder().decode(this.take(this.number()));
+  }
+
+  /** An initialiser, which here is always one `i32.const` that is not negative. */
+  constant() {
+    const [, value] = [this.byte(), this.number(), this.byte()];
+    return value;
+  }
+}
+
+export function readModule(bytes) {
+  const file = new Reader(bytes.subarray(HEADER.length));
+  const sections = new Map();
+  while (file.at < file.bytes.length) sections.set(file.byte(), new Reader(file.take(file.number())));
+  const each = (id, readItem) => sections.get(id).list((_, index) => readItem(sections.get(id), index));
+
+  const signatures = each(Section.type, (from) => {
+    const [, params, results] = [from.byte(), [...from.take(from.number())], [...from.take(from.number())]];
+    return { params, results };
+  });
+  const imported = each(Section.import, (from) => {
+    const [module, name] = [from.name(), from.name(), from.byte()];
+    return { module, name, ...signatures[from.number()] };
+  });
+  const defined = each(Section.function, (from) => ({ ...signatures[from.number()] }));
+  const functions = [...imported, ...defined];
+  each(Section.code, (from, index) => {
+    const code = new Reader(from.take(from.number()));
+    defined[index].locals = code.list(() => Array(code.number()).fill(code.byte())).flat();
+    defined[index].body = readBody(code, [defined[index]], functions, signatures);
+  });
+  return {
+    functions,
+    tableSection: sections.get(Section.table).bytes,
+    globals: each(Section.global, (from) => ({ type: from.byte(), mutable: from.byte(), value: from.constant() })),
+    exports: each(Section.export, (from) => {
+      const [name, kind, index] = [from.name(), from.byte(), from.number()];
+      return kind === ExportKind.function ? { name, kind, callee: functions[index] } : { name, kind, index };
+    }),
+    elements: each(Section.element, (from) => {
+      from.byte();
+      return { offset: from.constant(), functions: from.list(() => functions[from.number()]) };
+    }),
+    data: each(Section.data, (from) => {
+      from.byte();
+      return { address: from.constant(), bytes: Uint8Array.from(from.take(from.number())) };
+    }),
+  };
+}
+
+/** Up to the matching `end`. Code that cannot be reached is left out. */
+function readBody(code, blocks, functions, signatures) {
+  const body = [];
+  const target = () => blocks.at(-1 - code.number());
+  let reachable = true;
+  for (let op = code.byte(); op !== Op.end; op = code.byte()) {
+    const instruction = { op };
+    if (op >= Op.block && op <= Op.if) {
+      const result = code.byte();
+      if (result !== NO_RESULT) instruction.result = result;
+      blocks.push(instruction);
+      instruction.body = readBody(code, blocks, functions, signatures);
+      blocks.pop();
+    } else if (op === Op.br || op === Op.brIf) instruction.targets = [target()];
+    else if (op === Op.brTable) instruction.targets = [...code.list(target), target()];
+    else if (op === Op.call) instruction.callee = functions[code.number()];
+    else if (op === Op.callIndirect) [instruction.signature] = [signatures[code.number()], code.number()];
+    else if (op >= Op.localGet && op <= Op.globalSet) instruction.index = code.number();
+    else if (op >= Op.firstLoad && op < Op.memorySize) instruction.bytes = code.numbers(2);
+    else if (op >= Op.memorySize && op <= Op.i64Const) instruction.bytes = code.numbers(1);
+    else if (op === Op.f32Const || op === Op.f64Const) instruction.bytes = code.take(op === Op.f32Const ? 4 : 8);
+    else if (op === Op.extended) {
+      instruction.bytes = code.numbers({ [MEMORY_COPY]: 3, [MEMORY_FILL]: 2 }[code.bytes[code.at]] ?? 1);
+    }
+    if (op === Op.else) reachable = true;
+    if (reachable) body.push(instruction);
+    if (NEVER_FALLS_THROUGH.has(op)) reachable = false;
+  }
+  return body;
+}
+
+/** `pages` is the memory's fixed size. */
+export function writeModule({ functions, tableSection, pages, globals, exports, elements, data }) {
+  const [imported, defined] = [functions.filter(({ body }) => !body), functions.filter(({ body }) => body)];
+  const indexes = new Map([...imported, ...defined].map((each, index) => [each, unsignedBytes(index)]));
+  const sized = (bytes) => unsignedBytes(bytes.length).concat(Array.isArray(bytes) ? bytes : Array.from(bytes));
+  const list = (items, write) => unsignedBytes(items.length).concat(...items.map(write));
+  const name = (text) => sized(new TextEncoder().encode(text));
+  const constant = (value) => [Op.i32Const, ...signedBytes(value), Op.end];
+
+  const signatures = new Map();
+  const signature = ({ params, results }) => {
+    const key = `${params}:${results}`;
+    if (!signatures.has(key)) signatures.set(key, { index: signatures.size, params, results });
+    return unsignedBytes(signatures.get(key).index);
+  };
+
+  const writeBody = (owner, depths, out) => {
+    depths.set(owner, depths.size);
+    for (const each of owner.body) {
+      out.push(each.op);
+      if (each.bytes) for (const byte of each.bytes) out.push(byte);
+      else if (each.index !== undefined) out.push(...unsignedBytes(each.index));
+      else if (each.callee) out.push(...indexes.get(each.callee));
+      else if (each.signature) out.push(...signature(each.signature), 0);
+      else if (each.targets) {
+        if (each.op === Op.brTable) out.push(...unsignedBytes(each.targets.length - 1));
+        for (const target of each.targets) out.push(...unsignedBytes(depths.size - 1 - depths.get(target)));
+      } else if (each.body) {
+        out.push(each.result ?? NO_RESULT);
+        writeBody(each, depths, out);
+      }
+    }
+    depths.delete(owner);
+    out.push(Op.end);
+    return out;
+  };
+  const localsOf = (each) => list(each.locals, (type) => [1, type]);
+
+  const sections = {
+    import: list(imported, (each) => [...name(each.module), ...name(each.name), 0, ...signature(each)]),
+    function: list(defined, signature),
+    table: tableSection,
+    memory: [1, 1, ...unsignedBytes(pages), ...unsignedBytes(pages)],
+    global: list(globals, ({ type, mutable, value }) => [type, mutable, ...constant(value)]),
+    export: list(exports, (each) => [...name(each.name), each.kind, ...(indexes.get(each.callee) ?? [each.index])]),
+    element: list(elements, (each) => [0, ...constant(each.offset), ...list(each.functions, (f) => indexes.get(f))]),
+    code: list(defined, (each) => sized(writeBody(each, new Map(), localsOf(each)))),
+    data: list(data, ({ address, bytes }) => [0, ...constant(address)].concat(sized(bytes))),
+    // Last, when all of the signatures have been met.
+    type: list([...signatures.values()], ({ params, results }) => [0x60, ...sized(params), ...sized(results)]),
+  };
+  return Uint8Array.from(
+    HEADER.concat(...Object.entries(Section).map(([key, id]) => [id].concat(sized(sections[key])))),
+  );
+}

@@ -1,0 +1,80 @@
+# Starts the user's program, and reports how it ended.
+#
+# `_host(call, ...)` is the only way out of Python. It takes at least three numbers, so short calls are padded with 0.
+
+import builtins
+import gc
+import sys
+import _host
+from _calls import CAPTURE, CLOCK, EXIT, FAULT, HOLD_CALLBACKS, IDLE, SLEEP
+
+# With nothing on the path, this is the built-in module and not ours.
+_rom = sys.path.pop()
+import time as builtin_time
+
+sys.path.extend(("", "lib", _rom, ".frozen"))
+
+# Collecting often keeps the heap, and so every snapshot, small.
+gc.threshold(64 * 1024)
+
+_globals = None
+
+
+def microseconds():
+    return int(_host(CLOCK, 0, 0))
+
+
+def sleep_us(duration):
+    end = float(_host(CLOCK, 0, 0) + duration)
+    while _host(SLEEP, end, 0):  # callbacks run at this loop's branch
+        pass
+
+
+def _input(prompt=""):
+    print(prompt, end="")
+    line = sys.stdin.readline()
+    if not line:
+        raise EOFError
+    return line.rstrip("\r\n")
+
+
+# This build's own `input` has nothing to read from.
+builtins.input = _input
+
+
+def stop(code):
+    _host(EXIT, code, 0)
+
+
+def run(file, names):
+    global _globals
+    _globals = names
+    names["__file__"] = file
+    try:
+        execfile(file, names)
+        # A real board drops to its prompt here, and its callbacks carry on.
+        while _host(IDLE, 0, 0):
+            pass
+        stop(0)
+    except SystemExit as exit:
+        code = exit.args[0] if exit.args else None
+        if code is not None and not isinstance(code, int):
+            print(code)
+            code = 1
+        stop((code or 0) & 0xFF)
+    except BaseException as error:
+        _host(HOLD_CALLBACKS, 1, 0)
+        _host(CAPTURE, 0, 0)
+        sys.print_exception(error)
+        _host(FAULT, 0, 0)
+
+
+def evaluate(expression):
+    try:
+        value = eval(expression.strip(), _globals or {})
+        text = value if isinstance(value, str) else repr(value)
+    except BaseException as error:
+        text = "%s: %s" % (type(error).__name__, error)
+    _host(CAPTURE, 0, 0)
+    sys.stdout.write(text)
+    stop(0)
