@@ -1,6 +1,7 @@
 import type { Backend } from "./backend.ts";
 import { dcpu16 } from "./dcpu16/backend.ts";
+import { micropython } from "./micropython/backend.ts";
 import { mips } from "./mips/backend.ts";
 import { spectrum } from "./z80/backend.ts";
 
-export const BACKENDS: readonly Backend[] = [dcpu16, mips, spectrum];
+export const BACKENDS: readonly Backend[] = [dcpu16, mips, spectrum, micropython];
