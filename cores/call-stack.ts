@@ -10,7 +10,8 @@ export interface CallStackState {
   frames: Int32Array;
 }
 
-const CAPACITY = 256;
+/** How many frames are remembered. */
+export const CALL_FRAMES = 256;
 /** How many abandoned calls a return may unwind. A return to anywhere else is a jump in disguise. */
 const UNWIND = 16;
 
@@ -20,14 +21,14 @@ export class CallStack {
   depth = 0;
   /** How many of the outermost frames the ring has overwritten. */
   private forgotten = 0;
-  private readonly ring = new Int32Array(CAPACITY * 3);
+  private readonly ring = new Int32Array(CALL_FRAMES * 3);
 
   enter(site: number, target: number, returnTo: number): void {
-    const slot = (this.depth++ & (CAPACITY - 1)) * 3;
+    const slot = (this.depth++ & (CALL_FRAMES - 1)) * 3;
     this.ring[slot] = site;
     this.ring[slot + 1] = target;
     this.ring[slot + 2] = returnTo;
-    if (this.depth - this.forgotten > CAPACITY) this.forgotten++;
+    if (this.depth - this.forgotten > CALL_FRAMES) this.forgotten++;
   }
 
   leave(to: number): void {
@@ -37,7 +38,7 @@ export class CallStack {
     }
     const floor = Math.max(this.forgotten, this.depth - UNWIND);
     for (let level = this.depth - 1; level >= floor; level--) {
-      if (this.ring[(level & (CAPACITY - 1)) * 3 + 2] === (to | 0)) {
+      if (this.ring[(level & (CALL_FRAMES - 1)) * 3 + 2] === (to | 0)) {
         this.depth = level;
         return;
       }
@@ -47,7 +48,7 @@ export class CallStack {
   /** Innermost first. */
   frames(): CallFrame[] {
     return Array.from({ length: this.depth - this.forgotten }, (_, index) => {
-      const slot = ((this.depth - 1 - index) & (CAPACITY - 1)) * 3;
+      const slot = ((this.depth - 1 - index) & (CALL_FRAMES - 1)) * 3;
       return { site: this.ring[slot] >>> 0, target: this.ring[slot + 1] >>> 0, returnTo: this.ring[slot + 2] >>> 0 };
     });
   }

@@ -1,5 +1,5 @@
 import { findInstruction, type InstructionForm } from "../instructions.ts";
-import { decode, RARE } from "./decode.ts";
+import { type Decoded, decode, RARE } from "./decode.ts";
 
 /**
  * A run of instruction memory, decoded once as it is written. Each instruction is two numbers in `decoded`: its
@@ -11,6 +11,8 @@ export class Code {
   /** Bytes up to the end of the last instruction. The entry after it is always there, and `RARE`. */
   size = 0;
   decoded = new Int32Array(2);
+  /** Moves whenever the instructions change. */
+  version = 0;
   /** Undefined where nothing was put, which is not the same as a `nop`. */
   private words: (number | undefined)[] = [];
   private forms: (InstructionForm | undefined)[] = [];
@@ -32,7 +34,13 @@ export class Code {
     return this.forms[(address - this.start) >>> 2];
   }
 
+  decodedAt(offset: number): Decoded {
+    const packed = this.decoded[offset >> 1];
+    return [packed & 0xff, (packed >> 8) & 0xff, packed >> 16, this.decoded[(offset >> 1) + 1]];
+  }
+
   put(address: number, word: number): void {
+    this.version++;
     const offset = (address - this.start) & ~3;
     this.size = Math.max(this.size, offset + 4);
     if (this.size >> 1 >= this.decoded.length) {
@@ -49,6 +57,7 @@ export class Code {
   }
 
   clear(): void {
+    this.version++;
     this.decoded.fill(0);
     this.size = 0;
     this.words = [];

@@ -3,7 +3,7 @@ import { type Field, type InstructionForm, readField } from "../instructions.ts"
 import { Register } from "../registers.ts";
 import { cp0Slot, destination, F0, HI, LO, SINK } from "./register-file.ts";
 
-/** What the fast loop does itself. Several instructions may share one, and `RARE` stands for all the others. */
+/** What the fast loop does itself. Several instructions may share one, and `RARE` stands for all the others. Jumps come last. */
 // biome-ignore format: one family to a line
 export const Op = {
   RARE: 0,

@@ -2,14 +2,18 @@ export const PAGE_BITS = 12;
 export const PAGE_BYTES = 1 << PAGE_BITS;
 const PAGE_WORDS = PAGE_BYTES / 4;
 /** In the default layout, no two pages of data and stack then share an entry. */
-const CACHE_ENTRIES = 2048;
+export const CACHE_ENTRIES = 2048;
+export const CACHE_BYTES = CACHE_ENTRIES * 16;
+const WASM_PAGE_BYTES = 1 << 16;
+/** Where `bytes` starts in the memory that `Pages.share` gives. */
+export const SHARED_RAM = WASM_PAGE_BYTES;
 /** No address matches this once its offset in the page is masked off. */
 const NO_PAGE = -1;
 
 /** The parts of an entry in `Pages.cache`. */
 export const READ = 0;
 export const WRITE = 1;
-const SHIFT = 2;
+export const SHIFT = 2;
 
 /** An address's index in `Pages.bytes`, or -1 if it is misaligned or its page is not admitted for this use. */
 export function locate(cache: Int32Array, address: number, size: number, use: typeof READ | typeof WRITE): number {
@@ -42,8 +46,20 @@ export class Pages {
    * What the fast loop may touch by itself. An entry holds the address of the page that may be read, that of the page
    * that may be written, and what to add to an address in it to get an index in `bytes`.
    */
-  readonly cache = new Int32Array(CACHE_ENTRIES * 4).fill(NO_PAGE);
+  cache = new Int32Array(CACHE_ENTRIES * 4).fill(NO_PAGE);
   private readonly pages = new Map<number, Page>();
+  private shared: WebAssembly.Memory | undefined;
+
+  /** Moves into a memory that translated code can reach: the cache at its start, and RAM at `SHARED_RAM`. */
+  share(): WebAssembly.Memory {
+    if (this.shared) return this.shared;
+    const { cache, words } = this;
+    this.shared = new WebAssembly.Memory({ initial: Math.ceil((SHARED_RAM + words.byteLength) / WASM_PAGE_BYTES) });
+    this.view(this.shared);
+    this.cache.set(cache);
+    this.words.set(words);
+    return this.shared;
+  }
 
   /** The index in `bytes` at which to read an address. */
   forReading(address: number): number {
@@ -96,15 +112,28 @@ export class Pages {
 
   private add(address: number): Page {
     const page: Page = { offset: (this.pages.size + 1) * PAGE_BYTES, saved: undefined };
-    if (page.offset === this.bytes.length) {
+    if (page.offset === this.bytes.length) this.double();
+    this.pages.set(address >>> PAGE_BITS, page);
+    // The entry may still lead to the page of zeros.
+    this.cache.fill(NO_PAGE, cacheEntry(address), cacheEntry(address) + SHIFT);
+    return page;
+  }
+
+  private double(): void {
+    if (this.shared) {
+      this.shared.grow(this.bytes.length / WASM_PAGE_BYTES);
+      this.view(this.shared);
+    } else {
       const larger = new Int32Array(this.words.length * 2);
       larger.set(this.words);
       this.words = larger;
       this.bytes = new Uint8Array(larger.buffer);
     }
-    this.pages.set(address >>> PAGE_BITS, page);
-    // The entry may still lead to the page of zeros.
-    this.cache.fill(NO_PAGE, cacheEntry(address), cacheEntry(address) + SHIFT);
-    return page;
+  }
+
+  private view({ buffer }: WebAssembly.Memory): void {
+    this.cache = new Int32Array(buffer, 0, CACHE_BYTES / 4);
+    this.words = new Int32Array(buffer, SHARED_RAM);
+    this.bytes = new Uint8Array(buffer, SHARED_RAM);
   }
 }

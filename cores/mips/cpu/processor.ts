@@ -5,8 +5,8 @@ import { Register } from "../registers.ts";
 import { Code } from "./code.ts";
 import { Core, Exit } from "./core.ts";
 import { CAUSES, Exception } from "./exception.ts";
-import { runFast } from "./fast-loop.ts";
 import { FPU_OPERATIONS } from "./fpu.ts";
+import { HotCode } from "./hot-code.ts";
 import { INTEGER_OPERATIONS } from "./integer.ts";
 import type { Memory } from "./memory.ts";
 import type { Operation } from "./operation.ts";
@@ -56,6 +56,7 @@ export class Processor {
   instructions = 0;
   flow: Flow = { inSlot: false, slotTarget: 0, lastJump: undefined, handling: 0 };
   private readonly memory: Memory;
+  private readonly hotCode: HotCode;
   /** Returns false to wait. */
   private readonly syscall: () => boolean;
   /** For one instruction at a time from RAM. */
@@ -65,6 +66,7 @@ export class Processor {
     this.memory = memory;
     this.syscall = syscall;
     this.core = new Core(delaySlots);
+    this.hotCode = new HotCode(this.core, memory.pages);
     this.core.registers[Register.gp] = memory.layout.globalPointer;
     this.core.registers[Register.sp] = memory.layout.stackPointer;
     this.core.registers[STATUS] = INITIAL_STATUS;
@@ -93,7 +95,7 @@ export class Processor {
   run(code: Code, budget: number): Outcome {
     const { core, flow } = this;
     const { inSlot, slotTarget } = flow;
-    this.count(runFast(core, code, this.memory.pages, inSlot ? 1 : budget));
+    this.count(this.hotCode.run(code, inSlot ? 1 : budget));
     if (core.exit === Exit.JUMPING) return this.jump(code);
     if (core.exit === Exit.DECLINED && code.has(core.pc) && !this.runDeclined(code)) return "waiting";
     if (inSlot) this.goTo(slotTarget);

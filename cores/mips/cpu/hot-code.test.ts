@@ -1,0 +1,171 @@
+import fc from "fast-check";
+import { afterEach, describe, expect, it, vi } from "vitest";
+import { fingerprint } from "../../testing/contract.ts";
+import { INSTRUCTIONS, placeField } from "../instructions.ts";
+import { REGISTER_NAMES } from "../registers.ts";
+import { boot, registers } from "../testing/run.ts";
+import { decode, RARE } from "./decode.ts";
+
+// Everything is translated at once, entered at every chance, and in several regions.
+vi.mock("./tuning.ts", () => ({ STRETCH: 1, REGION_BYTES: 128, HOT: 0, HOT_FOR_EACH: 0, LONGEST_CALL: 5000 }));
+
+afterEach(() => vi.unstubAllGlobals());
+
+/** Counts the instructions that translated code runs, since a translation that does not compile would go unnoticed. */
+function countTranslated() {
+  const counts = { instructions: 0, invalid: 0 };
+  const { Memory, Module, Instance, validate } = WebAssembly;
+  vi.stubGlobal("WebAssembly", {
+    Memory,
+    Module: class {
+      constructor(bytes) {
+        if (!validate(bytes)) counts.invalid++;
+        this.module = new Module(bytes);
+      }
+    },
+    Instance: class {
+      constructor({ module }, imports) {
+        const { exports } = new Instance(module, imports);
+        const run = (at, budget) => {
+          const left = exports.run(at, budget);
+          counts.instructions += budget - left;
+          return left;
+        };
+        this.exports = { run };
+      }
+    },
+  });
+  return counts;
+}
+
+/** Two machines, of which the second has a probe and so runs one instruction at a time. */
+async function pairOf(source, options) {
+  const pair = [await boot(source, { options }), await boot(source, { options })];
+  pair[1].cpu.attach({ execute: () => false, read() {}, write() {} });
+  return pair;
+}
+
+function runAlike(pair, cycles) {
+  const end = pair[0].cycles + cycles;
+  for (const machine of pair) machine.runUntil(end);
+  expect(fingerprint(pair[0].snapshot())).toBe(fingerprint(pair[1].snapshot()));
+}
+
+describe("translated code", () => {
+  const common = INSTRUCTIONS.filter((form) => decode(form, form.encoding, 0, 0) !== RARE);
+  const pointers = { s0: 0x10010000, s1: 0x10010ff8, s2: 0x7fffeff0, s3: 0x400040 };
+  const few = fc.integer({ min: 0, max: 9 });
+  const instruction = fc
+    .tuple(fc.constantFrom(...common), fc.integer(), fc.integer({ min: -9, max: 9 }), few, few, few)
+    .map(([form, bits, near, rs, rt, rd]) => {
+      if (form.fields.includes("target")) return form.encoding | (0x100010 + near);
+      const accesses = /^[ls](b|h|w|bu|hu|wc1)$/.test(form.name);
+      const base = accesses ? 16 + (rs & 3) : form.name === "jr" && rs > 4 ? 31 : rs;
+      const low = accesses ? near * (rd < 8 ? 4 : 1) : form.fields.includes("branch") ? near : bits;
+      const third = form.fields.includes("rd") ? placeField("rd", rd) | (bits & 0x7ff) : low & 0xffff;
+      return form.encoding | ((placeField("rs", base) | placeField("rt", rt) | third) & ~form.mask);
+    });
+  const value = fc.oneof(
+    fc.integer(),
+    fc.constantFrom(0, 1, -1, -(2 ** 31), 2 ** 31 - 1, 0x400010, 0x400044, 0x400088),
+  );
+  const scene = fc.record({
+    words: fc.array(fc.oneof({ weight: 40, arbitrary: instruction }, fc.integer()), { minLength: 48, maxLength: 48 }),
+    values: fc.array(value, { minLength: 10, maxLength: 10 }),
+    budgets: fc.array(fc.integer({ min: 1, max: 60 }), { minLength: 24, maxLength: 24 }),
+    selfModifying: fc.boolean(),
+  });
+  const SKIP = ".ktext 0x80000180; mfc0 $k0, $14; addiu $k0, $k0, 4; mtc0 $k0, $14; eret";
+
+  it("agrees with the probed path on random programs, to the instruction", async () => {
+    const translated = countTranslated();
+    const property = fc.asyncProperty(scene, async ({ words, values, budgets, selfModifying }) => {
+      const pair = await pairOf(`${"nop; ".repeat(48)}${SKIP}`, { selfModifying });
+      for (const { cpu } of pair) {
+        new Uint8Array(Int32Array.from(words).buffer).forEach((byte, at) => void cpu.poke(0x400000 + at, byte));
+        for (let at = -40; at < 40; at++) cpu.poke(pointers.s0 + at, values[at & 7] & 0xff);
+        for (const [name, address] of Object.entries(pointers)) cpu.setRegister(name, address);
+      }
+      for (const [index, budget] of budgets.entries()) {
+        for (const { cpu } of pair) {
+          cpu.setRegister("pc", 0x400000 + 8 * index);
+          if (index % 4 === 0) values.forEach((each, number) => void cpu.setRegister(REGISTER_NAMES[number], each));
+        }
+        runAlike(pair, budget);
+      }
+    });
+    await fc.assert(property, { seed: 2611, numRuns: 100 });
+    expect(translated.invalid).toBe(0);
+    expect(translated.instructions).toBeGreaterThan(10_000);
+  });
+
+  it("works out what the fast loop does, for every pair of awkward operands", async () => {
+    const translated = countTranslated();
+    const operations = "add addu sub subu slt sltu and or xor nor mul sllv srlv srav".split(" ");
+    const body = [
+      ...operations.map((name) => `${name} $t0, $a0, $a1`),
+      ...["addi", "addiu", "slti", "sltiu"].flatMap((name) => [`${name} $t0, $a0, -1`, `${name} $t0, $a1, 1`]),
+      "div $a0, $a1",
+      ...["sb", "sh", "sw"].flatMap((store) =>
+        ["lb", "lbu", "lh", "lhu", "lw"].map((load) => `${store} $a0, ($gp); ${load} $t0, ($gp)`),
+      ),
+    ];
+    const fold =
+      "mfhi $t1; mflo $t2; xor $t1, $t1, $t2; addu $t0, $t0, $t1; sll $t1, $s7, 5; subu $s7, $t1, $s7; addu $s7, $s7, $t0";
+    const pair = await pairOf(`${body.map((line, n) => `b at${n}; at${n}: ${line}; ${fold}`).join("; ")}; ${SKIP}`);
+    const awkward = [0, 1, -1, 33, 0x8080, -77, 2 ** 31 - 1, -(2 ** 31)];
+    for (const a0 of awkward) {
+      for (const a1 of awkward) {
+        for (const { cpu } of pair)
+          for (const [name, each] of Object.entries({ a0, a1, pc: 0x400000 })) cpu.setRegister(name, each);
+        runAlike(pair, 1000);
+      }
+    }
+    expect(translated.instructions).toBeGreaterThan(10_000);
+  });
+
+  it("keeps the call stack, through recursion deeper than it remembers and returns that skip frames", async () => {
+    const translated = countTranslated();
+    const pair = await pairOf(
+      `again: li $a0, 600; jal down; li $a0, 250; jal down; li $a0, 9; jal down; jal outer; b again
+       down: addiu $sp, $sp, -4; sw $ra, ($sp); addiu $a0, $a0, -1; beqz $a0, up; jal down
+       up: lw $ra, ($sp); addiu $sp, $sp, 4; jr $ra
+       outer: move $s0, $ra; la $t9, inner; jalr $t9; inner: jr $s0`,
+    );
+    for (const budget of [1, 997, 4999, 2500, 313, 5000, 1777, 4321, 3456, 20_000]) runAlike(pair, budget);
+    expect(translated.instructions).toBeGreaterThan(30_000);
+  });
+
+  const PATCHER = `li $t1, 50; la $s0, patched
+    outer: li $t2, 20; patched: addiu $v1, $v1, 1; addiu $t2, $t2, -1; bnez $t2, patched
+    lw $t0, ($s0); addiu $t0, $t0, 1; sw $t0, ($s0); addiu $t1, $t1, -1; bnez $t1, outer`;
+
+  it("follows a program that rewrites its own loop, and a restore that undoes that", async () => {
+    const translated = countTranslated();
+    const machine = await boot(PATCHER, { options: { selfModifying: true } });
+    const start = machine.snapshot();
+    for (let round = 0; round < 2; round++) {
+      machine.runUntil(10_000);
+      expect(registers(machine, "v1")).toEqual([(20 * 50 * 51) / 2]);
+      machine.restore(start);
+    }
+    expect(translated.instructions).toBeGreaterThan(4000);
+  });
+
+  it("goes on while memory grows under it", async () => {
+    const machine = await boot(
+      `lui $t0, 0x1001; li $t1, 100
+       fill: sw $t1, ($t0); addiu $t0, $t0, 4096; addiu $t1, $t1, -1; bnez $t1, fill
+       li $t1, 100; sum: addiu $t0, $t0, -4096; lw $t2, ($t0); addu $v1, $v1, $t2; addiu $t1, $t1, -1; bnez $t1, sum`,
+    );
+    machine.runUntil(10_000);
+    expect(registers(machine, "v1")).toEqual([5050]);
+  });
+
+  it("leaves everything to the fast loop on a host without WebAssembly", async () => {
+    vi.stubGlobal("WebAssembly", undefined);
+    const machine = await boot(PATCHER, { options: { selfModifying: true } });
+    machine.runUntil(10_000);
+    expect(registers(machine, "v1")).toEqual([(20 * 50 * 51) / 2]);
+  });
+});

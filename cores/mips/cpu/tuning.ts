@@ -1,0 +1,11 @@
+// When code is translated and entered. No result depends on these.
+
+/** Going into translated code and out again pays only where the fast loop has just run this many unhindered. */
+export const STRETCH = 200;
+/** Code is translated in regions of this many bytes. */
+export const REGION_BYTES = 8192;
+/** A region is translated once it has run for about as long as that takes: so many instructions, and more for each. */
+export const HOT = 200_000;
+export const HOT_FOR_EACH = 2000;
+/** An engine optimises WebAssembly in the background, and uses the result from the next call on. */
+export const LONGEST_CALL = 500_000;

@@ -1,0 +1,115 @@
+/** Just enough of WebAssembly's binary format to write one function of 32-bit integers. */
+
+/** Bytes, nested in any way that is convenient. */
+export type Wasm = number | readonly Wasm[];
+
+const I32 = 0x7f;
+const NO_RESULT = 0x40;
+export const END = 0x0b;
+export const BLOCK: Wasm = [0x02, NO_RESULT];
+export const LOOP: Wasm = [0x03, NO_RESULT];
+
+/** LEB128. The signed form of a number that is not negative is a valid unsigned form too. */
+function leb(value: number): Wasm {
+  return value >= -64 && value < 64 ? value & 0x7f : [(value & 0x7f) | 0x80, leb(value >> 7)];
+}
+
+export const constant = (value: number): Wasm => [0x41, leb(value | 0)];
+export const get = (local: number): Wasm => [0x20, leb(local)];
+export const set = (local: number, value: Wasm): Wasm => [value, 0x21, leb(local)];
+export const call = (index: number, ...args: Wasm[]): Wasm => [args, 0x10, index];
+export const select = (condition: Wasm, yes: Wasm, no: Wasm): Wasm => [yes, no, condition, 0x1b];
+/** Counts as one more enclosing block for the branches inside it. */
+export const when = (condition: Wasm, ...body: Wasm[]): Wasm => [condition, 0x04, NO_RESULT, body, END];
+export const either = (condition: Wasm, yes: Wasm, no: Wasm): Wasm => when(condition, yes, 0x05, no);
+/** To the end of the block, or the start of the loop, that is `depth` levels out. */
+export const branch = (depth: number): Wasm => [0x0c, leb(depth)];
+export const branchBy = (index: Wasm, depths: readonly number[], otherwise: number): Wasm => [
+  [index, 0x0e, vector(depths.map(leb))],
+  leb(otherwise),
+];
+
+export type Binary = (left: Wasm, right: Wasm) => Wasm;
+
+function binary(opcode: number): Binary {
+  return (left, right) => [left, right, opcode];
+}
+
+export const equal = binary(0x46);
+export const unequal = binary(0x47);
+export const less = binary(0x48);
+export const lessUnsigned = binary(0x49);
+export const atMost = binary(0x4c);
+export const atLeastUnsigned = binary(0x4f);
+export const add = binary(0x6a);
+export const subtract = binary(0x6b);
+export const multiply = binary(0x6c);
+export const divide = binary(0x6d);
+export const remainder = binary(0x6f);
+export const and = binary(0x71);
+export const or = binary(0x72);
+export const xor = binary(0x73);
+export const shiftLeft = binary(0x74);
+export const shiftRight = binary(0x75);
+export const shiftRightUnsigned = binary(0x76);
+/** Widens both, multiplies, shifts down by 32 and narrows. */
+export const multiplyHigh: Binary = (left, right) => [left, 0xac, right, 0xac, 0x7e, 0x42, 32, 0x87, 0xa7];
+
+export const Access = {
+  load: 0x28,
+  loadByte: 0x2c,
+  loadByteUnsigned: 0x2d,
+  loadHalf: 0x2e,
+  loadHalfUnsigned: 0x2f,
+  store: 0x36,
+  storeByte: 0x3a,
+  storeHalf: 0x3b,
+} as const;
+
+export const load = (base: number, index: Wasm, access: number = Access.load): Wasm => [index, access, 0, leb(base)];
+export const store = (base: number, index: Wasm, value: Wasm, access: number = Access.store): Wasm => [
+  [index, value, access],
+  [0, leb(base)],
+];
+
+/**
+ * A module that exports `run`, which takes two numbers, as its first locals, and returns one.
+ * It imports `host.memory`, and functions that return nothing, given by name with how many numbers they take.
+ */
+export function moduleOf(
+  imports: Readonly<Record<string, number>>,
+  locals: number,
+  body: Wasm,
+): Uint8Array<ArrayBuffer> {
+  const signature = (takes: number, results: Wasm[]): Wasm => [0x60, vector(Array(takes).fill(I32)), vector(results)];
+  const section = (id: number, entries: Wasm[]): Wasm => [id, sized(vector(entries))];
+  const imported = Object.keys(imports).map((each, index) => [name("host"), name(each), 0x00, index]);
+  return Uint8Array.from(
+    flatten([
+      [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
+      section(1, [...Object.values(imports).map((takes) => signature(takes, [])), signature(2, [I32])]),
+      section(2, [...imported, [name("host"), name("memory"), 0x02, 0x00, 1]]),
+      section(3, [imported.length]),
+      section(7, [[name("run"), 0x00, imported.length]]),
+      section(10, [sized([vector([[leb(locals - 2), I32]]), body, END])]),
+    ]),
+  );
+}
+
+function vector(entries: readonly Wasm[]): Wasm {
+  return [leb(entries.length), entries];
+}
+
+function sized(content: Wasm): Wasm {
+  return vector(flatten(content));
+}
+
+function name(text: string): Wasm {
+  return vector(Array.from(text, (character) => character.charCodeAt(0)));
+}
+
+function flatten(code: Wasm, bytes: number[] = []): number[] {
+  if (typeof code === "number") bytes.push(code);
+  else for (let at = 0; at < code.length; at++) flatten(code[at], bytes);
+  return bytes;
+}
