@@ -7,7 +7,7 @@ import { showValue } from "../scenario/matcher.ts";
 import type { Contender } from "./comparison.ts";
 import { type Pace, Run } from "./run.ts";
 
-export const COMPARED_INSTRUCTIONS = 100_000;
+const COMPARED_INSTRUCTIONS = 100_000;
 
 /** Where one of the two runs was. */
 export interface Side {
@@ -124,11 +124,12 @@ export async function findDivergence(first: Contender, second: Contender, pace?:
     return [a, b].map((each) => (each.written ? `[${hex(each.written.address, 4)}] = ${each.stored()}` : "no store"));
   };
 
+  const end = a.run.budgetEnd;
   for (let instructions = 0; ; instructions++) {
     const sides: [Side, Side] = [a.side(), b.side()];
     const found = (kind: Divergence["kind"], complete = true): Divergence => ({ kind, instructions, complete, sides });
     if (a.ended || b.ended) return found(sides[0].text === sides[1].text ? "none" : "path");
-    if (instructions === COMPARED_INSTRUCTIONS) return found("none", false);
+    if (instructions === COMPARED_INSTRUCTIONS || a.emulator.cycles >= end) return found("none", false);
     const [mine, theirs] = sides[0].text === sides[1].text ? [[], []] : [a.spellings(), b.spellings()];
     if (mine.length > 0 && mine.every((text, index) => text !== theirs[index]) && !onlyMoved(mine[1], theirs[1], alike))
       return found("path");

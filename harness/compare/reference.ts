@@ -17,7 +17,10 @@ type Fact = (architecture: Architecture, machine: Machine) => string;
 const FACTS: Readonly<Record<string, Fact>> = {
   Machine: (_, { description }) => description.title,
   Clock: (_, { description }) => showClock(description.clockHz),
-  Word: ({ unitBits, wordUnits }) => `${unitBits * wordUnits} bits`,
+  "Working registers": ({ registers, convention }) => {
+    const widths = registers.filter(({ name }) => convention.arguments.includes(name)).map(({ bits }) => bits);
+    return `${[...new Set(widths)].sort((a, b) => a - b).join(" and ")} bits`;
+  },
   "An address holds": ({ unitBits }) => `${unitBits} bits`,
   "Address space": ({ unitBits, addressBits }) => {
     const kilobytes = (2 ** addressBits * unitBits) / 8 / 1024;

@@ -1,5 +1,6 @@
 import type { RegisterInfo } from "../../cores/architecture.ts";
 import type { Comparison } from "./comparison.ts";
+import { Game } from "./game.ts";
 import { type Pace, Run } from "./run.ts";
 
 /** To the next mark, by one instruction, or to the end. */
@@ -33,11 +34,18 @@ export class Stepper {
     const onTheWay = this.resting?.strides.every((stride, index) => stride === strides[index]);
     const from = onTheWay ? this.resting : undefined;
     this.resting = undefined;
-    const lanes = from?.lanes ?? (await Run.startAll(this.comparison, pace)).map((run) => new Lane(run));
+    const lanes = from?.lanes ?? (await this.start(pace)).map((run) => new Lane(run));
     for (const { run } of lanes) run.pace = pace;
     for (const stride of strides.slice(from?.strides.length)) for (const lane of lanes) await lane.take(stride);
     this.resting = { lanes, strides };
     return lanes.map(({ position }) => position);
+  }
+
+  /** A game starts at its first move. */
+  private async start(pace?: Pace): Promise<Run[]> {
+    const { comparison } = this;
+    if (!comparison.moves) return Run.startAll(comparison, pace);
+    return (await Game.start(comparison, pace)).players.map(({ run }) => run);
   }
 }
 

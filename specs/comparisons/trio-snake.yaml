@@ -22,8 +22,10 @@ result:
   memory:
     board + 2: [16, 16, 22] # the score's tiles: 006
 marks:
+  begin a move: turn
   read a key: read_key
   advance: advance
+  drag the tail: drag_tail
   draw a tile: put
   place an apple: place_apple
 

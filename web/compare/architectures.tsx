@@ -9,6 +9,8 @@ import { useWork } from "./use-work.ts";
 
 /** The comparison whose marks are the operations. */
 const OPERATIONS = "operations";
+/** A longer one is left to the field's tooltip. */
+const SHORT_MEANING = 12;
 
 export function Architectures(): JSX.Element {
   const { value, error } = useWork(async () => {
@@ -90,6 +92,7 @@ function Encoding({ instruction: { text, summary, fields } }: { instruction: Ins
           <li key={`${index} ${name}`} title={`${name}: ${meaning}`}>
             <code>{bits}</code>
             <span class="quiet">{name}</span>
+            {meaning.length <= SHORT_MEANING && <span>{meaning}</span>}
           </li>
         ))}
       </ul>

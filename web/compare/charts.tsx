@@ -3,7 +3,7 @@ import { CATEGORIES, FIGURES, showClock, showCount } from "../../harness/compare
 import type { Measurement, Report } from "../../harness/compare/measure.ts";
 import { ContenderName, tintOf } from "./contender.tsx";
 
-const ROW = 32;
+const ROW = 34;
 const MOST_ROUTINES = 6;
 /** A narrower part of a bar has no room for its number. */
 const LABELLED_SHARE = 0.08;
@@ -36,13 +36,13 @@ function Bars({ title, bars, full }: { title: string; bars: readonly Bar[]; full
       {bars.map(({ name, value, text, index }, row) => (
         <svg key={name} y={row * ROW} style={tintOf(index)} aria-hidden="true">
           <svg width="64%" height={ROW} aria-hidden="true">
-            <text y="14">{name}</text>
+            <text y="17">{name}</text>
           </svg>
-          <text class="value" x="100%" y="14">
+          <text class="value" x="100%" y="17">
             {text}
           </text>
-          <rect class="track" y="19" width="100%" height="7" rx="2" />
-          {value > 0 && <rect y="19" width={percent(Math.max(0.012, value / full))} height="7" rx="2" />}
+          <rect class="track" y="21" width="100%" height="7" rx="2" />
+          {value > 0 && <rect y="21" width={percent(Math.max(0.012, value / full))} height="7" rx="2" />}
         </svg>
       ))}
     </svg>

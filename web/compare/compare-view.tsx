@@ -15,6 +15,7 @@ import { Divergences } from "./divergences.tsx";
 import { GamePanel } from "./game-panel.tsx";
 import { type Choice, OWN, openOwn, ownChoice, SHIPPED_COMPARISONS } from "./library.ts";
 import { Sources } from "./sources.tsx";
+import { Task } from "./task.tsx";
 import { useWork } from "./use-work.ts";
 
 const FIRST = "trio-snake";
@@ -128,6 +129,7 @@ function Measured({ comparison }: { comparison: Comparison }): JSX.Element {
         </div>
         <Verdict report={report} />
       </header>
+      {!comparison.moves && <Task contender={comparison.contenders[0]} />}
       {report && !report.passed && <pre class="problem">{problems?.join("\n")}</pre>}
       {comparison.moves && <GamePanel comparison={comparison} />}
       {report && (
@@ -135,7 +137,7 @@ function Measured({ comparison }: { comparison: Comparison }): JSX.Element {
           <Charts report={report} />
           <Divergences comparison={comparison} report={report} />
           <Sources comparison={comparison} />
-          <Caveats report={report} />
+          <Caveats report={report} file={comparison.file} />
         </>
       )}
     </>
@@ -152,7 +154,7 @@ function Verdict({ report }: { report: Report | undefined }): JSX.Element {
   );
 }
 
-function Caveats({ report }: { report: Report }): JSX.Element {
+function Caveats({ report, file }: { report: Report; file: Comparison["file"] }): JSX.Element {
   return (
     <section class="panel compare-caveats">
       <div class="toolbar">
@@ -167,6 +169,12 @@ function Caveats({ report }: { report: Report }): JSX.Element {
           <li key={caveat}>{caveat}</li>
         ))}
       </ul>
+      {file && (
+        <details>
+          <summary>The file behind this comparison. Write one like it, and drop it here with your programs.</summary>
+          <pre>{file.text}</pre>
+        </details>
+      )}
     </section>
   );
 }

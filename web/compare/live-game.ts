@@ -41,12 +41,9 @@ export class LiveGame {
   }
 
   press(control: string): void {
-    if (!this.byHand.value) {
-      this.restart(true);
-      this.paused.value = false;
-    }
-    if (this.keys.length < QUEUED_KEYS && this.keys.at(-1) !== control) this.keys.push(control);
-    if (this.paused.value) this.move();
+    if (!this.byHand.value) this.restart(true);
+    if (this.paused.value) this.move(control);
+    else if (this.keys.length < QUEUED_KEYS && this.keys.at(-1) !== control) this.keys.push(control);
   }
 
   tick(elapsedMs: number): void {
@@ -59,12 +56,12 @@ export class LiveGame {
     this.move();
   }
 
-  move(): void {
+  move(control = this.keys.shift()): void {
     this.enqueue(async () => {
       const game = this.game.value as Game;
       const recording = this.comparison.moves ?? [];
       if (!this.byHand.value && game.moves >= recording.length) return this.restart(false);
-      await game.move(this.byHand.value ? this.keys.shift() : recording[game.moves]);
+      await game.move(this.byHand.value ? control : recording[game.moves]);
       this.moves.value = game.moves;
       const problems = game.players.flatMap(({ run }) => run.problems.map((each) => `${run.contender.name}: ${each}`));
       this.error.value = problems[0];

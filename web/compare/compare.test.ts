@@ -1,0 +1,133 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { expect, it } from "vitest";
+import { describeInBrowser, dropFiles, eventually } from "../testing/browser.ts";
+
+const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, colorScheme: "light" };
+
+async function expectAccessible(page) {
+  await page.evaluate(readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8"));
+  const { violations } = await page.evaluate("axe.run()");
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth)).toBe(true);
+}
+
+/** On each screen, the cells that the snake is in: those with a strong green near their middle. */
+function snakeCells(page) {
+  return page.locator(".compare-glass canvas").evaluateAll((canvases) =>
+    canvases.map((canvas) => {
+      const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+      copy.drawImage(canvas, 0, 0);
+      const [left, top] = [(canvas.width - 512) / 2, (canvas.height - 384) / 2];
+      const isSnake = (cell) => {
+        const [red, green] = copy.getImageData(left + (cell % 16) * 32 + 21, top + (cell >> 4) * 32 + 21, 1, 1).data;
+        return green > 150 && green > red;
+      };
+      return Array.from({ length: 176 }, (_, index) => index + 16).filter(isSnake);
+    }),
+  );
+}
+
+const texts = (page, selector) => eventually(() => page.locator(selector).allTextContents());
+const click = (page, name) => page.getByRole("button", { name, exact: true }).click();
+
+describeInBrowser("the Compare view", (open) => {
+  it("opens on three Snakes that play a recording, and then take the keyboard in step", async () => {
+    const page = await open("#/compare", { colorScheme: "dark" });
+    await texts(page, ".compare-verdict").toEqual(["All agree through 424 moves"]);
+    await eventually(async () => (await snakeCells(page))[2]?.length).toBeGreaterThan(3);
+    expect(await page.locator(".compare-routines").textContent()).toContain("drag_tail");
+
+    await page.keyboard.press("ArrowUp");
+    await texts(page, ".compare-prompt").toEqual(["Your keys go to every machine."]);
+    await click(page, "Pause");
+    await click(page, "Play the recording from the start");
+    await texts(page, ".compare-moves").toEqual(["Move 0"]);
+    for (const key of ["ArrowUp", "a", "ArrowUp"]) await page.keyboard.press(key);
+    await texts(page, ".compare-moves").toEqual(["Move 3"]);
+    await eventually(() => snakeCells(page)).toEqual(new Array(3).fill([68, 84, 85]));
+    await expectAccessible(page);
+  });
+
+  it("plays the Snakes by touch on a phone", async () => {
+    const page = await open("#/compare", PHONE);
+    await page.getByRole("button", { name: "Pause" }).tap();
+    const down = page.getByRole("button", { name: "down" });
+    for (let move = 1; move <= 3; move++) {
+      await down.tap();
+      await texts(page, ".compare-moves").toEqual([`Move ${move}`]);
+    }
+    await eventually(() => snakeCells(page)).toEqual(new Array(3).fill([117, 133, 149]));
+    await page.getByLabel("Comparison", { exact: true }).selectOption("cpus");
+    await page.getByRole("heading", { name: "At a glance" }).waitFor();
+    await expectAccessible(page);
+  });
+
+  it("charts a job, and steps its sources together", async () => {
+    const page = await open("#/compare?name=sum", { colorScheme: "light" });
+    await page.getByRole("link", { name: "Multiply" }).click();
+    await texts(page, "[data-figure=instructions] .value").toEqual(["5", "9", "134"]);
+    const widths = await page
+      .locator("[data-figure=codeBytes] rect:not(.track)")
+      .evaluateAll((bars) => bars.map((bar) => bar.getAttribute("width")));
+    expect(widths).toEqual(["50.00%", "100.00%", "97.22%"]);
+
+    await page.getByRole("link", { name: "GCD" }).click();
+    await texts(page, ".compare-task code").toEqual(["first = 59089", "second = 36519", "result = 37"]);
+    for (const _ of [1, 2]) await click(page, "Next mark");
+    await texts(page, ".compare-place").toEqual(new Array(3).fill("next round ×2"));
+    await texts(page, ".compare-listing [aria-current] .mnemonic").toEqual(["IFE", "beqz", "ld"]);
+    // 59089 mod 36519 is 0x582a.
+    await texts(page, ".compare-registers .changed").toEqual(
+      expect.arrayContaining(["B582a", "$t10000582a", "DE582a"]),
+    );
+    await expectAccessible(page);
+    await click(page, "Step back");
+    await texts(page, ".compare-place").toEqual(new Array(3).fill("next round"));
+    await click(page, "To the end");
+    await texts(page, ".compare-place").toEqual(new Array(3).fill("ended"));
+
+    const [saved] = await Promise.all([page.waitForEvent("download"), click(page, "Save as CSV")]);
+    expect(readFileSync(await saved.path(), "utf8")).toContain("gcd,Z80,Z80,right");
+  });
+
+  it("shows the CPUs, and one operation in the bits of each", async () => {
+    const page = await open("#/compare?name=cpus", { colorScheme: "dark" });
+    await texts(page, "tr:has(th:text-is('Clock')) td").toEqual(["100 kHz", "2 MHz", "3.5 MHz"]);
+    await texts(page, "tr:has(th:text-is('Add two registers')) td:last-child li code").toEqual(["00", "01", "1001"]);
+    await expectAccessible(page);
+  });
+
+  it("opens the first divergence in Debug", async () => {
+    const page = await open("#/compare?name=two-sieves");
+    await texts(page, ".compare-divergence code").toEqual(["addu $t1, $t1, $t0", "mul $t1, $t0, $t0"]);
+    await click(page, "Open in Debug: From p × p");
+    await eventually(() => page.url()).toContain("#/debug?job=sieve-from-square.s");
+  });
+
+  it("takes dropped programs, and a comparison whose files come one by one", async () => {
+    const page = await open("#/compare?name=sum");
+    const view = page.locator(".compare");
+    await dropFiles(view, { "a.s": "li $t0, 1 # <b>bold</b>", "b.s": "li $t0, 2" });
+    await texts(page, ".compare-divergence code").toEqual(["addiu $t0, $zero, 1", "addiu $t0, $zero, 2"]);
+    await texts(page, ".compare-listing .comment").toEqual(["# <b>bold</b>"]);
+
+    const yaml = "version: 1\ncontenders: [{ program: src/c.z80 }]\nresult: { registers: { a: 7 } }";
+    await dropFiles(view, { "mine.yaml": yaml });
+    await texts(page, "[role=alert]").toEqual([expect.stringContaining('cannot find the file "src/c.z80"')]);
+    await dropFiles(view, { "c.z80": " ld a,6\n halt" });
+    await texts(page, ".compare .problem").toEqual(["c.z80: A is 6, not 7"]);
+    await dropFiles(view, { "c.z80": " ld a,7\n halt" });
+    await texts(page, ".compare-verdict").toEqual(["Every result is right"]);
+  });
+
+  it("stays usable while a program never ends", async () => {
+    const page = await open("#/compare?name=sum");
+    const yaml = 'version: 1\ncontenders: [{ machine: mips, source: "l: nop\\nj l" }]\nrun: { cycles: 900000000000 }';
+    await dropFiles(page.locator(".compare"), { "endless.yaml": yaml });
+    await texts(page, ".compare-head h2").toEqual(["endless"]);
+    await page.getByRole("link", { name: "Sort" }).click();
+    await texts(page, ".compare-verdict").toEqual(["Every result is right"]);
+  });
+});
