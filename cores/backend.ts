@@ -65,6 +65,8 @@ export interface Backend {
   options: OptionTable;
   /** Lower case, with the dot. The first is given to source that has no name. */
   extensions: readonly string[];
+  /** Starting a machine fetches a large download, so a page does not do it unasked. */
+  loadsOnDemand?: boolean;
   /** A short program to start from. */
   template: string;
   /** How many of the lines could only be meant for this machine. */

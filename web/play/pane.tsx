@@ -1,5 +1,7 @@
 import type { JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import type { Display } from "../../cores/display.ts";
+import { backendOf } from "../../harness/machines.ts";
 import { sizeInBytes } from "../../harness/source-index.ts";
 import { currentId, replaceEntry } from "../bench/bench.ts";
 import { withGivenFiles } from "../bench/given-files.ts";
@@ -38,6 +40,11 @@ const SPEEDS: readonly [number, string][] = [
 export function Pane({ station, listening, enlarged, onEnlarge, targetsFor }: PaneProps): JSX.Element {
   const { entry, paused, muted, speed } = station;
   const player = station.player.value;
+  const pane = useRef<HTMLElement>(null);
+  // A pane that has just been switched on or enlarged may be out of sight.
+  useEffect(() => {
+    if (entry.id === currentId.value) pane.current?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+  }, [station.dormant.value, enlarged]);
   const take = (): void => {
     currentId.value = entry.id;
   };
@@ -45,9 +52,32 @@ export function Pane({ station, listening, enlarged, onEnlarge, targetsFor }: Pa
     replaceEntry(withGivenFiles(entry, files));
     take();
   };
+  if (station.dormant.value && entry.spec) {
+    return (
+      <section class="pane dormant panel" aria-label={entry.title} {...dropTarget(runFiles)}>
+        <header>
+          <div>
+            <h2>{entry.title}</h2>
+            <p class="quiet">{backendOf(entry.spec.job.machine).title} · loads when you switch it on</p>
+          </div>
+          <button
+            type="button"
+            onClick={() => {
+              station.reset();
+              take();
+            }}
+          >
+            <Icon shape="play" />
+            Switch on
+          </button>
+        </header>
+      </section>
+    );
+  }
   const display = player?.emulator.machine.display;
   return (
     <section
+      ref={pane}
       class={`pane panel${listening ? " listening" : ""}${enlarged ? " enlarged" : ""}`}
       style={{ "--share": display ? widthWanted(display) : 400 }}
       aria-label={entry.title}

@@ -88,6 +88,22 @@ describeInBrowser("Play", (open) => {
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
   });
 
+  it("fetches the MicroPython board only when it is switched on, and then plays it", async () => {
+    const page = await open();
+    await eventually(() => mipsPiece(page)).toHaveProperty("left");
+    const largest = () =>
+      page.evaluate(() => Math.max(...performance.getEntriesByType("resource").map((each) => each.decodedBodySize)));
+    const before = await largest();
+    const pane = paneOf(page, "ESP32 Tetris");
+    await pane.getByRole("button", { name: "Switch on" }).click();
+    const walls = () => boxOf(pane, { width: 160, area: [0, 0, 8, 128], test: "bright" });
+    await eventually(() => boxOf(pane, { width: 160, area: [16, 112, 64, 16], test: "bright" })).toHaveProperty("left");
+    expect(await walls()).toEqual({});
+    await page.keyboard.down("ArrowLeft");
+    await eventually(walls).toHaveProperty("left");
+    expect(await largest()).toBeGreaterThan(before);
+  });
+
   it("sends a control to all with the switch on", async () => {
     const page = await open();
     await eventually(() => mipsPiece(page)).toHaveProperty("left");

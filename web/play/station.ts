@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import { messageOf } from "../../harness/errors.ts";
+import { backendOf } from "../../harness/machines.ts";
 import type { Entry } from "../bench/entry.ts";
 import { Player } from "../live/player.ts";
 
@@ -12,15 +13,20 @@ export class Station {
   readonly paused = signal(false);
   readonly muted = signal(false);
   readonly recording = signal(false);
+  /** A shipped game whose machine is a large download waits to be asked for. */
+  readonly dormant = signal(false);
 
   constructor(entry: Entry) {
     this.entry = entry;
     this.error.value = entry.error;
-    this.reset();
+    this.dormant.value =
+      entry.files.size === 0 && !!entry.spec && backendOf(entry.spec.job.machine).loadsOnDemand === true;
+    if (!this.dormant.value) this.reset();
   }
 
   async reset(): Promise<void> {
     if (!this.entry.spec) return;
+    this.dormant.value = false;
     try {
       this.player.value = await Player.start(this.entry.spec);
       this.paused.value = false;
