@@ -56,8 +56,6 @@ export class PipelineTrace implements Observer {
   readonly pipeline: Pipeline;
   /** In the order of fetching. */
   readonly slots: Slot[] = [];
-  /** The latest branch to use each of the predictor's entries. */
-  readonly branches = new Map<number, { address: number; text: string; firstCycle: number }>();
   private readonly emulator: Emulator;
   private nextId = 0;
   private latest: Slot | undefined;
@@ -147,10 +145,6 @@ export class PipelineTrace implements Observer {
     this.slots.push(slot);
     this.latest = slot;
 
-    if (decision && decision.entry >= 0) {
-      const firstCycle = this.branches.get(decision.entry)?.firstCycle ?? timing.fetch;
-      this.branches.set(decision.entry, { address, text, firstCycle });
-    }
     if (decision && decision.guess === !decision.taken) {
       const straightOn = address + size * (flow.delaySlot ? 2 : 1);
       this.wrongTurn = { address: (decision.guess && target) || straightOn, until: decision.cycle };

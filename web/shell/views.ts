@@ -14,6 +14,7 @@ export const VIEWS: readonly View[] = [
   { name: "debug", title: "Debug", load: async () => (await import("../debug/debug-view.tsx")).DebugView },
   { name: "tests", title: "Tests", load: async () => (await import("../tests/tests-view.tsx")).TestsView },
   { name: "compare", title: "Compare", load: async () => (await import("../compare/compare-view.tsx")).CompareView },
+  { name: "learn", title: "Learn", load: async () => (await import("../learn/learn-view.tsx")).LearnView },
   { name: "open", load: async () => (await import("../share/link-view.tsx")).LinkView },
   { name: "embed", load: async () => (await import("../embed/embed-view.tsx")).EmbedView },
 ];

@@ -1,0 +1,86 @@
+import { cacheSettings, pipelineSettings } from "../analysis/settings.ts";
+import { UsageError } from "../errors.ts";
+import { numberOf } from "../expression.ts";
+import { registerNamed } from "../names.ts";
+import type { ScenarioResult } from "../scenario/results.ts";
+import { type RunSettings, ScenarioRunner } from "../scenario/runner.ts";
+import { loadSpec, type Spec, type SpecHost } from "../spec/spec.ts";
+import { isSpecPath } from "../target.ts";
+import type { MachineView } from "./blocks.ts";
+import type { Lesson, LiveMachine, Prediction } from "./lesson.ts";
+import { Study, type StudyModel } from "./study.ts";
+
+type Breathe = RunSettings["onFrame"];
+
+export function modelOf({ pipeline, cache }: MachineView): StudyModel {
+  return pipeline ? { pipeline: pipelineSettings(pipeline) } : { cache: cache && cacheSettings(cache) };
+}
+
+/** Runs a spec's scenarios on the student's source. Throws `SourceErrors` if it does not build. */
+export function markExercise(spec: Spec, source: string, host: SpecHost, onFrame?: Breathe): Promise<ScenarioResult[]> {
+  return runAll({ ...spec, job: { ...spec.job, content: source } }, host, onFrame);
+}
+
+async function runAll(spec: Spec, files: SpecHost, onFrame?: Breathe): Promise<ScenarioResult[]> {
+  const runner = new ScenarioRunner(spec, { files, onFrame });
+  const results: ScenarioResult[] = [];
+  for (const scenario of spec.scenarios) results.push(await runner.test(scenario));
+  return results;
+}
+
+/**
+ * What is wrong with a lesson, found by running it: each solution must pass and each starting point fail, and each
+ * prediction's proof must pass with its answer and with no other choice.
+ */
+export async function auditLesson({ path, parts, host }: Lesson, onFrame?: Breathe): Promise<string[]> {
+  const problems: string[] = [];
+  for (const { blocks, machine } of parts) {
+    for (const block of blocks) {
+      if (!machine || block.kind === "prose") continue;
+      const found =
+        block.kind === "predict" ? auditPrediction(block, machine, host, onFrame) : auditMachine(block, host, onFrame);
+      const problem = await found.catch((error) => {
+        if (error instanceof UsageError) return error.message;
+        throw error;
+      });
+      if (problem) problems.push(`${path}:${block.line}: ${problem}`);
+    }
+  }
+  return problems;
+}
+
+async function auditMachine(machine: LiveMachine, host: SpecHost, onFrame?: Breathe): Promise<string | undefined> {
+  const { spec, view, exercise } = machine;
+  const { emulator } = await Study.start(spec.job, modelOf(view), view.from);
+  for (const name of view.registers ?? []) registerNamed(emulator.cpu.architecture, name);
+  if (view.memory) numberOf(view.memory.at, emulator);
+  if (!exercise) return undefined;
+  const failed = (await markExercise(spec, exercise.solution, host, onFrame)).find(({ passed }) => !passed);
+  if (failed) return `the solution fails "${failed.name}": ${failed.failure?.message}`;
+  const start = await runAll(spec, host, onFrame);
+  return start.every(({ passed }) => passed) ? "the starting point already passes" : undefined;
+}
+
+async function auditPrediction(
+  { choices, answer, proof }: Prediction,
+  { spec }: LiveMachine,
+  host: SpecHost,
+  onFrame?: Breathe,
+): Promise<string | undefined> {
+  const PATH = "proof";
+  const text = JSON.stringify(
+    {
+      version: 1,
+      [isSpecPath(spec.path) ? "extends" : "program"]: spec.path,
+      scenarios: [{ name: "proof", cases: choices.map(({ value }) => ({ answer: value })), steps: proof }],
+    },
+    undefined,
+    1,
+  );
+  const withProof = { shipped: host.shipped, read: (path: string) => (path === PATH ? text : host.read(path)) };
+  const results = await runAll(loadSpec(PATH, withProof), host, onFrame);
+  const { failure } = results[choices.findIndex(({ value }) => value === answer)];
+  if (failure) return `the machine disagrees with the answer: ${failure.message}`;
+  const wrong = choices.find(({ value }, index) => value !== answer && results[index].passed);
+  return wrong && `the proof also passes with the wrong choice "${wrong.say}"`;
+}

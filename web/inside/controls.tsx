@@ -1,0 +1,65 @@
+import type { JSX, RefObject } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+
+interface ChoiceProps<Value> {
+  label: string;
+  value: Value;
+  choices: readonly (readonly [value: Value, text: string])[];
+  onChange(value: Value): void;
+  disabled?: boolean;
+}
+
+export function Choice<Value>({ label, value, choices, onChange, disabled }: ChoiceProps<Value>): JSX.Element {
+  return (
+    <label class="inside-choice">
+      <span class="quiet">{label}</span>
+      <select
+        aria-label={label}
+        disabled={disabled}
+        value={choices.findIndex(([each]) => each === value)}
+        onChange={({ currentTarget }) => onChange(choices[Number(currentTarget.value)][0])}
+      >
+        {choices.map(([, text], index) => (
+          <option key={text} value={index}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+export type Figure = readonly [name: string, value: number | string, kind?: string];
+
+/** A `kind` gives the figure the swatch of that class. */
+export function Figures({ figures }: { figures: readonly Figure[] }): JSX.Element {
+  return (
+    <dl class="inside-figures">
+      {figures.map(([name, value, kind]) => (
+        <div key={name}>
+          <dt class={kind && `swatch ${kind}`}>{name}</dt>
+          <dd>{typeof value === "number" ? value.toLocaleString("en") : value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+export function useWidth(element: RefObject<HTMLElement | null>): number {
+  const [width, setWidth] = useState(0);
+  useLayoutEffect(() => {
+    const sizes = new ResizeObserver(([{ contentRect }]) => setWidth(contentRect.width));
+    if (element.current) sizes.observe(element.current);
+    return () => sizes.disconnect();
+  }, [element]);
+  return width;
+}
+
+export function shorten(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
+}
+
+/** An instruction keeps one colour through the datapath and the chart. */
+export function hueOf({ id }: { id: number }): string {
+  return `hue-${id % 5}`;
+}

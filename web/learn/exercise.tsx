@@ -1,0 +1,95 @@
+import type { JSX } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { messageOf } from "../../harness/errors.ts";
+import type { LiveMachine } from "../../harness/lessons/lesson.ts";
+import { markExercise } from "../../harness/lessons/marking.ts";
+import type { ScenarioResult } from "../../harness/scenario/results.ts";
+import type { SpecHost } from "../../harness/spec/spec.ts";
+import { breather, Cancelled } from "../ui/breathe.ts";
+import { Icon } from "../ui/icon.tsx";
+import type { Desk } from "./desk.ts";
+import { Markdown } from "./markdown.tsx";
+
+interface ExerciseProps {
+  desk: Desk;
+  exercise: NonNullable<LiveMachine["exercise"]>;
+  host: SpecHost;
+  onPassed(): void;
+}
+
+/** Of one text: it is not shown once that has been edited. */
+interface Marks {
+  text: string;
+  results?: readonly ScenarioResult[];
+  error?: string;
+}
+
+/** An exercise's checks, with its hint and its solution. */
+export function ExerciseCard({ desk, exercise: { hint, solution }, host, onPassed }: ExerciseProps): JSX.Element {
+  const [latest, setMarks] = useState<Marks>();
+  const checking = useRef<AbortController | undefined>(undefined);
+  useEffect(() => () => checking.current?.abort(), []);
+  const text = desk.text.value;
+  const marks = latest?.text === text ? latest : undefined;
+
+  const check = async (): Promise<void> => {
+    checking.current?.abort();
+    checking.current = new AbortController();
+    setMarks({ text });
+    try {
+      const results = await markExercise(desk.spec, text, host, breather(checking.current.signal));
+      setMarks({ text, results });
+      if (results.every(({ passed }) => passed)) onPassed();
+    } catch (error) {
+      if (!(error instanceof Cancelled)) setMarks({ text, error: messageOf(error) });
+    }
+  };
+
+  const { scenarios } = desk.spec;
+  const passes = marks?.results?.filter(({ passed }) => passed).length;
+  const verdict = (): string => {
+    if (marks?.error) return "It does not build yet.";
+    if (passes === undefined) return marks ? "Checking…" : "";
+    return passes === scenarios.length ? "Solved." : `${passes} of ${scenarios.length} pass.`;
+  };
+  return (
+    <div class="exercise">
+      <div class="toolbar">
+        <button type="button" class="primary" onClick={check}>
+          <Icon shape="tick" />
+          Check
+        </button>
+        <strong role="status" class={passes === scenarios.length ? "good" : undefined}>
+          {verdict()}
+        </strong>
+      </div>
+      <ul>
+        {scenarios.map(({ name }, index) => {
+          const result = marks?.results?.[index];
+          return (
+            <li key={name} class={result && (result.passed ? "good" : "bad")}>
+              <Icon shape={!result ? "record" : result.passed ? "tick" : "close"} />
+              <span>
+                {name}
+                {result?.failure?.mismatches.map(({ message }) => (
+                  <small key={message}>{message}</small>
+                ))}
+              </span>
+            </li>
+          );
+        })}
+      </ul>
+      {hint && (
+        <details>
+          <summary>Hint</summary>
+          <Markdown text={hint} inline />
+        </details>
+      )}
+      <details>
+        <summary>One solution</summary>
+        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard */}
+        <pre tabIndex={0}>{solution}</pre>
+      </details>
+    </div>
+  );
+}

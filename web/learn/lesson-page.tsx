@@ -1,0 +1,81 @@
+import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
+import { baseName } from "../../cores/files.ts";
+import { UsageError } from "../../harness/errors.ts";
+import type { Lesson, Part } from "../../harness/lessons/lesson.ts";
+import { Desk } from "./desk.ts";
+import { ExerciseCard } from "./exercise.tsx";
+import { type Listing, openLesson } from "./library.ts";
+import { LiveMachine } from "./live-machine.tsx";
+import { Markdown } from "./markdown.tsx";
+import { PredictionCard } from "./prediction.tsx";
+
+interface LessonProps {
+  listing: Listing;
+  onPassed(): void;
+}
+
+export function LessonPage({ listing, onPassed }: LessonProps): JSX.Element {
+  const lesson = useMemo(() => {
+    try {
+      return openLesson(listing);
+    } catch (error) {
+      if (error instanceof UsageError) return error;
+      throw error;
+    }
+  }, [listing]);
+  if (lesson instanceof UsageError) return <pre class="problem">{lesson.message}</pre>;
+  return (
+    <article>
+      {lesson.parts.map((part, index) => (
+        <LessonPart key={part} lesson={lesson} part={part} index={index} listing={listing} onPassed={onPassed} />
+      ))}
+    </article>
+  );
+}
+
+/** In one column the machine stands where the lesson has it; in two, beside all of the text. */
+function LessonPart({
+  lesson,
+  part,
+  index,
+  listing,
+  onPassed,
+}: LessonProps & { lesson: Lesson; part: Part; index: number }): JSX.Element {
+  const { blocks, machine } = part;
+  const desk = useMemo(
+    () =>
+      machine &&
+      new Desk(machine.spec, machine.view, machine.exercise && `${listing.name}/${baseName(machine.spec.path)}`),
+    [machine],
+  );
+  const texts = (some: Part["blocks"]): (JSX.Element | false)[] =>
+    some.map((block) =>
+      block.kind === "prose" ? (
+        <Markdown key={block} text={block.markdown} />
+      ) : (
+        block.kind === "predict" && <PredictionCard key={block} prediction={block} />
+      ),
+    );
+  const split = machine ? blocks.indexOf(machine) : blocks.length;
+  return (
+    <div class="lesson-part">
+      <div class="reading">
+        {index === 0 && <h2>{lesson.title}</h2>}
+        {texts(blocks.slice(0, split))}
+      </div>
+      {desk && (
+        <LiveMachine
+          desk={desk}
+          label={machine?.exercise ? `Exercise, part ${index + 1}` : `Machine, part ${index + 1}`}
+        />
+      )}
+      <div class="reading">
+        {desk && machine?.exercise && (
+          <ExerciseCard desk={desk} exercise={machine.exercise} host={lesson.host} onPassed={onPassed} />
+        )}
+        {texts(blocks.slice(split))}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,164 @@
+import "./live-machine.css";
+import type { JSX } from "preact";
+import { useEffect, useMemo } from "preact/hooks";
+import type { RegisterInfo } from "../../cores/architecture.ts";
+import { explainFault } from "../../harness/fault-report.ts";
+import { build } from "../../harness/job.ts";
+import type { Study } from "../../harness/lessons/study.ts";
+import { findRegister } from "../../harness/names.ts";
+import { CodeEditor } from "../editor/code-editor.tsx";
+import { CachePanel } from "../inside/cache-panel.tsx";
+import { PipelinePanel } from "../inside/pipeline-panel.tsx";
+import { ConsolePanel } from "../live/console-panel.tsx";
+import type { Desk } from "./desk.ts";
+import { LiveScreen } from "./live-screen.tsx";
+import { Memory, NextInstruction, Registers, Stack } from "./readouts.tsx";
+import { Transport } from "./transport.tsx";
+
+interface MachineProps {
+  desk: Desk;
+  label: string;
+  chartRows?: number;
+}
+
+const MOST_REGISTERS = 16;
+
+/** Those that the lesson names, or else those that the source does. */
+function registersToShow(desk: Desk, { emulator }: Study): RegisterInfo[] {
+  const { architecture } = emulator.cpu;
+  const named = (names: readonly string[]): RegisterInfo[] =>
+    names.flatMap((name) => findRegister(architecture, name) ?? []);
+  if (desk.view.registers) return named(desk.view.registers);
+  const words = new Set(
+    desk.text
+      .peek()
+      .replace(/[#;].*/g, "")
+      .match(/\$\w+|\b[a-z]\w*/gi),
+  );
+  const used = named([...words]);
+  return architecture.registers.filter((each) => used.includes(each) && each.name !== "zero").slice(0, MOST_REGISTERS);
+}
+
+/** Source, buttons, and whichever views of the machine the desk asks for. */
+export function LiveMachine({ desk, label, chartRows = 9 }: MachineProps): JSX.Element {
+  useEffect(() => () => desk.stop(), [desk]);
+  const [study, moves, error] = [desk.study.value, desk.moves.value, desk.error.value];
+  const { show = [], memory, pipeline, cache } = desk.view;
+  const registers = useMemo(() => (study ? registersToShow(desk, study) : []), [desk, study]);
+  const source = <Source desk={desk} moves={moves} label={label} />;
+  const registerList = study && registers.length > 0 && <Registers study={study} moves={moves} registers={registers} />;
+  const screen = study && show.includes("screen") && (
+    <LiveScreen
+      study={study}
+      controls={desk.spec.controls}
+      instant={!desk.running.value || desk.speed.value !== "full"}
+    />
+  );
+  const others = study && (
+    <>
+      {show.includes("stack") && <Stack study={study} moves={moves} />}
+      {memory && <Memory study={study} moves={moves} {...memory} />}
+    </>
+  );
+  const waiting = study?.emulator.status === "input";
+  const problem = error ?? (study?.finished && study.emulator.fault ? explainFault(study.emulator) : undefined);
+  const beside = (
+    <div class="beside-model">
+      {source}
+      {pipeline && registerList}
+    </div>
+  );
+  return (
+    <section class="live-machine panel" aria-label={label}>
+      <Transport desk={desk} moves={moves} />
+      {study?.trace ? (
+        <PipelinePanel
+          study={study}
+          trace={study.trace}
+          chartRows={chartRows}
+          onChange={(settings) => desk.configure({ pipeline: settings })}
+        >
+          {beside}
+        </PipelinePanel>
+      ) : study?.watcher ? (
+        <CachePanel
+          emulator={study.emulator}
+          cache={study.watcher.cache}
+          onChange={(settings) => desk.configure({ cache: settings })}
+        >
+          {beside}
+        </CachePanel>
+      ) : (
+        <div class="source-and-state">
+          {source}
+          <div class="state">
+            {screen}
+            {registerList}
+            {others}
+          </div>
+        </div>
+      )}
+      {problem !== undefined && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
+        <pre class="problem" role="status" tabIndex={0}>
+          {problem}
+        </pre>
+      )}
+      {study && show.includes("fields") && <NextInstruction study={study} moves={moves} />}
+      {(pipeline || cache) && (
+        <div class="state after-model">
+          {cache && registerList}
+          {screen}
+          {others}
+        </div>
+      )}
+      {study && (show.includes("console") || waiting || study.emulator.console !== "") && (
+        <div class="learn-console">
+          <ConsolePanel
+            text={study.emulator.console}
+            waiting={waiting}
+            onInput={(text) => desk.act((each) => each.emulator.input(text))}
+          />
+        </div>
+      )}
+    </section>
+  );
+}
+
+function Source({ desk, label }: { desk: Desk; moves: number; label: string }): JSX.Element {
+  const { job } = desk.spec;
+  if (desk.original === undefined) return <p class="learn-source quiet">{desk.fileName} has no source to show.</p>;
+  const study = desk.error.value === undefined ? desk.study.value : undefined;
+  const lineAt = (address: number | undefined): number | undefined => {
+    const span = address === undefined ? undefined : study?.emulator.source.spanAt(address);
+    return span?.file === desk.fileName ? span.line : undefined;
+  };
+  const racing = desk.running.value && desk.speed.value === "full";
+  const lines = desk.breakpoints.value;
+  return (
+    <div class="learn-source">
+      <CodeEditor
+        machine={job.machine}
+        name={desk.fileName}
+        label={`Source: ${label}`}
+        text={desk.text.value}
+        build={(text) => build(desk.jobWith(text))}
+        listing={desk.view.show?.includes("listing")}
+        currentLine={racing || study?.finished ? undefined : lineAt(study?.register("pc"))}
+        faultLine={study?.finished ? lineAt(study.emulator.fault?.address) : undefined}
+        breakpoints={lines}
+        onToggleBreakpoint={(line) =>
+          desk.setBreakpoints(lines.includes(line) ? lines.filter((each) => each !== line) : [...lines, line])
+        }
+        onBreakpointsMoved={(moved) => desk.setBreakpoints(moved)}
+        onChange={(text) => desk.edit(text)}
+        onRun={() => desk.run()}
+      />
+      {desk.text.value !== desk.original && (
+        <button type="button" class="restore" onClick={() => desk.edit(desk.original ?? "")}>
+          Restore the original
+        </button>
+      )}
+    </div>
+  );
+}

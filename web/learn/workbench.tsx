@@ -1,0 +1,91 @@
+import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
+import type { Backend } from "../../cores/backend.ts";
+import { filesFrom } from "../../cores/files.ts";
+import { BACKENDS } from "../../cores/registry.ts";
+import { build } from "../../harness/job.ts";
+import type { Spec } from "../../harness/spec/spec.ts";
+import { openProgram } from "../../harness/target.ts";
+import { entries } from "../bench/bench.ts";
+import { Choice } from "../inside/controls.tsx";
+import { linkTo, route } from "../shell/route.ts";
+import { Desk } from "./desk.ts";
+import { LiveMachine } from "./live-machine.tsx";
+
+interface Offer {
+  /** In links. */
+  id: string;
+  title: string;
+  spec: Spec;
+  typed: boolean;
+  hasPipeline: boolean;
+}
+
+function blankFor({ id, title, extensions, template }: Backend): Omit<Offer, "hasPipeline"> {
+  const path = `main${extensions[0]}`;
+  const spec = openProgram(path, filesFrom({ [path]: template }), { machine: id });
+  return { id: `new-${id}`, title: `Your own, for the ${title}`, spec, typed: true };
+}
+
+/** What is on the bench, and a page to type on, for each machine that has a CPU to look into. */
+function offers(): Offer[] {
+  return BACKENDS.flatMap((backend) => {
+    const blank = blankFor(backend);
+    const { architecture } = build(blank.spec.job);
+    if (!architecture) return [];
+    const onBench = entries.value.flatMap(({ id, title, spec }) =>
+      spec?.job.machine === backend.id ? [{ id, title: `${title}, on the ${backend.title}`, spec, typed: false }] : [],
+    );
+    return [blank, ...onBench].map((offer) => ({ ...offer, hasPipeline: architecture.dataflow !== undefined }));
+  });
+}
+
+/** Any program, stepped through the pipeline or a cache. */
+export function Workbench(): JSX.Element {
+  const { params } = route.value;
+  const all = useMemo(offers, [entries.value]);
+  const offer =
+    all.find(({ id }) => id === params.get("entry")) ?? all.find(({ hasPipeline }) => hasPipeline) ?? all[0];
+  const model = offer.hasPipeline && params.get("model") !== "cache" ? "pipeline" : "cache";
+  const desk = useMemo(() => {
+    const { spec, typed, id } = offer;
+    const isGame = Object.keys(spec.controls).length > 0;
+    const show = isGame || !offer.hasPipeline ? (["screen"] as const) : [];
+    return new Desk(spec, { [model]: {}, show: [...show], speed: "fast" }, typed ? `workbench/${id}` : undefined);
+  }, [offer.spec, model]);
+  const go = (changed: Record<string, string>): void => {
+    location.hash = linkTo("learn", { page: "workbench", entry: offer.id, model, ...changed });
+  };
+  return (
+    <div class="workbench">
+      <div class="toolbar">
+        <h2 class="spacer">Inside the processor</h2>
+        <Choice
+          label="Program"
+          value={offer.id}
+          choices={all.map(({ id, title }) => [id, title] as const)}
+          onChange={(entry) => go({ entry })}
+        />
+        <div class="buttons">
+          <button
+            type="button"
+            aria-pressed={model === "pipeline"}
+            disabled={!offer.hasPipeline}
+            title={offer.hasPipeline ? undefined : "This CPU's instructions do not fit the five stages"}
+            onClick={() => go({ model: "pipeline" })}
+          >
+            Pipeline
+          </button>
+          <button type="button" aria-pressed={model === "cache"} onClick={() => go({ model: "cache" })}>
+            Cache
+          </button>
+        </div>
+      </div>
+      <LiveMachine key={desk} desk={desk} label="Workbench" chartRows={11} />
+      <p class="quiet">
+        These are models fed with what the program really does. Their cycles and misses do not slow the machine, and are
+        not those of any one chip.
+      </p>
+    </div>
+  );
+}
