@@ -91,9 +91,11 @@ describeInBrowser("Play", (open) => {
   it("fetches the MicroPython board only when it is switched on, and then plays it", async () => {
     const page = await open();
     await eventually(() => mipsPiece(page)).toHaveProperty("left");
-    const largest = () =>
-      page.evaluate(() => Math.max(...performance.getEntriesByType("resource").map((each) => each.decodedBodySize)));
-    const before = await largest();
+    const fetched = () =>
+      page.evaluate(() =>
+        performance.getEntriesByType("resource").reduce((total, each) => total + each.decodedBodySize, 0),
+      );
+    const before = await fetched();
     const pane = paneOf(page, "ESP32 Tetris");
     await pane.getByRole("button", { name: "Switch on" }).click();
     const walls = () => boxOf(pane, { width: 160, area: [0, 0, 8, 128], test: "bright" });
@@ -101,7 +103,8 @@ describeInBrowser("Play", (open) => {
     expect(await walls()).toEqual({});
     await page.keyboard.down("ArrowLeft");
     await eventually(walls).toHaveProperty("left");
-    expect(await largest()).toBeGreaterThan(before);
+    // The interpreter alone is 433,743 bytes.
+    expect((await fetched()) - before).toBeGreaterThan(400_000);
   });
 
   it("sends a control to all with the switch on", async () => {
