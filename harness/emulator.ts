@@ -161,7 +161,7 @@ export class Emulator {
       this.seek(Math.max(0, now - this.machine.description.clockHz / 1000));
       return now > 0;
     }
-    if (this.undoFault()) return true;
+    if (finish(this.undoingFault())) return true;
     const comeBack = this.mark();
     let previous = -1;
     const execute = (): void => {
@@ -178,9 +178,9 @@ export class Emulator {
   }
 
   /** Goes back to just before a fault that took no time, which no cycle count can name. False if there is none. */
-  undoFault(): boolean {
+  *undoingFault(): Slices<boolean> {
     if (this.status !== "faulted") return false;
-    finish(this.seeking(this.cycles, true));
+    yield* this.seeking(this.cycles, true);
     return this.machine.status !== "faulted";
   }
 

@@ -3,16 +3,10 @@ import { compileExpression } from "../expression.ts";
 import { AccessMap } from "./access-map.ts";
 import { type Breakpoint, type Place, type Trigger, triggerFor } from "./breakpoints.ts";
 import { Moves, type Pause, type StepSize } from "./moves.ts";
-import { type Location, lastInstruction } from "./past.ts";
+import type { Cost, Location } from "./past.ts";
 import { Profile } from "./profile.ts";
 import { finish, type Slices } from "./slices.ts";
 import type { Cause } from "./tripwire.ts";
-
-export interface Cost {
-  address: number;
-  /** With any time that the hardware held it up. */
-  cycles: number;
-}
 
 /** A move that is made in one call gives up after this much virtual time. */
 const PATIENCE: Budget = { ms: 60_000 };
@@ -117,20 +111,7 @@ export class Debugger {
   }
 
   lastCost(): Cost | undefined {
-    return finish(this.findLastCost());
-  }
-
-  *findLastCost(): Slices<Cost | undefined> {
-    const last = yield* lastInstruction(this.emulator, () => true);
-    if (!last) return undefined;
-    const comeBack = this.emulator.mark();
-    try {
-      yield* this.emulator.seeking(last.cycle);
-      this.emulator.replayTo(last.cycle + 1, {});
-      return { address: last.address, cycles: this.emulator.cycles - last.cycle };
-    } finally {
-      comeBack();
-    }
+    return finish(this.sliced.lastCost());
   }
 
   /** Counts from now on. `sliced.review` can show it the past first. */

@@ -2,7 +2,7 @@ import type { Budget, Emulator, Stop } from "../emulator.ts";
 import { UsageError } from "../errors.ts";
 import type { Observer } from "../observers.ts";
 import { addressesOf, type Breakpoint, beginsLine, type Place, type Trigger } from "./breakpoints.ts";
-import { type Location, lastHit, lastInstruction, lastWrite, replayTo } from "./past.ts";
+import { type Cost, type Location, lastCost, lastHit, lastInstruction, lastWrite, replayTo } from "./past.ts";
 import type { Slices } from "./slices.ts";
 import { type Cause, Tripwire } from "./tripwire.ts";
 
@@ -63,36 +63,26 @@ export class Moves {
   }
 
   stepBack(size: StepSize = "instruction"): Slices<Pause> {
-    return this.back(size, NEVER);
+    return this.allOrNothing(this.back(size, NEVER));
   }
 
   stepBackOver(size: StepSize = "instruction"): Slices<Pause> {
-    return this.back(size, this.emulator.machine.cpu?.calls.depth ?? 0);
+    return this.allOrNothing(this.back(size, this.emulator.machine.cpu?.calls.depth ?? 0));
   }
 
-  *stepBackFrame(): Slices<Pause> {
-    const { cyclesPerFrame } = this.emulator.machine.description;
-    const now = this.emulator.cycles;
-    const frameStart = Math.floor(now / cyclesPerFrame) * cyclesPerFrame;
-    yield* this.emulator.seeking(frameStart);
-    if (this.emulator.cycles === now) yield* this.emulator.seeking(Math.max(0, frameStart - cyclesPerFrame));
-    return { reason: now > 0 ? "done" : "start" };
+  stepBackFrame(): Slices<Pause> {
+    return this.allOrNothing(this.backAFrame());
   }
 
   /** Ends just before the instruction that is at a breakpoint or that set off a watchpoint. */
-  *reverseContinue(): Slices<Pause> {
-    const { emulator } = this;
-    const triggers = this.triggers();
-    const hit = triggers.length > 0 ? yield* lastHit(emulator, () => triggers, emulator.cycles) : undefined;
-    yield* emulator.seeking(hit?.cause.cycle ?? 0);
-    return hit ? { reason: "breakpoint", ...hit } : { reason: "start" };
+  reverseContinue(): Slices<Pause> {
+    return this.allOrNothing(this.backToHit());
   }
 
   /** At the end of the run, it includes the fault, exit or wait that ended it. */
   *seek(cycle: number): Slices<Pause> {
     const { emulator } = this;
     const { end, endsStopped } = emulator.timeline;
-    if (cycle === emulator.cycles && cycle < end) emulator.undoFault();
     yield* emulator.seeking(endsStopped && cycle === end ? end + 1 : cycle);
     return this.standstill() ?? { reason: "done" };
   }
@@ -100,6 +90,10 @@ export class Moves {
   /** It leaves the machine where it is. */
   lastWrite(location: Location): Slices<Cause | undefined> {
     return lastWrite(this.emulator, location);
+  }
+
+  lastCost(): Slices<Cost | undefined> {
+    return lastCost(this.emulator);
   }
 
   /** Shows an observer the run from a cycle to its end, and leaves the machine where it is. */
@@ -138,12 +132,11 @@ export class Moves {
   private *back(size: StepSize, deepest: number): Slices<Pause> {
     const { emulator } = this;
     const { cpu, description, cycles: now } = emulator.machine;
-    emulator.needHistory();
     if (!cpu) {
       yield* emulator.seeking(Math.max(0, now - description.clockHz / 1000));
       return { reason: now > 0 ? "done" : "start" };
     }
-    if (emulator.undoFault()) return { reason: "done" };
+    if (yield* emulator.undoingFault()) return { reason: "done" };
     const byLine = size === "line" && emulator.program.sourceMap.length > 0;
     const found = yield* lastInstruction(
       emulator,
@@ -151,6 +144,36 @@ export class Moves {
     );
     yield* emulator.seeking(found?.cycle ?? 0);
     return { reason: found ? "done" : "start" };
+  }
+
+  private *backAFrame(): Slices<Pause> {
+    const { cyclesPerFrame } = this.emulator.machine.description;
+    const now = this.emulator.cycles;
+    const frameStart = Math.floor(now / cyclesPerFrame) * cyclesPerFrame;
+    yield* this.emulator.seeking(frameStart);
+    if (this.emulator.cycles === now) yield* this.emulator.seeking(Math.max(0, frameStart - cyclesPerFrame));
+    return { reason: now > 0 ? "done" : "start" };
+  }
+
+  private *backToHit(): Slices<Pause> {
+    const { emulator } = this;
+    const triggers = this.triggers();
+    const hit = triggers.length > 0 ? yield* lastHit(emulator, () => triggers, emulator.cycles) : undefined;
+    yield* emulator.seeking(hit?.cause.cycle ?? 0);
+    return hit ? { reason: "breakpoint", ...hit } : { reason: "start" };
+  }
+
+  /** Cancelled, a move backwards is as if it had not begun. */
+  private *allOrNothing(move: Slices<Pause>): Slices<Pause> {
+    this.emulator.needHistory();
+    const comeBack = this.emulator.mark();
+    let pause: Pause | undefined;
+    try {
+      pause = yield* move;
+      return pause;
+    } finally {
+      if (!pause) comeBack();
+    }
   }
 
   /** Runs until `arrived`, a breakpoint or cycle `end`. With none of them it attaches no probe. */

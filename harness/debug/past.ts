@@ -9,6 +9,12 @@ import { type Cause, type Hit, Tripwire } from "./tripwire.ts";
 /** Something that a program can write. A memory location is a word unless `size` gives its units. */
 export type Location = { register: string } | { address: number | string; size?: number } | { x: number; y: number };
 
+export interface Cost {
+  address: number;
+  /** With any time that the hardware held it up. */
+  cycles: number;
+}
+
 /** Watches one stretch of the past, and then gives the last thing of interest in it. */
 interface Scan<Found> {
   observer: Observer;
@@ -102,7 +108,8 @@ export function* lastWrite(emulator: Emulator, location: Location): Slices<Cause
   if (!(x >= 0 && x < display.width && y >= 0 && y < display.height))
     throw new UsageError(`the screen has no pixel at ${x}, ${y}; it is ${display.width} by ${display.height}`);
   const { drawnAt, memory = [] } = display.inspect?.(Math.floor(x), Math.floor(y)) ?? {};
-  if (drawnAt !== undefined) return yield* instructionAt(emulator, drawnAt);
+  if (drawnAt !== undefined)
+    return yield* visit(emulator, drawnAt, () => ({ cycle: drawnAt, address: emulator.machine.cpu?.pc }));
   const ranges = memory.map(({ address, size }) => ({ start: address, end: address + size }));
   return ranges.length > 0 ? yield* lastStore(emulator, ranges) : undefined;
 }
@@ -121,11 +128,21 @@ function* lastStore(emulator: Emulator, ranges: readonly Range[]): Slices<Cause 
   return (yield* lastHit(emulator, triggers))?.cause;
 }
 
-function* instructionAt(emulator: Emulator, cycle: number): Slices<Cause> {
+export function* lastCost(emulator: Emulator): Slices<Cost | undefined> {
+  const last = yield* lastInstruction(emulator, () => true);
+  if (!last) return undefined;
+  return yield* visit(emulator, last.cycle + 1, () => ({
+    address: last.address,
+    cycles: emulator.cycles - last.cycle,
+  }));
+}
+
+/** Looks at another moment, and comes back. */
+function* visit<Seen>(emulator: Emulator, cycle: number, look: () => Seen): Slices<Seen> {
   const comeBack = emulator.mark();
   try {
     yield* emulator.seeking(cycle);
-    return { cycle, address: emulator.machine.cpu?.pc };
+    return look();
   } finally {
     comeBack();
   }

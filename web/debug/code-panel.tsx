@@ -12,7 +12,7 @@ export function CodePanel({ workspace }: { workspace: Workspace }): JSX.Element 
   const session = workspace.session.value;
   const version = session?.version.value;
   const emulator = session?.emulator;
-  const still = !!session && (!session.running || session.crawling.value || session.emulator.status === "input");
+  const still = !!session && !session.blurred;
   // Only a new version moves the mark: in between, a search may have the machine at some other moment.
   const here = useMemo(() => (emulator && still ? whereabouts(emulator) : undefined), [emulator, version, still]);
   const profile = useMemo(

@@ -25,10 +25,19 @@ function forwards(action: (session: Session, workspace: Workspace) => void, alwa
 }
 
 function backwards(move: (workspace: Workspace) => Parameters<Session["travel"]>[0]): Command["run"] {
-  return (workspace) => workspace.session.value?.travel(move(workspace));
+  return (workspace) => {
+    const session = workspace.session.value;
+    // A held key would keep cancelling a move that takes longer than its repeat.
+    if (!session?.searching || session.question.value) session?.travel(move(workspace));
+  };
 }
 
-const run = forwards((session) => session.continue(), true);
+const run = forwards((session) => {
+  session.continue();
+  // A game is no use without its keys.
+  if (session.controls.length > 0)
+    requestAnimationFrame(() => document.querySelector<HTMLElement>(".dbg-glass")?.focus({ preventScroll: true }));
+}, true);
 
 export const RUN: Command = {
   label: "Run or pause",

@@ -9,7 +9,9 @@ import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { currentId, entries, findEntry } from "../bench/bench.ts";
 import type { Entry } from "../bench/entry.ts";
 import { onTick } from "../live/clock.ts";
+import { arrivalOf } from "../share/arrival.ts";
 import { type Route, route } from "../shell/route.ts";
+import { notify } from "../ui/notices.tsx";
 import { FaultBanner, ScenarioBanner } from "./banners.tsx";
 import { CodePanel } from "./code-panel.tsx";
 import { commandFor } from "./commands.ts";
@@ -21,6 +23,7 @@ import type { PanelProps } from "./parts.tsx";
 import { QuestionCard } from "./question-card.tsx";
 import { RegistersPanel } from "./registers-panel.tsx";
 import { ScreenPanel } from "./screen-panel.tsx";
+import { Splitter } from "./splitter.tsx";
 import { CallsPanel, StackPanel } from "./stack-panel.tsx";
 import { TimelineBar } from "./timeline-bar.tsx";
 import { Toolbar } from "./toolbar.tsx";
@@ -40,23 +43,30 @@ export function DebugView(): JSX.Element | null {
   return workspace ? <Bench key={workspace} workspace={workspace} /> : null;
 }
 
-/** The workspace that a link names. Its run goes on, unless the link is new and says where to open, or the program is new. */
+/** What the menu comes back to, unless another view has chosen another entry since. */
+let last: { id: string; currentId: string } | undefined;
+
+/** The workspace that a link names. Its run goes on, unless the program is new, or the link is and says where to open. */
 function follow({ params }: Route, fresh: boolean, bench: readonly Entry[]): Workspace | undefined {
-  const id = params.get("entry") ?? currentId.value;
-  const visitor = fresh && params.has("cycle") ? visits.get(id)?.entry : undefined;
-  const entry = visitor ?? bench.find((each) => each.id === id) ?? debuggedEntry(id) ?? findEntry(id);
+  const id = params.get("entry") ?? (last?.currentId === currentId.value ? last.id : currentId.value);
+  const entry = bench.find((each) => each.id === id) ?? visits.get(id)?.entry ?? debuggedEntry(id) ?? findEntry(id);
   if (!entry) return undefined;
   const first = !debuggedEntry(entry.id);
   const workspace = workspaceOf(entry);
   if (bench.includes(entry)) currentId.value = entry.id;
+  last = { id: entry.id, currentId: currentId.value };
+  if (fresh && entry.id !== id) notify(`${id} is not on the bench, so this is ${entry.title}.`);
 
-  const scenario = params.get("scenario") ?? undefined;
-  const cycle = /^\d+$/.test(params.get("cycle") ?? "") ? Number(params.get("cycle")) : undefined;
-  const leavesScenario = params.has("entry") && workspace.scenario.value !== undefined;
-  if (first || (fresh && (scenario !== undefined || cycle !== undefined || leavesScenario)))
+  const asked = fresh && entry.id === id ? params : new URLSearchParams();
+  const scenario = asked.get("scenario") ?? undefined;
+  const cycle = /^\d{1,15}$/.test(asked.get("cycle") ?? "") ? Number(asked.get("cycle")) : undefined;
+  const leavesScenario = asked.has("entry") && workspace.scenario.value !== undefined;
+  if (first || scenario !== undefined || cycle !== undefined || leavesScenario)
     workspace.open(entry, { scenario, cycle });
-  else if (entry !== workspace.entry.value && !(visits.has(id) && workspace.entry.value === visits.get(id)?.entry))
-    workspace.open(entry, { scenario: workspace.scenario.value?.name });
+  else if (entry !== workspace.entry.value) {
+    const same = entry.path === workspace.entry.value.path && !arrivalOf(entry);
+    workspace.open(entry, { scenario: same ? workspace.scenario.value?.name : undefined });
+  }
   return workspace;
 }
 
@@ -80,9 +90,7 @@ function Bench({ workspace }: { workspace: Workspace }): JSX.Element {
   const props = session && { workspace, session };
   const { cpu, console } = session?.emulator.machine ?? {};
   return (
-    <div
-      class={`debug${session && !cpu ? " plain" : ""}${session?.running && !session.crawling.value ? " running" : ""}`}
-    >
+    <div class={`debug${session && !cpu ? " plain" : ""}${session?.blurred ? " running" : ""}`}>
       <div class="dbg-toolbar">
         <Toolbar workspace={workspace} />
       </div>
@@ -93,6 +101,7 @@ function Bench({ workspace }: { workspace: Workspace }): JSX.Element {
         <CodePanel workspace={workspace} />
         {props && cpu && <InstructionPanel {...props} />}
         {props && console && <Console {...props} />}
+        <Splitter />
       </div>
       {props ? (
         <MachinePanels key={session} {...props} />
@@ -112,13 +121,13 @@ function MachinePanels(props: PanelProps): JSX.Element {
       <ScreenPanel {...props} />
       {cpu && (
         <>
-          <RegistersPanel {...props} />
           <MemoryPanel {...props} />
           <CallsPanel {...props} />
           <StackPanel {...props} />
         </>
       )}
       <div class="dbg-side">
+        {cpu && <RegistersPanel {...props} />}
         {(cpu || evaluate) && <WatchPanel {...props} />}
         {cpu && <BreakpointsPanel {...props} />}
         {devices && <DevicesPanel {...props} />}

@@ -21,7 +21,7 @@ export function Disassembly({ workspace, session }: PanelProps): JSX.Element {
   const [visit, setVisit] = useState<{ address: number; version: number } | undefined>(undefined);
   const shown = useRef({ start: -1, focus: cpu.pc });
   const visiting = visit?.version === session.version.value;
-  const following = !session.running || session.crawling.value;
+  const following = !session.blurred;
   if (visiting || following) shown.current.focus = visiting ? visit.address : (emulator.fault?.address ?? cpu.pc);
   const { focus } = shown.current;
 
@@ -49,7 +49,7 @@ export function Disassembly({ workspace, session }: PanelProps): JSX.Element {
         {rows.map(({ address, size, text, target }) => (
           <div
             key={address}
-            class={following && address === cpu.pc ? "current" : undefined}
+            class={`dbg-listed${following && address === cpu.pc ? " current" : ""}`}
             data-focus={address === focus ? "" : undefined}
           >
             <button

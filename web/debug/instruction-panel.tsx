@@ -23,7 +23,7 @@ export function InstructionPanel({ session }: PanelProps): JSX.Element {
   const { cpu, fault, status } = emulator;
   const address = fault?.address ?? cpu.pc;
   const { last, next } = session.costs.value;
-  const blurred = session.running && !session.crawling.value && status !== "input";
+  const { blurred } = session;
   const outside =
     status === "exited"
       ? "The program has ended."

@@ -13,7 +13,7 @@ const KINDS = [
 ];
 const FADE_SECONDS = 0.4;
 const DIMMEST = 0.3;
-const TALLEST_ROW_PX = 14;
+const TALLEST_ROW_PX = 26;
 const LABEL_PX = 13;
 
 /** A row for each block of memory that has been used, lit by how lately. */

@@ -5,6 +5,14 @@ import { readNumber } from "../../harness/expression.ts";
 import { type Format, formatAddress, formatValue, widthOf } from "./formats.ts";
 import { type PanelProps, useChanges, useSize } from "./parts.tsx";
 
+interface Row {
+  start: number;
+  size: number;
+  label: string | undefined;
+  /** The label has a line of its own, instead of the place of the row's text. */
+  above: boolean;
+}
+
 /** As in the style sheet. */
 const LINE_PX = 18;
 const CHARACTER_PX = 7.25;
@@ -44,14 +52,14 @@ export function MemoryView({ workspace, session, format }: PanelProps & { format
   const size = 2 ** addressBits;
   const first = Math.max(0, Math.min(top - (top % rowUnits), size - Math.ceil(lines / 2) * rowUnits));
 
-  const rows: { start: number; labels: [number, string][] }[] = [];
-  for (let start = first, used = 0; start < size; start += rowUnits) {
-    const labels = labelsIn(start, rowUnits, emulator);
-    used += labels.length > 0 ? 2 : 1;
+  const rows: Row[] = [];
+  let end = first;
+  for (let used = 0; end < size; end += rowUnits) {
+    const more = rowsOf(end, rowUnits, emulator, (cells) => room - cells * cellWidth);
+    used += more.length + more.filter(({ above }) => above).length;
     if (used > lines && rows.length > 0) break;
-    rows.push({ start, labels });
+    rows.push(...more);
   }
-  const end = first + rows.length * rowUnits;
 
   const scrollBy = (pixels: number): void => {
     const total = scrolled.current.pixels + pixels;
@@ -81,6 +89,7 @@ export function MemoryView({ workspace, session, format }: PanelProps & { format
   const cell = (address: number): JSX.Element => {
     const value = readNumber(emulator, address, units);
     const classes = [
+      "dbg-cell",
       changed(address, value) ?? (value === 0 ? "zero" : ""),
       selected !== undefined && address === selected - (selected % units) ? "selected" : "",
     ];
@@ -117,27 +126,16 @@ export function MemoryView({ workspace, session, format }: PanelProps & { format
       }}
     >
       <div>
-        {rows.map(({ start, labels }, index) => (
+        {rows.map(({ start, size: length, label, above }, index) => (
           // Rows are reused as they scroll, or a finger would lose the one that it began on.
           <div key={index}>
-            <div class="dbg-labels">
-              {labels.map(([offset, name], at) => (
-                <span
-                  key={name}
-                  title={name}
-                  style={{
-                    marginLeft: at === 0 ? `${(offset / units) * cellWidth}ch` : 0,
-                    width: labels[at + 1] && `${((labels[at + 1][0] - offset) / units) * cellWidth}ch`,
-                  }}
-                >
-                  {name}
-                </span>
-              ))}
-            </div>
+            <div class="dbg-name">{above && label}</div>
             <div class="dbg-memory-row">
               <span class="quiet">{formatAddress(start, emulator)}</span>
-              {Array.from({ length: columns }, (_, column) => cell(start + column * units))}
-              <span class="quiet">{textOf(emulator.read(start, rowUnits))}</span>
+              {Array.from({ length: length / units }, (_, column) => cell(start + column * units))}
+              <span class={label && !above ? "dbg-name" : "quiet"}>
+                {label && !above ? label : textOf(emulator.read(start, length))}
+              </span>
             </div>
           </div>
         ))}
@@ -157,13 +155,27 @@ export function MemoryView({ workspace, session, format }: PanelProps & { format
   );
 }
 
-/** By offset: the program's labels, and the machine's own names for its regions. */
-function labelsIn(start: number, units: number, { source, cpu }: Emulator): [number, string][] {
-  return Array.from({ length: units }, (_, offset) => offset).flatMap((offset): [number, string][] => {
-    const address = start + offset;
-    const name = source.labelAt(address) ?? cpu.architecture.regions.find((each) => each.start === address)?.name;
-    return name === undefined ? [] : [[offset, name]];
-  });
+/** Each label begins a row. The machine's names for its regions serve where the program has none. */
+function rowsOf(first: number, size: number, emulator: Emulator, roomAfter: (cells: number) => number): Row[] {
+  const { source, cpu } = emulator;
+  const units = cellUnits(emulator);
+  const rows: Row[] = [];
+  for (let start = first; start < first + size; start += units) {
+    const names = Array.from({ length: units }, (_, offset) => {
+      const name = source.labelAt(start + offset);
+      return name === undefined ? [] : offset === 0 ? name : `${name} (at +${offset})`;
+    }).flat();
+    const label = names.join(", ") || cpu.architecture.regions.find((each) => each.start === start)?.name;
+    if (label || rows.length === 0) rows.push({ start, size: 0, label, above: false });
+    rows[rows.length - 1].size += units;
+  }
+  for (const row of rows) {
+    if (!row.label) continue;
+    const isText =
+      source.spanAt(row.start)?.kind === "data" && /[a-z]{2}/i.test(textOf(emulator.read(row.start, row.size)));
+    row.above = isText || row.label.length > roomAfter(row.size / units);
+  }
+  return rows;
 }
 
 function textOf(units: ArrayLike<number>): string {

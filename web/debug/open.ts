@@ -16,10 +16,17 @@ export const visits = new Map<string, Visit>();
 /** Opens the Debug view on any job, at a cycle of its run with these inputs. */
 export function openInDebug(job: Job, cycle: number, inputs: readonly TimedInput[] = []): void {
   const { path, machine } = job;
-  const id = `${machine}:${path}`;
+  // Edits are kept by id, so two jobs that differ must not share one.
+  const id = `${machine}:${path}:${digest(JSON.stringify([job.options, job.seed, job.stdin, job.content]))}`;
   const title = baseName(path);
   const spec = { path, title, job, controls: {}, legend: {}, scenarios: [] };
   const host = { shipped: SHIPPED_SPECS, read: () => undefined };
   visits.set(id, { entry: { id, title, path, spec, host, overrides: {}, files: new Map() }, inputs: [...inputs] });
   location.hash = linkTo("debug", { entry: id, cycle: String(Math.ceil(cycle)) });
+}
+
+function digest(text: string): string {
+  let hash = 0;
+  for (let at = 0; at < text.length; at++) hash = (Math.imul(hash, 31) + text.charCodeAt(at)) >>> 0;
+  return hash.toString(36);
 }

@@ -68,11 +68,7 @@ function Card(props: CardProps): JSX.Element {
       tabIndex={-1}
       onKeyDown={onKeyDown}
     >
-      {pixel ? (
-        <PixelFacts key={location} {...props} pixel={location} />
-      ) : (
-        <ValueFacts key={location} {...props} location={location} />
-      )}
+      {pixel ? <PixelFacts {...props} /> : <ValueFacts key={location} {...props} location={location} />}
       <Answer {...props} />
       <div class="dbg-close">
         <IconButton shape="close" label="Close" onClick={() => session.stop()} />
@@ -94,17 +90,12 @@ function Facts({ facts }: { facts: [string, string][] }): JSX.Element {
   );
 }
 
-function PixelFacts({
-  workspace,
-  session,
-  question,
-  pixel,
-}: CardProps & { pixel: { x: number; y: number } }): JSX.Element {
+function PixelFacts({ workspace, session, question }: CardProps): JSX.Element {
   const { facts = {}, memory = [] } = question.origin ?? {};
   return (
     <>
       <h2>
-        Pixel {pixel.x}, {pixel.y} <span class="quiet">Click another, or use the arrows</span>
+        Who drew this? <span class="quiet">Arrow keys move on</span>
       </h2>
       <Facts facts={Object.entries(facts)} />
       {memory.map(({ name, address, size }) => (

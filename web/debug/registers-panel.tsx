@@ -69,13 +69,17 @@ export function RegistersPanel({ workspace: { format }, session }: PanelProps): 
       <Scroller>
         {groups.map((group) => {
           const members = registers.filter((each) => each.group === group);
-          const width = Math.max(...members.map((each) => each.label.length + widthOf(each.bits, formatOf(each))));
+          const labelWidth = Math.max(5, ...members.map(({ label }) => label.length));
+          const width = labelWidth + Math.max(...members.map((each) => widthOf(each.bits, formatOf(each))));
           // Few programs use a floating-point unit, or what is listed after it.
           const open = floats < 0 || registers.indexOf(members[0]) < floats;
           return (
             <details key={group} open={open}>
               <summary>{group}</summary>
-              <div class="dbg-register-list" style={{ columnWidth: `${Math.max(13, width + 2)}ch` }}>
+              <div
+                class="dbg-register-list"
+                style={{ columnWidth: `${Math.max(13, width + 1)}ch`, "--label": `${labelWidth}ch` }}
+              >
                 {members.map(show)}
               </div>
               {members.filter(({ flags }) => flags).map(showFlags)}

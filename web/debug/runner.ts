@@ -89,7 +89,7 @@ export class Runner {
   tick(elapsedMs: number, deadline: number): void {
     const { task, emulator } = this;
     if (!task) return;
-    const next = task.kind === "search" ? work(task, deadline) : this.pace(task, elapsedMs, deadline);
+    const next = task.kind === "search" ? workUntil(task.slices, deadline) : this.pace(task, elapsedMs, deadline);
     if (!next) return;
     this.task = undefined;
     this.allowed = emulator.cycles;
@@ -130,7 +130,8 @@ export class Runner {
   }
 }
 
-function work({ slices }: Task, deadline: number): IteratorReturnResult<unknown> | undefined {
+/** Undefined if the deadline came first. */
+export function workUntil<Result>(slices: Slices<Result>, deadline: number): IteratorReturnResult<Result> | undefined {
   do {
     const next = slices.next();
     if (next.done) return next;

@@ -44,7 +44,7 @@ export function ScreenPanel({ session }: PanelProps): JSX.Element {
         tabIndex={0}
         onClick={onClick}
       >
-        <Screen display={display} instant={!running || session.crawling.value}>
+        <Screen display={display} instant={!session.blurred}>
           <div ref={picture} class="dbg-overlay">
             {location && "x" in location && (
               <i
@@ -72,7 +72,7 @@ export function ScreenPanel({ session }: PanelProps): JSX.Element {
             onClick={() => askAbout(display.width >> 1, display.height >> 1)}
           >
             <Icon shape={CROSSHAIR} />
-            {controls.length < 5 && <span>Who drew this?</span>}
+            {controls.length < 6 && <span>Who drew this?</span>}
           </button>
         )}
       </footer>

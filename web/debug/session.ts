@@ -1,8 +1,8 @@
-import { batch, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import type { Display, PixelOrigin } from "../../cores/display.ts";
-import { type Cost, Debugger } from "../../harness/debug/debugger.ts";
+import { Debugger } from "../../harness/debug/debugger.ts";
 import type { Moves, Pause } from "../../harness/debug/moves.ts";
-import type { Location } from "../../harness/debug/past.ts";
+import type { Cost, Location } from "../../harness/debug/past.ts";
 import type { Slices } from "../../harness/debug/slices.ts";
 import type { Cause } from "../../harness/debug/tripwire.ts";
 import type { Emulator } from "../../harness/emulator.ts";
@@ -14,7 +14,7 @@ import type { Spec } from "../../harness/spec/spec.ts";
 import { type BoundControl, bindControls, pressFor } from "../live/controls.ts";
 import type { KeyTarget } from "../live/keyboard.ts";
 import { notify } from "../ui/notices.tsx";
-import { Runner, type Settings } from "./runner.ts";
+import { Runner, type Settings, workUntil } from "./runner.ts";
 
 /** Something that the user has clicked, to look at, change, or ask who wrote. */
 export interface Question {
@@ -31,6 +31,8 @@ export interface Question {
 export type Instrument = "memory" | "map" | "profile";
 
 const REDRAW_MS = 100;
+/** The cost of the last instruction is not worth a wait. */
+const COST_SEARCH_MS = 30;
 /** How much of the past the map and the profile take in when they are turned on. */
 const REVIEWED_CYCLES = 30_000_000;
 
@@ -53,6 +55,12 @@ export class Session {
   readonly crawling = signal(false);
   /** How much had been printed when each line was typed, so that the console can show the two together. */
   readonly typedAt = new WeakMap<TimedInput, number>();
+  /** The cycle that a long search has got to. */
+  readonly searchedTo = signal<number | undefined>(undefined);
+  // Computed, so that a panel is not drawn again as a search begins, when the machine is at some other moment.
+  private readonly goesForward = computed(
+    () => this.crawling.value || ["continue", "step"].includes(this.runner.activity.value),
+  );
   private readonly settings: () => Settings;
   private drawnAt = 0;
   private drawnState = "";
@@ -69,8 +77,12 @@ export class Session {
   }
 
   get running(): boolean {
-    const activity = this.runner.activity.value;
-    return activity === "continue" || activity === "step" || this.crawling.value;
+    return this.goesForward.value;
+  }
+
+  /** It runs too fast for any one instruction to be worth showing. */
+  get blurred(): boolean {
+    return this.running && !this.crawling.value && this.emulator.status !== "input";
   }
 
   get searching(): boolean {
@@ -89,6 +101,7 @@ export class Session {
       if (this.crawlOwedMs >= 1000 / speed.steps) this.crawl();
     }
     runner.tick(elapsedMs, deadline);
+    this.searchedTo.value = this.searching ? emulator.cycles : undefined;
     const unseen = this.drawnState !== `${emulator.cycles} ${emulator.status}`;
     if (this.running && unseen && performance.now() > this.drawnAt + REDRAW_MS) this.redraw();
   }
@@ -201,7 +214,7 @@ export class Session {
     const { debug, emulator } = this;
     batch(() => {
       this.pause.value = pause;
-      this.costs.value = emulator.machine.cpu ? { last: debug.lastCost(), next: debug.nextCost() } : {};
+      this.costs.value = emulator.machine.cpu ? { last: lastCostIfQuick(debug), next: debug.nextCost() } : {};
       this.redraw();
     });
   }
@@ -211,6 +224,13 @@ export class Session {
     this.drawnState = `${this.emulator.cycles} ${this.emulator.status}`;
     this.version.value++;
   }
+}
+
+function lastCostIfQuick(debug: Debugger): Cost | undefined {
+  const search = debug.sliced.lastCost();
+  const found = workUntil(search, performance.now() + COST_SEARCH_MS);
+  search.return(undefined);
+  return found?.value;
 }
 
 function contentsOf(location: Location, emulator: Emulator): Pick<Question, "value" | "origin"> {

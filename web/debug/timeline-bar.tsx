@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import type { Pause } from "../../harness/debug/moves.ts";
 import { isEdit, type TimedInput } from "../../harness/inputs.ts";
 import { IconButton } from "../ui/icon.tsx";
@@ -10,13 +10,15 @@ const POSITIONS = 1000;
 const SCISSORS = {
   path: "M4 3a1.7 1.7 0 1 0 0 3.4A1.7 1.7 0 0 0 4 3zM4 9.6A1.7 1.7 0 1 0 4 13a1.7 1.7 0 0 0 0-3.4zM5.4 5.7L14 11.5M5.4 10.3L14 4.5",
 };
-/** In frames. */
-const KEY_MOVES: Readonly<Record<string, number>> = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
 
 export function TimelineBar({ workspace, session }: PanelProps): JSX.Element {
   useChanges(session);
   const { emulator, searching } = session;
-  const { cycles, instructions, timeline, machine } = emulator;
+  const { timeline, machine } = emulator;
+  // While a search has the machine at some other moment, the thumb stays where it was, or where it was dragged to.
+  const shown = useRef({ cycles: 0, instructions: 0 });
+  if (!searching) shown.current = { cycles: emulator.cycles, instructions: emulator.instructions };
+  const { cycles, instructions } = shown.current;
   const { end, inputs, rewrites } = timeline;
   const marks = useMemo(
     () => ({
@@ -25,12 +27,15 @@ export function TimelineBar({ workspace, session }: PanelProps): JSX.Element {
     }),
     [inputs.length, end, rewrites],
   );
-  const seek = (cycle: number): void => session.travel((moves) => moves.seek(Math.max(0, Math.min(end, cycle))));
+  const seek = (cycle: number): void => {
+    shown.current.cycles = Math.min(end, cycle);
+    session.travel((moves) => moves.seek(Math.min(end, cycle)));
+  };
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (!Object.hasOwn(KEY_MOVES, event.key)) return;
+    if (!event.key.startsWith("Arrow")) return;
     event.preventDefault();
     const { cyclesPerFrame } = machine.description;
-    if (KEY_MOVES[event.key] < 0) session.travel((moves) => moves.stepBackFrame());
+    if (event.key === "ArrowLeft" || event.key === "ArrowDown") session.travel((moves) => moves.stepBackFrame());
     else seek((Math.floor(cycles / cyclesPerFrame) + 1) * cyclesPerFrame);
   };
   const time = formatTime(cycles, emulator);
@@ -51,7 +56,7 @@ export function TimelineBar({ workspace, session }: PanelProps): JSX.Element {
           title="Drag to any moment of the run. The marks are keys and edits."
           min={0}
           max={end}
-          value={searching ? undefined : cycles}
+          value={cycles}
           onPointerDown={() => session.stop()}
           onInput={({ currentTarget }) => seek(currentTarget.valueAsNumber)}
           onKeyDown={onKeyDown}
@@ -90,7 +95,12 @@ function Status({ workspace, session }: PanelProps): JSX.Element {
       {more}
     </>
   );
-  if (session.searching) return say("busy", "Searching the past…");
+  if (session.searching) {
+    const progress = (
+      <span aria-hidden="true">{formatTime(session.searchedTo.value ?? emulator.cycles, emulator)}</span>
+    );
+    return say("busy", "Going through the run…", progress);
+  }
   if (emulator.status === "input") return say("busy", "Waiting for input");
   if (session.running) return say("live", emulator.timeline.hasFuture ? "Replaying" : "Running");
   if (emulator.status === "faulted") return say("wrong", "Stopped by a fault");

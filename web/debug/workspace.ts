@@ -1,19 +1,21 @@
-import { batch, signal } from "@preact/signals";
+import { batch, type Signal, signal } from "@preact/signals";
 import type { Breakpoint } from "../../harness/debug/breakpoints.ts";
 import type { StepSize } from "../../harness/debug/moves.ts";
 import { Emulator } from "../../harness/emulator.ts";
 import { messageOf, UsageError } from "../../harness/errors.ts";
 import type { ScenarioResult } from "../../harness/scenario/results.ts";
 import { ScenarioRunner } from "../../harness/scenario/runner.ts";
+import { textIn } from "../../harness/share/draft.ts";
 import { scenarioNamed } from "../../harness/spec/spec.ts";
 import type { Entry } from "../bench/entry.ts";
 import type { FileLine } from "../editor/editor-pane.tsx";
+import { lineMapper } from "../editor/line-mapping.ts";
 import { type Project, projectOf } from "../editor/project.ts";
 import { arrivalOf, replayArrival } from "../share/arrival.ts";
 import { breather, Cancelled } from "../ui/breathe.ts";
 import type { Format } from "./formats.ts";
 import { visits } from "./open.ts";
-import type { Speed } from "./runner.ts";
+import type { Settings, Speed } from "./runner.ts";
 import { Session } from "./session.ts";
 
 /** Where a run opens. With neither, at power-on, or where the link that brought the entry says. */
@@ -24,7 +26,7 @@ export interface Opening {
 
 /** What the user has set up to debug one entry. It outlives rebuilds, and visits to other views. */
 export class Workspace {
-  readonly entry;
+  readonly entry: Signal<Entry>;
   readonly session = signal<Session | undefined>(undefined);
   /** Why there is no session, if none is on its way. */
   readonly error = signal<string | undefined>(undefined);
@@ -67,7 +69,7 @@ export class Workspace {
     try {
       const emulator = await this.start(entry, { scenario, cycle }, signal);
       if (signal.aborted) return undefined;
-      const settings = () => ({ speed: this.speed.peek(), audible: !this.muted.peek() });
+      const settings = (): Settings => ({ speed: this.speed.peek(), audible: !this.muted.peek() });
       const session = new Session(emulator, entry.spec?.controls ?? {}, settings);
       this.session.value = session;
       this.setBreakpoints(this.breakpoints.value);
@@ -95,7 +97,7 @@ export class Workspace {
     for (const breakpoint of debug?.breakpoints ?? []) debug?.removeBreakpoint(breakpoint);
     for (const breakpoint of breakpoints.filter((each) => !disabled.has(each))) {
       try {
-        debug?.addBreakpoint(breakpoint);
+        debug?.addBreakpoint(this.asBuilt(breakpoint));
       } catch (error) {
         if (!(error instanceof UsageError)) throw error;
         unusable.set(breakpoint, error.message);
@@ -143,6 +145,16 @@ export class Workspace {
   showMemory(address: number): void {
     if (this.session.value?.instrument.value !== "memory") this.session.value?.choose("memory");
     this.memoryAt.value = { address };
+  }
+
+  /** Breakpoints are on the lines as typed, which the machine may not have been given yet. */
+  private asBuilt(breakpoint: Breakpoint): Breakpoint {
+    const { draft, built, unbuilt } = this.project;
+    if (!unbuilt.value || !("line" in breakpoint)) return breakpoint;
+    const [typed, running] = [draft, built].map(
+      ({ value }) => textIn(value.files.get(breakpoint.file ?? value.main)) ?? "",
+    );
+    return { ...breakpoint, line: lineMapper(typed, running)(breakpoint.line) };
   }
 
   private async start(entry: Entry, { scenario, cycle }: Opening, signal: AbortSignal): Promise<Emulator> {
