@@ -140,8 +140,8 @@ export class Interpreter {
     return this.memory.view.getInt16(SCHEDULER, true) === SCHEDULER_PENDING;
   }
 
-  /** Makes `source` ready to run, from cycle 0. */
-  async boot(source: string): Promise<void> {
+  /** Runs `prelude` before the clock starts, and makes `source` ready to run. */
+  async boot(prelude: string, source: string): Promise<void> {
     const module = await firmware;
     const given: Imports = { ...this.host.imports, ...this.ownImports() };
     const imports: Record<string, Imports> = {};
@@ -168,6 +168,9 @@ export class Interpreter {
       this.memory.setWord(this.result + 4, HOST_REFERENCE);
       wasm.mp_js_register_js_module(this.allocate("_host").source, this.result);
     });
+    this.begin(prelude, layout.framesStart);
+    while (!this.finished) this.runUntil(this.cycles + AMPLE_FUEL);
+    this.cycles = this.bytecodes = 0;
     this.begin(source, layout.framesStart);
     this.memory.markBaseline();
   }
@@ -255,7 +258,7 @@ export class Interpreter {
 
   private begin(source: string, framesStart: number): void {
     this.callThrough(() => {
-      this.task = { ...this.allocate(source), framesStart, framesEnd: framesStart, settled: false };
+      this.task = { ...this.allocate(source), framesStart, framesEnd: framesStart, settled: true };
     });
   }
 

@@ -5,7 +5,7 @@ import { Screen } from "./devices/screen.ts";
 import { BUTTONS, CLOCK_HZ, CYCLES_PER_MS, CYCLES_PER_US } from "./devices/wiring.ts";
 import { Filesystem, type OpenFiles, STDIN } from "./filesystem.ts";
 import { Crash, Interpreter, type InterpreterState } from "./interpreter.ts";
-import { evaluationSource, HOST_CALLS, type HostCall, mainSource, romFiles } from "./rom.ts";
+import { evaluationSource, HOST_CALLS, type HostCall, mainSource, PRELUDE, romFiles } from "./rom.ts";
 import { Serial, type SerialState } from "./serial.ts";
 import { readTraceback } from "./traceback.ts";
 
@@ -34,7 +34,7 @@ interface State {
 /** `files` are the user's, and `main` is the path of the one to run. */
 export async function startBoard(main: string, files: ReadonlyMap<string, Uint8Array>, seed: number): Promise<Machine> {
   const machine = new MicroPythonMachine(files, seed);
-  await machine.interpreter.boot(mainSource(main));
+  await machine.interpreter.boot(PRELUDE, mainSource(main));
   return machine;
 }
 

@@ -32,10 +32,12 @@ export function romFiles(): [string, Uint8Array][] {
   return modules.map(([path, text]) => [`${ROM_FOLDER}/${baseName(path)}`, bytesOf(text)]);
 }
 
-/** Python that runs the main file. It leaves no names of its own in the program's globals. */
+// These three run among the program's globals, and so define no names.
+
+export const PRELUDE = `__import__("sys").path[:] = ["/${ROM_FOLDER}"]\n__import__("_board").prepare(globals())`;
+
 export function mainSource(file: string): string {
-  const findRom = `__import__("sys").path[:] = ["/${ROM_FOLDER}"]`;
-  return `${findRom}\n__import__("_board").run(${JSON.stringify(file)}, globals())`;
+  return `__import__("_board").run(${JSON.stringify(file)})`;
 }
 
 export function evaluationSource(expression: string): string {

@@ -27,7 +27,8 @@ export class Serial implements Terminal {
     const bytes = state.unwritten.length > 0 ? Uint8Array.from([...state.unwritten, ...given]) : given;
     const whole = wholeCharacters(bytes);
     state.unwritten = [...bytes.subarray(whole)];
-    const text = this.decoder.decode(bytes.subarray(0, whole));
+    // What the interpreter prints for itself, such as a callback's traceback, has a terminal's line ends.
+    const text = this.decoder.decode(bytes.subarray(0, whole)).replaceAll("\r\n", "\n");
     if (state.captured === null) this.console.write(text);
     else if (state.captured.length < MAX_CAPTURED) state.captured += text;
   }

@@ -12,11 +12,6 @@ from _calls import CAPTURE, CLOCK, EXIT, FAULT, HOLD_CALLBACKS, IDLE, SLEEP
 _rom = sys.path.pop()
 import time as builtin_time
 
-sys.path.extend(("", "lib", _rom, ".frozen"))
-
-# Collecting often keeps the heap, and so every snapshot, small.
-gc.threshold(64 * 1024)
-
 _globals = None
 
 
@@ -38,20 +33,29 @@ def _input(prompt=""):
     return line.rstrip("\r\n")
 
 
-# This build's own `input` has nothing to read from.
-builtins.input = _input
-
-
 def stop(code):
     _host(EXIT, code, 0)
 
 
-def run(file, names):
+def prepare(program_globals):
     global _globals
-    _globals = names
-    names["__file__"] = file
+    _globals = program_globals
+    # `utime` is never looked for on the path. `time` is, so the user may still have their own.
+    sys.path.append(_rom)
+    __import__("time")
+    sys.modules["utime"] = sys.modules.pop("time")
+    sys.path[:] = ["", "lib", _rom, ".frozen"]
+    # This build's own `input` has nothing to read from.
+    builtins.input = _input
+    # Collecting often keeps the heap, and so every snapshot, small.
+    gc.threshold(64 * 1024)
+    gc.collect()
+
+
+def run(file):
+    _globals["__file__"] = file
     try:
-        execfile(file, names)
+        execfile(file, _globals)
         # A real board drops to its prompt here, and its callbacks carry on.
         while _host(IDLE, 0, 0):
             pass
@@ -71,7 +75,7 @@ def run(file, names):
 
 def evaluate(expression):
     try:
-        value = eval(expression.strip(), _globals or {})
+        value = eval(expression.strip(), _globals)
         text = value if isinstance(value, str) else repr(value)
     except BaseException as error:
         text = "%s: %s" % (type(error).__name__, error)
