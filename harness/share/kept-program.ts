@@ -2,7 +2,16 @@ import * as z from "zod";
 import type { Content } from "../../cores/files.ts";
 import type { Overrides } from "../target.ts";
 import type { Draft } from "./draft.ts";
-import { type Format, filesSchema, nameSchema, optionsSchema, readStored, storedFiles, writeStored } from "./stored.ts";
+import {
+  checkMachine,
+  type Format,
+  filesSchema,
+  nameSchema,
+  optionsSchema,
+  readStored,
+  storedFiles,
+  writeStored,
+} from "./stored.ts";
 
 /** A program of the user's, as the browser's storage keeps it. */
 export interface KeptProgram {
@@ -55,5 +64,7 @@ export function writeKept(kept: KeptProgram): string {
 
 /** Throws a `UsageError` whose message is for the user. */
 export function readKept(text: string): KeptProgram {
-  return readStored(FORMAT, WHAT, schema, text);
+  const kept = readStored(FORMAT, WHAT, schema, text);
+  checkMachine(WHAT, kept.machine, kept.draft.options);
+  return kept;
 }

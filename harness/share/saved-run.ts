@@ -1,14 +1,13 @@
 import * as z from "zod";
 import type { Content } from "../../cores/files.ts";
 import type { Emulator } from "../emulator.ts";
-import { UsageError } from "../errors.ts";
 import { checkedOptions } from "../job.ts";
-import { MACHINE_IDS } from "../machines.ts";
 import { CONTROLS, SPEC_VERSION } from "../spec/schema.ts";
 import type { Spec } from "../spec/spec.ts";
 import { type Draft, draftOf, freeName } from "./draft.ts";
 import { type Past, pastOf } from "./replay.ts";
 import {
+  checkMachine,
   damaged,
   type Format,
   filesSchema,
@@ -96,13 +95,7 @@ export function writeRun(run: SavedRun, what = "save state"): string {
 export function readRun(text: string, what = "save state"): SavedRun {
   const run = readStored(FORMAT, what, schema, text);
   if (!run.files.has(run.main)) throw damaged(what, "its main file is missing");
-  const unknown = `This ${what} is damaged, or is from a newer Retrobench`;
-  if (!MACHINE_IDS.includes(run.machine)) throw new UsageError(`${unknown}: there is no machine "${run.machine}".`);
-  try {
-    checkedOptions(run.machine, run.options);
-  } catch (error) {
-    throw error instanceof UsageError ? new UsageError(`${unknown}: ${error.message.slice(0, 300)}.`) : error;
-  }
+  checkMachine(what, run.machine, run.options);
   return run;
 }
 

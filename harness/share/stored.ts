@@ -2,6 +2,8 @@ import * as z from "zod";
 import type { Content } from "../../cores/files.ts";
 import { decodeText, looksBinary } from "../../cores/text.ts";
 import { UsageError } from "../errors.ts";
+import { checkedOptions, type Job } from "../job.ts";
+import { MACHINE_IDS } from "../machines.ts";
 import { fromBase64, toBase64 } from "./base64.ts";
 
 /** What all stored formats have in common: JSON that names its format and version, with files inside. */
@@ -61,6 +63,18 @@ export function readStored<Data>(format: Format, what: string, schema: z.ZodType
   const { data, error } = schema.safeParse(json);
   if (error) throw damaged(what, firstProblem(error));
   return data;
+}
+
+/** Later releases add machines and options without changing the formats. */
+export function checkMachine(what: string, machine: string, options: Job["options"]): void {
+  const unknown = (why: string): UsageError =>
+    new UsageError(`This ${what} is damaged, or is from a newer Retrobench: ${why.slice(0, 300)}.`);
+  if (!MACHINE_IDS.includes(machine)) throw unknown(`there is no machine "${machine}"`);
+  try {
+    checkedOptions(machine, options);
+  } catch (error) {
+    throw error instanceof UsageError ? unknown(error.message) : error;
+  }
 }
 
 function firstProblem({ issues: [{ path, message }] }: z.ZodError): string {

@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { backendOf } from "../../harness/machines.ts";
 import { Editor } from "./editor.ts";
 import type { CodeEditorProps } from "./props.ts";
+import { Prose } from "./prose.tsx";
 
 /** One file. It is as tall as its text, or fills its parent if that has a height. Props: see props.ts. */
 export function CodeEditor(props: CodeEditorProps): JSX.Element {
@@ -39,14 +40,18 @@ function Status({ editor, name }: { editor: Editor; name: string }): JSX.Element
         <p class={`code-problem code-${shown.severity}`} role="status">
           <span>
             {shown.file === name ? "Line " : `${shown.file}:`}
-            {shown.line}: {shown.message}
+            {shown.line}: <Prose text={shown.message} />
           </span>
-          <span class="quiet">{shown.hint}</span>
+          <span class="quiet">
+            <Prose text={shown.hint} />
+          </span>
         </p>
       ) : (
         <p>
           <code>{help?.forms.join("  ·  ")}</code>
-          <span class="quiet">{help?.summary ?? "Ctrl+Space completes. Esc, then Tab, leaves the editor."}</span>
+          <span class="quiet">
+            <Prose text={help?.summary ?? "Ctrl+Space completes. Esc, then Tab, leaves the editor."} />
+          </span>
         </p>
       )}
       {count > 0 && (

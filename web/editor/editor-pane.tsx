@@ -1,4 +1,5 @@
 import "./editor-pane.css";
+import { signal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { textIn } from "../../harness/share/draft.ts";
@@ -36,6 +37,7 @@ export interface EditorPaneProps {
   children?: ComponentChildren;
 }
 
+const listing = signal(true);
 const memories = new WeakMap<Project, Map<string, EditorMemory>>();
 
 function memoryOf(project: Project, name: string): EditorMemory {
@@ -108,7 +110,7 @@ export function EditorPane(props: EditorPaneProps): JSX.Element {
         >
           Build
         </button>
-        <FileCommands project={project} onVisit={visit} />
+        <FileCommands project={project} listing={listing} onVisit={visit} />
       </div>
       {project.unstored.value && (
         <p class="editor-warning" role="alert">
@@ -129,7 +131,7 @@ export function EditorPane(props: EditorPaneProps): JSX.Element {
             onChange={(typed) => project.write(name, typed)}
             build={() => project.build()}
             revision={draft}
-            listing
+            listing={listing.value}
             currentLine={lineHere(currentLine)}
             faultLine={lineHere(faultLine)}
             breakpoints={props.breakpoints?.filter(({ file }) => file === name).map(({ line }) => line)}

@@ -20,7 +20,7 @@ import { extensionOf, NO_FILES } from "../../cores/files.ts";
 import { build, DEFAULT_SEED } from "../../harness/job.ts";
 import { definitionAt, helpAtCursor, hoverHelp } from "./assistance.ts";
 import { built, fileName, lineAt } from "./built.ts";
-import { assemblyLanguage, highlighting, pythonLanguage } from "./languages.ts";
+import { assemblyLanguage, highlighting, pythonLanguage, syntaxSlips } from "./languages.ts";
 import { changesBetween } from "./line-mapping.ts";
 import {
   breakpointMargin,
@@ -72,7 +72,10 @@ export class Editor {
     this.view = new EditorView({ state, parent, scrollTo: memory?.scroll });
     this.update(props, { machine: props.machine, text });
     this.check();
-    if (extensionOf(name) === ".py") pythonLanguage().then((language) => this.useLanguage(language));
+    if (extensionOf(name) === ".py")
+      pythonLanguage()
+        .then((language) => this.useLanguage(language))
+        .then(() => this.checkSoon());
   }
 
   close(): void {
@@ -223,6 +226,7 @@ export class Editor {
 
   private checkSoon(): void {
     clearTimeout(this.timer);
+    if (this.closed) return;
     this.timer = setTimeout(() => this.check(), Math.max(CHECK_DELAY_MS, this.buildMs * DELAY_PER_BUILD_MS));
   }
 
@@ -234,11 +238,12 @@ export class Editor {
     clearTimeout(this.timer);
     if (!program) return;
     const { state } = view;
-    const own = program.diagnostics.filter(({ file }) => file === name).map((each) => squiggle(state, each));
+    const diagnostics = [...program.diagnostics, ...syntaxSlips(state, name)];
+    const own = diagnostics.filter(({ file }) => file === name).map((each) => squiggle(state, each));
     view.dispatch(setDiagnostics(state, own), { effects: programEffects(state, program) });
     const { dialect } = view.state.field(built);
     if (dialect && dialect !== state.field(built).dialect) this.useLanguage(assemblyLanguage(dialect));
-    this.problems.value = program.diagnostics.toSorted((a, b) => a.severity.localeCompare(b.severity));
+    this.problems.value = diagnostics.toSorted((a, b) => a.severity.localeCompare(b.severity));
     this.addressDigits.value = (program.architecture?.addressBits ?? 0) / 4;
   }
 
@@ -263,8 +268,10 @@ function squiggle(state: EditorState, { severity, line, column, length = 1, mess
 
 /** Unless the user is typing here, only the editor scrolls: stepping must not drag the page away from the buttons. */
 function scrollWithin(view: EditorView, { head }: { head: number }): boolean {
-  if (view.hasFocus && view.state.selection.main.head === head) return false;
-  const { scrollDOM } = view;
+  const { scrollDOM, state } = view;
+  // A new line after a long one would otherwise leave the labels out of sight.
+  if (state.sliceDoc(state.doc.lineAt(head).from, head).trim() === "") scrollDOM.scrollLeft = 0;
+  if (view.hasFocus && state.selection.main.head === head) return false;
   const { top, bottom, height } = view.lineBlockAt(head);
   const inSight =
     top - height >= scrollDOM.scrollTop && bottom + 2 * height <= scrollDOM.scrollTop + scrollDOM.clientHeight;

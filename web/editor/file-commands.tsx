@@ -1,3 +1,4 @@
+import type { Signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Program } from "../../cores/backend.ts";
@@ -18,6 +19,8 @@ import type { Project } from "./project.ts";
 
 interface FileCommandsProps {
   project: Project;
+  /** Whether the margin shows addresses and machine code. */
+  listing: Signal<boolean>;
   onVisit(place: { file: string; line: number }): void;
 }
 
@@ -29,7 +32,7 @@ export function saveFile({ draft, current }: Project): void {
 }
 
 /** The File menu and "Go to label", with their dialogs. */
-export function FileCommands({ project, onVisit }: FileCommandsProps): JSX.Element {
+export function FileCommands({ project, listing, onVisit }: FileCommandsProps): JSX.Element {
   const [dialog, setDialog] = useState<JSX.Element>();
   const [program, setProgram] = useState<Program>();
   const [{ main, files }, name] = [project.draft.value, project.current.value];
@@ -111,6 +114,7 @@ export function FileCommands({ project, onVisit }: FileCommandsProps): JSX.Eleme
       ),
     ],
     [
+      { label: `${listing.value ? "Hide" : "Show"} machine code`, run: () => (listing.value = !listing.value) },
       asking(
         "Machine options…",
         <OptionsDialog project={project} machine={machine ?? ""} onClose={onClose} />,

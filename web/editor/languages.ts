@@ -1,8 +1,9 @@
 import { indentMore, insertTab } from "@codemirror/commands";
-import { HighlightStyle, indentUnit, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
+import { ensureSyntaxTree, HighlightStyle, indentUnit, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { EditorState, type Extension } from "@codemirror/state";
 import { keymap } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
+import type { Diagnostic } from "../../cores/asm/diagnostics.ts";
 import { completeAssembly } from "./assistance.ts";
 import type { Dialect, Role, Word } from "./dialect.ts";
 
@@ -59,4 +60,21 @@ export function assemblyLanguage(dialect: Dialect): Extension {
 export async function pythonLanguage(): Promise<Extension> {
   const { python } = await import("@codemirror/lang-python");
   return [python(), indentUnit.of("    "), keymap.of([{ key: "Tab", run: indentMore }])];
+}
+
+const PARSE_MS = 50;
+
+/**
+ * Python is compiled only once it runs, so until then the editor's own parser is asked. It is not the machine's, which
+ * is why this is a warning.
+ */
+export function syntaxSlips(state: EditorState, file: string): Diagnostic[] {
+  const cursor = file.endsWith(".py") ? ensureSyntaxTree(state, state.doc.length, PARSE_MS)?.cursor() : undefined;
+  while (cursor?.next()) {
+    if (!cursor.type.isError) continue;
+    const { number, from } = state.doc.lineAt(cursor.from);
+    const [message, hint] = ["this looks like a syntax error", "check the colons, brackets, quotes and indentation"];
+    return [{ severity: "warning", file, line: number, column: cursor.from - from + 1, message, hint }];
+  }
+  return [];
 }

@@ -7,6 +7,7 @@ import { checkedOptions, type Job } from "../../harness/job.ts";
 import { backendOf } from "../../harness/machines.ts";
 import { FormDialog } from "./file-dialogs.tsx";
 import type { Project } from "./project.ts";
+import { Prose } from "./prose.tsx";
 
 interface OptionsProps {
   project: Project;
@@ -71,7 +72,7 @@ function OptionField({ name, info, value, onInput }: FieldProps): JSX.Element {
       <p>
         <label for={id}>{name}</label>
         <span class="quiet">
-          {info.help.split("`").map((part, index) => (index % 2 ? <code key={part}>{part}</code> : part))}
+          <Prose text={info.help} />
         </span>
       </p>
       {choices ? (

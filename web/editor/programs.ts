@@ -1,23 +1,33 @@
 import { backendOf } from "../../harness/machines.ts";
-import { freeName } from "../../harness/share/draft.ts";
+import { type Draft, freeName } from "../../harness/share/draft.ts";
 import type { KeptProgram } from "../../harness/share/kept-program.ts";
 import { addEntry, entries, removeEntry, replaceEntry } from "../bench/bench.ts";
 import { type Entry, openEntry } from "../bench/entry.ts";
 import { notify } from "../ui/notices.tsx";
-import { forgetProject, hasEdits, projectOf } from "./project.ts";
-import { keyOf, recordAt, type StoredRecord } from "./storage.ts";
+import { forgetProject, projectOf } from "./project.ts";
+import { keyOf, load, recordAt, type StoredRecord } from "./storage.ts";
 import { storedKeys } from "./storage-keys.ts";
 
 export function storedRecords(): StoredRecord[] {
   return storedKeys().flatMap((key) => recordAt(key) ?? []);
 }
 
-/** Puts a machine's template on the bench, under a name that is free. */
+/** Puts a machine's template on the bench. */
 export function createProgram(machine: string): Entry {
   const { template, extensions } = backendOf(machine);
-  const open = (path: string): Entry => openEntry({ path, overrides: { machine }, files: new Map([[path, template]]) });
-  const taken = (path: string): boolean => entries.value.some(({ id }) => id === path) || hasEdits(open(path));
-  const entry = open(freeName(`untitled${extensions[0]}`, taken));
+  const named = (main: string): Draft => ({ main, files: new Map([[main, template]]), options: {} });
+  return create(machine, named(freeName(`untitled${extensions[0]}`, (name) => isTaken(name, name))));
+}
+
+function isTaken(id: string, path: string): boolean {
+  return entries.value.some((entry) => entry.id === id) || load(keyOf(id, { path, overrides: {} })) !== undefined;
+}
+
+function create(machine: string, { main: path, files, options }: Draft): Entry {
+  const entry = openEntry(
+    { path, overrides: { machine, options }, files },
+    freeName(path, (id) => isTaken(id, path)),
+  );
   addEntry(entry);
   projectOf(entry).markCreated();
   return entry;
@@ -27,12 +37,13 @@ export function createProgram(machine: string): Entry {
 export function restorePrograms(): void {
   const records = storedRecords();
   const serving = entries.value.some(({ served }) => served);
-  for (const { kept } of records) {
+  for (const { key, kept } of records) {
     if (!kept || kept.closed || kept.source === "served" || (kept.source === "shipped" && serving)) continue;
     if (onBench(kept)) continue;
     const entry = entryOf(kept);
-    if (entry.original) replaceEntry(entry);
-    else entries.value = [...entries.value, entry];
+    if (entry?.original) replaceEntry(entry);
+    else if (entry) entries.value = [...entries.value, entry];
+    else if (isStored(create(kept.machine, kept.draft))) localStorage.removeItem(key);
   }
   const error = records.find((record) => record.error)?.error;
   if (error) notify(`${error}\nIt is left as it is, under File, Your programs, in the editor.`);
@@ -40,7 +51,7 @@ export function restorePrograms(): void {
 
 /** Returns its id on the bench. */
 export function reopenProgram(kept: KeptProgram): string {
-  const entry = onBench(kept) ?? entryOf(kept);
+  const entry = onBench(kept) ?? entryOf(kept) ?? create(kept.machine, kept.draft);
   addEntry(entry);
   return entry.id;
 }
@@ -64,16 +75,16 @@ function onBench({ id, origin }: KeptProgram): Entry | undefined {
   return entries.value.find((entry) => keyOf(entry.id, entry) === keyOf(id, origin));
 }
 
-function entryOf(kept: KeptProgram): Entry {
-  const { id, origin, machine, draft } = kept;
+function isStored(entry: Entry): boolean {
+  return load(keyOf(entry.id, entry)) !== undefined;
+}
+
+/** Undefined if what was edited is no longer shipped or served. The draft can then become a program of its own. */
+function entryOf({ id, origin, machine }: KeptProgram): Entry | undefined {
   const entry = openEntry(
     origin,
     id,
     entries.value.find((each) => each.id === id),
   );
-  if (entry.spec) return entry;
-  // Its spec or its file is no longer shipped or served. The user's version has all that it needs to run by itself.
-  const bare = { path: draft.main, overrides: { machine, options: draft.options }, files: draft.files };
-  const newId = freeName(`kept-${draft.main}`, (each) => entries.value.some((other) => other.id === each));
-  return openEntry(bare, newId);
+  return entry.spec?.job.machine === machine ? entry : undefined;
 }

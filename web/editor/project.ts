@@ -15,6 +15,9 @@ import { keyOf, load, store } from "./storage.ts";
 const STORE_DELAY_MS = 250;
 const NO_DRAFT: Draft = { main: "", files: new Map(), options: {} };
 
+/** The originals that a project has been given. Asking for the project of an old one must not bring it back. */
+const met = new WeakSet<Entry>();
+
 /** The user's editable copy of an entry's files. It outlives the entry, the view and the page. */
 export class Project {
   /** The entry as it was last put on the bench. */
@@ -46,6 +49,7 @@ export class Project {
     this.onBench = onBench;
     this.key = keyOf(entry.id, entry);
     this.unedited = entry.edit?.unedited ?? entry;
+    met.add(this.unedited);
     const kept = load(this.key);
     const base = baseOf(this.unedited) ?? kept?.base ?? NO_DRAFT;
     this.stored = kept?.draft ?? base;
@@ -57,7 +61,9 @@ export class Project {
     this.built = computed(() => this.entry.value.edit?.draft ?? this.base.value);
     this.unbuilt = computed(() => !sameDraft(this.draft.value, this.built.value));
     this.edited = computed(() => !sameDraft(this.draft.value, this.base.value));
-    this.rebase(base);
+    // A shipped game changes only with a new release, which must not touch the user's version of it.
+    if (kept?.source === "shipped") this.base.value = base;
+    else this.rebase(base);
   }
 
   change(changes: Partial<Draft>, show = this.current.peek()): void {
@@ -129,13 +135,19 @@ export class Project {
       if (load(this.key)?.closed === !left) this.keep();
     }
     if (!entry || (entry === this.entry.peek() && !arrived)) return;
+    if (this.take(entry) && !entry.edit) this.apply(replaceEntry);
+  }
+
+  /** Moves the edits onto another version of the original. False if that could not be opened. */
+  take(entry: Entry): boolean {
     const unedited = entry.edit?.unedited ?? entry;
     const base = unedited === this.unedited ? this.base.peek() : baseOf(unedited);
+    met.add(unedited);
     this.entry.value = entry;
-    if (!base) return;
+    if (!base) return false;
     this.unedited = unedited;
     this.rebase(base);
-    if (!entry.edit) this.apply(replaceEntry);
+    return true;
   }
 
   /** Takes in what another tab has stored. */
@@ -183,8 +195,7 @@ export class Project {
   private rebase(base: Draft): void {
     const old = this.base.peek();
     this.base.value = base;
-    // A shipped game changes only with a new release, which must not touch the user's version of it.
-    if (!sameDraft(old, base) && this.unedited.files.size > 0) this.merge(old, base, "the file on disk");
+    if (!sameDraft(old, base)) this.merge(old, base, "the original");
   }
 
   private merge(common: Draft, theirs: Draft, where: string): void {
@@ -211,7 +222,7 @@ export function projectOf(entry: Entry): Project {
   if (!project) {
     project = new Project(entry, entries.peek().includes(entry));
     projects.set(key, project);
-  }
+  } else if (!met.has(entry.edit?.unedited ?? entry) && !entries.peek().includes(entry)) project.take(entry);
   return project;
 }
 

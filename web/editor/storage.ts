@@ -12,7 +12,7 @@ export interface StoredRecord {
 }
 
 /** A game and a program that was dropped in its place share an id, and each has edits of its own. */
-export function keyOf(id: string, { path, overrides }: Origin): string {
+export function keyOf(id: string, { path, overrides }: Omit<Origin, "files">): string {
   return `${KEY_PREFIX}${JSON.stringify([id, overrides.program ?? path])}`;
 }
 

@@ -8,6 +8,8 @@ import { notify } from "../ui/notices.tsx";
 /** The input log and the position that a link or a save state brought. */
 export type Arrival = Past;
 
+const NOTICE_MS = 500;
+
 const arrivals = new WeakMap<Entry, Arrival>();
 
 export function setArrival(entry: Entry, arrival: Arrival): void {
@@ -21,7 +23,8 @@ export function arrivalOf(entry: Entry): Arrival | undefined {
 
 /**
  * Takes an emulator of the entry's job from power-on to the arrival's position, giving the page its turns. `onProgress`
- * gets 0 to 1. Aborting leaves the machine where it has got to. It never rejects: it tells the user of any trouble.
+ * gets 0 to 1; without it, a notice shows the progress. Aborting leaves the machine where it has got to. It never
+ * rejects: it tells the user of any trouble.
  */
 export async function replayArrival(
   emulator: Emulator,
@@ -30,10 +33,19 @@ export async function replayArrival(
   onProgress?: (done: number) => void,
 ): Promise<void> {
   const breathe = breather(signal);
+  let noticed = performance.now();
+  let lastWord: string | undefined;
+  const announce = (done: number): void => {
+    if (performance.now() - noticed < NOTICE_MS) return;
+    [noticed, lastWord] = [performance.now(), ""];
+    notify(`Replaying the run: ${Math.floor(done * 100)}%. Starting again gives it up.`);
+  };
   try {
-    const same = await replay(emulator, arrival, (done) => breathe()?.then(() => onProgress?.(done)));
-    if (!same) notify("This run has turned out differently from when it was saved. Its program and input are whole.");
+    const same = await replay(emulator, arrival, (done) => breathe()?.then(() => (onProgress ?? announce)(done)));
+    if (!same)
+      lastWord = "This run has turned out differently from when it was saved. Its program and input are whole.";
   } catch (error) {
-    if (!(error instanceof Cancelled)) notify(messageOf(error));
+    if (!(error instanceof Cancelled)) lastWord = messageOf(error);
   }
+  if (lastWord !== undefined) notify(lastWord);
 }
