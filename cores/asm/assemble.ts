@@ -14,7 +14,7 @@ import { Image } from "./image.ts";
 import { LineStream } from "./line-stream.ts";
 import { Macros } from "./macros.ts";
 import { Sources } from "./sources.ts";
-import { Symbols } from "./symbols.ts";
+import { type SymbolEntry, Symbols } from "./symbols.ts";
 import type { Lexer, Line } from "./tokens.ts";
 
 /** The part of an assembler that knows one language. A fresh one is made for each pass. */
@@ -111,7 +111,9 @@ function runPass<Assembler extends LineAssembler>(pass: Pass, dialect: Dialect<A
 }
 
 function collect({ diagnostics, image, symbols }: Pass, dialect: Dialect<LineAssembler>): Omit<Assembly, "sources"> {
-  for (const { place, address, earlier } of image.overlaps()) {
+  const { segments, sourceMap, overlaps } = image.layOut(dialect.unitBits, dialect.fillGaps);
+  for (const { place, address, earlier } of overlaps) {
+    if (diagnostics.isFull(dialect.overlap)) break;
     const message = `address ${hex(address, 4)} is already filled by line ${earlier.line} of ${earlier.file}`;
     if (dialect.overlap === "error") diagnostics.error(place, message);
     else diagnostics.warn(place, message);
@@ -120,11 +122,18 @@ function collect({ diagnostics, image, symbols }: Pass, dialect: Dialect<LineAss
   return {
     ok: diagnostics.list.every(({ severity }) => severity !== "error"),
     diagnostics: diagnostics.list,
-    symbols: Object.fromEntries(visible.map(({ name, value }) => [name, value.number])),
+    symbols: valuesOf(visible),
     labels: visible.filter(({ kind }) => kind === "label").map(({ name }) => name),
-    segments: image.segments(dialect.unitBits, dialect.fillGaps),
-    sourceMap: image.sourceMap(),
+    segments,
+    sourceMap,
   };
+}
+
+function valuesOf(entries: readonly SymbolEntry[]): Record<string, number> {
+  // An object with no prototype is a hash table from the start, and `__proto__` is a key like any other in it.
+  const values: Record<string, number> = Object.create(null);
+  for (const { name, value } of entries) values[name] = value.number;
+  return Object.setPrototypeOf(values, Object.prototype);
 }
 
 /** The assembly of a program that came as an image, with no source. */

@@ -64,14 +64,19 @@ export class Diagnostics {
     this.add("warning", place, message, hint);
   }
 
+  isFull(severity: Diagnostic["severity"]): boolean {
+    return this.counts[severity] > LIMITS.diagnostics;
+  }
+
   private add(
     severity: Diagnostic["severity"],
     place: Place,
     message: string,
     hint?: string | (() => string | undefined),
   ): void {
+    if (this.isFull(severity)) return;
     const key = `${severity} ${place.line} ${place.file}`;
-    if (this.counts[severity] > LIMITS.diagnostics || this.seen.has(key)) return;
+    if (this.seen.has(key)) return;
     this.seen.add(key);
     this.list.push(
       ++this.counts[severity] > LIMITS.diagnostics

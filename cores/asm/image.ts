@@ -2,70 +2,84 @@ import type { Segment, SourceSpan } from "../backend.ts";
 import type { Place } from "./diagnostics.ts";
 
 interface Chunk {
-  span: SourceSpan;
+  address: number;
+  kind: SourceSpan["kind"];
   place: Place;
   units: ArrayLike<number>;
+  /** The index of the segment that it lands in. */
+  segment: number;
 }
+
+export interface Overlap {
+  place: Place;
+  address: number;
+  earlier: Place;
+}
+
+export interface Layout {
+  segments: Segment[];
+  sourceMap: SourceSpan[];
+  /** Statements that land on an earlier one's memory. */
+  overlaps: Overlap[];
+}
+
+/** Below this many units, a loop copies sooner than a call to `set` does. */
+const SHORT_CHUNK = 32;
 
 /** The memory that one pass produces, and the line that produced each part. */
 export class Image {
   private readonly chunks: Chunk[] = [];
+  private ascending = true;
+  private lastAddress = 0;
 
   add(address: number, units: ArrayLike<number>, kind: SourceSpan["kind"], place: Place): void {
     if (units.length === 0) return;
-    this.chunks.push({ span: { address, size: units.length, file: place.file, line: place.line, kind }, place, units });
-  }
-
-  /** Statements that land on an earlier one's memory. */
-  overlaps(): { place: Place; address: number; earlier: Place }[] {
-    const found = [];
-    let furthest: Chunk | undefined;
-    for (const chunk of this.inAddressOrder()) {
-      if (furthest && chunk.span.address < endOf(furthest)) {
-        const [earlier, later] = chunk.span.line < furthest.span.line ? [chunk, furthest] : [furthest, chunk];
-        found.push({ place: later.place, address: chunk.span.address, earlier: earlier.place });
-      }
-      if (!furthest || endOf(chunk) > endOf(furthest)) furthest = chunk;
-    }
-    return found;
+    this.ascending &&= address >= this.lastAddress;
+    this.lastAddress = address;
+    this.chunks.push({ address, kind, place, units, segment: 0 });
   }
 
   /** Gaps of up to `fillGaps` units are filled with zeros. Where statements overlap, the later one wins. */
-  segments(unitBits: 8 | 16, fillGaps: number): Segment[] {
+  layOut(unitBits: 8 | 16, fillGaps: number): Layout {
+    const sorted = this.ascending ? this.chunks : this.chunks.toSorted((a, b) => a.address - b.address);
     const ranges: { start: number; end: number }[] = [];
-    const rangeOf = new Map<Chunk, number>();
-    for (const chunk of this.inAddressOrder()) {
-      const last = ranges.at(-1);
-      if (last && chunk.span.address <= last.end + fillGaps) last.end = Math.max(last.end, endOf(chunk));
-      else ranges.push({ start: chunk.span.address, end: endOf(chunk) });
-      rangeOf.set(chunk, ranges.length - 1);
-    }
+    const sourceMap: SourceSpan[] = [];
+    const overlaps: Overlap[] = [];
+    let furthest = sorted[0];
+    // One loop does all three jobs: on a long source, each further loop would start cold.
+    sorted.forEach((chunk, index) => {
+      const { address } = chunk;
+      const end = address + chunk.units.length;
+      if (index === 0 || address > ranges[ranges.length - 1].end + fillGaps) ranges.push({ start: address, end: address });
+      const range = ranges[ranges.length - 1];
+      if (address < range.end) overlaps.push(overlapOf(chunk, furthest));
+      if (end > range.end) {
+        range.end = end;
+        furthest = chunk;
+      }
+      chunk.segment = ranges.length - 1;
+      extend(sourceMap, chunk);
+    });
     const Units = unitBits === 8 ? Uint8Array : Uint16Array;
     const segments = ranges.map(({ start, end }) => ({ address: start, data: new Units(end - start) }));
-    for (const chunk of this.chunks) {
-      const { address, data } = segments[rangeOf.get(chunk) as number];
-      data.set(chunk.units, chunk.span.address - address);
-    }
-    return segments;
-  }
-
-  /** Neighbouring pieces of one line are joined. */
-  sourceMap(): SourceSpan[] {
-    const spans: SourceSpan[] = [];
-    for (const { span } of this.inAddressOrder()) {
-      const last = spans.at(-1);
-      const sameLine = last?.line === span.line && last.file === span.file && last.kind === span.kind;
-      if (sameLine && last.address + last.size === span.address) last.size += span.size;
-      else spans.push({ ...span });
-    }
-    return spans;
-  }
-
-  private inAddressOrder(): Chunk[] {
-    return this.chunks.toSorted((a, b) => a.span.address - b.span.address);
+    for (const chunk of this.chunks) copy(chunk, segments[chunk.segment]);
+    return { segments, sourceMap, overlaps };
   }
 }
 
-function endOf({ span }: Chunk): number {
-  return span.address + span.size;
+function overlapOf({ place, address }: Chunk, { place: other }: Chunk): Overlap {
+  return place.line < other.line ? { place: other, address, earlier: place } : { place, address, earlier: other };
+}
+
+/** Neighbouring pieces of one line are joined. */
+function extend(spans: SourceSpan[], { address, units, kind, place: { file, line } }: Chunk): void {
+  const last = spans.at(-1);
+  const sameLine = last?.line === line && last.file === file && last.kind === kind;
+  if (sameLine && last.address + last.size === address) last.size += units.length;
+  else spans.push({ address, size: units.length, file, line, kind });
+}
+
+function copy({ address, units }: Chunk, { address: start, data }: Segment): void {
+  if (units.length >= SHORT_CHUNK) data.set(units, address - start);
+  else for (let at = 0; at < units.length; at++) data[address - start + at] = units[at];
 }

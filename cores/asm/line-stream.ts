@@ -8,6 +8,8 @@ interface Frame {
   name: string;
   from: Place;
   lines: Iterator<Line>;
+  /** Where the outermost macro that this frame is part of was called. */
+  macroCall: Place | undefined;
 }
 
 /** The lines still to be assembled. Includes, macro calls and repeats all put lines in front of the rest. */
@@ -40,7 +42,8 @@ export class LineStream {
     if (this.frames.length > LIMITS.nesting) {
       throw new FatalSourceError(from, `macros, repeats and includes nest more than ${LIMITS.nesting} deep`);
     }
-    this.frames.push({ kind, name, from, lines: lines[Symbol.iterator]() });
+    const macroCall = this.macroCall ?? (kind === "macro" ? from : undefined);
+    this.frames.push({ kind, name, from, lines: lines[Symbol.iterator](), macroCall });
   }
 
   /**
@@ -64,7 +67,7 @@ export class LineStream {
 
   /** Where the outermost macro being expanded was called, if one is. */
   get macroCall(): Place | undefined {
-    return this.frames.find((frame) => frame.kind === "macro")?.from;
+    return this.frames.at(-1)?.macroCall;
   }
 
   /** Drops the rest of the innermost expansion. False if there is none. */

@@ -28,7 +28,7 @@ export class Macros {
   }
 
   has(name: string): boolean {
-    return this.byName.has(this.key(name));
+    return this.byName.size > 0 && this.byName.has(this.key(name));
   }
 
   names(): string[] {

@@ -16,6 +16,7 @@ export class Sources {
   readonly opened = new Map<string, SourceFile>();
   private readonly input: ProgramInput;
   private readonly lexer: Lexer;
+  private readonly spellings = new Map<string, string>();
   private characters = 0;
   private tokens = 0;
 
@@ -45,7 +46,7 @@ export class Sources {
   /** One token may be a long text, so counting tokens alone would let a macro or a constant run away with it. */
   chargeFor(line: Line, place: Place): void {
     let work = 1;
-    for (const { text } of line) work += 1 + (text.length >> 3) * 2;
+    for (let at = 0; at < line.length; at++) work += 1 + (line[at].text.length >> 3) * 2;
     this.charge(work, place);
   }
 
@@ -68,9 +69,18 @@ export class Sources {
     decoded.text.split("\n").forEach((text, index) => {
       const tokens = this.lexer.tokenize(text, path, index + 1);
       if (tokens.at(-1)?.kind === "comment") tokens.pop();
+      for (const token of tokens) token.text = this.shared(token.text);
       // A copy has no spare capacity, which would otherwise be most of a long file's memory.
       if (tokens.length > 0) lines.push(tokens.slice());
     });
     return { ...decoded, path, lines };
+  }
+
+  /** One string for each spelling leaves less to keep, and tables then find it without reading its characters. */
+  private shared(text: string): string {
+    if (text.length === 1) return text;
+    const earlier = this.spellings.get(text);
+    if (earlier === undefined) this.spellings.set(text, text);
+    return earlier ?? text;
   }
 }

@@ -80,7 +80,8 @@ export class Cursor {
   }
 
   peek(ahead = 0): Token | undefined {
-    return this.tokens[this.index + ahead];
+    // Reading past the end of an array would make the engine throw away its optimised code.
+    return this.index + ahead < this.tokens.length ? this.tokens[this.index + ahead] : undefined;
   }
 
   /** `wanted` says what should have come, for the error if nothing does. */
@@ -96,7 +97,8 @@ export class Cursor {
 
   /** Takes the next token if it is `text`, which is given in lower case. */
   accept(text: string): boolean {
-    if (this.peek()?.text.toLowerCase() !== text) return false;
+    const next = this.peek()?.text;
+    if (next?.length !== text.length || (next !== text && next.toLowerCase() !== text)) return false;
     this.index++;
     return true;
   }
