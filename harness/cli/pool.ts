@@ -17,7 +17,7 @@ export interface PoolSettings<Task, Result> {
   onProgress?(done: number): void;
 }
 
-const WORKER_HEAP_MB = 400;
+const WORKER_HEAP_MB = 300;
 
 /** Runs tasks on worker threads. One that hangs or runs out of memory costs only its own result. */
 export async function runOnWorkers<Kind extends keyof WorkerTasks>(
