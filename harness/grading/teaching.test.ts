@@ -50,7 +50,7 @@ test("the handout's points are the spec's", () => {
   const points = {};
   for (const each of parse(projectFile("specs/mips-tetris-lab.yaml")).scenarios)
     points[each.task] = (points[each.task] ?? 0) + each.points;
-  expect(Array.from(handout.matchAll(/^\| [1-5] \|.* (\d+) \|$/gm), ([, each]) => Number(each))).toEqual(
+  expect(Array.from(handout.matchAll(/^\| [1-5] +\|.* (\d+) +\|$/gm), ([, each]) => Number(each))).toEqual(
     Object.values(points),
   );
 });
