@@ -167,8 +167,8 @@ export class Emulator {
     const execute = (): void => {
       previous = this.cycles;
     };
-    for (let reach = 256, to = now; previous < 0 && to > 0; reach *= 8) {
-      const from = Math.max(0, now - reach);
+    for (let reach = 256, to = this.timeline.idleSince(); previous < 0 && to > 0; reach *= 8) {
+      const from = Math.max(0, to - reach);
       this.replay(from, to, { execute });
       to = from;
     }

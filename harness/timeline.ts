@@ -4,6 +4,7 @@ import { type Input, isEdit, type TimedInput } from "./inputs.ts";
 
 interface Moment {
   cycle: number;
+  instructions: number;
   /** How many inputs of the log it has in it. */
   applied: number;
   snapshot: Snapshot;
@@ -72,6 +73,12 @@ export class Timeline {
 
   get hasFuture(): boolean {
     return this.furthest > this.machine.cycles || this.applied < this.inputs.length;
+  }
+
+  /** A cycle since which no instruction has run, as early as the checkpoints can show. */
+  idleSince(): number {
+    const { cycles, instructions } = this.machine;
+    return Math.min(cycles, this.checkpoints.find((each) => each.instructions === instructions)?.cycle ?? cycles);
   }
 
   /** The inputs that have reached the machine as it is now. */
@@ -178,7 +185,8 @@ export class Timeline {
   }
 
   private capture(): Moment {
-    return { cycle: this.machine.cycles, applied: this.applied, snapshot: this.machine.snapshot() };
+    const { machine, applied } = this;
+    return { cycle: machine.cycles, instructions: machine.instructions, applied, snapshot: machine.snapshot() };
   }
 
   private restore({ snapshot, applied }: Moment): void {

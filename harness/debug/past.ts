@@ -36,15 +36,15 @@ export function* replayTo(emulator: Emulator, to: number, observer: Observer): S
 }
 
 /**
- * Replays ever longer stretches, from the present backwards, so that the cost depends on how far back the answer lies.
+ * Replays ever longer stretches, from cycle `end` backwards, so that the cost depends on how far back the answer lies.
  * However it ends, the machine is left as it was.
  */
-function* searchBack<Found>(emulator: Emulator, startScan: () => Scan<Found>): Slices<Found | undefined> {
+function* searchBack<Found>(emulator: Emulator, end: number, startScan: () => Scan<Found>): Slices<Found | undefined> {
   emulator.needHistory();
   const longest = LONGEST_STRETCH_SLICES * emulator.timeline.sliceCycles;
   const comeBack = emulator.mark();
   try {
-    for (let to = emulator.cycles, length = FIRST_STRETCH_CYCLES; to > 0; ) {
+    for (let to = end, length = FIRST_STRETCH_CYCLES; to > 0; ) {
       const from = Math.max(0, to - length);
       yield* emulator.seeking(from);
       const scan = startScan();
@@ -64,7 +64,7 @@ export function lastInstruction(
   emulator: Emulator,
   wanted: (address: number) => boolean,
 ): Slices<Required<Cause> | undefined> {
-  return searchBack(emulator, () => {
+  return searchBack(emulator, emulator.timeline.idleSince(), () => {
     let [cycle, address] = [-1, 0];
     const execute = (next: number): void => {
       if (!wanted(next)) return;
@@ -81,7 +81,7 @@ export function lastHit(
   triggers: () => readonly Trigger[],
   before = Number.POSITIVE_INFINITY,
 ): Slices<Hit | undefined> {
-  return searchBack(emulator, () => {
+  return searchBack(emulator, emulator.cycles, () => {
     const tripwire = new Tripwire(emulator.machine, triggers(), before);
     const last = (): Hit | undefined => {
       tripwire.settle();

@@ -21,9 +21,9 @@ export function FaultBanner(props: PanelProps): JSX.Element | null {
             {file}:{line}
           </button>
         )}{" "}
-        <b>{message}</b>
+        <b>{withCode(message)}</b>
       </p>
-      {hint && <p>Hint: {hint}</p>}
+      {hint && <p>Hint: {withCode(hint)}</p>}
       {!!machine.cpu?.calls.depth && <CallList {...props} />}
     </div>
   );
@@ -76,7 +76,7 @@ export function ScenarioBanner({ workspace }: { workspace: Workspace }): JSX.Ele
 function Difference({ mismatch: { message, expected, actual, difference } }: { mismatch: Mismatch }): JSX.Element {
   return (
     <>
-      <p>{message}</p>
+      <p>{withCode(message)}</p>
       <div class="dbg-sides">
         {Object.entries({ expected, actual, difference }).map(
           ([caption, text]) =>
@@ -90,4 +90,9 @@ function Difference({ mismatch: { message, expected, actual, difference } }: { m
       </div>
     </>
   );
+}
+
+/** Messages put code in backticks. */
+function withCode(message: string): (JSX.Element | string)[] {
+  return message.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? <code key={index}>{part}</code> : part));
 }

@@ -88,7 +88,7 @@ function Bench({ workspace }: { workspace: Workspace }): JSX.Element {
   }, [workspace]);
 
   const props = session && { workspace, session };
-  const { cpu, console } = session?.emulator.machine ?? {};
+  const cpu = session?.emulator.machine.cpu;
   return (
     <div class={`debug${session && !cpu ? " plain" : ""}${session?.blurred ? " running" : ""}`}>
       <div class="dbg-toolbar">
@@ -100,7 +100,6 @@ function Bench({ workspace }: { workspace: Workspace }): JSX.Element {
         {props && <FaultBanner {...props} />}
         <CodePanel workspace={workspace} />
         {props && cpu && <InstructionPanel {...props} />}
-        {props && console && <Console {...props} />}
         <Splitter />
       </div>
       {props ? (
@@ -115,10 +114,13 @@ function Bench({ workspace }: { workspace: Workspace }): JSX.Element {
 }
 
 function MachinePanels(props: PanelProps): JSX.Element {
-  const { cpu, devices, evaluate } = props.session.emulator.machine;
+  const { cpu, console, devices, evaluate } = props.session.emulator.machine;
   return (
     <div class="dbg-right">
-      <ScreenPanel {...props} />
+      <div class="dbg-stage">
+        <ScreenPanel {...props} />
+        {console && <Console {...props} />}
+      </div>
       {cpu && (
         <>
           <MemoryPanel {...props} />

@@ -38,6 +38,7 @@ export function InstructionPanel({ session }: PanelProps): JSX.Element {
     );
   }
   const { text, summary, fields } = decodeAt(emulator, address);
+  const sentence = fault ? summary : cpu.explain();
   return (
     <section class="panel dbg-instruction" aria-label="Next instruction">
       <header>
@@ -53,15 +54,17 @@ export function InstructionPanel({ session }: PanelProps): JSX.Element {
       </header>
       <div class="dbg-fields">
         {fields.map(({ name, bits, meaning }, index) => (
-          <div key={index} class={`dbg-field-${index % COLOURS}`} title={`${name}: ${meaning}`}>
-            <code>{bits}</code>
-            <span>
+          <div key={index} class={`dbg-field dbg-field-${index % COLOURS}`} title={`${name}: ${meaning}`}>
+            <code class="dbg-bits">{bits}</code>
+            <span class="dbg-meaning">
               <b>{name}</b> {meaning}
             </span>
           </div>
         ))}
       </div>
-      <p class="dbg-sentence">{fault ? summary : cpu.explain()}</p>
+      <p class="dbg-sentence" title={sentence}>
+        {sentence}
+      </p>
       <Expansion emulator={emulator} address={address} summary={fault ? "" : summary} />
     </section>
   );

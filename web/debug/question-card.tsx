@@ -230,6 +230,7 @@ function Answer({ workspace, session, question: { location, answer } }: CardProp
     <div class="dbg-answer" role="status">
       <p>
         Last {verb} at {formatTime(cycle, emulator)}
+        {emulator.machine.cpu && ` (cycle ${cycle.toLocaleString("en")})`}
         {emulator.machine.cpu && " by "}
         {known ? (
           <CodeLink workspace={workspace} session={session} address={address} />

@@ -58,11 +58,7 @@ export function ScreenPanel({ session }: PanelProps): JSX.Element {
         </Screen>
       </div>
       <footer>
-        {controls.length > 0 ? (
-          <KeyPad controls={controls} targetsFor={(key) => session.targetsFor(key)} />
-        ) : (
-          <span class="quiet">{emulator.machine.description.title}</span>
-        )}
+        {controls.length > 0 && <KeyPad controls={controls} targetsFor={(key) => session.targetsFor(key)} />}
         {inspectable && (
           <button
             type="button"

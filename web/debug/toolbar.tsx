@@ -25,6 +25,7 @@ export function Toolbar({ workspace }: { workspace: Workspace }): JSX.Element {
   const [helping, setHelping] = useState(false);
   const hasCpu = !session || !!session.emulator.machine.cpu;
   const busy = session?.running || session?.searching;
+  const runLabel = session?.searching ? "Stop" : busy ? "Pause" : "Run";
   const listed = entries.value.some(({ id }) => id === entry.id) ? entries.value : [entry, ...entries.value];
 
   const button = (command: Command): JSX.Element | false =>
@@ -67,12 +68,13 @@ export function Toolbar({ workspace }: { workspace: Workspace }): JSX.Element {
         <button
           type="button"
           class="primary dbg-run"
+          aria-label={runLabel}
           aria-keyshortcuts="F5"
           title={`${RUN.label} (F5)`}
           onClick={() => RUN.run(workspace)}
         >
           <Icon shape={busy ? "pause" : "play"} />
-          <span>{session?.searching ? "Stop" : busy ? "Pause" : "Run"}</span>
+          <span>{runLabel}</span>
         </button>
         <div class="dbg-group">{FORWARDS.map(button)}</div>
       </div>

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
 import { hex, unsigned } from "../../cores/numerals.ts";
 import { type Breakpoint, triggerFor } from "../../harness/debug/breakpoints.ts";
 import { parseBreakpoint } from "../../harness/debug/parse-breakpoint.ts";
@@ -8,9 +9,24 @@ import { describeBreakpoint } from "./formats.ts";
 import { Panel, type PanelProps, Prompt, Scroller, useChanges } from "./parts.tsx";
 import type { Session } from "./session.ts";
 
+interface WatchValue {
+  text: string;
+  failed?: boolean;
+}
+
+/** The most of a running machine's time that watches may take. In a guest's own language one can be slow. */
+const WATCH_SHARE = 0.1;
+
 export function WatchPanel({ workspace, session }: PanelProps): JSX.Element {
   const changed = useChanges(session);
   const { watches } = workspace;
+  const cache = useRef({ dueAt: 0, values: new Map<string, WatchValue>() });
+  const start = performance.now();
+  const due = !session.running || start > cache.current.dueAt;
+  const values = new Map(
+    watches.value.map((text) => [text, (!due && cache.current.values.get(text)) || valueOfWatch(text, session)]),
+  );
+  cache.current = { values, dueAt: due ? start + (performance.now() - start) / WATCH_SHARE : cache.current.dueAt };
   const example = session.emulator.machine.cpu ? "Watch: [score] + 1" : "Watch an expression";
   return (
     <Panel
@@ -20,29 +36,26 @@ export function WatchPanel({ workspace, session }: PanelProps): JSX.Element {
     >
       <Scroller>
         <ul class="dbg-list">
-          {watches.value.map((expression) => {
-            const { text, failed } = valueOfWatch(expression, session);
-            return (
-              <li key={expression}>
-                <code class="quiet">{expression}</code>
-                <code class={`dbg-value ${failed ? "bad" : (changed(expression, text) ?? "")}`} title={text}>
-                  {text}
-                </code>
-                <IconButton
-                  shape="close"
-                  label={`Stop watching ${expression}`}
-                  onClick={() => (watches.value = watches.value.filter((each) => each !== expression))}
-                />
-              </li>
-            );
-          })}
+          {Array.from(values, ([expression, { text, failed }]) => (
+            <li key={expression}>
+              <code class="quiet">{expression}</code>
+              <code class={`dbg-value ${failed ? "bad" : (changed(expression, text) ?? "")}`} title={text}>
+                {text}
+              </code>
+              <IconButton
+                shape="close"
+                label={`Stop watching ${expression}`}
+                onClick={() => (watches.value = watches.value.filter((each) => each !== expression))}
+              />
+            </li>
+          ))}
         </ul>
       </Scroller>
     </Panel>
   );
 }
 
-function valueOfWatch(expression: string, { debug, emulator }: Session): { text: string; failed?: boolean } {
+function valueOfWatch(expression: string, { debug, emulator }: Session): WatchValue {
   try {
     const value = debug.evaluate(expression);
     if (typeof value === "string") return { text: value };
