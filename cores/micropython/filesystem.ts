@@ -4,8 +4,8 @@ import { normalisePath } from "../files.ts";
 import type { Imports } from "./interpreter.ts";
 import type { GuestMemory } from "./memory.ts";
 
-/** Emscripten's numbers. */
-const [EBADF, EINVAL, EISDIR, EMFILE, ENOENT, ENOSYS, ENOTDIR, EROFS] = [8, 28, 31, 33, 44, 52, 54, 69];
+/** The C library passes these on unread, so they are the numbers of MicroPython's `errno` and not Emscripten's. */
+const [EBADF, EINVAL, EISDIR, EMFILE, ENOENT, ENOSYS, ENOTDIR, EROFS] = [9, 22, 21, 24, 2, 38, 20, 30];
 const [WRITING_FLAGS, O_DIRECTORY] = [0o3103, 0o200000];
 const [FILE_MODE, FOLDER_MODE] = [0o100444, 0o40555];
 const STAT = { mode: 4, size: 24, bytes: 96 };

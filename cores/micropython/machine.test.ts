@@ -118,6 +118,13 @@ describe("the host", () => {
     expect((await run(source, { files: { "beside.txt": "private" } })).fault.kind).toBe(kind);
   });
 
+  it.each([
+    ["open('gone.txt')", "OSError: [Errno 2] ENOENT", "dataFiles"],
+    ["open('new.txt', 'w')", "OSError: 30", "read-only"],
+  ])("refuses %s with MicroPython's own error number, and a hint", async (source, message, hint) => {
+    expect((await run(source)).fault).toMatchObject({ message, hint: expect.stringContaining(hint) });
+  });
+
   it("shows Python only the program and the board's modules", async () => {
     expect(await output("import os\nprint(os.listdir('/'), os.getcwd())")).toBe("['main.py', 'rom'] /");
   });

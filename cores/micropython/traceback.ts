@@ -10,8 +10,8 @@ const HINTS: readonly [message: RegExp, hint: string][] = [
     "the board has no JavaScript, and so no `asyncio`; use `machine.Timer`",
   ],
   [/^SyntaxError: invalid micropython decorator/, "the board runs bytecode only, so remove this decorator"],
-  [/^OSError: \[Errno 44\]/, 'a program can open only its own modules, and files named in the option "dataFiles"'],
-  [/^OSError: (\[Errno )?69/, "the board's files are read-only"],
+  [/^OSError: \[Errno 2\]/, 'a program can open only its own modules, and files named in the option "dataFiles"'],
+  [/^OSError: 30$/, "the board's files are read-only"],
   [/^RuntimeError: (pystack exhausted|maximum recursion)/, "calls are nested too deeply; does a recursion never end?"],
 ];
 
