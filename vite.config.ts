@@ -1,12 +1,28 @@
+import { type Plugin, runnerImport } from "vite";
 import { defineConfig } from "vitest/config";
 
 /** By default constants become `var`s, which the CPUs' hot loops then have to look up. */
 const output = { topLevelVar: false };
 
+/** Assembling the Spectrum's ROM takes longer than the rest of the command's start-up, so it is done here. */
+const assembledRom: Plugin = {
+  name: "assembled-rom",
+  apply: "build",
+  load: {
+    filter: { id: /\/cores\/z80\/rom\/assemble-rom\.ts$/ },
+    async handler(id) {
+      const { module } = await runnerImport<{ assembleRom(): Uint8Array }>(id);
+      const base64 = Buffer.from(module.assembleRom()).toString("base64");
+      return `export const assembleRom = () => Uint8Array.from(atob("${base64}"), (byte) => byte.charCodeAt(0));`;
+    },
+  },
+};
+
 /** `vite build --ssr` builds the library and the command; plain `vite build` builds the viewer. */
 export default defineConfig(({ isSsrBuild }) =>
   isSsrBuild
     ? {
+        plugins: [assembledRom],
         build: {
           outDir: "dist/node",
           target: "node20",
@@ -20,6 +36,7 @@ export default defineConfig(({ isSsrBuild }) =>
     : {
         root: "web",
         base: "./",
+        plugins: [assembledRom],
         server: { host: "127.0.0.1" },
         build: { outDir: "../dist/web", emptyOutDir: true, chunkSizeWarningLimit: 1500, rolldownOptions: { output } },
         test: { root: ".", testTimeout: 120_000, hookTimeout: 120_000 },
