@@ -58,9 +58,10 @@ export interface Comparison {
 
 const DEFAULT_MOVES = 100;
 
+/** Tells one from a spec even if its YAML is broken, so that the right format's errors are shown. */
 export function isComparison(path: string, host: Files): boolean {
   const content = isSpecPath(path) ? host.read(path) : undefined;
-  return content !== undefined && /^(\s*\{.*?)?["']?contenders["']?\s*:/ms.test(decodeText(content).text);
+  return content !== undefined && /(^|[{,] ?|")contenders"? ?:/m.test(decodeText(content).text);
 }
 
 /** Throws `SourceErrors` that point into the YAML. */

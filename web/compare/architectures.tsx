@@ -27,7 +27,7 @@ export function Architectures(): JSX.Element {
           <p class="quiet">What each one has to work with, and how it spells the same operations in bits.</p>
         </div>
       </header>
-      <Table title="At a glance" names={reference.cpus}>
+      <Table kind="facts" title="At a glance" names={reference.cpus}>
         {reference.rows.map(({ name, values }) => (
           <tr key={name}>
             <th scope="row">{name}</th>
@@ -39,7 +39,7 @@ export function Architectures(): JSX.Element {
           </tr>
         ))}
       </Table>
-      <Table title="The same operation, encoded" names={runs.map(({ contender }) => contender.name)}>
+      <Table kind="encodings" title="The same operation, encoded" names={runs.map(({ contender }) => contender.name)}>
         {[...runs[0].contender.marks.keys()].map((mark) => (
           <tr key={mark}>
             <th scope="row">{mark[0].toUpperCase() + mark.slice(1)}</th>
@@ -57,10 +57,17 @@ export function Architectures(): JSX.Element {
   );
 }
 
-function Table({ title, names, children }: { title: string; names: string[]; children: JSX.Element[] }): JSX.Element {
+interface TableProps {
+  kind: "facts" | "encodings";
+  title: string;
+  names: readonly string[];
+  children: JSX.Element[];
+}
+
+function Table({ kind, title, names, children }: TableProps): JSX.Element {
   return (
     <section class="panel">
-      <table class="compare-table">
+      <table class={`compare-table ${kind}`}>
         <caption>
           <h3>{title}</h3>
         </caption>

@@ -6,7 +6,9 @@ import { ContenderName, tintOf } from "./contender.tsx";
 const ROW = 34;
 const MOST_ROUTINES = 6;
 /** A narrower part of a bar has no room for its number. */
-const LABELLED_SHARE = 0.08;
+const LABELLED_SHARE = 0.07;
+/** A narrower one cannot be seen. */
+const SEEN_SHARE = 0.001;
 
 interface Bar {
   name: string;
@@ -59,7 +61,7 @@ export function Charts({ report }: { report: Report }): JSX.Element {
           <p class="quiet spacer">
             {moves !== undefined && `The mean of ${showCount(moves)} recorded moves. `}Shorter is cheaper.
           </p>
-          <p class="quiet">A MIPS cycle here is one MARS instruction, not a hardware cycle.</p>
+          <p class="quiet">Cycles are not one unit: a MARS instruction is not a hardware cycle.</p>
         </div>
         <div class="compare-figures">
           {FIGURES.map(({ key, title, meaning, show }) => (
@@ -98,13 +100,16 @@ export function Charts({ report }: { report: Report }): JSX.Element {
 }
 
 function Mix({ contenders }: { contenders: readonly Measurement[] }): JSX.Element {
-  const used = CATEGORIES.filter((category) => contenders.some(({ mix }) => mix[category]));
+  const used = CATEGORIES.filter((category) =>
+    contenders.some(({ mix, instructions }) => (mix[category] ?? 0) > SEEN_SHARE * instructions),
+  );
   return (
     <section class="panel compare-mix">
       <h3>Instruction mix</h3>
-      {contenders.map(({ name, mix }, index) => {
-        const total = used.reduce((sum, category) => sum + (mix[category] ?? 0), 0);
-        const parts = used.flatMap((category) => (mix[category] ? { category, share: mix[category] / total } : []));
+      {contenders.map(({ name, mix, instructions }, index) => {
+        const parts = used.flatMap((category) =>
+          mix[category] ? { category, share: mix[category] / instructions } : [],
+        );
         const startOf = (part: number): number => parts.slice(0, part).reduce((sum, { share }) => sum + share, 0);
         const texts = parts.map(({ category, share }) => `${category} ${showShare(share)}`);
         return (
@@ -112,13 +117,13 @@ function Mix({ contenders }: { contenders: readonly Measurement[] }): JSX.Elemen
             <figcaption>
               <ContenderName index={index}>{name}</ContenderName>
             </figcaption>
-            <svg height="22" role="img" aria-label={texts.join(", ") || "nothing ran"}>
+            <svg height="30" role="img" aria-label={texts.join(", ") || "nothing ran"}>
               {parts.map(({ category, share }, part) => (
                 <g key={category} style={`--tint: var(--${category})`}>
                   <title>{texts[part]}</title>
-                  <rect x={percent(startOf(part))} width={percent(share)} height="22" />
+                  <rect x={percent(startOf(part))} width={percent(share)} height="30" />
                   {share >= LABELLED_SHARE && (
-                    <text x={percent(startOf(part) + share / 2)} y="15">
+                    <text x={percent(startOf(part) + share / 2)} y="19">
                       {showShare(share)}
                     </text>
                   )}

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
+import type { Display } from "../../cores/display.ts";
 import type { Comparison } from "../../harness/compare/comparison.ts";
 import { showCount, showTime } from "../../harness/compare/figures.ts";
 import type { Game } from "../../harness/compare/game.ts";
@@ -10,6 +11,8 @@ import { IconButton } from "../ui/icon.tsx";
 import { ContenderName } from "./contender.tsx";
 import { LiveGame } from "./live-game.ts";
 
+/** As in the style sheet. */
+const GLASS = { width: 528, height: 400 };
 const ONE_MOVE = { path: "M4 3l6 5-6 5zM12.5 3v10" };
 
 export function GamePanel({ comparison }: { comparison: Comparison }): JSX.Element {
@@ -55,7 +58,9 @@ export function GamePanel({ comparison }: { comparison: Comparison }): JSX.Eleme
           const lap = player?.meter.laps.at(-1);
           return (
             <figure key={name}>
-              <div class="compare-glass">{machine && <Screen display={machine.display} instant />}</div>
+              <div class="compare-glass" style={machine && `--zoom: ${zoomFor(machine.display)}`}>
+                {machine && <Screen display={machine.display} instant />}
+              </div>
               <figcaption>
                 <ContenderName index={index}>{name}</ContenderName>
                 {machine && lap && (
@@ -88,7 +93,7 @@ export function GamePanel({ comparison }: { comparison: Comparison }): JSX.Eleme
           {live.error.value ??
             (byHand
               ? "Your keys go to every machine."
-              : `This is a recording.${controls.length > 0 ? " Press an arrow to play them all yourself." : ""}`)}
+              : `This is a recording.${controls.length > 0 ? " Press an arrow to take over." : ""}`)}
         </p>
         <div class="compare-transport">
           <span class="quiet compare-moves">Move {showCount(live.moves.value)}</span>
@@ -110,6 +115,14 @@ export function GamePanel({ comparison }: { comparison: Comparison }): JSX.Eleme
       </div>
     </section>
   );
+}
+
+/** How much to shrink a picture that, at its nearest whole scale, is too large for the glass. */
+function zoomFor({ width, height, margin }: Display): number {
+  const fit = Math.min(GLASS.width / (width - 2 * (margin?.x ?? 0)), GLASS.height / (height - 2 * (margin?.y ?? 0)));
+  const whole = Math.max(1, Math.round(fit));
+  // The slack keeps rounding from costing a whole step of scale.
+  return whole <= fit ? 1 : (0.99 * fit) / whole;
 }
 
 function controlsOf({ players: [{ run }] }: Game): BoundControl[] {

@@ -1,9 +1,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import type { Architecture } from "../../cores/architecture.ts";
-import type { Token } from "../../cores/asm/tokens.ts";
 import type { Position } from "../../harness/compare/stepper.ts";
-import { findRegister } from "../../harness/names.ts";
+import { type Dialect, dialectOf } from "../editor/dialect.ts";
 
 /** Of a longer file, the stretch with the present line in it is shown. */
 const MOST_LINES = 1500;
@@ -17,12 +15,11 @@ export function Listing({ position: { run, stride, ended } }: { position: Positi
   const text = program.sources[file] ?? "";
   const first = Math.max(text.search(/[^\n]|$/), (here?.line ?? 1) - 1 - (((here?.line ?? 1) - 1) % MOST_LINES));
   const lines = useMemo(() => {
-    const mnemonics = new Set(cpu.architecture.instructions.map(({ name }) => name.toLowerCase()));
     const shown = text
       .trimEnd()
       .split("\n", first + MOST_LINES)
       .slice(first);
-    return shown.map((line) => highlight(line.slice(0, MOST_COLUMNS), cpu.architecture, mnemonics));
+    return shown.map((line) => highlight(line.slice(0, MOST_COLUMNS), dialectOf(cpu.architecture)));
   }, [text, first]);
   const linesAt = (addresses: Iterable<number>): Set<number> =>
     new Set(
@@ -68,25 +65,16 @@ export function Listing({ position: { run, stride, ended } }: { position: Positi
   );
 }
 
-function highlight(line: string, architecture: Architecture, mnemonics: ReadonlySet<string>): JSX.Element {
-  const kindOf = ({ kind, text }: Token): string => {
-    if (kind !== "name") return kind;
-    if (mnemonics.has(text.toLowerCase())) return "mnemonic";
-    return findRegister(architecture, text) ? "register" : "name";
-  };
-  let end = 0;
-  const parts = architecture.lexer.tokenize(line, "", 1).flatMap((token) => {
-    const gap = line.slice(end, token.column - 1);
-    end = token.column - 1 + token.text.length;
-    const kind = kindOf(token);
-    return kind === "name" || kind === "symbol"
-      ? [gap + token.text]
-      : [
-          gap,
-          <span key={end} class={kind}>
-            {token.text}
-          </span>,
-        ];
-  });
+function highlight(line: string, dialect: Dialect): JSX.Element {
+  const parts = dialect.words(line).flatMap(({ text, from, role }, index, words) => [
+    line.slice(words[index - 1]?.to ?? 0, from),
+    role === "name" || role === "symbol" ? (
+      text
+    ) : (
+      <span key={from} class={role}>
+        {text}
+      </span>
+    ),
+  ]);
   return <code>{parts}</code>;
 }

@@ -37,6 +37,7 @@ export class LiveGame {
     this.enqueue(async () => {
       this.game.value = await Game.start(this.comparison, this.pace);
       this.moves.value = this.waitedMs = 0;
+      this.error.value = undefined;
     });
   }
 
