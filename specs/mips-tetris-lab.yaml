@@ -3,6 +3,7 @@
 # Marks the five tasks of games/mips-tetris-lab/handout.md. It uses only the labels and contracts that the handout
 # gives, so it also marks work that was written on the COMP2611 course's own skeleton.
 #
+# - Its own program is the full game, which earns 100. A student's takes its place with `--program`.
 # - Each task is called directly. Tasks 1 and 2 get a stand-in for Task 3 that agrees with the field, so they may call
 #   it or check the field themselves.
 # - Each scenario has a part that an empty task fails.
@@ -12,7 +13,6 @@ version: 1
 extends: mips-tetris
 title: Tetris lab
 description: Five procedures of a MIPS Tetris, marked one by one out of 100.
-program: ../games/mips-tetris-lab/skeleton.s
 options: { blocks: [5] }
 
 # Failures draw the bytes of the field as digits, not in the letters that mips-tetris has for the screen.

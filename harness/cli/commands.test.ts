@@ -156,7 +156,7 @@ describe("asm and disasm", () => {
 
 describe("test", () => {
   it("passes the shipped specs", () => {
-    const { stdout } = retrobench(["test", "snake", "dcpu-tetris", "mips-tetris", "--json"]);
+    const { stdout } = retrobench(["test", "--json"]);
     const { passed, failed, errors } = JSON.parse(stdout);
     expect([passed > 60, failed, errors]).toEqual([true, 0, 0]);
   });

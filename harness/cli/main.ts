@@ -112,7 +112,7 @@ Examples:
     .option(...jobs)
     .action(async (names, flags) => finish(await (await import("./test.ts")).test(names, flags)));
 
-  command("grade <spec> <folder>", "grade a folder of submissions (default output: grades.csv and grades.html)")
+  command("grade <spec> <folder>", "grade a folder or zip of submissions (default output: grades.csv and grades.html)")
     .option("--csv <file>", "write a row for each student")
     .option("--html <file>", "write a report with failures and screenshots")
     .option("--gradescope <file>", "take the folder as one submission, and write Gradescope's results.json")

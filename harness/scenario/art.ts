@@ -2,7 +2,7 @@ import { hex } from "../../cores/numerals.ts";
 import type { Emulator } from "../emulator.ts";
 import { UsageError } from "../errors.ts";
 import type { Legend } from "../spec/fields.ts";
-import { type ValueTest, valueTest } from "./matcher.ts";
+import { butShouldBe, type ValueTest, valueTest } from "./matcher.ts";
 import type { Mismatch } from "./results.ts";
 
 export type CellReader = (column: number, row: number) => number;
@@ -105,7 +105,7 @@ export class Art {
     };
     const value = read(...wrong);
     return {
-      message: `${name(...wrong)} is ${value < 10 ? value : `${value} (${hex(value)})`}, not ${this.test(...wrong).describe()}`,
+      message: `${name(...wrong)} is ${value < 10 ? value : `${value} (${hex(value)})`}, ${butShouldBe(this.test(...wrong).describe())}`,
       expected: this.lines.join("\n"),
       actual: drawGrid(this.columns, this.rows, shown),
       difference: drawGrid(this.columns, this.rows, (column, row) => (right(column, row) ? "." : "x")),

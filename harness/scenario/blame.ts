@@ -4,6 +4,7 @@ import { type GuestLine, lineRanges } from "./results.ts";
 
 const SAMPLED_INSTRUCTIONS = 20_000;
 const SAMPLED_SECONDS = 2;
+const SHOWN_CALLS = 4;
 const SHOWN_LINES = 12;
 
 export function guestLine(emulator: Emulator, address: number, role: string): GuestLine[] {
@@ -20,8 +21,11 @@ export function whereabouts(emulator: Emulator): GuestLine[] {
       : machine.cpu && !fault
         ? guestLine(emulator, machine.cpu.pc, "stopped at")
         : [];
-  const callers = (machine.cpu?.calls.frames() ?? [])
-    .slice(0, 4)
+  const frames = machine.cpu?.calls.frames() ?? [];
+  // A `call` step's own frame, and those beneath it, are no part of what went wrong.
+  const step = frames.findIndex(({ returnTo }) => returnTo === machine.cpu?.architecture.convention.returnAddress);
+  const callers = frames
+    .slice(0, step < 0 ? SHOWN_CALLS : Math.min(step, SHOWN_CALLS))
     .flatMap(({ site }) => guestLine(emulator, site, "called from"));
   return [...here, ...callers];
 }

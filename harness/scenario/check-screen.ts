@@ -5,7 +5,7 @@ import { messageOf, UsageError } from "../errors.ts";
 import { compareFrames, decodePng, encodePng } from "../picture.ts";
 import type { CellsCheck } from "../spec/expectations.ts";
 import { Art, type CellReader, drawGrid, Key } from "./art.ts";
-import { valueTest } from "./matcher.ts";
+import { butShouldBe, valueTest } from "./matcher.ts";
 import type { Mismatch } from "./results.ts";
 import type { Session } from "./session.ts";
 
@@ -59,7 +59,7 @@ export function* checkCells(session: Session, check: CellsCheck): Generator<Mism
     const test = valueTest(matcher, emulator);
     if (test.matches(count)) continue;
     yield {
-      message: `${count} cells match \`${character}\`, not ${test.describe()}`,
+      message: `${count} cells match \`${character}\`, ${butShouldBe(test.describe())}`,
       expected: `${test.describe()} of ${character}`,
       actual: draw(area),
     };

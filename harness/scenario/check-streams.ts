@@ -151,9 +151,22 @@ function* checkList<Item, Pattern>(
   for (const pattern of never) {
     const item = items.find((each) => matches(each, pattern));
     if (item !== undefined)
-      yield { message: `the ${subject} include ${showItem(item)}`, expected: `no ${showPattern(pattern)}`, actual };
+      yield {
+        message: `the ${subject} include ${showItem(item)}`,
+        expected: `nothing like ${showPattern(pattern)}`,
+        actual,
+      };
   }
-  if (equals && (equals.length !== items.length || !items.every((item, index) => matches(item, equals[index])))) {
-    yield { message: `the ${subject} differ`, expected: list(equals), actual };
-  }
+  if (!equals) return;
+  const wrong = equals.findIndex((pattern, index) => index >= items.length || !matches(items[index], pattern));
+  if (wrong < 0 && items.length === equals.length) return;
+  const at = wrong < 0 ? equals.length : wrong;
+  const [wanted, came] = [equals.slice(at, at + 1).map(showPattern), items.slice(at, at + 1).map(showItem)];
+  const problem =
+    came.length === 0
+      ? `lack ${wanted}`
+      : wanted.length === 0
+        ? `have an extra ${came}`
+        : `have ${came} in the place of ${wanted}`;
+  yield { message: `the ${subject} ${problem}`, expected: list(equals), actual };
 }

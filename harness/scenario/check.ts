@@ -10,7 +10,7 @@ import { asList, type Matcher } from "../spec/fields.ts";
 import type { KeyPath } from "../spec/problems.ts";
 import { checkCells, checkGolden, checkPicture } from "./check-screen.ts";
 import { checkCalls, checkConsole, checkScreenText, checkSounds } from "./check-streams.ts";
-import { showValue, valueTest } from "./matcher.ts";
+import { butShouldBe, showValue, valueTest } from "./matcher.ts";
 import { memoryEntry } from "./memory.ts";
 import type { Found, Mismatch } from "./results.ts";
 import type { Session } from "./session.ts";
@@ -38,7 +38,9 @@ function checkOne<Name extends keyof Wanted>(name: Name, wanted: Wanted, session
 }
 
 function differs(subject: string, expected: string, actual: string): Mismatch[] {
-  return expected === actual ? [] : [{ message: `${subject} is ${actual}, not ${expected}`, expected, actual }];
+  return expected === actual
+    ? []
+    : [{ message: `${subject} is ${actual}, ${butShouldBe(expected)}`, expected, actual }];
 }
 
 function checkValue(subject: string, actual: number, matcher: Matcher, emulator: Emulator, bits?: number): Mismatch[] {

@@ -29,8 +29,10 @@ function comparison({ expected, actual, difference }: Mismatch): string[] {
   const columns = Object.entries({ expected, actual, difference })
     .filter((entry): entry is [string, string] => entry[1] !== undefined)
     .map(([title, text]) => ({ title, lines: text.split("\n").map(printable) }));
-  if (columns.every(({ lines }) => lines.length === 1))
-    return columns.map(({ title, lines }) => `${`${title}:`.padEnd(9)} ${lines[0]}`);
+  const titleWidth = Math.max(...columns.map(({ title }) => title.length)) + 1;
+  if (columns.every(({ lines }) => lines.length === 1)) {
+    return columns.map(({ title, lines }) => `${`${title}:`.padEnd(titleWidth)} ${lines[0]}`);
+  }
 
   const widths = columns.map(({ title, lines }) => Math.max(title.length, ...lines.map((line) => line.length)) + 3);
   if (widths.reduce((total, width) => total + width) > WIDTH) {

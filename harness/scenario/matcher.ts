@@ -60,6 +60,13 @@ export function valueTest(matcher: Matcher, emulator: Emulator, bits?: number): 
   };
 }
 
+/** The end of "x is 3, …", given a test's description. */
+export function butShouldBe(expected: string): string {
+  return /^(not|at) /.test(expected)
+    ? `but should ${expected.startsWith("not") ? `not be${expected.slice(3)}` : `be ${expected}`}`
+    : `not ${expected}`;
+}
+
 /** Decimal, with hex beside it once that looks different. Only a 32-bit value near zero is taken to be negative. */
 export function showValue(value: number, bits?: number): string {
   if (!bits) return String(value);

@@ -5,7 +5,7 @@ import { UsageError } from "../errors.ts";
 import { numberOf, readNumber } from "../expression.ts";
 import { asList, countKeys, type Legend, type Matcher, type MemoryContents, type TypedMemory } from "../spec/fields.ts";
 import { Art, Key } from "./art.ts";
-import { showValue, type ValueTest, valueTest } from "./matcher.ts";
+import { butShouldBe, showValue, type ValueTest, valueTest } from "./matcher.ts";
 import type { Mismatch } from "./results.ts";
 
 /** One entry of a spec's `memory` map, which can be written or checked. */
@@ -46,9 +46,8 @@ class Items {
   }
 
   name(index: number): string {
-    const offset = index * this.units;
-    if (/^\d+$/.test(this.written)) return `memory at ${hex(this.address + offset, 4)}`;
-    return `memory at ${this.written}${offset > 0 ? `+${offset}` : ""}`;
+    const address = this.address + index * this.units;
+    return `memory at ${/^\d+$/.test(this.written) ? hex(address, 4) : this.emulator.source.describe(address)}`;
   }
 }
 
@@ -111,7 +110,7 @@ function integers(emulator: Emulator, items: Items, matchers: readonly Matcher[]
       const wrong = tests.findIndex((test, index) => !test.matches(items.read(index)));
       if (wrong < 0) return undefined;
       const [expected, actual] = [tests[wrong].describe(), showValue(items.read(wrong), items.bits)];
-      const message = `${items.name(wrong)} is ${actual}, not ${expected}`;
+      const message = `${items.name(wrong)} is ${actual}, ${butShouldBe(expected)}`;
       if (tests.length === 1) return { message, expected, actual };
       const first = Math.max(0, Math.min(wrong - SHOWN / 2, tests.length - SHOWN));
       const list = (show: (index: number) => string): string => {

@@ -1,3 +1,4 @@
+import { signed } from "../../cores/numerals.ts";
 import type { Emulator } from "../emulator.ts";
 import { UsageError } from "../errors.ts";
 import { numberOf } from "../expression.ts";
@@ -12,6 +13,7 @@ import type { Session } from "./session.ts";
 import { budgetOf, neverHappened } from "./waiting.ts";
 
 const CALL_MS = 1000;
+const SHOWN_STUB_CALLS = 3;
 
 export async function callProcedure(session: Session, given: Actions["call"]): Promise<void> {
   const call = typeof given === "string" ? { label: given } : given;
@@ -70,11 +72,21 @@ export function stubProcedure(session: Session, { label, returns, when = [] }: A
       ([name, matcher]) => [name, valueTest(matcher, emulator, registerNamed(architecture, name).bits)] as const,
     ),
   }));
+  const argumentCount = Math.max(0, ...when.map(({ args }) => args.length));
   session.stub(emulator.addressOf(numberOf(label, emulator)), () => {
     // The call has pushed its return address, which the gauge would otherwise never see.
     session.stack?.execute(emulator.cpu.pc);
     const answer = answers.find(({ tests }) => tests.every(([name, test]) => test.matches(emulator.register(name))));
-    setRegisters(emulator, inRegisters(asList(answer?.returns ?? returns), convention.results, "results"));
+    const results = asList(answer?.returns ?? returns);
+    if (session.stubbedCalls.length < SHOWN_STUB_CALLS) {
+      const args = convention.arguments
+        .slice(0, argumentCount)
+        .map((name) => signed(emulator.register(name), registerNamed(architecture, name).bits));
+      session.stubbedCalls.push(
+        `the stand-in for ${label}(${args.join(", ")}) returned ${results.join(", ") || "nothing"}`,
+      );
+    }
+    setRegisters(emulator, inRegisters(results, convention.results, "results"));
     emulator.timeline.input({ kind: "return" });
   });
 }

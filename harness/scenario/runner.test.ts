@@ -85,14 +85,14 @@ describe("an expectation passes when right, and when wrong says what it found", 
   it.each([
     ["mips", "status: exited", "status: running", "the status is exited, not running"],
     ["mips", "exitCode: 3", "exitCode: 0", "the exit code is 3, not 0"],
-    ["mips", "registers: { t0: 5 }", "registers: { t0: { min: 6 } }", "$t0 is 5, not at least 6"],
+    ["mips", "registers: { t0: 5 }", "registers: { t0: { min: 6 } }", "$t0 is 5, but should be at least 6"],
     ["mips", "registers: { $8: { mask: 4, equals: 4 } }", "registers: { t0: { oneOf: [1, 2] } }", "not 1 or 2"],
     ["mips", "memory: { words: { word: [7, -2] } }", "memory: { words: { word: [7, 2] } }", "memory at words+4 is -2"],
     [
       "mips",
       "memory: { words+4: { word: { max: -1 } } }",
       "memory: { words+4: { word: { max: 1 } } }",
-      "not at most 1",
+      "but should be at most 1",
     ],
     [
       "mips",
@@ -115,6 +115,8 @@ describe("an expectation passes when right, and when wrong says what it found", 
     ["mips", 'console: { matches: "^h.$" }', 'console: { matches: "^i" }', "does not match"],
     ["mips", "calls: [4, [17, 3]]", "calls: [17, 4]", "do not include 4 after 17"],
     ["mips", "calls: { equals: [17], among: [17, 10] }", "calls: { never: [[17, { min: 1 }]] }", "include 17(3)"],
+    ["mips", "calls: { equals: [4, 17] }", "calls: { equals: [4] }", "have an extra 17(3)"],
+    ["mips", "registers: { t0: { not: 4 } }", "registers: { t0: { not: 5 } }", "is 5, but should not be 5"],
     ["mips", "instructions: 8", "cycles: { max: 7 }", "the cycle count is 8"],
     ["mips", "not: { console: ho }", "not: { console: hi }", "should not"],
     ["mips", "any: [console: ho, console: hi]", "any: [console: ho, exitCode: 1]", "none of the 2"],
@@ -151,7 +153,7 @@ describe("an expectation passes when right, and when wrong says what it found", 
     expect(
       (await outcome("dcpu16", 'run: { ms: 1 }, expect: { cells: { grid: "...\\n#.#" } }')).split("\n").slice(0, 4),
     ).toEqual([
-      "spec.yaml:6:37: cell (0, 1) is 0, not at least 1",
+      "spec.yaml:6:37: cell (0, 1) is 0, but should be at least 1",
       "  expected   actual   difference",
       "  ...        ...      ...",
       "  #.#        .##      xx.",
@@ -235,6 +237,9 @@ describe.each([
     const stub = "stub: { label: spin, returns: 1, when: [{ args: [7], returns: 2 }] }";
     const calls = "call: { label: outer, args: [6], returns: 1 }, call: { label: outer, args: [7], returns: 2 }";
     expect(await outcome(machine, `${stub}, ${calls}, expect: { stackDepth: ${depth} }`)).toBe("passed");
+    expect(await outcome(machine, `${stub}, call: { label: outer, args: [-6], returns: 2 }`)).toContain(
+      "spin(-6) returned 1",
+    );
   });
 });
 

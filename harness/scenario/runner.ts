@@ -110,7 +110,7 @@ export class ScenarioRunner {
 function describeFailure(
   { message, mismatches, guest }: StepFailed,
   step: Step,
-  { emulator, lastCalled }: Session,
+  { emulator, lastCalled, stubbedCalls }: Session,
 ): Failure {
   const { file, line, column } = step.file.place(
     [...step.path, ...Object.keys(step.action), ...mismatches[0].path],
@@ -127,10 +127,13 @@ function describeFailure(
     file,
     line,
     column,
-    context: [...callers, ...(values.length > 0 ? [`with ${values.join(", ")}`] : [])],
+    context: [...callers, ...(values.length > 0 ? [`with ${values.join(", ")}`] : []), ...stubbedCalls],
     mismatches: mismatches.map(({ path: _, ...mismatch }) => mismatch),
     guest:
-      guest ?? (lastCalled === undefined ? whereabouts(emulator) : guestLine(emulator, lastCalled, "after a call to")),
+      guest ??
+      (lastCalled === undefined
+        ? whereabouts(emulator)
+        : guestLine(emulator, lastCalled, `${emulator.source.describe(lastCalled)} has returned; it begins at`)),
     cycle: emulator.cycles,
     ms: emulator.ms,
     screenshot: emulator.frame(),

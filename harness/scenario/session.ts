@@ -42,6 +42,8 @@ export class Session {
   origin = { cycles: 0, instructions: 0 };
   /** The procedure that the last step called, until the program runs on. */
   lastCalled: number | undefined;
+  /** What the first few calls to stubs were given and gave back, since the last `call` began. */
+  stubbedCalls: string[] = [];
   readonly stack: StackGauge | undefined;
   readonly models: Models;
   /** What to do in place of a procedure, by its address. */
@@ -99,6 +101,7 @@ export class Session {
     this.origin = { cycles: this.emulator.cycles, instructions: this.emulator.instructions };
     this.sounds = [];
     this.calls = [];
+    this.stubbedCalls = [];
     this.stack?.reset();
     this.models.restart();
   }

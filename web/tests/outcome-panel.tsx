@@ -65,7 +65,7 @@ function MismatchView({
       ]);
   return (
     <div class="mismatch">
-      <p>{message}</p>
+      <p>{message.split("`").map((part, index) => (index % 2 ? <code key={part}>{part}</code> : part))}</p>
       <div class="sides">
         {Object.entries({ Expected: expected, Actual: actual }).map(
           ([caption, text]) =>

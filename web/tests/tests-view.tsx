@@ -2,6 +2,7 @@ import "./tests.css";
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { baseName } from "../../cores/files.ts";
 import { scoreOf } from "../../harness/scenario/results.ts";
 import { selectScenarios } from "../../harness/scenario/runner.ts";
 import type { Scenario } from "../../harness/spec/spec.ts";
@@ -58,6 +59,7 @@ function Tests({ entry }: { entry: Entry }): JSX.Element {
             ))}
           </select>
         )}
+        {spec && <span class="quiet">Testing {baseName(spec.job.path)}</span>}
         <button type="button" onClick={() => chooseFiles(testFiles)}>
           <Icon shape="open" />
           Test your own program

@@ -13,7 +13,8 @@ describeInBrowser("Tests", (open) => {
 
   it("gives a student the points for their own file, and shows what went wrong", async () => {
     const page = await open("#/tests?entry=mips-tetris-lab", { colorScheme: "dark" });
-    await tally(page).toContain("0 of 100 points");
+    await dropFiles(page.locator(".tests"), { "mine.s": projectFile("games/mips-tetris-lab/skeleton.s") });
+    await tally(page).toContain(" 0 of 100 points");
     await page.getByRole("link", { name: "Debug this failure" }).waitFor();
     expect(await seriousViolations(page)).toEqual([]);
     await dropFiles(page.locator(".tests"), { "mine.s": projectFile("games/mips-tetris/tetris.s") });
