@@ -1,3 +1,4 @@
+import { listOf } from "../../cores/suggest.ts";
 import type { PipelineFigures } from "./pipeline.ts";
 import type { Hazard, PipelineTrace, Slot } from "./pipeline-trace.ts";
 
@@ -29,14 +30,16 @@ export function placeOf(slot: Slot, cycle: number): { stage: Stage; held: boolea
   return { stage: STAGES[2 + cycle - execute], held: false };
 }
 
-export function momentAt({ slots, lastCycle }: PipelineTrace, cycle: number, ended: boolean): Moment {
+export function momentAt({ slots }: PipelineTrace, cycle: number, ended: boolean): Moment {
   const present = slots.flatMap((slot) => {
     const place = placeOf(slot, cycle);
     return place ? [{ slot, ...place }] : [];
   });
   const stages = Object.fromEntries(present.map(({ stage, slot }) => [stage, slot]));
   const held = present.find(({ stage, held }) => stage === "ID" && held)?.slot;
-  const draining = (index: number): boolean => ended && cycle > lastCycle - 4 + index;
+  const last = ended ? slots.findLast(({ flushed }) => !flushed) : undefined;
+  const draining = (index: number): boolean =>
+    last !== undefined && cycle >= (index === 0 ? last.decode : last.execute + index - 1);
   return {
     cycle,
     stages,
@@ -97,7 +100,7 @@ export function remarksOn(moment: Moment, label: (register: string) => string): 
       lost.length > 0
         ? {
             kind: "flush",
-            text: `${mnemonic(slot)} ${outcome}, so what was fetched after it goes: ${lost.join(", ")}.`,
+            text: `${mnemonic(slot)} ${outcome}, which flushes ${listOf(lost, "and")}.`,
           }
         : { kind: "branch", text: `${mnemonic(slot)} ${outcome}${guessed}.` },
     );

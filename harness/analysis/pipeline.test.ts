@@ -186,7 +186,14 @@ test("a cycle shows the bubble, the reason, and registers that change only in WB
   const trace = await traced("li $t0,7; sw $t0,0($gp); lw $t1,0($gp); add $t2,$t1,$t1");
   const remarks = (cycle) => remarksOn(momentAt(trace, cycle, true), (name) => `$${name}`).map(({ text }) => text);
   expect(remarks(5)).toContain("add waits in ID: lw has not produced $t1 yet.");
-  expect(momentAt(trace, 6, true).bubbles).toEqual(["EX"]);
+  expect([4, 5, 6, 7, 8, 9].map((cycle) => momentAt(trace, cycle, true).bubbles.join())).toEqual([
+    "",
+    "",
+    "EX",
+    "MEM",
+    "WB",
+    "",
+  ]);
   expect(remarks(7)).toContain("$t1 goes from lw in MEM/WB to add in EX.");
   expect([8, 9].map((cycle) => trace.registerAt("t2", cycle))).toEqual([0, 14]);
   expect([4, 5, 6, 9].map((cycle) => momentAt(trace, cycle, true).figures.stalls)).toEqual([0, 1, 1, 1]);

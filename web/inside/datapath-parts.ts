@@ -60,11 +60,14 @@ export function drawDatapath(moment: Moment, settings: PipelineSettings, label: 
     ) && "forward";
   const jumping = deciding.find(({ slot }) => isDirectJump(slot))?.slot;
   const testing = deciding.find(({ slot }) => !isDirectJump(slot))?.slot;
-  const redirecting = when(testing, ({ decision }) => decision?.guess !== decision?.taken);
+  const redirecting = when(testing, ({ decision }) => Boolean(decision?.guess) !== decision?.taken);
   const stalled = waitsFor.length > 0 && "hazard";
 
   // IF
   const advancing = !stalled && fetching;
+  const guessingTaken =
+    when(fetching, ({ flow, decision }) => decision?.guess && !flow.delaySlot) ??
+    when(decoding, ({ flow, decision }) => decision?.guess && flow.delaySlot);
   unit("mux", [26, 192, 14, 56], jumping ?? redirecting ?? advancing);
   wire("M40 220H54", jumping ?? redirecting ?? advancing);
   unit("box", [54, 196, 28, 48], stalled || fetching, "PC");
@@ -74,7 +77,13 @@ export function drawDatapath(moment: Moment, settings: PipelineSettings, label: 
   wire("M90 220V128H116", fetching);
   unit("alu", [116, 106, 32, 44], fetching, "+4");
   wire("M148 128H190", advancing);
-  wire("M164 128V96H14V206H26", !jumping && !redirecting && advancing);
+  wire("M164 128V96H14V206H26", !jumping && !redirecting && !guessingTaken && advancing);
+  if (settings.branches.endsWith("-bit")) {
+    const consulting = when(fetching, ({ flow }) => flow.kind === "branch");
+    wire("M82 220H90V300H102", consulting);
+    unit("box", [102, 286, 76, 28], consulting, "Predictor");
+    wire("M140 314V334H33V248", !jumping && !redirecting && !stalled && guessingTaken);
+  }
 
   // ID
   const reading = [0, 1].map((port) => when(decoding, ({ flow }) => flow.reads[port].length));

@@ -13,7 +13,7 @@ interface DatapathProps {
 
 const STAGE_NAMES = ["fetch", "decode", "execute", "memory", "write back"];
 const EDGES = [0, ...LATCHES.map((left) => left + LATCH_WIDTH / 2), WIDTH];
-const CHARACTER_WIDTH = 7.6;
+const CHARACTER_WIDTH = 7.3;
 
 function classOf(user: User): string {
   if (!user) return "";

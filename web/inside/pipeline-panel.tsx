@@ -13,7 +13,6 @@ import { StageChart } from "./stage-chart.tsx";
 interface PipelineProps {
   study: Study;
   trace: PipelineTrace;
-  chartRows: number;
   onChange(settings: PipelineSettings): void;
   /** Stands beside the chart. */
   children: ComponentChildren;
@@ -26,7 +25,7 @@ const POLICIES = [
   ["2-bit", "2-bit predictor"],
 ] as const;
 
-export function PipelinePanel({ study, trace, chartRows, onChange, children }: PipelineProps): JSX.Element {
+export function PipelinePanel({ study, trace, onChange, children }: PipelineProps): JSX.Element {
   const { settings, predictor } = trace.pipeline;
   const moment = momentAt(trace, study.cycle, study.ended);
   const { figures } = moment;
@@ -35,7 +34,7 @@ export function PipelinePanel({ study, trace, chartRows, onChange, children }: P
   const entries = [...new Set([1, 2, 4, 16, 64, 1024, settings.predictorEntries])].sort((a, b) => a - b);
   return (
     <div class="inside">
-      <div class="toolbar">
+      <div class="toolbar pipeline-settings">
         <label class="check">
           <input
             type="checkbox"
@@ -56,36 +55,7 @@ export function PipelinePanel({ study, trace, chartRows, onChange, children }: P
           choices={RESOLVE_STAGES.map((stage) => [stage, stage.toUpperCase()] as const)}
           onChange={(resolve) => change({ resolve })}
         />
-        {predictor && (
-          <>
-            <Choice
-              label="Entries"
-              value={settings.predictorEntries}
-              choices={entries.map((count) => [count, String(count)] as const)}
-              onChange={(predictorEntries) => change({ predictorEntries })}
-            />
-            <Choice
-              label="Starting at"
-              value={settings.predictorStart}
-              choices={PREDICTOR_STATES.map((state) => [state, state.replaceAll("-", " ")] as const)}
-              onChange={(predictorStart) => change({ predictorStart })}
-            />
-          </>
-        )}
-      </div>
-      <div class="inside-pair">
-        {children}
-        <StageChart slots={trace.slots} cycle={study.cycle} rows={chartRows} />
-      </div>
-      <Datapath moment={moment} settings={settings} label={label} />
-      <div class="inside-pair wide-first">
-        <ul class="remarks" aria-label="In this cycle">
-          {remarksOn(moment, label).map(({ kind, text }) => (
-            <li key={text} class={`swatch ${kind}`}>
-              {text}
-            </li>
-          ))}
-        </ul>
+        <span class="spacer" />
         <Figures
           figures={[
             ["Cycles", figures.cycles],
@@ -93,10 +63,38 @@ export function PipelinePanel({ study, trace, chartRows, onChange, children }: P
             ["CPI", figures.instructions > 0 ? figures.cpi.toFixed(2) : "–"],
             ["Stalls", figures.stalls],
             ["Branch penalty", figures.branchPenalty],
-            ["Wrong guesses", figures.mispredictions],
+            ["Mispredicted", figures.mispredictions],
           ]}
         />
       </div>
+      <div class="inside-pair">
+        {children}
+        <StageChart slots={trace.slots} cycle={study.cycle} />
+      </div>
+      <ul class="remarks" aria-label="In this cycle">
+        {remarksOn(moment, label).map(({ kind, text }) => (
+          <li key={text} class={`swatch ${kind}`}>
+            {text}
+          </li>
+        ))}
+      </ul>
+      <Datapath moment={moment} settings={settings} label={label} />
+      {predictor && (
+        <div class="toolbar">
+          <Choice
+            label="Entries"
+            value={settings.predictorEntries}
+            choices={entries.map((count) => [count, String(count)] as const)}
+            onChange={(predictorEntries) => change({ predictorEntries })}
+          />
+          <Choice
+            label="Starting at"
+            value={settings.predictorStart}
+            choices={PREDICTOR_STATES.map((state) => [state, state.replaceAll("-", " ")] as const)}
+            onChange={(predictorStart) => change({ predictorStart })}
+          />
+        </div>
+      )}
       <PredictorTable trace={trace} cycle={study.cycle} />
     </div>
   );

@@ -8,30 +8,30 @@ import { hueOf, shorten, useWidth } from "./controls.tsx";
 interface ChartProps {
   slots: readonly Slot[];
   cycle: number;
-  rows: number;
 }
 
-const ROW = 23;
+const ROWS = 8;
+const ROW = 22;
 const COLUMN = 35;
 const GAP = 5;
 const TOP = 20;
 const CHARACTER_WIDTH = 7.1;
 
 /** A row for each of the latest instructions, and a column for each cycle. */
-export function StageChart({ slots, cycle, rows: rowCount }: ChartProps): JSX.Element {
+export function StageChart({ slots, cycle }: ChartProps): JSX.Element {
   const box = useRef<HTMLElement>(null);
   const width = useWidth(box);
-  const left = width < 480 ? 118 : 164;
+  const left = width < 480 ? 130 : 160;
   const columns = Math.max(1, Math.floor((width - left) / COLUMN));
   const earliest = cycle - columns + 1;
   const rows = slots
     .filter(({ fetch, execute, flushed }) => fetch <= cycle && (flushed ?? execute + 2) >= earliest)
-    .slice(-rowCount);
+    .slice(-ROWS);
   const first = Math.max(1, earliest, rows[0]?.fetch ?? 1);
   const cycles = Array.from({ length: columns }, (_, column) => first + column);
   const x = (at: number): number => left + (at - first) * COLUMN;
   const y = (row: number): number => TOP + row * ROW;
-  const height = y(rowCount);
+  const height = y(ROWS);
 
   const arrows = rows.flatMap(({ hazards }, row) =>
     hazards.flatMap(({ from, path, cycle: at, register, port }) => {

@@ -17,6 +17,8 @@ interface ExerciseProps {
   onPassed(): void;
 }
 
+const UNCHECKED = { path: "M5 8h6" };
+
 /** Of one text: it is not shown once that has been edited. */
 interface Marks {
   text: string;
@@ -68,7 +70,7 @@ export function ExerciseCard({ desk, exercise: { hint, solution }, host, onPasse
           const result = marks?.results?.[index];
           return (
             <li key={name} class={result && (result.passed ? "good" : "bad")}>
-              <Icon shape={!result ? "record" : result.passed ? "tick" : "close"} />
+              <Icon shape={!result ? UNCHECKED : result.passed ? "tick" : "close"} />
               <span>
                 {name}
                 {result?.failure?.mismatches.map(({ message }) => (

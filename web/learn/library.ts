@@ -31,7 +31,7 @@ const SHIPPED = Object.fromEntries(Object.entries(texts).map(([path, text]) => [
 function listing(name: string, path: string, files: Listing["files"], added: boolean): Listing {
   const { text } = decodeText(files[path]);
   const paragraph = text.split(/\n\s*\n/)[1]?.replace(/\s+/g, " ") ?? "";
-  const opening = /^[^`#].*?[.?!](?= |$)/.exec(paragraph.slice(0, 400))?.[0] ?? "";
+  const opening = /^(?!```|#).*?[.?!](?= |$)/.exec(paragraph.slice(0, 400))?.[0] ?? "";
   return { name, title: titleOf(text) ?? name, opening, path, files, added };
 }
 

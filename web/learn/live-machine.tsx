@@ -18,10 +18,9 @@ import { Transport } from "./transport.tsx";
 interface MachineProps {
   desk: Desk;
   label: string;
-  chartRows?: number;
 }
 
-const MOST_REGISTERS = 16;
+const MOST_REGISTERS = 32;
 
 /** Those that the lesson names, or else those that the source does. */
 function registersToShow(desk: Desk, { emulator }: Study): RegisterInfo[] {
@@ -40,7 +39,7 @@ function registersToShow(desk: Desk, { emulator }: Study): RegisterInfo[] {
 }
 
 /** Source, buttons, and whichever views of the machine the desk asks for. */
-export function LiveMachine({ desk, label, chartRows = 9 }: MachineProps): JSX.Element {
+export function LiveMachine({ desk, label }: MachineProps): JSX.Element {
   useEffect(() => () => desk.stop(), [desk]);
   const [study, moves, error] = [desk.study.value, desk.moves.value, desk.error.value];
   const { show = [], memory, pipeline, cache } = desk.view;
@@ -75,7 +74,6 @@ export function LiveMachine({ desk, label, chartRows = 9 }: MachineProps): JSX.E
         <PipelinePanel
           study={study}
           trace={study.trace}
-          chartRows={chartRows}
           onChange={(settings) => desk.configure({ pipeline: settings })}
         >
           {beside}

@@ -14,6 +14,9 @@ interface ScreenProps {
   instant: boolean;
 }
 
+/** A wider picture needs a larger box to be shown at twice its size. */
+const SMALL_DISPLAY = 200;
+
 /** It gets the keyboard while it has the focus. */
 export function LiveScreen({ study, controls, instant }: ScreenProps): JSX.Element {
   const { description, display } = study.emulator.machine;
@@ -26,8 +29,14 @@ export function LiveScreen({ study, controls, instant }: ScreenProps): JSX.Eleme
   );
   return (
     <div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the focus is how it gets keys */}
-      <div class="learn-screen" ref={glass} role="application" aria-label="Screen" tabIndex={0}>
+      <div
+        class={display.width > SMALL_DISPLAY ? "learn-screen large" : "learn-screen"}
+        ref={glass}
+        role="application"
+        aria-label="Screen"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the focus is how it gets keys
+        tabIndex={0}
+      >
         <Screen display={display} instant={instant} />
       </div>
       {bound.length > 0 && <KeyPad controls={bound} targetsFor={targetsFor} />}

@@ -11,7 +11,7 @@ interface Props {
   moves: number;
 }
 
-const STACK_WORDS = 10;
+const STACK_WORDS = 9;
 
 /** The values as they were before the latest move. */
 function useBefore(values: readonly number[], { study, moves }: Props): readonly number[] {
@@ -77,14 +77,13 @@ export function NextInstruction({ study }: Props): JSX.Element {
   return (
     <section class="next">
       <p>
-        <span class="quiet">Next </span>
+        <span class="quiet">Next</span>
         <code>{text}</code>
-        <span class="quiet"> will do </span>
-        <code>{cpu.explain()}</code>
+        <span>{cpu.explain()}</span>
       </p>
       <div class="fields">
         {fields.map(({ name, bits, meaning }, index) => (
-          <div key={index} style={{ flexGrow: bits.length }}>
+          <div key={index} class="field" style={{ flexGrow: bits.length }}>
             <span class="quiet">{name}</span>
             <code>{bits}</code>
             <span>{meaning}</span>
@@ -131,33 +130,39 @@ function addressOrZero({ study, at }: Props & { at: string }): number {
   }
 }
 
-/** High addresses are at the top, so it grows downwards. */
+/** High addresses are at the top, so it grows downwards, over the free words that are shown below it. */
 export function Stack({ study }: Props): JSX.Element {
   const { emulator } = study;
   const { cpu, source } = emulator;
   const { convention, wordUnits, addressBits, unitBits } = cpu.architecture;
   const pointer = emulator.register(convention.stackPointer);
   const depth = Math.max(0, Math.floor(signed(study.stackBase - pointer, addressBits) / wordUnits));
-  const shown = Math.min(depth, STACK_WORDS);
+  const used = Math.min(depth, STACK_WORDS);
   const returns = new Set(cpu.calls.frames().map(({ returnTo }) => returnTo));
   return (
     <section>
-      <h4>Stack{depth > shown && `: the last ${shown} of ${depth} words`}</h4>
+      <h4>Stack{depth > used && `: the last ${used} of ${depth} words`}</h4>
       <ol class="stack">
-        {Array.from({ length: shown }, (_, row) => {
-          const address = unsigned(pointer + (shown - 1 - row) * wordUnits, addressBits);
+        {Array.from({ length: STACK_WORDS }, (_, row) => {
+          const address = unsigned(pointer + (used - 1 - row) * wordUnits, addressBits);
           const value = readNumber(emulator, address, wordUnits);
+          const free = row >= used;
+          const returning = !free && returns.has(value);
           return (
-            <li key={address} class={returns.has(value) ? "return" : undefined}>
+            <li key={address} class={free ? "free" : returning ? "return" : undefined}>
+              <b>{address === pointer && "SP →"}</b>
               <span class="quiet">{hexDigits(address, addressBits / 4)}</span>
               <code>{hexDigits(value, (wordUnits * unitBits) / 4)}</code>
               <span>
-                {returns.has(value) ? `return to ${source.describe(value)}` : decimal(value, wordUnits * unitBits)}
+                {returning
+                  ? `return to ${source.describe(value)}`
+                  : free
+                    ? "free"
+                    : decimal(value, wordUnits * unitBits)}
               </span>
             </li>
           );
         })}
-        <li class="quiet">{shown > 0 ? "↑ the stack pointer is here" : "Empty"}</li>
       </ol>
     </section>
   );

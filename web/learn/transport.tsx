@@ -53,7 +53,7 @@ export function Transport({ desk }: { desk: Desk; moves: number }): JSX.Element 
         >
           <option value="slow">Slow</option>
           <option value="fast">Fast</option>
-          <option value="full">Full speed</option>
+          <option value="full">Full</option>
         </select>
         <IconButton shape={BACK} label="Step back" disabled={!study?.canGoBack} onClick={move((each) => each.back())} />
         <IconButton shape="reset" label="Reset" onClick={() => desk.reset()} />

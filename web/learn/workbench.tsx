@@ -81,7 +81,7 @@ export function Workbench(): JSX.Element {
           </button>
         </div>
       </div>
-      <LiveMachine key={desk} desk={desk} label="Workbench" chartRows={11} />
+      <LiveMachine key={desk} desk={desk} label="Workbench" />
       <p class="quiet">
         These are models fed with what the program really does. Their cycles and misses do not slow the machine, and are
         not those of any one chip.
