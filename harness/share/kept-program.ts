@@ -2,10 +2,12 @@ import * as z from "zod";
 import type { Content } from "../../cores/files.ts";
 import type { Overrides } from "../target.ts";
 import type { Draft } from "./draft.ts";
+import { REMEMBERED_REVISIONS } from "./revisions.ts";
 import {
   checkMachine,
   type Format,
   filesSchema,
+  listOf,
   nameSchema,
   optionsSchema,
   readStored,
@@ -28,6 +30,8 @@ export interface KeptProgram {
   /** What the edits were made to, so that they can be merged with later changes to it. */
   base: Draft;
   draft: Draft;
+  /** Names this version of the record, and then those that it has taken in. */
+  revisions: string[];
 }
 
 const FORMAT: Format = { name: "retrobench-program", version: 1 };
@@ -52,6 +56,7 @@ const schema = z.object({
   closed: z.boolean(),
   base: draftSchema,
   draft: draftSchema,
+  revisions: listOf(z.string(), REMEMBERED_REVISIONS).default([]),
 });
 
 export function writeKept(kept: KeptProgram): string {

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { matchLines, mergeTexts } from "./line-diff.ts";
 import { mergeDrafts } from "./merge.ts";
+import { Revisions } from "./revisions.ts";
 
 const lines = fc.array(fc.constantFrom("a", "b", "c", ""), { maxLength: 14 });
 const draft = (files, options = {}) => ({
@@ -72,4 +73,17 @@ test("a file that was saved with other line ends has not changed", () => {
     draft({ "a.s": Buffer.from("1\r\n2") }),
   );
   expect(merged).toEqual({ draft: draft({ "a.s": "1\nx" }), clashes: [] });
+});
+
+test.each([[["start"]], [[]]])("two tabs that write at the same instant merge from what both had seen: %j", (ids) => {
+  const [start, first, second, both] = ["0", "1", "2", "12"].map((text) => draft({ "a.s": text }));
+  const [a, b] = [new Revisions(ids, start), new Revisions(ids, start)];
+  const [fromA, fromB] = [a.next("a1"), b.next("b1")];
+  a.note(fromA, first);
+  b.note(fromB, second);
+  expect(a.commonWith(fromB)).toBe(start);
+  a.note(fromB, second);
+  const merged = a.next("a2");
+  a.note(merged, both);
+  expect([b.commonWith(merged), a.commonWith(merged)]).toEqual([second, both]);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { describeInBrowser, eventually } from "../testing/browser.ts";
+import { describeInBrowser, eventually, seriousViolations } from "../testing/browser.ts";
 import {
   button,
   command,
@@ -67,6 +67,7 @@ describeInBrowser("the editor", (open) => {
     await command(page, "Machine options");
     await page.getByLabel("origin").fill("much");
     await shows(page.getByRole("dialog"), "must be a whole number");
+    expect(await seriousViolations(page)).toEqual([]);
     await page.getByLabel("origin").fill("0x9000");
     await button(page, "Apply").click();
     const { name: file, bytes } = await downloaded(page, () => command(page, "Export .bin"));

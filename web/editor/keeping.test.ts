@@ -46,17 +46,34 @@ describeInBrowser("the user's work", (open) => {
     await command(page, "Your programs");
     await button(page.locator(".editor-programs > div", { hasText: "untitled.s" }), "Open").click();
     await shows(source(page), "li $a0, 42");
+
+    await command(page, "Your programs");
+    for (const title of ["untitled.s", "Snake"])
+      for (const step of ["Delete", "For good?"])
+        await button(page.locator(".editor-programs > div", { hasText: title }), step).click();
+    await page.keyboard.press("Escape");
+    await goTo(page, "Play");
+    await pane(page, "Snake").waitFor();
+    expect([await pane(page, "untitled.s").count(), await storedText(page)]).toEqual([0, ""]);
   });
 
   test("is joined with that of a second tab", async () => {
     const page = await open("#/debug");
     await newProgram(page, "MIPS", "nop\nnop\nnop\n");
     await eventually(() => storedText(page)).toContain("nop");
+    const [[key, record]] = await page.evaluate(() => Object.entries(localStorage));
     const second = await page.context().newPage();
     await second.goto(page.url());
     await source(second).press("Control+End");
     await Promise.all([insertAtStart(page, "# first\n"), second.keyboard.insertText("# second")]);
     for (const tab of [page, second]) await eventually(() => textOf(tab)).toBe("# first\nnop\nnop\nnop\n# second");
+
+    // A tab that has seen none of this writes a change of its own.
+    const late = JSON.parse(record);
+    late.revisions.unshift("late");
+    late.draft.files[0].text = "nop\nnop # late\nnop\n";
+    await second.evaluate(([name, text]) => localStorage.setItem(name, text), [key, JSON.stringify(late)]);
+    await eventually(() => textOf(page)).toBe("# first\nnop\nnop # late\nnop\n# second");
   });
 
   test("is joined with a served file that is saved outside", async () => {

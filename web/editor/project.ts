@@ -5,6 +5,7 @@ import { build } from "../../harness/job.ts";
 import { type Draft, draftOf, sameDraft, withDraft } from "../../harness/share/draft.ts";
 import type { KeptProgram } from "../../harness/share/kept-program.ts";
 import { mergeDrafts } from "../../harness/share/merge.ts";
+import { Revisions } from "../../harness/share/revisions.ts";
 import { addEntry, entries, replaceEntry } from "../bench/bench.ts";
 import type { Entry } from "../bench/entry.ts";
 import { companionFiles } from "../bench/entry-files.ts";
@@ -38,8 +39,7 @@ export class Project {
   private readonly base: Signal<Draft>;
   /** The latest version of the original that could be opened. */
   private unedited: Entry;
-  /** The draft as this tab last saw it in storage. */
-  private stored: Draft;
+  private readonly revisions: Revisions;
   private created: boolean;
   private onBench: boolean;
   private closed = false;
@@ -52,12 +52,13 @@ export class Project {
     met.add(this.unedited);
     const kept = load(this.key);
     const base = baseOf(this.unedited) ?? kept?.base ?? NO_DRAFT;
-    this.stored = kept?.draft ?? base;
+    const draft = kept?.draft ?? base;
+    this.revisions = new Revisions(kept?.revisions ?? [], draft);
     this.created = kept?.source === "created";
     this.entry = signal(entry);
     this.base = signal(kept?.base ?? base);
-    this.draft = signal(this.stored);
-    this.current = signal(this.stored.main);
+    this.draft = signal(draft);
+    this.current = signal(draft.main);
     this.built = computed(() => this.entry.value.edit?.draft ?? this.base.value);
     this.unbuilt = computed(() => !sameDraft(this.draft.value, this.built.value));
     this.edited = computed(() => !sameDraft(this.draft.value, this.base.value));
@@ -152,11 +153,12 @@ export class Project {
 
   /** Takes in what another tab has stored. */
   pull(): void {
-    const theirs = load(this.key)?.draft;
-    if (!theirs || sameDraft(theirs, this.stored)) return;
-    const common = this.stored;
-    this.stored = theirs;
-    this.merge(common, theirs, "another tab");
+    const kept = load(this.key);
+    if (!kept) return;
+    const common = this.revisions.commonWith(kept.revisions);
+    if (common === this.revisions.latest && sameDraft(common, kept.draft)) return;
+    this.revisions.note(kept.revisions, kept.draft);
+    this.merge(common, kept.draft, "another tab");
   }
 
   /** Stores now what would be stored in a moment. */
@@ -185,9 +187,10 @@ export class Project {
       closed: this.closed,
       base,
       draft,
+      revisions: this.revisions.next(Math.random().toString(36).slice(2)),
     };
     const refusal = store(this.key, this.created || this.edited.peek() ? kept : undefined);
-    if (refusal === undefined) this.stored = draft;
+    if (refusal === undefined) this.revisions.note(kept.revisions, draft);
     else if (!this.unstored.peek()) notify(`${refusal} Your edits last until this page closes: save them as files.`);
     this.unstored.value = refusal;
   }

@@ -21,7 +21,7 @@ export class Exhibit {
   readonly title: string = "Retrobench";
   readonly viewerLink: string;
   private readonly spec: Spec | undefined;
-  private readonly past: Past = POWER_ON;
+  private past: Past = POWER_ON;
   private replaying = new AbortController();
 
   constructor(params: URLSearchParams) {
@@ -43,7 +43,6 @@ export class Exhibit {
   /** Goes to where the link starts. Where the program had already ended there, starting again is from power-on. */
   async start(paused = false): Promise<void> {
     if (!this.spec) return;
-    const past = this.player.peek() && this.past.stopped ? POWER_ON : this.past;
     this.replaying.abort();
     this.replaying = new AbortController();
     const cancelled = this.replaying.signal;
@@ -52,8 +51,9 @@ export class Exhibit {
       if (cancelled.aborted) return;
       this.progress.value = 0;
       this.player.value = player;
-      await replayArrival(player.emulator, past, cancelled, (done) => (this.progress.value = done));
+      await replayArrival(player.emulator, this.past, cancelled, (done) => (this.progress.value = done));
       if (cancelled.aborted) return;
+      if (!["running", "input"].includes(player.emulator.status)) this.past = POWER_ON;
       // No time passes: this only brings its signals up to date.
       player.advance(0, 0, 1, false);
       this.progress.value = undefined;

@@ -12,7 +12,7 @@ import {
   shows,
   source,
 } from "../editor/testing/editing.ts";
-import { describeInBrowser, dropFiles, eventually } from "../testing/browser.ts";
+import { describeInBrowser, dropFiles, eventually, seriousViolations } from "../testing/browser.ts";
 
 const LINK = fixture("link-v1.txt").trim();
 const STATE = fixture("state-v1.rbstate");
@@ -34,10 +34,7 @@ describeInBrowser("sharing", (open) => {
     const page = await open("#/debug?entry=snake");
     await insertAtStart(page, "; mine\n");
     await button(page, "Build").click();
-    await page
-      .getByRole("button", { name: /^Step\b/ })
-      .first()
-      .click();
+    await page.getByRole("button", { name: "Step into" }).click();
     await eventually(async () => (await savedState(page)).past.instructions).toBe(1);
     const sent = await savedState(page);
 
@@ -124,6 +121,7 @@ describeInBrowser("sharing", (open) => {
     const page = await open(`#/embed?run=${packRun(readRun(STATE))}`);
     await shows(page.getByRole("log"), "4342");
     await button(page, "Play").waitFor();
+    expect(await seriousViolations(page)).toEqual([]);
     await follow(page, "#/embed?run=1.abc.12345678");
     await shows(page.getByRole("alert"), "This link is damaged");
   });
