@@ -1,10 +1,15 @@
 /** Set well above real use, so that no input can hang the host or exhaust its memory. See docs/limits.md. */
 export const LIMITS = {
   sourceBytes: 8 * 1024 * 1024,
+  /** Of all the files of one assembly, as written. */
+  sourceTokens: 3_000_000,
   /** Includes, macro calls and repeats, inside one another. */
   nesting: 100,
   /** What one assembly may read, counting each expansion and each pass afresh. */
   expandedTokens: 12_000_000,
+  /** What a macro call and a faulty statement count for among those, since both are slow. */
+  callTokens: 24,
+  errorTokens: 100,
   expandedLineTokens: 100_000,
   expressionDepth: 200,
   passes: 24,

@@ -7,7 +7,7 @@ import { decodeWord } from "./encoding.ts";
 import { boot, SEEDED } from "./testing/run.ts";
 
 const PIECES = `SET ADD IFE JSR HWI RFI JMP RET DAT ORG .reserve .align #fill #define .equ equ #include #macro .macro
-  .endmacro m m( m() n :n n: A O EX SP PC PUSH POP PEEK PICK LONG [ ] ( ) { } , , : = + - * / << ? $ 0 1 31 0xffff
+  .endmacro .if .ifdef .else .endif .end :.l .l HCF m m( m() n :n n: A O EX SP PC PUSH POP PEEK PICK LONG [ ] ( ) { } , , : = + - * / << ? $ 0 1 31 0xffff
   99999999999 0x " ' "a" "inc" p"ab" '' \\ ; # . é “ constructor __proto__`.split(/\s+/);
 
 it("answers any text with a result or a diagnostic", () => {

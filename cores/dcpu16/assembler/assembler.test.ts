@@ -19,12 +19,19 @@ describe("data and layout", () => {
     ["DAT 1\n.align 4\n.align 4\n.reserve 1\n#fill 7 2\n.fill 8, 1", [1, 0, 0, 0, 0, 7, 7, 8]],
     [".reserve SIZE\n:end DAT end\nSIZE = 2", [0, 0, 2]],
     [":add DAT add\nset: DAT set\n:both: DAT both\n:1up DAT 1UP", [0, 1, 2, 3]],
+    [':t DAT\n1, 2,\n:u "a", u\n.word 5\nRESW 1', [1, 2, 97, 2, 5, 0]],
+    [":p DAT .l\n:.l DAT 7\n:q DAT .l\n:.l DAT .l, _z\n:r\n:_z DAT .l", [1, 7, 3, 3, 5, 1]],
+    [":n equ 5\nm: .equ n + 1\n:@a$ .equ k 7\nDAT n, m, k, @a$ // done", [5, 6, 7, 0]],
+    ["#ifndef N\n#define N 2\n#endif\n.if N == 1\nDAT 1\n.elif N\nDAT 2\n.else\nDAT 3\n.end", [2]],
+    [".ifdef N\n.if 0\n.else\nDAT 1\n.endif\n:l junk\n.else\n:l DAT 2\n.endif", [2]],
+    ["HCF 0", [0x84e0]],
     [":o DAT o, long, pick\n:long :pick", [0, 3, 3]],
   ])("%j", (source, words) => expect(wordsOf(source)).toEqual(words));
 });
 
 describe("other spellings", () => {
   it.each([
+    ["IFE A, 1 SET PC, 0\nIFN A, B RET", "IFE A, 1\nSET PC, 0\nIFN A, B\nRET"],
     ["SET, A, 1", "SET A, 1"],
     ['SET A, "c"', "SET A, 99"],
     ["SET A, [B-1]\nSET [2+I+3], A", "SET A, [0xffff+B]\nSET [5+I], A"],
@@ -104,6 +111,9 @@ describe("diagnostics", () => {
     ["#macro m(p) {\nSET A, p", 1, /has no `}`/],
     ["#macro m(p) {\n}\nm(1, 2)", 1, /takes 1 argument, not 2/],
     ["#macro m() {\nm()\n}\nm()", 1, /calls itself/],
+    [":p\n:.l\n:.l", 2, /already defined/],
+    [".if 1\nDAT 1", 1, /has no `.endif`/],
+    [".else", 1, /has no `.if`/],
     [":twice\n:TWICE", 2, /already defined/],
   ])("refuses %j", (source, column, pattern) => {
     const [first, ...others] = diagnosticsOf(source);
@@ -113,6 +123,7 @@ describe("diagnostics", () => {
 
   it.each([
     ["SET A, 0x10001", /does not fit in 16 bits/],
+    [".fill 10, 0", /stores nothing/],
     ["SET A 1", /comma is missing/],
     ["SET A, O", /calls this register EX/],
     ["SET POP, A", /acts as PUSH/],

@@ -5,12 +5,15 @@ import { type Macros, substitute } from "../../asm/macros.ts";
 import { writtenName } from "../../asm/symbols.ts";
 import { Cursor, type Line, type Token } from "../../asm/tokens.ts";
 import type { Assembly, ProgramInput } from "../../backend.ts";
+import { LIMITS } from "../../limits.ts";
+import { MeteredLexer } from "../../metered-lexer.ts";
 import { didYouMean } from "../../suggest.ts";
 import { RAM_WORDS } from "../cells.ts";
 import { INSTRUCTIONS, type Version } from "../instructions.ts";
 import { Clues } from "../version.ts";
+import { Conditions } from "./conditions.ts";
 import { Context, isReserved } from "./context.ts";
-import { assembleDirective, DIRECTIVE_HELP, defineConstant } from "./directives.ts";
+import { assembleDirective, DIRECTIVE_HELP, defineConstant, storeData } from "./directives.ts";
 import { ALIASES, assembleInstruction } from "./instruction.ts";
 import { readLabels } from "./labels.ts";
 import { LEXER } from "./lexer.ts";
@@ -32,14 +35,13 @@ const TRANSLATIONS: ReadonlyMap<string, string> = new Map(
     NOP: "SET A, A",
     HALT: "SUB PC, 1",
     HLT: "SUB PC, 1",
-    HCF: "SUB PC, 1",
   }),
 );
 
 export function assembleAs(version: Version, input: ProgramInput): { assembly: Assembly; clues: Clues } {
   let latest: Context | undefined;
   const { assembly } = assembleSource(input, {
-    lexer: LEXER,
+    lexer: new MeteredLexer(LEXER),
     ignoreCase: true,
     unitBits: 16,
     fillGaps: RAM_WORDS,
@@ -55,19 +57,46 @@ export function assembleAs(version: Version, input: ProgramInput): { assembly: A
 
 class Statements implements LineAssembler {
   private readonly context: Context;
+  private readonly conditions: Conditions;
   /** Those of the pass before, for a call that comes above its definition. */
   private readonly earlierMacros: Macros | undefined;
 
   constructor(context: Context, earlierMacros: Macros | undefined) {
     this.context = context;
+    this.conditions = new Conditions(context);
     this.earlierMacros = earlierMacros;
   }
 
   line(line: Line): void {
+    try {
+      this.read(new Cursor(line));
+    } catch (error) {
+      this.context.pass.sources.charge(LIMITS.errorTokens, line[0]);
+      throw error;
+    }
+  }
+
+  finish(): void {
+    this.conditions.finish();
+  }
+
+  private read(written: Cursor): void {
     const { context } = this;
-    const written = new Cursor(line);
-    for (const label of readLabels(written)) this.defineLabel(label);
-    if (written.done) return;
+    if (this.conditions.consume(written)) return;
+    const labels = readLabels(written);
+    // `:name equ 5` names the value, and not the place.
+    const named = labels.length > 0 && this.isBareEquate(written) ? labels.pop() : undefined;
+    for (const label of labels) this.defineLabel(label);
+    const first = written.peek();
+    if (named) defineConstant(context, named, written, "constant");
+    else if (context.inData && (first?.kind === "number" || first?.kind === "string"))
+      storeData(context, written, first);
+    else if (first) this.statement(written);
+  }
+
+  private statement(written: Cursor): void {
+    const { context } = this;
+    context.inData = false;
     const name = written.nextOf("name", "an instruction");
     const cursor = this.withSubstitutions(name, written);
 
@@ -83,18 +112,18 @@ class Statements implements LineAssembler {
   }
 
   private defineLabel(label: Token): void {
-    const { pass, address } = this.context;
+    const { pass } = this.context;
     if (isReserved(label.text)) {
       pass.diagnostics.warn(label, `no operand can reach this label: \`${label.text}\` always means the CPU's own`);
     }
-    pass.symbols.defineLabel(label.text, address, label);
+    this.context.defineLabel(label);
   }
 
   private withSubstitutions(name: Token, cursor: Cursor): Cursor {
     const { substitutions } = this.context;
     if (substitutions.size === 0) return cursor;
     // The name that a line defines stays as it is.
-    const kept = /^[#.]?(define|equ)$/i.test(name.text) && !cursor.done ? [cursor.next("a name")] : [];
+    const kept = /^[#.]?(def|define|equ)$/i.test(name.text) && !cursor.done ? [cursor.next("a name")] : [];
     const tokens = substitute(cursor.rest(), ({ text }) => substitutions.get(text.toLowerCase()));
     this.context.pass.sources.chargeFor(tokens, name);
     return new Cursor([...kept, ...tokens], name);
@@ -103,6 +132,13 @@ class Statements implements LineAssembler {
   /** Takes the `equ` of `NAME equ value`. */
   private isEquate(name: Token, cursor: Cursor): boolean {
     if (!cursor.peek(1) || INSTRUCTIONS.has(name.text.toUpperCase())) return false;
+    return cursor.accept("equ") || cursor.accept(".equ");
+  }
+
+  /** Takes an `equ` that is followed by a value, and not by a name and a value. */
+  private isBareEquate(cursor: Cursor): boolean {
+    const [name, value] = [cursor.peek(1), cursor.peek(2)];
+    if (name?.kind === "name" && value && (value.kind !== "symbol" || value.text === ",")) return false;
     return cursor.accept("equ") || cursor.accept(".equ");
   }
 

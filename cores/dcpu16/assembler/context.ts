@@ -1,6 +1,7 @@
 import type { Pass } from "../../asm/assemble.ts";
 import { FatalSourceError, type Place, SourceError } from "../../asm/diagnostics.ts";
 import { cOperators, constant, evaluate, type Grammar, type Value } from "../../asm/expression.ts";
+import { privateName, writtenName } from "../../asm/symbols.ts";
 import type { Cursor, Token } from "../../asm/tokens.ts";
 import type { SourceSpan } from "../../backend.ts";
 import { RAM_WORDS } from "../cells.ts";
@@ -15,6 +16,8 @@ const REGISTERS: ReadonlyMap<string, number> = new Map(
   REGISTER_NAMES.slice(0, Register.EX).map((name, index) => [name, index]),
 );
 const STACK_WORDS: ReadonlySet<string> = new Set(["push", "pop", "peek"]);
+/** Not one that a macro has already made private. */
+const LOCAL_LABEL = /^[._]\S*$/;
 
 /** Whether an operand spelt this way can never mean a symbol. */
 export function isReserved(name: string): boolean {
@@ -29,6 +32,12 @@ export class Context {
   /** Names that `#define` gave to something other than a number, in lower case. */
   readonly substitutions = new Map<string, readonly Token[]>();
   address = 0;
+  /** The last statement was a DAT, so a line of bare values carries it on. */
+  inData = false;
+  /** Counts the ordinary labels so far. Each begins a new scope for local ones. */
+  private scope = 0;
+  /** The scope in which each local label was first defined. That definition is seen from all that have none. */
+  private readonly firstScopes = new Map<string, number>();
   private readonly grammar: Grammar = { ...OPERATORS, operand: (cursor) => this.term(cursor) };
 
   constructor(pass: Pass, version: Version) {
@@ -42,6 +51,16 @@ export class Context {
     }
     this.pass.emit(this.address, words, kind, place);
     this.address += words.length;
+  }
+
+  defineLabel(label: Token): void {
+    let name = label.text;
+    if (LOCAL_LABEL.test(name)) {
+      const first = this.firstScopes.get(name.toLowerCase());
+      if (first === undefined) this.firstScopes.set(name.toLowerCase(), this.scope);
+      else if (first !== this.scope) name = privateName(name, `in${this.scope}`);
+    } else if (writtenName(name) === name) this.scope++;
+    this.pass.symbols.defineLabel(name, this.address, label);
   }
 
   value(cursor: Cursor): Value {
@@ -107,6 +126,9 @@ export class Context {
     if (/^[\d#]/.test(token.text) && !symbols.find(token.text, token)) {
       throw new SourceError(token, `\`${token.text}\` is not a number`, "write 31, 0x1f or 0b11111");
     }
-    return symbols.lookup(token.text, token);
+    const local = LOCAL_LABEL.test(token.text)
+      ? symbols.find(privateName(token.text, `in${this.scope}`), token)
+      : undefined;
+    return local?.value ?? symbols.lookup(token.text, token);
   }
 }

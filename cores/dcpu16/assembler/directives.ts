@@ -4,6 +4,7 @@ import { constant } from "../../asm/expression.ts";
 import type { SymbolKind } from "../../asm/symbols.ts";
 import { type Cursor, type Token, textOf } from "../../asm/tokens.ts";
 import { RAM_WORDS } from "../cells.ts";
+import { CONDITION_HELP } from "./conditions.ts";
 import { type Context, isReserved } from "./context.ts";
 import { defineMacro } from "./macros.ts";
 import { stringBody, stringWords } from "./strings.ts";
@@ -17,12 +18,12 @@ interface Directive {
 
 const TABLE: readonly Directive[] = [
   {
-    forms: ['DAT value, "text", ...', '.dw value, "text", ...', '.ascii "text"'],
+    forms: ['DAT value, "text", ...', '.dw value, "text", ...', ".word value, ...", ".db value, ...", '.ascii "text"'],
     summary: 'Stores words: one for each value and each character, or for each two characters of p"text"',
-    run: (context, cursor, name) => context.emit(readData(context, cursor), "data", name),
+    run: storeData,
   },
   {
-    forms: ['.asciiz "text"'],
+    forms: ['.asciiz "text"', '.asciz "text"'],
     summary: "Stores text and a zero after it",
     run: (context, cursor, name) => context.emit([...readData(context, cursor), 0], "data", name),
   },
@@ -34,7 +35,7 @@ const TABLE: readonly Directive[] = [
     },
   },
   {
-    forms: [".reserve count"],
+    forms: [".reserve count", ".space count", "RESW count"],
     summary: "Stores this many zeros",
     run: (context, cursor, name) => fill(context, 0, amount(context, cursor, "a count", 0, RAM_WORDS), name),
   },
@@ -52,7 +53,13 @@ const TABLE: readonly Directive[] = [
     run(context, cursor, name) {
       const { number } = context.word(cursor);
       cursor.accept(",");
-      fill(context, number, amount(context, cursor, "a count", 0, RAM_WORDS), name);
+      const written = cursor.peek();
+      const count = amount(context, cursor, "a count", 0, RAM_WORDS);
+      // Some assemblers take the count first.
+      if (count === 0 && written?.kind === "number") {
+        context.pass.diagnostics.warn(written, "this stores nothing", "the value comes first, and then the count");
+      }
+      fill(context, number, count, name);
     },
   },
   {
@@ -68,7 +75,7 @@ const TABLE: readonly Directive[] = [
     },
   },
   {
-    forms: ["#define NAME value"],
+    forms: ["#define NAME value", ".def NAME value"],
     summary: "Names a value, a register or an operand; the name may be given another meaning further down",
     run: (context, cursor) => defineConstant(context, cursor.nextOf("name", "a name"), cursor, "variable"),
   },
@@ -91,9 +98,10 @@ const BY_KEY: ReadonlyMap<string, Directive> = new Map(
   TABLE.flatMap((directive) => directive.forms.map((form) => [keyOf(spellingOf(form)), directive] as const)),
 );
 
-export const DIRECTIVE_HELP: readonly Help[] = TABLE.flatMap(({ forms, summary }) =>
-  forms.map((form) => ({ name: spellingOf(form), forms: [form], summary })),
-);
+export const DIRECTIVE_HELP: readonly Help[] = [
+  ...TABLE.flatMap(({ forms, summary }) => forms.map((form) => ({ name: spellingOf(form), forms: [form], summary }))),
+  ...CONDITION_HELP,
+];
 
 /** False if `name` is not a directive. */
 export function assembleDirective(context: Context, name: Token, cursor: Cursor): boolean {
@@ -123,6 +131,12 @@ export function defineConstant(context: Context, name: Token, cursor: Cursor, ki
   cursor.expectEnd();
   context.substitutions.delete(name.text.toLowerCase());
   context.pass.symbols.define(name.text, kind, value, name);
+}
+
+/** The values may also begin on the next line. */
+export function storeData(context: Context, cursor: Cursor, place: Token): void {
+  context.inData = true;
+  if (!cursor.done) context.emit(readData(context, cursor), "data", place);
 }
 
 /** Commas between the items are optional, as they were for Notch's assembler. */

@@ -1,7 +1,7 @@
 import { SourceError } from "../../asm/diagnostics.ts";
 import type { Cursor, Token } from "../../asm/tokens.ts";
 import { encodeWord, Register, type Side, sidesInOrder } from "../encoding.ts";
-import { INSTRUCTIONS, type InstructionInfo, type Mnemonic, Op } from "../instructions.ts";
+import { INSTRUCTIONS, type InstructionInfo, type Mnemonic, Op, type Version } from "../instructions.ts";
 import type { Context } from "./context.ts";
 import { type ParsedOperand, parseOperand } from "./operand.ts";
 
@@ -23,11 +23,19 @@ export const ALIASES: ReadonlyMap<string, Alias> = new Map<string, Alias>([
   ["BRK", { form: "BRK", meaning: "SUB PC, 1", mnemonic: "SUB", source: short(1) }],
 ]);
 
+/** "Halt and catch fire" was in the drafts of 1.7, and programs keep it for fatal errors. Running it is a fault. */
+const HCF = { ...(INSTRUCTIONS.get("INT") as InstructionInfo), name: "HCF", encodings: { "1.7": [0x07] } };
+
+type Encodable = Pick<InstructionInfo, "op" | "shape" | "category"> & {
+  name: string;
+  encodings: Partial<Record<Version, readonly number[]>>;
+};
+
 /** False if `name` is neither a mnemonic nor an alias. */
 export function assembleInstruction(context: Context, name: Token, cursor: Cursor): boolean {
   const spelling = name.text.toUpperCase();
   const alias = ALIASES.get(spelling);
-  const info = INSTRUCTIONS.get(alias?.mnemonic ?? spelling);
+  const info: Encodable | undefined = spelling === HCF.name ? HCF : INSTRUCTIONS.get(alias?.mnemonic ?? spelling);
   if (!info) return false;
   if (!info.encodings["1.1"]) context.require("1.7", info.name, name);
   const [opcode] = info.encodings[context.version] as readonly number[];
@@ -40,6 +48,9 @@ export function assembleInstruction(context: Context, name: Token, cursor: Curso
   if (!cursor.done && cursor.peek(-1)?.text === ",") {
     throw new SourceError(cursor.place, `too many operands: the form is \`${alias?.form ?? formOf(info)}\``);
   }
+  // An IF and what it guards are often written on one line.
+  const next = cursor.peek()?.text.toUpperCase() ?? "";
+  if (INSTRUCTIONS.has(next) || ALIASES.has(next)) context.pass.lines.insert("repeat", "", [cursor.rest()], name);
   cursor.expectEnd();
 
   const words = [encodeWord(context.version, opcode, operands.target?.operand, operands.source.operand)];
@@ -56,7 +67,7 @@ export function assembleInstruction(context: Context, name: Token, cursor: Curso
 
 function parseOperands(
   context: Context,
-  info: InstructionInfo,
+  info: Encodable,
   cursor: Cursor,
 ): { target?: ParsedOperand; source: ParsedOperand } {
   const next = (side: Side): ParsedOperand => {
@@ -73,6 +84,6 @@ function parseOperands(
   return { target, source: next("source") };
 }
 
-function formOf({ name, shape }: InstructionInfo): string {
+function formOf({ name, shape }: Encodable): string {
   return shape === "special" ? `${name} a` : `${name} b, a`;
 }

@@ -1,11 +1,11 @@
 import { Lexer } from "../../asm/tokens.ts";
 
 export const LEXER = new Lexer([
-  ["comment", /;.*/],
+  ["comment", /;.*|\/\/.*/],
   // Some assemblers have no escapes, so a backslash before the line's last quote is an ordinary character.
   ["string", /p?"[^"]*\\"(?=[^"]*$)|'\\'(?!')/],
-  ["string", /p?"[^"\\]*(?:\\.[^"\\]*)*"?|'''|'[^'\\]*(?:\\.[^'\\]*)*'?/],
+  ["string", /p?"[^"\\]*(?:\\.[^"\\]*){0,9999}"?|'''|'[^'\\]*(?:\\.[^'\\]*){0,9999}'?/],
   ["number", /(?:0x[\da-f]+|0b[01]+|\d+)(?![\w.])/],
-  ["name", /#?[\w.\u00c0-\u1fff]+/],
+  ["name", /#?[\w.@\u00c0-\u1fff][\w.@$\u00c0-\u1fff]*/],
   ["symbol", /<<|>>>?|[<>=!]=|&&|\|\|/],
 ]);

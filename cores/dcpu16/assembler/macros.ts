@@ -1,6 +1,7 @@
 import { SourceError } from "../../asm/diagnostics.ts";
 import type { Macros } from "../../asm/macros.ts";
 import { Cursor, type Line, splitAt, type Token } from "../../asm/tokens.ts";
+import { LIMITS } from "../../limits.ts";
 import type { Context } from "./context.ts";
 import { readLabels } from "./labels.ts";
 
@@ -30,8 +31,8 @@ export function callMacro(context: Context, macros: Macros, name: Token, tokens:
   const macro = macros.select(name, args.length);
   const { lines } = context.pass;
   const key = `${macro.name}/${args.length}`;
-  // The language has no conditions, so nothing could end the recursion.
   if (lines.isInside("macro", key)) throw new SourceError(name, `macro \`${macro.name}\` calls itself`);
+  context.pass.sources.charge(LIMITS.callTokens, name);
   lines.insert("macro", key, context.pass.macros.expand(macro, args), name);
 }
 
