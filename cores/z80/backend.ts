@@ -1,6 +1,6 @@
 import { bareAssembly } from "../asm/assemble.ts";
 import { diagnosticAt, startOf } from "../asm/diagnostics.ts";
-import type { Assembly, Backend, Program, ProgramInput } from "../backend.ts";
+import type { Assembly, Backend, Program, ProgramInput, Segment } from "../backend.ts";
 import { baseName, bytesOf, extensionOf, pathBeside } from "../files.ts";
 import { hex } from "../numerals.ts";
 import type { Options } from "../options.ts";
@@ -10,10 +10,11 @@ import { z80Architecture } from "./architecture.ts";
 import { assembleZ80 } from "./assembler/assemble.ts";
 import { recogniseZ80 } from "./assembler/recognise.ts";
 import { blocksOf, rawImage } from "./code-blocks.ts";
+import { codeOn } from "./formats/load-plan.ts";
 import { readSpectrumFile } from "./formats/read.ts";
 import { writeSna } from "./formats/sna.ts";
 import { writeTap } from "./formats/tap.ts";
-import { blankImage, type CodeBlock, FormatError, RAM_START } from "./formats/types.ts";
+import { blankImage, type CodeBlock, FormatError, RAM_START, type SpectrumFile } from "./formats/types.ts";
 import { writeZ80 } from "./formats/z80.ts";
 import { checkedRom, LoadError, loadCode, loadFile, type PowerOn, type Settings, settingsFrom } from "./load.ts";
 import { Spectrum } from "./spectrum/machine.ts";
@@ -100,6 +101,7 @@ function build(input: ProgramInput, options: Options): Program {
   const settings = settingsFrom(options, input.files);
   const origin = Number(options.origin);
   const bytes = bytesOf(input.content);
+  if (bytes.length === 0 && input.content !== "") throw new LoadError("the file is empty");
   switch (extensionOf(input.name)) {
     case ".rom":
       return programFrom(
@@ -107,7 +109,6 @@ function build(input: ProgramInput, options: Options): Program {
         loadFile({ kind: "snapshot", image: blankImage() }, { ...settings, rom: checkedRom(input.name, bytes) }),
       );
     case ".bin":
-      if (bytes.length === 0) throw new LoadError("the file is empty");
       if (origin + bytes.length > 0x10000) {
         throw new LoadError(
           `${bytes.length} bytes do not fit in memory from ${hex(origin, 4)}`,
@@ -122,9 +123,16 @@ function build(input: ProgramInput, options: Options): Program {
       );
   }
   const file = readSpectrumFile(input.name, bytes);
-  if (file) return programFrom(bareAssembly(), loadFile(file, settings));
+  if (file) return programFrom(bareAssembly(segmentsOf(file)), loadFile(file, settings));
   const { entry, ...assembly } = assembleZ80(input, { origin });
   return assembly.ok ? codeProgram(input.name, assembly, entry, settings) : refused(assembly);
+}
+
+/** What there is to disassemble: a snapshot's memory, or a tape's code. */
+function segmentsOf(file: SpectrumFile): Segment[] {
+  if (file.kind === "snapshot") return [{ address: RAM_START, data: file.image.ram.slice() }];
+  const blocks = file.kind === "tape" ? codeOn(file.tape) : [];
+  return blocks.map(({ address, bytes }) => ({ address, data: bytes.subarray(0, 0x10000 - address) }));
 }
 
 function codeProgram(name: string, assembly: Assembly, entry: number, settings: Settings): Program {

@@ -12,9 +12,10 @@ const cases = readFileSync(new URL("../conformance/assemble.jsonl", import.meta.
 const errorsOf = (source) => assembleText(source).diagnostics.filter(({ severity }) => severity === "error");
 
 test("gives the bytes recorded from pasmo and sjasmplus", () => {
-  const wrong = cases.filter(({ source, bytes, sjasmplusBytes }) => {
+  const asPasmo = /hex-and-octal-escapes|not-word/;
+  const wrong = cases.filter(({ name, source, bytes, sjasmplusBytes }) => {
     const assembly = assembleText(source, { origin: 0 });
-    return !assembly.ok || hexOf(assembly) !== (sjasmplusBytes ?? bytes);
+    return !assembly.ok || hexOf(assembly) !== (asPasmo.test(name) ? bytes : (sjasmplusBytes ?? bytes));
   });
   expect(wrong.map(({ name }) => name)).toEqual([]);
   expect(cases).toHaveLength(1272);
@@ -46,6 +47,8 @@ test.each([
   ["  top\n  jr top", "18fe"],
   [" call f1\n ifused f1\nf1 ret\n endif\n ifused f2\nf2 nop\n endif", "cd0380c9"],
   [' dg ..####..\n dh "01ff"\n db "a"z,"£"', "3c 01ff 610060"],
+  [" and not 7\n if not 1\n nop\n endif\n db &x101", "e6f8 05"],
+  [' /* 5" */ ret', "c9"],
   [" and ~$80\n and (1<<3)", "e67fe608"],
   [' device zxspectrum48\n output "x.bin"\n ret\n savesna "x.sna",$8000', "c9"],
 ])("assembles %j", (source, bytes) => {
@@ -72,6 +75,7 @@ test.each([
 describe("errors", () => {
   test.each([
     [" ld b,(1234h)", /cannot read memory.*only A/],
+    [' db "a\\"', /no closing quote/],
     [" ld a,256", /does not fit in a byte/],
     [" ld a,(ix+128)", /-128 to 127/],
     [" ld h,ixl", /no `ld h,ixl`.*prefix/],

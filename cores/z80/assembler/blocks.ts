@@ -126,6 +126,7 @@ export class Blocks {
     // pasmo leaves missing arguments empty.
     const latest = this.latest.get(word.text);
     const macro = latest && values.length <= latest.parameters.length ? latest : macros.select(word, values.length);
+    this.context.pass.sources.charge(LIMITS.callTokens, word);
     lines.insert("macro", word.text, this.scoped(macros.expand(macro, values)), word);
   }
 
@@ -167,7 +168,7 @@ export class Blocks {
     const wanted = !word.startsWith("ifn");
     if (word.endsWith("def")) return context.isDefined(nameAfter(statement)) === wanted;
     if (word.endsWith("used")) return context.names.isUsed(nameAfter(statement)) === wanted;
-    return (context.value(statement.args, statement.word).number !== 0) === wanted;
+    return (context.condition(statement.args, statement.word).number !== 0) === wanted;
   }
 
   private play(recording: Recording): void {

@@ -50,7 +50,7 @@ export class Context {
   failures = 0;
   entry: number | undefined;
   private readonly grammar: Grammar;
-  private negatedBits = false;
+  private inCondition = false;
 
   constructor(pass: Pass, origin: number, previous?: Context) {
     this.pass = pass;
@@ -82,17 +82,19 @@ export class Context {
   /** All of `tokens` as one expression. `place` is blamed if there are none. */
   value(tokens: Line, place: Place): Value {
     const cursor = new Cursor(tokens, place);
-    this.negatedBits = false;
     const value = evaluate(cursor, this.grammar);
     if (!cursor.done) throw cursor.unexpected("a comma or the end of the line");
-    if (this.negatedBits) {
-      this.pass.diagnostics.warn(
-        place,
-        "`not` gives 0 here, as in sjasmplus",
-        "write `~` to flip the bits, as pasmo would",
-      );
-    }
     return value;
+  }
+
+  /** Here `not` is logical, as in sjasmplus. In a value it flips the bits, as in pasmo. */
+  condition(tokens: Line, place: Place): Value {
+    this.inCondition = true;
+    try {
+      return this.value(tokens, place);
+    } finally {
+      this.inCondition = false;
+    }
   }
 
   /** A value that decides the layout. Out of range it is reported, and `least` stands in. */
@@ -117,10 +119,7 @@ export class Context {
     binary.set("<?", { precedence, apply: Math.min }).set(">?", { precedence, apply: Math.max });
     const unary = new Map(operators.unary);
     unary.set("high", (value) => (value >> 8) & 0xff).set("low", (value) => value & 0xff);
-    unary.set("not", (value) => {
-      this.negatedBits ||= value !== 0 && value !== -1;
-      return value === 0 ? -1 : 0;
-    });
+    unary.set("not", (value) => (this.inCondition ? -Number(value === 0) : ~value));
     return { binary, unary, operand: (cursor) => this.operand(cursor) };
   }
 
@@ -135,7 +134,7 @@ export class Context {
       cursor.index++;
       return constant(parseNumber(token.text + next.text, token));
     }
-    if (token.text === '"' || token.text === "'") throw new SourceError(token, "this string has no closing quote");
+    if (token.text === "'") throw new SourceError(token, "this string has no closing quote");
     cursor.index--;
     throw cursor.unexpected("a value");
   }

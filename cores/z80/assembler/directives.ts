@@ -139,7 +139,7 @@ function includeBinary(context: Context, statement: Statement): void {
 
 function assert(context: Context, statement: Statement): void {
   const [condition, message] = operandsOf(statement, 1);
-  const { number, known } = context.value(condition, statement.word);
+  const { number, known } = context.condition(condition, statement.word);
   if (known && number === 0) {
     throw new SourceError(condition[0], `the assertion \`${textOf(condition)}\` fails`, message && fileName(message));
   }

@@ -6,15 +6,15 @@ export const z80Lexer = new Lexer([
   ["comment", /;.*|\/\/.*/],
   ["name", /af['’]|(?:[a-z_.@\u00c0-\u024f\u0400-\u04ff]|\?(?=[a-z_]))[\w.@?$\u00c0-\u024f\u0400-\u04ff]*/],
   ["number", /(?:\d|[#$][\da-f])(?:[\w$]|'(?=[\da-f]))*/],
-  ["string", /(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')(?:[zc]\b)?/],
+  ["string", /(?:"[^"\\]*(?:\\.[^"\\]*){0,9999}"|'[^']*(?:''[^']*){0,9999}')(?:[zc]\b)?|".*?(?=\*\/|$)/],
   ["symbol", /##|\$\$|<<|>>>?|[<>=!]=|<>|[<>]\?|&&|\|\||\/\*/],
 ]);
 
 const NUMBER_FORMS: readonly (readonly [RegExp, number])[] = [
   [/^(\d+)d?$/, 10],
-  [/^(?:#|\$|0x|&[hx]?)([\da-f]+)$/, 16],
+  [/^(?:#|\$|0x|&h?)([\da-f]+)$/, 16],
   [/^([\da-f]+)h$/, 16],
-  [/^(?:%|0b)([01]+)$/, 2],
+  [/^(?:%|0b|&x)([01]+)$/, 2],
   [/^([01]+)b$/, 2],
   [/^(?:&o|0q)([0-7]+)$/, 8],
   [/^([0-7]+)[oq]$/, 8],
@@ -34,13 +34,16 @@ export function parseNumber(text: string, place: Place): number {
   throw new SourceError(place, `\`${text}\` is not a number`, hint);
 }
 
-const ESCAPES = new Map(Object.entries({ 0: 0, a: 7, b: 8, d: 127, e: 27, f: 12, n: 10, r: 13, t: 9, v: 11 }));
+const ESCAPES = new Map(Object.entries({ a: 7, b: 8, d: 127, e: 27, f: 12, n: 10, r: 13, t: 9, v: 11 }));
 const SPECTRUM_CHARACTERS = new Map(Object.entries({ "£": 0x60, "©": 0x7f, "↑": 0x5e, "\u00a0": 0x20 }));
 
 /** Escapes count only between double quotes. A `z` after the string adds a zero, and a `c` sets its last bit 7. */
 export function stringBytes(token: Token, diagnostics: Diagnostics): number[] {
   const quote = token.text[0];
   const end = token.text.lastIndexOf(quote);
+  if (end === 0 || !/^[zc]?$/i.test(token.text.slice(end + 1))) {
+    throw new SourceError(token, "this string has no closing quote");
+  }
   const characters = [...token.text.slice(1, end)];
   const bytes: number[] = [];
   for (let at = 0; at < characters.length; at++) {
@@ -48,6 +51,13 @@ export function stringBytes(token: Token, diagnostics: Diagnostics): number[] {
     if (quote === "'" && character === "'") at++;
     else if (quote === '"' && character === "\\") {
       const next = characters[at + 1];
+      if (next === undefined) throw new SourceError(token, "this string has no closing quote");
+      const digits = /^(?:x[\da-f]{1,2}|[0-3][0-7]{0,2})/i.exec(characters.slice(at + 1, at + 4).join(""))?.[0];
+      if (digits) {
+        bytes.push(/^x/i.test(digits) ? Number.parseInt(digits.slice(1), 16) : Number.parseInt(digits, 8));
+        at += digits.length;
+        continue;
+      }
       const code = ESCAPES.get(next.toLowerCase());
       if (code !== undefined || "\\\"'?".includes(next)) {
         character = code === undefined ? next : String.fromCharCode(code);

@@ -11,6 +11,10 @@ const STATEMENTS = [
   String.raw`out\s+\([^,]+\)\s*,\s*[abcdehl0]$`,
   String.raw`in\s+[abcdehl]\s*,\s*\(`,
   String.raw`(?:ldir|lddr|cpir|exx|rlca|rrca|rla|rra|scf|ccf|reti|im\s+[012])$`,
+  String.raw`(?:adc|sbc)\s+a\s*,`,
+  String.raw`(?:bit|res)\s+[0-7]\s*,`,
+  String.raw`[a-z]{2,3}\s[^#]*\((?:hl|i[xy]\s*(?:[-+][^()]*)?)\)(?:\s*,\s*\w+)?$`,
+  String.raw`org\s+(?:[#$][\da-f]{4}|\d[\da-f]*h)$`,
   String.raw`device\s+zxspectrum`,
 ];
 const Z80_LINE = new RegExp(String.raw`^(?:[\w.@]+:\s*|[\w.@]+\s+)?(?:${STATEMENTS.join("|")})`, "i");

@@ -1,6 +1,7 @@
 // Tells labels from instructions, directives and macros, and hands each statement to what carries it out.
 import type { LineAssembler, Pass } from "../../asm/assemble.ts";
 import { type Line, type Token, typographyHint } from "../../asm/tokens.ts";
+import { LIMITS } from "../../limits.ts";
 import { MNEMONICS } from "../instructions.ts";
 import { BLOCK_WORDS, Blocks, CLOSERS, CONDITIONALS } from "./blocks.ts";
 import { Context, type Directive, type Statement } from "./context.ts";
@@ -10,9 +11,6 @@ import { unknownWordHint } from "./hints.ts";
 import { REGISTERS } from "./operands.ts";
 import { applyDefines, BlockComments, paste, splitStatements } from "./rewriting.ts";
 import { Structs } from "./structs.ts";
-
-/** What an error costs against the limit on expansion, in tokens: throwing is slow. */
-const ERROR_COST = 100;
 
 const DIRECTIVE_BY_NAME: ReadonlyMap<string, Directive> = new Map(
   DIRECTIVES.flatMap((directive) => directive.names.split(" ").map((name) => [name, directive] as const)),
@@ -203,6 +201,6 @@ export class Statements implements LineAssembler {
 
   private countFailure(place: Token): void {
     this.context.failures++;
-    this.context.pass.sources.charge(ERROR_COST, place);
+    this.context.pass.sources.charge(LIMITS.errorTokens, place);
   }
 }

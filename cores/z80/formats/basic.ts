@@ -12,8 +12,8 @@ export const KEYWORD = {
 const NUMBER_MARK = 0x0e;
 const ENTER = 0x0d;
 const MAX_STATEMENT_ITEMS = 500;
-/** The system variable PROG, through which a loader finds code in its own REM. */
-const PROG = 0x5c53;
+/** The system variables through which a loader finds code in its own REM, or after its last line. */
+const [PROG, VARS] = [0x5c53, 0x5c4b];
 
 /** A number, or a keyword or character as a string of one, or a string literal with its opening quote. */
 export type Item = number | string;
@@ -67,27 +67,27 @@ function* splitLine(line: Uint8Array): Generator<Item[]> {
   if (items.length > 0) yield items;
 }
 
-/** Takes a constant expression off the front of `items`. NaN if it needs more of BASIC than this. */
-export function takeNumber(items: Item[]): number {
+/** Takes a constant expression off `items`, with the variables at `vars`. NaN if it needs more of BASIC than this. */
+export function takeNumber(items: Item[], vars?: number): number {
   if (items.length > MAX_STATEMENT_ITEMS) return Number.NaN;
-  let sum = takeProduct(items);
-  while (items[0] === "+" || items[0] === "-") sum += (items.shift() === "+" ? 1 : -1) * takeProduct(items);
+  let sum = takeProduct(items, vars);
+  while (items[0] === "+" || items[0] === "-") sum += (items.shift() === "+" ? 1 : -1) * takeProduct(items, vars);
   return sum;
 }
 
-function takeProduct(items: Item[]): number {
-  let product = takeFactor(items);
+function takeProduct(items: Item[], vars: number | undefined): number {
+  let product = takeFactor(items, vars);
   while (items[0] === "*" || items[0] === "/")
-    product = items.shift() === "*" ? product * takeFactor(items) : product / takeFactor(items);
+    product = items.shift() === "*" ? product * takeFactor(items, vars) : product / takeFactor(items, vars);
   return product;
 }
 
-function takeFactor(items: Item[]): number {
+function takeFactor(items: Item[], vars: number | undefined): number {
   const item = items.shift();
   if (typeof item === "number") return item;
   switch (item) {
     case "(": {
-      const inner = takeNumber(items);
+      const inner = takeNumber(items, vars);
       return items.shift() === ")" ? inner : Number.NaN;
     }
     case keyword("VAL"): {
@@ -95,20 +95,26 @@ function takeFactor(items: Item[]): number {
         String(items.shift())
           .slice(1)
           .match(/[\d.]+(?:e\+?\d+)?|\S/gi) ?? [];
-      return takeNumber(parts.map((part) => (/^[\d.]/.test(part) ? Number(part) : part)));
+      return takeNumber(
+        parts.map((part) => (/^[\d.]/.test(part) ? Number(part) : part)),
+        vars,
+      );
     }
     case keyword("CODE"):
       return String(items.shift()).charCodeAt(1) || 0;
     case keyword("PI"):
       return Math.PI;
     case keyword("NOT"):
-      return Number(takeFactor(items) === 0);
+      return Number(takeFactor(items, vars) === 0);
     case keyword("SGN"):
-      return Math.sign(takeFactor(items));
+      return Math.sign(takeFactor(items, vars));
     case keyword("INT"):
-      return Math.floor(takeFactor(items));
-    case keyword("PEEK"):
-      return wordBytes(PROGRAM_START)[takeFactor(items) - PROG] ?? Number.NaN;
+      return Math.floor(takeFactor(items, vars));
+    case keyword("PEEK"): {
+      const address = takeFactor(items, vars);
+      const ofVars = vars === undefined ? undefined : wordBytes(vars)[address - VARS];
+      return ofVars ?? wordBytes(PROGRAM_START)[address - PROG] ?? Number.NaN;
+    }
     default:
       return Number.NaN;
   }

@@ -94,9 +94,9 @@ test.each([
   ["a.SNA", new Uint8Array(100), /cut short/],
   ["a.z80", writeZ80(image).subarray(0, 500), /cut short/],
   ["a.tap", TAP.subarray(0, 30), /cut short: block 2/],
-  ["a.tzx", TAP, /not a .tzx/],
+  ["a.tzx", TAP.subarray(1), /not a .tzx/],
   ["a.tzx", tzx([0x23, 0, 0]), /loops/],
-  ["a.scr", TAP, /6912/],
+  ["a.scr", TAP.subarray(1), /6912/],
 ])("refuses a bad %s (%#)", (name, bytes, message) => expect(() => readSpectrumFile(name, bytes)).toThrow(message));
 
 test.each([

@@ -48,6 +48,11 @@ function filesOn(tape: Tape): TapeFile[] {
   return files;
 }
 
+/** The files that were saved with CODE, at the addresses that their headers give. */
+export function codeOn(tape: Tape): CodeBlock[] {
+  return filesOn(tape).filter(({ type }) => type === TYPE_CODE);
+}
+
 /** Undefined if the tape needs real BASIC. */
 export function planLoad(tape: Tape): LoadPlan | undefined {
   const files = filesOn(tape);
@@ -64,8 +69,8 @@ export function planLoad(tape: Tape): LoadPlan | undefined {
   return { entry: main.address, clear, blocks, nextBlock: code[code.length - 1].nextBlock };
 }
 
-function takeAddress(items: Item[]): number | undefined {
-  const number = Math.round(takeNumber(items));
+function takeAddress(items: Item[], vars?: number): number | undefined {
+  const number = Math.round(takeNumber(items, vars));
   return number >= 0 && number <= 0xffff ? number : undefined;
 }
 
@@ -81,7 +86,7 @@ function followLoader(program: TapeFile, files: TapeFile[]): LoadPlan | undefine
   for (const [index, items] of statements.entries()) {
     const usr = items.indexOf(keyword("USR"));
     if (usr > 0) {
-      const entry = takeAddress(items.slice(usr + 1));
+      const entry = takeAddress(items.slice(usr + 1), PROGRAM_START + program.extra);
       // A call that comes back for more loading, such as a picture's unpacker, needs BASIC to go on.
       const loadsMore = statements[index + 1]?.[0] === keyword("LOAD") && files.length > 0;
       return entry === undefined || loadsMore ? undefined : { ...plan, entry };

@@ -1,7 +1,7 @@
 import { extensionOf } from "../../files.ts";
 import { looksBinary } from "../../text.ts";
 import { startsWith } from "./reader.ts";
-import { readSna } from "./sna.ts";
+import { readSna, SNA_SIZE } from "./sna.ts";
 import { readSzx, SZX_SIGNATURE } from "./szx.ts";
 import { readTap } from "./tap.ts";
 import { FormatError, SCREEN_SIZE, type SpectrumFile } from "./types.ts";
@@ -13,6 +13,23 @@ export function readSpectrumFile(name: string, bytes: Uint8Array): SpectrumFile 
   let format = extensionOf(name);
   if (startsWith(bytes, TZX_SIGNATURE)) format = ".tzx";
   else if (startsWith(bytes, `${SZX_SIGNATURE}\x01`)) format = ".szx";
+  try {
+    return readAs(format, bytes);
+  } catch (error) {
+    // Files get misnamed, and bytes that are given to the library have no name at all.
+    const evident = error instanceof FormatError ? evidentFormat(bytes) : undefined;
+    if (evident === undefined || evident === format) throw error;
+    return readAs(evident, bytes);
+  }
+}
+
+/** The formats with no signature that can still be told: by their size, or by the header that starts a tape. */
+function evidentFormat(bytes: Uint8Array): string | undefined {
+  if (startsWith(bytes, "\x13\0\0")) return ".tap";
+  return bytes.length === SNA_SIZE ? ".sna" : undefined;
+}
+
+function readAs(format: string, bytes: Uint8Array): SpectrumFile | undefined {
   switch (format) {
     case ".tzx":
       return { kind: "tape", tape: readTzx(bytes) };

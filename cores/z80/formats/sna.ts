@@ -3,7 +3,7 @@ import { interruptMode, notFor48K, resumeAddress, wordAt, wordBytes } from "./re
 import { blankImage, FormatError, type MachineImage, RAM_SIZE, RAM_START } from "./types.ts";
 
 const HEADER_SIZE = 27;
-const SNA_SIZE = HEADER_SIZE + RAM_SIZE;
+export const SNA_SIZE = HEADER_SIZE + RAM_SIZE;
 const SIZES_128K = [131103, 147487];
 const PAIRS = [
   ["hl2", 1],
