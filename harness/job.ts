@@ -1,10 +1,14 @@
+import { failedAssembly } from "../cores/asm/assemble.ts";
+import { startOf } from "../cores/asm/diagnostics.ts";
 import type { Program } from "../cores/backend.ts";
 import { baseName, type Content, extensionOf, type Files, normalisePath, pathBeside } from "../cores/files.ts";
 import { OptionError, type Options, resolveOptions } from "../cores/options.ts";
 import { BACKENDS } from "../cores/registry.ts";
 import { listOf } from "../cores/suggest.ts";
+import { foreignFormat } from "../cores/text.ts";
+import { isZip } from "../cores/zip.ts";
 import { SourceErrors, UsageError } from "./errors.ts";
-import { backendOf, guessMachine, MACHINE_IDS } from "./machines.ts";
+import { backendOf, guessMachine, MACHINE_IDS, recogniseMachine } from "./machines.ts";
 
 /** Everything that decides a run, apart from the input that arrives during it. */
 export interface Job {
@@ -34,7 +38,17 @@ export function checkedOptions(machine: string, options: Job["options"]): Option
 
 /** The result may have errors; see `ok`. */
 export function build({ machine, path, content, files, options }: Job): Program {
-  return backendOf(machine).build({ name: baseName(path), content, files }, checkedOptions(machine, options));
+  const name = baseName(path);
+  const program = backendOf(machine).build({ name, content, files }, checkedOptions(machine, options));
+  if (program.ok) return program;
+  const format = foreignFormat(content);
+  if (format) return { ...program, ...failedAssembly(startOf(name), `this is ${format}`) };
+  // Other CPUs' source is called .s too.
+  const likelier = recogniseMachine(content) ?? machine;
+  if (likelier === machine) return program;
+  const [first, ...rest] = program.diagnostics;
+  const hint = `this reads like source for the machine \`${likelier}\`, and was taken for \`${machine}\``;
+  return { ...program, diagnostics: [{ ...first, hint }, ...rest] };
 }
 
 export function buildOrThrow(job: Job): Program {
@@ -44,8 +58,14 @@ export function buildOrThrow(job: Job): Program {
 }
 
 export function machineFor(path: string, content: Content, advice: string): string {
+  const format = foreignFormat(content);
+  if (format) throw new UsageError(`${path}: this is ${format}`);
   const machine = guessMachine(path, content);
   if (machine) return machine;
+  if (content.length === 0) throw new UsageError(`${path}: the file is empty`);
+  if (typeof content !== "string" && isZip(content)) {
+    throw new UsageError(`${path}: this zip holds no tape or snapshot; unpack it, and name the program in it`);
+  }
   throw new UsageError(`${path}: cannot tell which machine this is for; ${advice} ${listOf(MACHINE_IDS, "or")}`);
 }
 

@@ -1,5 +1,6 @@
 import type { Backend } from "../cores/backend.ts";
 import { type Content, extensionOf } from "../cores/files.ts";
+import { LIMITS } from "../cores/limits.ts";
 import { BACKENDS } from "../cores/registry.ts";
 import { didYouMean, listOf } from "../cores/suggest.ts";
 import { decodeText, looksBinary } from "../cores/text.ts";
@@ -20,13 +21,20 @@ export function backendOf(id: string): Backend {
 
 /** The machine that a file is for, by its extension or else its content. Undefined when unsure. */
 export function guessMachine(name: string, content: Content): string | undefined {
-  const extensions = typeof content !== "string" && isZip(content) ? zippedExtensions(content) : [extensionOf(name)];
-  const claimants = BACKENDS.filter((backend) => extensions.some((each) => backend.extensions.includes(each)));
-  if (claimants.length === 1) return claimants[0].id;
-  if (looksBinary(content)) return undefined;
+  const extensions =
+    typeof content !== "string" && isZip(content) ? zippedExtensions(name, content) : [extensionOf(name)];
+  const owners = new Set(extensions.map(soleOwnerOf).filter(Boolean));
+  return owners.size === 1 ? [...owners][0] : recogniseMachine(content);
+}
 
-  const lines = decodeText(content)
-    .text.split("\n", RECOGNISED_LINES)
+/** The machine whose language a text is in. Undefined when unsure. */
+export function recogniseMachine(content: Content): string | undefined {
+  if (looksBinary(content)) return undefined;
+  const all = decodeText(content.slice(0, LIMITS.sourceBytes)).text.split("\n", LIMITS.sourceTokens);
+  // A program may begin with thousands of lines of pictures or music, so a long one is sampled all the way through.
+  const stride = Math.ceil(all.length / RECOGNISED_LINES);
+  const lines = all
+    .filter((_, index) => index % stride === 0 || index < RECOGNISED_LINES / 4)
     .map((line) => line.slice(0, 200));
   const [best, second] = BACKENDS.map((backend) => ({ id: backend.id, score: backend.recognise(lines) })).sort(
     (a, b) => b.score - a.score,
@@ -34,12 +42,17 @@ export function guessMachine(name: string, content: Content): string | undefined
   return best.score > 2 * second.score ? best.id : undefined;
 }
 
-function zippedExtensions(bytes: Uint8Array): string[] {
+function soleOwnerOf(extension: string): string | undefined {
+  const claimants = BACKENDS.filter(({ extensions }) => extensions.includes(extension));
+  return claimants.length === 1 ? claimants[0].id : undefined;
+}
+
+function zippedExtensions(name: string, bytes: Uint8Array): string[] {
   const extensions: string[] = [];
   try {
     unzip(bytes, (path) => extensions.push(extensionOf(path)) < 0);
   } catch (error) {
-    throw error instanceof ZipError ? new UsageError(error.message) : error;
+    throw error instanceof ZipError ? new UsageError(`${name}: ${error.message}`) : error;
   }
   return extensions;
 }

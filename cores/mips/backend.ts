@@ -9,7 +9,7 @@ import { assembleMips } from "./assembler/assemble.ts";
 import { readBitmapComments } from "./hosts/bitmap-comments.ts";
 import type { BitmapSettings } from "./hosts/bitmap-display.ts";
 import type { HostSettings } from "./hosts/create.ts";
-import { commentsOf, detectHost } from "./hosts/detect.ts";
+import { baseInCode, commentsOf, detectHost } from "./hosts/detect.ts";
 import type { HostName } from "./hosts/host.ts";
 import { MipsMachine, type MipsSettings } from "./machine.ts";
 import { contains, LAYOUTS, type LayoutName, type MemoryLayout } from "./memory-map.ts";
@@ -27,9 +27,9 @@ main:   la    $a0, greeting
         syscall
 `;
 
-/** A named register, a numbered one that cannot be a hexadecimal number, `syscall`, or a directive of MARS alone. */
+/** A named register, a numbered one that cannot be a hexadecimal number, `syscall`, a mnemonic or a directive of MIPS alone. */
 const TELLTALE =
-  /^[^#;]*(\$(zero|[gs]p|fp|ra|[vtsk]\d)\b|\$\d+\s*,\s*\$\d|\bsyscall\b|\.(globl|eqv|end_macro|ktext|kdata)\b)/;
+  /^[^#;]*(\$(zero|at|[gs]p|fp|ra|[vtsk]\d)\b|\$\w+\s*,\s*[^\s(]*\(\$\w|\b(b(eq|ne|[gl][et])[zu]?|l[ia]|lui|[ls]\.[sd]|[ls][wd]c1|[a-z.]+\.[sdw])\s+\$\w|(?<!\b(?:d[bwm]|def[bwm]|byte|word|dat)\b.*)\$\d+\s*,\s*\$\d|\bsyscall\b|\.(globl|eqv|end_macro|ktext|kdata|half|float|double)\b)/i;
 
 export const mips: Backend = {
   id: "mips",
@@ -91,6 +91,9 @@ function chooseHost(assembly: Assembly, options: Options, layout: MemoryLayout):
       : detectHost(assembly, layout, comments, stated);
     if (picked) notes.push(`picked host: ${picked.host}, because ${picked.because}`);
     host = picked?.host ?? "console";
+  }
+  if (host === "bitmap" && options.baseAddress === undefined && stated.baseAddress === undefined) {
+    bitmap.baseAddress = (options.host === undefined ? baseInCode(assembly) : undefined) ?? bitmap.baseAddress;
   }
   if (host === "bitmap" && names.some((name) => options[name] === undefined)) {
     const { unitWidth, unitHeight, displayWidth, displayHeight, baseAddress } = bitmap;

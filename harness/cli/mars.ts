@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import type { Diagnostic } from "../../cores/asm/diagnostics.ts";
 import type { Program } from "../../cores/backend.ts";
-import { extensionOf, normalisePath } from "../../cores/files.ts";
+import { extensionOf, type Files, normalisePath } from "../../cores/files.ts";
 import { contains, LAYOUTS } from "../../cores/mips/memory-map.ts";
 import { Emulator } from "../emulator.ts";
 import { formatDiagnostics, UsageError } from "../errors.ts";
@@ -52,7 +52,7 @@ export async function mars(args: string[]): Promise<number> {
   if (!options.ok || options.files.length === 0) return EXIT.fine;
 
   const folder = options.folder === undefined ? undefined : new GuestFolder(options.folder);
-  const job = { ...jobOf(options), disk: folder };
+  const job = { ...jobOf(options), disk: folder ?? noFolder() };
   const program = assemble(job, tell);
   const emulator = program.ok ? await Emulator.start(job, false, program) : undefined;
   let exitCode: number = emulator ? EXIT.fine : options.assemblyErrorCode;
@@ -69,6 +69,18 @@ export async function mars(args: string[]): Promise<number> {
     if (complaint) tell(complaint);
   }
   return exitCode & 0xff;
+}
+
+/** MARS would open the file, so a script that left out `--dir` must not get its -1 in silence. */
+function noFolder(): Files {
+  let said = false;
+  return {
+    read(name) {
+      if (!said) say(`not opened: ${JSON.stringify(name)}; a program can open files only inside --dir`);
+      said = true;
+      return undefined;
+    },
+  };
 }
 
 function jobOf({ files: [main, ...others], switches, layout, programArguments }: MarsOptions): Job {

@@ -4,6 +4,9 @@ import type { Token } from "../../asm/tokens.ts";
 import { undefinedNameHint } from "./advice.ts";
 import type { Item } from "./item.ts";
 
+/** Finding a likely spelling means going through every label, so in a huge source only the first errors get one. */
+const MOST_COMPARED = 200_000;
+
 /** Every file has its own labels, and falls back on the global ones. */
 export class Labels {
   readonly globals = new Map<string, SymbolEntry>();
@@ -12,6 +15,7 @@ export class Labels {
   private readonly scopes: Symbols[];
   private readonly diagnostics: Diagnostics;
   private declared: Token[] = [];
+  private compared = 0;
 
   /** `main` holds the first file's labels, and in the end all that the user can name. */
   constructor(main: Symbols, diagnostics: Diagnostics) {
@@ -88,7 +92,10 @@ export class Labels {
     this.diagnostics.error(place, `\`${name}\` is not defined`, () => {
       const hidden = this.scopes.map((other) => other.defined(name)).find(Boolean);
       if (hidden) return `${hidden.place.file} has this label, but needs \`.globl ${name}\` to share it`;
-      return undefinedNameHint(name, [...scope.visible().map((entry) => entry.name), ...this.globals.keys()]);
+      if (this.compared > MOST_COMPARED) return undefined;
+      const names = [...scope.visible().map((entry) => entry.name), ...this.globals.keys()];
+      this.compared += names.length;
+      return undefinedNameHint(name, names);
     });
   }
 }

@@ -13,6 +13,10 @@ import type { HostName } from "./host.ts";
 const COMMENTS_READ = 400;
 const COMMENT_LENGTH = 200;
 const NAMED_ADDRESS = /(display|bitmap|screen|base)_?addr\w{0,12}[\s:,]{1,40}(\.word\s{1,40})?0x[\da-f]{8}/i;
+/** The names that widely copied starter code gives the picture. */
+const DISPLAY_LABEL = /^(frame_?buffer|(display|bitmap|screen)_?(base_?)?addr(ess)?|addr_dspl)$/i;
+/** The bases in MARS's menu that a program has little other reason to spell out. */
+const MENU_ADDRESS = /^[^#\n]{0,200}?\b(0x(?:10008000|10040000|10000000))\b/im;
 
 /** The first comments of each source file, one to a line, and then any constant that names a display's address. */
 export function commentsOf({ sources }: Assembly): string {
@@ -27,6 +31,12 @@ export function commentsOf({ sources }: Assembly): string {
   for (const source of Object.values(sources))
     comments.push(NAMED_ADDRESS.exec(source)?.[0].replace(/\s+/g, " ") ?? "");
   return comments.join("\n");
+}
+
+/** For a program whose comments do not give the display's base. */
+export function baseInCode({ sources }: Assembly): number | undefined {
+  const written = Object.values(sources).flatMap((source) => MENU_ADDRESS.exec(source)?.[1] ?? []);
+  return written.length > 0 ? Number(written[0]) : undefined;
 }
 
 /** The host that a program was evidently written for, if it needs more than the console. */
@@ -44,6 +54,8 @@ export function detectHost(
   if (mentionsBitmap(comments) || (stated.displayWidth && (stated.unitWidth || stated.baseAddress))) {
     return { host: "bitmap", because: "its comments describe the Bitmap Display" };
   }
+  const buffer = Object.keys(program.symbols).find((name) => DISPLAY_LABEL.test(name));
+  if (buffer) return { host: "bitmap", because: `the source has the label \`${buffer}\`` };
   if (namesDevices && waits) {
     return { host: "terminal", because: `the source uses the devices at ${hex(layout.devices.start, 8)}` };
   }

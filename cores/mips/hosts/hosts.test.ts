@@ -165,6 +165,11 @@ describe("the bitmap display", () => {
     expect(notes[1]).toContain("512 x 256 pixels in units of 1 x 1 at 0x10008000");
   });
 
+  it("finds the base among the code's numbers, but only those that MARS's menu offers", () => {
+    const { notes } = build(mips, "# Connect the Bitmap Display\nli $t0, 0x10010100\n.eqv MEM 0x10040000");
+    expect(notes[1]).toContain("at 0x10040000");
+  });
+
   it("shows words as units, with options ahead of comments", async () => {
     const source = "# Unit width in pixels: 8; # Display width: 256; # Base: $gp; li $t0, 0x7f123456; sw $t0, 36($gp)";
     const machine = await run(source, { options: { displayWidth: 64 } });
@@ -221,6 +226,7 @@ it.each([
   ["# Connect the Bitmap Display; nop", "bitmap"],
   ["wait: lw $t0, 0xffff0000; beqz $t0, wait", "terminal"],
   [".data; port: .word 0xffff0008; .text; wait: beqz $t0, wait", "terminal"],
+  [".data; frameBuffer: .space 0x80000", "bitmap"],
   ["li $v0, 100; li $v0, 101; li $v0, 1; syscall", undefined],
   ["# display 100 numbers, base case first; top: li $t0, -40000; bnez $t0, top", undefined],
 ])("picks the host for %j", (source, host) => {

@@ -1,7 +1,6 @@
 import { binaryDigits, hex } from "../../numerals.ts";
 import { Exception } from "../cpu/exception.ts";
 import { parseDouble, parseInteger, parseSingle, trim } from "../java/parse.ts";
-import { doubleText, floatText } from "../java/print.ts";
 import { Register } from "../registers.ts";
 import { bytesOfText } from "./characters.ts";
 import type { Guest } from "./guest.ts";
@@ -16,8 +15,8 @@ const FLOAT_HINT = "it takes one number on a line, such as 1.5, -2 or 6.02e23";
 
 export const CONSOLE_SERVICES: Services = {
   1: printing("integer", 1, (_, value) => String(value)),
-  2: printing("float", 0, ({ core }) => floatText(core.single(FLOAT_ARGUMENT))),
-  3: printing("double", 0, ({ core }) => doubleText(core.double(FLOAT_ARGUMENT))),
+  2: printing("float", 0, (guest) => guest.floatText(FLOAT_ARGUMENT, "float")),
+  3: printing("double", 0, (guest) => guest.floatText(FLOAT_ARGUMENT, "double")),
   4: printing("string", 1, (guest, address) => guest.readString(address)),
   11: printing("character", 1, (_, code) => String.fromCharCode(code & 0xff)),
   34: printing("hexadecimal", 1, (_, value) => hex(value, 8)),

@@ -1,5 +1,4 @@
 import { parseDouble, parseInteger, parseSingle, trim } from "../java/parse.ts";
-import { doubleText, floatText } from "../java/print.ts";
 import { Register } from "../registers.ts";
 import { bytesOfText } from "./characters.ts";
 import { FLOAT_ARGUMENT, FLOAT_RESULT, reading, storeLine } from "./console.ts";
@@ -37,8 +36,8 @@ export const DIALOG_SERVICES: Services = {
   },
   55: messageDialog("message", 2, (_, message, kind) => (HEADINGS[kind] ?? "") + message),
   56: messageDialog("integer message", 2, (_, message, value) => message + value),
-  57: messageDialog("float message", 1, ({ core }, message) => message + floatText(core.single(FLOAT_ARGUMENT))),
-  58: messageDialog("double message", 1, ({ core }, message) => message + doubleText(core.double(FLOAT_ARGUMENT))),
+  57: messageDialog("float message", 1, (guest, message) => message + guest.floatText(FLOAT_ARGUMENT, "float")),
+  58: messageDialog("double message", 1, (guest, message) => message + guest.floatText(FLOAT_ARGUMENT, "double")),
   59: messageDialog("string message", 2, (guest, message, address) => message + guest.readString(address)),
 };
 

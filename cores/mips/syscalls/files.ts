@@ -11,6 +11,7 @@ export const FILE_SERVICES: Services = {
     name: "open file",
     args: 2,
     run(guest, address, mode) {
+      guest.chargeSlowService();
       const path = guest.readString(address);
       const result = guest.files.open(path, mode);
       const stray = typeof result === "string" && path.endsWith("\n") ? "; the name ends with a newline" : "";

@@ -4,16 +4,21 @@ import { GuestConsole } from "../../guest-console.ts";
 import type { Core } from "../cpu/core.ts";
 import type { Memory } from "../cpu/memory.ts";
 import type { Processor } from "../cpu/processor.ts";
+import { doubleText, floatText } from "../java/print.ts";
 import { textOf } from "./characters.ts";
 import { FileSystem, type FileSystemState } from "./file-system.ts";
 import { RandomStreams } from "./random-streams.ts";
 
 /** A syscall moves this many bytes in its one cycle. Each further one costs a cycle, so no loop can stall the host. */
 const FREE_BYTES = 1024;
+/** For the same reason, what a service costs that is slow for the host, once a program has made many such calls. */
+const SLOW_SERVICE_CYCLES = 200;
+const FREE_SLOW_SERVICES = 1000;
 
 export interface GuestState {
   heapEnd: number;
   wakeAt: number;
+  slowServices: number;
   exitCode: number | undefined;
   unreadInput: number[];
   files: FileSystemState;
@@ -36,6 +41,7 @@ export class Guest {
   /** The rest of a character that a read of descriptor 0 ended in. */
   unreadInput: number[] = [];
   listener: ((event: MachineEvent) => void) | undefined;
+  private slowServices = 0;
   private readonly processor: Processor;
 
   constructor(processor: Processor, memory: Memory, clockHz: number, seed: number, disk: Files) {
@@ -83,11 +89,23 @@ export class Guest {
     return textOf(this.read(address, length + 1).subarray(0, length));
   }
 
+  chargeSlowService(): void {
+    if (this.slowServices < FREE_SLOW_SERVICES) this.slowServices++;
+    else this.delay(SLOW_SERVICE_CYCLES);
+  }
+
+  /** The float or double in a register, as Java prints it. */
+  floatText(register: number, precision: "float" | "double"): string {
+    this.chargeSlowService();
+    return precision === "float" ? floatText(this.core.single(register)) : doubleText(this.core.double(register));
+  }
+
   snapshot(): GuestState {
-    const { heapEnd, wakeAt, exitCode } = this;
+    const { heapEnd, wakeAt, slowServices, exitCode } = this;
     return {
       heapEnd,
       wakeAt,
+      slowServices,
       exitCode,
       unreadInput: [...this.unreadInput],
       files: this.files.snapshot(),
@@ -98,6 +116,7 @@ export class Guest {
   restore(state: GuestState): void {
     this.heapEnd = state.heapEnd;
     this.wakeAt = state.wakeAt;
+    this.slowServices = state.slowServices;
     this.exitCode = state.exitCode;
     this.unreadInput = [...state.unreadInput];
     this.files.restore(state.files);
