@@ -18,6 +18,14 @@ test("a pipeline is stepped by cycles until it has drained, and shown again unde
   expect([study.cycle, study.finished]).toEqual([9, false]);
 });
 
+test("after a long run, new settings count from there and say so", async () => {
+  const study = await start("loop: addiu $t0,$t0,1\nj loop");
+  study.run(20, () => true);
+  study.use(pipeline());
+  study.step();
+  expect([study.unseen, study.cycle]).toEqual([40_000, 1]);
+});
+
 test("going back takes an access out of the cache", async () => {
   const study = await start(LOADS, { cache: cacheSettings() });
   study.stepToAccess();

@@ -12,7 +12,7 @@ import type { Observer } from "../observers.ts";
 export type StudyModel = { pipeline: PipelineSettings; cache?: never } | { cache?: CacheSettings; pipeline?: never };
 
 /** A model cannot run backwards, so it is fed again from the start, as long as that is this near. */
-const REPLAYED_INSTRUCTIONS = 100_000;
+const REPLAYED_INSTRUCTIONS = { pipeline: 20_000, cache: 500_000 };
 const HISTORY = { megabytes: 32 };
 /** How long it waits for the starting label, or for the next access to a cache. */
 const SEARCH = { ms: 1000 };
@@ -28,6 +28,8 @@ export class Study {
   watcher: CacheWatcher | undefined;
   /** The pipeline's cycle that is on show. */
   cycle = 0;
+  /** How many instructions ran before the model began to watch. */
+  unseen = 0;
   private model: StudyModel = {};
   private readonly origin: { cycles: number; instructions: number };
   private detach: (() => void) | undefined;
@@ -66,7 +68,7 @@ export class Study {
 
   get canGoBack(): boolean {
     if (this.trace) return this.cycle > this.trace.firstCycle;
-    return this.instructions > 0 && (!this.watcher || this.instructions <= REPLAYED_INSTRUCTIONS);
+    return this.instructions > 0 && (!this.watcher || this.instructions <= REPLAYED_INSTRUCTIONS.cache);
   }
 
   get instructions(): number {
@@ -85,7 +87,9 @@ export class Study {
     this.trace = model.pipeline && new PipelineTrace(emulator, model.pipeline);
     this.watcher = model.cache && new CacheWatcher(emulator, model.cache);
     const observer: Observer | undefined = this.trace ?? this.watcher;
-    if (observer && this.instructions > 0 && this.instructions <= REPLAYED_INSTRUCTIONS) {
+    const tooLong = this.instructions > REPLAYED_INSTRUCTIONS[this.trace ? "pipeline" : "cache"];
+    this.unseen = observer && tooLong ? this.instructions : 0;
+    if (observer && this.instructions > 0 && !tooLong) {
       emulator.replay(this.origin.cycles, emulator.cycles, observer);
       // Dropping off the end of a program takes no cycle, so a replay stops just short of it.
       if (finished && !this.ended) emulator.step();

@@ -133,10 +133,9 @@ export function drawDatapath(moment: Moment, settings: PipelineSettings, label: 
   const constant = when(working, ({ flow }) => flow.immediate);
   const second = when(operand[1], ({ flow }) => !flow.immediate);
   const stored = when(working, ({ flow }) => flow.kind === "store");
-  for (const [port, y] of [190, 250].entries()) {
+  for (const [port, y] of (forwarding ? [190, 250] : []).entries()) {
     const [near, far] = [forwarded("EX", "EX/MEM", port), forwarded("EX", "MEM/WB", port)];
-    wire(forwarding ? `M444 ${y}H490` : `M444 ${y}H497V${y + 14}H504`, !near && !far && operand[port]);
-    if (!forwarding) continue;
+    wire(`M444 ${y}H490`, !near && !far && operand[port]);
     wire(`M918 216H944V394H460V${y + 14}H490`, far);
     wire(`M678 240H694V370H474V${y + 28}H490`, near);
     unit("mux", [490, y - 10, 14, 48], near || far || operand[port]);
@@ -145,8 +144,9 @@ export function drawDatapath(moment: Moment, settings: PipelineSettings, label: 
     caption([584, 365], "forward from EX/MEM", forwarded("EX", "EX/MEM"), "middle");
     caption([820, 389], "forward from MEM/WB", forwarded("EX", "MEM/WB"), "middle");
   }
-  wire("M504 204H580", operand[0]);
-  wire("M504 264H544", second);
+  const [firstFrom, secondFrom] = forwarding ? ["M504 204", "M504 264"] : ["M444 190H490V204", "M444 250H490V264"];
+  wire(`${firstFrom}H580`, operand[0]);
+  wire(`${secondFrom}H544`, second);
   wire("M444 316H530V288H544", constant);
   unit("mux", [544, 254, 14, 44], constant ?? second);
   wire("M558 276H580", constant ?? second);
@@ -155,7 +155,7 @@ export function drawDatapath(moment: Moment, settings: PipelineSettings, label: 
     "M630 240H664",
     when(working, (slot) => !isControl(slot) || resolve === "mem"),
   );
-  wire("M504 264H516V334H664", stored);
+  wire(`${secondFrom}H516V334H664`, stored);
   caption([576, 198], valueText(operand[0]?.operands?.[0]), operand[0], "end");
   caption([541, 250], valueText(second?.operands?.[1]), second, "middle");
   caption([658, 329], valueText(stored?.operands?.[1]), stored, "end");

@@ -64,7 +64,7 @@ export function LiveMachine({ desk, label }: MachineProps): JSX.Element {
   const beside = (
     <div class="beside-model">
       {source}
-      {pipeline && registerList}
+      {registerList}
     </div>
   );
   return (
@@ -96,6 +96,11 @@ export function LiveMachine({ desk, label }: MachineProps): JSX.Element {
           </div>
         </div>
       )}
+      {study && study.unseen > 0 && (
+        <p class="quiet">
+          These figures leave out the first {study.unseen.toLocaleString("en")} instructions. Reset to count them.
+        </p>
+      )}
       {problem !== undefined && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
         <pre class="problem" role="status" tabIndex={0}>
@@ -105,7 +110,6 @@ export function LiveMachine({ desk, label }: MachineProps): JSX.Element {
       {study && show.includes("fields") && <NextInstruction study={study} moves={moves} />}
       {(pipeline || cache) && (
         <div class="state after-model">
-          {cache && registerList}
           {screen}
           {others}
         </div>
@@ -152,11 +156,6 @@ function Source({ desk, label }: { desk: Desk; moves: number; label: string }): 
         onChange={(text) => desk.edit(text)}
         onRun={() => desk.run()}
       />
-      {desk.text.value !== desk.original && (
-        <button type="button" class="restore" onClick={() => desk.edit(desk.original ?? "")}>
-          Restore the original
-        </button>
-      )}
     </div>
   );
 }

@@ -58,6 +58,12 @@ export function Transport({ desk }: { desk: Desk; moves: number }): JSX.Element 
         <IconButton shape={BACK} label="Step back" disabled={!study?.canGoBack} onClick={move((each) => each.back())} />
         <IconButton shape="reset" label="Reset" onClick={() => desk.reset()} />
       </div>
+      <span class="spacer" />
+      {desk.original !== undefined && desk.text.value !== desk.original && (
+        <button type="button" class="restore" onClick={() => desk.edit(desk.original ?? "")}>
+          Undo all edits
+        </button>
+      )}
       <p class="quiet progress">
         {study ? `${study.emulator.machine.description.title} · ${progressOf(study)}` : "\u00a0"}
       </p>

@@ -81,6 +81,9 @@ export function Workbench(): JSX.Element {
           </button>
         </div>
       </div>
+      {params.has("entry") && params.get("entry") !== offer.id && (
+        <p class="problem">“{params.get("entry")}” is not on the bench, or its machine has no CPU to look into.</p>
+      )}
       <LiveMachine key={desk} desk={desk} label="Workbench" />
       <p class="quiet">
         These are models fed with what the program really does. Their cycles and misses do not slow the machine, and are
