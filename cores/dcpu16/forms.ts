@@ -35,7 +35,9 @@ export const FIRST_SHIFT = 6;
 export const SECOND_SHIFT = 13;
 export const SETS_EX = 0x100000;
 export const SIZE_SHIFT = 21;
-export const CYCLES_SHIFT = 23;
+/** A calculation or a test that does not name PC, and whose target is no literal, unless a long one in a test. */
+export const PLAIN = 0x800000;
+export const CYCLES_SHIFT = 24;
 
 /** Never 0. */
 export function formOf(version: Version, word: number): number {
@@ -45,7 +47,10 @@ export function formOf(version: Version, word: number): number {
   if (!info || cycles === undefined) return UNDEFINED | (size << SIZE_SHIFT);
   const [first, second] = sidesInOrder(version).map((side) => numberOf(decoded[side], side));
   const jumps = info.op === Op.SET && isRegister(target, Register.PC) && source.mode === "long";
+  const literalTarget = target?.mode === "short" || (target?.mode === "long" && info.op < FIRST_TEST);
+  const plain = info.op < JSR && !literalTarget && !isRegister(target, Register.PC) && !isRegister(source, Register.PC);
   return (
+    (plain ? PLAIN : 0) |
     (jumps ? JUMP : info.op) |
     (first << FIRST_SHIFT) |
     (second << SECOND_SHIFT) |

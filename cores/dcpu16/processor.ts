@@ -7,16 +7,15 @@ import type { Probe } from "../cpu.ts";
 import type { Fault } from "../machine.ts";
 import { hex } from "../numerals.ts";
 import { calculate, passes } from "./arithmetic.ts";
-import { A, createCells, EX, I, IA, J, LITERAL, PC, RAM_WORDS, REGISTERS, SP } from "./cells.ts";
+import { A, createCells, EX, I, IA, J, LITERAL, PC, RAM_WORDS, SP } from "./cells.ts";
 import { type Decoded, decodeWord, isRegister, Register } from "./encoding.ts";
+import { locate, runFast, type Tally } from "./fast-loop.ts";
 import {
-  ABSOLUTE,
   CYCLES_SHIFT,
   FIRST_SHIFT,
   FIRST_TEST,
   formOf,
   INDEXED,
-  INDIRECT,
   JSR,
   JUMP,
   LONG,
@@ -25,7 +24,6 @@ import {
   POP,
   PUSH,
   SECOND_SHIFT,
-  SET,
   SETS_EX,
   SHORT_TARGET,
   SIZE_SHIFT,
@@ -84,6 +82,7 @@ export class Processor {
   private readonly sourceFirst: boolean;
   /** By instruction word, filled in as words are met. */
   private readonly forms = new Int32Array(0x10000);
+  private readonly tally: Tally = { cycles: 0, instructions: 0, owesSkip: false };
   private readonly previewed: Preview = { op: 0, targetCell: 0, sourceCell: 0, b: 0, a: 0 };
 
   constructor(version: Version, bus: Bus) {
@@ -97,63 +96,16 @@ export class Processor {
    * that may concern interrupts or devices, so the loop never has to look at them.
    */
   execute(budget: number): void {
-    const { cells, forms } = this;
-    const sourceFirst = this.version === "1.7";
-    // The bundler turns large constants into variables, which the loop would have to look up.
-    const registers = 0x10000 satisfies typeof REGISTERS;
-    const pc = 0x10009 satisfies typeof PC;
-    const ex = 0x1000a satisfies typeof EX;
-    let spent = 0;
-    let count = 0;
+    const { cells, forms, version, tally } = this;
+    const end = this.cycles + budget;
     do {
-      const address = cells[pc];
-      const form = forms[cells[address]] || this.formAt(address);
-      const op = form & OP_MASK;
-      spent += form >> CYCLES_SHIFT;
-      count++;
-      if (op === JUMP) {
-        const destination = cells[(address + 1) & 0xffff];
-        cells[pc] = destination;
-        if (destination === address && !this.canBeWoken() && this.halt()) break;
-        continue;
-      }
-
-      cells[pc] = address + 1;
-      const firstOperand = (form >> FIRST_SHIFT) & OPERAND_MASK;
-      const firstCell = firstOperand < INDIRECT ? registers + firstOperand : this.locate(cells, firstOperand);
-      const first = cells[firstCell];
-      const secondOperand = (form >> SECOND_SHIFT) & OPERAND_MASK;
-      const secondCell = secondOperand < INDIRECT ? registers + secondOperand : this.locate(cells, secondOperand);
-      const second = cells[secondCell];
-      const a = sourceFirst ? first : second;
-      const b = sourceFirst ? second : first;
-
-      if (op < FIRST_TEST) {
-        const targetCell = sourceFirst ? secondCell : firstCell;
-        const result = op === SET ? a : calculate(op, b, a, cells[ex]);
-        if (form & SETS_EX) cells[ex] = result >> 16;
-        cells[targetCell] = result;
-        if (op >= STI) {
-          const step = op === STI ? 1 : -1;
-          cells[I] += step;
-          cells[J] += step;
-        } else if (targetCell === pc && this.jumped(address)) break;
-      } else if (op < JSR) {
-        if (passes(op, b, a)) continue;
-        const skipped = this.skip(cells);
-        spent += skipped;
-        if (skipped === RAM_WORDS) break;
-      } else if (op === JSR) {
-        this.call(address, a, cells[pc]);
-      } else {
-        this.cycles += spent;
-        this.instructions += count;
-        this.control(op, address, sourceFirst ? firstCell : secondCell);
-        return;
-      }
-    } while (spent < budget);
-    this.cycles += spent;
-    this.instructions += count;
+      runFast(cells, forms, version, end - this.cycles, tally);
+      this.cycles += tally.cycles;
+      this.instructions += tally.instructions;
+      if (tally.owesSkip) this.skip();
+      else if (tally.instructions > 0 && this.cycles >= end) return;
+      else if (!this.step()) return;
+    } while (this.cycles < end && this.status === "running");
   }
 
   /** Runs one instruction and tells the probe of its operands. */
@@ -163,7 +115,7 @@ export class Processor {
     const readsTarget = op !== Op.SET && op !== Op.STI && op !== Op.STD;
     if (sourceCell < RAM_WORDS && !writesSource) probe.read(sourceCell, 1);
     if (targetCell < RAM_WORDS && readsTarget) probe.read(targetCell, 1);
-    this.execute(1);
+    this.step();
     if (sourceCell < RAM_WORDS && writesSource) probe.write(sourceCell, 1);
     if (targetCell < RAM_WORDS && op < FIRST_TEST) probe.write(targetCell, 1);
   }
@@ -251,6 +203,41 @@ export class Processor {
     this.calls.restore(state.calls);
   }
 
+  /** Runs any one instruction. False if it may concern interrupts or devices. */
+  private step(): boolean {
+    const { cells, sourceFirst } = this;
+    const address = cells[PC];
+    const form = this.formAt(address);
+    const op = form & OP_MASK;
+    this.cycles += form >> CYCLES_SHIFT;
+    this.instructions++;
+    if (op === JUMP) {
+      cells[PC] = cells[(address + 1) & 0xffff];
+      if (cells[PC] === address && !this.canBeWoken()) this.status = "halted";
+      return true;
+    }
+
+    cells[PC]++;
+    const firstCell = this.locate((form >> FIRST_SHIFT) & OPERAND_MASK);
+    const first = cells[firstCell];
+    const secondCell = this.locate((form >> SECOND_SHIFT) & OPERAND_MASK);
+    const second = cells[secondCell];
+    const a = sourceFirst ? first : second;
+    const b = sourceFirst ? second : first;
+    if (op < FIRST_TEST) {
+      const targetCell = sourceFirst ? secondCell : firstCell;
+      const result = calculate(op, b, a, cells[EX]);
+      if (form & SETS_EX) cells[EX] = result >> 16;
+      cells[targetCell] = result;
+      if (op >= STI) for (const index of [I, J]) cells[index] += op === STI ? 1 : -1;
+      else if (targetCell === PC) this.jumped(address);
+    } else if (op < JSR) {
+      if (!passes(op, b, a)) this.skip();
+    } else if (op === JSR) this.call(address, a, cells[PC]);
+    else this.control(op, address, sourceFirst ? firstCell : secondCell);
+    return op <= JSR;
+  }
+
   private formAt(address: number): number {
     const word = this.cells[address];
     this.forms[word] ||= formOf(this.version, word);
@@ -259,7 +246,7 @@ export class Processor {
 
   private previewOperand(operand: number, isSource: boolean): void {
     const { cells, previewed } = this;
-    const cell = operand < INDIRECT ? REGISTERS + operand : this.locate(cells, operand);
+    const cell = this.locate(operand);
     if (isSource) {
       previewed.sourceCell = cell;
       previewed.a = cells[cell];
@@ -269,48 +256,36 @@ export class Processor {
     }
   }
 
-  /** The cell of an operand from INDIRECT up. Takes its extra word, and moves SP for a push or a pop. */
-  private locate(cells: Uint16Array, operand: number): number {
-    const registers = 0x10000 satisfies typeof REGISTERS;
-    if (operand < INDEXED) return cells[registers + operand - INDIRECT];
-    if (operand > LONG) return this.locateRare(operand);
-    const word = cells[cells[0x10009 satisfies typeof PC]++];
-    if (operand < LONG) return operand === ABSOLUTE ? word : (word + cells[registers + operand - INDEXED]) & 0xffff;
-    cells[LITERAL] = word;
-    return LITERAL;
-  }
-
-  /** Kept apart so that `locate` is small enough for the compiler to put in the loop twice. */
-  private locateRare(operand: number): number {
+  /** The cell of an operand. Takes its extra word, and moves SP for a push or a pop. */
+  private locate(operand: number): number {
     const { cells } = this;
-    if (operand === PUSH) return --cells[SP] & 0xffff;
-    if (operand === POP) return cells[SP]++;
-    cells[LITERAL] = operand - SHORT_TARGET;
+    if (operand < LONG || operand === PUSH || operand === POP) {
+      return locate(cells, operand, operand >= INDEXED && operand < LONG ? cells[PC]++ : 0);
+    }
+    cells[LITERAL] = operand === LONG ? cells[cells[PC]++] : operand - SHORT_TARGET;
     return LITERAL;
   }
 
-  /** Steps over what a failed IF guards, and returns how many instructions that was. Only 1.7 chains IFs. */
-  private skip(cells: Uint16Array): number {
+  /** Steps over what a failed IF guards, at a cycle for each instruction. Only 1.7 chains IFs. */
+  private skip(): void {
+    const { cells } = this;
     for (let skipped = 1; ; skipped++) {
       const form = this.formAt(cells[PC]);
       const op = form & OP_MASK;
       cells[PC] += (form >> SIZE_SHIFT) & 3;
-      if (skipped === RAM_WORDS) return this.failEndlessSkip();
-      if (op < FIRST_TEST || op >= JSR || !this.sourceFirst) return skipped;
+      this.cycles++;
+      if (skipped === RAM_WORDS) break;
+      if (op < FIRST_TEST || op >= JSR || !this.sourceFirst) return;
     }
-  }
-
-  private failEndlessSkip(): number {
     const message = "memory holds nothing but IF instructions, so this skip never ends";
-    this.fail({ kind: "endless-skip", message, address: this.cells[PC] });
-    return RAM_WORDS;
+    this.fail({ kind: "endless-skip", message, address: cells[PC] });
   }
 
-  /** Follows a store to PC by the instruction at `address`. True if that halted the machine. */
-  private jumped(address: number): boolean {
+  /** Follows a store to PC by the instruction at `address`. */
+  private jumped(address: number): void {
     const destination = this.cells[PC];
     this.calls.leave(destination);
-    return destination === address && !this.canBeWoken() && this.wouldRepeat() && this.halt();
+    if (destination === address && !this.canBeWoken() && this.wouldRepeat()) this.status = "halted";
   }
 
   /** A jump has landed on itself. It may not do so again if it rests on the stack, on EX or on a device's memory. */
@@ -326,11 +301,6 @@ export class Processor {
 
   private canBeWoken(): boolean {
     return this.cells[IA] !== 0 && !this.queueing && (this.queue.length > 0 || this.bus.armed);
-  }
-
-  private halt(): true {
-    this.status = "halted";
-    return true;
   }
 
   /** The one-operand instructions other than JSR. */
