@@ -1,0 +1,61 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { availableParallelism, cpus, type } from "node:os";
+import { Argument, Command } from "commander";
+import { assembly } from "./assembly.ts";
+import { grading, startup } from "./command.ts";
+import { games, history, memory } from "./games.ts";
+import { type Library, loadLibrary } from "./host.ts";
+import { dcpu16, mips, z80 } from "./kernels.ts";
+import { markdownTable, type Row, textTable } from "./row.ts";
+
+const PAGE = "docs/performance.md";
+
+const SECTIONS: Readonly<Record<string, (library: Library) => Promise<Row[]>>> = {
+  mips,
+  z80,
+  dcpu16,
+  games,
+  startup,
+  assembly,
+  history,
+  memory,
+  grading,
+  browser: async () => (await import("./browser.ts")).browser(),
+};
+
+function hardware(): string {
+  return `${cpus()[0].model}, ${availableParallelism()} cores, ${type()}, Node ${process.versions.node}`;
+}
+
+/** A section that has not been run keeps its table. */
+function writePage(results: Readonly<Record<string, Row[]>>): void {
+  const tables = Object.entries(results).map(([name, rows]) => [name, markdownTable(rows)]);
+  let page = readFileSync(PAGE, "utf8");
+  for (const [name, text] of [["hardware", `Measured on ${hardware()}.`], ...tables]) {
+    const marked = new RegExp(`(?<=<!-- ${name} -->\n)[^]*?(?=<!-- end -->)`);
+    if (!marked.test(page)) throw new Error(`${PAGE} has no place marked <!-- ${name} -->`);
+    page = page.replace(marked, () => `\n${text}\n\n`);
+  }
+  writeFileSync(PAGE, page);
+}
+
+const command = new Command("npm run bench --")
+  .description("Measure the build in dist against its speed targets. Exits with 1 if one is missed.")
+  .addArgument(new Argument("[section...]", "default: all").choices(Object.keys(SECTIONS)))
+  .option("--json", "print the figures as JSON")
+  .option("--write", `put the figures in ${PAGE}`)
+  .parse();
+const { json, write } = command.opts();
+
+const library = await loadLibrary();
+const results: Record<string, Row[]> = {};
+if (!json) console.log(`${hardware()}. ${PAGE} gives the method.`);
+for (const name of command.args.length > 0 ? command.args : Object.keys(SECTIONS)) {
+  const start = performance.now();
+  results[name] = await SECTIONS[name](library);
+  if (!json)
+    console.log(`\n${name} (${Math.round((performance.now() - start) / 1000)} s)\n${textTable(results[name])}`);
+}
+if (json) console.log(JSON.stringify({ hardware: hardware(), sections: results }, undefined, 2));
+if (write) writePage(results);
+if (Object.values(results).some((rows) => rows.some(({ met }) => met === false))) process.exitCode = 1;

@@ -1,0 +1,15 @@
+import { defineConfig } from "vite";
+
+/** The benchmark is no part of the package, so it is built outside `dist`. */
+export default defineConfig({
+  logLevel: "warn",
+  build: {
+    ssr: true,
+    outDir: "node_modules/.cache/retrobench-bench",
+    target: "node20",
+    rolldownOptions: {
+      input: ["harness/bench/main.ts", "harness/bench/assemble-once.ts", "harness/bench/play-long.ts"],
+      output: { chunkFileNames: "[name]-[hash].js" },
+    },
+  },
+});
