@@ -1,8 +1,8 @@
-// Runs the firmware that firmware/build.js makes: MicroPython 1.27.0, metered by fuel and able to pause anywhere.
+// Runs the firmware that firmware/build.ts makes: MicroPython 1.27.0, metered by fuel and able to pause anywhere.
 
 import { inflateSync } from "fflate";
 import packedFirmware from "./firmware/built/firmware.txt?raw";
-import { layout } from "./firmware/layout.js";
+import { layout } from "./firmware/layout.ts";
 import { GuestMemory, type MemoryChanges } from "./memory.ts";
 
 const HEAP_BYTES = 1024 * 1024;

@@ -8,6 +8,7 @@
 import {
   addToGlobal,
   applyToStack,
+  block,
   branch,
   constant,
   get,
@@ -20,8 +21,18 @@ import {
   store,
   unless,
   zero,
-} from "./instructions.js";
-import { I32, instructionsOf, Op } from "./wasm.js";
+} from "./instructions.ts";
+import {
+  type Block,
+  I32,
+  type Instruction,
+  instructionsOf,
+  isBlock,
+  Op,
+  present,
+  type Scope,
+  type WasmFunction,
+} from "./wasm.ts";
 
 /**
  * At each call that can be taken up again, every local has two possible origins, and V8's optimiser gives each such
@@ -30,15 +41,31 @@ import { I32, instructionsOf, Op } from "./wasm.js";
  */
 const MOST_MERGES = 400;
 
-/**
- * Treats every function that can reach one of `pausers`, which are those that change the mode.
- * `layout` has the indexes of the globals `mode` and `frameTop`, the mode `unwinding`, and the address `framesEnd`.
- */
-export function makeResumable(functions, pausers, layout) {
+interface FrameLayout {
+  /** The indexes of these two globals. */
+  mode: number;
+  frameTop: number;
+  /** A value of `mode`. */
+  unwinding: number;
+  /** An address. */
+  framesEnd: number;
+}
+
+/** A local's place in its function's frame. */
+interface Slot {
+  type: number;
+  index: number;
+  offset: number;
+}
+
+type Test = (instruction: Instruction) => boolean;
+
+/** Treats every function that can reach one of `pausers`, which are those that change the mode. */
+export function makeResumable(functions: WasmFunction[], pausers: WasmFunction[], layout: FrameLayout): void {
   const pausing = new Set(pausers);
-  const mayPause = ({ op, callee }) => op === Op.callIndirect || pausing.has(callee);
-  const isCall = ({ callee, signature }) => callee || signature;
-  const callsIn = new Map(functions.map((each) => [each, instructionsOf(each.body ?? []).filter(isCall)]));
+  const mayPause: Test = ({ op, callee }) => op === Op.callIndirect || (callee !== undefined && pausing.has(callee));
+  const isCall: Test = ({ op }) => op === Op.call || op === Op.callIndirect;
+  const callsIn = new Map(functions.map((each) => [each, instructionsOf(each.body).filter(isCall)]));
   for (let known = 0; known < pausing.size; ) {
     known = pausing.size;
     for (const [each, calls] of callsIn) if (calls.some(mayPause)) pausing.add(each);
@@ -47,15 +74,22 @@ export function makeResumable(functions, pausers, layout) {
 }
 
 class Rewriter {
+  private readonly target: WasmFunction;
+  private readonly mayPause: Test;
+  private readonly layout: FrameLayout;
+  /** Of the parameters and locals. */
+  private readonly types: number[];
+  /** The local that says at which call the function was left. */
+  private readonly callNumber: number;
   /** Locals that hold operands across a call, by stack depth and type. */
-  spills = new Map();
+  private readonly spills = new Map<string, number>();
   /** The blocks that have a pausing call somewhere inside. */
-  holders = new Set();
-  callCount = 0;
+  private readonly holders = new Set<Scope>();
+  private callCount = 0;
   /** Branching here, with the call's number, leaves the function in a mode other than RUNNING. */
-  leave = { op: Op.block, result: I32 };
+  private readonly leave = block(I32);
 
-  constructor(target, mayPause, layout) {
+  constructor(target: WasmFunction, mayPause: Test, layout: FrameLayout) {
     this.target = target;
     this.mayPause = mayPause;
     this.layout = layout;
@@ -63,19 +97,19 @@ class Rewriter {
     this.callNumber = this.types.push(I32) - 1;
   }
 
-  rewrite() {
+  rewrite(): void {
     const { target, types, leave, callNumber } = this;
     const { mode, frameTop, unwinding, framesEnd } = this.layout;
-    const exit = { op: Op.block, result: target.results[0] };
+    const exit = block(target.results[0]);
     for (const each of instructionsOf(target.body)) {
       if (each.op === Op.return) Object.assign(each, branch(Op.br, exit));
-      else if (each.targets) each.targets = each.targets.map((block) => (block === target ? exit : block));
+      else if (each.targets) each.targets = each.targets.map((scope) => (scope === target ? exit : scope));
     }
     this.findHolders(target);
     const body = this.region(target.body);
 
     let size = 0;
-    const slots = types.map((type, index) => {
+    const slots = types.map((type, index): Slot => {
       size += sizeOf(type);
       return { type, index, offset: size - sizeOf(type) };
     });
@@ -100,11 +134,11 @@ class Rewriter {
     ];
   }
 
-  keepLocalsInFrame(block, slots, frame) {
-    block.body = block.body.flatMap((each) => {
-      if (each.body) this.keepLocalsInFrame(each, slots, frame);
+  private keepLocalsInFrame(scope: Scope, slots: Slot[], frame: number): void {
+    scope.body = scope.body.flatMap((each) => {
+      if (isBlock(each)) this.keepLocalsInFrame(each, slots, frame);
       if (each.op < Op.localGet || each.op > Op.localTee) return [each];
-      const { type, offset } = slots[each.index];
+      const { type, offset } = slots[present(each.index)];
       if (each.op === Op.localGet) return [get(frame), load(type, offset)];
       const value = this.spill(type, "on its way to the frame");
       return [
@@ -117,9 +151,9 @@ class Rewriter {
     });
   }
 
-  findHolders(block) {
-    const found = block.body.filter((each) => (each.body ? this.findHolders(each) : this.mayPause(each)));
-    if (found.length > 0) this.holders.add(block);
+  private findHolders(scope: Scope): boolean {
+    const found = scope.body.filter((each) => (isBlock(each) ? this.findHolders(each) : this.mayPause(each)));
+    if (found.length > 0) this.holders.add(scope);
     return found.length > 0;
   }
 
@@ -127,23 +161,23 @@ class Rewriter {
    * The body of a function or a loop. A branch cannot enter a block, but a block may as well begin earlier. So all that
    * hold calls are made to begin at the top, where one table can reach the end of any of them.
    */
-  region(body) {
-    const table = branch(Op.brTable);
-    const choose = [get(this.callNumber), constant(this.callCount), plain(Op.sub), table];
-    const stack = [];
-    let code = [unless([getGlobal(this.layout.mode), plain(Op.eqz)], choose)];
-    const endBlock = (block) => {
-      block.body = code;
-      code = [block];
-      return block;
+  private region(body: Instruction[]): Instruction[] {
+    const targets: Scope[] = [];
+    const choose = [get(this.callNumber), constant(this.callCount), plain(Op.sub), { op: Op.brTable, targets }];
+    const stack: number[] = [];
+    let code: Instruction[] = [unless([getGlobal(this.layout.mode), plain(Op.eqz)], choose)];
+    const endBlock = (ended: Block): Block => {
+      ended.body = code;
+      code = [ended];
+      return ended;
     };
-    const visit = (instruction) => {
+    const visit = (instruction: Instruction): void => {
       if (this.mayPause(instruction)) {
         const spills = stack.map((type, depth) => this.spill(type, depth));
         code.push(...spills.map(set).reverse());
-        table.targets.push(endBlock({ op: Op.block }));
+        targets.push(endBlock(block()));
         code.push(...spills.map(get), instruction, ...this.check(instruction));
-      } else if (!this.holders.has(instruction)) {
+      } else if (!isBlock(instruction) || !this.holders.has(instruction)) {
         code.push(instruction);
       } else if (stack.length > 0 || instruction.op === Op.if) {
         throw new Error("a call that may pause is inside an `if`, or a block with operands beneath it");
@@ -152,9 +186,9 @@ class Rewriter {
         stack.length = 0;
         endBlock(instruction);
       } else {
-        const [before, first] = [endBlock({ op: Op.block }), this.callCount];
+        const [before, first] = [endBlock(block()), this.callCount];
         instruction.body = this.region(instruction.body);
-        table.targets.push(...Array(this.callCount - first).fill(before));
+        targets.push(...Array<Scope>(this.callCount - first).fill(before));
         code.push(instruction);
       }
       applyToStack(instruction, stack, this.types);
@@ -163,16 +197,15 @@ class Rewriter {
     return code;
   }
 
-  /** A call marked `catches` deals with every mode but UNWINDING itself. */
-  check({ catches }) {
+  private check({ catches }: Instruction): Instruction[] {
     const { mode, unwinding } = this.layout;
     const leaving = [getGlobal(mode), ...(catches ? [constant(unwinding), plain(Op.eq)] : [])];
     return [constant(this.callCount++), ...leaving, branch(Op.brIf, this.leave), plain(Op.drop)];
   }
 
-  spill(type, place) {
+  private spill(type: number, place: number | string): number {
     const key = `${type} ${place}`;
     if (!this.spills.has(key)) this.spills.set(key, this.types.push(type) - 1);
-    return this.spills.get(key);
+    return present(this.spills.get(key));
   }
 }

@@ -1,9 +1,23 @@
 // Turns the stock MicroPython module into the board's firmware: metered, pausable, and cut off from JavaScript.
 
-import { addToGlobal, call, constant, get, getGlobal, plain, set, setGlobal, unless } from "./instructions.js";
-import { layout } from "./layout.js";
-import { makeResumable } from "./resumable.js";
-import { ExportKind, I32, instructionsOf, MEMORY_COPY, Op, readModule, writeModule } from "./wasm.js";
+import { addToGlobal, call, constant, get, getGlobal, plain, set, setGlobal, unless } from "./instructions.ts";
+import { layout } from "./layout.ts";
+import { makeResumable } from "./resumable.ts";
+import {
+  type Block,
+  ExportKind,
+  I32,
+  type Instruction,
+  instructionsOf,
+  isBlock,
+  MEMORY_COPY,
+  Op,
+  present,
+  readModule,
+  type WasmFunction,
+  type WasmModule,
+  writeModule,
+} from "./wasm.ts";
 
 /** The module has no names, so what follows holds for this one file only. */
 export const INPUT_SHA256 = "06338c955b03c5700aa0069015d3e392d76836ef8e2ce25bedbe59b88ccd373c";
@@ -42,15 +56,23 @@ const PAGE_BYTES = 65536;
 /** Python raises an error while there is still this much room for frames. */
 const SPARE_FRAME_BYTES = 16384;
 
-export function adapt(bytes) {
+interface Meter {
+  tick: WasmFunction;
+  /** The indexes of these two globals. */
+  fuel: number;
+  bytecodes: number;
+}
+
+export function adapt(bytes: Uint8Array): Uint8Array<ArrayBuffer> {
   const module = readModule(bytes);
-  const defined = module.functions.filter(({ body }) => body);
+  const defined = module.functions.filter(({ origin }) => !origin);
   const c = Object.fromEntries(Object.entries(FUNCTIONS).map(([name, index]) => [name, defined[index]]));
-  const addImport = (name, params) => {
-    module.functions.push({ module: "env", name, params, results: [] });
-    return module.functions.at(-1);
+  const addImport = (name: string, params: number[]): WasmFunction => {
+    const added: WasmFunction = { params, results: [], locals: [], body: [], origin: { module: "env", name } };
+    module.functions.push(added);
+    return added;
   };
-  const addGlobal = (name, value) => {
+  const addGlobal = (name: string, value: number): number => {
     const index = module.globals.push({ type: I32, mutable: 1, value }) - 1;
     module.exports.push({ name, kind: ExportKind.global, index });
     return index;
@@ -73,27 +95,35 @@ export function adapt(bytes) {
   meter(defined, c.mp_execute_bytecode, { tick: addImport("tick", [I32]), fuel, bytecodes });
   const longjmp = bringLongjmpInside(module, mode);
 
-  const pausers = [longjmp, ...module.functions.filter(({ name }) => PAUSING_IMPORTS.includes(name))];
+  const pausers = [
+    longjmp,
+    ...module.functions.filter(({ origin }) => origin && PAUSING_IMPORTS.includes(origin.name)),
+  ];
   makeResumable(module.functions, pausers, { mode, frameTop, unwinding: layout.mode.unwinding, framesEnd });
-  return writeModule({ ...module, pages: layout.memoryBytes / PAGE_BYTES });
+  return writeModule(module, layout.memoryBytes / PAGE_BYTES);
 }
 
-function hideJavaScript({ data: [{ address, bytes }] }) {
+function hideJavaScript({ data: [{ address, bytes }] }: WasmModule): void {
   for (const entry of JAVASCRIPT_MODULES) {
     bytes.copyWithin(entry - address, entry - address - MODULE_ENTRY_BYTES, entry - address);
   }
 }
 
-function keepMallocOutOfFrames(functions) {
+function keepMallocOutOfFrames(functions: WasmFunction[]): void {
   for (const each of functions.flatMap(({ body }) => instructionsOf(body))) {
     if (each.op === Op.memorySize) Object.assign(each, constant(layout.framesStart / PAGE_BYTES));
   }
 }
 
+function blocksIn(body: Instruction[]): Block[] {
+  return instructionsOf(body).filter(isBlock);
+}
+
 /** Every turn of every loop burns fuel, and calls `tick` once there is none. Its argument tells a bytecode from C. */
-function meter(functions, interpreter, { tick, fuel, bytecodes }) {
-  const loopsIn = (body) => instructionsOf(body).filter(({ op }) => op === Op.loop);
-  const widest = (body) => Math.max(...instructionsOf(body).map(({ targets }) => targets?.length ?? 0));
+function meter(functions: WasmFunction[], interpreter: WasmFunction, { tick, fuel, bytecodes }: Meter): void {
+  const loopsIn = (body: Instruction[]): Block[] => blocksIn(body).filter(({ op }) => op === Op.loop);
+  const widest = (body: Instruction[]): number =>
+    Math.max(...instructionsOf(body).map(({ targets }) => targets?.length ?? 0));
   const opcodes = widest(interpreter.body);
   const dispatch = loopsIn(interpreter.body).findLast(({ body }) => widest(body) === opcodes);
   for (const loop of functions.flatMap(({ body }) => loopsIn(body))) {
@@ -107,9 +137,9 @@ function meter(functions, interpreter, { tick, fuel, bytecodes }) {
 }
 
 /** Copying or filling memory burns a cycle a byte. The length is the last operand. */
-function meterBlockMoves(target, fuel) {
-  const isMove = ({ op, bytes }) => op === Op.extended && bytes[0] >= MEMORY_COPY;
-  const owners = [target, ...instructionsOf(target.body)].filter(({ body }) => body?.some(isMove));
+function meterBlockMoves(target: WasmFunction, fuel: number): void {
+  const isMove = ({ op, bytes }: Instruction): boolean => op === Op.extended && present(bytes)[0] >= MEMORY_COPY;
+  const owners = [target, ...blocksIn(target.body)].filter(({ body }) => body.some(isMove));
   if (owners.length === 0) return;
   const length = target.params.length + target.locals.push(I32) - 1;
   const charge = [set(length), getGlobal(fuel), get(length), plain(Op.sub), setGlobal(fuel), get(length)];
@@ -120,12 +150,13 @@ function meterBlockMoves(target, fuel) {
  * Emscripten makes `longjmp` a JavaScript exception, and passes every call that might meet one through an `invoke_`
  * import that catches it. Here it is one more mode in which functions return at once. Returns the function that sets it.
  */
-function bringLongjmpInside({ functions }, mode) {
+function bringLongjmpInside({ functions }: WasmModule, mode: number): WasmFunction {
   const { running, throwing } = layout.mode;
-  for (const invoke of functions.filter(({ name }) => name?.startsWith("invoke_"))) {
+  for (const invoke of functions.filter(({ origin }) => origin?.name.startsWith("invoke_"))) {
     const [, ...params] = invoke.params;
     const stackPointer = invoke.params.length;
     const land = [get(stackPointer), setGlobal(STACK_POINTER), constant(running), setGlobal(mode)];
+    invoke.origin = undefined;
     invoke.locals = [I32];
     invoke.body = [
       ...[getGlobal(STACK_POINTER), set(stackPointer), ...params.map((_, index) => get(index + 1)), get(0)],
@@ -133,6 +164,6 @@ function bringLongjmpInside({ functions }, mode) {
       unless([getGlobal(mode), plain(Op.eqz)], land),
     ];
   }
-  const longjmp = functions.find(({ name }) => name === LONGJMP);
-  return Object.assign(longjmp, { locals: [], body: [constant(throwing), setGlobal(mode)] });
+  const longjmp = present(functions.find(({ origin }) => origin?.name === LONGJMP));
+  return Object.assign(longjmp, { origin: undefined, body: [constant(throwing), setGlobal(mode)] });
 }

@@ -1,9 +1,52 @@
 // Reads and writes as much of the WebAssembly binary format as MicroPython's module uses.
-//
-// A function is { params, results, locals, body }, or { params, results, module, name } when it is imported.
-// An instruction is { op } and whichever of these it needs: `body` and `result` (a block), `targets` (the blocks that a
-// branch names), `callee`, `signature` (an indirect call), `index` (a variable), `bytes` (any other immediates).
 // Functions and blocks are referred to as objects, so they can be added and moved without renumbering anything.
+
+export interface Signature {
+  params: number[];
+  results: number[];
+}
+
+/** A function or a block: what a branch may name. */
+export interface Scope {
+  body: Instruction[];
+}
+
+export interface WasmFunction extends Signature, Scope {
+  locals: number[];
+  /** Only an import has this, and then no locals or body. */
+  origin?: { module: string; name: string };
+}
+
+/** An opcode, and whichever of the rest it needs. */
+export interface Instruction {
+  op: number;
+  /** Of a block. */
+  body?: Instruction[];
+  result?: number;
+  /** Of a branch. */
+  targets?: Scope[];
+  callee?: WasmFunction;
+  /** Of an indirect call. */
+  signature?: Signature;
+  /** Marks a call that deals with every mode but UNWINDING itself; see resumable.ts. */
+  catches?: boolean;
+  /** Of a variable. */
+  index?: number;
+  /** Any other immediates. */
+  bytes?: Bytes;
+}
+
+export type Block = Instruction & Scope;
+type Bytes = number[] | Uint8Array;
+
+export interface WasmModule {
+  functions: WasmFunction[];
+  tableSection: Uint8Array;
+  globals: { type: number; mutable: number; value: number }[];
+  exports: ({ name: string; kind: number } & ({ callee: WasmFunction } | { index: number }))[];
+  elements: { offset: number; functions: WasmFunction[] }[];
+  data: { address: number; bytes: Uint8Array }[];
+}
 
 export const [I32, I64, F32, F64] = [0x7f, 0x7e, 0x7d, 0x7c];
 const NO_RESULT = 0x40;
@@ -25,16 +68,26 @@ export const ExportKind = { function: 0, table: 1, memory: 2, global: 3 };
 const HEADER = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
 const NEVER_FALLS_THROUGH = new Set([Op.unreachable, Op.br, Op.brTable, Op.return]);
 
-export function unsignedBytes(value) {
+export function isBlock(instruction: Instruction): instruction is Block {
+  return instruction.body !== undefined;
+}
+
+/** For what a valid module cannot lack. */
+export function present<T>(value: T | undefined): T {
+  if (value === undefined) throw new Error("the WebAssembly module lacks something that it refers to");
+  return value;
+}
+
+export function unsignedBytes(value: number): number[] {
   return value < 0x80 ? [value] : [(value & 0x7f) | 0x80, ...unsignedBytes(value >>> 7)];
 }
 
-export function signedBytes(value) {
+export function signedBytes(value: number): number[] {
   return value >= -0x40 && value < 0x40 ? [value & 0x7f] : [(value & 0x7f) | 0x80, ...signedBytes(value >> 7)];
 }
 
 /** Every instruction of a body, however deep, outermost first. */
-export function instructionsOf(body, all = []) {
+export function instructionsOf(body: Instruction[], all: Instruction[] = []): Instruction[] {
   for (const instruction of body) {
     all.push(instruction);
     if (instruction.body) instructionsOf(instruction.body, all);
@@ -43,72 +96,79 @@ export function instructionsOf(body, all = []) {
 }
 
 class Reader {
+  readonly bytes: Uint8Array;
   at = 0;
 
-  constructor(bytes) {
+  constructor(bytes: Uint8Array) {
     this.bytes = bytes;
   }
 
-  byte() {
+  byte(): number {
     return this.bytes[this.at++];
   }
 
-  number() {
+  number(): number {
     const byte = this.byte();
     return byte < 0x80 ? byte : (byte & 0x7f) + this.number() * 0x80;
   }
 
-  take(count) {
+  take(count: number): Uint8Array {
     this.at += count;
     return this.bytes.subarray(this.at - count, this.at);
   }
 
   /** The bytes of so many numbers, undecoded. */
-  numbers(count) {
+  numbers(count: number): Uint8Array {
     let end = this.at;
     for (let left = count; left > 0; ) if (this.bytes[end++] < 0x80) left--;
     return this.take(end - this.at);
   }
 
-  list(readItem) {
-    return Array.from({ length: this.number() }, readItem);
+  list<T>(readItem: (index: number) => T): T[] {
+    return Array.from({ length: this.number() }, (_, index) => readItem(index));
   }
 
-  name() {
+  name(): string {
     return new TextDecoder().decode(this.take(this.number()));
   }
 
   /** An initialiser, which here is always one `i32.const` that is not negative. */
-  constant() {
+  constant(): number {
     const [, value] = [this.byte(), this.number(), this.byte()];
     return value;
   }
 }
 
-export function readModule(bytes) {
+export function readModule(bytes: Uint8Array): WasmModule {
   const file = new Reader(bytes.subarray(HEADER.length));
-  const sections = new Map();
+  const sections = new Map<number, Reader>();
   while (file.at < file.bytes.length) sections.set(file.byte(), new Reader(file.take(file.number())));
-  const each = (id, readItem) => sections.get(id).list((_, index) => readItem(sections.get(id), index));
+  const each = <T>(id: number, readItem: (from: Reader, index: number) => T): T[] => {
+    const section = present(sections.get(id));
+    return section.list((index) => readItem(section, index));
+  };
 
   const signatures = each(Section.type, (from) => {
     const [, params, results] = [from.byte(), [...from.take(from.number())], [...from.take(from.number())]];
     return { params, results };
   });
-  const imported = each(Section.import, (from) => {
+  const imported = each(Section.import, (from): WasmFunction => {
     const [module, name] = [from.name(), from.name(), from.byte()];
-    return { module, name, ...signatures[from.number()] };
+    return { ...signatures[from.number()], locals: [], body: [], origin: { module, name } };
   });
-  const defined = each(Section.function, (from) => ({ ...signatures[from.number()] }));
+  const defined = each(
+    Section.function,
+    (from): WasmFunction => ({ ...signatures[from.number()], locals: [], body: [] }),
+  );
   const functions = [...imported, ...defined];
   each(Section.code, (from, index) => {
     const code = new Reader(from.take(from.number()));
-    defined[index].locals = code.list(() => Array(code.number()).fill(code.byte())).flat();
+    defined[index].locals = code.list(() => Array<number>(code.number()).fill(code.byte())).flat();
     defined[index].body = readBody(code, [defined[index]], functions, signatures);
   });
   return {
     functions,
-    tableSection: sections.get(Section.table).bytes,
+    tableSection: present(sections.get(Section.table)).bytes,
     globals: each(Section.global, (from) => ({ type: from.byte(), mutable: from.byte(), value: from.constant() })),
     exports: each(Section.export, (from) => {
       const [name, kind, index] = [from.name(), from.byte(), from.number()];
@@ -126,16 +186,16 @@ export function readModule(bytes) {
 }
 
 /** Up to the matching `end`. Code that cannot be reached is left out. */
-function readBody(code, blocks, functions, signatures) {
-  const body = [];
-  const target = () => blocks.at(-1 - code.number());
+function readBody(code: Reader, blocks: Scope[], functions: WasmFunction[], signatures: Signature[]): Instruction[] {
+  const body: Instruction[] = [];
+  const target = (): Scope => blocks[blocks.length - 1 - code.number()];
   let reachable = true;
   for (let op = code.byte(); op !== Op.end; op = code.byte()) {
-    const instruction = { op };
+    const instruction: Instruction = { op };
     if (op >= Op.block && op <= Op.if) {
       const result = code.byte();
       if (result !== NO_RESULT) instruction.result = result;
-      blocks.push(instruction);
+      blocks.push(Object.assign(instruction, { body: [] }));
       instruction.body = readBody(code, blocks, functions, signatures);
       blocks.pop();
     } else if (op === Op.br || op === Op.brIf) instruction.targets = [target()];
@@ -157,33 +217,37 @@ function readBody(code, blocks, functions, signatures) {
 }
 
 /** `pages` is the memory's fixed size. */
-export function writeModule({ functions, tableSection, pages, globals, exports, elements, data }) {
-  const [imported, defined] = [functions.filter(({ body }) => !body), functions.filter(({ body }) => body)];
+export function writeModule(module: WasmModule, pages: number): Uint8Array<ArrayBuffer> {
+  const { functions, tableSection, globals, exports, elements, data } = module;
+  const [imported, defined] = [functions.filter(({ origin }) => origin), functions.filter(({ origin }) => !origin)];
   const indexes = new Map([...imported, ...defined].map((each, index) => [each, unsignedBytes(index)]));
-  const sized = (bytes) => unsignedBytes(bytes.length).concat(Array.isArray(bytes) ? bytes : Array.from(bytes));
-  const list = (items, write) => unsignedBytes(items.length).concat(...items.map(write));
-  const name = (text) => sized(new TextEncoder().encode(text));
-  const constant = (value) => [Op.i32Const, ...signedBytes(value), Op.end];
+  const indexOf = (each: WasmFunction): number[] => present(indexes.get(each));
+  const sized = (bytes: Bytes): number[] =>
+    unsignedBytes(bytes.length).concat(Array.isArray(bytes) ? bytes : Array.from(bytes));
+  const list = <T>(items: T[], write: (item: T) => number[]): number[] =>
+    unsignedBytes(items.length).concat(...items.map(write));
+  const name = (text: string): number[] => sized(new TextEncoder().encode(text));
+  const constant = (value: number): number[] => [Op.i32Const, ...signedBytes(value), Op.end];
 
-  const signatures = new Map();
-  const signature = ({ params, results }) => {
+  const signatures = new Map<string, Signature & { index: number }>();
+  const signature = ({ params, results }: Signature): number[] => {
     const key = `${params}:${results}`;
     if (!signatures.has(key)) signatures.set(key, { index: signatures.size, params, results });
-    return unsignedBytes(signatures.get(key).index);
+    return unsignedBytes(present(signatures.get(key)).index);
   };
 
-  const writeBody = (owner, depths, out) => {
+  const writeBody = (owner: Scope, depths: Map<Scope, number>, out: number[]): number[] => {
     depths.set(owner, depths.size);
     for (const each of owner.body) {
       out.push(each.op);
       if (each.bytes) for (const byte of each.bytes) out.push(byte);
       else if (each.index !== undefined) out.push(...unsignedBytes(each.index));
-      else if (each.callee) out.push(...indexes.get(each.callee));
+      else if (each.callee) out.push(...indexOf(each.callee));
       else if (each.signature) out.push(...signature(each.signature), 0);
       else if (each.targets) {
         if (each.op === Op.brTable) out.push(...unsignedBytes(each.targets.length - 1));
-        for (const target of each.targets) out.push(...unsignedBytes(depths.size - 1 - depths.get(target)));
-      } else if (each.body) {
+        for (const target of each.targets) out.push(...unsignedBytes(depths.size - 1 - present(depths.get(target))));
+      } else if (isBlock(each)) {
         out.push(each.result ?? NO_RESULT);
         writeBody(each, depths, out);
       }
@@ -192,16 +256,24 @@ export function writeModule({ functions, tableSection, pages, globals, exports, 
     out.push(Op.end);
     return out;
   };
-  const localsOf = (each) => list(each.locals, (type) => [1, type]);
+  const localsOf = (each: WasmFunction): number[] => list(each.locals, (type) => [1, type]);
+  const importOf = (each: WasmFunction): number[] => {
+    const origin = present(each.origin);
+    return [...name(origin.module), ...name(origin.name), 0, ...signature(each)];
+  };
 
-  const sections = {
-    import: list(imported, (each) => [...name(each.module), ...name(each.name), 0, ...signature(each)]),
+  const sections: Record<string, Bytes> = {
+    import: list(imported, importOf),
     function: list(defined, signature),
     table: tableSection,
     memory: [1, 1, ...unsignedBytes(pages), ...unsignedBytes(pages)],
     global: list(globals, ({ type, mutable, value }) => [type, mutable, ...constant(value)]),
-    export: list(exports, (each) => [...name(each.name), each.kind, ...(indexes.get(each.callee) ?? [each.index])]),
-    element: list(elements, (each) => [0, ...constant(each.offset), ...list(each.functions, (f) => indexes.get(f))]),
+    export: list(exports, (each) => [
+      ...name(each.name),
+      each.kind,
+      ...("callee" in each ? indexOf(each.callee) : [each.index]),
+    ]),
+    element: list(elements, (each) => [0, ...constant(each.offset), ...list(each.functions, indexOf)]),
     code: list(defined, (each) => sized(writeBody(each, new Map(), localsOf(each)))),
     data: list(data, ({ address, bytes }) => [0, ...constant(address)].concat(sized(bytes))),
     // Last, when all of the signatures have been met.
