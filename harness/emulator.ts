@@ -167,7 +167,7 @@ export class Emulator {
     const execute = (): void => {
       previous = this.cycles;
     };
-    for (let reach = 256, to = this.timeline.idleSince(); previous < 0 && to > 0; reach *= 8) {
+    for (let reach = 4096, to = this.timeline.idleSince(); previous < 0 && to > 0; reach *= 8) {
       const from = Math.max(0, to - reach);
       this.replay(from, to, { execute });
       to = from;

@@ -77,11 +77,27 @@ export class Observers implements Probe {
     this.all = observers;
     this.stoppers = observers.filter((each) => each.stopsAt);
     const probing = observers.some((each) => each.stopsAt || each.execute || each.read || each.write);
-    this.machine.cpu?.attach(probing ? this : undefined);
+    const [lone] = observers;
+    const simple = observers.length === 1 && !lone.stopsAt;
+    this.machine.cpu?.attach(!probing ? undefined : simple ? probeOf(lone) : this);
     const listeners = observers.filter((each) => each.event);
     const tellAll = (event: MachineEvent): void => {
       for (const listener of listeners) listener.event?.(event);
     };
     this.machine.listener = listeners.length > 0 ? tellAll : undefined;
   }
+}
+
+/** A search replays millions of instructions to one observer, which is much quicker without the loops. */
+function probeOf(observer: Observer): Probe {
+  const nothing = (): void => {};
+  const execute = observer.execute?.bind(observer) ?? nothing;
+  return {
+    execute(address) {
+      execute(address);
+      return false;
+    },
+    read: observer.read?.bind(observer) ?? nothing,
+    write: observer.write?.bind(observer) ?? nothing,
+  };
 }

@@ -131,7 +131,7 @@ export class Timeline {
       machine.runUntil(Math.min(target, checkpointDue, inputs[this.applied]?.cycle ?? target));
       if (machine.cycles >= checkpointDue) this.addCheckpoint();
       if (stopped()) break;
-      if (machine.status !== "running" && machine.status !== "halted") {
+      if (this.cannotGoOn()) {
         // A logged input may be what the machine is waiting for, or an edit that gets it going again.
         if (inputDue()) continue;
         this.stoppedAt = machine.cycles;
@@ -184,6 +184,10 @@ export class Timeline {
     return () => this.restore(moment);
   }
 
+  private cannotGoOn(): boolean {
+    return this.machine.status !== "running" && this.machine.status !== "halted";
+  }
+
   private capture(): Moment {
     const { machine, applied } = this;
     return { cycle: machine.cycles, instructions: machine.instructions, applied, snapshot: machine.snapshot() };
@@ -191,6 +195,7 @@ export class Timeline {
 
   private restore({ snapshot, applied }: Moment): void {
     this.furthest = this.end;
+    if (this.cannotGoOn()) this.stoppedAt = this.machine.cycles;
     this.machine.restore(snapshot);
     this.applied = applied;
   }

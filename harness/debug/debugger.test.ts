@@ -258,6 +258,53 @@ test("a step over a call that never returns gives up after a virtual minute", as
   expect([debug.stepOver().reason, Math.round(emulator.ms)]).toEqual(["budget", 60_000]);
 });
 
+test("a profile counts a sleep apart, and begins again with a new future", async () => {
+  const { debug, emulator } = await debugging("mips", "li $v0, 32\nli $a0, 100\nsyscall\nnop\nnop");
+  const profile = debug.startProfile();
+  debug.continue();
+  expect(profile.lines().map(({ cycles }) => cycles)).toEqual([1, 1, 1, 1, 1]);
+  expect(profile.waitCycles).toBe(emulator.cycles - 5);
+  debug.stepBack();
+  emulator.setRegister("t0", 1);
+  debug.continue();
+  expect(profile.lines().map(({ line }) => line)).toEqual([5]);
+});
+
+test("a step back from a long halt does not replay the halt", async () => {
+  const { debug, emulator, here } = await debugging("dcpu16", "SET A, 1\nend: SET PC, end ; end");
+  debug.continue();
+  debug.continue({ ms: 60_000 });
+  const runs = vi.spyOn(emulator.machine, "runUntil");
+  debug.stepBack();
+  expect([here(), emulator.status, emulator.instructions]).toEqual(["end", "running", 1]);
+  expect(runs.mock.calls.length).toBeLessThan(20);
+});
+
+test("what is printed again in a replay is not echoed again", async () => {
+  const { debug, emulator } = await debugging("mips", "li $v0, 1\nsyscall\nnop");
+  const echo = vi.fn();
+  emulator.machine.console.echo = echo;
+  debug.stepInto();
+  debug.nextCost();
+  debug.continue();
+  debug.stepBack();
+  expect(echo.mock.calls).toEqual([["0"]]);
+});
+
+test("a machine with no CPU steps by the millisecond, and has its own expressions", async () => {
+  const source = "import time\nn = 0\nwhile True:\n    time.sleep_ms(100)\n    n += 1\n";
+  const { debug, emulator } = await debugging("micropython", source);
+  debug.continue({ ms: 350 });
+  const later = emulator.cycles;
+  expect(debug.evaluate("[n]")).toBe("[3]");
+  debug.seek(later / 2);
+  debug.stepInto();
+  debug.stepInto();
+  debug.stepBack();
+  expect([Math.round(emulator.ms), debug.evaluate("n")]).toEqual([176, "1"]);
+  expect(() => debug.addBreakpoint({ line: 5 })).toThrow("no registers or addresses");
+});
+
 test("going back needs history", async () => {
   const { debug } = await debugging("mips", undefined, { history: false });
   debug.stepInto();

@@ -21,8 +21,8 @@ interface Scan<Found> {
   last(): Found | undefined;
 }
 
-const FIRST_STRETCH_CYCLES = 256;
-const STRETCH_GROWTH = 4;
+const FIRST_STRETCH_CYCLES = 4096;
+const STRETCH_GROWTH = 6;
 const LONGEST_STRETCH_SLICES = 1024;
 
 /** Shows an observer everything from the present up to `to`. */

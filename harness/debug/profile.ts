@@ -26,17 +26,21 @@ interface Tally {
 }
 
 const TOP_LEVEL = -1;
+/** No instruction takes longer, so one that seems to has slept, halted or called on the host. It is charged one cycle. */
+const LONGEST_INSTRUCTION_CYCLES = 1000;
 /** Deeper routines are looked up again on the way out. */
 const REMEMBERED_DEPTH = 4096;
 
 /**
- * Where the cycles go. A wait is charged to the instruction before it. Each moment counts once, however often it is
- * run again, and the counts begin afresh when different input makes a new future.
+ * Where the cycles go. Each moment counts once, however often it is run again, and the counts begin afresh when
+ * different input makes a new future.
  */
 export class Profile implements Observer {
   /** The stretch that is counted, in cycles. */
   from = 0;
   to = 0;
+  /** The part of it that was spent waiting, and is charged to no line. */
+  waitCycles = 0;
   private readonly emulator: Emulator;
   private readonly cpu: Cpu;
   private readonly byAddress = new Map<number, Tally>();
@@ -78,11 +82,13 @@ export class Profile implements Observer {
 
   /** Brings the counts up to the present. */
   charge(): void {
-    const spent = this.emulator.cycles - this.to;
-    if (spent <= 0 || !this.instruction || !this.routine) return;
-    this.instruction.cycles += spent;
-    this.routine.cycles += spent;
-    this.to += spent;
+    const { cycles } = this.emulator;
+    if (cycles <= this.to || !this.instruction || !this.routine) return;
+    const more = workIn(cycles - this.latest) - workIn(this.to - this.latest);
+    this.instruction.cycles += more;
+    this.routine.cycles += more;
+    this.waitCycles += cycles - this.to - more;
+    this.to = cycles;
   }
 
   /** The costliest first. */
@@ -117,10 +123,15 @@ export class Profile implements Observer {
     this.from = this.to = this.emulator.cycles;
     this.rewrites = this.emulator.timeline.rewrites;
     this.latest = -1;
+    this.waitCycles = 0;
     this.stack = [];
     this.depth = this.cpu.calls.depth;
     this.instruction = this.routine = undefined;
   }
+}
+
+function workIn(cycles: number): number {
+  return cycles > LONGEST_INSTRUCTION_CYCLES ? 1 : cycles;
 }
 
 function tallyOf(tallies: Map<number, Tally>, address: number): Tally {

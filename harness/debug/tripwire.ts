@@ -79,6 +79,10 @@ export class Tripwire {
   /** Looks at what the last instruction did. Call it when a run ends, since no other instruction follows. */
   settle(): void {
     if (this.touched.length > 0) for (const trigger of this.touched.splice(0)) this.fire(trigger);
+    if (this.values.length > 0) this.compare();
+  }
+
+  private compare(): void {
     for (const watched of this.values) {
       const value = watched.read();
       if (Object.is(value, watched.last)) continue;
@@ -89,7 +93,7 @@ export class Tripwire {
 
   private accesses(): Observer {
     return {
-      read: (address, size) => this.touch(this.reads, address, size),
+      read: this.reads.length > 0 ? (address, size) => this.touch(this.reads, address, size) : undefined,
       write: (address, size) => this.touch(this.writes, address, size),
       input: () => {
         this.settle();

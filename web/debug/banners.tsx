@@ -3,7 +3,7 @@ import { baseName } from "../../cores/files.ts";
 import type { Mismatch } from "../../harness/scenario/results.ts";
 import { linkTo } from "../shell/route.ts";
 import { Icon, IconButton } from "../ui/icon.tsx";
-import { type PanelProps, useChanges } from "./parts.tsx";
+import { CodeLink, type PanelProps, useChanges } from "./parts.tsx";
 import { CallList } from "./stack-panel.tsx";
 import type { Workspace } from "./workspace.ts";
 
@@ -29,6 +29,23 @@ export function FaultBanner(props: PanelProps): JSX.Element | null {
   );
 }
 
+/** Something that the hardware put up with, but that the program's author would want to know about. */
+export function WarningBanner(props: PanelProps): JSX.Element | null {
+  const { warning } = props.session;
+  if (!warning.value) return null;
+  const { message, address } = warning.value;
+  return (
+    <section class="dbg-banner" aria-label="Warning">
+      <header>
+        <p class="spacer">
+          {address !== undefined && <CodeLink {...props} address={address} />} {withCode(message)}
+        </p>
+        <IconButton shape="close" label="Dismiss the warning" onClick={() => (warning.value = undefined)} />
+      </header>
+    </section>
+  );
+}
+
 export function ScenarioBanner({ workspace }: { workspace: Workspace }): JSX.Element | null {
   const scenario = workspace.scenario.value;
   if (!scenario) return null;
@@ -41,7 +58,7 @@ export function ScenarioBanner({ workspace }: { workspace: Workspace }): JSX.Ele
   return (
     <section class={`dbg-banner ${failure ? "wrong" : result ? "right" : ""}`} aria-label="Scenario">
       <header>
-        <Icon shape={failure ? "close" : result ? "tick" : "debug"} />
+        <Icon shape={result?.passed ? "tick" : "debug"} />
         <p class="spacer" role="status">
           <b>{name}</b> {failure ? "fails" : result ? "passes" : workspace.error.value ? "cannot run" : "is running…"}
         </p>
@@ -59,12 +76,12 @@ export function ScenarioBanner({ workspace }: { workspace: Workspace }): JSX.Ele
             <Difference key={mismatch} mismatch={mismatch} />
           ))}
           {failure.guest.map((place) => (
-            <p key={place}>
+            <span key={place} class="dbg-blamed">
               {place.role}{" "}
               <button type="button" class="dbg-link" onClick={() => workspace.showLine(place)}>
                 {place.file}:{place.line}
               </button>
-            </p>
+            </span>
           ))}
           <p class="quiet">{[`${baseName(failure.file)}, line ${failure.line}`, ...failure.context].join(", ")}</p>
         </div>

@@ -14,11 +14,17 @@ export interface Command {
   run(workspace: Workspace): void;
 }
 
-/** Going forwards builds the user's edits first, unless that would throw away a run that they are stepping through. */
-function forwards(action: (session: Session, workspace: Workspace) => void, alwaysBuilds = false): Command["run"] {
+/**
+ * A step builds the user's edits first only at the start, so as not to throw away the run that they are looking into.
+ * With `afresh` they are always built, and a program that has ended starts again.
+ */
+function forwards(action: (session: Session, workspace: Workspace) => void, afresh = false): Command["run"] {
   return async (workspace) => {
     const present = workspace.session.value;
-    const builds = workspace.project.unbuilt.value && (alwaysBuilds || !present?.emulator.cycles);
+    const over = present?.emulator.status === "exited" && !workspace.scenario.value;
+    const builds = afresh
+      ? over || workspace.project.unbuilt.value
+      : workspace.project.unbuilt.value && !present?.emulator.cycles;
     const session = builds ? await workspace.restart() : present;
     if (session && !(builds && workspace.scenario.value)) action(session, workspace);
   };

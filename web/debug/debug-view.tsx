@@ -12,7 +12,7 @@ import { onTick } from "../live/clock.ts";
 import { arrivalOf } from "../share/arrival.ts";
 import { type Route, route } from "../shell/route.ts";
 import { notify } from "../ui/notices.tsx";
-import { FaultBanner, ScenarioBanner } from "./banners.tsx";
+import { FaultBanner, ScenarioBanner, WarningBanner } from "./banners.tsx";
 import { CodePanel } from "./code-panel.tsx";
 import { commandFor } from "./commands.ts";
 import { InstructionPanel } from "./instruction-panel.tsx";
@@ -98,6 +98,7 @@ function Bench({ workspace }: { workspace: Workspace }): JSX.Element {
       <div class="dbg-left">
         <ScenarioBanner workspace={workspace} />
         {props && <FaultBanner {...props} />}
+        {props && <WarningBanner {...props} />}
         <CodePanel workspace={workspace} />
         {props && cpu && <InstructionPanel {...props} />}
         <Splitter />

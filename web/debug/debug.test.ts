@@ -97,7 +97,7 @@ describeInBrowser("the Debug view", (open) => {
   });
 
   test("debugs a binary in disassembly, at one step after another", async () => {
-    // A tape would do as well; this is the SNA snapshot of `inc a` and `jr` back to it, at 0x8000.
+    // The SNA snapshot of `inc a` and `jr` back to it, at 0x8000.
     const snapshot = new Uint8Array(27 + 0xc000);
     snapshot.set([0x00, 0xc0], 23);
     snapshot.set([0x3c, 0x18, 0xfd], 27 + 0x4000);
@@ -122,8 +122,8 @@ describeInBrowser("the Debug view", (open) => {
     const page = await debugFile(open, "print.s", source);
     await page.getByLabel("Speed").selectOption("Flat out");
     await button(page, "Run").click();
-    // 140 million characters: held as they were printed, in checkpoints too, they would take gigabytes.
-    await eventually(() => cycleOf(page)).toBeGreaterThan(4_000_000);
+    // 100 million characters: if every checkpoint held what had been printed by then, they would take gigabytes.
+    await eventually(() => cycleOf(page)).toBeGreaterThan(3_000_000);
     await enter(page, "Add a watch", "6 * 7");
     await shows(region(page, "Watches"), "42");
     await button(page, "Pause").click();

@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import { numberOf } from "../../harness/expression.ts";
-import { FORMATS, type Format } from "./formats.ts";
+import { FORMATS } from "./formats.ts";
 import { MapView } from "./map-view.tsx";
 import { cellUnits, MemoryView } from "./memory-view.tsx";
 import { FormatSelect, Panel, type PanelProps, Prompt } from "./parts.tsx";
@@ -16,7 +15,7 @@ export function MemoryPanel(props: PanelProps): JSX.Element {
   const { emulator } = session;
   const { regions, unitBits, convention } = emulator.cpu.architecture;
   const instrument = session.instrument.value;
-  const [format, setFormat] = useState<Format>("hex");
+  const format = workspace.memoryFormat.value;
   const goTo = (expression: string): void => workspace.showMemory(emulator.addressOf(numberOf(expression, emulator)));
   const tabs = (
     <div class="dbg-tabs">
@@ -43,7 +42,7 @@ export function MemoryPanel(props: PanelProps): JSX.Element {
             label="Format of memory"
             formats={FORMATS.filter((each) => each !== "float" || cellUnits(emulator) * unitBits === 32)}
             value={format}
-            onChange={setFormat}
+            onChange={(chosen) => (workspace.memoryFormat.value = chosen)}
           />
         )
       }

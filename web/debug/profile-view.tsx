@@ -8,9 +8,9 @@ export function ProfileView({ workspace, session }: PanelProps): JSX.Element | n
   useChanges(session);
   const { emulator, debug } = session;
   if (!debug.profile) return null;
-  const { from, to } = debug.profile;
+  const { from, to, waitCycles } = debug.profile;
   const row = (key: string, name: ComponentChildren, times: number, cycles: number): JSX.Element => {
-    const share = `${((100 * cycles) / (to - from || 1)).toFixed(1)}%`;
+    const share = `${((100 * cycles) / (to - from - waitCycles || 1)).toFixed(1)}%`;
     return (
       <tr key={key} style={{ "--share": share }}>
         <td>{name}</td>
@@ -64,7 +64,8 @@ export function ProfileView({ workspace, session }: PanelProps): JSX.Element | n
         </table>
       </Scroller>
       <footer class="dbg-legend">
-        From {formatTime(from, emulator)} to {formatTime(to, emulator)}, with waits
+        From {formatTime(from, emulator)} to {formatTime(to, emulator)}
+        {waitCycles > 0 && `, less ${((100 * waitCycles) / (to - from)).toFixed(1)}% waiting`}
       </footer>
     </>
   );

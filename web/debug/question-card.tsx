@@ -122,6 +122,7 @@ interface Holder {
   title: string;
   note: string;
   bits: number;
+  float?: boolean;
   /** As a watch writes it. */
   expression: string;
   write(value: number): void;
@@ -130,9 +131,16 @@ interface Holder {
 function holderOf(location: Exclude<Location, { x: number }>, emulator: Emulator): Holder {
   const { architecture } = emulator.cpu;
   if ("register" in location) {
-    const { name, label, bits, purpose } = registerNamed(architecture, location.register);
+    const { name, label, bits, purpose, float } = registerNamed(architecture, location.register);
     const expression = Object.hasOwn(emulator.program.symbols, label) ? `$${name}` : label;
-    return { title: label, note: purpose, bits, expression, write: (value) => emulator.setRegister(name, value) };
+    return {
+      title: label,
+      note: purpose,
+      bits,
+      float,
+      expression,
+      write: (value) => emulator.setRegister(name, value),
+    };
   }
   const { unitBits, wordUnits } = architecture;
   const { size = wordUnits } = location;
@@ -158,13 +166,17 @@ function ValueFacts({
   location,
 }: CardProps & { location: Exclude<Location, { x: number }> }): JSX.Element {
   const { emulator } = session;
-  const { title, note, bits, expression, write } = holderOf(location, emulator);
-  const { value = 0 } = question;
+  const { title, note, bits, float, expression, write } = holderOf(location, emulator);
+  const { value = 0, double } = question;
   const formats = FORMATS.filter((format) => format !== "float" || bits === 32);
+  const facts = formats.map((format): [string, string] => [
+    format,
+    `${format === "hex" ? "0x" : ""}${formatValue(value, bits, format)}`,
+  ]);
   const change = (text: string): void => {
     // Registers in the expression must be read at the present, and not wherever the search has got to.
     if (session.searching) session.stop();
-    const typed = parseValue(text, bits, emulator);
+    const typed = parseValue(float && /^-?\d+$/.test(text) ? `${text}.0` : text, bits, emulator);
     session.edit(() => write(typed));
   };
   const then = (action: () => void) => () => {
@@ -177,9 +189,7 @@ function ValueFacts({
       <h2>
         {title} <span class="quiet">{note}</span>
       </h2>
-      <Facts
-        facts={formats.map((format) => [format, `${format === "hex" ? "0x" : ""}${formatValue(value, bits, format)}`])}
-      />
+      <Facts facts={double === undefined ? facts : [...facts, ["double", String(double)]]} />
       <Prompt
         label="New value"
         placeholder={`New value: 42, 0x2a, 'a'${bits === 32 ? ", 1.5" : ""}`}

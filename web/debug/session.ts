@@ -1,5 +1,6 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Display, PixelOrigin } from "../../cores/display.ts";
+import type { GuestWarning } from "../../cores/events.ts";
 import { Debugger } from "../../harness/debug/debugger.ts";
 import type { Moves, Pause } from "../../harness/debug/moves.ts";
 import type { Cost, Location } from "../../harness/debug/past.ts";
@@ -23,6 +24,8 @@ export interface Question {
   anchor: DOMRect;
   /** What it holds, or for a pixel what lies behind it. Read beforehand, since the search takes the machine away. */
   value?: number;
+  /** Of a floating-point register and the next, where they make a pair. */
+  double?: number;
   origin?: PixelOrigin;
   /** Missing while the search goes on. */
   answer?: { cause: Cause | undefined };
@@ -50,6 +53,8 @@ export class Session {
   readonly pause = signal<Pause | undefined>(undefined);
   readonly costs = signal<{ last?: Cost; next?: Cost }>({});
   readonly question = signal<Question | undefined>(undefined);
+  /** The latest that the machine has given. */
+  readonly warning = signal<GuestWarning | undefined>(undefined);
   readonly instrument = signal<Instrument>("memory");
   /** It is being run a step at a time. */
   readonly crawling = signal(false);
@@ -62,6 +67,7 @@ export class Session {
     () => this.crawling.value || ["continue", "step"].includes(this.runner.activity.value),
   );
   private readonly settings: () => Settings;
+  private warned: GuestWarning | undefined;
   private drawnAt = 0;
   private drawnState = "";
   private crawlOwedMs = 0;
@@ -73,6 +79,11 @@ export class Session {
     this.runner = new Runner(emulator, settings);
     this.controls = bindControls(controls, emulator.machine.description);
     this.display = unless(() => this.runner.activity.peek() === "search", emulator.machine.display);
+    emulator.observe({
+      event: (event) => {
+        if (event.kind === "warning") this.warned = event;
+      },
+    });
     this.show();
   }
 
@@ -222,6 +233,8 @@ export class Session {
   private redraw(): void {
     this.drawnAt = performance.now();
     this.drawnState = `${this.emulator.cycles} ${this.emulator.status}`;
+    if (this.warned) this.warning.value = this.warned;
+    this.warned = undefined;
     this.version.value++;
   }
 }
@@ -233,9 +246,15 @@ function lastCostIfQuick(debug: Debugger): Cost | undefined {
   return found?.value;
 }
 
-function contentsOf(location: Location, emulator: Emulator): Pick<Question, "value" | "origin"> {
+function contentsOf(location: Location, emulator: Emulator): Pick<Question, "value" | "double" | "origin"> {
   if ("x" in location) return { origin: emulator.machine.display.inspect?.(location.x, location.y) };
-  if ("register" in location) return { value: emulator.register(location.register) };
+  if ("register" in location) {
+    const floats = emulator.cpu.architecture.registers.filter(({ float }) => float).map(({ name }) => name);
+    const index = floats.indexOf(location.register);
+    const value = emulator.register(location.register);
+    if (index % 2 !== 0) return { value };
+    return { value, double: new Float64Array(Uint32Array.of(value, emulator.register(floats[index + 1])).buffer)[0] };
+  }
   const { address, size = emulator.cpu.architecture.wordUnits } = location;
   return { value: readNumber(emulator, emulator.addressOf(address), size) };
 }

@@ -40,6 +40,7 @@ export class Workspace {
   readonly muted = signal(false);
   readonly stepSize = signal<StepSize>("line");
   readonly format = signal<Format>("hex");
+  readonly memoryFormat = signal<Format>("hex");
   readonly disassembling = signal(false);
   readonly reveal = signal<FileLine | undefined>(undefined);
   /** Each new object makes the memory panel show that address. */
@@ -60,6 +61,7 @@ export class Workspace {
     this.loading.abort();
     this.loading = new AbortController();
     const { signal } = this.loading;
+    const instrument = this.session.value?.instrument.value ?? "memory";
     batch(() => {
       this.session.value?.stop();
       this.entry.value = entry;
@@ -73,7 +75,8 @@ export class Workspace {
       const session = new Session(emulator, entry.spec?.controls ?? {}, settings);
       this.session.value = session;
       this.setBreakpoints(this.breakpoints.value);
-      if (cycle !== undefined) session.travel((moves) => moves.seek(cycle));
+      if (cycle) session.travel((moves) => moves.seek(cycle));
+      else if (instrument !== "memory" && emulator.machine.cpu) session.choose(instrument);
       return session;
     } catch (error) {
       if (!signal.aborted && !(error instanceof Cancelled)) this.error.value = messageOf(error);
