@@ -67,7 +67,7 @@ class MicroPythonMachine implements Machine {
       interrupt: ({ handler, argument }) => this.interpreter.schedule(handler, argument),
     });
     this.display = new Screen(this.board.panel);
-    const calls = this.hostCalls();
+    const calls = this.hostCalls(seed);
     const byNumber = HOST_CALLS.map((name) => calls[name]);
     this.interpreter = new Interpreter({
       call: (args) => Number(byNumber[args[0]]?.(args) ?? 0),
@@ -192,7 +192,7 @@ class MicroPythonMachine implements Machine {
   }
 
   /** Each is given its own number and then its arguments, which may be anything. */
-  private hostCalls(): Record<HostCall, (args: readonly number[]) => unknown> {
+  private hostCalls(seed: number): Record<HostCall, (args: readonly number[]) => unknown> {
     const { pins, timers } = this.board;
     const stop = (outcome: Progress): void => {
       this.end(outcome);
@@ -206,6 +206,7 @@ class MicroPythonMachine implements Machine {
     };
     return {
       CLOCK: () => Math.floor(this.cycles / CYCLES_PER_US),
+      SEED: () => seed,
       SLEEP: ([, microseconds]) => sleepUntil(Math.ceil(microseconds * CYCLES_PER_US)),
       IDLE: () => (this.board.armed || this.interpreter.callbackPending ? sleepUntil(FOREVER) : 0),
       HOLD_CALLBACKS: ([, held]) => this.interpreter.holdCallbacks(held !== 0),

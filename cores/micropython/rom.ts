@@ -5,6 +5,7 @@ export const ROM_FOLDER = "rom";
 /** What Python may ask of the host. The module `_calls` gives each its number, under its name here. */
 export const HOST_CALLS = [
   "CLOCK",
+  "SEED",
   "SLEEP",
   "IDLE",
   "HOLD_CALLBACKS",

@@ -445,7 +445,7 @@ def play(game):
 
 tft.initr()
 screen.splash()
-time.sleep_ms(600)
+time.sleep_ms(485)
 while True:
     game = Game()
     play(game)

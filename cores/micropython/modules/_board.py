@@ -5,6 +5,7 @@
 import builtins
 import gc
 import sys
+import uctypes
 import _host
 from _calls import CAPTURE, CLOCK, EXIT, FAULT, HOLD_CALLBACKS, IDLE, SLEEP
 
@@ -12,6 +13,7 @@ from _calls import CAPTURE, CLOCK, EXIT, FAULT, HOLD_CALLBACKS, IDLE, SLEEP
 _rom = sys.path.pop()
 import time as builtin_time
 
+_PLATFORM = "esp32"
 _globals = None
 
 
@@ -37,6 +39,13 @@ def stop(code):
     _host(EXIT, code, 0)
 
 
+def _rename_platform(name):
+    """`sys` is read-only, so the string itself is changed. Its third and fourth words are its length and address."""
+    fields = {"length": 8 | uctypes.UINT32, "address": 12 | uctypes.UINT32}
+    platform = uctypes.struct(id(sys.platform), fields)
+    platform.length, platform.address = len(name), uctypes.addressof(name)
+
+
 def prepare(program_globals):
     global _globals
     _globals = program_globals
@@ -44,6 +53,9 @@ def prepare(program_globals):
     sys.path.append(_rom)
     __import__("time")
     sys.modules["utime"] = sys.modules.pop("time")
+    for name in ("uos", "micropython"):
+        sys.modules[name] = __import__("_" + name)
+    _rename_platform(_PLATFORM)
     sys.path[:] = ["", "lib", _rom, ".frozen"]
     # This build's own `input` has nothing to read from.
     builtins.input = _input

@@ -6,6 +6,8 @@ from _calls import HOLD_CALLBACKS, PIN_CONFIGURE, PIN_IRQ, PIN_READ, PIN_WRITE, 
 from _calls import TIMER_ELAPSED, TIMER_SET
 from uctypes import addressof as _address
 
+PWRON_RESET, HARD_RESET, WDT_RESET, DEEPSLEEP_RESET, SOFT_RESET = 1, 2, 3, 4, 5
+
 _UNCHANGED = -1
 _MISSING_PINS = (24, 28, 29, 30, 31)
 _FIRST_INPUT_ONLY = 34
@@ -253,6 +255,10 @@ def enable_irq(state=0):
 
 def unique_id():
     return b"\x02RETRO"
+
+
+def reset_cause():
+    return PWRON_RESET
 
 
 def reset():

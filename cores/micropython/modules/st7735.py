@@ -59,7 +59,8 @@ class ST7735:
             self._reset.off()
             _sleep_us(1000)
             self._reset.on()
-        _sleep_us(5000)
+        # The datasheet asks for 120 ms before SLPOUT, and as long after it.
+        _sleep_us(120_000)
         self._send(_SLPOUT)
         _sleep_us(120_000)
         self._send(_COLMOD, b"\x05")
