@@ -94,7 +94,18 @@ function Bench({ workspace }: { workspace: Workspace }): JSX.Element {
       <div class="dbg-toolbar">
         <Toolbar workspace={workspace} />
       </div>
-      {props ? <TimelineBar {...props} /> : <div class="panel dbg-timeline" />}
+      {props ? (
+        <TimelineBar {...props} />
+      ) : (
+        <div class="panel dbg-timeline">
+          {error !== undefined && (
+            <p class="dbg-status">
+              <i class="dbg-lamp wrong" />
+              The program cannot start
+            </p>
+          )}
+        </div>
+      )}
       <div class="dbg-left">
         <ScenarioBanner workspace={workspace} />
         {props && <FaultBanner {...props} />}

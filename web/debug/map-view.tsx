@@ -7,10 +7,11 @@ import { type PanelProps, useChanges, useSize } from "./parts.tsx";
 
 /** For reads, writes and execution, in the order of the map's stamps. */
 const KINDS = [
-  { name: "read", rgb: [60, 150, 255] },
-  { name: "written", rgb: [255, 90, 50] },
-  { name: "executed", rgb: [70, 235, 120] },
+  { name: "read", rgb: [50, 125, 235] },
+  { name: "written", rgb: [205, 90, 40] },
+  { name: "executed", rgb: [60, 220, 110] },
 ];
+const LEGEND = [...KINDS.slice(0, 2), { name: "both", rgb: [205, 125, 235] }, KINDS[2]];
 const FADE_SECONDS = 0.4;
 const DIMMEST = 0.3;
 const TALLEST_ROW_PX = 26;
@@ -41,7 +42,8 @@ export function MapView({ workspace, session }: PanelProps): JSX.Element {
           if (stamp < 0) continue;
           const age = emulator.cycles - stamp;
           const light = DIMMEST + (age < 0 ? 0 : (1 - DIMMEST) * Math.exp(-age / fade));
-          for (let channel = 0; channel < 3; channel++) image.data[pixel + channel] += KINDS[kind].rgb[channel] * light;
+          for (let channel = 0; channel < 3; channel++)
+            image.data[pixel + channel] = Math.max(image.data[pixel + channel], KINDS[kind].rgb[channel] * light);
           image.data[pixel + 3] = 255;
         }
       }
@@ -84,7 +86,7 @@ export function MapView({ workspace, session }: PanelProps): JSX.Element {
         />
       </div>
       <footer class="dbg-legend">
-        {KINDS.map(({ name, rgb }) => (
+        {LEGEND.map(({ name, rgb }) => (
           <span key={name}>
             <i style={{ background: `rgb(${rgb.join(" ")})` }} />
             {name}

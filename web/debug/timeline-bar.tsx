@@ -116,5 +116,5 @@ function Status({ workspace, session }: PanelProps): JSX.Element {
   const { exitCode } = emulator.machine;
   if (emulator.status === "exited") return say("", `The program has ended${exitCode ? ` with code ${exitCode}` : ""}`);
   if (emulator.status === "halted") return say("", "The program has halted");
-  return say("", emulator.cycles === 0 ? "At the start" : "Paused");
+  return say("", emulator.cycles === 0 ? "At the start: press Run or Step" : "Paused");
 }

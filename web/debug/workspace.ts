@@ -2,7 +2,7 @@ import { batch, type Signal, signal } from "@preact/signals";
 import type { Breakpoint } from "../../harness/debug/breakpoints.ts";
 import type { StepSize } from "../../harness/debug/moves.ts";
 import { Emulator } from "../../harness/emulator.ts";
-import { messageOf, UsageError } from "../../harness/errors.ts";
+import { messageOf, SourceErrors, UsageError } from "../../harness/errors.ts";
 import type { ScenarioResult } from "../../harness/scenario/results.ts";
 import { ScenarioRunner } from "../../harness/scenario/runner.ts";
 import { textIn } from "../../harness/share/draft.ts";
@@ -12,7 +12,7 @@ import type { FileLine } from "../editor/editor-pane.tsx";
 import { lineMapper } from "../editor/line-mapping.ts";
 import { type Project, projectOf } from "../editor/project.ts";
 import { arrivalOf, replayArrival } from "../share/arrival.ts";
-import { breather, Cancelled } from "../ui/breathe.ts";
+import { breather } from "../ui/breathe.ts";
 import type { Format } from "./formats.ts";
 import { visits } from "./open.ts";
 import type { Settings, Speed } from "./runner.ts";
@@ -79,7 +79,10 @@ export class Workspace {
       else if (instrument !== "memory" && emulator.machine.cpu) session.choose(instrument);
       return session;
     } catch (error) {
-      if (!signal.aborted && !(error instanceof Cancelled)) this.error.value = messageOf(error);
+      if (signal.aborted) return undefined;
+      this.error.value = messageOf(error);
+      const first = error instanceof SourceErrors && error.diagnostics.find(({ severity }) => severity === "error");
+      if (first) this.showLine(first);
       return undefined;
     }
   }
