@@ -28,11 +28,19 @@ function isSourceFor(machine: string, path: string, content: Content): boolean {
   return content.length <= LIMITS.sourceBytes && !looksBinary(content) && guessMachine(path, content) === machine;
 }
 
-/** In lower case. */
+/** The files that it includes or imports, in lower case. */
 function includesOf(path: string, content: Content): string[] {
   if (content.length > LIMITS.sourceBytes) return [];
-  const names = decodeText(content).text.matchAll(/^[ \t]*[.#]?include[ \t]+"([^"\n]+)"/gim);
-  return Array.from(names, ([, name]) => pathBeside(path, name).toLowerCase()).filter(
-    (each) => each !== path.toLowerCase(),
+  const { text } = decodeText(content);
+  const included = Array.from(text.matchAll(/^[ \t]*[.#]?include[ \t]+"([^"\n]+)"/gim), ([, name]) => name);
+  const modules = Array.from(
+    text.matchAll(/^[ \t]*(?:from +([\w.]+)|import +([\w., ]+))/gm),
+    ([, from, list]) => from ?? list,
   );
+  const imported = modules
+    .flatMap((list) => list.split(","))
+    .map((each) => each.trim().split(" ")[0].replaceAll(".", "/") + extensionOf(path));
+  return [...included, ...imported]
+    .map((name) => pathBeside(path, name).toLowerCase())
+    .filter((each) => each !== path.toLowerCase());
 }

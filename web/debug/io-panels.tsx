@@ -16,7 +16,12 @@ export function Console({ workspace, session }: PanelProps): JSX.Element {
       area="console"
       title="Console"
       tools={placesIn(text, emulator.program.sources).map((place) => (
-        <button key={place} type="button" class="dbg-link" onClick={() => workspace.showLine(place)}>
+        <button
+          key={`${place.file}:${place.line}`}
+          type="button"
+          class="dbg-link"
+          onClick={() => workspace.showLine(place)}
+        >
           {place.file}:{place.line}
         </button>
       ))}

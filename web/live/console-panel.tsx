@@ -9,7 +9,9 @@ interface ConsoleProps {
   onInput(text: string): void;
 }
 
+/** Laying out more than this on every frame would slow the page under a program that prints without end. */
 const SHOWN_CHARACTERS = 12_000;
+const SHOWN_LINES = 300;
 
 /** The end of a guest's output, and a line to type its input on. */
 export function ConsolePanel({ text, waiting, onInput }: ConsoleProps): JSX.Element {
@@ -29,7 +31,7 @@ export function ConsolePanel({ text, waiting, onInput }: ConsoleProps): JSX.Elem
     <form class="console" onSubmit={submit}>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard */}
       <pre ref={output} role="log" aria-label="Console output" tabIndex={0}>
-        {text.slice(-SHOWN_CHARACTERS)}
+        {text.slice(-SHOWN_CHARACTERS).split("\n").slice(-SHOWN_LINES).join("\n")}
       </pre>
       <input
         ref={input}
