@@ -20,7 +20,7 @@ interface CacheProps {
 const REASONS: Readonly<Record<Outcome, string>> = {
   hit: "Hit: the set has this tag.",
   cold: "Cold miss: this block has never been in the cache.",
-  capacity: "Capacity miss: even a fully associative cache of this size would have lost the block.",
+  capacity: "Capacity miss: even a fully associative LRU cache of this size would have lost the block.",
   conflict: "Conflict miss: a fully associative LRU cache of this size would still have the block.",
 };
 const VERBS = { read: "Read", write: "Write", fetch: "Fetch" };
