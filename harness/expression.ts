@@ -18,9 +18,27 @@ const MAX_TOKENS = 1000;
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", 0: "\0" };
 
 /** An expression over a machine's labels, registers and memory, as specs and the debugger write it. */
-export function compileExpression(text: string, emulator: Emulator): () => number {
+export function compileExpression(
+  text: string,
+  emulator: Emulator,
+  onOperand?: (spelling: string, value: number) => void,
+): () => number {
   const tokens = LEXER.tokenize(text, "", 1);
-  const grammar: Grammar = { ...OPERATORS, operand: (cursor) => constant(operand(cursor, grammar, emulator)) };
+  const grammar: Grammar = {
+    ...OPERATORS,
+    operand(cursor) {
+      const start = cursor.index;
+      const value = operand(cursor, grammar, emulator);
+      onOperand?.(
+        tokens
+          .slice(start, cursor.index)
+          .map((token) => token.text)
+          .join(""),
+        value,
+      );
+      return constant(value);
+    },
+  };
   return () => {
     try {
       if (tokens.length > MAX_TOKENS) throw new SourceError(tokens[0], "it is too long");
@@ -37,6 +55,16 @@ export function compileExpression(text: string, emulator: Emulator): () => numbe
 
 export function numberOf(value: number | string, emulator: Emulator): number {
   return typeof value === "number" ? value : compileExpression(value, emulator)();
+}
+
+/** What an expression reads from registers and memory, by its spelling. */
+export function operandsOf(text: string, emulator: Emulator): Map<string, number> {
+  const operands = new Map<string, number>();
+  compileExpression(text, emulator, (spelling, value) => {
+    if (!/^['\d]/.test(spelling) && !Object.hasOwn(emulator.program.symbols, spelling))
+      operands.set(spelling, value | 0);
+  })();
+  return operands;
 }
 
 /** Units of memory as one little-endian number. */

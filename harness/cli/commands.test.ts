@@ -181,6 +181,26 @@ describe("test", () => {
     expect(run("test s/good.yaml --tag b --coverage").stdout).toContain("0% (0 of 8 lines); not run: 1-8");
   });
 
+  it("finds specs however they are laid out, and no other YAML", () => {
+    const spec = specOf("42");
+    const { run } = inFolder({
+      "double.s": DOUBLER,
+      "windows.yaml": spec.replaceAll("\n", "\r\n"),
+      "airy.yaml": spec.replaceAll("\n", "\n\n"),
+      "indented.yaml": spec.replace(/^/gm, "  "),
+      "other.yaml": "jobs:\n  machine: big\n",
+    });
+    expect(run("test . --jobs 1")).toMatchObject({ status: 0, stdout: expect.stringContaining("6 passed, 0 failed") });
+  });
+
+  it("does not let --update pass two different screens under one name", () => {
+    const steps = "[expect: { picture: a.png }, run: { ms: 1 }, expect: { picture: a.png }]";
+    const spec = `version: 1\nmachine: dcpu16\noptions: { version: "1.1" }\nsource: "SET [0x8000], 0xf048\\nSUB PC, 1"\nscenarios: [{ name: n, steps: ${steps} }]`;
+    expect(inFolder({ "s.yaml": spec }).run("test s.yaml --update --json").stdout).toContain(
+      "pixels differ from a.png",
+    );
+  });
+
   it("goes on past a spec with errors, and exits with 2", () => {
     const { run } = inFolder({ "double.s": DOUBLER, "a.yaml": "version: 1\nprogram: gone.s", "b.yaml": specOf(42) });
     expect(run("test .")).toMatchObject({

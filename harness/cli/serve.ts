@@ -34,10 +34,10 @@ const TYPES: Readonly<Record<string, string>> = {
 export async function serve(names: readonly string[], flags: ServeFlags): Promise<number> {
   if (names.length !== 1 && (flags.program ?? flags.scenario) !== undefined)
     throw new UsageError("--program and --scenario go with one spec");
+  const paths = names.map((name) => locate(name, new DiskHost()));
   const viewerFolder = join(BUILD_FOLDER, "..", "web");
   if (!isFolder(viewerFolder)) throw new UsageError("the viewer has not been built; run `npm run build`");
   const viewer = new GuestFolder(viewerFolder);
-  const paths = names.map((name) => locate(name, new DiskHost()));
 
   const listeners = new Set<ServerResponse>();
   let served = "";

@@ -30,7 +30,12 @@ export async function testSpec({ path, flags }: { path: string; flags: TestFlags
   const host = new DiskHost();
   const result: SpecResult = { path, title: path, scenarios: [] };
   const updated: string[] = [];
+  const made = new Set<string>();
   const writePicture = (picture: string, png: Uint8Array): void => {
+    // The first step that names a picture makes it, and any others are held to that.
+    if (made.has(picture)) return;
+    made.add(picture);
+    host.asked.set(picture, png);
     if (samePicture(readFile(picture), png)) return;
     writeAtomically(picture, png);
     updated.push(picture);

@@ -26,11 +26,17 @@ export async function test(names: readonly string[], flags: TestFlags): Promise<
   const again = (): void => {
     rounds = rounds.then(async () => {
       if (process.stdout.isTTY) console.clear();
-      watcher.watch([...paths, ...(await testAll(paths, flags)).read]);
+      try {
+        watcher.watch([...paths, ...(await testAll(paths, flags)).read]);
+      } catch (error) {
+        if (!(error instanceof UsageError)) throw error;
+        say(error.message);
+      }
       say("Watching for changes. Ctrl-C stops.");
     });
   };
   const watcher = new FileWatcher(again);
+  watcher.watch(paths);
   again();
   return new Promise(() => {});
 }
@@ -81,18 +87,19 @@ function findSpecs(name: string, host: DiskHost): string[] {
   throw new UsageError(`${name} is not a spec; to test a program, name a spec and add --program ${name}`);
 }
 
-/** A folder has other YAML too, so a spec is told by a key that only specs have. */
+/** A folder has other YAML too, so a spec is told by a key at its top level that only specs have. */
+function hasSpecKey(yaml: string): boolean {
+  const key = `["']?(machine|scenarios|program|extends)["']? *:`;
+  const indent = /^( *)[^\s#-]/m.exec(yaml)?.[1] ?? "";
+  return new RegExp(/^\s*\{/.test(yaml) ? key : `^${indent}${key}`, "m").test(yaml);
+}
+
 function specsUnder(folder: string): string[] {
   const entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => a.name.localeCompare(b.name));
   return entries.flatMap((entry) => {
     const path = normalisePath(join(folder, entry.name));
     if (entry.name.startsWith(".") || entry.name === "node_modules") return [];
     if (entry.isDirectory()) return specsUnder(path);
-    const isSpec =
-      isSpecPath(path) &&
-      /^[\s{]*"?(machine|scenarios|program|extends)"?:/m.test(
-        decodeText(readFile(path) ?? "").text.replace(/^\s+\S.*/gm, ""),
-      );
-    return isSpec ? [path] : [];
+    return isSpecPath(path) && hasSpecKey(decodeText(readFile(path) ?? "").text) ? [path] : [];
   });
 }

@@ -19,7 +19,7 @@ export function whereabouts(emulator: Emulator): GuestLine[] {
     fault?.line !== undefined && fault.file !== undefined
       ? [{ ...source.line(fault.file, fault.line), role: "faulted at" }]
       : machine.cpu && !fault
-        ? guestLine(emulator, machine.cpu.pc, "stopped at")
+        ? guestLine(emulator, machine.cpu.pc, machine.status === "input" ? "waiting for input at" : "stopped at")
         : [];
   const frames = machine.cpu?.calls.frames() ?? [];
   // A `call` step's own frame, and those beneath it, are no part of what went wrong.

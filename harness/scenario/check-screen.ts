@@ -2,7 +2,7 @@ import type { CellGrid } from "../../cores/display.ts";
 import { bytesOf } from "../../cores/files.ts";
 import type { Frame } from "../emulator.ts";
 import { messageOf, UsageError } from "../errors.ts";
-import { compareFrames, decodePng, encodePng } from "../picture.ts";
+import { compareFrames, decodePng } from "../picture.ts";
 import type { CellsCheck } from "../spec/expectations.ts";
 import { Art, type CellReader, drawGrid, Key } from "./art.ts";
 import { butShouldBe, valueTest } from "./matcher.ts";
@@ -59,7 +59,7 @@ export function* checkCells(session: Session, check: CellsCheck): Generator<Mism
     const test = valueTest(matcher, emulator);
     if (test.matches(count)) continue;
     yield {
-      message: `${count} cells match \`${character}\`, ${butShouldBe(test.describe())}`,
+      message: `${count} ${count === 1 ? "cell matches" : "cells match"} \`${character}\`, ${butShouldBe(test.describe())}`,
       expected: `${test.describe()} of ${character}`,
       actual: draw(area),
     };
@@ -80,6 +80,10 @@ function* compareWithPast(area: Area, past: CellReader, { like, moved }: CellsCh
     const [before, now] = [expected(column, row), read(column, row)];
     return before !== now && (!moved || filled(before) || filled(now));
   };
+  if ((dx !== 0 || dy !== 0) && countCells(area, (column, row) => filled(past(column, row))) === 0) {
+    yield { message: `nothing matched \`#\` in \`${like}\`, so nothing can have moved`, actual: draw(area) };
+    return;
+  }
   const lost = moved
     ? countCells(area, (column, row) => filled(past(column, row)) && !inside(column + dx, row + dy))
     : 0;
@@ -122,7 +126,6 @@ function requireOnScreen(grid: CellGrid, left: number, top: number, columns: num
 
 export function* checkGolden({ emulator, host }: Session, path: string): Generator<Mismatch> {
   const actual = emulator.frame();
-  if (host.writePicture) return host.writePicture(path, encodePng(actual));
   const content = host.files.read(path);
   if (content === undefined)
     throw new UsageError(`there is no golden picture ${path}; \`retrobench test --update\` writes it`);

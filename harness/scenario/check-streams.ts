@@ -7,6 +7,7 @@ import { asList } from "../spec/fields.ts";
 import { expectationsIn, type Step } from "../spec/steps.ts";
 import { valueTest } from "./matcher.ts";
 import type { Mismatch } from "./results.ts";
+import { EVENT_LIMIT } from "./session.ts";
 
 type TextCheck = Exclude<NonNullable<Expectations["console"]>, string>;
 type ListCheck<Pattern> = Partial<Record<"contains" | "never" | "equals", Pattern[]>>;
@@ -93,6 +94,7 @@ export function checkSounds(
   sounds: readonly string[],
   given: NonNullable<Expectations["sounds"]>,
 ): Generator<Mismatch> {
+  requireWholeRecord("sounds", sounds, given);
   return checkList("sounds", sounds, given, (sound, name) => sound === name, String, String);
 }
 
@@ -101,6 +103,7 @@ export function checkCalls(
   calls: readonly HostCall[],
   given: NonNullable<Expectations["calls"]>,
 ): Generator<Mismatch> {
+  requireWholeRecord("host calls", calls, given);
   const among = Array.isArray(given) ? undefined : given.among;
   const spell = ([number, ...args]: unknown[]): string =>
     args.length > 0 ? `${number}(${args.join(", ")})` : `${number}`;
@@ -119,6 +122,14 @@ export function checkCalls(
         asList(pattern).map((each) => (typeof each === "number" ? each : valueTest(each, emulator, 32).describe())),
       ),
   );
+}
+
+/** A record that is full can show that something happened, but not that it did not. */
+function requireWholeRecord(subject: string, items: readonly unknown[], given: unknown[] | ListCheck<unknown>): void {
+  if (items.length >= EVENT_LIMIT && !Array.isArray(given) && (given.never || given.equals))
+    throw new UsageError(
+      `there were more than ${EVENT_LIMIT} ${subject} since they were last checked, too many to keep`,
+    );
 }
 
 function* checkList<Item, Pattern>(

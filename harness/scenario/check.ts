@@ -2,7 +2,7 @@ import { pathBeside } from "../../cores/files.ts";
 import { checkModel } from "../analysis/check.ts";
 import type { Emulator } from "../emulator.ts";
 import { UsageError } from "../errors.ts";
-import { numberOf } from "../expression.ts";
+import { numberOf, operandsOf } from "../expression.ts";
 import { registerNamed } from "../names.ts";
 import { sizeInBytes } from "../source-index.ts";
 import type { Expectations } from "../spec/expectations.ts";
@@ -94,7 +94,11 @@ const CHECKS: Checks = {
   that: (expressions, { emulator }) =>
     asList(expressions)
       .filter((expression) => numberOf(expression, emulator) === 0)
-      .map((expression) => ({ message: `\`${expression}\` does not hold` })),
+      .map((expression) => ({
+        message: `\`${expression}\` does not hold`,
+        actual:
+          Array.from(operandsOf(expression, emulator), ([name, value]) => `${name} = ${value}`).join(", ") || undefined,
+      })),
 
   *evaluate(values, { emulator: { machine } }) {
     if (!machine.evaluate)

@@ -1,7 +1,9 @@
+import { pathBeside } from "../../cores/files.ts";
 import { LIMITS } from "../../cores/limits.ts";
 import { UsageError } from "../errors.ts";
 import { keyNamed } from "../names.ts";
-import { type Expectations, flatten } from "../spec/expectations.ts";
+import { encodePng } from "../picture.ts";
+import { asserted, type Expectations, flatten } from "../spec/expectations.ts";
 import { asList } from "../spec/fields.ts";
 import type { Control } from "../spec/spec.ts";
 import { expectationsIn, type Step } from "../spec/steps.ts";
@@ -27,7 +29,9 @@ export class Performer {
   constructor(session: Session, steps: readonly Step[]) {
     this.session = session;
     this.steps = steps;
-    this.expectsFault = expectationsIn(steps).some(({ fault, status }) => fault !== undefined || status === "faulted");
+    this.expectsFault = expectationsIn(steps, asserted).some(
+      ({ fault, status }) => fault !== undefined || status === "faulted",
+    );
   }
 
   /** Throws `StepFailed`, or a `UsageError` where a step asks for something that the machine or program lacks. */
@@ -35,6 +39,7 @@ export class Performer {
     this.count();
     for (const step of steps) {
       this.current = step;
+      if (this.session.host.breathe) await this.session.host.breathe();
       await this.take(step);
       const { fault } = this.session.emulator;
       if (fault && !this.expectsFault) {
@@ -56,6 +61,9 @@ export class Performer {
       this.forgetChecked(until);
     } else if (run) await session.pass(budgetOf(run, 0));
     else if (expect) {
+      // A picture that is waited for, ruled out or one of several is never the one to keep.
+      if (typeof expect.picture === "string")
+        session.host.writePicture?.(pathBeside(file.path, expect.picture), encodePng(emulator.frame()));
       const mismatches = [...check(expect, session, file.path)];
       if (mismatches.length > 0) throw new StepFailed(mismatches.slice(0, REPORTED_MISMATCHES));
       this.forgetChecked(expect);
@@ -93,6 +101,7 @@ export class Performer {
     const { description } = emulator.machine;
     const key = keyNamed(description, name);
     const ms = hold ?? description.tapMs;
+    this.count();
     // A program that polls can tell two taps from one only if the key is up between them.
     const stillUp = (this.releasedAtMs.get(key) ?? Number.NEGATIVE_INFINITY) + ms - emulator.ms;
     if (description.keyboard === "switches" && stillUp > 0) await session.pass({ ms: stillUp });

@@ -34,7 +34,7 @@ export async function callProcedure(session: Session, given: Actions["call"]): P
   emulator.timeline.input({ kind: "call", target, returnTo: convention.returnAddress });
   session.startMeasuring();
   const budget = budgetOf(call, CALL_MS);
-  const { reason } = await session.passTo(emulator.endOf(budget), convention.returnAddress);
+  const { reason } = await session.passTo(emulator.endOf(budget), [convention.returnAddress]);
   const spelt = `\`${call.label}${call.args ? `(${call.args.join(", ")})` : ""}\``;
   if (reason !== "breakpoint") throw neverHappened(emulator, `${spelt} did not return`, budget, []);
 

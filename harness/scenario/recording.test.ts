@@ -4,6 +4,7 @@ import { fingerprint } from "../../cores/testing/contract.ts";
 import { Emulator } from "../emulator.ts";
 import { KeyQueue } from "../key-queue.ts";
 import { hostWith, specFrom } from "../testing/specs.ts";
+import { recordedOrigin } from "./recorded-origin.ts";
 import { recordedSpec } from "./recording.ts";
 import { ScenarioRunner } from "./runner.ts";
 
@@ -45,6 +46,19 @@ it.each(["snake", "dcpu-tetris", "mips-tetris"])(
     await fc.assert(property, { seed: 2611, numRuns: 10 });
   },
 );
+
+it("a recording carries an edited program, and names a dropped ROM as a file beside it", async () => {
+  const source = " ld a,7\n ld (5800h),a\n halt\n";
+  const files = { "my.rom": new Uint8Array(16384) };
+  const { job } = specFrom("version: 1\nextends: snake\nprogram: p.asm", { "p.asm": source });
+  const emulator = await Emulator.start(job);
+  emulator.run({ frames: 1 });
+  const draft = { main: "p.asm", files: new Map([["p.asm", source]]), options: { rom: "/my.rom" } };
+  const played = { path: "specs/snake.yaml", title: "Snake", overrides: {}, shipped: "snake", draft };
+  const { head, beside } = recordedOrigin(job, played);
+  const yaml = recordedSpec(emulator, { name: "n", head, controls: {}, isFrameEnd: () => false });
+  expect([beside, (await replay(yaml, files)).result.failure]).toEqual([["my.rom"], undefined]);
+});
 
 it("a recording keeps console input as text, and expects the output", async () => {
   const source = ".data\nb: .space 20\n.text\nla $a0, b\nli $a1, 20\nli $v0, 8\nsyscall\nli $v0, 4\nsyscall";

@@ -109,7 +109,7 @@ describe("an expectation passes when right, and when wrong says what it found", 
       'memory: { words: { grid: "7.\\n#.", stride: 4 } }',
       "column 1, row 1",
     ],
-    ["mips", "that: \"[words] == 7 && byte[text] == 'h'\"", 'that: "$t0 > 5"', "does not hold"],
+    ["mips", "that: \"[words] == 7 && byte[text] == 'h'\"", 'that: "$t0 > 5"', "does not hold\n  actual: $t0 = 5"],
     ["mips", "console: hi", 'console: "hi\\n"', "differs from line 1, column 3"],
     ["mips", "console: { contains: i }", "console: { contains: [h, x] }", 'does not contain "x"'],
     ["mips", 'console: { matches: "^h.$" }', 'console: { matches: "^i" }', "does not match"],
@@ -128,7 +128,7 @@ describe("an expectation passes when right, and when wrong says what it found", 
       "dcpu16",
       "cells: { legend: { H: 0xf048 }, count: { H: 1 } }",
       'cells: { size: [2, 2], count: { "#": 2 } }',
-      "1 cells match",
+      "1 cell matches",
     ],
     ["spectrum", "sounds: [speaker]", "sounds: { equals: [] }", "actual:   speaker"],
     ["spectrum", "size: 46", "size: { max: 45 }", "the size in bytes is 46"],
@@ -201,10 +201,30 @@ describe("steps", () => {
     expect(looping).toContain("HL is 22528 (0x5800), not 0");
   });
 
+  it("wait for any of several labels", async () => {
+    const steps = "run: { until: { any: [label: double, label: done] } }, expect: { label: done }";
+    expect(await outcome("mips", steps)).toBe("passed");
+    expect(await outcome("mips", "run: { until: { label: done, registers: { t0: 6 } } }")).toContain(
+      "`done` was reached, but",
+    );
+  });
+
+  it("do not take an empty screen for one that has moved", async () => {
+    const steps = "remember: blank, expect: { cells: { like: blank, moved: [1, 0] } }";
+    expect(await outcome("spectrum", steps)).toContain("nothing can have moved");
+  });
+
+  it("give a page its turn even where they take no time", async () => {
+    let turns = 0;
+    await outcome("mips", "repeat: { times: 50, steps: [remember: x] }", { breathe: () => void turns++ });
+    expect(turns).toBeGreaterThanOrEqual(50);
+  });
+
   it("fail on a fault unless one is expected", async () => {
     const crash = "set: { registers: { pc: crash } }, run: { ms: 1 }";
     expect(await outcome("mips", crash)).toMatch(/the program faulted.*\n {2}faulted at p.asm:28: crash: {2}lw/);
     expect(await outcome("mips", `${crash}, expect: { fault: { kind: address-load, line: 28 } }`)).toBe("passed");
+    expect(await outcome("mips", `expect: { not: { status: faulted } }, ${crash}`)).toContain("the program faulted");
     expect(await outcome("mips", `${crash}, expect: { fault: overflow }`)).toContain("the fault is address-load");
   });
 });
@@ -243,6 +263,37 @@ describe.each([
   });
 });
 
+describe("in a program of its own", () => {
+  const result = async (source, steps) =>
+    (
+      await outcomes(
+        specFrom(`version: 1\nmachine: mips\nsource: "${source}"\nscenarios: [{ name: n, steps: [${steps}] }]`),
+      )
+    )[0];
+  const STUBBED = "jal f\\nafter: li $v0, 10\\nsyscall\\ntail: j f\\nf: b f";
+
+  it.each([
+    ["is jumped to as a tail call", "call: { label: tail, returns: 4 }"],
+    ["is called itself, twice", "call: { label: f, returns: 4 }, call: { label: f, returns: 4 }"],
+    ["returns to the label that is waited for", "run: { until: after }, expect: { registers: { v0: 4 } }"],
+    ["is the label that is waited for", "run: { until: f }, run: { ms: 1 }, expect: { status: exited }"],
+  ])("a stub %s", async (_, steps) => {
+    expect(await result(STUBBED, `stub: { label: f, returns: 4 }, ${steps}`)).toBe("passed");
+  });
+
+  it("a record of calls that has overflowed does not vouch for what never came", async () => {
+    const source = "li $t0, 100001\\nl: li $v0, 30\\nsyscall\\naddi $t0, $t0, -1\\nbnez $t0, l\\nli $v0, 10\\nsyscall";
+    const steps = "run: { until: { status: exited }, cycles: 1000000 }, expect: { calls: { never: [10] } }";
+    expect(await result(source, steps)).toContain("too many to keep");
+  });
+
+  it("a failure says that the program waits for input", async () => {
+    expect(await result("li $v0, 5\\nsyscall", "run: { ms: 1 }, expect: { console: x }")).toContain(
+      "waiting for input at",
+    );
+  });
+});
+
 it("notices a stack pointer that is not put back", async () => {
   expect(await outcome("mips", "call: leak")).toContain("did not restore $sp, which line 18 changed");
 });
@@ -253,6 +304,10 @@ it("writes a golden picture, and then holds the screen to it", async () => {
   expect(await outcome("dcpu16", steps)).toContain("--update");
   await outcome("dcpu16", steps, { writePicture: (path, png) => Object.assign(written, { [path]: png }) });
   expect(await outcome("dcpu16", steps, { files: hostWith(written) })).toBe("passed");
+
+  const writePicture = () => expect.unreachable();
+  const waited = "expect: { not: { picture: hi.png } }, run: { until: { picture: hi.png } }";
+  expect(await outcome("dcpu16", waited, { files: hostWith(written), writePicture })).toBe("passed");
 
   const picture = decodePng(written["hi.png"]);
   picture.pixels.fill(200, (3 * picture.width + 5) * 4, (3 * picture.width + 7) * 4);

@@ -10,10 +10,12 @@ import { StackGauge } from "../stack-gauge.ts";
 export interface ScenarioHost {
   /** For golden pictures. */
   files: Files;
-  /** Given, golden pictures are written instead of compared. */
+  /** Given, an `expect` step writes its golden picture before it is compared, so `files` must then have it. */
   writePicture?(path: string, png: Uint8Array): void;
-  /** Called at each frame's end. A page returns a promise now and then, to stay responsive, or throws to stop. */
+  /** Called at each frame's end. It may return a promise to wait for, or throw to stop. */
   onFrame?(emulator: Emulator): Promise<void> | void;
+  /** The same for a page that must stay responsive: it is also called between steps and tries, which may take no time. */
+  breathe?(): Promise<void> | void;
 }
 
 export interface Screen {
@@ -29,7 +31,7 @@ interface Needs {
 }
 
 /** Events kept between two checks. A program that makes more is in a loop, and the first ones tell why. */
-const EVENT_LIMIT = 100_000;
+export const EVENT_LIMIT = 100_000;
 
 /** One scenario's machine, and what its steps have gathered so far. */
 export class Session {
@@ -49,6 +51,8 @@ export class Session {
   /** What to do in place of a procedure, by its address. */
   private readonly stubs = new Map<number, () => void>();
   private readonly screens = new Map<string, Screen>();
+  /** The cycle of the last stop before an instruction. */
+  private stoppedAt = -1;
 
   constructor(emulator: Emulator, spec: Spec, host: ScenarioHost, needs: Needs) {
     this.emulator = emulator;
@@ -67,22 +71,24 @@ export class Session {
     return this.passTo(this.emulator.endOf(budget));
   }
 
-  /** Ends early with `breakpoint` when the instruction at `address` is next, and with `halted` if it never can be. */
-  async passTo(target: number, address?: number): Promise<Stop> {
-    const { emulator } = this;
+  /** Ends early with `breakpoint` when the instruction at one of the `goals` is next, and with `halted` if none ever can be. */
+  async passTo(target: number, goals: readonly number[] = []): Promise<Stop> {
+    const { emulator, host } = this;
     this.lastCalled = undefined;
-    const remove = address === undefined ? undefined : emulator.observe({ stopsAt: (next) => next === address });
+    const remove = goals.length === 0 ? undefined : emulator.observe({ stopsAt: (next) => goals.includes(next) });
     try {
       for (;;) {
+        // A stub takes no time, and observers are not asked twice in one cycle, so they cannot see where it leads.
+        while (this.leaveStub()) if (goals.includes(emulator.cpu.pc)) return { reason: "breakpoint" };
         const frameEnd = emulator.endOf({ frames: 1 });
         const stop = emulator.runTo(Math.min(target, frameEnd));
+        if (host.breathe) await host.breathe();
         if (stop.reason === "breakpoint") {
-          const { pc } = emulator.cpu;
-          this.stubs.get(pc)?.();
-          if (pc === address) return stop;
+          this.stoppedAt = emulator.cycles;
+          if (goals.includes(emulator.cpu.pc)) return stop;
         } else {
-          if (this.host.onFrame && emulator.cycles >= frameEnd) await this.host.onFrame(emulator);
-          const timePasses = stop.reason === "budget" || (stop.reason === "halted" && address === undefined);
+          if (host.onFrame && emulator.cycles >= frameEnd) await host.onFrame(emulator);
+          const timePasses = stop.reason === "budget" || (stop.reason === "halted" && goals.length === 0);
           if (!timePasses || (target <= frameEnd && emulator.cycles >= Math.floor(target))) return stop;
         }
       }
@@ -121,6 +127,16 @@ export class Session {
     if (screen) return screen;
     const hint = didYouMean(name, this.screens.keys());
     throw new UsageError(`no step has remembered \`${name}\`${hint ? `; ${hint}` : ""}`);
+  }
+
+  /** Runs the stub that the program has stopped at. False if there is none, or it has no caller to return to. */
+  private leaveStub(): boolean {
+    const { emulator } = this;
+    if (this.stoppedAt !== emulator.cycles) return false;
+    const { pc, calls } = emulator.cpu;
+    const { depth } = calls;
+    this.stubs.get(pc)?.();
+    return calls.depth < depth;
   }
 
   private record(event: MachineEvent): void {

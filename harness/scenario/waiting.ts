@@ -1,6 +1,6 @@
 import type { Budget, Emulator } from "../emulator.ts";
 import { numberOf } from "../expression.ts";
-import type { Expectations } from "../spec/expectations.ts";
+import { asserted, type Expectations } from "../spec/expectations.ts";
 import type { KeyPath } from "../spec/problems.ts";
 import type { Actions } from "../spec/schema.ts";
 import { findLoop, whereabouts } from "./blame.ts";
@@ -27,16 +27,25 @@ export async function runUntil(
   const { emulator } = session;
   const budget = budgetOf(run, UNTIL_MS);
   const end = emulator.endOf(budget);
-  const address = until.label === undefined ? undefined : emulator.addressOf(numberOf(until.label, emulator));
-  if (address === undefined && holds(until, session, specPath)) return;
+  const goals = asserted(until).flatMap(({ label }) =>
+    label === undefined ? [] : [emulator.addressOf(numberOf(label, emulator))],
+  );
+  const onlyAtGoals = needsLabel(until);
+  let reached = false;
+  if (!onlyAtGoals && holds(until, session, specPath)) return;
   for (let goesOn = true; goesOn; ) {
-    const target =
-      address !== undefined ? end : Math.min(end, emulator.endOf(run.every ? { cycles: run.every } : { frames: 1 }));
-    const { reason } = await session.passTo(target, address);
-    if ((address === undefined || reason === "breakpoint") && holds(until, session, specPath)) return;
+    const target = onlyAtGoals ? end : Math.min(end, emulator.endOf(run.every ? { cycles: run.every } : { frames: 1 }));
+    const { reason } = await session.passTo(target, goals);
+    if ((!onlyAtGoals || reason === "breakpoint") && holds(until, session, specPath)) return;
     goesOn = reason === "breakpoint" || (target < end && (reason === "budget" || reason === "halted"));
+    reached ||= reason === "breakpoint";
   }
-  const goal = until.label === undefined ? "this did not come about" : `\`${until.label}\` was not reached`;
+  const goal =
+    until.label === undefined
+      ? "this did not come about"
+      : reached
+        ? `\`${until.label}\` was reached, but the rest did not hold there`
+        : `\`${until.label}\` was not reached`;
   const details = [...check(until, session, specPath)].filter(({ path }) => path[0] !== "label");
   throw neverHappened(
     emulator,
@@ -45,6 +54,10 @@ export async function runUntil(
     ["until"],
     details.map((each) => ({ ...each, path: ["until", ...each.path] })),
   );
+}
+
+function needsLabel({ label, any }: Expectations): boolean {
+  return label !== undefined || (any?.every(needsLabel) ?? false);
 }
 
 /** Says why a wait ended without its goal: the program ended, or the budget did while it went round a loop. */

@@ -1,18 +1,22 @@
 import * as z from "zod";
 import { cacheCheck, pipelineCheck } from "../analysis/expectations.ts";
-import { count, countKeys, grid, legend, map, matcher, memory, oneOrMany, pair, text } from "./fields.ts";
+import { count, countKeys, grid, legend, map, matcher, memory, NOTHING, oneOrMore, pair, text } from "./fields.ts";
 
 const notEmpty = (each: object): boolean => Object.keys(each).length > 0;
-const NOTHING = "this checks nothing";
 
-const textChecks = { equals: text, contains: oneOrMany(text), matches: z.string() };
+/** Every text contains the empty one. */
+const part = text.refine((each) => each !== "", NOTHING);
+const textChecks = { equals: text, contains: oneOrMore(part), matches: z.string().min(1, NOTHING) };
 
 const cells = map({
   at: pair.describe("The area's first cell: [column, row]"),
   size: pair.describe("[columns, rows]"),
   grid: grid.describe("ASCII art that the area begins with"),
   contains: grid.describe("ASCII art that is somewhere in the area"),
-  count: z.record(z.string().length(1), matcher).describe("How many cells match each character"),
+  count: z
+    .record(z.string().length(1), matcher)
+    .refine(notEmpty, NOTHING)
+    .describe("How many cells match each character"),
   like: z.string().describe("A name given by `remember`"),
   moved: pair.describe("With `like`: how far everything has moved"),
   legend,
@@ -26,7 +30,7 @@ const hostCall = z.union([z.int(), z.array(matcher).min(1)]);
 export type CallPattern = z.infer<typeof hostCall>;
 
 function eventChecks<Item extends z.ZodType>(item: Item): Record<"contains" | "never" | "equals", z.ZodArray<Item>> {
-  return { contains: z.array(item), never: z.array(item), equals: z.array(item) };
+  return { contains: z.array(item).min(1, NOTHING), never: z.array(item).min(1, NOTHING), equals: z.array(item) };
 }
 
 const plain = {
@@ -36,21 +40,24 @@ const plain = {
   label: z.string().describe("This label's instruction is next"),
   registers: z.record(z.string(), matcher).refine(notEmpty, NOTHING),
   memory: memory.refine(notEmpty, NOTHING).describe("Contents by address or label"),
-  that: oneOrMany(z.string()).describe("An expression that must not be 0"),
+  that: oneOrMore(z.string()).describe("An expression that must not be 0"),
   evaluate: z
     .record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
+    .refine(notEmpty, NOTHING)
     .describe("Expressions in the guest's own language, and what they print as"),
   console: z.union([text, map(textChecks).partial().refine(notEmpty, NOTHING)]).describe("All output so far"),
   text: z
     .union([
-      text,
+      part,
       map({ ...textChecks, at: pair })
         .partial()
         .refine((each) => countKeys(each, Object.keys(textChecks)) > 0, NOTHING),
     ])
     .describe("The characters on the screen"),
-  cells: oneOrMany(cells).describe("The screen's cells"),
-  picture: z.union([z.string(), map({ like: z.string() })]).describe("A golden PNG, which `test --update` writes"),
+  cells: oneOrMore(cells).describe("The screen's cells"),
+  picture: z
+    .union([z.string().regex(/\.[pP][nN][gG]$/, "a golden picture's name ends in .png"), map({ like: z.string() })])
+    .describe("A golden PNG, which `test --update` writes"),
   sounds: z
     .union([
       z.array(z.string()).min(1, "for no sounds, write { equals: [] }"),
@@ -62,15 +69,15 @@ const plain = {
       z.array(hostCall).min(1, "for no calls, write { equals: [] }"),
       map({ ...eventChecks(hostCall), among: z.array(z.int()) })
         .partial()
-        .refine(notEmpty, NOTHING),
+        .refine((each) => countKeys(each, ["contains", "never", "equals"]) > 0, NOTHING),
     ])
     .describe("Host calls since they were last checked"),
   size: matcher.describe("The program's bytes"),
   cycles: matcher.describe("Since power-on, or since the last call began"),
   instructions: matcher.describe("Since power-on, or since the last call began"),
   stackDepth: matcher.describe("The most memory units that the stack has held"),
-  pipeline: oneOrMany(pipelineCheck).describe("Settings of a five-stage pipeline, and the figures that it must give"),
-  cache: oneOrMany(cacheCheck).describe("Settings of a cache, and the figures that it must give"),
+  pipeline: oneOrMore(pipelineCheck).describe("Settings of a five-stage pipeline, and the figures that it must give"),
+  cache: oneOrMore(cacheCheck).describe("Settings of a cache, and the figures that it must give"),
 };
 
 export type Expectations = { [Key in keyof typeof plain]?: z.infer<(typeof plain)[Key]> } & {
@@ -85,6 +92,11 @@ export const expectations: z.ZodType<Expectations> = map({
 })
   .partial()
   .refine(notEmpty, NOTHING);
+
+/** These expectations and their choices, but not what they rule out. */
+export function asserted(outer: Expectations): Expectations[] {
+  return [outer, ...(outer.any ?? []).flatMap(asserted)];
+}
 
 /** These expectations and all those inside them. */
 export function flatten(outer: Expectations): Expectations[] {

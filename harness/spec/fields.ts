@@ -17,6 +17,12 @@ export function oneOrMany<Item extends z.ZodType>(item: Item): z.ZodUnion<[Item,
   return z.union([item, z.array(item)]);
 }
 
+export const NOTHING = "this checks nothing";
+
+export function oneOrMore<Item extends z.ZodType>(item: Item): z.ZodUnion<[Item, z.ZodArray<Item>]> {
+  return z.union([item, z.array(item).min(1, NOTHING)]);
+}
+
 export function asList<Item>(value: Item | Item[] | undefined): Item[] {
   if (value === undefined) return [];
   return Array.isArray(value) ? value : [value];
@@ -56,16 +62,16 @@ export type Legend = z.infer<typeof legend>;
 
 export const grid = z.string().refine((art) => art.trim() !== "", "a grid cannot be empty");
 
-const reals = oneOrMany(z.number());
+const reals = oneOrMore(z.number());
 const typedMemory = map({
-  byte: oneOrMany(matcher),
-  half: oneOrMany(matcher),
-  word: oneOrMany(matcher),
+  byte: oneOrMore(matcher),
+  half: oneOrMore(matcher),
+  word: oneOrMore(matcher),
   float: reals,
   double: reals,
   string: text,
   grid,
-  count: count.max(LIMITS.memoryValues),
+  count: count.min(1).max(LIMITS.memoryValues),
   within: z.number().min(0),
   stride: count,
   of: z.enum(["byte", "half", "word"]),
@@ -75,10 +81,19 @@ const typedMemory = map({
   .refine(
     (each) => countKeys(each, ["byte", "half", "word", "float", "double", "string", "grid"]) === 1,
     "give one of byte, half, word, float, double, string and grid",
+  )
+  .refine(
+    (each) => "grid" in each || countKeys(each, ["stride", "of", "legend"]) === 0,
+    "stride, of and legend go with `grid`",
+  )
+  .refine((each) => !("count" in each) || countKeys(each, ["string", "grid"]) === 0, "`count` goes with numbers")
+  .refine(
+    (each) => !("within" in each) || countKeys(each, ["float", "double"]) > 0,
+    "`within` goes with float or double",
   );
 export type TypedMemory = z.infer<typeof typedMemory>;
 
-const memoryContents = z.union([typedMemory, matcher, z.array(matcher)]);
+const memoryContents = z.union([typedMemory, matcher, z.array(matcher).min(1, NOTHING)]);
 export type MemoryContents = z.infer<typeof memoryContents>;
 export const memory = z.record(z.string(), memoryContents);
 

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { specSchema, stepSchema } from "./schema.ts";
 
-const PLACEHOLDER = { $ref: "#/$defs/placeholder" };
+const orPlaceholder = (schema: object): object => ({ anyOf: [schema, { $ref: "#/$defs/placeholder" }] });
 
 /** What editors check and complete specs with. A test keeps specs/schema.json equal to it. */
 export function jsonSchema(): object {
@@ -13,13 +13,15 @@ export function jsonSchema(): object {
   };
 }
 
-/** Inside a step, a placeholder may stand for the value of any key. */
+/** Inside a step, a placeholder may stand for the value of any key, and for any item of a list. */
 function allowPlaceholders(definitions: object): object {
   return JSON.parse(JSON.stringify(definitions), (key, value) => {
+    if (key === "prefixItems") return value.map(orPlaceholder);
+    if ((key === "items" || key === "additionalProperties") && typeof value === "object") return orPlaceholder(value);
     if (key !== "properties") return value;
     const properties = Object.entries(value as Record<string, { description?: string }>);
     return Object.fromEntries(
-      properties.map(([name, { description, ...schema }]) => [name, { description, anyOf: [schema, PLACEHOLDER] }]),
+      properties.map(([name, { description, ...schema }]) => [name, { description, ...orPlaceholder(schema) }]),
     );
   });
 }

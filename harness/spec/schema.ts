@@ -11,11 +11,15 @@ import {
   matcher,
   memory,
   oneOrMany,
+  oneOrMore,
   text,
   value,
 } from "./fields.ts";
 
 export const SPEC_VERSION = 1;
+/** Paths of keys at which a number is text, so that `console: 3.0` and `text: 0010` keep their zeros. */
+export const TEXT_PLACES =
+  /(^stdin|^scenarios\.\d+\.(name|stdin)|\.\d+\.(input|type)|\.memory\..+\.string|\.evaluate\..+|\.(expect|until|not|any\.\d+)\.(console|text)(\.equals|\.contains(\.\d+)?)?)$/;
 export const CONTROLS = ["left", "right", "up", "down", "rotate", "drop", "pause", "start"] as const;
 export type ControlName = (typeof CONTROLS)[number];
 
@@ -33,14 +37,15 @@ const run = map({
 })
   .partial()
   .refine(oneBudget, ONE_BUDGET)
-  .refine((each) => countKeys(each, [...BUDGET_KEYS, "until"]) > 0, "give frames, ms, cycles or until");
+  .refine((each) => countKeys(each, [...BUDGET_KEYS, "until"]) > 0, "give frames, ms, cycles or until")
+  .refine((each) => !("every" in each) || "until" in each, "`every` goes with `until`");
 
 const call = map({
   ...budget,
   label: z.string(),
   args: z.array(value),
   registers: z.record(z.string(), value),
-  returns: oneOrMany(matcher),
+  returns: oneOrMore(matcher),
   keeps: z.array(z.string()).describe("Further registers that must survive"),
   convention: z.boolean().describe("Check the stack pointer and the saved registers. Default: true"),
 })

@@ -94,6 +94,30 @@ describe("a spec", () => {
     expect(spec.scenarios).toEqual([]);
   });
 
+  it("keeps the spelling of a number that is text", () => {
+    const steps = [
+      "expect: { console: 3.0, text: { contains: [0010] }, memory: { text: { float: 1.0 } } }",
+      "input: 007",
+    ];
+    const spec = specFrom(`stdin: 1.50\n${withSteps(...steps)}`);
+    expect([spec.job.stdin, ...spec.scenarios[0].steps.map(({ action }) => action)]).toEqual([
+      "1.50",
+      { expect: { console: "3.0", text: { contains: ["0010"] }, memory: { text: { float: 1 } } } },
+      { input: "007" },
+    ]);
+  });
+
+  it("fills in a placeholder under a label named steps", () => {
+    const step = 'repeat: { cases: [n: 3], steps: [expect: { memory: { steps: "$\u007bn}" } }] }';
+    expect(specFrom(withSteps(step)).scenarios[0].steps[0].action).toEqual({ expect: { memory: { steps: 3 } } });
+  });
+
+  it.each(["/elsewhere/p.asm", "../p.asm", "sub/p.asm"])("finds an option's file from a program at %s", (program) => {
+    const yaml = `version: 1\nmachine: spectrum\nprogram: ${program}\noptions: { rom: my.rom }`;
+    const { job } = specFrom(yaml, { [program]: "nop", "my.rom": "the ROM" });
+    expect(job.files.read(job.options.rom)).toBe("the ROM");
+  });
+
   it("gives each case a name of its own and a share of the points", () => {
     const { scenarios } = specFrom(
       `${HEAD}scenarios: [{ name: same, points: 3, cases: [{ k: a }, { k: b }], steps: [press: "$\u007bk}"] }]`,
@@ -116,8 +140,42 @@ describe("a spec", () => {
   });
 });
 
+it.each([
+  "calls: { among: [4] }",
+  "calls: { never: [] }",
+  "sounds: { contains: [] }",
+  "console: { contains: [] }",
+  'console: { contains: "" }',
+  'text: ""',
+  "that: []",
+  "cells: []",
+  "cells: { count: {} }",
+  "evaluate: {}",
+  "memory: { x: [] }",
+  "memory: { x: { word: [] } }",
+])("refuses `%s`, which cannot fail", (check) => {
+  expect(() => specFrom(withSteps(`expect: { ${check} }`))).toThrow("this checks nothing");
+});
+
+it.each([
+  ["expect: { memory: { x: { word: 1, count: 0 } } }", "at least 1"],
+  ["expect: { memory: { x: { string: a, count: 2 } } }", "goes with numbers"],
+  ["expect: { memory: { x: { byte: 1, of: word } } }", "go with `grid`"],
+  ["expect: { memory: { x: { word: 1, within: 2 } } }", "goes with float"],
+  ["expect: { picture: game.s }", "ends in .png"],
+  ["run: { ms: 1, every: 5 }", "goes with `until`"],
+])("refuses `%s`, which would not do what it says", (step, message) => {
+  expect(() => specFrom(withSteps(step))).toThrow(message);
+});
+
 it("ships the JSON Schema of the present format", async () => {
   await expect(`${JSON.stringify(jsonSchema())}\n`).toMatchFileSnapshot("../../specs/schema.json");
+});
+
+it("lets an editor accept a placeholder in a pair of numbers", () => {
+  const pairs = Object.values(jsonSchema().$defs).filter(({ prefixItems }) => prefixItems);
+  expect(pairs.length).toBeGreaterThan(0);
+  for (const { prefixItems } of pairs) expect(prefixItems[0].anyOf).toContainEqual({ $ref: "#/$defs/placeholder" });
 });
 
 it("passes every example of the spec reference", async () => {

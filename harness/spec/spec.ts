@@ -8,7 +8,7 @@ import { backendOf, guessMachine, MACHINE_IDS } from "../machines.ts";
 import { type Overrides, readProgram } from "../target.ts";
 import type { Legend } from "./fields.ts";
 import type { KeyPath } from "./problems.ts";
-import { type ControlName, type ScenarioData, SPEC_VERSION, type SpecData, specSchema } from "./schema.ts";
+import { type ControlName, type ScenarioData, SPEC_VERSION, type SpecData, specSchema, TEXT_PLACES } from "./schema.ts";
 import { type RawSteps, type Step, StepCompiler, type Variables, type Written } from "./steps.ts";
 import { YamlFile } from "./yaml-file.ts";
 
@@ -64,6 +64,8 @@ export function loadSpec(path: string, host: SpecHost, given: Pick<Overrides, "p
     throw file.error(["machine"], machine ? `there is no machine \`${machine}\`` : "`machine` is missing", hint);
   }
 
+  /** Options' files to which no relative path is known from the program. They go by the host's own paths. */
+  const elsewhere = new Set<string>();
   const optionsAt = (file: YamlFile, at: KeyPath, given: Job["options"] = {}): Job["options"] => {
     try {
       resolveOptions(backendOf(machine).options, given);
@@ -75,7 +77,11 @@ export function loadSpec(path: string, host: SpecHost, given: Pick<Overrides, "p
     // A path is relative to the spec that names it. A name that is no file there may be one that the host supplies.
     return mapOptionPaths(machine, given, (name) => {
       const beside = pathBeside(file.path, name);
-      return host.read(beside) === undefined ? name : relativePath(main.path, beside);
+      if (host.read(beside) === undefined) return name;
+      const way = relativePath(main.path, beside);
+      if (pathBeside(main.path, way) === beside) return way;
+      elsewhere.add(beside);
+      return beside;
     });
   };
   const options = Object.assign({}, ...layers.map(({ file, data }) => optionsAt(file, [], data.options)));
@@ -83,6 +89,7 @@ export function loadSpec(path: string, host: SpecHost, given: Pick<Overrides, "p
   const named = [options, ...scenarios.map(({ settings }) => settings.options ?? {})].flatMap((each) =>
     optionPaths(machine, each),
   );
+  const around = filesAround(host, main.path, named);
   const controls = layers.flatMap(({ data }) => Object.entries(data.controls ?? {}));
   return {
     path: own.file.path,
@@ -91,7 +98,7 @@ export function loadSpec(path: string, host: SpecHost, given: Pick<Overrides, "p
     job: {
       ...main,
       machine,
-      files: filesAround(host, main.path, named),
+      files: { read: (name) => (elsewhere.has(name) ? host : around).read(name) },
       options,
       seed: merged.seed ?? DEFAULT_SEED,
       stdin: merged.stdin,
@@ -125,7 +132,7 @@ function readLayers(path: string, host: SpecHost): Layer[] {
   if (content === undefined) throw new UsageError(`cannot find the spec ${path}`);
   const layers: Layer[] = [];
   for (let at = path; ; ) {
-    const file = new YamlFile(at, content);
+    const file = new YamlFile(at, content, TEXT_PLACES);
     file.checkVersion("spec", SPEC_VERSION);
     const data = file.check(specSchema, file.data);
     layers.unshift({ file, data });

@@ -49,7 +49,9 @@ export class StepCompiler {
       throw at.file.error(at.path, `the steps expand to more than ${LIMITS.specValues} values, or nest too deeply`);
     }
     const inner = (item: unknown, key: PropertyKey): unknown =>
-      key === "steps" ? item : this.fill(item, { file: at.file, path: [...at.path, key] }, variables, depth + 1);
+      key === "steps" && at.path.at(-1) === "repeat"
+        ? item
+        : this.fill(item, { file: at.file, path: [...at.path, key] }, variables, depth + 1);
     if (Array.isArray(data)) return data.map(inner) as Data;
     if (typeof data === "object" && data !== null) {
       const entries = Object.entries(data).map(([key, item]) => [
@@ -98,10 +100,10 @@ export class StepCompiler {
 }
 
 /** Every set of expectations in these steps, however deep. */
-export function expectationsIn(steps: readonly Step[]): Expectations[] {
+export function expectationsIn(steps: readonly Step[], unfold = flatten): Expectations[] {
   return steps.flatMap(({ action: { expect, run, repeat } }) => {
     const own = expect ?? (typeof run?.until === "object" ? run.until : undefined);
-    return own ? flatten(own) : expectationsIn(repeat?.steps ?? []);
+    return own ? unfold(own) : expectationsIn(repeat?.steps ?? [], unfold);
   });
 }
 

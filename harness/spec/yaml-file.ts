@@ -26,8 +26,8 @@ export class YamlFile {
   private readonly lines = new LineCounter();
   private readonly document: Document;
 
-  /** Throws `SourceErrors`. */
-  constructor(path: string, content: Content) {
+  /** Throws `SourceErrors`. A number at a dotted path of keys that `textPlaces` matches is kept as it was spelt. */
+  constructor(path: string, content: Content, textPlaces?: RegExp) {
     this.path = path;
     if (content.length > LIMITS.specBytes)
       throw this.errorAt(startOf(path), `this file is over the limit of ${LIMITS.specBytes >> 20} MB`);
@@ -46,6 +46,7 @@ export class YamlFile {
       const [first] = this.document.errors;
       if (first) throw this.errorAt(this.placeAt(first.pos[0], first.pos[0] + 1), first.message);
       this.refuseRepeatsAndLoops();
+      if (textPlaces) keepSpellings(this.document.contents, textPlaces);
       this.data = this.document.toJS({ maxAliasCount: LIMITS.specAliases });
     } catch (error) {
       if (error instanceof SourceErrors) throw error;
@@ -153,6 +154,15 @@ export class YamlFile {
       text: this.text.slice(start, Math.min(end, start + 200)).split("\n")[0],
     };
   }
+}
+
+function keepSpellings(node: unknown, places: RegExp, path = ""): void {
+  const inner = (item: unknown, key: string | number): void =>
+    keepSpellings(item, places, path ? `${path}.${key}` : `${key}`);
+  if (isMap(node)) for (const { key, value } of node.items) inner(value, keyText(key).slice(0, 100));
+  else if (isSeq(node)) node.items.forEach(inner);
+  else if (isScalar(node) && typeof node.value === "number" && node.source !== String(node.value) && places.test(path))
+    node.value = node.source;
 }
 
 function keyText(key: unknown): string {

@@ -36,7 +36,7 @@ export class TestRun {
     let emulator: Emulator | undefined;
     const runner = new ScenarioRunner(spec, {
       files: host,
-      onFrame: breathe,
+      breathe,
       onStart: (started) => (emulator = started),
     });
     for (const scenario of scenarios) {

@@ -32,7 +32,8 @@ export function TestsView(): JSX.Element {
 function Tests({ entry }: { entry: Entry }): JSX.Element {
   const { spec, original } = entry;
   const tags = [...new Set(spec?.scenarios.flatMap((scenario) => scenario.tags))];
-  const tag = chosenTag.value ?? (original && tags.includes("rules") ? "rules" : "");
+  const wanted = chosenTag.value ?? (original && entry.overrides.program !== undefined ? "rules" : "");
+  const tag = tags.includes(wanted) ? wanted : "";
   const scenarios = useMemo(() => (spec ? selectScenarios(spec, { tags: tag ? [tag] : [] }) : []), [spec, tag]);
   const run = useMemo(() => new TestRun(entry, scenarios), [entry, scenarios]);
   useEffect(() => () => run.cancel(), [run]);
