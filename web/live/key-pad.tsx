@@ -1,5 +1,6 @@
 import "./live.css";
 import type { JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import type { BoundControl } from "./controls.ts";
 import type { KeyTarget } from "./keyboard.ts";
 
@@ -10,12 +11,19 @@ interface KeyPadProps {
 
 /** The legend of a game's keys. Each is a button too, which is how the game is played by touch. */
 export function KeyPad({ controls, targetsFor }: KeyPadProps): JSX.Element {
-  const send = (pcKey: string, down: boolean): void => {
-    for (const { keys, press } of targetsFor(pcKey)) {
-      if (press && down) keys.press(press);
-      else if (press) keys.release(press.key);
-    }
+  /** A key must come up where it went down, even if that machine has since been paused or left out. */
+  const held = useRef(new Map<string, KeyTarget[]>()).current;
+  const release = (pcKey: string): void => {
+    for (const { keys, press } of held.get(pcKey) ?? []) if (press) keys.release(press.key);
+    held.delete(pcKey);
   };
+  const hold = (pcKey: string): void => {
+    release(pcKey);
+    const targets = targetsFor(pcKey);
+    held.set(pcKey, targets);
+    for (const { keys, press } of targets) if (press) keys.press(press);
+  };
+  useEffect(() => () => [...held.keys()].forEach(release), []);
   return (
     <div class="key-pad">
       {controls.map(({ name, label, pcKey, cap, press }) => (
@@ -29,9 +37,9 @@ export function KeyPad({ controls, targetsFor }: KeyPadProps): JSX.Element {
           onContextMenu={(event) => event.preventDefault()}
           onPointerDown={(event) => {
             event.currentTarget.setPointerCapture(event.pointerId);
-            send(pcKey, true);
+            hold(pcKey);
           }}
-          onLostPointerCapture={() => send(pcKey, false)}
+          onLostPointerCapture={() => release(pcKey)}
         >
           <kbd>{cap}</kbd>
           {label}

@@ -30,7 +30,8 @@ export function captureKeyboard(targetsFor: (pcKey: string) => KeyTarget[]): () 
   const listening = new AbortController();
   const { signal } = listening;
   addEventListener("keydown", onKeyDown, { signal });
-  addEventListener("keyup", (event) => release(event.code), { signal });
+  // macOS does not report keys that come up while Command is down.
+  addEventListener("keyup", (event) => (event.key === "Meta" ? releaseAll() : release(event.code)), { signal });
   addEventListener("blur", releaseAll, { signal });
   return () => {
     releaseAll();
@@ -45,5 +46,6 @@ function belongsToPage(event: KeyboardEvent): boolean {
   if (shortcut || key === "Tab") return true;
   if (!(target instanceof Element)) return false;
   if (target.closest("input:not([type=checkbox]), textarea, select, dialog, pre, [contenteditable]")) return true;
-  return (key === " " || key === "Enter") && target.closest("button, a, input, summary") !== null;
+  if (key === "Enter") return target.closest("button, a, summary") !== null;
+  return key === " " && target.closest("button, a, input, summary") !== null;
 }

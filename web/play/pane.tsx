@@ -52,6 +52,11 @@ export function Pane({ station, listening, enlarged, onEnlarge, targetsFor }: Pa
     replaceEntry(withGivenFiles(entry, files));
     take();
   };
+  // After a click, Enter and Space are meant for the game, and must not press the same button again.
+  const focusScreen = ({ detail, target }: MouseEvent): void => {
+    if (detail > 0 && (target as Element).closest(".tools > button"))
+      pane.current?.querySelector<HTMLElement>(".glass")?.focus({ preventScroll: true });
+  };
   if (station.dormant.value && entry.spec) {
     return (
       <section class="pane dormant panel" aria-label={entry.title} {...dropTarget(runFiles)}>
@@ -108,7 +113,7 @@ export function Pane({ station, listening, enlarged, onEnlarge, targetsFor }: Pa
       </div>
       <div class="under">
         {player && player.controls.length > 0 && <KeyPad controls={player.controls} targetsFor={targetsFor} />}
-        <div class="tools">
+        <div class="tools" onClickCapture={focusScreen}>
           <IconButton
             shape={paused.value ? "play" : "pause"}
             label={paused.value ? "Resume" : "Pause"}

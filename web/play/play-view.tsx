@@ -58,6 +58,8 @@ export function PlayView(): JSX.Element {
               type="checkbox"
               checked={toAll.value}
               onChange={(event) => (toAll.value = event.currentTarget.checked)}
+              // After a click, Space is meant for the games.
+              onClick={({ currentTarget }) => currentTarget.matches(":focus-visible") || currentTarget.blur()}
             />
             Send controls to all
           </label>

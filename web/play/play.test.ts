@@ -158,6 +158,13 @@ describeInBrowser("Play", (open) => {
     await eventually(() => paneOf(page, "double.s").getByRole("alert").textContent()).toContain("double.s:6:");
   });
 
+  it("gives the keyboard back to the game after a click on one of its buttons", async () => {
+    const page = await open();
+    const pane = paneOf(page, "DCPU-16 Tetris");
+    await pane.getByRole("button", { name: "Reset" }).click();
+    await eventually(() => page.evaluate(() => document.activeElement.ariaLabel)).toBe("Screen of DCPU-16 Tetris");
+  });
+
   it("records a play-through that passes as it stands", async () => {
     const page = await open();
     const pane = paneOf(page, "MIPS Tetris");

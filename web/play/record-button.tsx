@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { baseName } from "../../cores/files.ts";
+import { listOf } from "../../cores/suggest.ts";
+import { type RecordedOrigin, recordedOrigin } from "../../harness/scenario/recorded-origin.ts";
 import { recordedSpec } from "../../harness/scenario/recording.ts";
-import { isSpecPath } from "../../harness/target.ts";
 import type { Entry } from "../bench/entry.ts";
 import { SHIPPED_SPECS } from "../bench/shipped.ts";
 import type { Player } from "../live/player.ts";
@@ -26,7 +27,7 @@ export function RecordButton({ station }: { station: Station }): JSX.Element {
     if (player) setYaml(specOf(entry, player));
   };
   const fileName = `${baseName(entry.path).replace(/\.[^.]*$/, "")}-recording.yaml`;
-  const beside = filesNeeded(entry);
+  const beside = player && yaml !== undefined && listOf(originOf(entry, player).beside, "and");
   return (
     <>
       {recording.value ? (
@@ -66,31 +67,16 @@ export function RecordButton({ station }: { station: Station }): JSX.Element {
   );
 }
 
-function shippedName({ path }: Entry): string | undefined {
-  return [...SHIPPED_SPECS].find(([, shipped]) => shipped === path)?.[0];
-}
-
-function filesNeeded(entry: Entry): string {
-  const paths = [shippedName(entry) ? undefined : entry.path, entry.overrides.program];
-  return paths.flatMap((path) => (path === undefined ? [] : [baseName(path)])).join(" and ");
+function originOf({ path, title, overrides, edit }: Entry, { emulator }: Player): RecordedOrigin {
+  const shipped = [...SHIPPED_SPECS].find(([, each]) => each === path)?.[0];
+  return recordedOrigin(emulator.job, { path, title, overrides, shipped, draft: edit?.draft });
 }
 
 function specOf(entry: Entry, player: Player): string {
-  const { path, overrides } = entry;
-  const { emulator } = player;
-  const program = overrides.program ?? (isSpecPath(path) ? undefined : path);
-  const head = {
-    title: `${entry.title}, recorded`,
-    ...(isSpecPath(path) ? { extends: shippedName(entry) ?? baseName(path) } : { machine: emulator.job.machine }),
-    program: program && baseName(program),
-    options: Object.keys(overrides.options ?? {}).length > 0 ? overrides.options : undefined,
-    seed: overrides.seed,
-  };
-  const controls = entry.spec?.controls ?? {};
-  return recordedSpec(emulator, {
+  return recordedSpec(player.emulator, {
     name: "plays as it did when recorded",
-    head,
-    controls,
+    head: originOf(entry, player).head,
+    controls: entry.spec?.controls ?? {},
     isFrameEnd: (cycle) => player.isFrameEnd(cycle),
   });
 }
