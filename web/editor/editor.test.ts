@@ -80,7 +80,11 @@ describeInBrowser("the editor", (open) => {
 
   test("gives an edited game to Tests, and takes it back", async () => {
     const page = await open("#/debug?entry=snake");
-    await insertAtStart(page, "; mine\n");
+    await insertAtStart(page, "; mi\n");
+    await page.keyboard.press("Control+Enter");
+    await eventually(() => button(page, "Build").isDisabled()).toBe(true);
+    await page.keyboard.press("ArrowLeft");
+    await page.keyboard.insertText("ne");
     await goTo(page, "Tests");
     await shows(page.getByLabel("Spec").locator(":checked"), "Snake (edited)");
     expect(await page.getByLabel("Which scenarios").inputValue()).toBe("");

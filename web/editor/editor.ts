@@ -72,6 +72,7 @@ export class Editor {
     this.view = new EditorView({ state, parent, scrollTo: memory?.scroll });
     this.update(props, { machine: props.machine, text });
     this.check();
+    if (memory?.focused) this.view.focus();
     if (extensionOf(name) === ".py")
       pythonLanguage()
         .then((language) => this.useLanguage(language))
@@ -81,7 +82,7 @@ export class Editor {
   close(): void {
     const { view, props } = this;
     const state = view.state.toJSON({ history: historyField });
-    if (props.memory) Object.assign(props.memory, { state, scroll: view.scrollSnapshot() });
+    if (props.memory) Object.assign(props.memory, { state, scroll: view.scrollSnapshot(), focused: view.hasFocus });
     this.closed = true;
     clearTimeout(this.timer);
     view.destroy();

@@ -47,11 +47,13 @@ describeInBrowser("the user's work", (open) => {
     await button(page.locator(".editor-programs > div", { hasText: "untitled.s" }), "Open").click();
     await shows(source(page), "li $a0, 42");
 
-    await command(page, "Your programs");
-    for (const title of ["untitled.s", "Snake"])
+    for (const title of ["untitled.s", "Snake"]) {
+      expect(await storedText(page)).toContain("; mine");
+      await command(page, "Your programs");
       for (const step of ["Delete", "For good?"])
         await button(page.locator(".editor-programs > div", { hasText: title }), step).click();
-    await page.keyboard.press("Escape");
+      await page.keyboard.press("Escape");
+    }
     await goTo(page, "Play");
     await pane(page, "Snake").waitFor();
     expect([await pane(page, "untitled.s").count(), await storedText(page)]).toEqual([0, ""]);

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { BACKENDS } from "../../cores/registry.ts";
 import type { KeptProgram } from "../../harness/share/kept-program.ts";
+import { currentId, entries } from "../bench/bench.ts";
 import { linkTo } from "../shell/route.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { download } from "../ui/files.ts";
@@ -45,7 +46,9 @@ export function ProgramsDialog({ project, onClose }: { project: Project; onClose
   const remove = (record: StoredRecord): void => {
     setDoomed(record.key);
     if (doomed !== record.key) return;
+    const shown = record.kept?.id === project.entry.value.id;
     deleteProgram(record);
+    if (shown && !entries.value.includes(project.entry.value)) showEntry(currentId.value);
     setRecords(storedRecords());
   };
   return (

@@ -15,6 +15,7 @@ export interface LineMarks {
 export interface EditorMemory {
   state?: { doc: string };
   scroll?: StateEffect<unknown>;
+  focused?: boolean;
 }
 
 export interface CodeEditorProps extends LineMarks {
@@ -45,6 +46,6 @@ export interface CodeEditorProps extends LineMarks {
   reveal?: { line: number };
   /** A label or an error that the user wants to see is in another file. */
   onLeave?(file: string, line: number): void;
-  /** Where the undo history, the selection and the scrolling are kept for the next editor of this file. */
+  /** Where the undo history, the selection, the scrolling and the focus are kept for the next editor of this file. */
   memory?: EditorMemory;
 }
