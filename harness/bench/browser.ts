@@ -7,7 +7,7 @@ import { DIST, findProgram, inTemporaryFolder } from "./host.ts";
 import type { FramesPage } from "./page/frames.ts";
 import { figure, type Row, skipped, under } from "./row.ts";
 import { shippedGames } from "./shipped-games.ts";
-import { percentile } from "./timing.ts";
+import { mean, percentile } from "./timing.ts";
 
 const FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"];
 const WARM_UP_FRAMES = 120;
@@ -53,9 +53,8 @@ async function frameTimes(page: Page, url: string): Promise<Row> {
     { games, rounds: WARM_UP_FRAMES + TIMED_FRAMES },
   );
   const times = all.slice(WARM_UP_FRAMES);
-  const mean = times.reduce((sum, ms) => sum + ms) / times.length;
   const detail = `95 in 100 within ${figure(percentile(times, 95))} ms`;
-  return under(`One frame of ${games.length} games in Chromium`, mean, 8, "ms", detail);
+  return under(`One frame of ${games.length} games in Chromium`, mean(times), 8, "ms", detail);
 }
 
 function kilobytesGzipped(content: Buffer): number {

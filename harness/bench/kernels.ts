@@ -2,18 +2,18 @@ import { readFileSync } from "node:fs";
 import { parse } from "node:path";
 import { inTemporaryFolder, type Library } from "./host.ts";
 import { DCPU_KERNELS, type Kernel, MIPS_KERNELS, Z80_KERNELS } from "./kernel-results.ts";
-import { compileZ80ex, runSpim } from "./peers.ts";
+import { compileZ80ex, runSpim, type Z80ex } from "./peers.ts";
 import { figure, type Row } from "./row.ts";
-import { check } from "./timing.ts";
+import { check, mean } from "./timing.ts";
 
 const WARM_UP_RUNS = 2;
-const TIMED_RUNS = 7;
+const TIMED_RUNS = 15;
 const TIMES_SPIM = 100;
 const DCPU_MILLIONS = 130;
 const DCPU_CYCLES_PER_Z80EX_STATE = 0.4;
 
 export async function mips(library: Library): Promise<Row[]> {
-  const rates = await ratesOf(library, MIPS_KERNELS);
+  const rates = await bestRates(MIPS_KERNELS.map((kernel) => () => rateOf(library, kernel)));
   return MIPS_KERNELS.map((kernel, index) => {
     const spim = runSpim(kernel.path);
     if (spim) check(`what spim prints for ${kernel.path}`, spim.printed, kernel.printed);
@@ -23,17 +23,15 @@ export async function mips(library: Library): Promise<Row[]> {
 }
 
 export async function z80(library: Library): Promise<Row[]> {
-  const rates = await ratesOf(library, Z80_KERNELS);
-  const peers = await z80exRates(library);
+  const { rates, peers } = await besideZ80ex(library, Z80_KERNELS);
   return Z80_KERNELS.map((kernel, index) =>
-    compared(`Z80 ${nameOf(kernel)}`, rates[index], "MHz", "libz80ex", peers?.[index], 1),
+    compared(`Z80 ${nameOf(kernel)}`, rates[index], "MHz", "libz80ex", peers.at(index), 1),
   );
 }
 
 export async function dcpu16(library: Library): Promise<Row[]> {
-  const rates = await ratesOf(library, DCPU_KERNELS);
-  const peers = await z80exRates(library);
-  const peer = peers && peers.reduce((sum, rate) => sum + rate) / peers.length;
+  const { rates, peers } = await besideZ80ex(library, DCPU_KERNELS);
+  const peer = peers.length > 0 ? mean(peers) : undefined;
   return DCPU_KERNELS.map((kernel, index) => {
     const rate = rates[index];
     const row = compared(
@@ -73,19 +71,20 @@ function compared(
   };
 }
 
-/** In millions of cycles a second. The kernels take turns, so that none has the JavaScript engine tuned to it alone. */
-async function ratesOf(library: Library, kernels: readonly Kernel[]): Promise<number[]> {
-  const best = kernels.map(() => 0);
+/** The runs take turns, so that none has the JavaScript engine tuned to it alone, or a quiet moment to itself. */
+async function bestRates(runs: readonly (() => number | Promise<number>)[]): Promise<number[]> {
+  const best = runs.map(() => 0);
   for (let round = -WARM_UP_RUNS; round < TIMED_RUNS; round++) {
-    for (const [index, kernel] of kernels.entries()) {
-      const ms = await timeKernel(library, kernel);
-      if (round >= 0) best[index] = Math.max(best[index], kernel.cycles / ms / 1000);
+    for (const [index, run] of runs.entries()) {
+      const rate = await run();
+      if (round >= 0) best[index] = Math.max(best[index], rate);
     }
   }
   return best;
 }
 
-async function timeKernel(
+/** In millions of cycles a second. */
+async function rateOf(
   { launch }: Library,
   { machine, path, cycles, printed, registers = {} }: Kernel,
 ): Promise<number> {
@@ -99,20 +98,24 @@ async function timeKernel(
   check(`the cycle count of ${path}`, emulator.cycles, cycles);
   check(`what ${path} prints`, emulator.console, printed ?? "");
   for (const [name, value] of Object.entries(registers)) check(`${name} after ${path}`, emulator.register(name), value);
-  return ms;
+  return cycles / ms / 1000;
 }
 
-/** In MHz, for each Z80 kernel. */
-function z80exRates({ assemble }: Library): Promise<number[] | undefined> {
+/** `peers` are libz80ex's rates on the Z80 kernels, if it is installed. */
+function besideZ80ex(library: Library, kernels: readonly Kernel[]): Promise<{ rates: number[]; peers: number[] }> {
   return inTemporaryFolder(async (folder) => {
     const run = compileZ80ex(folder);
-    if (!run) return undefined;
-    return Z80_KERNELS.map(({ machine, path, registers = {} }) => {
-      const [{ data }] = assemble({ machine, source: readFileSync(path, "utf8") }).segments;
-      const peer = run(data as Uint8Array, WARM_UP_RUNS + TIMED_RUNS);
-      for (const [name, value] of Object.entries(registers))
-        check(`libz80ex's ${name} after ${path}`, peer.registers[name], value);
-      return peer.states / peer.ms / 1000;
-    });
+    const best = await bestRates([
+      ...kernels.map((kernel) => () => rateOf(library, kernel)),
+      ...(run ? Z80_KERNELS.map((kernel) => () => z80exRateOf(library, kernel, run)) : []),
+    ]);
+    return { rates: best.slice(0, kernels.length), peers: best.slice(kernels.length) };
   });
+}
+
+function z80exRateOf({ assemble }: Library, { machine, path, registers = {} }: Kernel, run: Z80ex): number {
+  const [{ data }] = assemble({ machine, source: readFileSync(path, "utf8") }).segments;
+  const { ms, states, registers: found } = run(data as Uint8Array);
+  for (const [name, value] of Object.entries(registers)) check(`libz80ex's ${name} after ${path}`, found[name], value);
+  return states / ms / 1000;
 }

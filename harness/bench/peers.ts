@@ -16,20 +16,16 @@ export function runSpim(path: string): { ms: number; printed: string } | undefin
   return { ms: whole - startUp, printed: printed.slice(printed.trimEnd().lastIndexOf("\n") + 1) };
 }
 
-export interface Z80exRun {
-  ms: number;
-  states: number;
-  registers: Record<string, number>;
-}
+export type Z80ex = (image: Uint8Array) => { ms: number; states: number; registers: Record<string, number> };
 
-/** Returns what gives the best of some runs of an image, or undefined without a C compiler and the library. */
-export function compileZ80ex(folder: string): ((image: Uint8Array, runs: number) => Z80exRun) | undefined {
+/** Undefined without a C compiler and the library. */
+export function compileZ80ex(folder: string): Z80ex | undefined {
   const driver = join(folder, "z80ex-driver");
   // Linked statically, its calls are as cheap as they can be.
   const flags = ["-O2", "harness/bench/z80ex-driver.c", "-o", driver, "-l:libz80ex.a"];
   if (spawnSync("gcc", flags).status !== 0) return undefined;
-  return (image, runs) => {
-    const printed = execFileSync(driver, [String(runs)], { input: image, encoding: "utf8" });
+  return (image) => {
+    const printed = execFileSync(driver, { input: image, encoding: "utf8" });
     const [ms, states, de, hl] = printed.split(" ").map(Number);
     return { ms, states, registers: { de, hl } };
   };

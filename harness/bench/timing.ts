@@ -5,6 +5,10 @@ export function timeOf(action: () => void): number {
   return performance.now() - start;
 }
 
+export function mean(values: readonly number[]): number {
+  return values.reduce((sum, value) => sum + value) / values.length;
+}
+
 export function median(values: readonly number[]): number {
   return percentile(values, 50);
 }
