@@ -3,6 +3,8 @@ export const LIMITS = {
   sourceBytes: 8 * 1024 * 1024,
   /** Of all the files of one assembly, as written. */
   sourceTokens: 3_000_000,
+  /** A whole picture may be one line. */
+  lineTokens: 600_000,
   /** Includes, macro calls and repeats, inside one another. */
   nesting: 100,
   /** What one assembly may read, counting each expansion and each pass afresh. */

@@ -18,11 +18,16 @@ export class MeteredLexer extends Lexer {
   override tokenize(text: string, file: string, line: number): Token[] {
     // Any character may turn out to be a token.
     if (this.spent + text.length > LIMITS.sourceTokens) {
-      const limit = `${LIMITS.sourceTokens / 1e6} million tokens`;
-      throw new FatalSourceError({ file, line, column: 1, text: "" }, `the source goes past the limit of ${limit}`);
+      throw refusal(file, line, `the source goes past the limit of ${LIMITS.sourceTokens / 1e6} million tokens`);
     }
     const tokens = this.inner.tokenize(text, file, line);
+    if (tokens.length > LIMITS.lineTokens)
+      throw refusal(file, line, `this line has more than ${LIMITS.lineTokens} tokens`);
     this.spent += tokens.length + LINE_COST;
     return tokens;
   }
+}
+
+function refusal(file: string, line: number, message: string): Error {
+  return new FatalSourceError({ file, line, column: 1, text: "" }, message);
 }

@@ -52,7 +52,7 @@ describe.each([
 
   it("too many bytes", () => refuses("\n".repeat(LIMITS.sourceBytes + 1), /past the limit of 8 MB/));
   it("too many lines", () => refuses("x\n".repeat(4e6), /limit of 3 million tokens/));
-  it("too long a line", () => refuses(`${value} ${"1,".repeat(4e6)}`, /limit of 3 million tokens/));
+  it("too long a line", () => refuses(`${value} ${"1,".repeat(4e5)}`, /line has more than 600000 tokens/));
   it("a long text that is never closed", () => refuses(`${value} ${'"\\'.repeat(1e5)}`, /^a\.\w+:1:\d+: /m));
   it("deep includes", () => {
     const files = Object.fromEntries(Array.from({ length: 110 }, (_, at) => [`i${at}`, include(`i${at + 1}`)]));
@@ -70,6 +70,11 @@ it.each([
   ["a.z80", " while 1\n endw", /repeats more than 131072 times/],
   ["a.s", ".data\n.space 2000000000\n.word 1", /runs past the end of memory/],
 ])("refuses %s with %j", (name, source, message) => expectRefusal(["asm", name], { [name]: source }, message));
+
+it("takes pictures that nearly fill a MIPS machine's memory", () => {
+  const source = `.data\n${`.word ${"7,".repeat(1000)}\n`.repeat(1000)}`;
+  expect(attempt(["asm", "a.s"], { "a.s": source })).toEqual({ status: 0, output: "a.s: 4,000,000 bytes\n" });
+});
 
 it("refuses a huge file, and a small zip of one", () => {
   const huge = new Uint8Array(LIMITS.fileBytes + 1);

@@ -10,7 +10,7 @@ import { folderWith, retrobench } from "./testing/command.ts";
 
 describe("telling the machine", () => {
   it.each([
-    ["mips", "mips/conformance/assemble", 0.9],
+    ["mips", "mips/conformance/assemble", 0.95],
     ["mips", "mips/conformance/run", 0.99],
     ["spectrum", "z80/conformance/assemble", 1],
     ["dcpu16", "dcpu16/conformance/assemble", 0.9],
@@ -40,6 +40,11 @@ describe("telling the machine", () => {
     expect(() => assemble({ name: "a.asm", source })).toThrow(message);
     expect(assemble({ machine: "mips", source }).diagnostics).toMatchObject([{ message }]);
   });
+});
+
+it("finds an include that is named in another letter case", () => {
+  const cwd = folderWith({ "é x.ASM": '.include "Macros.ASM"\nsyscall', "macros.asm": "li $a0, 7\nli $v0, 1" });
+  expect(retrobench(["run", "é x.ASM"], { cwd })).toMatchObject({ status: 0, stdout: "7" });
 });
 
 const missing = (tool) => spawnSync(tool, ["--version"]).error;

@@ -29,7 +29,7 @@ main:   la    $a0, greeting
 
 /** A named register, a numbered one that cannot be a hexadecimal number, `syscall`, a mnemonic or a directive of MIPS alone. */
 const TELLTALE =
-  /^[^#;]*(\$(zero|at|[gs]p|fp|ra|[vtsk]\d)\b|\$\w+\s*,\s*[^\s(]*\(\$\w|\b(b(eq|ne|[gl][et])[zu]?|l[ia]|lui|[ls]\.[sd]|[ls][wd]c1|[a-z.]+\.[sdw])\s+\$\w|(?<!\b(?:d[bwm]|def[bwm]|byte|word|dat)\b.*)\$\d+\s*,\s*\$\d|\bsyscall\b|\.(globl|eqv|end_macro|ktext|kdata|half|float|double)\b)/i;
+  /^[^#;]*(\$(zero|at|[gs]p|fp|ra|[vtsk]\d)\b|\$\w+\s*,\s*[^\s(]*\(\$\w|\b(b(eq|ne|[gl][et])[zu]?|l[ia]|lui|[ls]\.[sd]|[ls][wd]c1|[a-z.]+\.[sdw])\s+\$\w|(?<!\b(?:d[bwm]|def[bwm]|byte|word|dat)\b.*)\$\d+\s*,\s*\$\d|\bsyscall\b|^\s*\.(data|text)\s*(#|$)|\.(globl|eqv|end_macro|ktext|kdata|half|float|double)\b)/i;
 
 export const mips: Backend = {
   id: "mips",

@@ -1,6 +1,7 @@
 import {
   existsSync,
   mkdirSync,
+  readdirSync,
   readFileSync,
   realpathSync,
   renameSync,
@@ -58,6 +59,19 @@ export function readFile(path: string): Uint8Array | undefined {
   }
 }
 
+/** Programs written on Windows or macOS name their includes in any letter case. */
+function readInAnyCase(path: string): Uint8Array | undefined {
+  const wanted = basename(path).toLowerCase();
+  if (!wanted.includes(".")) return undefined;
+  let names: string[];
+  try {
+    names = readdirSync(dirname(path)).filter((name) => name.toLowerCase() === wanted);
+  } catch {
+    return undefined;
+  }
+  return names.length === 1 ? readFile(join(dirname(path), names[0])) : undefined;
+}
+
 /** The user's disk. It remembers what was asked for, which is what has to be watched, or sent to the viewer. */
 export class DiskHost implements SpecHost {
   readonly shipped = shippedSpecs();
@@ -66,7 +80,7 @@ export class DiskHost implements SpecHost {
   read(path: string): Uint8Array | undefined {
     if (!this.asked.has(path)) {
       const installed = INSTALLED.get(baseName(path));
-      this.asked.set(path, readFile(path) ?? (installed ? readFile(installed) : undefined));
+      this.asked.set(path, readFile(path) ?? (installed ? readFile(installed) : readInAnyCase(path)));
     }
     return this.asked.get(path);
   }

@@ -27,6 +27,11 @@ export function storeList(
     for (const item of items) storeString(context, directive, item);
     return;
   }
+  const integers = directive !== ".float" && directive !== ".double";
+  if (integers && items.length > 1 && items.every((item) => item.kind === "integer" && !item.late)) {
+    storeIntegers(context, directive, items);
+    return;
+  }
   for (let at = 0; at < items.length; at++) {
     const colon = items[at + 1]?.kind === ":" ? items[at + 1] : undefined;
     if (colon && !context.extended && (continued || items.length > 3 || items[at].kind === "name")) {
@@ -60,13 +65,26 @@ function storeString(context: Context, directive: string, item: Item): void {
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
 }
 
+function allocate({ sections }: Context, size: number, count: number, place: Place): Uint8Array {
+  if (sections.autoAlign) sections.align(size, place);
+  return sections.allocate(size * count, place, sections.inData || size !== 4 ? "data" : "code");
+}
+
+/** Pictures come as lists of a million numbers, which is too many to give each a block of its own. */
+function storeIntegers(context: Context, directive: NumberDirective, items: readonly Item[]): void {
+  const size = SIZES[directive];
+  const bytes = allocate(context, size, items.length, items[0].token);
+  items.forEach((item, index) => {
+    checkInteger(context, directive, item);
+    putInteger(bytes, index * size, size, item.value);
+  });
+}
+
 function storeNumber(context: Context, directive: NumberDirective, item: Item, count: number): void {
-  const { sections } = context;
   const size = SIZES[directive];
   const real = directive === ".float" || directive === ".double" ? realOf(directive, item) : undefined;
   if (real === undefined) checkInteger(context, directive, item);
-  if (sections.autoAlign) sections.align(size, item.token);
-  const bytes = sections.allocate(size * count, item.token, sections.inData || size !== 4 ? "data" : "code");
+  const bytes = allocate(context, size, count, item.token);
   const fill = (value: number): void => {
     if (real === undefined) putInteger(bytes, 0, size, value);
     else if (size === 4) new DataView(bytes.buffer).setFloat32(0, real, true);

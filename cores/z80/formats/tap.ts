@@ -20,8 +20,8 @@ export function standardBlock(bytes: Uint8Array, pauseMs: number): DataBlock {
 export function readTap(bytes: Uint8Array): Tape {
   const reader = new Reader(bytes, "");
   const tape: DataBlock[] = [];
-  while (reader.left > 0) {
-    if (tape.length === MAX_BLOCKS) throw new FormatError(`the tape has more than ${MAX_BLOCKS} blocks`);
+  for (let count = 0; reader.left > 0; count++) {
+    if (count === MAX_BLOCKS) throw new FormatError(`the tape has more than ${MAX_BLOCKS} blocks`);
     reader.part = `block ${tape.length + 1}${tape.length === 0 ? " (if this is a .tap at all)" : ""}`;
     const block = reader.bytes(reader.word());
     if (block.length > 0) tape.push(standardBlock(block, 1000));
