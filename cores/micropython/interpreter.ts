@@ -1,6 +1,5 @@
 // Runs the firmware that firmware/build.ts makes: MicroPython 1.27.0, metered by fuel and able to pause anywhere.
 
-import { inflateSync } from "fflate";
 import packedFirmware from "./firmware/built/firmware.txt?raw";
 import { layout } from "./firmware/layout.ts";
 import { GuestMemory, type MemoryChanges } from "./memory.ts";
@@ -88,9 +87,17 @@ export interface InterpreterState {
   frames: Uint8Array;
 }
 
-const firmware = WebAssembly.compile(inflateSync(fromBase64(packedFirmware)) as Uint8Array<ArrayBuffer>);
+const firmware = inflate(fromBase64(packedFirmware)).then((bytes) => WebAssembly.compile(bytes));
 
-function fromBase64(text: string): Uint8Array {
+/** The host's own inflater is done before one in JavaScript has warmed up. */
+async function inflate(packed: Uint8Array<ArrayBuffer>): Promise<ArrayBuffer> {
+  const reader = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate-raw")).getReader();
+  const parts: Uint8Array<ArrayBuffer>[] = [];
+  for (let part = await reader.read(); !part.done; part = await reader.read()) parts.push(part.value);
+  return new Blob(parts).arrayBuffer();
+}
+
+function fromBase64(text: string): Uint8Array<ArrayBuffer> {
   const binary = atob(text);
   const bytes = new Uint8Array(binary.length);
   for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
