@@ -117,13 +117,11 @@ describeInBrowser("the Debug view", (open) => {
   });
 
   test("an endless print loop at full speed leaves the page responsive, with bounded memory", async () => {
-    const line = "x".repeat(70);
-    const source = `.data\ntext: .asciiz "${line}\\n"\n.text\nla $a0, text\nli $v0, 4\nloop: syscall\nj loop\n`;
-    const page = await debugFile(open, "print.s", source);
+    const page = await debugFile(open, "print.s", "li $a0, 'x'\nli $v0, 11\nloop: syscall\nj loop\n");
     await page.getByLabel("Speed").selectOption("Flat out");
     await button(page, "Run").click();
-    // 100 million characters: if every checkpoint held what had been printed by then, they would take gigabytes.
-    await eventually(() => cycleOf(page)).toBeGreaterThan(3_000_000);
+    // Twelve million characters: kept as they were joined, one at a time, they would take 400 MB.
+    await eventually(() => cycleOf(page)).toBeGreaterThan(24_000_000);
     await enter(page, "Add a watch", "6 * 7");
     await shows(region(page, "Watches"), "42");
     await button(page, "Pause").click();

@@ -22,6 +22,7 @@ interface Task {
 
 /** A command gets this long at once, so that most are over before the page next draws. */
 const FIRST_TURN_MS = 25;
+const SLOW_SLICE_MS = 8;
 /** A step may pass this much virtual time at once. Beyond it, it is a run like any other, with keys and sound. */
 const HEAD_START_SECONDS = 0.25;
 
@@ -44,12 +45,15 @@ export class Runner {
   private task: Task | undefined;
   /** The cycle that the real clock allows. */
   private allowed = 0;
+  /** In cycles. It shrinks while the guest gives its host a lot to do, such as printing. */
+  private stride: number;
   /** Going back may have come to a moment at which keys were down that nobody is holding now. */
   private strayKeys = true;
 
   constructor(emulator: Emulator, settings: () => Settings) {
     this.emulator = emulator;
     this.settings = settings;
+    this.stride = emulator.timeline.sliceCycles;
     this.keys = new PersonsKeys(this.emulator);
     emulator.observe({ event: (event) => this.speaker.event(event) });
   }
@@ -118,8 +122,11 @@ export class Runner {
     while (!finished && emulator.cycles < limit) {
       if (this.strayKeys && (this.keys.used || !emulator.timeline.hasFuture)) this.branch();
       this.keys.pump();
+      const began = performance.now();
       // Keys are looked at once a frame at least.
-      const next = task.slices.next(Math.min(limit, emulator.endOf({ frames: 1 })));
+      const next = task.slices.next(Math.min(limit, emulator.cycles + this.stride, emulator.endOf({ frames: 1 })));
+      const slow = performance.now() - began > SLOW_SLICE_MS;
+      this.stride = Math.ceil(Math.min(emulator.timeline.sliceCycles, this.stride * (slow ? 0.5 : 1.25)));
       if (next.done) finished = next;
       else if (emulator.status === "input" || performance.now() > deadline) break;
     }
