@@ -64,6 +64,12 @@ describe("run", () => {
     expect(Buffer.from(pixels).equals(Buffer.from(decodePng(read("s.png")).pixels))).toBe(true);
   });
 
+  it("animates a scenario in which something happens, unless told which", () => {
+    const { run, read } = inFolder();
+    expect(run("run snake --gif s.gif").status).toBe(0);
+    expect(new GifReader(read("s.gif")).numFrames()).toBeGreaterThan(2);
+  });
+
   it("traces to standard error", () => {
     expect(inFolder({ "a.s": "li $t0, 5\naddi $t0, $t0, 3" }).run("run a.s --trace").stderr).toMatch(
       /1 {2}00400004 +2 {2}addi.*= 8/,

@@ -9,7 +9,7 @@ import { explainFault } from "../fault-report.ts";
 import type { GifRecorder } from "../gif.ts";
 import { buildOrThrow, type Job } from "../job.ts";
 import type { Observer } from "../observers.ts";
-import type { Spec } from "../spec/spec.ts";
+import type { Scenario, Spec } from "../spec/spec.ts";
 import { DiskHost, GuestFolder, writeAtomically } from "./disk.ts";
 import { runWithStdio } from "./stdio.ts";
 import { type CommonFlags, openTarget } from "./target.ts";
@@ -47,7 +47,7 @@ export async function run(name: string, flags: RunFlags): Promise<number> {
       ? undefined
       : new (await import("../analysis/report.ts")).Analysis(flags);
   const budget = givenBudget(flags);
-  const scenario = flags.scenario ?? (gif && !budget ? spec.scenarios[0]?.name : undefined);
+  const scenario = flags.scenario ?? (gif && !budget ? worthWatching(spec)?.name : undefined);
   const { emulator, stop, failed } =
     scenario === undefined
       ? await runFreely(spec, program, budget, flags, gif, analysis)
@@ -75,6 +75,13 @@ export async function run(name: string, flags: RunFlags): Promise<number> {
 export function sayFindings({ diagnostics, sources, notes }: Program, job: Job): void {
   if (diagnostics.length > 0) say(formatDiagnostics(diagnostics, sources, job.path));
   for (const note of notes) say(`${job.path}: ${note}`);
+}
+
+/** A game's first scenario may only check its size, which makes a poor animation. */
+function worthWatching({ scenarios }: Spec): Scenario | undefined {
+  const pressesKeys = ({ steps }: Scenario): boolean =>
+    steps.some(({ action }) => (action.press ?? action.hold ?? action.type) !== undefined);
+  return scenarios.find(pressesKeys) ?? scenarios[0];
 }
 
 function givenBudget({ frames, cycles, ms }: RunFlags): Budget | undefined {

@@ -1,8 +1,10 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
+import { parse } from "yaml";
 import { fingerprint } from "../../cores/testing/contract.ts";
 import { Emulator } from "../emulator.ts";
 import { KeyQueue } from "../key-queue.ts";
+import { projectFile } from "../testing/command.ts";
 import { hostWith, specFrom } from "../testing/specs.ts";
 import { recordedOrigin } from "./recorded-origin.ts";
 import { recordedSpec } from "./recording.ts";
@@ -60,6 +62,19 @@ it("a recording carries an edited program, and names a dropped ROM as a file bes
   expect([beside, (await replay(yaml, files)).result.failure]).toEqual([["my.rom"], undefined]);
 });
 
+it.each([
+  ["the board", "program: game.py"],
+  ["a bitmap", 'machine: mips\noptions: { host: bitmap }\nsource: "li $t0, 255\\nsw $t0, 0x10010000"'],
+])("a recording of %s checks its large screen", async (_, head) => {
+  const files = { "game.py": projectFile("games/esp32-tetris/main.py") };
+  const emulator = await Emulator.start(specFrom(`version: 1\n${head}`, files).job);
+  emulator.run({ frames: 90 });
+  const yaml = recordedSpec(emulator, { name: "n", head: parse(head), controls: {}, isFrameEnd: () => false });
+  expect((await replay(yaml, files)).result.failure).toBeUndefined();
+  const atPowerOn = yaml.replace(/^ *- run: .*\n|^ *status: .*\n/gm, "");
+  expect((await replay(atPowerOn, files)).result.failure.message).toContain("cell");
+});
+
 it("a recording keeps console input as text, and expects the output", async () => {
   const source = ".data\nb: .space 20\n.text\nla $a0, b\nli $a1, 20\nli $v0, 8\nsyscall\nli $v0, 4\nsyscall";
   const emulator = await Emulator.start(specFrom("version: 1\nprogram: echo.s", { "echo.s": source }).job);
@@ -72,6 +87,7 @@ it("a recording keeps console input as text, and expects the output", async () =
     controls: {},
     isFrameEnd: () => false,
   });
+  expect(yaml).not.toContain("cells");
   const again = await replay(yaml, { "echo.s": source });
   expect([again.result.failure, again.emulator.console]).toEqual([undefined, "$\u007bhome}: #\n"]);
   expect((await replay(yaml, { "echo.s": source.replace("$v0, 4", "$v0, 1") })).result.passed).toBe(false);

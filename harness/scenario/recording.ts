@@ -1,14 +1,16 @@
 import { Document, isScalar, visit } from "yaml";
+import type { CellGrid } from "../../cores/display.ts";
 import type { Emulator } from "../emulator.ts";
 import type { TimedInput } from "../inputs.ts";
-import type { Legend } from "../spec/fields.ts";
+import type { CellsCheck } from "../spec/expectations.ts";
 import { SPEC_VERSION } from "../spec/schema.ts";
 import type { Spec } from "../spec/spec.ts";
 import { drawGrid } from "./art.ts";
 
 /** Characters for a grid's values, in the order in which they are given out. */
 const CELL_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ@%&=+";
-const MAX_GRID_CELLS = 64 * 64;
+/** A larger screen is too much to draw, so its cells are counted instead. */
+const MAX_GRID_CELLS = 160 * 128;
 const CONSOLE_CHARACTERS = 400;
 
 export interface Recording {
@@ -82,7 +84,10 @@ function inputSteps(emulator: Emulator, controls: Spec["controls"], isFrameEnd: 
 function suggestExpectations(emulator: Emulator): object {
   const { status, fault, console, machine } = emulator;
   const { grid } = machine.display;
-  const lines = (machine.display.text?.() ?? []).flatMap((row) => row.split(/\s{2,}/)).map((part) => part.trim());
+  const rows = machine.display.text?.() ?? [];
+  const showsConsole =
+    console !== "" && rows.length === grid?.rows && rows.every((row) => console.includes(row.trim()));
+  const lines = rows.flatMap((row) => row.split(/\s{2,}/)).map((part) => part.trim());
   const words = [...new Set(lines.filter((line) => /\w/.test(line)))].slice(0, 12).map(escapePlaceholders);
   const output = escapePlaceholders(console.slice(-CONSOLE_CHARACTERS));
   return {
@@ -90,29 +95,23 @@ function suggestExpectations(emulator: Emulator): object {
     fault: fault?.kind,
     console: console.length > CONSOLE_CHARACTERS ? { contains: output } : output || undefined,
     text: words.length > 0 && !console ? { contains: words } : undefined,
-    cells:
-      grid && grid.columns * grid.rows <= MAX_GRID_CELLS
-        ? drawCells(grid.columns, grid.rows, (column, row) => grid.cell(column, row))
-        : undefined,
+    cells: grid && !showsConsole ? suggestCells(grid) : undefined,
   };
 }
 
-function drawCells(
-  columns: number,
-  rows: number,
-  read: (column: number, row: number) => number,
-): { legend: Legend; grid: string } {
+function suggestCells(screen: CellGrid): CellsCheck {
   const characters = new Map<number, string>([[0, "."]]);
-  const grid = drawGrid(columns, rows, (column, row) => {
-    const value = read(column, row);
+  const count: Record<string, number> = {};
+  const grid = drawGrid(screen.columns, screen.rows, (column, row) => {
+    const value = screen.cell(column, row);
     if (!characters.has(value) && characters.size <= CELL_CHARACTERS.length)
       characters.set(value, CELL_CHARACTERS[characters.size - 1]);
-    return characters.get(value) ?? "?";
+    const character = characters.get(value);
+    if (character) count[character] = (count[character] ?? 0) + 1;
+    return character ?? "?";
   });
-  return {
-    legend: Object.fromEntries(Array.from(characters, ([value, character]) => [character, value])),
-    grid: `${grid}\n`,
-  };
+  const legend = Object.fromEntries(Array.from(characters, ([value, character]) => [character, value]));
+  return screen.columns * screen.rows > MAX_GRID_CELLS ? { legend, count } : { legend, grid: `${grid}\n` };
 }
 
 function escapePlaceholders(text: string): string {

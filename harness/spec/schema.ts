@@ -92,9 +92,11 @@ export const stepSchema = map(actions)
   .meta({ minProperties: 1, maxProperties: 1 });
 export type Actions = { [Key in keyof typeof actions]: z.infer<(typeof actions)[Key]> };
 
+export const seedSchema = count.max(0xffffffff);
+
 const runSettings = {
   options: z.record(z.string(), z.unknown()).describe("The machine's options"),
-  seed: count.max(0xffffffff),
+  seed: seedSchema,
   stdin: text.describe("All console input"),
 };
 
@@ -105,6 +107,7 @@ const scenario = map({
   task: text.describe("The heading that its points count under"),
   points: z.number().min(0),
   ...runSettings,
+  seed: z.union([seedSchema, z.string().regex(/^\$\{\w+\}$/, "a seed is a whole number, or a placeholder")]),
   setup: z.boolean().describe("false leaves out the spec's setup"),
   cases,
   steps: rawSteps.min(1),

@@ -118,6 +118,12 @@ describe("a spec", () => {
     expect(job.files.read(job.options.rom)).toBe("the ROM");
   });
 
+  it("takes a seed from each case", () => {
+    const yaml = `${HEAD}scenarios: [{ name: n, seed: "$\u007bs}", cases: [s: 4, s: 5], steps: [press: a] }]`;
+    expect(specFrom(yaml).scenarios.map(({ settings }) => settings.seed)).toEqual([4, 5]);
+    expect(() => specFrom(yaml.replace("s: 5", "s: five"))).toThrow("`seed` must be a number");
+  });
+
   it("gives each case a name of its own and a share of the points", () => {
     const { scenarios } = specFrom(
       `${HEAD}scenarios: [{ name: same, points: 3, cases: [{ k: a }, { k: b }], steps: [press: "$\u007bk}"] }]`,

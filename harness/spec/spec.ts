@@ -8,7 +8,15 @@ import { backendOf, guessMachine, MACHINE_IDS } from "../machines.ts";
 import { type Overrides, readProgram } from "../target.ts";
 import type { Legend } from "./fields.ts";
 import type { KeyPath } from "./problems.ts";
-import { type ControlName, type ScenarioData, SPEC_VERSION, type SpecData, specSchema, TEXT_PLACES } from "./schema.ts";
+import {
+  type ControlName,
+  type ScenarioData,
+  SPEC_VERSION,
+  type SpecData,
+  seedSchema,
+  specSchema,
+  TEXT_PLACES,
+} from "./schema.ts";
 import { type RawSteps, type Step, StepCompiler, type Variables, type Written } from "./steps.ts";
 import { YamlFile } from "./yaml-file.ts";
 
@@ -184,8 +192,8 @@ function compileScenarios(
 
   const compileCase = (scenario: ScenarioData, path: KeyPath, variables: Variables): Scenario => {
     const written = { file, path };
-    const { name, options, stdin } = compiler.fill(
-      { name: scenario.name, options: scenario.options, stdin: scenario.stdin },
+    const { name, options, seed, stdin } = compiler.fill(
+      { name: scenario.name, options: scenario.options, seed: scenario.seed, stdin: scenario.stdin },
       written,
       variables,
     );
@@ -198,7 +206,11 @@ function compileScenarios(
       tags: scenario.tags ?? [],
       task: scenario.task,
       points: (scenario.points ?? 0) / (scenario.cases?.length ?? 1),
-      settings: { options: optionsAt(file, path, options), seed: scenario.seed, stdin: stdin?.toString() },
+      settings: {
+        options: optionsAt(file, path, options),
+        seed: file.check(seedSchema.optional(), seed, [...path, "seed"]),
+        stdin: stdin?.toString(),
+      },
       steps: lists.flatMap((list) => compiler.compile(list, variables)),
       written,
     };
