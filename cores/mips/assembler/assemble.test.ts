@@ -116,4 +116,4 @@ test("mangled sources give a result or a diagnostic that points into the source"
     },
   );
   fc.assert(property, { seed: 4, numRuns: 5000 });
-}, 30_000);
+});
