@@ -23,6 +23,10 @@ export default defineConfig(({ isSsrBuild }) =>
   isSsrBuild
     ? {
         plugins: [assembledRom],
+        // Every command needs these two, and Node would spend a sixth of our start-up on finding and loading them.
+        ssr: { noExternal: ["commander", "fflate"] },
+        // Its edition for Node differs only in starting threads, which we never ask of it.
+        resolve: { alias: { fflate: "fflate/browser" } },
         build: {
           outDir: "dist/node",
           target: "node20",

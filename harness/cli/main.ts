@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { listOf } from "../../cores/suggest.ts";
 import { UsageError } from "../errors.ts";
@@ -144,6 +145,9 @@ Examples:
     .action(async (args) => finish(await (await import("./mars.ts")).mars(args)));
   return root;
 }
+
+// Node does not exit while it is optimising WebAssembly, and by default booting MicroPython is enough to set that off.
+setFlagsFromString("--wasm-tiering-budget=30000000");
 
 for (const stream of [process.stdout, process.stderr]) {
   stream.on("error", (error: NodeJS.ErrnoException) => {
