@@ -12,7 +12,7 @@ const HISTORY_MINUTES = 30;
 /** A slow machine plays for less, and its rows say so. */
 const LONGEST_HISTORY_MS = 60_000;
 const MOVES = 20;
-const MEMORY_GROWTH_MB = 4;
+const MEMORY_GROWTH_MB = 2;
 
 export async function games({ launch }: Library): Promise<Row[]> {
   const rows: Row[] = [];
@@ -71,12 +71,12 @@ export async function memory(): Promise<Row[]> {
   const rows: Row[] = [];
   const work = async (): Promise<void> => {
     for (const [index, game] of waiting) {
-      const { early, late, minutes } = await inFreshProcess<MemoryUse>(
+      const { early, late, minutes, log, inputs } = await inFreshProcess<MemoryUse>(
         "play-long",
         [JSON.stringify(game)],
         ["--expose-gc"],
       );
-      const detail = `${figure(early)} MB at minute 5, ${figure(late)} MB at minute ${minutes}`;
+      const detail = `${figure(late)} MB at minute ${minutes}, and ${figure(log)} MB for ${figure(inputs)} inputs`;
       rows[index] = under(`Memory growth in ${game.name}`, Math.max(0, late - early), MEMORY_GROWTH_MB, "MB", detail);
     }
   };

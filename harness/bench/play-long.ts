@@ -3,11 +3,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Autoplay, type Game } from "./autoplay.ts";
 import { loadLibrary } from "./host.ts";
 
-/** In MB, after five virtual minutes and after `minutes`. */
+/** In MB, after five virtual minutes and after `minutes`, leaving out the log of inputs, which is meant to grow. */
 export interface MemoryUse {
   early: number;
   late: number;
   minutes: number;
+  log: number;
+  inputs: number;
 }
 
 const MINUTE = 60_000;
@@ -25,8 +27,14 @@ async function megabytesInUse(): Promise<number> {
 
 const { request, keys }: Game = JSON.parse(process.argv[2]);
 const player = new Autoplay(await (await loadLibrary()).launch(request), keys);
+const { emulator } = player;
 player.until(5 * MINUTE);
+emulator.timeline.load([], emulator.cycles);
 const early = await megabytesInUse();
+
 player.until(60 * MINUTE, LONGEST_MS);
-const use: MemoryUse = { early, late: await megabytesInUse(), minutes: Math.round(player.emulator.ms / MINUTE) };
+const [withLog, inputs] = [await megabytesInUse(), emulator.timeline.inputs.length];
+emulator.timeline.load([], emulator.cycles);
+const late = await megabytesInUse();
+const use: MemoryUse = { early, late, minutes: Math.round(emulator.ms / MINUTE), log: withLog - late, inputs };
 console.log(JSON.stringify(use));
