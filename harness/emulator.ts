@@ -37,18 +37,22 @@ const STEP_LIMIT_SECONDS = 60;
 /** Milliseconds are not always a whole number of cycles, and their sum must not round up to one more. */
 const ROUNDING = 1e-6;
 
-/** A running machine, as tests, the command line and the viewer all use it. */
+/** A running machine, as tests, the command line and the viewer all use it. The library's types omit its inner members. */
 export class Emulator {
+  /** @internal */
   readonly job: Job;
+  /** @internal */
   readonly program: Program;
+  /** @internal */
   readonly machine: Machine;
   readonly source: SourceIndex;
+  /** @internal */
   readonly timeline: Timeline;
   private readonly observers: Observers;
   /** Where the budgets so far add up to. The machine stops a little past it, and the next run repays that. */
   private target = 0;
 
-  /** `program` saves building the job again. */
+  /** @internal `program` saves building the job again. */
   static async start(job: Job, history: History = false, program: Program = buildOrThrow(job)): Promise<Emulator> {
     return new Emulator(
       job,
@@ -104,7 +108,7 @@ export class Emulator {
     return fault && span ? { ...fault, file: span.file, line: span.line } : fault;
   }
 
-  /** Throws on a machine that has none to look into. */
+  /** @internal Throws on a machine that has none to look into. */
   get cpu(): Cpu {
     if (this.machine.cpu) return this.machine.cpu;
     throw new UsageError(`the ${this.machine.description.title} has no registers or addresses to look at`);
@@ -114,7 +118,7 @@ export class Emulator {
     return this.runTo(this.endOf(budget));
   }
 
-  /** The cycle at which a run with this budget would end. */
+  /** @internal The cycle at which a run with this budget would end. */
   endOf(budget: Budget): number {
     const { cycles, frames, ms } = (budget ?? {}) as { cycles?: number; frames?: number; ms?: number };
     const [amount, ...others] = [cycles, frames, ms].filter((each) => each !== undefined);
@@ -128,7 +132,7 @@ export class Emulator {
     return Math.max(this.target, (Math.floor((this.target + ROUNDING) / cyclesPerFrame) + amount) * cyclesPerFrame);
   }
 
-  /** Runs to the first boundary at or after a cycle count. */
+  /** @internal Runs to the first boundary at or after a cycle count. */
   runTo(target: number): Stop {
     const { machine, observers } = this;
     const end = Math.ceil(target - ROUNDING);
@@ -177,7 +181,7 @@ export class Emulator {
     return previous >= 0;
   }
 
-  /** Goes back to just before a fault that took no time, which no cycle count can name. False if there is none. */
+  /** @internal Goes back to just before a fault that took no time, which no cycle count can name. False if there is none. */
   *undoingFault(): Slices<boolean> {
     if (this.status !== "faulted") return false;
     yield* this.seeking(this.cycles, true);
@@ -189,7 +193,7 @@ export class Emulator {
     finish(this.seeking(cycles));
   }
 
-  /** `seek` in slices. Cancelled, it stays where it has got to. */
+  /** @internal `seek` in slices. Cancelled, it stays where it has got to. */
   *seeking(cycles: number, afresh = false): Slices<void> {
     if (!Number.isFinite(cycles) || cycles < 0) throw new UsageError(`cannot seek to cycle ${cycles}`);
     if (cycles < this.cycles) this.needHistory();
@@ -197,18 +201,18 @@ export class Emulator {
     while (!this.unseen([], () => slices.next().done)) yield;
   }
 
-  /** Shows a stretch of the past to one observer alone, and ends at `to`. */
+  /** @internal Shows a stretch of the past to one observer alone, and ends at `to`. */
   replay(from: number, to: number, observer: Omit<Observer, "stopsAt">): void {
     this.seek(from);
     this.replayTo(to, observer);
   }
 
-  /** Carries a replay on from the present. */
+  /** @internal Carries a replay on from the present. */
   replayTo(to: number, observer: Omit<Observer, "stopsAt">): void {
     this.unseen([observer], () => this.timeline.replayTo(to));
   }
 
-  /** Returns the function that comes back to exactly this moment. No input may be given in between. */
+  /** @internal Returns the function that comes back to exactly this moment. No input may be given in between. */
   mark(): () => void {
     const [restore, { target }, { resumeAt }] = [this.timeline.mark(), this, this.observers];
     return () => {
@@ -217,7 +221,7 @@ export class Emulator {
     };
   }
 
-  /** The next run gets past the present instruction, even if an observer would stop at it. */
+  /** @internal The next run gets past the present instruction, even if an observer would stop at it. */
   resumeHere(): void {
     this.observers.resumeAt = this.cycles;
   }
@@ -225,6 +229,7 @@ export class Emulator {
   /**
    * Shows one observer what the next cycles would bring with no input, and leaves everything as it was.
    * Returns how many would pass.
+   * @internal
    */
   speculate(cycles: number, observer: Observer): number {
     const { machine, observers } = this;
@@ -237,7 +242,7 @@ export class Emulator {
     return passed;
   }
 
-  /** A second machine at power-on, with this one's inputs ahead of it. */
+  /** @internal A second machine at power-on, with this one's inputs ahead of it. */
   async fork(history: History = false): Promise<Emulator> {
     const twin = await Emulator.start(this.job, history, this.program);
     twin.timeline.load(this.timeline.inputs, this.timeline.end);
@@ -249,6 +254,7 @@ export class Emulator {
     return this.observers.add(observer);
   }
 
+  /** @internal */
   removeObservers(): void {
     this.observers.use([]);
   }
@@ -280,7 +286,7 @@ export class Emulator {
     this.timeline.input({ kind: "register", name: register.name, value: unsigned(value, register.bits) });
   }
 
-  /** Takes a label too. */
+  /** @internal Takes a label too. */
   addressOf(address: number | string): number {
     const number = typeof address === "number" ? address : this.source.symbol(address);
     if (number !== undefined) return unsigned(number, this.cpu.architecture.addressBits);
@@ -316,7 +322,7 @@ export class Emulator {
     return { width: display.width, height: display.height, pixels: display.pixels.slice() };
   }
 
-  /** Throws unless the past is kept. */
+  /** @internal Throws unless the past is kept. */
   needHistory(): void {
     if (!this.timeline.keepsHistory) throw new UsageError("going back needs `history: true` at launch");
   }

@@ -1,16 +1,21 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { filesFrom } from "../../cores/files.ts";
+import { shippedSpecs } from "../cli/package.ts";
 import { explainFailure } from "../scenario/explain.ts";
 import { ScenarioRunner } from "../scenario/runner.ts";
 import { loadSpec } from "../spec/spec.ts";
-import { projectFile } from "./command.ts";
+import { projectFile, ROOT } from "./command.ts";
 
 /** The given files, and behind them the project's own. */
 export function hostWith(files = {}) {
   const given = filesFrom(files);
-  const shipped = new Map(["snake", "mips-tetris", "dcpu-tetris"].map((name) => [name, `specs/${name}.yaml`]));
+  const shipped = new Map([...shippedSpecs().keys()].map((name) => [name, `specs/${name}.yaml`]));
   return {
     shipped,
-    read: (path) => given.read(path) ?? (/^(specs|games)\//.test(path) ? projectFile(path) : undefined),
+    read: (path) =>
+      given.read(path) ??
+      (/^(specs|games)\//.test(path) && existsSync(join(ROOT, path)) ? projectFile(path) : undefined),
   };
 }
 

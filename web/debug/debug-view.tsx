@@ -106,7 +106,7 @@ function Bench({ workspace }: { workspace: Workspace }): JSX.Element {
           )}
         </div>
       )}
-      <div class="dbg-left">
+      <div key="left" class="dbg-left">
         <ScenarioBanner workspace={workspace} />
         {props && <FaultBanner {...props} />}
         {props && <WarningBanner {...props} />}
