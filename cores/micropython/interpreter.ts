@@ -82,7 +82,7 @@ export interface InterpreterState {
   cycles: number;
   bytecodes: number;
   reserve: number;
-  stackPointer: number;
+  globals: number[];
   memory: MemoryChanges;
   frames: Uint8Array;
 }
@@ -108,6 +108,7 @@ export class Interpreter {
   /** Both exist once `boot` has run. */
   memory!: GuestMemory;
   private wasm!: Exports;
+  private savedGlobals: WebAssembly.Global[] = [];
   bytecodes = 0;
   private readonly host: Host;
   private task!: Task;
@@ -162,6 +163,9 @@ export class Interpreter {
     }
     const wasm = (await WebAssembly.instantiate(module, imports)).exports as unknown as Exports;
     this.wasm = wasm;
+    this.savedGlobals = Object.entries(wasm).flatMap(([name, each]) =>
+      name.startsWith(layout.savedGlobalPrefix) ? [each] : [],
+    );
     this.memory = new GuestMemory(wasm.memory.buffer, layout.framesStart);
     this.callThrough(() => {
       wasm.emscripten_stack_init();
@@ -246,8 +250,8 @@ export class Interpreter {
   snapshot(): InterpreterState {
     const { task, cycles, bytecodes, reserve, memory } = this;
     const frames = memory.bytes.slice(layout.framesStart, task.framesEnd);
-    const stackPointer = this.wasm.stackPointer.value;
-    return { task: { ...task }, cycles, bytecodes, reserve, stackPointer, memory: memory.changes(), frames };
+    const globals = this.savedGlobals.map(({ value }) => value);
+    return { task: { ...task }, cycles, bytecodes, reserve, globals, memory: memory.changes(), frames };
   }
 
   restore(state: InterpreterState): void {
@@ -257,7 +261,7 @@ export class Interpreter {
     this.reserve = state.reserve;
     this.collectionWanted = this.pauseWanted = false;
     this.patience = 0;
-    this.wasm.stackPointer.value = state.stackPointer;
+    for (const [index, global] of this.savedGlobals.entries()) global.value = state.globals[index];
     this.wasm.frameTop.value = state.task.framesEnd;
     this.memory.restore(state.memory);
     this.memory.bytes.set(state.frames, layout.framesStart);

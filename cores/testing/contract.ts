@@ -86,7 +86,7 @@ export function describeContract(name, { create, keys, frames = 60, runs = 6 }) 
           expect(fingerprint(machine.snapshot())).toBe(expected.state);
         }
       });
-      await fc.assert(property, seeded);
+      await fc.assert(property, { ...seeded, examples: [[frames - 3]] });
     });
 
     it("restores in the middle of a frame", async () => {

@@ -77,6 +77,9 @@ export function adapt(bytes: Uint8Array): Uint8Array<ArrayBuffer> {
     module.exports.push({ name, kind: ExportKind.global, index });
     return index;
   };
+  module.globals.forEach(({ mutable }, index) => {
+    if (mutable) module.exports.push({ name: `${layout.savedGlobalPrefix}${index}`, kind: ExportKind.global, index });
+  });
   const [fuel, bytecodes] = [addGlobal("fuel", 0), addGlobal("bytecodes", 0)];
   const [mode, frameTop] = [addGlobal("mode", layout.mode.running), addGlobal("frameTop", layout.framesStart)];
   module.exports.push({ name: "stackPointer", kind: ExportKind.global, index: STACK_POINTER });

@@ -5,6 +5,8 @@ export const layout = {
   framesStart: 20 * 65536,
   framesBytes: 2 * 65536,
   mode: { running: 0, unwinding: 1, rewinding: 2, throwing: 3 },
+  /** Of the exports of the stock module's own variables, such as the stack pointer and the last `longjmp`'s value. */
+  savedGlobalPrefix: "saved",
   /** A microsecond. */
   bytecodeCycles: 240,
   /** For each turn of any other loop in the interpreter's C. */
