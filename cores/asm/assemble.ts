@@ -65,6 +65,7 @@ export class Pass {
       action();
     } catch (error) {
       if (!(error instanceof SourceError) || error instanceof FatalSourceError) throw error;
+      this.sources.charge(LIMITS.errorTokens, error.place);
       const call = this.lines.macroCall;
       const context = call && `in the macro called on line ${call.line} of ${call.file}`;
       this.diagnostics.error(error.place, error.message, [error.hint, context].filter(Boolean).join("; "));

@@ -42,6 +42,7 @@ export class LineStream {
     if (this.frames.length > LIMITS.nesting) {
       throw new FatalSourceError(from, `macros, repeats and includes nest more than ${LIMITS.nesting} deep`);
     }
+    if (kind === "macro") this.sources.charge(LIMITS.callTokens, from);
     const macroCall = this.macroCall ?? (kind === "macro" ? from : undefined);
     this.frames.push({ kind, name, from, lines: lines[Symbol.iterator](), macroCall });
   }

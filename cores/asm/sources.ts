@@ -2,14 +2,17 @@ import type { ProgramInput } from "../backend.ts";
 import { type Content, pathBeside } from "../files.ts";
 import { LIMITS } from "../limits.ts";
 import { type DecodedText, decodeText, looksBinary } from "../text.ts";
-import { FatalSourceError, type Place, SourceError } from "./diagnostics.ts";
-import type { Lexer, Line } from "./tokens.ts";
+import { FatalSourceError, type Place, SourceError, startOf } from "./diagnostics.ts";
+import type { Lexer, Line, Token } from "./tokens.ts";
 
 export interface SourceFile extends DecodedText {
   path: string;
   /** Blank and comment-only lines are left out. */
   lines: Line[];
 }
+
+/** What a line takes in memory apart from its tokens, in tokens. */
+const LINE_COST = 4;
 
 /** The files of one assembly, each read and split into tokens once however many passes there are. */
 export class Sources {
@@ -18,6 +21,7 @@ export class Sources {
   private readonly lexer: Lexer;
   private readonly spellings = new Map<string, string>();
   private characters = 0;
+  private writtenTokens = 0;
   private tokens = 0;
 
   constructor(input: ProgramInput, lexer: Lexer) {
@@ -67,13 +71,28 @@ export class Sources {
     const decoded = decodeText(content);
     const lines: Line[] = [];
     decoded.text.split("\n").forEach((text, index) => {
-      const tokens = this.lexer.tokenize(text, path, index + 1);
+      const tokens = this.tokenize(text, path, index + 1);
       if (tokens.at(-1)?.kind === "comment") tokens.pop();
       for (const token of tokens) token.text = this.shared(token.text);
       // A copy has no spare capacity, which would otherwise be most of a long file's memory.
       if (tokens.length > 0) lines.push(tokens.slice());
     });
     return { ...decoded, path, lines };
+  }
+
+  /** A file of very short lines or items fills the heap long before it is too many bytes. */
+  private tokenize(text: string, file: string, line: number): Token[] {
+    const refuse = (message: string): never => {
+      throw new FatalSourceError({ ...startOf(file), line }, message);
+    };
+    // Any character may turn out to be a token.
+    if (this.writtenTokens + text.length > LIMITS.sourceTokens) {
+      refuse(`the source goes past the limit of ${LIMITS.sourceTokens / 1e6} million tokens`);
+    }
+    const tokens = this.lexer.tokenize(text, file, line);
+    if (tokens.length > LIMITS.lineTokens) refuse(`this line has more than ${LIMITS.lineTokens} tokens`);
+    this.writtenTokens += tokens.length + LINE_COST;
+    return tokens;
   }
 
   /** One string for each spelling leaves less to keep, and tables then find it without reading its characters. */

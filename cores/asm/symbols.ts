@@ -19,6 +19,8 @@ export class Symbols {
   private readonly entries = new Map<string, SymbolEntry>();
   private readonly previous: ReadonlyMap<string, SymbolEntry> | undefined;
   private readonly assumed = new Map<string, Place>();
+  /** Each one is a search through all the names, so only the first few errors get one. */
+  private suggestions = 20;
   private readonly ignoreCase: boolean;
   private readonly diagnostics: Diagnostics;
 
@@ -61,7 +63,9 @@ export class Symbols {
     if (!entry && this.previous) {
       const names = (): string[] => Array.from(this.previous?.values() ?? [], (known) => writtenName(known.name));
       const written = writtenName(name);
-      this.diagnostics.error(place, `\`${written}\` is not defined`, () => didYouMean(written, names()));
+      this.diagnostics.error(place, `\`${written}\` is not defined`, () =>
+        this.suggestions-- > 0 ? didYouMean(written, names()) : undefined,
+      );
     } else if (entry && !entry.value.known && !this.defined(name)) {
       this.diagnostics.error(place, `\`${writtenName(name)}\` rests on itself or on something undefined`);
     }

@@ -5,8 +5,6 @@ import { type Macros, substitute } from "../../asm/macros.ts";
 import { writtenName } from "../../asm/symbols.ts";
 import { Cursor, type Line, type Token } from "../../asm/tokens.ts";
 import type { Assembly, ProgramInput } from "../../backend.ts";
-import { LIMITS } from "../../limits.ts";
-import { MeteredLexer } from "../../metered-lexer.ts";
 import { didYouMean } from "../../suggest.ts";
 import { RAM_WORDS } from "../cells.ts";
 import { INSTRUCTIONS, type Version } from "../instructions.ts";
@@ -41,7 +39,7 @@ const TRANSLATIONS: ReadonlyMap<string, string> = new Map(
 export function assembleAs(version: Version, input: ProgramInput): { assembly: Assembly; clues: Clues } {
   let latest: Context | undefined;
   const { assembly } = assembleSource(input, {
-    lexer: new MeteredLexer(LEXER),
+    lexer: LEXER,
     ignoreCase: true,
     unitBits: 16,
     fillGaps: RAM_WORDS,
@@ -68,12 +66,7 @@ class Statements implements LineAssembler {
   }
 
   line(line: Line): void {
-    try {
-      this.read(new Cursor(line));
-    } catch (error) {
-      this.context.pass.sources.charge(LIMITS.errorTokens, line[0]);
-      throw error;
-    }
+    this.read(new Cursor(line));
   }
 
   finish(): void {

@@ -1,7 +1,6 @@
 import { SourceError } from "../../asm/diagnostics.ts";
 import type { Macros } from "../../asm/macros.ts";
 import { Cursor, type Line, splitAt, type Token } from "../../asm/tokens.ts";
-import { LIMITS } from "../../limits.ts";
 import type { Context } from "./context.ts";
 import { readLabels } from "./labels.ts";
 
@@ -32,7 +31,6 @@ export function callMacro(context: Context, macros: Macros, name: Token, tokens:
   const { lines } = context.pass;
   const key = `${macro.name}/${args.length}`;
   if (lines.isInside("macro", key)) throw new SourceError(name, `macro \`${macro.name}\` calls itself`);
-  context.pass.sources.charge(LIMITS.callTokens, name);
   lines.insert("macro", key, context.pass.macros.expand(macro, args), name);
 }
 

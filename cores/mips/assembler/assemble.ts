@@ -1,6 +1,5 @@
 import { assembleSource } from "../../asm/assemble.ts";
 import type { Assembly, ProgramInput } from "../../backend.ts";
-import { MeteredLexer } from "../../metered-lexer.ts";
 import { contains, LAYOUTS } from "../memory-map.ts";
 import { MipsAssembler } from "./assembler.ts";
 import type { Context } from "./context.ts";
@@ -17,7 +16,7 @@ export interface MipsAssembly extends Assembly {
 export function assembleMips(input: ProgramInput, given: Partial<AssemblerSettings> = {}): MipsAssembly {
   const settings = { ...DEFAULT_SETTINGS, ...given };
   const { assembly, assembler } = assembleSource(input, {
-    lexer: new MeteredLexer(MIPS_LEXER),
+    lexer: MIPS_LEXER,
     ignoreCase: false,
     unitBits: 8,
     // An address with no instruction ends the run, so a gap must stay a gap.

@@ -4,7 +4,6 @@ import { constant } from "../../asm/expression.ts";
 import { writtenName } from "../../asm/symbols.ts";
 import { type Line, splitAt, type Token } from "../../asm/tokens.ts";
 import { normalisePath } from "../../files.ts";
-import { LIMITS } from "../../limits.ts";
 import { describe, EXTENDED_HINT, missingDotHint, unknownDirectiveHint, unknownInstructionError } from "./advice.ts";
 import { Context } from "./context.ts";
 import { countOf, isListDirective, type ListDirective, storeList } from "./data.ts";
@@ -38,16 +37,7 @@ export class MipsAssembler implements LineAssembler {
     warnOfEncoding(this.context, main);
   }
 
-  line(line: Line): void {
-    try {
-      this.readLine(line);
-    } catch (error) {
-      this.context.pass.sources.charge(LIMITS.errorTokens, line[0]);
-      throw error;
-    }
-  }
-
-  private readLine(written: Line): void {
+  line(written: Line): void {
     const line = this.preprocessor.process(written);
     if (!line) return;
     if (this.context.extended && line.some(({ text }) => text === ";")) {

@@ -63,7 +63,6 @@ export class Preprocessor {
     const macro = this.macros.select(name, args.length);
     const key = `${macro.name}/${args.length}`;
     if (lines.isInside("macro", key)) throw new SourceError(name, `macro \`${macro.name}\` calls itself`);
-    this.context.pass.sources.charge(LIMITS.callTokens, name);
     lines.insert("macro", key, this.macros.expand(macro, args), name);
   }
 

@@ -12,10 +12,9 @@ const cases = readFileSync(new URL("../conformance/assemble.jsonl", import.meta.
 const errorsOf = (source) => assembleText(source).diagnostics.filter(({ severity }) => severity === "error");
 
 test("gives the bytes recorded from pasmo and sjasmplus", () => {
-  const asPasmo = /hex-and-octal-escapes|not-word/;
-  const wrong = cases.filter(({ name, source, bytes, sjasmplusBytes }) => {
+  const wrong = cases.filter(({ source, bytes, sjasmplusBytes }) => {
     const assembly = assembleText(source, { origin: 0 });
-    return !assembly.ok || hexOf(assembly) !== (asPasmo.test(name) ? bytes : (sjasmplusBytes ?? bytes));
+    return !assembly.ok || hexOf(assembly) !== (sjasmplusBytes ?? bytes);
   });
   expect(wrong.map(({ name }) => name)).toEqual([]);
   expect(cases).toHaveLength(1272);
@@ -47,7 +46,7 @@ test.each([
   ["  top\n  jr top", "18fe"],
   [" call f1\n ifused f1\nf1 ret\n endif\n ifused f2\nf2 nop\n endif", "cd0380c9"],
   [' dg ..####..\n dh "01ff"\n db "a"z,"£"', "3c 01ff 610060"],
-  [" and not 7\n if not 1\n nop\n endif\n db &x101", "e6f8 05"],
+  [" and ~7\n if not 1\n nop\n endif\n db &x101", "e6f8 05"],
   [' /* 5" */ ret', "c9"],
   [" and ~$80\n and (1<<3)", "e67fe608"],
   [' device zxspectrum48\n output "x.bin"\n ret\n savesna "x.sna",$8000', "c9"],
@@ -71,6 +70,10 @@ test.each([
   ['msg db "hi"\nsub1 ret\nStart ret', 0x8003],
   [" db $ed,$4c\n ret", 0x8000],
 ])("%j starts at %i", (source, entry) => expect(assembleText(source).entry).toBe(entry));
+
+test.each([" and not 7", ' db "\\x41"'])("warns that pasmo reads %j otherwise", (source) => {
+  expect(assembleText(source).diagnostics).toMatchObject([{ severity: "warning", line: 1 }]);
+});
 
 describe("errors", () => {
   test.each([

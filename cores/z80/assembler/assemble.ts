@@ -1,7 +1,6 @@
 // The Z80 assembler: pasmo's and sjasmplus's syntax, with sjasmplus's precedence. See docs/z80-assembler.md.
 import { assembleSource } from "../../asm/assemble.ts";
 import type { Assembly, ProgramInput } from "../../backend.ts";
-import { MeteredLexer } from "../../metered-lexer.ts";
 import { MEMORY_SIZE } from "./context.ts";
 import { z80Lexer } from "./lexer.ts";
 import { Statements } from "./statements.ts";
@@ -14,7 +13,7 @@ export interface Z80Assembly extends Assembly {
 export function assembleZ80(input: ProgramInput, { origin }: { origin: number }): Z80Assembly {
   let latest: Statements | undefined;
   const { assembly, assembler } = assembleSource(input, {
-    lexer: new MeteredLexer(z80Lexer),
+    lexer: z80Lexer,
     ignoreCase: false,
     unitBits: 8,
     fillGaps: MEMORY_SIZE,

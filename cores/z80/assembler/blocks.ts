@@ -126,7 +126,6 @@ export class Blocks {
     // pasmo leaves missing arguments empty.
     const latest = this.latest.get(word.text);
     const macro = latest && values.length <= latest.parameters.length ? latest : macros.select(word, values.length);
-    this.context.pass.sources.charge(LIMITS.callTokens, word);
     lines.insert("macro", word.text, this.scoped(macros.expand(macro, values)), word);
   }
 

@@ -50,7 +50,7 @@ export class Context {
   failures = 0;
   entry: number | undefined;
   private readonly grammar: Grammar;
-  private inCondition = false;
+  private negatedBits = false;
 
   constructor(pass: Pass, origin: number, previous?: Context) {
     this.pass = pass;
@@ -81,20 +81,24 @@ export class Context {
 
   /** All of `tokens` as one expression. `place` is blamed if there are none. */
   value(tokens: Line, place: Place): Value {
-    const cursor = new Cursor(tokens, place);
-    const value = evaluate(cursor, this.grammar);
-    if (!cursor.done) throw cursor.unexpected("a comma or the end of the line");
+    const value = this.condition(tokens, place);
+    if (this.negatedBits) {
+      this.pass.diagnostics.warn(
+        place,
+        "`not` gives 0 here, as in sjasmplus",
+        "write `~` to flip the bits, as pasmo would",
+      );
+    }
     return value;
   }
 
-  /** Here `not` is logical, as in sjasmplus. In a value it flips the bits, as in pasmo. */
+  /** The same where only its truth matters, so that a logical `not` is no surprise. */
   condition(tokens: Line, place: Place): Value {
-    this.inCondition = true;
-    try {
-      return this.value(tokens, place);
-    } finally {
-      this.inCondition = false;
-    }
+    const cursor = new Cursor(tokens, place);
+    this.negatedBits = false;
+    const value = evaluate(cursor, this.grammar);
+    if (!cursor.done) throw cursor.unexpected("a comma or the end of the line");
+    return value;
   }
 
   /** A value that decides the layout. Out of range it is reported, and `least` stands in. */
@@ -119,7 +123,10 @@ export class Context {
     binary.set("<?", { precedence, apply: Math.min }).set(">?", { precedence, apply: Math.max });
     const unary = new Map(operators.unary);
     unary.set("high", (value) => (value >> 8) & 0xff).set("low", (value) => value & 0xff);
-    unary.set("not", (value) => (this.inCondition ? -Number(value === 0) : ~value));
+    unary.set("not", (value) => {
+      this.negatedBits ||= value !== 0 && value !== -1;
+      return value === 0 ? -1 : 0;
+    });
     return { binary, unary, operand: (cursor) => this.operand(cursor) };
   }
 

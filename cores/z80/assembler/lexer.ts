@@ -34,7 +34,7 @@ export function parseNumber(text: string, place: Place): number {
   throw new SourceError(place, `\`${text}\` is not a number`, hint);
 }
 
-const ESCAPES = new Map(Object.entries({ a: 7, b: 8, d: 127, e: 27, f: 12, n: 10, r: 13, t: 9, v: 11 }));
+const ESCAPES = new Map(Object.entries({ 0: 0, a: 7, b: 8, d: 127, e: 27, f: 12, n: 10, r: 13, t: 9, v: 11 }));
 const SPECTRUM_CHARACTERS = new Map(Object.entries({ "£": 0x60, "©": 0x7f, "↑": 0x5e, "\u00a0": 0x20 }));
 
 /** Escapes count only between double quotes. A `z` after the string adds a zero, and a `c` sets its last bit 7. */
@@ -52,12 +52,6 @@ export function stringBytes(token: Token, diagnostics: Diagnostics): number[] {
     else if (quote === '"' && character === "\\") {
       const next = characters[at + 1];
       if (next === undefined) throw new SourceError(token, "this string has no closing quote");
-      const digits = /^(?:x[\da-f]{1,2}|[0-3][0-7]{0,2})/i.exec(characters.slice(at + 1, at + 4).join(""))?.[0];
-      if (digits) {
-        bytes.push(/^x/i.test(digits) ? Number.parseInt(digits.slice(1), 16) : Number.parseInt(digits, 8));
-        at += digits.length;
-        continue;
-      }
       const code = ESCAPES.get(next.toLowerCase());
       if (code !== undefined || "\\\"'?".includes(next)) {
         character = code === undefined ? next : String.fromCharCode(code);
