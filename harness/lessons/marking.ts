@@ -10,19 +10,19 @@ import type { MachineView } from "./blocks.ts";
 import type { Lesson, LiveMachine, Prediction } from "./lesson.ts";
 import { Study, type StudyModel } from "./study.ts";
 
-type Breathe = RunSettings["onFrame"];
+type Breathe = RunSettings["breathe"];
 
 export function modelOf({ pipeline, cache }: MachineView): StudyModel {
   return pipeline ? { pipeline: pipelineSettings(pipeline) } : { cache: cache && cacheSettings(cache) };
 }
 
 /** Runs a spec's scenarios on the student's source. Throws `SourceErrors` if it does not build. */
-export function markExercise(spec: Spec, source: string, host: SpecHost, onFrame?: Breathe): Promise<ScenarioResult[]> {
-  return runAll({ ...spec, job: { ...spec.job, content: source } }, host, onFrame);
+export function markExercise(spec: Spec, source: string, host: SpecHost, breathe?: Breathe): Promise<ScenarioResult[]> {
+  return runAll({ ...spec, job: { ...spec.job, content: source } }, host, breathe);
 }
 
-async function runAll(spec: Spec, files: SpecHost, onFrame?: Breathe): Promise<ScenarioResult[]> {
-  const runner = new ScenarioRunner(spec, { files, onFrame });
+async function runAll(spec: Spec, files: SpecHost, breathe?: Breathe): Promise<ScenarioResult[]> {
+  const runner = new ScenarioRunner(spec, { files, breathe });
   const results: ScenarioResult[] = [];
   for (const scenario of spec.scenarios) results.push(await runner.test(scenario));
   return results;
@@ -32,13 +32,13 @@ async function runAll(spec: Spec, files: SpecHost, onFrame?: Breathe): Promise<S
  * What is wrong with a lesson, found by running it: each solution must pass and each starting point fail, and each
  * prediction's proof must pass with its answer and with no other choice.
  */
-export async function auditLesson({ path, parts, host }: Lesson, onFrame?: Breathe): Promise<string[]> {
+export async function auditLesson({ path, parts, host }: Lesson, breathe?: Breathe): Promise<string[]> {
   const problems: string[] = [];
   for (const { blocks, machine } of parts) {
     for (const block of blocks) {
       if (!machine || block.kind === "prose") continue;
       const found =
-        block.kind === "predict" ? auditPrediction(block, machine, host, onFrame) : auditMachine(block, host, onFrame);
+        block.kind === "predict" ? auditPrediction(block, machine, host, breathe) : auditMachine(block, host, breathe);
       const problem = await found.catch((error) => {
         if (error instanceof UsageError) return error.message;
         throw error;
@@ -49,15 +49,15 @@ export async function auditLesson({ path, parts, host }: Lesson, onFrame?: Breat
   return problems;
 }
 
-async function auditMachine(machine: LiveMachine, host: SpecHost, onFrame?: Breathe): Promise<string | undefined> {
+async function auditMachine(machine: LiveMachine, host: SpecHost, breathe?: Breathe): Promise<string | undefined> {
   const { spec, view, exercise } = machine;
   const { emulator } = await Study.start(spec.job, modelOf(view), view.from);
   for (const name of view.registers ?? []) registerNamed(emulator.cpu.architecture, name);
   if (view.memory) numberOf(view.memory.at, emulator);
   if (!exercise) return undefined;
-  const failed = (await markExercise(spec, exercise.solution, host, onFrame)).find(({ passed }) => !passed);
+  const failed = (await markExercise(spec, exercise.solution, host, breathe)).find(({ passed }) => !passed);
   if (failed) return `the solution fails "${failed.name}": ${failed.failure?.message}`;
-  const start = await runAll(spec, host, onFrame);
+  const start = await runAll(spec, host, breathe);
   return start.every(({ passed }) => passed) ? "the starting point already passes" : undefined;
 }
 
@@ -65,7 +65,7 @@ async function auditPrediction(
   { choices, answer, proof }: Prediction,
   { spec }: LiveMachine,
   host: SpecHost,
-  onFrame?: Breathe,
+  breathe?: Breathe,
 ): Promise<string | undefined> {
   const PATH = "proof";
   const text = JSON.stringify(
@@ -78,7 +78,7 @@ async function auditPrediction(
     1,
   );
   const withProof = { shipped: host.shipped, read: (path: string) => (path === PATH ? text : host.read(path)) };
-  const results = await runAll(loadSpec(PATH, withProof), host, onFrame);
+  const results = await runAll(loadSpec(PATH, withProof), host, breathe);
   const { failure } = results[choices.findIndex(({ value }) => value === answer)];
   if (failure) return `the machine disagrees with the answer: ${failure.message}`;
   const wrong = choices.find(({ value }, index) => value !== answer && results[index].passed);

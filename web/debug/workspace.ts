@@ -167,7 +167,7 @@ export class Workspace {
     const { spec, host } = entry;
     if (!spec) throw new UsageError(entry.error);
     if (scenario !== undefined) {
-      const runner = new ScenarioRunner(spec, { files: host, history: true, onFrame: breather(signal) });
+      const runner = new ScenarioRunner(spec, { files: host, history: true, breathe: breather(signal) });
       const { result, emulator } = await runner.run(scenarioNamed(spec, scenario));
       if (!signal.aborted) this.scenario.value = { name: scenario, result, cycle: emulator.cycles };
       return emulator;
