@@ -1,9 +1,17 @@
 import { expect, test } from "vitest";
 import { launch } from "../index.ts";
+import { outcomes, specFrom } from "../testing/specs.ts";
 import { readKept } from "./kept-program.ts";
 import { unpackRun } from "./link.ts";
 import { readRun } from "./saved-run.ts";
 import { fixture, fixtureLink, reach } from "./testing/runs.ts";
+
+test.each([
+  ["spec-v1.yaml", 5],
+  ["recording-v1.yaml", 1],
+])("the scenarios of %s", async (name, count) => {
+  expect(await outcomes(specFrom(fixture(name)))).toEqual(Array(count).fill("passed"));
+});
 
 test("a version 1 save state", async () => {
   const { emulator, spec, same } = await reach(readRun(fixture("state-v1.rbstate")));

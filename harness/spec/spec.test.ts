@@ -70,7 +70,7 @@ describe("a wrong spec says where and why", () => {
         expect(error).toBeInstanceOf(UsageError);
       }
     });
-    fc.assert(property, { seed: 2611, numRuns: Number(process.env.FUZZ_RUNS ?? 150) });
+    fc.assert(property, { seed: 2611, numRuns: 150 });
   });
 });
 
