@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { type Plugin, runnerImport } from "vite";
 import { defineConfig } from "vitest/config";
 
@@ -18,6 +19,18 @@ const assembledRom: Plugin = {
   },
 };
 
+/** The notices of the libraries that a build has inside it. */
+const license = { fileName: "third-party-licences.md" };
+
+/** The board's firmware is made from MicroPython by a step of our own, so Vite does not know that it is there. */
+const microPythonLicence: Plugin = {
+  name: "micropython-licence",
+  generateBundle() {
+    const source = readFileSync(new URL("cores/micropython/MICROPYTHON-LICENSE.txt", import.meta.url));
+    this.emitFile({ type: "asset", fileName: "MICROPYTHON-LICENSE.txt", source });
+  },
+};
+
 /** `vite build --ssr` builds the library and the command; plain `vite build` builds the viewer. */
 export default defineConfig(({ isSsrBuild }) =>
   isSsrBuild
@@ -30,6 +43,7 @@ export default defineConfig(({ isSsrBuild }) =>
         build: {
           outDir: "dist/node",
           target: "node20",
+          license,
           rolldownOptions: {
             input: { index: "harness/index.ts", cli: "harness/cli/main.ts", worker: "harness/cli/worker.ts" },
             // One flat folder, so that any chunk finds worker.js beside it.
@@ -40,9 +54,15 @@ export default defineConfig(({ isSsrBuild }) =>
     : {
         root: "web",
         base: "./",
-        plugins: [assembledRom],
+        plugins: [assembledRom, microPythonLicence],
         server: { host: "127.0.0.1" },
-        build: { outDir: "../dist/web", emptyOutDir: true, chunkSizeWarningLimit: 1500, rolldownOptions: { output } },
+        build: {
+          outDir: "../dist/web",
+          emptyOutDir: true,
+          license,
+          chunkSizeWarningLimit: 1500,
+          rolldownOptions: { output },
+        },
         test: { root: ".", testTimeout: 120_000, hookTimeout: 120_000 },
       },
 );
