@@ -46,6 +46,13 @@ describe("an emulator", () => {
     await expect(launch({ machine: "mips", source: "mov $t0, $t1" })).rejects.toThrow(SourceErrors);
   });
 
+  it("takes a ROM by name or as bytes", async () => {
+    const rom = new Uint8Array(16384).fill(0xc9);
+    for (const given of [{ options: { rom } }, { options: { rom: "my.rom" }, files: { "my.rom": rom } }]) {
+      expect([...(await launch({ ...COUNTER, ...given })).read(0x3fff, 2)]).toEqual([0xc9, 0]);
+    }
+  });
+
   it("repays what a run overshoots, so that slices add up", async () => {
     const [whole, sliced] = [await launch(COUNTER), await launch(COUNTER)];
     whole.run({ ms: 1 });

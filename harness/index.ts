@@ -66,6 +66,11 @@ function jobOf({ source, name, files: given = {}, options = {}, seed = DEFAULT_S
   if (typeof source !== "string" && !ArrayBuffer.isView(source)) throw new UsageError("`source` must be text or bytes");
   const machine = request.machine ?? machineFor(name ?? "source", source, "set `machine` to");
   const path = name ?? `main${backendOf(machine).extensions[0]}`;
-  const files = filesFrom(given);
-  return { machine, path, content: source, files, disk: files, options, seed, stdin: request.stdin };
+  // Bytes given for an option that names a file become a file under that option's name.
+  const inline = Object.entries(options).filter(
+    (entry): entry is [string, Uint8Array] => entry[1] instanceof Uint8Array,
+  );
+  const named = { ...options, ...Object.fromEntries(inline.map(([option]) => [option, option])) };
+  const files = filesFrom({ ...given, ...Object.fromEntries(inline) });
+  return { machine, path, content: source, files, disk: files, options: named, seed, stdin: request.stdin };
 }

@@ -1,5 +1,3 @@
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
 import { normalisePath } from "../../cores/files.ts";
 import { didYouMean, listOf } from "../../cores/suggest.ts";
 import { type Comparison, comparisonOf, isComparison, loadComparison } from "../compare/comparison.ts";
@@ -9,7 +7,7 @@ import { UsageError } from "../errors.ts";
 import type { Spec } from "../spec/spec.ts";
 import { describeReports } from "./compare-table.ts";
 import { DiskHost, isFolder, writeAtomically } from "./disk.ts";
-import { PACKAGE_ROOT } from "./package.ts";
+import { shippedSpecs } from "./package.ts";
 import { type CommonFlags, openTarget } from "./target.ts";
 import { EXIT, print } from "./terminal.ts";
 
@@ -32,7 +30,7 @@ export async function compare(names: readonly string[], flags: CompareFlags): Pr
 /** Each comparison that is named, and one more of all the specs and programs. */
 async function gather(names: readonly string[], flags: CompareFlags): Promise<Comparison[]> {
   const host = new DiskHost();
-  const shipped = shippedComparisons();
+  const shipped = shippedSpecs("comparisons");
   const comparisons: Comparison[] = [];
   const specs: Spec[] = [];
   for (const name of names.length > 0 ? names : shipped.values()) {
@@ -61,11 +59,4 @@ function withSeed(comparison: Comparison, seed: number | undefined): Comparison 
     spec: { ...each.spec, job: { ...each.spec.job, seed } },
   }));
   return { ...comparison, contenders };
-}
-
-/** Paths by name. */
-function shippedComparisons(): Map<string, string> {
-  const folder = join(PACKAGE_ROOT, "specs", "comparisons");
-  const files = readdirSync(folder).filter((name) => name.endsWith(".yaml"));
-  return new Map(files.sort().map((name) => [name.slice(0, -".yaml".length), normalisePath(join(folder, name))]));
 }

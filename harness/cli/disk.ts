@@ -15,6 +15,7 @@ import { LIMITS } from "../../cores/limits.ts";
 import { UsageError } from "../errors.ts";
 import type { SpecHost } from "../spec/spec.ts";
 import { shippedSpecs } from "./package.ts";
+import { say } from "./terminal.ts";
 
 /** Files that other packages install, by the name that options may give them. */
 const INSTALLED: ReadonlyMap<string, string> = new Map([["opense", "/usr/share/spectrum-roms/opense.rom"]]);
@@ -142,4 +143,16 @@ export class GuestFolder implements Files {
     const way = relative(this.root, realpathSync(existing));
     return way.split(sep)[0] === ".." || isAbsolute(way) ? undefined : path;
   }
+}
+
+/** In the place of a `GuestFolder`. MARS would open the file, so whoever left out `--dir` is told. */
+export function noFolder(): Files {
+  let said = false;
+  return {
+    read(name) {
+      if (!said) say(`not opened: ${JSON.stringify(name)}; a program can open files only inside --dir`);
+      said = true;
+      return undefined;
+    },
+  };
 }

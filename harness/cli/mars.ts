@@ -2,13 +2,13 @@ import { readdirSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import type { Diagnostic } from "../../cores/asm/diagnostics.ts";
 import type { Program } from "../../cores/backend.ts";
-import { extensionOf, type Files, normalisePath } from "../../cores/files.ts";
+import { extensionOf, normalisePath } from "../../cores/files.ts";
 import { contains, LAYOUTS } from "../../cores/mips/memory-map.ts";
 import { Emulator } from "../emulator.ts";
 import { formatDiagnostics, UsageError } from "../errors.ts";
 import { explainFault } from "../fault-report.ts";
 import { build, DEFAULT_SEED, filesAround, type Job } from "../job.ts";
-import { DiskHost, GuestFolder, isFolder } from "./disk.ts";
+import { DiskHost, GuestFolder, isFolder, noFolder } from "./disk.ts";
 import { dump } from "./mars-dump.ts";
 import { type MarsOptions, parseMarsOptions } from "./mars-options.ts";
 import { BANNER, diagnosticLine, faultLine, memoryLines, registerText, TERMINATED } from "./mars-report.ts";
@@ -59,28 +59,13 @@ export async function mars(args: string[]): Promise<number> {
   if (emulator && !options.switches.has("a")) {
     exitCode = await simulate(emulator, options, tell);
     showResults(emulator, options, tell);
-    const written = emulator.machine.writtenFiles?.() ?? new Map();
-    for (const name of folder ? folder.save(written) : written.keys()) {
-      say(`not saved: ${JSON.stringify(name)}; a program's files are kept only inside --dir`);
-    }
+    saveGuestFiles(emulator.machine, folder);
   }
   for (const wanted of options.dumps) {
     const complaint = dump(wanted, emulator, LAYOUTS[options.layout]);
     if (complaint) tell(complaint);
   }
   return exitCode & 0xff;
-}
-
-/** MARS would open the file, so a script that left out `--dir` must not get its -1 in silence. */
-function noFolder(): Files {
-  let said = false;
-  return {
-    read(name) {
-      if (!said) say(`not opened: ${JSON.stringify(name)}; a program can open files only inside --dir`);
-      said = true;
-      return undefined;
-    },
-  };
 }
 
 function jobOf({ files: [main, ...others], switches, layout, programArguments }: MarsOptions): Job {

@@ -17,8 +17,8 @@ export function packageVersion(): string {
 }
 
 /** Paths by name. */
-export function shippedSpecs(): Map<string, string> {
-  const folder = join(PACKAGE_ROOT, "specs");
+export function shippedSpecs(subfolder = ""): Map<string, string> {
+  const folder = join(PACKAGE_ROOT, "specs", subfolder);
   const files = readdirSync(folder).filter((name) => name.endsWith(".yaml"));
   return new Map(files.sort().map((name) => [name.slice(0, -".yaml".length), normalisePath(join(folder, name))]));
 }

@@ -10,7 +10,7 @@ import type { GifRecorder } from "../gif.ts";
 import { buildOrThrow, type Job } from "../job.ts";
 import type { Observer } from "../observers.ts";
 import type { Scenario, Spec } from "../spec/spec.ts";
-import { DiskHost, GuestFolder, writeAtomically } from "./disk.ts";
+import { DiskHost, GuestFolder, noFolder, saveGuestFiles, writeAtomically } from "./disk.ts";
 import { runWithStdio } from "./stdio.ts";
 import { type CommonFlags, openTarget } from "./target.ts";
 import { EXIT, plural, print, say } from "./terminal.ts";
@@ -37,7 +37,7 @@ export async function run(name: string, flags: RunFlags): Promise<number> {
   const host = new DiskHost();
   const opened = await openTarget(name, flags, host);
   const folder = flags.dir === undefined ? undefined : new GuestFolder(flags.dir);
-  const spec = { ...opened, job: { ...opened.job, disk: folder } };
+  const spec = { ...opened, job: { ...opened.job, disk: folder ?? noFolder() } };
   const program = buildOrThrow(spec.job);
   sayFindings(program, spec.job);
 
@@ -54,15 +54,7 @@ export async function run(name: string, flags: RunFlags): Promise<number> {
       : await runScenario(spec, scenario, host, flags, gif, analysis);
 
   await writeOutputs(emulator, flags, gif);
-  const written = emulator.machine.writtenFiles?.() ?? new Map<string, Uint8Array>();
-  const unsaved = folder ? folder.save(written) : [...written.keys()];
-  if (unsaved.length > 0)
-    say(
-      `not saved: ${listOf(
-        unsaved.map((each) => JSON.stringify(each)),
-        "and",
-      )}; a program's files are kept only inside --dir`,
-    );
+  saveGuestFiles(emulator.machine, folder);
   if (flags.json) print(JSON.stringify({ ...report(emulator, stop), ...analysis?.data() }, undefined, 2));
   if (stop.reason === "faulted")
     say((emulator.console.at(-1) ?? "\n") === "\n" ? explainFault(emulator) : `\n${explainFault(emulator)}`);

@@ -186,7 +186,7 @@ function openContender(file: YamlFile, here: KeyPath, own: ContenderData, host: 
     }
   };
   const path = own.program === undefined ? undefined : pathBeside(file.path, own.program);
-  const content = own.source === undefined ? path && host.read(path) : inPlace(own.source, file, [...here, "source"]);
+  const content = own.source === undefined ? path && host.read(path) : file.inPlace(own.source, [...here, "source"]);
   if (path !== undefined && content === undefined)
     throw file.error([...here, "program"], `cannot find the file "${own.program}"`);
 
@@ -201,12 +201,6 @@ function openContender(file: YamlFile, here: KeyPath, own: ContenderData, host: 
     return openProgram(main, { read: (name) => (name === main ? content : host.read(name)) }, { machine });
   });
   return attempt("options", () => withOverrides(spec, host, { options: own.options }));
-}
-
-/** Puts blank lines before inline source, so that its line numbers are those of the YAML. */
-function inPlace(source: string, file: YamlFile, path: KeyPath): string {
-  const { line, text } = file.place(path);
-  return "\n".repeat(text.startsWith("|") ? line : line - 1) + source;
 }
 
 function readMoves(file: YamlFile, written: NonNullable<ComparisonData["moves"]>): (string | undefined)[] {

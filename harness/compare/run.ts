@@ -1,5 +1,4 @@
 import { unsigned } from "../../cores/numerals.ts";
-import { modelChecksIn } from "../analysis/models.ts";
 import { Emulator } from "../emulator.ts";
 import { UsageError } from "../errors.ts";
 import { numberOf } from "../expression.ts";
@@ -8,7 +7,7 @@ import { Performer } from "../scenario/perform.ts";
 import { StepFailed } from "../scenario/results.ts";
 import { Session } from "../scenario/session.ts";
 import { budgetOf } from "../scenario/waiting.ts";
-import { expectationsIn, type Step } from "../spec/steps.ts";
+import type { Step } from "../spec/steps.ts";
 import { blame, type Comparison, type Contender, type Label } from "./comparison.ts";
 
 /** Awaited often during long work. A page returns a promise now and then, to stay responsive, or throws to stop. */
@@ -50,16 +49,11 @@ export class Run {
     this.emulator = emulator;
     this.pace = pace;
     const { spec, setup, result } = contender;
-    const wanted = expectationsIn(result ? [...setup, result] : setup);
     this.session = new Session(
       emulator,
       spec,
       { files: contender.host, onFrame: pace },
-      {
-        events: wanted.some(({ sounds, calls }) => sounds || calls),
-        stack: wanted.some(({ stackDepth }) => stackDepth !== undefined),
-        models: wanted.flatMap(modelChecksIn),
-      },
+      result ? [...setup, result] : setup,
     );
     for (const [name, label] of contender.marks) this.marks.set(this.addressOf(label), name);
   }

@@ -1,11 +1,10 @@
 import type { Program } from "../../cores/backend.ts";
 import { baseName } from "../../cores/files.ts";
-import { modelChecksIn } from "../analysis/models.ts";
 import { Emulator, type History } from "../emulator.ts";
 import { SourceErrors, UsageError } from "../errors.ts";
 import { build, buildOrThrow } from "../job.ts";
 import { jobFor, type Scenario, type Spec } from "../spec/spec.ts";
-import { expectationsIn, type Step } from "../spec/steps.ts";
+import type { Step } from "../spec/steps.ts";
 import { guestLine, whereabouts } from "./blame.ts";
 import { refuseBadPatterns } from "./check-streams.ts";
 import type { Coverage } from "./coverage.ts";
@@ -83,13 +82,7 @@ export class ScenarioRunner {
 
     settings.onStart?.(emulator);
 
-    const wanted = expectationsIn(scenario.steps);
-    const needs = {
-      events: wanted.some(({ sounds, calls }) => sounds || calls),
-      stack: wanted.some(({ stackDepth }) => stackDepth !== undefined),
-      models: wanted.flatMap(modelChecksIn),
-    };
-    const session = new Session(emulator, spec, settings, needs);
+    const session = new Session(emulator, spec, settings, scenario.steps);
     const performer = new Performer(session, scenario.steps);
     const addCoverage = settings.coverage?.watch(emulator);
     let failure: Failure | undefined;

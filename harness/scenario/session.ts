@@ -1,10 +1,11 @@
 import type { HostCall, MachineEvent } from "../../cores/events.ts";
 import type { Files } from "../../cores/files.ts";
 import { didYouMean } from "../../cores/suggest.ts";
-import { type ModelCheck, Models } from "../analysis/models.ts";
+import { Models, modelChecksIn } from "../analysis/models.ts";
 import type { Budget, Emulator, Frame, Stop } from "../emulator.ts";
 import { UsageError } from "../errors.ts";
 import type { Spec } from "../spec/spec.ts";
+import { expectationsIn, type Step } from "../spec/steps.ts";
 import { StackGauge } from "../stack-gauge.ts";
 
 export interface ScenarioHost {
@@ -21,13 +22,6 @@ export interface ScenarioHost {
 export interface Screen {
   frame: Frame;
   cells: number[];
-}
-
-/** What the scenario's checks will ask for. Each slows the machine, so none is gathered otherwise. */
-interface Needs {
-  events: boolean;
-  stack: boolean;
-  models: readonly ModelCheck[];
 }
 
 /** Events kept between two checks. A program that makes more is in a loop, and the first ones tell why. */
@@ -54,13 +48,15 @@ export class Session {
   /** The cycle of the last stop before an instruction. */
   private stoppedAt = -1;
 
-  constructor(emulator: Emulator, spec: Spec, host: ScenarioHost, needs: Needs) {
+  /** Gathering slows the machine, so only what the checks in `steps` will ask for is gathered. */
+  constructor(emulator: Emulator, spec: Spec, host: ScenarioHost, steps: readonly Step[]) {
+    const wanted = expectationsIn(steps);
     this.emulator = emulator;
     this.spec = spec;
     this.host = host;
-    this.models = new Models(emulator, needs.models);
-    if (needs.events) emulator.observe({ event: (event) => this.record(event) });
-    if (needs.stack && emulator.machine.cpu) {
+    this.models = new Models(emulator, wanted.flatMap(modelChecksIn));
+    if (wanted.some(({ sounds, calls }) => sounds || calls)) emulator.observe({ event: (event) => this.record(event) });
+    if (wanted.some(({ stackDepth }) => stackDepth !== undefined) && emulator.machine.cpu) {
       this.stack = new StackGauge(emulator.cpu);
       emulator.observe(this.stack);
     }

@@ -163,17 +163,11 @@ function ownProgram(layers: readonly Layer[], host: SpecHost): { path: string; c
   const layer = layers.findLast(({ data }) => data.program !== undefined || data.source !== undefined);
   if (!layer) throw layers[layers.length - 1].file.error([], "give `program`, a path, or `source`, the text itself");
   const { file, data } = layer;
-  if (data.source !== undefined) return { path: file.path, content: inPlace(data.source, file) };
+  if (data.source !== undefined) return { path: file.path, content: file.inPlace(data.source, ["source"]) };
   const path = pathBeside(file.path, data.program as string);
   const content = host.read(path);
   if (content === undefined) throw file.error(["program"], `cannot find the file "${data.program}"`);
   return { path, content };
-}
-
-/** Puts blank lines before inline source, so that its line numbers are those of the spec. */
-function inPlace(source: string, file: YamlFile): string {
-  const { line, text } = file.place(["source"]);
-  return "\n".repeat(text.startsWith("|") ? line : line - 1) + source;
 }
 
 function compileScenarios(

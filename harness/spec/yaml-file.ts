@@ -71,6 +71,12 @@ export class YamlFile {
     return isNode(shown) ? this.placeOf(shown) : startOf(this.path);
   }
 
+  /** Puts blank lines before source that is written at `path`, so that its line numbers are this file's. */
+  inPlace(source: string, path: KeyPath): string {
+    const { line, text } = this.place(path);
+    return "\n".repeat(text.startsWith("|") ? line : line - 1) + source;
+  }
+
   /** The lines that the value at `path` is written on, and the number of the first. */
   excerpt(path: KeyPath): { first: number; lines: string[] } {
     const node = this.document.getIn(path, true);

@@ -1,6 +1,6 @@
 import type { MachineDescription } from "../../cores/machine.ts";
 import type { KeyPress } from "../../harness/key-queue.ts";
-import { findKey } from "../../harness/names.ts";
+import { findKey, keyNamed } from "../../harness/names.ts";
 import type { ControlName } from "../../harness/spec/schema.ts";
 import type { Spec } from "../../harness/spec/spec.ts";
 
@@ -35,12 +35,13 @@ const CAPS: Readonly<Record<string, string>> = {
 };
 const NOT_REPEATED: readonly ControlName[] = ["rotate", "pause", "start"];
 
+/** Throws a `UsageError` for a key that the machine lacks. */
 export function bindControls(controls: Spec["controls"], description: MachineDescription): BoundControl[] {
   const bound: BoundControl[] = [];
   for (const [name, choices] of Object.entries(PC_KEYS) as [ControlName, string[]][]) {
     const control = controls[name];
-    const key = control && findKey(description, control.key);
-    if (!control || key === undefined) continue;
+    if (!control) continue;
+    const key = keyNamed(description, control.key);
     const pcKey = choices.find((choice) => bound.every((each) => each.pcKey !== choice)) as string;
     const repeats = description.keyboard === "characters" && !NOT_REPEATED.includes(name);
     const press = { key, holdMs: control.hold ?? description.tapMs, alone: true, repeats };
