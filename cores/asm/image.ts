@@ -50,7 +50,8 @@ export class Image {
     sorted.forEach((chunk, index) => {
       const { address } = chunk;
       const end = address + chunk.units.length;
-      if (index === 0 || address > ranges[ranges.length - 1].end + fillGaps) ranges.push({ start: address, end: address });
+      if (index === 0 || address > ranges[ranges.length - 1].end + fillGaps)
+        ranges.push({ start: address, end: address });
       const range = ranges[ranges.length - 1];
       if (address < range.end) overlaps.push(overlapOf(chunk, furthest));
       if (end > range.end) {
