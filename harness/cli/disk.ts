@@ -12,6 +12,7 @@ import {
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { baseName, type Content, type Files } from "../../cores/files.ts";
 import { LIMITS } from "../../cores/limits.ts";
+import type { Machine } from "../../cores/machine.ts";
 import { UsageError } from "../errors.ts";
 import type { SpecHost } from "../spec/spec.ts";
 import { shippedSpecs } from "./package.ts";
@@ -155,4 +156,12 @@ export function noFolder(): Files {
       return undefined;
     },
   };
+}
+
+/** Keeps what the guest wrote, and says what could not be kept. */
+export function saveGuestFiles(machine: Machine, folder: GuestFolder | undefined): void {
+  const written = machine.writtenFiles?.() ?? new Map<string, Uint8Array>();
+  for (const name of folder ? folder.save(written) : written.keys()) {
+    say(`not saved: ${JSON.stringify(name)}; a program's files are kept only inside --dir`);
+  }
 }

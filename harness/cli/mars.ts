@@ -8,7 +8,7 @@ import { Emulator } from "../emulator.ts";
 import { formatDiagnostics, UsageError } from "../errors.ts";
 import { explainFault } from "../fault-report.ts";
 import { build, DEFAULT_SEED, filesAround, type Job } from "../job.ts";
-import { DiskHost, GuestFolder, isFolder, noFolder } from "./disk.ts";
+import { DiskHost, GuestFolder, isFolder, noFolder, saveGuestFiles } from "./disk.ts";
 import { dump } from "./mars-dump.ts";
 import { type MarsOptions, parseMarsOptions } from "./mars-options.ts";
 import { BANNER, diagnosticLine, faultLine, memoryLines, registerText, TERMINATED } from "./mars-report.ts";
