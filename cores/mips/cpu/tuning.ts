@@ -4,8 +4,11 @@
 export const STRETCH = 200;
 /** Code is translated in regions of this many bytes. */
 export const REGION_BYTES = 8192;
-/** A region is translated once it has run for about as long as that takes: so many instructions, and more for each. */
-export const HOT = 200_000;
-export const HOT_FOR_EACH = 2000;
+/**
+ * A region is translated once it has run for about as long as that takes: so many instructions, and more for each in it.
+ * In a new process, the fast loop is slow to get through even these.
+ */
+export const HOT = 20_000;
+export const HOT_FOR_EACH = 1000;
 /** An engine optimises WebAssembly in the background, and uses the result from the next call on. */
 export const LONGEST_CALL = 500_000;
