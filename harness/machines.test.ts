@@ -49,8 +49,10 @@ it("finds an include that is named in another letter case", () => {
 
 const missing = (tool) => spawnSync(tool, ["--version"]).error;
 
-describe.skipIf(missing("pasmo") || missing("snap2tzx"))("a listing that uses the Spectrum's ROM", () => {
-  const LISTING = `
+describe.skipIf((missing("pasmo") || missing("snap2tzx")) && !process.env.CI)(
+  "a listing that uses the Spectrum's ROM",
+  () => {
+    const LISTING = `
         org 32768
 start   ld a,2
         call 5633
@@ -58,30 +60,31 @@ start   ld a,2
         ld bc,5
         call 8252
         ret
-text    defm "HELL",'O' and not 128
+text    defm "HELL",'O' and 127
         end start`;
 
-  it.each([
-    ["a.tzx", ["pasmo", "--tzxbas", "a.asm", "a.tzx"]],
-    ["b.szx", ["snapconv", "a.z80", "b.szx"]],
-    ["turbo.tzx", ["snap2tzx", "-o", "turbo.tzx", "a.z80"]],
-  ])("runs from %s, also in a zip", async (name, [tool, ...args]) => {
-    const cwd = folderWith({ "a.asm": LISTING });
-    retrobench(["asm", "a.asm", "--set", "start=usr", "-o", "a.z80"], { cwd });
-    execFileSync(tool, args, { cwd, stdio: "ignore" });
-    const source = zipSync({
-      [`Game (1984)/${name.toUpperCase()}`]: readFileSync(join(cwd, name)),
-      "notes.bin": new Uint8Array(1),
+    it.each([
+      ["a.tzx", ["pasmo", "--tzxbas", "a.asm", "a.tzx"]],
+      ["b.szx", ["snapconv", "a.z80", "b.szx"]],
+      ["turbo.tzx", ["snap2tzx", "-o", "turbo.tzx", "a.z80"]],
+    ])("runs from %s, also in a zip", async (name, [tool, ...args]) => {
+      const cwd = folderWith({ "a.asm": LISTING });
+      retrobench(["asm", "a.asm", "--set", "start=usr", "-o", "a.z80"], { cwd });
+      execFileSync(tool, args, { cwd, stdio: "ignore" });
+      const source = zipSync({
+        [`Game (1984)/${name.toUpperCase()}`]: readFileSync(join(cwd, name)),
+        "notes.bin": new Uint8Array(1),
+      });
+      const emulator = await launch({ name: "a.zip", source });
+      emulator.run({ frames: 1500 });
+      expect(emulator.machine.display.text().join("")).toContain("HELLO");
     });
-    const emulator = await launch({ name: "a.zip", source });
-    emulator.run({ frames: 1500 });
-    expect(emulator.machine.display.text().join("")).toContain("HELLO");
-  });
 
-  it("runs from a tape that has no name, which can be disassembled", () => {
-    const cwd = folderWith({ "a.asm": LISTING });
-    execFileSync("pasmo", ["--tapbas", "a.asm", "a.tap"], { cwd });
-    const { segments } = assemble({ machine: "spectrum", source: new Uint8Array(readFileSync(join(cwd, "a.tap"))) });
-    expect(segments).toEqual(assemble({ machine: "spectrum", source: LISTING }).segments);
-  });
-});
+    it("runs from a tape that has no name, which can be disassembled", () => {
+      const cwd = folderWith({ "a.asm": LISTING });
+      execFileSync("pasmo", ["--tapbas", "a.asm", "a.tap"], { cwd });
+      const { segments } = assemble({ machine: "spectrum", source: new Uint8Array(readFileSync(join(cwd, "a.tap"))) });
+      expect(segments).toEqual(assemble({ machine: "spectrum", source: LISTING }).segments);
+    });
+  },
+);

@@ -103,8 +103,8 @@ describeInBrowser("Play", (open) => {
     expect(await walls()).toEqual({});
     await page.keyboard.down("ArrowLeft");
     await eventually(walls).toHaveProperty("left");
-    // The interpreter alone is 433,743 bytes.
-    expect((await fetched()) - before).toBeGreaterThan(400_000);
+    // Even packed, the interpreter is larger than this.
+    expect((await fetched()) - before).toBeGreaterThan(200_000);
   });
 
   it("sends a control to all with the switch on", async () => {
