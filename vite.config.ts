@@ -63,6 +63,6 @@ export default defineConfig(({ isSsrBuild }) =>
           chunkSizeWarningLimit: 1500,
           rolldownOptions: { output },
         },
-        test: { root: ".", testTimeout: 120_000, hookTimeout: 120_000 },
+        test: { root: ".", maxWorkers: "100%", testTimeout: 120_000, hookTimeout: 120_000 },
       },
 );

@@ -95,7 +95,7 @@ describe("files", () => {
   });
 });
 
-describe.skipIf(!openseFiles)("OpenSE BASIC", () => {
+describe.skipIf(!openseFiles && !process.env.CI)("OpenSE BASIC", () => {
   const withBasic = (options, name) => ({ name, options: { rom: "opense", ...options }, files: openseFiles });
   const tape = () => build(spectrum, COUNTER).exporters.tap();
 
