@@ -169,7 +169,7 @@ function romCallNotes({ sourceMap }: Assembly, blocks: readonly CodeBlock[], { i
     const target = isCall ? low | (high << 8) : (opcode & 0xc7) === 0xc7 ? opcode & 0x38 : 0;
     if (kind === "code" && target > 0 && target < RAM_START) {
       const advice = "if it needs BASIC's variables and interrupts, set the option `start` to `usr`";
-      return [`${file}:${line} calls the ROM at ${hex(target, 4)}; ${advice}`];
+      return [`line ${line} of ${file} calls the ROM at ${hex(target, 4)}; ${advice}`];
     }
   }
   return [];

@@ -141,8 +141,12 @@ export class TetrisHost implements Host {
       return;
     }
     const { game } = this;
-    game.field.copyWithin(COLUMNS, 0, row * COLUMNS).fill(EMPTY, 0, COLUMNS);
-    game.fixedAt.copyWithin(COLUMNS, 0, row * COLUMNS).fill(-1, 0, COLUMNS);
+    // A plain array's `copyWithin` is many times slower, and unfinished coursework may call this without end.
+    const { field, fixedAt } = game;
+    for (let at = (row + 1) * COLUMNS - 1; at >= 0; at--) {
+      field[at] = at < COLUMNS ? EMPTY : field[at - COLUMNS];
+      fixedAt[at] = at < COLUMNS ? -1 : fixedAt[at - COLUMNS];
+    }
     game.score++;
     game.drawnAt.score = guest.cycles;
   }

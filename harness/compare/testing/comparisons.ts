@@ -1,12 +1,9 @@
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { DiskHost } from "../../cli/disk.ts";
 import { ROOT } from "../../testing/command.ts";
 import { loadComparison } from "../comparison.ts";
 
 const FOLDER = join(ROOT, "specs/comparisons");
-
-export const SHIPPED = readdirSync(FOLDER).map((name) => name.replace(".yaml", ""));
 
 export function shipped(name) {
   return loadComparison(join(FOLDER, `${name}.yaml`), new DiskHost());
