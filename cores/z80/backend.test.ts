@@ -46,7 +46,9 @@ describe("code", () => {
   });
 
   it("suggests that start to a program that calls the ROM", () => {
-    expect(build(spectrum, " nop\n rst 10h").notes).toEqual([expect.stringMatching(/test.z80:2 .*0x0010.*`usr`/)]);
+    expect(build(spectrum, " nop\n rst 10h").notes).toEqual([
+      expect.stringMatching(/line 2 of test.z80 .*0x0010.*`usr`/),
+    ]);
     expect(build(spectrum, " call $\n db 0d7h").notes).toEqual([]);
   });
 });
