@@ -231,6 +231,16 @@ describe("test", () => {
     writeFileSync(join(cwd, "double.s"), DOUBLER.replace("add", "mul "));
     expect((await printed(/(\d) failed/))[1]).toBe("1");
   });
+
+  it("takes up a spec that comes into a watched folder, and still follows the old one", async () => {
+    const cwd = folderWith({ "double.s": DOUBLER, "a.yaml": specOf(42) });
+    const { printed } = startRetrobench(["test", ".", "--watch", "--junit", "out.xml"], { cwd });
+    await printed(/2 passed.*Watching/s);
+    writeFileSync(join(cwd, "b.yaml"), specOf(42));
+    expect((await printed(/(\d) passed, 0 failed.*Watching/s))[1]).toBe("4");
+    writeFileSync(join(cwd, "a.yaml"), specOf(41));
+    expect((await printed(/(\d) failed/))[1]).toBe("1");
+  });
 });
 
 describe("serve", () => {
