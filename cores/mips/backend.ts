@@ -62,12 +62,14 @@ function build(input: ProgramInput, options: Options): Program {
     layout,
     delaySlots,
     selfModifying: options.selfModifying as boolean,
+    mainReturns: options.dialect === "extended",
     arguments: (options.arguments ?? []) as string[],
     clockHz: options.clock as number,
   };
   return {
     ...assembly,
     notes,
+    picked: { host: hostSettings.host, ...(hostSettings.host === "bitmap" ? hostSettings.bitmap : {}) },
     architecture: mipsArchitecture(layout),
     exporters: { bin: () => textImage(assembly, LAYOUTS[layout]) },
     start: async (setup) => new MipsMachine(assembly, settings, setup),

@@ -34,3 +34,11 @@ it.each([
 it("lays a bad program counter at the jump that led there", async () => {
   expect((await run("nop; nop; jr $ra")).fault.address).toBe(0x400008);
 });
+
+it.each([
+  ["main: move $s0, $ra; jal f; move $ra, $s0; jr $ra; f: jr $ra", "exited"],
+  ["jal f; f: li $ra, 0; jr $ra", "faulted"],
+  ["jr $t0", "faulted"],
+])("lets only main return in the extended dialect, as SPIM does: %s", async (source, status) => {
+  expect((await run(source, { options: { dialect: "extended" } })).status).toBe(status);
+});

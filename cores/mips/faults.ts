@@ -34,23 +34,21 @@ export function faultOf(exception: Exception, core: Core, memory: Memory, progra
 }
 
 /** It is laid at the door of the jump that led there. */
-export function badPcFault({ core, flow: { lastJump } }: Processor, memory: Memory): Fault {
+export function badPcFault(processor: Processor, memory: Memory): Fault {
+  const { core, flow } = processor;
+  const { lastJump } = flow;
   const pc = core.pc >>> 0;
   const reason = pc & 3 ? "is not a multiple of 4" : memory.ramAt(pc) ? "holds data, not code" : "holds no code";
   const fault = { kind: "bad-pc", message: `cannot run from ${hex(pc, 8)}, which ${reason}` };
   if (lastJump === undefined) return fault;
 
-  const form = formAt(memory, lastJump);
-  const register =
-    form?.fields.includes("rs") && !form.fields.includes("branch")
-      ? readField("rs", memory.peek(lastJump, 4))
-      : undefined;
+  const register = jumpRegister(memory, lastJump);
   let hint = "the label that it jumps to must be in `.text`";
-  if (form?.name === "eret") {
+  if (formAt(memory, lastJump)?.name === "eret") {
     hint = "`eret` goes to the address in `epc`, which is `$14` of coprocessor 0";
-  } else if (register === Register.ra && pc === 0 && core.calls.depth === 0) {
+  } else if (returnedFromMain(processor, memory)) {
     hint =
-      "`jr $ra` has nowhere to return to, because nothing called this code: end the program with `li $v0, 10` and `syscall`";
+      "`jr $ra` has nowhere to return to, because nothing called this code: end the program with `li $v0, 10` and `syscall`, or set `dialect: extended` if it was written for SPIM";
   } else if (register === Register.ra) {
     hint =
       "`$ra` no longer holds the return address: check that it is restored from the stack slot that it was saved in";
@@ -58,6 +56,17 @@ export function badPcFault({ core, flow: { lastJump } }: Processor, memory: Memo
     hint = `\`$${REGISTER_NAMES[register]}\` must hold the address of an instruction, as \`la\` gives for a label in \`.text\``;
   }
   return { ...fault, address: lastJump >>> 0, hint };
+}
+
+/** Whether the last jump was a `jr $ra` that no call had prepared. */
+export function returnedFromMain({ core, flow: { lastJump } }: Processor, memory: Memory): boolean {
+  if (core.pc !== 0 || core.calls.depth > 0 || lastJump === undefined) return false;
+  return jumpRegister(memory, lastJump) === Register.ra;
+}
+
+function jumpRegister(memory: Memory, address: number): number | undefined {
+  const fields = formAt(memory, address)?.fields ?? [];
+  return fields.includes("rs") && !fields.includes("branch") ? readField("rs", memory.peek(address, 4)) : undefined;
 }
 
 function formAt(memory: Memory, address: number): InstructionForm | undefined {

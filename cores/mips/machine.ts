@@ -8,7 +8,7 @@ import { passArguments } from "./arguments.ts";
 import { Exception } from "./cpu/exception.ts";
 import { Memory, type MemoryState } from "./cpu/memory.ts";
 import { Processor, type ProcessorState } from "./cpu/processor.ts";
-import { badPcFault, faultOf } from "./faults.ts";
+import { badPcFault, faultOf, returnedFromMain } from "./faults.ts";
 import { createHost, type HostSettings } from "./hosts/create.ts";
 import type { Host } from "./hosts/host.ts";
 import { KEYS, Keyboard, type KeyboardState } from "./hosts/keyboard.ts";
@@ -22,6 +22,8 @@ export interface MipsSettings extends HostSettings {
   layout: LayoutName;
   delaySlots: boolean;
   selfModifying: boolean;
+  /** As in SPIM, the code that the run began in may end it with `jr $ra`. */
+  mainReturns: boolean;
   arguments: readonly string[];
   clockHz: number;
 }
@@ -61,10 +63,12 @@ export class MipsMachine implements Machine {
   private readonly textDisplay: TextDisplay | undefined;
   private readonly tools: readonly (Keyboard | TextDisplay)[];
   private readonly returnAddress: number;
+  private readonly mainReturns: boolean;
   private probe: Probe | undefined;
 
   constructor(program: Assembly & { entry: number }, settings: MipsSettings, { seed, disk }: StartSetup) {
     this.program = program;
+    this.mainReturns = settings.mainReturns;
     this.memory = new Memory(LAYOUTS[settings.layout], program.segments, settings.selfModifying);
     this.processor = new Processor(this.memory, settings.delaySlots, () =>
       dispatch(services, this.guest, this.status === "input"),
@@ -212,7 +216,8 @@ export class MipsMachine implements Machine {
   /** In MARS, a program that comes to a text address with no instruction has finished. */
   private leaveCode(): void {
     const { pc } = this.processor.core;
-    if ((pc & 3) === 0 && this.memory.codeAt(pc)) {
+    const droppedOff = (pc & 3) === 0 && this.memory.codeAt(pc);
+    if (droppedOff || (this.mainReturns && returnedFromMain(this.processor, this.memory))) {
       this.guest.exitCode = 0;
       this.status = "exited";
     } else {
