@@ -51,6 +51,8 @@ export interface StartSetup {
 export interface Program extends Assembly {
   /** What was worked out on the user's behalf: "picked host: tetris, because the source uses syscall 100". */
   notes: string[];
+  /** The values in force of the options that are worked out when left out. Giving them all changes nothing. */
+  picked?: Options;
   architecture?: Architecture;
   /** Files that hold the program for other tools, by extension without the dot. `bin` is the raw image. */
   exporters: Readonly<Record<string, () => Uint8Array>>;

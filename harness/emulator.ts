@@ -1,13 +1,12 @@
 import type { Program } from "../cores/backend.ts";
 import type { Cpu } from "../cores/cpu.ts";
-import { NO_FILES } from "../cores/files.ts";
 import type { Fault, Machine, Status } from "../cores/machine.ts";
 import { hex, unsigned } from "../cores/numerals.ts";
 import { didYouMean } from "../cores/suggest.ts";
 import { finish, type Slices } from "./debug/slices.ts";
 import { UsageError } from "./errors.ts";
 import { applyInput } from "./inputs.ts";
-import { buildOrThrow, type Job } from "./job.ts";
+import { buildOrThrow, guestFiles, type Job } from "./job.ts";
 import { keyNamed, registerNamed } from "./names.ts";
 import { type Observer, Observers } from "./observers.ts";
 import { SourceIndex } from "./source-index.ts";
@@ -54,12 +53,7 @@ export class Emulator {
 
   /** @internal `program` saves building the job again. */
   static async start(job: Job, history: History = false, program: Program = buildOrThrow(job)): Promise<Emulator> {
-    return new Emulator(
-      job,
-      program,
-      await program.start({ seed: job.seed >>> 0, disk: job.disk ?? NO_FILES }),
-      history,
-    );
+    return new Emulator(job, program, await program.start({ seed: job.seed >>> 0, disk: guestFiles(job) }), history);
   }
 
   private constructor(job: Job, program: Program, machine: Machine, history: History) {

@@ -1,7 +1,15 @@
 import { failedAssembly } from "../cores/asm/assemble.ts";
 import { startOf } from "../cores/asm/diagnostics.ts";
 import type { Program } from "../cores/backend.ts";
-import { baseName, type Content, extensionOf, type Files, normalisePath, pathBeside } from "../cores/files.ts";
+import {
+  baseName,
+  type Content,
+  extensionOf,
+  type Files,
+  filesFrom,
+  normalisePath,
+  pathBeside,
+} from "../cores/files.ts";
 import { OptionError, type Options, resolveOptions } from "../cores/options.ts";
 import { BACKENDS } from "../cores/registry.ts";
 import { listOf } from "../cores/suggest.ts";
@@ -24,9 +32,16 @@ export interface Job {
   stdin?: string;
   /** What the guest may open while it runs. */
   disk?: Files;
+  /** Text by name, from a spec. The guest finds these before those on its disk. */
+  specFiles?: Readonly<Record<string, string>>;
 }
 
 export const DEFAULT_SEED = 1;
+
+export function guestFiles({ disk, specFiles = {} }: Job): Files {
+  const first = filesFrom(specFiles);
+  return { read: (name) => first.read(name) ?? disk?.read(name) };
+}
 
 export function checkedOptions(machine: string, options: Job["options"]): Options {
   try {

@@ -22,6 +22,8 @@ export const IMAGE_EXTENSION = ".bin";
 interface Loaded {
   assembly: Assembly;
   version: Version;
+  /** Of an image. */
+  order?: ByteOrder;
   notes: string[];
 }
 
@@ -29,7 +31,7 @@ export function build(input: ProgramInput, options: Options): Program {
   const wanted = options.version as Version | undefined;
   const byteOrder = options.byteOrder as ByteOrder | undefined;
   const bytes = imageBytes(input);
-  const { assembly, version, notes } = bytes
+  const { assembly, version, order, notes } = bytes
     ? loadImage(input.name, bytes, wanted, byteOrder)
     : loadSource(input, wanted);
   const settings: Settings = {
@@ -42,6 +44,7 @@ export function build(input: ProgramInput, options: Options): Program {
   return {
     ...assembly,
     notes,
+    picked: { version, ...(order && { byteOrder: order }) },
     architecture: architectureOf(version),
     exporters: { bin: () => bytesOfWords(flatten(assembly.segments), byteOrder ?? "big") },
     start: async () => new Dcpu16Machine(settings, bytes ? assembly.segments : withoutGaps(assembly)),
@@ -68,7 +71,12 @@ function loadImage(name: string, bytes: Uint8Array, wanted: Version | undefined,
   const verdict = versionOfWords(words);
   const notes = wanted ? [] : [noteOn(verdict)];
   if (!order && picked === "little") notes.push("picked byteOrder: little, because the image reads as code that way");
-  return { assembly: bareAssembly([{ address: 0, data: words }]), version: wanted ?? verdict.version, notes };
+  return {
+    assembly: bareAssembly([{ address: 0, data: words }]),
+    version: wanted ?? verdict.version,
+    order: picked,
+    notes,
+  };
 }
 
 /** Assembling is the surest way to see through macros, includes and constants, so 1.1 source is assembled twice. */

@@ -1,5 +1,7 @@
 import { RE2JS } from "re2js";
 import type { HostCall } from "../../cores/events.ts";
+import { normalisePath } from "../../cores/files.ts";
+import { decodeText } from "../../cores/text.ts";
 import type { Emulator } from "../emulator.ts";
 import { messageOf, UsageError } from "../errors.ts";
 import type { CallPattern, Expectations } from "../spec/expectations.ts";
@@ -15,7 +17,7 @@ type ListCheck<Pattern> = Partial<Record<"contains" | "never" | "equals", Patter
 const SHOWN_CHARACTERS = 600;
 const SHOWN_EVENTS = 24;
 
-export function* checkConsole(actual: string, given: NonNullable<Expectations["console"]>): Generator<Mismatch> {
+export function* checkText(subject: string, actual: string, given: string | TextCheck): Generator<Mismatch> {
   const check = typeof given === "string" ? { equals: given } : given;
   if (check.equals !== undefined && actual !== check.equals) {
     let same = 0;
@@ -23,12 +25,25 @@ export function* checkConsole(actual: string, given: NonNullable<Expectations["c
     const lines = actual.slice(0, same).split("\n");
     const from = Math.max(0, same - SHOWN_CHARACTERS / 2);
     yield {
-      message: `the console differs from line ${lines.length}, column ${lines[lines.length - 1].length + 1}`,
+      message: `${subject} differs from line ${lines.length}, column ${lines[lines.length - 1].length + 1}`,
       expected: quote(check.equals, from),
       actual: quote(actual, from),
     };
   }
-  yield* checkParts("the console", actual, check, () => quote(actual, Math.max(0, actual.length - SHOWN_CHARACTERS)));
+  yield* checkParts(subject, actual, check, () => quote(actual, Math.max(0, actual.length - SHOWN_CHARACTERS)));
+}
+
+export function checkFile({ machine }: Emulator, name: string, given: string | TextCheck): Iterable<Mismatch> {
+  const written = machine.writtenFiles?.();
+  if (!written) throw new UsageError(`programs on the ${machine.description.title} write no files`);
+  const bytes = written.get(normalisePath(name));
+  if (bytes) return checkText(name, decodeText(bytes).text, given);
+  return [
+    {
+      message: `the program has not written ${name}`,
+      actual: [...written.keys()].slice(0, SHOWN_EVENTS).join(", ") || "no files",
+    },
+  ];
 }
 
 export function* checkScreenText(emulator: Emulator, given: NonNullable<Expectations["text"]>): Generator<Mismatch> {
@@ -54,7 +69,11 @@ export function* checkScreenText(emulator: Emulator, given: NonNullable<Expectat
 
 /** Throws `SourceErrors` at a step whose pattern does not compile. */
 export function refuseBadPatterns(step: Step): void {
-  for (const check of expectationsIn([step]).flatMap((each) => [each.console, each.text])) {
+  for (const check of expectationsIn([step]).flatMap((each) => [
+    each.console,
+    each.text,
+    ...Object.values(each.files ?? {}),
+  ])) {
     if (typeof check !== "object" || check.matches === undefined) continue;
     try {
       RE2JS.compile(check.matches);

@@ -9,7 +9,7 @@ import type { Expectations } from "../spec/expectations.ts";
 import { asList, type Matcher } from "../spec/fields.ts";
 import type { KeyPath } from "../spec/problems.ts";
 import { checkCells, checkGolden, checkPicture } from "./check-screen.ts";
-import { checkCalls, checkConsole, checkScreenText, checkSounds } from "./check-streams.ts";
+import { checkCalls, checkFile, checkScreenText, checkSounds, checkText } from "./check-streams.ts";
 import { butShouldBe, showValue, valueTest } from "./matcher.ts";
 import { memoryEntry } from "./memory.ts";
 import type { Found, Mismatch } from "./results.ts";
@@ -112,7 +112,14 @@ const CHECKS: Checks = {
     }
   },
 
-  console: (given, { emulator }) => checkConsole(emulator.console, given),
+  console: (given, { emulator }) => checkText("the console", emulator.console, given),
+
+  *files(files, { emulator }) {
+    for (const [name, given] of Object.entries(files)) {
+      for (const mismatch of checkFile(emulator, name, given)) yield { ...mismatch, path: [name] };
+    }
+  },
+
   text: (given, { emulator }) => checkScreenText(emulator, given),
 
   *cells(given, session) {

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { decodePng, encodePng } from "../picture.ts";
+import { projectFile } from "../testing/command.ts";
 import { hostWith, outcomes, specFrom } from "../testing/specs.ts";
 import { Coverage } from "./coverage.ts";
 
@@ -320,4 +321,33 @@ it("finds the lines that never ran", async () => {
   const coverage = new Coverage();
   await outcome("dcpu16", "run: { ms: 1 }, call: double", { coverage });
   expect(coverage.report()).toEqual([{ file: "p.asm", lines: 13, missed: [6, 7, 8, 9, 10, 11, 12, 13] }]);
+});
+
+describe("files", () => {
+  const [, example] = /## Files\n.*?```yaml\n(.*?)scenarios:/s.exec(projectFile("docs/specs.md"));
+  const copied = async (files, expected, top = "") => {
+    const steps = `[run: { until: { status: exited } }, expect: { files: ${expected} }]`;
+    return (
+      await outcomes(specFrom(`${example}${top}\nscenarios: [{ name: it, files: ${files}, steps: ${steps} }]`))
+    )[0];
+  };
+
+  it.each([
+    ["{ in.txt: 1.50 }", "{ ./out.txt: 1.50 }", "passed"],
+    ['{ in.txt: "a\\r\\nb" }', '{ out.txt: { equals: "a\\nb", matches: ^a } }', "passed"],
+    ["{ in.txt: 1.50 }", "{ out.txt: 1.5 }", "out.txt differs from line 1, column 4"],
+    ["{ in.txt: ab }", "{ out.txt: { contains: c } }", 'out.txt does not contain "c"'],
+    ["{ in.txt: ab }", "{ in.txt: ab }", "the program has not written in.txt"],
+  ])("%s gives %s: %s", async (files, expected, message) => {
+    expect(await copied(files, expected)).toContain(message);
+  });
+
+  it("come from the spec, unless the scenario has its own", async () => {
+    expect(await copied("{ other.txt: b }", "{ out.txt: a }", "files: { in.txt: a }")).toBe("passed");
+    expect(await copied("{ in.txt: b }", "{ out.txt: b }", "files: { in.txt: a }")).toBe("passed");
+  });
+
+  it("cannot be expected of a machine that has none", async () => {
+    expect(await outcome("dcpu16", "expect: { files: { a: b } }")).toContain("write no files");
+  });
 });

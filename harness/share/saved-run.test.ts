@@ -1,7 +1,9 @@
 import { constants, deflateRawSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { BACKENDS } from "../../cores/registry.ts";
+import { Emulator } from "../emulator.ts";
 import { launch } from "../index.ts";
+import { specFrom } from "../testing/specs.ts";
 import { checksum, packRun, packText, unpackRun } from "./link.ts";
 import { captureRun, readRun, writeRun } from "./saved-run.ts";
 import { isSaveState } from "./state-file.ts";
@@ -56,6 +58,26 @@ describe("a run comes back whole", () => {
     expect(twin.register("s0")).toBe(12);
     expect([...twin.job.content]).toEqual([...source]);
     expect(["data.txt", "private.txt"].map((name) => twin.job.files.read(name))).toEqual(["1", undefined]);
+  });
+
+  test("with the files that a spec gave the program", async () => {
+    const source = '.data\nname: .asciiz "in.txt"\n.text\nla $a0, name\nli $v0, 13\nsyscall';
+    const spec = specFrom(JSON.stringify({ version: 1, machine: "mips", source, files: { "./in.txt": "5" } }));
+    const emulator = await Emulator.start(spec.job);
+    emulator.run({ frames: 1 });
+    const { emulator: twin } = await viaLink(emulator);
+    expect([emulator.register("v0"), twin.register("v0")]).toEqual([3, 3]);
+  });
+
+  test.each([
+    ["dcpu16", "SET A, 1", { version: "1.7" }, { version: "1.1" }],
+    ["mips", "nop", { host: "console" }, { host: "bitmap", displayWidth: 64, baseAddress: 0x10008000 }],
+  ])("on %s, with what was picked if today's choice differs", async (machine, source, today, then) => {
+    const run = captureRun(await launch({ machine, source }), ABOUT);
+    expect(readRun(writeRun(run)).picked).toEqual(today);
+    expect((await reach(run)).spec.job.options).toEqual(run.options);
+    const { emulator } = await reach(readRun(writeRun({ ...run, picked: then })));
+    expect(emulator.program.picked).toMatchObject(then);
   });
 
   test("in slices, any of which may give up", async () => {

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import type { Content } from "../../cores/files.ts";
+import { type Content, type Files, normalisePath } from "../../cores/files.ts";
 import type { Emulator } from "../emulator.ts";
-import { checkedOptions } from "../job.ts";
+import { build, checkedOptions, type Job } from "../job.ts";
 import { CONTROLS, SPEC_VERSION } from "../spec/schema.ts";
 import type { Spec } from "../spec/spec.ts";
 import { type Draft, draftOf, freeName } from "./draft.ts";
@@ -26,6 +26,8 @@ import { cyclesSchema, inputsSchema, storedInputs } from "./stored-inputs.ts";
  */
 export interface SavedRun extends Draft, Pick<Spec, "title" | "controls"> {
   machine: string;
+  /** What this release made of the options that were left out. */
+  picked?: Job["options"];
   seed: number;
   stdin?: string;
   past: Past;
@@ -44,6 +46,7 @@ const schema = z.object({
   machine: nameSchema,
   main: nameSchema.regex(/^[^\\/]*$/, "expected a name without a folder"),
   options: optionsSchema,
+  picked: optionsSchema.optional(),
   seed: wordSchema,
   stdin: z.string().optional(),
   controls: z.object(Object.fromEntries(CONTROLS.map((name) => [name, control.optional()]))),
@@ -72,9 +75,13 @@ export function captureRun(
   const { machine, seed, stdin } = job;
   // Defaults are written out, since a later release may have others.
   const options = checkedOptions(machine, job.options);
+  const { main, files } = draftOf(job, companions);
+  const fromSpec = Object.entries(job.specFiles ?? {}).map(([name, text]) => [normalisePath(name), text] as const);
   return {
-    ...draftOf(job, companions),
+    main,
+    files: new Map([...files, ...fromSpec, [main, job.content]]),
     options,
+    picked: emulator.program.picked,
     title,
     controls,
     machine,
@@ -85,9 +92,9 @@ export function captureRun(
 }
 
 export function writeRun(run: SavedRun, what = "save state"): string {
-  const { title, machine, main, options, seed, stdin, controls } = run;
+  const { title, machine, main, options, picked, seed, stdin, controls } = run;
   const past = { ...run.past, inputs: storedInputs(run.past.inputs) };
-  const data = { title, machine, main, options, seed, stdin, controls, files: storedFiles(run.files), past };
+  const data = { title, machine, main, options, picked, seed, stdin, controls, files: storedFiles(run.files), past };
   return writeStored(FORMAT, what, schema, data);
 }
 
@@ -95,15 +102,25 @@ export function writeRun(run: SavedRun, what = "save state"): string {
 export function readRun(text: string, what = "save state"): SavedRun {
   const run = readStored(FORMAT, what, schema, text);
   if (!run.files.has(run.main)) throw damaged(what, "its main file is missing");
-  checkMachine(what, run.machine, run.options);
+  checkMachine(what, run.machine, { ...run.options, ...run.picked });
   return run;
 }
 
 /** The run's program as a spec among its files, which opens like any other. */
 export function specFilesOf(run: SavedRun): { path: string; files: Map<string, Content> } {
-  const { title, machine, main: program, options, seed, stdin, controls } = run;
+  const { title, machine, main: program, seed, stdin, controls } = run;
+  const options = optionsOf(run);
   const spec = { version: SPEC_VERSION, title, machine, program, options, seed, stdin, controls };
   const path = freeName("shared.yaml", (name) => run.files.has(name));
   // JSON is YAML.
   return { path, files: new Map(run.files).set(path, JSON.stringify(spec, undefined, 1)) };
+}
+
+/** Options that were left out stay so, and follow edits to the source, unless this release would pick differently. */
+function optionsOf({ machine, main, files, options, picked = {}, seed }: SavedRun): Job["options"] {
+  const names = Object.keys(picked);
+  if (names.length === 0) return options;
+  const around: Files = { read: (name) => files.get(normalisePath(name)) };
+  const now = build({ machine, path: main, content: files.get(main) ?? "", files: around, options, seed }).picked;
+  return names.every((name) => now?.[name] === picked[name]) ? options : { ...options, ...picked };
 }

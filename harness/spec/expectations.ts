@@ -7,6 +7,7 @@ const notEmpty = (each: object): boolean => Object.keys(each).length > 0;
 /** Every text contains the empty one. */
 const part = text.refine((each) => each !== "", NOTHING);
 const textChecks = { equals: text, contains: oneOrMore(part), matches: z.string().min(1, NOTHING) };
+const wholeText = z.union([text, map(textChecks).partial().refine(notEmpty, NOTHING)]);
 
 const cells = map({
   at: pair.describe("The area's first cell: [column, row]"),
@@ -45,7 +46,8 @@ const plain = {
     .record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
     .refine(notEmpty, NOTHING)
     .describe("Expressions in the guest's own language, and what they print as"),
-  console: z.union([text, map(textChecks).partial().refine(notEmpty, NOTHING)]).describe("All output so far"),
+  console: wholeText.describe("All output so far"),
+  files: z.record(z.string(), wholeText).refine(notEmpty, NOTHING).describe("What the program has written, by name"),
   text: z
     .union([
       part,

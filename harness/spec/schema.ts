@@ -19,7 +19,7 @@ import {
 export const SPEC_VERSION = 1;
 /** Paths of keys at which a number is text, so that `console: 3.0` and `text: 0010` keep their zeros. */
 export const TEXT_PLACES =
-  /(^stdin|^scenarios\.\d+\.(name|stdin)|\.\d+\.(input|type)|\.memory\..+\.string|\.evaluate\..+|\.(expect|until|not|any\.\d+)\.(console|text)(\.equals|\.contains(\.\d+)?)?)$/;
+  /(^(scenarios\.\d+\.)?(stdin|files\..+)|^scenarios\.\d+\.name|\.\d+\.(input|type)|\.memory\..+\.string|\.evaluate\..+|\.(expect|until|not|any\.\d+)\.(console|text|files\..+)(\.equals|\.contains(\.\d+)?)?)$/;
 export const CONTROLS = ["left", "right", "up", "down", "rotate", "drop", "pause", "start"] as const;
 export type ControlName = (typeof CONTROLS)[number];
 
@@ -98,6 +98,7 @@ const runSettings = {
   options: z.record(z.string(), z.unknown()).describe("The machine's options"),
   seed: seedSchema,
   stdin: text.describe("All console input"),
+  files: z.record(z.string(), text).describe("Files that the program may open, as text by name"),
 };
 
 const scenario = map({

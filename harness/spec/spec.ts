@@ -33,7 +33,7 @@ export interface Scenario {
   task?: string;
   points: number;
   /** What it changes in the spec's job. */
-  settings: Pick<Partial<Job>, "options" | "seed" | "stdin">;
+  settings: Pick<Partial<Job>, "options" | "seed" | "stdin" | "specFiles">;
   steps: readonly Step[];
   written: Written;
 }
@@ -110,6 +110,7 @@ export function loadSpec(path: string, host: SpecHost, given: Pick<Overrides, "p
       options,
       seed: merged.seed ?? DEFAULT_SEED,
       stdin: merged.stdin,
+      specFiles: Object.assign({}, ...layers.map(({ data }) => data.files)),
     },
     controls: Object.fromEntries(
       controls.map(([name, control]) => [name, typeof control === "string" ? { key: control } : control]),
@@ -120,8 +121,14 @@ export function loadSpec(path: string, host: SpecHost, given: Pick<Overrides, "p
 }
 
 export function jobFor({ job }: Spec, { settings }: Scenario): Job {
-  const { options, seed = job.seed, stdin = job.stdin } = settings;
-  return { ...job, seed, stdin, options: { ...job.options, ...options } };
+  const { options, seed = job.seed, stdin = job.stdin, specFiles } = settings;
+  return {
+    ...job,
+    seed,
+    stdin,
+    options: { ...job.options, ...options },
+    specFiles: { ...job.specFiles, ...specFiles },
+  };
 }
 
 export function scenarioNamed({ path, scenarios }: Spec, name: string): Scenario {
@@ -186,8 +193,20 @@ function compileScenarios(
 
   const compileCase = (scenario: ScenarioData, path: KeyPath, variables: Variables): Scenario => {
     const written = { file, path };
-    const { name, options, seed, stdin } = compiler.fill(
-      { name: scenario.name, options: scenario.options, seed: scenario.seed, stdin: scenario.stdin },
+    const {
+      name,
+      options,
+      seed,
+      stdin,
+      files = {},
+    } = compiler.fill(
+      {
+        name: scenario.name,
+        options: scenario.options,
+        seed: scenario.seed,
+        stdin: scenario.stdin,
+        files: scenario.files,
+      },
       written,
       variables,
     );
@@ -204,6 +223,7 @@ function compileScenarios(
         options: optionsAt(file, path, options),
         seed: file.check(seedSchema.optional(), seed, [...path, "seed"]),
         stdin: stdin?.toString(),
+        specFiles: Object.fromEntries(Object.entries(files).map(([path, text]) => [path, String(text)])),
       },
       steps: lists.flatMap((list) => compiler.compile(list, variables)),
       written,

@@ -17,7 +17,7 @@ export const visits = new Map<string, Visit>();
 export function openInDebug(job: Job, cycle: number, inputs: readonly TimedInput[] = []): void {
   const { path, machine } = job;
   // Edits are kept by id, so two jobs that differ must not share one.
-  const id = `${machine}:${path}:${digest(JSON.stringify([job.options, job.seed, job.stdin, job.content]))}`;
+  const id = `${machine}:${path}:${digest(JSON.stringify([job.options, job.seed, job.stdin, job.specFiles, job.content]))}`;
   const title = baseName(path);
   const spec = { path, title, job, controls: {}, legend: {}, scenarios: [] };
   const host = { shipped: SHIPPED_SPECS, read: () => undefined };
