@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
 import { baseName } from "../../cores/files.ts";
-import type { Mismatch } from "../../harness/scenario/results.ts";
 import { linkTo } from "../shell/route.ts";
+import { MismatchView } from "../tests/mismatch.tsx";
 import { Icon, IconButton } from "../ui/icon.tsx";
+import { Prose } from "../ui/prose.tsx";
 import { CodeLink, type PanelProps, useChanges } from "./parts.tsx";
 import { CallList } from "./stack-panel.tsx";
 import type { Workspace } from "./workspace.ts";
@@ -21,9 +22,15 @@ export function FaultBanner(props: PanelProps): JSX.Element | null {
             {file}:{line}
           </button>
         )}{" "}
-        <b>{withCode(message)}</b>
+        <b>
+          <Prose text={message} />
+        </b>
       </p>
-      {hint && <p>Hint: {withCode(hint)}</p>}
+      {hint && (
+        <p>
+          Hint: <Prose text={hint} />
+        </p>
+      )}
       {!!machine.cpu?.calls.depth && <CallList {...props} />}
     </div>
   );
@@ -38,7 +45,7 @@ export function WarningBanner(props: PanelProps): JSX.Element | null {
     <section class="dbg-banner" aria-label="Warning">
       <header>
         <p class="spacer">
-          {address !== undefined && <CodeLink {...props} address={address} />} {withCode(message)}
+          {address !== undefined && <CodeLink {...props} address={address} />} <Prose text={message} />
         </p>
         <IconButton shape="close" label="Dismiss the warning" onClick={() => (warning.value = undefined)} />
       </header>
@@ -73,7 +80,7 @@ export function ScenarioBanner({ workspace }: { workspace: Workspace }): JSX.Ele
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
         <div class="dbg-failure" tabIndex={0}>
           {failure.mismatches.map((mismatch) => (
-            <Difference key={mismatch} mismatch={mismatch} />
+            <MismatchView key={mismatch} mismatch={mismatch} />
           ))}
           {failure.guest.map((place) => (
             <span key={place} class="dbg-blamed">
@@ -88,28 +95,4 @@ export function ScenarioBanner({ workspace }: { workspace: Workspace }): JSX.Ele
       )}
     </section>
   );
-}
-
-function Difference({ mismatch: { message, expected, actual, difference } }: { mismatch: Mismatch }): JSX.Element {
-  return (
-    <>
-      <p>{withCode(message)}</p>
-      <div class="dbg-sides">
-        {Object.entries({ expected, actual, difference }).map(
-          ([caption, text]) =>
-            text !== undefined && (
-              <figure key={caption}>
-                <figcaption class="quiet">{caption}</figcaption>
-                <pre>{text}</pre>
-              </figure>
-            ),
-        )}
-      </div>
-    </>
-  );
-}
-
-/** Messages put code in backticks. */
-function withCode(message: string): (JSX.Element | string)[] {
-  return message.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? <code key={index}>{part}</code> : part));
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { button, goTo, notice, replaceText, shows } from "../editor/testing/editing.ts";
-import { describeInBrowser, eventually, seriousViolations } from "../testing/browser.ts";
+import { describeInBrowser, dropFiles, eventually, seriousViolations } from "../testing/browser.ts";
 import { cycleOf, debugFile, enter, isAt, region, register, says } from "./testing/debugging.ts";
 
 const DOUBLER = `.data
@@ -62,6 +62,39 @@ describeInBrowser("the Debug view", (open) => {
 
     await button(page, "Profile").click();
     await shows(region(page, "Profile").getByRole("row", { name: /^double/ }), "double12");
+  });
+
+  test("keeps breakpoints and watches through a reload, and opens the program on the workbench", async () => {
+    const page = await open("#/debug?entry=mips-tetris");
+    await says(page, "At the start");
+    await enter(page, "Add a watch", "$v0 + 1");
+    await enter(page, "Add a breakpoint", "init_game");
+    await enter(page, "Add a breakpoint", "have_a_nap if $sp != 0");
+    await page.getByRole("checkbox", { name: /init_game/ }).uncheck();
+    await page.reload();
+    await says(page, "At the start");
+    await shows(region(page, "Watches"), "$v0 + 11 (0x1)");
+    await page.keyboard.press("F5");
+    await says(page, "have_a_nap");
+    await button(page, "Show in the pipeline or a cache").click();
+    await shows(page.locator(".workbench option:checked").first(), "on the MIPS32");
+    expect(page.url()).toContain("entry=mips-tetris");
+  });
+
+  test("shows the pictures of a scenario that fails on one", async () => {
+    const page = await open();
+    const steps = "[remember: blank, run: { ms: 1 }, expect: { picture: { like: blank } }]";
+    const source = "SET [0x8000], 0xf041\\nSUB PC, 1";
+    const spec = `{ version: 1, machine: dcpu16, source: "${source}", scenarios: [{ name: dark, steps: ${steps} }] }`;
+    await dropFiles(page.locator(".top"), { "dark.yaml": spec });
+    await page.locator(".pane", { hasText: "dark" }).waitFor();
+    await goTo(page, "Tests");
+    await page.getByRole("link", { name: "Debug this failure" }).click();
+    await eventually(() => region(page, "Scenario").locator(".still").allTextContents()).toEqual([
+      "Expected",
+      "Actual",
+      "Difference",
+    ]);
   });
 
   test("marks keys on the timeline, which can be dragged, and replaces them with new ones", async () => {

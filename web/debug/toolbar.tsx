@@ -18,6 +18,7 @@ const SPEEDS: readonly (readonly [string, Speed])[] = [
   ["Flat out", { times: Number.POSITIVE_INFINITY }],
 ];
 const HELP = { path: "M8 1.5a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13zM6 6.3a2 2 0 1 1 2 2V9M8 11.3v.2" };
+const STAGES = { path: "M1.5 2.5h8v3h-8zM4 6.5h8v3H4zM6.5 10.5h8v3h-8z" };
 
 export function Toolbar({ workspace }: { workspace: Workspace }): JSX.Element {
   const { speed, stepSize, muted } = workspace;
@@ -26,7 +27,8 @@ export function Toolbar({ workspace }: { workspace: Workspace }): JSX.Element {
   const hasCpu = !session || !!session.emulator.machine.cpu;
   const busy = session?.running || session?.searching;
   const runLabel = session?.searching ? "Stop" : busy ? "Pause" : "Run";
-  const listed = entries.value.some(({ id }) => id === entry.id) ? entries.value : [entry, ...entries.value];
+  const onBench = entries.value.some(({ id }) => id === entry.id);
+  const listed = onBench ? entries.value : [entry, ...entries.value];
 
   const button = (command: Command): JSX.Element | false =>
     (hasCpu || !command.needsCpu) && (
@@ -109,6 +111,13 @@ export function Toolbar({ workspace }: { workspace: Workspace }): JSX.Element {
         />
       </div>
       <div class="dbg-extras">
+        {hasCpu && onBench && (
+          <IconButton
+            shape={STAGES}
+            label="Show in the pipeline or a cache"
+            onClick={() => (location.hash = linkTo("learn", { page: "workbench", entry: entry.id }))}
+          />
+        )}
         <ShareButtons entry={entry} emulator={session?.searching ? undefined : session?.emulator} />
         <IconButton shape={HELP} label="Keys and expressions" onClick={() => setHelping(true)} />
       </div>

@@ -1,4 +1,4 @@
-import { batch, type Signal, signal } from "@preact/signals";
+import { batch, effect, type Signal, signal } from "@preact/signals";
 import type { Breakpoint } from "../../harness/debug/breakpoints.ts";
 import type { StepSize } from "../../harness/debug/moves.ts";
 import { Emulator } from "../../harness/emulator.ts";
@@ -11,10 +11,12 @@ import type { Entry } from "../bench/entry.ts";
 import type { FileLine } from "../editor/editor-pane.tsx";
 import { lineMapper } from "../editor/line-mapping.ts";
 import { type Project, projectOf } from "../editor/project.ts";
+import { keyOf } from "../editor/storage.ts";
 import { arrivalOf, replayArrival } from "../share/arrival.ts";
 import { breather } from "../ui/breathe.ts";
 import type { Format } from "./formats.ts";
 import { visits } from "./open.ts";
+import { recall, remember } from "./remembered.ts";
 import type { Settings, Speed } from "./runner.ts";
 import { Session } from "./session.ts";
 
@@ -50,6 +52,15 @@ export class Workspace {
 
   constructor(entry: Entry) {
     this.entry = signal(entry);
+    const { breakpoints, disabled, watches } = recall(keyOf(entry.id, entry));
+    this.breakpoints.value = breakpoints;
+    this.disabled.value = new Set(breakpoints.filter((_, index) => disabled.includes(index)));
+    this.watches.value = watches;
+    effect(() => {
+      const [all, off, now] = [this.breakpoints.value, this.disabled.value, this.entry.value];
+      const positions = all.flatMap((each, index) => (off.has(each) ? [index] : []));
+      remember(keyOf(now.id, now), { breakpoints: all, disabled: positions, watches: this.watches.value });
+    });
   }
 
   get project(): Project {

@@ -2,9 +2,9 @@ import "./code-editor.css";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { backendOf } from "../../harness/machines.ts";
+import { Prose } from "../ui/prose.tsx";
 import { Editor } from "./editor.ts";
 import type { CodeEditorProps } from "./props.ts";
-import { Prose } from "./prose.tsx";
 
 /** One file. It is as tall as its text, or fills its parent if that has a height. Props: see props.ts. */
 export function CodeEditor(props: CodeEditorProps): JSX.Element {

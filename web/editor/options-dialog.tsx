@@ -5,9 +5,9 @@ import type { OptionInfo } from "../../cores/options.ts";
 import { messageOf } from "../../harness/errors.ts";
 import { checkedOptions, type Job } from "../../harness/job.ts";
 import { backendOf } from "../../harness/machines.ts";
+import { Prose } from "../ui/prose.tsx";
 import { FormDialog } from "./file-dialogs.tsx";
 import type { Project } from "./project.ts";
-import { Prose } from "./prose.tsx";
 
 interface OptionsProps {
   project: Project;

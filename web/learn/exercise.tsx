@@ -7,6 +7,7 @@ import type { ScenarioResult } from "../../harness/scenario/results.ts";
 import type { SpecHost } from "../../harness/spec/spec.ts";
 import { breather, Cancelled } from "../ui/breathe.ts";
 import { Icon } from "../ui/icon.tsx";
+import { Prose } from "../ui/prose.tsx";
 import type { Desk } from "./desk.ts";
 import { Markdown } from "./markdown.tsx";
 
@@ -74,7 +75,9 @@ export function ExerciseCard({ desk, exercise: { hint, solution }, host, onPasse
               <span>
                 {name}
                 {result?.failure?.mismatches.map(({ message }) => (
-                  <small key={message}>{message}</small>
+                  <small key={message}>
+                    <Prose text={message} />
+                  </small>
                 ))}
               </span>
             </li>

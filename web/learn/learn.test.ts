@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { fixture } from "../../harness/share/testing/runs.ts";
 import { projectFile } from "../../harness/testing/command.ts";
 import { describeInBrowser, dropFiles, eventually, seriousViolations } from "../testing/browser.ts";
 
@@ -117,6 +118,20 @@ describeInBrowser("the Learn view", (open) => {
     await page.getByLabel("Size, words").waitFor();
     await runToEnd(machine(page));
     expect(await figure(page, "Hit rate")).toBe("50.0%");
+  });
+
+  test("a student's work opens from version 1 storage", async () => {
+    const page = await open("#/learn");
+    const typed = () => page.locator(".cm-content").allTextContents();
+    await page.evaluate((all) => void Object.assign(localStorage, all), JSON.parse(fixture("learn-v1.json")));
+    await page.reload();
+    await page.locator(".card", { hasText: "solved" }).click();
+    await eventually(typed).toContain("SET A, 1 ; half done");
+    await page.getByRole("link", { name: "Workbench", exact: true }).click();
+    await eventually(typed).toContain("nop # on the workbench");
+    await page.getByRole("link", { name: "Tripling" }).click();
+    await button(page, "Check").click();
+    await eventually(() => page.locator(".exercise").textContent()).toContain("Solved.");
   });
 
   test("the manual's lesson can be dropped and is kept, its HTML stays text, and a wrong one is refused", async () => {

@@ -1,13 +1,11 @@
 import type { JSX } from "preact";
-import { useEffect, useRef } from "preact/hooks";
 import { baseName } from "../../cores/files.ts";
-import type { Frame } from "../../harness/emulator.ts";
 import { explainGuestLines } from "../../harness/scenario/explain.ts";
-import type { Mismatch } from "../../harness/scenario/results.ts";
 import type { Scenario } from "../../harness/spec/spec.ts";
 import type { Entry } from "../bench/entry.ts";
 import { linkTo } from "../shell/route.ts";
 import { Icon } from "../ui/icon.tsx";
+import { MismatchView, Picture } from "./mismatch.tsx";
 import type { Outcome } from "./test-run.ts";
 
 interface OutcomeProps {
@@ -43,68 +41,6 @@ export function OutcomePanel({ entry, scenario, outcome: { name, failure, pictur
         />
       </div>
     </section>
-  );
-}
-
-function MismatchView({
-  mismatch: { message, expected, actual, difference, pictures },
-}: {
-  mismatch: Mismatch;
-}): JSX.Element {
-  const marks = difference?.split("\n");
-  const marked = (text: string): (JSX.Element | string)[] =>
-    text
-      .split("\n")
-      .flatMap((line, row) => [
-        ...(marks
-          ? Array.from(line, (character, column) =>
-              marks[row]?.[column] === "x" ? <mark key={`${row} ${column}`}>{character}</mark> : character,
-            )
-          : [line]),
-        "\n",
-      ]);
-  return (
-    <div class="mismatch">
-      <p>{message.split("`").map((part, index) => (index % 2 ? <code key={part}>{part}</code> : part))}</p>
-      <div class="sides">
-        {Object.entries({ Expected: expected, Actual: actual }).map(
-          ([caption, text]) =>
-            text !== undefined && (
-              <figure key={caption}>
-                <figcaption class="quiet">{caption}</figcaption>
-                <pre>{marked(text)}</pre>
-              </figure>
-            ),
-        )}
-        {Object.entries({
-          Expected: pictures?.expected,
-          Actual: pictures?.actual,
-          Difference: pictures?.difference,
-        }).map(([caption, frame]) => frame && <Picture key={caption} frame={frame} caption={caption} />)}
-      </div>
-    </div>
-  );
-}
-
-function Picture({ frame: { width, height, pixels }, caption }: { frame: Frame; caption: string }): JSX.Element {
-  const canvas = useRef<HTMLCanvasElement>(null);
-  useEffect(
-    () =>
-      canvas.current
-        ?.getContext("2d")
-        ?.putImageData(new ImageData(pixels as Uint8ClampedArray<ArrayBuffer>, width, height), 0, 0),
-    [pixels],
-  );
-  return (
-    <figure class="still">
-      <figcaption class="quiet">{caption}</figcaption>
-      <canvas
-        ref={canvas}
-        width={width}
-        height={height}
-        style={{ width: `${width * Math.max(1, Math.floor(340 / width))}px` }}
-      />
-    </figure>
   );
 }
 

@@ -1,0 +1,71 @@
+import "./mismatch.css";
+import type { JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import type { Frame } from "../../harness/emulator.ts";
+import type { Mismatch } from "../../harness/scenario/results.ts";
+import { Prose } from "../ui/prose.tsx";
+
+/** A small picture is enlarged by a whole number, to about this many pixels across. */
+const PICTURE_WIDTH = 340;
+
+/** Expected beside actual, with the cells that differ marked. */
+export function MismatchView({ mismatch }: { mismatch: Mismatch }): JSX.Element {
+  const { message, expected, actual, difference, pictures } = mismatch;
+  const frames = { Expected: pictures?.expected, Actual: pictures?.actual, Difference: pictures?.difference };
+  return (
+    <div class="mismatch">
+      <p>
+        <Prose text={message} />
+      </p>
+      <div class="sides">
+        {Object.entries({ Expected: expected, Actual: actual }).map(
+          ([caption, text]) =>
+            text !== undefined && (
+              <figure key={caption}>
+                <figcaption class="quiet">{caption}</figcaption>
+                <pre>{difference === undefined ? text : marked(text, difference)}</pre>
+              </figure>
+            ),
+        )}
+        {Object.entries(frames).map(
+          ([caption, frame]) => frame && <Picture key={caption} frame={frame} caption={caption} />,
+        )}
+      </div>
+    </div>
+  );
+}
+
+/** `difference` has an x for each character that is wrong. */
+function marked(text: string, difference: string): (JSX.Element | string)[] {
+  const marks = difference.split("\n");
+  return text
+    .split("\n")
+    .flatMap((line, row) => [
+      ...Array.from(line, (character, column) =>
+        marks[row]?.[column] === "x" ? <mark key={`${row} ${column}`}>{character}</mark> : character,
+      ),
+      "\n",
+    ]);
+}
+
+export function Picture({ frame: { width, height, pixels }, caption }: { frame: Frame; caption: string }): JSX.Element {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useEffect(
+    () =>
+      canvas.current
+        ?.getContext("2d")
+        ?.putImageData(new ImageData(pixels as Uint8ClampedArray<ArrayBuffer>, width, height), 0, 0),
+    [pixels],
+  );
+  return (
+    <figure class="still">
+      <figcaption class="quiet">{caption}</figcaption>
+      <canvas
+        ref={canvas}
+        width={width}
+        height={height}
+        style={{ "--width": `${width * Math.max(1, Math.floor(PICTURE_WIDTH / width))}px` }}
+      />
+    </figure>
+  );
+}
