@@ -3,6 +3,7 @@ import { fingerprint } from "../../testing/contract.ts";
 import { build } from "../../testing/start.ts";
 import { spectrum } from "../backend.ts";
 import { blankImage } from "../formats/types.ts";
+import { readTzx } from "../formats/tzx.ts";
 import { ownRom } from "../rom/rom.ts";
 import { runFrames } from "../testing/spectrum.ts";
 import { Spectrum } from "./machine.ts";
@@ -79,6 +80,16 @@ describe("pulses", () => {
 
   it("reach a custom loader, and wait while it is busy", () => {
     const machine = machineWith(CUSTOM_LOADER, tape);
+    runFrames(machine, 100);
+    expect([machine.status, ...loaded(machine, 4)]).toEqual(["halted", 0xa5, 0x01, 0xfe, 0x3d]);
+  });
+
+  it("come the same from a .tzx that has the tone, the sync and the data as blocks of their own", () => {
+    const word = (value) => [value & 0xff, value >> 8];
+    const lead = [0x12, ...word(2000), ...word(100), 0x13, 2, ...word(400), ...word(400)];
+    const pure = (...bytes) => [...lead, 0x14, ...word(400), ...word(1000), 8, ...word(30), 2, 0, 0, ...bytes];
+    const file = [...Buffer.from("ZXTape!\x1a"), 1, 20, ...pure(0xa5, 0x01), 0x20, 0, 0, ...pure(0xfe, 0x3d)];
+    const machine = machineWith(CUSTOM_LOADER, readTzx(Uint8Array.from(file)));
     runFrames(machine, 100);
     expect([machine.status, ...loaded(machine, 4)]).toEqual(["halted", 0xa5, 0x01, 0xfe, 0x3d]);
   });
