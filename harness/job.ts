@@ -36,7 +36,22 @@ export interface Job {
   specFiles?: Readonly<Record<string, string>>;
 }
 
+/** What the user changes in a spec, or says about a bare program. */
+export interface Overrides {
+  machine?: string;
+  options?: Job["options"];
+  seed?: number;
+  /** The path of a program to take the place of the spec's. */
+  program?: string;
+}
+
 export const DEFAULT_SEED = 1;
+
+export function readProgram(path: string, host: Files): Pick<Job, "path" | "content"> {
+  const content = host.read(path);
+  if (content === undefined) throw new UsageError(`cannot find ${path}`);
+  return { path, content };
+}
 
 export function guestFiles({ disk, specFiles = {} }: Job): Files {
   const first = filesFrom(specFiles);

@@ -1,4 +1,4 @@
-import type { Overrides } from "./target.ts";
+import type { Overrides } from "./job.ts";
 
 /** What `retrobench serve` tells the page, at `served.json`. No entries means the shipped games. */
 export interface Served {

@@ -1,25 +1,9 @@
 import { baseName, extensionOf, type Files } from "../cores/files.ts";
-import { UsageError } from "./errors.ts";
-import { DEFAULT_SEED, filesAround, type Job, machineFor, optionPaths } from "./job.ts";
+import { DEFAULT_SEED, filesAround, machineFor, type Overrides, optionPaths, readProgram } from "./job.ts";
 import type { Spec } from "./spec/spec.ts";
-
-/** What the user changes in a spec, or says about a bare program. */
-export interface Overrides {
-  machine?: string;
-  options?: Job["options"];
-  seed?: number;
-  /** The path of a program to take the place of the spec's. */
-  program?: string;
-}
 
 export function isSpecPath(path: string): boolean {
   return [".yaml", ".yml"].includes(extensionOf(path));
-}
-
-export function readProgram(path: string, host: Files): Pick<Job, "path" | "content"> {
-  const content = host.read(path);
-  if (content === undefined) throw new UsageError(`cannot find ${path}`);
-  return { path, content };
 }
 
 /** A bare program is a spec with no controls and no scenarios. */

@@ -2,9 +2,10 @@ import { resolve } from "node:path";
 import { normalisePath } from "../../cores/files.ts";
 import { didYouMean } from "../../cores/suggest.ts";
 import { UsageError } from "../errors.ts";
+import type { Overrides } from "../job.ts";
 import { mapOptionPaths } from "../job.ts";
 import type { Spec } from "../spec/spec.ts";
-import { isSpecPath, type Overrides, openProgram, withOverrides } from "../target.ts";
+import { isSpecPath, openProgram, withOverrides } from "../target.ts";
 import { type DiskHost, isFolder, readFile } from "./disk.ts";
 
 /** The flags that every command takes. */

@@ -1,7 +1,8 @@
 import { baseName } from "../../cores/files.ts";
+import type { Overrides } from "../job.ts";
 import { type Job, mapOptionPaths, optionPaths } from "../job.ts";
 import { type Draft, textIn } from "../share/draft.ts";
-import { isSpecPath, type Overrides } from "../target.ts";
+import { isSpecPath } from "../target.ts";
 
 /** What was played. */
 interface Played {

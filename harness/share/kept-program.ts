@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Content } from "../../cores/files.ts";
-import type { Overrides } from "../target.ts";
+import type { Overrides } from "../job.ts";
 import type { Draft } from "./draft.ts";
 import { REMEMBERED_REVISIONS } from "./revisions.ts";
 import {

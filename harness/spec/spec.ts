@@ -3,9 +3,16 @@ import { LIMITS } from "../../cores/limits.ts";
 import { OptionError, resolveOptions } from "../../cores/options.ts";
 import { didYouMean, listOf } from "../../cores/suggest.ts";
 import { UsageError } from "../errors.ts";
-import { DEFAULT_SEED, filesAround, type Job, mapOptionPaths, optionPaths } from "../job.ts";
+import {
+  DEFAULT_SEED,
+  filesAround,
+  type Job,
+  mapOptionPaths,
+  type Overrides,
+  optionPaths,
+  readProgram,
+} from "../job.ts";
 import { backendOf, guessMachine, MACHINE_IDS } from "../machines.ts";
-import { type Overrides, readProgram } from "../target.ts";
 import type { Legend } from "./fields.ts";
 import type { KeyPath } from "./problems.ts";
 import {

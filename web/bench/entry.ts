@@ -1,8 +1,9 @@
 import { baseName, type Content } from "../../cores/files.ts";
 import { UsageError } from "../../harness/errors.ts";
+import type { Overrides } from "../../harness/job.ts";
 import type { Draft } from "../../harness/share/draft.ts";
 import { loadSpec, type Spec, type SpecHost } from "../../harness/spec/spec.ts";
-import { isSpecPath, type Overrides, openProgram, withOverrides } from "../../harness/target.ts";
+import { isSpecPath, openProgram, withOverrides } from "../../harness/target.ts";
 import { SHIPPED_FILES, SHIPPED_SPECS } from "./shipped.ts";
 
 /** Where an entry comes from, as plain data. */
