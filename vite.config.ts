@@ -10,7 +10,7 @@ const assembledRom: Plugin = {
   name: "assembled-rom",
   apply: "build",
   load: {
-    filter: { id: /\/cores\/z80\/rom\/assemble-rom\.ts$/ },
+    filter: { id: /\/cores\/spectrum\/rom\/assemble-rom\.ts$/ },
     async handler(id) {
       const { module } = await runnerImport<{ assembleRom(): Uint8Array }>(id);
       const base64 = Buffer.from(module.assembleRom()).toString("base64");

@@ -1,8 +1,8 @@
 import type { Architecture } from "./architecture.ts";
 import type { Diagnostic } from "./asm/diagnostics.ts";
-import type { Content, Files } from "./files.ts";
 import type { Machine } from "./machine.ts";
 import type { Options, OptionTable } from "./options.ts";
+import type { Content, Files } from "./support/files.ts";
 
 /** A program as the user gave it: source, or an image such as a tape. */
 export interface ProgramInput {

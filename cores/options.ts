@@ -1,4 +1,4 @@
-import { didYouMean, listOf } from "./suggest.ts";
+import { didYouMean, listOf } from "./support/suggest.ts";
 
 export type OptionValue = string | number | boolean | readonly string[] | readonly number[];
 export type Options = Readonly<Record<string, OptionValue | undefined>>;

@@ -2,6 +2,6 @@ import type { Backend } from "./backend.ts";
 import { dcpu16 } from "./dcpu16/backend.ts";
 import { micropython } from "./micropython/backend.ts";
 import { mips } from "./mips/backend.ts";
-import { spectrum } from "./z80/backend.ts";
+import { spectrum } from "./spectrum/backend.ts";
 
 export const BACKENDS: readonly Backend[] = [dcpu16, mips, spectrum, micropython];

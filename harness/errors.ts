@@ -1,5 +1,5 @@
 import { type Diagnostic, formatDiagnostic } from "../cores/asm/diagnostics.ts";
-import { pathBeside } from "../cores/files.ts";
+import { pathBeside } from "../cores/support/files.ts";
 
 /** The user asked for something that cannot be done. The message is complete, and a stack trace would not help. */
 export class UsageError extends Error {

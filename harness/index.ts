@@ -1,10 +1,10 @@
 import type { Diagnostic } from "../cores/asm/diagnostics.ts";
 import type { Segment, SourceSpan } from "../cores/backend.ts";
-import { type Content, filesFrom } from "../cores/files.ts";
-import { Emulator, type History } from "./emulator.ts";
+import { type Content, filesFrom } from "../cores/support/files.ts";
+import { Emulator, type History } from "./emulator/emulator.ts";
 import { UsageError } from "./errors.ts";
-import { build, DEFAULT_SEED, type Job, machineFor } from "./job.ts";
-import { backendOf } from "./machines.ts";
+import { build, DEFAULT_SEED, type Job, machineFor } from "./program/job.ts";
+import { backendOf } from "./program/machines.ts";
 
 export type { MachineEvent } from "../cores/events.ts";
 export type { Fault, Status } from "../cores/machine.ts";
@@ -14,12 +14,12 @@ export { Debugger } from "./debug/debugger.ts";
 export type { Pause, StepSize } from "./debug/moves.ts";
 export type { Cost, Location } from "./debug/past.ts";
 export type { LineCost, Profile, RoutineCost } from "./debug/profile.ts";
-export type { Slices } from "./debug/slices.ts";
 export type { Cause } from "./debug/tripwire.ts";
-export type { Budget, Frame, Stop } from "./emulator.ts";
+export type { Budget, Frame, Stop } from "./emulator/emulator.ts";
+export type { Observer } from "./emulator/observers.ts";
 export { SourceErrors, UsageError } from "./errors.ts";
-export { MACHINE_IDS as machines } from "./machines.ts";
-export type { Observer } from "./observers.ts";
+export { MACHINE_IDS as machines } from "./program/machines.ts";
+export type { Slices } from "./slices.ts";
 export type { Diagnostic, Emulator, Segment, SourceSpan };
 
 export interface AssembleRequest {

@@ -1,8 +1,8 @@
 import "./theme.css";
 import { render } from "preact";
 import { messageOf } from "../harness/errors.ts";
-import { loadBench } from "./bench/bench.ts";
-import { storedKeys } from "./editor/storage-keys.ts";
+import { loadBench } from "./programs/bench.ts";
+import { storedKeys } from "./programs/storage-keys.ts";
 import { App } from "./shell/app.tsx";
 import { route } from "./shell/route.ts";
 import { notify } from "./ui/notices.tsx";
@@ -10,7 +10,7 @@ import { notify } from "./ui/notices.tsx";
 /** The code for this is fetched only by those who have something to restore. */
 async function restoreWork(): Promise<void> {
   if (route.value.view === "embed") return;
-  if (storedKeys().length > 0) (await import("./editor/programs.ts")).restorePrograms();
+  if (storedKeys().length > 0) (await import("./programs/programs.ts")).restorePrograms();
   if (history.state?.shared) (await import("./share/open-run.ts")).reopenRun(history.state.shared);
 }
 

@@ -1,6 +1,6 @@
 import type { Assembly, ProgramInput, SourceSpan } from "../backend.ts";
 import { LIMITS } from "../limits.ts";
-import { hex } from "../numerals.ts";
+import { hex } from "../support/numerals.ts";
 import {
   type Diagnostic,
   Diagnostics,

@@ -1,5 +1,5 @@
 import { LIMITS } from "../limits.ts";
-import { listOf } from "../suggest.ts";
+import { listOf } from "../support/suggest.ts";
 import { FatalSourceError, SourceError } from "./diagnostics.ts";
 import { privateName } from "./symbols.ts";
 import type { Line, Token } from "./tokens.ts";

@@ -1,7 +1,7 @@
 import type { ProgramInput } from "../backend.ts";
-import { type Content, pathBeside } from "../files.ts";
 import { LIMITS } from "../limits.ts";
-import { type DecodedText, decodeText, looksBinary } from "../text.ts";
+import { type Content, pathBeside } from "../support/files.ts";
+import { type DecodedText, decodeText, looksBinary } from "../support/text.ts";
 import { FatalSourceError, type Place, SourceError, startOf } from "./diagnostics.ts";
 import type { Lexer, Line, Token } from "./tokens.ts";
 

@@ -1,4 +1,4 @@
-import { didYouMean } from "../suggest.ts";
+import { didYouMean } from "../support/suggest.ts";
 import type { Diagnostics, Place } from "./diagnostics.ts";
 import type { Value } from "./expression.ts";
 

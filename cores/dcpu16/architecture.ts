@@ -1,5 +1,5 @@
 import type { Architecture, Help, MemoryRegion, RegisterInfo } from "../architecture.ts";
-import { hex } from "../numerals.ts";
+import { hex } from "../support/numerals.ts";
 import { DIRECTIVE_HELP } from "./assembler/directives.ts";
 import { ALIASES } from "./assembler/instruction.ts";
 import { LEXER } from "./assembler/lexer.ts";

@@ -2,9 +2,9 @@
 import { bareAssembly, failedAssembly } from "../asm/assemble.ts";
 import { startOf } from "../asm/diagnostics.ts";
 import type { Assembly, Program, ProgramInput, Segment } from "../backend.ts";
-import { extensionOf } from "../files.ts";
 import type { Options } from "../options.ts";
-import { looksBinary } from "../text.ts";
+import { extensionOf } from "../support/files.ts";
+import { looksBinary } from "../support/text.ts";
 import { architectureOf } from "./architecture.ts";
 import { assembleAs } from "./assembler/assembler.ts";
 import type { Arrows } from "./devices/key-ring.ts";

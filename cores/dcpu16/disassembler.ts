@@ -1,5 +1,5 @@
 import type { BitField, Category, Instruction } from "../architecture.ts";
-import { binaryDigits, hex } from "../numerals.ts";
+import { binaryDigits, hex } from "../support/numerals.ts";
 import { calculate } from "./arithmetic.ts";
 import {
   type Decoded,

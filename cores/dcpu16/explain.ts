@@ -1,4 +1,4 @@
-import { hex } from "../numerals.ts";
+import { hex } from "../support/numerals.ts";
 import { calculate, passes, toSigned } from "./arithmetic.ts";
 import { A, EX, I, IA, J, LITERAL, PC, REGISTERS, SP } from "./cells.ts";
 import { type Decoded, Register, registerLabel } from "./encoding.ts";

@@ -5,7 +5,7 @@
 import { CallStack, type CallStackState } from "../call-stack.ts";
 import type { Probe } from "../cpu.ts";
 import type { Fault } from "../machine.ts";
-import { hex } from "../numerals.ts";
+import { hex } from "../support/numerals.ts";
 import { calculate, passes } from "./arithmetic.ts";
 import { A, createCells, EX, I, IA, J, LITERAL, PC, RAM_WORDS, SP } from "./cells.ts";
 import { type Decoded, decodeWord, isRegister, Register } from "./encoding.ts";

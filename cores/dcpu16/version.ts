@@ -1,6 +1,6 @@
 /** Tells which spec a program was written for, since nothing in a file says so. */
 import type { Place } from "../asm/diagnostics.ts";
-import { hex } from "../numerals.ts";
+import { hex } from "../support/numerals.ts";
 import { RING_ADDRESS, RING_WORDS } from "./devices/key-ring.ts";
 import { BORDER_ADDRESS, FONT_ADDRESS } from "./devices/video.ts";
 import { decodeWord } from "./encoding.ts";

@@ -1,8 +1,8 @@
 import { type Diagnostic, diagnosticAt, startOf } from "../asm/diagnostics.ts";
 import type { Program, ProgramInput } from "../backend.ts";
-import { baseName, bytesOf, type Content, normalisePath } from "../files.ts";
 import type { Options } from "../options.ts";
-import { decodeText, looksBinary } from "../text.ts";
+import { baseName, bytesOf, type Content, normalisePath } from "../support/files.ts";
+import { decodeText, looksBinary } from "../support/text.ts";
 
 /** What the board's flash holds, over all of the program's files. */
 const FLASH_BYTES = 4 * 1024 * 1024;

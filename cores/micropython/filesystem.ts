@@ -1,6 +1,6 @@
 // The system calls of MicroPython's C library: a console, and read-only files that are all in memory.
 
-import { normalisePath } from "../files.ts";
+import { normalisePath } from "../support/files.ts";
 import type { Imports } from "./interpreter.ts";
 import type { GuestMemory } from "./memory.ts";
 

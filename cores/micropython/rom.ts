@@ -1,4 +1,4 @@
-import { baseName, bytesOf } from "../files.ts";
+import { baseName, bytesOf } from "../support/files.ts";
 
 export const ROM_FOLDER = "rom";
 

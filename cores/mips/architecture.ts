@@ -1,12 +1,12 @@
 import type { Architecture, MemoryRegion } from "../architecture.ts";
-import { hex } from "../numerals.ts";
+import { hex } from "../support/numerals.ts";
 import { DIRECTIVES } from "./assembler/directives.ts";
 import { instructionHelp } from "./assembler/help.ts";
 import { MIPS_LEXER } from "./assembler/literals.ts";
-import { dataflow } from "./dataflow.ts";
-import { decode } from "./disassembler.ts";
+import { dataflow } from "./isa/dataflow.ts";
+import { decode } from "./isa/disassembler.ts";
+import { describeRegisters, registerAliases } from "./isa/registers.ts";
 import { type AddressRange, contains, LAYOUTS, type LayoutName, type MemoryLayout } from "./memory-map.ts";
-import { describeRegisters, registerAliases } from "./registers.ts";
 
 export function mipsArchitecture(layoutName: LayoutName = "default"): Architecture {
   const layout = LAYOUTS[layoutName];

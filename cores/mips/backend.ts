@@ -1,13 +1,13 @@
 import { bareAssembly, failedAssembly } from "../asm/assemble.ts";
 import { startOf } from "../asm/diagnostics.ts";
 import type { Assembly, Backend, Program, ProgramInput } from "../backend.ts";
-import { bytesOf, extensionOf } from "../files.ts";
-import { hex } from "../numerals.ts";
+import { readBitmapComments } from "../mars/devices/bitmap-comments.ts";
+import type { BitmapSettings } from "../mars/devices/bitmap-display.ts";
 import type { Options } from "../options.ts";
+import { bytesOf, extensionOf } from "../support/files.ts";
+import { hex } from "../support/numerals.ts";
 import { mipsArchitecture } from "./architecture.ts";
 import { assembleMips } from "./assembler/assemble.ts";
-import { readBitmapComments } from "./hosts/bitmap-comments.ts";
-import type { BitmapSettings } from "./hosts/bitmap-display.ts";
 import type { HostSettings } from "./hosts/create.ts";
 import { baseInCode, commentsOf, detectHost } from "./hosts/detect.ts";
 import type { HostName } from "./hosts/host.ts";

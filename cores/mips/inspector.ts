@@ -1,12 +1,12 @@
 import type { Cpu } from "../cpu.ts";
+import type { Services } from "../mars/services/service.ts";
 import { mipsArchitecture } from "./architecture.ts";
 import type { Memory } from "./cpu/memory.ts";
 import type { Processor } from "./cpu/processor.ts";
 import { destination, FCC, SLOTS } from "./cpu/register-file.ts";
-import { explain } from "./explain.ts";
+import { explain } from "./isa/explain.ts";
+import { Register } from "./isa/registers.ts";
 import type { LayoutName } from "./memory-map.ts";
-import { Register } from "./registers.ts";
-import type { Services } from "./syscalls/service.ts";
 
 interface Parts {
   layout: LayoutName;

@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { describeContract, fingerprint } from "../testing/contract.ts";
 import { productHigh, unsignedProductHigh } from "./cpu/arithmetic.ts";
-import { INSTRUCTIONS, placeField } from "./instructions.ts";
-import { REGISTER_NAMES } from "./registers.ts";
+import { INSTRUCTIONS, placeField } from "./isa/instructions.ts";
+import { REGISTER_NAMES } from "./isa/registers.ts";
 import { boot, registers, run } from "./testing/run.ts";
 
 const POLL = "lui $t9, 0xffff; lw $t0, ($t9); beqz $t0, idle; lw $s0, 4($t9)";

@@ -3,7 +3,11 @@ import type { Cpu, Probe } from "../cpu.ts";
 import type { Display } from "../display.ts";
 import type { ConsoleState, GuestConsole } from "../guest-console.ts";
 import type { DeviceState, Fault, Machine, MachineDescription, Status } from "../machine.ts";
-import { hex } from "../numerals.ts";
+import { KEYS, Keyboard, type KeyboardState } from "../mars/devices/keyboard.ts";
+import type { TextDisplay, TextDisplayState } from "../mars/devices/text-display.ts";
+import { dispatch, MARS_SERVICES } from "../mars/services/dispatch.ts";
+import { Guest, type GuestState } from "../mars/services/guest.ts";
+import { hex } from "../support/numerals.ts";
 import { passArguments } from "./arguments.ts";
 import { Exception } from "./cpu/exception.ts";
 import { Memory, type MemoryState } from "./cpu/memory.ts";
@@ -11,12 +15,8 @@ import { Processor, type ProcessorState } from "./cpu/processor.ts";
 import { badPcFault, faultOf, returnedFromMain } from "./faults.ts";
 import { createHost, type HostSettings } from "./hosts/create.ts";
 import type { Host } from "./hosts/host.ts";
-import { KEYS, Keyboard, type KeyboardState } from "./hosts/keyboard.ts";
-import type { TextDisplay, TextDisplayState } from "./hosts/text-display.ts";
 import { inspect } from "./inspector.ts";
 import { LAYOUTS, type LayoutName } from "./memory-map.ts";
-import { dispatch, MARS_SERVICES } from "./syscalls/dispatch.ts";
-import { Guest, type GuestState } from "./syscalls/guest.ts";
 
 export interface MipsSettings extends HostSettings {
   layout: LayoutName;

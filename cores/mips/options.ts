@@ -1,5 +1,5 @@
+import { LARGEST_DISPLAY, LARGEST_UNIT } from "../mars/devices/bitmap-comments.ts";
 import type { OptionTable } from "../options.ts";
-import { LARGEST_DISPLAY, LARGEST_UNIT } from "./hosts/bitmap-comments.ts";
 import { HOST_NAMES } from "./hosts/host.ts";
 import { LAYOUT_NAMES } from "./memory-map.ts";
 

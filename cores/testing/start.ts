@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { formatDiagnostic } from "../asm/diagnostics.ts";
-import { filesFrom } from "../files.ts";
 import { resolveOptions } from "../options.ts";
+import { filesFrom } from "../support/files.ts";
 
 export function build(backend, content, { options = {}, files = {}, name = `test${backend.extensions[0]}` } = {}) {
   return backend.build({ name, content, files: filesFrom(files) }, resolveOptions(backend.options, options));

@@ -1,5 +1,5 @@
 import type { BitField, Instruction } from "../architecture.ts";
-import { binaryDigits, hexDigits, signed } from "../numerals.ts";
+import { binaryDigits, hexDigits, signed } from "../support/numerals.ts";
 import { FIELDS } from "./instructions.ts";
 import { OPERAND_BYTES, type Opcode, opcodeAt } from "./instructions-index.ts";
 

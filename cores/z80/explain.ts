@@ -1,5 +1,5 @@
 // Says what the next instruction will do, with the values that it will work on.
-import { binaryDigits, hex, signed } from "../numerals.ts";
+import { binaryDigits, hex, signed } from "../support/numerals.ts";
 import { type Decoded, decodeOperands, targetOf } from "./disassembler.ts";
 
 type Registers = (name: string) => number;

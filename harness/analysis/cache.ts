@@ -1,5 +1,5 @@
-import type { Emulator } from "../emulator.ts";
-import type { Observer } from "../observers.ts";
+import type { Emulator } from "../emulator/emulator.ts";
+import type { Observer } from "../emulator/observers.ts";
 import { CacheLines } from "./cache-lines.ts";
 import { CodeMemo } from "./code-memo.ts";
 import type { CacheSettings } from "./settings.ts";

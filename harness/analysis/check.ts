@@ -1,4 +1,4 @@
-import type { Emulator } from "../emulator.ts";
+import type { Emulator } from "../emulator/emulator.ts";
 import { valueTest } from "../scenario/matcher.ts";
 import type { Found } from "../scenario/results.ts";
 import { asList, type Matcher } from "../spec/fields.ts";

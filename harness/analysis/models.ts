@@ -1,6 +1,6 @@
 import type { OptionTable } from "../../cores/options.ts";
-import type { Emulator } from "../emulator.ts";
-import type { Observer } from "../observers.ts";
+import type { Emulator } from "../emulator/emulator.ts";
+import type { Observer } from "../emulator/observers.ts";
 import type { Expectations } from "../spec/expectations.ts";
 import { asList } from "../spec/fields.ts";
 import { CacheWatcher } from "./cache.ts";

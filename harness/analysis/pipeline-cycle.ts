@@ -1,4 +1,4 @@
-import { listOf } from "../../cores/suggest.ts";
+import { listOf } from "../../cores/support/suggest.ts";
 import type { PipelineFigures } from "./pipeline.ts";
 import type { Hazard, PipelineTrace, Slot } from "./pipeline-trace.ts";
 

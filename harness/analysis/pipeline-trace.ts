@@ -1,6 +1,6 @@
 import type { Dataflow } from "../../cores/architecture.ts";
-import type { Emulator } from "../emulator.ts";
-import type { Observer } from "../observers.ts";
+import type { Emulator } from "../emulator/emulator.ts";
+import type { Observer } from "../emulator/observers.ts";
 import {
   type Decision,
   type Decoded,

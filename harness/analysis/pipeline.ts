@@ -1,8 +1,8 @@
 import type { Dataflow, Instruction } from "../../cores/architecture.ts";
-import type { Emulator } from "../emulator.ts";
+import type { Emulator } from "../emulator/emulator.ts";
+import type { Observer } from "../emulator/observers.ts";
 import { UsageError } from "../errors.ts";
-import { checkedOptions } from "../job.ts";
-import type { Observer } from "../observers.ts";
+import { checkedOptions } from "../program/job.ts";
 import { CodeMemo } from "./code-memo.ts";
 import { Predictor } from "./predictor.ts";
 import { type PipelineSettings, RESOLVE_STAGES } from "./settings.ts";

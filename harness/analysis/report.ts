@@ -1,6 +1,6 @@
 import type { Architecture } from "../../cores/architecture.ts";
 import { OptionError } from "../../cores/options.ts";
-import type { Emulator } from "../emulator.ts";
+import type { Emulator } from "../emulator/emulator.ts";
 import { UsageError } from "../errors.ts";
 import { type Cache, CacheWatcher } from "./cache.ts";
 import { Pipeline } from "./pipeline.ts";

@@ -1,5 +1,5 @@
 import { OptionError, type OptionTable, resolveOptions } from "../../cores/options.ts";
-import { didYouMean, listOf } from "../../cores/suggest.ts";
+import { didYouMean, listOf } from "../../cores/support/suggest.ts";
 
 export const BRANCH_POLICIES = ["stall", "not-taken", "1-bit", "2-bit"] as const;
 export const RESOLVE_STAGES = ["id", "ex", "mem"] as const;

@@ -1,10 +1,10 @@
 import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
-import { listOf } from "../../cores/suggest.ts";
+import { listOf } from "../../cores/support/suggest.ts";
 import { UsageError } from "../errors.ts";
-import { backendOf, MACHINE_IDS } from "../machines.ts";
-import { packageVersion, shippedSpecs } from "./package.ts";
-import { EXIT, say } from "./terminal.ts";
+import { backendOf, MACHINE_IDS } from "../program/machines.ts";
+import { packageVersion, shippedSpecs } from "./io/package.ts";
+import { EXIT, say } from "./io/terminal.ts";
 
 function numberFrom(min: number, max: number, whole = true): (text: string) => number {
   return (text) => {
@@ -74,7 +74,7 @@ Examples:
     .option("--scenario <name>", "open where this scenario fails or ends")
     .option("--port <n>", "the port on 127.0.0.1 (default: 2611, or the next free one)", numberFrom(0, 65535))
     .option("--open", "open the browser too")
-    .action(async (names, flags) => finish(await (await import("./serve.ts")).serve(names, flags)));
+    .action(async (names, flags) => finish(await (await import("./commands/serve.ts")).serve(names, flags)));
 
   command("run <spec|program>", "run a program, with its console on standard input and output")
     .option(...program)
@@ -96,7 +96,7 @@ Examples:
     .option("--cache [settings]", "report on a cache, as in size=1024,block=16,ways=2")
     .option("--trace", "list every instruction on standard error")
     .option("--json", "print the outcome as JSON, console included")
-    .action(async (name, flags) => finish(await (await import("./run.ts")).run(name, flags)));
+    .action(async (name, flags) => finish(await (await import("./commands/run.ts")).run(name, flags)));
 
   command("test [spec|folder...]", "run the scenarios of specs (default: the shipped ones)")
     .option(...program)
@@ -111,7 +111,7 @@ Examples:
     .option("--json", "print the results as JSON")
     .option("--watch", "run again whenever a file changes")
     .option(...jobs)
-    .action(async (names, flags) => finish(await (await import("./test.ts")).test(names, flags)));
+    .action(async (names, flags) => finish(await (await import("./commands/test.ts")).test(names, flags)));
 
   command("grade <spec> <folder>", "grade a folder or zip of submissions (default output: grades.csv and grades.html)")
     .option("--csv <file>", "write a row for each student")
@@ -120,21 +120,21 @@ Examples:
     .option("--json", "print the grades as JSON")
     .option("--timeout <seconds>", "real time allowed for one submission", numberFrom(0.1, 86_400, false), 60)
     .option(...jobs)
-    .action(async (spec, folder, flags) => finish(await (await import("./grade.ts")).grade(spec, folder, flags)));
+    .action(async (spec, folder, flags) => finish(await (await import("./grade/grade.ts")).grade(spec, folder, flags)));
 
   command("compare [name|file...]", "measure programs side by side (default: the shipped comparisons)")
     .option("--csv <file>", "write a row for each contender")
     .option("--json", "print the figures as JSON")
-    .action(async (names, flags) => finish(await (await import("./compare.ts")).compare(names, flags)));
+    .action(async (names, flags) => finish(await (await import("./commands/compare.ts")).compare(names, flags)));
 
   command("asm <program>", "assemble a program, and report its errors")
     .option("-o, --output <file>", "write a raw image, or the format of the extension (.tap, .sna, .z80)")
     .option("--listing", "print the source beside its addresses and machine code")
-    .action(async (name, flags) => finish(await (await import("./asm.ts")).asm(name, flags)));
+    .action(async (name, flags) => finish(await (await import("./commands/asm.ts")).asm(name, flags)));
 
   command("disasm <binary>", "print source that assembles to the same image")
     .option("-o, --output <file>", "write it to a file")
-    .action(async (name, flags) => finish(await (await import("./asm.ts")).disasm(name, flags)));
+    .action(async (name, flags) => finish(await (await import("./commands/asm.ts")).disasm(name, flags)));
 
   root
     .command("mars [arguments...]")
@@ -142,7 +142,7 @@ Examples:
     .helpOption(false)
     .allowUnknownOption()
     .passThroughOptions()
-    .action(async (args) => finish(await (await import("./mars.ts")).mars(args)));
+    .action(async (args) => finish(await (await import("./mars/mars.ts")).mars(args)));
   return root;
 }
 

@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
-import { BUILD_FOLDER } from "./package.ts";
+import { BUILD_FOLDER } from "./io/package.ts";
 import type { WorkerTasks } from "./worker.ts";
 
 export interface PoolSettings<Task, Result> {

@@ -1,12 +1,12 @@
 import { resolve } from "node:path";
-import { normalisePath } from "../../cores/files.ts";
-import { didYouMean } from "../../cores/suggest.ts";
+import { normalisePath } from "../../cores/support/files.ts";
+import { didYouMean } from "../../cores/support/suggest.ts";
 import { UsageError } from "../errors.ts";
-import type { Overrides } from "../job.ts";
-import { mapOptionPaths } from "../job.ts";
+import type { Overrides } from "../program/job.ts";
+import { mapOptionPaths } from "../program/job.ts";
+import { isSpecPath, openProgram, withOverrides } from "../program/target.ts";
 import type { Spec } from "../spec/spec.ts";
-import { isSpecPath, openProgram, withOverrides } from "../target.ts";
-import { type DiskHost, isFolder, readFile } from "./disk.ts";
+import { type DiskHost, isFolder, readFile } from "./io/disk.ts";
 
 /** The flags that every command takes. */
 export interface CommonFlags {

@@ -1,6 +1,6 @@
 import { parentPort } from "node:worker_threads";
-import { gradeSubmission } from "./grade-submission.ts";
-import { testSpec } from "./test-spec.ts";
+import { testSpec } from "./commands/test-spec.ts";
+import { gradeSubmission } from "./grade/grade-submission.ts";
 
 const TASKS = { test: testSpec, grade: gradeSubmission };
 export type WorkerTasks = typeof TASKS;

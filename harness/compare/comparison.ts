@@ -1,13 +1,13 @@
-import { baseName, type Files, NO_FILES, normalisePath, pathBeside } from "../../cores/files.ts";
-import { decodeText } from "../../cores/text.ts";
+import { baseName, type Files, NO_FILES, normalisePath, pathBeside } from "../../cores/support/files.ts";
+import { decodeText } from "../../cores/support/text.ts";
 import { SourceErrors, UsageError } from "../errors.ts";
-import { checkedOptions, machineFor } from "../job.ts";
+import { checkedOptions, machineFor } from "../program/job.ts";
+import { isSpecPath, openProgram, withOverrides } from "../program/target.ts";
 import { asList } from "../spec/fields.ts";
 import type { KeyPath } from "../spec/problems.ts";
 import { loadSpec, type Spec, type SpecHost } from "../spec/spec.ts";
 import { type Step, StepCompiler, type Written } from "../spec/steps.ts";
 import { YamlFile } from "../spec/yaml-file.ts";
-import { isSpecPath, openProgram, withOverrides } from "../target.ts";
 import {
   COMPARISON_VERSION,
   type ComparisonData,

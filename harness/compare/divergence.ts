@@ -1,8 +1,8 @@
 import type { Instruction, RegisterInfo } from "../../cores/architecture.ts";
-import { hex } from "../../cores/numerals.ts";
-import type { Emulator } from "../emulator.ts";
-import { readNumber } from "../expression.ts";
-import type { TimedInput } from "../inputs.ts";
+import { hex } from "../../cores/support/numerals.ts";
+import type { Emulator } from "../emulator/emulator.ts";
+import { readNumber } from "../emulator/expression.ts";
+import type { TimedInput } from "../emulator/inputs.ts";
 import { showValue } from "../scenario/matcher.ts";
 import type { Contender } from "./comparison.ts";
 import { type Pace, Run } from "./run.ts";

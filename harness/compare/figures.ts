@@ -1,5 +1,5 @@
 import type { Category } from "../../cores/architecture.ts";
-import { toCsv } from "../markup.ts";
+import { toCsv } from "../output/markup.ts";
 import type { Divergence } from "./divergence.ts";
 import type { Report } from "./measure.ts";
 import type { Figures } from "./meter.ts";

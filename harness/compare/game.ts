@@ -1,4 +1,4 @@
-import { keyNamed } from "../names.ts";
+import { keyNamed } from "../emulator/names.ts";
 import type { ControlName } from "../spec/schema.ts";
 import { blame, type Comparison, type Contender } from "./comparison.ts";
 import { Meter } from "./meter.ts";

@@ -1,8 +1,8 @@
 import type { Category, Instruction } from "../../cores/architecture.ts";
-import type { Emulator } from "../emulator.ts";
-import type { Observer } from "../observers.ts";
-import { sizeInBytes } from "../source-index.ts";
-import { StackGauge } from "../stack-gauge.ts";
+import { StackGauge } from "../analysis/stack-gauge.ts";
+import type { Emulator } from "../emulator/emulator.ts";
+import type { Observer } from "../emulator/observers.ts";
+import { sizeInBytes } from "../program/source-index.ts";
 
 export interface RoutineCost {
   name: string;

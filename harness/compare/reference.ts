@@ -1,9 +1,9 @@
 import type { Architecture, Instruction } from "../../cores/architecture.ts";
-import { NO_FILES } from "../../cores/files.ts";
 import type { Machine } from "../../cores/machine.ts";
 import { BACKENDS } from "../../cores/registry.ts";
-import { Emulator } from "../emulator.ts";
-import { build, DEFAULT_SEED } from "../job.ts";
+import { NO_FILES } from "../../cores/support/files.ts";
+import { Emulator } from "../emulator/emulator.ts";
+import { build, DEFAULT_SEED } from "../program/job.ts";
 import { showClock } from "./figures.ts";
 import type { Run } from "./run.ts";
 

@@ -1,8 +1,8 @@
-import { unsigned } from "../../cores/numerals.ts";
-import { Emulator } from "../emulator.ts";
+import { unsigned } from "../../cores/support/numerals.ts";
+import { Emulator } from "../emulator/emulator.ts";
+import { numberOf } from "../emulator/expression.ts";
 import { UsageError } from "../errors.ts";
-import { numberOf } from "../expression.ts";
-import { buildOrThrow } from "../job.ts";
+import { buildOrThrow } from "../program/job.ts";
 import { Performer } from "../scenario/perform.ts";
 import { StepFailed } from "../scenario/results.ts";
 import { Session } from "../scenario/session.ts";

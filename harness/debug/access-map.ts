@@ -1,5 +1,5 @@
 import type { Machine } from "../../cores/machine.ts";
-import type { Observer } from "../observers.ts";
+import type { Observer } from "../emulator/observers.ts";
 
 /** The cycles at which an address was last used; missing where it has not been. */
 export interface Accesses {

@@ -1,7 +1,7 @@
-import { didYouMean } from "../../cores/suggest.ts";
-import type { Emulator } from "../emulator.ts";
+import { didYouMean } from "../../cores/support/suggest.ts";
+import type { Emulator } from "../emulator/emulator.ts";
+import { numberOf } from "../emulator/expression.ts";
 import { UsageError } from "../errors.ts";
-import { numberOf } from "../expression.ts";
 import { trackExpression } from "./tracked-expression.ts";
 
 /** A line of the main file unless `file` is given, or an address: a number, a label or an expression. */

@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from "vitest";
+import { finish } from "../slices.ts";
 import { Debugger } from "./debugger.ts";
 import { parseBreakpoint } from "./parse-breakpoint.ts";
-import { finish } from "./slices.ts";
 import { debugging, PROGRAMS, startGame } from "./testing/programs.ts";
 
 describe.each(Object.keys(PROGRAMS))("on %s", (machine) => {

@@ -1,9 +1,9 @@
-import type { Budget, Emulator, Stop } from "../emulator.ts";
+import type { Budget, Emulator, Stop } from "../emulator/emulator.ts";
+import type { Observer } from "../emulator/observers.ts";
 import { UsageError } from "../errors.ts";
-import type { Observer } from "../observers.ts";
+import type { Slices } from "../slices.ts";
 import { addressesOf, type Breakpoint, beginsLine, type Place, type Trigger } from "./breakpoints.ts";
 import { type Cost, type Location, lastCost, lastHit, lastInstruction, lastWrite, replayTo } from "./past.ts";
-import type { Slices } from "./slices.ts";
 import { type Cause, Tripwire } from "./tripwire.ts";
 
 export type StepSize = "instruction" | "line";

@@ -1,9 +1,9 @@
-import type { Emulator } from "../emulator.ts";
+import type { Emulator } from "../emulator/emulator.ts";
+import { registerNamed } from "../emulator/names.ts";
+import type { Observer } from "../emulator/observers.ts";
 import { UsageError } from "../errors.ts";
-import { registerNamed } from "../names.ts";
-import type { Observer } from "../observers.ts";
+import type { Slices } from "../slices.ts";
 import { type Range, rangeOf, type Trigger } from "./breakpoints.ts";
-import type { Slices } from "./slices.ts";
 import { type Cause, type Hit, Tripwire } from "./tripwire.ts";
 
 /** Something that a program can write. A memory location is a word unless `size` gives its units. */

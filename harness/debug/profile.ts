@@ -1,6 +1,6 @@
 import type { Cpu } from "../../cores/cpu.ts";
-import type { Emulator } from "../emulator.ts";
-import type { Observer } from "../observers.ts";
+import type { Emulator } from "../emulator/emulator.ts";
+import type { Observer } from "../emulator/observers.ts";
 import { beginsLine } from "./breakpoints.ts";
 
 export interface LineCost {

@@ -1,7 +1,7 @@
 import type { Cpu } from "../../cores/cpu.ts";
-import type { Emulator } from "../emulator.ts";
+import type { Emulator } from "../emulator/emulator.ts";
+import { compileExpression } from "../emulator/expression.ts";
 import { UsageError } from "../errors.ts";
-import { compileExpression } from "../expression.ts";
 
 /**
  * An expression that is asked at every instruction. It is worked out again only when a register or memory unit that it

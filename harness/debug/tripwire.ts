@@ -1,5 +1,5 @@
 import type { Machine } from "../../cores/machine.ts";
-import type { Observer } from "../observers.ts";
+import type { Observer } from "../emulator/observers.ts";
 import type { Breakpoint, Trigger } from "./breakpoints.ts";
 
 /** The instruction that began at `cycle`. Without an `address` it was a key, text or an edit. */

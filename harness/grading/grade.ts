@@ -1,5 +1,5 @@
-import { baseName } from "../../cores/files.ts";
-import { encodePng } from "../picture.ts";
+import { baseName } from "../../cores/support/files.ts";
+import { encodePng } from "../output/picture.ts";
 import { explainFailure, printable } from "../scenario/explain.ts";
 import { type Failure, type ScenarioResult, type Score, scoreOf } from "../scenario/results.ts";
 import type { Spec } from "../spec/spec.ts";

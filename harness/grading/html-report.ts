@@ -1,4 +1,4 @@
-import { escapeMarkup } from "../markup.ts";
+import { escapeMarkup } from "../output/markup.ts";
 import type { Score } from "../scenario/results.ts";
 import { failuresIn, type Grade, type GradedScenario, type GradedTask } from "./grade.ts";
 import STYLE from "./report.css?raw";

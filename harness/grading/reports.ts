@@ -1,4 +1,4 @@
-import { toCsv } from "../markup.ts";
+import { toCsv } from "../output/markup.ts";
 import { failuresIn, type Grade, type GradedTask, percentOf, remarkOf } from "./grade.ts";
 
 export function gradesCsv(grades: readonly Grade[]): string {

@@ -1,11 +1,11 @@
 import type * as z from "zod";
-import { baseName, pathBeside } from "../../cores/files.ts";
 import { LIMITS } from "../../cores/limits.ts";
-import { decodeText } from "../../cores/text.ts";
+import { baseName, pathBeside } from "../../cores/support/files.ts";
+import { decodeText } from "../../cores/support/text.ts";
 import { UsageError } from "../errors.ts";
+import { openProgram } from "../program/target.ts";
 import { loadSpec, type Spec, type SpecHost } from "../spec/spec.ts";
 import { YamlFile } from "../spec/yaml-file.ts";
-import { openProgram } from "../target.ts";
 import { type AnswerValue, exerciseBlock, type MachineView, machineBlock, predictBlock } from "./blocks.ts";
 
 export interface Prose {

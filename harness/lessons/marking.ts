@@ -1,11 +1,11 @@
 import { cacheSettings, pipelineSettings } from "../analysis/settings.ts";
+import { numberOf } from "../emulator/expression.ts";
+import { registerNamed } from "../emulator/names.ts";
 import { UsageError } from "../errors.ts";
-import { numberOf } from "../expression.ts";
-import { registerNamed } from "../names.ts";
+import { isSpecPath } from "../program/target.ts";
 import type { ScenarioResult } from "../scenario/results.ts";
 import { type RunSettings, ScenarioRunner } from "../scenario/runner.ts";
 import { loadSpec, type Spec, type SpecHost } from "../spec/spec.ts";
-import { isSpecPath } from "../target.ts";
 import type { MachineView } from "./blocks.ts";
 import type { Lesson, LiveMachine, Prediction } from "./lesson.ts";
 import { Study, type StudyModel } from "./study.ts";

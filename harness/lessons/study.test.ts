@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { NO_FILES } from "../../cores/files.ts";
+import { NO_FILES } from "../../cores/support/files.ts";
 import { cacheSettings, pipelineSettings } from "../analysis/settings.ts";
 import { Study } from "./study.ts";
 

@@ -1,12 +1,12 @@
 import { CacheWatcher } from "../analysis/cache.ts";
 import { PipelineTrace } from "../analysis/pipeline-trace.ts";
 import type { CacheSettings, PipelineSettings } from "../analysis/settings.ts";
-import { Emulator } from "../emulator.ts";
+import { Emulator } from "../emulator/emulator.ts";
+import { numberOf } from "../emulator/expression.ts";
+import { KeyQueue } from "../emulator/key-queue.ts";
+import type { Observer } from "../emulator/observers.ts";
 import { UsageError } from "../errors.ts";
-import { numberOf } from "../expression.ts";
-import type { Job } from "../job.ts";
-import { KeyQueue } from "../key-queue.ts";
-import type { Observer } from "../observers.ts";
+import type { Job } from "../program/job.ts";
 
 /** At most one: the pipeline is shown some cycles behind the machine, so a cache beside it would be out of step. */
 export type StudyModel = { pipeline: PipelineSettings; cache?: never } | { cache?: CacheSettings; pipeline?: never };

@@ -1,5 +1,5 @@
-import { hex } from "../../cores/numerals.ts";
-import type { Emulator } from "../emulator.ts";
+import { hex } from "../../cores/support/numerals.ts";
+import type { Emulator } from "../emulator/emulator.ts";
 import { UsageError } from "../errors.ts";
 import type { Legend } from "../spec/fields.ts";
 import { butShouldBe, type ValueTest, valueTest } from "./matcher.ts";

@@ -1,5 +1,5 @@
-import { listOf } from "../../cores/suggest.ts";
-import type { Emulator } from "../emulator.ts";
+import { listOf } from "../../cores/support/suggest.ts";
+import type { Emulator } from "../emulator/emulator.ts";
 import { type GuestLine, lineRanges } from "./results.ts";
 
 const SAMPLED_INSTRUCTIONS = 20_000;

@@ -1,8 +1,8 @@
 import type { CellGrid } from "../../cores/display.ts";
-import { bytesOf } from "../../cores/files.ts";
-import type { Frame } from "../emulator.ts";
+import { bytesOf } from "../../cores/support/files.ts";
+import type { Frame } from "../emulator/emulator.ts";
 import { messageOf, UsageError } from "../errors.ts";
-import { compareFrames, decodePng } from "../picture.ts";
+import { compareFrames, decodePng } from "../output/picture.ts";
 import type { CellsCheck } from "../spec/expectations.ts";
 import { Art, type CellReader, drawGrid, Key } from "./art.ts";
 import { butShouldBe, valueTest } from "./matcher.ts";

@@ -1,8 +1,8 @@
 import { RE2JS } from "re2js";
 import type { HostCall } from "../../cores/events.ts";
-import { normalisePath } from "../../cores/files.ts";
-import { decodeText } from "../../cores/text.ts";
-import type { Emulator } from "../emulator.ts";
+import { normalisePath } from "../../cores/support/files.ts";
+import { decodeText } from "../../cores/support/text.ts";
+import type { Emulator } from "../emulator/emulator.ts";
 import { messageOf, UsageError } from "../errors.ts";
 import type { CallPattern, Expectations } from "../spec/expectations.ts";
 import { asList } from "../spec/fields.ts";

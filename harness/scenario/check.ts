@@ -1,10 +1,10 @@
-import { pathBeside } from "../../cores/files.ts";
+import { pathBeside } from "../../cores/support/files.ts";
 import { checkModel } from "../analysis/check.ts";
-import type { Emulator } from "../emulator.ts";
+import type { Emulator } from "../emulator/emulator.ts";
+import { numberOf, operandsOf } from "../emulator/expression.ts";
+import { registerNamed } from "../emulator/names.ts";
 import { UsageError } from "../errors.ts";
-import { numberOf, operandsOf } from "../expression.ts";
-import { registerNamed } from "../names.ts";
-import { sizeInBytes } from "../source-index.ts";
+import { sizeInBytes } from "../program/source-index.ts";
 import type { Expectations } from "../spec/expectations.ts";
 import { asList, type Matcher } from "../spec/fields.ts";
 import type { KeyPath } from "../spec/problems.ts";

@@ -1,4 +1,4 @@
-import type { Emulator } from "../emulator.ts";
+import type { Emulator } from "../emulator/emulator.ts";
 import type { FileCoverage } from "./results.ts";
 
 /** Which of the guest's source lines have run, over any number of scenarios. */

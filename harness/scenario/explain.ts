@@ -1,4 +1,4 @@
-import { pathBeside } from "../../cores/files.ts";
+import { pathBeside } from "../../cores/support/files.ts";
 import type { Failure, GuestLine, Mismatch } from "./results.ts";
 
 /** Columns wider than this in all are put one below another. */

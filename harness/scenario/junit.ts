@@ -1,4 +1,4 @@
-import { escapeMarkup } from "../markup.ts";
+import { escapeMarkup } from "../output/markup.ts";
 import { explainFailure } from "./explain.ts";
 import type { SpecResult } from "./results.ts";
 

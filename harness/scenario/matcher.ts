@@ -1,8 +1,8 @@
-import { hex, signed, unsigned } from "../../cores/numerals.ts";
-import { listOf } from "../../cores/suggest.ts";
-import type { Emulator } from "../emulator.ts";
+import { hex, signed, unsigned } from "../../cores/support/numerals.ts";
+import { listOf } from "../../cores/support/suggest.ts";
+import type { Emulator } from "../emulator/emulator.ts";
+import { numberOf } from "../emulator/expression.ts";
 import { UsageError } from "../errors.ts";
-import { numberOf } from "../expression.ts";
 import type { Matcher } from "../spec/fields.ts";
 
 /** A matcher with its expressions worked out. */

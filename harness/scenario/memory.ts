@@ -1,8 +1,8 @@
 import { LIMITS } from "../../cores/limits.ts";
-import { hex, unsigned } from "../../cores/numerals.ts";
-import type { Emulator } from "../emulator.ts";
+import { hex, unsigned } from "../../cores/support/numerals.ts";
+import type { Emulator } from "../emulator/emulator.ts";
+import { numberOf, readNumber } from "../emulator/expression.ts";
 import { UsageError } from "../errors.ts";
-import { numberOf, readNumber } from "../expression.ts";
 import { asList, countKeys, type Legend, type Matcher, type MemoryContents, type TypedMemory } from "../spec/fields.ts";
 import { Art, Key } from "./art.ts";
 import { butShouldBe, showValue, type ValueTest, valueTest } from "./matcher.ts";

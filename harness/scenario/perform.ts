@@ -1,8 +1,8 @@
-import { pathBeside } from "../../cores/files.ts";
 import { LIMITS } from "../../cores/limits.ts";
+import { pathBeside } from "../../cores/support/files.ts";
+import { keyNamed } from "../emulator/names.ts";
 import { UsageError } from "../errors.ts";
-import { keyNamed } from "../names.ts";
-import { encodePng } from "../picture.ts";
+import { encodePng } from "../output/picture.ts";
 import { asserted, type Expectations, flatten } from "../spec/expectations.ts";
 import { asList } from "../spec/fields.ts";
 import type { Control } from "../spec/spec.ts";

@@ -1,8 +1,8 @@
-import { signed } from "../../cores/numerals.ts";
-import type { Emulator } from "../emulator.ts";
+import { signed } from "../../cores/support/numerals.ts";
+import type { Emulator } from "../emulator/emulator.ts";
+import { numberOf } from "../emulator/expression.ts";
+import { registerNamed } from "../emulator/names.ts";
 import { UsageError } from "../errors.ts";
-import { numberOf } from "../expression.ts";
-import { registerNamed } from "../names.ts";
 import { asList } from "../spec/fields.ts";
 import type { Actions } from "../spec/schema.ts";
 import { findClobber } from "./blame.ts";

@@ -1,8 +1,8 @@
-import { baseName } from "../../cores/files.ts";
-import type { Overrides } from "../job.ts";
-import { type Job, mapOptionPaths, optionPaths } from "../job.ts";
-import { type Draft, textIn } from "../share/draft.ts";
-import { isSpecPath } from "../target.ts";
+import { baseName } from "../../cores/support/files.ts";
+import { type Draft, textIn } from "../edits/draft.ts";
+import type { Overrides } from "../program/job.ts";
+import { type Job, mapOptionPaths, optionPaths } from "../program/job.ts";
+import { isSpecPath } from "../program/target.ts";
 
 /** What was played. */
 interface Played {

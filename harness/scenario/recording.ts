@@ -1,7 +1,7 @@
 import { Document, isScalar, visit } from "yaml";
 import type { CellGrid } from "../../cores/display.ts";
-import type { Emulator } from "../emulator.ts";
-import type { TimedInput } from "../inputs.ts";
+import type { Emulator } from "../emulator/emulator.ts";
+import type { TimedInput } from "../emulator/inputs.ts";
 import type { CellsCheck } from "../spec/expectations.ts";
 import { SPEC_VERSION } from "../spec/schema.ts";
 import type { Spec } from "../spec/spec.ts";

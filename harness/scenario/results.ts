@@ -1,5 +1,5 @@
-import type { Frame } from "../emulator.ts";
-import type { SourceLine } from "../source-index.ts";
+import type { Frame } from "../emulator/emulator.ts";
+import type { SourceLine } from "../program/source-index.ts";
 import type { KeyPath } from "../spec/problems.ts";
 
 /** One thing that was not as the spec said. Texts may have several lines. */

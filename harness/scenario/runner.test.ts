@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { decodePng, encodePng } from "../picture.ts";
+import { decodePng, encodePng } from "../output/picture.ts";
 import { projectFile } from "../testing/command.ts";
 import { hostWith, outcomes, specFrom } from "../testing/specs.ts";
 import { Coverage } from "./coverage.ts";

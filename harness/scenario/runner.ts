@@ -1,8 +1,8 @@
 import type { Program } from "../../cores/backend.ts";
-import { baseName } from "../../cores/files.ts";
-import { Emulator, type History } from "../emulator.ts";
+import { baseName } from "../../cores/support/files.ts";
+import { Emulator, type History } from "../emulator/emulator.ts";
 import { SourceErrors, UsageError } from "../errors.ts";
-import { build, buildOrThrow } from "../job.ts";
+import { build, buildOrThrow } from "../program/job.ts";
 import { jobFor, type Scenario, type Spec } from "../spec/spec.ts";
 import type { Step } from "../spec/steps.ts";
 import { guestLine, whereabouts } from "./blame.ts";

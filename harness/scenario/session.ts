@@ -1,12 +1,12 @@
 import type { HostCall, MachineEvent } from "../../cores/events.ts";
-import type { Files } from "../../cores/files.ts";
-import { didYouMean } from "../../cores/suggest.ts";
+import type { Files } from "../../cores/support/files.ts";
+import { didYouMean } from "../../cores/support/suggest.ts";
 import { Models, modelChecksIn } from "../analysis/models.ts";
-import type { Budget, Emulator, Frame, Stop } from "../emulator.ts";
+import { StackGauge } from "../analysis/stack-gauge.ts";
+import type { Budget, Emulator, Frame, Stop } from "../emulator/emulator.ts";
 import { UsageError } from "../errors.ts";
 import type { Spec } from "../spec/spec.ts";
 import { expectationsIn, type Step } from "../spec/steps.ts";
-import { StackGauge } from "../stack-gauge.ts";
 
 export interface ScenarioHost {
   /** For golden pictures. */

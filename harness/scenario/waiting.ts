@@ -1,5 +1,5 @@
-import type { Budget, Emulator } from "../emulator.ts";
-import { numberOf } from "../expression.ts";
+import type { Budget, Emulator } from "../emulator/emulator.ts";
+import { numberOf } from "../emulator/expression.ts";
 import { asserted, type Expectations } from "../spec/expectations.ts";
 import type { KeyPath } from "../spec/problems.ts";
 import type { Actions } from "../spec/schema.ts";

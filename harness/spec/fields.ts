@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { LIMITS } from "../../cores/limits.ts";
-import { didYouMean, listOf } from "../../cores/suggest.ts";
+import { didYouMean, listOf } from "../../cores/support/suggest.ts";
 
 /** A map that refuses unknown keys. The error's message is the advice for the first of them. */
 export function map<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {

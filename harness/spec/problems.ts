@@ -1,6 +1,6 @@
 import type * as z from "zod";
 import { typographyHint } from "../../cores/asm/tokens.ts";
-import { didYouMean, listOf } from "../../cores/suggest.ts";
+import { didYouMean, listOf } from "../../cores/support/suggest.ts";
 
 export type KeyPath = readonly PropertyKey[];
 

@@ -1,7 +1,7 @@
-import { baseName, type Content, type Files, normalisePath, pathBeside } from "../../cores/files.ts";
 import { LIMITS } from "../../cores/limits.ts";
 import { OptionError, resolveOptions } from "../../cores/options.ts";
-import { didYouMean, listOf } from "../../cores/suggest.ts";
+import { baseName, type Content, type Files, normalisePath, pathBeside } from "../../cores/support/files.ts";
+import { didYouMean, listOf } from "../../cores/support/suggest.ts";
 import { UsageError } from "../errors.ts";
 import {
   DEFAULT_SEED,
@@ -11,8 +11,8 @@ import {
   type Overrides,
   optionPaths,
   readProgram,
-} from "../job.ts";
-import { backendOf, guessMachine, MACHINE_IDS } from "../machines.ts";
+} from "../program/job.ts";
+import { backendOf, guessMachine, MACHINE_IDS } from "../program/machines.ts";
 import type { Legend } from "./fields.ts";
 import type { KeyPath } from "./problems.ts";
 import {

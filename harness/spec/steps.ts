@@ -1,6 +1,6 @@
-import { pathBeside } from "../../cores/files.ts";
 import { LIMITS } from "../../cores/limits.ts";
-import { didYouMean } from "../../cores/suggest.ts";
+import { pathBeside } from "../../cores/support/files.ts";
+import { didYouMean } from "../../cores/support/suggest.ts";
 import { type Expectations, flatten } from "./expectations.ts";
 import type { KeyPath } from "./problems.ts";
 import { type Actions, stepSchema } from "./schema.ts";

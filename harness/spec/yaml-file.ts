@@ -12,9 +12,9 @@ import {
 } from "yaml";
 import type * as z from "zod";
 import { type Diagnostic, diagnosticAt, type Place, startOf } from "../../cores/asm/diagnostics.ts";
-import type { Content } from "../../cores/files.ts";
 import { LIMITS } from "../../cores/limits.ts";
-import { decodeText, looksBinary } from "../../cores/text.ts";
+import type { Content } from "../../cores/support/files.ts";
+import { decodeText, looksBinary } from "../../cores/support/text.ts";
 import { messageOf, SourceErrors } from "../errors.ts";
 import { explain, type KeyPath } from "./problems.ts";
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { filesFrom } from "../../cores/files.ts";
-import { shippedSpecs } from "../cli/package.ts";
+import { filesFrom } from "../../cores/support/files.ts";
+import { shippedSpecs } from "../cli/io/package.ts";
 import { explainFailure } from "../scenario/explain.ts";
 import { ScenarioRunner } from "../scenario/runner.ts";
 import { loadSpec } from "../spec/spec.ts";

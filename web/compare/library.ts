@@ -1,9 +1,9 @@
 import { signal } from "@preact/signals";
-import { baseName, type Content, type Files } from "../../cores/files.ts";
+import { baseName, type Content, type Files } from "../../cores/support/files.ts";
 import { type Comparison, comparisonOf, isComparison, loadComparison } from "../../harness/compare/comparison.ts";
+import { isSpecPath, openProgram } from "../../harness/program/target.ts";
 import { loadSpec, type SpecHost } from "../../harness/spec/spec.ts";
-import { isSpecPath, openProgram } from "../../harness/target.ts";
-import { SHIPPED_FILES, SHIPPED_SPECS } from "../bench/shipped.ts";
+import { SHIPPED_FILES, SHIPPED_SPECS } from "../programs/shipped.ts";
 
 const texts = import.meta.glob<string>(
   ["../../specs/comparisons/*.yaml", "../../games/{kernels,trio-snake}/*/*.{s,asm,dasm16}"],

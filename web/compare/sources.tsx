@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { hexDigits } from "../../cores/numerals.ts";
+import { hexDigits } from "../../cores/support/numerals.ts";
 import type { Comparison } from "../../harness/compare/comparison.ts";
 import { showCount } from "../../harness/compare/figures.ts";
 import { type Position, Stepper, type Stride } from "../../harness/compare/stepper.ts";

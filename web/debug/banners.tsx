@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { baseName } from "../../cores/files.ts";
+import { baseName } from "../../cores/support/files.ts";
 import { linkTo } from "../shell/route.ts";
 import { MismatchView } from "../tests/mismatch.tsx";
 import { Icon, IconButton } from "../ui/icon.tsx";

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Profile } from "../../harness/debug/profile.ts";
-import type { Emulator } from "../../harness/emulator.ts";
+import type { Emulator } from "../../harness/emulator/emulator.ts";
 import { EditorPane, type FileLine } from "../editor/editor-pane.tsx";
 import { Disassembly } from "./disassembly.tsx";
 import type { Workspace } from "./workspace.ts";

@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Instruction } from "../../cores/architecture.ts";
-import { showUnits } from "../../harness/disassembly.ts";
-import type { Emulator } from "../../harness/emulator.ts";
-import { numberOf } from "../../harness/expression.ts";
+import type { Emulator } from "../../harness/emulator/emulator.ts";
+import { numberOf } from "../../harness/emulator/expression.ts";
+import { showUnits } from "../../harness/program/disassembly.ts";
 import { formatAddress } from "./formats.ts";
 import { decodeAt } from "./instruction-panel.tsx";
 import { cellUnits } from "./memory-view.tsx";

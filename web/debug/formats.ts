@@ -1,7 +1,7 @@
-import { binaryDigits, hexDigits, signed } from "../../cores/numerals.ts";
+import { binaryDigits, hexDigits, signed } from "../../cores/support/numerals.ts";
 import type { Breakpoint } from "../../harness/debug/breakpoints.ts";
-import type { Emulator } from "../../harness/emulator.ts";
-import { numberOf } from "../../harness/expression.ts";
+import type { Emulator } from "../../harness/emulator/emulator.ts";
+import { numberOf } from "../../harness/emulator/expression.ts";
 
 export const FORMATS = ["hex", "signed", "unsigned", "binary", "float"] as const;
 export type Format = (typeof FORMATS)[number];

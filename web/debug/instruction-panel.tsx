@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { Instruction } from "../../cores/architecture.ts";
-import type { Emulator } from "../../harness/emulator.ts";
+import type { Emulator } from "../../harness/emulator/emulator.ts";
 import { count, formatAddress } from "./formats.ts";
 import { type PanelProps, useChanges } from "./parts.tsx";
 

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { FileLine } from "../editor/editor-pane.tsx";
-import { ConsolePanel } from "../live/console-panel.tsx";
+import { ConsolePanel } from "../machine/console-panel.tsx";
 import { Panel, type PanelProps, Scroller, useChanges } from "./parts.tsx";
 import type { Session } from "./session.ts";
 

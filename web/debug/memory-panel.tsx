@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { numberOf } from "../../harness/expression.ts";
+import { numberOf } from "../../harness/emulator/expression.ts";
 import { FORMATS } from "./formats.ts";
 import { MapView } from "./map-view.tsx";
 import { cellUnits, MemoryView } from "./memory-view.tsx";

@@ -1,8 +1,8 @@
-import { baseName } from "../../cores/files.ts";
-import type { TimedInput } from "../../harness/inputs.ts";
-import type { Job } from "../../harness/job.ts";
-import type { Entry } from "../bench/entry.ts";
-import { SHIPPED_SPECS } from "../bench/shipped.ts";
+import { baseName } from "../../cores/support/files.ts";
+import type { TimedInput } from "../../harness/emulator/inputs.ts";
+import type { Job } from "../../harness/program/job.ts";
+import type { Entry } from "../programs/entry.ts";
+import { SHIPPED_SPECS } from "../programs/shipped.ts";
 import { linkTo } from "../shell/route.ts";
 
 export interface Visit {

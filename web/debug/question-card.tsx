@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { hex } from "../../cores/numerals.ts";
+import { hex } from "../../cores/support/numerals.ts";
 import type { Location } from "../../harness/debug/past.ts";
-import type { Emulator } from "../../harness/emulator.ts";
-import { registerNamed } from "../../harness/names.ts";
+import type { Emulator } from "../../harness/emulator/emulator.ts";
+import { registerNamed } from "../../harness/emulator/names.ts";
 import { IconButton } from "../ui/icon.tsx";
 import { FORMATS, formatTime, formatValue, parseValue } from "./formats.ts";
 import { decodeAt } from "./instruction-panel.tsx";

@@ -1,9 +1,9 @@
 import { signal } from "@preact/signals";
 import type { Pause } from "../../harness/debug/moves.ts";
-import type { Slices } from "../../harness/debug/slices.ts";
-import type { Emulator } from "../../harness/emulator.ts";
-import { type KeyPress, KeyQueue } from "../../harness/key-queue.ts";
-import { Speaker } from "../live/speaker.ts";
+import type { Emulator } from "../../harness/emulator/emulator.ts";
+import { type KeyPress, KeyQueue } from "../../harness/emulator/key-queue.ts";
+import type { Slices } from "../../harness/slices.ts";
+import { Speaker } from "../machine/speaker.ts";
 
 /** A multiple of the machine's own speed, or a number of single steps a second. */
 export type Speed = { times: number } | { steps: number };

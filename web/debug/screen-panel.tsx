@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { KeyPad } from "../live/key-pad.tsx";
-import { captureKeyboard } from "../live/keyboard.ts";
-import { Screen } from "../live/screen.tsx";
+import { KeyPad } from "../machine/key-pad.tsx";
+import { captureKeyboard } from "../machine/keyboard.ts";
+import { Screen } from "../machine/screen.tsx";
 import { Icon } from "../ui/icon.tsx";
 import type { PanelProps } from "./parts.tsx";
 

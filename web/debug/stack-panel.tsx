@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { readNumber } from "../../harness/expression.ts";
+import { readNumber } from "../../harness/emulator/expression.ts";
 import { count, formatValue } from "./formats.ts";
 import { CodeLink, Panel, type PanelProps, Scroller, useChanges } from "./parts.tsx";
 

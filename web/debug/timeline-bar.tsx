@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import type { Pause } from "../../harness/debug/moves.ts";
-import { isEdit, type TimedInput } from "../../harness/inputs.ts";
+import { isEdit, type TimedInput } from "../../harness/emulator/inputs.ts";
 import { IconButton } from "../ui/icon.tsx";
 import { count, describeBreakpoint, formatTime } from "./formats.ts";
 import { CodeLink, type PanelProps, useChanges } from "./parts.tsx";

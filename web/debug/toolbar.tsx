@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { StepSize } from "../../harness/debug/moves.ts";
-import { entries } from "../bench/bench.ts";
+import { entries } from "../programs/bench.ts";
 import { ShareButtons } from "../share/share-buttons.tsx";
 import { linkTo } from "../shell/route.ts";
 import { Icon, IconButton } from "../ui/icon.tsx";

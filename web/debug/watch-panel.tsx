@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import { hex, unsigned } from "../../cores/numerals.ts";
+import { hex, unsigned } from "../../cores/support/numerals.ts";
 import { type Breakpoint, triggerFor } from "../../harness/debug/breakpoints.ts";
 import { parseBreakpoint } from "../../harness/debug/parse-breakpoint.ts";
 import { messageOf } from "../../harness/errors.ts";

@@ -2,8 +2,8 @@ import type { Completion, CompletionContext, CompletionResult } from "@codemirro
 import type { EditorState } from "@codemirror/state";
 import { hoverTooltip } from "@codemirror/view";
 import type { Help } from "../../cores/architecture.ts";
-import { hex } from "../../cores/numerals.ts";
-import { SourceIndex } from "../../harness/source-index.ts";
+import { hex } from "../../cores/support/numerals.ts";
+import { SourceIndex } from "../../harness/program/source-index.ts";
 import { built, fileName } from "./built.ts";
 import type { Word } from "./dialect.ts";
 

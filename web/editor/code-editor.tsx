@@ -1,7 +1,7 @@
 import "./code-editor.css";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { backendOf } from "../../harness/machines.ts";
+import { backendOf } from "../../harness/program/machines.ts";
 import { Prose } from "../ui/prose.tsx";
 import { Editor } from "./editor.ts";
 import type { CodeEditorProps } from "./props.ts";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { NO_FILES } from "../../cores/files.ts";
-import { build } from "../../harness/job.ts";
+import { NO_FILES } from "../../cores/support/files.ts";
+import { build } from "../../harness/program/job.ts";
 import { dialectOf } from "./dialect.ts";
 import { changesBetween, lineMapper } from "./line-mapping.ts";
 

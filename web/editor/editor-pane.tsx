@@ -2,11 +2,11 @@ import "./editor-pane.css";
 import { signal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { textIn } from "../../harness/share/draft.ts";
+import { textIn } from "../../harness/edits/draft.ts";
+import type { Project } from "../programs/project.ts";
 import { CodeEditor } from "./code-editor.tsx";
 import { FileCommands, saveFile } from "./file-commands.tsx";
 import { lineMapper } from "./line-mapping.ts";
-import type { Project } from "./project.ts";
 import type { EditorMemory } from "./props.ts";
 
 /** As in the source map: a file of the project, and a line counted from 1. */

@@ -2,11 +2,12 @@ import type { Signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Program } from "../../cores/backend.ts";
-import { baseName, bytesOf, extensionOf } from "../../cores/files.ts";
+import { baseName, bytesOf, extensionOf } from "../../cores/support/files.ts";
+import { freeName } from "../../harness/edits/draft.ts";
 import { messageOf } from "../../harness/errors.ts";
-import { freeName } from "../../harness/share/draft.ts";
-import { addEntry } from "../bench/bench.ts";
-import { entryFromFiles } from "../bench/given-files.ts";
+import { addEntry } from "../programs/bench.ts";
+import { entryFromFiles } from "../programs/given-files.ts";
+import type { Project } from "../programs/project.ts";
 import { chooseFiles, download, type GivenFiles } from "../ui/files.ts";
 import { IconButton } from "../ui/icon.tsx";
 import { notify } from "../ui/notices.tsx";
@@ -15,7 +16,6 @@ import { LabelDialog } from "./label-dialog.tsx";
 import { Menu, type MenuItem } from "./menu.tsx";
 import { OptionsDialog } from "./options-dialog.tsx";
 import { NewDialog, ProgramsDialog, showEntry } from "./program-dialogs.tsx";
-import type { Project } from "./project.ts";
 
 interface FileCommandsProps {
   project: Project;

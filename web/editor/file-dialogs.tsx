@@ -1,8 +1,8 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
-import { normalisePath } from "../../cores/files.ts";
+import { normalisePath } from "../../cores/support/files.ts";
+import type { Project } from "../programs/project.ts";
 import { Dialog } from "../ui/dialog.tsx";
-import type { Project } from "./project.ts";
 
 interface FormDialogProps {
   title: string;

@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { textIn } from "../../harness/share/draft.ts";
+import { textIn } from "../../harness/edits/draft.ts";
+import type { Project } from "../programs/project.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { type Definition, dialectOf } from "./dialect.ts";
-import type { Project } from "./project.ts";
 
 type Label = Definition & { file: string };
 

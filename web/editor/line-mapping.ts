@@ -1,4 +1,4 @@
-import { matchLines } from "../../harness/share/line-diff.ts";
+import { matchLines } from "../../harness/edits/line-diff.ts";
 
 /** Finds a line of one text in a later version. A line that was itself changed is found where its neighbours say. */
 export function lineMapper(before: string, after: string): (line: number) => number {

@@ -2,7 +2,7 @@ import { type EditorState, type Extension, RangeSet, StateEffect, StateField } f
 import { Decoration, EditorView, GutterMarker, gutter } from "@codemirror/view";
 import type { Architecture } from "../../cores/architecture.ts";
 import type { Program, SourceSpan } from "../../cores/backend.ts";
-import { hexDigits } from "../../cores/numerals.ts";
+import { hexDigits } from "../../cores/support/numerals.ts";
 import { fileName, setProgram } from "./built.ts";
 
 /** Markers by line, which follow their lines through typing and go when their lines do. */

@@ -1,13 +1,13 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { hex } from "../../cores/numerals.ts";
 import type { OptionInfo } from "../../cores/options.ts";
+import { hex } from "../../cores/support/numerals.ts";
 import { messageOf } from "../../harness/errors.ts";
-import { checkedOptions, type Job } from "../../harness/job.ts";
-import { backendOf } from "../../harness/machines.ts";
+import { checkedOptions, type Job } from "../../harness/program/job.ts";
+import { backendOf } from "../../harness/program/machines.ts";
+import type { Project } from "../programs/project.ts";
 import { Prose } from "../ui/prose.tsx";
 import { FormDialog } from "./file-dialogs.tsx";
-import type { Project } from "./project.ts";
 
 interface OptionsProps {
   project: Project;

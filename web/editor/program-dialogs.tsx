@@ -1,14 +1,14 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { BACKENDS } from "../../cores/registry.ts";
-import type { KeptProgram } from "../../harness/share/kept-program.ts";
-import { currentId, entries } from "../bench/bench.ts";
+import type { KeptProgram } from "../../harness/formats/kept-program.ts";
+import { currentId, entries } from "../programs/bench.ts";
+import { createProgram, deleteProgram, reopenProgram, storedRecords } from "../programs/programs.ts";
+import type { Project } from "../programs/project.ts";
+import type { StoredRecord } from "../programs/storage.ts";
 import { linkTo } from "../shell/route.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { download } from "../ui/files.ts";
-import { createProgram, deleteProgram, reopenProgram, storedRecords } from "./programs.ts";
-import type { Project } from "./project.ts";
-import type { StoredRecord } from "./storage.ts";
 
 export function showEntry(id: string): void {
   location.hash = linkTo("debug", { entry: id });

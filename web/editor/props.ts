@@ -1,6 +1,6 @@
 import type { StateEffect } from "@codemirror/state";
 import type { Program } from "../../cores/backend.ts";
-import type { Job } from "../../harness/job.ts";
+import type { Job } from "../../harness/program/job.ts";
 
 /** Lines count from 1. Marks follow their lines through typing. */
 export interface LineMarks {

@@ -1,12 +1,12 @@
 import { signal } from "@preact/signals";
 import { messageOf, UsageError } from "../../harness/errors.ts";
-import { unpackRun } from "../../harness/share/link.ts";
-import { type Past, POWER_ON } from "../../harness/share/replay.ts";
-import { specFilesOf } from "../../harness/share/saved-run.ts";
+import { unpackRun } from "../../harness/formats/link.ts";
+import { type Past, POWER_ON } from "../../harness/formats/replay.ts";
+import { specFilesOf } from "../../harness/formats/saved-run.ts";
 import type { Spec } from "../../harness/spec/spec.ts";
-import { openEntry, openShipped } from "../bench/entry.ts";
-import type { KeyTarget } from "../live/keyboard.ts";
-import { Player } from "../live/player.ts";
+import type { KeyTarget } from "../machine/keyboard.ts";
+import { Player } from "../machine/player.ts";
+import { openEntry, openShipped } from "../programs/entry.ts";
 import { replayArrival } from "../share/arrival.ts";
 import { linkTo } from "../shell/route.ts";
 

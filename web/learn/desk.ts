@@ -1,13 +1,13 @@
 import { signal } from "@preact/signals";
-import { baseName } from "../../cores/files.ts";
-import { decodeText, looksBinary } from "../../cores/text.ts";
+import { baseName } from "../../cores/support/files.ts";
+import { decodeText, looksBinary } from "../../cores/support/text.ts";
 import { messageOf } from "../../harness/errors.ts";
-import type { Job } from "../../harness/job.ts";
 import type { MachineView } from "../../harness/lessons/blocks.ts";
 import { modelOf } from "../../harness/lessons/marking.ts";
 import { Study, type StudyModel } from "../../harness/lessons/study.ts";
+import type { Job } from "../../harness/program/job.ts";
 import type { Spec } from "../../harness/spec/spec.ts";
-import { onTick } from "../live/clock.ts";
+import { onTick } from "../machine/clock.ts";
 import { keep, recall } from "./storage.ts";
 
 export type Speed = NonNullable<MachineView["speed"]>;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fixture } from "../../harness/share/testing/runs.ts";
+import { fixture } from "../../harness/formats/testing/runs.ts";
 import { projectFile } from "../../harness/testing/command.ts";
 import { describeInBrowser, dropFiles, eventually, seriousViolations } from "../testing/browser.ts";
 

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { baseName } from "../../cores/files.ts";
+import { baseName } from "../../cores/support/files.ts";
 import { UsageError } from "../../harness/errors.ts";
 import type { Lesson, Part } from "../../harness/lessons/lesson.ts";
 import { Desk } from "./desk.ts";

@@ -1,11 +1,11 @@
 import { signal } from "@preact/signals";
-import { baseName, type Content, extensionOf, filesFrom } from "../../cores/files.ts";
-import { decodeText, looksBinary } from "../../cores/text.ts";
-import { isZip, unzip } from "../../cores/zip.ts";
+import { baseName, type Content, extensionOf, filesFrom } from "../../cores/support/files.ts";
+import { decodeText, looksBinary } from "../../cores/support/text.ts";
+import { isZip, unzip } from "../../cores/support/zip.ts";
 import { UsageError } from "../../harness/errors.ts";
 import { type Lesson, loadLesson, titleOf } from "../../harness/lessons/lesson.ts";
 import { auditLesson } from "../../harness/lessons/marking.ts";
-import { SHIPPED_FILES, SHIPPED_SPECS } from "../bench/shipped.ts";
+import { SHIPPED_FILES, SHIPPED_SPECS } from "../programs/shipped.ts";
 import { breather } from "../ui/breathe.ts";
 import { keep, namesKept, recall } from "./storage.ts";
 

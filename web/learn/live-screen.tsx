@@ -2,10 +2,10 @@ import type { JSX } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { Study } from "../../harness/lessons/study.ts";
 import type { Spec } from "../../harness/spec/spec.ts";
-import { bindControls, pressFor } from "../live/controls.ts";
-import { KeyPad } from "../live/key-pad.tsx";
-import { captureKeyboard, type KeyTarget } from "../live/keyboard.ts";
-import { Screen } from "../live/screen.tsx";
+import { bindControls, pressFor } from "../machine/controls.ts";
+import { KeyPad } from "../machine/key-pad.tsx";
+import { captureKeyboard, type KeyTarget } from "../machine/keyboard.ts";
+import { Screen } from "../machine/screen.tsx";
 
 interface ScreenProps {
   study: Study;

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import type { RegisterInfo } from "../../cores/architecture.ts";
-import { hexDigits, signed, unsigned } from "../../cores/numerals.ts";
-import { numberOf, readNumber } from "../../harness/expression.ts";
+import { hexDigits, signed, unsigned } from "../../cores/support/numerals.ts";
+import { numberOf, readNumber } from "../../harness/emulator/expression.ts";
 import type { Study } from "../../harness/lessons/study.ts";
 
 interface Props {

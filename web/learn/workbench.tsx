@@ -1,13 +1,13 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Backend } from "../../cores/backend.ts";
-import { filesFrom } from "../../cores/files.ts";
 import { BACKENDS } from "../../cores/registry.ts";
-import { build } from "../../harness/job.ts";
+import { filesFrom } from "../../cores/support/files.ts";
+import { build } from "../../harness/program/job.ts";
+import { openProgram } from "../../harness/program/target.ts";
 import type { Spec } from "../../harness/spec/spec.ts";
-import { openProgram } from "../../harness/target.ts";
-import { entries } from "../bench/bench.ts";
-import { Choice } from "../inside/controls.tsx";
+import { Choice } from "../panels/controls.tsx";
+import { entries } from "../programs/bench.ts";
 import { linkTo, route } from "../shell/route.ts";
 import { Desk } from "./desk.ts";
 import { LiveMachine } from "./live-machine.tsx";

@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
+import { explainFault } from "../../harness/emulator/fault-report.ts";
 import { formatDiagnostics } from "../../harness/errors.ts";
-import { explainFault } from "../../harness/fault-report.ts";
-import { backendOf, MACHINE_IDS } from "../../harness/machines.ts";
-import { isSpecPath } from "../../harness/target.ts";
-import { entries, removeEntry, replaceEntry } from "../bench/bench.ts";
-import { type Entry, openEntry } from "../bench/entry.ts";
-import type { Player } from "../live/player.ts";
+import { backendOf, MACHINE_IDS } from "../../harness/program/machines.ts";
+import { isSpecPath } from "../../harness/program/target.ts";
+import type { Player } from "../machine/player.ts";
+import { entries, removeEntry, replaceEntry } from "../programs/bench.ts";
+import { type Entry, openEntry } from "../programs/entry.ts";
 import type { Station } from "./station.ts";
 
 /** In the place of the screen: why there is nothing to run. */

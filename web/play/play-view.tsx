@@ -2,9 +2,9 @@ import "./play.css";
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { currentId, entries } from "../bench/bench.ts";
-import { onTick } from "../live/clock.ts";
-import { captureKeyboard, type KeyTarget } from "../live/keyboard.ts";
+import { onTick } from "../machine/clock.ts";
+import { captureKeyboard, type KeyTarget } from "../machine/keyboard.ts";
+import { currentId, entries } from "../programs/bench.ts";
 import { Pane } from "./pane.tsx";
 import { type Station, stationOf } from "./station.ts";
 

@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { baseName } from "../../cores/files.ts";
-import { listOf } from "../../cores/suggest.ts";
+import { baseName } from "../../cores/support/files.ts";
+import { listOf } from "../../cores/support/suggest.ts";
 import { type RecordedOrigin, recordedOrigin } from "../../harness/scenario/recorded-origin.ts";
 import { recordedSpec } from "../../harness/scenario/recording.ts";
-import type { Entry } from "../bench/entry.ts";
-import { SHIPPED_SPECS } from "../bench/shipped.ts";
-import type { Player } from "../live/player.ts";
+import type { Player } from "../machine/player.ts";
+import type { Entry } from "../programs/entry.ts";
+import { SHIPPED_SPECS } from "../programs/shipped.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { copyText, download } from "../ui/files.ts";
 import { Icon, IconButton } from "../ui/icon.tsx";

@@ -1,8 +1,8 @@
 import { signal } from "@preact/signals";
 import { messageOf } from "../../harness/errors.ts";
-import { backendOf } from "../../harness/machines.ts";
-import type { Entry } from "../bench/entry.ts";
-import { Player } from "../live/player.ts";
+import { backendOf } from "../../harness/program/machines.ts";
+import { Player } from "../machine/player.ts";
+import type { Entry } from "../programs/entry.ts";
 
 /** A pane's machine and settings. It outlives the pane, so that a game waits while another view is open. */
 export class Station {

@@ -1,7 +1,7 @@
-import type { Emulator } from "../../harness/emulator.ts";
+import type { Emulator } from "../../harness/emulator/emulator.ts";
 import { messageOf } from "../../harness/errors.ts";
-import { type Past, replay } from "../../harness/share/replay.ts";
-import type { Entry } from "../bench/entry.ts";
+import { type Past, replay } from "../../harness/formats/replay.ts";
+import type { Entry } from "../programs/entry.ts";
 import { breather, Cancelled } from "../ui/breathe.ts";
 import { notify } from "../ui/notices.tsx";
 

@@ -1,12 +1,12 @@
 import "./share.css";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Emulator } from "../../harness/emulator.ts";
+import type { Emulator } from "../../harness/emulator/emulator.ts";
 import { messageOf } from "../../harness/errors.ts";
-import { captureRun, type SavedRun, writeRun } from "../../harness/share/saved-run.ts";
-import { STATE_EXTENSION } from "../../harness/share/state-file.ts";
-import type { Entry } from "../bench/entry.ts";
-import { companionFiles } from "../bench/entry-files.ts";
+import { captureRun, type SavedRun, writeRun } from "../../harness/formats/saved-run.ts";
+import { STATE_EXTENSION } from "../../harness/formats/state-file.ts";
+import type { Entry } from "../programs/entry.ts";
+import { companionFiles } from "../programs/entry-files.ts";
 import { chooseFiles, download } from "../ui/files.ts";
 import { IconButton } from "../ui/icon.tsx";
 import { notify } from "../ui/notices.tsx";

@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { messageOf } from "../../harness/errors.ts";
-import { escapeMarkup } from "../../harness/markup.ts";
-import { packRun } from "../../harness/share/link.ts";
-import { type Past, POWER_ON } from "../../harness/share/replay.ts";
-import type { SavedRun } from "../../harness/share/saved-run.ts";
+import { packRun } from "../../harness/formats/link.ts";
+import { type Past, POWER_ON } from "../../harness/formats/replay.ts";
+import type { SavedRun } from "../../harness/formats/saved-run.ts";
+import { escapeMarkup } from "../../harness/output/markup.ts";
 import { linkTo } from "../shell/route.ts";
 import { Dialog } from "../ui/dialog.tsx";
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { packRun, unpackRun } from "../../harness/share/link.ts";
-import { readRun } from "../../harness/share/saved-run.ts";
-import { fixture, fixtureLink } from "../../harness/share/testing/runs.ts";
+import { packRun, unpackRun } from "../../harness/formats/link.ts";
+import { readRun } from "../../harness/formats/saved-run.ts";
+import { fixture, fixtureLink } from "../../harness/formats/testing/runs.ts";
 import {
   button,
   downloaded,

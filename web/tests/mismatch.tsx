@@ -1,7 +1,7 @@
 import "./mismatch.css";
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import type { Frame } from "../../harness/emulator.ts";
+import type { Frame } from "../../harness/emulator/emulator.ts";
 import type { Mismatch } from "../../harness/scenario/results.ts";
 import { Prose } from "../ui/prose.tsx";
 

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
-import { baseName } from "../../cores/files.ts";
+import { baseName } from "../../cores/support/files.ts";
 import { explainGuestLines } from "../../harness/scenario/explain.ts";
 import type { Scenario } from "../../harness/spec/spec.ts";
-import type { Entry } from "../bench/entry.ts";
+import type { Entry } from "../programs/entry.ts";
 import { linkTo } from "../shell/route.ts";
 import { Icon } from "../ui/icon.tsx";
 import { MismatchView, Picture } from "./mismatch.tsx";

@@ -1,10 +1,10 @@
 import { signal } from "@preact/signals";
-import type { Emulator, Frame } from "../../harness/emulator.ts";
+import type { Emulator, Frame } from "../../harness/emulator/emulator.ts";
 import { messageOf } from "../../harness/errors.ts";
 import type { ScenarioResult } from "../../harness/scenario/results.ts";
 import { ScenarioRunner } from "../../harness/scenario/runner.ts";
 import type { Scenario } from "../../harness/spec/spec.ts";
-import type { Entry } from "../bench/entry.ts";
+import type { Entry } from "../programs/entry.ts";
 import { breather, Cancelled } from "../ui/breathe.ts";
 
 export interface Outcome extends ScenarioResult {

@@ -1,5 +1,5 @@
-import type { Content } from "../../cores/files.ts";
 import { LIMITS } from "../../cores/limits.ts";
+import type { Content } from "../../cores/support/files.ts";
 import { messageOf } from "../../harness/errors.ts";
 import { notify } from "./notices.tsx";
 

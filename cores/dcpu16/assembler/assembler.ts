@@ -5,7 +5,7 @@ import { type Macros, substitute } from "../../asm/macros.ts";
 import { writtenName } from "../../asm/symbols.ts";
 import { Cursor, type Line, type Token } from "../../asm/tokens.ts";
 import type { Assembly, ProgramInput } from "../../backend.ts";
-import { didYouMean } from "../../suggest.ts";
+import { didYouMean } from "../../support/suggest.ts";
 import { RAM_WORDS } from "../cells.ts";
 import { INSTRUCTIONS, type Version } from "../instructions.ts";
 import { Clues } from "../version.ts";

@@ -3,7 +3,7 @@
  * last slot, which one emulator kept at 0x9010, is not written.
  */
 import type { DeviceState } from "../../machine.ts";
-import { hex } from "../../numerals.ts";
+import { hex } from "../../support/numerals.ts";
 import type { Peripheral } from "./device.ts";
 import { ASCII_KEYS, codeOf, HIGH_ARROWS, type KeyCodes } from "./keys.ts";
 

@@ -3,7 +3,7 @@
  * rely on. Tab and Escape, which the spec leaves out, give their ASCII codes.
  */
 import type { DeviceState } from "../../machine.ts";
-import { hex } from "../../numerals.ts";
+import { hex } from "../../support/numerals.ts";
 import { C } from "../cells.ts";
 import type { Command, Device, Host } from "./device.ts";
 import { ASCII_KEYS, codeOf, HIGH_ARROWS, type KeyCodes } from "./keys.ts";

@@ -1,6 +1,6 @@
 /** The picture of either display: 32 by 12 cells of 4 by 8 pixels inside a border, read live from RAM. */
 import { type CellGrid, type Display, type PixelOrigin, packPixel } from "../../display.ts";
-import { hex } from "../../numerals.ts";
+import { hex } from "../../support/numerals.ts";
 import type { Host } from "./device.ts";
 import { characterOf, createFont, GLYPH_HEIGHT, GLYPH_WIDTH } from "./font.ts";
 import { COLUMNS, PALETTE, ROWS, type Video, type VideoMap } from "./video.ts";

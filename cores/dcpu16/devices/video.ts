@@ -1,6 +1,6 @@
 /** What the two displays have in common, and the fixed one of the 1.1 machine. */
 import type { DeviceState } from "../../machine.ts";
-import { hex } from "../../numerals.ts";
+import { hex } from "../../support/numerals.ts";
 import type { Peripheral } from "./device.ts";
 
 export const COLUMNS = 32;

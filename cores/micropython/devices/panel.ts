@@ -2,7 +2,7 @@
 // It keeps 16 bits of a pixel, not 18. Reads, scrolling, partial mode, gamma and power settings have no effect.
 
 import type { DeviceState } from "../../machine.ts";
-import { hex, hexDigits } from "../../numerals.ts";
+import { hex, hexDigits } from "../../support/numerals.ts";
 
 export const [GLASS_COLUMNS, GLASS_ROWS] = [128, 160];
 

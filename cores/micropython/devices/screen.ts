@@ -1,5 +1,5 @@
 import { type CellGrid, type Display, type PixelOrigin, packPixel } from "../../display.ts";
-import { hex } from "../../numerals.ts";
+import { hex } from "../../support/numerals.ts";
 import { GLASS_COLUMNS, GLASS_ROWS, type Panel } from "./panel.ts";
 
 /** The panel's glass, which is mounted on its side. */

@@ -2,9 +2,9 @@
 import { SourceError } from "../../asm/diagnostics.ts";
 import { writtenName } from "../../asm/symbols.ts";
 import { type Line, type Token, typographyHint } from "../../asm/tokens.ts";
-import { hexDigits } from "../../numerals.ts";
-import { closest, didYouMean } from "../../suggest.ts";
-import { REGISTER_NAMES } from "../registers.ts";
+import { hexDigits } from "../../support/numerals.ts";
+import { closest, didYouMean } from "../../support/suggest.ts";
+import { REGISTER_NAMES } from "../isa/registers.ts";
 import { DIRECTIVE_NAMES, DIRECTIVE_SYNONYMS } from "./directives.ts";
 import { formTable } from "./forms.ts";
 import type { Item } from "./item.ts";

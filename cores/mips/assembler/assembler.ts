@@ -3,7 +3,7 @@ import { SourceError, startOf } from "../../asm/diagnostics.ts";
 import { constant } from "../../asm/expression.ts";
 import { writtenName } from "../../asm/symbols.ts";
 import { type Line, splitAt, type Token } from "../../asm/tokens.ts";
-import { normalisePath } from "../../files.ts";
+import { normalisePath } from "../../support/files.ts";
 import { describe, EXTENDED_HINT, missingDotHint, unknownDirectiveHint, unknownInstructionError } from "./advice.ts";
 import { Context } from "./context.ts";
 import { countOf, isListDirective, type ListDirective, storeList } from "./data.ts";

@@ -1,5 +1,5 @@
-import { hex } from "../../numerals.ts";
-import { INSTRUCTIONS, type InstructionForm, type Mnemonic, placeField } from "../instructions.ts";
+import { hex } from "../../support/numerals.ts";
+import { INSTRUCTIONS, type InstructionForm, type Mnemonic, placeField } from "../isa/instructions.ts";
 
 export interface CodeSettings {
   delaySlots: boolean;

@@ -2,7 +2,7 @@
 import { SourceError } from "../../asm/diagnostics.ts";
 import { cOperators, constant, evaluate, type Grammar, type Value } from "../../asm/expression.ts";
 import { Cursor, type Token, textOf } from "../../asm/tokens.ts";
-import { signed } from "../../numerals.ts";
+import { signed } from "../../support/numerals.ts";
 import type { Item } from "./item.ts";
 import type { Labels } from "./labels.ts";
 import { itemOf } from "./read-items.ts";

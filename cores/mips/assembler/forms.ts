@@ -1,4 +1,4 @@
-import { INSTRUCTIONS, type InstructionForm, type Operand } from "../instructions.ts";
+import { INSTRUCTIONS, type InstructionForm, type Operand } from "../isa/instructions.ts";
 import type { Item } from "./item.ts";
 import { arithmeticForms } from "./pseudo-arithmetic.ts";
 import { extendedForms } from "./pseudo-extended.ts";

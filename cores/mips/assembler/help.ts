@@ -1,5 +1,5 @@
 import type { Help } from "../../architecture.ts";
-import { INSTRUCTIONS } from "../instructions.ts";
+import { INSTRUCTIONS } from "../isa/instructions.ts";
 import { examplesOf, formTable } from "./forms.ts";
 
 const RELATIONS: Readonly<Record<string, string>> = {

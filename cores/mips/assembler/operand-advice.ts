@@ -1,7 +1,7 @@
 // Says why a statement fits none of its instruction's forms.
 import { type Place, SourceError } from "../../asm/diagnostics.ts";
 import { Cursor, type Token } from "../../asm/tokens.ts";
-import { listOf } from "../../suggest.ts";
+import { listOf } from "../../support/suggest.ts";
 import { describe, EXTENDED_HINT, registerHint } from "./advice.ts";
 import { examplesOf, fits, isMnemonic, isPunctuation, RANGES } from "./forms.ts";
 import type { Item } from "./item.ts";

@@ -1,8 +1,8 @@
 import { SourceError } from "../../asm/diagnostics.ts";
 import { Macros, substitute } from "../../asm/macros.ts";
 import { type Line, splitAt, type Token, textOf } from "../../asm/tokens.ts";
-import { pathBeside } from "../../files.ts";
 import { LIMITS } from "../../limits.ts";
+import { pathBeside } from "../../support/files.ts";
 import { describe, invalidItemError } from "./advice.ts";
 import type { Context } from "./context.ts";
 import { DIRECTIVE_SYNONYMS } from "./directives.ts";

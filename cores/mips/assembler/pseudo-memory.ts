@@ -1,5 +1,5 @@
 // Loads, stores and `la`, in each of MARS's ways to write an address.
-import type { Mnemonic } from "../instructions.ts";
+import type { Mnemonic } from "../isa/instructions.ts";
 import type { Code } from "./code.ts";
 import { AT, type Form, loadWord, pseudo, type Slot, ZERO } from "./rule.ts";
 

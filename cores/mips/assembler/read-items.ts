@@ -1,5 +1,5 @@
 import type { Token } from "../../asm/tokens.ts";
-import { REGISTER_NAMES } from "../registers.ts";
+import { REGISTER_NAMES } from "../isa/registers.ts";
 import { DIRECTIVE_NAMES } from "./directives.ts";
 import { isMnemonic } from "./forms.ts";
 import type { Item } from "./item.ts";

@@ -1,5 +1,5 @@
-import type { Mnemonic } from "../instructions.ts";
-import { Register } from "../registers.ts";
+import type { Mnemonic } from "../isa/instructions.ts";
+import { Register } from "../isa/registers.ts";
 import type { Code } from "./code.ts";
 
 /** What may stand at one place among the operands. The four integers are named by sign and width. */

@@ -1,7 +1,7 @@
 import type { Pass } from "../../asm/assemble.ts";
 import { type Place, SourceError } from "../../asm/diagnostics.ts";
 import type { Value } from "../../asm/expression.ts";
-import { hex } from "../../numerals.ts";
+import { hex } from "../../support/numerals.ts";
 import { type AddressRange, contains, type MemoryLayout } from "../memory-map.ts";
 
 export type SectionName = ".text" | ".data" | ".ktext" | ".kdata";

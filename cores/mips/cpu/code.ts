@@ -1,4 +1,4 @@
-import { findInstruction, type InstructionForm } from "../instructions.ts";
+import { findInstruction, type InstructionForm } from "../isa/instructions.ts";
 import { type Decoded, decode, RARE } from "./decode.ts";
 
 /**

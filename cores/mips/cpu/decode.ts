@@ -1,6 +1,6 @@
-import { signed } from "../../numerals.ts";
-import { type Field, type InstructionForm, readField } from "../instructions.ts";
-import { Register } from "../registers.ts";
+import { signed } from "../../support/numerals.ts";
+import { type Field, type InstructionForm, readField } from "../isa/instructions.ts";
+import { Register } from "../isa/registers.ts";
 import { cp0Slot, destination, F0, HI, LO, SINK } from "./register-file.ts";
 
 /** What the fast loop does itself. Several instructions may share one, and `RARE` stands for all the others. Jumps come last. */

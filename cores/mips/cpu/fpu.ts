@@ -1,4 +1,4 @@
-import type { Mnemonic } from "../instructions.ts";
+import type { Mnemonic } from "../isa/instructions.ts";
 import { even } from "./core.ts";
 import { fd, flag, fs, ft, type Operation, resultFlag, rt } from "./operation.ts";
 import { F0, FCC } from "./register-file.ts";

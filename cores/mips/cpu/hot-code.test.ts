@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { fingerprint } from "../../testing/contract.ts";
-import { INSTRUCTIONS, placeField } from "../instructions.ts";
-import { REGISTER_NAMES } from "../registers.ts";
+import { INSTRUCTIONS, placeField } from "../isa/instructions.ts";
+import { REGISTER_NAMES } from "../isa/registers.ts";
 import { boot, registers } from "../testing/run.ts";
 import { decode, RARE } from "./decode.ts";
 

@@ -1,5 +1,5 @@
-import { signed } from "../../numerals.ts";
-import { type Mnemonic, readField } from "../instructions.ts";
+import { signed } from "../../support/numerals.ts";
+import { type Mnemonic, readField } from "../isa/instructions.ts";
 import { productHigh, unsignedProductHigh } from "./arithmetic.ts";
 import { even } from "./core.ts";
 import { Exception } from "./exception.ts";

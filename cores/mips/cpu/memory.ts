@@ -1,6 +1,6 @@
 import type { Segment } from "../../backend.ts";
 import type { Probe } from "../../cpu.ts";
-import { hex } from "../../numerals.ts";
+import { hex } from "../../support/numerals.ts";
 import { type AddressRange, contains, type MemoryLayout } from "../memory-map.ts";
 import { Code } from "./code.ts";
 import { type BadAccess, Exception } from "./exception.ts";

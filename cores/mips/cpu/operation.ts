@@ -1,4 +1,4 @@
-import { FIELDS, type Field } from "../instructions.ts";
+import { FIELDS, type Field } from "../isa/instructions.ts";
 import type { Core } from "./core.ts";
 import type { Bus } from "./memory.ts";
 

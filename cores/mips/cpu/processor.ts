@@ -1,7 +1,7 @@
 import type { CallStackState } from "../../call-stack.ts";
-import { hex } from "../../numerals.ts";
-import type { InstructionForm } from "../instructions.ts";
-import { Register } from "../registers.ts";
+import { hex } from "../../support/numerals.ts";
+import type { InstructionForm } from "../isa/instructions.ts";
+import { Register } from "../isa/registers.ts";
 import { Code } from "./code.ts";
 import { Core, Exit } from "./core.ts";
 import { CAUSES, Exception } from "./exception.ts";

@@ -1,4 +1,4 @@
-import { Cp0Register, REGISTER_NAMES } from "../registers.ts";
+import { Cp0Register, REGISTER_NAMES } from "../isa/registers.ts";
 
 /**
  * Every register lies in one array, the general ones first. A move between any two kinds is then an ordinary move,

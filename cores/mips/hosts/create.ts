@@ -1,11 +1,11 @@
+import { BitmapDisplay, type BitmapSettings } from "../../mars/devices/bitmap-display.ts";
+import { TerminalDisplay } from "../../mars/devices/terminal-display.ts";
+import { TextDisplay } from "../../mars/devices/text-display.ts";
+import { screenOf, type TextScreen } from "../../mars/devices/text-screen.ts";
+import type { Guest } from "../../mars/services/guest.ts";
 import { contains } from "../memory-map.ts";
-import type { Guest } from "../syscalls/guest.ts";
-import { BitmapDisplay, type BitmapSettings } from "./bitmap-display.ts";
+import { TetrisHost } from "../tetris/services.ts";
 import type { Host, HostName } from "./host.ts";
-import { TerminalDisplay } from "./terminal-display.ts";
-import { TetrisHost } from "./tetris.ts";
-import { TextDisplay } from "./text-display.ts";
-import { screenOf, type TextScreen } from "./text-screen.ts";
 
 export interface HostSettings {
   host: HostName;

@@ -1,7 +1,7 @@
 import type { Display } from "../../display.ts";
 import type { DeviceState } from "../../machine.ts";
-import type { Services } from "../syscalls/service.ts";
-import type { TextDisplay } from "./text-display.ts";
+import type { TextDisplay } from "../../mars/devices/text-display.ts";
+import type { Services } from "../../mars/services/service.ts";
 
 export const HOST_NAMES = ["console", "tetris", "bitmap", "terminal"] as const;
 export type HostName = (typeof HOST_NAMES)[number];

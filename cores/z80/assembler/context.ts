@@ -3,7 +3,7 @@ import { type Place, SourceError } from "../../asm/diagnostics.ts";
 import { type BinaryOperator, cOperators, constant, evaluate, type Grammar, type Value } from "../../asm/expression.ts";
 import { Cursor, type Line, type Token } from "../../asm/tokens.ts";
 import type { SourceSpan } from "../../backend.ts";
-import { hex } from "../../numerals.ts";
+import { hex } from "../../support/numerals.ts";
 import { parseNumber, stringBytes } from "./lexer.ts";
 import { Names } from "./names.ts";
 

@@ -2,8 +2,8 @@
 import { type Place, SourceError } from "../../asm/diagnostics.ts";
 import type { SymbolKind } from "../../asm/symbols.ts";
 import { Cursor, type Line, splitAt, type Token, textOf } from "../../asm/tokens.ts";
-import { bytesOf } from "../../files.ts";
 import { LIMITS } from "../../limits.ts";
+import { bytesOf } from "../../support/files.ts";
 import { type Context, type Directive, MEMORY_SIZE, type Statement } from "./context.ts";
 import { stringBytes } from "./lexer.ts";
 

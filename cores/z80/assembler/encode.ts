@@ -1,6 +1,6 @@
 import { SourceError } from "../../asm/diagnostics.ts";
 import { splitAt, textOf } from "../../asm/tokens.ts";
-import { hex } from "../../numerals.ts";
+import { hex } from "../../support/numerals.ts";
 import { MNEMONICS } from "../instructions.ts";
 import { OPERAND_BYTES, type Opcode, opcodeFor } from "../instructions-index.ts";
 import type { Context, Statement } from "./context.ts";

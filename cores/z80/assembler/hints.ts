@@ -1,4 +1,4 @@
-import { didYouMean, listOf } from "../../suggest.ts";
+import { didYouMean, listOf } from "../../support/suggest.ts";
 import { formsOf } from "../instructions-index.ts";
 
 /** Matched against an instruction's shape, such as "ld b,(n)". The first match wins. */

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { Emulator } from "../../emulator.ts";
+import { Emulator } from "../../emulator/emulator.ts";
 import { Debugger, launch } from "../../index.ts";
 import { loadSpec } from "../../spec/spec.ts";
 

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { filesFrom } from "../../../files.ts";
-import { hexDigits } from "../../../numerals.ts";
+import { filesFrom } from "../../../support/files.ts";
+import { hexDigits } from "../../../support/numerals.ts";
 import { assembleMips } from "../assemble.ts";
 
 export function assemble(content, settings = {}, files = {}) {

@@ -1,4 +1,4 @@
-import { filesFrom } from "../../../files.ts";
+import { filesFrom } from "../../../support/files.ts";
 import { assembleZ80 } from "../assemble.ts";
 
 export function assembleText(content, { origin = 0x8000, files = {} } = {}) {

@@ -1,0 +1,65 @@
+import { Register } from "../../mips/isa/registers.ts";
+import { textOf } from "./characters.ts";
+import type { Guest } from "./guest.ts";
+import type { Services } from "./service.ts";
+
+const [STDIN, STDOUT, STDERR] = [0, 1, 2];
+const NEGATIVE = "the length is negative";
+
+export const FILE_SERVICES: Services = {
+  13: {
+    name: "open file",
+    args: 2,
+    run(guest, address, mode) {
+      guest.chargeSlowService();
+      const path = guest.readString(address);
+      const result = guest.files.open(path, mode);
+      const stray = typeof result === "string" && path.endsWith("\n") ? "; the name ends with a newline" : "";
+      answer(guest, `open ${JSON.stringify(path.slice(0, 200))}`, stray ? result + stray : result);
+    },
+  },
+  14: {
+    name: "read file",
+    args: 3,
+    mustWait: ({ console, unreadInput }, descriptor, _, count) =>
+      descriptor === STDIN && count > 0 && !console.closed && !console.pending && unreadInput.length === 0,
+    run(guest, descriptor, buffer, count) {
+      const bytes = count < 0 ? NEGATIVE : read(guest, descriptor, count);
+      if (typeof bytes !== "string") guest.write(buffer, bytes);
+      answer(guest, `read descriptor ${descriptor}`, typeof bytes === "string" ? bytes : bytes.length);
+    },
+  },
+  15: {
+    name: "write file",
+    args: 3,
+    run(guest, descriptor, buffer, count) {
+      const result = count < 0 ? NEGATIVE : write(guest, descriptor, guest.read(buffer, count));
+      answer(guest, `write to descriptor ${descriptor}`, result);
+    },
+  },
+  16: { name: "close file", args: 1, run: ({ files }, descriptor) => files.close(descriptor) },
+};
+
+/** The console reads as a UTF-8 file, so a read may end inside a character. */
+function read(guest: Guest, descriptor: number, count: number): Uint8Array | string {
+  if (descriptor !== STDIN) return guest.files.read(descriptor, count);
+  const bytes = guest.unreadInput;
+  const encoder = new TextEncoder();
+  while (bytes.length < count && guest.console.pending) {
+    const width = (guest.console.pending.codePointAt(0) ?? 0) > 0xffff ? 2 : 1;
+    bytes.push(...encoder.encode(guest.console.read(width)));
+  }
+  return Uint8Array.from(bytes.splice(0, count));
+}
+
+function write(guest: Guest, descriptor: number, bytes: Uint8Array): number | string {
+  if (descriptor !== STDOUT && descriptor !== STDERR) return guest.files.write(descriptor, bytes);
+  guest.console.write(textOf(bytes));
+  return bytes.length;
+}
+
+/** The program only learns -1, so its author is told why. */
+function answer(guest: Guest, attempt: string, result: number | string): void {
+  if (typeof result === "string") guest.warn(`syscall ${guest.registers[Register.v0]} could not ${attempt}: ${result}`);
+  guest.registers[Register.v0] = typeof result === "string" ? -1 : result;
+}

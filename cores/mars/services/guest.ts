@@ -1,0 +1,135 @@
+import type { MachineEvent } from "../../events.ts";
+import { GuestConsole } from "../../guest-console.ts";
+import type { Core } from "../../mips/cpu/core.ts";
+import type { Memory } from "../../mips/cpu/memory.ts";
+import type { Processor } from "../../mips/cpu/processor.ts";
+import type { Files } from "../../support/files.ts";
+import { doubleText, floatText } from "../java/print.ts";
+import { textOf } from "./characters.ts";
+import { FileSystem, type FileSystemState } from "./file-system.ts";
+import { RandomStreams } from "./random-streams.ts";
+
+/** A syscall moves this many bytes in its one cycle. Each further one costs a cycle, so no loop can stall the host. */
+const FREE_BYTES = 1024;
+/** For the same reason, what a service costs that is slow for the host, once a program has made many such calls. */
+const SLOW_SERVICE_CYCLES = 200;
+const FREE_SLOW_SERVICES = 1000;
+
+export interface GuestState {
+  heapEnd: number;
+  wakeAt: number;
+  slowServices: number;
+  exitCode: number | undefined;
+  unreadInput: number[];
+  files: FileSystemState;
+  randoms: [stream: number, state: number][];
+}
+
+/** The running program as a syscall sees it, and what the system keeps on its behalf. */
+export class Guest {
+  readonly core: Core;
+  readonly registers: Int32Array;
+  readonly memory: Memory;
+  readonly console = new GuestConsole();
+  readonly files: FileSystem;
+  readonly randoms: RandomStreams;
+  readonly clockHz: number;
+  heapEnd: number;
+  /** It sleeps until this cycle. */
+  wakeAt = 0;
+  exitCode: number | undefined;
+  /** The rest of a character that a read of descriptor 0 ended in. */
+  unreadInput: number[] = [];
+  listener: ((event: MachineEvent) => void) | undefined;
+  private slowServices = 0;
+  private readonly processor: Processor;
+
+  constructor(processor: Processor, memory: Memory, clockHz: number, seed: number, disk: Files) {
+    this.processor = processor;
+    this.core = processor.core;
+    this.registers = processor.core.registers;
+    this.memory = memory;
+    this.clockHz = clockHz;
+    this.heapEnd = memory.layout.heapBase;
+    this.files = new FileSystem(disk);
+    this.randoms = new RandomStreams(seed);
+  }
+
+  /** When the present instruction began. */
+  get cycles(): number {
+    return this.processor.cycles;
+  }
+
+  get instructions(): number {
+    return this.processor.instructions;
+  }
+
+  sleep(ms: number): void {
+    this.delay(Math.ceil((ms * this.clockHz) / 1000));
+  }
+
+  warn(message: string): void {
+    this.listener?.({ kind: "warning", cycle: this.cycles, message, address: this.core.pc >>> 0 });
+  }
+
+  read(address: number, count: number): Uint8Array {
+    this.charge(count);
+    return this.memory.loadBytes(address, count);
+  }
+
+  write(address: number, bytes: Uint8Array): void {
+    this.charge(bytes.length);
+    this.memory.storeBytes(address, bytes);
+  }
+
+  /** Up to a zero byte. */
+  readString(address: number): string {
+    let length = 0;
+    while (this.memory.peek(address + length, 1) !== 0) length++;
+    return textOf(this.read(address, length + 1).subarray(0, length));
+  }
+
+  chargeSlowService(): void {
+    if (this.slowServices < FREE_SLOW_SERVICES) this.slowServices++;
+    else this.delay(SLOW_SERVICE_CYCLES);
+  }
+
+  /** The float or double in a register, as Java prints it. */
+  floatText(register: number, precision: "float" | "double"): string {
+    this.chargeSlowService();
+    return precision === "float" ? floatText(this.core.single(register)) : doubleText(this.core.double(register));
+  }
+
+  snapshot(): GuestState {
+    const { heapEnd, wakeAt, slowServices, exitCode } = this;
+    return {
+      heapEnd,
+      wakeAt,
+      slowServices,
+      exitCode,
+      unreadInput: [...this.unreadInput],
+      files: this.files.snapshot(),
+      randoms: this.randoms.snapshot(),
+    };
+  }
+
+  restore(state: GuestState): void {
+    this.heapEnd = state.heapEnd;
+    this.wakeAt = state.wakeAt;
+    this.slowServices = state.slowServices;
+    this.exitCode = state.exitCode;
+    this.unreadInput = [...state.unreadInput];
+    this.files.restore(state.files);
+    this.randoms.restore(state.randoms);
+  }
+
+  /** Comes before the transfer, because one that ends in a fault is work too. */
+  private charge(bytes: number): void {
+    const { start, end } = this.memory.layout.data;
+    this.delay(Math.min(bytes, end - start) - FREE_BYTES);
+  }
+
+  private delay(cycles: number): void {
+    if (cycles > 0) this.wakeAt = Math.max(this.wakeAt, this.cycles + 1) + cycles;
+  }
+}

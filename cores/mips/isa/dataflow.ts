@@ -1,0 +1,89 @@
+import type { Architecture, Dataflow } from "../../architecture.ts";
+import { type Field, findInstruction, type InstructionForm, type Mnemonic, readField } from "./instructions.ts";
+import { Cp0Register, REGISTER_NAMES } from "./registers.ts";
+
+/** Registers that no operand names. */
+const IMPLIED: readonly [mnemonics: RegExp, reads: string[], writes: string[]][] = [
+  [/^(multu?|mul|divu?)$/, [], ["hi", "lo"]],
+  [/^m(add|sub)u?$/, ["hi", "lo"], ["hi", "lo"]],
+  [/^mfhi$/, ["hi"], []],
+  [/^mflo$/, ["lo"], []],
+  [/^mthi$/, [], ["hi"]],
+  [/^mtlo$/, [], ["lo"]],
+  [/^(bc1[ft]|mov[ft](\.[sd])?)$/, ["fcc"], []],
+  [/^c\./, [], ["fcc"]],
+  [/^(jal|bltzal|bgezal)$/, [], ["ra"]],
+  [/^eret$/, ["epc"], []],
+];
+
+/** Whether a branch goes, from the signed values of what it reads. */
+const CONDITIONS: Partial<Record<Mnemonic, (first: number, second: number, word: number) => boolean>> = {
+  beq: (rs, rt) => rs === rt,
+  bne: (rs, rt) => rs !== rt,
+  blez: (rs) => rs <= 0,
+  bgtz: (rs) => rs > 0,
+  bltz: (rs) => rs < 0,
+  bgez: (rs) => rs >= 0,
+  bltzal: (rs) => rs < 0,
+  bgezal: (rs) => rs >= 0,
+  bc1f: (fcc, _, word) => ((fcc >> readField("flag", word)) & 1) === 0,
+  bc1t: (fcc, _, word) => ((fcc >> readField("flag", word)) & 1) === 1,
+};
+
+const NOTHING: Dataflow = { kind: "none", reads: [[], []], writes: [], immediate: false, delaySlot: false };
+
+export const dataflow: NonNullable<Architecture["dataflow"]> = (peek, address, options) => {
+  const byte = (offset: number): number => peek((address + offset) >>> 0) << (8 * offset);
+  const word = byte(0) | byte(1) | byte(2) | byte(3);
+  const form = findInstruction(word);
+  if (!form || /^(nop|syscall|break)$/.test(form.name)) return NOTHING;
+
+  const { name, fields } = form;
+  const written = writtenField(form);
+  // These two merge into their destination, and `sc` stores its register before it overwrites it.
+  const read = fields.filter((field) => field !== written || /^(lwl|lwr|sc)$/.test(name));
+  const registers = (field: Field | undefined): string[] => (field ? registersIn(field, name, word) : []);
+  const [, impliedReads = [], impliedWrites = []] = IMPLIED.find(([mnemonics]) => mnemonics.test(name)) ?? [];
+  const immediate = fields.some((field) => field === "signed" || field === "unsigned" || field === "shift");
+  // The shifter takes rt as the value, and its constant in the other operand's place.
+  const firstFields: Field[] = fields.includes("shift") ? ["rt"] : ["rs", "fs", "cp0"];
+  const first = [...read.filter((field) => firstFields.includes(field)).flatMap(registers), ...impliedReads];
+  const second = read.filter((field) => !firstFields.includes(field)).flatMap(registers);
+  const links = name === "jalr" && !written ? ["ra"] : [];
+  const condition = CONDITIONS[name];
+  return {
+    kind: kindOf(form),
+    reads: [first, second],
+    writes: [...registers(written), ...impliedWrites, ...links].filter((each) => each !== "zero"),
+    immediate,
+    taken:
+      condition && ((register) => condition(register(first[0]) | 0, second[0] ? register(second[0]) | 0 : 0, word)),
+    delaySlot: options.delaySlots === true && form.flow !== "next" && name !== "eret",
+  };
+};
+
+function kindOf({ name, category, flow }: InstructionForm): Dataflow["kind"] {
+  if (flow !== "next") return CONDITIONS[name] ? "branch" : "jump";
+  return category === "load" || category === "store" ? category : "compute";
+}
+
+function writtenField({ name, fields, category, flow }: InstructionForm): Field | undefined {
+  if (name === "mtc0" || name === "mtc1") return fields[1];
+  if (name === "sc") return "rt";
+  if (category === "store") return undefined;
+  const [first] = fields;
+  return first === "rd" || first === "fd" || (flow === "next" && (first === "rt" || first === "ft"))
+    ? first
+    : undefined;
+}
+
+function registersIn(field: Field, name: Mnemonic, word: number): string[] {
+  const number = readField(field, word);
+  if (field === "rs" || field === "rt" || field === "rd") return [REGISTER_NAMES[number]];
+  if (field === "cp0") return Object.entries(Cp0Register).flatMap(([each, at]) => (at === number ? [each] : []));
+  if (field !== "fs" && field !== "ft" && field !== "fd") return [];
+  // In `cvt.d.w` the first format is the result's and the last is the operand's.
+  const formats = name.split(".").filter((part) => /^[sdw]$/.test(part));
+  const double = /^[ls]dc1$/.test(name) || formats.at(field === "fd" ? 0 : -1) === "d";
+  return double ? [`f${number & ~1}`, `f${number | 1}`] : [`f${number}`];
+}

@@ -1,0 +1,142 @@
+import type { Architecture, BitField, Instruction } from "../../architecture.ts";
+import { binaryDigits, hex, signed } from "../../support/numerals.ts";
+import { FIELDS, type Field, findInstruction, type InstructionForm, readField } from "./instructions.ts";
+import { Cp0Register, REGISTER_NAMES, Register } from "./registers.ts";
+
+type Labeller = (address: number) => string | undefined;
+
+export const decode: Architecture["decode"] = (peek, address, label) => {
+  const byte = (offset: number): number => peek((address + offset) >>> 0) << (8 * offset);
+  return decodeWord(byte(0) | byte(1) | byte(2) | byte(3), address, label);
+};
+
+export function decodeWord(word: number, address: number, label?: Labeller): Instruction {
+  const form = findInstruction(word);
+  if (!form) {
+    return {
+      address,
+      size: 4,
+      text: `.word ${hex(word, 8)}`,
+      category: "data",
+      flow: "next",
+      summary: "Not an instruction",
+      fields: [{ name: "data", bits: binaryDigits(word, 32), meaning: hex(word, 8) }],
+    };
+  }
+  const target = targetOf(form, word, address);
+  const show = (field: Field): string =>
+    target !== undefined && (field === "branch" || field === "target")
+      ? (label?.(target) ?? hex(target, 8))
+      : fieldText(field, readField(field, word));
+  const operands = form.operands.map((operand) =>
+    operand === "memory" ? `${show("signed")}(${show("rs")})` : show(operand),
+  );
+  const returns = form.name === "jr" && readField("rs", word) === Register.ra;
+  const alwaysTaken = form.name === "bgez" && readField("rs", word) === Register.zero;
+  return {
+    address,
+    size: 4,
+    text: `${form.name} ${operands.join(", ")}`.trimEnd(),
+    category: returns ? "call" : form.category,
+    flow: returns ? "return" : alwaysTaken ? "jump" : form.flow,
+    ...(target === undefined ? {} : { target }),
+    summary: returns ? "Return to the address in $ra" : form.summary,
+    fields: bitFields(form, word, show),
+  };
+}
+
+function targetOf(form: InstructionForm, word: number, address: number): number | undefined {
+  if (form.fields.includes("branch")) return (address + 4 + signed(word, 16) * 4) >>> 0;
+  if (form.fields.includes("target")) return (((address + 4) & 0xf0000000) | (readField("target", word) << 2)) >>> 0;
+  return undefined;
+}
+
+function fieldText(field: Field, value: number): string {
+  switch (field) {
+    case "rs":
+    case "rt":
+    case "rd":
+      return `$${REGISTER_NAMES[value]}`;
+    case "fs":
+    case "ft":
+    case "fd":
+      return `$f${value}`;
+    case "cp0":
+      return `$${value}`;
+    case "signed":
+      return String(signed(value, 16));
+    case "unsigned":
+      return value < 10 ? String(value) : hex(value, 4);
+    default:
+      return String(value);
+  }
+}
+
+/** The names that textbooks give the fields, where ours differ. */
+const TEXTBOOK_NAMES: Partial<Record<Field, string>> = {
+  cp0: "rd",
+  shift: "shamt",
+  signed: "immediate",
+  unsigned: "immediate",
+  branch: "offset",
+  flag: "cc",
+  resultFlag: "cc",
+};
+
+const FPU_FORMATS: Readonly<Record<number, string>> = { 8: "branch", 16: "float", 17: "double", 20: "integer" };
+const OPCODE_GROUPS: Readonly<Record<number, string>> = {
+  0: "R-type: funct decides",
+  1: "rt decides",
+  16: "coprocessor 0",
+  17: "FPU",
+  28: "R-type: funct decides",
+};
+
+/** Walks down from the top bit. Between the operands, fixed bits are cut at the boundaries of the R format. */
+function bitFields(form: InstructionForm, word: number, show: (field: Field) => string): BitField[] {
+  const fields: BitField[] = [];
+  const topOf = (field: Field): number => FIELDS[field].shift + FIELDS[field].bits;
+  for (let top = 32; top > 0; ) {
+    const field = form.fields.find((candidate) => topOf(candidate) === top);
+    const boundaries = [26, 21, 16, 11, 6, 0, ...form.fields.map(topOf)].filter((boundary) => boundary < top);
+    const bottom = field ? FIELDS[field].shift : Math.max(...boundaries);
+    const bits = binaryDigits(word >>> bottom, top - bottom);
+    const [name, meaning] = field
+      ? [TEXTBOOK_NAMES[field] ?? field, operandMeaning(field, word, show(field))]
+      : fixedField(form, top, Number.parseInt(bits, 2));
+    fields.push({ name, bits, meaning });
+    top = bottom;
+  }
+  return fields;
+}
+
+function operandMeaning(field: Field, word: number, text: string): string {
+  if (field === "branch") return `${signed(word, 16)} words from the next instruction: ${text}`;
+  if (field !== "cp0") return text;
+  const name = Object.entries(Cp0Register).find(([, number]) => number === readField(field, word))?.[0];
+  return name ? `${text} (${name})` : text;
+}
+
+function fixedField(form: InstructionForm, top: number, value: number): [name: string, meaning: string] {
+  const opcode = form.encoding >>> 26;
+  const coprocessor = opcode === 16 || opcode === 17;
+  const unused = value === 0 ? "unused" : form.name;
+  switch (top) {
+    case 32:
+      return ["opcode", OPCODE_GROUPS[opcode] ?? form.name];
+    case 26:
+      return coprocessor ? ["fmt", (opcode === 17 && FPU_FORMATS[value]) || form.name] : ["rs", unused];
+    case 21:
+      return [opcode === 17 ? "ft" : "rt", opcode === 1 ? form.name : unused];
+    case 18:
+      return ["tf", value ? "if set" : "if clear"];
+    case 16:
+      return ["rd", value === Register.ra ? "$ra" : unused];
+    case 11:
+      return [opcode === 17 ? "fd" : "shamt", unused];
+    case 6:
+      return ["funct", coprocessor && form.fields[0] === "rt" ? unused : form.name];
+    default:
+      return ["zero", unused];
+  }
+}

@@ -1,0 +1,178 @@
+import { doubleText, floatText } from "../../mars/java/print.ts";
+import type { Services } from "../../mars/services/service.ts";
+import { hex, signed } from "../../support/numerals.ts";
+import { Core, Exit } from "../cpu/core.ts";
+import { Exception } from "../cpu/exception.ts";
+import { runFast } from "../cpu/fast-loop.ts";
+import { addressOf } from "../cpu/integer.ts";
+import { type Bus, type Memory, SIZE_NAMES } from "../cpu/memory.ts";
+import { operationOf, type Processor } from "../cpu/processor.ts";
+import { cp0Slot, EPC, F0, FCC, HI, LO, SLOTS } from "../cpu/register-file.ts";
+import { type Field, type InstructionForm, readField } from "./instructions.ts";
+import { REGISTER_NAMES, Register } from "./registers.ts";
+
+/** By the start of a mnemonic. */
+// biome-ignore format: a plain list
+const SYMBOLS = Object.entries({
+  add: "+", sub: "-", mul: "*", madd: "*", msub: "*", div: "/", slt: "<", and: "AND", or: "OR", xor: "XOR", nor: "NOR",
+  sll: "<<", srl: ">>>", sra: ">>", beq: "==", bne: "!=", blez: "<=", bgtz: ">", bltz: "<", bgez: ">=",
+  "c.eq": "==", "c.lt": "<", "c.le": "<=",
+});
+
+/** An instruction, with the registers as they are and as it would leave them. */
+interface Trial {
+  form: InstructionForm;
+  word: number;
+  before: Core;
+  after: Core;
+}
+
+/** What the next instruction will do. The results come from running it on a copy of the registers. */
+export function explain(processor: Processor, memory: Memory, services: Services): string {
+  const before = processor.core;
+  const { pc, registers } = before;
+  const code = processor.fetch();
+  if (!code) return `there is no instruction at ${hex(pc, 8)}`;
+  const [form, word] = [code.formAt(pc), code.wordAt(pc)];
+  if (!form) return `faults: ${hex(word, 8)} is no instruction`;
+  if (form.name === "syscall") return explainSyscall(registers, services);
+  if (form.name === "eret") return `return from the handler to ${hex(registers[EPC], 8)}`;
+
+  const after = new Core(before.delaySlots);
+  after.registers.set(registers);
+  after.pc = pc;
+  const touchesMemory = form.category === "load" || form.category === "store";
+  try {
+    if (!touchesMemory) runFast(after, code, memory.pages, 1);
+    if (touchesMemory || after.exit === Exit.DECLINED) operationOf(form)?.(after, word, rehearsalBus(memory));
+  } catch (thrown) {
+    if (thrown instanceof Exception) return `faults: ${thrown.message}`;
+    throw thrown;
+  }
+  const trial = { form, word, before, after };
+  if (touchesMemory) return explainAccess(trial);
+  if (form.flow !== "next") return explainJump(trial);
+  return form.name.includes(".") ? explainFloat(trial) : explainInteger(trial);
+}
+
+/** Faults where memory would, and changes nothing. */
+function rehearsalBus(memory: Memory): Bus {
+  return {
+    check: (address, size, action) => memory.check(address, size, action),
+    store: (address, size) => memory.check(address, size, "store"),
+    load(address, size) {
+      memory.check(address, size, "load");
+      return memory.peek(address, size);
+    },
+  };
+}
+
+function explainSyscall(registers: Int32Array, services: Services): string {
+  const number = registers[Register.v0];
+  const service = services[number];
+  if (!service) return `faults: there is no syscall ${number}`;
+  const args = Array.from(
+    { length: service.args },
+    (_, index) => `$a${index} = ${show(registers[Register.a0 + index])}`,
+  );
+  return `syscall ${number}: ${service.name}${args.length ? `, with ${args.join(", ")}` : ""}`;
+}
+
+function explainAccess({ form: { name, category, operands }, word, before, after }: Trial): string {
+  const number = readField("rt", word);
+  const size = { b: 1, h: 2, d: 8 }[name[1]] ?? 4;
+  const place = `the ${/^.w[lr]$/.test(name) ? "part word" : SIZE_NAMES[size]} at ${hex(addressOf(before.registers, word), 8)}`;
+  const isFloat = operands[0] === "ft";
+  const register = isFloat ? `$f${number}` : `$${REGISTER_NAMES[number]}`;
+  const core = category === "load" ? after : before;
+  const value = isFloat ? showFloat(core, number, size === 8 ? "d" : "s") : show(core.registers[number]);
+  return category === "load" ? `${register} = ${place} = ${value}` : `${place} = ${register} = ${value}`;
+}
+
+function explainJump({ form, word, before, after }: Trial): string {
+  const taken = after.exit === Exit.JUMPING || after.pc !== ((before.pc + 4) | 0);
+  const target = hex(after.exit === Exit.JUMPING ? after.target : after.pc, 8);
+  const delay = before.delaySlots ? " after the next instruction" : "";
+  const link = form.fields.includes("rd") ? readField("rd", word) : Register.ra;
+  const call = `call ${target}${delay}, with $${REGISTER_NAMES[link]} = ${hex(after.registers[link], 8)}`;
+  const action = form.flow === "call" ? call : `jump to ${target}${delay}`;
+  if (!form.fields.includes("branch")) return action;
+
+  const value = (field: Field): string =>
+    show(form.fields.includes(field) ? before.registers[readField(field, word)] : 0);
+  const flag = readField("flag", word);
+  const symbol = symbolOf(form);
+  const reason = symbol
+    ? `${value("rs")} ${symbol} ${value("rt")} is ${taken}`
+    : `FPU flag ${flag} is ${(before.registers[FCC] >> flag) & 1}`;
+  return `${reason}, so ${taken ? action : "go on"}`;
+}
+
+function explainInteger({ form, word, before, after }: Trial): string {
+  const { name, fields, category } = form;
+  if (name === "nop") return "do nothing";
+  const slotOf = (field: Field): number => {
+    const number = readField(field, word);
+    return field === "cp0" ? cp0Slot(number) : field === "fs" ? F0 + number : number;
+  };
+  const format = (value: number): string =>
+    category === "logic" && !/^(s|cl)/.test(name)
+      ? hex(value)
+      : /^(slti?|multu|div|m(add|sub))u$|^multu$/.test(name)
+        ? `${value >>> 0}`
+        : show(value);
+  const operand = (field: Field): string => {
+    if (field === "shift") return `${readField(field, word)}`;
+    if (field === "signed" || field === "unsigned")
+      return format(field === "signed" ? signed(word, 16) : word & 0xffff);
+    return format(before.registers[slotOf(field)]);
+  };
+  const symbol = symbolOf(form);
+  if (name.startsWith("t")) return `no trap for ${fields.map(operand).join(" and ")}`;
+  if (symbol && fields.length === 2) {
+    const sum = fields.map(operand).join(` ${symbol} `);
+    if (symbol === "/" && before.registers[slotOf("rt")] === 0) return `${sum} leaves hi and lo as they are`;
+    const lead = { madd: "hi:lo + ", msub: "hi:lo - " }[name.slice(0, 4)] ?? "";
+    return `${lead}${sum}: lo = ${format(after.registers[LO])}, hi = ${format(after.registers[HI])}`;
+  }
+
+  const slot = { mthi: HI, mtlo: LO }[name as string] ?? slotOf(fields[name.startsWith("mtc") ? 1 : 0]);
+  const register = `${slot >= HI ? "" : "$"}${[...SLOTS].find(([, each]) => each === slot)?.[0]}`;
+  if (slot === Register.zero) return "$zero stays 0";
+  const result = name === "lui" ? hex(after.registers[slot], 8) : format(after.registers[slot]);
+  // `li` and `move` are additions to `$zero`, which says nothing.
+  const isCopy = symbol === "+" && readField("rs", word) === Register.zero;
+  if (!symbol || isCopy) return `${register} = ${result}`;
+  const sum = `${operand(fields[1])} ${symbol} ${operand(fields[2])}`;
+  return `${register} = ${symbol === "<" ? `(${sum})` : sum} = ${result}`;
+}
+
+function explainFloat({ form, word, before, after }: Trial): string {
+  const parts = form.name.split(".");
+  const [from, to] = [parts[parts.length - 1], parts[1]];
+  const operand = (field: Field): string => showFloat(before, readField(field, word), from);
+  const symbol = symbolOf(form);
+  const sum = symbol && `${operand("fs")} ${symbol} ${operand("ft")}`;
+  if (parts[0] === "c") {
+    const flag = readField("resultFlag", word);
+    return `FPU flag ${flag} = (${sum}) = ${(after.registers[FCC] >> flag) & 1}`;
+  }
+  const number = readField("fd", word);
+  const source = form.category === "move" ? "" : `${sum ?? `${parts[0]}(${operand("fs")})`} = `;
+  return `$f${number} = ${source}${showFloat(after, number, to)}`;
+}
+
+function symbolOf({ name }: InstructionForm): string | undefined {
+  return SYMBOLS.find(([start]) => name.startsWith(start))?.[1];
+}
+
+/** Large values are nearly always addresses or bit patterns. */
+function show(value: number): string {
+  return Math.abs(value) < 0x400000 ? `${value}` : hex(value, 8);
+}
+
+/** `format` is the letter in the mnemonic. */
+function showFloat(core: Core, number: number, format: string): string {
+  if (format === "w") return `${core.registers[F0 + number]}`;
+  return format === "d" ? doubleText(core.double(number)) : floatText(core.single(number));
+}

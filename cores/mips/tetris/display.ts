@@ -1,0 +1,73 @@
+import type { CellGrid, Display, PixelOrigin } from "../../display.ts";
+import { type Box, Canvas, contains } from "../../mars/devices/canvas.ts";
+import { BANNER, FIELD, HEIGHT, NEXT, paintBackdrop, paintGame, SCORE, SQUARE, WIDTH } from "./picture.ts";
+import { BLOCK_NAMES, COLUMNS, cellAt, EMPTY, FALLING, FLOOR, ROWS, type TetrisState } from "./state.ts";
+
+/** The Tetris host's screen. Nothing is painted until somebody looks. */
+export class TetrisDisplay implements Display {
+  readonly width = WIDTH;
+  readonly height = HEIGHT;
+  readonly grid: CellGrid = {
+    columns: COLUMNS,
+    rows: ROWS,
+    left: FIELD.left,
+    top: FIELD.top,
+    cellWidth: SQUARE,
+    cellHeight: SQUARE,
+    cell: (column, row) => cellAt(this.game(), row * COLUMNS + column),
+  };
+  private readonly game: () => TetrisState;
+  private readonly canvas = new Canvas(WIDTH, HEIGHT);
+  private backdrop: Uint32Array | undefined;
+  private shown = "";
+  private changes = 0;
+
+  constructor(game: () => TetrisState) {
+    this.game = game;
+  }
+
+  get pixels(): Uint8ClampedArray {
+    return this.canvas.pixels;
+  }
+
+  update(): number {
+    const game = this.game();
+    const look = [game.field.join(""), game.falling, game.current, game.next, game.score, game.over].join();
+    if (look === this.shown) return this.changes;
+    this.shown = look;
+    if (!this.backdrop) {
+      paintBackdrop(this.canvas);
+      this.backdrop = this.canvas.words.slice();
+    }
+    this.canvas.words.set(this.backdrop);
+    paintGame(this.canvas, game);
+    return ++this.changes;
+  }
+
+  text(): string[] {
+    const { score, next, over } = this.game();
+    return [`SCORE ${score}`, `NEXT ${BLOCK_NAMES[next] ?? ""}`.trim(), ...(over ? ["GAME OVER"] : [])];
+  }
+
+  inspect(x: number, y: number): PixelOrigin | undefined {
+    const game = this.game();
+    const at = (box: Box): boolean => contains(box, x, y);
+    if (game.over && at(BANNER)) return origin({ shows: "game over", syscall: "106" }, game.drawnAt.over);
+    if (at(NEXT)) return origin({ shows: "next block", block: BLOCK_NAMES[game.next] ?? "none" }, game.drawnAt.next);
+    if (at(SCORE)) return origin({ shows: "score", score: `${game.score}` }, game.drawnAt.score);
+    if (!at(FIELD)) return undefined;
+
+    const [column, row] = [Math.floor((x - FIELD.left) / SQUARE), Math.floor((y - FIELD.top) / SQUARE)];
+    const index = row * COLUMNS + column;
+    const cell = cellAt(game, index);
+    const place = { x: `${column}`, y: `${row}` };
+    if (cell === EMPTY || cell === FLOOR) return origin({ shows: cell === EMPTY ? "empty square" : "floor", ...place });
+    if (cell < FALLING)
+      return origin({ shows: "fixed square", ...place, block: BLOCK_NAMES[cell - 1] }, game.fixedAt[index]);
+    return origin({ shows: "falling block", ...place, block: BLOCK_NAMES[game.current] }, game.drawnAt.falling);
+  }
+}
+
+function origin(facts: Record<string, string>, drawnAt = -1): PixelOrigin {
+  return { facts, memory: [], ...(drawnAt < 0 ? {} : { drawnAt }) };
+}

@@ -1,0 +1,176 @@
+import { bareAssembly } from "../asm/assemble.ts";
+import { diagnosticAt, startOf } from "../asm/diagnostics.ts";
+import type { Assembly, Backend, Program, ProgramInput, Segment } from "../backend.ts";
+import type { Options } from "../options.ts";
+import { baseName, bytesOf, extensionOf, pathBeside } from "../support/files.ts";
+import { hex } from "../support/numerals.ts";
+import { listOf } from "../support/suggest.ts";
+import { isZip, unzip, ZipError } from "../support/zip.ts";
+import { z80Architecture } from "../z80/architecture.ts";
+import { assembleZ80 } from "../z80/assembler/assemble.ts";
+import { recogniseZ80 } from "../z80/assembler/recognise.ts";
+import { blocksOf, rawImage } from "../z80/code-blocks.ts";
+import { codeOn } from "./formats/load-plan.ts";
+import { readSpectrumFile } from "./formats/read.ts";
+import { writeSna } from "./formats/sna.ts";
+import { writeTap } from "./formats/tap.ts";
+import { blankImage, type CodeBlock, FormatError, RAM_START, type SpectrumFile } from "./formats/types.ts";
+import { writeZ80 } from "./formats/z80.ts";
+import { checkedRom, LoadError, loadCode, loadFile, type PowerOn, type Settings, settingsFrom } from "./load.ts";
+import { Spectrum } from "./machine.ts";
+import { StartupError } from "./startup.ts";
+
+/** In the order of preference for a zip that holds several. */
+const EXTENSIONS = [".z80", ".tap", ".tzx", ".sna", ".szx", ".scr"];
+const REFUSALS = [FormatError, LoadError, StartupError, ZipError];
+
+const TEMPLATE = `; Paints the screen in stripes, then flickers the border.
+        org 8000h
+
+        ld hl,5800h             ; the first of 768 attribute bytes
+paint:  ld a,l
+        and %00111000           ; bits 3-5 are the paper's colour
+        ld (hl),a
+        inc hl
+        ld a,h
+        cp 5bh
+        jr nz,paint
+
+border: out (0feh),a
+        inc a
+        and 7
+        djnz $                  ; wait
+        jr border
+`;
+
+export const spectrum: Backend = {
+  id: "spectrum",
+  title: "ZX Spectrum 48K",
+  extensions: [...EXTENSIONS, ".bin", ".rom"],
+  template: TEMPLATE,
+  options: {
+    origin: {
+      type: "integer",
+      min: 0,
+      max: 0xffff,
+      default: 0x8000,
+      help: "Where source with no `org`, or a .bin file, goes",
+    },
+    rom: {
+      type: "file",
+      help: "A 16K ROM in place of the built-in one; `opense` is OpenSE BASIC, where it is installed",
+    },
+    start: {
+      type: "choice",
+      choices: ["direct", "usr", "prompt"],
+      default: "direct",
+      help: "Start code on a blank machine, as RANDOMIZE USR would, or not at all, at BASIC's prompt",
+    },
+    kempston: { type: "boolean", default: true, help: "Fit a Kempston joystick" },
+    fastLoad: { type: "boolean", default: true, help: "Load ordinary tape blocks at once, not at the tape's speed" },
+  },
+  recognise: recogniseZ80,
+  build(input, options) {
+    try {
+      return build(unzipped(input), options);
+    } catch (error) {
+      if (!(error instanceof Error && REFUSALS.some((kind) => error instanceof kind))) throw error;
+      const hint = error instanceof LoadError ? error.hint : undefined;
+      return refused({
+        ...bareAssembly(),
+        diagnostics: [diagnosticAt("error", startOf(input.name), error.message, hint)],
+      });
+    }
+  },
+};
+
+/** The program in a zip, with a picture as the last resort. Of several alike, the first by name is side 1. */
+function unzipped(input: ProgramInput): ProgramInput {
+  const { name, content, files } = input;
+  if (extensionOf(name) !== ".zip" && (typeof content === "string" || !isZip(content))) return input;
+  const entries = unzip(bytesOf(content));
+  const sorted = [...entries].sort(([a], [b]) => (a < b ? -1 : 1));
+  const [chosen] = EXTENSIONS.flatMap((extension) => sorted.filter(([path]) => extensionOf(path) === extension));
+  if (!chosen) throw new LoadError(`the zip holds no ${listOf(EXTENSIONS, "or")} file`);
+  const [path, bytes] = chosen;
+  const read = (wanted: string) => entries.get(pathBeside(path, wanted)) ?? files.read(wanted);
+  return { name: baseName(path), content: bytes, files: { read } };
+}
+
+function build(input: ProgramInput, options: Options): Program {
+  const settings = settingsFrom(options, input.files);
+  const origin = Number(options.origin);
+  const bytes = bytesOf(input.content);
+  if (bytes.length === 0 && input.content !== "") throw new LoadError("the file is empty");
+  switch (extensionOf(input.name)) {
+    case ".rom":
+      return programFrom(
+        bareAssembly(),
+        loadFile({ kind: "snapshot", image: blankImage() }, { ...settings, rom: checkedRom(input.name, bytes) }),
+      );
+    case ".bin":
+      if (origin + bytes.length > 0x10000) {
+        throw new LoadError(
+          `${bytes.length} bytes do not fit in memory from ${hex(origin, 4)}`,
+          "set a lower `origin`",
+        );
+      }
+      return codeProgram(
+        input.name,
+        { ...bareAssembly(), segments: [{ address: origin, data: bytes }] },
+        origin,
+        settings,
+      );
+  }
+  const file = readSpectrumFile(input.name, bytes);
+  if (file) return programFrom(bareAssembly(segmentsOf(file)), loadFile(file, settings));
+  const { entry, ...assembly } = assembleZ80(input, { origin });
+  return assembly.ok ? codeProgram(input.name, assembly, entry, settings) : refused(assembly);
+}
+
+/** What there is to disassemble: a snapshot's memory, or a tape's code. */
+function segmentsOf(file: SpectrumFile): Segment[] {
+  if (file.kind === "snapshot") return [{ address: RAM_START, data: file.image.ram.slice() }];
+  const blocks = file.kind === "tape" ? codeOn(file.tape) : [];
+  return blocks.map(({ address, bytes }) => ({ address, data: bytes.subarray(0, 0x10000 - address) }));
+}
+
+function codeProgram(name: string, assembly: Assembly, entry: number, settings: Settings): Program {
+  const blocks = blocksOf(assembly);
+  const powerOn = loadCode(blocks, entry, settings);
+  if (settings.start === "direct") powerOn.notes.push(...romCallNotes(assembly, blocks, powerOn));
+  const program = programFrom(assembly, powerOn);
+  const bin = (): Uint8Array => rawImage(assembly);
+  const tap = (): Uint8Array => writeTap(name.replace(/\.[^.]*$/, ""), blocks, entry);
+  return { ...program, exporters: { bin, tap, ...program.exporters } };
+}
+
+function programFrom(assembly: Assembly, { hardware, image, notes }: PowerOn): Program {
+  return {
+    ...assembly,
+    notes,
+    architecture: z80Architecture,
+    exporters: { sna: () => writeSna(image), z80: () => writeZ80(image) },
+    start: async () => new Spectrum(hardware, image),
+  };
+}
+
+function refused(assembly: Assembly): Program {
+  const start = (): Promise<never> => Promise.reject(new Error("a program with errors cannot start"));
+  return { ...assembly, ok: false, notes: [], architecture: z80Architecture, exporters: {}, start };
+}
+
+/** Most ROM routines need BASIC's variables, which a blank machine lacks. */
+function romCallNotes({ sourceMap }: Assembly, blocks: readonly CodeBlock[], { image }: PowerOn): string[] {
+  if (blocks.some(({ address }) => address < RAM_START)) return [];
+  for (const { address, kind, file, line } of sourceMap) {
+    const [opcode, low, high] = image.ram.subarray(address - RAM_START, address - RAM_START + 3);
+    const isCall = opcode === 0xcd || (opcode & 0xc7) === 0xc4;
+    const target = isCall ? low | (high << 8) : (opcode & 0xc7) === 0xc7 ? opcode & 0x38 : 0;
+    if (kind === "code" && target > 0 && target < RAM_START) {
+      const advice = "if it needs BASIC's variables and interrupts, set the option `start` to `usr`";
+      return [`line ${line} of ${file} calls the ROM at ${hex(target, 4)}; ${advice}`];
+    }
+  }
+  return [];
+}

@@ -1,0 +1,140 @@
+/** The ULA's picture: 256 by 192 pixels in a border, drawn eight pixels (4 T) at a time as the beam passed them. */
+import { type CellGrid, type Display, type PixelOrigin, packPixel } from "../display.ts";
+import { hex } from "../support/numerals.ts";
+import { isDead } from "../z80/cpu/run.ts";
+import { BORDER_BITS, type Board } from "./board.ts";
+import { FRAME_T_STATES, RAM_START, SCREEN_SIZE } from "./formats/types.ts";
+import { BORDER_OFFSET, MOST_CHANGES } from "./screen-history.ts";
+import { screenText } from "./screen-text.ts";
+import { attributeAddress, bitmapAddress, LINE_T, PICTURE_T } from "./timing.ts";
+
+export const COLOUR_NAMES = ["black", "blue", "red", "magenta", "green", "cyan", "yellow", "white"];
+
+const WIDTH = 320;
+const HEIGHT = 240;
+const LEFT = 32;
+const TOP = 24;
+const BRIGHT = 0x40;
+const FLASH = 0x80;
+const FLASH_FRAMES = 16;
+
+/** Eight colours, then their bright forms. */
+const PALETTE = Uint32Array.from({ length: 16 }, (_, colour) => {
+  const guns = (colour & 2 ? 0x010000 : 0) | (colour & 4 ? 0x0100 : 0) | (colour & 1);
+  return packPixel(guns * (colour & 8 ? 255 : 192));
+});
+
+export class SpectrumDisplay implements Display {
+  readonly width = WIDTH;
+  readonly height = HEIGHT;
+  readonly pixels = new Uint8ClampedArray(WIDTH * HEIGHT * 4);
+  readonly margin = { x: 30, y: 22 };
+  readonly grid: CellGrid;
+
+  private readonly board: Board;
+  private readonly words = new Uint32Array(this.pixels.buffer).fill(PALETTE[0]);
+  /** The pattern and colours now in each strip of eight pixels, so that only changed strips are painted. */
+  private readonly strips = new Uint16Array((WIDTH / 8) * HEIGHT);
+  /** Video memory and the border, at the moment being drawn. */
+  private readonly screen = new Uint8Array(SCREEN_SIZE + 1);
+  private readonly stored = new Uint8Array(MOST_CHANGES);
+  private changes = 0;
+  private drawnRevision: number | undefined;
+
+  constructor(board: Board) {
+    this.board = board;
+    const cell = (column: number, row: number): number => board.memory[attributeAddress(column, row * 8)];
+    this.grid = { columns: 32, rows: 24, left: LEFT, top: TOP, cellWidth: 8, cellHeight: 8, cell };
+  }
+
+  update(instant = false): number {
+    const { history, memory, latch, cpu, frameStart } = this.board;
+    const revision = instant || isDead(cpu) ? undefined : history.revision;
+    if (revision !== undefined && revision === this.drawnRevision) return this.changes;
+    this.drawnRevision = revision;
+
+    const frame = Math.ceil(frameStart / FRAME_T_STATES);
+    this.screen.set(memory.subarray(RAM_START, RAM_START + SCREEN_SIZE));
+    this.screen[BORDER_OFFSET] = latch & BORDER_BITS;
+    if (revision === undefined) {
+      this.draw(frame, 0);
+    } else {
+      history.current.undo(this.screen, this.stored);
+      history.previous.undo(this.screen, this.stored);
+      this.draw(Math.max(0, frame - 1), history.previous.count);
+    }
+    return this.changes;
+  }
+
+  text(): string[] {
+    return screenText((address) => this.board.peek(address));
+  }
+
+  inspect(x: number, y: number): PixelOrigin | undefined {
+    if (x < 0 || x >= WIDTH || y < 0 || y >= HEIGHT) return undefined;
+    const { memory, latch } = this.board;
+    const [column, line] = [(x - LEFT) >> 3, Math.floor(y) - TOP];
+    if (!isPicture(column, line)) return { facts: { border: COLOUR_NAMES[latch & BORDER_BITS] }, memory: [] };
+    const [bitmapAt, attributeAt] = [bitmapAddress(column, line), attributeAddress(column, line)];
+    const attribute = memory[attributeAt];
+    const bit = 7 - (x & 7);
+    return {
+      facts: {
+        pixel: `${Math.floor(x) - LEFT}, ${line}`,
+        cell: `${column}, ${line >> 3}`,
+        shows: `${(memory[bitmapAt] >> bit) & 1 ? "ink" : "paper"} (bit ${bit} of ${hex(memory[bitmapAt], 2)})`,
+        ink: COLOUR_NAMES[attribute & 7],
+        paper: COLOUR_NAMES[(attribute >> 3) & 7],
+        bright: attribute & BRIGHT ? "on" : "off",
+        flash: attribute & FLASH ? "on" : "off",
+      },
+      memory: [
+        { name: "bitmap", address: bitmapAt, size: 1 },
+        { name: "attribute", address: attributeAt, size: 1 },
+      ],
+    };
+  }
+
+  /** Sweeps the beam over `screen`, replaying the first `count` changes of the last frame as it reaches them. */
+  private draw(frame: number, count: number): void {
+    const { screen, stored, strips } = this;
+    const { previous } = this.board.history;
+    const swapped = frame & FLASH_FRAMES ? FLASH : 0;
+    let next = 0;
+    let strip = 0;
+    let changed = false;
+    for (let line = -TOP; line < HEIGHT - TOP; line++) {
+      for (let column = -LEFT / 8; column < (WIDTH - LEFT) / 8; column++, strip++) {
+        const passed = PICTURE_T + line * LINE_T + (column + 1) * 4;
+        for (; next < count && previous.timeOf(next) < passed; next++) {
+          screen[previous.offsetOf(next)] = stored[next];
+        }
+        let look = screen[BORDER_OFFSET];
+        if (isPicture(column, line)) {
+          const attribute = screen[attributeAddress(column, line) - RAM_START];
+          const pattern = screen[bitmapAddress(column, line) - RAM_START] ^ (attribute & swapped ? 0xff : 0);
+          const ink = (attribute & 7) | ((attribute & BRIGHT) >> 3);
+          look = (pattern << 8) | (ink << 4) | ((attribute >> 3) & 15);
+        }
+        if (strips[strip] !== look && this.paint(strip, look)) changed = true;
+      }
+    }
+    if (changed) this.changes++;
+  }
+
+  /** `look` is a pattern byte, an ink and a paper. Returns whether any pixel changed. */
+  private paint(strip: number, look: number): boolean {
+    let changed = false;
+    this.strips[strip] = look;
+    for (let pixel = 0; pixel < 8; pixel++) {
+      const colour = PALETTE[((look << pixel) & 0x8000 ? look >> 4 : look) & 15];
+      changed ||= this.words[strip * 8 + pixel] !== colour;
+      this.words[strip * 8 + pixel] = colour;
+    }
+    return changed;
+  }
+}
+
+function isPicture(column: number, line: number): boolean {
+  return column >= 0 && column < 32 && line >= 0 && line < 192;
+}

@@ -1,0 +1,138 @@
+// .tzx 1.20. A "select" block takes no choice, so the tape plays straight on.
+import { signed } from "../../support/numerals.ts";
+import { Reader, startsWith } from "./reader.ts";
+import { ROM_TIMING, standardBlock } from "./tap.ts";
+import { type DataBlock, type DataTiming, FormatError, type Tape, type TapeBlock } from "./types.ts";
+import { directRecording, generalisedData, Signal, squareWave } from "./tzx-pulses.ts";
+
+export const TZX_SIGNATURE = "ZXTape!\x1a";
+/** Blocks in a file, and blocks played once loops are followed. */
+export const MAX_TAPE_BLOCKS = 200_000;
+
+type Entry = TapeBlock[] | { control: "jump" | "loop" | "next" | "call" | "return"; values: number[] };
+
+/** Blocks with no sound: how many bytes come before the length, the length's width, and the size of its unit. */
+const SILENT = new Map<number, readonly [number, number, number]>([
+  [0x21, [0, 1, 1]], // group start
+  [0x22, [0, 0, 0]], // group end
+  [0x28, [0, 2, 1]], // select
+  [0x30, [0, 1, 1]], // text
+  [0x31, [1, 1, 1]], // message
+  [0x32, [0, 2, 1]], // archive information
+  [0x33, [0, 1, 3]], // hardware
+  [0x34, [8, 0, 0]], // emulation information
+  [0x35, [16, 4, 1]], // custom information
+  [0x40, [1, 3, 1]], // snapshot
+  [0x5a, [9, 0, 0]], // the header of a file joined on
+]);
+
+export function readTzx(bytes: Uint8Array): Tape {
+  if (!startsWith(bytes, TZX_SIGNATURE))
+    throw new FormatError('this is not a .tzx tape: it does not start with "ZXTape!"');
+  const reader = new Reader(bytes, "the .tzx header");
+  const major = reader.bytes(10)[8];
+  if (major > 1) throw new FormatError(`this is version ${major} of .tzx, and only version 1 is known`);
+  const signal = new Signal();
+  const entries: Entry[] = [];
+  while (reader.left > 0) {
+    if (entries.length === MAX_TAPE_BLOCKS) throw new FormatError(`the tape has more than ${MAX_TAPE_BLOCKS} blocks`);
+    reader.part = `block ${entries.length + 1}`;
+    entries.push(readEntry(reader, signal));
+  }
+  const tape = inPlayingOrder(entries);
+  if (tape.length === 0) throw new FormatError("the tape is empty");
+  return tape;
+}
+
+function readEntry(reader: Reader, signal: Signal): Entry {
+  const words = (count: number): number[] => Array.from({ length: count }, () => reader.word());
+  const sized = (): Reader => new Reader(reader.bytes(reader.number(4)), reader.part);
+  const id = reader.byte();
+  switch (id) {
+    case 0x10: {
+      const pauseMs = reader.word();
+      return [standardBlock(reader.bytes(reader.word()), pauseMs)];
+    }
+    case 0x11: {
+      const [pilotPulse, first, second, zeroPulse, onePulse, pilotCount] = words(6);
+      return [dataBlock(reader, { pilotPulse, pilotCount, sync: [first, second], zeroPulse, onePulse })];
+    }
+    case 0x12:
+      return [{ kind: "tone", pulse: reader.word(), count: reader.word() }];
+    case 0x13:
+      return [{ kind: "pulses", pulses: Uint32Array.from(words(reader.byte())) }];
+    case 0x14:
+      return [
+        dataBlock(reader, {
+          pilotPulse: 0,
+          pilotCount: 0,
+          sync: [],
+          zeroPulse: reader.word(),
+          onePulse: reader.word(),
+        }),
+      ];
+    case 0x15:
+      return directRecording(reader, signal);
+    case 0x18:
+      return squareWave(sized(), signal);
+    case 0x19:
+      return generalisedData(sized(), signal);
+    case 0x20: {
+      const ms = reader.word();
+      return [ms > 0 ? { kind: "pause", ms } : { kind: "stop" }];
+    }
+    case 0x23:
+      return { control: "jump", values: words(1) };
+    case 0x24:
+      return { control: "loop", values: words(1) };
+    case 0x25:
+      return { control: "next", values: [] };
+    case 0x26:
+      return { control: "call", values: words(reader.word()) };
+    case 0x27:
+      return { control: "return", values: [] };
+    case 0x2a:
+      sized();
+      return [{ kind: "stop" }];
+    case 0x2b:
+      return [{ kind: "level", high: sized().byte() !== 0 }];
+    default: {
+      // By the format's own rule, a kind of block that is not known starts with its length.
+      const [before, width, unit] = SILENT.get(id) ?? [0, 4, 1];
+      reader.bytes(before);
+      reader.bytes(reader.number(width) * unit);
+      return [];
+    }
+  }
+}
+
+function dataBlock(reader: Reader, timing: DataTiming): DataBlock {
+  const [lastBits, pauseMs] = [Math.min(reader.byte(), 8), reader.word()];
+  const near = (name: "pilotPulse" | "zeroPulse" | "onePulse"): boolean =>
+    Math.abs(timing[name] / ROM_TIMING[name] - 1) < 0.1;
+  const standard = lastBits === 8 && near("pilotPulse") && near("zeroPulse") && near("onePulse");
+  return { kind: "data", bytes: reader.bytes(reader.number(3)), lastBits, timing, standard, pauseMs };
+}
+
+function inPlayingOrder(entries: readonly Entry[]): TapeBlock[] {
+  const tape: TapeBlock[] = [];
+  let loop = { start: 0, left: 0 };
+  let call: { from: number; offsets: number[]; done: number } | undefined;
+  for (let at = 0, steps = 0; at < entries.length; steps++) {
+    if (at < 0) throw new FormatError("the tape is damaged: it jumps to before its first block");
+    if (steps > MAX_TAPE_BLOCKS) throw new FormatError(`the tape loops for more than ${MAX_TAPE_BLOCKS} blocks`);
+    const entry = entries[at++];
+    if (Array.isArray(entry)) tape.push(...entry);
+    else if (entry.control === "jump") at += signed(entry.values[0], 16) - 1;
+    else if (entry.control === "loop") loop = { start: at, left: entry.values[0] };
+    else if (entry.control === "next") at = --loop.left > 0 ? loop.start : at;
+    else {
+      if (entry.control === "call") call = { from: at - 1, offsets: entry.values, done: 0 };
+      if (!call) continue;
+      const offset = call.offsets[call.done++];
+      at = call.from + signed(offset ?? 1, 16);
+      if (offset === undefined) call = undefined;
+    }
+  }
+  return tape;
+}

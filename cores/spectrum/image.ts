@@ -1,0 +1,44 @@
+/** Moves a machine's state to and from the form that snapshot files hold. */
+import { After } from "../z80/cpu/z80.ts";
+import { BORDER_BITS, type Board } from "./board.ts";
+import { FRAME_T_STATES, type MachineImage, RAM_START } from "./formats/types.ts";
+
+export function imageOf({ cpu, memory, latch }: Board): MachineImage {
+  const { af, bc, de, hl, ix, iy, sp, pc, i, r, memptr } = cpu;
+  const alternates = { af2: cpu.afAlt, bc2: cpu.bcAlt, de2: cpu.deAlt, hl2: cpu.hlAlt };
+  return {
+    registers: { af, bc, de, hl, ...alternates, ix, iy, sp, pc, i, r, memptr },
+    iff1: cpu.iff1 === 1,
+    iff2: cpu.iff2 === 1,
+    im: cpu.im,
+    halted: cpu.halted === 1,
+    afterEi: cpu.after >= After.EI,
+    border: latch & BORDER_BITS,
+    tState: cpu.t,
+    ram: memory.slice(RAM_START),
+  };
+}
+
+/** For a board at power-on. Its cycles count from the moment of the image. */
+export function loadImage(board: Board, image: MachineImage): void {
+  const { af, bc, de, hl, af2, bc2, de2, hl2, ...singles } = image.registers;
+  const { cpu } = board;
+  cpu.restore({
+    ...cpu.snapshot(),
+    ...singles,
+    afAlt: af2,
+    bcAlt: bc2,
+    deAlt: de2,
+    hlAlt: hl2,
+    iff1: Number(image.iff1),
+    iff2: Number(image.iff2),
+    im: image.im,
+    halted: Number(image.halted),
+    after: image.afterEi ? After.EI : After.ORDINARY,
+    t: image.tState % FRAME_T_STATES,
+  });
+  Object.assign(cpu, { af, bc, de, hl });
+  board.frameStart = 0 - cpu.t;
+  board.latch = image.border & BORDER_BITS;
+  board.memory.set(image.ram, RAM_START);
+}

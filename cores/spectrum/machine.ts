@@ -1,0 +1,159 @@
+import type { CallStackState } from "../call-stack.ts";
+import type { DeviceState, Machine, MachineDescription, Snapshot, Status } from "../machine.ts";
+import { isDead, run } from "../z80/cpu/run.ts";
+import type { Z80State } from "../z80/cpu/z80.ts";
+import { Board, type Hardware } from "./board.ts";
+import { describeDevices } from "./devices.ts";
+import { SpectrumDisplay } from "./display.ts";
+import { writeSna } from "./formats/sna.ts";
+import { FRAME_T_STATES, type MachineImage, RAM_START, SCREEN_SIZE } from "./formats/types.ts";
+import { writeZ80 } from "./formats/z80.ts";
+import { imageOf, loadImage } from "./image.ts";
+import { Inspector } from "./inspector.ts";
+import { KEY_ALIASES, KEYS } from "./keyboard.ts";
+import type { TapeDeckState } from "./tape-deck.ts";
+import { CLOCK_HZ, INTERRUPT_T } from "./timing.ts";
+
+const DESCRIPTION: MachineDescription = {
+  title: "ZX Spectrum 48K",
+  clockHz: CLOCK_HZ,
+  cyclesPerFrame: FRAME_T_STATES,
+  keys: KEYS,
+  keyAliases: KEY_ALIASES,
+  keyboard: "switches",
+  // BASIC takes a key for a new press only after five frames without it.
+  tapMs: 120,
+};
+
+interface SpectrumState {
+  cpu: Z80State;
+  calls: CallStackState;
+  instructions: number;
+  frameStart: number;
+  ram: Uint8Array;
+  latch: number;
+  keys: string[];
+  thisFrame: Int32Array;
+  lastFrame: Int32Array;
+  deck?: TapeDeckState;
+}
+
+/** A ZX Spectrum 48K. */
+export class Spectrum implements Machine {
+  readonly description = DESCRIPTION;
+  readonly exitCode = undefined;
+  readonly fault = undefined;
+  readonly display: SpectrumDisplay;
+  readonly cpu: Inspector;
+  readonly exporters = {
+    sna: () => writeSna(this.image()),
+    z80: () => writeZ80(this.image()),
+    scr: () => this.board.memory.slice(RAM_START, RAM_START + SCREEN_SIZE),
+  };
+
+  private readonly board: Board;
+  /** Those that the CPU's own count no longer holds. */
+  private earlierInstructions = 0;
+
+  constructor(hardware: Hardware, image: MachineImage) {
+    this.board = new Board(hardware);
+    loadImage(this.board, image);
+    this.display = new SpectrumDisplay(this.board);
+    this.cpu = new Inspector(this.board);
+  }
+
+  get cycles(): number {
+    return this.board.frameStart + this.board.cpu.t;
+  }
+
+  get instructions(): number {
+    return this.earlierInstructions + this.board.cpu.executed;
+  }
+
+  get status(): Status {
+    return isDead(this.board.cpu) ? "halted" : "running";
+  }
+
+  get listener(): Machine["listener"] {
+    return this.board.listener;
+  }
+
+  set listener(listener: Machine["listener"]) {
+    this.board.listener = listener;
+  }
+
+  runUntil(target: number): void {
+    const { board } = this;
+    const { cpu } = board;
+    if (isDead(cpu)) {
+      this.passTime(Math.ceil(target));
+      return;
+    }
+    for (let going = true; going && this.cycles < target; ) {
+      going = run(cpu, Math.min(Math.ceil(target) - board.frameStart, FRAME_T_STATES) | 0, INTERRUPT_T);
+      if (cpu.t >= FRAME_T_STATES) this.endFrame();
+    }
+  }
+
+  setKey(key: string, down: boolean): void {
+    this.board.keyboard.set(key, down);
+  }
+
+  devices(): DeviceState[] {
+    return describeDevices(this.board);
+  }
+
+  image(): MachineImage {
+    return imageOf(this.board);
+  }
+
+  snapshot(): SpectrumState {
+    const { cpu, frameStart, memory, latch, keyboard, history, deck } = this.board;
+    return {
+      cpu: cpu.snapshot(),
+      calls: cpu.calls.snapshot(),
+      instructions: this.instructions,
+      frameStart,
+      ram: memory.slice(RAM_START),
+      latch,
+      keys: [...keyboard.held],
+      thisFrame: history.current.snapshot(),
+      lastFrame: history.previous.snapshot(),
+      ...(deck && { deck: { ...deck.state } }),
+    };
+  }
+
+  restore(snapshot: Snapshot): void {
+    const state = snapshot as SpectrumState;
+    const { board } = this;
+    board.cpu.restore(state.cpu);
+    board.cpu.calls.restore(state.calls);
+    this.earlierInstructions = state.instructions - board.cpu.executed;
+    board.frameStart = state.frameStart;
+    board.memory.set(state.ram, RAM_START);
+    board.latch = state.latch | 0;
+    board.keyboard.hold(state.keys);
+    board.history.current.restore(state.thisFrame);
+    board.history.previous.restore(state.lastFrame);
+    board.history.revision++;
+    if (board.deck && state.deck) board.deck.state = { ...state.deck };
+  }
+
+  private endFrame(): void {
+    const { board } = this;
+    board.cpu.t -= FRAME_T_STATES;
+    board.frameStart += FRAME_T_STATES;
+    board.history.endFrame();
+    this.earlierInstructions += board.cpu.takeExecuted();
+  }
+
+  /** With the CPU halted for good, nothing but FLASH moves. */
+  private passTime(target: number): void {
+    if (target <= this.cycles || !Number.isFinite(target)) return;
+    const { board } = this;
+    const frames = Math.floor((target - board.frameStart) / FRAME_T_STATES);
+    for (let frame = 0; frame < Math.min(frames, 2); frame++) board.history.endFrame();
+    board.frameStart += frames * FRAME_T_STATES;
+    board.cpu.t = (target - board.frameStart) | 0;
+  }
+}

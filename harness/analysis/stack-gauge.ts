@@ -1,0 +1,51 @@
+import type { Cpu } from "../../cores/cpu.ts";
+import { signed } from "../../cores/support/numerals.ts";
+import type { Observer } from "../emulator/observers.ts";
+
+/** No frame is this large, so such a move of the stack pointer is to another stack. */
+const LARGEST_FRAME = 4 * 1024 * 1024;
+
+/** Measures the most that the stack has held, in memory units. */
+export class StackGauge implements Observer {
+  private readonly cpu: Cpu;
+  private pointer = 0;
+  private depth = 0;
+  private deepest = 0;
+  private previous = 0;
+
+  constructor(cpu: Cpu) {
+    this.cpu = cpu;
+    this.reset();
+  }
+
+  get maximum(): number {
+    this.execute(this.previous);
+    return this.deepest;
+  }
+
+  reset(): void {
+    this.pointer = this.cpu.register(this.cpu.architecture.convention.stackPointer);
+    this.depth = this.deepest = 0;
+  }
+
+  execute(address: number): void {
+    const { architecture } = this.cpu;
+    const pointer = this.cpu.register(architecture.convention.stackPointer);
+    if (pointer !== this.pointer) {
+      const growth = signed(this.pointer - pointer, architecture.addressBits);
+      this.depth = this.isNewStack(growth) ? 0 : Math.max(0, this.depth + growth);
+      this.deepest = Math.max(this.deepest, this.depth);
+      this.pointer = pointer;
+    }
+    this.previous = address;
+  }
+
+  /** A program that loads the stack pointer is placing its stack, not filling it. */
+  private isNewStack(growth: number): boolean {
+    const { architecture } = this.cpu;
+    if (Math.abs(growth) > LARGEST_FRAME) return true;
+    if (growth <= 3 * architecture.wordUnits) return false;
+    const { category } = architecture.decode((at) => this.cpu.peek(at), this.previous);
+    return category === "move" || category === "load";
+  }
+}

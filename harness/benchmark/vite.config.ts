@@ -1,0 +1,15 @@
+import { defineConfig } from "vite";
+
+/** The benchmark is no part of the package, so it is built outside `dist`. */
+export default defineConfig({
+  logLevel: "warn",
+  build: {
+    ssr: true,
+    outDir: "node_modules/.cache/retrobench-bench",
+    target: "node20",
+    rolldownOptions: {
+      input: ["harness/benchmark/main.ts", "harness/benchmark/assemble-once.ts", "harness/benchmark/play-long.ts"],
+      output: { chunkFileNames: "[name]-[hash].js" },
+    },
+  },
+});

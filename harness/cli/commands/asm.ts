@@ -1,0 +1,42 @@
+import type { Architecture } from "../../../cores/architecture.ts";
+import type { Program } from "../../../cores/backend.ts";
+import { UsageError } from "../../errors.ts";
+import { disassemble, listing } from "../../program/disassembly.ts";
+import { buildOrThrow, type Job } from "../../program/job.ts";
+import { SourceIndex, sizeInBytes } from "../../program/source-index.ts";
+import { DiskHost, writeAtomically } from "../io/disk.ts";
+import { EXIT, plural, say } from "../io/terminal.ts";
+import { type CommonFlags, openTarget } from "../target.ts";
+import { exportAs, sayFindings } from "./run.ts";
+
+export interface AsmFlags extends CommonFlags {
+  output?: string;
+  listing?: boolean;
+}
+
+export async function asm(name: string, flags: AsmFlags): Promise<number> {
+  const { job } = await openTarget(name, flags, new DiskHost());
+  const program = buildOrThrow(job);
+  sayFindings(program, job);
+  if (flags.listing) process.stdout.write(listing(program, architectureOf(program, job)));
+  if (flags.output !== undefined) writeAtomically(flags.output, exportAs(flags.output, program.exporters, "bin"));
+  say(
+    `${job.path}: ${plural(sizeInBytes(program), "byte")}${flags.output === undefined ? "" : `, written to ${flags.output}`}`,
+  );
+  return EXIT.fine;
+}
+
+export async function disasm(name: string, flags: AsmFlags): Promise<number> {
+  const { job } = await openTarget(name, flags, new DiskHost());
+  const program = buildOrThrow(job);
+  sayFindings(program, job);
+  const text = disassemble(program, architectureOf(program, job), new SourceIndex(program));
+  if (flags.output === undefined) process.stdout.write(text);
+  else writeAtomically(flags.output, text);
+  return EXIT.fine;
+}
+
+function architectureOf({ architecture }: Program, { path }: Job): Architecture {
+  if (architecture) return architecture;
+  throw new UsageError(`${path} has no machine code to show`);
+}

@@ -1,0 +1,62 @@
+import { normalisePath } from "../../../cores/support/files.ts";
+import { didYouMean, listOf } from "../../../cores/support/suggest.ts";
+import { type Comparison, comparisonOf, isComparison, loadComparison } from "../../compare/comparison.ts";
+import { CAVEATS, reportsToCsv } from "../../compare/figures.ts";
+import { measure, type Report } from "../../compare/measure.ts";
+import { UsageError } from "../../errors.ts";
+import type { Spec } from "../../spec/spec.ts";
+import { DiskHost, isFolder, writeAtomically } from "../io/disk.ts";
+import { shippedSpecs } from "../io/package.ts";
+import { EXIT, print } from "../io/terminal.ts";
+import { type CommonFlags, openTarget } from "../target.ts";
+import { describeReports } from "./compare-table.ts";
+
+interface CompareFlags extends CommonFlags {
+  json?: boolean;
+  csv?: string;
+}
+
+export async function compare(names: readonly string[], flags: CompareFlags): Promise<number> {
+  const reports: Report[] = [];
+  for (const comparison of await gather(names, flags)) reports.push(await measure(comparison));
+  const passed = reports.every((report) => report.passed);
+  if (flags.csv !== undefined) writeAtomically(flags.csv, reportsToCsv(reports));
+  const withoutInputs = (key: string, value: unknown): unknown => (key === "inputs" ? undefined : value);
+  if (flags.json) print(JSON.stringify({ passed, comparisons: reports, caveats: CAVEATS }, withoutInputs, 2));
+  else print(describeReports(reports, names.length > 0));
+  return passed ? EXIT.fine : EXIT.failed;
+}
+
+/** Each comparison that is named, and one more of all the specs and programs. */
+async function gather(names: readonly string[], flags: CompareFlags): Promise<Comparison[]> {
+  const host = new DiskHost();
+  const shipped = shippedSpecs("comparisons");
+  const comparisons: Comparison[] = [];
+  const specs: Spec[] = [];
+  for (const name of names.length > 0 ? names : shipped.values()) {
+    const bare = name.replace(/\.yaml$/, "");
+    const path = host.read(normalisePath(name)) ? normalisePath(name) : (shipped.get(bare) ?? host.shipped.get(bare));
+    if (path === undefined) {
+      if (isFolder(name)) throw new UsageError(`${name} is a folder, not a file`);
+      const hint = didYouMean(name, [...shipped.keys(), ...host.shipped.keys()]);
+      throw new UsageError(
+        `cannot find ${name}; ${hint ?? `the shipped comparisons are ${listOf([...shipped.keys()], "and")}`}`,
+      );
+    }
+    if (isComparison(path, host)) comparisons.push(withSeed(loadComparison(path, host), flags.seed));
+    else specs.push(await openTarget(path, flags, host));
+  }
+  if (specs.length > 0) return [...comparisons, comparisonOf(specs)];
+  if (flags.machine !== undefined || flags.set !== undefined)
+    throw new UsageError("--machine and --set are for specs and programs; a comparison gives each contender its own");
+  return comparisons;
+}
+
+function withSeed(comparison: Comparison, seed: number | undefined): Comparison {
+  if (seed === undefined) return comparison;
+  const contenders = comparison.contenders.map((each) => ({
+    ...each,
+    spec: { ...each.spec, job: { ...each.spec.job, seed } },
+  }));
+  return { ...comparison, contenders };
+}

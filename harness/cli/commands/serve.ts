@@ -1,0 +1,146 @@
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { join } from "node:path";
+import { extensionOf } from "../../../cores/support/files.ts";
+import { SourceErrors, UsageError } from "../../errors.ts";
+import { SERVED_META, type Served } from "../../formats/served.ts";
+import { build } from "../../program/job.ts";
+import { jobFor, type Spec, scenarioNamed } from "../../spec/spec.ts";
+import { goldenPictures } from "../../spec/steps.ts";
+import { causeOf, DiskHost, GuestFolder, isFolder } from "../io/disk.ts";
+import { BUILD_FOLDER } from "../io/package.ts";
+import { EXIT, print, say } from "../io/terminal.ts";
+import { FileWatcher } from "../io/watch.ts";
+import { type CommonFlags, locate, openTarget, overridesOf } from "../target.ts";
+
+export interface ServeFlags extends CommonFlags {
+  scenario?: string;
+  port?: number;
+  open?: boolean;
+}
+
+const DEFAULT_PORT = 2611;
+const TYPES: Readonly<Record<string, string>> = {
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".json": "application/json",
+  ".svg": "image/svg+xml",
+  ".png": "image/png",
+  ".wasm": "application/wasm",
+  ".woff2": "font/woff2",
+};
+
+export async function serve(names: readonly string[], flags: ServeFlags): Promise<number> {
+  if (names.length !== 1 && (flags.program ?? flags.scenario) !== undefined)
+    throw new UsageError("--program and --scenario go with one spec");
+  const paths = names.map((name) => locate(name, new DiskHost()));
+  const viewerFolder = join(BUILD_FOLDER, "..", "web");
+  if (!isFolder(viewerFolder)) throw new UsageError("the viewer has not been built; run `npm run build`");
+  const viewer = new GuestFolder(viewerFolder);
+
+  const listeners = new Set<ServerResponse>();
+  let served = "";
+  const refresh = async (first: boolean): Promise<void> => {
+    const hosts = paths.map(() => new DiskHost());
+    const entries = await Promise.all(paths.map((path, index) => gather(path, flags, hosts[index], first)));
+    served = JSON.stringify({ entries } satisfies Served);
+    watcher.watch(hosts.flatMap((host) => [...host.asked.keys()]));
+    for (const listener of listeners) listener.write("data: changed\n\n");
+  };
+  const watcher = new FileWatcher(() => refresh(false));
+  await refresh(true);
+
+  const server = createServer((request, response) => {
+    const path = requestedPath(request);
+    const send = (
+      status: number,
+      body: string | Uint8Array,
+      type = TYPES[extensionOf(path ?? "")] ?? "text/plain",
+    ): void => {
+      response
+        .writeHead(status, { "Content-Type": type, "Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff" })
+        .end(body);
+    };
+    // Another site can point a name of its own at 127.0.0.1, but cannot make the browser send ours.
+    if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/i.test(request.headers.host ?? ""))
+      return send(403, "Open this page as 127.0.0.1 or localhost.\n", "text/plain");
+    if (request.method !== "GET" && request.method !== "HEAD") return send(405, "Only GET is served.\n", "text/plain");
+    if (path === "served.json") return send(200, served);
+    if (path === "changes") {
+      response.writeHead(200, { "Content-Type": "text/event-stream" }).flushHeaders();
+      listeners.add(response.on("close", () => listeners.delete(response)));
+      return;
+    }
+    const file = path === undefined ? undefined : viewer.read(path);
+    if (!file) return send(404, "Not found.\n", "text/plain");
+    send(
+      200,
+      path === "index.html"
+        ? Buffer.from(file).toString().replace("<head>", `<head><meta name="${SERVED_META}">`)
+        : file,
+    );
+  });
+
+  const port = await listen(server, flags.port).catch((error) => {
+    watcher.watch([]);
+    throw error;
+  });
+  const url = `http://127.0.0.1:${port}/${flags.scenario === undefined ? "" : `#/debug?${new URLSearchParams({ scenario: flags.scenario })}`}`;
+  print(`Retrobench is at ${url}`);
+  say("Ctrl-C stops it.");
+  if (flags.open && process.stdout.isTTY) await (await import("open")).default(url).catch(() => {});
+  return EXIT.fine;
+}
+
+/** Opens it once, to learn which files the page will need. Errors in those files are for the page to show. */
+async function gather(
+  path: string,
+  flags: ServeFlags,
+  host: DiskHost,
+  first: boolean,
+): Promise<Served["entries"][number]> {
+  const overrides = overridesOf(flags);
+  try {
+    const spec = await openTarget(path, flags, host);
+    overrides.options = Object.fromEntries(Object.keys(flags.set ?? {}).map((name) => [name, spec.job.options[name]]));
+    touchFiles(spec, host);
+    if (first && flags.scenario !== undefined) scenarioNamed(spec, flags.scenario);
+  } catch (error) {
+    if (!(error instanceof UsageError) || (first && !(error instanceof SourceErrors))) throw error;
+    say(error.message);
+  }
+  const files = [...host.asked].flatMap(([name, content]) =>
+    content ? [[name, Buffer.from(content).toString("base64")]] : [],
+  );
+  return { path, overrides, files: Object.fromEntries(files) };
+}
+
+function touchFiles(spec: Spec, host: DiskHost): void {
+  const jobs = [spec.job, ...spec.scenarios.map((scenario) => jobFor(spec, scenario))];
+  for (const job of new Map(jobs.map((each) => [JSON.stringify(each.options), each])).values()) build(job);
+  for (const { steps } of spec.scenarios) for (const path of goldenPictures(steps)) host.read(path);
+}
+
+function requestedPath({ url = "/" }: IncomingMessage): string | undefined {
+  try {
+    return decodeURIComponent(new URL(url, "http://127.0.0.1").pathname).slice(1) || "index.html";
+  } catch {
+    return undefined;
+  }
+}
+
+async function listen(server: Server, wanted: number | undefined): Promise<number> {
+  for (let port = wanted ?? DEFAULT_PORT; ; port++) {
+    try {
+      await new Promise<void>((resolve, reject) => server.once("error", reject).listen(port, "127.0.0.1", resolve));
+      return (server.address() as AddressInfo).port;
+    } catch (error) {
+      const taken = (error as NodeJS.ErrnoException).code === "EADDRINUSE";
+      if (taken && wanted === undefined && port < DEFAULT_PORT + 8) continue;
+      throw new UsageError(
+        `cannot listen on port ${port}: ${taken ? "it is in use; --port picks another" : causeOf(error)}`,
+      );
+    }
+  }
+}

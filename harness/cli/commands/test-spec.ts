@@ -1,0 +1,71 @@
+import { UsageError } from "../../errors.ts";
+import { decodePng } from "../../output/picture.ts";
+import { buildOrThrow } from "../../program/job.ts";
+import { Coverage } from "../../scenario/coverage.ts";
+import type { SpecResult } from "../../scenario/results.ts";
+import { ScenarioRunner, selectScenarios } from "../../scenario/runner.ts";
+import { DiskHost, readFile, writeAtomically } from "../io/disk.ts";
+import { type CommonFlags, openTarget } from "../target.ts";
+
+export interface TestFlags extends CommonFlags {
+  tag?: string[];
+  grep?: string;
+  update?: boolean;
+  coverage?: boolean;
+  junit?: string;
+  json?: boolean;
+  watch?: boolean;
+  jobs?: number;
+}
+
+export interface TestedSpec {
+  result: SpecResult;
+  /** The files that it rests on. */
+  read: string[];
+  /** Golden pictures that `--update` changed. */
+  updated: string[];
+}
+
+export async function testSpec({ path, flags }: { path: string; flags: TestFlags }): Promise<TestedSpec> {
+  const host = new DiskHost();
+  const result: SpecResult = { path, title: path, scenarios: [] };
+  const updated: string[] = [];
+  const made = new Set<string>();
+  const writePicture = (picture: string, png: Uint8Array): void => {
+    // The first step that names a picture makes it, and any others are held to that.
+    if (made.has(picture)) return;
+    made.add(picture);
+    host.asked.set(picture, png);
+    if (samePicture(readFile(picture), png)) return;
+    writeAtomically(picture, png);
+    updated.push(picture);
+  };
+  try {
+    const spec = await openTarget(path, flags, host);
+    Object.assign(result, { title: spec.title, program: spec.job.path });
+    const coverage = flags.coverage ? new Coverage() : undefined;
+    const runner = new ScenarioRunner(spec, {
+      files: host,
+      coverage,
+      writePicture: flags.update ? writePicture : undefined,
+    });
+    if (spec.scenarios.length === 0) buildOrThrow(spec.job);
+    for (const scenario of selectScenarios(spec, { tags: flags.tag, name: flags.grep })) {
+      result.scenarios.push(await runner.test(scenario));
+    }
+    result.coverage = coverage?.report();
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    result.error = error.message;
+  }
+  return { result, read: [...host.asked.keys()], updated };
+}
+
+function samePicture(old: Uint8Array | undefined, png: Uint8Array): boolean {
+  try {
+    const [before, after] = [decodePng(old as Uint8Array), decodePng(png)];
+    return before.width === after.width && Buffer.from(before.pixels).equals(Buffer.from(after.pixels));
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,331 @@
+import type { Program } from "../../cores/backend.ts";
+import type { Cpu } from "../../cores/cpu.ts";
+import type { Fault, Machine, Status } from "../../cores/machine.ts";
+import { hex, unsigned } from "../../cores/support/numerals.ts";
+import { didYouMean } from "../../cores/support/suggest.ts";
+import { UsageError } from "../errors.ts";
+import { buildOrThrow, guestFiles, type Job } from "../program/job.ts";
+import { SourceIndex } from "../program/source-index.ts";
+import { finish, type Slices } from "../slices.ts";
+import { applyInput } from "./inputs.ts";
+import { keyNamed, registerNamed } from "./names.ts";
+import { type Observer, Observers } from "./observers.ts";
+import { DEFAULT_HISTORY_BYTES, Timeline } from "./timeline.ts";
+
+/** An amount of virtual time. */
+export type Budget = { cycles: number } | { frames: number } | { ms: number };
+
+export interface Stop {
+  reason: "budget" | "breakpoint" | Exclude<Status, "running">;
+  exitCode?: number;
+  fault?: Fault;
+}
+
+export interface Frame {
+  width: number;
+  height: number;
+  /** RGBA. */
+  pixels: Uint8ClampedArray;
+}
+
+/** `true` keeps the past within 256 MB. */
+export type History = boolean | { megabytes: number };
+
+/** A step gives up on a machine that sleeps or waits for longer than this. */
+const STEP_LIMIT_SECONDS = 60;
+/** Milliseconds are not always a whole number of cycles, and their sum must not round up to one more. */
+const ROUNDING = 1e-6;
+
+/** A running machine, as tests, the command line and the viewer all use it. The library's types omit its inner members. */
+export class Emulator {
+  /** @internal */
+  readonly job: Job;
+  /** @internal */
+  readonly program: Program;
+  /** @internal */
+  readonly machine: Machine;
+  readonly source: SourceIndex;
+  /** @internal */
+  readonly timeline: Timeline;
+  private readonly observers: Observers;
+  /** Where the budgets so far add up to. The machine stops a little past it, and the next run repays that. */
+  private target = 0;
+
+  /** @internal `program` saves building the job again. */
+  static async start(job: Job, history: History = false, program: Program = buildOrThrow(job)): Promise<Emulator> {
+    return new Emulator(job, program, await program.start({ seed: job.seed >>> 0, disk: guestFiles(job) }), history);
+  }
+
+  private constructor(job: Job, program: Program, machine: Machine, history: History) {
+    this.job = job;
+    this.program = program;
+    this.machine = machine;
+    this.source = new SourceIndex(program);
+    this.observers = new Observers(machine);
+    if (machine.console && job.stdin !== undefined) {
+      machine.console.feed(job.stdin);
+      machine.console.closed = true;
+    }
+    const budget = !history ? 0 : typeof history === "object" ? history.megabytes * 2 ** 20 : DEFAULT_HISTORY_BYTES;
+    if (!(budget >= 0)) throw new UsageError("`history` is true, false, or { megabytes } with a number above 0");
+    this.timeline = new Timeline(machine, budget, (input) => {
+      this.observers.input();
+      applyInput(machine, input);
+    });
+  }
+
+  get cycles(): number {
+    return this.machine.cycles;
+  }
+
+  get instructions(): number {
+    return this.machine.instructions;
+  }
+
+  /** Virtual time since power-on. */
+  get ms(): number {
+    return (this.machine.cycles * 1000) / this.machine.description.clockHz;
+  }
+
+  get status(): Status {
+    return this.machine.status;
+  }
+
+  get console(): string {
+    return this.machine.console?.text ?? "";
+  }
+
+  /** With its source line, where there is one. */
+  get fault(): Fault | undefined {
+    const { fault } = this.machine;
+    const span = fault?.address === undefined ? undefined : this.source.spanAt(fault.address);
+    return fault && span ? { ...fault, file: span.file, line: span.line } : fault;
+  }
+
+  /** @internal Throws on a machine that has none to look into. */
+  get cpu(): Cpu {
+    if (this.machine.cpu) return this.machine.cpu;
+    throw new UsageError(`the ${this.machine.description.title} has no registers or addresses to look at`);
+  }
+
+  run(budget: Budget): Stop {
+    return this.runTo(this.endOf(budget));
+  }
+
+  /** @internal The cycle at which a run with this budget would end. */
+  endOf(budget: Budget): number {
+    const { cycles, frames, ms } = (budget ?? {}) as { cycles?: number; frames?: number; ms?: number };
+    const [amount, ...others] = [cycles, frames, ms].filter((each) => each !== undefined);
+    if (others.length > 0 || !Number.isFinite(amount) || amount < 0) {
+      throw new UsageError(
+        "a budget is one of { cycles }, { frames } and { ms }, with a finite number that is not negative",
+      );
+    }
+    const { clockHz, cyclesPerFrame } = this.machine.description;
+    if (frames === undefined) return this.target + (ms === undefined ? amount : (amount * clockHz) / 1000);
+    return Math.max(this.target, (Math.floor((this.target + ROUNDING) / cyclesPerFrame) + amount) * cyclesPerFrame);
+  }
+
+  /** @internal Runs to the first boundary at or after a cycle count. */
+  runTo(target: number): Stop {
+    const { machine, observers } = this;
+    const end = Math.ceil(target - ROUNDING);
+    observers.stopped = false;
+    this.timeline.advance(end, () => observers.stopped);
+    this.target = machine.cycles < end ? machine.cycles : target;
+    if (observers.stopped) return { reason: "breakpoint" };
+    if (machine.status === "exited") return { reason: "exited", exitCode: machine.exitCode ?? 0 };
+    if (machine.status === "faulted") return { reason: "faulted", fault: this.fault };
+    return { reason: machine.status === "running" ? "budget" : machine.status };
+  }
+
+  /** Runs one instruction, and any sleep or wait up to the next. Without a CPU to look into, one millisecond. */
+  step(): Stop {
+    if (!this.machine.cpu) return this.run({ ms: 1 });
+    if (this.status === "halted") return { reason: "halted" };
+    const start = this.instructions;
+    this.resumeHere();
+    const remove = this.observe({ stopsAt: () => this.instructions > start });
+    const stop = this.runTo(this.cycles + STEP_LIMIT_SECONDS * this.machine.description.clockHz);
+    remove();
+    return stop.reason === "breakpoint" && this.instructions > start ? { reason: "budget" } : stop;
+  }
+
+  /** Goes back to just before the last instruction that ran. False at power-on. */
+  stepBack(): boolean {
+    this.needHistory();
+    const now = this.cycles;
+    if (!this.machine.cpu) {
+      this.seek(Math.max(0, now - this.machine.description.clockHz / 1000));
+      return now > 0;
+    }
+    if (finish(this.undoingFault())) return true;
+    const comeBack = this.mark();
+    let previous = -1;
+    const execute = (): void => {
+      previous = this.cycles;
+    };
+    for (let reach = 4096, to = this.timeline.idleSince(); previous < 0 && to > 0; reach *= 8) {
+      const from = Math.max(0, to - reach);
+      this.replay(from, to, { execute });
+      to = from;
+    }
+    if (previous < 0) comeBack();
+    else this.seek(previous);
+    return previous >= 0;
+  }
+
+  /** @internal Goes back to just before a fault that took no time, which no cycle count can name. False if there is none. */
+  *undoingFault(): Slices<boolean> {
+    if (this.status !== "faulted") return false;
+    yield* this.seeking(this.cycles, true);
+    return this.machine.status !== "faulted";
+  }
+
+  /** Goes to any cycle, past or future. The inputs that were given come again, until different ones are. */
+  seek(cycles: number): void {
+    finish(this.seeking(cycles));
+  }
+
+  /** @internal `seek` in slices. Cancelled, it stays where it has got to. */
+  *seeking(cycles: number, afresh = false): Slices<void> {
+    if (!Number.isFinite(cycles) || cycles < 0) throw new UsageError(`cannot seek to cycle ${cycles}`);
+    if (cycles < this.cycles) this.needHistory();
+    const slices = this.timeline.seek(Math.ceil(cycles), afresh);
+    while (!this.unseen([], () => slices.next().done)) yield;
+  }
+
+  /** @internal Shows a stretch of the past to one observer alone, and ends at `to`. */
+  replay(from: number, to: number, observer: Omit<Observer, "stopsAt">): void {
+    this.seek(from);
+    this.replayTo(to, observer);
+  }
+
+  /** @internal Carries a replay on from the present. */
+  replayTo(to: number, observer: Omit<Observer, "stopsAt">): void {
+    this.unseen([observer], () => this.timeline.replayTo(to));
+  }
+
+  /** @internal Returns the function that comes back to exactly this moment. No input may be given in between. */
+  mark(): () => void {
+    const [restore, { target }, { resumeAt }] = [this.timeline.mark(), this, this.observers];
+    return () => {
+      restore();
+      [this.target, this.observers.resumeAt, this.observers.stopped] = [target, resumeAt, false];
+    };
+  }
+
+  /** @internal The next run gets past the present instruction, even if an observer would stop at it. */
+  resumeHere(): void {
+    this.observers.resumeAt = this.cycles;
+  }
+
+  /**
+   * Shows one observer what the next cycles would bring with no input, and leaves everything as it was.
+   * Returns how many would pass.
+   * @internal
+   */
+  speculate(cycles: number, observer: Observer): number {
+    const { machine, observers } = this;
+    const [before, start, resumeAt] = [machine.snapshot(), machine.cycles, observers.resumeAt];
+    observers.stopped = false;
+    observers.only([observer], () => machine.runUntil(start + cycles));
+    const passed = machine.cycles - start;
+    machine.restore(before);
+    [observers.resumeAt, observers.stopped] = [resumeAt, false];
+    return passed;
+  }
+
+  /** @internal A second machine at power-on, with this one's inputs ahead of it. */
+  async fork(history: History = false): Promise<Emulator> {
+    const twin = await Emulator.start(this.job, history, this.program);
+    twin.timeline.load(this.timeline.inputs, this.timeline.end);
+    return twin;
+  }
+
+  /** Returns the function that removes it. Observers see runs and steps, but not seeks. */
+  observe(observer: Observer): () => void {
+    return this.observers.add(observer);
+  }
+
+  /** @internal */
+  removeObservers(): void {
+    this.observers.use([]);
+  }
+
+  keyDown(key: string): void {
+    this.timeline.input({ kind: "key", key: keyNamed(this.machine.description, key), down: true });
+  }
+
+  keyUp(key: string): void {
+    this.timeline.input({ kind: "key", key: keyNamed(this.machine.description, key), down: false });
+  }
+
+  /** Gives text to the console. */
+  input(text: string): void {
+    if (!this.machine.console) throw new UsageError(`the ${this.machine.description.title} has no console`);
+    this.timeline.input({ kind: "text", text });
+  }
+
+  closeInput(): void {
+    this.timeline.input({ kind: "close" });
+  }
+
+  register(name: string): number {
+    return this.cpu.register(registerNamed(this.cpu.architecture, name).name);
+  }
+
+  setRegister(name: string, value: number): void {
+    const register = registerNamed(this.cpu.architecture, name);
+    this.timeline.input({ kind: "register", name: register.name, value: unsigned(value, register.bits) });
+  }
+
+  /** @internal Takes a label too. */
+  addressOf(address: number | string): number {
+    const number = typeof address === "number" ? address : this.source.symbol(address);
+    if (number !== undefined) return unsigned(number, this.cpu.architecture.addressBits);
+    const hint = didYouMean(String(address), Object.keys(this.program.symbols));
+    throw new UsageError(`the program has no label \`${address}\`${hint ? `; ${hint}` : ""}`);
+  }
+
+  /** Memory units: bytes, or 16-bit words on a machine that addresses those. */
+  read(address: number | string, count = 1): Uint8Array | Uint16Array {
+    const { cpu } = this;
+    const { unitBits, addressBits } = cpu.architecture;
+    const start = this.addressOf(address);
+    const units = unitBits === 8 ? new Uint8Array(count) : new Uint16Array(count);
+    for (let offset = 0; offset < count; offset++) units[offset] = cpu.peek(unsigned(start + offset, addressBits));
+    return units;
+  }
+
+  write(address: number | string, units: ArrayLike<number>): void {
+    const { cpu } = this;
+    const start = this.addressOf(address);
+    for (let at = start; at < start + units.length; at++) {
+      const writable = at < 2 ** cpu.architecture.addressBits && cpu.poke(at, cpu.peek(at));
+      if (!writable) throw new UsageError(`there is no memory to write at ${hex(at, 4)}`);
+    }
+    const masked = Array.from(units, (unit) => unsigned(unit, cpu.architecture.unitBits));
+    this.timeline.input({ kind: "memory", address: start, units: masked });
+  }
+
+  /** A copy of the picture. */
+  frame(): Frame {
+    const { display } = this.machine;
+    display.update();
+    return { width: display.width, height: display.height, pixels: display.pixels.slice() };
+  }
+
+  /** @internal Throws unless the past is kept. */
+  needHistory(): void {
+    if (!this.timeline.keepsHistory) throw new UsageError("going back needs `history: true` at launch");
+  }
+
+  /** A move that only the given observers see, and after which budgets count from the new place. */
+  private unseen<Result>(observers: readonly Observer[], move: () => Result): Result {
+    this.observers.stopped = false;
+    const result = this.observers.only(observers, move);
+    this.target = this.observers.resumeAt = this.cycles;
+    return result;
+  }
+}

@@ -1,0 +1,102 @@
+import { SourceError, startOf } from "../../cores/asm/diagnostics.ts";
+import { cOperators, constant, evaluate, type Grammar } from "../../cores/asm/expression.ts";
+import { Cursor, Lexer } from "../../cores/asm/tokens.ts";
+import { didYouMean } from "../../cores/support/suggest.ts";
+import { UsageError } from "../errors.ts";
+import type { Emulator } from "./emulator.ts";
+import { findRegister } from "./names.ts";
+
+const LEXER = new Lexer([
+  ["number", /\d\w*/],
+  ["name", /[$a-z_.][\w.$]*'?/],
+  ["string", /'(?:\\.|[^'\\])'/],
+  ["symbol", />>>|<<|>>|[<>=!]=|&&|\|\|/],
+]);
+const OPERATORS = cOperators(1);
+/** Brackets nest through the grammar's operands, so their depth is bounded by the length. */
+const MAX_TOKENS = 1000;
+const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", 0: "\0" };
+
+/** An expression over a machine's labels, registers and memory, as specs and the debugger write it. */
+export function compileExpression(
+  text: string,
+  emulator: Emulator,
+  onOperand?: (spelling: string, value: number) => void,
+): () => number {
+  const tokens = LEXER.tokenize(text, "", 1);
+  const grammar: Grammar = {
+    ...OPERATORS,
+    operand(cursor) {
+      const start = cursor.index;
+      const value = operand(cursor, grammar, emulator);
+      onOperand?.(
+        tokens
+          .slice(start, cursor.index)
+          .map((token) => token.text)
+          .join(""),
+        value,
+      );
+      return constant(value);
+    },
+  };
+  return () => {
+    try {
+      if (tokens.length > MAX_TOKENS) throw new SourceError(tokens[0], "it is too long");
+      const cursor = new Cursor(tokens, startOf(""));
+      const { number } = evaluate(cursor, grammar);
+      cursor.expectEnd();
+      return number;
+    } catch (error) {
+      if (!(error instanceof SourceError)) throw error;
+      throw new UsageError(`in \`${text.slice(0, 200)}\`: ${error.message}${error.hint ? `; ${error.hint}` : ""}`);
+    }
+  };
+}
+
+export function numberOf(value: number | string, emulator: Emulator): number {
+  return typeof value === "number" ? value : compileExpression(value, emulator)();
+}
+
+/** What an expression reads from registers and memory, by its spelling. */
+export function operandsOf(text: string, emulator: Emulator): Map<string, number> {
+  const operands = new Map<string, number>();
+  compileExpression(text, emulator, (spelling, value) => {
+    if (!/^['\d]/.test(spelling) && !Object.hasOwn(emulator.program.symbols, spelling))
+      operands.set(spelling, value | 0);
+  })();
+  return operands;
+}
+
+/** Units of memory as one little-endian number. */
+export function readNumber(emulator: Emulator, address: number, units: number): number {
+  const { unitBits } = emulator.cpu.architecture;
+  return [...emulator.read(address, units)].reduceRight((value, unit) => value * 2 ** unitBits + unit, 0);
+}
+
+function operand(cursor: Cursor, grammar: Grammar, emulator: Emulator): number {
+  const unit = cursor.peek(1)?.text === "[" && cursor.accept("byte");
+  if (cursor.accept("[")) {
+    const address = evaluate(cursor, grammar).number;
+    cursor.expect("]");
+    return unit
+      ? readNumber(emulator, address, 1) & 0xff
+      : readNumber(emulator, address, emulator.cpu.architecture.wordUnits);
+  }
+  const token = cursor.peek();
+  if (!token || token.kind === "symbol") throw cursor.unexpected("a value");
+  cursor.index++;
+  const { kind, text } = token;
+  if (kind === "string") return (text[1] === "\\" ? (ESCAPES[text[2]] ?? text[2]) : text[1]).charCodeAt(0);
+  if (kind === "number") {
+    if (Number.isInteger(Number(text))) return Number(text);
+    throw new SourceError(token, `\`${text}\` is not a number`);
+  }
+
+  const { symbols, architecture } = emulator.program;
+  const register = architecture && findRegister(architecture, text);
+  const isSymbol = Object.hasOwn(symbols, text) && !text.startsWith("$");
+  const value = register && !isSymbol ? emulator.cpu.register(register.name) : emulator.source.symbol(text);
+  if (value !== undefined) return value;
+  const names = [...Object.keys(symbols), ...(architecture?.registers.map(({ label }) => label) ?? [])];
+  throw new SourceError(token, `there is no label or register \`${text}\``, didYouMean(text, names));
+}

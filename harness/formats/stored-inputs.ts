@@ -1,0 +1,36 @@
+import * as z from "zod";
+import type { Input, TimedInput } from "../emulator/inputs.ts";
+import { listOf, nameSchema, STORED_LIMITS, wordSchema } from "./stored.ts";
+
+export const cyclesSchema = z.int().min(0).max(STORED_LIMITS.cycles);
+
+/** `wait` is the cycles since the input before: small numbers that repeat, and so pack well. */
+const wait = cyclesSchema;
+
+// This is spelt out apart from `Input`, so that a change there cannot change the format unnoticed.
+const inputSchema = z.discriminatedUnion("kind", [
+  z.object({ wait, kind: z.literal("key"), key: nameSchema, down: z.boolean() }),
+  z.object({ wait, kind: z.literal("text"), text: z.string() }),
+  z.object({ wait, kind: z.literal("close") }),
+  z.object({ wait, kind: z.literal("register"), name: nameSchema, value: wordSchema }),
+  z.object({
+    wait,
+    kind: z.literal("memory"),
+    address: wordSchema,
+    units: listOf(z.int().min(0).max(0xffff), STORED_LIMITS.characters),
+  }),
+  z.object({ wait, kind: z.literal("call"), target: wordSchema, returnTo: wordSchema }),
+  z.object({ wait, kind: z.literal("return") }),
+]);
+
+export const inputsSchema = listOf(inputSchema, STORED_LIMITS.inputs).transform((inputs): TimedInput[] => {
+  let cycle = 0;
+  return inputs.map(({ wait, ...input }) => {
+    cycle += wait;
+    return { ...(input satisfies Input), cycle };
+  });
+});
+
+export function storedInputs(inputs: readonly TimedInput[]): z.infer<typeof inputSchema>[] {
+  return inputs.map(({ cycle, ...input }, index) => ({ wait: cycle - (inputs[index - 1]?.cycle ?? 0), ...input }));
+}

@@ -1,0 +1,115 @@
+import type { Architecture } from "../../cores/architecture.ts";
+import type { Program, Segment } from "../../cores/backend.ts";
+import { hexDigits } from "../../cores/support/numerals.ts";
+import { SourceIndex } from "./source-index.ts";
+
+/** Memory units as a listing shows them: grouped into words where all instructions are whole words. */
+export function showUnits(
+  units: ArrayLike<number>,
+  { unitBits, addressBits, wordUnits }: Architecture,
+  asWords: boolean,
+): string {
+  const size = asWords && addressBits > 16 && units.length % wordUnits === 0 ? wordUnits : 1;
+  const digits = Array.from(units, (unit) => hexDigits(unit, unitBits / 4));
+  return Array.from({ length: units.length / size }, (_, at) =>
+    digits
+      .slice(at * size, (at + 1) * size)
+      .reverse()
+      .join(""),
+  ).join(" ");
+}
+
+/** Source that assembles to the same memory, with addresses and machine code in comments. */
+export function disassemble(
+  program: Pick<Program, "segments">,
+  architecture: Architecture,
+  names?: SourceIndex,
+): string {
+  return program.segments.map((segment) => disassembleSegment(segment, architecture, names)).join("\n");
+}
+
+function disassembleSegment(
+  { address: start, data }: Segment,
+  architecture: Architecture,
+  names?: SourceIndex,
+): string {
+  const peek = (address: number): number => data[address - start] ?? 0;
+  const starts = new Set<number>();
+  const targets = new Set<number>();
+  for (let address = start; address < start + data.length; ) {
+    const { size, target } = architecture.decode(peek, address);
+    starts.add(address);
+    if (target !== undefined) targets.add(target);
+    address += size;
+  }
+  const digits = architecture.addressBits / 4;
+  const label = (address: number): string | undefined =>
+    starts.has(address)
+      ? (names?.labelAt(address) ?? (targets.has(address) ? `L${hexDigits(address, digits)}` : undefined))
+      : undefined;
+  const comment = [";", "#"].find((mark) => architecture.lexer.tokenize(`${mark} x`, "", 1)[0].kind === "comment");
+
+  const lines = [architecture.originDirective(start)];
+  for (const address of starts) {
+    const { size, text } = architecture.decode(peek, address, label);
+    const units = data.subarray(address - start, address - start + size);
+    if (label(address)) lines.push(`${label(address)}:`);
+    // The last instruction may be cut short by the end of the file.
+    const shown = units.length < size ? `${architecture.unitDirective} ${units.join(", ")}` : text;
+    lines.push(
+      `        ${shown.padEnd(32)}${comment} ${hexDigits(address, digits)}  ${showUnits(units, architecture, true)}`,
+    );
+  }
+  return `${lines.join("\n")}\n`;
+}
+
+const LISTED_UNITS = 8;
+
+/** Each source line beside its address and machine code. A line of several instructions shows them all. */
+export function listing(program: Program, architecture: Architecture): string {
+  const names = new SourceIndex(program);
+  const peek = (address: number): number => {
+    const segment = program.segments.find(
+      (each) => address >= each.address && address < each.address + each.data.length,
+    );
+    return segment?.data[address - segment.address] ?? 0;
+  };
+  const digits = architecture.addressBits / 4;
+  const row = (address: number, size: number, code: boolean): string => {
+    const shown = Math.min(size, (LISTED_UNITS * 8) / architecture.unitBits);
+    const units = showUnits(
+      Array.from({ length: shown }, (_, offset) => peek(address + offset)),
+      architecture,
+      code,
+    );
+    return `${hexDigits(address, digits)}  ${units}${shown < size ? "…" : ""}`;
+  };
+  const rowsByLine = new Map<string, { code: string; text?: string }[]>();
+  for (const { address, size, file, line, kind } of program.sourceMap) {
+    const rows = rowsByLine.get(`${line} ${file}`) ?? [];
+    rowsByLine.set(`${line} ${file}`, rows);
+    if (kind === "data") rows.push({ code: row(address, size, false) });
+    for (let at = address; kind === "code" && at < address + size; ) {
+      const instruction = architecture.decode(peek, at, (each) => names.labelAt(each));
+      rows.push({ code: row(at, instruction.size, true), text: instruction.text });
+      at += instruction.size;
+    }
+  }
+
+  const width = digits + 3 + LISTED_UNITS * 3;
+  const files = Object.entries(program.sources).map(([file, source]) => {
+    const lines = source
+      .replace(/\n$/, "")
+      .split("\n")
+      .flatMap((text, index) => {
+        const rows = rowsByLine.get(`${index + 1} ${file}`) ?? [];
+        const head =
+          `${String(index + 1).padStart(5)}  ${(rows.length === 1 ? rows[0].code : "").padEnd(width)}${text}`.trimEnd();
+        return rows.length > 1
+          ? [head, ...rows.map((each) => `       ${each.code.padEnd(width)}            ${each.text ?? ""}`.trimEnd())]
+          : [head];
+      });
+    return `${file}\n${lines.join("\n")}\n`;
+  });
+  return files.join("\n");
+}

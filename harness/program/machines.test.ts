@@ -1,0 +1,90 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { zipSync } from "fflate";
+import { describe, expect, it } from "vitest";
+import { readCases } from "../../cores/testing/start.ts";
+import { assemble, launch } from "../index.ts";
+import { folderWith, retrobench } from "../testing/command.ts";
+import { guessMachine } from "./machines.ts";
+
+describe("telling the machine", () => {
+  it.each([
+    ["mips", "mips/conformance/assemble", 0.95],
+    ["mips", "mips/conformance/run", 0.99],
+    ["spectrum", "z80/conformance/assemble", 1],
+    ["dcpu16", "dcpu16/conformance/assemble", 0.9],
+    ["dcpu16", "dcpu16/conformance/run", 1],
+  ])("takes %s source in %s for nothing else", (machine, file, leastShare) => {
+    const cases = readCases(new URL(`../../cores/${file}.jsonl`, import.meta.url));
+    const guesses = cases.map(({ source }) => guessMachine("a.asm", source)).filter(Boolean);
+    expect([...new Set(guesses)]).toEqual([machine]);
+    expect(guesses.length / cases.length).toBeGreaterThanOrEqual(leastShare);
+  });
+
+  it.each([
+    ["spectrum", ` ld hl,sprite\n${" DEFB $00,$18,$3C\n".repeat(50)}`],
+    ["mips", `.data\n${".word 0xff00ff\n".repeat(9000)}.text\n${"li $v0, 1\n".repeat(20)}`],
+  ])("finds %s code among pages of pictures", (machine, source) => expect(guessMachine("a.txt", source)).toBe(machine));
+
+  it("points out source for another machine than its extension says", () => {
+    expect(assemble({ name: "a.s", source: " ld a,1\n ld (hl),a" }).diagnostics[0].hint).toMatch(/`spectrum`/);
+  });
+
+  it.each([
+    ["<!DOCTYPE html>\n<html>", /a web page/],
+    ["{\\rtf1\\ansi li $t0, 1\\par", /rich text/],
+    ["%PDF-1.4\n", /a PDF/],
+    [zipSync({ "[Content_Types].xml": new Uint8Array(1) }), /an Office document/],
+  ])("names a file of the wrong kind (%#)", (source, message) => {
+    expect(() => assemble({ name: "a.asm", source })).toThrow(message);
+    expect(assemble({ machine: "mips", source }).diagnostics).toMatchObject([{ message }]);
+  });
+});
+
+it("finds an include that is named in another letter case", () => {
+  const cwd = folderWith({ "é x.ASM": '.include "Macros.ASM"\nsyscall', "macros.asm": "li $a0, 7\nli $v0, 1" });
+  expect(retrobench(["run", "é x.ASM"], { cwd })).toMatchObject({ status: 0, stdout: "7" });
+});
+
+const missing = (tool) => spawnSync(tool, ["--version"]).error;
+
+describe.skipIf((missing("pasmo") || missing("snap2tzx")) && !process.env.CI)(
+  "a listing that uses the Spectrum's ROM",
+  () => {
+    const LISTING = `
+        org 32768
+start   ld a,2
+        call 5633
+        ld de,text
+        ld bc,5
+        call 8252
+        ret
+text    defm "HELL",'O' and 127
+        end start`;
+
+    it.each([
+      ["a.tzx", ["pasmo", "--tzxbas", "a.asm", "a.tzx"]],
+      ["b.szx", ["snapconv", "a.z80", "b.szx"]],
+      ["turbo.tzx", ["snap2tzx", "-o", "turbo.tzx", "a.z80"]],
+    ])("runs from %s, also in a zip", async (name, [tool, ...args]) => {
+      const cwd = folderWith({ "a.asm": LISTING });
+      retrobench(["asm", "a.asm", "--set", "start=usr", "-o", "a.z80"], { cwd });
+      execFileSync(tool, args, { cwd, stdio: "ignore" });
+      const source = zipSync({
+        [`Game (1984)/${name.toUpperCase()}`]: readFileSync(join(cwd, name)),
+        "notes.bin": new Uint8Array(1),
+      });
+      const emulator = await launch({ name: "a.zip", source });
+      emulator.run({ frames: 1500 });
+      expect(emulator.machine.display.text().join("")).toContain("HELLO");
+    });
+
+    it("runs from a tape that has no name, which can be disassembled", () => {
+      const cwd = folderWith({ "a.asm": LISTING });
+      execFileSync("pasmo", ["--tapbas", "a.asm", "a.tap"], { cwd });
+      const { segments } = assemble({ machine: "spectrum", source: new Uint8Array(readFileSync(join(cwd, "a.tap"))) });
+      expect(segments).toEqual(assemble({ machine: "spectrum", source: LISTING }).segments);
+    });
+  },
+);

@@ -1,0 +1,46 @@
+import { LIMITS } from "../../cores/limits.ts";
+import { baseName, type Content, extensionOf, pathBeside } from "../../cores/support/files.ts";
+import { decodeText, looksBinary } from "../../cores/support/text.ts";
+import type { Job } from "./job.ts";
+import { backendOf, guessMachine } from "./machines.ts";
+
+export function isProgramPath(path: string, machine: string): boolean {
+  const extension = extensionOf(path);
+  // A raw image beside a source file is its data, or what it was assembled to.
+  return extension !== ".bin" && [...backendOf(machine).extensions, ".asm", ".txt"].includes(extension);
+}
+
+/** Of several files handed over together, those that could take the place of a job's program, likeliest first. */
+export function mainFiles(files: ReadonlyMap<string, Content>, like: Pick<Job, "machine" | "path">): string[] {
+  const programs = [...files].filter(
+    ([path, content]) =>
+      isProgramPath(path, like.machine) && (extensionOf(path) !== ".txt" || isSourceFor(like.machine, path, content)),
+  );
+  const included = new Set(programs.flatMap(([path, content]) => includesOf(path, content)));
+  const mains = programs.filter(([path]) => !included.has(path.toLowerCase()));
+  const named = (path: string): number => Number(baseName(path).toLowerCase() === baseName(like.path).toLowerCase());
+  return (mains.length > 0 ? mains : programs)
+    .sort(([a, aContent], [b, bContent]) => named(b) - named(a) || bContent.length - aContent.length)
+    .map(([path]) => path);
+}
+
+function isSourceFor(machine: string, path: string, content: Content): boolean {
+  return content.length <= LIMITS.sourceBytes && !looksBinary(content) && guessMachine(path, content) === machine;
+}
+
+/** The files that it includes or imports, in lower case. */
+function includesOf(path: string, content: Content): string[] {
+  if (content.length > LIMITS.sourceBytes) return [];
+  const { text } = decodeText(content);
+  const included = Array.from(text.matchAll(/^[ \t]*[.#]?include[ \t]+"([^"\n]+)"/gim), ([, name]) => name);
+  const modules = Array.from(
+    text.matchAll(/^[ \t]*(?:from +([\w.]+)|import +([\w., ]+))/gm),
+    ([, from, list]) => from ?? list,
+  );
+  const imported = modules
+    .flatMap((list) => list.split(","))
+    .map((each) => each.trim().split(" ")[0].replaceAll(".", "/") + extensionOf(path));
+  return [...included, ...imported]
+    .map((name) => pathBeside(path, name).toLowerCase())
+    .filter((each) => each !== path.toLowerCase());
+}
