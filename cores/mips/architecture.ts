@@ -1,12 +1,12 @@
 import type { Architecture, MemoryRegion } from "../architecture.ts";
+import { MARS_LEXER } from "../mars/assembler/literals.ts";
+import { type AddressRange, contains, LAYOUTS, type LayoutName, type MemoryLayout } from "../mars/memory-map.ts";
 import { hex } from "../support/numerals.ts";
 import { DIRECTIVES } from "./assembler/directives.ts";
 import { instructionHelp } from "./assembler/help.ts";
-import { MIPS_LEXER } from "./assembler/literals.ts";
 import { dataflow } from "./isa/dataflow.ts";
 import { decode } from "./isa/disassembler.ts";
 import { describeRegisters, registerAliases } from "./isa/registers.ts";
-import { type AddressRange, contains, LAYOUTS, type LayoutName, type MemoryLayout } from "./memory-map.ts";
 
 export function mipsArchitecture(layoutName: LayoutName = "default"): Architecture {
   const layout = LAYOUTS[layoutName];
@@ -31,7 +31,7 @@ export function mipsArchitecture(layoutName: LayoutName = "default"): Architectu
     dataflow,
     originDirective: (address) => `${contains(layout.kernelText, address) ? ".ktext" : ".text"} ${hex(address, 8)}`,
     unitDirective: ".byte",
-    lexer: MIPS_LEXER,
+    lexer: MARS_LEXER,
     get instructions() {
       help ??= instructionHelp();
       return help;

@@ -3,6 +3,7 @@ import { startOf } from "../asm/diagnostics.ts";
 import type { Assembly, Backend, Program, ProgramInput } from "../backend.ts";
 import { readBitmapComments } from "../mars/devices/bitmap-comments.ts";
 import type { BitmapSettings } from "../mars/devices/bitmap-display.ts";
+import { contains, LAYOUTS, type LayoutName, type MemoryLayout } from "../mars/memory-map.ts";
 import type { Options } from "../options.ts";
 import { bytesOf, extensionOf } from "../support/files.ts";
 import { hex } from "../support/numerals.ts";
@@ -12,7 +13,6 @@ import type { HostSettings } from "./hosts/create.ts";
 import { baseInCode, commentsOf, detectHost } from "./hosts/detect.ts";
 import type { HostName } from "./hosts/host.ts";
 import { MipsMachine, type MipsSettings } from "./machine.ts";
-import { contains, LAYOUTS, type LayoutName, type MemoryLayout } from "./memory-map.ts";
 import { MIPS_OPTIONS } from "./options.ts";
 
 const TEMPLATE = `        .data

@@ -1,13 +1,13 @@
 import type { Assembly } from "../backend.ts";
 import type { Fault } from "../machine.ts";
+import type { BadAccess, Exception } from "../mars/cpu/exception.ts";
+import { type Memory, SIZE_NAMES } from "../mars/cpu/memory.ts";
+import { contains } from "../mars/memory-map.ts";
 import { hex } from "../support/numerals.ts";
 import type { Core } from "./cpu/core.ts";
-import type { BadAccess, Exception } from "./cpu/exception.ts";
-import { type Memory, SIZE_NAMES } from "./cpu/memory.ts";
 import type { Processor } from "./cpu/processor.ts";
 import { findInstruction, type InstructionForm, readField } from "./isa/instructions.ts";
 import { REGISTER_NAMES, Register } from "./isa/registers.ts";
-import { contains } from "./memory-map.ts";
 
 /** How far outside a range an address may be and still be put down to running off its end. */
 const OVERRUN = 0x100000;

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { productHigh, unsignedProductHigh } from "../mars/cpu/arithmetic.ts";
 import { describeContract, fingerprint } from "../testing/contract.ts";
-import { productHigh, unsignedProductHigh } from "./cpu/arithmetic.ts";
 import { INSTRUCTIONS, placeField } from "./isa/instructions.ts";
 import { REGISTER_NAMES } from "./isa/registers.ts";
 import { boot, registers, run } from "./testing/run.ts";

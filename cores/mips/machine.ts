@@ -3,20 +3,20 @@ import type { Cpu, Probe } from "../cpu.ts";
 import type { Display } from "../display.ts";
 import type { ConsoleState, GuestConsole } from "../guest-console.ts";
 import type { DeviceState, Fault, Machine, MachineDescription, Status } from "../machine.ts";
+import { passArguments } from "../mars/arguments.ts";
+import { Exception } from "../mars/cpu/exception.ts";
+import { Memory, type MemoryState } from "../mars/cpu/memory.ts";
 import { KEYS, Keyboard, type KeyboardState } from "../mars/devices/keyboard.ts";
 import type { TextDisplay, TextDisplayState } from "../mars/devices/text-display.ts";
+import { inspect } from "../mars/inspector.ts";
+import { LAYOUTS, type LayoutName } from "../mars/memory-map.ts";
 import { dispatch, MARS_SERVICES } from "../mars/services/dispatch.ts";
 import { Guest, type GuestState } from "../mars/services/guest.ts";
 import { hex } from "../support/numerals.ts";
-import { passArguments } from "./arguments.ts";
-import { Exception } from "./cpu/exception.ts";
-import { Memory, type MemoryState } from "./cpu/memory.ts";
 import { Processor, type ProcessorState } from "./cpu/processor.ts";
 import { badPcFault, faultOf, returnedFromMain } from "./faults.ts";
 import { createHost, type HostSettings } from "./hosts/create.ts";
 import type { Host } from "./hosts/host.ts";
-import { inspect } from "./inspector.ts";
-import { LAYOUTS, type LayoutName } from "./memory-map.ts";
 
 export interface MipsSettings extends HostSettings {
   layout: LayoutName;

@@ -1,7 +1,7 @@
 import { LARGEST_DISPLAY, LARGEST_UNIT } from "../mars/devices/bitmap-comments.ts";
+import { LAYOUT_NAMES } from "../mars/memory-map.ts";
 import type { OptionTable } from "../options.ts";
 import { HOST_NAMES } from "./hosts/host.ts";
-import { LAYOUT_NAMES } from "./memory-map.ts";
 
 const unit = { type: "integer", min: 1, max: LARGEST_UNIT } as const;
 const side = { type: "integer", min: 1, max: LARGEST_DISPLAY } as const;

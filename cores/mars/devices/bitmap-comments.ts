@@ -1,4 +1,4 @@
-import type { MemoryLayout } from "../../mips/memory-map.ts";
+import type { MemoryLayout } from "../memory-map.ts";
 import type { BitmapSettings } from "./bitmap-display.ts";
 
 export const LARGEST_UNIT = 64;

@@ -1,8 +1,8 @@
 import { type CellGrid, type Display, type PixelOrigin, packPixel } from "../../display.ts";
 import type { DeviceState } from "../../machine.ts";
-import type { Memory } from "../../mips/cpu/memory.ts";
-import { PAGE_BYTES } from "../../mips/cpu/pages.ts";
 import { hex, hexDigits } from "../../support/numerals.ts";
+import type { Memory } from "../cpu/memory.ts";
+import { PAGE_BYTES } from "../cpu/pages.ts";
 import { Canvas } from "./canvas.ts";
 
 /** Sizes are in pixels. */

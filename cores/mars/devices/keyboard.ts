@@ -1,5 +1,5 @@
 import type { DeviceState } from "../../machine.ts";
-import type { Device, Memory } from "../../mips/cpu/memory.ts";
+import type { Device, Memory } from "../cpu/memory.ts";
 
 /** The bits of a tool's control register. */
 export const READY = 1;

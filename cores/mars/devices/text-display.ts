@@ -1,5 +1,5 @@
 import type { DeviceState } from "../../machine.ts";
-import type { Device } from "../../mips/cpu/memory.ts";
+import type { Device } from "../cpu/memory.ts";
 import type { Guest } from "../services/guest.ts";
 import { describeControl, INTERRUPT_ENABLE, READY } from "./keyboard.ts";
 import { TextScreen, type TextScreenState } from "./text-screen.ts";

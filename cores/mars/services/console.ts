@@ -1,6 +1,6 @@
-import { Exception } from "../../mips/cpu/exception.ts";
 import { Register } from "../../mips/isa/registers.ts";
 import { binaryDigits, hex } from "../../support/numerals.ts";
+import { Exception } from "../cpu/exception.ts";
 import { parseDouble, parseInteger, parseSingle, trim } from "../java/parse.ts";
 import { bytesOfText } from "./characters.ts";
 import type { Guest } from "./guest.ts";

@@ -1,5 +1,5 @@
-import { Exception } from "../../mips/cpu/exception.ts";
 import { Register } from "../../mips/isa/registers.ts";
+import { Exception } from "../cpu/exception.ts";
 import { CONSOLE_SERVICES } from "./console.ts";
 import { DIALOG_SERVICES } from "./dialogs.ts";
 import { FILE_SERVICES } from "./files.ts";

@@ -1,9 +1,9 @@
 import type { MachineEvent } from "../../events.ts";
 import { GuestConsole } from "../../guest-console.ts";
 import type { Core } from "../../mips/cpu/core.ts";
-import type { Memory } from "../../mips/cpu/memory.ts";
 import type { Processor } from "../../mips/cpu/processor.ts";
 import type { Files } from "../../support/files.ts";
+import type { Memory } from "../cpu/memory.ts";
 import { doubleText, floatText } from "../java/print.ts";
 import { textOf } from "./characters.ts";
 import { FileSystem, type FileSystemState } from "./file-system.ts";

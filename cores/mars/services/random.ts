@@ -1,5 +1,5 @@
-import { Exception } from "../../mips/cpu/exception.ts";
 import { Register } from "../../mips/isa/registers.ts";
+import { Exception } from "../cpu/exception.ts";
 import { JavaRandom } from "../java/random.ts";
 import { FLOAT_RESULT } from "./console.ts";
 import type { Services } from "./service.ts";

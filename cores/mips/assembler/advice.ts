@@ -2,12 +2,12 @@
 import { SourceError } from "../../asm/diagnostics.ts";
 import { writtenName } from "../../asm/symbols.ts";
 import { type Line, type Token, typographyHint } from "../../asm/tokens.ts";
+import type { Item } from "../../mars/assembler/item.ts";
 import { hexDigits } from "../../support/numerals.ts";
 import { closest, didYouMean } from "../../support/suggest.ts";
 import { REGISTER_NAMES } from "../isa/registers.ts";
 import { DIRECTIVE_NAMES, DIRECTIVE_SYNONYMS } from "./directives.ts";
 import { formTable } from "./forms.ts";
-import type { Item } from "./item.ts";
 
 export const EXTENDED_HINT = "`dialect: extended` accepts this, but MARS does not";
 

@@ -1,10 +1,10 @@
 import { assembleSource } from "../../asm/assemble.ts";
 import type { Assembly, ProgramInput } from "../../backend.ts";
-import { contains, LAYOUTS } from "../memory-map.ts";
+import type { Context } from "../../mars/assembler/context.ts";
+import { MARS_LEXER } from "../../mars/assembler/literals.ts";
+import { type AssemblerSettings, DEFAULT_SETTINGS } from "../../mars/assembler/settings.ts";
+import { contains, LAYOUTS } from "../../mars/memory-map.ts";
 import { MipsAssembler } from "./assembler.ts";
-import type { Context } from "./context.ts";
-import { MIPS_LEXER } from "./literals.ts";
-import { type AssemblerSettings, DEFAULT_SETTINGS } from "./settings.ts";
 
 export interface MipsAssembly extends Assembly {
   /** Where execution starts. */
@@ -16,7 +16,7 @@ export interface MipsAssembly extends Assembly {
 export function assembleMips(input: ProgramInput, given: Partial<AssemblerSettings> = {}): MipsAssembly {
   const settings = { ...DEFAULT_SETTINGS, ...given };
   const { assembly, assembler } = assembleSource(input, {
-    lexer: MIPS_LEXER,
+    lexer: MARS_LEXER,
     ignoreCase: false,
     unitBits: 8,
     // An address with no instruction ends the run, so a gap must stay a gap.

@@ -3,21 +3,21 @@ import { SourceError, startOf } from "../../asm/diagnostics.ts";
 import { constant } from "../../asm/expression.ts";
 import { writtenName } from "../../asm/symbols.ts";
 import { type Line, splitAt, type Token } from "../../asm/tokens.ts";
+import { Context } from "../../mars/assembler/context.ts";
+import { countOf, isListDirective, type ListDirective, storeList } from "../../mars/assembler/data.ts";
+import { warnOfEncoding } from "../../mars/assembler/encoding.ts";
+import { readExpressions } from "../../mars/assembler/expressions.ts";
+import type { Item } from "../../mars/assembler/item.ts";
+import { warnOfMarsFaults } from "../../mars/assembler/mars-faults.ts";
+import { checkItems, Preprocessor } from "../../mars/assembler/preprocessor.ts";
+import { isIdentifier, itemOf, readItems } from "../../mars/assembler/read-items.ts";
+import type { AssemblerSettings } from "../../mars/assembler/settings.ts";
 import { normalisePath } from "../../support/files.ts";
 import { describe, EXTENDED_HINT, missingDotHint, unknownDirectiveHint, unknownInstructionError } from "./advice.ts";
-import { Context } from "./context.ts";
-import { countOf, isListDirective, type ListDirective, storeList } from "./data.ts";
 import { ANNOTATIONS, DIRECTIVE_NAMES, DIRECTIVE_SYNONYMS } from "./directives.ts";
-import { warnOfEncoding } from "./encoding.ts";
-import { readExpressions } from "./expressions.ts";
 import { formTable, isMnemonic, matchForm } from "./forms.ts";
 import { assembleInstruction } from "./instruction.ts";
-import type { Item } from "./item.ts";
-import { warnOfMarsFaults } from "./mars-faults.ts";
 import { operandError } from "./operand-advice.ts";
-import { checkItems, Preprocessor } from "./preprocessor.ts";
-import { isIdentifier, itemOf, readItems } from "./read-items.ts";
-import type { AssemblerSettings } from "./settings.ts";
 
 /** Sorts each line into labels, a directive, a macro call, more of a list, or an instruction. */
 export class MipsAssembler implements LineAssembler {

@@ -1,10 +1,10 @@
+import type { Item } from "../../mars/assembler/item.ts";
+import type { AssemblerSettings } from "../../mars/assembler/settings.ts";
 import { INSTRUCTIONS, type InstructionForm, type Operand } from "../isa/instructions.ts";
-import type { Item } from "./item.ts";
 import { arithmeticForms } from "./pseudo-arithmetic.ts";
 import { extendedForms } from "./pseudo-extended.ts";
 import { memoryForms } from "./pseudo-memory.ts";
 import type { Form, Slot } from "./rule.ts";
-import type { AssemblerSettings } from "./settings.ts";
 
 type DialectName = AssemblerSettings["dialect"];
 type FormTable = ReadonlyMap<string, readonly Form[]>;

@@ -1,11 +1,11 @@
 import { SourceError } from "../../asm/diagnostics.ts";
 import type { Token } from "../../asm/tokens.ts";
+import type { Context } from "../../mars/assembler/context.ts";
+import { type Item, isLate } from "../../mars/assembler/item.ts";
+import { putInteger } from "../../mars/assembler/sections.ts";
 import { Code } from "./code.ts";
-import type { Context } from "./context.ts";
 import { isPunctuation } from "./forms.ts";
-import { type Item, isLate } from "./item.ts";
 import type { Form } from "./rule.ts";
-import { putInteger } from "./sections.ts";
 
 export function assembleInstruction(context: Context, mnemonic: Token, form: Form, items: readonly Item[]): void {
   const { settings, sections } = context;

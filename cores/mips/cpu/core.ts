@@ -1,5 +1,5 @@
 import { CallStack } from "../../call-stack.ts";
-import { Exception } from "./exception.ts";
+import { Exception } from "../../mars/cpu/exception.ts";
 import { F0, REGISTER_COUNT } from "./register-file.ts";
 
 /** Why the fast loop came back. */

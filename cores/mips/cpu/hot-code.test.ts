@@ -7,7 +7,13 @@ import { boot, registers } from "../testing/run.ts";
 import { decode, RARE } from "./decode.ts";
 
 // Everything is translated at once, entered at every chance, and in several regions.
-vi.mock("./tuning.ts", () => ({ STRETCH: 1, REGION_BYTES: 128, HOT: 0, HOT_FOR_EACH: 0, LONGEST_CALL: 5000 }));
+vi.mock("../../mars/cpu/tuning.ts", () => ({
+  STRETCH: 1,
+  REGION_BYTES: 128,
+  HOT: 0,
+  HOT_FOR_EACH: 0,
+  LONGEST_CALL: 5000,
+}));
 
 afterEach(() => vi.unstubAllGlobals());
 

@@ -1,9 +1,9 @@
+import { productHigh, unsignedProductHigh } from "../../mars/cpu/arithmetic.ts";
+import { Exception } from "../../mars/cpu/exception.ts";
+import type { Bus } from "../../mars/cpu/memory.ts";
 import { signed } from "../../support/numerals.ts";
 import { type Mnemonic, readField } from "../isa/instructions.ts";
-import { productHigh, unsignedProductHigh } from "./arithmetic.ts";
 import { even } from "./core.ts";
-import { Exception } from "./exception.ts";
-import type { Bus } from "./memory.ts";
 import { flag, type Operation, rd, rs, rt } from "./operation.ts";
 import { cp0Slot, destination, F0, FCC, HI, LO } from "./register-file.ts";
 

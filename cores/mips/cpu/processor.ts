@@ -1,14 +1,14 @@
 import type { CallStackState } from "../../call-stack.ts";
+import { Code } from "../../mars/cpu/code.ts";
+import { CAUSES, Exception } from "../../mars/cpu/exception.ts";
+import { HotCode } from "../../mars/cpu/hot-code.ts";
+import type { Memory } from "../../mars/cpu/memory.ts";
 import { hex } from "../../support/numerals.ts";
 import type { InstructionForm } from "../isa/instructions.ts";
 import { Register } from "../isa/registers.ts";
-import { Code } from "./code.ts";
 import { Core, Exit } from "./core.ts";
-import { CAUSES, Exception } from "./exception.ts";
 import { FPU_OPERATIONS } from "./fpu.ts";
-import { HotCode } from "./hot-code.ts";
 import { INTEGER_OPERATIONS } from "./integer.ts";
-import type { Memory } from "./memory.ts";
 import type { Operation } from "./operation.ts";
 import { CAUSE, EPC, SINK, STATUS, VADDR } from "./register-file.ts";
 

@@ -2,8 +2,8 @@ import { BitmapDisplay, type BitmapSettings } from "../../mars/devices/bitmap-di
 import { TerminalDisplay } from "../../mars/devices/terminal-display.ts";
 import { TextDisplay } from "../../mars/devices/text-display.ts";
 import { screenOf, type TextScreen } from "../../mars/devices/text-screen.ts";
+import { contains } from "../../mars/memory-map.ts";
 import type { Guest } from "../../mars/services/guest.ts";
-import { contains } from "../memory-map.ts";
 import { TetrisHost } from "../tetris/services.ts";
 import type { Host, HostName } from "./host.ts";
 

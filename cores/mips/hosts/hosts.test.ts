@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { readBitmapComments } from "../../mars/devices/bitmap-comments.ts";
+import { LAYOUTS } from "../../mars/memory-map.ts";
 import { build } from "../../testing/start.ts";
 import { mips } from "../backend.ts";
-import { LAYOUTS } from "../memory-map.ts";
 import { boot, registers, run, warnings } from "../testing/run.ts";
 import { squaresOf } from "../tetris/state.ts";
 

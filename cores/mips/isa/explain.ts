@@ -1,11 +1,11 @@
+import { Exception } from "../../mars/cpu/exception.ts";
+import { runFast } from "../../mars/cpu/fast-loop.ts";
+import { type Bus, type Memory, SIZE_NAMES } from "../../mars/cpu/memory.ts";
 import { doubleText, floatText } from "../../mars/java/print.ts";
 import type { Services } from "../../mars/services/service.ts";
 import { hex, signed } from "../../support/numerals.ts";
 import { Core, Exit } from "../cpu/core.ts";
-import { Exception } from "../cpu/exception.ts";
-import { runFast } from "../cpu/fast-loop.ts";
 import { addressOf } from "../cpu/integer.ts";
-import { type Bus, type Memory, SIZE_NAMES } from "../cpu/memory.ts";
 import { operationOf, type Processor } from "../cpu/processor.ts";
 import { cp0Slot, EPC, F0, FCC, HI, LO, SLOTS } from "../cpu/register-file.ts";
 import { type Field, type InstructionForm, readField } from "./instructions.ts";

@@ -1,5 +1,5 @@
+import { contains, type MemoryLayout } from "../../../cores/mars/memory-map.ts";
 import { decodeWord } from "../../../cores/mips/isa/disassembler.ts";
-import { contains, type MemoryLayout } from "../../../cores/mips/memory-map.ts";
 import type { Content } from "../../../cores/support/files.ts";
 import { binaryDigits, hex, hexDigits } from "../../../cores/support/numerals.ts";
 import type { Emulator } from "../../emulator/emulator.ts";

@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import type { Diagnostic } from "../../../cores/asm/diagnostics.ts";
 import type { Program } from "../../../cores/backend.ts";
-import { contains, LAYOUTS } from "../../../cores/mips/memory-map.ts";
+import { contains, LAYOUTS } from "../../../cores/mars/memory-map.ts";
 import { extensionOf, normalisePath } from "../../../cores/support/files.ts";
 import { Emulator } from "../../emulator/emulator.ts";
 import { explainFault } from "../../emulator/fault-report.ts";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
+import type { LayoutName } from "../../../cores/mars/memory-map.ts";
 import { REGISTER_NAMES } from "../../../cores/mips/isa/registers.ts";
-import type { LayoutName } from "../../../cores/mips/memory-map.ts";
 import { UsageError } from "../../errors.ts";
 
 export type NumberFormat = "hex" | "dec" | "ascii";

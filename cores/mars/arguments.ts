@@ -1,6 +1,6 @@
-import { bytesOfText } from "../mars/services/characters.ts";
+import { Register } from "../mips/isa/registers.ts";
 import type { Memory } from "./cpu/memory.ts";
-import { Register } from "./isa/registers.ts";
+import { bytesOfText } from "./services/characters.ts";
 
 /** Lays out program arguments where MARS does: the strings at the top of the stack, then `argv` and `argc` below. */
 export function passArguments(args: readonly string[], registers: Int32Array, memory: Memory): void {

@@ -1,9 +1,9 @@
+import { type Core, Exit } from "../../mips/cpu/core.ts";
+import type { Op } from "../../mips/cpu/decode.ts";
+import { FCC, HI, LO, RA } from "../../mips/cpu/register-file.ts";
 import { productHigh } from "./arithmetic.ts";
 import type { Code } from "./code.ts";
-import { type Core, Exit } from "./core.ts";
-import type { Op } from "./decode.ts";
 import { locate, type Pages, READ, WRITE } from "./pages.ts";
-import { FCC, HI, LO, RA } from "./register-file.ts";
 
 /**
  * Runs up to `budget` of the common instructions from `core.pc`, which lies in `code`, and returns how many.

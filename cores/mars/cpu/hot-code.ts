@@ -1,8 +1,8 @@
+import { type Core, Exit } from "../../mips/cpu/core.ts";
+import { REGISTER_COUNT } from "../../mips/cpu/register-file.ts";
 import type { Code } from "./code.ts";
-import { type Core, Exit } from "./core.ts";
 import { runFast } from "./fast-loop.ts";
 import { type Pages, SHARED_RAM } from "./pages.ts";
-import { REGISTER_COUNT } from "./register-file.ts";
 import { type Host, JOURNAL, JOURNAL_ENTRY, REGISTERS, STOPPED_AT, translate } from "./translate.ts";
 import { HOT, HOT_FOR_EACH, LONGEST_CALL, REGION_BYTES, STRETCH } from "./tuning.ts";
 

@@ -1,7 +1,7 @@
 import { type Place, startOf } from "../../asm/diagnostics.ts";
 import type { SourceFile } from "../../asm/sources.ts";
 import type { Context } from "./context.ts";
-import { MIPS_LEXER } from "./literals.ts";
+import { MARS_LEXER } from "./literals.ts";
 
 const ODD_SPACE = /[^\S \t\n]/;
 
@@ -26,7 +26,7 @@ function findOddSpace({ text, path }: SourceFile): Place | undefined {
   for (const [index, line] of text.split("\n").entries()) {
     if (!ODD_SPACE.test(line)) continue;
     let from = 0;
-    for (const token of [...MIPS_LEXER.tokenize(line, path, index + 1), { column: line.length + 1, text: "" }]) {
+    for (const token of [...MARS_LEXER.tokenize(line, path, index + 1), { column: line.length + 1, text: "" }]) {
       const found = ODD_SPACE.exec(line.slice(from, token.column - 1));
       if (found) return { file: path, line: index + 1, column: from + found.index + 1, text: found[0] };
       from = token.column - 1 + token.text.length;

@@ -1,12 +1,12 @@
 import type { Cpu } from "../cpu.ts";
-import type { Services } from "../mars/services/service.ts";
-import { mipsArchitecture } from "./architecture.ts";
+import { mipsArchitecture } from "../mips/architecture.ts";
+import type { Processor } from "../mips/cpu/processor.ts";
+import { destination, FCC, SLOTS } from "../mips/cpu/register-file.ts";
+import { explain } from "../mips/isa/explain.ts";
+import { Register } from "../mips/isa/registers.ts";
 import type { Memory } from "./cpu/memory.ts";
-import type { Processor } from "./cpu/processor.ts";
-import { destination, FCC, SLOTS } from "./cpu/register-file.ts";
-import { explain } from "./isa/explain.ts";
-import { Register } from "./isa/registers.ts";
 import type { LayoutName } from "./memory-map.ts";
+import type { Services } from "./services/service.ts";
 
 interface Parts {
   layout: LayoutName;

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { boot, registers, run, warnings } from "../../mips/testing/run.ts";
+import { boot, registers, run, warnings } from "./testing/run.ts";
 
 const call = (number) => `li $v0, ${number}; syscall`;
 const strings = (...texts) => `.data; ${texts.map((text, index) => `s${index}: .asciiz "${text}"`).join("; ")}; .text`;

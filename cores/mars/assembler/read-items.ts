@@ -1,7 +1,7 @@
 import type { Token } from "../../asm/tokens.ts";
-import { REGISTER_NAMES } from "../isa/registers.ts";
-import { DIRECTIVE_NAMES } from "./directives.ts";
-import { isMnemonic } from "./forms.ts";
+import { DIRECTIVE_NAMES } from "../../mips/assembler/directives.ts";
+import { isMnemonic } from "../../mips/assembler/forms.ts";
+import { REGISTER_NAMES } from "../../mips/isa/registers.ts";
 import type { Item } from "./item.ts";
 import { parseInteger, parseReal } from "./literals.ts";
 

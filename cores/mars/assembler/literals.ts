@@ -1,7 +1,7 @@
 import { Lexer } from "../../asm/tokens.ts";
 
 /** A sign is always a token of its own here, because `.eqv` and macros can put a number after it later. */
-export const MIPS_LEXER = new Lexer([
+export const MARS_LEXER = new Lexer([
   ["symbol", /[,():]/],
   ["comment", /#.*/s],
   ["string", /"[^"\\]*(?:\\.?[^"\\]*)*"?/],

@@ -1,5 +1,5 @@
-import { findInstruction, type InstructionForm } from "../isa/instructions.ts";
-import { type Decoded, decode, RARE } from "./decode.ts";
+import { type Decoded, decode, RARE } from "../../mips/cpu/decode.ts";
+import { findInstruction, type InstructionForm } from "../../mips/isa/instructions.ts";
 
 /**
  * A run of instruction memory, decoded once as it is written. Each instruction is two numbers in `decoded`: its

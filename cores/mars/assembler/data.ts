@@ -1,5 +1,5 @@
 import { type Place, SourceError } from "../../asm/diagnostics.ts";
-import { describe, EXTENDED_HINT } from "./advice.ts";
+import { describe, EXTENDED_HINT } from "../../mips/assembler/advice.ts";
 import type { Context } from "./context.ts";
 import { type Item, isLate } from "./item.ts";
 import { parseReal, parseString } from "./literals.ts";

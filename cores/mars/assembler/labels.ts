@@ -1,7 +1,7 @@
 import { type Diagnostics, type Place, SourceError } from "../../asm/diagnostics.ts";
 import { type SymbolEntry, Symbols, writtenName } from "../../asm/symbols.ts";
 import type { Token } from "../../asm/tokens.ts";
-import { undefinedNameHint } from "./advice.ts";
+import { undefinedNameHint } from "../../mips/assembler/advice.ts";
 import type { Item } from "./item.ts";
 
 /** Finding a likely spelling means going through every label, so in a huge source only the first errors get one. */

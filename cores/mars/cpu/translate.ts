@@ -1,10 +1,10 @@
 import { CALL_FRAMES } from "../../call-stack.ts";
+import { type Decoded, Op } from "../../mips/cpu/decode.ts";
+import { FCC, HI, LO, RA, REGISTER_COUNT } from "../../mips/cpu/register-file.ts";
 import * as w from "../../wasm/emitter.ts";
 import { Access, constant, get, set, type Wasm, when } from "../../wasm/emitter.ts";
 import type { Code } from "./code.ts";
-import { type Decoded, Op } from "./decode.ts";
 import { CACHE_BYTES, CACHE_ENTRIES, PAGE_BITS, PAGE_BYTES, READ, SHARED_RAM, SHIFT, WRITE } from "./pages.ts";
-import { FCC, HI, LO, RA, REGISTER_COUNT } from "./register-file.ts";
 
 /** Where translated code finds things in its memory. The page cache comes first, and RAM at `SHARED_RAM`. */
 export const REGISTERS = CACHE_BYTES;
