@@ -2,11 +2,11 @@ import type { Budget, Emulator } from "../emulator/emulator.ts";
 import { compileExpression } from "../emulator/expression.ts";
 import { finish, type Slices } from "../slices.ts";
 import { AccessMap } from "./access-map.ts";
+import type { Cause } from "./breakpoint-detector.ts";
 import { type Breakpoint, type Place, type Trigger, triggerFor } from "./breakpoints.ts";
 import { Moves, type Pause, type StepSize } from "./moves.ts";
 import type { Cost, Location } from "./past.ts";
 import { Profile } from "./profile.ts";
-import type { Cause } from "./tripwire.ts";
 
 /** A move that is made in one call gives up after this much virtual time. */
 const PATIENCE: Budget = { ms: 60_000 };

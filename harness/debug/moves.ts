@@ -2,9 +2,9 @@ import type { Budget, Emulator, Stop } from "../emulator/emulator.ts";
 import type { Observer } from "../emulator/observers.ts";
 import { UsageError } from "../errors.ts";
 import type { Slices } from "../slices.ts";
+import { BreakpointDetector, type Cause } from "./breakpoint-detector.ts";
 import { addressesOf, type Breakpoint, beginsLine, type Place, type Trigger } from "./breakpoints.ts";
 import { type Cost, type Location, lastCost, lastHit, lastInstruction, lastWrite, replayTo } from "./past.ts";
-import { type Cause, Tripwire } from "./tripwire.ts";
 
 export type StepSize = "instruction" | "line";
 
@@ -187,16 +187,16 @@ export class Moves {
     if (arrived) emulator.resumeHere();
     const removeGoal = arrived && emulator.observe({ stopsAt: arrived });
     let triggers: readonly Trigger[] = [];
-    let tripwire: Tripwire | undefined;
-    let removeTripwire: (() => void) | undefined;
+    let detector: BreakpointDetector | undefined;
+    let removeDetector: (() => void) | undefined;
     try {
       for (;;) {
         const limit = yield;
         if (triggers !== this.triggers()) {
           triggers = this.triggers();
-          removeTripwire?.();
-          tripwire = triggers.length > 0 ? new Tripwire(emulator.machine, triggers) : undefined;
-          removeTripwire = tripwire && emulator.observe(tripwire.stopper());
+          removeDetector?.();
+          detector = triggers.length > 0 ? new BreakpointDetector(emulator.machine, triggers) : undefined;
+          removeDetector = detector && emulator.observe(detector.stopper());
         }
         const wasHalted = emulator.status === "halted";
         const target = Math.min(end, limit ?? end, emulator.cycles + emulator.timeline.sliceCycles);
@@ -206,13 +206,13 @@ export class Moves {
         if (stop.reason === "input" || (timePasses && target < end)) continue;
 
         const reason = stop.reason === "breakpoint" ? "done" : timePasses && !wasHalted ? atEnd : stop.reason;
-        if (!tripwire?.hit) tripwire?.settle();
+        if (!detector?.hit) detector?.settle();
         if (reason !== "budget") emulator.resumeHere();
-        return tripwire?.hit ? { reason: "breakpoint", ...tripwire.hit } : { ...stop, reason };
+        return detector?.hit ? { reason: "breakpoint", ...detector.hit } : { ...stop, reason };
       }
     } finally {
       removeGoal?.();
-      removeTripwire?.();
+      removeDetector?.();
     }
   }
 

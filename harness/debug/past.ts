@@ -3,8 +3,8 @@ import { registerNamed } from "../emulator/names.ts";
 import type { Observer } from "../emulator/observers.ts";
 import { UsageError } from "../errors.ts";
 import type { Slices } from "../slices.ts";
+import { BreakpointDetector, type Cause, type Hit } from "./breakpoint-detector.ts";
 import { type Range, rangeOf, type Trigger } from "./breakpoints.ts";
-import { type Cause, type Hit, Tripwire } from "./tripwire.ts";
 
 /** Something that a program can write. A memory location is a word unless `size` gives its units. */
 export type Location = { register: string } | { address: number | string; size?: number } | { x: number; y: number };
@@ -82,12 +82,12 @@ export function lastHit(
   before = Number.POSITIVE_INFINITY,
 ): Slices<Hit | undefined> {
   return searchBack(emulator, emulator.cycles, () => {
-    const tripwire = new Tripwire(emulator.machine, triggers(), before);
+    const detector = new BreakpointDetector(emulator.machine, triggers(), before);
     const last = (): Hit | undefined => {
-      tripwire.settle();
-      return tripwire.hit;
+      detector.settle();
+      return detector.hit;
     };
-    return { observer: tripwire.recorder(), last };
+    return { observer: detector.recorder(), last };
   });
 }
 

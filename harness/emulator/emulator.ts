@@ -7,7 +7,7 @@ import { UsageError } from "../errors.ts";
 import { buildOrThrow, guestFiles, type Job } from "../program/job.ts";
 import { SourceIndex } from "../program/source-index.ts";
 import { finish, type Slices } from "../slices.ts";
-import { applyInput } from "./inputs.ts";
+import { applyInput, type Input, type TimedInput } from "./inputs.ts";
 import { keyNamed, registerNamed } from "./names.ts";
 import { type Observer, Observers } from "./observers.ts";
 import { DEFAULT_HISTORY_BYTES, Timeline } from "./timeline.ts";
@@ -241,6 +241,21 @@ export class Emulator {
     const twin = await Emulator.start(this.job, history, this.program);
     twin.timeline.load(this.timeline.inputs, this.timeline.end);
     return twin;
+  }
+
+  /** @internal Takes a whole log as the future of a machine at power-on. `end` is the cycle that it had been run to. */
+  loadInputs(inputs: readonly TimedInput[], end = inputs.at(-1)?.cycle ?? 0): void {
+    this.timeline.load(inputs, end);
+  }
+
+  /** @internal Discards what had been run and given after this moment. */
+  forgetFuture(): void {
+    this.timeline.forgetFuture();
+  }
+
+  /** @internal Logs an input that is known to be valid, and gives it to the machine. */
+  give(input: Input): void {
+    this.timeline.input(input);
   }
 
   /** Returns the function that removes it. Observers see runs and steps, but not seeks. */

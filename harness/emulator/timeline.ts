@@ -1,6 +1,6 @@
 import type { Machine, Snapshot } from "../../cores/machine.ts";
 import { type Input, isEdit, type TimedInput } from "./inputs.ts";
-import { Scales, type Weight, weigh } from "./weight.ts";
+import { TotalWeight, type Weight, weigh } from "./weight.ts";
 
 interface Moment {
   cycle: number;
@@ -33,7 +33,7 @@ export class Timeline {
   private readonly budgetBytes: number;
   private readonly apply: (input: Input) => void;
   private checkpoints: Checkpoint[] = [];
-  private scales = new Scales();
+  private total = new TotalWeight();
   private nearby: Moment[] = [];
   private spacing: number;
   private applied = 0;
@@ -58,7 +58,7 @@ export class Timeline {
 
   /** What the checkpoints take up. */
   get bytes(): number {
-    return this.scales.bytes;
+    return this.total.bytes;
   }
 
   /** The latest cycle that has been run and not given up for different input. */
@@ -205,7 +205,7 @@ export class Timeline {
     const moment = this.capture();
     const weight = weigh(moment.snapshot);
     this.checkpoints.push({ ...moment, weight });
-    const reserved = NEARBY_KEPT * this.scales.add(weight);
+    const reserved = NEARBY_KEPT * this.total.add(weight);
     while (this.bytes + reserved > this.budgetBytes && this.checkpoints.length > 1) {
       this.spacing *= 2;
       this.keep(this.checkpoints.filter((_, index) => index % 2 === 0));
@@ -214,7 +214,7 @@ export class Timeline {
 
   private keep(checkpoints: Checkpoint[]): void {
     this.checkpoints = checkpoints;
-    this.scales = new Scales();
-    for (const { weight } of checkpoints) this.scales.add(weight);
+    this.total = new TotalWeight();
+    for (const { weight } of checkpoints) this.total.add(weight);
   }
 }

@@ -30,7 +30,7 @@ export function weigh(snapshot: Snapshot): Weight {
 }
 
 /** Adds weights up, counting a shared part once. */
-export class Scales {
+export class TotalWeight {
   bytes = 0;
   private readonly arrays = new Set<ArrayBufferView>();
   private lastTexts: Part[] = [];

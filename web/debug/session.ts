@@ -1,10 +1,10 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Display, PixelOrigin } from "../../cores/display.ts";
 import type { GuestWarning } from "../../cores/events.ts";
+import type { Cause } from "../../harness/debug/breakpoint-detector.ts";
 import { Debugger } from "../../harness/debug/debugger.ts";
 import type { Moves, Pause } from "../../harness/debug/moves.ts";
 import type { Cost, Location } from "../../harness/debug/past.ts";
-import type { Cause } from "../../harness/debug/tripwire.ts";
 import type { Emulator } from "../../harness/emulator/emulator.ts";
 import { readNumber } from "../../harness/emulator/expression.ts";
 import type { TimedInput } from "../../harness/emulator/inputs.ts";

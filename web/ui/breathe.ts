@@ -1,6 +1,8 @@
+import { Cancelled } from "../../harness/slices.ts";
+
 const WORK_MS = 20;
 
-export class Cancelled extends Error {}
+export { Cancelled };
 
 /** For long work on the page's thread: await the result often, and it gives the page a turn now and then. */
 export function breather(signal: AbortSignal): () => Promise<void> | undefined {

@@ -16,7 +16,7 @@ export interface Hit {
 const OUTSIDE = -1;
 
 /** Notices breakpoints as a machine runs. Moves forwards and searches backwards differ only in what they do then. */
-export class Tripwire {
+export class BreakpointDetector {
   /** The latest. */
   hit: Hit | undefined;
   private readonly machine: Machine;
