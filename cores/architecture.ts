@@ -1,4 +1,4 @@
-import type { Lexer } from "./asm/tokens.ts";
+import type { Language } from "./language.ts";
 import type { Options } from "./options.ts";
 
 export interface RegisterInfo {
@@ -14,6 +14,8 @@ export interface RegisterInfo {
   flags?: Readonly<Record<number, string>>;
   /** It usually holds an IEEE 754 number. */
   float?: boolean;
+  /** It may also hold the low word of a double, whose high word is in the register of this name. */
+  doubleWith?: string;
 }
 
 export interface MemoryRegion {
@@ -73,24 +75,17 @@ export interface Dataflow {
   delaySlot: boolean;
 }
 
-/** An entry of the editor's help and completion. */
-export interface Help {
-  name: string;
-  forms: readonly string[];
-  summary: string;
-}
-
 /** A CPU and its assembly language, as data. */
-export interface Architecture {
-  name: string;
+export interface Architecture extends Language {
   /** The size of what one address holds. */
   unitBits: 8 | 16;
   addressBits: 16 | 32;
   /** Units in the CPU's natural word, least significant first. */
   wordUnits: number;
-  registers: readonly RegisterInfo[];
-  /** Other names, in lower case, and the register that each means. */
-  registerAliases: Readonly<Record<string, string>>;
+  /** Units that listings and views of memory show as one number: a word where every instruction is whole words, or else 1. */
+  cellUnits: number;
+  /** The name of the register that holds the address of the next instruction. */
+  programCounter: string;
   regions: readonly MemoryRegion[];
   convention: Convention;
   /** `label` names the addresses that have a name. */
@@ -105,7 +100,4 @@ export interface Architecture {
   originDirective(address: number): string;
   /** The directive that lays down single memory units. */
   unitDirective: string;
-  lexer: Lexer;
-  instructions: readonly Help[];
-  directives: readonly Help[];
 }

@@ -1,5 +1,6 @@
 import type { Architecture } from "./architecture.ts";
 import type { Diagnostic } from "./asm/diagnostics.ts";
+import type { Language } from "./language.ts";
 import type { Machine } from "./machine.ts";
 import type { Options, OptionTable } from "./options.ts";
 import type { Content, Files } from "./support/files.ts";
@@ -69,6 +70,8 @@ export interface Backend {
   extensions: readonly string[];
   /** Starting a machine fetches a large download, so a page does not do it unasked. */
   loadsOnDemand?: boolean;
+  /** A built program's `architecture` may be more exact, as when a CPU has several versions. */
+  language: Language;
   /** A short program to start from. */
   template: string;
   /** How many of the lines could only be meant for this machine. */

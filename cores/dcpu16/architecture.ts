@@ -1,4 +1,5 @@
-import type { Architecture, Help, MemoryRegion, RegisterInfo } from "../architecture.ts";
+import type { Architecture, MemoryRegion, RegisterInfo } from "../architecture.ts";
+import { assemblyIncludes, type Help } from "../language.ts";
 import { hex } from "../support/numerals.ts";
 import { DIRECTIVE_HELP } from "./assembler/directives.ts";
 import { ALIASES } from "./assembler/instruction.ts";
@@ -44,6 +45,8 @@ export function architectureOf(version: Version): Architecture {
     unitBits: 16,
     addressBits: 16,
     wordUnits: 1,
+    cellUnits: 1,
+    programCounter: "pc",
     registers: registersOf(version),
     registerAliases: { o: "ex" },
     regions: [...REGIONS, ...(version === "1.1" ? MAPPED_HARDWARE : [])].sort((a, b) => a.start - b.start),
@@ -58,6 +61,8 @@ export function architectureOf(version: Version): Architecture {
     unitDirective: "DAT",
     originDirective: (address) => `ORG ${hex(address, 4)}`,
     lexer: LEXER,
+    commentMark: ";",
+    includes: assemblyIncludes,
     instructions: helpOf(version),
     directives: DIRECTIVE_HELP,
   };

@@ -1,4 +1,5 @@
 import type { Backend } from "../backend.ts";
+import { architectureOf } from "./architecture.ts";
 import { build, IMAGE_EXTENSION, MIXED_EXTENSIONS, SOURCE_EXTENSIONS } from "./build.ts";
 import { BYTE_ORDERS } from "./image.ts";
 import { VERSIONS } from "./instructions.ts";
@@ -56,6 +57,7 @@ export const dcpu16: Backend = {
     },
   },
   extensions: [...SOURCE_EXTENSIONS, ...MIXED_EXTENSIONS, IMAGE_EXTENSION],
+  language: architectureOf("1.7"),
   template: TEMPLATE,
   recognise: (lines) => lines.filter((line) => OWN_LINE.test(line)).length,
   build,

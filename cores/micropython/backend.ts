@@ -1,5 +1,6 @@
 import type { Backend } from "../backend.ts";
 import { build } from "./build.ts";
+import { python } from "./language.ts";
 
 const TEMPLATE = `# Greets you on the panel, and lights a square while button A is down.
 import time
@@ -29,6 +30,7 @@ export const micropython: Backend = {
     dataFiles: { type: "files", help: "Files that the program may open, besides the modules that it imports" },
   },
   extensions: [".py"],
+  language: python,
   template: TEMPLATE,
   recognise: (lines) => lines.filter((line) => OWN_LINE.test(line)).length,
   build,

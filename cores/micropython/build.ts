@@ -3,17 +3,12 @@ import type { Program, ProgramInput } from "../backend.ts";
 import type { Options } from "../options.ts";
 import { baseName, bytesOf, type Content, normalisePath } from "../support/files.ts";
 import { decodeText, looksBinary } from "../support/text.ts";
+import { python } from "./language.ts";
 
 /** What the board's flash holds, over all of the program's files. */
 const FLASH_BYTES = 4 * 1024 * 1024;
-/** How many names of modules are looked for. */
-const MAX_IMPORTS = 2000;
-/** The folders of `sys.path` that are the user's. */
-const SEARCH_PATH = ["", "lib/"];
-
-/** It may match inside a string or a comment too, which does no harm. */
-const IMPORT =
-  /(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import\b[ \t]*(?:\(([^()]*)\)|([\w., \t]*))|\b__import__\(["']([\w.]+)["']/gm;
+/** How many files are looked for as modules. */
+const MAX_IMPORTS = 4000;
 
 /** Gathers the program's files. MicroPython compiles them on the board, so a syntax error is a fault there. */
 export function build({ name, content, files }: ProgramInput, options: Options): Program {
@@ -40,12 +35,10 @@ export function build({ name, content, files }: ProgramInput, options: Options):
   // The map grows as it is walked.
   for (const [path, text] of sources) {
     flash.set(path, text);
-    for (const module of importedBy(path, text)) {
-      if (tried.has(module) || tried.size >= MAX_IMPORTS) continue;
-      tried.add(module);
-      for (const file of [`${module}/__init__.py`, `${module}.py`]) {
-        if (!sources.has(file)) addSource(file, files.read(file));
-      }
+    for (const file of python.includes(path, text)) {
+      if (tried.has(file) || tried.size >= MAX_IMPORTS) continue;
+      tried.add(file);
+      if (!sources.has(file)) addSource(file, files.read(file));
     }
   }
   for (const given of (options.dataFiles ?? []) as readonly string[]) {
@@ -70,19 +63,4 @@ export function build({ name, content, files }: ProgramInput, options: Options):
       return startBoard(name, new Map(Array.from(flash, ([path, each]) => [path, bytesOf(each)])), seed);
     },
   };
-}
-
-/** The paths, without an extension, of every module and package that the file's imports might mean. */
-function* importedBy(path: string, text: string): Generator<string> {
-  for (const [, from = "", bracketed, bare, called] of text.replaceAll("\\\n", " ").matchAll(IMPORT)) {
-    const dots = from.search(/[^.]|$/);
-    const parents = path.split("/").slice(0, -dots);
-    const folders = dots === 0 ? SEARCH_PATH : [parents.map((parent) => `${parent}/`).join("")];
-    for (const item of (bracketed ?? bare ?? called).replace(/#.*/g, "").split(",")) {
-      const parts = `${from}.${item.trim().split(/\s/)[0]}`.split(".", 16).filter((part) => /^\w+$/.test(part));
-      for (let count = 1; count <= parts.length; count++) {
-        for (const folder of folders) yield folder + parts.slice(0, count).join("/");
-      }
-    }
-  }
 }

@@ -1,4 +1,5 @@
 import type { Architecture, MemoryRegion } from "../architecture.ts";
+import { assemblyIncludes } from "../language.ts";
 import { MARS_LEXER } from "../mars/assembler/literals.ts";
 import { type AddressRange, contains, LAYOUTS, type LayoutName, type MemoryLayout } from "../mars/memory-map.ts";
 import { hex } from "../support/numerals.ts";
@@ -16,6 +17,8 @@ export function mipsArchitecture(layoutName: LayoutName = "default"): Architectu
     unitBits: 8,
     addressBits: 32,
     wordUnits: 4,
+    cellUnits: 4,
+    programCounter: "pc",
     registers: describeRegisters(),
     registerAliases: registerAliases(),
     regions: regionsOf(layout),
@@ -32,6 +35,8 @@ export function mipsArchitecture(layoutName: LayoutName = "default"): Architectu
     originDirective: (address) => `${contains(layout.kernelText, address) ? ".ktext" : ".text"} ${hex(address, 8)}`,
     unitDirective: ".byte",
     lexer: MARS_LEXER,
+    commentMark: "#",
+    includes: assemblyIncludes,
     get instructions() {
       help ??= instructionHelp();
       return help;

@@ -36,6 +36,7 @@ export const mips: Backend = {
   title: "MIPS32 (MARS)",
   options: MIPS_OPTIONS,
   extensions: [".s", ".mips", ".bin"],
+  language: mipsArchitecture(),
   template: TEMPLATE,
   recognise: (lines) => lines.filter((line) => TELLTALE.test(line)).length,
   build,

@@ -47,6 +47,7 @@ export const spectrum: Backend = {
   id: "spectrum",
   title: "ZX Spectrum 48K",
   extensions: [...EXTENSIONS, ".bin", ".rom"],
+  language: z80Architecture,
   template: TEMPLATE,
   options: {
     origin: {

@@ -1,4 +1,5 @@
-import type { Architecture, Help, RegisterInfo } from "../architecture.ts";
+import type { Architecture, RegisterInfo } from "../architecture.ts";
+import { assemblyIncludes, type Help } from "../language.ts";
 import { BLOCK_HELP } from "./assembler/blocks.ts";
 import { DIRECTIVES } from "./assembler/directives.ts";
 import { z80Lexer } from "./assembler/lexer.ts";
@@ -30,6 +31,8 @@ export const z80Architecture: Architecture = {
   unitBits: 8,
   addressBits: 16,
   wordUnits: 2,
+  cellUnits: 1,
+  programCounter: "pc",
   registers: [
     register("af", 16, "The accumulator and the flags", "Main"),
     register("bc", 16, "Counts, and names ports", "Main"),
@@ -73,6 +76,8 @@ export const z80Architecture: Architecture = {
   unitDirective: "db",
   originDirective: (address) => `  org ${dollarHex(address, 4)}`,
   lexer: z80Lexer,
+  commentMark: ";",
+  includes: assemblyIncludes,
   instructions: [...MNEMONICS].sort().map(instructionHelp),
   directives: [
     ...DIRECTIVES.flatMap(({ names, syntax, summary }) =>

@@ -4,12 +4,8 @@ import { hexDigits } from "../../cores/support/numerals.ts";
 import { SourceIndex } from "./source-index.ts";
 
 /** Memory units as a listing shows them: grouped into words where all instructions are whole words. */
-export function showUnits(
-  units: ArrayLike<number>,
-  { unitBits, addressBits, wordUnits }: Architecture,
-  asWords: boolean,
-): string {
-  const size = asWords && addressBits > 16 && units.length % wordUnits === 0 ? wordUnits : 1;
+export function showUnits(units: ArrayLike<number>, { unitBits, cellUnits }: Architecture, asWords: boolean): string {
+  const size = asWords && units.length % cellUnits === 0 ? cellUnits : 1;
   const digits = Array.from(units, (unit) => hexDigits(unit, unitBits / 4));
   return Array.from({ length: units.length / size }, (_, at) =>
     digits
@@ -47,7 +43,7 @@ function disassembleSegment(
     starts.has(address)
       ? (names?.labelAt(address) ?? (targets.has(address) ? `L${hexDigits(address, digits)}` : undefined))
       : undefined;
-  const comment = [";", "#"].find((mark) => architecture.lexer.tokenize(`${mark} x`, "", 1)[0].kind === "comment");
+  const comment = architecture.commentMark;
 
   const lines = [architecture.originDirective(start)];
   for (const address of starts) {

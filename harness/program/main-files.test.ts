@@ -5,6 +5,7 @@ const LONG = `\n${"# padding\n".repeat(50)}`;
 
 it.each([
   ["mips", { "macros.s": LONG, "game.s": '.include "Macros.s"', "report.txt": "I wrote it myself." }, "game.s"],
+  ["micropython", { "lab/colours.py": LONG, "lab/game.py": "import colours" }, "lab/game.py"],
   [
     "micropython",
     {

@@ -16,7 +16,7 @@ export function mainFiles(files: ReadonlyMap<string, Content>, like: Pick<Job, "
     ([path, content]) =>
       isProgramPath(path, like.machine) && (extensionOf(path) !== ".txt" || isSourceFor(like.machine, path, content)),
   );
-  const included = new Set(programs.flatMap(([path, content]) => includesOf(path, content)));
+  const included = new Set(programs.flatMap(([path, content]) => includesOf(like.machine, path, content)));
   const mains = programs.filter(([path]) => !included.has(path.toLowerCase()));
   const named = (path: string): number => Number(baseName(path).toLowerCase() === baseName(like.path).toLowerCase());
   return (mains.length > 0 ? mains : programs)
@@ -29,18 +29,10 @@ function isSourceFor(machine: string, path: string, content: Content): boolean {
 }
 
 /** The files that it includes or imports, in lower case. */
-function includesOf(path: string, content: Content): string[] {
+function includesOf(machine: string, path: string, content: Content): string[] {
   if (content.length > LIMITS.sourceBytes) return [];
-  const { text } = decodeText(content);
-  const included = Array.from(text.matchAll(/^[ \t]*[.#]?include[ \t]+"([^"\n]+)"/gim), ([, name]) => name);
-  const modules = Array.from(
-    text.matchAll(/^[ \t]*(?:from +([\w.]+)|import +([\w., ]+))/gm),
-    ([, from, list]) => from ?? list,
-  );
-  const imported = modules
-    .flatMap((list) => list.split(","))
-    .map((each) => each.trim().split(" ")[0].replaceAll(".", "/") + extensionOf(path));
-  return [...included, ...imported]
+  return backendOf(machine)
+    .language.includes(baseName(path), decodeText(content).text)
     .map((name) => pathBeside(path, name).toLowerCase())
     .filter((each) => each !== path.toLowerCase());
 }

@@ -1,7 +1,7 @@
 import type { Completion, CompletionContext, CompletionResult } from "@codemirror/autocomplete";
 import type { EditorState } from "@codemirror/state";
 import { hoverTooltip } from "@codemirror/view";
-import type { Help } from "../../cores/architecture.ts";
+import type { Help } from "../../cores/language.ts";
 import { hex } from "../../cores/support/numerals.ts";
 import { SourceIndex } from "../../harness/program/source-index.ts";
 import { built, fileName } from "./built.ts";
@@ -12,7 +12,9 @@ const SHOWN_FORMS = 10;
 /** With its place in the whole text. */
 function wordAt(state: EditorState, position: number): Word | undefined {
   const { from, text } = state.doc.lineAt(position);
-  const touching = (state.field(built).dialect?.words(text) ?? [])
+  const touching = state
+    .field(built)
+    .dialect.words(text)
     .map((word) => ({ ...word, from: from + word.from, to: from + word.to }))
     .filter((word) => word.from <= position && position <= word.to);
   return touching.find(({ role }) => role !== "symbol") ?? touching[0];
@@ -21,11 +23,11 @@ function wordAt(state: EditorState, position: number): Word | undefined {
 function helpOn(state: EditorState, word: Word): Help | undefined {
   const { dialect, program } = state.field(built);
   const { text: name, role } = word;
-  const register = role === "register" && dialect?.registers.get(name.toLowerCase());
+  const register = role === "register" && dialect.registers.get(name.toLowerCase());
   if (register) return { name, forms: [register.label], summary: register.purpose };
   const value =
     program && (role === "name" || role === "definition") ? new SourceIndex(program).symbol(name) : undefined;
-  if (value === undefined) return dialect?.help(word);
+  if (value === undefined) return dialect.help(word);
   const isLabel = program?.labels.some((label) => label.toLowerCase() === name.toLowerCase());
   const digits = isLabel ? (program?.architecture?.addressBits ?? 16) / 4 : 1;
   return { name, forms: [`${name} = ${hex(value, digits)} (${value})`], summary: isLabel ? "Label" : "Constant" };
@@ -35,7 +37,7 @@ function helpOn(state: EditorState, word: Word): Help | undefined {
 export function helpAtCursor(state: EditorState): Help | undefined {
   const { head } = state.selection.main;
   const word = wordAt(state, head);
-  const words = state.field(built).dialect?.words(state.doc.lineAt(head).text) ?? [];
+  const words = state.field(built).dialect.words(state.doc.lineAt(head).text);
   const operation = words.find(({ role }) => role === "instruction" || role === "directive");
   return (word && helpOn(state, word)) ?? (operation && helpOn(state, operation));
 }
@@ -61,8 +63,8 @@ export function completeAssembly({ state, pos, explicit }: CompletionContext): C
   const before = line.text.slice(0, pos - line.from);
   const [typed] = /[\w.$]*$/.exec(before.slice(-200)) as string[];
   // A letter stands in for what is still to be typed.
-  const role = dialect?.words(` ${before}_`).at(-1)?.role;
-  if (!dialect || (!typed && !explicit)) return null;
+  const role = dialect.words(` ${before}_`).at(-1)?.role;
+  if (!typed && !explicit) return null;
 
   let options: Completion[];
   if (role === "operation") {
@@ -90,7 +92,7 @@ export function completeAssembly({ state, pos, explicit }: CompletionContext): C
 export function definitionAt(state: EditorState, position: number): { file: string; line: number } | undefined {
   const { dialect, program } = state.field(built);
   const wanted = wordAt(state, position)?.text;
-  if (!dialect || wanted === undefined) return undefined;
+  if (wanted === undefined) return undefined;
   const [here, from] = [state.facet(fileName), state.doc.lineAt(position).number];
   const others = Object.entries(program?.sources ?? {}).filter(([file]) => file !== here);
   const found = [[here, state.doc.toString()], ...others].flatMap(([file, text]) =>

@@ -1,12 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { NO_FILES } from "../../cores/support/files.ts";
-import { build } from "../../harness/program/job.ts";
+import { backendOf, MACHINE_IDS } from "../../harness/program/machines.ts";
 import { dialectOf } from "./dialect.ts";
 import { changesBetween, lineMapper } from "./line-mapping.ts";
 
-const dialect = (machine) =>
-  dialectOf(build({ machine, path: "a.asm", content: "", files: NO_FILES, options: {}, seed: 1 }).architecture);
+const dialect = (machine) => dialectOf(backendOf(machine).language);
 
 test.each([
   ["mips", "sub: add $t0, $8, t0 # x", "definition instruction register register name comment"],
@@ -34,8 +32,17 @@ test("definitions are labels, constants and macros", () => {
   ]);
 });
 
-test("each dialect's comment is found", () => {
-  expect(["mips", "dcpu16", "spectrum"].map((machine) => dialect(machine).commentStart)).toEqual(["#", ";", ";"]);
+test("Python's definitions are functions and classes", () => {
+  const found = dialect("micropython").definitions("class Piece:\n  size = 4\n  async def fall(self):\n    pass");
+  expect(found).toEqual([
+    { name: "Piece", line: 1 },
+    { name: "fall", line: 3 },
+  ]);
+});
+
+test.each(MACHINE_IDS)("the comment mark of %s starts a comment", (machine) => {
+  const line = `${backendOf(machine).language.commentMark} add 1`;
+  expect(dialect(machine).words(line)).toMatchObject([{ role: "comment", text: line }]);
 });
 
 test("lines are followed through edits", () => {

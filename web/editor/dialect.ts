@@ -1,5 +1,6 @@
-import type { Architecture, Help, RegisterInfo } from "../../cores/architecture.ts";
+import type { RegisterInfo } from "../../cores/architecture.ts";
 import type { Token } from "../../cores/asm/tokens.ts";
+import type { Help, Language } from "../../cores/language.ts";
 
 /** `operation` is a name where an instruction would stand: a macro, or a mistake. */
 export type Role = Token["kind"] | "definition" | "instruction" | "directive" | "operation" | "register";
@@ -20,19 +21,19 @@ export interface Definition {
 /** The rest of a longer line is left plain. */
 const LONGEST_LINE = 2000;
 
-/** What the editor knows of an assembly language, all of it from the machine's `Architecture`. */
+/** What the editor knows of a machine's source, all of it from its `Language`. */
 export class Dialect {
   readonly instructions: ReadonlyMap<string, Help>;
   readonly directives: ReadonlyMap<string, Help>;
   /** By every spelling that source may use, in lower case. */
   readonly registers = new Map<string, RegisterInfo>();
-  readonly commentStart: string | undefined;
-  private readonly lexer: Architecture["lexer"];
+  readonly language: Language;
 
-  constructor({ lexer, instructions, directives, registers, registerAliases }: Architecture) {
+  constructor(language: Language) {
+    const { instructions, directives, registers, registerAliases } = language;
     const byName = (list: readonly Help[]): Map<string, Help> =>
       new Map(list.map((help) => [help.name.toLowerCase(), help]));
-    this.lexer = lexer;
+    this.language = language;
     this.instructions = byName(instructions);
     this.directives = byName(directives);
     for (const register of registers) this.registers.set(register.label.toLowerCase(), register);
@@ -45,7 +46,6 @@ export class Dialect {
           register,
         );
     }
-    this.commentStart = [";", "#"].find((start) => lexer.tokenize(`${start} x`, "", 1)[0].kind === "comment");
   }
 
   /** Assemblers differ on whether a directive has a dot or a hash before it. */
@@ -60,7 +60,7 @@ export class Dialect {
   }
 
   words(line: string): Word[] {
-    const tokens = this.lexer.tokenize(line.slice(0, LONGEST_LINE), "", 1);
+    const tokens = this.language.lexer.tokenize(line.slice(0, LONGEST_LINE), "", 1);
     let operated = false;
     return tokens.map((token, index) => {
       const role = operated ? this.operandRole(token) : this.leadingRole(tokens, index);
@@ -71,13 +71,17 @@ export class Dialect {
 
   /** The labels, and the constants and macros that a directive names. */
   definitions(text: string): Definition[] {
-    return text.split("\n").flatMap((line, index) => {
-      const words = this.words(line);
-      const defines = (at: number): boolean =>
-        words[at].role === "definition" ||
-        (at === 1 && words[0].role === "directive" && /^\W?(eq[uv]|def(ine)?|macro)$/i.test(words[0].text));
-      return words.filter((_, at) => defines(at)).map((word) => ({ name: word.text, line: index + 1 }));
-    });
+    return text.split("\n").flatMap((line, index) => this.definedBy(line).map((name) => ({ name, line: index + 1 })));
+  }
+
+  private definedBy(line: string): string[] {
+    const { definition } = this.language;
+    if (definition) return definition.exec(line)?.slice(1) ?? [];
+    const words = this.words(line);
+    const defines = (at: number): boolean =>
+      words[at].role === "definition" ||
+      (at === 1 && words[0].role === "directive" && /^\W?(eq[uv]|def(ine)?|macro)$/i.test(words[0].text));
+    return words.filter((_, at) => defines(at)).map((word) => word.text);
   }
 
   private operandRole({ kind, text }: Token): Role {
@@ -99,9 +103,9 @@ export class Dialect {
 const dialects = new Map<string, Dialect>();
 
 /** Each build may bring a new `Architecture` that says the same. */
-export function dialectOf(architecture: Architecture): Dialect {
-  const key = `${architecture.name} ${architecture.instructions.length}`;
-  const dialect = dialects.get(key) ?? new Dialect(architecture);
+export function dialectOf(language: Language): Dialect {
+  const key = `${language.name} ${language.instructions.length}`;
+  const dialect = dialects.get(key) ?? new Dialect(language);
   dialects.set(key, dialect);
   return dialect;
 }

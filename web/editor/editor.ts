@@ -13,14 +13,15 @@ import {
   type ViewUpdate,
 } from "@codemirror/view";
 import { signal } from "@preact/signals";
-import type { Help } from "../../cores/architecture.ts";
 import type { Diagnostic } from "../../cores/asm/diagnostics.ts";
 import type { Program } from "../../cores/backend.ts";
-import { extensionOf, NO_FILES } from "../../cores/support/files.ts";
+import type { Help } from "../../cores/language.ts";
+import { NO_FILES } from "../../cores/support/files.ts";
 import { build, DEFAULT_SEED } from "../../harness/program/job.ts";
+import { backendOf } from "../../harness/program/machines.ts";
 import { definitionAt, helpAtCursor, hoverHelp } from "./assistance.ts";
-import { built, fileName, lineAt } from "./built.ts";
-import { assemblyLanguage, highlighting, pythonLanguage, syntaxSlips } from "./languages.ts";
+import { built, fileName, lineAt, machineLanguage } from "./built.ts";
+import { assemblyLanguage, GRAMMARS, highlighting, syntaxSlips } from "./languages.ts";
 import { changesBetween } from "./line-mapping.ts";
 import {
   breakpointMargin,
@@ -70,13 +71,10 @@ export class Editor {
       ? EditorState.fromJSON(memory.state, { extensions }, { history: historyField })
       : EditorState.create({ doc: text, extensions });
     this.view = new EditorView({ state, parent, scrollTo: memory?.scroll });
+    void this.useDialect();
     this.update(props, { machine: props.machine, text });
     this.check();
     if (memory?.focused) this.view.focus();
-    if (extensionOf(name) === ".py")
-      pythonLanguage()
-        .then((language) => this.useLanguage(language))
-        .then(() => this.checkSoon());
   }
 
   close(): void {
@@ -158,6 +156,7 @@ export class Editor {
     };
     return [
       fileName.of(this.name),
+      machineLanguage.of(backendOf(this.props.machine).language),
       built,
       marks,
       history(),
@@ -239,11 +238,11 @@ export class Editor {
     clearTimeout(this.timer);
     if (!program) return;
     const { state } = view;
-    const diagnostics = [...program.diagnostics, ...syntaxSlips(state, name)];
+    const parsed = state.facet(machineLanguage).grammar && name in program.sources;
+    const diagnostics = [...program.diagnostics, ...(parsed ? syntaxSlips(state, name) : [])];
     const own = diagnostics.filter(({ file }) => file === name).map((each) => squiggle(state, each));
     view.dispatch(setDiagnostics(state, own), { effects: programEffects(state, program) });
-    const { dialect } = view.state.field(built);
-    if (dialect && dialect !== state.field(built).dialect) this.useLanguage(assemblyLanguage(dialect));
+    if (view.state.field(built).dialect !== state.field(built).dialect) void this.useDialect();
     this.problems.value = diagnostics.toSorted((a, b) => a.severity.localeCompare(b.severity));
     this.addressDigits.value = (program.architecture?.addressBits ?? 0) / 4;
   }
@@ -256,8 +255,13 @@ export class Editor {
       : build({ machine, path: this.name, content, files: NO_FILES, options, seed: DEFAULT_SEED });
   }
 
-  private useLanguage(language: Extension): void {
-    if (!this.closed) this.view.dispatch({ effects: this.language.reconfigure(language) });
+  private async useDialect(): Promise<void> {
+    const { dialect } = this.view.state.field(built);
+    const { grammar } = dialect.language;
+    const language = grammar ? await GRAMMARS[grammar]() : assemblyLanguage(dialect);
+    if (this.closed) return;
+    this.view.dispatch({ effects: this.language.reconfigure(language) });
+    if (grammar) this.checkSoon();
   }
 }
 

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { textIn } from "../../harness/edits/draft.ts";
+import { backendOf } from "../../harness/program/machines.ts";
 import type { Project } from "../programs/project.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { type Definition, dialectOf } from "./dialect.ts";
@@ -16,19 +17,12 @@ interface LabelProps {
 const SHOWN_LABELS = 300;
 
 function labelsOf(project: Project): Label[] {
-  const architecture = project.build()?.architecture;
-  const definitionsIn = (text: string): Definition[] =>
-    architecture ? dialectOf(architecture).definitions(text) : pythonDefinitions(text);
+  const { spec } = project.entry.value;
+  if (!spec) return [];
+  const dialect = dialectOf(backendOf(spec.job.machine).language);
   return [...project.draft.value.files].flatMap(([file, content]) =>
-    definitionsIn(textIn(content) ?? "").map((definition) => ({ ...definition, file })),
+    dialect.definitions(textIn(content) ?? "").map((definition) => ({ ...definition, file })),
   );
-}
-
-function pythonDefinitions(text: string): Definition[] {
-  return text.split("\n").flatMap((source, index) => {
-    const name = /^\s*(?:async +)?(?:def|class) +(\w+)/.exec(source)?.[1];
-    return name ? [{ name, line: index + 1 }] : [];
-  });
 }
 
 /** Enter takes the first that matches. */

@@ -4,6 +4,7 @@ import { EditorState, type Extension } from "@codemirror/state";
 import { keymap } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import type { Diagnostic } from "../../cores/asm/diagnostics.ts";
+import type { Language } from "../../cores/language.ts";
 import { completeAssembly } from "./assistance.ts";
 import type { Dialect, Role, Word } from "./dialect.ts";
 
@@ -35,6 +36,14 @@ export const highlighting = syntaxHighlighting(
   ]),
 );
 
+/** CodeMirror's grammars, by the name that a `Language` asks for. Each is fetched on first use. */
+export const GRAMMARS: Readonly<Record<NonNullable<Language["grammar"]>, () => Promise<Extension>>> = {
+  async python() {
+    const { python } = await import("@codemirror/lang-python");
+    return [python(), indentUnit.of("    "), keymap.of([{ key: "Tab", run: indentMore }])];
+  },
+};
+
 export function assemblyLanguage(dialect: Dialect): Extension {
   const language = StreamLanguage.define<{ words: Word[]; inComment: boolean }>({
     startState: () => ({ words: [], inComment: false }),
@@ -52,24 +61,19 @@ export function assemblyLanguage(dialect: Dialect): Extension {
       state.inComment = word.text === "/*";
       return state.inComment ? "comment" : STYLES[word.role];
     },
-    languageData: { commentTokens: { line: dialect.commentStart }, autocomplete: completeAssembly },
+    languageData: { commentTokens: { line: dialect.language.commentMark }, autocomplete: completeAssembly },
   });
   return [language, EditorState.tabSize.of(8), indentUnit.of("\t"), keymap.of([{ key: "Tab", run: insertTab }])];
-}
-
-export async function pythonLanguage(): Promise<Extension> {
-  const { python } = await import("@codemirror/lang-python");
-  return [python(), indentUnit.of("    "), keymap.of([{ key: "Tab", run: indentMore }])];
 }
 
 const PARSE_MS = 50;
 
 /**
- * Python is compiled only once it runs, so until then the editor's own parser is asked. It is not the machine's, which
- * is why this is a warning.
+ * A language with a grammar is compiled only once it runs, so until then the editor's own parser is asked. It is not
+ * the machine's, which is why this is a warning.
  */
 export function syntaxSlips(state: EditorState, file: string): Diagnostic[] {
-  const cursor = file.endsWith(".py") ? ensureSyntaxTree(state, state.doc.length, PARSE_MS)?.cursor() : undefined;
+  const cursor = ensureSyntaxTree(state, state.doc.length, PARSE_MS)?.cursor();
   while (cursor?.next()) {
     if (!cursor.type.isError) continue;
     const { number, from } = state.doc.lineAt(cursor.from);

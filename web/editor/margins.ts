@@ -138,7 +138,7 @@ const LISTED_INSTRUCTIONS = 12;
 
 /** The address and the first of the code. Its tooltip has the instructions that the line became. */
 function listed({ segments }: Program, architecture: Architecture, { address, size, kind }: SourceSpan): HTMLElement {
-  const { unitBits, addressBits, wordUnits } = architecture;
+  const { unitBits, addressBits, cellUnits } = architecture;
   const peek = (at: number): number => {
     const segment = segments.find((each) => at >= each.address && at < each.address + each.data.length);
     return segment?.data[at - segment.address] ?? 0;
@@ -146,7 +146,7 @@ function listed({ segments }: Program, architecture: Architecture, { address, si
   const digitsAt = (start: number, count: number): string => {
     const units = Array.from({ length: count }, (_, offset) => hexDigits(peek(start + offset), unitBits / 4));
     // An instruction that is one whole word is read as a number, as its manual shows it.
-    const oneWord = kind === "code" && wordUnits * unitBits === 32;
+    const oneWord = kind === "code" && cellUnits > 1;
     return (oneWord ? units.reverse() : units).join(unitBits === 8 ? "" : " ");
   };
   const shown = Math.min(size, (LISTED_DIGITS * 4) / unitBits);

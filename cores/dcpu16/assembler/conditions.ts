@@ -1,6 +1,6 @@
-import type { Help } from "../../architecture.ts";
 import { SourceError } from "../../asm/diagnostics.ts";
 import type { Cursor, Token } from "../../asm/tokens.ts";
+import type { Help } from "../../language.ts";
 import type { Context } from "./context.ts";
 
 const KEYWORD = /^[#.](if|ifn?def|elif|elseif|else|endif|end)$/i;

@@ -1,8 +1,8 @@
-import type { Help } from "../../architecture.ts";
 import { SourceError } from "../../asm/diagnostics.ts";
 import { constant } from "../../asm/expression.ts";
 import type { SymbolKind } from "../../asm/symbols.ts";
 import { type Cursor, type Token, textOf } from "../../asm/tokens.ts";
+import type { Help } from "../../language.ts";
 import { RAM_WORDS } from "../cells.ts";
 import { CONDITION_HELP } from "./conditions.ts";
 import { type Context, isReserved } from "./context.ts";

@@ -1,4 +1,4 @@
-import type { Help } from "../../architecture.ts";
+import type { Help } from "../../language.ts";
 
 const directive = (name: string, operands: readonly string[], summary: string): Help => ({
   name,

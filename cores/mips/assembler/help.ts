@@ -1,4 +1,4 @@
-import type { Help } from "../../architecture.ts";
+import type { Help } from "../../language.ts";
 import { INSTRUCTIONS } from "../isa/instructions.ts";
 import { examplesOf, formTable } from "./forms.ts";
 

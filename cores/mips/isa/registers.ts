@@ -52,6 +52,7 @@ export function describeRegisters(): RegisterInfo[] {
         `a float, or the ${number % 2 ? "high" : "low"} word of a double`,
       ),
       float: true,
+      ...(number % 2 === 0 && { doubleWith: `f${number + 1}` }),
     })),
     {
       ...register("fcc", "fcc", "FPU", "the eight condition flags that comparisons set"),

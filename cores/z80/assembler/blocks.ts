@@ -1,8 +1,9 @@
 // Directives that govern other lines: conditions, macros, repeats and scopes.
-import type { Help } from "../../architecture.ts";
+
 import { SourceError } from "../../asm/diagnostics.ts";
 import { type Macro, substitute } from "../../asm/macros.ts";
 import { type Line, splitAt, type Token } from "../../asm/tokens.ts";
+import type { Help } from "../../language.ts";
 import { LIMITS } from "../../limits.ts";
 import { type Context, MEMORY_SIZE, type Statement } from "./context.ts";
 import { nameAfter, operandsOf } from "./directives.ts";

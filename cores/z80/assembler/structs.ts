@@ -1,8 +1,9 @@
 // sjasmplus's `struct`: named offsets, and data laid out by them.
-import type { Help } from "../../architecture.ts";
+
 import { SourceError } from "../../asm/diagnostics.ts";
 import { constant } from "../../asm/expression.ts";
 import { splitAt, type Token } from "../../asm/tokens.ts";
+import type { Help } from "../../language.ts";
 import { type Context, MEMORY_SIZE, type Statement } from "./context.ts";
 import { itemBytes, nameAfter, operandsOf, valueBytes } from "./directives.ts";
 
