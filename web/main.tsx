@@ -5,6 +5,7 @@ import { loadBench } from "./programs/bench.ts";
 import { storedKeys } from "./programs/storage-keys.ts";
 import { App } from "./shell/app.tsx";
 import { route } from "./shell/route.ts";
+import { loadStorage } from "./storage.ts";
 import { notify } from "./ui/notices.tsx";
 
 /** The code for this is fetched only by those who have something to restore. */
@@ -15,6 +16,6 @@ async function restoreWork(): Promise<void> {
 }
 
 // A top-level await would never end, since the modules that it waits for import this one's bundle.
-loadBench()
+Promise.all([loadBench(), loadStorage()])
   .then(() => restoreWork().catch((error) => notify(`Your programs could not be restored: ${messageOf(error)}`)))
   .then(() => render(<App />, document.getElementById("app") as HTMLElement));
