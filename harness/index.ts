@@ -1,6 +1,7 @@
+import { fileSetOf } from "./program/folder.ts";
 import type { Diagnostic } from "../cores/asm/diagnostics.ts";
 import type { Segment, SourceSpan } from "../cores/backend.ts";
-import { type Content, filesFrom } from "../cores/support/files.ts";
+import { baseName, type Content } from "../cores/support/files.ts";
 import { Emulator, type History } from "./emulator/emulator.ts";
 import { UsageError } from "./errors.ts";
 import { build, DEFAULT_SEED, type Job, machineFor } from "./program/job.ts";
@@ -71,6 +72,6 @@ function jobOf({ source, name, files: given = {}, options = {}, seed = DEFAULT_S
     (entry): entry is [string, Uint8Array] => entry[1] instanceof Uint8Array,
   );
   const named = { ...options, ...Object.fromEntries(inline.map(([option]) => [option, option])) };
-  const files = filesFrom({ ...given, ...Object.fromEntries(inline) });
-  return { machine, path, content: source, files, disk: files, options: named, seed, stdin: request.stdin };
+  const files = new Map([...fileSetOf(given), ...inline, [baseName(path), source]]);
+  return { machine, path, files, options: named, seed, stdin: request.stdin };
 }

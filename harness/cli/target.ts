@@ -1,10 +1,11 @@
+import { BACKENDS } from "../../cores/registry.ts";
 import { resolve } from "node:path";
 import { normalisePath } from "../../cores/support/files.ts";
 import { didYouMean } from "../../cores/support/suggest.ts";
 import { UsageError } from "../errors.ts";
-import type { Overrides } from "../program/job.ts";
+import type { Job, Overrides } from "../program/job.ts";
 import { mapOptionPaths } from "../program/job.ts";
-import { isSpecPath, openProgram, withOverrides } from "../program/target.ts";
+import { isSpecPath, openProgram } from "../program/target.ts";
 import type { Spec } from "../spec/spec.ts";
 import { type DiskHost, isFolder, readFile } from "./io/disk.ts";
 
@@ -28,19 +29,20 @@ export function locate(name: string, host: DiskHost): string {
 }
 
 export function overridesOf({ machine, set, seed, program }: CommonFlags): Overrides {
-  return { machine, options: set, seed, program: program === undefined ? undefined : normalisePath(program) };
+  const options = set && Object.assign({}, ...Object.entries(set).map(fromWorkingFolder));
+  return { machine, options, seed, program: program === undefined ? undefined : normalisePath(program) };
+}
+
+/** A path on the command line is relative to the working folder, not to the program. */
+function fromWorkingFolder([name, value]: [string, string]): Job["options"] {
+  const backend = BACKENDS.find(({ options }) => Object.hasOwn(options, name) && options[name].type.startsWith("file"));
+  const absolute = (path: string): string => (readFile(path) ? normalisePath(resolve(path)) : path);
+  return backend ? mapOptionPaths(backend.id, { [name]: value }, absolute) : { [name]: value };
 }
 
 export async function openTarget(name: string, flags: CommonFlags, host: DiskHost): Promise<Spec> {
   const path = locate(name, host);
-  const overrides = overridesOf(flags);
   // YAML and its checker take longer to load than a small program takes to run.
-  const target = isSpecPath(path)
-    ? (await import("../spec/spec.ts")).loadSpec(path, host, overrides)
-    : openProgram(path, host, overrides);
-  // A path on the command line is relative to the working folder, not to the program.
-  const options = mapOptionPaths(target.job.machine, overrides.options ?? {}, (given) =>
-    readFile(given) ? normalisePath(resolve(given)) : given,
-  );
-  return withOverrides(target, host, { ...overrides, options });
+  const open = isSpecPath(path) ? (await import("../spec/spec.ts")).loadSpec : openProgram;
+  return open(path, host, overridesOf(flags));
 }

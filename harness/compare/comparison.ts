@@ -1,8 +1,9 @@
+import { OptionError } from "../../cores/options.ts";
 import { baseName, type Files, NO_FILES, normalisePath, pathBeside } from "../../cores/support/files.ts";
 import { decodeText } from "../../cores/support/text.ts";
 import { SourceErrors, UsageError } from "../errors.ts";
-import { checkedOptions, machineFor } from "../program/job.ts";
-import { isSpecPath, openProgram, withOverrides } from "../program/target.ts";
+import { machineFor } from "../program/job.ts";
+import { isSpecPath, openProgram } from "../program/target.ts";
 import { asList } from "../spec/fields.ts";
 import type { KeyPath } from "../spec/problems.ts";
 import { loadSpec, type Spec, type SpecHost } from "../spec/spec.ts";
@@ -143,7 +144,7 @@ function readContender(file: YamlFile, data: ComparisonData, index: number, host
     callers: [],
   });
 
-  const spec = withOverrides(openContender(file, here, own, host), host, { seed });
+  const spec = openContender(file, here, { ...own, seed }, host);
   const given = Object.entries(controls ?? {}).map(([name, key]) => [name, typeof key === "string" ? { key } : key]);
   const marks = (named: SharedData["marks"], path: KeyPath): [string, Label][] =>
     Object.entries(named ?? {}).map(([name, address]) => [
@@ -178,29 +179,24 @@ function readContender(file: YamlFile, data: ComparisonData, index: number, host
 }
 
 function openContender(file: YamlFile, here: KeyPath, own: ContenderData, host: SpecHost): Spec {
-  const attempt = <Result>(key: keyof ContenderData, action: () => Result): Result => {
-    try {
-      return action();
-    } catch (error) {
-      throw blame(error, { file, path: [...here, key] });
-    }
-  };
   const path = own.program === undefined ? undefined : pathBeside(file.path, own.program);
   const content = own.source === undefined ? path && host.read(path) : file.inPlace(own.source, [...here, "source"]);
   if (path !== undefined && content === undefined)
     throw file.error([...here, "program"], `cannot find the file "${own.program}"`);
 
-  const spec = attempt(own.spec === undefined ? "machine" : "spec", () => {
+  const { options, seed } = own;
+  try {
     if (own.spec !== undefined) {
       const specPath = host.shipped.get(own.spec) ?? pathBeside(file.path, own.spec);
-      return loadSpec(specPath, host, { program: path, machine: own.machine });
+      return loadSpec(specPath, host, { program: path, machine: own.machine, options, seed });
     }
     const main = path ?? file.path;
     const machine = own.machine ?? machineFor(main, content ?? "", "give `machine`:");
-    checkedOptions(machine, {});
-    return openProgram(main, { read: (name) => (name === main ? content : host.read(name)) }, { machine });
-  });
-  return attempt("options", () => withOverrides(spec, host, { options: own.options }));
+    return openProgram(main, host, { machine, options, seed }, content);
+  } catch (error) {
+    const cause = own.spec === undefined ? "machine" : "spec";
+    throw blame(error, { file, path: [...here, (error as Error).cause instanceof OptionError ? "options" : cause] });
+  }
 }
 
 function readMoves(file: YamlFile, written: NonNullable<ComparisonData["moves"]>): (string | undefined)[] {

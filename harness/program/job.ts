@@ -2,38 +2,25 @@ import { failedAssembly } from "../../cores/asm/assemble.ts";
 import { startOf } from "../../cores/asm/diagnostics.ts";
 import type { Program } from "../../cores/backend.ts";
 import { OptionError, type Options, resolveOptions } from "../../cores/options.ts";
-import { BACKENDS } from "../../cores/registry.ts";
-import {
-  baseName,
-  type Content,
-  extensionOf,
-  type Files,
-  filesFrom,
-  normalisePath,
-  pathBeside,
-} from "../../cores/support/files.ts";
+import { baseName, type Content, type Files } from "../../cores/support/files.ts";
+import { type FileSet, folderOf } from "./folder.ts";
 import { listOf } from "../../cores/support/suggest.ts";
 import { foreignFormat } from "../../cores/support/text.ts";
 import { isZip } from "../../cores/support/zip.ts";
 import { SourceErrors, UsageError } from "../errors.ts";
 import { backendOf, guessMachine, MACHINE_IDS, recogniseMachine } from "./machines.ts";
 
-/** Everything that decides a run, apart from the input that arrives during it. */
+/** Everything that decides a run, apart from the input that arrives during it. It is plain data, and never changes. */
 export interface Job {
   machine: string;
   /** Of the main file, as messages name it. */
   path: string;
-  content: Content;
-  /** For includes, relative to the main file. */
-  files: Files;
+  /** All that the program can include and open, by path from the main file's folder. The main file is among them. */
+  files: FileSet;
   options: Readonly<Record<string, unknown>>;
   seed: number;
   /** All console input. Without it the console stays open. */
   stdin?: string;
-  /** What the guest may open while it runs. */
-  disk?: Files;
-  /** Text by name, from a spec. The guest finds these before those on its disk. */
-  specFiles?: Readonly<Record<string, string>>;
 }
 
 /** What the user changes in a spec, or says about a bare program. */
@@ -47,28 +34,59 @@ export interface Overrides {
 
 export const DEFAULT_SEED = 1;
 
-export function readProgram(path: string, host: Files): Pick<Job, "path" | "content"> {
-  const content = host.read(path);
+export function readProgram(path: string, folder: Files): Content {
+  const content = folder.read(path);
   if (content === undefined) throw new UsageError(`cannot find ${path}`);
-  return { path, content };
+  return content;
 }
 
-export function guestFiles({ disk, specFiles = {} }: Job): Files {
-  const first = filesFrom(specFiles);
-  return { read: (name) => first.read(name) ?? disk?.read(name) };
+/** A program that is one file. */
+export function singleFileJob(machine: string, path: string, content: Content, options: Job["options"] = {}): Job {
+  return { machine, path, files: new Map([[baseName(path), content]]), options, seed: DEFAULT_SEED };
+}
+
+/** The main file's name in `files`, and in diagnostics and the source map. */
+export function mainName({ path }: Pick<Job, "path">): string {
+  return baseName(path);
+}
+
+export function mainContent(job: Job): Content {
+  return job.files.get(mainName(job)) ?? "";
+}
+
+/** Adds the file if it is new. */
+export function withFile(job: Job, name: string, content: Content): Job {
+  return { ...job, files: new Map(job.files).set(name, content) };
 }
 
 export function checkedOptions(machine: string, options: Job["options"]): Options {
   try {
     return resolveOptions(backendOf(machine).options, options);
   } catch (error) {
-    throw error instanceof OptionError ? new UsageError(error.message) : error;
+    throw error instanceof OptionError ? new UsageError(error.message, { cause: error }) : error;
   }
 }
 
-/** The result may have errors; see `ok`. */
-export function build({ machine, path, content, files, options }: Job): Program {
-  const name = baseName(path);
+const builds = new WeakMap<FileSet, Map<string, Program>>();
+
+/** The result may have errors; see `ok`. The same files are built only once for each set of options. */
+export function build(job: Job): Program {
+  return rememberBuild(job, () => buildFrom(job, folderOf(job.files)));
+}
+
+/** What `build` has for the job. If it has nothing yet, that is what `make` gives. */
+export function rememberBuild(job: Job, make: () => Program): Program {
+  const programs = builds.get(job.files) ?? new Map<string, Program>();
+  const key = JSON.stringify([job.machine, mainName(job), job.options]);
+  const program = programs.get(key) ?? make();
+  builds.set(job.files, programs.set(key, program));
+  return program;
+}
+
+/** Builds the job's main file, with includes from `files`. */
+export function buildFrom(job: Job, files: Files): Program {
+  const { machine, options } = job;
+  const [name, content] = [mainName(job), mainContent(job)];
   const program = backendOf(machine).build({ name, content, files }, checkedOptions(machine, options));
   if (program.ok) return program;
   const format = foreignFormat(content);
@@ -122,24 +140,4 @@ export function mapOptionPaths(
     return [name, Array.isArray(value) ? value.map(map) : map(String(value))];
   });
   return Object.fromEntries(entries);
-}
-
-const INCLUDED_EXTENSIONS = [".asm", ".inc", ".i", ".h", ".mac", ".a80", ".bin", ".rom", ".fnt", ".ch8"];
-
-/**
- * What the program at `mainPath` may include: anything in its own folder, what the user has `named`, and elsewhere only
- * what is plainly part of a program, so that somebody else's source cannot pull in private files.
- */
-export function filesAround(host: Files, mainPath: string, named: readonly string[] = []): Files {
-  return {
-    read(given) {
-      const path = normalisePath(given);
-      const inside = !/^(\/|\.\.\/|[a-z]:)/i.test(path) && !/(^|\/)\./.test(path);
-      const extension = extensionOf(path);
-      const programLike =
-        INCLUDED_EXTENSIONS.includes(extension) || BACKENDS.some(({ extensions }) => extensions.includes(extension));
-      const allowed = inside || programLike || named.some((each) => normalisePath(each) === path);
-      return allowed ? host.read(pathBeside(mainPath, path)) : undefined;
-    },
-  };
 }

@@ -1,15 +1,17 @@
+import { loadJob } from "../program/file-set.ts";
+import { type FileSet, type Folder, fileSetOf } from "../program/folder.ts";
 import { LIMITS } from "../../cores/limits.ts";
 import { OptionError, resolveOptions } from "../../cores/options.ts";
-import { baseName, type Content, type Files, normalisePath, pathBeside } from "../../cores/support/files.ts";
+import { baseName, type Content, normalisePath, pathBeside } from "../../cores/support/files.ts";
 import { didYouMean, listOf } from "../../cores/support/suggest.ts";
 import { UsageError } from "../errors.ts";
 import {
   DEFAULT_SEED,
-  filesAround,
   type Job,
   mapOptionPaths,
+  mainName,
+  mainContent,
   type Overrides,
-  optionPaths,
   readProgram,
 } from "../program/job.ts";
 import { backendOf, guessMachine, MACHINE_IDS } from "../program/machines.ts";
@@ -39,8 +41,8 @@ export interface Scenario {
   tags: readonly string[];
   task?: string;
   points: number;
-  /** What it changes in the spec's job. */
-  settings: Pick<Partial<Job>, "options" | "seed" | "stdin" | "specFiles">;
+  /** What it changes in the spec's job. Its files are added to the job's. */
+  settings: Pick<Partial<Job>, "options" | "seed" | "stdin" | "files">;
   steps: readonly Step[];
   written: Written;
 }
@@ -50,13 +52,15 @@ export interface Spec {
   title: string;
   description?: string;
   job: Job;
+  /** What it gives to any program that is tested with it: its `files`, and the files that its options name. */
+  provided: FileSet;
   controls: Partial<Record<ControlName, Control>>;
   legend: Legend;
   scenarios: readonly Scenario[];
 }
 
 /** Where specs and their programs come from: a disk, or the files that a page was given. */
-export interface SpecHost extends Files {
+export interface SpecHost extends Folder {
   /** Paths by name. */
   readonly shipped: ReadonlyMap<string, string>;
 }
@@ -67,11 +71,12 @@ interface Layer {
 }
 
 /** Throws `SourceErrors` that point into the YAML. Given another program, the spec's own need not exist. */
-export function loadSpec(path: string, host: SpecHost, given: Pick<Overrides, "program" | "machine"> = {}): Spec {
+export function loadSpec(path: string, host: SpecHost, given: Overrides = {}): Spec {
   const layers = readLayers(normalisePath(path), host);
   const own = layers[layers.length - 1];
   const merged: SpecData = Object.assign({}, ...layers.map(({ data }) => data));
-  const main = given.program === undefined ? ownProgram(layers, host) : readProgram(given.program, host);
+  const { program } = given;
+  const main = program === undefined ? ownProgram(layers, host) : { path: program, content: readProgram(program, host) };
   const machine = given.machine ?? merged.machine ?? guessMachine(main.path, main.content);
   if (machine === undefined || !MACHINE_IDS.includes(machine)) {
     const { file } = layers.findLast(({ data }) => data.machine) ?? own;
@@ -79,8 +84,7 @@ export function loadSpec(path: string, host: SpecHost, given: Pick<Overrides, "p
     throw file.error(["machine"], machine ? `there is no machine \`${machine}\`` : "`machine` is missing", hint);
   }
 
-  /** Options' files to which no relative path is known from the program. They go by the host's own paths. */
-  const elsewhere = new Set<string>();
+  const provided = new Map(fileSetOf(Object.assign({}, ...layers.map(({ data }) => data.files))));
   const optionsAt = (file: YamlFile, at: KeyPath, given: Job["options"] = {}): Job["options"] => {
     try {
       resolveOptions(backendOf(machine).options, given);
@@ -92,33 +96,26 @@ export function loadSpec(path: string, host: SpecHost, given: Pick<Overrides, "p
     // A path is relative to the spec that names it. A name that is no file there may be one that the host supplies.
     return mapOptionPaths(machine, given, (name) => {
       const beside = pathBeside(file.path, name);
-      if (host.read(beside) === undefined) return name;
       const way = relativePath(main.path, beside);
-      if (pathBeside(main.path, way) === beside) return way;
-      elsewhere.add(beside);
-      return beside;
+      // Where no way to it is known from the program, it goes by the host's own path.
+      const path = pathBeside(main.path, way) === beside ? way : beside;
+      const content = host.read(beside);
+      if (content === undefined) return name;
+      provided.set(path, content);
+      return path;
     });
   };
-  const options = Object.assign({}, ...layers.map(({ file, data }) => optionsAt(file, [], data.options)));
+  const options = Object.assign({}, ...layers.map(({ file, data }) => optionsAt(file, [], data.options)), given.options);
   const scenarios = compileScenarios(layers, optionsAt);
-  const named = [options, ...scenarios.map(({ settings }) => settings.options ?? {})].flatMap((each) =>
-    optionPaths(machine, each),
-  );
-  const around = filesAround(host, main.path, named);
+  const settings = { machine, path: main.path, options, seed: given.seed ?? merged.seed ?? DEFAULT_SEED, stdin: merged.stdin };
+  const withheld = program === undefined ? undefined : modelAnswer(layers, host);
   const controls = layers.flatMap(({ data }) => Object.entries(data.controls ?? {}));
   return {
     path: own.file.path,
     title: merged.title ?? baseName(path).replace(/\.[^.]*$/, ""),
     description: merged.description,
-    job: {
-      ...main,
-      machine,
-      files: { read: (name) => (elsewhere.has(name) ? host : around).read(name) },
-      options,
-      seed: merged.seed ?? DEFAULT_SEED,
-      stdin: merged.stdin,
-      specFiles: Object.assign({}, ...layers.map(({ data }) => data.files)),
-    },
+    job: loadJob(settings, main.content, host, { provided, variants: variantsOf(options, scenarios), withheld }),
+    provided,
     controls: Object.fromEntries(
       controls.map(([name, control]) => [name, typeof control === "string" ? { key: control } : control]),
     ),
@@ -127,15 +124,22 @@ export function loadSpec(path: string, host: SpecHost, given: Pick<Overrides, "p
   };
 }
 
+/** The spec with the program at `path` in another folder, such as a submission, in the place of its own. */
+export function withProgram(spec: Spec, path: string, folder: Folder): Spec {
+  const { job, provided, scenarios } = spec;
+  const variants = variantsOf(job.options, scenarios);
+  return { ...spec, job: loadJob({ ...job, path }, readProgram(path, folder), folder, { provided, variants }) };
+}
+
+function variantsOf(options: Job["options"], scenarios: readonly Scenario[]): Job["options"][] {
+  const own = scenarios.map(({ settings }) => settings.options ?? {});
+  return own.filter((each) => Object.keys(each).length > 0).map((each) => ({ ...options, ...each }));
+}
+
 export function jobFor({ job }: Spec, { settings }: Scenario): Job {
-  const { options, seed = job.seed, stdin = job.stdin, specFiles } = settings;
-  return {
-    ...job,
-    seed,
-    stdin,
-    options: { ...job.options, ...options },
-    specFiles: { ...job.specFiles, ...specFiles },
-  };
+  const { options, seed = job.seed, stdin = job.stdin, files: added } = settings;
+  const files = added?.size ? new Map([...job.files, ...added]).set(mainName(job), mainContent(job)) : job.files;
+  return { ...job, seed, stdin, files, options: { ...job.options, ...options } };
 }
 
 export function scenarioNamed({ path, scenarios }: Spec, name: string): Scenario {
@@ -184,6 +188,11 @@ function ownProgram(layers: readonly Layer[], host: SpecHost): { path: string; c
   return { path, content };
 }
 
+function modelAnswer(layers: readonly Layer[], host: SpecHost): Content | undefined {
+  const layer = layers.findLast(({ data }) => data.program !== undefined);
+  return layer && host.read(pathBeside(layer.file.path, layer.data.program as string));
+}
+
 function compileScenarios(
   layers: readonly Layer[],
   optionsAt: (file: YamlFile, at: KeyPath, given?: Job["options"]) => Job["options"],
@@ -230,7 +239,7 @@ function compileScenarios(
         options: optionsAt(file, path, options),
         seed: file.check(seedSchema.optional(), seed, [...path, "seed"]),
         stdin: stdin?.toString(),
-        specFiles: Object.fromEntries(Object.entries(files).map(([path, text]) => [path, String(text)])),
+        files: new Map(Object.entries(files).map(([path, text]) => [normalisePath(path), String(text)])),
       },
       steps: lists.flatMap((list) => compiler.compile(list, variables)),
       written,

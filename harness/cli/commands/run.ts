@@ -1,5 +1,6 @@
+import { type FileSet, folderOf } from "../../program/folder.ts";
 import type { Program } from "../../../cores/backend.ts";
-import { extensionOf } from "../../../cores/support/files.ts";
+import { extensionOf, type Files } from "../../../cores/support/files.ts";
 import { hexDigits } from "../../../cores/support/numerals.ts";
 import { listOf } from "../../../cores/support/suggest.ts";
 import type { Analysis, AnalysisFlags } from "../../analysis/report.ts";
@@ -10,7 +11,7 @@ import { formatDiagnostics, UsageError } from "../../errors.ts";
 import type { GifRecorder } from "../../output/gif.ts";
 import { buildOrThrow, type Job } from "../../program/job.ts";
 import type { Scenario, Spec } from "../../spec/spec.ts";
-import { DiskHost, GuestFolder, noFolder, saveGuestFiles, writeAtomically } from "../io/disk.ts";
+import { DiskHost, GuestFolder, guestFiles, saveGuestFiles, writeAtomically } from "../io/disk.ts";
 import { runWithStdio } from "../io/stdio.ts";
 import { EXIT, plural, print, say } from "../io/terminal.ts";
 import { type CommonFlags, openTarget } from "../target.ts";
@@ -35,11 +36,9 @@ const SHOWN_WARNINGS = 20;
 
 export async function run(name: string, flags: RunFlags): Promise<number> {
   const host = new DiskHost();
-  const opened = await openTarget(name, flags, host);
+  const spec = await openTarget(name, flags, host);
   const folder = flags.dir === undefined ? undefined : new GuestFolder(flags.dir);
-  const spec = { ...opened, job: { ...opened.job, disk: folder ?? noFolder() } };
-  const program = buildOrThrow(spec.job);
-  sayFindings(program, spec.job);
+  sayFindings(buildOrThrow(spec.job), spec.job);
 
   const gif = flags.gif === undefined ? undefined : new (await import("../../output/gif.ts")).GifRecorder();
   const analysis =
@@ -50,8 +49,8 @@ export async function run(name: string, flags: RunFlags): Promise<number> {
   const scenario = flags.scenario ?? (gif && !budget ? worthWatching(spec)?.name : undefined);
   const { emulator, stop, failed } =
     scenario === undefined
-      ? await runFreely(spec, program, budget, flags, gif, analysis)
-      : await runScenario(spec, scenario, host, flags, gif, analysis);
+      ? await runFreely(spec, diskFor(spec.job, spec.provided, folder), budget, flags, gif, analysis)
+      : await runScenario(spec, scenario, host, folder, flags, gif, analysis);
 
   await writeOutputs(emulator, flags, gif);
   saveGuestFiles(emulator.machine, folder);
@@ -61,6 +60,12 @@ export async function run(name: string, flags: RunFlags): Promise<number> {
   else if (stop.reason !== "exited" && !flags.json) say(summary(emulator, stop, !budget && scenario === undefined));
   if (analysis && !flags.json) say(`${emulator.console ? "\n" : ""}${analysis.text()}`);
   return failed || stop.reason === "faulted" ? EXIT.failed : (stop.exitCode ?? EXIT.fine) & 0xff;
+}
+
+/** A spec's files come first, then those in `--dir`, and then the program's own. */
+function diskFor(job: Job, fromSpec: FileSet, folder: GuestFolder | undefined): Files {
+  const others = guestFiles(folder, folderOf(job.files), "a program can open files only in its own folder, or inside --dir");
+  return { read: (name) => fromSpec.get(name) ?? others.read(name) };
 }
 
 /** Warnings, and what was picked on the user's behalf. */
@@ -90,13 +95,13 @@ interface Outcome {
 
 async function runFreely(
   spec: Spec,
-  program: Program,
+  disk: Files,
   budget: Budget | undefined,
   flags: RunFlags,
   gif?: GifRecorder,
   analysis?: Analysis,
 ): Promise<Outcome> {
-  const emulator = await Emulator.start(spec.job, false, program);
+  const emulator = await Emulator.start(spec.job, false, disk);
   const tracer = watch(emulator, flags);
   analysis?.watch(emulator);
   const target = emulator.endOf(
@@ -112,16 +117,19 @@ async function runScenario(
   spec: Spec,
   name: string,
   host: DiskHost,
+  folder: GuestFolder | undefined,
   flags: RunFlags,
   gif?: GifRecorder,
   analysis?: Analysis,
 ): Promise<Outcome> {
   const { ScenarioRunner } = await import("../../scenario/runner.ts");
   const { explainFailure } = await import("../../scenario/explain.ts");
-  const scenario = (await import("../../spec/spec.ts")).scenarioNamed(spec, name);
+  const { jobFor, scenarioNamed } = await import("../../spec/spec.ts");
+  const scenario = scenarioNamed(spec, name);
   let tracer: { flush(): void } | undefined;
   const { emulator, result } = await new ScenarioRunner(spec, {
     files: host,
+    disk: diskFor(jobFor(spec, scenario), new Map([...spec.provided, ...(scenario.settings.files ?? [])]), folder),
     onStart: (started) => {
       tracer = watch(started, flags);
       analysis?.watch(started);

@@ -4,8 +4,7 @@ import { join } from "node:path";
 import { extensionOf } from "../../../cores/support/files.ts";
 import { SourceErrors, UsageError } from "../../errors.ts";
 import { SERVED_META, type Served } from "../../formats/served.ts";
-import { build } from "../../program/job.ts";
-import { jobFor, type Spec, scenarioNamed } from "../../spec/spec.ts";
+import { type Spec, scenarioNamed } from "../../spec/spec.ts";
 import { goldenPictures } from "../../spec/steps.ts";
 import { causeOf, DiskHost, GuestFolder, isFolder } from "../io/disk.ts";
 import { BUILD_FOLDER } from "../io/package.ts";
@@ -103,8 +102,7 @@ async function gather(
   const overrides = overridesOf(flags);
   try {
     const spec = await openTarget(path, flags, host);
-    overrides.options = Object.fromEntries(Object.keys(flags.set ?? {}).map((name) => [name, spec.job.options[name]]));
-    touchFiles(spec, host);
+    readPictures(spec, host);
     if (first && flags.scenario !== undefined) scenarioNamed(spec, flags.scenario);
   } catch (error) {
     if (!(error instanceof UsageError) || (first && !(error instanceof SourceErrors))) throw error;
@@ -116,9 +114,7 @@ async function gather(
   return { path, overrides, files: Object.fromEntries(files) };
 }
 
-function touchFiles(spec: Spec, host: DiskHost): void {
-  const jobs = [spec.job, ...spec.scenarios.map((scenario) => jobFor(spec, scenario))];
-  for (const job of new Map(jobs.map((each) => [JSON.stringify(each.options), each])).values()) build(job);
+function readPictures(spec: Spec, host: DiskHost): void {
   for (const { steps } of spec.scenarios) for (const path of goldenPictures(steps)) host.read(path);
 }
 

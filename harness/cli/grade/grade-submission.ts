@@ -1,12 +1,12 @@
-import { type Files, pathBeside } from "../../../cores/support/files.ts";
+import { type Files } from "../../../cores/support/files.ts";
 import { looksBinary } from "../../../cores/support/text.ts";
 import { UsageError } from "../../errors.ts";
 import { type Grade, gradeOf, isBetter } from "../../grading/grade.ts";
-import { optionPaths } from "../../program/job.ts";
+import { folderOf } from "../../program/folder.ts";
 import { mainFiles } from "../../program/main-files.ts";
 import type { ScenarioResult } from "../../scenario/results.ts";
 import { ScenarioRunner } from "../../scenario/runner.ts";
-import { jobFor, type Spec } from "../../spec/spec.ts";
+import { type Spec, withProgram } from "../../spec/spec.ts";
 import { DiskHost } from "../io/disk.ts";
 import { type CommonFlags, openTarget } from "../target.ts";
 import { type Contents, readSubmission, type Submission } from "./submissions-files.ts";
@@ -62,13 +62,8 @@ async function runFile(
 ): Promise<{ results: ScenarioResult[] } | { error: string }> {
   const content = files.get(file) as Uint8Array;
   if (content.length === 0) return { error: `${file} is empty` };
-  const own = filesBeside(file, files);
-  const jobs = [spec.job, ...spec.scenarios.map((scenario) => jobFor(spec, scenario))];
-  const teachers = new Set(jobs.flatMap(({ machine, options }) => optionPaths(machine, options)));
-  const included: Files = { read: (name) => (teachers.has(name) ? spec.job.files : own).read(name) };
-  const job = { ...spec.job, path: file, content, files: included, disk: own };
-  const runner = new ScenarioRunner({ ...spec, job }, { files: host });
   try {
+    const runner = new ScenarioRunner(withProgram(spec, file, folderOf(files)), { files: host });
     const results: ScenarioResult[] = [];
     for (const scenario of spec.scenarios) results.push(await runner.test(scenario));
     return { results };
@@ -76,15 +71,4 @@ async function runFile(
     if (!(error instanceof UsageError)) throw error;
     return { error: looksBinary(content) ? `${file} is not a program for this machine` : error.message };
   }
-}
-
-/** Case is forgiven, as it was on the Windows or macOS that the student tested on. */
-function filesBeside(main: string, files: Contents["files"]): Files {
-  const byLowerCase = new Map(Array.from(files, ([path, content]) => [path.toLowerCase(), content]));
-  return {
-    read(name) {
-      const path = pathBeside(main, name);
-      return files.get(path) ?? byLowerCase.get(path.toLowerCase());
-    },
-  };
 }

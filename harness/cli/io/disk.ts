@@ -1,4 +1,7 @@
 import {
+  accessSync,
+  constants,
+  type Dirent,
   existsSync,
   mkdirSync,
   readdirSync,
@@ -61,30 +64,70 @@ export function readFile(path: string): Uint8Array | undefined {
   }
 }
 
-/** Programs written on Windows or macOS name their includes in any letter case. */
-function readInAnyCase(path: string): Uint8Array | undefined {
-  const wanted = basename(path).toLowerCase();
-  if (!wanted.includes(".")) return undefined;
-  let names: string[];
+/** A search of a folder for a program's data stops after this many names. */
+const MOST_LISTED = 5000;
+
+function entriesOf(folder: string): Dirent[] {
   try {
-    names = readdirSync(dirname(path)).filter((name) => name.toLowerCase() === wanted);
+    return readdirSync(folder || ".", { withFileTypes: true });
   } catch {
-    return undefined;
+    return [];
   }
-  return names.length === 1 ? readFile(join(dirname(path), names[0])) : undefined;
+}
+
+/** The path as the disk spells it. Programs written on Windows or macOS name their files in any letter case. */
+function inAnyCase(path: string): string | undefined {
+  if (statOf(path)) return path;
+  const folder = dirname(path) === path ? undefined : inAnyCase(dirname(path));
+  if (folder === undefined) return undefined;
+  const same = entriesOf(folder).filter(({ name }) => name.toLowerCase() === basename(path).toLowerCase());
+  return same.length === 1 ? join(folder, same[0].name) : undefined;
 }
 
 /** The user's disk. It remembers what was asked for, which is what has to be watched, or sent to the viewer. */
 export class DiskHost implements SpecHost {
   readonly shipped = shippedSpecs();
   readonly asked = new Map<string, Uint8Array | undefined>();
+  /** One file gives one array by whatever path it is reached, so that it can be recognised. */
+  private readonly byRealPath = new Map<string, Uint8Array | undefined>();
 
   read(path: string): Uint8Array | undefined {
     if (!this.asked.has(path)) {
-      const installed = INSTALLED.get(baseName(path));
-      this.asked.set(path, readFile(path) ?? (installed ? readFile(installed) : readInAnyCase(path)));
+      const found = statOf(path)?.isFile() ? path : (INSTALLED.get(baseName(path)) ?? inAnyCase(path));
+      this.asked.set(path, found !== undefined && statOf(found)?.isFile() ? this.readOnce(found) : undefined);
     }
     return this.asked.get(path);
+  }
+
+  /** The nearest files come first. Links and hidden folders are not followed. */
+  list(folder: string): Map<string, number> {
+    const sizes = new Map<string, number>();
+    const folders = [""];
+    let listed = 0;
+    for (const inner of folders) {
+      for (const entry of entriesOf(folder + inner)) {
+        if (++listed > MOST_LISTED) return sizes;
+        const name = inner + entry.name;
+        if (entry.isDirectory() && !entry.name.startsWith(".")) folders.push(`${name}/`);
+        else if (entry.isFile() && canRead(folder + name)) sizes.set(name, Number(statOf(folder + name)?.size));
+      }
+    }
+    return sizes;
+  }
+
+  private readOnce(path: string): Uint8Array | undefined {
+    const real = realpathSync(path);
+    if (!this.byRealPath.has(real)) this.byRealPath.set(real, readFile(path));
+    return this.byRealPath.get(real);
+  }
+}
+
+function canRead(path: string): boolean {
+  try {
+    accessSync(path, constants.R_OK);
+    return true;
+  } catch {
+    return false;
   }
 }
 
@@ -146,12 +189,14 @@ export class GuestFolder implements Files {
   }
 }
 
-/** In the place of a `GuestFolder`. MARS would open the file, so whoever left out `--dir` is told. */
-export function noFolder(): Files {
+/** What a guest opens under a command: a file in `--dir`, or else one of `own`. Whoever left out `--dir` is told why not. */
+export function guestFiles(folder: GuestFolder | undefined, own: Files, rule: string): Files {
   let said = false;
   return {
     read(name) {
-      if (!said) say(`not opened: ${JSON.stringify(name)}; a program can open files only inside --dir`);
+      const content = folder?.read(name) ?? own.read(name);
+      if (content !== undefined || folder || said) return content;
+      say(`not opened: ${JSON.stringify(name)}; ${rule}`);
       said = true;
       return undefined;
     },

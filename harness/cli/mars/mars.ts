@@ -1,14 +1,15 @@
+import { loadJob } from "../../program/file-set.ts";
 import { readdirSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import type { Diagnostic } from "../../../cores/asm/diagnostics.ts";
 import type { Program } from "../../../cores/backend.ts";
 import { contains, LAYOUTS } from "../../../cores/mars/memory-map.ts";
-import { extensionOf, normalisePath } from "../../../cores/support/files.ts";
+import { extensionOf, NO_FILES, normalisePath } from "../../../cores/support/files.ts";
 import { Emulator } from "../../emulator/emulator.ts";
 import { explainFault } from "../../emulator/fault-report.ts";
 import { formatDiagnostics, UsageError } from "../../errors.ts";
-import { build, DEFAULT_SEED, filesAround, type Job } from "../../program/job.ts";
-import { DiskHost, GuestFolder, isFolder, noFolder, saveGuestFiles } from "../io/disk.ts";
+import { build, DEFAULT_SEED, type Job } from "../../program/job.ts";
+import { DiskHost, GuestFolder, isFolder, guestFiles, saveGuestFiles } from "../io/disk.ts";
 import { runWithStdio } from "../io/stdio.ts";
 import { EXIT, print, say } from "../io/terminal.ts";
 import { dump } from "./dump.ts";
@@ -52,9 +53,10 @@ export async function mars(args: string[]): Promise<number> {
   if (!options.ok || options.files.length === 0) return EXIT.fine;
 
   const folder = options.folder === undefined ? undefined : new GuestFolder(options.folder);
-  const job = { ...jobOf(options), disk: folder ?? noFolder() };
+  const job = jobOf(options);
+  const disk = guestFiles(folder, NO_FILES, "a program can open files only inside --dir");
   const program = assemble(job, tell);
-  const emulator = program.ok ? await Emulator.start(job, false, program) : undefined;
+  const emulator = program.ok ? await Emulator.start(job, false, disk) : undefined;
   let exitCode: number = emulator ? EXIT.fine : options.assemblyErrorCode;
   if (emulator && !options.switches.has("a")) {
     exitCode = await simulate(emulator, options, tell);
@@ -92,7 +94,7 @@ function jobOf({ files: [main, ...others], switches, layout, programArguments }:
     arguments: programArguments,
     link,
   };
-  return { machine: "mips", path, content, files: filesAround(host, path, link), options, seed: DEFAULT_SEED };
+  return loadJob({ machine: "mips", path, options, seed: DEFAULT_SEED }, content, host);
 }
 
 function assemble(job: Job, tell: Tell): Program {

@@ -1,0 +1,93 @@
+/** The one rule for which files a program can include and open. docs/command-line.md states it for users. */
+import type { Program } from "../../cores/backend.ts";
+import { LIMITS } from "../../cores/limits.ts";
+import { BACKENDS } from "../../cores/registry.ts";
+import { baseName, type Content, extensionOf, normalisePath, pathBeside } from "../../cores/support/files.ts";
+import { type FileSet, type Folder, folderOf } from "./folder.ts";
+import { buildFrom, type Job, optionPaths, rememberBuild } from "./job.ts";
+import { backendOf } from "./machines.ts";
+
+/** What a spec or a command adds to the program that it loads. */
+export interface Extras {
+  /** By path from the main file's folder. They take the place of the program's own files of the same names. */
+  provided?: FileSet;
+  /** Other options that the program will be built with, which may make it include other files. */
+  variants?: readonly Job["options"][];
+  /** The model answer. A program that is tested in its place cannot fetch it from another folder. */
+  withheld?: Content;
+}
+
+const INCLUDED_EXTENSIONS = [".asm", ".inc", ".i", ".h", ".mac", ".a80", ".bin", ".rom", ".fnt", ".ch8"];
+/** For the files beside a program that its source does not name. The folder may be somebody's whole Downloads. */
+const MOST_UNNAMED_FILES = 500;
+const MOST_UNNAMED_BYTES = 8 * 1024 * 1024;
+
+export function isSpecPath(path: string): boolean {
+  return [".yaml", ".yml"].includes(extensionOf(path));
+}
+
+/** Reads, once, all that the program `content` at `settings.path` can ever get from `folder`. */
+export function loadJob(settings: Omit<Job, "files">, content: Content, folder: Folder, extras: Extras = {}): Job {
+  const { machine, path, options } = settings;
+  const { provided = [], variants = [], withheld } = extras;
+  const main = baseName(path);
+  const home = path.slice(0, path.length - main.length);
+  const files = new Map([[main, content], ...provided]).set(main, content);
+  const known = folderOf(files);
+  const take = (name: string): Content | undefined => {
+    if (files.has(name)) return files.get(name);
+    const found = folder.read(pathBeside(path, name));
+    if (found === undefined) return known.read(name);
+    if (found === withheld && name.includes("/")) return undefined;
+    // One file may be asked for in two spellings, and an edit must reach both.
+    if (known.read(name) !== found || typeof found === "string") files.set(name, found);
+    return found;
+  };
+  const include = (given: string): Content | undefined => {
+    const name = normalisePath(given);
+    return isInside(name) || isPartOfAProgram(name) ? take(name) : known.read(name);
+  };
+
+  const jobs = [options, ...variants].map((each) => ({ ...settings, options: each, files }));
+  for (const job of jobs) for (const name of optionPaths(machine, job.options)) take(normalisePath(name));
+  for (const each of folder.chosen ?? []) {
+    const name = each.slice(home.length);
+    if (each.startsWith(home) && isInside(name) && !isSpecPath(name) && extensionOf(name) !== ".png") take(name);
+  }
+  const programs = jobs.map((job) => rememberBuild(job, () => buildFrom(job, { read: include })));
+  if (programs.some(({ opensFiles }) => opensFiles)) {
+    for (const name of dataFiles(folder.list(home), machine, programs[0])) take(name);
+  }
+  return jobs[0];
+}
+
+/** Under the main file's folder, and not hidden. */
+function isInside(name: string): boolean {
+  return !/^(\/|[a-z]:)/i.test(name) && !/(^|\/)\./.test(name);
+}
+
+/** Only these may come from elsewhere, so that somebody else's source cannot pull in private files. */
+function isPartOfAProgram(name: string): boolean {
+  const extension = extensionOf(name);
+  return INCLUDED_EXTENSIONS.includes(extension) || BACKENDS.some(({ extensions }) => extensions.includes(extension));
+}
+
+/** The files that the source names, and then, as far as there is room, those that it may be told of as it runs. */
+function dataFiles(sizes: ReadonlyMap<string, number>, machine: string, { sources }: Program): string[] {
+  const source = Object.values(sources).join("\n").toLowerCase();
+  const isNamed = (name: string): boolean => source.includes(`${baseName(name).toLowerCase()}"`);
+  const isOtherWork = (name: string): boolean =>
+    isSpecPath(name) || [".asm", backendOf(machine).extensions[0]].includes(extensionOf(name));
+  const names: string[] = [];
+  let [unnamedFiles, unnamedBytes] = [0, 0];
+  for (const [name, size] of [...sizes].sort(([a, aSize], [b, bSize]) => aSize - bSize || (a < b ? -1 : 1))) {
+    if (!isInside(name) || size > LIMITS.fileBytes) continue;
+    if (!isNamed(name)) {
+      if (isOtherWork(name) || unnamedFiles === MOST_UNNAMED_FILES || unnamedBytes + size > MOST_UNNAMED_BYTES) continue;
+      unnamedFiles++;
+      unnamedBytes += size;
+    }
+    names.push(name);
+  }
+  return names;
+}
