@@ -55,6 +55,8 @@ export interface Program extends Assembly {
   /** The values in force of the options that are worked out when left out. Giving them all changes nothing. */
   picked?: Options;
   architecture?: Architecture;
+  /** It may open files as it runs, so it is given those beside it too. */
+  opensFiles?: boolean;
   /** Files that hold the program for other tools, by extension without the dot. `bin` is the raw image. */
   exporters: Readonly<Record<string, () => Uint8Array>>;
   /** A machine at power-on. Only for a program that is `ok`. */

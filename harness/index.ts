@@ -1,9 +1,9 @@
-import { fileSetOf } from "./program/folder.ts";
 import type { Diagnostic } from "../cores/asm/diagnostics.ts";
 import type { Segment, SourceSpan } from "../cores/backend.ts";
 import { baseName, type Content } from "../cores/support/files.ts";
 import { Emulator, type History } from "./emulator/emulator.ts";
 import { UsageError } from "./errors.ts";
+import { fileSetOf } from "./program/folder.ts";
 import { build, DEFAULT_SEED, type Job, machineFor } from "./program/job.ts";
 import { backendOf } from "./program/machines.ts";
 

@@ -10,7 +10,7 @@ import { hex } from "../support/numerals.ts";
 import { mipsArchitecture } from "./architecture.ts";
 import { assembleMips } from "./assembler/assemble.ts";
 import type { HostSettings } from "./hosts/create.ts";
-import { baseInCode, commentsOf, detectHost } from "./hosts/detect.ts";
+import { baseInCode, commentsOf, detectHost, mayOpenFiles } from "./hosts/detect.ts";
 import type { HostName } from "./hosts/host.ts";
 import { MipsMachine, type MipsSettings } from "./machine.ts";
 import { MIPS_OPTIONS } from "./options.ts";
@@ -72,6 +72,7 @@ function build(input: ProgramInput, options: Options): Program {
     notes,
     picked: { host: hostSettings.host, ...(hostSettings.host === "bitmap" ? hostSettings.bitmap : {}) },
     architecture: mipsArchitecture(layout),
+    opensFiles: mayOpenFiles(assembly, LAYOUTS[layout]),
     exporters: { bin: () => textImage(assembly, LAYOUTS[layout]) },
     start: async (setup) => new MipsMachine(assembly, settings, setup),
   };

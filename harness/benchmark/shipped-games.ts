@@ -1,7 +1,7 @@
 import { baseName } from "../../cores/support/files.ts";
 import { decodeText } from "../../cores/support/text.ts";
 import { DiskHost } from "../cli/io/disk.ts";
-import { buildOrThrow } from "../program/job.ts";
+import { buildOrThrow, mainContent } from "../program/job.ts";
 import { loadSpec } from "../spec/spec.ts";
 import type { Game } from "./autoplay.ts";
 
@@ -14,7 +14,7 @@ export function shippedGames(): Game[] {
     const keys = Object.entries(controls).flatMap(([control, { key }]) => (control === "pause" ? [] : [key]));
     if (keys.length === 0 || games.has(job.machine)) continue;
     const { machine, options, seed } = job;
-    const source = decodeText(job.content).text;
+    const source = decodeText(mainContent(job)).text;
     const request = { machine, name: baseName(job.path), source, files: buildOrThrow(job).sources, options, seed };
     games.set(machine, { name, request, keys });
   }

@@ -1,5 +1,5 @@
-import { BACKENDS } from "../../cores/registry.ts";
 import { resolve } from "node:path";
+import { BACKENDS } from "../../cores/registry.ts";
 import { normalisePath } from "../../cores/support/files.ts";
 import { didYouMean } from "../../cores/support/suggest.ts";
 import { UsageError } from "../errors.ts";

@@ -1,9 +1,8 @@
 import type { Architecture, Instruction } from "../../cores/architecture.ts";
 import type { Machine } from "../../cores/machine.ts";
 import { BACKENDS } from "../../cores/registry.ts";
-import { NO_FILES } from "../../cores/support/files.ts";
 import { Emulator } from "../emulator/emulator.ts";
-import { build, DEFAULT_SEED } from "../program/job.ts";
+import { build, singleFileJob } from "../program/job.ts";
 import { showClock } from "./figures.ts";
 import type { Run } from "./run.ts";
 
@@ -56,10 +55,8 @@ const FACTS: Readonly<Record<string, Fact>> = {
 export async function describeArchitectures(): Promise<Reference> {
   const emulators: Emulator[] = [];
   for (const { id, template, extensions } of BACKENDS) {
-    const path = `template${extensions[0]}`;
-    const job = { machine: id, path, content: template, files: NO_FILES, options: {}, seed: DEFAULT_SEED };
-    const program = build(job);
-    if (program.architecture) emulators.push(await Emulator.start(job, false, program));
+    const job = singleFileJob(id, `template${extensions[0]}`, template);
+    if (build(job).architecture) emulators.push(await Emulator.start(job));
   }
   return {
     cpus: emulators.map(({ cpu }) => cpu.architecture.name),

@@ -33,7 +33,7 @@ export class Run {
     const { job } = contender.spec;
     const program = buildOrThrow(job);
     if (!program.architecture) throw new UsageError(`${contender.name}: this machine has no CPU to measure`);
-    const run = new Run(contender, await Emulator.start(job, false, program), pace);
+    const run = new Run(contender, await Emulator.start(job), pace);
     await run.take(contender.setup);
     return run;
   }

@@ -1,6 +1,6 @@
-import { baseName, type Content, type Files, normalisePath, pathBeside } from "../../cores/support/files.ts";
+import { type Content, pathBeside } from "../../cores/support/files.ts";
 import { decodeText, looksBinary } from "../../cores/support/text.ts";
-import { build, type Job } from "../program/job.ts";
+import { type Job, mainName } from "../program/job.ts";
 
 /** A program's files and options as plain data, which can be edited, stored and sent. */
 export interface Draft {
@@ -10,27 +10,12 @@ export interface Draft {
   options: Job["options"];
 }
 
-/** Has every file that building the job reads, and those of `others` that the job could read. */
-export function draftOf(job: Job, others: Iterable<string> = []): Draft {
-  const main = baseName(job.path);
-  const files = new Map([[main, job.content]]);
-  const read: Files["read"] = (given) => {
-    const [name, content] = [normalisePath(given), job.files.read(given)];
-    if (content !== undefined && !files.has(name)) files.set(name, content);
-    return content;
-  };
-  build({ ...job, files: { read } });
-  for (const name of others) read(name);
-  return { main, files, options: job.options };
+export function draftOf(job: Job): Draft {
+  return { main: mainName(job), files: job.files, options: job.options };
 }
 
-/** The job with the draft's program. Files that the draft lacks are still the job's, unless `base` had them. */
-export function withDraft(job: Job, { main, files, options }: Draft, base: Draft): Job {
-  const read: Files["read"] = (given) => {
-    const name = normalisePath(given);
-    return files.get(name) ?? (base.files.has(name) ? undefined : job.files.read(given));
-  };
-  return { ...job, path: pathBeside(job.path, main), content: files.get(main) ?? "", files: { read }, options };
+export function withDraft(job: Job, { main, files, options }: Draft): Job {
+  return { ...job, path: pathBeside(job.path, main), files, options };
 }
 
 /** Undefined for an image, a tape or the like. */

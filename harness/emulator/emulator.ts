@@ -1,10 +1,12 @@
 import type { Program } from "../../cores/backend.ts";
 import type { Cpu } from "../../cores/cpu.ts";
 import type { Fault, Machine, Status } from "../../cores/machine.ts";
+import type { Files } from "../../cores/support/files.ts";
 import { hex, unsigned } from "../../cores/support/numerals.ts";
 import { didYouMean } from "../../cores/support/suggest.ts";
 import { UsageError } from "../errors.ts";
-import { buildOrThrow, guestFiles, type Job } from "../program/job.ts";
+import { folderOf } from "../program/folder.ts";
+import { buildOrThrow, type Job } from "../program/job.ts";
 import { SourceIndex } from "../program/source-index.ts";
 import { finish, type Slices } from "../slices.ts";
 import { applyInput, type Input, type TimedInput } from "./inputs.ts";
@@ -51,9 +53,10 @@ export class Emulator {
   /** Where the budgets so far add up to. The machine stops a little past it, and the next run repays that. */
   private target = 0;
 
-  /** @internal `program` saves building the job again. */
-  static async start(job: Job, history: History = false, program: Program = buildOrThrow(job)): Promise<Emulator> {
-    return new Emulator(job, program, await program.start({ seed: job.seed >>> 0, disk: guestFiles(job) }), history);
+  /** @internal A command may give the guest a `disk` in the place of the job's own files. */
+  static async start(job: Job, history: History = false, disk: Files = folderOf(job.files)): Promise<Emulator> {
+    const program = buildOrThrow(job);
+    return new Emulator(job, program, await program.start({ seed: job.seed >>> 0, disk }), history);
   }
 
   private constructor(job: Job, program: Program, machine: Machine, history: History) {
@@ -238,7 +241,7 @@ export class Emulator {
 
   /** @internal A second machine at power-on, with this one's inputs ahead of it. */
   async fork(history: History = false): Promise<Emulator> {
-    const twin = await Emulator.start(this.job, history, this.program);
+    const twin = await Emulator.start(this.job, history);
     twin.timeline.load(this.timeline.inputs, this.timeline.end);
     return twin;
   }

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { launch } from "../index.ts";
+import { mainContent } from "../program/job.ts";
 import { outcomes, specFrom } from "../testing/specs.ts";
 import { readKept } from "./kept-program.ts";
 import { unpackRun } from "./link.ts";
@@ -27,7 +28,7 @@ test("a version 1 link", async () => {
   expect([emulator.read(0x5800)[0], same]).toEqual([3, true]);
   expect([...emulator.read("table", 4)]).toEqual([0, 0xff, 0x80, 0x0d]);
   expect(spec.controls).toEqual({ up: { key: "9", hold: 80, label: "count" } });
-  expect(spec.job.content).toContain("Считает нажатия");
+  expect(mainContent(spec.job)).toContain("Считает нажатия");
   emulator.seek(emulator.timeline.end);
   expect(emulator.read(0x5800)[0]).toBe(5);
   emulator.seek(0);

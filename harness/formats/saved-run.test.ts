@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { BACKENDS } from "../../cores/registry.ts";
 import { Emulator } from "../emulator/emulator.ts";
 import { launch } from "../index.ts";
+import { mainContent } from "../program/job.ts";
 import { specFrom } from "../testing/specs.ts";
 import { checksum, packRun, packText, unpackRun } from "./link.ts";
 import { captureRun, readRun, writeRun } from "./saved-run.ts";
@@ -11,7 +12,7 @@ import { STORED_LIMITS } from "./stored.ts";
 import { fixture, fixtureLink, reach } from "./testing/runs.ts";
 
 const ABOUT = { title: "A run", controls: {} };
-const viaLink = (emulator, companions?) => reach(unpackRun(packRun(captureRun(emulator, ABOUT, companions))));
+const viaLink = (emulator) => reach(unpackRun(packRun(captureRun(emulator, ABOUT))));
 
 function stateWith(change) {
   const json = JSON.parse(fixture("state-v1.rbstate"));
@@ -49,15 +50,15 @@ describe("a run comes back whole", () => {
     expect([emulator.status, twin.status, same]).toEqual([status, status, true]);
   });
 
-  test("with source in an old encoding, its standard input, and only the files that it needs", async () => {
+  test("with source in an old encoding, its standard input, and its files", async () => {
     const source = Buffer.from('# caf\xe9\r\n.include "../up.s"\r\n', "latin1");
-    const files = { "../up.s": "li $v0, 5\nsyscall\nmove $s0, $v0", "data.txt": "1", "private.txt": "2" };
+    const files = { "../up.s": "li $v0, 5\nsyscall\nmove $s0, $v0", "data.txt": "1" };
     const emulator = await launch({ machine: "mips", name: "shared.yaml", source, files, stdin: "12\n" });
     emulator.run({ frames: 1 });
-    const { emulator: twin } = await viaLink(emulator, ["data.txt"]);
+    const { emulator: twin } = await viaLink(emulator);
     expect(twin.register("s0")).toBe(12);
-    expect([...twin.job.content]).toEqual([...source]);
-    expect(["data.txt", "private.txt"].map((name) => twin.job.files.read(name))).toEqual(["1", undefined]);
+    expect([...mainContent(twin.job)]).toEqual([...source]);
+    expect(twin.job.files.get("data.txt")).toBe("1");
   });
 
   test("with the files that a spec gave the program", async () => {

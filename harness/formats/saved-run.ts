@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { type Content, type Files, normalisePath } from "../../cores/support/files.ts";
+import type { Content } from "../../cores/support/files.ts";
 import { type Draft, draftOf, freeName } from "../edits/draft.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import { build, checkedOptions, type Job } from "../program/job.ts";
@@ -65,21 +65,15 @@ const schema = z.object({
     ),
 });
 
-/** `companions` names files to carry besides those that the source includes, such as ones that the guest opens. */
-export function captureRun(
-  emulator: Emulator,
-  { title, controls }: Pick<Spec, "title" | "controls">,
-  companions: Iterable<string> = [],
-): SavedRun {
+export function captureRun(emulator: Emulator, { title, controls }: Pick<Spec, "title" | "controls">): SavedRun {
   const { job } = emulator;
   const { machine, seed, stdin } = job;
   // Defaults are written out, since a later release may have others.
   const options = checkedOptions(machine, job.options);
-  const { main, files } = draftOf(job, companions);
-  const fromSpec = Object.entries(job.specFiles ?? {}).map(([name, text]) => [normalisePath(name), text] as const);
+  const { main, files } = draftOf(job);
   return {
     main,
-    files: new Map([...files, ...fromSpec, [main, job.content]]),
+    files,
     options,
     picked: emulator.program.picked,
     title,
@@ -120,7 +114,6 @@ export function specFilesOf(run: SavedRun): { path: string; files: Map<string, C
 function optionsOf({ machine, main, files, options, picked = {}, seed }: SavedRun): Job["options"] {
   const names = Object.keys(picked);
   if (names.length === 0) return options;
-  const around: Files = { read: (name) => files.get(normalisePath(name)) };
-  const now = build({ machine, path: main, content: files.get(main) ?? "", files: around, options, seed }).picked;
+  const now = build({ machine, path: main, files, options, seed }).picked;
   return names.every((name) => now?.[name] === picked[name]) ? options : { ...options, ...picked };
 }

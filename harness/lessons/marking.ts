@@ -2,6 +2,7 @@ import { cacheSettings, pipelineSettings } from "../analysis/settings.ts";
 import { numberOf } from "../emulator/expression.ts";
 import { registerNamed } from "../emulator/names.ts";
 import { UsageError } from "../errors.ts";
+import { mainName, withFile } from "../program/job.ts";
 import { isSpecPath } from "../program/target.ts";
 import type { ScenarioResult } from "../scenario/results.ts";
 import { type RunSettings, ScenarioRunner } from "../scenario/runner.ts";
@@ -18,7 +19,7 @@ export function modelOf({ pipeline, cache }: MachineView): StudyModel {
 
 /** Runs a spec's scenarios on the student's source. Throws `SourceErrors` if it does not build. */
 export function markExercise(spec: Spec, source: string, host: SpecHost, breathe?: Breathe): Promise<ScenarioResult[]> {
-  return runAll({ ...spec, job: { ...spec.job, content: source } }, host, breathe);
+  return runAll({ ...spec, job: withFile(spec.job, mainName(spec.job), source) }, host, breathe);
 }
 
 async function runAll(spec: Spec, files: SpecHost, breathe?: Breathe): Promise<ScenarioResult[]> {
@@ -77,7 +78,11 @@ async function auditPrediction(
     undefined,
     1,
   );
-  const withProof = { shipped: host.shipped, read: (path: string) => (path === PATH ? text : host.read(path)) };
+  const withProof = {
+    shipped: host.shipped,
+    list: (folder: string) => host.list(folder),
+    read: (path: string) => (path === PATH ? text : host.read(path)),
+  };
   const results = await runAll(loadSpec(PATH, withProof), host, breathe);
   const { failure } = results[choices.findIndex(({ value }) => value === answer)];
   if (failure) return `the machine disagrees with the answer: ${failure.message}`;

@@ -1,10 +1,9 @@
 import { expect, test } from "vitest";
-import { NO_FILES } from "../../cores/support/files.ts";
 import { cacheSettings, pipelineSettings } from "../analysis/settings.ts";
+import { singleFileJob } from "../program/job.ts";
 import { Study } from "./study.ts";
 
-const start = (content, ...rest) =>
-  Study.start({ machine: "mips", path: "a.s", content, files: NO_FILES, options: {}, seed: 1 }, ...rest);
+const start = (content, ...rest) => Study.start(singleFileJob("mips", "a.s", content), ...rest);
 const LOADS = "li $t1,1\nlw $t0,0($gp)\nadd $t2,$t0,$t1\nlast: lw $t0,4($gp)";
 const pipeline = (settings) => ({ pipeline: pipelineSettings(settings) });
 

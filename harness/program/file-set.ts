@@ -83,7 +83,8 @@ function dataFiles(sizes: ReadonlyMap<string, number>, machine: string, { source
   for (const [name, size] of [...sizes].sort(([a, aSize], [b, bSize]) => aSize - bSize || (a < b ? -1 : 1))) {
     if (!isInside(name) || size > LIMITS.fileBytes) continue;
     if (!isNamed(name)) {
-      if (isOtherWork(name) || unnamedFiles === MOST_UNNAMED_FILES || unnamedBytes + size > MOST_UNNAMED_BYTES) continue;
+      if (isOtherWork(name) || unnamedFiles === MOST_UNNAMED_FILES || unnamedBytes + size > MOST_UNNAMED_BYTES)
+        continue;
       unnamedFiles++;
       unnamedBytes += size;
     }

@@ -29,3 +29,9 @@ export function folderOf(files: FileSet): Folder {
 export function fileSetOf(contents: Readonly<Record<string, Content>>): FileSet {
   return new Map(Object.entries(contents).map(([path, content]) => [normalisePath(path), content]));
 }
+
+/** The user's own files, and behind them others that they may refer to, such as the shipped ones. */
+export function chosenFolder(chosen: FileSet, behind?: Files): Folder {
+  const { read, list } = folderOf(chosen);
+  return { read: (path) => read(path) ?? behind?.read(path), list, chosen: [...chosen.keys()] };
+}

@@ -3,11 +3,11 @@ import { startOf } from "../../cores/asm/diagnostics.ts";
 import type { Program } from "../../cores/backend.ts";
 import { OptionError, type Options, resolveOptions } from "../../cores/options.ts";
 import { baseName, type Content, type Files } from "../../cores/support/files.ts";
-import { type FileSet, folderOf } from "./folder.ts";
 import { listOf } from "../../cores/support/suggest.ts";
 import { foreignFormat } from "../../cores/support/text.ts";
 import { isZip } from "../../cores/support/zip.ts";
 import { SourceErrors, UsageError } from "../errors.ts";
+import { type FileSet, folderOf } from "./folder.ts";
 import { backendOf, guessMachine, MACHINE_IDS, recogniseMachine } from "./machines.ts";
 
 /** Everything that decides a run, apart from the input that arrives during it. It is plain data, and never changes. */

@@ -12,10 +12,13 @@ export function isProgramPath(path: string, machine: string): boolean {
 
 /** Of several files handed over together, those that could take the place of a job's program, likeliest first. */
 export function mainFiles(files: ReadonlyMap<string, Content>, like: Pick<Job, "machine" | "path">): string[] {
-  const programs = [...files].filter(
+  const byName = [...files].filter(
     ([path, content]) =>
       isProgramPath(path, like.machine) && (extensionOf(path) !== ".txt" || isSourceFor(like.machine, path, content)),
   );
+  // Editors and course systems sometimes drop or change an extension.
+  const programs =
+    byName.length > 0 ? byName : [...files].filter(([path, content]) => isSourceFor(like.machine, path, content));
   const included = new Set(programs.flatMap(([path, content]) => includesOf(like.machine, path, content)));
   const mains = programs.filter(([path]) => !included.has(path.toLowerCase()));
   const named = (path: string): number => Number(baseName(path).toLowerCase() === baseName(like.path).toLowerCase());

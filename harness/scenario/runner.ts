@@ -1,8 +1,7 @@
-import type { Program } from "../../cores/backend.ts";
-import { baseName } from "../../cores/support/files.ts";
+import { baseName, type Files } from "../../cores/support/files.ts";
 import { Emulator, type History } from "../emulator/emulator.ts";
 import { SourceErrors, UsageError } from "../errors.ts";
-import { build, buildOrThrow } from "../program/job.ts";
+import { build } from "../program/job.ts";
 import { jobFor, type Scenario, type Spec } from "../spec/spec.ts";
 import type { Step } from "../spec/steps.ts";
 import { guestLine, whereabouts } from "./blame.ts";
@@ -15,6 +14,8 @@ import { type ScenarioHost, Session } from "./session.ts";
 export interface RunSettings extends ScenarioHost {
   coverage?: Coverage;
   history?: History;
+  /** What the guest opens, in the place of the job's own files. */
+  disk?: Files;
   /** Called at power-on, before the first step. */
   onStart?(emulator: Emulator): void;
 }
@@ -34,11 +35,10 @@ export function selectScenarios({ scenarios }: Spec, { tags = [], name = "" }: S
   );
 }
 
-/** Runs one spec's scenarios, building its program only once for each set of options. */
+/** Runs one spec's scenarios. */
 export class ScenarioRunner {
   private readonly spec: Spec;
   private readonly settings: RunSettings;
-  private readonly programs = new Map<string, Program>();
 
   constructor(spec: Spec, settings: RunSettings) {
     this.spec = spec;
@@ -74,11 +74,7 @@ export class ScenarioRunner {
   async run(scenario: Scenario): Promise<{ result: ScenarioResult; emulator: Emulator }> {
     const { spec, settings } = this;
     scenario.steps.forEach(refuseBadPatterns);
-    const job = jobFor(spec, scenario);
-    const key = JSON.stringify(job.options);
-    const program = this.programs.get(key) ?? buildOrThrow(job);
-    this.programs.set(key, program);
-    const emulator = await Emulator.start(job, settings.history, program);
+    const emulator = await Emulator.start(jobFor(spec, scenario), settings.history, settings.disk);
 
     settings.onStart?.(emulator);
 

@@ -115,7 +115,7 @@ describe("a spec", () => {
   it.each(["/elsewhere/p.asm", "../p.asm", "sub/p.asm"])("finds an option's file from a program at %s", (program) => {
     const yaml = `version: 1\nmachine: spectrum\nprogram: ${program}\noptions: { rom: my.rom }`;
     const { job } = specFrom(yaml, { [program]: "nop", "my.rom": "the ROM" });
-    expect(job.files.read(job.options.rom)).toBe("the ROM");
+    expect(job.files.get(job.options.rom)).toBe("the ROM");
   });
 
   it("takes a seed from each case", () => {

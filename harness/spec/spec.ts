@@ -1,17 +1,18 @@
-import { loadJob } from "../program/file-set.ts";
-import { type FileSet, type Folder, fileSetOf } from "../program/folder.ts";
 import { LIMITS } from "../../cores/limits.ts";
 import { OptionError, resolveOptions } from "../../cores/options.ts";
 import { baseName, type Content, normalisePath, pathBeside } from "../../cores/support/files.ts";
 import { didYouMean, listOf } from "../../cores/support/suggest.ts";
 import { UsageError } from "../errors.ts";
+import { loadJob } from "../program/file-set.ts";
+import { type FileSet, type Folder, fileSetOf } from "../program/folder.ts";
 import {
   DEFAULT_SEED,
   type Job,
-  mapOptionPaths,
-  mainName,
   mainContent,
+  mainName,
+  mapOptionPaths,
   type Overrides,
+  optionPaths,
   readProgram,
 } from "../program/job.ts";
 import { backendOf, guessMachine, MACHINE_IDS } from "../program/machines.ts";
@@ -76,7 +77,8 @@ export function loadSpec(path: string, host: SpecHost, given: Overrides = {}): S
   const own = layers[layers.length - 1];
   const merged: SpecData = Object.assign({}, ...layers.map(({ data }) => data));
   const { program } = given;
-  const main = program === undefined ? ownProgram(layers, host) : { path: program, content: readProgram(program, host) };
+  const main =
+    program === undefined ? ownProgram(layers, host) : { path: program, content: readProgram(program, host) };
   const machine = given.machine ?? merged.machine ?? guessMachine(main.path, main.content);
   if (machine === undefined || !MACHINE_IDS.includes(machine)) {
     const { file } = layers.findLast(({ data }) => data.machine) ?? own;
@@ -105,9 +107,23 @@ export function loadSpec(path: string, host: SpecHost, given: Overrides = {}): S
       return path;
     });
   };
-  const options = Object.assign({}, ...layers.map(({ file, data }) => optionsAt(file, [], data.options)), given.options);
+  const options = Object.assign(
+    {},
+    ...layers.map(({ file, data }) => optionsAt(file, [], data.options)),
+    given.options,
+  );
   const scenarios = compileScenarios(layers, optionsAt);
-  const settings = { machine, path: main.path, options, seed: given.seed ?? merged.seed ?? DEFAULT_SEED, stdin: merged.stdin };
+  for (const name of optionPaths(machine, given.options ?? {})) {
+    const content = host.read(pathBeside(main.path, name));
+    if (content !== undefined) provided.set(normalisePath(name), content);
+  }
+  const settings = {
+    machine,
+    path: main.path,
+    options,
+    seed: given.seed ?? merged.seed ?? DEFAULT_SEED,
+    stdin: merged.stdin,
+  };
   const withheld = program === undefined ? undefined : modelAnswer(layers, host);
   const controls = layers.flatMap(({ data }) => Object.entries(data.controls ?? {}));
   return {

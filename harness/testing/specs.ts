@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { filesFrom } from "../../cores/support/files.ts";
 import { shippedSpecs } from "../cli/io/package.ts";
+import { fileSetOf, folderOf } from "../program/folder.ts";
 import { explainFailure } from "../scenario/explain.ts";
 import { ScenarioRunner } from "../scenario/runner.ts";
 import { loadSpec } from "../spec/spec.ts";
@@ -9,10 +9,11 @@ import { projectFile, ROOT } from "./command.ts";
 
 /** The given files, and behind them the project's own. */
 export function hostWith(files = {}) {
-  const given = filesFrom(files);
+  const given = folderOf(fileSetOf(files));
   const shipped = new Map([...shippedSpecs().keys()].map((name) => [name, `specs/${name}.yaml`]));
   return {
     shipped,
+    list: given.list,
     read: (path) =>
       given.read(path) ??
       (/^(specs|games)\//.test(path) && existsSync(join(ROOT, path)) ? projectFile(path) : undefined),

@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
-import { baseName, type Content, type Files } from "../../cores/support/files.ts";
+import { baseName, type Content } from "../../cores/support/files.ts";
 import { type Comparison, comparisonOf, isComparison, loadComparison } from "../../harness/compare/comparison.ts";
+import { type Folder, folderOf } from "../../harness/program/folder.ts";
 import { isSpecPath, openProgram } from "../../harness/program/target.ts";
 import { loadSpec, type SpecHost } from "../../harness/spec/spec.ts";
 import { SHIPPED_FILES, SHIPPED_SPECS } from "../programs/shipped.ts";
@@ -11,8 +12,12 @@ const texts = import.meta.glob<string>(
 );
 const FILES = new Map(Object.entries(texts).map(([path, text]) => [path.replace("../../", ""), text]));
 
-function hostWith(given?: Files): SpecHost {
-  return { shipped: SHIPPED_SPECS, read: (path) => FILES.get(path) ?? given?.read(path) ?? SHIPPED_FILES.get(path) };
+function hostWith(given?: Folder): SpecHost {
+  return {
+    shipped: SHIPPED_SPECS,
+    list: (folder) => given?.list(folder) ?? new Map(),
+    read: (path) => FILES.get(path) ?? given?.read(path) ?? SHIPPED_FILES.get(path),
+  };
 }
 
 /** Something that the picker offers. `open` throws a `UsageError` if it is faulty. */
@@ -53,7 +58,7 @@ export function openOwn(dropped: ReadonlyMap<string, Content>): void {
   earlier = files;
 
   // Dropped files have no folders, so any path to one finds it by its name.
-  const host = hostWith({ read: (name) => files.get(baseName(name)) });
+  const host = hostWith({ ...folderOf(files), read: (name) => files.get(baseName(name)) });
   const specs = [...files.keys()].filter(isSpecPath);
   const open = (): Comparison =>
     path !== undefined

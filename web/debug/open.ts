@@ -1,5 +1,6 @@
 import { baseName } from "../../cores/support/files.ts";
 import type { TimedInput } from "../../harness/emulator/inputs.ts";
+import { folderOf } from "../../harness/program/folder.ts";
 import type { Job } from "../../harness/program/job.ts";
 import type { Entry } from "../programs/entry.ts";
 import { SHIPPED_SPECS } from "../programs/shipped.ts";
@@ -17,10 +18,10 @@ export const visits = new Map<string, Visit>();
 export function openInDebug(job: Job, cycle: number, inputs: readonly TimedInput[] = []): void {
   const { path, machine } = job;
   // Edits are kept by id, so two jobs that differ must not share one.
-  const id = `${machine}:${path}:${digest(JSON.stringify([job.options, job.seed, job.stdin, job.specFiles, job.content]))}`;
+  const id = `${machine}:${path}:${digest(JSON.stringify([job.options, job.seed, job.stdin, [...job.files]]))}`;
   const title = baseName(path);
-  const spec = { path, title, job, controls: {}, legend: {}, scenarios: [] };
-  const host = { shipped: SHIPPED_SPECS, read: () => undefined };
+  const spec = { path, title, job, provided: new Map(), controls: {}, legend: {}, scenarios: [] };
+  const host = { shipped: SHIPPED_SPECS, ...folderOf(new Map()) };
   visits.set(id, { entry: { id, title, path, spec, host, overrides: {}, files: new Map() }, inputs: [...inputs] });
   location.hash = linkTo("debug", { entry: id, cycle: String(Math.ceil(cycle)) });
 }

@@ -183,7 +183,7 @@ export class Workspace {
       if (!signal.aborted) this.scenario.value = { name: scenario, result, cycle: emulator.cycles };
       return emulator;
     }
-    const emulator = await Emulator.start({ ...spec.job, disk: spec.job.disk ?? spec.job.files }, true);
+    const emulator = await Emulator.start(spec.job, true);
     const [arrival, visit] = [arrivalOf(entry), visits.get(entry.id)];
     if (visit?.entry === entry) emulator.timeline.load(visit.inputs, visit.inputs.at(-1)?.cycle ?? 0);
     else if (arrival && cycle === undefined) await replayArrival(emulator, arrival, signal);

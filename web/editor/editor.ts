@@ -16,8 +16,7 @@ import { signal } from "@preact/signals";
 import type { Diagnostic } from "../../cores/asm/diagnostics.ts";
 import type { Program } from "../../cores/backend.ts";
 import type { Help } from "../../cores/language.ts";
-import { NO_FILES } from "../../cores/support/files.ts";
-import { build, DEFAULT_SEED } from "../../harness/program/job.ts";
+import { build, singleFileJob } from "../../harness/program/job.ts";
 import { backendOf } from "../../harness/program/machines.ts";
 import { definitionAt, helpAtCursor, hoverHelp } from "./assistance.ts";
 import { built, fileName, lineAt, machineLanguage } from "./built.ts";
@@ -250,9 +249,7 @@ export class Editor {
   private build(): Program | undefined {
     const { machine, options = {}, build: own } = this.props;
     const content = this.text;
-    return own
-      ? own(content)
-      : build({ machine, path: this.name, content, files: NO_FILES, options, seed: DEFAULT_SEED });
+    return own ? own(content) : build(singleFileJob(machine, this.name, content, options ?? {}));
   }
 
   private async useDialect(): Promise<void> {

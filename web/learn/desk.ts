@@ -5,7 +5,7 @@ import { messageOf } from "../../harness/errors.ts";
 import type { MachineView } from "../../harness/lessons/blocks.ts";
 import { modelOf } from "../../harness/lessons/marking.ts";
 import { Study, type StudyModel } from "../../harness/lessons/study.ts";
-import type { Job } from "../../harness/program/job.ts";
+import { type Job, mainContent, withFile } from "../../harness/program/job.ts";
 import type { Spec } from "../../harness/spec/spec.ts";
 import { onTick } from "../machine/clock.ts";
 import { keep, recall } from "./storage.ts";
@@ -38,7 +38,7 @@ export class Desk {
 
   /** Edits are stored under `keptAs`, if that is given. */
   constructor(spec: Spec, view: MachineView, keptAs?: string) {
-    const { path, content } = spec.job;
+    const [{ path }, content] = [spec.job, mainContent(spec.job)];
     this.spec = spec;
     this.view = view;
     this.keptAs = keptAs;
@@ -52,7 +52,7 @@ export class Desk {
 
   jobWith(text: string): Job {
     const { job } = this.spec;
-    return { ...job, content: this.original === undefined ? job.content : text, disk: job.disk ?? job.files };
+    return this.original === undefined ? job : withFile(job, this.fileName, text);
   }
 
   edit(text: string): void {

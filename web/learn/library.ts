@@ -1,10 +1,11 @@
 import { signal } from "@preact/signals";
-import { baseName, type Content, extensionOf, filesFrom } from "../../cores/support/files.ts";
+import { baseName, type Content, extensionOf } from "../../cores/support/files.ts";
 import { decodeText, looksBinary } from "../../cores/support/text.ts";
 import { isZip, unzip } from "../../cores/support/zip.ts";
 import { UsageError } from "../../harness/errors.ts";
 import { type Lesson, loadLesson, titleOf } from "../../harness/lessons/lesson.ts";
 import { auditLesson } from "../../harness/lessons/marking.ts";
+import { fileSetOf, folderOf } from "../../harness/program/folder.ts";
 import { SHIPPED_FILES, SHIPPED_SPECS } from "../programs/shipped.ts";
 import { breather } from "../ui/breathe.ts";
 import { keep, namesKept, recall } from "./storage.ts";
@@ -60,8 +61,12 @@ export const lessons = signal<readonly Listing[]>([...shippedLessons(), ...keptL
 
 /** Throws a `UsageError`. */
 export function openLesson({ path, files }: Listing): Lesson {
-  const own = filesFrom(files);
-  return loadLesson(path, { shipped: SHIPPED_SPECS, read: (name) => own.read(name) ?? SHIPPED_FILES.get(name) });
+  const own = folderOf(fileSetOf(files));
+  return loadLesson(path, {
+    shipped: SHIPPED_SPECS,
+    list: own.list,
+    read: (name) => own.read(name) ?? SHIPPED_FILES.get(name),
+  });
 }
 
 /** The given files, with any zip among them unpacked, and the lesson that is there if there is one. */

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Backend } from "../../cores/backend.ts";
 import { BACKENDS } from "../../cores/registry.ts";
-import { filesFrom } from "../../cores/support/files.ts";
+import { folderOf } from "../../harness/program/folder.ts";
 import { build } from "../../harness/program/job.ts";
 import { openProgram } from "../../harness/program/target.ts";
 import type { Spec } from "../../harness/spec/spec.ts";
@@ -23,7 +23,7 @@ interface Offer {
 
 function blankFor({ id, title, extensions, template }: Backend): Omit<Offer, "hasPipeline"> {
   const path = `main${extensions[0]}`;
-  const spec = openProgram(path, filesFrom({ [path]: template }), { machine: id });
+  const spec = openProgram(path, folderOf(new Map([[path, template]])), { machine: id });
   return { id: `new-${id}`, title: `Your own, for the ${title}`, spec, typed: true };
 }
 

@@ -26,7 +26,7 @@ export class Player {
 
   /** Rejects with a `UsageError` if the program does not build. */
   static async start({ job, controls }: Pick<Spec, "job" | "controls">): Promise<Player> {
-    return new Player(await Emulator.start({ ...job, disk: job.disk ?? job.files }), controls);
+    return new Player(await Emulator.start(job), controls);
   }
 
   private constructor(emulator: Emulator, controls: Spec["controls"]) {

@@ -1,8 +1,9 @@
 import { baseName, type Content } from "../../cores/support/files.ts";
 import type { Draft } from "../../harness/edits/draft.ts";
 import { UsageError } from "../../harness/errors.ts";
+import { chosenFolder, folderOf } from "../../harness/program/folder.ts";
 import type { Overrides } from "../../harness/program/job.ts";
-import { isSpecPath, openProgram, withOverrides } from "../../harness/program/target.ts";
+import { isSpecPath, openProgram } from "../../harness/program/target.ts";
 import { loadSpec, type Spec, type SpecHost } from "../../harness/spec/spec.ts";
 import { SHIPPED_FILES, SHIPPED_SPECS } from "./shipped.ts";
 
@@ -34,10 +35,10 @@ export interface Entry extends Origin {
 
 export function openEntry(origin: Origin, id = origin.path, original?: Entry): Entry {
   const { path, overrides, files } = origin;
-  const host: SpecHost = { shipped: SHIPPED_SPECS, read: (name) => files.get(name) ?? SHIPPED_FILES.get(name) };
+  const host: SpecHost = { shipped: SHIPPED_SPECS, ...chosenFolder(files, folderOf(SHIPPED_FILES)) };
   const entry = { id, path, overrides, files, host, original };
   try {
-    const spec = withOverrides((isSpecPath(path) ? loadSpec : openProgram)(path, host, overrides), host, overrides);
+    const spec = (isSpecPath(path) ? loadSpec : openProgram)(path, host, overrides);
     return { ...entry, spec, title: overrides.program === undefined ? spec.title : baseName(overrides.program) };
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;

@@ -10,7 +10,6 @@ import { route } from "../shell/route.ts";
 import { notify } from "../ui/notices.tsx";
 import { addEntry, entries, replaceEntry } from "./bench.ts";
 import type { Entry } from "./entry.ts";
-import { companionFiles } from "./entry-files.ts";
 import { keyOf, load, store } from "./storage.ts";
 
 const STORE_DELAY_MS = 250;
@@ -100,7 +99,7 @@ export class Project {
   /** Builds the draft, and leaves the bench alone. Undefined for an entry that could not be opened. */
   build(): Program | undefined {
     const { spec } = this.unedited;
-    return spec && build(withDraft(spec.job, this.draft.peek(), this.base.peek()));
+    return spec && build(withDraft(spec.job, this.draft.peek()));
   }
 
   /** Puts the draft on the bench, errors or not, as a new entry with the same id. Without changes, the entry stays. */
@@ -108,7 +107,7 @@ export class Project {
     const { unedited } = this;
     if (!this.unbuilt.peek() || !unedited.spec) return this.entry.peek();
     const draft = this.draft.peek();
-    const job = withDraft(unedited.spec.job, draft, this.base.peek());
+    const job = withDraft(unedited.spec.job, draft);
     const titled = (title: string): string => (this.created ? draft.main : `${title} (edited)`);
     const spec = { ...unedited.spec, title: titled(unedited.spec.title), job };
     const entry = this.edited.peek()
@@ -213,7 +212,7 @@ export class Project {
 }
 
 function baseOf(unedited: Entry): Draft | undefined {
-  return unedited.spec && draftOf(unedited.spec.job, companionFiles(unedited));
+  return unedited.spec && draftOf(unedited.spec.job);
 }
 
 const projects = new Map<string, Project>();

@@ -6,7 +6,6 @@ import { messageOf } from "../../harness/errors.ts";
 import { captureRun, type SavedRun, writeRun } from "../../harness/formats/saved-run.ts";
 import { STATE_EXTENSION } from "../../harness/formats/state-file.ts";
 import type { Entry } from "../programs/entry.ts";
-import { companionFiles } from "../programs/entry-files.ts";
 import { chooseFiles, download } from "../ui/files.ts";
 import { IconButton } from "../ui/icon.tsx";
 import { notify } from "../ui/notices.tsx";
@@ -28,7 +27,7 @@ export function ShareButtons({ entry, emulator }: ShareButtonsProps): JSX.Elemen
   const withRun = (use: (run: SavedRun) => void) => (): void => {
     const about = { title: entry.title, controls: entry.spec?.controls ?? {} };
     try {
-      if (emulator) use(captureRun(emulator, about, companionFiles(entry)));
+      if (emulator) use(captureRun(emulator, about));
     } catch (error) {
       notify(messageOf(error));
     }

@@ -12,6 +12,7 @@ import type { HostName } from "./host.ts";
 /** Settings stand near the top of a file, on short lines. */
 const COMMENTS_READ = 400;
 const COMMENT_LENGTH = 200;
+const OPEN_FILE = 13;
 const NAMED_ADDRESS = /(display|bitmap|screen|base)_?addr\w{0,12}[\s:,]{1,40}(\.word\s{1,40})?0x[\da-f]{8}/i;
 /** The names that widely copied starter code gives the picture. */
 const DISPLAY_LABEL = /^(frame_?buffer|(display|bitmap|screen)_?(base_?)?addr(ess)?|addr_dspl)$/i;
@@ -62,14 +63,19 @@ export function detectHost(
   return undefined;
 }
 
+/** False only where it is plain that it does not: it never loads 13, and each syscall has its number spelt out. */
+export function mayOpenFiles(program: Assembly, layout: MemoryLayout): boolean {
+  return survey(program, layout).mayOpen;
+}
+
 /** Reads the code straight through. `waits`: it has a branch or a handler, without which it cannot wait for a device. */
 function survey(
   { segments }: Assembly,
   layout: MemoryLayout,
-): { gameServices: number[]; namesDevices: boolean; waits: boolean } {
+): { gameServices: number[]; namesDevices: boolean; waits: boolean; mayOpen: boolean } {
   const services = new Set<number>();
   const isRegister = (address: number): boolean => ((address - layout.devices.start) & ~12) === 0;
-  let [namesDevices, waits, usesDevicePage] = [false, false, false];
+  let [namesDevices, waits, usesDevicePage, mayOpen] = [false, false, false, false];
   let service = 0;
   for (const { address, data } of segments) {
     const inKernel = contains(layout.kernelText, address);
@@ -83,6 +89,7 @@ function survey(
       waits ||= form.flow === "branch";
       if (form.name === "syscall") services.add(service);
       const immediate = signed(word, 16);
+      mayOpen ||= immediate === OPEN_FILE && form.fields[0] === "rt" && readField("rs", word) === Register.zero;
       if (form.fields[0] === "rt" && readField("rt", word) === Register.v0 && form.category !== "store") {
         service = readField("rs", word) === Register.zero ? immediate : 0;
       }
@@ -91,5 +98,10 @@ function survey(
       usesDevicePage = form.name === "lui" && isRegister(immediate << 16);
     }
   }
-  return { gameServices: [...services].filter(isTetrisService).sort(), namesDevices, waits };
+  return {
+    gameServices: [...services].filter(isTetrisService).sort(),
+    namesDevices,
+    waits,
+    mayOpen: mayOpen || services.has(0),
+  };
 }

@@ -1,4 +1,3 @@
-import { type FileSet, folderOf } from "../../program/folder.ts";
 import type { Program } from "../../../cores/backend.ts";
 import { extensionOf, type Files } from "../../../cores/support/files.ts";
 import { hexDigits } from "../../../cores/support/numerals.ts";
@@ -9,6 +8,7 @@ import { explainFault } from "../../emulator/fault-report.ts";
 import type { Observer } from "../../emulator/observers.ts";
 import { formatDiagnostics, UsageError } from "../../errors.ts";
 import type { GifRecorder } from "../../output/gif.ts";
+import { type FileSet, folderOf } from "../../program/folder.ts";
 import { buildOrThrow, type Job } from "../../program/job.ts";
 import type { Scenario, Spec } from "../../spec/spec.ts";
 import { DiskHost, GuestFolder, guestFiles, saveGuestFiles, writeAtomically } from "../io/disk.ts";
@@ -64,7 +64,11 @@ export async function run(name: string, flags: RunFlags): Promise<number> {
 
 /** A spec's files come first, then those in `--dir`, and then the program's own. */
 function diskFor(job: Job, fromSpec: FileSet, folder: GuestFolder | undefined): Files {
-  const others = guestFiles(folder, folderOf(job.files), "a program can open files only in its own folder, or inside --dir");
+  const others = guestFiles(
+    folder,
+    folderOf(job.files),
+    "a program can open files only in its own folder, or inside --dir",
+  );
   return { read: (name) => fromSpec.get(name) ?? others.read(name) };
 }
 

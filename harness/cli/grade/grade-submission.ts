@@ -1,4 +1,4 @@
-import { type Files } from "../../../cores/support/files.ts";
+import type { Files } from "../../../cores/support/files.ts";
 import { looksBinary } from "../../../cores/support/text.ts";
 import { UsageError } from "../../errors.ts";
 import { type Grade, gradeOf, isBetter } from "../../grading/grade.ts";

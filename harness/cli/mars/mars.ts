@@ -1,4 +1,3 @@
-import { loadJob } from "../../program/file-set.ts";
 import { readdirSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import type { Diagnostic } from "../../../cores/asm/diagnostics.ts";
@@ -8,8 +7,9 @@ import { extensionOf, NO_FILES, normalisePath } from "../../../cores/support/fil
 import { Emulator } from "../../emulator/emulator.ts";
 import { explainFault } from "../../emulator/fault-report.ts";
 import { formatDiagnostics, UsageError } from "../../errors.ts";
+import { loadJob } from "../../program/file-set.ts";
 import { build, DEFAULT_SEED, type Job } from "../../program/job.ts";
-import { DiskHost, GuestFolder, isFolder, guestFiles, saveGuestFiles } from "../io/disk.ts";
+import { DiskHost, GuestFolder, guestFiles, isFolder, saveGuestFiles } from "../io/disk.ts";
 import { runWithStdio } from "../io/stdio.ts";
 import { EXIT, print, say } from "../io/terminal.ts";
 import { dump } from "./dump.ts";

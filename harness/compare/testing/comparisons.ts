@@ -13,7 +13,11 @@ export function shipped(name) {
 export function written(yaml, files = {}) {
   const disk = new DiskHost();
   const all = { "mine.yaml": yaml, ...files };
-  return loadComparison("mine.yaml", { shipped: disk.shipped, read: (path) => all[path] ?? disk.read(path) });
+  return loadComparison("mine.yaml", {
+    shipped: disk.shipped,
+    list: () => new Map(),
+    read: (path) => all[path] ?? disk.read(path),
+  });
 }
 
 /** The comparison with other memory as its input, and as its result if that is given. */

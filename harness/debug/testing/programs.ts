@@ -1,7 +1,7 @@
-import { readFileSync } from "node:fs";
 import { Emulator } from "../../emulator/emulator.ts";
 import { Debugger, launch } from "../../index.ts";
 import { loadSpec } from "../../spec/spec.ts";
+import { hostWith } from "../../testing/specs.ts";
 
 /**
  * One program for each CPU, alike line for line where it has a comment: three times it calls `bump`, which calls
@@ -77,7 +77,7 @@ export async function debugging(machine, source = PROGRAMS[machine].source, more
 export const GAMES = ["dcpu-tetris", "mips-tetris", "snake"];
 
 export async function startGame(name, history) {
-  const { job, controls } = loadSpec(`specs/${name}.yaml`, { shipped: new Map(), read: (path) => readFileSync(path) });
+  const { job, controls } = loadSpec(`specs/${name}.yaml`, hostWith());
   const keys = Object.entries(controls).flatMap(([control, { key }]) => (control === "pause" ? [] : key));
   return { emulator: await Emulator.start(job, history), keys };
 }

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { Emulator } from "../../emulator/emulator.ts";
+import { chosenFolder } from "../../program/folder.ts";
 import { loadSpec } from "../../spec/spec.ts";
 import { replay } from "../replay.ts";
 import { specFilesOf } from "../saved-run.ts";
@@ -12,7 +13,7 @@ export const fixtureLink = () => fixture("link-v1.txt").trim().split("run=")[1];
 /** Opens a run as the viewer does. */
 export async function reach(run, between?) {
   const { path, files } = specFilesOf(run);
-  const spec = loadSpec(path, { shipped: new Map(), read: (name) => files.get(name) });
-  const emulator = await Emulator.start({ ...spec.job, disk: spec.job.files }, true);
+  const spec = loadSpec(path, { shipped: new Map(), ...chosenFolder(files) });
+  const emulator = await Emulator.start(spec.job, true);
   return { spec, emulator, same: await replay(emulator, run.past, between) };
 }
