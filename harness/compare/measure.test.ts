@@ -199,12 +199,12 @@ describe("stepping together", () => {
   it("shows each CPU's registers at a mark, and goes back", async () => {
     const stepper = new Stepper(shipped("gcd"));
     const pairs = (positions) =>
-      positions.map(({ registers }, index) =>
+      positions.map(({ run }, index) =>
         [
           ["a", "b"],
           ["t0", "t1"],
           ["hl", "de"],
-        ][index].map((name) => registers.find((each) => each.name === name).value),
+        ][index].map((name) => run.emulator.register(name)),
       );
     expect(pairs(await stepper.goTo(["mark", "mark"]))).toEqual(new Array(3).fill([36519, 59089 - 36519]));
     const back = await stepper.goTo(["mark"]);

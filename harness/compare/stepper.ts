@@ -1,4 +1,3 @@
-import type { RegisterInfo } from "../../cores/architecture.ts";
 import type { Comparison } from "./comparison.ts";
 import { Game } from "./game.ts";
 import { type Pace, Run } from "./run.ts";
@@ -16,7 +15,6 @@ export interface Position {
   cycles: number;
   /** What the last stride took, and the addresses that ran in it. */
   stride: { instructions: number; cycles: number; ran: ReadonlySet<number> };
-  registers: (RegisterInfo & { value: number; changed: boolean })[];
 }
 
 /** Takes the contenders through their programs together. */
@@ -54,7 +52,6 @@ class Lane {
   readonly run: Run;
   private readonly origin: { instructions: number; cycles: number };
   private readonly until: number | undefined;
-  private readonly shown: readonly RegisterInfo[];
   private readonly passes = new Map<number, number>();
 
   constructor(run: Run) {
@@ -63,7 +60,6 @@ class Lane {
     this.run = run;
     this.origin = { instructions, cycles };
     this.until = until && run.addressOf(until);
-    this.shown = registersInUse(run);
     this.position = this.look(undefined, new Set());
   }
 
@@ -100,29 +96,6 @@ class Lane {
       instructions,
       cycles,
       stride: { instructions: instructions - (before?.instructions ?? 0), cycles: cycles - (before?.cycles ?? 0), ran },
-      registers: this.shown.map((register, index) => {
-        const value = cpu.register(register.name);
-        return { ...register, value, changed: before !== undefined && before.registers[index].value !== value };
-      }),
     };
   }
-}
-
-/** A group with more registers than this is thinned out. */
-const SMALL_GROUP = 8;
-
-/** The registers that the source names, the CPU's main ones if they are few, and its stack pointer. */
-function registersInUse({ emulator }: Run): RegisterInfo[] {
-  const { registers, lexer, convention } = emulator.cpu.architecture;
-  const lines = Object.values(emulator.program.sources).flatMap((text) => text.split("\n"));
-  const words = new Set(lines.flatMap((line) => lexer.tokenize(line, "", 1).map(({ text }) => text.toLowerCase())));
-  const listed = registers.filter(({ group }) => group);
-  const main = listed.filter(({ group }) => group === listed[0].group);
-  const named = listed.filter(({ label }) => words.has(label.toLowerCase()));
-  return listed.filter(
-    (register) =>
-      named.includes(register) ||
-      [convention.stackPointer, "pc"].includes(register.name) ||
-      (main.includes(register) && (main.length <= SMALL_GROUP || named.length === 0)),
-  );
 }

@@ -3,13 +3,13 @@ import type { Instruction } from "../../cores/architecture.ts";
 import { showBytes } from "../../harness/compare/figures.ts";
 import { describeArchitectures, instructionsAt } from "../../harness/compare/reference.ts";
 import { Run } from "../../harness/compare/run.ts";
+import { BitFields } from "../panels/bit-fields.tsx";
 import { ContenderName, tintOf } from "./contender.tsx";
 import { type Choice, SHIPPED_COMPARISONS } from "./library.ts";
 import { useWork } from "./use-work.ts";
 
 /** The comparison whose marks are the operations. */
 const OPERATIONS = "operations";
-/** A longer one is left to the field's tooltip. */
 const SHORT_MEANING = 12;
 
 export function Architectures(): JSX.Element {
@@ -94,15 +94,7 @@ function Encoding({ instruction: { text, summary, fields } }: { instruction: Ins
       <p title={summary}>
         <code>{text}</code> <span class="quiet">{showBytes(size / 8)}</span>
       </p>
-      <ul>
-        {fields.map(({ name, bits, meaning }, index) => (
-          <li key={`${index} ${name}`} title={`${name}: ${meaning}`}>
-            <code>{bits}</code>
-            <span class="quiet">{name}</span>
-            {meaning.length <= SHORT_MEANING && <span>{meaning}</span>}
-          </li>
-        ))}
-      </ul>
+      <BitFields fields={fields} longestMeaning={SHORT_MEANING} />
     </div>
   );
 }

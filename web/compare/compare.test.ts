@@ -77,8 +77,8 @@ describeInBrowser("the Compare view", (open) => {
     await texts(page, ".compare-place").toEqual(new Array(3).fill("next round ×2"));
     await texts(page, ".compare-listing [aria-current] .instruction").toEqual(["IFE", "beqz", "ld"]);
     // 59089 mod 36519 is 0x582a.
-    await texts(page, ".compare-registers .changed").toEqual(
-      expect.arrayContaining(["B582a", "$t10000582a", "DE582a"]),
+    await texts(page, ".readout-register:has(.changed)").toEqual(
+      expect.arrayContaining(["B 582a", "$t1 0000582a", "DE 582a"]),
     );
     await expectAccessible(page);
     await click(page, "Step back");

@@ -1,10 +1,13 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
-import { hexDigits } from "../../cores/support/numerals.ts";
+import { useMemo, useState } from "preact/hooks";
+import type { RegisterInfo } from "../../cores/architecture.ts";
 import type { Comparison } from "../../harness/compare/comparison.ts";
 import { showCount } from "../../harness/compare/figures.ts";
 import { type Position, Stepper, type Stride } from "../../harness/compare/stepper.ts";
+import type { Emulator } from "../../harness/emulator/emulator.ts";
+import { registersInUse } from "../../harness/emulator/registers-in-use.ts";
 import { openInDebug } from "../debug/open.ts";
+import { Registers } from "../panels/registers.tsx";
 import { IconButton } from "../ui/icon.tsx";
 import { ContenderName, tintOf } from "./contender.tsx";
 import { Listing } from "./listing.tsx";
@@ -52,9 +55,17 @@ export function Sources({ comparison }: { comparison: Comparison }): JSX.Element
   );
 }
 
+/** A source seldom names the program counter, the stack pointer or the flags, but it uses them. */
+function registersToShow(emulator: Emulator): RegisterInfo[] {
+  const { registers, convention } = emulator.cpu.architecture;
+  const withFlags = registers.filter(({ flags, group }) => flags && group === registers[0].group);
+  return registersInUse(emulator, ["pc", convention.stackPointer, ...withFlags.map(({ name }) => name)]);
+}
+
 function Column({ position, index }: { position: Position; index: number }): JSX.Element {
-  const { run, mark, ended, instructions, cycles, stride, registers } = position;
+  const { run, mark, ended, instructions, cycles, stride } = position;
   const { emulator, contender } = run;
+  const registers = useMemo(() => registersToShow(emulator), [emulator]);
   const place = mark
     ? `${mark.name}${mark.visit > 1 ? ` ×${showCount(mark.visit)}` : ""}`
     : ended
@@ -91,14 +102,7 @@ function Column({ position, index }: { position: Position; index: number }): JSX
           </dd>
         </div>
       </dl>
-      <dl class="compare-registers">
-        {registers.map(({ name, label, bits, value, changed, purpose }) => (
-          <div key={name} class={changed ? "changed" : ""} title={`${purpose}. In decimal, ${value}`}>
-            <dt>{label}</dt>
-            <dd>{hexDigits(value, Math.ceil(bits / 4))}</dd>
-          </div>
-        ))}
-      </dl>
+      <Registers emulator={emulator} version={instructions} registers={registers} />
     </div>
   );
 }

@@ -4,8 +4,8 @@ import type { Instruction } from "../../cores/architecture.ts";
 import type { Emulator } from "../../harness/emulator/emulator.ts";
 import { numberOf } from "../../harness/emulator/expression.ts";
 import { showUnits } from "../../harness/program/disassembly.ts";
-import { formatAddress } from "./formats.ts";
-import { decodeAt } from "./instruction-panel.tsx";
+import { formatAddress } from "../panels/formats.ts";
+import { decodeAt } from "../panels/next-instruction.tsx";
 import { cellUnits } from "./memory-view.tsx";
 import { type PanelProps, Prompt, useChanges } from "./parts.tsx";
 

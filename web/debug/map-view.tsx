@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { BLOCK_UNITS } from "../../harness/debug/access-map.ts";
-import { formatAddress } from "./formats.ts";
+import { formatAddress } from "../panels/formats.ts";
 import { cellUnits } from "./memory-view.tsx";
 import { type PanelProps, useChanges, useSize } from "./parts.tsx";
 

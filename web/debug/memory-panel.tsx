@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { numberOf } from "../../harness/emulator/expression.ts";
-import { FORMATS } from "./formats.ts";
+import { FORMATS } from "../panels/formats.ts";
 import { MapView } from "./map-view.tsx";
 import { cellUnits, MemoryView } from "./memory-view.tsx";
 import { FormatSelect, Panel, type PanelProps, Prompt } from "./parts.tsx";

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Emulator } from "../../harness/emulator/emulator.ts";
 import { readNumber } from "../../harness/emulator/expression.ts";
-import { type Format, formatAddress, formatValue, widthOf } from "./formats.ts";
+import { type Format, formatAddress, formatValue, widthOf } from "../panels/formats.ts";
 import { type PanelProps, useChanges, useSize } from "./parts.tsx";
 
 interface Row {

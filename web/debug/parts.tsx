@@ -1,8 +1,9 @@
 import type { ComponentChildren, JSX, RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { UsageError } from "../../harness/errors.ts";
+import { type ChangeMarker, useChangeMarker } from "../panels/changes.ts";
+import type { Format } from "../panels/formats.ts";
 import { notify } from "../ui/notices.tsx";
-import type { Format } from "./formats.ts";
 import type { Session } from "./session.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -43,19 +44,9 @@ export function Scroller({ children }: { children: ComponentChildren }): JSX.Ele
   );
 }
 
-/**
- * Draws the component again whenever the machine has moved. Returns a function that takes each value shown, and gives
- * the class for one that is not what it was before that move.
- */
-export function useChanges(session: Session): (key: string | number, value: unknown) => "changed" | undefined {
-  const version = session.version.value;
-  const seen = useRef({ version, before: new Map<unknown, unknown>(), now: new Map<unknown, unknown>() });
-  if (seen.current.version !== version) seen.current = { version, before: seen.current.now, now: new Map() };
-  const { before, now } = seen.current;
-  return (key, value) => {
-    now.set(key, value);
-    return before.has(key) && before.get(key) !== value ? "changed" : undefined;
-  };
+/** Draws the component again whenever the machine has moved. */
+export function useChanges(session: Session): ChangeMarker {
+  return useChangeMarker(session.version.value);
 }
 
 export function useSize<Target extends HTMLElement>(): [RefObject<Target | null>, { width: number; height: number }] {

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import { formatTime } from "./formats.ts";
+import { formatTime } from "../panels/formats.ts";
 import { type PanelProps, Scroller, useChanges } from "./parts.tsx";
 
 const SHOWN = 40;

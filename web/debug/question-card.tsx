@@ -4,9 +4,9 @@ import { hex } from "../../cores/support/numerals.ts";
 import type { Location } from "../../harness/debug/past.ts";
 import type { Emulator } from "../../harness/emulator/emulator.ts";
 import { registerNamed } from "../../harness/emulator/names.ts";
+import { FORMATS, formatTime, formatValue, parseValue } from "../panels/formats.ts";
+import { decodeAt } from "../panels/next-instruction.tsx";
 import { IconButton } from "../ui/icon.tsx";
-import { FORMATS, formatTime, formatValue, parseValue } from "./formats.ts";
-import { decodeAt } from "./instruction-panel.tsx";
 import { CodeLink, type PanelProps, Prompt } from "./parts.tsx";
 import type { Question } from "./session.ts";
 

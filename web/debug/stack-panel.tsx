@@ -1,10 +1,9 @@
 import type { JSX } from "preact";
-import { readNumber } from "../../harness/emulator/expression.ts";
-import { count, formatValue } from "./formats.ts";
+import { count } from "../panels/formats.ts";
+import { Stack } from "../panels/stack.tsx";
 import { CodeLink, Panel, type PanelProps, Scroller, useChanges } from "./parts.tsx";
 
 const SHOWN_CALLS = 40;
-const SHOWN_WORDS = 24;
 
 /** Innermost first: each routine, and the line that it has got to. */
 export function CallList(props: PanelProps): JSX.Element {
@@ -42,39 +41,16 @@ export function CallsPanel(props: PanelProps): JSX.Element {
 }
 
 export function StackPanel({ workspace, session }: PanelProps): JSX.Element {
-  const changed = useChanges(session);
   const { emulator } = session;
-  const { cpu, source } = emulator;
-  const { convention, wordUnits, unitBits, addressBits } = cpu.architecture;
-  const top = cpu.register(convention.stackPointer);
-  // A stack that begins at the end of memory is empty while its pointer is 0.
-  const depth = top === 0 ? 0 : Math.min(SHOWN_WORDS, Math.floor((2 ** addressBits - top) / wordUnits));
-  const returns = new Set(cpu.calls.frames().map(({ returnTo }) => returnTo));
   return (
     <Panel area="stack" title="Stack">
       <Scroller>
-        {depth === 0 && <p class="quiet">Empty</p>}
-        {Array.from({ length: depth }, (_, index) => {
-          const address = top + index * wordUnits;
-          const value = readNumber(emulator, address, wordUnits);
-          return (
-            <button
-              key={index}
-              type="button"
-              class="dbg-word"
-              title={source.describe(address)}
-              onClick={({ currentTarget }) =>
-                session.ask({ address, size: wordUnits }, currentTarget.getBoundingClientRect())
-              }
-            >
-              <span class="quiet">+{index * wordUnits}</span>
-              <span class={changed(address, value) ?? (value === 0 ? "zero" : undefined)}>
-                {formatValue(value, wordUnits * unitBits, workspace.format.value)}
-              </span>
-              {returns.has(value) && <span class="quiet">{source.describe(value)}</span>}
-            </button>
-          );
-        })}
+        <Stack
+          emulator={emulator}
+          version={session.version.value}
+          format={workspace.format.value}
+          onPick={(address, anchor) => session.ask({ address, size: emulator.cpu.architecture.wordUnits }, anchor)}
+        />
       </Scroller>
     </Panel>
   );

@@ -2,8 +2,8 @@ import type { JSX } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import type { Pause } from "../../harness/debug/moves.ts";
 import { isEdit, type TimedInput } from "../../harness/emulator/inputs.ts";
+import { count, describeBreakpoint, formatTime } from "../panels/formats.ts";
 import { IconButton } from "../ui/icon.tsx";
-import { count, describeBreakpoint, formatTime } from "./formats.ts";
 import { CodeLink, type PanelProps, useChanges } from "./parts.tsx";
 
 const POSITIONS = 1000;

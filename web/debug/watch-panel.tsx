@@ -4,8 +4,8 @@ import { hex, unsigned } from "../../cores/support/numerals.ts";
 import { type Breakpoint, triggerFor } from "../../harness/debug/breakpoints.ts";
 import { parseBreakpoint } from "../../harness/debug/parse-breakpoint.ts";
 import { messageOf } from "../../harness/errors.ts";
+import { describeBreakpoint } from "../panels/formats.ts";
 import { IconButton } from "../ui/icon.tsx";
-import { describeBreakpoint } from "./formats.ts";
 import { Panel, type PanelProps, Prompt, Scroller, useChanges } from "./parts.tsx";
 import type { Session } from "./session.ts";
 

@@ -6,7 +6,7 @@ import { describeInBrowser, dropFiles, eventually, seriousViolations } from "../
 const machine = (page, index = 0) => page.locator(".live-machine").nth(index);
 const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 const figure = (scope, name) => scope.locator(`.inside-figures div:has(dt:text-is("${name}")) dd`).textContent();
-const register = (scope, name) => scope.locator(`.registers div:has(dt:text-is("${name}")) dd`).first().textContent();
+const register = (scope, name) => scope.locator(`.readout-register > :text-is("${name}") + span`).first().textContent();
 
 async function step(scope, times, name = "Step") {
   for (let time = 0; time < times; time++) await button(scope, name).press("Enter");

@@ -1,18 +1,22 @@
 import "./live-machine.css";
-import type { JSX } from "preact";
+import { Fragment, type JSX } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
 import type { RegisterInfo } from "../../cores/architecture.ts";
 import { explainFault } from "../../harness/emulator/fault-report.ts";
 import { findRegister } from "../../harness/emulator/names.ts";
+import { registersInUse } from "../../harness/emulator/registers-in-use.ts";
 import type { Study } from "../../harness/lessons/study.ts";
 import { build } from "../../harness/program/job.ts";
 import { CodeEditor } from "../editor/code-editor.tsx";
 import { ConsolePanel } from "../machine/console-panel.tsx";
 import { CachePanel } from "../panels/cache-panel.tsx";
+import { MemoryStrip } from "../panels/memory-strip.tsx";
+import { NextInstruction } from "../panels/next-instruction.tsx";
 import { PipelinePanel } from "../panels/pipeline-panel.tsx";
+import { Registers } from "../panels/registers.tsx";
+import { Stack } from "../panels/stack.tsx";
 import type { Desk } from "./desk.ts";
 import { LiveScreen } from "./live-screen.tsx";
-import { Memory, NextInstruction, Registers, Stack } from "./readouts.tsx";
 import { Transport } from "./transport.tsx";
 
 interface MachineProps {
@@ -20,22 +24,10 @@ interface MachineProps {
   label: string;
 }
 
-const MOST_REGISTERS = 32;
-
 /** Those that the lesson names, or else those that the source does. */
-function registersToShow(desk: Desk, { emulator }: Study): RegisterInfo[] {
+function registersToShow({ view }: Desk, { emulator }: Study): RegisterInfo[] {
   const { architecture } = emulator.cpu;
-  const named = (names: readonly string[]): RegisterInfo[] =>
-    names.flatMap((name) => findRegister(architecture, name) ?? []);
-  if (desk.view.registers) return named(desk.view.registers);
-  const words = new Set(
-    desk.text
-      .peek()
-      .replace(/[#;].*/g, "")
-      .match(/\$\w+|\b[a-z]\w*/gi),
-  );
-  const used = named([...words]);
-  return architecture.registers.filter((each) => used.includes(each) && each.name !== "zero").slice(0, MOST_REGISTERS);
+  return view.registers?.flatMap((name) => findRegister(architecture, name) ?? []) ?? registersInUse(emulator);
 }
 
 /** Source, buttons, and whichever views of the machine the desk asks for. */
@@ -45,7 +37,16 @@ export function LiveMachine({ desk, label }: MachineProps): JSX.Element {
   const { show = [], memory, pipeline, cache } = desk.view;
   const registers = useMemo(() => (study ? registersToShow(desk, study) : []), [desk, study]);
   const source = <Source desk={desk} moves={moves} label={label} />;
-  const registerList = study && registers.length > 0 && <Registers study={study} moves={moves} registers={registers} />;
+  const registerList = study && registers.length > 0 && (
+    <Registers
+      key={study}
+      emulator={study.emulator}
+      version={moves}
+      registers={registers}
+      read={(name) => study.register(name)}
+      explained={!study.trace && !study.watcher}
+    />
+  );
   const screen = study && show.includes("screen") && (
     <LiveScreen
       study={study}
@@ -54,10 +55,10 @@ export function LiveMachine({ desk, label }: MachineProps): JSX.Element {
     />
   );
   const others = study && (
-    <>
-      {show.includes("stack") && <Stack study={study} moves={moves} />}
-      {memory && <Memory study={study} moves={moves} {...memory} />}
-    </>
+    <Fragment key={study.emulator}>
+      {show.includes("stack") && <Stack emulator={study.emulator} version={moves} base={study.stackBase} />}
+      {memory && <MemoryStrip emulator={study.emulator} version={moves} {...memory} />}
+    </Fragment>
   );
   const waiting = study?.emulator.status === "input";
   const problem = error ?? (study?.finished && study.emulator.fault ? explainFault(study.emulator) : undefined);
@@ -107,7 +108,17 @@ export function LiveMachine({ desk, label }: MachineProps): JSX.Element {
           {problem}
         </pre>
       )}
-      {study && show.includes("fields") && <NextInstruction study={study} moves={moves} />}
+      {study && show.includes("fields") && (
+        <section class="next" aria-label="Next instruction">
+          {study.ended ? (
+            <p class="quiet">There is no next instruction.</p>
+          ) : (
+            <NextInstruction emulator={study.emulator} version={moves}>
+              <span class="quiet">runs next</span>
+            </NextInstruction>
+          )}
+        </section>
+      )}
       {(pipeline || cache) && (
         <div class="state after-model">
           {screen}

@@ -4,7 +4,8 @@ import { dropFiles, eventually } from "../../testing/browser.ts";
 export const region = (page, name) => page.getByRole("region", { name, exact: true });
 export const says = (page, text) => shows(page.locator(".dbg-status"), text);
 export const isAt = (page, text) => shows(page.locator(".code-current"), text);
-export const register = (page, label) => page.locator(".dbg-register", { has: page.getByText(label, { exact: true }) });
+export const register = (page, label) =>
+  page.locator(".readout-register", { has: page.getByText(label, { exact: true }) });
 
 export async function cycleOf(page) {
   return Number((await page.locator(".dbg-cycle").textContent()).replace(/\D/g, ""));

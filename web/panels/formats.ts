@@ -15,6 +15,12 @@ export function formatValue(value: number, bits: number, format: Format): string
   return hexDigits(value, Math.ceil(bits / 4));
 }
 
+/** A short value with its top bit set is read both ways: "255 / -1". */
+export function formatDecimal(value: number, bits: number): string {
+  const withSign = formatValue(value, bits, "signed");
+  return withSign.startsWith("-") && bits <= 16 ? `${value} / ${withSign}` : withSign;
+}
+
 /** The most characters that `formatValue` gives. */
 export function widthOf(bits: number, format: Format): number {
   return format === "float" && bits === 32
