@@ -1,9 +1,9 @@
-import { Register } from "../mips/isa/registers.ts";
+import type { Cpu } from "../cpu.ts";
 import type { Memory } from "./cpu/memory.ts";
 import { bytesOfText } from "./services/characters.ts";
 
 /** Lays out program arguments where MARS does: the strings at the top of the stack, then `argv` and `argc` below. */
-export function passArguments(args: readonly string[], registers: Int32Array, memory: Memory): void {
+export function passArguments(args: readonly string[], memory: Memory, cpu: Cpu): void {
   if (args.length === 0) return;
   const { stack, stackPointer } = memory.layout;
   let lowest = stack.end - 3;
@@ -17,7 +17,8 @@ export function passArguments(args: readonly string[], registers: Int32Array, me
   const words = [args.length, ...pointers, 0];
   const bottom = top - 4 * (words.length - 1);
   for (const [index, word] of words.entries()) memory.poke(bottom + 4 * index, 4, word);
-  registers[Register.sp] = bottom;
-  registers[Register.a0] = args.length;
-  registers[Register.a1] = bottom + 4;
+  cpu.setRegister(cpu.architecture.convention.stackPointer, bottom);
+  const [count, addresses] = cpu.architecture.convention.arguments;
+  cpu.setRegister(count, args.length);
+  cpu.setRegister(addresses, bottom + 4);
 }

@@ -1,47 +1,32 @@
+import type { Architecture } from "../architecture.ts";
 import type { Cpu } from "../cpu.ts";
-import { mipsArchitecture } from "../mips/architecture.ts";
-import type { Processor } from "../mips/cpu/processor.ts";
-import { destination, FCC, SLOTS } from "../mips/cpu/register-file.ts";
-import { explain } from "../mips/isa/explain.ts";
-import { Register } from "../mips/isa/registers.ts";
-import type { Memory } from "./cpu/memory.ts";
-import type { LayoutName } from "./memory-map.ts";
-import type { Services } from "./services/service.ts";
+import type { Processor } from "./cpu/processor.ts";
 
-interface Parts {
-  layout: LayoutName;
+interface Parts extends Pick<Cpu, "attach" | "explain"> {
+  architecture: Architecture;
   processor: Processor;
-  memory: Memory;
-  services: Services;
-  attach: Cpu["attach"];
   /** Hears of each change that is made through the inspector. */
   changed(what: "data" | "pc"): void;
 }
 
 /** The debugger's way into a machine. */
-export function inspect({ layout, processor, memory, services, attach, changed }: Parts): Cpu {
-  const { core } = processor;
-  const slotOf = (name: string): number => {
-    const slot = SLOTS.get(name);
-    if (slot === undefined) throw new RangeError(`MIPS has no register "${name}"`);
-    return slot;
-  };
+export function inspect({ architecture, processor, explain, attach, changed }: Parts): Cpu {
+  const { core, memory } = processor;
   const goTo = (address: number): void => {
     processor.goTo(address);
     processor.flow.lastJump = undefined;
     changed("pc");
   };
   return {
-    architecture: mipsArchitecture(layout),
+    architecture,
     calls: core.calls,
     get pc() {
       return core.pc >>> 0;
     },
-    register: (name) => (name === "pc" ? core.pc : core.registers[slotOf(name)]) >>> 0,
+    register: (name) => (name === "pc" ? core.pc : processor.register(name)) >>> 0,
     setRegister(name, value) {
       if (name === "pc") return goTo(value);
-      const slot = destination(slotOf(name));
-      core.registers[slot] = slot === FCC ? value & 0xff : value;
+      processor.setRegister(name, value);
       changed("data");
     },
     peek: (address) => memory.peek(address, 1),
@@ -53,11 +38,11 @@ export function inspect({ layout, processor, memory, services, attach, changed }
       return memory.poke(address, 1, value);
     },
     call(target, returnTo) {
-      core.registers[Register.ra] = returnTo;
+      processor.setRegister("ra", returnTo);
       core.calls.enter(core.pc, target, returnTo);
       goTo(target);
     },
-    explain: () => explain(processor, memory, services),
+    explain,
     attach,
   };
 }

@@ -1,11 +1,11 @@
 import type { Assembly } from "../backend.ts";
 import type { Fault } from "../machine.ts";
+import type { Core } from "../mars/cpu/core.ts";
 import type { BadAccess, Exception } from "../mars/cpu/exception.ts";
 import { type Memory, SIZE_NAMES } from "../mars/cpu/memory.ts";
+import type { Processor } from "../mars/cpu/processor.ts";
 import { contains } from "../mars/memory-map.ts";
 import { hex } from "../support/numerals.ts";
-import type { Core } from "./cpu/core.ts";
-import type { Processor } from "./cpu/processor.ts";
 import { findInstruction, type InstructionForm, readField } from "./isa/instructions.ts";
 import { REGISTER_NAMES, Register } from "./isa/registers.ts";
 
@@ -13,7 +13,7 @@ import { REGISTER_NAMES, Register } from "./isa/registers.ts";
 const OVERRUN = 0x100000;
 
 /** The report of an exception that no handler took, with the likeliest mistake behind it. */
-export function faultOf(exception: Exception, core: Core, memory: Memory, program: Assembly): Fault {
+export function faultOf(exception: Exception, { core, memory }: Processor, program: Assembly): Fault {
   const { kind, access } = exception;
   let { message, hint } = exception;
   if (access) hint = accessHint(access, core, memory, program);
@@ -34,8 +34,8 @@ export function faultOf(exception: Exception, core: Core, memory: Memory, progra
 }
 
 /** It is laid at the door of the jump that led there. */
-export function badPcFault(processor: Processor, memory: Memory): Fault {
-  const { core, flow } = processor;
+export function badPcFault(processor: Processor): Fault {
+  const { core, flow, memory } = processor;
   const { lastJump } = flow;
   const pc = core.pc >>> 0;
   const reason = pc & 3 ? "is not a multiple of 4" : memory.ramAt(pc) ? "holds data, not code" : "holds no code";
@@ -46,7 +46,7 @@ export function badPcFault(processor: Processor, memory: Memory): Fault {
   let hint = "the label that it jumps to must be in `.text`";
   if (formAt(memory, lastJump)?.name === "eret") {
     hint = "`eret` goes to the address in `epc`, which is `$14` of coprocessor 0";
-  } else if (returnedFromMain(processor, memory)) {
+  } else if (returnedFromMain(processor)) {
     hint =
       "`jr $ra` has nowhere to return to, because nothing called this code: end the program with `li $v0, 10` and `syscall`, or set `dialect: extended` if it was written for SPIM";
   } else if (register === Register.ra) {
@@ -59,7 +59,7 @@ export function badPcFault(processor: Processor, memory: Memory): Fault {
 }
 
 /** Whether the last jump was a `jr $ra` that no call had prepared. */
-export function returnedFromMain({ core, flow: { lastJump } }: Processor, memory: Memory): boolean {
+export function returnedFromMain({ core, flow: { lastJump }, memory }: Processor): boolean {
   if (core.pc !== 0 || core.calls.depth > 0 || lastJump === undefined) return false;
   return jumpRegister(memory, lastJump) === Register.ra;
 }

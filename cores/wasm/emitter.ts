@@ -74,7 +74,7 @@ export const store = (base: number, index: Wasm, value: Wasm, access: number = A
 
 /**
  * A module that exports `run`, which takes two numbers, as its first locals, and returns one.
- * It imports `host.memory`, and functions that return nothing, given by name with how many numbers they take.
+ * It imports `imports.memory`, and functions that return nothing, given by name with how many numbers they take.
  */
 export function moduleOf(
   imports: Readonly<Record<string, number>>,
@@ -83,12 +83,12 @@ export function moduleOf(
 ): Uint8Array<ArrayBuffer> {
   const signature = (takes: number, results: Wasm[]): Wasm => [0x60, vector(Array(takes).fill(I32)), vector(results)];
   const section = (id: number, entries: Wasm[]): Wasm => [id, sized(vector(entries))];
-  const imported = Object.keys(imports).map((each, index) => [name("host"), name(each), 0x00, index]);
+  const imported = Object.keys(imports).map((each, index) => [name("imports"), name(each), 0x00, index]);
   return Uint8Array.from(
     flatten([
       [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
       section(1, [...Object.values(imports).map((takes) => signature(takes, [])), signature(2, [I32])]),
-      section(2, [...imported, [name("host"), name("memory"), 0x02, 0x00, 1]]),
+      section(2, [...imported, [name("imports"), name("memory"), 0x02, 0x00, 1]]),
       section(3, [imported.length]),
       section(7, [[name("run"), 0x00, imported.length]]),
       section(10, [sized([vector([[leb(locals - 2), I32]]), body, END])]),

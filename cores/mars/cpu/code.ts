@@ -1,11 +1,10 @@
-import { type Decoded, decode, RARE } from "../../mips/cpu/decode.ts";
-import { findInstruction, type InstructionForm } from "../../mips/isa/instructions.ts";
+import { type Decoded, type Decoder, RARE } from "./decoded.ts";
 
 /**
  * A run of instruction memory, decoded once as it is written. Each instruction is two numbers in `decoded`: its
  * operation with operands a and b, a byte each from the lowest, and then operand c.
  */
-export class Code {
+export class Code<Form = unknown> {
   /** Signed, like every address in the CPU. */
   start: number;
   /** Bytes up to the end of the last instruction. The entry after it is always there, and `RARE`. */
@@ -15,9 +14,11 @@ export class Code {
   version = 0;
   /** Undefined where nothing was put, which is not the same as a `nop`. */
   private words: (number | undefined)[] = [];
-  private forms: (InstructionForm | undefined)[] = [];
+  private forms: (Form | undefined)[] = [];
+  private readonly decoder: Decoder<Form>;
 
-  constructor(start: number) {
+  constructor(start: number, decoder: Decoder<Form>) {
+    this.decoder = decoder;
     this.start = start | 0;
   }
 
@@ -30,7 +31,7 @@ export class Code {
     return this.words[(address - this.start) >>> 2] ?? 0;
   }
 
-  formAt(address: number): InstructionForm | undefined {
+  formAt(address: number): Form | undefined {
     return this.forms[(address - this.start) >>> 2];
   }
 
@@ -48,10 +49,10 @@ export class Code {
       larger.set(this.decoded);
       this.decoded = larger;
     }
-    const form = findInstruction(word);
+    const form = this.decoder.find(word);
     this.words[offset >> 2] = word | 0;
     this.forms[offset >> 2] = form;
-    const [op, a, b, c] = form ? decode(form, word, this.start + offset, this.start) : RARE;
+    const [op, a, b, c] = form ? this.decoder.decode(form, word, this.start + offset, this.start) : RARE;
     this.decoded[offset >> 1] = op | (a << 8) | (b << 16);
     this.decoded[(offset >> 1) + 1] = c;
   }

@@ -1,9 +1,9 @@
-import { type Core, Exit } from "../../mips/cpu/core.ts";
-import type { Op } from "../../mips/cpu/decode.ts";
-import { FCC, HI, LO, RA } from "../../mips/cpu/register-file.ts";
 import { productHigh } from "./arithmetic.ts";
 import type { Code } from "./code.ts";
+import { type Core, Exit } from "./core.ts";
+import type { Op } from "./decoded.ts";
 import { locate, type Pages, READ, WRITE } from "./pages.ts";
+import { FCC, HI, LO } from "./slots.ts";
 
 /**
  * Runs up to `budget` of the common instructions from `core.pc`, which lies in `code`, and returns how many.
@@ -152,8 +152,8 @@ export function runFast(core: Core, code: Code, pages: Pages, budget: number): n
       case 46 satisfies typeof Op.bgezal:
         // Unlike the hardware, MARS links only when it branches.
         if (r[a] < 0 !== (op === (45 satisfies typeof Op.bltzal))) continue;
-        r[RA] = start + at + linkDistance;
-        calls.enter((start + at) | 0, (start + c) | 0, r[RA]);
+        r[b] = start + at + linkDistance;
+        calls.enter((start + at) | 0, (start + c) | 0, r[b]);
         break;
       default:
         break run;

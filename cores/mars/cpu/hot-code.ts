@@ -1,9 +1,9 @@
-import { type Core, Exit } from "../../mips/cpu/core.ts";
-import { REGISTER_COUNT } from "../../mips/cpu/register-file.ts";
 import type { Code } from "./code.ts";
+import { type Core, Exit } from "./core.ts";
 import { runFast } from "./fast-loop.ts";
 import { type Pages, SHARED_RAM } from "./pages.ts";
-import { type Host, JOURNAL, JOURNAL_ENTRY, REGISTERS, STOPPED_AT, translate } from "./translate.ts";
+import { REGISTER_COUNT } from "./slots.ts";
+import { type Imports, JOURNAL, JOURNAL_ENTRY, REGISTERS, STOPPED_AT, translate } from "./translate.ts";
 import { HOT, HOT_FOR_EACH, LONGEST_CALL, REGION_BYTES, STRETCH } from "./tuning.ts";
 
 interface Region {
@@ -68,12 +68,12 @@ export class HotCode {
     const { bytes, entries } = translate(region.code, from, to);
     try {
       const module = new WebAssembly.Module(bytes);
-      const host: Host = {
+      const imports: Imports = {
         memory: this.pages.share(),
         flush: (pending, deepest) => this.flush(pending, deepest),
         leave: (address) => this.core.calls.leave(address),
       };
-      region.run = new WebAssembly.Instance(module, { host }).exports.run as Region["run"];
+      region.run = new WebAssembly.Instance(module, { imports }).exports.run as Region["run"];
     } catch {
       this.translating = false;
       return;

@@ -3,6 +3,7 @@ import type { Probe } from "../../cpu.ts";
 import { hex } from "../../support/numerals.ts";
 import { type AddressRange, contains, type MemoryLayout } from "../memory-map.ts";
 import { Code } from "./code.ts";
+import type { Decoder } from "./decoded.ts";
 import { type BadAccess, Exception } from "./exception.ts";
 import { PAGE_BITS, Pages, type SavedPage } from "./pages.ts";
 
@@ -31,23 +32,26 @@ export interface MemoryState {
 export const SIZE_NAMES: Readonly<Record<number, string>> = { 1: "byte", 2: "halfword", 4: "word", 8: "double" };
 
 /** MARS's address space: RAM in the layout's ranges, and two text segments that are closed to loads and stores. */
-export class Memory implements Bus {
+export class Memory<Form = unknown> implements Bus {
   readonly layout: MemoryLayout;
   readonly selfModifying: boolean;
   readonly pages = new Pages();
-  readonly text: Code;
-  readonly kernelText: Code;
+  readonly text: Code<Form>;
+  readonly kernelText: Code<Form>;
+  /** For one instruction at a time from RAM. */
+  private readonly scratch: Code<Form>;
   readonly devices: Device[] = [];
   private readonly segments: readonly Segment[];
   private readonly patches = new Map<number, number>();
   private probe: Probe | undefined;
 
-  constructor(layout: MemoryLayout, segments: readonly Segment[], selfModifying: boolean) {
+  constructor(layout: MemoryLayout, segments: readonly Segment[], selfModifying: boolean, decoder: Decoder<Form>) {
     this.layout = layout;
     this.segments = segments;
     this.selfModifying = selfModifying;
-    this.text = new Code(layout.text.start);
-    this.kernelText = new Code(layout.kernelText.start);
+    this.text = new Code(layout.text.start, decoder);
+    this.kernelText = new Code(layout.kernelText.start, decoder);
+    this.scratch = new Code(0, decoder);
     this.loadText();
     for (const { address, data } of segments) {
       if (this.codeAt(address)) continue;
@@ -61,9 +65,19 @@ export class Memory implements Bus {
     this.probe = probe;
   }
 
-  codeAt(address: number): Code | undefined {
+  codeAt(address: number): Code<Form> | undefined {
     if (contains(this.layout.text, address >>> 0)) return this.text;
     return contains(this.layout.kernelText, address >>> 0) ? this.kernelText : undefined;
+  }
+
+  /** The code that holds the instruction at an address, if there is one. */
+  fetch(address: number): Code<Form> | undefined {
+    if (this.text.has(address)) return this.text;
+    if (this.kernelText.has(address)) return this.kernelText;
+    if (!this.selfModifying || address & 3 || !this.ramAt(address)) return undefined;
+    this.scratch.start = address;
+    this.scratch.put(address, this.peek(address, 4));
+    return this.scratch;
   }
 
   /** The range of RAM that holds an address. */

@@ -1,10 +1,10 @@
 import { CALL_FRAMES } from "../../call-stack.ts";
-import { type Decoded, Op } from "../../mips/cpu/decode.ts";
-import { FCC, HI, LO, RA, REGISTER_COUNT } from "../../mips/cpu/register-file.ts";
 import * as w from "../../wasm/emitter.ts";
 import { Access, constant, get, set, type Wasm, when } from "../../wasm/emitter.ts";
 import type { Code } from "./code.ts";
+import { type Decoded, Op } from "./decoded.ts";
 import { CACHE_BYTES, CACHE_ENTRIES, PAGE_BITS, PAGE_BYTES, READ, SHARED_RAM, SHIFT, WRITE } from "./pages.ts";
+import { FCC, HI, LO, REGISTER_COUNT } from "./slots.ts";
 
 /** Where translated code finds things in its memory. The page cache comes first, and RAM at `SHARED_RAM`. */
 export const REGISTERS = CACHE_BYTES;
@@ -15,7 +15,7 @@ export const JOURNAL = STOPPED_AT + 4;
 export const JOURNAL_ENTRY = 12;
 
 /** What translated code imports. */
-export interface Host extends WebAssembly.ModuleImports {
+export interface Imports extends WebAssembly.ModuleImports {
   memory: WebAssembly.Memory;
   /** Takes over the journal, given how many of its bytes are in use, and how many were at the most. */
   flush(pending: number, deepest: number): void;
@@ -153,8 +153,8 @@ class Translation {
       case Op.bc1f: return this.jumpIf(w.equal(w.and(r(FCC), constant(a)), ZERO), c);
       case Op.bc1t: return this.jumpIf(w.and(r(FCC), constant(a)), c);
       case Op.j: return this.jumpIf(constant(1), c);
-      case Op.bltzal: return this.jumpIf(w.less(r(a), ZERO), c, this.link(RA, constant(this.code.start + c)));
-      case Op.bgezal: return this.jumpIf(w.atMost(ZERO, r(a)), c, this.link(RA, constant(this.code.start + c)));
+      case Op.bltzal: return this.jumpIf(w.less(r(a), ZERO), c, this.link(b, constant(this.code.start + c)));
+      case Op.bgezal: return this.jumpIf(w.atMost(ZERO, r(a)), c, this.link(b, constant(this.code.start + c)));
       case Op.jr: return this.jumpTo(r(a), leave(r(a)));
       case Op.jalr: return this.jumpTo(r(a), this.link(b, r(a)));
       default: return this.declineIf(constant(1));

@@ -29,7 +29,7 @@ export interface KeyboardState {
  * the key is read.
  */
 export class Keyboard implements Device {
-  readonly causeBit = 1 << 8;
+  readonly name = "keyboard";
   interrupting = false;
   /** A key has come and has not been read. */
   awaitsLoad = false;

@@ -19,7 +19,7 @@ export interface TextDisplayState {
  * cannot be written, where in MARS a program that clears it is stuck for good.
  */
 export class TextDisplay implements Device {
-  readonly causeBit = 1 << 9;
+  readonly name = "text display";
   interrupting = false;
   /** While it is busy, the instruction count at which it is done. */
   readyAt: number | undefined;

@@ -1,4 +1,3 @@
-import { Register } from "../../mips/isa/registers.ts";
 import { binaryDigits, hex } from "../../support/numerals.ts";
 import { Exception } from "../cpu/exception.ts";
 import { parseDouble, parseInteger, parseSingle, trim } from "../java/parse.ts";
@@ -6,17 +5,14 @@ import { bytesOfText } from "./characters.ts";
 import type { Guest } from "./guest.ts";
 import type { Service, Services } from "./service.ts";
 
-/** The FPU registers that syscalls take a number from and leave one in. */
-export const FLOAT_ARGUMENT = 12;
-export const FLOAT_RESULT = 0;
 const NEWLINE = 10;
 const QUOTED_LENGTH = 40;
 const FLOAT_HINT = "it takes one number on a line, such as 1.5, -2 or 6.02e23";
 
 export const CONSOLE_SERVICES: Services = {
   1: printing("integer", 1, (_, value) => String(value)),
-  2: printing("float", 0, (guest) => guest.floatText(FLOAT_ARGUMENT, "float")),
-  3: printing("double", 0, (guest) => guest.floatText(FLOAT_ARGUMENT, "double")),
+  2: printing("float", 0, (guest) => guest.floatText("float")),
+  3: printing("double", 0, (guest) => guest.floatText("double")),
   4: printing("string", 1, (guest, address) => guest.readString(address)),
   11: printing("character", 1, (_, code) => String.fromCharCode(code & 0xff)),
   34: printing("hexadecimal", 1, (_, value) => hex(value, 8)),
@@ -25,18 +21,18 @@ export const CONSOLE_SERVICES: Services = {
 
   5: reading("read integer", 0, (guest, line) => {
     const hint = "it takes one decimal number on a line, from -2147483648 to 2147483647";
-    guest.registers[Register.v0] = parseInteger(trim(line)) ?? refuse(guest, line, "an integer", hint);
+    guest.setResult(parseInteger(trim(line)) ?? refuse(guest, line, "an integer", hint));
   }),
   6: reading("read float", 0, (guest, line) => {
-    guest.core.setSingle(FLOAT_RESULT, parseSingle(line) ?? refuse(guest, line, "a float", FLOAT_HINT));
+    guest.setSingle(parseSingle(line) ?? refuse(guest, line, "a float", FLOAT_HINT));
   }),
   7: reading("read double", 0, (guest, line) => {
-    guest.core.setDouble(FLOAT_RESULT, parseDouble(line) ?? refuse(guest, line, "a double", FLOAT_HINT));
+    guest.setDouble(parseDouble(line) ?? refuse(guest, line, "a double", FLOAT_HINT));
   }),
   8: reading("read string", 2, (guest, line, buffer, size) => storeLine(guest, line, buffer, size)),
   12: reading("read character", 0, (guest, line) => {
     if (!line) refuse(guest, line, "a character", "it takes the first character of a line and drops the rest");
-    guest.registers[Register.v0] = line.charCodeAt(0);
+    guest.setResult(line.charCodeAt(0));
   }),
 };
 
@@ -53,7 +49,7 @@ export function reading(
     run(guest, a0, a1, a2) {
       const line = guest.console.readLine();
       if (line !== undefined) return use(guest, line, a0, a1, a2);
-      const message = `syscall ${guest.registers[Register.v0]} (${name}) found no more input`;
+      const message = `${guest.callName} (${name}) found no more input`;
       throw new Exception("syscall", message, "the program reads more lines than it was given");
     },
   };
@@ -75,5 +71,5 @@ function printing(what: string, args: number, text: (guest: Guest, a0: number) =
 function refuse(guest: Guest, line: string, wanted: string, hint: string): never {
   const excerpt = line.length > QUOTED_LENGTH ? `${line.slice(0, QUOTED_LENGTH)}...` : line;
   const found = line ? JSON.stringify(excerpt) : "an empty line";
-  throw new Exception("syscall", `syscall ${guest.registers[Register.v0]} wanted ${wanted} and got ${found}`, hint);
+  throw new Exception("syscall", `${guest.callName} wanted ${wanted} and got ${found}`, hint);
 }

@@ -1,7 +1,6 @@
-import { Register } from "../../mips/isa/registers.ts";
 import { parseDouble, parseInteger, parseSingle, trim } from "../java/parse.ts";
 import { bytesOfText } from "./characters.ts";
-import { FLOAT_ARGUMENT, FLOAT_RESULT, reading, storeLine } from "./console.ts";
+import { reading, storeLine } from "./console.ts";
 import type { Guest } from "./guest.ts";
 import type { Service, Services } from "./service.ts";
 
@@ -15,29 +14,27 @@ const HEADINGS: Readonly<Record<number, string>> = { 0: "Error: ", 2: "Warning: 
 /** MARS's pop-up dialogs, held on the console: the message is printed, and the answer is a line of input. */
 export const DIALOG_SERVICES: Services = {
   50: {
-    ...reading("confirm dialog", 1, ({ registers }, line) => {
+    ...reading("confirm dialog", 1, (guest, line) => {
       const answer = trim(line).toLowerCase();
-      registers[Register.a0] = /^y(es)?$/.test(answer) ? Answer.YES : /^no?$/.test(answer) ? Answer.NO : Answer.CANCEL;
+      guest.setArgument(0, /^y(es)?$/.test(answer) ? Answer.YES : /^no?$/.test(answer) ? Answer.NO : Answer.CANCEL);
     }),
     prompt: (guest, message) => `${promptAt(guest, message)}[yes/no/cancel] `,
   },
-  51: numberDialog("integer", parseInteger, ({ registers }, value) => {
-    registers[Register.a0] = value;
-  }),
-  52: numberDialog("float", parseSingle, ({ core }, value) => core.setSingle(FLOAT_RESULT, value)),
-  53: numberDialog("double", parseDouble, ({ core }, value) => core.setDouble(FLOAT_RESULT, value)),
+  51: numberDialog("integer", parseInteger, (guest, value) => guest.setArgument(0, value)),
+  52: numberDialog("float", parseSingle, (guest, value) => guest.setSingle(value)),
+  53: numberDialog("double", parseDouble, (guest, value) => guest.setDouble(value)),
   54: {
     ...reading("string dialog", 3, (guest, line, _, buffer, size) => {
       const refusal = refusalIn(line);
       if (!refusal) storeLine(guest, line, buffer, size);
-      guest.registers[Register.a1] = refusal ?? (bytesOfText(line).length < size ? Status.FINE : Status.TOO_LONG);
+      guest.setArgument(1, refusal ?? (bytesOfText(line).length < size ? Status.FINE : Status.TOO_LONG));
     }),
     prompt: promptAt,
   },
   55: messageDialog("message", 2, (_, message, kind) => (HEADINGS[kind] ?? "") + message),
   56: messageDialog("integer message", 2, (_, message, value) => message + value),
-  57: messageDialog("float message", 1, (guest, message) => message + guest.floatText(FLOAT_ARGUMENT, "float")),
-  58: messageDialog("double message", 1, (guest, message) => message + guest.floatText(FLOAT_ARGUMENT, "double")),
+  57: messageDialog("float message", 1, (guest, message) => message + guest.floatText("float")),
+  58: messageDialog("double message", 1, (guest, message) => message + guest.floatText("double")),
   59: messageDialog("string message", 2, (guest, message, address) => message + guest.readString(address)),
 };
 
@@ -58,7 +55,7 @@ function numberDialog(
   const service = reading(`${what} dialog`, 1, (guest, line) => {
     const value = parse(line);
     deliver(guest, value ?? 0);
-    guest.registers[Register.a1] = refusalIn(line) ?? (value === undefined ? Status.UNREADABLE : Status.FINE);
+    guest.setArgument(1, refusalIn(line) ?? (value === undefined ? Status.UNREADABLE : Status.FINE));
   });
   return { ...service, prompt: promptAt };
 }

@@ -1,4 +1,3 @@
-import { Register } from "../../mips/isa/registers.ts";
 import { Exception } from "../cpu/exception.ts";
 import { CONSOLE_SERVICES } from "./console.ts";
 import { DIALOG_SERVICES } from "./dialogs.ts";
@@ -9,7 +8,7 @@ import { PROCESS_SERVICES } from "./process.ts";
 import { RANDOM_SERVICES } from "./random.ts";
 import type { Services } from "./service.ts";
 
-/** Those of MARS 4.5. A host may add its own. */
+/** By their numbers in MARS 4.5. No service knows its own number, so another CPU may list them under other ones. */
 export const MARS_SERVICES: Services = {
   ...CONSOLE_SERVICES,
   ...PROCESS_SERVICES,
@@ -19,22 +18,14 @@ export const MARS_SERVICES: Services = {
   ...DIALOG_SERVICES,
 };
 
-export function isTetrisService(number: number): boolean {
-  return number >= 100 && number <= 107;
-}
-
-/** Carries out the syscall that `$v0` names, or returns false if it must wait. `retry` says that it has waited. */
+/** Carries out the service that the program asks for, or returns false if it must wait. `retry` says that it has waited. */
 export function dispatch(services: Services, guest: Guest, retry: boolean): boolean {
-  const { registers } = guest;
-  const number = registers[Register.v0];
+  const { registers, convention } = guest;
+  const number = registers[convention.number];
   const service = services[number];
-  if (!service) {
-    const hint = isTetrisService(number)
-      ? "syscalls 100 to 107 belong to the Tetris host: set the option `host` to `tetris`"
-      : "`$v0` chooses the service, and some syscalls overwrite it: set it just before each one, as in `li $v0, 1`";
-    throw new Exception("syscall", `there is no syscall ${number}`, hint);
-  }
-  const args = [registers[Register.a0], registers[Register.a1], registers[Register.a2], registers[Register.a3]];
+  if (!service) throw new Exception("syscall", `there is no ${guest.callName}`, convention.unknownHint(number));
+  const [a0, a1, a2, a3] = convention.arguments;
+  const args = [registers[a0], registers[a1], registers[a2], registers[a3]];
   if (service.prompt && !retry) guest.console.write(service.prompt(guest, args[0]));
   if (service.mustWait?.(guest, args[0], args[1], args[2])) return false;
   guest.listener?.({

@@ -1,4 +1,3 @@
-import { Register } from "../../mips/isa/registers.ts";
 import { textOf } from "./characters.ts";
 import type { Guest } from "./guest.ts";
 import type { Services } from "./service.ts";
@@ -60,6 +59,6 @@ function write(guest: Guest, descriptor: number, bytes: Uint8Array): number | st
 
 /** The program only learns -1, so its author is told why. */
 function answer(guest: Guest, attempt: string, result: number | string): void {
-  if (typeof result === "string") guest.warn(`syscall ${guest.registers[Register.v0]} could not ${attempt}: ${result}`);
-  guest.registers[Register.v0] = typeof result === "string" ? -1 : result;
+  if (typeof result === "string") guest.warn(`${guest.callName} could not ${attempt}: ${result}`);
+  guest.setResult(typeof result === "string" ? -1 : result);
 }

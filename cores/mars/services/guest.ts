@@ -1,13 +1,14 @@
 import type { MachineEvent } from "../../events.ts";
 import { GuestConsole } from "../../guest-console.ts";
-import type { Core } from "../../mips/cpu/core.ts";
-import type { Processor } from "../../mips/cpu/processor.ts";
 import type { Files } from "../../support/files.ts";
+import type { Core } from "../cpu/core.ts";
 import type { Memory } from "../cpu/memory.ts";
+import type { Processor } from "../cpu/processor.ts";
 import { doubleText, floatText } from "../java/print.ts";
 import { textOf } from "./characters.ts";
 import { FileSystem, type FileSystemState } from "./file-system.ts";
 import { RandomStreams } from "./random-streams.ts";
+import type { ServiceConvention } from "./service.ts";
 
 /** A syscall moves this many bytes in its one cycle. Each further one costs a cycle, so no loop can stall the host. */
 const FREE_BYTES = 1024;
@@ -30,6 +31,7 @@ export class Guest {
   readonly core: Core;
   readonly registers: Int32Array;
   readonly memory: Memory;
+  readonly convention: ServiceConvention;
   readonly console = new GuestConsole();
   readonly files: FileSystem;
   readonly randoms: RandomStreams;
@@ -44,13 +46,14 @@ export class Guest {
   private slowServices = 0;
   private readonly processor: Processor;
 
-  constructor(processor: Processor, memory: Memory, clockHz: number, seed: number, disk: Files) {
+  constructor(processor: Processor, convention: ServiceConvention, clockHz: number, seed: number, disk: Files) {
     this.processor = processor;
     this.core = processor.core;
     this.registers = processor.core.registers;
-    this.memory = memory;
+    this.memory = processor.memory;
+    this.convention = convention;
     this.clockHz = clockHz;
-    this.heapEnd = memory.layout.heapBase;
+    this.heapEnd = this.memory.layout.heapBase;
     this.files = new FileSystem(disk);
     this.randoms = new RandomStreams(seed);
   }
@@ -62,6 +65,32 @@ export class Guest {
 
   get instructions(): number {
     return this.processor.instructions;
+  }
+
+  /** Such as "syscall 5", until a result is set. */
+  get callName(): string {
+    return `${this.convention.instruction} ${this.registers[this.convention.number]}`;
+  }
+
+  argumentName(index: number): string {
+    return `\`${this.convention.registerName(this.convention.arguments[index])}\``;
+  }
+
+  setResult(value: number): void {
+    this.registers[this.convention.result] = value;
+  }
+
+  /** Some services answer in the registers of their arguments. */
+  setArgument(index: number, value: number): void {
+    this.registers[this.convention.arguments[index]] = value;
+  }
+
+  setSingle(result: number): void {
+    this.core.setSingle(this.convention.floatResult, result);
+  }
+
+  setDouble(result: number): void {
+    this.core.setDouble(this.convention.floatResult, result);
   }
 
   sleep(ms: number): void {
@@ -94,9 +123,10 @@ export class Guest {
     else this.delay(SLOW_SERVICE_CYCLES);
   }
 
-  /** The float or double in a register, as Java prints it. */
-  floatText(register: number, precision: "float" | "double"): string {
+  /** The float or double argument, as Java prints it. */
+  floatText(precision: "float" | "double"): string {
     this.chargeSlowService();
+    const register = this.convention.floatArgument;
     return precision === "float" ? floatText(this.core.single(register)) : doubleText(this.core.double(register));
   }
 

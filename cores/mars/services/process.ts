@@ -1,4 +1,3 @@
-import { Register } from "../../mips/isa/registers.ts";
 import { Exception } from "../cpu/exception.ts";
 import type { Guest } from "./guest.ts";
 import type { Services } from "./service.ts";
@@ -11,10 +10,10 @@ export const PROCESS_SERVICES: Services = {
   30: {
     name: "time",
     args: 0,
-    run({ registers, cycles, clockHz }) {
-      const ms = Math.floor((cycles * 1000) / clockHz);
-      registers[Register.a0] = ms;
-      registers[Register.a1] = ms / 2 ** 32;
+    run(guest) {
+      const ms = Math.floor((guest.cycles * 1000) / guest.clockHz);
+      guest.setArgument(0, ms);
+      guest.setArgument(1, ms / 2 ** 32);
     },
   },
   32: {
@@ -22,7 +21,7 @@ export const PROCESS_SERVICES: Services = {
     args: 1,
     run(guest, ms) {
       const hint = "if the time is worked out from a deadline, skip the sleep once that has passed";
-      if (ms < 0) throw new Exception("syscall", `syscall 32 cannot sleep for ${ms} ms`, hint);
+      if (ms < 0) throw new Exception("syscall", `${guest.callName} cannot sleep for ${ms} ms`, hint);
       guest.sleep(ms);
     },
   },
@@ -33,12 +32,14 @@ function exit(guest: Guest, code: number): void {
 }
 
 function allocate(guest: Guest, bytes: number): void {
-  if (bytes < 0) throw new Exception("syscall", `syscall 9 cannot allocate ${bytes} bytes`, "the heap never shrinks");
+  if (bytes < 0)
+    throw new Exception("syscall", `${guest.callName} cannot allocate ${bytes} bytes`, "the heap never shrinks");
   const free = guest.memory.layout.data.end - guest.heapEnd - 4;
   if (bytes > free) {
-    const message = `syscall 9 cannot allocate ${bytes} bytes: the heap has ${free} left`;
-    throw new Exception("syscall", message, "`$a0` is the size in bytes, and nothing that was allocated is ever freed");
+    const message = `${guest.callName} cannot allocate ${bytes} bytes: the heap has ${free} left`;
+    const hint = `${guest.argumentName(0)} is the size in bytes, and nothing that was allocated is ever freed`;
+    throw new Exception("syscall", message, hint);
   }
-  guest.registers[Register.v0] = guest.heapEnd;
+  guest.setResult(guest.heapEnd);
   guest.heapEnd += (bytes + 3) & ~3;
 }

@@ -3,7 +3,7 @@ import type { Guest } from "./guest.ts";
 /** One syscall. */
 export interface Service {
   name: string;
-  /** How many of `$a0` to `$a3` it takes. */
+  /** How many of the four argument registers it takes. */
   args: number;
   /** Printed once, before any wait. */
   prompt?(guest: Guest, a0: number): string;
@@ -13,5 +13,20 @@ export interface Service {
   run(guest: Guest, a0: number, a1: number, a2: number, a3: number): void;
 }
 
-/** By the number in `$v0`. */
+/** Which registers a program uses to call a service. Each is given by its number. */
+export interface ServiceConvention {
+  /** The mnemonic, for messages. */
+  instruction: string;
+  number: number;
+  arguments: readonly number[];
+  result: number;
+  floatArgument: number;
+  floatResult: number;
+  /** As a program writes it. */
+  registerName(register: number): string;
+  /** For a program that asks for a service that does not exist. */
+  unknownHint(number: number): string;
+}
+
+/** By number. */
 export type Services = Readonly<Record<number, Service | undefined>>;

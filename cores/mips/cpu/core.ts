@@ -1,32 +1,11 @@
-import { CallStack } from "../../call-stack.ts";
+import { Core } from "../../mars/cpu/core.ts";
 import { Exception } from "../../mars/cpu/exception.ts";
-import { F0, REGISTER_COUNT } from "./register-file.ts";
+import { F0 } from "../../mars/cpu/slots.ts";
 
-/** Why the fast loop came back. */
-export const Exit = {
-  /** The budget is spent. */
-  SPENT: 0,
-  /** The instruction at `pc` is not one that it can finish. Nothing of it has been done. */
-  DECLINED: 1,
-  /** The instruction at `pc` is done but for its jump to `target`, which needs thought. */
-  JUMPING: 2,
-} as const;
-
-/** What instructions compute with, apart from memory. Addresses are signed, so that they stay small integers. */
-export class Core {
-  /** See register-file.ts. */
-  readonly registers = new Int32Array(REGISTER_COUNT);
-  readonly calls = new CallStack();
-  readonly delaySlots: boolean;
-  pc = 0;
-  exit: (typeof Exit)[keyof typeof Exit] = Exit.SPENT;
-  target = 0;
+/** The FPU keeps a double in an even register and the odd one after it. */
+export class MipsCore extends Core {
   private readonly singles = new Float32Array(this.registers.buffer, F0 * 4, 32);
   private readonly doubles = new Float64Array(this.registers.buffer, F0 * 4, 16);
-
-  constructor(delaySlots: boolean) {
-    this.delaySlots = delaySlots;
-  }
 
   single(number: number): number {
     return this.singles[number];

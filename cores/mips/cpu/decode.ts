@@ -1,24 +1,9 @@
+import { type Decoded, Op, RARE } from "../../mars/cpu/decoded.ts";
+import { destination, F0, HI, LO, SINK } from "../../mars/cpu/slots.ts";
 import { signed } from "../../support/numerals.ts";
 import { type Field, type InstructionForm, readField } from "../isa/instructions.ts";
 import { Register } from "../isa/registers.ts";
-import { cp0Slot, destination, F0, HI, LO, SINK } from "./register-file.ts";
-
-/** What the fast loop does itself. Several instructions may share one, and `RARE` stands for all the others. Jumps come last. */
-// biome-ignore format: one family to a line
-export const Op = {
-  RARE: 0,
-  add: 1, addu: 2, sub: 3, subu: 4, slt: 5, sltu: 6, and: 7, or: 8, xor: 9, nor: 10, mul: 11, div: 12,
-  addi: 13, addiu: 14, slti: 15, sltiu: 16, andi: 17, ori: 18, xori: 19,
-  sll: 20, srl: 21, sra: 22, sllv: 23, srlv: 24, srav: 25,
-  lw: 26, lh: 27, lhu: 28, lb: 29, lbu: 30, sw: 31, sh: 32, sb: 33,
-  beq: 34, bne: 35, blez: 36, bgtz: 37, bltz: 38, bgez: 39, bc1f: 40, bc1t: 41,
-  j: 42, jr: 43, jalr: 44, bltzal: 45, bgezal: 46,
-} as const;
-
-/** An operation and its operands a, b and c: register slots, constants, or a target's offset from `origin`. */
-export type Decoded = readonly [op: number, a: number, b: number, c: number];
-
-export const RARE: Decoded = [Op.RARE, 0, 0, 0];
+import { cp0Slot } from "./register-file.ts";
 
 export function decode({ name, fields }: InstructionForm, word: number, address: number, origin: number): Decoded {
   const field = (which: Field): number => readField(which, word);
@@ -42,12 +27,14 @@ export function decode({ name, fields }: InstructionForm, word: number, address:
       return [Op[name], destination(rd), rt, field("shift")];
     case "sllv": case "srlv": case "srav":
       return [Op[name], destination(rd), rt, rs];
-    case "beq": case "bne": case "blez": case "bgtz": case "bltz": case "bgez": case "bltzal": case "bgezal":
+    case "beq": case "bne": case "blez": case "bgtz": case "bltz": case "bgez":
       return [Op[name], rs, rt, branch];
+    case "bltzal": case "bgezal":
+      return [Op[name], rs, Register.ra, branch];
     case "bc1f": case "bc1t":
       return [Op[name], 1 << field("flag"), 0, branch];
     case "j": return [Op.j, 0, 0, jump];
-    case "jal": return [Op.bgezal, Register.zero, 0, jump];
+    case "jal": return [Op.bgezal, Register.zero, Register.ra, jump];
     case "jr": return [Op.jr, rs, 0, 0];
     case "jalr": return [Op.jalr, rs, destination(rd), 0];
     case "lui": return [Op.ori, destination(rt), Register.zero, immediate << 16];

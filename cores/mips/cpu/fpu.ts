@@ -1,7 +1,7 @@
+import { F0, FCC } from "../../mars/cpu/slots.ts";
 import type { Mnemonic } from "../isa/instructions.ts";
 import { even } from "./core.ts";
 import { fd, flag, fs, ft, type Operation, resultFlag, rt } from "./operation.ts";
-import { F0, FCC } from "./register-file.ts";
 
 const LARGEST = 0x7fffffff;
 const SIGN = 1 << 31;

@@ -1,10 +1,11 @@
 import fc from "fast-check";
 import { afterEach, describe, expect, it, vi } from "vitest";
+import { RARE } from "../../mars/cpu/decoded.ts";
 import { fingerprint } from "../../testing/contract.ts";
 import { INSTRUCTIONS, placeField } from "../isa/instructions.ts";
 import { REGISTER_NAMES } from "../isa/registers.ts";
 import { boot, registers } from "../testing/run.ts";
-import { decode, RARE } from "./decode.ts";
+import { decode } from "./decode.ts";
 
 // Everything is translated at once, entered at every chance, and in several regions.
 vi.mock("../../mars/cpu/tuning.ts", () => ({

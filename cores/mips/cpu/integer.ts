@@ -1,11 +1,12 @@
 import { productHigh, unsignedProductHigh } from "../../mars/cpu/arithmetic.ts";
 import { Exception } from "../../mars/cpu/exception.ts";
 import type { Bus } from "../../mars/cpu/memory.ts";
+import { destination, F0, FCC, HI, LO } from "../../mars/cpu/slots.ts";
 import { signed } from "../../support/numerals.ts";
 import { type Mnemonic, readField } from "../isa/instructions.ts";
 import { even } from "./core.ts";
 import { flag, type Operation, rd, rs, rt } from "./operation.ts";
-import { cp0Slot, destination, F0, FCC, HI, LO } from "./register-file.ts";
+import { cp0Slot } from "./register-file.ts";
 
 /** The integer instructions that the fast loop declines: the rare ones, and the common ones when they go wrong. */
 export const INTEGER_OPERATIONS: Partial<Record<Mnemonic, Operation>> = {

@@ -1,6 +1,6 @@
+import type { Core } from "../../mars/cpu/core.ts";
 import type { Bus } from "../../mars/cpu/memory.ts";
 import { FIELDS, type Field } from "../isa/instructions.ts";
-import type { Core } from "./core.ts";
 
 /** Carries out an instruction that does not jump, or throws an `Exception`. */
 export type Operation = (core: Core, word: number, bus: Bus) => void;

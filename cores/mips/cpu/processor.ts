@@ -1,16 +1,28 @@
-import type { CallStackState } from "../../call-stack.ts";
-import { Code } from "../../mars/cpu/code.ts";
-import { CAUSES, Exception } from "../../mars/cpu/exception.ts";
-import { HotCode } from "../../mars/cpu/hot-code.ts";
+import { Exception } from "../../mars/cpu/exception.ts";
 import type { Memory } from "../../mars/cpu/memory.ts";
+import { Processor } from "../../mars/cpu/processor.ts";
+import { destination, FCC } from "../../mars/cpu/slots.ts";
 import { hex } from "../../support/numerals.ts";
 import type { InstructionForm } from "../isa/instructions.ts";
 import { Register } from "../isa/registers.ts";
-import { Core, Exit } from "./core.ts";
+import { MipsCore } from "./core.ts";
 import { FPU_OPERATIONS } from "./fpu.ts";
 import { INTEGER_OPERATIONS } from "./integer.ts";
 import type { Operation } from "./operation.ts";
-import { CAUSE, EPC, SINK, STATUS, VADDR } from "./register-file.ts";
+import { CAUSE, EPC, STATUS, slotOf, VADDR } from "./register-file.ts";
+
+/** The code that each kind puts in the cause register. Other kinds never reach a handler. */
+const CAUSES: Readonly<Record<string, number | undefined>> = {
+  interrupt: 0,
+  "address-load": 4,
+  "address-store": 5,
+  syscall: 8,
+  break: 9,
+  "reserved-instruction": 10,
+  overflow: 12,
+  trap: 13,
+};
+const INTERRUPT_BITS: Readonly<Record<string, number>> = { keyboard: 1 << 8, "text display": 1 << 9 };
 
 const INTERRUPTS_ON = 1;
 const IN_HANDLER = 2;
@@ -27,46 +39,10 @@ export function operationOf(form: InstructionForm): Operation | undefined {
   return OPERATIONS.get(form.name);
 }
 
-/** Where the program is, beyond its program counter. */
-interface Flow {
-  /** The instruction at `pc` is in a delay slot, and `slotTarget` comes after it. */
-  inSlot: boolean;
-  slotTarget: number;
-  /** The last jump that the fast loop did not make itself. It is the one to blame for a bad program counter. */
-  lastJump: number | undefined;
-  /** The `epc` that the running handler was entered with. */
-  handling: number;
-}
-
-export interface ProcessorState extends Flow {
-  registers: Int32Array;
-  pc: number;
-  cycles: number;
-  instructions: number;
-  calls: CallStackState;
-}
-
-/** `spinning`: it made a jump to that same jump. `waiting`: a syscall cannot finish yet, and was not counted. */
-export type Outcome = "ran" | "spinning" | "waiting";
-
-/** The MIPS32 CPU of MARS 4.5: one cycle an instruction, no privilege, and delay slots only on request. */
-export class Processor {
-  readonly core: Core;
-  cycles = 0;
-  instructions = 0;
-  flow: Flow = { inSlot: false, slotTarget: 0, lastJump: undefined, handling: 0 };
-  private readonly memory: Memory;
-  private readonly hotCode: HotCode;
-  /** Returns false to wait. */
-  private readonly syscall: () => boolean;
-  /** For one instruction at a time from RAM. */
-  private readonly scratch = new Code(0);
-
-  constructor(memory: Memory, delaySlots: boolean, syscall: () => boolean) {
-    this.memory = memory;
-    this.syscall = syscall;
-    this.core = new Core(delaySlots);
-    this.hotCode = new HotCode(this.core, memory.pages);
+/** The MIPS32 CPU of MARS 4.5: no privilege, and delay slots only on request. */
+export class MipsProcessor extends Processor<InstructionForm> {
+  constructor(memory: Memory<InstructionForm>, delaySlots: boolean) {
+    super(new MipsCore(delaySlots), memory);
     this.core.registers[Register.gp] = memory.layout.globalPointer;
     this.core.registers[Register.sp] = memory.layout.stackPointer;
     this.core.registers[STATUS] = INITIAL_STATUS;
@@ -76,40 +52,17 @@ export class Processor {
     return (this.core.registers[STATUS] & (INTERRUPTS_ON | IN_HANDLER)) === INTERRUPTS_ON;
   }
 
-  /** The code that holds the instruction at `pc`, if there is one. */
-  fetch(): Code | undefined {
-    const { pc } = this.core;
-    const { memory, scratch } = this;
-    if (memory.text.has(pc)) return memory.text;
-    if (memory.kernelText.has(pc)) return memory.kernelText;
-    if (!memory.selfModifying || pc & 3 || !memory.ramAt(pc)) return undefined;
-    scratch.start = pc;
-    scratch.put(pc, memory.peek(pc, 4));
-    return scratch;
+  register(name: string): number {
+    return this.core.registers[slotOf(name)];
   }
 
-  /**
-   * Runs at least one instruction and at most `budget`, from the code that `fetch` gave.
-   * An `Exception` leaves `pc` at the instruction that threw it, which is counted.
-   */
-  run(code: Code, budget: number): Outcome {
-    const { core, flow } = this;
-    const { inSlot, slotTarget } = flow;
-    this.count(this.hotCode.run(code, inSlot ? 1 : budget));
-    if (core.exit === Exit.JUMPING) return this.jump(code);
-    if (core.exit === Exit.DECLINED && code.has(core.pc) && !this.runDeclined(code)) return "waiting";
-    if (inSlot) this.goTo(slotTarget);
-    return "ran";
+  setRegister(name: string, value: number): void {
+    const slot = destination(slotOf(name));
+    this.core.registers[slot] = slot === FCC ? value & 0xff : value;
   }
 
-  /** Leaves any delay slot behind. */
-  goTo(address: number): void {
-    this.core.pc = address | 0;
-    this.flow.inSlot = false;
-  }
-
-  /** Enters the program's handler, if it has one and the exception is of a kind that goes there. */
-  enterHandler({ kind, access }: Exception, interruptBits = 0): boolean {
+  enterHandler({ kind, access }: Exception, tool?: string): boolean {
+    const interruptBits = tool ? INTERRUPT_BITS[tool] : 0;
     const { registers, calls, pc } = this.core;
     const { inSlot } = this.flow;
     const handler = this.memory.layout.exceptionHandler | 0;
@@ -126,64 +79,13 @@ export class Processor {
     return true;
   }
 
-  snapshot(): ProcessorState {
-    const { registers, pc, calls } = this.core;
-    const { cycles, instructions } = this;
-    return { ...this.flow, registers: registers.slice(0, SINK), pc, cycles, instructions, calls: calls.snapshot() };
-  }
-
-  restore({ registers, pc, cycles, instructions, calls, ...flow }: ProcessorState): void {
-    this.core.registers.set(registers);
-    this.core.pc = pc;
-    this.core.calls.restore(calls);
-    this.cycles = cycles;
-    this.instructions = instructions;
-    const { inSlot, slotTarget, lastJump, handling } = flow;
-    this.flow = { inSlot, slotTarget, lastJump, handling };
-  }
-
-  private count(instructions: number): void {
-    this.cycles += instructions;
-    this.instructions += instructions;
-  }
-
-  private jump(code: Code): Outcome {
-    const { core, flow } = this;
-    const { pc, target, delaySlots } = core;
-    const slotIsIdle = !delaySlots || (!flow.inSlot && code.has(pc + 4) && code.wordAt(pc + 4) === 0);
-    flow.lastJump = pc;
-    if (delaySlots) {
-      // A jump in a delay slot has the first jump's target as its own slot, as on the hardware.
-      core.pc = flow.inSlot ? flow.slotTarget : (pc + 4) | 0;
-      flow.inSlot = true;
-      flow.slotTarget = target;
-    } else {
-      core.pc = target;
-    }
-    return target === pc && slotIsIdle && code.formAt(pc)?.flow !== "call" ? "spinning" : "ran";
-  }
-
-  /** False if it is a syscall that has to wait. */
-  private runDeclined(code: Code): boolean {
-    const { core } = this;
-    const { pc } = core;
-    const form = code.formAt(pc);
-    const word = code.wordAt(pc);
-    let next = (pc + 4) | 0;
-    try {
-      const operation = form && operationOf(form);
-      if (operation) operation(core, word, this.memory);
-      else if (form?.name === "eret") next = this.leaveHandler();
-      else if (form?.name !== "syscall")
-        throw new Exception("reserved-instruction", `${hex(word, 8)} is no instruction`);
-      else if (!this.syscall()) return false;
-    } catch (thrown) {
-      this.count(1);
-      throw thrown;
-    }
-    this.count(1);
-    core.pc = next;
-    return true;
+  protected perform(form: InstructionForm | undefined, word: number): number | undefined {
+    const operation = form && operationOf(form);
+    if (operation) operation(this.core, word, this.memory);
+    else if (form?.name === "eret") return this.leaveHandler();
+    else if (form?.name !== "syscall") throw new Exception("reserved-instruction", `${hex(word, 8)} is no instruction`);
+    else if (!this.syscall()) return undefined;
+    return (this.core.pc + 4) | 0;
   }
 
   private leaveHandler(): number {

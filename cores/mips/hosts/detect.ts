@@ -2,11 +2,11 @@ import type { Assembly } from "../../backend.ts";
 import { mentionsBitmap } from "../../mars/devices/bitmap-comments.ts";
 import type { BitmapSettings } from "../../mars/devices/bitmap-display.ts";
 import { contains, type MemoryLayout } from "../../mars/memory-map.ts";
-import { isTetrisService } from "../../mars/services/dispatch.ts";
 import { hex, signed } from "../../support/numerals.ts";
 import { listOf } from "../../support/suggest.ts";
 import { findInstruction, readField } from "../isa/instructions.ts";
 import { Register } from "../isa/registers.ts";
+import { isTetrisService } from "../tetris/services.ts";
 import type { HostName } from "./host.ts";
 
 /** Settings stand near the top of a file, on short lines. */

@@ -1,13 +1,15 @@
+import { type Core, Exit } from "../../mars/cpu/core.ts";
 import { Exception } from "../../mars/cpu/exception.ts";
 import { runFast } from "../../mars/cpu/fast-loop.ts";
 import { type Bus, type Memory, SIZE_NAMES } from "../../mars/cpu/memory.ts";
+import { F0, FCC, HI, LO } from "../../mars/cpu/slots.ts";
 import { doubleText, floatText } from "../../mars/java/print.ts";
 import type { Services } from "../../mars/services/service.ts";
 import { hex, signed } from "../../support/numerals.ts";
-import { Core, Exit } from "../cpu/core.ts";
+import { MipsCore } from "../cpu/core.ts";
 import { addressOf } from "../cpu/integer.ts";
-import { operationOf, type Processor } from "../cpu/processor.ts";
-import { cp0Slot, EPC, F0, FCC, HI, LO, SLOTS } from "../cpu/register-file.ts";
+import { type MipsProcessor, operationOf } from "../cpu/processor.ts";
+import { cp0Slot, EPC, SLOTS } from "../cpu/register-file.ts";
 import { type Field, type InstructionForm, readField } from "./instructions.ts";
 import { REGISTER_NAMES, Register } from "./registers.ts";
 
@@ -28,17 +30,16 @@ interface Trial {
 }
 
 /** What the next instruction will do. The results come from running it on a copy of the registers. */
-export function explain(processor: Processor, memory: Memory, services: Services): string {
-  const before = processor.core;
+export function explain({ core: before, memory }: MipsProcessor, services: Services): string {
   const { pc, registers } = before;
-  const code = processor.fetch();
+  const code = memory.fetch(pc);
   if (!code) return `there is no instruction at ${hex(pc, 8)}`;
   const [form, word] = [code.formAt(pc), code.wordAt(pc)];
   if (!form) return `faults: ${hex(word, 8)} is no instruction`;
   if (form.name === "syscall") return explainSyscall(registers, services);
   if (form.name === "eret") return `return from the handler to ${hex(registers[EPC], 8)}`;
 
-  const after = new Core(before.delaySlots);
+  const after = new MipsCore(before.delaySlots);
   after.registers.set(registers);
   after.pc = pc;
   const touchesMemory = form.category === "load" || form.category === "store";

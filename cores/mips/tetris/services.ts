@@ -3,8 +3,7 @@ import type { DeviceState } from "../../machine.ts";
 import { JavaRandom } from "../../mars/java/random.ts";
 import type { Guest } from "../../mars/services/guest.ts";
 import type { Services } from "../../mars/services/service.ts";
-import type { Host } from "../hosts/host.ts";
-import { Register } from "../isa/registers.ts";
+import type { Surroundings } from "../../mars/surroundings.ts";
 import { TetrisDisplay } from "./display.ts";
 import {
   BLOCK_NAMES,
@@ -30,12 +29,16 @@ interface TetrisSnapshot {
 const BLOCK_STREAM = 0x7e7815;
 const [ONCE, LOOP, STOP] = [0, 1, 2];
 
+export function isTetrisService(number: number): boolean {
+  return number >= 100 && number <= 107;
+}
+
 /**
  * The game services of HKUST COMP2611's modified MARS, syscalls 100 to 107. The host only draws what it is told: the
  * rules are the program's. The original's picture, sounds and handling of bad arguments are not known, and ours are
  * our own.
  */
-export class TetrisHost implements Host {
+export class TetrisGame implements Surroundings {
   readonly display = new TetrisDisplay(() => this.game);
   private game = emptyState();
   private readonly random: JavaRandom;
@@ -98,7 +101,7 @@ export class TetrisHost implements Host {
     game.next = this.deal();
     game.drawnAt.next = guest.cycles;
     this.show(guest, START_X[game.current], START_Y, 0);
-    guest.registers[Register.v0] = game.current;
+    guest.setResult(game.current);
   }
 
   private show(guest: Guest, x: number, y: number, mode: number): void {

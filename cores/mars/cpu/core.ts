@@ -1,0 +1,33 @@
+import { CallStack } from "../../call-stack.ts";
+import { REGISTER_COUNT } from "./slots.ts";
+
+/** Why the fast loop came back. */
+export const Exit = {
+  /** The budget is spent. */
+  SPENT: 0,
+  /** The instruction at `pc` is not one that it can finish. Nothing of it has been done. */
+  DECLINED: 1,
+  /** The instruction at `pc` is done but for its jump to `target`, which needs thought. */
+  JUMPING: 2,
+} as const;
+
+/** What instructions compute with, apart from memory. Addresses are signed, so that they stay small integers. */
+export abstract class Core {
+  /** See slots.ts. */
+  readonly registers = new Int32Array(REGISTER_COUNT);
+  readonly calls = new CallStack();
+  readonly delaySlots: boolean;
+  pc = 0;
+  exit: (typeof Exit)[keyof typeof Exit] = Exit.SPENT;
+  target = 0;
+
+  constructor(delaySlots: boolean) {
+    this.delaySlots = delaySlots;
+  }
+
+  /** These take the number of an FPU register. How it holds a value differs from CPU to CPU. */
+  abstract single(number: number): number;
+  abstract setSingle(number: number, value: number): void;
+  abstract double(number: number): number;
+  abstract setDouble(number: number, value: number): void;
+}

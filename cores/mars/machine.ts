@@ -1,0 +1,269 @@
+import type { Architecture } from "../architecture.ts";
+import type { StartSetup } from "../backend.ts";
+import type { Cpu, Probe } from "../cpu.ts";
+import type { Display } from "../display.ts";
+import type { ConsoleState, GuestConsole } from "../guest-console.ts";
+import type { DeviceState, Fault, Machine, MachineDescription, Status } from "../machine.ts";
+import { hex } from "../support/numerals.ts";
+import { passArguments } from "./arguments.ts";
+import { Exception } from "./cpu/exception.ts";
+import type { Memory, MemoryState } from "./cpu/memory.ts";
+import type { Processor, ProcessorState } from "./cpu/processor.ts";
+import { KEYS, Keyboard, type KeyboardState } from "./devices/keyboard.ts";
+import type { TextDisplay, TextDisplayState } from "./devices/text-display.ts";
+import { inspect } from "./inspector.ts";
+import { dispatch } from "./services/dispatch.ts";
+import { Guest, type GuestState } from "./services/guest.ts";
+import type { ServiceConvention, Services } from "./services/service.ts";
+import type { Surroundings } from "./surroundings.ts";
+
+/** What a CPU brings to the machine. */
+export interface Wiring {
+  title: string;
+  architecture: Architecture;
+  /** With its memory loaded, and at the program's entry. */
+  processor: Processor;
+  convention: ServiceConvention;
+  services: Services;
+  /** The program's own. */
+  arguments: readonly string[];
+  clockHz: number;
+  /** How to put a handler in place, as in "put one at ...". */
+  handlerHint: string;
+  surround(guest: Guest): Surroundings;
+  /** What the next instruction will do. */
+  explain(services: Services): string;
+  /** The report of an exception that no handler took. */
+  faultOf(exception: Exception): Fault;
+  /** The report of a `pc` outside the text segments, or nothing if that is how this program may end. */
+  badPcFault(): Fault | undefined;
+}
+
+interface MarsSnapshot {
+  status: Status;
+  fault: Fault | undefined;
+  processor: ProcessorState;
+  memory: MemoryState;
+  guest: GuestState;
+  console: ConsoleState;
+  keyboard: KeyboardState;
+  textDisplay: TextDisplayState | undefined;
+  host: object | undefined;
+}
+
+const FRAMES_PER_SECOND = 50;
+/** Keeps the fast loop's counter a small integer. */
+const LONGEST_BURST = 1 << 20;
+/** A key is one event with no queue behind it, so taps must be further apart than a game's turns of 50 ms. */
+const TAP_MS = 60;
+
+/** A simulator in MARS's style as a machine: a CPU, its memory, the services, the keyboard and what surrounds them. */
+export class MarsMachine implements Machine {
+  readonly description: MachineDescription;
+  readonly display: Display;
+  readonly console: GuestConsole;
+  readonly cpu: Cpu;
+  status: Status = "running";
+  fault: Fault | undefined;
+  private readonly wiring: Wiring;
+  private readonly memory: Memory;
+  private readonly processor: Processor;
+  private readonly guest: Guest;
+  private readonly surroundings: Surroundings;
+  private readonly keyboard: Keyboard;
+  private readonly textDisplay: TextDisplay | undefined;
+  private readonly tools: readonly (Keyboard | TextDisplay)[];
+  private readonly returnAddress: number;
+  private probe: Probe | undefined;
+
+  constructor(wiring: Wiring, { seed, disk }: StartSetup) {
+    const { title, architecture, processor, clockHz } = wiring;
+    this.wiring = wiring;
+    this.processor = processor;
+    this.memory = processor.memory;
+    this.guest = new Guest(processor, wiring.convention, clockHz, seed, disk);
+    this.console = this.guest.console;
+    this.surroundings = wiring.surround(this.guest);
+    this.display = this.surroundings.display;
+    const services = { ...wiring.services, ...this.surroundings.services };
+    processor.syscall = () => dispatch(services, this.guest, this.status === "input");
+    this.keyboard = new Keyboard(this.memory);
+    this.textDisplay = this.surroundings.textDisplay;
+    this.tools = this.textDisplay ? [this.keyboard, this.textDisplay] : [this.keyboard];
+    this.memory.devices.push(...this.tools);
+
+    this.cpu = inspect({
+      architecture,
+      processor,
+      explain: () => wiring.explain(services),
+      attach: (probe) => this.attach(probe),
+      changed: (what) => this.resumeAfter(what),
+    });
+    passArguments(wiring.arguments, this.memory, this.cpu);
+    this.returnAddress = architecture.convention.returnAddress;
+    this.description = {
+      title,
+      clockHz,
+      cyclesPerFrame: Math.round(clockHz / FRAMES_PER_SECOND),
+      keys: KEYS,
+      keyAliases: { " ": "space", return: "enter", esc: "escape", del: "delete" },
+      keyboard: "characters",
+      tapMs: TAP_MS,
+    };
+  }
+
+  get cycles(): number {
+    return this.processor.cycles;
+  }
+
+  get instructions(): number {
+    return this.processor.instructions;
+  }
+
+  get exitCode(): number | undefined {
+    return this.guest.exitCode;
+  }
+
+  get listener(): Machine["listener"] {
+    return this.guest.listener;
+  }
+
+  set listener(listener: Machine["listener"]) {
+    this.guest.listener = listener;
+  }
+
+  runUntil(target: number): void {
+    const { processor, guest } = this;
+    const end = Math.ceil(target);
+    if (this.status === "halted") processor.cycles = Math.max(processor.cycles, end);
+    // The probe was asked about a waiting syscall when it first came up.
+    if (this.status === "input" && processor.cycles < end) this.execute(1);
+    while (this.status === "running" && processor.cycles < end) {
+      if (guest.wakeAt > processor.cycles) processor.cycles = Math.min(guest.wakeAt, end);
+      else if (!this.advance(Math.min(end - processor.cycles, LONGEST_BURST))) return;
+    }
+  }
+
+  setKey(key: string, down: boolean): void {
+    if (down) this.keyboard.press(key);
+  }
+
+  devices(): DeviceState[] {
+    const { heapEnd, wakeAt, files, clockHz } = this.guest;
+    const ms = (cycles: number): string => `${Math.floor((cycles * 1000) / clockHz)} ms`;
+    const sleep = wakeAt > this.cycles ? `${ms(wakeAt - this.cycles)} to go` : "no";
+    const values = { time: ms(this.cycles), sleeping: sleep, "heap end": hex(heapEnd, 8), ...files.describe() };
+    return [
+      ...(this.surroundings.devices?.() ?? []),
+      ...this.tools.map((tool) => tool.describe()),
+      { name: "System", values },
+    ];
+  }
+
+  writtenFiles(): Map<string, Uint8Array> {
+    return this.guest.files.writtenFiles();
+  }
+
+  snapshot(): MarsSnapshot {
+    return {
+      status: this.status,
+      fault: this.fault && { ...this.fault },
+      processor: this.processor.snapshot(),
+      memory: this.memory.snapshot(),
+      guest: this.guest.snapshot(),
+      console: this.console.snapshot(),
+      keyboard: this.keyboard.snapshot(),
+      textDisplay: this.textDisplay?.snapshot(),
+      host: this.surroundings.snapshot?.(),
+    };
+  }
+
+  restore(state: MarsSnapshot): void {
+    this.status = state.status;
+    this.fault = state.fault && { ...state.fault };
+    this.processor.restore(state.processor);
+    this.memory.restore(state.memory);
+    this.guest.restore(state.guest);
+    this.console.restore(state.console);
+    this.keyboard.restore(state.keyboard);
+    if (state.textDisplay) this.textDisplay?.restore(state.textDisplay);
+    if (state.host) this.surroundings.restore?.(state.host);
+  }
+
+  /** Takes an interrupt, or runs some instructions. False if the probe wants to stop. */
+  private advance(budget: number): boolean {
+    const { processor, probe, textDisplay } = this;
+    const pc = processor.core.pc >>> 0;
+    const returned = probe !== undefined && pc === this.returnAddress;
+    if (returned && probe.execute(pc)) return false;
+    if ((this.keyboard.interrupting || textDisplay?.interrupting) && this.interrupt()) return true;
+    if (probe && !returned && this.memory.fetch(processor.core.pc) && probe.execute(pc)) return false;
+
+    const untilReady = textDisplay?.readyAt === undefined ? budget : textDisplay.readyAt - processor.instructions;
+    this.execute(probe ? 1 : Math.min(budget, untilReady));
+    return true;
+  }
+
+  private execute(budget: number): void {
+    const { processor, textDisplay } = this;
+    const code = this.memory.fetch(processor.core.pc);
+    if (!code) {
+      this.leaveCode();
+      return;
+    }
+    try {
+      const outcome = processor.run(code, budget);
+      if (outcome === "waiting") this.status = "input";
+      else if (outcome === "spinning" && !this.expectsInterrupt()) this.status = "halted";
+      else this.status = this.guest.exitCode === undefined ? "running" : "exited";
+    } catch (thrown) {
+      if (!(thrown instanceof Exception)) throw thrown;
+      this.raise(thrown);
+    }
+    if (textDisplay?.readyAt === processor.instructions) textDisplay.finish();
+  }
+
+  /** In MARS, a program that comes to a text address with no instruction has finished. */
+  private leaveCode(): void {
+    const { pc } = this.processor.core;
+    const droppedOff = (pc & 3) === 0 && this.memory.codeAt(pc);
+    this.fault = droppedOff ? undefined : this.wiring.badPcFault();
+    this.status = this.fault ? "faulted" : "exited";
+    if (!this.fault) this.guest.exitCode = 0;
+  }
+
+  private interrupt(): boolean {
+    const tool = this.tools.find(({ interrupting }) => interrupting);
+    if (!tool || !this.processor.interruptsOn || this.processor.flow.inSlot) return false;
+    tool.interrupting = false;
+    const hint = `${this.wiring.handlerHint}, or leave bit 1 of the control register clear`;
+    this.raise(new Exception("interrupt", `the ${tool.name} interrupted, and there is no handler`, hint), tool.name);
+    return true;
+  }
+
+  private expectsInterrupt(): boolean {
+    const { keyboard, textDisplay: display } = this;
+    const displayWill =
+      display && (display.interrupting || (display.interruptEnabled && display.readyAt !== undefined));
+    return this.processor.interruptsOn && (keyboard.interruptEnabled || displayWill === true);
+  }
+
+  private raise(exception: Exception, tool?: string): void {
+    const handled = this.processor.enterHandler(exception, tool);
+    this.status = handled ? "running" : "faulted";
+    if (!handled) this.fault = this.wiring.faultOf(exception);
+  }
+
+  private attach(probe: Probe | undefined): void {
+    this.probe = probe;
+    this.memory.attach(probe);
+  }
+
+  /** A change from outside may free a halted program, and a new program counter starts afresh from any state. */
+  private resumeAfter(change: "data" | "pc"): void {
+    if (change === "data" && this.status !== "halted") return;
+    this.status = "running";
+    this.fault = this.guest.exitCode = undefined;
+    this.guest.wakeAt = 0;
+  }
+}
