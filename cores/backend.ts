@@ -64,7 +64,7 @@ export interface Program extends Assembly {
 }
 
 /** A kind of machine. Adding one takes a folder that exports this, and a line in the registry. */
-export interface Backend {
+export interface Backend<Assembled = unknown> {
   id: string;
   title: string;
   options: OptionTable;
@@ -78,6 +78,11 @@ export interface Backend {
   template: string;
   /** How many of the lines could only be meant for this machine. */
   recognise(lines: readonly string[]): number;
-  /** `options` are checked against the table and have its defaults. Bad input gives diagnostics, never an exception. */
-  build(input: ProgramInput, options: Options): Program;
+  /**
+   * The slow half of a build. It gives plain data that `structuredClone` takes, so it may run on another thread.
+   * `options` are checked against the table and have its defaults. Bad input gives diagnostics, never an exception.
+   */
+  assemble(input: ProgramInput, options: Options): Assembled;
+  /** The quick half, given the same options. */
+  toProgram(assembled: Assembled, options: Options): Program;
 }

@@ -1,6 +1,6 @@
 import type { Backend } from "../backend.ts";
 import { architectureOf } from "./architecture.ts";
-import { build, IMAGE_EXTENSION, MIXED_EXTENSIONS, SOURCE_EXTENSIONS } from "./build.ts";
+import { assemble, IMAGE_EXTENSION, MIXED_EXTENSIONS, SOURCE_EXTENSIONS, toProgram } from "./build.ts";
 import { BYTE_ORDERS } from "./image.ts";
 import { VERSIONS } from "./instructions.ts";
 
@@ -60,5 +60,6 @@ export const dcpu16: Backend = {
   language: architectureOf("1.7"),
   template: TEMPLATE,
   recognise: (lines) => lines.filter((line) => OWN_LINE.test(line)).length,
-  build,
+  assemble,
+  toProgram,
 };

@@ -27,13 +27,16 @@ interface Loaded {
   notes: string[];
 }
 
-export function build(input: ProgramInput, options: Options): Program {
+export function assemble(input: ProgramInput, options: Options): Loaded {
   const wanted = options.version as Version | undefined;
-  const byteOrder = options.byteOrder as ByteOrder | undefined;
   const bytes = imageBytes(input);
-  const { assembly, version, order, notes } = bytes
-    ? loadImage(input.name, bytes, wanted, byteOrder)
+  return bytes
+    ? loadImage(input.name, bytes, wanted, options.byteOrder as ByteOrder | undefined)
     : loadSource(input, wanted);
+}
+
+export function toProgram({ assembly, version, order, notes }: Loaded, options: Options): Program {
+  const byteOrder = options.byteOrder as ByteOrder | undefined;
   const settings: Settings = {
     version,
     arrows: options.arrows as Arrows,
@@ -47,7 +50,7 @@ export function build(input: ProgramInput, options: Options): Program {
     picked: { version, ...(order && { byteOrder: order }) },
     architecture: architectureOf(version),
     exporters: { bin: () => bytesOfWords(flatten(assembly.segments), byteOrder ?? "big") },
-    start: async () => new Dcpu16Machine(settings, bytes ? assembly.segments : withoutGaps(assembly)),
+    start: async () => new Dcpu16Machine(settings, order ? assembly.segments : withoutGaps(assembly)),
   };
 }
 

@@ -1,5 +1,5 @@
 import type { Backend } from "../backend.ts";
-import { build } from "./build.ts";
+import { gather, toProgram } from "./build.ts";
 import { python } from "./language.ts";
 
 const TEMPLATE = `# Greets you on the panel, and lights a square while button A is down.
@@ -33,5 +33,6 @@ export const micropython: Backend = {
   language: python,
   template: TEMPLATE,
   recognise: (lines) => lines.filter((line) => OWN_LINE.test(line)).length,
-  build,
+  assemble: gather,
+  toProgram,
 };

@@ -1,5 +1,6 @@
+import { bareAssembly } from "../asm/assemble.ts";
 import { type Diagnostic, diagnosticAt, startOf } from "../asm/diagnostics.ts";
-import type { Program, ProgramInput } from "../backend.ts";
+import type { Assembly, Program, ProgramInput } from "../backend.ts";
 import type { Options } from "../options.ts";
 import { baseName, bytesOf, type Content, normalisePath } from "../support/files.ts";
 import { decodeText, looksBinary } from "../support/text.ts";
@@ -10,8 +11,14 @@ const FLASH_BYTES = 4 * 1024 * 1024;
 /** How many files are looked for as modules. */
 const MAX_IMPORTS = 4000;
 
+interface Gathered {
+  assembly: Assembly;
+  main: string;
+  flash: Map<string, Content>;
+}
+
 /** Gathers the program's files. MicroPython compiles them on the board, so a syntax error is a fault there. */
-export function build({ name, content, files }: ProgramInput, options: Options): Program {
+export function gather({ name, content, files }: ProgramInput, options: Options): Gathered {
   const diagnostics: Diagnostic[] = [];
   const refuse = (file: string, message: string): void => {
     diagnostics.push(diagnosticAt("error", startOf(file), message));
@@ -47,20 +54,24 @@ export function build({ name, content, files }: ProgramInput, options: Options):
     else if (fits(given, found)) flash.set(/^(\/|\.\.\/|\w:)/.test(path) ? baseName(path) : path, found);
   }
 
-  return {
+  const assembly = {
+    ...bareAssembly(),
     ok: diagnostics.length === 0,
     diagnostics,
-    symbols: {},
-    labels: [],
-    segments: [],
-    sourceMap: [],
     sources: Object.fromEntries(sources),
+  };
+  return { assembly, main: name, flash };
+}
+
+export function toProgram({ assembly, main, flash }: Gathered): Program {
+  return {
+    ...assembly,
     notes: [],
     exporters: {},
     async start({ seed }) {
       // The interpreter and all of the board stay unloaded until now.
       const { startBoard } = await import("./machine.ts");
-      return startBoard(name, new Map(Array.from(flash, ([path, each]) => [path, bytesOf(each)])), seed);
+      return startBoard(main, new Map(Array.from(flash, ([path, each]) => [path, bytesOf(each)])), seed);
     },
   };
 }

@@ -39,10 +39,17 @@ export const mips: Backend = {
   language: mipsArchitecture(),
   template: TEMPLATE,
   recognise: (lines) => lines.filter((line) => TELLTALE.test(line)).length,
-  build,
+  assemble,
+  toProgram,
 };
 
-function build(input: ProgramInput, options: Options): Program {
+interface Assembled {
+  assembly: Assembly & { entry: number };
+  settings: MipsSettings;
+  notes: string[];
+}
+
+function assemble(input: ProgramInput, options: Options): Assembled {
   const layout = options.memoryLayout as LayoutName;
   const delaySlots = options.delaySlots as boolean;
   const assembly =
@@ -67,10 +74,15 @@ function build(input: ProgramInput, options: Options): Program {
     arguments: (options.arguments ?? []) as string[],
     clockHz: options.clock as number,
   };
+  return { assembly, settings, notes };
+}
+
+function toProgram({ assembly, settings, notes }: Assembled): Program {
+  const { layout, host, bitmap } = settings;
   return {
     ...assembly,
     notes,
-    picked: { host: hostSettings.host, ...(hostSettings.host === "bitmap" ? hostSettings.bitmap : {}) },
+    picked: { host, ...(host === "bitmap" ? bitmap : {}) },
     architecture: mipsArchitecture(layout),
     opensFiles: mayOpenFiles(assembly, LAYOUTS[layout]),
     exporters: { bin: () => textImage(assembly, LAYOUTS[layout]) },

@@ -71,19 +71,26 @@ export const spectrum: Backend = {
     fastLoad: { type: "boolean", default: true, help: "Load ordinary tape blocks at once, not at the tape's speed" },
   },
   recognise: recogniseZ80,
-  build(input, options) {
+  assemble(input, options) {
     try {
-      return build(unzipped(input), options);
+      return load(unzipped(input), options);
     } catch (error) {
       if (!(error instanceof Error && REFUSALS.some((kind) => error instanceof kind))) throw error;
       const hint = error instanceof LoadError ? error.hint : undefined;
-      return refused({
-        ...bareAssembly(),
-        diagnostics: [diagnosticAt("error", startOf(input.name), error.message, hint)],
-      });
+      const diagnostics = [diagnosticAt("error", startOf(input.name), error.message, hint)];
+      return { assembly: { ...bareAssembly(), ok: false, diagnostics } };
     }
   },
+  toProgram,
 };
+
+interface Loaded {
+  assembly: Assembly;
+  /** Left out if there are errors. */
+  powerOn?: PowerOn;
+  /** Of source or a raw file, which can be written to a tape. */
+  code?: { name: string; entry: number };
+}
 
 /** The program in a zip, with a picture as the last resort. Of several alike, the first by name is side 1. */
 function unzipped(input: ProgramInput): ProgramInput {
@@ -98,17 +105,20 @@ function unzipped(input: ProgramInput): ProgramInput {
   return { name: baseName(path), content: bytes, files: { read } };
 }
 
-function build(input: ProgramInput, options: Options): Program {
+function load(input: ProgramInput, options: Options): Loaded {
   const settings = settingsFrom(options, input.files);
   const origin = Number(options.origin);
   const bytes = bytesOf(input.content);
   if (bytes.length === 0 && input.content !== "") throw new LoadError("the file is empty");
   switch (extensionOf(input.name)) {
     case ".rom":
-      return programFrom(
-        bareAssembly(),
-        loadFile({ kind: "snapshot", image: blankImage() }, { ...settings, rom: checkedRom(input.name, bytes) }),
-      );
+      return {
+        assembly: bareAssembly(),
+        powerOn: loadFile(
+          { kind: "snapshot", image: blankImage() },
+          { ...settings, rom: checkedRom(input.name, bytes) },
+        ),
+      };
     case ".bin":
       if (origin + bytes.length > 0x10000) {
         throw new LoadError(
@@ -116,7 +126,7 @@ function build(input: ProgramInput, options: Options): Program {
           "set a lower `origin`",
         );
       }
-      return codeProgram(
+      return loadedCode(
         input.name,
         { ...bareAssembly(), segments: [{ address: origin, data: bytes }] },
         origin,
@@ -124,9 +134,9 @@ function build(input: ProgramInput, options: Options): Program {
       );
   }
   const file = readSpectrumFile(input.name, bytes);
-  if (file) return programFrom(bareAssembly(segmentsOf(file)), loadFile(file, settings));
+  if (file) return { assembly: bareAssembly(segmentsOf(file)), powerOn: loadFile(file, settings) };
   const { entry, ...assembly } = assembleZ80(input, { origin });
-  return assembly.ok ? codeProgram(input.name, assembly, entry, settings) : refused(assembly);
+  return assembly.ok ? loadedCode(input.name, assembly, entry, settings) : { assembly };
 }
 
 /** What there is to disassemble: a snapshot's memory, or a tape's code. */
@@ -136,29 +146,30 @@ function segmentsOf(file: SpectrumFile): Segment[] {
   return blocks.map(({ address, bytes }) => ({ address, data: bytes.subarray(0, 0x10000 - address) }));
 }
 
-function codeProgram(name: string, assembly: Assembly, entry: number, settings: Settings): Program {
+function loadedCode(name: string, assembly: Assembly, entry: number, settings: Settings): Loaded {
   const blocks = blocksOf(assembly);
   const powerOn = loadCode(blocks, entry, settings);
   if (settings.start === "direct") powerOn.notes.push(...romCallNotes(assembly, blocks, powerOn));
-  const program = programFrom(assembly, powerOn);
-  const bin = (): Uint8Array => rawImage(assembly);
-  const tap = (): Uint8Array => writeTap(name.replace(/\.[^.]*$/, ""), blocks, entry);
-  return { ...program, exporters: { bin, tap, ...program.exporters } };
+  return { assembly, powerOn, code: { name, entry } };
 }
 
-function programFrom(assembly: Assembly, { hardware, image, notes }: PowerOn): Program {
+function toProgram({ assembly, powerOn, code }: Loaded): Program {
+  const common = { ...assembly, architecture: z80Architecture };
+  if (!powerOn) {
+    const start = (): Promise<never> => Promise.reject(new Error("a program with errors cannot start"));
+    return { ...common, notes: [], exporters: {}, start };
+  }
+  const { hardware, image, notes } = powerOn;
+  const codeExporters = code && {
+    bin: () => rawImage(assembly),
+    tap: () => writeTap(code.name.replace(/\.[^.]*$/, ""), blocksOf(assembly), code.entry),
+  };
   return {
-    ...assembly,
+    ...common,
     notes,
-    architecture: z80Architecture,
-    exporters: { sna: () => writeSna(image), z80: () => writeZ80(image) },
+    exporters: { ...codeExporters, sna: () => writeSna(image), z80: () => writeZ80(image) },
     start: async () => new Spectrum(hardware, image),
   };
-}
-
-function refused(assembly: Assembly): Program {
-  const start = (): Promise<never> => Promise.reject(new Error("a program with errors cannot start"));
-  return { ...assembly, ok: false, notes: [], architecture: z80Architecture, exporters: {}, start };
 }
 
 /** Most ROM routines need BASIC's variables, which a blank machine lacks. */

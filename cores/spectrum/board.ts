@@ -4,14 +4,15 @@ import { type Bus, Z80 } from "../z80/cpu/z80.ts";
 import { fastLoad, LD_BYTES } from "./fast-load.ts";
 import { RAM_START, SCREEN_SIZE, type Tape } from "./formats/types.ts";
 import { Keyboard } from "./keyboard.ts";
+import { ownRom } from "./rom/rom.ts";
 import { BORDER_OFFSET, ScreenHistory } from "./screen-history.ts";
 import { SYSTEM } from "./system-variables.ts";
 import { TapeDeck } from "./tape-deck.ts";
 import { contention, floatingBus, portCycleEnd, UNCONTENDED_START } from "./timing.ts";
 
 export interface Hardware {
-  /** Not called until something looks at the ROM. */
-  rom(): Uint8Array;
+  /** Without one, ours is fitted. */
+  rom?: Uint8Array;
   kempston: boolean;
   cassette?: { tape: Tape; firstBlock: number; fastLoad: boolean };
 }
@@ -102,7 +103,7 @@ export class Board implements Bus {
   }
 
   private fitRom(): void {
-    this.memory.set(this.hardware.rom());
+    this.memory.set(this.hardware.rom ?? ownRom());
     this.missingBelow = 0;
   }
 

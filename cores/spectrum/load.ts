@@ -96,11 +96,8 @@ export function loadCode(blocks: readonly CodeBlock[], entry: number, settings: 
   const inRom = blocks.filter(({ address }) => address < ROM_SIZE);
   if (inRom.length === 0) return { hardware, image, notes: [] };
 
-  const rom = (): Uint8Array => {
-    const bytes = Uint8Array.from(hardware.rom());
-    for (const block of inRom) bytes.set(block.bytes.subarray(0, ROM_SIZE - block.address), block.address);
-    return bytes;
-  };
+  const rom = Uint8Array.from(hardware.rom ?? ownRom());
+  for (const block of inRom) rom.set(block.bytes.subarray(0, ROM_SIZE - block.address), block.address);
   const notes = [`the bytes below ${hex(RAM_START)} take the place of the ROM's, so the program cannot write to them`];
   return { hardware: { ...hardware, rom }, image, notes };
 }
@@ -161,5 +158,5 @@ function needBasic(rom: Uint8Array | undefined, what: string): Uint8Array {
 }
 
 function hardwareFor({ rom, kempston }: Settings): Hardware {
-  return { rom: rom ? () => rom : ownRom, kempston };
+  return { rom, kempston };
 }

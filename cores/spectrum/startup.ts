@@ -1,7 +1,7 @@
 /** The states in which a ROM hands over to a program. They are reached by running the ROM, before time begins. */
 import { blankImage, type CodeBlock, FRAME_T_STATES, type MachineImage, RAM_START } from "./formats/types.ts";
 import { Spectrum } from "./machine.ts";
-import { ownRom, ROM_START_CODE } from "./rom/rom.ts";
+import { ROM_START_CODE } from "./rom/rom.ts";
 import { SYSTEM } from "./system-variables.ts";
 import { INTERRUPT_T } from "./timing.ts";
 
@@ -49,11 +49,11 @@ export function basicPrompt(basic: Uint8Array, load: boolean): MachineImage {
 function ownRomStarting(clear: number | undefined): Spectrum {
   const image = blankImage();
   Object.assign(image.registers, { pc: ROM_START_CODE, hl: PRINTER_BUFFER, sp: clear ?? 0 });
-  return new Spectrum({ rom: ownRom, kempston: false }, image);
+  return new Spectrum({ kempston: false }, image);
 }
 
 function bootedBasic(rom: Uint8Array): Spectrum {
-  const machine = new Spectrum({ rom: () => rom, kempston: false }, blankImage());
+  const machine = new Spectrum({ rom, kempston: false }, blankImage());
   const { cpu } = machine;
   runFramesUntil(machine, "start BASIC", () => cpu.register("iff1") === 1 && cpu.register("iy") === SYSTEM.ERR_NR);
   // Interrupts come on some frames before the screen is cleared and the editor listens.

@@ -5,7 +5,6 @@ import { spectrum } from "./backend.ts";
 import { blankImage } from "./formats/types.ts";
 import { readTzx } from "./formats/tzx.ts";
 import { Spectrum } from "./machine.ts";
-import { ownRom } from "./rom/rom.ts";
 import { runFrames } from "./testing/spectrum.ts";
 
 const ROM_TIMING = { pilotPulse: 2168, pilotCount: 3223, sync: [667, 735], zeroPulse: 855, onePulse: 1710 };
@@ -26,7 +25,7 @@ function machineWith(source, tape, fastLoad = true) {
   const image = blankImage();
   image.ram.set(build(spectrum, source).exporters.bin(), 0x4000);
   image.registers.pc = 0x8000;
-  return new Spectrum({ rom: ownRom, kempston: true, cassette: { tape, firstBlock: 0, fastLoad } }, image);
+  return new Spectrum({ kempston: true, cassette: { tape, firstBlock: 0, fastLoad } }, image);
 }
 
 const loaded = (machine, count) => Array.from({ length: count }, (_, index) => machine.cpu.peek(0x9000 + index));

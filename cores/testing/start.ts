@@ -3,8 +3,11 @@ import { formatDiagnostic } from "../asm/diagnostics.ts";
 import { resolveOptions } from "../options.ts";
 import { filesFrom } from "../support/files.ts";
 
+/** What is assembled goes through `structuredClone`, as it does when it comes from another thread. */
 export function build(backend, content, { options = {}, files = {}, name = `test${backend.extensions[0]}` } = {}) {
-  return backend.build({ name, content, files: filesFrom(files) }, resolveOptions(backend.options, options));
+  const resolved = resolveOptions(backend.options, options);
+  const assembled = backend.assemble({ name, content, files: filesFrom(files) }, resolved);
+  return backend.toProgram(structuredClone(assembled), resolved);
 }
 
 /** A machine at power-on. Throws with the diagnostics if the program does not build. */

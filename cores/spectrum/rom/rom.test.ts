@@ -15,7 +15,7 @@ function run(source, { rom, bare = false, frames = 20, keys = [], cassette } = {
   const image = bare ? blankImage() : calledFromBasic(rom, 0x8000, 0x7fff);
   image.registers.pc = 0x8000;
   placeBlocks(image, [{ address: 0x8000, bytes: segments[0].data }]);
-  const machine = new Spectrum({ rom: rom ? () => rom : ownRom, kempston: false, cassette }, image);
+  const machine = new Spectrum({ rom, kempston: false, cassette }, image);
   for (const key of keys) machine.setKey(key, true);
   while (machine.cycles < frames * FRAME_T_STATES) machine.runUntil(frames * FRAME_T_STATES);
   return machine;
