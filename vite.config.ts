@@ -55,6 +55,7 @@ export default defineConfig(({ isSsrBuild }) =>
         root: "web",
         base: "./",
         plugins: [assembledRom, microPythonLicence],
+        worker: { format: "es", plugins: () => [assembledRom], rolldownOptions: { output } },
         server: { host: "127.0.0.1" },
         build: {
           outDir: "../dist/web",

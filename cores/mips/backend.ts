@@ -47,6 +47,7 @@ interface Assembled {
   assembly: Assembly & { entry: number };
   settings: MipsSettings;
   notes: string[];
+  opensFiles: boolean;
 }
 
 function assemble(input: ProgramInput, options: Options): Assembled {
@@ -74,17 +75,17 @@ function assemble(input: ProgramInput, options: Options): Assembled {
     arguments: (options.arguments ?? []) as string[],
     clockHz: options.clock as number,
   };
-  return { assembly, settings, notes };
+  return { assembly, settings, notes, opensFiles: mayOpenFiles(assembly, LAYOUTS[layout]) };
 }
 
-function toProgram({ assembly, settings, notes }: Assembled): Program {
+function toProgram({ assembly, settings, notes, opensFiles }: Assembled): Program {
   const { layout, host, bitmap } = settings;
   return {
     ...assembly,
     notes,
     picked: { host, ...(host === "bitmap" ? bitmap : {}) },
     architecture: mipsArchitecture(layout),
-    opensFiles: mayOpenFiles(assembly, LAYOUTS[layout]),
+    opensFiles,
     exporters: { bin: () => textImage(assembly, LAYOUTS[layout]) },
     start: async (setup) => new MipsMachine(assembly, settings, setup),
   };

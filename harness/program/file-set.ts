@@ -4,7 +4,7 @@ import { LIMITS } from "../../cores/limits.ts";
 import { BACKENDS } from "../../cores/registry.ts";
 import { baseName, type Content, extensionOf, normalisePath, pathBeside } from "../../cores/support/files.ts";
 import { type FileSet, type Folder, folderOf } from "./folder.ts";
-import { buildFrom, type Job, optionPaths, rememberBuild } from "./job.ts";
+import { assemble, build, type Job, optionPaths } from "./job.ts";
 import { backendOf } from "./machines.ts";
 
 /** What a spec or a command adds to the program that it loads. */
@@ -54,7 +54,7 @@ export function loadJob(settings: Omit<Job, "files">, content: Content, folder: 
     const name = each.slice(home.length);
     if (each.startsWith(home) && isInside(name) && !isSpecPath(name) && extensionOf(name) !== ".png") take(name);
   }
-  const programs = jobs.map((job) => rememberBuild(job, () => buildFrom(job, { read: include })));
+  const programs = jobs.map((job) => build(job, () => assemble(job, { read: include })));
   if (programs.some(({ opensFiles }) => opensFiles)) {
     for (const name of dataFiles(folder.list(home), machine, programs[0])) take(name);
   }

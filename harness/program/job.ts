@@ -69,25 +69,33 @@ export function checkedOptions(machine: string, options: Job["options"]): Option
 
 const builds = new WeakMap<FileSet, Map<string, Program>>();
 
-/** The result may have errors; see `ok`. The same files are built only once for each set of options. */
-export function build(job: Job): Program {
-  return rememberBuild(job, () => buildFrom(job, folderOf(job.files)));
-}
+const buildKey = (job: Job): string => JSON.stringify([job.machine, mainName(job), job.options]);
 
-/** What `build` has for the job. If it has nothing yet, that is what `make` gives. */
-export function rememberBuild(job: Job, make: () => Program): Program {
+/**
+ * The result may have errors; see `ok`. The same files are built only once for each set of options.
+ * `assembled` is for a caller that has its own way to the slow half, such as another thread.
+ */
+export function build(job: Job, assembled = (): unknown => assemble(job)): Program {
   const programs = builds.get(job.files) ?? new Map<string, Program>();
-  const key = JSON.stringify([job.machine, mainName(job), job.options]);
-  const program = programs.get(key) ?? make();
-  builds.set(job.files, programs.set(key, program));
+  const program = programs.get(buildKey(job)) ?? programFrom(job, assembled());
+  builds.set(job.files, programs.set(buildKey(job), program));
   return program;
 }
 
-/** Builds the job's main file, with includes from `files`. */
-export function buildFrom(job: Job, files: Files): Program {
+export function isBuilt(job: Job): boolean {
+  return builds.get(job.files)?.has(buildKey(job)) ?? false;
+}
+
+/** The slow half of a build, as plain data. Includes come from `files`. */
+export function assemble(job: Job, files: Files = folderOf(job.files)): unknown {
+  const input = { name: mainName(job), content: mainContent(job), files };
+  return backendOf(job.machine).assemble(input, checkedOptions(job.machine, job.options));
+}
+
+function programFrom(job: Job, assembled: unknown): Program {
   const { machine, options } = job;
   const [name, content] = [mainName(job), mainContent(job)];
-  const program = backendOf(machine).build({ name, content, files }, checkedOptions(machine, options));
+  const program = backendOf(machine).toProgram(assembled, checkedOptions(machine, options));
   if (program.ok) return program;
   const format = foreignFormat(content);
   if (format) return { ...program, ...failedAssembly(startOf(name), `this is ${format}`) };
