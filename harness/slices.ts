@@ -16,7 +16,7 @@ export interface TurnSettings {
 const WORK_MS = 20;
 
 /** All work on a thread shares this, or many short pieces in a row would never give the event loop a turn. */
-let nextTurnAt = 0;
+let nextTurnAt: number | undefined;
 
 /** Does all of the work at once. */
 export function finish<Result>(slices: Slices<Result>): Result {
@@ -40,6 +40,7 @@ export async function finishInTurns<Result>(
   slices: Slices<Result>,
   { signal, onTurn }: TurnSettings = {},
 ): Promise<Result> {
+  nextTurnAt ??= performance.now() + WORK_MS;
   try {
     while (!signal?.aborted) {
       const end = workUntil(slices, nextTurnAt);

@@ -29,12 +29,12 @@ const { request, keys }: Game = JSON.parse(process.argv[2]);
 const player = new Autoplay(await (await loadLibrary()).launch(request), keys);
 const { emulator } = player;
 player.until(5 * MINUTE);
-emulator.timeline.load([], emulator.cycles);
+emulator.loadInputs([], emulator.cycles);
 const early = await megabytesInUse();
 
 player.until(60 * MINUTE, LONGEST_MS);
 const [withLog, inputs] = [await megabytesInUse(), emulator.timeline.inputs.length];
-emulator.timeline.load([], emulator.cycles);
+emulator.loadInputs([], emulator.cycles);
 const late = await megabytesInUse();
 const use: MemoryUse = { early, late, minutes: Math.round(emulator.ms / MINUTE), log: withLog - late, inputs };
 console.log(JSON.stringify(use));

@@ -4,8 +4,9 @@ import type { Emulator } from "../emulator/emulator.ts";
 import { readNumber } from "../emulator/expression.ts";
 import type { TimedInput } from "../emulator/inputs.ts";
 import { showValue } from "../scenario/matcher.ts";
+import { finishInTurns, type Slices } from "../slices.ts";
 import type { Contender } from "./comparison.ts";
-import { type Pace, Run } from "./run.ts";
+import { ContenderRun } from "./run.ts";
 
 const COMPARED_INSTRUCTIONS = 100_000;
 
@@ -36,7 +37,7 @@ export interface Divergence {
 
 /** One of the two runs, an instruction at a time. */
 class Walker {
-  readonly run: Run;
+  readonly run: ContenderRun;
   readonly emulator: Emulator;
   registers: number[];
   /** What the last instruction stored to. */
@@ -44,7 +45,7 @@ class Walker {
   private readonly watched: readonly RegisterInfo[];
   private readonly until: number | undefined;
 
-  constructor(run: Run, watched: readonly RegisterInfo[]) {
+  constructor(run: ContenderRun, watched: readonly RegisterInfo[]) {
     this.run = run;
     this.emulator = run.emulator;
     this.watched = watched;
@@ -101,8 +102,12 @@ class Walker {
 }
 
 /** Runs two contenders on one CPU side by side, with no keys pressed, to the first instruction where they differ. */
-export async function findDivergence(first: Contender, second: Contender, pace?: Pace): Promise<Divergence> {
-  const runs = await Run.startAll({ contenders: [first, second] }, pace);
+export async function findDivergence(first: Contender, second: Contender, signal?: AbortSignal): Promise<Divergence> {
+  const runs = await ContenderRun.startAll({ contenders: [first, second] }, signal);
+  return finishInTurns(walkTogether(runs), { signal });
+}
+
+function* walkTogether(runs: readonly ContenderRun[]): Slices<Divergence> {
   const watched = runs[0].emulator.cpu.architecture.registers.filter(({ group, name }) => group && name !== "pc");
   const [a, b] = runs.map((run) => new Walker(run, watched));
   const moved = relocation(a.emulator, b.emulator);
@@ -144,7 +149,7 @@ export async function findDivergence(first: Contender, second: Contender, pace?:
       for (const [index, side] of sides.entries()) side.effect = differences[index];
       return found("data");
     }
-    await pace?.();
+    yield;
   }
 }
 

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { describeDivergence, reportsToCsv, showTime } from "./figures.ts";
 import { measure } from "./measure.ts";
 import { describeArchitectures, instructionsAt } from "./reference.ts";
-import { Run } from "./run.ts";
+import { ContenderRun } from "./run.ts";
 import { Stepper } from "./stepper.ts";
 import { shipped, written } from "./testing/comparisons.ts";
 
@@ -233,7 +233,7 @@ describe("the reference", () => {
   });
 
   it("spells an operation in each CPU's bits", async () => {
-    const runs = await Run.startAll(shipped("operations"));
+    const runs = await ContenderRun.startAll(shipped("operations"));
     const spelt = (mark) =>
       runs.map((run) =>
         instructionsAt(run, mark).map(({ fields }) => Number.parseInt(fields.map(({ bits }) => bits).join(""), 2)),

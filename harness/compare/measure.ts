@@ -1,8 +1,9 @@
+import { finishInTurns } from "../slices.ts";
 import type { Comparison } from "./comparison.ts";
 import { type Divergence, findDivergence } from "./divergence.ts";
-import { Game } from "./game.ts";
+import { LockStepGame } from "./game.ts";
 import { type Figures, Meter } from "./meter.ts";
-import { checkSame, type Pace, Run } from "./run.ts";
+import { ContenderRun, checkSame } from "./run.ts";
 
 export interface Measurement extends Figures {
   name: string;
@@ -31,17 +32,17 @@ export interface Report {
 }
 
 /** Runs every contender, and checks its result. Mistakes in the comparison or a program are thrown. */
-export async function measure(comparison: Comparison, pace?: Pace): Promise<Report> {
+export async function measure(comparison: Comparison, signal?: AbortSignal): Promise<Report> {
   const { name, title, description, caveat, moves, same } = comparison;
-  const measured = await (moves ? play(comparison, moves, pace) : runThrough(comparison, pace));
-  for (const { run } of measured) await run.checkResult();
+  const measured = await (moves ? play(comparison, moves, signal) : runThrough(comparison, signal));
+  for (const { run } of measured) await run.checkResult(signal);
   const contenders = measured.map(({ run, meter }) => measurementOf(run, meter, moves !== undefined));
 
   const divergences: Divergence[] = [];
   for (const [index, { cpu }] of contenders.entries()) {
     const first = contenders.findIndex((each) => each.cpu === cpu);
     if (first < index)
-      divergences.push(await findDivergence(comparison.contenders[first], comparison.contenders[index], pace));
+      divergences.push(await findDivergence(comparison.contenders[first], comparison.contenders[index], signal));
   }
   return {
     name,
@@ -56,26 +57,30 @@ export async function measure(comparison: Comparison, pace?: Pace): Promise<Repo
   };
 }
 
-type Measured = readonly { run: Run; meter: Meter }[];
+type Measured = readonly { run: ContenderRun; meter: Meter }[];
 
-async function play(comparison: Comparison, moves: readonly (string | undefined)[], pace?: Pace): Promise<Measured> {
-  const game = await Game.start(comparison, pace);
+async function play(
+  comparison: Comparison,
+  moves: readonly (string | undefined)[],
+  signal?: AbortSignal,
+): Promise<Measured> {
+  const game = await LockStepGame.start(comparison, signal);
   for (const control of moves) {
     if (game.stopped) break;
-    await game.move(control);
-    await pace?.();
+    await finishInTurns(game.move(control), { signal });
   }
   return game.players;
 }
 
-async function runThrough(comparison: Comparison, pace?: Pace): Promise<Measured> {
-  const runs = await Run.startAll(comparison, pace);
+async function runThrough(comparison: Comparison, signal?: AbortSignal): Promise<Measured> {
+  const runs = await ContenderRun.startAll(comparison, signal);
   const measured = runs.map((run) => ({ run, meter: new Meter(run.emulator) }));
   for (const { run, meter } of measured) {
     if (run.problems.length > 0) continue;
     const { until, mustEnd } = run.contender.run;
     const goal = until && run.addressOf(until);
-    const reached = await meter.lap(() => run.runTo(run.budgetEnd, until && ((address) => address === goal)));
+    const lap = meter.lap(run.runTo(until && ((address) => address === goal)));
+    const reached = await finishInTurns(lap, { signal });
     const { status } = run.emulator;
     if (until && !reached) run.fail(`\`${until.address}\` was not reached`);
     else if (status === "faulted" || status === "input" || (status === "running" && mustEnd && !until))
@@ -85,7 +90,7 @@ async function runThrough(comparison: Comparison, pace?: Pace): Promise<Measured
   return measured;
 }
 
-function measurementOf({ contender, emulator, problems }: Run, meter: Meter, isGame: boolean): Measurement {
+function measurementOf({ contender, emulator, problems }: ContenderRun, meter: Meter, isGame: boolean): Measurement {
   const sorted = meter.laps.map(({ cycles }) => cycles).sort((a, b) => a - b);
   return {
     name: contender.name,

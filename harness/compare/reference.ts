@@ -4,7 +4,7 @@ import { BACKENDS } from "../../cores/registry.ts";
 import { Emulator } from "../emulator/emulator.ts";
 import { build, singleFileJob } from "../program/job.ts";
 import { showClock } from "./figures.ts";
-import type { Run } from "./run.ts";
+import type { ContenderRun } from "./run.ts";
 
 export interface Reference {
   cpus: string[];
@@ -81,7 +81,7 @@ function named({ registers }: Architecture, names: readonly string[]): string {
 const LONGEST_OPERATION = 8;
 
 /** The instructions from a mark up to the next label. */
-export function instructionsAt(run: Run, mark: string): Instruction[] {
+export function instructionsAt(run: ContenderRun, mark: string): Instruction[] {
   const { cpu, source } = run.emulator;
   const label = run.contender.marks.get(mark);
   const instructions: Instruction[] = [];

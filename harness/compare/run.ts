@@ -1,60 +1,51 @@
 import { unsigned } from "../../cores/support/numerals.ts";
 import { Emulator } from "../emulator/emulator.ts";
 import { numberOf } from "../emulator/expression.ts";
+import { runToGoal } from "../emulator/run-to-goal.ts";
 import { UsageError } from "../errors.ts";
 import { buildOrThrow } from "../program/job.ts";
-import { Performer } from "../scenario/perform.ts";
 import { StepFailed } from "../scenario/results.ts";
-import { Session } from "../scenario/session.ts";
+import { ScenarioState } from "../scenario/state.ts";
+import { StepRunner } from "../scenario/step-runner.ts";
 import { budgetOf } from "../scenario/waiting.ts";
+import type { Slices } from "../slices.ts";
 import type { Step } from "../spec/steps.ts";
 import { blame, type Comparison, type Contender, type Label } from "./comparison.ts";
-
-/** Awaited often during long work. A page returns a promise now and then, to stay responsive, or throws to stop. */
-export type Pace = () => Promise<void> | undefined;
 
 const DEFAULT_MS = 10_000;
 /** The default budget of a machine whose clock has been set very high. */
 const DEFAULT_CYCLES = 50_000_000;
-const SLICE_CYCLES = 20_000;
 
 /** One contender's machine, with its input in place. */
-export class Run {
+export class ContenderRun {
   readonly contender: Contender;
   readonly emulator: Emulator;
   /** What has gone wrong, as opposed to mistakes in the comparison itself, which are thrown. */
   readonly problems: string[] = [];
   /** The names of the marks, by address. */
   readonly marks = new Map<number, string>();
-  pace: Pace | undefined;
-  private readonly session: Session;
+  private readonly state: ScenarioState;
 
-  static async start(contender: Contender, pace?: Pace): Promise<Run> {
+  static async start(contender: Contender, signal?: AbortSignal): Promise<ContenderRun> {
     const { job } = contender.spec;
     const program = buildOrThrow(job);
     if (!program.architecture) throw new UsageError(`${contender.name}: this machine has no CPU to measure`);
-    const run = new Run(contender, await Emulator.start(job), pace);
-    await run.take(contender.setup);
+    const run = new ContenderRun(contender, await Emulator.start(job));
+    await run.take(contender.setup, signal);
     return run;
   }
 
-  static async startAll({ contenders }: Pick<Comparison, "contenders">, pace?: Pace): Promise<Run[]> {
-    const runs: Run[] = [];
-    for (const contender of contenders) runs.push(await Run.start(contender, pace));
+  static async startAll({ contenders }: Pick<Comparison, "contenders">, signal?: AbortSignal): Promise<ContenderRun[]> {
+    const runs: ContenderRun[] = [];
+    for (const contender of contenders) runs.push(await ContenderRun.start(contender, signal));
     return runs;
   }
 
-  private constructor(contender: Contender, emulator: Emulator, pace: Pace | undefined) {
+  private constructor(contender: Contender, emulator: Emulator) {
     this.contender = contender;
     this.emulator = emulator;
-    this.pace = pace;
     const { spec, setup, result } = contender;
-    this.session = new Session(
-      emulator,
-      spec,
-      { files: contender.host, onFrame: pace },
-      result ? [...setup, result] : setup,
-    );
+    this.state = new ScenarioState(emulator, spec, { files: contender.host }, result ? [...setup, result] : setup);
     for (const [name, label] of contender.marks) this.marks.set(this.addressOf(label), name);
   }
 
@@ -74,20 +65,11 @@ export class Run {
     }
   }
 
-  /** Runs until `stopsAt` says so, which gives true, or else until cycle `end` or the end of the program. */
-  async runTo(end: number, stopsAt?: (address: number) => boolean): Promise<boolean> {
-    const { emulator } = this;
-    const remove = emulator.observe({ stopsAt });
-    try {
-      while (emulator.status === "running" && emulator.cycles < Math.floor(end)) {
-        const { reason } = emulator.runTo(Math.min(end, emulator.cycles + SLICE_CYCLES));
-        if (reason === "breakpoint") return true;
-        await this.pace?.();
-      }
-      return false;
-    } finally {
-      remove();
-    }
+  /** Runs until it has `arrived`, which gives true, or else until its budget is spent or the program ends. */
+  *runTo(arrived?: (address: number) => boolean): Slices<boolean> {
+    if (this.emulator.status !== "running") return false;
+    const { reason } = yield* runToGoal(this.emulator, { end: this.budgetEnd, arrived });
+    return reason === "breakpoint";
   }
 
   /** Notes that `goal` did not come about, and why. */
@@ -104,17 +86,17 @@ export class Run {
     this.problems.push(`${goal}: ${causes[status]}`);
   }
 
-  async checkResult(): Promise<void> {
+  async checkResult(signal?: AbortSignal): Promise<void> {
     const { result } = this.contender;
-    if (result && this.problems.length === 0) await this.take([result]);
+    if (result && this.problems.length === 0) await this.take([result], signal);
   }
 
-  private async take(steps: readonly Step[]): Promise<void> {
-    const performer = new Performer(this.session, steps);
+  private async take(steps: readonly Step[], signal?: AbortSignal): Promise<void> {
+    const stepRunner = new StepRunner(this.state, steps);
     try {
-      await performer.perform();
+      await stepRunner.run(signal);
     } catch (error) {
-      if (!(error instanceof StepFailed)) throw blame(error, performer.current as Step, this.contender.name);
+      if (!(error instanceof StepFailed)) throw blame(error, stepRunner.current as Step, this.contender.name);
       for (const { message, expected, actual } of error.mismatches) {
         const shown = actual === undefined || message.includes(actual) || /\n/.test(`${actual}${expected}`);
         this.problems.push(shown ? message : `${message}: ${actual}, not ${expected}`);
@@ -124,7 +106,7 @@ export class Run {
 }
 
 /** Notes the first place where a run's memory differs from that of the first. `when` goes into the message. */
-export function checkSame({ same }: Comparison, [first, ...others]: readonly Run[], when = ""): void {
+export function checkSame({ same }: Comparison, [first, ...others]: readonly ContenderRun[], when = ""): void {
   for (const area of same) {
     const wanted = first.emulator.read(first.addressOf(area), area.units);
     for (const run of others) {

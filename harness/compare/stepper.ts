@@ -1,12 +1,14 @@
+import { finishInTurns, type Slices } from "../slices.ts";
+
 import type { Comparison } from "./comparison.ts";
-import { Game } from "./game.ts";
-import { type Pace, Run } from "./run.ts";
+import { LockStepGame } from "./game.ts";
+import { ContenderRun } from "./run.ts";
 
 /** To the next mark, by one instruction, or to the end. */
 export type Stride = "mark" | "instruction" | "end";
 
 export interface Position {
-  run: Run;
+  run: ContenderRun;
   /** The mark that it stands at, and how many times it has come there. */
   mark?: { name: string; visit: number };
   ended: boolean;
@@ -28,33 +30,33 @@ export class Stepper {
   }
 
   /** Where these strides lead from the start. It goes on from where it is if it can, and otherwise starts again. */
-  async goTo(strides: readonly Stride[], pace?: Pace): Promise<Position[]> {
+  async goTo(strides: readonly Stride[], signal?: AbortSignal): Promise<Position[]> {
     const onTheWay = this.resting?.strides.every((stride, index) => stride === strides[index]);
     const from = onTheWay ? this.resting : undefined;
     this.resting = undefined;
-    const lanes = from?.lanes ?? (await this.start(pace)).map((run) => new Lane(run));
-    for (const { run } of lanes) run.pace = pace;
-    for (const stride of strides.slice(from?.strides.length)) for (const lane of lanes) await lane.take(stride);
+    const lanes = from?.lanes ?? (await this.start(signal)).map((run) => new Lane(run));
+    for (const stride of strides.slice(from?.strides.length))
+      for (const lane of lanes) await finishInTurns(lane.take(stride), { signal });
     this.resting = { lanes, strides };
     return lanes.map(({ position }) => position);
   }
 
   /** A game starts at its first move. */
-  private async start(pace?: Pace): Promise<Run[]> {
+  private async start(signal?: AbortSignal): Promise<ContenderRun[]> {
     const { comparison } = this;
-    if (!comparison.moves) return Run.startAll(comparison, pace);
-    return (await Game.start(comparison, pace)).players.map(({ run }) => run);
+    if (!comparison.moves) return ContenderRun.startAll(comparison, signal);
+    return (await LockStepGame.start(comparison, signal)).players.map(({ run }) => run);
   }
 }
 
 class Lane {
   position: Position;
-  readonly run: Run;
+  readonly run: ContenderRun;
   private readonly origin: { instructions: number; cycles: number };
   private readonly until: number | undefined;
   private readonly passes = new Map<number, number>();
 
-  constructor(run: Run) {
+  constructor(run: ContenderRun) {
     const { instructions, cycles } = run.emulator;
     const { until } = run.contender.run;
     this.run = run;
@@ -63,7 +65,7 @@ class Lane {
     this.position = this.look(undefined, new Set());
   }
 
-  async take(stride: Stride): Promise<void> {
+  *take(stride: Stride): Slices<void> {
     const { run, passes, position } = this;
     const { emulator, marks } = run;
     const ran = new Set<number>();
@@ -78,7 +80,11 @@ class Lane {
       const stopsAt = (address: number): boolean =>
         emulator.instructions > started &&
         (stride === "instruction" || address === this.until || (stride === "mark" && marks.has(address)));
-      await run.runTo(run.budgetEnd, stopsAt).finally(remove);
+      try {
+        yield* run.runTo(stopsAt);
+      } finally {
+        remove();
+      }
     }
     this.position = this.look(position, ran);
   }

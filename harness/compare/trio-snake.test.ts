@@ -1,16 +1,17 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { Game } from "./game.ts";
+import { finish } from "../slices.ts";
+import { LockStepGame } from "./game.ts";
 import { shipped, withMemory } from "./testing/comparisons.ts";
 import { SnakeModel, STEPS } from "./testing/snake-model.ts";
 
 const snake = shipped("trio-snake");
 
 async function playAgainstModel(seed, keys, afterMove = () => {}) {
-  const game = await Game.start(withMemory(snake, { seed: { half: seed } }));
+  const game = await LockStepGame.start(withMemory(snake, { seed: { half: seed } }));
   const model = new SnakeModel(seed);
   for (const key of keys) {
-    await game.move(key);
+    finish(game.move(key));
     model.move(key);
     for (const { run } of game.players) {
       expect(run.problems).toEqual([]);
@@ -77,23 +78,23 @@ describe("the three Snakes", () => {
   });
 
   it("end the game, with no new apple, when the snake fills the board", async () => {
-    const game = await Game.start(snake);
+    const game = await LockStepGame.start(snake);
     for (const { run } of game.players) {
       const { emulator } = run;
       if (emulator.source.symbol("room") === undefined) emulator.setRegister("s3", 1);
       else emulator.write("room", [1]);
     }
     const boards = () => game.players.map(({ run }) => [...run.emulator.read("board", 192)]);
-    for (const key of snake.moves) if (boards()[0][4] === 16) await game.move(key);
+    for (const key of snake.moves) if (boards()[0][4] === 16) finish(game.move(key));
     for (const board of boards()) expect(board).not.toContain(15);
-    for (let move = 0; move < 8; move++) await game.move();
+    for (let move = 0; move < 8; move++) finish(game.move());
     for (const board of boards()) expect([board[4], board[101], board.includes(15)]).toEqual([16, 7, true]);
   });
 
   it("move at about seven cells a second by their own clocks", async () => {
     for (const contender of snake.contenders) {
-      const game = await Game.start({ ...snake, contenders: [contender] });
-      for (let move = 0; move < 4; move++) await game.move();
+      const game = await LockStepGame.start({ ...snake, contenders: [contender] });
+      for (let move = 0; move < 4; move++) finish(game.move());
       expect(game.periodMs).toBeGreaterThan(130);
       expect(game.periodMs).toBeLessThan(145);
     }

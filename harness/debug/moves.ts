@@ -1,10 +1,12 @@
 import type { Budget, Emulator, Stop } from "../emulator/emulator.ts";
 import type { Observer } from "../emulator/observers.ts";
+import { runToGoal } from "../emulator/run-to-goal.ts";
+import { stepBack } from "../emulator/search-back.ts";
 import { UsageError } from "../errors.ts";
 import type { Slices } from "../slices.ts";
 import { BreakpointDetector, type Cause } from "./breakpoint-detector.ts";
 import { addressesOf, type Breakpoint, beginsLine, type Place, type Trigger } from "./breakpoints.ts";
-import { type Cost, type Location, lastCost, lastHit, lastInstruction, lastWrite, replayTo } from "./past.ts";
+import { type Cost, type Location, lastCost, lastHit, lastWrite } from "./past.ts";
 
 export type StepSize = "instruction" | "line";
 
@@ -104,7 +106,7 @@ export class Moves {
     const comeBack = emulator.mark();
     try {
       yield* emulator.seeking(from);
-      yield* replayTo(emulator, end, observer);
+      yield* emulator.replaying(end, observer);
       atEnd?.();
     } finally {
       comeBack();
@@ -131,19 +133,13 @@ export class Moves {
 
   private *back(size: StepSize, deepest: number): Slices<Pause> {
     const { emulator } = this;
-    const { cpu, description, cycles: now } = emulator.machine;
-    if (!cpu) {
-      yield* emulator.seeking(Math.max(0, now - description.clockHz / 1000));
-      return { reason: now > 0 ? "done" : "start" };
-    }
-    if (yield* emulator.undoingFault()) return { reason: "done" };
+    const { cpu } = emulator.machine;
     const byLine = size === "line" && emulator.program.sourceMap.length > 0;
-    const found = yield* lastInstruction(
-      emulator,
-      (address) => cpu.calls.depth <= deepest && (!byLine || beginsLine(address, emulator)),
-    );
-    yield* emulator.seeking(found?.cycle ?? 0);
-    return { reason: found ? "done" : "start" };
+    const wanted = (address: number): boolean =>
+      (cpu?.calls.depth ?? 0) <= deepest && (!byLine || beginsLine(address, emulator));
+    if (yield* stepBack(emulator, wanted)) return { reason: "done" };
+    yield* emulator.seeking(0);
+    return { reason: "start" };
   }
 
   private *backAFrame(): Slices<Pause> {
@@ -185,33 +181,32 @@ export class Moves {
     const { emulator } = this;
     if (arrived && emulator.status === "halted" && !emulator.timeline.hasFuture) return { reason: "halted" };
     if (arrived) emulator.resumeHere();
-    const removeGoal = arrived && emulator.observe({ stopsAt: arrived });
     let triggers: readonly Trigger[] = [];
     let detector: BreakpointDetector | undefined;
     let removeDetector: (() => void) | undefined;
-    try {
-      for (;;) {
-        const limit = yield;
-        if (triggers !== this.triggers()) {
-          triggers = this.triggers();
-          removeDetector?.();
-          detector = triggers.length > 0 ? new BreakpointDetector(emulator.machine, triggers) : undefined;
-          removeDetector = detector && emulator.observe(detector.stopper());
-        }
-        const wasHalted = emulator.status === "halted";
-        const target = Math.min(end, limit ?? end, emulator.cycles + emulator.timeline.sliceCycles);
-        const stop = emulator.runTo(target);
-        this.afterSlice();
-        const timePasses = stop.reason === "budget" || (stop.reason === "halted" && wasHalted);
-        if (stop.reason === "input" || (timePasses && target < end)) continue;
-
-        const reason = stop.reason === "breakpoint" ? "done" : timePasses && !wasHalted ? atEnd : stop.reason;
-        if (!detector?.hit) detector?.settle();
-        if (reason !== "budget") emulator.resumeHere();
-        return detector?.hit ? { reason: "breakpoint", ...detector.hit } : { ...stop, reason };
+    let wasHalted = false;
+    const beginSlice = (): number => {
+      if (triggers !== this.triggers()) {
+        triggers = this.triggers();
+        removeDetector?.();
+        detector = triggers.length > 0 ? new BreakpointDetector(emulator.machine, triggers) : undefined;
+        removeDetector = detector && emulator.observe(detector.stopper());
       }
+      wasHalted = emulator.status === "halted";
+      return emulator.cycles + emulator.timeline.sliceCycles;
+    };
+    const carriesOn = ({ reason }: Stop): boolean => {
+      this.afterSlice();
+      return reason === "budget" || reason === "input" || (reason === "halted" && wasHalted);
+    };
+    try {
+      const stop = yield* runToGoal(emulator, { end, arrived, beginSlice, carriesOn });
+      const timeIsUp = stop.reason === "budget" && !wasHalted;
+      const reason = stop.reason === "breakpoint" ? "done" : timeIsUp ? atEnd : stop.reason;
+      if (!detector?.hit) detector?.settle();
+      if (reason !== "budget") emulator.resumeHere();
+      return detector?.hit ? { reason: "breakpoint", ...detector.hit } : { ...stop, reason };
     } finally {
-      removeGoal?.();
       removeDetector?.();
     }
   }

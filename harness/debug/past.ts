@@ -1,6 +1,6 @@
 import type { Emulator } from "../emulator/emulator.ts";
 import { registerNamed } from "../emulator/names.ts";
-import type { Observer } from "../emulator/observers.ts";
+import { lastInstruction, searchBack } from "../emulator/search-back.ts";
 import { UsageError } from "../errors.ts";
 import type { Slices } from "../slices.ts";
 import { BreakpointDetector, type Cause, type Hit } from "./breakpoint-detector.ts";
@@ -13,66 +13,6 @@ export interface Cost {
   address: number;
   /** With any time that the hardware held it up. */
   cycles: number;
-}
-
-/** Watches one stretch of the past, and then gives the last thing of interest in it. */
-interface Scan<Found> {
-  observer: Observer;
-  last(): Found | undefined;
-}
-
-const FIRST_STRETCH_CYCLES = 4096;
-const STRETCH_GROWTH = 6;
-const LONGEST_STRETCH_SLICES = 1024;
-
-/** Shows an observer everything from the present up to `to`. */
-export function* replayTo(emulator: Emulator, to: number, observer: Observer): Slices<void> {
-  for (;;) {
-    const target = Math.min(to, emulator.cycles + emulator.timeline.sliceCycles);
-    emulator.replayTo(target, observer);
-    if (emulator.cycles < target || emulator.cycles >= to) return;
-    yield;
-  }
-}
-
-/**
- * Replays ever longer stretches, from cycle `end` backwards, so that the cost depends on how far back the answer lies.
- * However it ends, the machine is left as it was.
- */
-function* searchBack<Found>(emulator: Emulator, end: number, startScan: () => Scan<Found>): Slices<Found | undefined> {
-  emulator.needHistory();
-  const longest = LONGEST_STRETCH_SLICES * emulator.timeline.sliceCycles;
-  const comeBack = emulator.mark();
-  try {
-    for (let to = end, length = FIRST_STRETCH_CYCLES; to > 0; ) {
-      const from = Math.max(0, to - length);
-      yield* emulator.seeking(from);
-      const scan = startScan();
-      yield* replayTo(emulator, to, scan.observer);
-      const found = scan.last();
-      if (found !== undefined) return found;
-      [to, length] = [from, Math.min(longest, length * STRETCH_GROWTH)];
-    }
-    return undefined;
-  } finally {
-    comeBack();
-  }
-}
-
-/** The last instruction before the present that `wanted` accepts, asked just before it ran. */
-export function lastInstruction(
-  emulator: Emulator,
-  wanted: (address: number) => boolean,
-): Slices<Required<Cause> | undefined> {
-  return searchBack(emulator, emulator.timeline.idleSince(), () => {
-    let [cycle, address] = [-1, 0];
-    const execute = (next: number): void => {
-      if (!wanted(next)) return;
-      cycle = emulator.cycles;
-      address = next;
-    };
-    return { observer: { execute }, last: () => (cycle < 0 ? undefined : { cycle, address }) };
-  });
 }
 
 /** `triggers` is asked at the start of each stretch. What was done at cycle `before` or later does not count. */

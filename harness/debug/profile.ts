@@ -25,11 +25,16 @@ interface Tally {
   cycles: number;
 }
 
+interface InstructionTally extends Tally {
+  /** The part of `cycles` that was spent outside any call. */
+  topLevelCycles: number;
+}
+
 const TOP_LEVEL = -1;
 /** No instruction takes longer, so one that seems to has slept, halted or called on the host. It is charged one cycle. */
 const LONGEST_INSTRUCTION_CYCLES = 1000;
 /** Deeper routines are looked up again on the way out. */
-const REMEMBERED_DEPTH = 4096;
+const REMEMBERED_DEPTH = 2 ** 20;
 
 /**
  * Where the cycles go. Each moment counts once, however often it is run again, and the counts begin afresh when
@@ -41,9 +46,11 @@ export class Profile implements Observer {
   to = 0;
   /** The part of it that was spent waiting, and is charged to no line. */
   waitCycles = 0;
+  /** @internal */
+  readonly byAddress = new Map<number, InstructionTally>();
   private readonly emulator: Emulator;
   private readonly cpu: Cpu;
-  private readonly byAddress = new Map<number, Tally>();
+  private readonly longestInstruction: number;
   private readonly byRoutine = new Map<number, Tally>();
   private rewrites = -1;
   /** When the last instruction that was counted began. */
@@ -51,11 +58,15 @@ export class Profile implements Observer {
   /** The routines in progress, by depth. */
   private stack: (Tally | undefined)[] = [];
   private depth = 0;
+  /** Code at this depth of calls, or less, counts as the top level. */
+  private topDepth = 0;
   /** What the time since `to` will be charged to. */
-  private instruction: Tally | undefined;
+  private instruction: InstructionTally | undefined;
   private routine: Tally | undefined;
 
-  constructor(emulator: Emulator) {
+  /** @internal */
+  constructor(emulator: Emulator, { chargesWaits = false } = {}) {
+    this.longestInstruction = chargesWaits ? Number.POSITIVE_INFINITY : LONGEST_INSTRUCTION_CYCLES;
     this.emulator = emulator;
     this.cpu = emulator.cpu;
   }
@@ -65,28 +76,42 @@ export class Profile implements Observer {
     if (timeline.rewrites !== this.rewrites) this.restart();
     if (cycles <= this.latest) return;
     this.charge();
-    this.instruction = tallyOf(this.byAddress, address);
+    this.instruction = this.instructionAt(address);
     this.instruction.count++;
     this.latest = cycles;
 
     const { depth } = this.cpu.calls;
     if (depth === this.depth && this.routine) return;
     const entered = depth > this.depth;
+    this.topDepth = Math.min(this.topDepth, depth);
     this.routine =
-      (entered ? this.byRoutine.get(address) : this.stack[depth]) ??
-      tallyOf(this.byRoutine, this.cpu.calls.frames()[0]?.target ?? TOP_LEVEL);
+      depth === this.topDepth
+        ? this.routineAt(TOP_LEVEL)
+        : ((entered ? this.byRoutine.get(address) : this.stack[depth]) ??
+          this.routineAt(this.cpu.calls.frames()[0]?.target ?? TOP_LEVEL));
     if (entered) this.routine.count++;
     if (depth < REMEMBERED_DEPTH) this.stack[depth] = this.routine;
     this.depth = depth;
+  }
+
+  /** @internal Counts on from here, without the time since the last count. The routine in progress is the top level. */
+  resume(): void {
+    if (this.emulator.timeline.rewrites !== this.rewrites) this.restart();
+    this.to = this.emulator.cycles;
+    this.latest = this.to - 1;
+    this.depth = this.topDepth = this.cpu.calls.depth;
+    this.instruction = this.instructionAt(this.cpu.pc);
+    this.routine = this.routineAt(TOP_LEVEL);
   }
 
   /** Brings the counts up to the present. */
   charge(): void {
     const { cycles } = this.emulator;
     if (cycles <= this.to || !this.instruction || !this.routine) return;
-    const more = workIn(cycles - this.latest) - workIn(this.to - this.latest);
+    const more = this.workIn(cycles - this.latest) - this.workIn(this.to - this.latest);
     this.instruction.cycles += more;
     this.routine.cycles += more;
+    if (this.depth === this.topDepth) this.instruction.topLevelCycles += more;
     this.waitCycles += cycles - this.to - more;
     this.to = cycles;
   }
@@ -128,17 +153,21 @@ export class Profile implements Observer {
     this.depth = this.cpu.calls.depth;
     this.instruction = this.routine = undefined;
   }
-}
 
-function workIn(cycles: number): number {
-  return cycles > LONGEST_INSTRUCTION_CYCLES ? 1 : cycles;
-}
-
-function tallyOf(tallies: Map<number, Tally>, address: number): Tally {
-  let tally = tallies.get(address);
-  if (!tally) {
-    tally = { count: 0, cycles: 0 };
-    tallies.set(address, tally);
+  private workIn(cycles: number): number {
+    return cycles > this.longestInstruction ? 1 : cycles;
   }
-  return tally;
+
+  private instructionAt(address: number): InstructionTally {
+    return this.byAddress.get(address) ?? added(this.byAddress, address, { count: 0, cycles: 0, topLevelCycles: 0 });
+  }
+
+  private routineAt(address: number): Tally {
+    return this.byRoutine.get(address) ?? added(this.byRoutine, address, { count: 0, cycles: 0 });
+  }
+}
+
+function added<Value>(map: Map<number, Value>, address: number, value: Value): Value {
+  map.set(address, value);
+  return value;
 }

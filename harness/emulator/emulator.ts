@@ -12,7 +12,9 @@ import { finish, type Slices } from "../slices.ts";
 import { applyInput, type Input, type TimedInput } from "./inputs.ts";
 import { keyNamed, registerNamed } from "./names.ts";
 import { type Observer, Observers } from "./observers.ts";
-import { DEFAULT_HISTORY_BYTES, Timeline } from "./timeline.ts";
+import { runToGoal } from "./run-to-goal.ts";
+import { stepBack } from "./search-back.ts";
+import { DEFAULT_HISTORY_BYTES, type ReadonlyTimeline, Timeline } from "./timeline.ts";
 
 /** An amount of virtual time. */
 export type Budget = { cycles: number } | { frames: number } | { ms: number };
@@ -47,8 +49,7 @@ export class Emulator {
   /** @internal */
   readonly machine: Machine;
   readonly source: SourceIndex;
-  /** @internal */
-  readonly timeline: Timeline;
+  private readonly ownTimeline: Timeline;
   private readonly observers: Observers;
   /** Where the budgets so far add up to. The machine stops a little past it, and the next run repays that. */
   private target = 0;
@@ -71,10 +72,15 @@ export class Emulator {
     }
     const budget = !history ? 0 : typeof history === "object" ? history.megabytes * 2 ** 20 : DEFAULT_HISTORY_BYTES;
     if (!(budget >= 0)) throw new UsageError("`history` is true, false, or { megabytes } with a number above 0");
-    this.timeline = new Timeline(machine, budget, (input) => {
+    this.ownTimeline = new Timeline(machine, budget, (input) => {
       this.observers.input();
       applyInput(machine, input);
     });
+  }
+
+  /** @internal */
+  get timeline(): ReadonlyTimeline {
+    return this.ownTimeline;
   }
 
   get cycles(): number {
@@ -134,7 +140,7 @@ export class Emulator {
     const { machine, observers } = this;
     const end = Math.ceil(target - ROUNDING);
     observers.stopped = false;
-    this.timeline.advance(end, () => observers.stopped);
+    this.ownTimeline.advance(end, () => observers.stopped);
     this.target = machine.cycles < end ? machine.cycles : target;
     if (observers.stopped) return { reason: "breakpoint" };
     if (machine.status === "exited") return { reason: "exited", exitCode: machine.exitCode ?? 0 };
@@ -148,41 +154,14 @@ export class Emulator {
     if (this.status === "halted") return { reason: "halted" };
     const start = this.instructions;
     this.resumeHere();
-    const remove = this.observe({ stopsAt: () => this.instructions > start });
-    const stop = this.runTo(this.cycles + STEP_LIMIT_SECONDS * this.machine.description.clockHz);
-    remove();
+    const end = this.cycles + STEP_LIMIT_SECONDS * this.machine.description.clockHz;
+    const stop = finish(runToGoal(this, { end, arrived: () => this.instructions > start, beginSlice: () => end }));
     return stop.reason === "breakpoint" && this.instructions > start ? { reason: "budget" } : stop;
   }
 
   /** Goes back to just before the last instruction that ran. False at power-on. */
   stepBack(): boolean {
-    this.needHistory();
-    const now = this.cycles;
-    if (!this.machine.cpu) {
-      this.seek(Math.max(0, now - this.machine.description.clockHz / 1000));
-      return now > 0;
-    }
-    if (finish(this.undoingFault())) return true;
-    const comeBack = this.mark();
-    let previous = -1;
-    const execute = (): void => {
-      previous = this.cycles;
-    };
-    for (let reach = 4096, to = this.timeline.idleSince(); previous < 0 && to > 0; reach *= 8) {
-      const from = Math.max(0, to - reach);
-      this.replay(from, to, { execute });
-      to = from;
-    }
-    if (previous < 0) comeBack();
-    else this.seek(previous);
-    return previous >= 0;
-  }
-
-  /** @internal Goes back to just before a fault that took no time, which no cycle count can name. False if there is none. */
-  *undoingFault(): Slices<boolean> {
-    if (this.status !== "faulted") return false;
-    yield* this.seeking(this.cycles, true);
-    return this.machine.status !== "faulted";
+    return finish(stepBack(this));
   }
 
   /** Goes to any cycle, past or future. The inputs that were given come again, until different ones are. */
@@ -194,24 +173,34 @@ export class Emulator {
   *seeking(cycles: number, afresh = false): Slices<void> {
     if (!Number.isFinite(cycles) || cycles < 0) throw new UsageError(`cannot seek to cycle ${cycles}`);
     if (cycles < this.cycles) this.needHistory();
-    const slices = this.timeline.seek(Math.ceil(cycles), afresh);
+    const slices = this.ownTimeline.seek(Math.ceil(cycles), afresh);
     while (!this.unseen([], () => slices.next().done)) yield;
   }
 
   /** @internal Shows a stretch of the past to one observer alone, and ends at `to`. */
   replay(from: number, to: number, observer: Omit<Observer, "stopsAt">): void {
     this.seek(from);
-    this.replayTo(to, observer);
+    finish(this.replaying(to, observer));
   }
 
   /** @internal Carries a replay on from the present. */
-  replayTo(to: number, observer: Omit<Observer, "stopsAt">): void {
-    this.unseen([observer], () => this.timeline.replayTo(to));
+  *replaying(to: number, observer: Omit<Observer, "stopsAt">): Slices<void> {
+    for (;;) {
+      const target = Math.min(to, this.cycles + this.ownTimeline.sliceCycles);
+      this.unseen([observer], () => this.ownTimeline.replayTo(target));
+      if (this.cycles < target || this.cycles >= to) return;
+      yield;
+    }
+  }
+
+  /** @internal Comes to the fault, exit or wait that is next and takes no time. No logged input is given first. */
+  reachStop(): void {
+    if (this.status === "running") this.machine.runUntil(this.cycles + 1);
   }
 
   /** @internal Returns the function that comes back to exactly this moment. No input may be given in between. */
   mark(): () => void {
-    const [restore, { target }, { resumeAt }] = [this.timeline.mark(), this, this.observers];
+    const [restore, { target }, { resumeAt }] = [this.ownTimeline.mark(), this, this.observers];
     return () => {
       restore();
       [this.target, this.observers.resumeAt, this.observers.stopped] = [target, resumeAt, false];
@@ -242,23 +231,23 @@ export class Emulator {
   /** @internal A second machine at power-on, with this one's inputs ahead of it. */
   async fork(history: History = false): Promise<Emulator> {
     const twin = await Emulator.start(this.job, history);
-    twin.timeline.load(this.timeline.inputs, this.timeline.end);
+    twin.loadInputs(this.ownTimeline.inputs, this.ownTimeline.end);
     return twin;
   }
 
   /** @internal Takes a whole log as the future of a machine at power-on. `end` is the cycle that it had been run to. */
   loadInputs(inputs: readonly TimedInput[], end = inputs.at(-1)?.cycle ?? 0): void {
-    this.timeline.load(inputs, end);
+    this.ownTimeline.load(inputs, end);
   }
 
   /** @internal Discards what had been run and given after this moment. */
   forgetFuture(): void {
-    this.timeline.forgetFuture();
+    this.ownTimeline.forgetFuture();
   }
 
   /** @internal Logs an input that is known to be valid, and gives it to the machine. */
   give(input: Input): void {
-    this.timeline.input(input);
+    this.ownTimeline.input(input);
   }
 
   /** Returns the function that removes it. Observers see runs and steps, but not seeks. */
@@ -272,21 +261,21 @@ export class Emulator {
   }
 
   keyDown(key: string): void {
-    this.timeline.input({ kind: "key", key: keyNamed(this.machine.description, key), down: true });
+    this.give({ kind: "key", key: keyNamed(this.machine.description, key), down: true });
   }
 
   keyUp(key: string): void {
-    this.timeline.input({ kind: "key", key: keyNamed(this.machine.description, key), down: false });
+    this.give({ kind: "key", key: keyNamed(this.machine.description, key), down: false });
   }
 
   /** Gives text to the console. */
   input(text: string): void {
     if (!this.machine.console) throw new UsageError(`the ${this.machine.description.title} has no console`);
-    this.timeline.input({ kind: "text", text });
+    this.give({ kind: "text", text });
   }
 
   closeInput(): void {
-    this.timeline.input({ kind: "close" });
+    this.give({ kind: "close" });
   }
 
   register(name: string): number {
@@ -295,7 +284,7 @@ export class Emulator {
 
   setRegister(name: string, value: number): void {
     const register = registerNamed(this.cpu.architecture, name);
-    this.timeline.input({ kind: "register", name: register.name, value: unsigned(value, register.bits) });
+    this.give({ kind: "register", name: register.name, value: unsigned(value, register.bits) });
   }
 
   /** @internal Takes a label too. */
@@ -324,7 +313,7 @@ export class Emulator {
       if (!writable) throw new UsageError(`there is no memory to write at ${hex(at, 4)}`);
     }
     const masked = Array.from(units, (unit) => unsigned(unit, cpu.architecture.unitBits));
-    this.timeline.input({ kind: "memory", address: start, units: masked });
+    this.give({ kind: "memory", address: start, units: masked });
   }
 
   /** A copy of the picture. */
@@ -336,7 +325,7 @@ export class Emulator {
 
   /** @internal Throws unless the past is kept. */
   needHistory(): void {
-    if (!this.timeline.keepsHistory) throw new UsageError("going back needs `history: true` at launch");
+    if (!this.ownTimeline.keepsHistory) throw new UsageError("going back needs `history: true` at launch");
   }
 
   /** A move that only the given observers see, and after which budgets count from the new place. */

@@ -12,6 +12,11 @@ interface Moment {
 
 type Checkpoint = Moment & { weight: Weight };
 
+type Changes = "inputs" | "input" | "forgetFuture" | "load" | "advance" | "replayTo" | "seek" | "mark";
+
+/** Only its `Emulator` changes a timeline, since budgets and observers must keep in step with it. */
+export type ReadonlyTimeline = Readonly<Omit<Timeline, Changes> & { inputs: readonly TimedInput[] }>;
+
 export const DEFAULT_HISTORY_BYTES = 256 * 1024 * 1024;
 const FIRST_SPACING_FRAMES = 10;
 const CPU_SLICE_CYCLES = 20_000;

@@ -1,6 +1,7 @@
 import type { Emulator } from "../emulator/emulator.ts";
 import type { TimedInput } from "../emulator/inputs.ts";
 import { UsageError } from "../errors.ts";
+import type { Slices } from "../slices.ts";
 
 /** What happened in a run, and where in it to stand. With its job, that is the machine's whole state. */
 export interface Past {
@@ -17,36 +18,17 @@ export interface Past {
 
 export const POWER_ON: Past = { inputs: [], position: 0, end: 0, instructions: 0, stopped: false };
 
-const SLICE_MS = 8;
-/** A guest may turn from sleep to hard work at any moment, so a slice is never long in virtual time either. */
-const LONGEST_SLICE_FRAMES = 16;
-
 export function pastOf({ timeline, cycles, instructions, status }: Emulator): Past {
   const stopped = status !== "running" && status !== "halted";
   return { inputs: [...timeline.inputs], position: cycles, end: timeline.end, instructions, stopped };
 }
 
-/**
- * Takes an emulator at power-on to the position, with the rest of the log ahead of it. `between` is awaited after each
- * slice, with the share that is done, and may throw to give up. False if the run has turned out differently.
- */
-export async function replay(
-  emulator: Emulator,
-  past: Past,
-  between: (done: number) => unknown = () => {},
-): Promise<boolean> {
+/** Takes an emulator at power-on to the position, with the rest of the log ahead of it. False if the run turns out differently. */
+export function* replay(emulator: Emulator, past: Past): Slices<boolean> {
   checkInputs(emulator, past.inputs);
-  emulator.timeline.load(past.inputs, past.end);
-  const { cyclesPerFrame } = emulator.machine.description;
-  for (let slice = cyclesPerFrame / 8; ; ) {
-    const [target, started] = [Math.min(past.position, emulator.cycles + Math.ceil(slice)), performance.now()];
-    emulator.seek(target);
-    if (emulator.cycles < target || emulator.cycles >= past.position) break;
-    slice =
-      performance.now() - started > SLICE_MS ? slice / 2 : Math.min(slice * 2, LONGEST_SLICE_FRAMES * cyclesPerFrame);
-    await between(emulator.cycles / past.position);
-  }
-  if (past.stopped && emulator.status === "running") emulator.machine.runUntil(past.position + 1);
+  emulator.loadInputs(past.inputs, past.end);
+  yield* emulator.seeking(past.position);
+  if (past.stopped) emulator.reachStop();
   return emulator.cycles === past.position && emulator.instructions === past.instructions;
 }
 

@@ -5,25 +5,28 @@ import { UsageError } from "../errors.ts";
 import { mainName, withFile } from "../program/job.ts";
 import { isSpecPath } from "../program/target.ts";
 import type { ScenarioResult } from "../scenario/results.ts";
-import { type RunSettings, ScenarioRunner } from "../scenario/runner.ts";
+import { ScenarioRunner } from "../scenario/runner.ts";
 import { loadSpec, type Spec, type SpecHost } from "../spec/spec.ts";
 import type { MachineView } from "./blocks.ts";
 import type { Lesson, LiveMachine, Prediction } from "./lesson.ts";
 import { Study, type StudyModel } from "./study.ts";
-
-type Breathe = RunSettings["breathe"];
 
 export function modelOf({ pipeline, cache }: MachineView): StudyModel {
   return pipeline ? { pipeline: pipelineSettings(pipeline) } : { cache: cache && cacheSettings(cache) };
 }
 
 /** Runs a spec's scenarios on the student's source. Throws `SourceErrors` if it does not build. */
-export function markExercise(spec: Spec, source: string, host: SpecHost, breathe?: Breathe): Promise<ScenarioResult[]> {
-  return runAll({ ...spec, job: withFile(spec.job, mainName(spec.job), source) }, host, breathe);
+export function markExercise(
+  spec: Spec,
+  source: string,
+  host: SpecHost,
+  signal?: AbortSignal,
+): Promise<ScenarioResult[]> {
+  return runAll({ ...spec, job: withFile(spec.job, mainName(spec.job), source) }, host, signal);
 }
 
-async function runAll(spec: Spec, files: SpecHost, breathe?: Breathe): Promise<ScenarioResult[]> {
-  const runner = new ScenarioRunner(spec, { files, breathe });
+async function runAll(spec: Spec, files: SpecHost, signal?: AbortSignal): Promise<ScenarioResult[]> {
+  const runner = new ScenarioRunner(spec, { files, signal });
   const results: ScenarioResult[] = [];
   for (const scenario of spec.scenarios) results.push(await runner.test(scenario));
   return results;
@@ -33,13 +36,13 @@ async function runAll(spec: Spec, files: SpecHost, breathe?: Breathe): Promise<S
  * What is wrong with a lesson, found by running it: each solution must pass and each starting point fail, and each
  * prediction's proof must pass with its answer and with no other choice.
  */
-export async function auditLesson({ path, parts, host }: Lesson, breathe?: Breathe): Promise<string[]> {
+export async function auditLesson({ path, parts, host }: Lesson, signal?: AbortSignal): Promise<string[]> {
   const problems: string[] = [];
   for (const { blocks, machine } of parts) {
     for (const block of blocks) {
       if (!machine || block.kind === "prose") continue;
       const found =
-        block.kind === "predict" ? auditPrediction(block, machine, host, breathe) : auditMachine(block, host, breathe);
+        block.kind === "predict" ? auditPrediction(block, machine, host, signal) : auditMachine(block, host, signal);
       const problem = await found.catch((error) => {
         if (error instanceof UsageError) return error.message;
         throw error;
@@ -50,15 +53,15 @@ export async function auditLesson({ path, parts, host }: Lesson, breathe?: Breat
   return problems;
 }
 
-async function auditMachine(machine: LiveMachine, host: SpecHost, breathe?: Breathe): Promise<string | undefined> {
+async function auditMachine(machine: LiveMachine, host: SpecHost, signal?: AbortSignal): Promise<string | undefined> {
   const { spec, view, exercise } = machine;
   const { emulator } = await Study.start(spec.job, modelOf(view), view.from);
   for (const name of view.registers ?? []) registerNamed(emulator.cpu.architecture, name);
   if (view.memory) numberOf(view.memory.at, emulator);
   if (!exercise) return undefined;
-  const failed = (await markExercise(spec, exercise.solution, host, breathe)).find(({ passed }) => !passed);
+  const failed = (await markExercise(spec, exercise.solution, host, signal)).find(({ passed }) => !passed);
   if (failed) return `the solution fails "${failed.name}": ${failed.failure?.message}`;
-  const start = await runAll(spec, host, breathe);
+  const start = await runAll(spec, host, signal);
   return start.every(({ passed }) => passed) ? "the starting point already passes" : undefined;
 }
 
@@ -66,7 +69,7 @@ async function auditPrediction(
   { choices, answer, proof }: Prediction,
   { spec }: LiveMachine,
   host: SpecHost,
-  breathe?: Breathe,
+  signal?: AbortSignal,
 ): Promise<string | undefined> {
   const PATH = "proof";
   const text = JSON.stringify(
@@ -83,7 +86,7 @@ async function auditPrediction(
     list: (folder: string) => host.list(folder),
     read: (path: string) => (path === PATH ? text : host.read(path)),
   };
-  const results = await runAll(loadSpec(PATH, withProof), host, breathe);
+  const results = await runAll(loadSpec(PATH, withProof), host, signal);
   const { failure } = results[choices.findIndex(({ value }) => value === answer)];
   if (failure) return `the machine disagrees with the answer: ${failure.message}`;
   const wrong = choices.find(({ value }, index) => value !== answer && results[index].passed);

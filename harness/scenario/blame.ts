@@ -1,5 +1,6 @@
 import { listOf } from "../../cores/support/suggest.ts";
 import type { Emulator } from "../emulator/emulator.ts";
+import { finishInTurns } from "../slices.ts";
 import { type GuestLine, lineRanges } from "./results.ts";
 
 const SAMPLED_INSTRUCTIONS = 20_000;
@@ -67,9 +68,14 @@ export function findLoop(emulator: Emulator): { summary: string; lines: GuestLin
 }
 
 /** The instructions that spoilt a register since cycle `from`: the one that first changed it, and the last. */
-export async function findClobber(emulator: Emulator, from: number, register: string): Promise<GuestLine[]> {
+export async function findClobber(
+  emulator: Emulator,
+  from: number,
+  register: string,
+  signal?: AbortSignal,
+): Promise<GuestLine[]> {
   const twin = await emulator.fork();
-  twin.seek(from);
+  await finishInTurns(twin.seeking(from), { signal });
   const original = twin.register(register);
   let [value, previous, first, last] = [original, twin.cpu.pc, -1, -1];
   const execute = (address: number): void => {
@@ -77,7 +83,7 @@ export async function findClobber(emulator: Emulator, from: number, register: st
     if (now !== value) [first, last] = [value === original ? previous : first, previous];
     [value, previous] = [now, address];
   };
-  twin.replay(from, emulator.cycles, { execute });
+  await finishInTurns(twin.replaying(emulator.cycles, { execute }), { signal });
   execute(0);
   const [firstLine, lastLine] = [
     guestLine(emulator, first, "changed by"),

@@ -7,7 +7,7 @@ import type { CellsCheck } from "../spec/expectations.ts";
 import { Art, type CellReader, drawGrid, Key } from "./art.ts";
 import { butShouldBe, valueTest } from "./matcher.ts";
 import type { Mismatch } from "./results.ts";
-import type { Session } from "./session.ts";
+import type { ScenarioState } from "./state.ts";
 
 /** A part of the screen's grid. `read` counts from its own corner. */
 interface Area {
@@ -22,14 +22,14 @@ interface Area {
 /** An area larger than this is too much to draw in a message. */
 const DRAWN_CELLS = 80 * 64;
 
-export function* checkCells(session: Session, check: CellsCheck): Generator<Mismatch> {
-  const { emulator } = session;
+export function* checkCells(state: ScenarioState, check: CellsCheck): Generator<Mismatch> {
+  const { emulator } = state;
   const { grid } = emulator.machine.display;
   if (!grid) throw new UsageError(`the screen of the ${emulator.machine.description.title} has no cells`);
   const [left, top] = check.at ?? [0, 0];
   const [columns, rows] = check.size ?? [grid.columns - left, grid.rows - top];
   requireOnScreen(grid, left, top, columns, rows);
-  const key = new Key({ ...session.spec.legend, ...check.legend }, emulator, 32);
+  const key = new Key({ ...state.spec.legend, ...check.legend }, emulator, 32);
   const area = {
     left,
     top,
@@ -65,7 +65,7 @@ export function* checkCells(session: Session, check: CellsCheck): Generator<Mism
     };
   }
   if (check.like !== undefined) {
-    const { cells } = session.recall(check.like);
+    const { cells } = state.recall(check.like);
     yield* compareWithPast(area, (column, row) => cells[(top + row) * grid.columns + left + column], check);
   }
 }
@@ -124,9 +124,9 @@ function requireOnScreen(grid: CellGrid, left: number, top: number, columns: num
   );
 }
 
-export function* checkGolden({ emulator, host }: Session, path: string): Generator<Mismatch> {
+export function* checkGolden({ emulator, settings }: ScenarioState, path: string): Generator<Mismatch> {
   const actual = emulator.frame();
-  const content = host.files.read(path);
+  const content = settings.files.read(path);
   if (content === undefined)
     throw new UsageError(`there is no golden picture ${path}; \`retrobench test --update\` writes it`);
   let expected: Frame;

@@ -9,7 +9,7 @@ import { asList } from "../spec/fields.ts";
 import { expectationsIn, type Step } from "../spec/steps.ts";
 import { valueTest } from "./matcher.ts";
 import type { Mismatch } from "./results.ts";
-import { EVENT_LIMIT } from "./session.ts";
+import { EVENT_LIMIT } from "./state.ts";
 
 type TextCheck = Exclude<NonNullable<Expectations["console"]>, string>;
 type ListCheck<Pattern> = Partial<Record<"contains" | "never" | "equals", Pattern[]>>;

@@ -13,28 +13,33 @@ import { checkCalls, checkFile, checkScreenText, checkSounds, checkText } from "
 import { butShouldBe, showValue, valueTest } from "./matcher.ts";
 import { memoryEntry } from "./memory.ts";
 import type { Found, Mismatch } from "./results.ts";
-import type { Session } from "./session.ts";
+import type { ScenarioState } from "./state.ts";
 
 type Wanted = Required<Expectations>;
 /** A check may add to the path, to point at one entry of its own. */
 type Findings = Iterable<Mismatch & { path?: KeyPath }>;
-type Checks = { [Name in keyof Wanted]: (wanted: Wanted[Name], session: Session, specPath: string) => Findings };
+type Checks = { [Name in keyof Wanted]: (wanted: Wanted[Name], state: ScenarioState, specPath: string) => Findings };
 
 /** What differs from the expectations, found lazily, so that asking whether anything does is cheap. */
-export function* check(expectations: Expectations, session: Session, specPath: string): Generator<Found> {
+export function* check(expectations: Expectations, state: ScenarioState, specPath: string): Generator<Found> {
   for (const name of Object.keys(expectations) as (keyof Wanted)[]) {
-    for (const mismatch of checkOne(name, expectations as Wanted, session, specPath)) {
+    for (const mismatch of checkOne(name, expectations as Wanted, state, specPath)) {
       yield { ...mismatch, path: [name, ...(mismatch.path ?? [])] };
     }
   }
 }
 
-export function holds(expectations: Expectations, session: Session, specPath: string): boolean {
-  return check(expectations, session, specPath).next().done === true;
+export function holds(expectations: Expectations, state: ScenarioState, specPath: string): boolean {
+  return check(expectations, state, specPath).next().done === true;
 }
 
-function checkOne<Name extends keyof Wanted>(name: Name, wanted: Wanted, session: Session, specPath: string): Findings {
-  return CHECKS[name](wanted[name], session, specPath);
+function checkOne<Name extends keyof Wanted>(
+  name: Name,
+  wanted: Wanted,
+  state: ScenarioState,
+  specPath: string,
+): Findings {
+  return CHECKS[name](wanted[name], state, specPath);
 }
 
 function differs(subject: string, expected: string, actual: string): Mismatch[] {
@@ -122,17 +127,16 @@ const CHECKS: Checks = {
 
   text: (given, { emulator }) => checkScreenText(emulator, given),
 
-  *cells(given, session) {
+  *cells(given, state) {
     for (const [index, each] of asList(given).entries()) {
-      for (const mismatch of checkCells(session, each))
-        yield { ...mismatch, path: Array.isArray(given) ? [index] : [] };
+      for (const mismatch of checkCells(state, each)) yield { ...mismatch, path: Array.isArray(given) ? [index] : [] };
     }
   },
 
-  picture: (given, session, specPath) =>
+  picture: (given, state, specPath) =>
     typeof given === "string"
-      ? checkGolden(session, pathBeside(specPath, given))
-      : checkPicture(session.recall(given.like).frame, session.emulator.frame(), `\`${given.like}\``),
+      ? checkGolden(state, pathBeside(specPath, given))
+      : checkPicture(state.recall(given.like).frame, state.emulator.frame(), `\`${given.like}\``),
 
   sounds: (given, { sounds }) => checkSounds(sounds, given),
   calls: (given, { emulator, calls }) => checkCalls(emulator, calls, given),
@@ -148,17 +152,17 @@ const CHECKS: Checks = {
     return checkValue("the stack's depth", stack.maximum, matcher, emulator);
   },
 
-  pipeline: (given, session) => checkModel("pipeline", given, session),
-  cache: (given, session) => checkModel("cache", given, session),
+  pipeline: (given, state) => checkModel("pipeline", given, state),
+  cache: (given, state) => checkModel("cache", given, state),
 
-  not: (inner, session, specPath) =>
-    holds(inner, session, specPath)
+  not: (inner, state, specPath) =>
+    holds(inner, state, specPath)
       ? [{ message: `this holds, but should not: ${JSON.stringify(inner).slice(0, 200)}` }]
       : [],
 
-  *any(choices, session, specPath) {
-    if (choices.some((each) => holds(each, session, specPath))) return;
+  *any(choices, state, specPath) {
+    if (choices.some((each) => holds(each, state, specPath))) return;
     yield { message: `none of the ${choices.length} choices holds` };
-    for (const each of choices.slice(0, 3)) yield check(each, session, specPath).next().value;
+    for (const each of choices.slice(0, 3)) yield check(each, state, specPath).next().value;
   },
 };

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { decodePng, encodePng } from "../output/picture.ts";
+import { Cancelled } from "../slices.ts";
 import { projectFile } from "../testing/command.ts";
 import { hostWith, outcomes, specFrom } from "../testing/specs.ts";
 import { Coverage } from "./coverage.ts";
@@ -216,9 +217,10 @@ describe("steps", () => {
   });
 
   it("give a page its turn even where they take no time", async () => {
-    let turns = 0;
-    await outcome("mips", "repeat: { times: 50, steps: [remember: x] }", { breathe: () => void turns++ });
-    expect(turns).toBeGreaterThanOrEqual(50);
+    const wanted = new AbortController();
+    const onStart = () => void setTimeout(() => wanted.abort());
+    const steps = "repeat: { times: 50000, steps: [remember: x] }";
+    await expect(outcome("mips", steps, { signal: wanted.signal, onStart })).rejects.toThrow(Cancelled);
   });
 
   it("fail on a fault unless one is expected", async () => {

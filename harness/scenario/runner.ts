@@ -7,15 +7,17 @@ import type { Step } from "../spec/steps.ts";
 import { guestLine, whereabouts } from "./blame.ts";
 import { refuseBadPatterns } from "./check-streams.ts";
 import type { Coverage } from "./coverage.ts";
-import { Performer } from "./perform.ts";
 import { type Failure, type ScenarioResult, StepFailed } from "./results.ts";
-import { type ScenarioHost, Session } from "./session.ts";
+import { ScenarioState, type StepSettings } from "./state.ts";
+import { StepRunner } from "./step-runner.ts";
 
-export interface RunSettings extends ScenarioHost {
+export interface RunSettings extends StepSettings {
   coverage?: Coverage;
   history?: History;
   /** What the guest opens, in the place of the job's own files. */
   disk?: Files;
+  /** Once it is aborted, a run rejects with `Cancelled`. */
+  signal?: AbortSignal;
   /** Called at power-on, before the first step. */
   onStart?(emulator: Emulator): void;
 }
@@ -78,16 +80,16 @@ export class ScenarioRunner {
 
     settings.onStart?.(emulator);
 
-    const session = new Session(emulator, spec, settings, scenario.steps);
-    const performer = new Performer(session, scenario.steps);
+    const state = new ScenarioState(emulator, spec, settings, scenario.steps);
+    const stepRunner = new StepRunner(state, scenario.steps);
     const addCoverage = settings.coverage?.watch(emulator);
     let failure: Failure | undefined;
     try {
-      await performer.perform();
+      await stepRunner.run(settings.signal);
     } catch (error) {
       const failed = error instanceof UsageError ? new StepFailed([{ message: error.message, path: [] }], []) : error;
       if (!(failed instanceof StepFailed)) throw error;
-      failure = describeFailure(failed, performer.current as Step, session);
+      failure = describeFailure(failed, stepRunner.current as Step, state);
     }
     addCoverage?.();
     emulator.removeObservers();
@@ -99,7 +101,7 @@ export class ScenarioRunner {
 function describeFailure(
   { message, mismatches, guest }: StepFailed,
   step: Step,
-  { emulator, lastCalled, stubbedCalls }: Session,
+  { emulator, lastCalled, stubbedCalls }: ScenarioState,
 ): Failure {
   const { file, line, column } = step.file.place(
     [...step.path, ...Object.keys(step.action), ...mismatches[0].path],

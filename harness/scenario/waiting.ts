@@ -1,12 +1,13 @@
 import type { Budget, Emulator } from "../emulator/emulator.ts";
 import { numberOf } from "../emulator/expression.ts";
+import type { Slices } from "../slices.ts";
 import { asserted, type Expectations } from "../spec/expectations.ts";
 import type { KeyPath } from "../spec/problems.ts";
 import type { Actions } from "../spec/schema.ts";
 import { findLoop, whereabouts } from "./blame.ts";
 import { check, holds } from "./check.ts";
 import { type Found, StepFailed } from "./results.ts";
-import type { Session } from "./session.ts";
+import type { ScenarioState } from "./state.ts";
 
 const UNTIL_MS = 10_000;
 
@@ -18,13 +19,13 @@ export function budgetOf(
   return cycles !== undefined ? { cycles } : { ms: ms ?? defaultMs };
 }
 
-export async function runUntil(
-  session: Session,
+export function* runUntil(
+  state: ScenarioState,
   run: Actions["run"],
   until: Expectations,
   specPath: string,
-): Promise<void> {
-  const { emulator } = session;
+): Slices<void> {
+  const { emulator } = state;
   const budget = budgetOf(run, UNTIL_MS);
   const end = emulator.endOf(budget);
   const goals = asserted(until).flatMap(({ label }) =>
@@ -32,11 +33,11 @@ export async function runUntil(
   );
   const onlyAtGoals = needsLabel(until);
   let reached = false;
-  if (!onlyAtGoals && holds(until, session, specPath)) return;
+  if (!onlyAtGoals && holds(until, state, specPath)) return;
   for (let goesOn = true; goesOn; ) {
     const target = onlyAtGoals ? end : Math.min(end, emulator.endOf(run.every ? { cycles: run.every } : { frames: 1 }));
-    const { reason } = await session.passTo(target, goals);
-    if ((!onlyAtGoals || reason === "breakpoint") && holds(until, session, specPath)) return;
+    const { reason } = yield* state.passTo(target, goals);
+    if ((!onlyAtGoals || reason === "breakpoint") && holds(until, state, specPath)) return;
     goesOn = reason === "breakpoint" || (target < end && (reason === "budget" || reason === "halted"));
     reached ||= reason === "breakpoint";
   }
@@ -46,7 +47,7 @@ export async function runUntil(
       : reached
         ? `\`${until.label}\` was reached, but the rest did not hold there`
         : `\`${until.label}\` was not reached`;
-  const details = [...check(until, session, specPath)].filter(({ path }) => path[0] !== "label");
+  const details = [...check(until, state, specPath)].filter(({ path }) => path[0] !== "label");
   throw neverHappened(
     emulator,
     goal,

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import type { Instruction } from "../../cores/architecture.ts";
 import { showBytes } from "../../harness/compare/figures.ts";
 import { describeArchitectures, instructionsAt } from "../../harness/compare/reference.ts";
-import { Run } from "../../harness/compare/run.ts";
+import { ContenderRun } from "../../harness/compare/run.ts";
 import { BitFields } from "../panels/bit-fields.tsx";
 import { ContenderName, tintOf } from "./contender.tsx";
 import { type Choice, SHIPPED_COMPARISONS } from "./library.ts";
@@ -15,7 +15,7 @@ const SHORT_MEANING = 12;
 export function Architectures(): JSX.Element {
   const { value, error } = useWork(async () => {
     const operations = SHIPPED_COMPARISONS.find(({ name }) => name === OPERATIONS) as Choice;
-    return { reference: await describeArchitectures(), runs: await Run.startAll(operations.open()) };
+    return { reference: await describeArchitectures(), runs: await ContenderRun.startAll(operations.open()) };
   }, OPERATIONS);
   if (!value) return <p class="quiet">{error}</p>;
   const { reference, runs } = value;

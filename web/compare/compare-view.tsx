@@ -117,7 +117,7 @@ function Trouble({ message }: { message: string }): JSX.Element {
 }
 
 function Measured({ comparison }: { comparison: Comparison }): JSX.Element {
-  const { value: report, error } = useWork((pace) => measure(comparison, pace), comparison);
+  const { value: report, error } = useWork((signal) => measure(comparison, signal), comparison);
   if (error !== undefined) return <Trouble message={error} />;
   const problems = report?.contenders.flatMap(({ name, problems }) => problems.map((each) => `${name}: ${each}`));
   return (

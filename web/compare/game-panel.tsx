@@ -3,7 +3,7 @@ import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { Display } from "../../cores/display.ts";
 import type { Comparison } from "../../harness/compare/comparison.ts";
 import { showCount, showTime } from "../../harness/compare/figures.ts";
-import type { Game } from "../../harness/compare/game.ts";
+import type { LockStepGame } from "../../harness/compare/game.ts";
 import { onTick } from "../machine/clock.ts";
 import { type BoundControl, bindControls } from "../machine/controls.ts";
 import { Screen } from "../machine/screen.tsx";
@@ -125,6 +125,6 @@ function zoomFor({ width, height, margin }: Display): number {
   return whole <= fit ? 1 : (0.99 * fit) / whole;
 }
 
-function controlsOf({ players: [{ run }] }: Game): BoundControl[] {
+function controlsOf({ players: [{ run }] }: LockStepGame): BoundControl[] {
   return bindControls(run.contender.spec.controls, run.emulator.machine.description);
 }

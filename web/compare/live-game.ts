@@ -1,9 +1,8 @@
 import { signal } from "@preact/signals";
 import type { Comparison } from "../../harness/compare/comparison.ts";
-import { Game } from "../../harness/compare/game.ts";
-import type { Pace } from "../../harness/compare/run.ts";
+import { LockStepGame } from "../../harness/compare/game.ts";
 import { messageOf } from "../../harness/errors.ts";
-import { breather } from "../ui/breathe.ts";
+import { finishInTurns } from "../../harness/slices.ts";
 
 /** A move lasts as long as it does on the first machine, within these bounds. */
 const LEAST_MS = 40;
@@ -13,14 +12,13 @@ const QUEUED_KEYS = 3;
 
 /** Games in step against the real clock. They play the recording until somebody presses a key. */
 export class LiveGame {
-  readonly game = signal<Game | undefined>(undefined);
+  readonly game = signal<LockStepGame | undefined>(undefined);
   readonly moves = signal(0);
   readonly paused = signal(false);
   readonly byHand = signal(false);
   readonly error = signal<string | undefined>(undefined);
   private readonly comparison: Comparison;
   private readonly wanted = new AbortController();
-  private readonly pace: Pace = breather(this.wanted.signal);
   private keys: string[] = [];
   private work = Promise.resolve();
   private pending = 0;
@@ -35,7 +33,7 @@ export class LiveGame {
     this.byHand.value = byHand;
     this.keys = [];
     this.enqueue(async () => {
-      this.game.value = await Game.start(this.comparison, this.pace);
+      this.game.value = await LockStepGame.start(this.comparison, this.wanted.signal);
       this.moves.value = this.waitedMs = 0;
       this.error.value = undefined;
     });
@@ -59,10 +57,11 @@ export class LiveGame {
 
   move(control = this.keys.shift()): void {
     this.enqueue(async () => {
-      const game = this.game.value as Game;
+      const game = this.game.value as LockStepGame;
       const recording = this.comparison.moves ?? [];
       if (!this.byHand.value && game.moves >= recording.length) return this.restart(false);
-      await game.move(this.byHand.value ? control : recording[game.moves]);
+      const key = this.byHand.value ? control : recording[game.moves];
+      await finishInTurns(game.move(key), { signal: this.wanted.signal });
       this.moves.value = game.moves;
       const problems = game.players.flatMap(({ run }) => run.problems.map((each) => `${run.contender.name}: ${each}`));
       this.error.value = problems[0];

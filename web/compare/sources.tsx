@@ -19,7 +19,7 @@ const BACK = { path: "M10 3L5 8l5 5" };
 export function Sources({ comparison }: { comparison: Comparison }): JSX.Element {
   const [strides, setStrides] = useState<readonly Stride[]>([]);
   const [stepper] = useState(() => new Stepper(comparison));
-  const { value: positions = [], error } = useWork((pace) => stepper.goTo(strides, pace), strides);
+  const { value: positions = [], error } = useWork((signal) => stepper.goTo(strides, signal), strides);
   const ended = positions.every((each) => each.ended);
   const hasMarks = comparison.contenders.some(({ marks }) => marks.size > 0);
   const button = (stride: Stride, label: string, primary = false): JSX.Element => (

@@ -1,7 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import type { Pace } from "../../harness/compare/run.ts";
 import { messageOf } from "../../harness/errors.ts";
-import { breather } from "../ui/breathe.ts";
 
 interface Work<Value> {
   value?: Value;
@@ -9,12 +7,12 @@ interface Work<Value> {
 }
 
 /** Does long work without freezing the page. It starts again when `key` changes, and ends when it is not wanted. */
-export function useWork<Value>(work: (pace: Pace) => Promise<Value>, key: unknown): Work<Value> {
+export function useWork<Value>(work: (signal: AbortSignal) => Promise<Value>, key: unknown): Work<Value> {
   const [done, setDone] = useState<Work<Value>>({});
   useEffect(() => {
     const wanted = new AbortController();
     const finish = (outcome: Work<Value>): void => void (wanted.signal.aborted || setDone(outcome));
-    work(breather(wanted.signal)).then(
+    work(wanted.signal).then(
       (value) => finish({ value }),
       (error) => finish({ error: messageOf(error) }),
     );

@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import type { Pause } from "../../harness/debug/moves.ts";
 import type { Emulator } from "../../harness/emulator/emulator.ts";
 import { type KeyPress, KeyQueue } from "../../harness/emulator/key-queue.ts";
-import type { Slices } from "../../harness/slices.ts";
+import { type Slices, workUntil } from "../../harness/slices.ts";
 import { Speaker } from "../machine/speaker.ts";
 
 /** A multiple of the machine's own speed, or a number of single steps a second. */
@@ -85,7 +85,7 @@ export class Runner {
   /** Gives up what followed this moment, and lets go of the keys that were down in it. */
   branch(): void {
     const { emulator } = this;
-    emulator.timeline.forgetFuture();
+    emulator.forgetFuture();
     if (this.strayKeys) for (const key of emulator.timeline.heldKeys()) emulator.keyUp(key);
     this.strayKeys = false;
   }
@@ -135,13 +135,4 @@ export class Runner {
     this.speaker.play(from, emulator.cycles, ((emulator.cycles - from) * 1000) / clockHz, heard);
     return finished;
   }
-}
-
-/** Undefined if the deadline came first. */
-export function workUntil<Result>(slices: Slices<Result>, deadline: number): IteratorReturnResult<Result> | undefined {
-  do {
-    const next = slices.next();
-    if (next.done) return next;
-  } while (performance.now() < deadline);
-  return undefined;
 }

@@ -14,7 +14,6 @@ import type { Entry } from "../programs/entry.ts";
 import { type Project, projectOf } from "../programs/project.ts";
 import { keyOf } from "../programs/storage.ts";
 import { arrivalOf, replayArrival } from "../share/arrival.ts";
-import { breather } from "../ui/breathe.ts";
 import { visits } from "./open.ts";
 import { recall, remember } from "./remembered.ts";
 import type { Settings, Speed } from "./runner.ts";
@@ -178,14 +177,14 @@ export class Workspace {
     const { spec, host } = entry;
     if (!spec) throw new UsageError(entry.error);
     if (scenario !== undefined) {
-      const runner = new ScenarioRunner(spec, { files: host, history: true, breathe: breather(signal) });
+      const runner = new ScenarioRunner(spec, { files: host, history: true, signal });
       const { result, emulator } = await runner.run(scenarioNamed(spec, scenario));
       if (!signal.aborted) this.scenario.value = { name: scenario, result, cycle: emulator.cycles };
       return emulator;
     }
     const emulator = await Emulator.start(spec.job, true);
     const [arrival, visit] = [arrivalOf(entry), visits.get(entry.id)];
-    if (visit?.entry === entry) emulator.timeline.load(visit.inputs, visit.inputs.at(-1)?.cycle ?? 0);
+    if (visit?.entry === entry) emulator.loadInputs(visit.inputs);
     else if (arrival && cycle === undefined) await replayArrival(emulator, arrival, signal);
     return emulator;
   }

@@ -4,8 +4,8 @@ import { messageOf } from "../../harness/errors.ts";
 import type { LiveMachine } from "../../harness/lessons/lesson.ts";
 import { markExercise } from "../../harness/lessons/marking.ts";
 import type { ScenarioResult } from "../../harness/scenario/results.ts";
+import { Cancelled } from "../../harness/slices.ts";
 import type { SpecHost } from "../../harness/spec/spec.ts";
-import { breather, Cancelled } from "../ui/breathe.ts";
 import { Icon } from "../ui/icon.tsx";
 import { Prose } from "../ui/prose.tsx";
 import type { Desk } from "./desk.ts";
@@ -40,7 +40,7 @@ export function ExerciseCard({ desk, exercise: { hint, solution }, host, onPasse
     checking.current = new AbortController();
     setMarks({ text });
     try {
-      const results = await markExercise(desk.spec, text, host, breather(checking.current.signal));
+      const results = await markExercise(desk.spec, text, host, checking.current.signal);
       setMarks({ text, results });
       if (results.every(({ passed }) => passed)) onPassed();
     } catch (error) {

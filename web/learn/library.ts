@@ -7,7 +7,6 @@ import { type Lesson, loadLesson, titleOf } from "../../harness/lessons/lesson.t
 import { auditLesson } from "../../harness/lessons/marking.ts";
 import { fileSetOf, folderOf } from "../../harness/program/folder.ts";
 import { SHIPPED_FILES, SHIPPED_SPECS } from "../programs/shipped.ts";
-import { breather } from "../ui/breathe.ts";
 import { keep, namesKept, recall } from "./storage.ts";
 
 /** A lesson that has not been opened yet. */
@@ -84,7 +83,7 @@ export function lessonAmong(given: ReadonlyMap<string, Uint8Array>): Listing | u
 
 /** Runs it first, and throws a `UsageError` with whatever is wrong. One of the same title is replaced. */
 export async function addLesson(added: Listing): Promise<void> {
-  const problems = await auditLesson(openLesson(added), breather(new AbortController().signal));
+  const problems = await auditLesson(openLesson(added));
   if (problems.length > 0) throw new UsageError(problems.join("\n"));
   const { name, path, files } = added;
   const allText = Object.values(files).every((content) => typeof content === "string");

@@ -1,8 +1,8 @@
 import type { Emulator } from "../../harness/emulator/emulator.ts";
 import { messageOf } from "../../harness/errors.ts";
 import { type Past, replay } from "../../harness/formats/replay.ts";
+import { Cancelled, finishInTurns } from "../../harness/slices.ts";
 import type { Entry } from "../programs/entry.ts";
-import { breather, Cancelled } from "../ui/breathe.ts";
 import { notify } from "../ui/notices.tsx";
 
 /** The input log and the position that a link or a save state brought. */
@@ -32,7 +32,6 @@ export async function replayArrival(
   signal: AbortSignal,
   onProgress?: (done: number) => void,
 ): Promise<void> {
-  const breathe = breather(signal);
   let noticed = performance.now();
   let lastWord: string | undefined;
   const announce = (done: number): void => {
@@ -41,7 +40,8 @@ export async function replayArrival(
     notify(`Replaying the run: ${Math.floor(done * 100)}%. Starting again gives it up.`);
   };
   try {
-    const same = await replay(emulator, arrival, (done) => breathe()?.then(() => (onProgress ?? announce)(done)));
+    const onTurn = (): void => (onProgress ?? announce)(emulator.cycles / arrival.position);
+    const same = await finishInTurns(replay(emulator, arrival), { signal, onTurn });
     if (!same)
       lastWord = "This run has turned out differently from when it was saved. Its program and input are whole.";
   } catch (error) {

@@ -3,9 +3,9 @@ import type { Emulator, Frame } from "../../harness/emulator/emulator.ts";
 import { messageOf } from "../../harness/errors.ts";
 import type { ScenarioResult } from "../../harness/scenario/results.ts";
 import { ScenarioRunner } from "../../harness/scenario/runner.ts";
+import { Cancelled } from "../../harness/slices.ts";
 import type { Scenario } from "../../harness/spec/spec.ts";
 import type { Entry } from "../programs/entry.ts";
-import { breather, Cancelled } from "../ui/breathe.ts";
 
 export interface Outcome extends ScenarioResult {
   /** The screen at the end. */
@@ -32,15 +32,13 @@ export class TestRun {
 
   private async runAll({ spec, host }: Entry, scenarios: readonly Scenario[]): Promise<void> {
     if (!spec) return;
-    const breathe = breather(this.cancelling.signal);
     let emulator: Emulator | undefined;
     const runner = new ScenarioRunner(spec, {
       files: host,
-      breathe,
+      signal: this.cancelling.signal,
       onStart: (started) => (emulator = started),
     });
     for (const scenario of scenarios) {
-      await breathe();
       emulator = undefined;
       const result = await runner.test(scenario);
       this.outcomes.value = [

@@ -1,9 +1,8 @@
-import { setImmediate as yieldToEvents } from "node:timers/promises";
 import type { Emulator, Stop } from "../../emulator/emulator.ts";
+import { type Goal, runToGoal } from "../../emulator/run-to-goal.ts";
+import { finishInTurns } from "../../slices.ts";
 
 const BUFFERED_CHARACTERS = 1 << 16;
-/** Between slices the process notices a closed pipe, and shows what has been printed. */
-const SLICE_MS = 40;
 
 export interface StdioSettings {
   /** The cycle to stop at. */
@@ -31,22 +30,24 @@ export async function runWithStdio(
     };
   }
   let input: AsyncIterator<string> | undefined;
-  try {
-    for (let sliceEnd = performance.now() + SLICE_MS; ; ) {
-      const end = Math.min(target, emulator.endOf({ frames: onFrame ? 1 : 5 }));
-      const stop = emulator.runTo(end);
+  const goal: Goal = {
+    end: target,
+    beginSlice: () => emulator.endOf({ frames: onFrame ? 1 : 5 }),
+    carriesOn: ({ reason }) => {
       onFrame?.();
-      if (stop.reason === "input" && !console?.closed) {
-        flush();
-        input ??= process.stdin.setEncoding("utf8")[Symbol.asyncIterator]();
-        const { done, value } = await input.next();
-        if (done) emulator.closeInput();
-        else emulator.input(value);
-      } else if (stop.reason !== "budget" || end >= target) return stop;
-      if (performance.now() < sliceEnd) continue;
+      return reason === "budget";
+    },
+  };
+  try {
+    for (;;) {
+      // At each turn the process notices a closed pipe, and shows what has been printed.
+      const stop = await finishInTurns(runToGoal(emulator, goal), { onTurn: flush });
+      if (stop.reason !== "input" || console?.closed) return stop;
       flush();
-      await yieldToEvents();
-      sliceEnd = performance.now() + SLICE_MS;
+      input ??= process.stdin.setEncoding("utf8")[Symbol.asyncIterator]();
+      const { done, value } = await input.next();
+      if (done) emulator.closeInput();
+      else emulator.input(value);
     }
   } finally {
     flush();

@@ -10,10 +10,15 @@ export const fixture = (name) => readFileSync(new URL(`../fixtures/${name}`, imp
 /** What follows `run=` in the link. */
 export const fixtureLink = () => fixture("link-v1.txt").trim().split("run=")[1];
 
-/** Opens a run as the viewer does. */
-export async function reach(run, between?) {
+/** Opens a run as the viewer does. `afterSlice` gets the share that is done, and may throw to give up. */
+export async function reach(run, afterSlice?) {
   const { path, files } = specFilesOf(run);
   const spec = loadSpec(path, { shipped: new Map(), ...chosenFolder(files) });
   const emulator = await Emulator.start(spec.job, true);
-  return { spec, emulator, same: await replay(emulator, run.past, between) };
+  const slices = replay(emulator, run.past);
+  for (;;) {
+    const { done, value: same } = slices.next();
+    if (done) return { spec, emulator, same };
+    await afterSlice?.(emulator.cycles / run.past.position);
+  }
 }

@@ -4,19 +4,19 @@ import { didYouMean } from "../../cores/support/suggest.ts";
 import { Models, modelChecksIn } from "../analysis/models.ts";
 import { StackGauge } from "../analysis/stack-gauge.ts";
 import type { Budget, Emulator, Frame, Stop } from "../emulator/emulator.ts";
+import { runToGoal } from "../emulator/run-to-goal.ts";
 import { UsageError } from "../errors.ts";
+import type { Slices } from "../slices.ts";
 import type { Spec } from "../spec/spec.ts";
 import { expectationsIn, type Step } from "../spec/steps.ts";
 
-export interface ScenarioHost {
+export interface StepSettings {
   /** For golden pictures. */
   files: Files;
   /** Given, an `expect` step writes its golden picture before it is compared, so `files` must then have it. */
   writePicture?(path: string, png: Uint8Array): void;
-  /** Called at each frame's end. It may return a promise to wait for, or throw to stop. */
-  onFrame?(emulator: Emulator): Promise<void> | void;
-  /** The same for a page that must stay responsive: it is also called between steps and tries, which may take no time. */
-  breathe?(): Promise<void> | void;
+  /** Called at each frame's end. */
+  onFrame?(emulator: Emulator): void;
 }
 
 export interface Screen {
@@ -28,10 +28,10 @@ export interface Screen {
 export const EVENT_LIMIT = 100_000;
 
 /** One scenario's machine, and what its steps have gathered so far. */
-export class Session {
+export class ScenarioState {
   readonly emulator: Emulator;
   readonly spec: Spec;
-  readonly host: ScenarioHost;
+  readonly settings: StepSettings;
   sounds: string[] = [];
   calls: HostCall[] = [];
   /** Where `cycles` and `instructions` count from. */
@@ -49,11 +49,11 @@ export class Session {
   private stoppedAt = -1;
 
   /** Gathering slows the machine, so only what the checks in `steps` will ask for is gathered. */
-  constructor(emulator: Emulator, spec: Spec, host: ScenarioHost, steps: readonly Step[]) {
+  constructor(emulator: Emulator, spec: Spec, settings: StepSettings, steps: readonly Step[]) {
     const wanted = expectationsIn(steps);
     this.emulator = emulator;
     this.spec = spec;
-    this.host = host;
+    this.settings = settings;
     this.models = new Models(emulator, wanted.flatMap(modelChecksIn));
     if (wanted.some(({ sounds, calls }) => sounds || calls)) emulator.observe({ event: (event) => this.record(event) });
     if (wanted.some(({ stackDepth }) => stackDepth !== undefined) && emulator.machine.cpu) {
@@ -63,34 +63,32 @@ export class Session {
   }
 
   /** Passes all of a budget, unless the program ends or waits for input. */
-  pass(budget: Budget): Promise<Stop> {
+  pass(budget: Budget): Slices<Stop> {
     return this.passTo(this.emulator.endOf(budget));
   }
 
   /** Ends early with `breakpoint` when the instruction at one of the `goals` is next, and with `halted` if none ever can be. */
-  async passTo(target: number, goals: readonly number[] = []): Promise<Stop> {
-    const { emulator, host } = this;
+  *passTo(target: number, goals: readonly number[] = []): Slices<Stop> {
+    const { emulator, settings } = this;
     this.lastCalled = undefined;
-    const remove = goals.length === 0 ? undefined : emulator.observe({ stopsAt: (next) => goals.includes(next) });
-    try {
-      for (;;) {
-        // A stub takes no time, and observers are not asked twice in one cycle, so they cannot see where it leads.
-        while (this.leaveStub()) if (goals.includes(emulator.cpu.pc)) return { reason: "breakpoint" };
-        const frameEnd = emulator.endOf({ frames: 1 });
-        const stop = emulator.runTo(Math.min(target, frameEnd));
-        if (host.breathe) await host.breathe();
-        if (stop.reason === "breakpoint") {
+    if (this.leaveStubs(goals)) return { reason: "breakpoint" };
+    let frameEnd = 0;
+    return yield* runToGoal(emulator, {
+      end: target,
+      arrived: goals.length === 0 ? undefined : (next) => goals.includes(next),
+      beginSlice: () => {
+        frameEnd = emulator.endOf({ frames: 1 });
+        return frameEnd;
+      },
+      carriesOn: ({ reason }) => {
+        if (reason === "breakpoint") {
           this.stoppedAt = emulator.cycles;
-          if (goals.includes(emulator.cpu.pc)) return stop;
-        } else {
-          if (host.onFrame && emulator.cycles >= frameEnd) await host.onFrame(emulator);
-          const timePasses = stop.reason === "budget" || (stop.reason === "halted" && goals.length === 0);
-          if (!timePasses || (target <= frameEnd && emulator.cycles >= Math.floor(target))) return stop;
+          return !goals.includes(emulator.cpu.pc) && !this.leaveStubs(goals);
         }
-      }
-    } finally {
-      remove?.();
-    }
+        if (emulator.cycles >= frameEnd) settings.onFrame?.(emulator);
+        return reason === "budget" || (reason === "halted" && goals.length === 0);
+      },
+    });
   }
 
   stub(address: number, action: () => void): void {
@@ -125,14 +123,19 @@ export class Session {
     throw new UsageError(`no step has remembered \`${name}\`${hint ? `; ${hint}` : ""}`);
   }
 
-  /** Runs the stub that the program has stopped at. False if there is none, or it has no caller to return to. */
-  private leaveStub(): boolean {
-    const { emulator } = this;
-    if (this.stoppedAt !== emulator.cycles) return false;
-    const { pc, calls } = emulator.cpu;
-    const { depth } = calls;
-    this.stubs.get(pc)?.();
-    return calls.depth < depth;
+  /**
+   * Runs the stubs that the program has stopped at. True if that leads to one of the `goals`, which no observer can see:
+   * a stub takes no time, and observers are not asked twice in one cycle.
+   */
+  private leaveStubs(goals: readonly number[]): boolean {
+    while (this.stoppedAt === this.emulator.cycles) {
+      const { cpu } = this.emulator;
+      const { depth } = cpu.calls;
+      this.stubs.get(cpu.pc)?.();
+      if (cpu.calls.depth >= depth) return false;
+      if (goals.includes(cpu.pc)) return true;
+    }
+    return false;
   }
 
   private record(event: MachineEvent): void {

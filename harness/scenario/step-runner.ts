@@ -3,31 +3,32 @@ import { pathBeside } from "../../cores/support/files.ts";
 import { keyNamed } from "../emulator/names.ts";
 import { UsageError } from "../errors.ts";
 import { encodePng } from "../output/picture.ts";
+import { finishInTurns, type Slices } from "../slices.ts";
 import { asserted, type Expectations, flatten } from "../spec/expectations.ts";
 import { asList } from "../spec/fields.ts";
 import type { Control } from "../spec/spec.ts";
 import { expectationsIn, type Step } from "../spec/steps.ts";
 import { check } from "./check.ts";
 import { memoryEntry } from "./memory.ts";
-import { callProcedure, setRegisters, stubProcedure } from "./procedures.ts";
+import { CallFailed, callProcedure, setRegisters, stubProcedure } from "./procedures.ts";
 import { StepFailed } from "./results.ts";
-import type { Session } from "./session.ts";
+import type { ScenarioState } from "./state.ts";
 import { budgetOf, runUntil } from "./waiting.ts";
 
 const REPORTED_MISMATCHES = 8;
 
 /** Takes a scenario's steps in turn. */
-export class Performer {
+export class StepRunner {
   /** The step being taken, or the one that failed. */
   current: Step | undefined;
-  private readonly session: Session;
+  private readonly state: ScenarioState;
   private readonly steps: readonly Step[];
   private readonly expectsFault: boolean;
   private readonly releasedAtMs = new Map<string, number>();
   private taken = 0;
 
-  constructor(session: Session, steps: readonly Step[]) {
-    this.session = session;
+  constructor(state: ScenarioState, steps: readonly Step[]) {
+    this.state = state;
     this.steps = steps;
     this.expectsFault = expectationsIn(steps, asserted).some(
       ({ fault, status }) => fault !== undefined || status === "faulted",
@@ -35,13 +36,22 @@ export class Performer {
   }
 
   /** Throws `StepFailed`, or a `UsageError` where a step asks for something that the machine or program lacks. */
-  async perform(steps = this.steps): Promise<void> {
+  async run(signal?: AbortSignal): Promise<void> {
+    try {
+      await finishInTurns(this.takeAll(this.steps), { signal });
+    } catch (error) {
+      throw error instanceof CallFailed ? await error.explain(signal) : error;
+    }
+  }
+
+  private *takeAll(steps: readonly Step[]): Slices<void> {
     this.count();
     for (const step of steps) {
       this.current = step;
-      if (this.session.host.breathe) await this.session.host.breathe();
-      await this.take(step);
-      const { fault } = this.session.emulator;
+      // Steps may take no virtual time, and still be many.
+      yield;
+      yield* this.take(step);
+      const { fault } = this.state.emulator;
       if (fault && !this.expectsFault) {
         throw new StepFailed([
           { message: `the program faulted: ${fault.message}${fault.hint ? `; ${fault.hint}` : ""}`, path: [] },
@@ -50,71 +60,71 @@ export class Performer {
     }
   }
 
-  private async take({ action, file }: Step): Promise<void> {
-    const { session } = this;
-    const { emulator } = session;
+  private *take({ action, file }: Step): Slices<void> {
+    const { state } = this;
+    const { emulator } = state;
     const { run, press, set, expect, repeat } = action;
     this.count();
     if (run?.until !== undefined) {
       const until = typeof run.until === "string" ? { label: run.until } : run.until;
-      await runUntil(session, run, until, file.path);
+      yield* runUntil(state, run, until, file.path);
       this.forgetChecked(until);
-    } else if (run) await session.pass(budgetOf(run, 0));
+    } else if (run) yield* state.pass(budgetOf(run, 0));
     else if (expect) {
       // A picture that is waited for, ruled out or one of several is never the one to keep.
       if (typeof expect.picture === "string")
-        session.host.writePicture?.(pathBeside(file.path, expect.picture), encodePng(emulator.frame()));
-      const mismatches = [...check(expect, session, file.path)];
+        state.settings.writePicture?.(pathBeside(file.path, expect.picture), encodePng(emulator.frame()));
+      const mismatches = [...check(expect, state, file.path)];
       if (mismatches.length > 0) throw new StepFailed(mismatches.slice(0, REPORTED_MISMATCHES));
       this.forgetChecked(expect);
     } else if (set) {
       const entries = Object.entries(set.memory ?? {}).map(([address, contents]) =>
-        memoryEntry(emulator, address, contents, session.spec.legend),
+        memoryEntry(emulator, address, contents, state.spec.legend),
       );
       for (const entry of entries) entry.write();
       setRegisters(emulator, Object.entries(set.registers ?? {}));
     } else if (typeof press === "object" && !Array.isArray(press)) {
       const control = this.control(press.key);
       for (let time = 0; time < (press.times ?? 1); time++)
-        await this.tap({ ...control, hold: press.hold ?? control.hold });
-    } else if (press !== undefined) for (const name of asList(press)) await this.tap(this.control(name));
-    else if (action.type !== undefined) for (const key of action.type) await this.tap({ key });
+        yield* this.tap({ ...control, hold: press.hold ?? control.hold });
+    } else if (press !== undefined) for (const name of asList(press)) yield* this.tap(this.control(name));
+    else if (action.type !== undefined) for (const key of action.type) yield* this.tap({ key });
     else if (action.hold !== undefined)
       for (const name of asList(action.hold)) emulator.keyDown(this.control(name).key);
     else if (action.release !== undefined)
       for (const name of asList(action.release)) emulator.keyUp(this.control(name).key);
     else if (action.input !== undefined) emulator.input(action.input);
-    else if (action.remember !== undefined) session.remember(action.remember);
-    else if (action.call !== undefined) await callProcedure(session, action.call);
-    else if (action.stub) stubProcedure(session, action.stub);
-    else if (repeat) for (let time = 0; time < repeat.times; time++) await this.perform(repeat.steps);
+    else if (action.remember !== undefined) state.remember(action.remember);
+    else if (action.call !== undefined) yield* callProcedure(state, action.call);
+    else if (action.stub) stubProcedure(state, action.stub);
+    else if (repeat) for (let time = 0; time < repeat.times; time++) yield* this.takeAll(repeat.steps);
   }
 
   private control(name: string): Control {
-    const { controls } = this.session.spec;
+    const { controls } = this.state.spec;
     return (Object.hasOwn(controls, name) && controls[name as keyof typeof controls]) || { key: name };
   }
 
-  private async tap({ key: name, hold }: Control): Promise<void> {
-    const { session } = this;
-    const { emulator } = session;
+  private *tap({ key: name, hold }: Control): Slices<void> {
+    const { state } = this;
+    const { emulator } = state;
     const { description } = emulator.machine;
     const key = keyNamed(description, name);
     const ms = hold ?? description.tapMs;
     this.count();
     // A program that polls can tell two taps from one only if the key is up between them.
     const stillUp = (this.releasedAtMs.get(key) ?? Number.NEGATIVE_INFINITY) + ms - emulator.ms;
-    if (description.keyboard === "switches" && stillUp > 0) await session.pass({ ms: stillUp });
+    if (description.keyboard === "switches" && stillUp > 0) yield* state.pass({ ms: stillUp });
     emulator.keyDown(key);
-    await session.pass({ ms });
+    yield* state.pass({ ms });
     emulator.keyUp(key);
     this.releasedAtMs.set(key, emulator.ms);
   }
 
   private forgetChecked(expectations: Expectations): void {
     const all = flatten(expectations);
-    if (all.some(({ sounds }) => sounds)) this.session.sounds = [];
-    if (all.some(({ calls }) => calls)) this.session.calls = [];
+    if (all.some(({ sounds }) => sounds)) this.state.sounds = [];
+    if (all.some(({ calls }) => calls)) this.state.calls = [];
   }
 
   private count(): void {
