@@ -325,3 +325,23 @@ test.each([
 ])("the typed breakpoint %s", (text, breakpoint) => {
   expect(parseBreakpoint(text, "a.s")).toEqual(breakpoint);
 });
+
+test("a profile charges deep recursion to its routine on the way out too", async () => {
+  const source = `
+main:   li $a0, 5000
+        jal down
+end:    j end
+down:   addiu $sp, $sp, -4
+        sw $ra, 0($sp)
+        addiu $a0, $a0, -1
+        beqz $a0, up
+        jal down
+up:     lw $ra, 0($sp)
+        addiu $sp, $sp, 4
+        jr $ra`;
+  const { debug } = await debugging("mips", source);
+  const profile = debug.startProfile();
+  debug.runTo({ address: "end" });
+  // Eight instructions of one cycle for each call, and the innermost leaves out its `jal`.
+  expect(profile.routines()[0]).toMatchObject({ name: "down", calls: 5000, cycles: 8 * 5000 - 1 });
+});

@@ -10,12 +10,12 @@ import { readNumber } from "../../harness/emulator/expression.ts";
 import type { TimedInput } from "../../harness/emulator/inputs.ts";
 import type { Observer } from "../../harness/emulator/observers.ts";
 import { UsageError } from "../../harness/errors.ts";
-import type { Slices } from "../../harness/slices.ts";
+import { type Slices, workUntil } from "../../harness/slices.ts";
 import type { Spec } from "../../harness/spec/spec.ts";
 import { type BoundControl, bindControls, pressFor } from "../machine/controls.ts";
 import type { KeyTarget } from "../machine/keyboard.ts";
 import { notify } from "../ui/notices.tsx";
-import { Runner, type Settings, workUntil } from "./runner.ts";
+import { Runner, type Settings } from "./runner.ts";
 
 /** Something that the user has clicked, to look at, change, or ask who wrote. */
 export interface Question {
