@@ -9,7 +9,7 @@ import { didYouMean } from "../../support/suggest.ts";
 import { RAM_WORDS } from "../cells.ts";
 import { INSTRUCTIONS, type Version } from "../instructions.ts";
 import { Clues } from "../version.ts";
-import { Conditions } from "./conditions.ts";
+import { consumeConditional } from "./conditions.ts";
 import { Context, isReserved } from "./context.ts";
 import { assembleDirective, DIRECTIVE_HELP, defineConstant, storeData } from "./directives.ts";
 import { ALIASES, assembleInstruction } from "./instruction.ts";
@@ -55,13 +55,11 @@ export function assembleAs(version: Version, input: ProgramInput): { assembly: A
 
 class Statements implements LineAssembler {
   private readonly context: Context;
-  private readonly conditions: Conditions;
   /** Those of the pass before, for a call that comes above its definition. */
   private readonly earlierMacros: Macros | undefined;
 
   constructor(context: Context, earlierMacros: Macros | undefined) {
     this.context = context;
-    this.conditions = new Conditions(context);
     this.earlierMacros = earlierMacros;
   }
 
@@ -70,12 +68,13 @@ class Statements implements LineAssembler {
   }
 
   finish(): void {
-    this.conditions.finish();
+    const [unclosed] = this.context.conditions.open.splice(0);
+    if (unclosed) throw new SourceError(unclosed.opener, "this block has no `.endif`");
   }
 
   private read(written: Cursor): void {
     const { context } = this;
-    if (this.conditions.consume(written)) return;
+    if (consumeConditional(context, written)) return;
     const labels = readLabels(written);
     // `:name equ 5` names the value, and not the place.
     const named = labels.length > 0 && this.isBareEquate(written) ? labels.pop() : undefined;

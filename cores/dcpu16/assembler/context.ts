@@ -1,4 +1,5 @@
 import type { Pass } from "../../asm/assemble.ts";
+import { Conditions } from "../../asm/conditions.ts";
 import { FatalSourceError, type Place, SourceError } from "../../asm/diagnostics.ts";
 import { cOperators, constant, evaluate, type Grammar, type Value } from "../../asm/expression.ts";
 import { privateName, writtenName } from "../../asm/symbols.ts";
@@ -27,6 +28,7 @@ export function isReserved(name: string): boolean {
 /** What the statements of one pass share: the address, the symbols, and how values are read. */
 export class Context {
   readonly pass: Pass;
+  readonly conditions = new Conditions(".if");
   readonly version: Version;
   readonly clues = new Clues();
   /** Names that `#define` gave to something other than a number, in lower case. */

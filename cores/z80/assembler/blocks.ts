@@ -1,5 +1,6 @@
 // Directives that govern other lines: conditions, macros, repeats and scopes.
 
+import { Conditions } from "../../asm/conditions.ts";
 import { SourceError } from "../../asm/diagnostics.ts";
 import { type Macro, substitute } from "../../asm/macros.ts";
 import { type Line, splitAt, type Token } from "../../asm/tokens.ts";
@@ -54,12 +55,6 @@ export const BLOCK_HELP: readonly Help[] = [
   { name: "local", forms: ["local name,..."], summary: "Make names private to this macro call, repeat or `proc`" },
 ];
 
-interface Condition {
-  opener: Token;
-  state: "taking" | "seeking" | "done";
-  hadElse: boolean;
-}
-
 interface Recording {
   word: string;
   opener: Statement;
@@ -70,7 +65,7 @@ interface Recording {
 
 export class Blocks {
   private readonly context: Context;
-  private readonly conditions: Condition[] = [];
+  private readonly conditions = new Conditions("if");
   /** How many conditions and scopes were open when each running expansion began. */
   private readonly expansions: { conditions: number; scopes: number }[] = [];
   private readonly latest = new Map<string, Macro>();
@@ -82,7 +77,7 @@ export class Blocks {
 
   /** Lines are being recorded or skipped, and go to `passOver`. */
   get dormant(): boolean {
-    return this.recording !== undefined || (this.conditions.at(-1)?.state ?? "taking") !== "taking";
+    return this.recording !== undefined || this.conditions.skipping;
   }
 
   get isRecording(): boolean {
@@ -140,27 +135,18 @@ export class Blocks {
     const opener = this.recording?.opener.word;
     if (opener) diagnostics.error(opener, `this \`${opener.text}\` is never closed`, "end it with `endm`");
     else
-      for (const { opener } of this.conditions) diagnostics.error(opener, `this \`${opener.text}\` has no \`endif\``);
+      for (const { opener } of this.conditions.open)
+        diagnostics.error(opener, `this \`${opener.text}\` has no \`endif\``);
   }
 
   private conditional(word: string, statement: Statement): void {
     const place = statement.word;
-    if (TESTS.includes(word)) {
-      const condition: Condition = { opener: place, state: this.dormant ? "done" : "seeking", hadElse: false };
-      this.conditions.push(condition);
-      if (condition.state === "seeking" && this.holds(word, statement)) condition.state = "taking";
-      return;
-    }
-    const condition = this.conditions.at(-1);
-    if (!condition) throw new SourceError(place, `\`${place.text}\` has no \`if\``);
-    if (word === "endif") {
-      this.conditions.pop();
-      return;
-    }
-    if (condition.hadElse) throw new SourceError(place, `\`${place.text}\` comes after this block's \`else\``);
-    condition.hadElse = word === "else";
-    if (condition.state !== "seeking") condition.state = "done";
-    else if (word === "else" || this.holds("if", statement)) condition.state = "taking";
+    const { conditions } = this;
+    if (TESTS.includes(word)) conditions.begin(place, () => this.holds(word, statement));
+    else if (word === "endif") conditions.end(place);
+    else if (conditions.open.at(-1)?.hadElse) {
+      throw new SourceError(place, `\`${place.text}\` comes after this block's \`else\``);
+    } else conditions.branch(place, word === "else" ? undefined : () => this.holds("if", statement));
   }
 
   private holds(word: string, statement: Statement): boolean {
@@ -240,7 +226,7 @@ export class Blocks {
   private *scoped(lines: Iterable<Line>): Generator<Line> {
     const { names } = this.context;
     const scopes = names.scopeDepth;
-    this.expansions.push({ conditions: this.conditions.length, scopes });
+    this.expansions.push({ conditions: this.conditions.open.length, scopes });
     names.openScope();
     yield* lines;
     this.expansions.pop();
@@ -250,7 +236,7 @@ export class Blocks {
   private leave(): void {
     const began = this.expansions.pop();
     if (!began) return;
-    this.conditions.splice(began.conditions);
+    this.conditions.open.splice(began.conditions);
     this.context.names.closeScopes(began.scopes);
   }
 }
