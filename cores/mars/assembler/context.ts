@@ -5,23 +5,26 @@ import type { Item } from "./item.ts";
 import { Labels } from "./labels.ts";
 import { Sections } from "./sections.ts";
 import type { AssemblerSettings } from "./settings.ts";
+import type { Syntax } from "./syntax.ts";
 
 /** What the parts of the assembler share. No size depends on a label, so the source is read once and then patched. */
 export class Context {
   readonly pass: Pass;
   readonly settings: AssemblerSettings;
+  readonly syntax: Syntax;
   readonly extended: boolean;
   readonly layout: MemoryLayout;
   readonly labels: Labels;
   readonly sections: Sections;
   private readonly patches: (() => void)[] = [];
 
-  constructor(pass: Pass, settings: AssemblerSettings) {
+  constructor(pass: Pass, settings: AssemblerSettings, syntax: Syntax) {
     this.pass = pass;
     this.settings = settings;
+    this.syntax = syntax;
     this.extended = settings.dialect === "extended";
     this.layout = LAYOUTS[settings.layout];
-    this.labels = new Labels(pass.symbols, pass.diagnostics);
+    this.labels = new Labels(pass.symbols, pass.diagnostics, syntax);
     this.sections = new Sections(pass, this.layout);
   }
 

@@ -1,5 +1,5 @@
 import { type Place, SourceError } from "../../asm/diagnostics.ts";
-import { describe, EXTENDED_HINT } from "../../mips/assembler/advice.ts";
+import { describe } from "./advice.ts";
 import type { Context } from "./context.ts";
 import { type Item, isLate } from "./item.ts";
 import { parseReal, parseString } from "./literals.ts";
@@ -36,7 +36,11 @@ export function storeList(
     const colon = items[at + 1]?.kind === ":" ? items[at + 1] : undefined;
     if (colon && !context.extended && (continued || items.length > 3 || items[at].kind === "name")) {
       const message = `a repeat must be a number and a count, alone on the line of its \`${directive}\``;
-      throw new SourceError(colon.token, message, `write \`${directive} value:count\`; ${EXTENDED_HINT}`);
+      throw new SourceError(
+        colon.token,
+        message,
+        `write \`${directive} value:count\`; ${context.syntax.extended.hint}`,
+      );
     }
     const count = colon ? countOf(items[at + 2], colon.token, "the count of a repeat", 1) : 1;
     storeNumber(context, directive, items[at], count);
@@ -96,14 +100,15 @@ function storeNumber(context: Context, directive: NumberDirective, item: Item, c
 }
 
 function checkInteger(context: Context, directive: NumberDirective, item: Item): void {
+  const { syntax } = context;
   const { kind, token, value } = item;
-  if (kind !== "integer" && !(context.extended ? kind === "name" : isIdentifier(item))) {
+  if (kind !== "integer" && !(context.extended ? kind === "name" : isIdentifier(syntax, item))) {
     const hints: Partial<Record<Item["kind"], string>> = {
       string: "text goes in `.asciiz`",
       real: /^[+-]?\d+$/.test(token.text) ? "this does not fit in 32 bits" : "fractions go in `.float` or `.double`",
-      name: "MARS takes this name for an instruction here; rename the label",
-      "+": `MARS does no arithmetic in data; ${EXTENDED_HINT}`,
-      "-": `MARS does no arithmetic in data; ${EXTENDED_HINT}`,
+      name: `${syntax.simulator} takes this name for an instruction here; rename the label`,
+      "+": `${syntax.simulator} does no arithmetic in data; ${syntax.extended.hint}`,
+      "-": `${syntax.simulator} does no arithmetic in data; ${syntax.extended.hint}`,
     };
     throw new SourceError(token, `\`${directive}\` takes whole numbers and labels, not ${describe(item)}`, hints[kind]);
   }
@@ -115,7 +120,10 @@ function checkInteger(context: Context, directive: NumberDirective, item: Item):
   if (value < 0 || value >= 2 * half) {
     context.warnLikeMars(token, `${token.text} does not fit in ${bits} bits, so ${value & (2 * half - 1)} is stored`);
   } else if (context.settings.warningsAreErrors && !context.extended) {
-    context.warnLikeMars(token, `MARS warns that ${token.text} does not fit in a signed \`${directive}\``);
+    context.warnLikeMars(
+      token,
+      `${syntax.simulator} warns that ${token.text} does not fit in a signed \`${directive}\``,
+    );
   }
 }
 

@@ -1,35 +1,24 @@
 // The operands of the extended dialect.
+
 import { SourceError } from "../../asm/diagnostics.ts";
-import { cOperators, constant, evaluate, type Grammar, type Value } from "../../asm/expression.ts";
+import { cOperators, constant, evaluate, type Value } from "../../asm/expression.ts";
 import { Cursor, type Token, textOf } from "../../asm/tokens.ts";
-import { signed } from "../../support/numerals.ts";
+import type { Context } from "./context.ts";
 import type { Item } from "./item.ts";
-import type { Labels } from "./labels.ts";
 import { itemOf } from "./read-items.ts";
+import type { Syntax } from "./syntax.ts";
 
 const OPERATORS = cOperators(1);
-const UNARY: Grammar["unary"] = new Map([
-  ...OPERATORS.unary,
-  // As in GNU as, the high half makes up for the sign of the low one.
-  ["%hi", (value: number) => (value + 0x8000) >>> 16],
-  ["%lo", (value: number) => signed(value, 16)],
-]);
-
-const SPIM_REGISTERS: ReadonlyMap<string, number> = new Map([
-  ["$s8", 30],
-  ["$kt0", 26],
-  ["$kt1", 27],
-]);
 
 /** Stands in for a value that is not known yet, so that the form with room for 32 bits is chosen. */
 const WIDE = 0x10000000;
 
 /** Like `readItems`, but each expression becomes one integer. */
-export function readExpressions(tokens: readonly Token[], labels: Labels): Item[] {
+export function readExpressions(tokens: readonly Token[], context: Context): Item[] {
   const items: Item[] = [];
   for (const run of splitOperands(tokens)) {
     const cursor = new Cursor(run);
-    while (!cursor.done) items.push(readItem(cursor, labels));
+    while (!cursor.done) items.push(readItem(cursor, context));
   }
   return items;
 }
@@ -50,28 +39,29 @@ function splitOperands(tokens: readonly Token[]): Token[][] {
   return runs;
 }
 
-function atomOf(token: Token): Item {
-  const register = SPIM_REGISTERS.get(token.text);
+function atomOf(syntax: Syntax, token: Token): Item {
+  const register = syntax.extended.registers.get(token.text);
   if (register !== undefined) return { kind: "register", token, value: register };
   if (/^0b[01]{1,32}$/i.test(token.text)) return { kind: "integer", token, value: Number(token.text) | 0 };
-  return itemOf(token);
+  return itemOf(syntax, token);
 }
 
-function readItem(cursor: Cursor, labels: Labels): Item {
+function readItem(cursor: Cursor, context: Context): Item {
+  const { syntax, labels } = context;
   const { tokens, index } = cursor;
-  const first = atomOf(tokens[index]);
-  const second = tokens[index + 1] && atomOf(tokens[index + 1]);
+  const first = atomOf(syntax, tokens[index]);
+  const second = tokens[index + 1] && atomOf(syntax, tokens[index + 1]);
   if ((first.kind === "-" || first.kind === "+") && second?.token.kind === "number") {
-    const joined = itemOf({ ...first.token, kind: "number", text: first.token.text + second.token.text });
+    const joined = itemOf(syntax, { ...first.token, kind: "number", text: first.token.text + second.token.text });
     if (joined.kind === "real" || (joined.kind === "integer" && !continues(tokens[index + 2]))) {
       cursor.index += 2;
       return joined;
     }
   }
-  const opens = UNARY.has(first.token.text) || (first.kind === "(" && second?.kind !== "register");
+  const opens = syntax.extended.unary.has(first.token.text) || (first.kind === "(" && second?.kind !== "register");
   const named = first.kind === "name" && labels.find(first.token.text)?.kind === "variable";
   const operand = first.kind === "name" || first.kind === "integer";
-  if (opens || named || (operand && continues(tokens[index + 1]))) return readExpression(cursor, labels);
+  if (opens || named || (operand && continues(tokens[index + 1]))) return readExpression(cursor, context);
   cursor.index++;
   return first;
 }
@@ -80,11 +70,11 @@ function continues(token: Token | undefined): boolean {
   return token !== undefined && (OPERATORS.binary.has(token.text) || token.text === "?");
 }
 
-function readExpression(cursor: Cursor, labels: Labels): Item {
+function readExpression(cursor: Cursor, { syntax, labels }: Context): Item {
   const { scope } = labels;
   const start = cursor.index;
   const unknown = { number: 0, known: false, usesLabel: true };
-  const now = evaluateWith(cursor, (name) => labels.find(name.text)?.value ?? unknown);
+  const now = evaluateWith(syntax, cursor, (name) => labels.find(name.text)?.value ?? unknown);
   const tokens = cursor.tokens.slice(start, cursor.index);
   const token: Token = { ...tokens[0], kind: "number", text: textOf(tokens) };
   const half = tokens.length > 1 && /^%(?:hi|lo)$/.test(tokens[0].text) && closesLast(tokens);
@@ -93,7 +83,7 @@ function readExpression(cursor: Cursor, labels: Labels): Item {
   return now.known ? { kind: "integer", token, value: now.number | 0 } : { kind: "integer", token, value: WIDE, late };
 
   function late(): number {
-    return evaluateWith(new Cursor(tokens), (name) => labels.require(name, scope).value).number;
+    return evaluateWith(syntax, new Cursor(tokens), (name) => labels.require(name, scope).value).number;
   }
 }
 
@@ -107,12 +97,12 @@ function closesLast(tokens: readonly Token[]): boolean {
   return closing === tokens.length - 1;
 }
 
-function evaluateWith(cursor: Cursor, lookup: (name: Token) => Value): Value {
+function evaluateWith(syntax: Syntax, cursor: Cursor, lookup: (name: Token) => Value): Value {
   const operand = (from: Cursor): Value => {
-    const { kind, token, value } = atomOf(from.next("a number or a label"));
+    const { kind, token, value } = atomOf(syntax, from.next("a number or a label"));
     if (kind === "integer") return constant(value);
     if (kind === "name") return lookup(token);
     throw new SourceError(token, `expected a whole number or a label, found \`${token.text}\``);
   };
-  return evaluate(cursor, { binary: OPERATORS.binary, unary: UNARY, operand });
+  return evaluate(cursor, { binary: OPERATORS.binary, unary: syntax.extended.unary, operand });
 }

@@ -1,8 +1,9 @@
 import { type Diagnostics, type Place, SourceError } from "../../asm/diagnostics.ts";
 import { type SymbolEntry, Symbols, writtenName } from "../../asm/symbols.ts";
 import type { Token } from "../../asm/tokens.ts";
-import { undefinedNameHint } from "../../mips/assembler/advice.ts";
+import { undefinedNameHint } from "./advice.ts";
 import type { Item } from "./item.ts";
+import type { Syntax } from "./syntax.ts";
 
 /** Finding a likely spelling means going through every label, so in a huge source only the first errors get one. */
 const MOST_COMPARED = 200_000;
@@ -14,14 +15,16 @@ export class Labels {
   scope: Symbols;
   private readonly scopes: Symbols[];
   private readonly diagnostics: Diagnostics;
+  private readonly syntax: Syntax;
   private declared: Token[] = [];
   private compared = 0;
 
   /** `main` holds the first file's labels, and in the end all that the user can name. */
-  constructor(main: Symbols, diagnostics: Diagnostics) {
+  constructor(main: Symbols, diagnostics: Diagnostics, syntax: Syntax) {
     this.scope = main;
     this.scopes = [main];
     this.diagnostics = diagnostics;
+    this.syntax = syntax;
   }
 
   beginFile(): void {
@@ -95,7 +98,7 @@ export class Labels {
       if (this.compared > MOST_COMPARED) return undefined;
       const names = [...scope.visible().map((entry) => entry.name), ...this.globals.keys()];
       this.compared += names.length;
-      return undefinedNameHint(name, names);
+      return undefinedNameHint(this.syntax, name, names);
     });
   }
 }

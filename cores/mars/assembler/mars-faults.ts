@@ -13,10 +13,10 @@ export function warnOfMarsFaults(context: Context, items: readonly Item[]): void
       const offset = items[at + 1]?.token;
       if (!offset || offset.spaced || !/^\d/.test(offset.text)) continue;
       const hint = "it takes `e+` for part of a number; put spaces round the `+`";
-      context.warn(token, "MARS would refuse this line, because the label ends in `e`", hint);
+      context.warn(token, `${context.syntax.simulator} would refuse this line, because the label ends in \`e\``, hint);
     } else if (kind === "string" && token.text.endsWith('\\\\"')) {
       const hint = "it overlooks a closing quote after `\\\\`; write nothing after the string, not even a comment";
-      context.warn(token, "MARS reads this string on to the end of the line", hint);
+      context.warn(token, `${context.syntax.simulator} reads this string on to the end of the line`, hint);
     }
   }
 }

@@ -2,13 +2,13 @@ import { SourceError } from "../../asm/diagnostics.ts";
 import { Macros, substitute } from "../../asm/macros.ts";
 import { type Line, splitAt, type Token, textOf } from "../../asm/tokens.ts";
 import { LIMITS } from "../../limits.ts";
-import { describe, invalidItemError } from "../../mips/assembler/advice.ts";
-import { DIRECTIVE_SYNONYMS } from "../../mips/assembler/directives.ts";
 import { pathBeside } from "../../support/files.ts";
+import { describe, invalidItemError } from "./advice.ts";
 import type { Context } from "./context.ts";
 import { warnOfEncoding } from "./encoding.ts";
 import type { Item } from "./item.ts";
 import { isIdentifier, itemOf, readItems } from "./read-items.ts";
+import type { Syntax } from "./syntax.ts";
 
 interface Draft {
   opener: Token;
@@ -25,9 +25,11 @@ export class Preprocessor {
   private readonly included = new Map<string, Token>();
   private draft: Draft | undefined;
   private readonly context: Context;
+  private readonly syntax: Syntax;
 
   constructor(context: Context) {
     this.context = context;
+    this.syntax = context.syntax;
   }
 
   /** The line with `.eqv` names replaced, or nothing if it has been dealt with here. */
@@ -39,7 +41,11 @@ export class Preprocessor {
       else this.include(written[start], written.slice(start + 1));
       if (start === 0) return undefined;
       if (directive === ".eqv" || this.context.extended) return this.record(written.slice(0, start));
-      this.context.warn(written[0], "MARS drops a label on the line of an `.include`", "give it a line of its own");
+      this.context.warn(
+        written[0],
+        `${this.syntax.simulator} drops a label on the line of an \`.include\``,
+        "give it a line of its own",
+      );
       return undefined;
     }
     const line = this.replaceEquivalents(written);
@@ -68,17 +74,17 @@ export class Preprocessor {
 
   private argumentsOf(tokens: readonly Token[]): Token[][] {
     const inner = tokens[0]?.text === "(" && tokens.at(-1)?.text === ")" ? tokens.slice(1, -1) : tokens;
-    const items = readItems(inner);
+    const items = readItems(this.syntax, inner);
     const plain = items.every(({ kind, token }) => token.kind !== "symbol" && kind !== "parameter");
     if (this.context.extended && !plain) return splitAt(inner, ",");
-    if (!this.context.extended) checkItems(items, inner);
+    if (!this.context.extended) checkItems(this.syntax, items, inner);
     return items.map(({ token }) => [token]);
   }
 
   private directiveAt(line: Line, at: number): string | undefined {
     if (line[at]?.text[0] !== ".") return undefined;
     const name = line[at].text.toLowerCase();
-    return (this.context.extended && DIRECTIVE_SYNONYMS.get(name)) || name;
+    return (this.context.extended && this.syntax.extended.synonyms.get(name)) || name;
   }
 
   private include(directive: Token, operands: Line): void {
@@ -89,7 +95,7 @@ export class Preprocessor {
     const first = this.included.get(path);
     if (first && !this.context.extended) {
       const message = `"${name}" was already included on line ${first.line} of ${first.file}`;
-      throw new SourceError(file, message, "MARS allows each file once, even through other files");
+      throw new SourceError(file, message, `${this.syntax.simulator} allows each file once, even through other files`);
     }
     const source = this.context.pass.lines.include(name, file);
     if (!first) warnOfEncoding(this.context, source);
@@ -105,8 +111,8 @@ export class Preprocessor {
       return;
     }
     const text = operands.slice(from, operands.findLastIndex((token) => token.text !== ",") + 1);
-    checkName(itemOf(name), "an `.eqv`");
-    if (!this.context.extended) checkItems(readItems(text), text);
+    checkName(this.syntax, itemOf(this.syntax, name), "an `.eqv`");
+    if (!this.context.extended) checkItems(this.syntax, readItems(this.syntax, text), text);
     if (text.some((token) => token.text === name.text)) {
       throw new SourceError(name, `\`${name.text}\` cannot stand for text that contains itself`);
     }
@@ -134,13 +140,19 @@ export class Preprocessor {
       const hint = `is \`.end_macro\` missing from the macro on line ${this.draft.opener.line}?`;
       throw new SourceError(opener, "a macro cannot be defined inside another", hint);
     }
-    const [name, ...rest] = readItems(header);
+    const [name, ...rest] = readItems(this.syntax, header);
     const parameters = rest.filter(({ kind }) => kind !== "(" && kind !== ")");
     // The body is taken even after a bad header, or each of its lines would be an error too.
     const names = parameters.map(({ token }) => token.text);
-    this.draft = { opener, name: isIdentifier(name) ? name.token.text : "", parameters: names, locals: [], body: [] };
+    this.draft = {
+      opener,
+      name: isIdentifier(this.syntax, name) ? name.token.text : "",
+      parameters: names,
+      locals: [],
+      body: [],
+    };
     if (!name) throw new SourceError(opener, "this macro has no name", "write `.macro name(%a, %b)`");
-    checkName(name, "a macro");
+    checkName(this.syntax, name, "a macro");
     const bad = parameters.find(
       ({ kind, token }) => kind !== "parameter" && !(kind === "name" && /^\$./.test(token.text)),
     );
@@ -149,10 +161,15 @@ export class Preprocessor {
 
   private endMacro(line: Line, start: number): void {
     if (!this.draft) throw new SourceError(line[start], "there is no `.macro` for this `.end_macro` to end");
-    if (start > 0) this.context.warn(line[0], "MARS drops a label on the line of `.end_macro`", "put it a line higher");
+    if (start > 0)
+      this.context.warn(
+        line[0],
+        `${this.syntax.simulator} drops a label on the line of \`.end_macro\``,
+        "put it a line higher",
+      );
     this.macros.define(this.draft);
     this.draft = undefined;
-    const [extra] = readItems(line, start + 1);
+    const [extra] = readItems(this.syntax, line, start + 1);
     if (extra) throw new SourceError(extra.token, "nothing may follow `.end_macro`");
   }
 
@@ -161,19 +178,19 @@ export class Preprocessor {
     if (!this.draft) return line;
     if (line[1]?.text === ":") this.draft.locals.push(line[0].text);
     // MARS refuses a bad token even in a macro that is never called.
-    if (!this.context.extended) checkItems(readItems(line), line);
+    if (!this.context.extended) checkItems(this.syntax, readItems(this.syntax, line), line);
     this.draft.body.push(line);
     return undefined;
   }
 }
 
-export function checkItems(items: readonly Item[], line: Line): void {
+export function checkItems(syntax: Syntax, items: readonly Item[], line: Line): void {
   const invalid = items.find(({ kind }) => kind === "invalid");
-  if (invalid) throw invalidItemError(invalid.token, line);
+  if (invalid) throw invalidItemError(syntax, invalid.token, line);
 }
 
-function checkName(item: Item, owner: string): void {
-  if (isIdentifier(item)) return;
+function checkName(syntax: Syntax, item: Item, owner: string): void {
+  if (isIdentifier(syntax, item)) return;
   const what = item.kind === "name" ? `the instruction \`${item.token.text.toLowerCase()}\`` : describe(item);
   const hint = item.kind === "name" ? "choose another name; capitals do not make it different" : undefined;
   throw new SourceError(item.token, `${owner} cannot be named like ${what}`, hint);

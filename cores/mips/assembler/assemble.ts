@@ -1,37 +1,50 @@
-import { assembleSource } from "../../asm/assemble.ts";
-import type { Assembly, ProgramInput } from "../../backend.ts";
-import type { Context } from "../../mars/assembler/context.ts";
-import { MARS_LEXER } from "../../mars/assembler/literals.ts";
-import { type AssemblerSettings, DEFAULT_SETTINGS } from "../../mars/assembler/settings.ts";
-import { contains, LAYOUTS } from "../../mars/memory-map.ts";
-import { MipsAssembler } from "./assembler.ts";
+import type { Pass } from "../../asm/assemble.ts";
+import { SourceError } from "../../asm/diagnostics.ts";
+import type { Line } from "../../asm/tokens.ts";
+import type { ProgramInput } from "../../backend.ts";
+import { assembleWith, type MarsAssembly } from "../../mars/assembler/assemble.ts";
+import { MarsAssembler } from "../../mars/assembler/assembler.ts";
+import { readExpressions } from "../../mars/assembler/expressions.ts";
+import type { Item } from "../../mars/assembler/item.ts";
+import type { AssemblerSettings } from "../../mars/assembler/settings.ts";
+import { unknownInstructionError } from "./advice.ts";
+import { formTable, matchForm } from "./forms.ts";
+import { assembleInstruction } from "./instruction.ts";
+import { operandError } from "./operand-advice.ts";
+import { MIPS_SYNTAX } from "./syntax.ts";
 
-export interface MipsAssembly extends Assembly {
-  /** Where execution starts. */
-  entry: number;
-  /** The names that `.globl` and `.extern` share. */
-  globals: string[];
+export function assembleMips(input: ProgramInput, settings: Partial<AssemblerSettings> = {}): MarsAssembly {
+  return assembleWith(MipsAssembler, input, settings);
 }
 
-export function assembleMips(input: ProgramInput, given: Partial<AssemblerSettings> = {}): MipsAssembly {
-  const settings = { ...DEFAULT_SETTINGS, ...given };
-  const { assembly, assembler } = assembleSource(input, {
-    lexer: MARS_LEXER,
-    ignoreCase: false,
-    unitBits: 8,
-    // An address with no instruction ends the run, so a gap must stay a gap.
-    fillGaps: 0,
-    overlap: "warning",
-    begin: (pass) => new MipsAssembler(pass, settings),
-  });
-  if (!assembler) return { ...assembly, entry: LAYOUTS[settings.layout].text.start, globals: [] };
-  const { context } = assembler;
-  return { ...assembly, entry: entryOf(context, assembly), globals: [...context.labels.globals.keys()] };
-}
+class MipsAssembler extends MarsAssembler {
+  constructor(pass: Pass, settings: AssemblerSettings) {
+    super(pass, settings, MIPS_SYNTAX);
+  }
 
-function entryOf({ settings, extended, labels, layout }: Context, { symbols, sourceMap }: Assembly): number {
-  const main = labels.globals.get("main")?.value.number ?? (extended ? symbols.main : undefined);
-  if (settings.startAtMain && main !== undefined && contains(layout.text, main)) return main;
-  const first = sourceMap.find(({ kind, address }) => kind === "code" && contains(layout.text, address));
-  return extended && first ? first.address : layout.text.start;
+  protected instruction(name: string, line: Line, start: number): boolean {
+    const { extended, settings } = this.context;
+    const forms = formTable(settings.dialect).get(name);
+    if (!forms) return false;
+    const operands = this.read(line, start + 1);
+    const form = matchForm(forms, operands, settings.dialect);
+    if (!form) throw operandError(line[start], forms, operands, !extended && this.fitsExtended(name, line, start + 1));
+    assembleInstruction(this.context, line[start], form, operands);
+    return true;
+  }
+
+  protected unknownInstruction(first: Item, operands: readonly Item[], macros: string[]): SourceError {
+    return unknownInstructionError(this.syntax, first, operands, macros);
+  }
+
+  private fitsExtended(name: string, line: Line, start: number): boolean {
+    try {
+      const operands = readExpressions(line.slice(start), this.context);
+      const typo = operands.some(({ kind, token }) => kind === "name" && !this.context.labels.find(token.text));
+      return !typo && matchForm(formTable("extended").get(name) ?? [], operands, "extended") !== undefined;
+    } catch (error) {
+      if (error instanceof SourceError) return false;
+      throw error;
+    }
+  }
 }

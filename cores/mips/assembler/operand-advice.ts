@@ -1,9 +1,10 @@
 // Says why a statement fits none of its instruction's forms.
 import { type Place, SourceError } from "../../asm/diagnostics.ts";
 import { Cursor, type Token } from "../../asm/tokens.ts";
+import { describe } from "../../mars/assembler/advice.ts";
 import type { Item } from "../../mars/assembler/item.ts";
 import { listOf } from "../../support/suggest.ts";
-import { describe, EXTENDED_HINT, registerHint } from "./advice.ts";
+import { EXTENDED_HINT, registerHint } from "./advice.ts";
 import { examplesOf, fits, isMnemonic, isPunctuation, RANGES } from "./forms.ts";
 import type { Form, Slot } from "./rule.ts";
 

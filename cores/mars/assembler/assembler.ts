@@ -3,39 +3,42 @@ import { SourceError, startOf } from "../../asm/diagnostics.ts";
 import { constant } from "../../asm/expression.ts";
 import { writtenName } from "../../asm/symbols.ts";
 import { type Line, splitAt, type Token } from "../../asm/tokens.ts";
-import { Context } from "../../mars/assembler/context.ts";
-import { countOf, isListDirective, type ListDirective, storeList } from "../../mars/assembler/data.ts";
-import { warnOfEncoding } from "../../mars/assembler/encoding.ts";
-import { readExpressions } from "../../mars/assembler/expressions.ts";
-import type { Item } from "../../mars/assembler/item.ts";
-import { warnOfMarsFaults } from "../../mars/assembler/mars-faults.ts";
-import { checkItems, Preprocessor } from "../../mars/assembler/preprocessor.ts";
-import { isIdentifier, itemOf, readItems } from "../../mars/assembler/read-items.ts";
-import type { AssemblerSettings } from "../../mars/assembler/settings.ts";
 import { normalisePath } from "../../support/files.ts";
-import { describe, EXTENDED_HINT, missingDotHint, unknownDirectiveHint, unknownInstructionError } from "./advice.ts";
-import { ANNOTATIONS, DIRECTIVE_NAMES, DIRECTIVE_SYNONYMS } from "./directives.ts";
-import { formTable, isMnemonic, matchForm } from "./forms.ts";
-import { assembleInstruction } from "./instruction.ts";
-import { operandError } from "./operand-advice.ts";
+import { describe, missingDotHint, unknownDirectiveHint } from "./advice.ts";
+import { Context } from "./context.ts";
+import { countOf, isListDirective, type ListDirective, storeList } from "./data.ts";
+import { warnOfEncoding } from "./encoding.ts";
+import { readExpressions } from "./expressions.ts";
+import type { Item } from "./item.ts";
+import { warnOfMarsFaults } from "./mars-faults.ts";
+import { checkItems, Preprocessor } from "./preprocessor.ts";
+import { isIdentifier, itemOf, readItems } from "./read-items.ts";
+import type { AssemblerSettings } from "./settings.ts";
+import type { Syntax } from "./syntax.ts";
 
 /** Sorts each line into labels, a directive, a macro call, more of a list, or an instruction. */
-export class MipsAssembler implements LineAssembler {
+export abstract class MarsAssembler implements LineAssembler {
   readonly context: Context;
+  protected readonly syntax: Syntax;
   private preprocessor: Preprocessor;
   private readonly filesToLink: string[];
   /** The directive whose list a line of bare values carries on. */
   private list: ListDirective = ".word";
   private externAddress: number;
 
-  constructor(pass: Pass, settings: AssemblerSettings) {
-    this.context = new Context(pass, settings);
+  constructor(pass: Pass, settings: AssemblerSettings, syntax: Syntax) {
+    this.syntax = syntax;
+    this.context = new Context(pass, settings, syntax);
     this.preprocessor = new Preprocessor(this.context);
     this.externAddress = this.context.layout.externBase;
     const [main] = pass.sources.opened.values();
     this.filesToLink = [...new Set(settings.link.map(normalisePath))].filter((path) => path !== main.path);
     warnOfEncoding(this.context, main);
   }
+
+  /** Assembles the statement at `start`, or returns false if `mnemonic`, in lower case, is no instruction. */
+  protected abstract instruction(mnemonic: string, line: Line, start: number): boolean;
+  protected abstract unknownInstruction(first: Item, operands: readonly Item[], macros: string[]): SourceError;
 
   line(written: Line): void {
     const line = this.preprocessor.process(written);
@@ -78,9 +81,14 @@ export class MipsAssembler implements LineAssembler {
   /** Returns how many tokens they took. */
   private defineLabels(line: Line): number {
     let at = 0;
-    for (; line[at + 1]?.text === ":" && itemOf(line[at]).kind === "name"; at += 2) this.defineLabel(line[at]);
+    for (; line[at + 1]?.text === ":" && itemOf(this.syntax, line[at]).kind === "name"; at += 2)
+      this.defineLabel(line[at]);
     if (at > 2 && !this.context.extended) {
-      throw new SourceError(line[2], "MARS allows one label on a line", `give each its own line; ${EXTENDED_HINT}`);
+      throw new SourceError(
+        line[2],
+        `${this.syntax.simulator} allows one label on a line`,
+        `give each its own line; ${this.syntax.extended.hint}`,
+      );
     }
     return at;
   }
@@ -91,49 +99,33 @@ export class MipsAssembler implements LineAssembler {
 
   private statement(line: Line, start: number): void {
     const first = line[start];
-    const { extended, sections, settings } = this.context;
+    const { extended, sections } = this.context;
     const name = first.text.toLowerCase();
-    const forms = formTable(settings.dialect).get(name);
     if (this.preprocessor.macros.has(first.text)) this.preprocessor.call(first, line.slice(start + 1));
     else if (name[0] === "." && first.kind === "name") this.directive(line, start);
     else if (extended && line[start + 1]?.text === "=") this.defineConstant(line, start);
     else if (sections.inData) this.continueList(line, start);
-    else if (forms) {
-      const operands = this.read(line, start + 1);
-      const form = matchForm(forms, operands, settings.dialect);
-      if (!form) throw operandError(first, forms, operands, !extended && this.fitsExtended(name, line, start + 1));
-      assembleInstruction(this.context, first, form, operands);
-    } else {
-      const [item, ...operands] = readItems(line, start);
+    else if (!this.instruction(name, line, start)) {
+      const [item, ...operands] = readItems(this.syntax, line, start);
       // Most likely a label that lacks its colon. Defining it saves an error at each use.
       if (item.kind === "name" && operands.length === 0 && !this.context.labels.find(first.text))
         this.defineLabel(first);
-      checkItems([item, ...operands], line);
-      throw unknownInstructionError(item, operands, this.preprocessor.macros.names());
+      checkItems(this.syntax, [item, ...operands], line);
+      throw this.unknownInstruction(item, operands, this.preprocessor.macros.names());
     }
   }
 
-  private read(line: Line, start: number): Item[] {
-    const { extended, labels } = this.context;
-    const items = extended ? readExpressions(line.slice(start), labels) : readItems(line, start);
-    checkItems(items, line);
+  protected read(line: Line, start: number): Item[] {
+    const items = this.context.extended
+      ? readExpressions(line.slice(start), this.context)
+      : readItems(this.syntax, line, start);
+    checkItems(this.syntax, items, line);
     warnOfMarsFaults(this.context, items);
     return items;
   }
 
-  private fitsExtended(name: string, line: Line, start: number): boolean {
-    try {
-      const operands = readExpressions(line.slice(start), this.context.labels);
-      const typo = operands.some(({ kind, token }) => kind === "name" && !this.context.labels.find(token.text));
-      return !typo && matchForm(formTable("extended").get(name) ?? [], operands, "extended") !== undefined;
-    } catch (error) {
-      if (error instanceof SourceError) return false;
-      throw error;
-    }
-  }
-
   private defineConstant(line: Line, start: number): void {
-    const name = itemOf(line[start]);
+    const name = itemOf(this.syntax, line[start]);
     const [item, extra] = this.read(line, start + 2);
     const value = item?.kind === "name" ? this.context.labels.find(item.token.text)?.value.number : item?.value;
     if (name.kind !== "name") throw new SourceError(name.token, `${describe(name)} cannot be given a value`);
@@ -144,15 +136,15 @@ export class MipsAssembler implements LineAssembler {
   }
 
   private continueList(line: Line, start: number): void {
-    const first = itemOf(line[start]);
-    const instruction = first.kind === "name" && isMnemonic(first.token.text);
+    const first = itemOf(this.syntax, line[start]);
+    const instruction = first.kind === "name" && this.syntax.isMnemonic(first.token.text);
     const items = this.read(line, start);
     if (instruction || ["register", "fpu", "parameter", "(", ")", ":"].includes(items[0].kind)) {
       const what = instruction ? "an instruction in a data segment" : "a line that starts like this";
-      this.context.warn(first.token, `MARS drops ${what}`, "instructions belong after `.text`");
+      this.context.warn(first.token, `${this.syntax.simulator} drops ${what}`, "instructions belong after `.text`");
       return;
     }
-    const dot = missingDotHint(first.token.text);
+    const dot = missingDotHint(this.syntax, first.token.text);
     try {
       storeList(this.context, this.list, items, true);
     } catch (error) {
@@ -167,25 +159,34 @@ export class MipsAssembler implements LineAssembler {
     }
   }
 
-  private directive(line: Line, start: number): void {
+  protected directive(line: Line, start: number): void {
     const { context } = this;
     const token = line[start];
     const written = token.text.toLowerCase();
-    if (context.extended && ANNOTATIONS.has(written)) return;
-    const name = (context.extended && DIRECTIVE_SYNONYMS.get(written)) || written;
+    if (context.extended && this.syntax.extended.annotations.has(written)) return;
+    const name = (context.extended && this.syntax.extended.synonyms.get(written)) || written;
     const items = this.read(line, start + 1);
     if (name === ".text" || name === ".data" || name === ".ktext" || name === ".kdata") {
       const address = items[0]?.kind === "integer" && !items[0].late ? items[0].value : undefined;
       const ignored = items[address === undefined ? 0 : 1];
       context.sections.select(name, address);
-      if (ignored) context.warn(ignored.token, `MARS drops the rest of a \`${name}\` line`, "move it to the next line");
+      if (ignored)
+        context.warn(
+          ignored.token,
+          `${this.syntax.simulator} drops the rest of a \`${name}\` line`,
+          "move it to the next line",
+        );
     } else if (name === ".globl") this.declareGlobals(token, items);
     else if (name === ".extern") this.declareExternal(token, items);
     else if (name === ".space" || name === ".align" || isListDirective(name)) this.dataDirective(name, token, items);
-    else if (name === ".set") context.warnLikeMars(token, "MARS ignores `.set`");
-    else if (DIRECTIVE_NAMES.has(name)) throw new SourceError(token, `\`${name}\` must start its line`);
+    else if (name === ".set") context.warnLikeMars(token, `${this.syntax.simulator} ignores \`.set\``);
+    else if (this.syntax.directives.has(name)) throw new SourceError(token, `\`${name}\` must start its line`);
     else
-      context.warnLikeMars(token, `MARS ignores this line, as it has no \`${token.text}\``, unknownDirectiveHint(name));
+      context.warnLikeMars(
+        token,
+        `${this.syntax.simulator} ignores this line, as it has no \`${token.text}\``,
+        unknownDirectiveHint(this.syntax, name),
+      );
   }
 
   private dataDirective(name: ListDirective | ".space" | ".align", token: Token, items: readonly Item[]): void {
@@ -199,7 +200,7 @@ export class MipsAssembler implements LineAssembler {
       return;
     }
     if (items.length > 1) {
-      const hint = items.some(({ token: { text } }) => /^[+-]/.test(text)) ? EXTENDED_HINT : undefined;
+      const hint = items.some(({ token: { text } }) => /^[+-]/.test(text)) ? this.syntax.extended.hint : undefined;
       throw new SourceError(items[1].token, `\`${name}\` takes one number`, hint);
     }
     const number = countOf(items[0], token, name === ".space" ? "the size of a `.space`" : "the n of `.align n`");
@@ -211,9 +212,11 @@ export class MipsAssembler implements LineAssembler {
   private declareGlobals(directive: Token, items: readonly Item[]): void {
     if (items.length === 0) throw new SourceError(directive, "`.globl` needs a label, as in `.globl main`");
     for (const item of items) {
-      if (this.context.extended ? item.kind !== "name" : !isIdentifier(item)) {
+      if (this.context.extended ? item.kind !== "name" : !isIdentifier(this.syntax, item)) {
         const hint =
-          item.kind === "name" ? "MARS takes this name for an instruction here; rename the label" : undefined;
+          item.kind === "name"
+            ? `${this.syntax.simulator} takes this name for an instruction here; rename the label`
+            : undefined;
         throw new SourceError(item.token, `\`.globl\` takes labels, not ${describe(item)}`, hint);
       }
       this.context.labels.declareGlobal(item.token);

@@ -1,0 +1,53 @@
+import { cOperators, type Grammar } from "../../asm/expression.ts";
+import type { Token } from "../../asm/tokens.ts";
+import type { Item } from "../../mars/assembler/item.ts";
+import { parseInteger } from "../../mars/assembler/literals.ts";
+import type { Syntax } from "../../mars/assembler/syntax.ts";
+import { signed } from "../../support/numerals.ts";
+import { REGISTER_NAMES } from "../isa/registers.ts";
+import { EXTENDED_HINT, registerHint } from "./advice.ts";
+import { ANNOTATIONS, DIRECTIVE_NAMES, DIRECTIVE_SYNONYMS } from "./directives.ts";
+import { isMnemonic } from "./forms.ts";
+
+const REGISTER_NUMBERS: ReadonlyMap<string, number> = new Map(
+  REGISTER_NAMES.map((name, number) => [`$${name}`, number]),
+);
+
+const UNARY: Grammar["unary"] = new Map([
+  ...cOperators(1).unary,
+  // As in GNU as, the high half makes up for the sign of the low one.
+  ["%hi", (value: number) => (value + 0x8000) >>> 16],
+  ["%lo", (value: number) => signed(value, 16)],
+]);
+
+const SPIM_REGISTERS: ReadonlyMap<string, number> = new Map([
+  ["$s8", 30],
+  ["$kt0", 26],
+  ["$kt1", 27],
+]);
+
+export const MIPS_SYNTAX: Syntax = {
+  simulator: "MARS",
+  directives: DIRECTIVE_NAMES,
+  register,
+  isMnemonic,
+  registerHint,
+  addressExample: "4($sp)",
+  extended: {
+    hint: EXTENDED_HINT,
+    synonyms: DIRECTIVE_SYNONYMS,
+    annotations: ANNOTATIONS,
+    registers: SPIM_REGISTERS,
+    unary: UNARY,
+  },
+};
+
+function register(token: Token): Item | undefined {
+  const { text } = token;
+  if (text[0] !== "$") return undefined;
+  const named = REGISTER_NUMBERS.get(text);
+  if (named !== undefined) return { kind: "register", token, value: named };
+  const fpu = text[1] === "f";
+  const number = parseInteger(text.slice(fpu ? 2 : 1)) ?? -1;
+  return number >= 0 && number < 32 ? { kind: fpu ? "fpu" : "register", token, value: number } : undefined;
+}
