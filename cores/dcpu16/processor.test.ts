@@ -3,6 +3,20 @@ import { boot, memory, registers, run } from "./testing/run.ts";
 
 const OLD = { version: "1.1" };
 
+it("keeps waiting interrupts in a snapshot, in their order", async () => {
+  const source = "IAS handler\nIAQ 1\nINT 3\nINT 5\nIAQ 0\nSET X, 0\nBRK\n:handler MUL B, 10\nADD B, A\nRFI 0";
+  const first = await boot(source);
+  while (first.instructions < 4) first.runUntil(first.cycles + 1);
+  expect(registers(first, "b")).toEqual([0]);
+  const state = first.snapshot();
+  first.runUntil(1000);
+  for (const machine of [await boot(source), first]) {
+    machine.restore(state);
+    machine.runUntil(1000);
+    expect(registers(machine, "b")).toEqual([35]);
+  }
+});
+
 describe("where the specs are silent", () => {
   it.each([
     ["a result stored in EX wins", "SET EX, 7\nADD EX, EX\nSET A, EX", {}, [14, 14]],
