@@ -1,3 +1,4 @@
+/** The DCPU-16 as a machine: the CPU, and the devices that wiring.ts gives its version. */
 import type { Segment } from "../backend.ts";
 import type { DeviceState, Fault, Machine, MachineDescription, Snapshot, Status } from "../machine.ts";
 import { PC } from "./cells.ts";

@@ -1,3 +1,5 @@
+/** The memory maps of MARS 4.5: where text, data, the stack and the devices lie. */
+
 /** Unsigned addresses. `end` is the first one past the range, so it may be 2^32. */
 export interface AddressRange {
   start: number;

@@ -53,7 +53,7 @@ interface Exports {
 export type Imports = Record<string, (...args: never[]) => unknown>;
 
 /** All that Python can reach. */
-export interface Host {
+export interface Environment {
   /** Answers `_host(...)` in Python. */
   call(args: readonly number[]): number;
   /** False while a read from that file has to wait. */
@@ -110,7 +110,7 @@ export class Interpreter {
   private wasm!: Exports;
   private savedGlobals: WebAssembly.Global[] = [];
   bytecodes = 0;
-  private readonly host: Host;
+  private readonly environment: Environment;
   private task!: Task;
   /** The cycle count at which the fuel will be 0. */
   private emptyAt = 0;
@@ -125,8 +125,8 @@ export class Interpreter {
   private patience = 0;
   private readonly args: number[] = Array(MOST_ARGUMENTS).fill(0);
 
-  constructor(host: Host) {
-    this.host = host;
+  constructor(environment: Environment) {
+    this.environment = environment;
   }
 
   get cycles(): number {
@@ -151,7 +151,7 @@ export class Interpreter {
   /** Runs `prelude` before the clock starts, and makes `source` ready to run. */
   async boot(prelude: string, source: string): Promise<void> {
     const module = await firmware;
-    const given: Imports = { ...this.host.imports, ...this.ownImports() };
+    const given: Imports = { ...this.environment.imports, ...this.ownImports() };
     const imports: Record<string, Imports> = {};
     for (const { module: group, name } of WebAssembly.Module.imports(module)) {
       imports[group] ??= {};
@@ -343,7 +343,7 @@ export class Interpreter {
       if (kind === FLOAT) args[index] = view.getFloat64(at + 4, true);
       else args[index] = kind === INTEGER || kind === BOOLEAN ? view.getInt32(at + 4, true) : 0;
     }
-    const answer = this.host.call(args);
+    const answer = this.environment.call(args);
     const isInteger = (answer | 0) === answer;
     view.setInt32(result, isInteger ? INTEGER : FLOAT, true);
     if (isInteger) view.setInt32(result + 4, answer, true);
@@ -354,7 +354,7 @@ export class Interpreter {
   }
 
   private ownImports(): Imports {
-    const read = this.host.imports.fd_read as (...args: number[]) => number;
+    const read = this.environment.imports.fd_read as (...args: number[]) => number;
     return {
       tick: (atBytecode: number) => {
         if (!this.resumed() && (atBytecode || this.patience === 0 || --this.patience === 0))
@@ -372,7 +372,7 @@ export class Interpreter {
         this.callHost(count, values, result),
       fd_read: (descriptor: number, ...rest: number[]) => {
         this.resumed();
-        if (this.host.canRead(descriptor)) return read(descriptor, ...rest);
+        if (this.environment.canRead(descriptor)) return read(descriptor, ...rest);
         this.unwind(true);
         return 0;
       },

@@ -13,6 +13,16 @@ export function isLitter(path: string): boolean {
   return /(^|\/)(__MACOSX|\.DS_Store|Thumbs\.db|desktop\.ini|\._[^/]*)(\/|$)/i.test(path);
 }
 
+/** The paths of an archive's files. Nothing is unpacked. Throws a `ZipError` that names the cause. */
+export function zippedPaths(bytes: Uint8Array): string[] {
+  const paths: string[] = [];
+  unzip(bytes, (path) => {
+    paths.push(path);
+    return false;
+  });
+  return paths;
+}
+
 /** The wanted files of an archive, by path. Throws a `ZipError` that names the cause. */
 export function unzip(bytes: Uint8Array, wanted: (path: string) => boolean = () => true): Map<string, Uint8Array> {
   let total = 0;

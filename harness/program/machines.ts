@@ -4,7 +4,7 @@ import { BACKENDS } from "../../cores/registry.ts";
 import { type Content, extensionOf } from "../../cores/support/files.ts";
 import { didYouMean, listOf } from "../../cores/support/suggest.ts";
 import { decodeText, looksBinary } from "../../cores/support/text.ts";
-import { isZip, unzip, ZipError } from "../../cores/support/zip.ts";
+import { isZip, ZipError, zippedPaths } from "../../cores/support/zip.ts";
 import { UsageError } from "../errors.ts";
 
 export const MACHINE_IDS: readonly string[] = BACKENDS.map(({ id }) => id);
@@ -48,11 +48,9 @@ function soleOwnerOf(extension: string): string | undefined {
 }
 
 function zippedExtensions(name: string, bytes: Uint8Array): string[] {
-  const extensions: string[] = [];
   try {
-    unzip(bytes, (path) => extensions.push(extensionOf(path)) < 0);
+    return zippedPaths(bytes).map(extensionOf);
   } catch (error) {
     throw error instanceof ZipError ? new UsageError(`${name}: ${error.message}`) : error;
   }
-  return extensions;
 }

@@ -1,7 +1,7 @@
 /** The generic clock of spec 1.7. It keeps emulated time, counted from the end of the HWI that starts it. */
 import type { DeviceState } from "../../machine.ts";
 import { C } from "../cells.ts";
-import type { Command, Device, Host } from "./device.ts";
+import type { Command, Computer, Device } from "./device.ts";
 
 export const CLOCK_HZ = 100_000;
 const TICKS_PER_SECOND = 60;
@@ -13,19 +13,19 @@ export class Clock implements Device {
   readonly maker = 0;
   /** `announced` is the last tick that needs no interrupt any more. */
   state = { divider: 0, startedAt: 0, message: 0, announced: 0 };
-  private readonly host: Host;
+  private readonly computer: Computer;
 
   readonly commands: readonly Command[] = [
     {
       name: "set rate",
       takesB: true,
-      run: (divider) => Object.assign(this.state, { divider, startedAt: this.host.cycles, announced: 0 }),
+      run: (divider) => Object.assign(this.state, { divider, startedAt: this.computer.cycles, announced: 0 }),
     },
     {
       name: "read ticks",
       takesB: false,
       run: () => {
-        this.host.cells[C] = this.ticks;
+        this.computer.cells[C] = this.ticks;
       },
     },
     {
@@ -35,8 +35,8 @@ export class Clock implements Device {
     },
   ];
 
-  constructor(host: Host) {
-    this.host = host;
+  constructor(computer: Computer) {
+    this.computer = computer;
   }
 
   get armed(): boolean {
@@ -52,7 +52,7 @@ export class Clock implements Device {
 
   /** Raises the interrupts that have fallen due. */
   catchUp(): void {
-    for (; this.dueAt <= this.host.cycles; this.state.announced++) this.host.raise(this.state.message);
+    for (; this.dueAt <= this.computer.cycles; this.state.announced++) this.computer.raise(this.state.message);
   }
 
   /** Lets ticks pass unheard, as they do while the CPU is halted. */
@@ -71,6 +71,6 @@ export class Clock implements Device {
   private get ticks(): number {
     const { divider, startedAt } = this.state;
     if (divider === 0) return 0;
-    return Math.floor(((this.host.cycles - startedAt + 1) * TICKS_PER_SECOND - 1) / (divider * CLOCK_HZ));
+    return Math.floor(((this.computer.cycles - startedAt + 1) * TICKS_PER_SECOND - 1) / (divider * CLOCK_HZ));
   }
 }

@@ -1,7 +1,7 @@
 import type { DeviceState } from "../../machine.ts";
 
 /** What a device may touch while it carries out a command. */
-export interface Host {
+export interface Computer {
   /** RAM and registers, laid out as in cells.ts. */
   readonly cells: Uint16Array;
   /** A slow command adds its cost. */

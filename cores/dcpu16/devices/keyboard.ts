@@ -5,7 +5,7 @@
 import type { DeviceState } from "../../machine.ts";
 import { hex } from "../../support/numerals.ts";
 import { C } from "../cells.ts";
-import type { Command, Device, Host } from "./device.ts";
+import type { Command, Computer, Device } from "./device.ts";
 import { ASCII_KEYS, codeOf, HIGH_ARROWS, type KeyCodes } from "./keys.ts";
 
 const BUFFER_CAPACITY = 64;
@@ -20,7 +20,7 @@ export class Keyboard implements Device {
   readonly version = 1;
   readonly maker = 0;
   state = { typed: [] as number[], held: [] as number[], message: 0 };
-  private readonly host: Host;
+  private readonly computer: Computer;
 
   readonly commands: readonly Command[] = [
     { name: "clear buffer", takesB: false, run: () => this.state.typed.splice(0) },
@@ -29,8 +29,8 @@ export class Keyboard implements Device {
     { name: "set interrupt", takesB: true, run: (message) => Object.assign(this.state, { message }) },
   ];
 
-  constructor(host: Host) {
-    this.host = host;
+  constructor(computer: Computer) {
+    this.computer = computer;
   }
 
   get armed(): boolean {
@@ -44,7 +44,7 @@ export class Keyboard implements Device {
     state.held = state.held.filter((held) => held !== keyOf(code));
     if (down) state.held.push(keyOf(code));
     if (down && code !== SHIFT && code !== CONTROL && state.typed.length < BUFFER_CAPACITY) state.typed.push(code);
-    if (this.armed) this.host.raise(state.message);
+    if (this.armed) this.computer.raise(state.message);
   }
 
   inspect(): DeviceState {
@@ -55,7 +55,7 @@ export class Keyboard implements Device {
   }
 
   private answer(value: number): void {
-    this.host.cells[C] = value;
+    this.computer.cells[C] = value;
   }
 }
 

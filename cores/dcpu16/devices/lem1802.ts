@@ -3,7 +3,7 @@
  * instead of off, and it takes no time to wake.
  */
 import type { DeviceState } from "../../machine.ts";
-import type { Command, Device, Host } from "./device.ts";
+import type { Command, Computer, Device } from "./device.ts";
 import { createFont } from "./font.ts";
 import { describeVideo, FONT_ADDRESS, PALETTE, SCREEN_ADDRESS, type Video, type VideoMap } from "./video.ts";
 
@@ -13,7 +13,7 @@ export class Lem1802 implements Device, Video {
   readonly version = 0x1802;
   readonly maker = 0x1c6c8b36;
   state: VideoMap;
-  private readonly host: Host;
+  private readonly computer: Computer;
 
   readonly commands: readonly Command[] = [
     { name: "map screen", takesB: true, run: (screen) => Object.assign(this.state, { screen }) },
@@ -24,8 +24,8 @@ export class Lem1802 implements Device, Video {
     { name: "dump palette", takesB: true, run: (address) => this.dump(PALETTE, address) },
   ];
 
-  constructor(host: Host, liveFont: boolean) {
-    this.host = host;
+  constructor(computer: Computer, liveFont: boolean) {
+    this.computer = computer;
     this.state = { screen: SCREEN_ADDRESS, font: liveFont ? FONT_ADDRESS : 0, palette: 0, border: 0 };
   }
 
@@ -38,7 +38,7 @@ export class Lem1802 implements Device, Video {
   }
 
   private dump(words: ArrayLike<number>, address: number): void {
-    for (let index = 0; index < words.length; index++) this.host.write(address + index, words[index]);
-    this.host.cycles += words.length;
+    for (let index = 0; index < words.length; index++) this.computer.write(address + index, words[index]);
+    this.computer.cycles += words.length;
   }
 }

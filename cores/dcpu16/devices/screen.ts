@@ -1,7 +1,7 @@
 /** The picture of either display: 32 by 12 cells of 4 by 8 pixels inside a border, read live from RAM. */
 import { type CellGrid, type Display, type PixelOrigin, packPixel } from "../../display.ts";
 import { hex } from "../../support/numerals.ts";
-import type { Host } from "./device.ts";
+import type { Computer } from "./device.ts";
 import { characterOf, createFont, GLYPH_HEIGHT, GLYPH_WIDTH } from "./font.ts";
 import { COLUMNS, PALETTE, ROWS, type Video, type VideoMap } from "./video.ts";
 
@@ -29,7 +29,7 @@ export class Screen implements Display {
     cell: (column, row) => this.wordAt(this.video.map, row * COLUMNS + column),
   };
 
-  private readonly host: Host;
+  private readonly computer: Computer;
   private readonly video: Video;
   private readonly whiteOnBlack: boolean;
   private readonly font = createFont();
@@ -40,8 +40,8 @@ export class Screen implements Display {
   private drawnBorder = -1;
   private changes = 0;
 
-  constructor(host: Host, video: Video, whiteOnBlack: boolean) {
-    this.host = host;
+  constructor(computer: Computer, video: Video, whiteOnBlack: boolean) {
+    this.computer = computer;
     this.video = video;
     this.whiteOnBlack = whiteOnBlack;
   }
@@ -55,7 +55,7 @@ export class Screen implements Display {
       this.canvas.fill(pixelOf(border));
       this.drawnColours.fill(-1);
     }
-    const blinkedOut = Math.floor(this.host.cycles / BLINK_PHASE_CYCLES) % 2 === 1;
+    const blinkedOut = Math.floor(this.computer.cycles / BLINK_PHASE_CYCLES) % 2 === 1;
     for (let index = 0; index < COLUMNS * ROWS; index++) {
       const word = this.shownAt(map, index);
       const shape = blinkedOut && word & BLINK ? 0 : this.shape(map, word & 0x7f);
@@ -152,7 +152,7 @@ export class Screen implements Display {
   }
 
   private read(address: number): number {
-    return this.host.cells[address & 0xffff];
+    return this.computer.cells[address & 0xffff];
   }
 }
 

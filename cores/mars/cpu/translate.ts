@@ -1,3 +1,4 @@
+/** Translates decoded instructions to WebAssembly. */
 import { CALL_FRAMES } from "../../call-stack.ts";
 import * as w from "../../wasm/emitter.ts";
 import { Access, constant, get, set, type Wasm, when } from "../../wasm/emitter.ts";

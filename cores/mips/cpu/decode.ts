@@ -1,3 +1,4 @@
+/** Turns the common MIPS32 instructions into the fast loop's operations. */
 import { type Decoded, Op, RARE } from "../../mars/cpu/decoded.ts";
 import { destination, F0, HI, LO, SINK } from "../../mars/cpu/slots.ts";
 import { signed } from "../../support/numerals.ts";

@@ -1,3 +1,4 @@
+/** Where the registers of MIPS32 and its coprocessors lie in the register array. */
 import { F0, FCC, HI, LO } from "../../mars/cpu/slots.ts";
 import { Cp0Register, REGISTER_NAMES } from "../isa/registers.ts";
 

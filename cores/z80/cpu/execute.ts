@@ -1,3 +1,4 @@
+/** The Z80's instruction loop: it fetches an opcode and runs its entry in the opcode map. */
 import { CARRY, ZERO } from "./alu.ts";
 import { OPCODES } from "./opcodes.ts";
 import { jr } from "./transfers.ts";

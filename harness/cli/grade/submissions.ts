@@ -1,7 +1,7 @@
 import { closeSync, existsSync, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { extensionOf } from "../../../cores/support/files.ts";
-import { isLitter, unzip, ZipError } from "../../../cores/support/zip.ts";
+import { isLitter, ZipError, zippedPaths } from "../../../cores/support/zip.ts";
 import { UsageError } from "../../errors.ts";
 import { type Listed, type Roster, rosterOf } from "../../grading/roster.ts";
 import { isProgramPath, mainFiles } from "../../program/main-files.ts";
@@ -92,12 +92,11 @@ function list(folder: Folder, machine: string): Listed[] {
 function entriesOf({ path, zip }: Folder): Map<string, "file" | "folder" | "other"> {
   const entries = new Map<string, "file" | "folder" | "other">();
   if (zip) {
-    unzip(zip, (stored) => {
+    for (const stored of zippedPaths(zip)) {
       const entry = repairZipName(stored);
       const [name, ...inside] = entry.slice(path.length).split("/");
       if (entry.startsWith(path)) entries.set(name, inside.length > 0 ? "folder" : "file");
-      return false;
-    });
+    }
   } else {
     for (const entry of readdirSync(path, { withFileTypes: true }))
       entries.set(entry.name, entry.isDirectory() ? "folder" : entry.isFile() ? "file" : "other");
