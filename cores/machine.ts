@@ -80,6 +80,11 @@ export interface Machine {
   writtenFiles?(): Map<string, Uint8Array>;
   /** The value of an expression in the guest's own language, as it would print it. Leaves the state as it was. */
   evaluate?(expression: string): string;
+  /**
+   * The same, a little at each `next()`, for the moment of the first one. Between slices the machine is as it was, and
+   * may run on. Undefined if there is no value within the machine's time limit.
+   */
+  evaluateInSlices?(expression: string): Generator<void, string | undefined>;
   /** Files that hold the present state for other emulators, by extension without the dot. */
   readonly exporters?: Readonly<Record<string, () => Uint8Array>>;
 }

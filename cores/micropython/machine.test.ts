@@ -185,6 +185,20 @@ describe("evaluate", () => {
     expect([machine.evaluate("x + 1"), machine.status]).toEqual(["6", status]);
   });
 
+  it.each([
+    ["sum(n - n + i for i in range(40000)), time.sleep(1), n", (n) => `(799980000, None, ${n})`],
+    ["f()", () => undefined],
+  ])("gives %j in slices, for the moment of the first, while the program runs on", async (expression, expected) => {
+    const [machine, undisturbed] = [await run(COUNTER, { ms: 50 }), await run(COUNTER, { ms: 50 })];
+    const value = expected(machine.evaluate("n"));
+    const slices = machine.evaluateInSlices(expression);
+    let [next, count] = [slices.next(), 1];
+    for (; !next.done; next = slices.next(), count++) for (const each of [machine, undisturbed]) pass(each, 1);
+    expect(next.value).toBe(value);
+    expect(count).toBeGreaterThan(20);
+    expect(fingerprint(machine.snapshot())).toBe(fingerprint(undisturbed.snapshot()));
+  });
+
   it("works at every moment of start-up", async () => {
     const machine = await boot("x = 5");
     for (; machine.status === "running"; pass(machine, 0.05)) expect(machine.evaluate("6 * 7")).toBe("42");

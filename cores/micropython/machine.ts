@@ -11,6 +11,7 @@ import { readTraceback } from "./traceback.ts";
 
 const FRAMES_PER_SECOND = 60;
 const EVALUATION_SECONDS = 5;
+const EVALUATION_SLICE_CYCLES = 25 * CYCLES_PER_MS;
 /** Stands for "never" in a snapshot, which should survive JSON. */
 const FOREVER = Number.MAX_SAFE_INTEGER;
 
@@ -133,25 +134,45 @@ class MicroPythonMachine implements Machine {
 
   /** An exception gives its last line: "NameError: name 'x' isn't defined". */
   evaluate(expression: string): string {
-    const { interpreter, serial, listener } = this;
-    const before = this.snapshot();
-    this.listener = undefined;
-    try {
-      serial.capture();
-      this.progress = { status: "running" };
-      this.runPython(() => {
-        if (!interpreter.finishBytecode()) throw new Crash("it is in the middle of a long operation");
-        interpreter.interject(evaluationSource(expression));
-        this.progress = { status: "running" };
-      });
-      this.board.timers.stopAll();
-      this.runUntil(this.cycles + EVALUATION_SECONDS * CLOCK_HZ);
-      if (this.status === "exited") return serial.endCapture();
-      return this.fault?.message ?? `RuntimeError: no value after ${EVALUATION_SECONDS} seconds`;
-    } finally {
-      this.restore(before);
-      this.listener = listener;
+    const { value } = this.evaluateInSlices(expression, Infinity).next();
+    return value ?? `RuntimeError: no value after ${EVALUATION_SECONDS} seconds`;
+  }
+
+  /** Each slice puts the evaluation's state in the place of the program's, and then puts the program's back. */
+  *evaluateInSlices(expression: string, sliceCycles = EVALUATION_SLICE_CYCLES): Generator<void, string | undefined> {
+    let evaluation: State | undefined;
+    let end = 0;
+    for (;;) {
+      const [before, { listener }] = [this.snapshot(), this];
+      this.listener = undefined;
+      try {
+        if (evaluation) this.restore(evaluation);
+        else {
+          this.beginEvaluation(expression);
+          end = this.cycles + EVALUATION_SECONDS * CLOCK_HZ;
+        }
+        this.runUntil(Math.min(end, this.cycles + sliceCycles));
+        if (this.status === "exited") return this.serial.endCapture();
+        if (this.status !== "running" || this.cycles >= end) return this.fault?.message;
+        evaluation = this.snapshot();
+      } finally {
+        this.restore(before);
+        this.listener = listener;
+      }
+      yield;
     }
+  }
+
+  private beginEvaluation(expression: string): void {
+    const { interpreter } = this;
+    this.serial.capture();
+    this.progress = { status: "running" };
+    this.runPython(() => {
+      if (!interpreter.finishBytecode()) throw new Crash("it is in the middle of a long operation");
+      interpreter.interject(evaluationSource(expression));
+      this.progress = { status: "running" };
+    });
+    this.board.timers.stopAll();
   }
 
   snapshot(): State {

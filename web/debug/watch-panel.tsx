@@ -1,9 +1,10 @@
 import type { JSX } from "preact";
-import { useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { hex, unsigned } from "../../cores/support/numerals.ts";
 import { type Breakpoint, triggerFor } from "../../harness/debug/breakpoints.ts";
 import { parseBreakpoint } from "../../harness/debug/parse-breakpoint.ts";
 import { messageOf } from "../../harness/errors.ts";
+import { Cancelled, finishInTurns, type Slices } from "../../harness/slices.ts";
 import { describeBreakpoint } from "../panels/formats.ts";
 import { IconButton } from "../ui/icon.tsx";
 import { Panel, type PanelProps, Prompt, Scroller, useChanges } from "./parts.tsx";
@@ -11,22 +12,16 @@ import type { Session } from "./session.ts";
 
 interface WatchValue {
   text: string;
-  failed?: boolean;
+  look?: "bad" | "quiet";
 }
 
-/** The most of a running machine's time that watches may take. In a guest's own language one can be slow. */
+const WORKING: WatchValue = { text: "Working…", look: "quiet" };
+const GAVE_UP: WatchValue = { text: "Stopped: it took too long. Does it loop forever or wait for input?", look: "bad" };
+/** The most of a running machine's time that a watch may take. In a guest's own language one can be slow. */
 const WATCH_SHARE = 0.1;
 
 export function WatchPanel({ workspace, session }: PanelProps): JSX.Element {
-  const changed = useChanges(session);
   const { watches } = workspace;
-  const cache = useRef({ dueAt: 0, values: new Map<string, WatchValue>() });
-  const start = performance.now();
-  const due = !session.running || start > cache.current.dueAt;
-  const values = new Map(
-    watches.value.map((text) => [text, (!due && cache.current.values.get(text)) || valueOfWatch(text, session)]),
-  );
-  cache.current = { values, dueAt: due ? start + (performance.now() - start) / WATCH_SHARE : cache.current.dueAt };
   const example = session.emulator.machine.cpu ? "Watch: [score] + 1" : "Watch an expression";
   return (
     <Panel
@@ -36,12 +31,10 @@ export function WatchPanel({ workspace, session }: PanelProps): JSX.Element {
     >
       <Scroller>
         <ul class="dbg-list">
-          {Array.from(values, ([expression, { text, failed }]) => (
+          {watches.value.map((expression) => (
             <li key={expression}>
               <code class="quiet">{expression}</code>
-              <code class={`dbg-value ${failed ? "bad" : (changed(expression, text) ?? "")}`} title={text}>
-                {text}
-              </code>
+              <Watch expression={expression} session={session} />
               <IconButton
                 shape="close"
                 label={`Stop watching ${expression}`}
@@ -55,14 +48,44 @@ export function WatchPanel({ workspace, session }: PanelProps): JSX.Element {
   );
 }
 
-function valueOfWatch(expression: string, { debug, emulator }: Session): WatchValue {
+/** It is worked out in slices, which end when the machine stops at another moment or the watch is removed. */
+function Watch({ expression, session }: { expression: string; session: Session }): JSX.Element {
+  const changed = useChanges(session);
+  const [{ text, look }, setValue] = useState(WORKING);
+  const work = useMemo(() => ({ controller: new AbortController(), dueAt: 0 }), [session]);
+  useLayoutEffect(() => () => work.controller.abort(), [work]);
+  useLayoutEffect(() => {
+    const start = performance.now();
+    if (session.running && start < work.dueAt) return;
+    work.controller.abort();
+    Object.assign(work, { controller: new AbortController(), dueAt: Infinity });
+    // A stopped machine must not show the value of an earlier moment.
+    const onTurn = (): void => setValue((shown) => (session.running ? shown : WORKING));
+    finishInTurns(valueOfWatch(expression, session), { signal: work.controller.signal, onTurn }).then(
+      (value) => {
+        work.dueAt = start + (performance.now() - start) / WATCH_SHARE;
+        setValue(value);
+      },
+      (error) => error instanceof Cancelled || reportError(error),
+    );
+  }, [work, session.version.value]);
+  return (
+    <code class={`dbg-value ${look ?? changed(expression, text) ?? ""}`} title={text}>
+      {text}
+    </code>
+  );
+}
+
+function* valueOfWatch(expression: string, { debug, emulator }: Session): Slices<WatchValue> {
   try {
-    const value = debug.evaluate(expression);
+    const { machine } = emulator;
+    const value = machine.evaluateInSlices ? yield* machine.evaluateInSlices(expression) : debug.evaluate(expression);
+    if (value === undefined) return GAVE_UP;
     if (typeof value === "string") return { text: value };
     const { wordUnits, unitBits } = emulator.cpu.architecture;
     return { text: `${value | 0} (${hex(value < 0 ? unsigned(value, wordUnits * unitBits) : value)})` };
   } catch (error) {
-    return { text: messageOf(error).replace(/^in `.*?`: /, ""), failed: true };
+    return { text: messageOf(error).replace(/^in `.*?`: /, ""), look: "bad" };
   }
 }
 
