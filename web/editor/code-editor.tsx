@@ -1,14 +1,14 @@
 import "./code-editor.css";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { backendOf } from "../../harness/program/machines.ts";
+import { mainName } from "../../harness/program/job.ts";
 import { Prose } from "../ui/prose.tsx";
 import { Editor } from "./editor.ts";
 import type { CodeEditorProps } from "./props.ts";
 
 /** One file. It is as tall as its text, or fills its parent if that has a height. Props: see props.ts. */
 export function CodeEditor(props: CodeEditorProps): JSX.Element {
-  const { machine, name = `main${backendOf(machine).extensions[0]}`, memory } = props;
+  const { job, name = mainName(job), memory } = props;
   const parent = useRef<HTMLDivElement>(null);
   const live = useRef<Editor>(undefined);
   const [editor, setEditor] = useState<Editor>();
@@ -17,7 +17,7 @@ export function CodeEditor(props: CodeEditorProps): JSX.Element {
     live.current = created;
     setEditor(created);
     return () => created.close();
-  }, [machine, name, memory]);
+  }, [job.machine, name, memory]);
   useLayoutEffect(() => live.current?.update(props), [props]);
   return (
     <div class="code-editor" data-address-digits={editor?.addressDigits.value}>

@@ -2,7 +2,7 @@ import "./editor-pane.css";
 import { signal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { textIn } from "../../harness/edits/draft.ts";
+import { textIn, withDraft } from "../../harness/edits/draft.ts";
 import type { Project } from "../programs/project.ts";
 import { CodeEditor } from "./code-editor.tsx";
 import { FileCommands, saveFile } from "./file-commands.tsx";
@@ -124,13 +124,11 @@ export function EditorPane(props: EditorPaneProps): JSX.Element {
           (props.children ?? <p class="editor-blank quiet">{name} is not text, so it cannot be edited here.</p>)
         ) : (
           <CodeEditor
-            machine={entry.spec.job.machine}
+            job={withDraft(entry.spec.job, draft)}
             name={name}
             text={text}
             memory={memoryOf(project, name)}
             onChange={(typed) => project.write(name, typed)}
-            build={() => project.build()}
-            revision={draft}
             listing={listing.value}
             currentLine={lineHere(currentLine)}
             faultLine={lineHere(faultLine)}

@@ -16,8 +16,9 @@ import { signal } from "@preact/signals";
 import type { Diagnostic } from "../../cores/asm/diagnostics.ts";
 import type { Program } from "../../cores/backend.ts";
 import type { Help } from "../../cores/language.ts";
-import { build, singleFileJob } from "../../harness/program/job.ts";
 import { backendOf } from "../../harness/program/machines.ts";
+import { Cancelled } from "../../harness/slices.ts";
+import { buildInBackground } from "../machine/builder.ts";
 import { definitionAt, helpAtCursor, hoverHelp } from "./assistance.ts";
 import { built, fileName, lineAt, machineLanguage } from "./built.ts";
 import { assemblyLanguage, GRAMMARS, highlighting, syntaxSlips } from "./languages.ts";
@@ -38,8 +39,6 @@ import {
 import type { CodeEditorProps } from "./props.ts";
 
 const CHECK_DELAY_MS = 300;
-/** A program that is slow to build waits for a longer pause in the typing. */
-const DELAY_PER_BUILD_MS = 4;
 
 const fromProps = Annotation.define<true>();
 
@@ -57,7 +56,7 @@ export class Editor {
   /** What was last reported or taken over. */
   private text: string;
   private timer: ReturnType<typeof setTimeout> | undefined;
-  private buildMs = 0;
+  private checking = new AbortController();
   private closed = false;
 
   constructor(parent: HTMLElement, name: string, props: CodeEditorProps) {
@@ -71,7 +70,7 @@ export class Editor {
       : EditorState.create({ doc: text, extensions });
     this.view = new EditorView({ state, parent, scrollTo: memory?.scroll });
     void this.useDialect();
-    this.update(props, { machine: props.machine, text });
+    this.update(props, { job: props.job, text });
     this.check();
     if (memory?.focused) this.view.focus();
   }
@@ -81,7 +80,7 @@ export class Editor {
     const state = view.state.toJSON({ history: historyField });
     if (props.memory) Object.assign(props.memory, { state, scroll: view.scrollSnapshot(), focused: view.hasFocus });
     this.closed = true;
-    clearTimeout(this.timer);
+    this.stopChecking();
     view.destroy();
   }
 
@@ -121,7 +120,7 @@ export class Editor {
     }
     if (effects.length > 0) view.dispatch({ effects });
     if (props.reveal && props.reveal !== old.reveal) this.goTo(props.reveal.line);
-    if (props.revision !== old.revision || differs((each) => each.options)) this.checkSoon();
+    if (props.job.files !== old.job.files || differs(({ job }) => [job.path, job.options])) this.checkSoon();
   }
 
   /** The user asked for it, so the editor takes the focus. */
@@ -155,7 +154,7 @@ export class Editor {
     };
     return [
       fileName.of(this.name),
-      machineLanguage.of(backendOf(this.props.machine).language),
+      machineLanguage.of(backendOf(this.props.job.machine).language),
       built,
       marks,
       history(),
@@ -223,19 +222,28 @@ export class Editor {
     onCursor?.(line);
   }
 
-  private checkSoon(): void {
+  /** A build of older text would put its marks on the wrong lines. */
+  private stopChecking(): void {
     clearTimeout(this.timer);
-    if (this.closed) return;
-    this.timer = setTimeout(() => this.check(), Math.max(CHECK_DELAY_MS, this.buildMs * DELAY_PER_BUILD_MS));
+    this.checking.abort();
+  }
+
+  private checkSoon(): void {
+    this.stopChecking();
+    this.timer = setTimeout(() => this.check(), CHECK_DELAY_MS);
   }
 
   private check(): void {
+    this.stopChecking();
+    this.checking = new AbortController();
+    buildInBackground(this.props.job, this.checking.signal).then(
+      (program) => this.show(program),
+      (error) => error instanceof Cancelled || reportError(error),
+    );
+  }
+
+  private show(program: Program): void {
     const { view, name } = this;
-    const started = performance.now();
-    const program = this.build();
-    this.buildMs = performance.now() - started;
-    clearTimeout(this.timer);
-    if (!program) return;
     const { state } = view;
     const parsed = state.facet(machineLanguage).grammar && name in program.sources;
     const diagnostics = [...program.diagnostics, ...(parsed ? syntaxSlips(state, name) : [])];
@@ -244,12 +252,6 @@ export class Editor {
     if (view.state.field(built).dialect !== state.field(built).dialect) void this.useDialect();
     this.problems.value = diagnostics.toSorted((a, b) => a.severity.localeCompare(b.severity));
     this.addressDigits.value = (program.architecture?.addressBits ?? 0) / 4;
-  }
-
-  private build(): Program | undefined {
-    const { machine, options = {}, build: own } = this.props;
-    const content = this.text;
-    return own ? own(content) : build(singleFileJob(machine, this.name, content, options ?? {}));
   }
 
   private async useDialect(): Promise<void> {

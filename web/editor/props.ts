@@ -1,5 +1,4 @@
 import type { StateEffect } from "@codemirror/state";
-import type { Program } from "../../cores/backend.ts";
 import type { Job } from "../../harness/program/job.ts";
 
 /** Lines count from 1. Marks follow their lines through typing. */
@@ -19,17 +18,16 @@ export interface EditorMemory {
 }
 
 export interface CodeEditorProps extends LineMarks {
-  machine: string;
+  /**
+   * The program that the text is part of, with the text as typed. It is built in the background a moment after its
+   * files or options change, so its `files` must stay the same object until they do.
+   */
+  job: Job;
   /** The editor takes it over whenever it differs from what the editor last reported. */
   text: string;
   onChange?(text: string): void;
-  /** Decides the language by its extension. Default: "main" with the machine's first extension. */
+  /** Of the text's file in the job. Default: the main file. */
   name?: string;
-  options?: Job["options"];
-  /** Builds the program that the text is part of, a moment after typing. Default: this file alone, with `options`. */
-  build?(text: string): Program | undefined;
-  /** `build` is called again when this changes: the other files of the program have. */
-  revision?: unknown;
   /** Shows addresses and machine code in the margin. */
   listing?: boolean;
   readOnly?: boolean;

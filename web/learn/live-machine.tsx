@@ -6,7 +6,6 @@ import { explainFault } from "../../harness/emulator/fault-report.ts";
 import { findRegister } from "../../harness/emulator/names.ts";
 import { registersInUse } from "../../harness/emulator/registers-in-use.ts";
 import type { Study } from "../../harness/lessons/study.ts";
-import { build } from "../../harness/program/job.ts";
 import { CodeEditor } from "../editor/code-editor.tsx";
 import { ConsolePanel } from "../machine/console-panel.tsx";
 import { CachePanel } from "../panels/cache-panel.tsx";
@@ -139,7 +138,7 @@ export function LiveMachine({ desk, label }: MachineProps): JSX.Element {
 }
 
 function Source({ desk, label }: { desk: Desk; moves: number; label: string }): JSX.Element {
-  const { job } = desk.spec;
+  const job = useMemo(() => desk.jobWith(desk.text.value), [desk, desk.text.value]);
   if (desk.original === undefined) return <p class="learn-source quiet">{desk.fileName} has no source to show.</p>;
   const study = desk.error.value === undefined ? desk.study.value : undefined;
   const lineAt = (address: number | undefined): number | undefined => {
@@ -151,11 +150,9 @@ function Source({ desk, label }: { desk: Desk; moves: number; label: string }): 
   return (
     <div class="learn-source">
       <CodeEditor
-        machine={job.machine}
-        name={desk.fileName}
+        job={job}
         label={`Source: ${label}`}
         text={desk.text.value}
-        build={(text) => build(desk.jobWith(text))}
         listing={desk.view.show?.includes("listing")}
         currentLine={racing || study?.finished ? undefined : lineAt(study?.register("pc"))}
         faultLine={study?.finished ? lineAt(study.emulator.fault?.address) : undefined}
