@@ -19,6 +19,12 @@ const assembledRom: Plugin = {
   },
 };
 
+/** The worker only assembles, so it needs no second copy of the board's interpreter. */
+const withoutBoard: Plugin = {
+  name: "without-board",
+  load: { filter: { id: /\/cores\/micropython\/machine\.ts$/ }, handler: () => "export {};" },
+};
+
 /** The notices of the libraries that a build has inside it. */
 const license = { fileName: "third-party-licences.md" };
 
@@ -55,7 +61,7 @@ export default defineConfig(({ isSsrBuild }) =>
         root: "web",
         base: "./",
         plugins: [assembledRom, microPythonLicence],
-        worker: { format: "es", plugins: () => [assembledRom], rolldownOptions: { output } },
+        worker: { format: "es", plugins: () => [assembledRom, withoutBoard], rolldownOptions: { output } },
         server: { host: "127.0.0.1" },
         build: {
           outDir: "../dist/web",
