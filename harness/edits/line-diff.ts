@@ -1,57 +1,52 @@
-/** Beyond this many lines added and removed, the stretch from the first difference to the last counts as one change. */
-const MOST_DIFFERENCES = 2000;
+import { diff3Merge, diffIndices } from "node-diff3";
 
-/** For each line of `a`, its index in `b`, or -1 if it is gone. Myers's shortest edit script. */
-export function matchLines(a: readonly string[], b: readonly string[]): Int32Array {
-  const matches = new Int32Array(a.length).fill(-1);
-  let [start, aEnd, bEnd] = [0, a.length, b.length];
-  for (; start < aEnd && start < bEnd && a[start] === b[start]; start++) matches[start] = start;
-  while (aEnd > start && bEnd > start && a[aEnd - 1] === b[bEnd - 1]) matches[--aEnd] = --bEnd;
+/** The search takes time for every pair of equal lines. Without a limit, 10,000 lines of data take over a second. */
+const MOST_PAIRS = 1_000_000;
 
-  // rounds[d][i] is how far along `a` one gets with d differences, of which i are removals.
-  const rounds: Int32Array[] = [];
-  const isRemoval = (d: number, i: number): boolean => i === d || (i > 0 && rounds[d - 1][i - 1] >= rounds[d - 1][i]);
-  const startOf = (d: number, i: number): number =>
-    d === 0 ? start : isRemoval(d, i) ? rounds[d - 1][i - 1] + 1 : rounds[d - 1][i];
-  const traceBack = (lastRound: number, removals: number): Int32Array => {
-    for (let d = lastRound, i = removals; d >= 0; d--) {
-      for (let x = startOf(d, i); x < rounds[d][i]; x++) matches[x] = x + d - 2 * i;
-      if (isRemoval(d, i)) i--;
-    }
-    return matches;
-  };
-  for (let d = 0; d <= MOST_DIFFERENCES; d++) {
-    rounds.push(new Int32Array(d + 1));
-    for (let i = 0; i <= d; i++) {
-      const shift = d - 2 * i;
-      let x = startOf(d, i);
-      while (x < aEnd && x + shift < bEnd && a[x] === b[x + shift]) x++;
-      rounds[d][i] = x;
-      if (x >= aEnd && x + shift >= bEnd) return traceBack(d, i);
-    }
-  }
-  return matches;
+/** The lines from index `from` up to `to` give way to `lines`. */
+export interface LineChange {
+  from: number;
+  to: number;
+  lines: string[];
+}
+
+/** The changes, in order, that turn `before` into `after`. */
+export function changedLines(before: readonly string[], after: readonly string[]): LineChange[] {
+  const [old, next] = inBlocks([before, after]);
+  const starts = [0];
+  for (const [index, block] of old.entries()) starts.push(starts[index] + linesOf([block]).length);
+  return diffIndices(old, next).map(({ buffer1: [first, count], buffer2Content }) => {
+    const lines = linesOf(buffer2Content);
+    let [from, to, start, end] = [starts[first], starts[first + count], 0, lines.length];
+    // A block that has changed may still begin and end as it did.
+    for (; from < to && start < end && before[from] === lines[start]; start++) from++;
+    for (; from < to && start < end && before[to - 1] === lines[end - 1]; end--) to--;
+    return { from, to, lines: lines.slice(start, end) };
+  });
 }
 
 /** Both sets of changes to `base` in one text. Undefined if they change the same or neighbouring lines differently. */
 export function mergeTexts(base: string, mine: string, theirs: string): string | undefined {
-  const sides = [base, mine, theirs].map((text) => text.split("\n"));
-  const [inMine, inTheirs] = [matchLines(sides[0], sides[1]), matchLines(sides[0], sides[2])];
-  const merged: string[][] = [];
-  let from = [0, 0, 0];
-  for (let line = 0; line <= sides[0].length; line++) {
-    const to = [line, inMine[line] ?? sides[1].length, inTheirs[line] ?? sides[2].length];
-    if (to.includes(-1)) continue;
-    const [old, ours, others] = sides.map((lines, side) => lines.slice(from[side], to[side]));
-    if (sameLines(old, ours)) merged.push(others);
-    else if (sameLines(old, others) || sameLines(ours, others)) merged.push(ours);
-    else return undefined;
-    merged.push(sides[0].slice(line, line + 1));
-    from = to.map((index) => index + 1);
-  }
-  return merged.flat().join("\n");
+  const [old, ours, others] = inBlocks([base, mine, theirs].map((text) => text.split("\n")));
+  const regions = diff3Merge(ours, old, others);
+  return regions.every(({ ok }) => ok) ? regions.flatMap(({ ok = [] }) => ok).join("\n") : undefined;
 }
 
-function sameLines(a: readonly string[], b: readonly string[]): boolean {
-  return a.length === b.length && a.every((line, index) => line === b[index]);
+/** Keeps within `MOST_PAIRS`: a line that comes too often is joined to the line before it. Other lines stay apart. */
+function inBlocks(texts: readonly (readonly string[])[]): string[][] {
+  const counts = new Map<string, number>();
+  for (const lines of texts) for (const line of lines) counts.set(line, (counts.get(line) ?? 0) + 1);
+  const mostRepeats = Math.max(texts.length, MOST_PAIRS / Math.max(...texts.map(({ length }) => length)));
+  return texts.map((lines) => {
+    const blocks: string[] = [];
+    for (const line of lines) {
+      if (blocks.length > 0 && (counts.get(line) ?? 0) > mostRepeats) blocks[blocks.length - 1] += `\n${line}`;
+      else blocks.push(line);
+    }
+    return blocks;
+  });
+}
+
+function linesOf(blocks: readonly string[]): string[] {
+  return blocks.flatMap((block) => block.split("\n"));
 }

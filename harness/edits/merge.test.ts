@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { matchLines, mergeTexts } from "./line-diff.ts";
+import { changedLines, mergeTexts } from "./line-diff.ts";
 import { mergeDrafts } from "./merge.ts";
 import { Revisions } from "./revisions.ts";
 
@@ -21,13 +21,33 @@ function longestCommon(a, b) {
   return row[b.length];
 }
 
-test("matched lines are a longest common subsequence", () => {
+const applied = (changes, text) =>
+  changes.reduceRight((rest, { from, to, lines }) => rest.slice(0, from).concat(lines, rest.slice(to)), text);
+
+test("the changes turn one text into the other, and leave a longest common subsequence alone", () => {
   const property = fc.property(lines, lines, (a, b) => {
-    const pairs = [...matchLines(a, b).entries()].filter(([, to]) => to >= 0);
-    expect(pairs.every(([from, to], at) => a[from] === b[to] && to > (pairs[at - 1]?.[1] ?? -1))).toBe(true);
-    expect(pairs.length).toBe(longestCommon(a, b));
+    const changes = changedLines(a, b);
+    expect(applied(changes, a)).toEqual(b);
+    expect(changes.reduce((kept, { from, to }) => kept - (to - from), a.length)).toBe(longestCommon(a, b));
   });
   fc.assert(property, { seed: 1, numRuns: 3000 });
+});
+
+test("edits at both ends of a long source with many equal lines are found exactly, and merged", () => {
+  const base = Array.from({ length: 40_000 }, (_, index) => (index % 8 ? ["nop", ""][index % 2] : `label${index}:`));
+  const [mine, theirs] = [base.toSpliced(3, 0, "mine"), base.toSpliced(39_990, 1, "theirs")];
+  const both = theirs.toSpliced(3, 0, "mine");
+  expect(changedLines(base, both)).toEqual([
+    { from: 3, to: 3, lines: ["mine"] },
+    { from: 39_990, to: 39_991, lines: ["theirs"] },
+  ]);
+  expect(mergeTexts(...[base, mine, theirs].map((each) => each.join("\n"))) === both.join("\n")).toBe(true);
+});
+
+test("long texts of only a few different lines are not searched, but count as one change", () => {
+  const [a, b] = [2, 3].map((period) => Array.from({ length: 100_000 }, (_, index) => `db ${index % period}`));
+  const changes = changedLines(a, b);
+  expect([changes.length, applied(changes, a).join() === b.join()]).toEqual([1, true]);
 });
 
 test("a merge loses no new line of either side", () => {
