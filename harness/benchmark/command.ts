@@ -4,6 +4,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { BACKENDS } from "../../cores/registry.ts";
 import type { Grade } from "../grading/grade.ts";
+import { writeClass } from "../grading/sample-class/class.ts";
 import { CLI, inTemporaryFolder } from "./host.ts";
 import { figure, type Row, under } from "./row.ts";
 import { check, median } from "./timing.ts";
@@ -13,13 +14,6 @@ const STUDENTS = 300;
 /** Makes Node print its peak resident memory, worker threads included, in KB. */
 const REPORT_MEMORY =
   'data:text/javascript,process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS))';
-
-type WriteClass = (folder: string, count: number) => { student: string; wrongTasks: number[] }[];
-
-/** A test helper has no annotations, and an ordinary import would bring it under the type checker. */
-const [writeClass] = Object.values(
-  import.meta.glob<WriteClass>("../grading/testing/class.ts", { eager: true, import: "writeClass" }),
-);
 
 function runNode(args: string[]): { ms: number; stdout: string; stderr: string } {
   const start = performance.now();

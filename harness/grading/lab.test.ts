@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { assemble, launch } from "../index.ts";
 import { folderWith, ROOT, retrobench } from "../testing/command.ts";
-import { readGame, skeletonOf } from "./testing/lab.ts";
-import { MISTAKES, withMistakes } from "./testing/mistakes.ts";
-import { solutionsOf } from "./testing/solutions.ts";
+import { readGame, skeletonOf } from "./sample-class/lab.ts";
+import { MISTAKES, withMistakes } from "./sample-class/mistakes.ts";
+import { solutionsOf } from "./sample-class/solutions.ts";
 
 const game = readGame(ROOT);
 const skeleton = skeletonOf(game);

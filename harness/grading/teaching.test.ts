@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { folderWith, projectFile, ROOT, retrobench, startRetrobench } from "../testing/command.ts";
-import { zipOf } from "./testing/class.ts";
-import { readGame, skeletonOf } from "./testing/lab.ts";
+import { zipOf } from "./sample-class/class.ts";
+import { readGame, skeletonOf } from "./sample-class/lab.ts";
 
 const guide = projectFile("docs/teaching.md");
 const handout = projectFile("games/mips-tetris-lab/handout.md");

@@ -1,4 +1,6 @@
-import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { get } from "node:http";
 import { join } from "node:path";
 import { GifReader } from "omggif";
@@ -15,6 +17,12 @@ function inFolder(files) {
   const cwd = folderWith(files);
   const run = (line, input) => retrobench(line.split(" "), { cwd, input });
   return { cwd, run, read: (name) => readFileSync(join(cwd, name)) };
+}
+
+/** In one step, so that a watcher cannot see the file while it is empty. */
+function save(cwd, name, text) {
+  writeFileSync(join(cwd, ".saving"), text);
+  renameSync(join(cwd, ".saving"), join(cwd, name));
 }
 
 describe("run", () => {
@@ -224,21 +232,44 @@ describe("test", () => {
     expect(readdirSync(join(cwd, "g"))).toEqual(["a.png"]);
   });
 
+  // Standard output and standard error arrive in no fixed order, so each wait below looks at only one of them.
+  it("runs again when the program is saved during the first round", async () => {
+    const cwd = folderWith({ "double.s": DOUBLER, "a.yaml": specOf(42) });
+    // The round cannot end until its report has been read from the pipe.
+    execFileSync("mkfifo", [join(cwd, "report")]);
+    const { printed } = startRetrobench(["test", "a.yaml", "--watch", "--junit", "report"], { cwd });
+    await printed(/a\.yaml/);
+    save(cwd, "double.s", DOUBLER.replace("add", "mul"));
+    expect(await readFile(join(cwd, "report"), "utf8")).toContain('failures="0"');
+    expect((await printed(/actual: +"(\d+)"/))[1]).toBe("441");
+  });
+
+  it("keeps watching while a folder of specs is away", async () => {
+    const cwd = folderWith({ "s/double.s": DOUBLER, "s/a.yaml": specOf(42) });
+    const { printed } = startRetrobench(["test", "s", "--watch"], { cwd });
+    await printed(/Watching/);
+    renameSync(join(cwd, "s"), join(cwd, "away"));
+    await printed(/cannot find s\b/);
+    save(cwd, "away/a.yaml", specOf(41));
+    renameSync(join(cwd, "away"), join(cwd, "s"));
+    await printed(/1 passed, 1 failed/);
+  });
+
   it("runs again when the program is saved", async () => {
     const cwd = folderWith({ "double.s": DOUBLER, "a.yaml": specOf(42) });
     const { printed } = startRetrobench(["test", "a.yaml", "--watch"], { cwd });
-    await printed(/2 passed.*Watching/s);
-    writeFileSync(join(cwd, "double.s"), DOUBLER.replace("add", "mul "));
+    await printed(/2 passed, 0 failed/);
+    save(cwd, "double.s", DOUBLER.replace("add", "mul "));
     expect((await printed(/(\d) failed/))[1]).toBe("1");
   });
 
   it("takes up a spec that comes into a watched folder, and still follows the old one", async () => {
     const cwd = folderWith({ "double.s": DOUBLER, "a.yaml": specOf(42) });
     const { printed } = startRetrobench(["test", ".", "--watch", "--junit", "out.xml"], { cwd });
-    await printed(/2 passed.*Watching/s);
-    writeFileSync(join(cwd, "b.yaml"), specOf(42));
-    expect((await printed(/(\d) passed, 0 failed.*Watching/s))[1]).toBe("4");
-    writeFileSync(join(cwd, "a.yaml"), specOf(41));
+    await printed(/2 passed, 0 failed/);
+    save(cwd, "b.yaml", specOf(42));
+    expect((await printed(/(\d) passed, 0 failed/))[1]).toBe("4");
+    save(cwd, "a.yaml", specOf(41));
     expect((await printed(/(\d) failed/))[1]).toBe("1");
   });
 });
@@ -261,6 +292,20 @@ describe("serve", () => {
     for (const path of ["/private.s", "/../node/cli.js", "/..%2fnode%2fcli.js", "/%00", "/%"])
       expect((await ask(url, path)).status, path).toBe(404);
     expect((await ask(url, "/served.json", { host: "elsewhere.example" })).status).toBe(403);
+  });
+
+  it("gives out a file that is saved as soon as it has started", async () => {
+    const cwd = folderWith({ "a.s": '.include "B.S"', "b.s": "nop" });
+    const url = await serve(["a.s"], { cwd });
+    save(cwd, "b.s", "syscall");
+    const files = async () => Object.values(JSON.parse((await ask(url, "/served.json")).body).entries[0].files);
+    await expect.poll(files, { timeout: 60_000 }).toContain(btoa("syscall"));
+    // A page that fetched the old file, and only now listens for changes, must hear of it too.
+    const changes = await fetch(new URL("changes", url), { signal: AbortSignal.timeout(20_000) });
+    const reader = changes.body.getReader();
+    const { value } = await reader.read();
+    await reader.cancel();
+    expect(String(Buffer.from(value))).toContain("changed");
   });
 
   it("says when its port is taken", async () => {

@@ -5,23 +5,24 @@ import { decodeText } from "../../../cores/support/text.ts";
 import { UsageError } from "../../errors.ts";
 import { isSpecPath } from "../../program/target.ts";
 import { DiskHost, isFolder, readFile } from "../io/disk.ts";
+import { type Stamp, stampOf } from "../io/watch.ts";
 import { locate } from "../target.ts";
 
 export interface FoundSpecs {
   paths: string[];
   /** The folders and YAML files that were looked into. A change to one may bring a spec, or take one away. */
-  searched: string[];
+  searched: Stamp[];
 }
 
 /** The specs that the names of files, folders and shipped specs stand for. No names stand for all that are shipped. */
 export function findSpecs(names: readonly string[]): FoundSpecs {
   const host = new DiskHost();
-  const searched: string[] = [];
+  const searched: Stamp[] = [];
   const paths = names.length > 0 ? names.flatMap((name) => specsNamed(name, host, searched)) : host.shipped.values();
   return { paths: [...new Set(paths)], searched };
 }
 
-function specsNamed(name: string, host: DiskHost, searched: string[]): string[] {
+function specsNamed(name: string, host: DiskHost, searched: Stamp[]): string[] {
   if (isFolder(name)) {
     const found = specsUnder(name, searched);
     if (found.length > 0) return found;
@@ -32,15 +33,15 @@ function specsNamed(name: string, host: DiskHost, searched: string[]): string[] 
   throw new UsageError(`${name} is not a spec; to test a program, name a spec and add --program ${name}`);
 }
 
-function specsUnder(folder: string, searched: string[]): string[] {
-  searched.push(folder);
+function specsUnder(folder: string, searched: Stamp[]): string[] {
+  searched.push(stampOf(folder));
   const entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => a.name.localeCompare(b.name));
   return entries.flatMap((entry) => {
     const path = normalisePath(join(folder, entry.name));
     if (entry.name.startsWith(".") || entry.name === "node_modules") return [];
     if (entry.isDirectory()) return specsUnder(path, searched);
     if (!isSpecPath(path)) return [];
-    searched.push(path);
+    searched.push(stampOf(path));
     return hasSpecKey(decodeText(readFile(path) ?? "").text) ? [path] : [];
   });
 }

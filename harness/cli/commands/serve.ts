@@ -8,8 +8,8 @@ import { type Spec, scenarioNamed } from "../../spec/spec.ts";
 import { goldenPictures } from "../../spec/steps.ts";
 import { causeOf, DiskHost, GuestFolder, isFolder } from "../io/disk.ts";
 import { BUILD_FOLDER } from "../io/package.ts";
-import { EXIT, print, say } from "../io/terminal.ts";
-import { FileWatcher } from "../io/watch.ts";
+import { print, say } from "../io/terminal.ts";
+import { type Stamp, untilChanged } from "../io/watch.ts";
 import { type CommonFlags, locate, openTarget, overridesOf } from "../target.ts";
 
 export interface ServeFlags extends CommonFlags {
@@ -19,6 +19,7 @@ export interface ServeFlags extends CommonFlags {
 }
 
 const DEFAULT_PORT = 2611;
+const CHANGED = "data: changed\n\n";
 const TYPES: Readonly<Record<string, string>> = {
   ".html": "text/html; charset=utf-8",
   ".js": "text/javascript",
@@ -30,7 +31,7 @@ const TYPES: Readonly<Record<string, string>> = {
   ".woff2": "font/woff2",
 };
 
-export async function serve(names: readonly string[], flags: ServeFlags): Promise<number> {
+export async function serve(names: readonly string[], flags: ServeFlags): Promise<never> {
   if (names.length !== 1 && (flags.program ?? flags.scenario) !== undefined)
     throw new UsageError("--program and --scenario go with one spec");
   const paths = names.map((name) => locate(name, new DiskHost()));
@@ -40,15 +41,14 @@ export async function serve(names: readonly string[], flags: ServeFlags): Promis
 
   const listeners = new Set<ServerResponse>();
   let served = "";
-  const refresh = async (first: boolean): Promise<void> => {
+  const refresh = async (first: boolean): Promise<Stamp[]> => {
     const hosts = paths.map(() => new DiskHost());
     const entries = await Promise.all(paths.map((path, index) => gather(path, flags, hosts[index], first)));
     served = JSON.stringify({ entries } satisfies Served);
-    watcher.watch(hosts.flatMap((host) => [...host.asked.keys()]));
-    for (const listener of listeners) listener.write("data: changed\n\n");
+    for (const listener of listeners) listener.write(CHANGED);
+    return hosts.flatMap((host) => [...host.stamps.values()]);
   };
-  const watcher = new FileWatcher(() => refresh(false));
-  await refresh(true);
+  let read = await refresh(true);
 
   const server = createServer((request, response) => {
     const path = requestedPath(request);
@@ -67,7 +67,8 @@ export async function serve(names: readonly string[], flags: ServeFlags): Promis
     if (request.method !== "GET" && request.method !== "HEAD") return send(405, "Only GET is served.\n", "text/plain");
     if (path === "served.json") return send(200, served);
     if (path === "changes") {
-      response.writeHead(200, { "Content-Type": "text/event-stream" }).flushHeaders();
+      // A file may have been saved since the page fetched it, so the page is told to look once more.
+      response.writeHead(200, { "Content-Type": "text/event-stream" }).write(CHANGED);
       listeners.add(response.on("close", () => listeners.delete(response)));
       return;
     }
@@ -81,15 +82,15 @@ export async function serve(names: readonly string[], flags: ServeFlags): Promis
     );
   });
 
-  const port = await listen(server, flags.port).catch((error) => {
-    watcher.watch([]);
-    throw error;
-  });
+  const port = await listen(server, flags.port);
   const url = `http://127.0.0.1:${port}/${flags.scenario === undefined ? "" : `#/debug?${new URLSearchParams({ scenario: flags.scenario })}`}`;
   print(`Retrobench is at ${url}`);
   say("Ctrl-C stops it.");
   if (flags.open && process.stdout.isTTY) await (await import("open")).default(url).catch(() => {});
-  return EXIT.fine;
+  for (;;) {
+    await untilChanged(read);
+    read = await refresh(false);
+  }
 }
 
 /** Opens it once, to learn which files the page will need. Errors in those files are for the page to show. */

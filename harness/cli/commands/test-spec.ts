@@ -5,6 +5,7 @@ import { Coverage } from "../../scenario/coverage.ts";
 import type { SpecResult } from "../../scenario/results.ts";
 import { ScenarioRunner, selectScenarios } from "../../scenario/runner.ts";
 import { DiskHost, readFile, writeAtomically } from "../io/disk.ts";
+import { type Stamp, stampOf } from "../io/watch.ts";
 import { type CommonFlags, openTarget } from "../target.ts";
 
 export interface TestFlags extends CommonFlags {
@@ -21,7 +22,7 @@ export interface TestFlags extends CommonFlags {
 export interface TestedSpec {
   result: SpecResult;
   /** The files that it rests on. */
-  read: string[];
+  read: Stamp[];
   /** Golden pictures that `--update` changed. */
   updated: string[];
 }
@@ -36,9 +37,11 @@ export async function testSpec({ path, flags }: { path: string; flags: TestFlags
     if (made.has(picture)) return;
     made.add(picture);
     host.asked.set(picture, png);
-    if (samePicture(readFile(picture), png)) return;
-    writeAtomically(picture, png);
-    updated.push(picture);
+    if (!samePicture(readFile(picture), png)) {
+      writeAtomically(picture, png);
+      updated.push(picture);
+    }
+    host.stamps.set(picture, stampOf(picture));
   };
   try {
     const spec = await openTarget(path, flags, host);
@@ -58,7 +61,7 @@ export async function testSpec({ path, flags }: { path: string; flags: TestFlags
     if (!(error instanceof UsageError)) throw error;
     result.error = error.message;
   }
-  return { result, read: [...host.asked.keys()], updated };
+  return { result, read: [...host.stamps.values()], updated };
 }
 
 function samePicture(old: Uint8Array | undefined, png: Uint8Array): boolean {

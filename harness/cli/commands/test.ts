@@ -1,9 +1,10 @@
+import { resolve } from "node:path";
 import { UsageError } from "../../errors.ts";
 import { toJunit } from "../../scenario/junit.ts";
 import { type SpecResult, withoutPictures } from "../../scenario/results.ts";
 import { writeAtomically } from "../io/disk.ts";
 import { EXIT, paint, plural, print, say } from "../io/terminal.ts";
-import { FileWatcher } from "../io/watch.ts";
+import { anyChanged, type Stamp, stampOf, untilChanged } from "../io/watch.ts";
 import { runOnWorkers } from "../pool.ts";
 import { type FoundSpecs, findSpecs } from "./find-specs.ts";
 import { describeSpec, tally } from "./test-report.ts";
@@ -13,40 +14,46 @@ export async function test(names: readonly string[], flags: TestFlags): Promise<
   if (names.length === 0 && flags.program !== undefined)
     throw new UsageError("--program needs a spec to test it with, such as mips-tetris");
   const found = findSpecs(names);
-  return flags.watch ? keepTesting(names, found, flags) : (await testAll(found.paths, flags)).exitCode;
+  return flags.watch ? keepTesting(names, found, flags) : testAll(found.paths, flags);
 }
 
-function keepTesting(names: readonly string[], { paths, searched }: FoundSpecs, flags: TestFlags): Promise<never> {
-  let rounds = Promise.resolve();
-  const inTurn = (work: () => Promise<void>): void => {
-    rounds = rounds.then(work).catch((error) => {
-      if (!(error instanceof UsageError)) throw error;
-      say(error.message);
-    });
-  };
-  const round = async (): Promise<void> => {
+async function keepTesting(names: readonly string[], found: FoundSpecs, flags: TestFlags): Promise<never> {
+  const report = flags.junit && resolve(flags.junit);
+  for (;;) {
     if (process.stdout.isTTY) console.clear();
-    sources.watch([...paths, ...(await testAll(paths, flags)).read]);
+    const { paths } = found;
+    const read = paths.map(stampOf);
+    await testAll(paths, flags, read).catch(sayMistake);
     say("Watching for changes. Ctrl-C stops.");
-  };
-  // Reports and golden pictures change a folder too, so only a new list of specs starts a round.
-  const searchAgain = async (): Promise<void> => {
-    const [before, now] = [paths.join("\n"), findSpecs(names)];
-    paths = now.paths;
-    folders.watch(now.searched);
-    if (paths.join("\n") !== before) await round();
-  };
-  const sources = new FileWatcher(() => inTurn(round));
-  const folders = new FileWatcher(() => inTurn(searchAgain));
-  sources.watch(paths);
-  folders.watch(searched);
-  inTurn(round);
-  return new Promise(() => {});
+    // A program that opens files rests on its whole folder, and the report may be written there.
+    const sources = read.filter(({ path }) => resolve(path) !== report);
+    // Reports and golden pictures change a folder too, so only a new list of specs starts a round.
+    do {
+      await untilChanged([...sources, ...found.searched]);
+      if (anyChanged(found.searched)) found = searchAgain(names, found);
+    } while (!anyChanged(sources) && found.paths.join("\n") === paths.join("\n"));
+  }
 }
 
-async function testAll(paths: readonly string[], flags: TestFlags): Promise<{ exitCode: number; read: string[] }> {
+/** While the specs cannot be found, those from before are kept. */
+function searchAgain(names: readonly string[], before: FoundSpecs): FoundSpecs {
+  const searched = before.searched.map(({ path }) => stampOf(path));
+  try {
+    return findSpecs(names);
+  } catch (error) {
+    sayMistake(error);
+    return { paths: before.paths, searched };
+  }
+}
+
+function sayMistake(error: unknown): void {
+  if (!(error instanceof UsageError)) throw error;
+  say(error.message);
+}
+
+/** Gives the exit code, and adds the files that the specs rest on to `read`. */
+async function testAll(paths: readonly string[], flags: TestFlags, read: Stamp[] = []): Promise<number> {
   const results: SpecResult[] = [];
-  const read: string[] = [];
   const onResult = (tested: TestedSpec): void => {
     results.push(tested.result);
     read.push(...tested.read);
@@ -76,5 +83,5 @@ async function testAll(paths: readonly string[], flags: TestFlags): Promise<{ ex
   // A filter with a slip in it must not look like success.
   const nothingRan = passed + failed + errors === 0;
   if (nothingRan) say(flags.tag || flags.grep ? "no scenario matches the filter" : "there are no scenarios to run");
-  return { exitCode: errors > 0 || nothingRan ? EXIT.usage : failed > 0 ? EXIT.failed : EXIT.fine, read };
+  return errors > 0 || nothingRan ? EXIT.usage : failed > 0 ? EXIT.failed : EXIT.fine;
 }

@@ -20,6 +20,7 @@ import { UsageError } from "../../errors.ts";
 import type { SpecHost } from "../../spec/spec.ts";
 import { shippedSpecs } from "./package.ts";
 import { say } from "./terminal.ts";
+import { type Stamp, stampOf } from "./watch.ts";
 
 /** Files that other packages install, by the name that options may give them. */
 const INSTALLED: ReadonlyMap<string, string> = new Map([["opense", "/usr/share/spectrum-roms/opense.rom"]]);
@@ -88,11 +89,14 @@ function inAnyCase(path: string): string | undefined {
 export class DiskHost implements SpecHost {
   readonly shipped = shippedSpecs();
   readonly asked = new Map<string, Uint8Array | undefined>();
+  /** Of each file, from just before it was read. */
+  readonly stamps = new Map<string, Stamp>();
   /** One file gives one array by whatever path it is reached, so that it can be recognised. */
   private readonly byRealPath = new Map<string, Uint8Array | undefined>();
 
   read(path: string): Uint8Array | undefined {
     if (!this.asked.has(path)) {
+      this.stamps.set(path, stampOf(path));
       const found = statOf(path)?.isFile() ? path : (INSTALLED.get(baseName(path)) ?? inAnyCase(path));
       this.asked.set(path, found !== undefined && statOf(found)?.isFile() ? this.readOnce(found) : undefined);
     }
@@ -116,9 +120,19 @@ export class DiskHost implements SpecHost {
   }
 
   private readOnce(path: string): Uint8Array | undefined {
-    const real = realpathSync(path);
+    if (!this.stamps.has(path)) this.stamps.set(path, stampOf(path));
+    const real = realPathOf(path);
     if (!this.byRealPath.has(real)) this.byRealPath.set(real, readFile(path));
     return this.byRealPath.get(real);
+  }
+}
+
+/** A file that an editor is saving may be gone for a moment. */
+function realPathOf(path: string): string {
+  try {
+    return realpathSync(path);
+  } catch {
+    return path;
   }
 }
 

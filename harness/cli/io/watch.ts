@@ -1,29 +1,31 @@
-import { unwatchFile, watchFile } from "node:fs";
+import { statSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 
 const POLL_MS = 200;
+/** An editor may take several steps to save a file. */
+const SETTLE_MS = 50;
 
-/** Calls back when a file changes, comes or goes. It polls, because editors save by replacing the file. */
-export class FileWatcher {
-  private paths = new Set<string>();
-  private readonly changed: () => void;
+/** A file or folder as it was at some moment. Take it before reading, and no later change can be missed. */
+export interface Stamp {
+  path: string;
+  state: string;
+}
 
-  constructor(onChange: () => void) {
-    let timer: NodeJS.Timeout | undefined;
-    this.changed = () => {
-      clearTimeout(timer);
-      timer = setTimeout(onChange, POLL_MS / 4);
-    };
+export function stampOf(path: string): Stamp {
+  try {
+    const { ino, size, mtimeMs, ctimeMs } = statSync(path);
+    return { path, state: `${ino} ${size} ${mtimeMs} ${ctimeMs}` };
+  } catch {
+    return { path, state: "missing" };
   }
+}
 
-  watch(paths: Iterable<string>): void {
-    const wanted = new Set(paths);
-    for (const path of this.paths) if (!wanted.has(path)) unwatchFile(path);
-    for (const path of wanted) {
-      if (this.paths.has(path)) continue;
-      watchFile(path, { interval: POLL_MS }, (now, before) => {
-        if (now.mtimeMs !== before.mtimeMs || now.size !== before.size) this.changed();
-      });
-    }
-    this.paths = wanted;
-  }
+export function anyChanged(stamps: readonly Stamp[]): boolean {
+  return stamps.some(({ path, state }) => stampOf(path).state !== state);
+}
+
+/** Waits until a file has changed, come or gone. It polls, because editors save by replacing the file. */
+export async function untilChanged(stamps: readonly Stamp[]): Promise<void> {
+  while (!anyChanged(stamps)) await sleep(POLL_MS);
+  await sleep(SETTLE_MS);
 }

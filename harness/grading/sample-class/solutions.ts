@@ -102,7 +102,7 @@ const COURSE_LABELS = `input_key game_status game_pause auto_down_count current_
   process_full_row`.split(/\s+/);
 
 /** As if begun from another skeleton: no other label is ours, the data has moved, and `.data` has an instruction in it. */
-function onAnotherSkeleton(source) {
+function onAnotherSkeleton(source: string): string {
   const ours = Array.from(source.matchAll(/^(\w+):/gm), ([, label]) => label).filter(
     (label) => !COURSE_LABELS.includes(label),
   );
@@ -115,7 +115,7 @@ function onAnotherSkeleton(source) {
 }
 
 /** Correct answers that are written quite unlike the game's own, and unlike each other. */
-export function solutionsOf(game) {
+export function solutionsOf(game: string): Record<string, string> {
   return {
     "self-reliant": withTasks(game, SELF_RELIANT),
     trusting: onAnotherSkeleton(withTasks(game, TRUSTING)),

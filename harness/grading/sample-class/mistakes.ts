@@ -1,7 +1,13 @@
 import { bodyOf, withTasks } from "./lab.ts";
 
+interface Mistake {
+  task: number;
+  name: string;
+  edits: string[];
+}
+
 /** A task, what the student got wrong, and the text of the game's answer to replace, as `bodyOf` spells it. */
-export const MISTAKES = [
+const ROWS: [number, string, ...string[]][] = [
   [1, "moves left", "addi $a0, $a0, 1", "addi $a0, $a0, -1"],
   [1, "ignores the answer of Task 3", "beqz $v0, right_done; ", ""],
   [
@@ -77,11 +83,13 @@ export const MISTAKES = [
   [5, "gives syscall 102 the row and the width", "li $a0, 2; li $a1, 0; ", ""],
   [5, "clobbers $s0", "shift_done:", "shift_done: li $s0, 0"],
   [5, "loops for ever", "addi $t0, $t0, -1; ", ""],
-].map(([task, name, ...edits]) => ({ task, name, edits }));
+];
+
+export const MISTAKES: Mistake[] = ROWS.map(([task, name, ...edits]) => ({ task, name, edits }));
 
 /** At most one mistake for each task. */
-export function withMistakes(game, mistakes) {
-  const spoil = ({ task, name, edits }) => {
+export function withMistakes(game: string, mistakes: readonly Mistake[]): string {
+  const spoil = ({ task, name, edits }: Mistake): [number, string] => {
     let body = bodyOf(game, task);
     for (let at = 0; at < edits.length; at += 2) {
       if (!body.includes(edits[at])) throw new Error(`"${name}" needs \`${edits[at]}\` in Task ${task}: ${body}`);

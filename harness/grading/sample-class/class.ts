@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { zipSync } from "fflate";
+import type { Content } from "../../../cores/support/files.ts";
 import { readGame, skeletonOf } from "./lab.ts";
 import { MISTAKES, withMistakes } from "./mistakes.ts";
 import { solutionsOf } from "./solutions.ts";
@@ -12,7 +13,7 @@ const FAMILY_NAMES = "Abe Berg Costa Diaz Eze Fung Gill Ho Ito Juma Kim Lau Mori
 const PDF = Buffer.from("%PDF-1.4\n%%EOF\n");
 
 /** A zip of texts and bytes, by name. */
-export function zipOf(files) {
+export function zipOf(files: Record<string, Content>): Uint8Array {
   return zipSync(Object.fromEntries(Object.entries(files).map(([name, content]) => [name, Buffer.from(content)])));
 }
 
@@ -21,10 +22,10 @@ export function zipOf(files) {
  * of which three in ten are right, most have one to three mistakes, and a few are blank or do not assemble. `root` is
  * the project's folder. Returns each student's name, and the numbers of the tasks that must lose points.
  */
-export function writeClass(folder, count, root = ".") {
+export function writeClass(folder: string, count: number, root = "."): { student: string; wrongTasks: number[] }[] {
   const game = readGame(root);
   const correct = [game, ...Object.values(solutionsOf(game))];
-  const workOf = (index) => {
+  const workOf = (index: number): { source: string; wrongTasks: number[] } => {
     if (index % 10 < 3) return { source: correct[index % 10], wrongTasks: [] };
     if (index % 50 === 9) return { source: skeletonOf(game), wrongTasks: [1, 2, 3, 4, 5] };
     if (index % 50 === 19) return { source: game.replace("jalr", "jarl"), wrongTasks: [1, 2, 3, 4, 5] };
