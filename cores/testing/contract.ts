@@ -120,7 +120,9 @@ export function describeContract(name, { create, keys, frames = 60, runs = 6 }) 
       machine.cpu?.attach({
         execute(address) {
           if (++asked % 997 === 0) {
-            expect([machine.cpu.pc, machine.instructions]).toEqual([address, executed]);
+            const { cpu } = machine;
+            const named = cpu.register(cpu.architecture.programCounter);
+            expect([cpu.pc, named, machine.instructions]).toEqual([address, address, executed]);
             return true;
           }
           executed++;

@@ -106,7 +106,7 @@ export class PipelineTrace implements Observer {
 
   /** The register file during a cycle. The machine itself is ahead, since it runs each instruction as it is fetched. */
   registerAt(name: string, cycle: number): number {
-    if (name === "pc") {
+    if (name === this.emulator.cpu.architecture.programCounter) {
       const fetching = this.slots.findLast(({ fetch }) => fetch <= Math.max(1, cycle));
       if (fetching) return fetching.address;
     }

@@ -108,7 +108,8 @@ export async function findDivergence(first: Contender, second: Contender, signal
 }
 
 function* walkTogether(runs: readonly ContenderRun[]): Slices<Divergence> {
-  const watched = runs[0].emulator.cpu.architecture.registers.filter(({ group, name }) => group && name !== "pc");
+  const { registers, programCounter } = runs[0].emulator.cpu.architecture;
+  const watched = registers.filter(({ group, name }) => group && name !== programCounter);
   const [a, b] = runs.map((run) => new Walker(run, watched));
   const moved = relocation(a.emulator, b.emulator);
   const alike = (x?: number, y?: number): boolean => x === y || (x !== undefined && moved(x) === y);

@@ -51,6 +51,6 @@ function returnFromCall(cpu: Cpu): void {
   if (!frame) return;
   const { stackPointer, returnRegister } = cpu.architecture.convention;
   if (!returnRegister) cpu.setRegister(stackPointer, cpu.register(stackPointer) + cpu.architecture.wordUnits);
-  cpu.setRegister("pc", returnRegister ? cpu.register(returnRegister) : frame.returnTo);
+  cpu.setRegister(cpu.architecture.programCounter, returnRegister ? cpu.register(returnRegister) : frame.returnTo);
   cpu.calls.leave(cpu.pc);
 }

@@ -40,7 +40,9 @@ export function* callProcedure(state: ScenarioState, given: Actions["call"]): Sl
     ...(call.keeps ?? []),
   ];
   const before = kept.map((name) => ({ ...registerNamed(cpu.architecture, name), value: emulator.register(name) }));
-  const resume = ["pc", ...asList(convention.returnRegister)].map((name) => [name, emulator.register(name)] as const);
+  const resume = [cpu.architecture.programCounter, ...asList(convention.returnRegister)].map(
+    (name) => [name, emulator.register(name)] as const,
+  );
   const start = emulator.cycles;
   emulator.give({ kind: "call", target, returnTo: convention.returnAddress });
   state.startMeasuring();

@@ -57,9 +57,9 @@ export function Sources({ comparison }: { comparison: Comparison }): JSX.Element
 
 /** A source seldom names the program counter, the stack pointer or the flags, but it uses them. */
 function registersToShow(emulator: Emulator): RegisterInfo[] {
-  const { registers, convention } = emulator.cpu.architecture;
+  const { registers, convention, programCounter } = emulator.cpu.architecture;
   const withFlags = registers.filter(({ flags, group }) => flags && group === registers[0].group);
-  return registersInUse(emulator, ["pc", convention.stackPointer, ...withFlags.map(({ name }) => name)]);
+  return registersInUse(emulator, [programCounter, convention.stackPointer, ...withFlags.map(({ name }) => name)]);
 }
 
 function Column({ position, index }: { position: Position; index: number }): JSX.Element {

@@ -18,9 +18,8 @@ const LINE_PX = 18;
 const CHARACTER_PX = 7.25;
 const SCROLLBAR_PX = 16;
 
-/** Machines with wide addresses are read a word at a time, and the others a unit at a time. */
 export function cellUnits({ cpu: { architecture } }: Emulator): number {
-  return architecture.addressBits > 16 ? architecture.wordUnits : 1;
+  return architecture.cellUnits;
 }
 
 /** The program's first data, or else its first code. */

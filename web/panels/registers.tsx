@@ -20,12 +20,12 @@ export function Registers(props: Props): JSX.Element {
   const { emulator, registers, format = "hex", explained, onPick, onSet } = props;
   const { read = (name) => emulator.register(name) } = props;
   const changed = useChangeMarker(props.version);
-  const { convention } = emulator.cpu.architecture;
+  const { convention, programCounter } = emulator.cpu.architecture;
   const formatOf = ({ float, name }: RegisterInfo): Format =>
-    float && format === "hex" ? "float" : name === "pc" && format !== "binary" ? "hex" : format;
+    float && format === "hex" ? "float" : name === programCounter && format !== "binary" ? "hex" : format;
   const meaningOf = ({ name, bits, flags, float }: RegisterInfo, value: number): string => {
     if (flags || float || name === convention.stackPointer) return "";
-    if (name !== "pc" && name !== convention.returnRegister) return formatDecimal(value, bits);
+    if (name !== programCounter && name !== convention.returnRegister) return formatDecimal(value, bits);
     return emulator.source.describe(value).replace(/^0x.*/, "");
   };
 
