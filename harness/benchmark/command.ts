@@ -4,9 +4,9 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { BACKENDS } from "../../cores/registry.ts";
 import type { Grade } from "../grading/grade.ts";
-import { writeClass } from "../grading/sample-class/class.ts";
 import { CLI, inTemporaryFolder } from "./host.ts";
 import { figure, type Row, under } from "./row.ts";
+import { writeClass } from "./sample-class/class.ts";
 import { check, median } from "./timing.ts";
 
 const STARTS = 11;

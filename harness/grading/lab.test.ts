@@ -2,11 +2,11 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
+import { readGame, skeletonOf } from "../benchmark/sample-class/lab.ts";
+import { MISTAKES, withMistakes } from "../benchmark/sample-class/mistakes.ts";
+import { solutionsOf } from "../benchmark/sample-class/solutions.ts";
 import { assemble, launch } from "../index.ts";
 import { folderWith, ROOT, retrobench } from "../testing/command.ts";
-import { readGame, skeletonOf } from "./sample-class/lab.ts";
-import { MISTAKES, withMistakes } from "./sample-class/mistakes.ts";
-import { solutionsOf } from "./sample-class/solutions.ts";
 
 const game = readGame(ROOT);
 const skeleton = skeletonOf(game);

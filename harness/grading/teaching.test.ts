@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { zipOf } from "../benchmark/sample-class/class.ts";
+import { readGame, skeletonOf } from "../benchmark/sample-class/lab.ts";
 import { folderWith, projectFile, ROOT, retrobench, startRetrobench } from "../testing/command.ts";
-import { zipOf } from "./sample-class/class.ts";
-import { readGame, skeletonOf } from "./sample-class/lab.ts";
 
 const guide = projectFile("docs/teaching.md");
 const handout = projectFile("games/mips-tetris-lab/handout.md");

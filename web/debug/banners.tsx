@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { baseName } from "../../cores/support/files.ts";
+import { MismatchView } from "../panels/mismatch.tsx";
 import { linkTo } from "../shell/route.ts";
-import { MismatchView } from "../tests/mismatch.tsx";
 import { Icon, IconButton } from "../ui/icon.tsx";
 import { Prose } from "../ui/prose.tsx";
 import { CodeLink, type PanelProps, useChanges } from "./parts.tsx";

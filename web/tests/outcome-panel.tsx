@@ -2,10 +2,10 @@ import type { JSX } from "preact";
 import { baseName } from "../../cores/support/files.ts";
 import { explainGuestLines } from "../../harness/scenario/explain.ts";
 import type { Scenario } from "../../harness/spec/spec.ts";
+import { MismatchView, Picture } from "../panels/mismatch.tsx";
 import type { Entry } from "../programs/entry.ts";
 import { linkTo } from "../shell/route.ts";
 import { Icon } from "../ui/icon.tsx";
-import { MismatchView, Picture } from "./mismatch.tsx";
 import type { Outcome } from "./test-run.ts";
 
 interface OutcomeProps {

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { writeClass, zipOf } from "../../grading/sample-class/class.ts";
+import { writeClass, zipOf } from "../../benchmark/sample-class/class.ts";
 import { folderWith, ROOT, retrobench } from "../../testing/command.ts";
 
 const SPEC = `version: 1
