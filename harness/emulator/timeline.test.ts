@@ -7,7 +7,7 @@ test("new input discards the checkpoints that a long seek left in the old future
   const far = 8 * emulator.timeline.sliceCycles;
   emulator.seek(far);
   emulator.seek(10);
-  emulator.setRegister("t1", 7);
+  emulator.setRegister("t0", 0);
   emulator.seek(far);
-  expect([emulator.register("t0"), emulator.register("t1")]).toEqual([far / 2, 7]);
+  expect(emulator.register("t0")).toBe((far - 10) / 2);
 });
