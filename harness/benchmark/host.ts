@@ -4,8 +4,9 @@ import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { promisify } from "node:util";
+import type * as library from "../index.ts";
 
-export type Library = typeof import("../index.ts");
+export type Library = typeof library;
 
 /** The build that is measured. The benchmark runs in the project's folder. */
 export const DIST = resolve(process.env.RETROBENCH_DIST ?? "dist");

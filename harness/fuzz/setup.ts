@@ -1,10 +1,11 @@
 /** A property test states the seed and the number of runs that suit `npm test`. A long run overrides both here. */
 import { relative } from "node:path";
+import type * as fastCheck from "fast-check";
 import type { IRawProperty, Parameters, RunDetails } from "fast-check";
 import { expect, vi } from "vitest";
 
 vi.mock("fast-check", async (original) => {
-  const real = await original<typeof import("fast-check")>();
+  const real = await original<typeof fastCheck>();
   const { FUZZ_SEED, FUZZ_SCALE } = process.env;
 
   function assert(property: IRawProperty<unknown>, parameters: Parameters<unknown> = {}): Promise<void> | void {
