@@ -1,4 +1,6 @@
-import { readFileSync } from "node:fs";
+import { isUtf8 } from "node:buffer";
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join, posix } from "node:path";
 import { type Plugin, runnerImport } from "vite";
 import { defineConfig } from "vitest/config";
 
@@ -13,8 +15,7 @@ const assembledRom: Plugin = {
     filter: { id: /\/cores\/spectrum\/rom\/assemble-rom\.ts$/ },
     async handler(id) {
       const { module } = await runnerImport<{ assembleRom(): Uint8Array }>(id);
-      const base64 = Buffer.from(module.assembleRom()).toString("base64");
-      return `export const assembleRom = () => Uint8Array.from(atob("${base64}"), (byte) => byte.charCodeAt(0));`;
+      return `export const assembleRom = () => ${bytesAsCode(module.assembleRom())};`;
     },
   },
 };
@@ -24,6 +25,45 @@ const withoutBoard: Plugin = {
   name: "without-board",
   load: { filter: { id: /\/cores\/micropython\/machine\.ts$/ }, handler: () => "export {};" },
 };
+
+/**
+ * The viewer's copy of `specs/` and `games/`. The module `shipped:first` has the specs with the folders of their
+ * programs, which the first page needs, and `shipped:rest` has all else.
+ */
+const shippedFiles: Plugin = {
+  name: "shipped-files",
+  resolveId: { filter: { id: /^shipped:/ }, handler: (id) => `\0${id}` },
+  load: {
+    filter: { id: /shipped:(first|rest)$/ },
+    handler(id) {
+      const inProject = (path: string): string => join(import.meta.dirname, path);
+      const paths = ["specs", "games"]
+        .flatMap((top) => readdirSync(inProject(top), { recursive: true }).map((path) => `${top}/${path}`))
+        .map((path) => path.replaceAll("\\", "/"))
+        .filter((path) => statSync(inProject(path)).isFile() && path !== "specs/schema.json" && !path.includes("/."))
+        .sort();
+      const specs = paths.filter((path) => path.startsWith("specs/") && !path.startsWith("specs/comparisons/"));
+      const programs = specs.flatMap(
+        (path) => /^program: (.*)$/m.exec(readFileSync(inProject(path), "utf8"))?.[1] ?? [],
+      );
+      const folders = programs.map((program) => posix.join("specs", posix.dirname(program), "/"));
+      const isFirst = (path: string): boolean => specs.includes(path) || folders.some((each) => path.startsWith(each));
+      const items = paths
+        .filter((path) => isFirst(path) === id.endsWith("first"))
+        .map((path) => {
+          this.addWatchFile(inProject(path));
+          const bytes = readFileSync(inProject(path));
+          const content = isUtf8(bytes) && !bytes.includes(0) ? JSON.stringify(String(bytes)) : bytesAsCode(bytes);
+          return `[${JSON.stringify(path)}, ${content}]`;
+        });
+      return `export default [${items.join(",")}];`;
+    },
+  },
+};
+
+function bytesAsCode(bytes: Uint8Array): string {
+  return `Uint8Array.from(atob("${Buffer.from(bytes).toString("base64")}"), (byte) => byte.charCodeAt(0))`;
+}
 
 /** The notices of the libraries that a build has inside it. */
 const license = { fileName: "third-party-licences.md" };
@@ -60,7 +100,7 @@ export default defineConfig(({ isSsrBuild }) =>
     : {
         root: "web",
         base: "./",
-        plugins: [assembledRom, microPythonLicence],
+        plugins: [assembledRom, shippedFiles, microPythonLicence],
         worker: { format: "es", plugins: () => [assembledRom, withoutBoard], rolldownOptions: { output } },
         server: { host: "127.0.0.1" },
         build: {

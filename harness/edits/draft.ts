@@ -2,20 +2,17 @@ import { type Content, pathBeside } from "../../cores/support/files.ts";
 import { decodeText, looksBinary } from "../../cores/support/text.ts";
 import { type Job, mainName } from "../program/job.ts";
 
-/** A program's files and options as plain data, which can be edited, stored and sent. */
-export interface Draft {
-  main: string;
-  /** By path from the main file's folder, the main file included. */
-  files: ReadonlyMap<string, Content>;
-  options: Job["options"];
+/** The part of a job that editing changes. Of `path`, only the main file's name counts. */
+export type Version = Pick<Job, "path" | "files" | "options">;
+
+export function withVersion(job: Job, version: Version): Job {
+  return { ...job, path: pathBeside(job.path, mainName(version)), files: version.files, options: version.options };
 }
 
-export function draftOf(job: Job): Draft {
-  return { main: mainName(job), files: job.files, options: job.options };
-}
-
-export function withDraft(job: Job, { main, files, options }: Draft): Job {
-  return { ...job, path: pathBeside(job.path, main), files, options };
+/** Like `withVersion`, for a version that may lack some of the job's files. Those that `base` had were removed. */
+export function overlaid(job: Job, version: Version, base = version): Job {
+  const others = [...job.files].filter(([name]) => !version.files.has(name) && !base.files.has(name));
+  return withVersion(job, { ...version, files: new Map([...version.files, ...others]) });
 }
 
 /** Undefined for an image, a tape or the like. */
@@ -34,10 +31,10 @@ export function sameValue(a: unknown, b: unknown): boolean {
   return JSON.stringify(a) === JSON.stringify(b);
 }
 
-export function sameDraft(a: Draft, b: Draft): boolean {
+export function sameVersion(a: Version, b: Version): boolean {
   return (
     a === b ||
-    (a.main === b.main &&
+    (mainName(a) === mainName(b) &&
       a.files.size === b.files.size &&
       [...a.files].every(([name, content]) => sameContent(content, b.files.get(name))) &&
       Object.keys({ ...a.options, ...b.options }).every((name) => sameValue(a.options[name], b.options[name])))

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { changedLines, mergeTexts } from "./line-diff.ts";
-import { mergeDrafts } from "./merge.ts";
+import { mergeVersions } from "./merge.ts";
 import { Revisions } from "./revisions.ts";
 
 const lines = fc.array(fc.constantFrom("a", "b", "c", ""), { maxLength: 14 });
 const draft = (files, options = {}) => ({
-  main: Object.keys(files)[0],
+  path: Object.keys(files)[0],
   files: new Map(Object.entries(files)),
   options,
 });
@@ -57,7 +57,7 @@ test("a merge loses no new line of either side", () => {
       .map((edits) => edits.reduce((text, [at, cut], index) => text.toSpliced(at, cut, mark + index), base));
   const cases = lines.chain((base) => fc.tuple(fc.constant(base), edited(base, "mine"), edited(base, "theirs")));
   const property = fc.property(cases, (sides) => {
-    const { files } = mergeDrafts(...sides.map((each) => draft({ "a.s": each.join("\n") }))).draft;
+    const { files } = mergeVersions(...sides.map((each) => draft({ "a.s": each.join("\n") }))).version;
     const kept = [...files.values()].join("\n").split("\n");
     expect(kept).toEqual(expect.arrayContaining(sides.flat().filter((line) => line.length > 1)));
   });
@@ -75,24 +75,24 @@ test.each([
 });
 
 test("a clash keeps mine beside theirs, a change outweighs a removal, and options are merged one by one", () => {
-  const merged = mergeDrafts(
+  const merged = mergeVersions(
     draft({ "a.s": "1", "b.s": "1", "c.s": "1" }, { x: 1, y: 1, z: 1 }),
     draft({ "a.s": "2", "b.s": "2", "c.s": "1", "a-mine.s": "0" }, { x: 2, y: 1 }),
     draft({ "a.s": "3" }, { x: 1, y: 3, z: 1 }),
   );
   expect(merged).toEqual({
-    draft: draft({ "a.s": "3", "a-mine-2.s": "2", "b.s": "2", "a-mine.s": "0" }, { x: 2, y: 3 }),
+    version: draft({ "a.s": "3", "a-mine-2.s": "2", "b.s": "2", "a-mine.s": "0" }, { x: 2, y: 3 }),
     clashes: [{ name: "a.s", copy: "a-mine-2.s" }],
   });
 });
 
 test("a file that was saved with other line ends has not changed", () => {
-  const merged = mergeDrafts(
+  const merged = mergeVersions(
     draft({ "a.s": "1\n2" }),
     draft({ "a.s": "1\nx" }),
     draft({ "a.s": Buffer.from("1\r\n2") }),
   );
-  expect(merged).toEqual({ draft: draft({ "a.s": "1\nx" }), clashes: [] });
+  expect(merged).toEqual({ version: draft({ "a.s": "1\nx" }), clashes: [] });
 });
 
 test.each([[["start"]], [[]]])("two tabs that write at the same instant merge from what both had seen: %j", (ids) => {

@@ -1,20 +1,21 @@
 import type { Content } from "../../cores/support/files.ts";
-import { type Draft, freeName, sameContent, sameValue, textIn } from "./draft.ts";
+import { mainName } from "../program/job.ts";
+import { freeName, sameContent, sameValue, textIn, type Version } from "./draft.ts";
 import { mergeTexts } from "./line-diff.ts";
 
 export interface Merged {
-  draft: Draft;
+  version: Version;
   /** The files in which the changes clashed. Each has their version, and `copy` has mine. */
   clashes: { name: string; copy: string }[];
 }
 
 /** Joins two sets of changes to `base`. No text that either side wrote is lost. */
-export function mergeDrafts(base: Draft, mine: Draft, theirs: Draft): Merged {
+export function mergeVersions(base: Version, mine: Version, theirs: Version): Merged {
   const files = new Map<string, Content>();
   const clashes: Merged["clashes"] = [];
   const names = new Set([...mine.files.keys(), ...theirs.files.keys()]);
   for (const name of names) {
-    const [old, ours, others] = [base, mine, theirs].map((draft) => draft.files.get(name));
+    const [old, ours, others] = [base, mine, theirs].map((version) => version.files.get(name));
     const content = mergeContent(old, ours, others);
     if (content !== CLASH) {
       if (content !== undefined) files.set(name, content);
@@ -28,9 +29,10 @@ export function mergeDrafts(base: Draft, mine: Draft, theirs: Draft): Merged {
   const options = Object.keys({ ...mine.options, ...theirs.options })
     .map((name) => [name, (sameValue(mine.options[name], base.options[name]) ? theirs : mine).options[name]])
     .filter(([, value]) => value !== undefined);
-  const { main, files: mainFiles } = mine.main === base.main ? theirs : mine;
-  if (!files.has(main)) files.set(main, mainFiles.get(main) ?? "");
-  return { draft: { main, files, options: Object.fromEntries(options) }, clashes };
+  const naming = mainName(mine) === mainName(base) ? theirs : mine;
+  const path = mainName(naming);
+  if (!files.has(path)) files.set(path, naming.files.get(path) ?? "");
+  return { version: { path, files, options: Object.fromEntries(options) }, clashes };
 }
 
 const CLASH = Symbol();

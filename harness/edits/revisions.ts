@@ -1,4 +1,4 @@
-import type { Draft } from "./draft.ts";
+import type { Version } from "./draft.ts";
 
 export const REMEMBERED_REVISIONS = 40;
 
@@ -8,14 +8,14 @@ export const REMEMBERED_REVISIONS = 40;
  */
 export class Revisions {
   /** Newest first. */
-  private known: { id: string; draft?: Draft }[] = [];
+  private known: { id: string; draft?: Version }[] = [];
 
-  constructor(ids: readonly string[], draft: Draft) {
+  constructor(ids: readonly string[], draft: Version) {
     this.note(ids, draft);
   }
 
-  get latest(): Draft {
-    return this.known[0].draft as Draft;
+  get latest(): Version {
+    return this.known[0].draft as Version;
   }
 
   /** The names that a new record carries: its own, and then its ancestors'. */
@@ -24,14 +24,14 @@ export class Revisions {
   }
 
   /** The latest draft that this tab has in common with a record, or failing that the oldest that it remembers. */
-  commonWith(ids: readonly string[]): Draft {
+  commonWith(ids: readonly string[]): Version {
     const drafts = this.known.filter(({ draft }) => draft);
     const shared = ids.flatMap((id) => drafts.filter((each) => each.id === id));
-    return (shared[0] ?? drafts[drafts.length - 1]).draft as Draft;
+    return (shared[0] ?? drafts[drafts.length - 1]).draft as Version;
   }
 
   /** A record has been written, or taken in. */
-  note([id = "", ...ancestors]: readonly string[], draft: Draft): void {
+  note([id = "", ...ancestors]: readonly string[], draft: Version): void {
     const older = ancestors.map((each) => this.known.find((known) => known.id === each) ?? { id: each });
     const all = new Set([...older, ...this.known.filter((each) => each.id !== id)]);
     this.known = [{ id, draft }, ...all].slice(0, REMEMBERED_REVISIONS);

@@ -42,7 +42,7 @@ test.each([
   const [, text] = Object.entries(JSON.parse(fixture("storage-v1.json"))).find(([key]) => key.includes(`"${id}"`));
   const kept = readKept(text);
   expect(kept).toMatchObject({ id, source, closed: false });
-  const { main, files, options } = kept.draft;
+  const { path: main, files, options } = kept.draft;
   const request = {
     machine: kept.machine,
     name: main,

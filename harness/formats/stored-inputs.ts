@@ -1,8 +1,9 @@
 import * as z from "zod";
 import type { Input, TimedInput } from "../emulator/inputs.ts";
+import type { Past } from "./replay.ts";
 import { listOf, nameSchema, STORED_LIMITS, wordSchema } from "./stored.ts";
 
-export const cyclesSchema = z.int().min(0).max(STORED_LIMITS.cycles);
+const cyclesSchema = z.int().min(0).max(STORED_LIMITS.cycles);
 
 /** `wait` is the cycles since the input before: small numbers that repeat, and so pack well. */
 const wait = cyclesSchema;
@@ -23,7 +24,7 @@ const inputSchema = z.discriminatedUnion("kind", [
   z.object({ wait, kind: z.literal("return") }),
 ]);
 
-export const inputsSchema = listOf(inputSchema, STORED_LIMITS.inputs).transform((inputs): TimedInput[] => {
+const inputsSchema = listOf(inputSchema, STORED_LIMITS.inputs).transform((inputs): TimedInput[] => {
   let cycle = 0;
   return inputs.map(({ wait, ...input }) => {
     cycle += wait;
@@ -31,6 +32,23 @@ export const inputsSchema = listOf(inputSchema, STORED_LIMITS.inputs).transform(
   });
 });
 
-export function storedInputs(inputs: readonly TimedInput[]): z.infer<typeof inputSchema>[] {
-  return inputs.map(({ cycle, ...input }, index) => ({ wait: cycle - (inputs[index - 1]?.cycle ?? 0), ...input }));
+export const pastSchema = z
+  .object({
+    position: cyclesSchema,
+    end: cyclesSchema,
+    instructions: cyclesSchema,
+    stopped: z.boolean(),
+    inputs: inputsSchema,
+  })
+  .refine(
+    ({ position, end, inputs }) => end >= Math.max(position, inputs.at(-1)?.cycle ?? 0),
+    "the position or an input comes after the end",
+  );
+
+export function storedPast({ inputs, ...past }: Past): object {
+  const waits = inputs.map(({ cycle, ...input }, index) => ({
+    wait: cycle - (inputs[index - 1]?.cycle ?? 0),
+    ...input,
+  }));
+  return { ...past, inputs: waits satisfies z.infer<typeof inputSchema>[] };
 }

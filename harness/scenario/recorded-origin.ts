@@ -1,7 +1,6 @@
 import { baseName } from "../../cores/support/files.ts";
-import { type Draft, textIn } from "../edits/draft.ts";
-import type { Overrides } from "../program/job.ts";
-import { type Job, mapOptionPaths, optionPaths } from "../program/job.ts";
+import { textIn } from "../edits/draft.ts";
+import { type Job, mainContent, mainName, mapOptionPaths, type Overrides, optionPaths } from "../program/job.ts";
 import { isSpecPath } from "../program/target.ts";
 
 /** What was played. */
@@ -12,8 +11,10 @@ interface Played {
   overrides: Overrides;
   /** The spec's name, if it is a shipped one. */
   shipped?: string;
-  /** The user's edited copy of the program. */
-  draft?: Draft;
+  /** The `stdin` and `controls` of a run that was shared, which has no spec to hold them. */
+  run?: object;
+  /** The job is the user's edited copy of the program. */
+  edited?: boolean;
 }
 
 export interface RecordedOrigin {
@@ -23,14 +24,15 @@ export interface RecordedOrigin {
   beside: string[];
 }
 
-export function recordedOrigin({ machine }: Job, { path, title, overrides, shipped, draft }: Played): RecordedOrigin {
+export function recordedOrigin(job: Job, { path, title, overrides, shipped, run, edited }: Played): RecordedOrigin {
+  const { machine } = job;
   const spec = isSpecPath(path) ? path : undefined;
   // Edits exist only in the page, so the spec carries them.
-  const source = draft && textIn(draft.files.get(draft.main));
+  const source = edited ? textIn(mainContent(job)) : undefined;
   const program = source === undefined ? (overrides.program ?? (spec ? undefined : path)) : undefined;
   const nearby = (name: string): string => (/^(\/|\.\.\/|[a-z]:)/i.test(name) ? baseName(name) : name);
-  const options = mapOptionPaths(machine, draft?.options ?? overrides.options ?? {}, nearby);
-  const includes = [...(draft?.files.keys() ?? [])].filter((name) => name !== draft?.main).map(nearby);
+  const options = mapOptionPaths(machine, edited ? job.options : (overrides.options ?? {}), nearby);
+  const includes = [...(edited ? job.files.keys() : [])].filter((name) => name !== mainName(job)).map(nearby);
   const named = [shipped ? undefined : spec, program].flatMap((each) => (each === undefined ? [] : [baseName(each)]));
   return {
     head: {
@@ -40,6 +42,7 @@ export function recordedOrigin({ machine }: Job, { path, title, overrides, shipp
       program: program && baseName(program),
       options: Object.keys(options).length > 0 ? options : undefined,
       seed: overrides.seed,
+      ...run,
       source,
     },
     beside: [...new Set([...named, ...includes, ...optionPaths(machine, options)])],

@@ -5,7 +5,7 @@ import { describeArchitectures, instructionsAt } from "../../harness/compare/ref
 import { ContenderRun } from "../../harness/compare/run.ts";
 import { BitFields } from "../panels/bit-fields.tsx";
 import { ContenderName, tintOf } from "./contender.tsx";
-import { type Choice, SHIPPED_COMPARISONS } from "./library.ts";
+import { type Choice, shippedComparisons } from "./library.ts";
 import { useWork } from "./use-work.ts";
 
 /** The comparison whose marks are the operations. */
@@ -14,7 +14,7 @@ const SHORT_MEANING = 12;
 
 export function Architectures(): JSX.Element {
   const { value, error } = useWork(async () => {
-    const operations = SHIPPED_COMPARISONS.find(({ name }) => name === OPERATIONS) as Choice;
+    const operations = shippedComparisons().find(({ name }) => name === OPERATIONS) as Choice;
     return { reference: await describeArchitectures(), runs: await ContenderRun.startAll(operations.open()) };
   }, OPERATIONS);
   if (!value) return <p class="quiet">{error}</p>;

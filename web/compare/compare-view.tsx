@@ -6,6 +6,7 @@ import type { Comparison } from "../../harness/compare/comparison.ts";
 import { CAVEATS, reportsToCsv, verdictOf } from "../../harness/compare/figures.ts";
 import { measure, type Report } from "../../harness/compare/measure.ts";
 import { UsageError } from "../../harness/errors.ts";
+import { OWN_COMPARISON } from "../programs/file-shelves.ts";
 import { linkTo, route } from "../shell/route.ts";
 import { chooseFiles, download, dropTarget, type GivenFiles } from "../ui/files.ts";
 import { Icon } from "../ui/icon.tsx";
@@ -13,7 +14,7 @@ import { Architectures } from "./architectures.tsx";
 import { Charts } from "./charts.tsx";
 import { Divergences } from "./divergences.tsx";
 import { GamePanel } from "./game-panel.tsx";
-import { type Choice, OWN, openOwn, ownChoice, SHIPPED_COMPARISONS } from "./library.ts";
+import { type Choice, openOwn, ownChoice, shippedComparisons } from "./library.ts";
 import { Sources } from "./sources.tsx";
 import { Task } from "./task.tsx";
 import { useWork } from "./use-work.ts";
@@ -31,11 +32,11 @@ const GROUPS: Readonly<Record<string, readonly string[]>> = {
 
 function showOwn(files: GivenFiles): void {
   openOwn(files);
-  location.hash = linkTo("compare", { name: OWN });
+  location.hash = linkTo("compare", { name: OWN_COMPARISON });
 }
 
 export function CompareView(): JSX.Element {
-  const choices = [...SHIPPED_COMPARISONS, ...(ownChoice.value ? [ownChoice.value] : [])];
+  const choices = [...shippedComparisons(), ...(ownChoice.value ? [ownChoice.value] : [])];
   const wanted = route.value.params.get("name");
   const choice = choices.find(({ name }) => name === wanted) ?? (choices.find(({ name }) => name === FIRST) as Choice);
   return (
@@ -48,8 +49,10 @@ export function CompareView(): JSX.Element {
 
 function Picker({ choices, current }: { choices: readonly Choice[]; current: string }): JSX.Element {
   const titles = new Map([[CPUS, "The CPUs"], ...choices.map(({ name, title }) => [name, title] as const)]);
-  const others = [...titles.keys()].filter((name) => name !== OWN && !Object.values(GROUPS).flat().includes(name));
-  const groups = Object.entries({ ...GROUPS, Jobs: [...GROUPS.Jobs, ...others], Yours: [OWN] })
+  const others = [...titles.keys()].filter(
+    (name) => name !== OWN_COMPARISON && !Object.values(GROUPS).flat().includes(name),
+  );
+  const groups = Object.entries({ ...GROUPS, Jobs: [...GROUPS.Jobs, ...others], Yours: [OWN_COMPARISON] })
     .map(([group, names]) => ({ group, names: names.filter((name) => titles.has(name)) }))
     .filter(({ names }) => names.length > 0);
   return (

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import type { Comparison } from "../../harness/compare/comparison.ts";
 import { describeDivergence, showCount } from "../../harness/compare/figures.ts";
 import type { Report } from "../../harness/compare/measure.ts";
-import { openInDebug } from "../debug/open.ts";
+import { openInDebug } from "../programs/open-job.ts";
 import { Icon } from "../ui/icon.tsx";
 import { ContenderName } from "./contender.tsx";
 

@@ -1,22 +1,20 @@
-import { signal } from "@preact/signals";
-import { baseName, type Content } from "../../cores/support/files.ts";
+import { computed } from "@preact/signals";
+import { baseName } from "../../cores/support/files.ts";
 import { type Comparison, comparisonOf, isComparison, loadComparison } from "../../harness/compare/comparison.ts";
-import { type Folder, folderOf } from "../../harness/program/folder.ts";
+import { textIn } from "../../harness/edits/draft.ts";
+import type { KeptFiles } from "../../harness/formats/kept-files.ts";
+import { type FileSet, type Folder, folderOf } from "../../harness/program/folder.ts";
 import { isSpecPath, openProgram } from "../../harness/program/target.ts";
 import { loadSpec, type SpecHost } from "../../harness/spec/spec.ts";
+import { filesOn, keepFiles, OWN_COMPARISON } from "../programs/file-shelves.ts";
 import { SHIPPED_FILES, SHIPPED_SPECS } from "../programs/shipped.ts";
-
-const texts = import.meta.glob<string>(
-  ["../../specs/comparisons/*.yaml", "../../games/{kernels,trio-snake}/*/*.{s,asm,dasm16}"],
-  { query: "?raw", import: "default", eager: true },
-);
-const FILES = new Map(Object.entries(texts).map(([path, text]) => [path.replace("../../", ""), text]));
+import { shelves } from "../storage.ts";
 
 function hostWith(given?: Folder): SpecHost {
   return {
     shipped: SHIPPED_SPECS,
     list: (folder) => given?.list(folder) ?? new Map(),
-    read: (path) => FILES.get(path) ?? given?.read(path) ?? SHIPPED_FILES.get(path),
+    read: (path) => SHIPPED_FILES.get(path) ?? given?.read(path),
   };
 }
 
@@ -27,46 +25,50 @@ export interface Choice {
   open(): Comparison;
 }
 
-export const SHIPPED_COMPARISONS: readonly Choice[] = [...FILES]
-  .filter(([path]) => isSpecPath(path))
-  .map(([path, text]) => ({
-    name: baseName(path).replace(".yaml", ""),
-    title: /^title: (.*)$/m.exec(text)?.[1] ?? path,
-    open: () => loadComparison(path, hostWith()),
-  }));
+let shipped: Choice[] | undefined;
 
-export const OWN = "yours";
+export function shippedComparisons(): Choice[] {
+  shipped ??= [...SHIPPED_FILES]
+    .filter(([path]) => path.startsWith("specs/comparisons/") && isSpecPath(path))
+    .map(([path, text]) => ({
+      name: baseName(path).replace(".yaml", ""),
+      title: /^title: (.*)$/m.exec(String(text))?.[1] ?? path,
+      open: () => loadComparison(path, hostWith()),
+    }));
+  return shipped;
+}
 
 /** What the user last dropped. */
-export const ownChoice = signal<Choice | undefined>(undefined);
+const own = computed(() => filesOn(shelves.comparisons).find(({ name }) => name === OWN_COMPARISON)?.kept);
 
-let earlier: ReadonlyMap<string, Content> = new Map();
+export const ownChoice = computed((): Choice | undefined => {
+  const kept = own.value;
+  return kept && { name: OWN_COMPARISON, title: kept.title, open: () => comparisonIn(kept) };
+});
 
 /**
  * Takes a comparison with its programs, or just specs and programs to stand side by side. A file that the last
  * comparison asks for joins it instead, so that they may come one by one, or again after an edit.
  */
-export function openOwn(dropped: ReadonlyMap<string, Content>): void {
-  const comparisonIn = (files: ReadonlyMap<string, Content>): string | undefined =>
-    [...files.keys()].find((name) => isComparison(name, { read: (path) => files.get(path) }));
-  const last = comparisonIn(earlier);
-  const lastText = last === undefined ? "" : new TextDecoder().decode(earlier.get(last) as Uint8Array);
-  const joins = comparisonIn(dropped) !== undefined || [...dropped.keys()].some((name) => lastText.includes(name));
+export function openOwn(dropped: FileSet): void {
+  const { path: last, files: earlier = new Map() } = own.value ?? {};
+  const given = [...dropped.keys()].find((name) => isComparison(name, folderOf(dropped)));
+  const lastText = (last !== undefined && textIn(earlier.get(last))) || "";
+  const joins = given !== undefined || [...dropped.keys()].some((name) => lastText.includes(name));
+  const path = given ?? (joins ? last : undefined);
   const files = new Map([...(joins ? earlier : []), ...dropped]);
-  const path = comparisonIn(dropped) ?? comparisonIn(files);
   if (last !== undefined && last !== path) files.delete(last);
-  earlier = files;
+  keepFiles(shelves.comparisons, OWN_COMPARISON, { title: path ?? "Your programs", path, files });
+}
 
+function comparisonIn({ path, files }: KeptFiles): Comparison {
   // Dropped files have no folders, so any path to one finds it by its name.
   const host = hostWith({ ...folderOf(files), read: (name) => files.get(baseName(name)) });
+  if (path !== undefined) return loadComparison(path, host);
   const specs = [...files.keys()].filter(isSpecPath);
-  const open = (): Comparison =>
-    path !== undefined
-      ? loadComparison(path, host)
-      : comparisonOf(
-          specs.length > 0
-            ? specs.map((name) => loadSpec(name, host))
-            : [...files.keys()].map((name) => openProgram(name, host)),
-        );
-  ownChoice.value = { name: OWN, title: path ?? "Your programs", open };
+  return comparisonOf(
+    specs.length > 0
+      ? specs.map((name) => loadSpec(name, host))
+      : [...files.keys()].map((name) => openProgram(name, host)),
+  );
 }

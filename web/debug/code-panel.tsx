@@ -8,7 +8,7 @@ import type { Workspace } from "./workspace.ts";
 
 /** The editor, and below it the disassembly when it is asked for or the program is somewhere that has no source. */
 export function CodePanel({ workspace }: { workspace: Workspace }): JSX.Element {
-  const { project, disassembling } = workspace;
+  const { edits, disassembling } = workspace;
   const session = workspace.session.value;
   const version = session?.version.value;
   const emulator = session?.emulator;
@@ -35,7 +35,7 @@ export function CodePanel({ workspace }: { workspace: Workspace }): JSX.Element 
     <section class="panel dbg-code" aria-label="Code">
       <div class="dbg-editor">
         <EditorPane
-          project={project}
+          edits={edits}
           currentLine={here?.line}
           faultLine={here?.faulted ? here.line : undefined}
           breakpoints={breakpoints}

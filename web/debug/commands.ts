@@ -23,8 +23,8 @@ function forwards(action: (session: Session, workspace: Workspace) => void, afre
     const present = workspace.session.value;
     const over = present?.emulator.status === "exited" && !workspace.scenario.value;
     const builds = afresh
-      ? over || workspace.project.unbuilt.value
-      : workspace.project.unbuilt.value && !present?.emulator.cycles;
+      ? over || workspace.edits.unbuilt.value
+      : workspace.edits.unbuilt.value && !present?.emulator.cycles;
     const session = builds ? await workspace.restart() : present;
     if (session && !(builds && workspace.scenario.value)) action(session, workspace);
   };

@@ -9,7 +9,6 @@ import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { onTick } from "../machine/clock.ts";
 import { currentId, entries, findEntry } from "../programs/bench.ts";
 import type { Entry } from "../programs/entry.ts";
-import { arrivalOf } from "../share/arrival.ts";
 import { type Route, route } from "../shell/route.ts";
 import { notify } from "../ui/notices.tsx";
 import { FaultBanner, ScenarioBanner, WarningBanner } from "./banners.tsx";
@@ -18,7 +17,6 @@ import { commandFor } from "./commands.ts";
 import { InstructionPanel } from "./instruction-panel.tsx";
 import { Console, DevicesPanel } from "./io-panels.tsx";
 import { MemoryPanel } from "./memory-panel.tsx";
-import { visits } from "./open.ts";
 import type { PanelProps } from "./parts.tsx";
 import { QuestionCard } from "./question-card.tsx";
 import { RegistersPanel } from "./registers-panel.tsx";
@@ -49,7 +47,7 @@ let last: { id: string; currentId: string } | undefined;
 /** The workspace that a link names. Its run goes on, unless the program is new, or the link is and says where to open. */
 function follow({ params }: Route, fresh: boolean, bench: readonly Entry[]): Workspace | undefined {
   const id = params.get("entry") ?? (last?.currentId === currentId.value ? last.id : currentId.value);
-  const entry = bench.find((each) => each.id === id) ?? visits.get(id)?.entry ?? debuggedEntry(id) ?? findEntry(id);
+  const entry = findEntry(id);
   if (!entry) return undefined;
   const first = !debuggedEntry(entry.id);
   const workspace = workspaceOf(entry);
@@ -64,7 +62,7 @@ function follow({ params }: Route, fresh: boolean, bench: readonly Entry[]): Wor
   if (first || scenario !== undefined || cycle !== undefined || leavesScenario)
     workspace.open(entry, { scenario, cycle });
   else if (entry !== workspace.entry.value) {
-    const same = entry.path === workspace.entry.value.path && !arrivalOf(entry);
+    const same = entry.path === workspace.entry.value.path && !entry.past;
     workspace.open(entry, { scenario: same ? workspace.scenario.value?.name : undefined });
   }
   return workspace;

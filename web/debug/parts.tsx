@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX, RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { UsageError } from "../../harness/errors.ts";
+import { mainName } from "../../harness/program/job.ts";
 import { type ChangeMarker, useChangeMarker } from "../panels/changes.ts";
 import type { Format } from "../panels/formats.ts";
 import { notify } from "../ui/notices.tsx";
@@ -118,7 +119,7 @@ export function CodeLink({ workspace, session, address }: PanelProps & { address
   if (!line) return <span class="quiet">{source.describe(address)}</span>;
   return (
     <button type="button" class="dbg-link" title={line.text.trim()} onClick={() => workspace.showLine(line)}>
-      {line.file === workspace.project.draft.value.main ? "line " : `${line.file}:`}
+      {line.file === mainName(workspace.edits.typed.value) ? "line " : `${line.file}:`}
       {line.line}
     </button>
   );

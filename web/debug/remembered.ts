@@ -1,8 +1,7 @@
 import * as z from "zod";
 import type { Breakpoint } from "../../harness/debug/breakpoints.ts";
-
-/** The number is the version of the format. */
-const PREFIX = "retrobench.debug.v1:";
+import { type Entry, placeOf } from "../programs/entry.ts";
+import { debugShelf, shelves } from "../storage.ts";
 
 /** What the user has set up on one program. It is kept for the tab's life only, since lines move between visits. */
 export interface Remembered {
@@ -25,19 +24,19 @@ const breakpoint = z.union([
 ]);
 const schema = z.object({ breakpoints: z.array(breakpoint), disabled: z.array(z.int()), watches: z.array(z.string()) });
 
-export function recall(program: string): Remembered {
+export function recall(entry: Entry): Remembered {
   try {
-    return schema.parse(JSON.parse(sessionStorage.getItem(PREFIX + program) ?? ""));
+    return schema.parse(JSON.parse(debugShelf.read(nameOf(entry)) ?? ""));
   } catch {
     return { breakpoints: [], disabled: [], watches: [] };
   }
 }
 
-export function remember(program: string, setup: Remembered): void {
-  try {
-    if (setup.breakpoints.length + setup.watches.length === 0) sessionStorage.removeItem(PREFIX + program);
-    else sessionStorage.setItem(PREFIX + program, JSON.stringify(setup));
-  } catch {
-    // Storage may be full or forbidden. They then last until the page is reloaded.
-  }
+export function remember(entry: Entry, setup: Remembered): void {
+  const isEmpty = setup.breakpoints.length + setup.watches.length === 0;
+  debugShelf.write(nameOf(entry), isEmpty ? undefined : JSON.stringify(setup));
+}
+
+function nameOf(entry: Entry): string {
+  return shelves.programs.prefix + placeOf(entry);
 }

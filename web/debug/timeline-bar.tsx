@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import type { Pause } from "../../harness/debug/moves.ts";
 import { isEdit, type TimedInput } from "../../harness/emulator/inputs.ts";
+import { mainName } from "../../harness/program/job.ts";
 import { count, describeBreakpoint, formatTime } from "../panels/formats.ts";
 import { IconButton } from "../ui/icon.tsx";
 import { CodeLink, type PanelProps, useChanges } from "./parts.tsx";
@@ -109,7 +110,7 @@ function Status({ workspace, session }: PanelProps): JSX.Element {
     const address = "line" in breakpoint || "address" in breakpoint ? undefined : cause?.address;
     return say(
       "wrong",
-      `Breakpoint: ${describeBreakpoint(breakpoint, workspace.project.draft.value.main)}${address === undefined ? "" : ", by"}`,
+      `Breakpoint: ${describeBreakpoint(breakpoint, mainName(workspace.edits.typed.value))}${address === undefined ? "" : ", by"}`,
       address !== undefined && <CodeLink workspace={workspace} session={session} address={address} />,
     );
   }

@@ -4,6 +4,7 @@ import { hex, unsigned } from "../../cores/support/numerals.ts";
 import { type Breakpoint, triggerFor } from "../../harness/debug/breakpoints.ts";
 import { parseBreakpoint } from "../../harness/debug/parse-breakpoint.ts";
 import { messageOf } from "../../harness/errors.ts";
+import { mainName } from "../../harness/program/job.ts";
 import { Cancelled, finishInTurns, type Slices } from "../../harness/slices.ts";
 import { describeBreakpoint } from "../panels/formats.ts";
 import { IconButton } from "../ui/icon.tsx";
@@ -91,7 +92,7 @@ function* valueOfWatch(expression: string, { debug, emulator }: Session): Slices
 
 export function BreakpointsPanel({ workspace, session }: PanelProps): JSX.Element {
   const [breakpoints, disabled] = [workspace.breakpoints.value, workspace.disabled.value];
-  const { main } = workspace.project.draft.value;
+  const main = mainName(workspace.edits.typed.value);
   const add = (text: string): void => {
     const breakpoint = parseBreakpoint(text, main);
     triggerFor(breakpoint, session.emulator);

@@ -4,17 +4,17 @@ import type { StepSize } from "../../harness/debug/moves.ts";
 import { textIn } from "../../harness/edits/draft.ts";
 import { Emulator } from "../../harness/emulator/emulator.ts";
 import { messageOf, SourceErrors, UsageError } from "../../harness/errors.ts";
+import { mainName } from "../../harness/program/job.ts";
 import type { ScenarioResult } from "../../harness/scenario/results.ts";
 import { ScenarioRunner } from "../../harness/scenario/runner.ts";
 import { scenarioNamed } from "../../harness/spec/spec.ts";
 import type { FileLine } from "../editor/editor-pane.tsx";
 import { lineMapper } from "../editor/line-mapping.ts";
 import type { Format } from "../panels/formats.ts";
+import { editsOf } from "../programs/bench.ts";
+import type { Edits } from "../programs/edits.ts";
 import type { Entry } from "../programs/entry.ts";
-import { type Project, projectOf } from "../programs/project.ts";
-import { keyOf } from "../programs/storage.ts";
-import { arrivalOf, replayArrival } from "../share/arrival.ts";
-import { visits } from "./open.ts";
+import { replayArrival } from "../share/arrival.ts";
 import { recall, remember } from "./remembered.ts";
 import type { Settings, Speed } from "./runner.ts";
 import { Session } from "./session.ts";
@@ -51,19 +51,19 @@ export class Workspace {
 
   constructor(entry: Entry) {
     this.entry = signal(entry);
-    const { breakpoints, disabled, watches } = recall(keyOf(entry.id, entry));
+    const { breakpoints, disabled, watches } = recall(entry);
     this.breakpoints.value = breakpoints;
     this.disabled.value = new Set(breakpoints.filter((_, index) => disabled.includes(index)));
     this.watches.value = watches;
     effect(() => {
       const [all, off, now] = [this.breakpoints.value, this.disabled.value, this.entry.value];
       const positions = all.flatMap((each, index) => (off.has(each) ? [index] : []));
-      remember(keyOf(now.id, now), { breakpoints: all, disabled: positions, watches: this.watches.value });
+      remember(now, { breakpoints: all, disabled: positions, watches: this.watches.value });
     });
   }
 
-  get project(): Project {
-    return projectOf(this.entry.value);
+  get edits(): Edits {
+    return editsOf(this.entry.value);
   }
 
   /** Starts a new run. Resolves to it, or to nothing if it failed or another took its place. */
@@ -102,7 +102,7 @@ export class Workspace {
     const scenario = this.scenario.value?.name;
     // The bench and this must change together, or the view would take the edit for someone else's and start it too.
     return batch(() => {
-      const entry = this.project.unbuilt.value ? this.project.apply() : this.entry.value;
+      const entry = this.edits.unbuilt.value ? this.edits.apply() : this.entry.value;
       return this.open(entry, scenario === undefined ? { cycle: 0 } : { scenario });
     });
   }
@@ -165,10 +165,10 @@ export class Workspace {
 
   /** Breakpoints are on the lines as typed, which the machine may not have been given yet. */
   private asBuilt(breakpoint: Breakpoint): Breakpoint {
-    const { draft, built, unbuilt } = this.project;
+    const { typed: draft, built, unbuilt } = this.edits;
     if (!unbuilt.value || !("line" in breakpoint)) return breakpoint;
     const [typed, running] = [draft, built].map(
-      ({ value }) => textIn(value.files.get(breakpoint.file ?? value.main)) ?? "",
+      ({ value }) => textIn(value.files.get(breakpoint.file ?? mainName(value))) ?? "",
     );
     return { ...breakpoint, line: lineMapper(typed, running)(breakpoint.line) };
   }
@@ -183,8 +183,8 @@ export class Workspace {
       return emulator;
     }
     const emulator = await Emulator.start(spec.job, true);
-    const [arrival, visit] = [arrivalOf(entry), visits.get(entry.id)];
-    if (visit?.entry === entry) emulator.loadInputs(visit.inputs);
+    const arrival = entry.past;
+    if (arrival && entry.source === "handed") emulator.loadInputs(arrival.inputs);
     else if (arrival && cycle === undefined) await replayArrival(emulator, arrival, signal);
     return emulator;
   }

@@ -2,21 +2,23 @@ import "./editor-pane.css";
 import { signal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { textIn, withDraft } from "../../harness/edits/draft.ts";
-import type { Project } from "../programs/project.ts";
+import { textIn } from "../../harness/edits/draft.ts";
+import { keeperOf } from "../programs/bench.ts";
+import type { Edits } from "../programs/edits.ts";
+import { shelves } from "../storage.ts";
 import { CodeEditor } from "./code-editor.tsx";
 import { FileCommands, saveFile } from "./file-commands.tsx";
 import { lineMapper } from "./line-mapping.ts";
 import type { EditorMemory } from "./props.ts";
 
-/** As in the source map: a file of the project, and a line counted from 1. */
+/** As in the source map: a file of the program, and a line counted from 1. */
 export interface FileLine {
   file: string;
   line: number;
 }
 
 export interface EditorPaneProps {
-  project: Project;
+  edits: Edits;
   /** The line that runs next, in the program as built. When it changes, it is brought into view, whatever its file. */
   currentLine?: FileLine;
   faultLine?: FileLine;
@@ -31,30 +33,31 @@ export interface EditorPaneProps {
   onCursor?(place: FileLine): void;
   /** Each new object shows that file, with the cursor on that line of the program as built. */
   reveal?: FileLine;
-  /** Ctrl+Enter and the Build button. Default: `project.apply()`. */
+  /** Ctrl+Enter and the Build button. Default: `edits.apply()`. */
   onBuild?(): void;
   /** Shown in the place of the text of a file that has none, such as a tape: its disassembly, say. */
   children?: ComponentChildren;
 }
 
 const listing = signal(true);
-const memories = new WeakMap<Project, Map<string, EditorMemory>>();
+const memories = new WeakMap<Edits, Map<string, EditorMemory>>();
 
-function memoryOf(project: Project, name: string): EditorMemory {
-  const byName = memories.get(project) ?? new Map<string, EditorMemory>();
+function memoryOf(edits: Edits, name: string): EditorMemory {
+  const byName = memories.get(edits) ?? new Map<string, EditorMemory>();
   const memory = byName.get(name) ?? {};
-  memories.set(project, byName.set(name, memory));
+  memories.set(edits, byName.set(name, memory));
   return memory;
 }
 
-/** A project's files, with their tabs and commands. It fills its parent, which must have a height. */
+/** A program's files, with their tabs and commands. It fills its parent, which must have a height. */
 export function EditorPane(props: EditorPaneProps): JSX.Element {
-  const { project, currentLine, faultLine, onToggleBreakpoint, onBuild = () => project.apply() } = props;
-  const [draft, name, entry] = [project.draft.value, project.current.value, project.entry.value];
+  const { edits, currentLine, faultLine, onToggleBreakpoint, onBuild = () => edits.apply() } = props;
+  const [job, name, entry] = [edits.typed.value, edits.current.value, edits.entry.value];
+  const refusal = shelves.programs.refusal(keeperOf(entry).name);
   const root = useRef<HTMLDivElement>(null);
   const [reveal, setReveal] = useState<FileLine>();
   const show = (file: string | undefined): void => {
-    if (file !== undefined && project.draft.peek().files.has(file)) project.current.value = file;
+    if (file !== undefined && edits.typed.peek().files.has(file)) edits.current.value = file;
   };
   const goTo = (place: FileLine): void => {
     show(place.file);
@@ -65,7 +68,7 @@ export function EditorPane(props: EditorPaneProps): JSX.Element {
     requestAnimationFrame(() => root.current?.querySelector<HTMLElement>(".cm-content")?.focus());
   };
   const mapperFor = (file: string): ((line: number) => number) =>
-    lineMapper(textIn(project.built.value.files.get(file)) ?? "", textIn(draft.files.get(file)) ?? "");
+    lineMapper(textIn(edits.built.value.files.get(file)) ?? "", textIn(job.files.get(file)) ?? "");
 
   const marked = faultLine ?? currentLine;
   useLayoutEffect(() => show(marked?.file), [marked?.file, marked?.line]);
@@ -75,8 +78,8 @@ export function EditorPane(props: EditorPaneProps): JSX.Element {
   // It is used once: coming back to its tab later must not move the cursor again.
   useLayoutEffect(() => setReveal(undefined), [reveal]);
 
-  const text = useMemo(() => textIn(draft.files.get(name)), [draft, name]);
-  const typedLine = useMemo(() => mapperFor(name), [draft, name, project.built.value]);
+  const text = useMemo(() => textIn(job.files.get(name)), [job, name]);
+  const typedLine = useMemo(() => mapperFor(name), [job, name, edits.built.value]);
   const lineHere = (place: FileLine | undefined): number | undefined =>
     place?.file === name ? typedLine(place.line) : undefined;
   const profile = useMemo(
@@ -87,7 +90,7 @@ export function EditorPane(props: EditorPaneProps): JSX.Element {
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
-    saveFile(project);
+    saveFile(edits);
   };
 
   return (
@@ -95,7 +98,7 @@ export function EditorPane(props: EditorPaneProps): JSX.Element {
     <div class="editor-pane" ref={root} onKeyDown={onKeyDown}>
       <div class="editor-bar">
         <nav class="editor-tabs" aria-label="Files">
-          {[...draft.files.keys()].map((file) => (
+          {[...job.files.keys()].map((file) => (
             <button key={file} type="button" aria-current={file === name} onClick={() => show(file)}>
               {file}
             </button>
@@ -103,18 +106,18 @@ export function EditorPane(props: EditorPaneProps): JSX.Element {
         </nav>
         <button
           type="button"
-          class={project.unbuilt.value ? "primary" : undefined}
-          disabled={!project.unbuilt.value}
+          class={edits.unbuilt.value ? "primary" : undefined}
+          disabled={!edits.unbuilt.value}
           title="Run the program as it is now (Ctrl+Enter)"
           onClick={() => onBuild()}
         >
           Build
         </button>
-        <FileCommands project={project} listing={listing} onVisit={visit} />
+        <FileCommands edits={edits} listing={listing} onVisit={visit} />
       </div>
-      {project.unstored.value && (
+      {refusal && (
         <p class="editor-warning" role="alert">
-          {project.unstored.value} Your edits last until this page closes: save them as files.
+          {refusal} Your edits last until this page closes: save them as files.
         </p>
       )}
       <div class="editor-body">
@@ -124,11 +127,11 @@ export function EditorPane(props: EditorPaneProps): JSX.Element {
           (props.children ?? <p class="editor-blank quiet">{name} is not text, so it cannot be edited here.</p>)
         ) : (
           <CodeEditor
-            job={withDraft(entry.spec.job, draft)}
+            job={job}
             name={name}
             text={text}
-            memory={memoryOf(project, name)}
-            onChange={(typed) => project.write(name, typed)}
+            memory={memoryOf(edits, name)}
+            onChange={(typed) => edits.write(name, typed)}
             listing={listing.value}
             currentLine={lineHere(currentLine)}
             faultLine={lineHere(faultLine)}

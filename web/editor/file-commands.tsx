@@ -2,23 +2,25 @@ import type { Signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Program } from "../../cores/backend.ts";
-import { baseName, bytesOf, extensionOf } from "../../cores/support/files.ts";
+import { baseName, extensionOf } from "../../cores/support/files.ts";
 import { freeName } from "../../harness/edits/draft.ts";
 import { messageOf } from "../../harness/errors.ts";
-import { addEntry } from "../programs/bench.ts";
-import { entryFromFiles } from "../programs/given-files.ts";
-import type { Project } from "../programs/project.ts";
-import { chooseFiles, download, type GivenFiles } from "../ui/files.ts";
+import { mainName } from "../../harness/program/job.ts";
+import { buildInBackground } from "../machine/builder.ts";
+import type { Edits } from "../programs/edits.ts";
+import { openFiles } from "../programs/given-files.ts";
+import { showPrograms } from "../shell/programs-button.tsx";
+import { chooseFiles, download, downloadAll, type GivenFiles } from "../ui/files.ts";
 import { IconButton } from "../ui/icon.tsx";
 import { notify } from "../ui/notices.tsx";
 import { ConfirmDialog, NameDialog } from "./file-dialogs.tsx";
 import { LabelDialog } from "./label-dialog.tsx";
 import { Menu, type MenuItem } from "./menu.tsx";
+import { NewDialog, showEntry } from "./new-dialog.tsx";
 import { OptionsDialog } from "./options-dialog.tsx";
-import { NewDialog, ProgramsDialog, showEntry } from "./program-dialogs.tsx";
 
 interface FileCommandsProps {
-  project: Project;
+  edits: Edits;
   /** Whether the margin shows addresses and machine code. */
   listing: Signal<boolean>;
   onVisit(place: { file: string; line: number }): void;
@@ -26,17 +28,18 @@ interface FileCommandsProps {
 
 const LABELS = { path: "M2.5 3.5h5M5.5 6.5h8M2.5 9.5h5M5.5 12.5h8" };
 
-export function saveFile({ draft, current }: Project): void {
-  const content = draft.value.files.get(current.value);
+export function saveFile({ typed, current }: Edits): void {
+  const content = typed.value.files.get(current.value);
   if (content !== undefined) download(baseName(current.value), content);
 }
 
 /** The File menu and "Go to label", with their dialogs. */
-export function FileCommands({ project, listing, onVisit }: FileCommandsProps): JSX.Element {
+export function FileCommands({ edits, listing, onVisit }: FileCommandsProps): JSX.Element {
   const [dialog, setDialog] = useState<JSX.Element>();
   const [program, setProgram] = useState<Program>();
-  const [{ main, files }, name] = [project.draft.value, project.current.value];
-  const machine = project.entry.value.spec?.job.machine;
+  const [job, name] = [edits.typed.value, edits.current.value];
+  const [main, { files }] = [mainName(job), job];
+  const machine = edits.entry.value.spec?.job.machine;
   const disabled = machine === undefined;
   const stem = main.replace(/\.[^.]*$/, "");
   const onClose = (): void => setDialog(undefined);
@@ -47,22 +50,20 @@ export function FileCommands({ project, listing, onVisit }: FileCommandsProps): 
   });
 
   const open = (given: GivenFiles): void => {
-    const entry = entryFromFiles(given);
-    addEntry(entry);
-    showEntry(entry.id);
+    const entry = openFiles(given);
+    if (entry) showEntry(entry.id);
   };
   const addFromDisk = (given: GivenFiles): void => {
     for (const [path, content] of given) {
-      const free = freeName(path, (each) => project.draft.value.files.has(each));
-      project.write(free, content);
-      project.current.value = free;
+      const free = freeName(path, (each) => edits.typed.value.files.has(each));
+      edits.write(free, content);
+      edits.current.value = free;
     }
   };
-  const addBlank = (path: string): void => project.change({ files: new Map(files).set(path, "") }, path);
-  const saveAll = async (): Promise<void> => {
-    const { zipSync } = await import("fflate");
-    const inside = Array.from(files, ([path, content]) => [path.replace(/^(\.*\/)+/, ""), bytesOf(content)]);
-    download(`${stem}.zip`, zipSync(Object.fromEntries(inside)));
+  const addBlank = (path: string): void => edits.change({ files: new Map(files).set(path, "") }, path);
+  const offerExports = (): void => {
+    setProgram(undefined);
+    if (!disabled) buildInBackground(job).then(setProgram, (error) => notify(messageOf(error)));
   };
   const exports = Object.entries(program?.ok ? program.exporters : {}).map(([extension, make]) => ({
     label: `Export .${extension}`,
@@ -80,17 +81,17 @@ export function FileCommands({ project, listing, onVisit }: FileCommandsProps): 
     [
       asking("New program…", <NewDialog onClose={onClose} />),
       { label: "Open…", run: () => chooseFiles(open) },
-      asking("Your programs…", <ProgramsDialog project={project} onClose={onClose} />),
+      { label: "Your programs…", run: showPrograms },
     ],
     [
-      { label: "Save file", shortcut: "Ctrl+S", disabled, run: () => saveFile(project) },
-      ...(files.size > 1 ? [{ label: "Save all as a zip", run: saveAll }] : []),
+      { label: "Save file", shortcut: "Ctrl+S", disabled, run: () => saveFile(edits) },
+      ...(files.size > 1 ? [{ label: "Save all as a zip", run: () => downloadAll(main, files) }] : []),
       ...(exports.length > 0 ? exports : [{ label: "Export a binary", disabled: true, run: onClose }]),
     ],
     [
       asking(
         "Add a file…",
-        <NameDialog action="Add" name={suggestion} project={project} onName={addBlank} onClose={onClose} />,
+        <NameDialog action="Add" name={suggestion} edits={edits} onName={addBlank} onClose={onClose} />,
         disabled,
       ),
       { label: "Add files from disk…", disabled, run: () => chooseFiles(addFromDisk) },
@@ -99,15 +100,15 @@ export function FileCommands({ project, listing, onVisit }: FileCommandsProps): 
         <NameDialog
           action="Rename"
           name={name}
-          project={project}
-          onName={(to) => project.rename(name, to)}
+          edits={edits}
+          onName={(to) => edits.rename(name, to)}
           onClose={onClose}
         />,
         disabled,
       ),
       asking(
         "Remove file…",
-        <ConfirmDialog action="Remove" subject={name} onConfirm={() => project.remove(name)} onClose={onClose}>
+        <ConfirmDialog action="Remove" subject={name} onConfirm={() => edits.remove(name)} onClose={onClose}>
           It leaves this program, with your edits to it. Nothing on your disk is touched.
         </ConfirmDialog>,
         name === main,
@@ -115,36 +116,32 @@ export function FileCommands({ project, listing, onVisit }: FileCommandsProps): 
     ],
     [
       { label: `${listing.value ? "Hide" : "Show"} machine code`, run: () => (listing.value = !listing.value) },
-      asking(
-        "Machine options…",
-        <OptionsDialog project={project} machine={machine ?? ""} onClose={onClose} />,
-        disabled,
-      ),
+      asking("Machine options…", <OptionsDialog edits={edits} machine={machine ?? ""} onClose={onClose} />, disabled),
       asking(
         "Revert to the original…",
         <ConfirmDialog
           action="Revert"
           subject={main}
           onConfirm={() => {
-            project.revert();
-            project.apply();
+            edits.revert();
+            edits.apply();
           }}
           onClose={onClose}
         >
           Your edits, the files that you added and your options are dropped.
         </ConfirmDialog>,
-        !project.edited.value,
+        !edits.edited.value,
       ),
     ],
   ];
   return (
     <>
-      <Menu label="File" groups={groups} onOpen={() => setProgram(project.build())} />
+      <Menu label="File" groups={groups} onOpen={offerExports} />
       <IconButton
         shape={LABELS}
         label="Go to label"
         disabled={disabled}
-        onClick={() => setDialog(<LabelDialog project={project} onPick={onVisit} onClose={onClose} />)}
+        onClick={() => setDialog(<LabelDialog edits={edits} onPick={onVisit} onClose={onClose} />)}
       />
       {dialog}
     </>

@@ -1,7 +1,8 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { normalisePath } from "../../cores/support/files.ts";
-import type { Project } from "../programs/project.ts";
+import { mainName } from "../../harness/program/job.ts";
+import type { Edits } from "../programs/edits.ts";
 import { Dialog } from "../ui/dialog.tsx";
 
 interface FormDialogProps {
@@ -55,22 +56,22 @@ interface NameProps {
   action: "Add" | "Rename";
   /** What the field starts with. */
   name: string;
-  project: Project;
+  edits: Edits;
   onName(name: string): void;
   onClose(): void;
 }
 
-export function NameDialog({ action, name, project, onName, onClose }: NameProps): JSX.Element {
+export function NameDialog({ action, name, edits, onName, onClose }: NameProps): JSX.Element {
   const [typed, setTyped] = useState(name);
-  const [{ main, files }] = useState(project.draft.peek());
+  const [job] = useState(edits.typed.peek());
   const path = normalisePath(typed.trim());
   const renamed = action === "Rename" ? name : undefined;
   const problemOf = (): string | undefined => {
     if (path === renamed) return undefined;
     if (path === "") return "Give it a name.";
     if (/^(\/|\.\.(\/|$))|[:*?"<>|]/.test(path)) return 'A name stays in the folder, and has none of : * ? " < > |';
-    if (renamed === main && path.includes("/")) return "The main file cannot go into a folder.";
-    return files.has(path) ? `There is a ${path} already.` : undefined;
+    if (renamed === mainName(job) && path.includes("/")) return "The main file cannot go into a folder.";
+    return job.files.has(path) ? `There is a ${path} already.` : undefined;
   };
   return (
     <FormDialog

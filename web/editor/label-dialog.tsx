@@ -2,32 +2,32 @@ import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { textIn } from "../../harness/edits/draft.ts";
 import { backendOf } from "../../harness/program/machines.ts";
-import type { Project } from "../programs/project.ts";
+import type { Edits } from "../programs/edits.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { type Definition, dialectOf } from "./dialect.ts";
 
 type Label = Definition & { file: string };
 
 interface LabelProps {
-  project: Project;
+  edits: Edits;
   onPick(label: Label): void;
   onClose(): void;
 }
 
 const SHOWN_LABELS = 300;
 
-function labelsOf(project: Project): Label[] {
-  const { spec } = project.entry.value;
+function labelsOf(edits: Edits): Label[] {
+  const { spec } = edits.entry.value;
   if (!spec) return [];
   const dialect = dialectOf(backendOf(spec.job.machine).language);
-  return [...project.draft.value.files].flatMap(([file, content]) =>
+  return [...edits.typed.value.files].flatMap(([file, content]) =>
     dialect.definitions(textIn(content) ?? "").map((definition) => ({ ...definition, file })),
   );
 }
 
 /** Enter takes the first that matches. */
-export function LabelDialog({ project, onPick, onClose }: LabelProps): JSX.Element {
-  const labels = useMemo(() => labelsOf(project), [project]);
+export function LabelDialog({ edits, onPick, onClose }: LabelProps): JSX.Element {
+  const labels = useMemo(() => labelsOf(edits), [edits]);
   const [filter, setFilter] = useState("");
   const rank = ({ name }: Label): number => name.toLowerCase().indexOf(filter.trim().toLowerCase());
   const shown = labels

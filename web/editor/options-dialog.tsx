@@ -5,20 +5,20 @@ import { hex } from "../../cores/support/numerals.ts";
 import { messageOf } from "../../harness/errors.ts";
 import { checkedOptions, type Job } from "../../harness/program/job.ts";
 import { backendOf } from "../../harness/program/machines.ts";
-import type { Project } from "../programs/project.ts";
+import type { Edits } from "../programs/edits.ts";
 import { Prose } from "../ui/prose.tsx";
 import { FormDialog } from "./file-dialogs.tsx";
 
 interface OptionsProps {
-  project: Project;
+  edits: Edits;
   machine: string;
   onClose(): void;
 }
 
-export function OptionsDialog({ project, machine, onClose }: OptionsProps): JSX.Element {
+export function OptionsDialog({ edits, machine, onClose }: OptionsProps): JSX.Element {
   const { title, options: table } = backendOf(machine);
   const [typed, setTyped] = useState<Readonly<Record<string, string>>>({});
-  const given = Object.entries({ ...project.draft.value.options, ...typed }).filter(([, value]) => value !== "");
+  const given = Object.entries({ ...edits.typed.value.options, ...typed }).filter(([, value]) => value !== "");
   let options: Job["options"] = {};
   let problem: string | undefined;
   try {
@@ -28,8 +28,8 @@ export function OptionsDialog({ project, machine, onClose }: OptionsProps): JSX.
     problem = messageOf(error);
   }
   const apply = (): void => {
-    project.change({ options });
-    project.apply();
+    edits.change({ options });
+    edits.apply();
   };
   return (
     <FormDialog title={`Options of the ${title}`} action="Apply" problem={problem} onSubmit={apply} onClose={onClose}>
@@ -40,7 +40,7 @@ export function OptionsDialog({ project, machine, onClose }: OptionsProps): JSX.
             key={name}
             name={name}
             info={info}
-            value={typed[name] ?? shown(info, project.draft.value.options[name])}
+            value={typed[name] ?? shown(info, edits.typed.value.options[name])}
             onInput={(value) => setTyped({ ...typed, [name]: value })}
           />
         ))}

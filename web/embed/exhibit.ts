@@ -2,11 +2,10 @@ import { signal } from "@preact/signals";
 import { messageOf, UsageError } from "../../harness/errors.ts";
 import { unpackRun } from "../../harness/formats/link.ts";
 import { type Past, POWER_ON } from "../../harness/formats/replay.ts";
-import { specFilesOf } from "../../harness/formats/saved-run.ts";
 import type { Spec } from "../../harness/spec/spec.ts";
 import type { KeyTarget } from "../machine/keyboard.ts";
 import { Player } from "../machine/player.ts";
-import { openEntry, openShipped } from "../programs/entry.ts";
+import { entryOfRun, openShipped } from "../programs/entry.ts";
 import { replayArrival } from "../share/arrival.ts";
 import { linkTo } from "../shell/route.ts";
 
@@ -29,7 +28,7 @@ export class Exhibit {
     this.viewerLink = packed === null ? linkTo("debug", { entry: name }) : linkTo("open", { run: packed });
     try {
       const run = packed === null ? undefined : unpackRun(packed);
-      const entry = run ? openEntry({ ...specFilesOf(run), overrides: {} }) : openShipped(name);
+      const entry = run ? entryOfRun(run) : openShipped(name);
       if (!entry?.spec) throw new UsageError(entry?.error ?? `There is no game "${name}".`);
       this.spec = entry.spec;
       this.title = entry.title;

@@ -8,7 +8,7 @@ import { Study, type StudyModel } from "../../harness/lessons/study.ts";
 import { type Job, mainContent, withFile } from "../../harness/program/job.ts";
 import type { Spec } from "../../harness/spec/spec.ts";
 import { onTick } from "../machine/clock.ts";
-import { keep, recall } from "./storage.ts";
+import { shelves } from "../storage.ts";
 
 export type Speed = NonNullable<MachineView["speed"]>;
 
@@ -44,7 +44,7 @@ export class Desk {
     this.keptAs = keptAs;
     this.fileName = baseName(path);
     this.original = looksBinary(content) ? undefined : decodeText(content).text;
-    this.text.value = (keptAs === undefined ? undefined : recall("source", keptAs)) ?? this.original ?? "";
+    this.text.value = (keptAs === undefined ? undefined : shelves.answers.read(keptAs)) ?? this.original ?? "";
     this.speed.value = view.speed ?? "slow";
     this.model = modelOf(view);
     this.reset();
@@ -57,7 +57,7 @@ export class Desk {
 
   edit(text: string): void {
     this.text.value = text;
-    if (this.keptAs !== undefined) keep("source", this.keptAs, text === this.original ? undefined : text);
+    if (this.keptAs !== undefined) shelves.answers.write(this.keptAs, text === this.original ? undefined : text);
     this.stop();
     this.typing = setTimeout(() => this.reset(), TYPING_PAUSE_MS);
   }

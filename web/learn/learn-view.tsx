@@ -2,16 +2,15 @@ import "./learn.css";
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { messageOf } from "../../harness/errors.ts";
-import { addEntry } from "../programs/bench.ts";
-import { entryFromFiles } from "../programs/given-files.ts";
+import { openFiles } from "../programs/given-files.ts";
 import { linkTo, route } from "../shell/route.ts";
+import { shelves } from "../storage.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { chooseFiles, dropTarget, type GivenFiles } from "../ui/files.ts";
 import { Icon, IconButton } from "../ui/icon.tsx";
 import { LessonPage } from "./lesson-page.tsx";
 import { addLesson, type Listing, lessonAmong, lessons, removeLesson } from "./library.ts";
 import { Markdown } from "./markdown.tsx";
-import { keep, namesKept } from "./storage.ts";
 import { Workbench } from "./workbench.tsx";
 
 const WORKBENCH = linkTo("learn", { page: "workbench" });
@@ -25,15 +24,14 @@ async function take(files: GivenFiles): Promise<void> {
     location.hash = linkToLesson(lesson);
     return;
   }
-  const entry = entryFromFiles(files);
-  if (entry.error) throw new Error(entry.error);
-  addEntry(entry);
-  location.hash = linkTo("learn", { page: "workbench", entry: entry.id });
+  const entry = openFiles(files);
+  if (entry?.error) throw new Error(entry.error);
+  if (entry) location.hash = linkTo("learn", { page: "workbench", entry: entry.id });
 }
 
 export function LearnView(): JSX.Element {
   const { params } = route.value;
-  const [passed, setPassed] = useState(() => namesKept("passed"));
+  const [passed, setPassed] = useState(() => shelves.passed.names());
   const [problem, setProblem] = useState<string>();
   const wanted = params.get("lesson");
   const index = lessons.value.findIndex(({ name }) => name === wanted);
@@ -42,7 +40,7 @@ export function LearnView(): JSX.Element {
   useLayoutEffect(() => void scrollTo(0, 0), [wanted, onWorkbench]);
   const open = (files: GivenFiles): void => void take(files).catch((error) => setProblem(messageOf(error)));
   const pass = (): void => {
-    keep("passed", listing.name, "true");
+    shelves.passed.write(listing.name, "true");
     setPassed([...passed, listing.name]);
   };
 

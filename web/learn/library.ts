@@ -1,13 +1,14 @@
-import { signal } from "@preact/signals";
-import { baseName, type Content, extensionOf } from "../../cores/support/files.ts";
-import { decodeText, looksBinary } from "../../cores/support/text.ts";
+import { computed } from "@preact/signals";
+import { baseName, extensionOf } from "../../cores/support/files.ts";
+import { decodeText } from "../../cores/support/text.ts";
 import { isZip, unzip } from "../../cores/support/zip.ts";
 import { UsageError } from "../../harness/errors.ts";
 import { type Lesson, loadLesson, titleOf } from "../../harness/lessons/lesson.ts";
 import { auditLesson } from "../../harness/lessons/marking.ts";
-import { fileSetOf, folderOf } from "../../harness/program/folder.ts";
+import { type FileSet, fileSetOf, folderOf } from "../../harness/program/folder.ts";
+import { filesOn, keepFiles } from "../programs/file-shelves.ts";
 import { SHIPPED_FILES, SHIPPED_SPECS } from "../programs/shipped.ts";
-import { keep, namesKept, recall } from "./storage.ts";
+import { shelves } from "../storage.ts";
 
 /** A lesson that has not been opened yet. */
 export interface Listing {
@@ -17,19 +18,12 @@ export interface Listing {
   /** Its first sentence. */
   opening: string;
   path: string;
-  files: Readonly<Record<string, Content>>;
+  files: FileSet;
   added: boolean;
 }
 
-const texts = import.meta.glob<string>(["../../games/lessons/*/*", "!**/*.png"], {
-  query: "?raw",
-  import: "default",
-  eager: true,
-});
-const SHIPPED = Object.fromEntries(Object.entries(texts).map(([path, text]) => [path.replace("../../", ""), text]));
-
 function listing(name: string, path: string, files: Listing["files"], added: boolean): Listing {
-  const { text } = decodeText(files[path]);
+  const { text } = decodeText(files.get(path) ?? "");
   const paragraph = text.split(/\n\s*\n/)[1]?.replace(/\s+/g, " ") ?? "";
   const opening = /^(?!```|#).*?[.?!](?= |$)/.exec(paragraph.slice(0, 400))?.[0] ?? "";
   return { name, title: titleOf(text) ?? name, opening, path, files, added };
@@ -37,30 +31,23 @@ function listing(name: string, path: string, files: Listing["files"], added: boo
 
 /** A folder's leading number gives its place, and the rest its name. */
 function shippedLessons(): Listing[] {
-  return Object.keys(SHIPPED)
-    .filter((path) => baseName(path) === "lesson.md")
+  return [...SHIPPED_FILES.keys()]
+    .filter((path) => path.startsWith("games/lessons/") && baseName(path) === "lesson.md")
     .sort((a, b) => a.localeCompare(b, "en", { numeric: true }))
-    .map((path) => listing(path.split("/")[2].replace(/^\d+-/, ""), path, SHIPPED, false));
+    .map((path) => listing(path.split("/")[2].replace(/^\d+-/, ""), path, SHIPPED_FILES, false));
 }
 
 function keptLessons(): Listing[] {
-  return namesKept("lesson")
-    .sort()
-    .flatMap((name) => {
-      try {
-        const { path, files } = JSON.parse(recall("lesson", name) ?? "");
-        return typeof files[path] === "string" ? [listing(name, path, files, true)] : [];
-      } catch {
-        return [];
-      }
-    });
+  return filesOn(shelves.lessons).flatMap(({ name, kept }) =>
+    kept?.path ? listing(name, kept.path, kept.files, true) : [],
+  );
 }
 
-export const lessons = signal<readonly Listing[]>([...shippedLessons(), ...keptLessons()]);
+export const lessons = computed((): readonly Listing[] => [...shippedLessons(), ...keptLessons()]);
 
 /** Throws a `UsageError`. */
 export function openLesson({ path, files }: Listing): Lesson {
-  const own = folderOf(fileSetOf(files));
+  const own = folderOf(files);
   return loadLesson(path, {
     shipped: SHIPPED_SPECS,
     list: own.list,
@@ -71,10 +58,8 @@ export function openLesson({ path, files }: Listing): Lesson {
 /** The given files, with any zip among them unpacked, and the lesson that is there if there is one. */
 export function lessonAmong(given: ReadonlyMap<string, Uint8Array>): Listing | undefined {
   const unpacked = [...given].flatMap(([path, bytes]) => (isZip(bytes) ? [...unzip(bytes)] : [[path, bytes] as const]));
-  const files = Object.fromEntries(
-    unpacked.map(([path, bytes]) => [path, looksBinary(bytes) ? bytes : decodeText(bytes).text]),
-  );
-  const pages = Object.keys(files).filter((path) => extensionOf(path) === ".md");
+  const files = fileSetOf(Object.fromEntries(unpacked));
+  const pages = [...files.keys()].filter((path) => extensionOf(path) === ".md");
   const path = pages.find((each) => baseName(each) === "lesson.md") ?? pages[0];
   if (path === undefined) return undefined;
   const found = listing(path, path, files, true);
@@ -85,13 +70,9 @@ export function lessonAmong(given: ReadonlyMap<string, Uint8Array>): Listing | u
 export async function addLesson(added: Listing): Promise<void> {
   const problems = await auditLesson(openLesson(added));
   if (problems.length > 0) throw new UsageError(problems.join("\n"));
-  const { name, path, files } = added;
-  const allText = Object.values(files).every((content) => typeof content === "string");
-  keep("lesson", name, allText ? JSON.stringify({ path, files }) : undefined);
-  lessons.value = [...lessons.value.filter((each) => each.name !== name), added];
+  keepFiles(shelves.lessons, added.name, added);
 }
 
 export function removeLesson({ name }: Listing): void {
-  keep("lesson", name, undefined);
-  lessons.value = lessons.value.filter((each) => each.name !== name);
+  shelves.lessons.write(name, undefined);
 }

@@ -4,15 +4,16 @@ import { formatDiagnostics } from "../../harness/errors.ts";
 import { backendOf, MACHINE_IDS } from "../../harness/program/machines.ts";
 import { isSpecPath } from "../../harness/program/target.ts";
 import type { Player } from "../machine/player.ts";
-import { entries, removeEntry, replaceEntry } from "../programs/bench.ts";
-import { type Entry, openEntry } from "../programs/entry.ts";
+import { addOpened, entries, moveProgram, removeEntry, replaceEntry } from "../programs/bench.ts";
+import type { Entry } from "../programs/entry.ts";
+import { inPlace } from "../programs/given-files.ts";
 import type { Station } from "./station.ts";
 
 /** In the place of the screen: why there is nothing to run. */
 export function Problem({ entry, message }: { entry: Entry; message: string }): JSX.Element {
   const machineUnknown = !entry.spec && !isSpecPath(entry.path);
   const runOn = (machine: string): void =>
-    replaceEntry(openEntry({ ...entry, overrides: { machine } }, entry.id, entry.original));
+    addOpened(inPlace(entry, { path: entry.path, files: entry.files, overrides: { machine } }));
   return (
     <div class="pane-problem" role="alert">
       {machineUnknown && message.includes("--machine") ? (
@@ -93,12 +94,9 @@ export function PaneNotes({ entry, player }: { entry: Entry; player: Player | un
             type="button"
             title="Without this game's options and keys"
             onClick={() =>
-              replaceEntry(
-                openEntry(
-                  { path: program, files, overrides: { machine: entry.spec?.job.machine } },
-                  entry.id,
-                  original,
-                ),
+              moveProgram(
+                entry,
+                inPlace(entry, { path: program, files, overrides: { machine: entry.spec?.job.machine } }),
               )
             }
           >

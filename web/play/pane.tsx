@@ -8,8 +8,8 @@ import { KeyPad } from "../machine/key-pad.tsx";
 import type { KeyTarget } from "../machine/keyboard.ts";
 import type { Player } from "../machine/player.ts";
 import { Screen } from "../machine/screen.tsx";
-import { currentId, replaceEntry } from "../programs/bench.ts";
-import { withGivenFiles } from "../programs/given-files.ts";
+import { currentId } from "../programs/bench.ts";
+import { openFiles } from "../programs/given-files.ts";
 import { linkTo } from "../shell/route.ts";
 import { chooseFiles, dropTarget, type GivenFiles } from "../ui/files.ts";
 import { Icon, IconButton } from "../ui/icon.tsx";
@@ -49,7 +49,7 @@ export function Pane({ station, listening, enlarged, onEnlarge, targetsFor }: Pa
     currentId.value = entry.id;
   };
   const runFiles = (files: GivenFiles): void => {
-    replaceEntry(withGivenFiles(entry, files));
+    openFiles(files, entry);
     take();
   };
   // After a click, Enter and Space are meant for the game, and must not press the same button again.

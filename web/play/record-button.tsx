@@ -67,9 +67,16 @@ export function RecordButton({ station }: { station: Station }): JSX.Element {
   );
 }
 
-function originOf({ path, title, overrides, edit }: Entry, { emulator }: Player): RecordedOrigin {
+function originOf({ path, title, overrides, run, unedited }: Entry, { emulator }: Player): RecordedOrigin {
   const shipped = [...SHIPPED_SPECS].find(([, each]) => each === path)?.[0];
-  return recordedOrigin(emulator.job, { path, title, overrides, shipped, draft: edit?.draft });
+  return recordedOrigin(emulator.job, {
+    path,
+    title: unedited?.title ?? title,
+    overrides,
+    shipped,
+    run,
+    edited: !!unedited,
+  });
 }
 
 function specOf(entry: Entry, player: Player): string {

@@ -1,52 +1,93 @@
-import { baseName, type Content } from "../../cores/support/files.ts";
-import type { Draft } from "../../harness/edits/draft.ts";
+import { baseName } from "../../cores/support/files.ts";
 import { UsageError } from "../../harness/errors.ts";
-import { chosenFolder, folderOf } from "../../harness/program/folder.ts";
-import type { Overrides } from "../../harness/program/job.ts";
+import type { KeptProgram, Source } from "../../harness/formats/kept-program.ts";
+import type { Past } from "../../harness/formats/replay.ts";
+import { jobOf, type SavedRun } from "../../harness/formats/saved-run.ts";
+import { chosenFolder, type FileSet, folderOf } from "../../harness/program/folder.ts";
+import { DEFAULT_SEED, mainName, type Overrides } from "../../harness/program/job.ts";
 import { isSpecPath, openProgram } from "../../harness/program/target.ts";
 import { loadSpec, type Spec, type SpecHost } from "../../harness/spec/spec.ts";
 import { SHIPPED_FILES, SHIPPED_SPECS } from "./shipped.ts";
 
-/** Where an entry comes from, as plain data. */
-export interface Origin {
-  /** Of a spec or a bare program. */
-  path: string;
-  overrides: Overrides;
-  /** Besides the shipped ones. */
-  files: ReadonlyMap<string, Content>;
-}
-
-/** One thing on the bench. It never changes: a dropped or saved file makes a new entry with the same id. */
-export interface Entry extends Origin {
-  /** Names it in links: a shipped spec's name, or else its path. */
+/** A program with its place on the bench. It never changes: an edit or a new file makes a new entry with the same id. */
+export interface Entry {
+  /** Names its place in links: a shipped spec's name, or else its path. */
   id: string;
   title: string;
+  source: Source;
+  /** When the user opened it, in ms. This tells two files of one name apart. It is 0 if it is shipped or served. */
+  opened: number;
+  /** Of the spec or the bare program that was opened. */
+  path: string;
+  overrides: Overrides;
+  /** What was opened, besides the shipped files. */
+  files: FileSet;
   host: SpecHost;
-  /** Missing if it could not be opened; `error` then says why. Errors in the program itself show when it is built. */
+  /** With the job. Missing if it could not be opened; `error` then says why. Errors in the source show in its build. */
   spec?: Spec;
   error?: string;
-  /** What it was before the user's files took the place of its program. */
+  /** Present for a link, a save state or a job from another view: `files` is then the job's file set as it stands. */
+  run?: KeptProgram["run"];
+  /** The input and the position that came with it. An edited version has none. */
+  past?: Past;
+  /** What had this place before the user's files took it. */
   original?: Entry;
-  /** Its files come from `retrobench serve`. */
-  served?: boolean;
-  /** Present if `spec` runs the user's edited copy of the program. */
-  edit?: { draft: Draft; unedited: Entry };
+  /** Present if the job is the user's edited version of this entry's. */
+  unedited?: Entry;
 }
 
-export function openEntry(origin: Origin, id = origin.path, original?: Entry): Entry {
-  const { path, overrides, files } = origin;
+type Given = Pick<Entry, "path" | "files"> &
+  Partial<Pick<Entry, "id" | "title" | "source" | "opened" | "overrides" | "run" | "past" | "original">>;
+
+let lastOpened = 0;
+
+/** By default it is something that the user has just opened. */
+export function openEntry(given: Given): Entry {
+  const { path, files, id = path, source = "opened", overrides = {}, run, past, original } = given;
+  lastOpened = Math.max(Date.now(), lastOpened + 1);
   const host: SpecHost = { shipped: SHIPPED_SPECS, ...chosenFolder(files, folderOf(SHIPPED_FILES)) };
-  const entry = { id, path, overrides, files, host, original };
+  const entry = { id, source, opened: given.opened ?? lastOpened, path, overrides, files, host, run, past, original };
+  const name = baseName(overrides.program ?? path);
   try {
-    const spec = (isSpecPath(path) ? loadSpec : openProgram)(path, host, overrides);
-    return { ...entry, spec, title: overrides.program === undefined ? spec.title : baseName(overrides.program) };
+    const spec = run
+      ? specOfRun(entry, given.title ?? name)
+      : (isSpecPath(path) ? loadSpec : openProgram)(path, host, overrides);
+    return { ...entry, spec, title: given.title ?? (overrides.program === undefined ? spec.title : name) };
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
-    return { ...entry, title: baseName(overrides.program ?? path), error: error.message };
+    return { ...entry, title: given.title ?? name, error: error.message };
   }
 }
 
-export function openShipped(name: string): Entry | undefined {
-  const path = SHIPPED_SPECS.get(name);
-  return path === undefined ? undefined : openEntry({ path, overrides: {}, files: new Map() }, name);
+function specOfRun({ path, files, overrides, run }: Omit<Entry, "title">, title: string): Spec {
+  const { machine = "", options = {}, seed = DEFAULT_SEED } = overrides;
+  const job = { machine, path, files, options, seed, stdin: run?.stdin };
+  return { path, title, job, provided: new Map(), controls: run?.controls ?? {}, legend: {}, scenarios: [] };
+}
+
+export function entryOfRun(saved: SavedRun, id?: string, source: Source = "shared"): Entry {
+  const { title, controls, past } = saved;
+  const { machine, files, options, seed, stdin } = jobOf(saved);
+  const overrides = { machine, options, seed };
+  return openEntry({ id, title, source, path: mainName(saved), files, overrides, run: { stdin, controls }, past });
+}
+
+export function openShipped(id: string): Entry | undefined {
+  const path = SHIPPED_SPECS.get(id);
+  return path === undefined ? undefined : openEntry({ id, path, files: new Map(), source: "shipped", opened: 0 });
+}
+
+/** False for what is shipped or served, which is there again without the browser's storage. */
+export function isOwn({ source }: Pick<Entry, "source">): boolean {
+  return source !== "shipped" && source !== "served";
+}
+
+/** The place and the program's file. It is the same for each file of one name that is opened there. */
+export function placeOf({ id, path, overrides }: Pick<Entry, "id" | "path" | "overrides">): string {
+  return JSON.stringify([id, overrides.program ?? path]);
+}
+
+/** It is the same for an entry and its edited versions, and for no other. */
+export function keyOf(entry: Pick<Entry, "id" | "path" | "overrides" | "opened">): string {
+  return placeOf(entry) + (entry.opened || "");
 }

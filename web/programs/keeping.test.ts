@@ -40,18 +40,19 @@ describeInBrowser("the user's work", (open) => {
     await pane(page, "other.z80").waitFor();
 
     await page.reload();
+    await button(pane(page, "other.z80"), "Back to Snake").click();
     await pane(page, "Snake (edited)").getByRole("link", { name: "Debug" }).click();
     expect(await savedText(page)).toMatch(/^; mine\n;/);
     expect(await page.getByRole("option", { name: "untitled.s" }).count()).toBe(0);
     await command(page, "Your programs");
-    await button(page.locator(".editor-programs > div", { hasText: "untitled.s" }), "Open").click();
+    await button(page.locator(".kept-items li", { hasText: "untitled.s" }), "Open").click();
     await shows(source(page), "li $a0, 42");
 
-    for (const title of ["untitled.s", "Snake"]) {
+    for (const title of ["untitled.s", "other.z80", "Snake (edited)"]) {
       expect(await storedText(page)).toContain("; mine");
       await command(page, "Your programs");
       for (const step of ["Delete", "For good?"])
-        await button(page.locator(".editor-programs > div", { hasText: title }), step).click();
+        await button(page.locator(".kept-items li", { hasText: title }), step).click();
       await page.keyboard.press("Escape");
     }
     await goTo(page, "Play");
@@ -62,7 +63,7 @@ describeInBrowser("the user's work", (open) => {
   test("is joined with that of a second tab", async () => {
     const page = await open("#/debug");
     await newProgram(page, "MIPS", "nop\nnop\nnop\n");
-    await eventually(() => storedText(page)).toContain("nop");
+    await eventually(() => storedText(page)).toContain("nop\\nnop");
     const [[key, record]] = await page.evaluate(() => Object.entries(localStorage));
     const second = await page.context().newPage();
     await second.goto(page.url());

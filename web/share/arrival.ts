@@ -2,24 +2,12 @@ import type { Emulator } from "../../harness/emulator/emulator.ts";
 import { messageOf } from "../../harness/errors.ts";
 import { type Past, replay } from "../../harness/formats/replay.ts";
 import { Cancelled, finishInTurns } from "../../harness/slices.ts";
-import type { Entry } from "../programs/entry.ts";
 import { notify } from "../ui/notices.tsx";
 
 /** The input log and the position that a link or a save state brought. */
 export type Arrival = Past;
 
 const NOTICE_MS = 500;
-
-const arrivals = new WeakMap<Entry, Arrival>();
-
-export function setArrival(entry: Entry, arrival: Arrival): void {
-  arrivals.set(entry, arrival);
-}
-
-/** Opening a link or a save state makes a new entry, and goes to `#/debug?entry=ID`. Its edited versions have none. */
-export function arrivalOf(entry: Entry): Arrival | undefined {
-  return arrivals.get(entry);
-}
 
 /**
  * Takes an emulator of the entry's job from power-on to the arrival's position, giving the page its turns. `onProgress`

@@ -32,7 +32,7 @@ export function ShareButtons({ entry, emulator }: ShareButtonsProps): JSX.Elemen
       notify(messageOf(error));
     }
   };
-  const save = (run: SavedRun): void => download(run.main.replace(/\.[^.]*$/, "") + STATE_EXTENSION, writeRun(run));
+  const save = (run: SavedRun): void => download(run.path.replace(/\.[^.]*$/, "") + STATE_EXTENSION, writeRun(run));
   const load = (): void => chooseFiles(([[name, content]]) => openSaveState(name, content));
   return (
     <div class="share-buttons">

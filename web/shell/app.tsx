@@ -3,27 +3,24 @@ import type { FunctionComponent, JSX } from "preact";
 import { useEffect, useErrorBoundary, useState } from "preact/hooks";
 import { messageOf } from "../../harness/errors.ts";
 import logo from "../icon.svg";
-import { addEntry } from "../programs/bench.ts";
-import { entryFromFiles } from "../programs/given-files.ts";
+import { openFiles } from "../programs/given-files.ts";
 import { chooseFiles, dropTarget, type GivenFiles } from "../ui/files.ts";
 import { Icon, IconButton } from "../ui/icon.tsx";
 import { Notices } from "../ui/notices.tsx";
+import { ProgramsButton } from "./programs-button.tsx";
 import { linkTo, route } from "./route.ts";
-import { restoreTheme, toggleTheme } from "./theme.ts";
+import { toggleTheme } from "./theme.ts";
 import { VIEWS, type View } from "./views.ts";
 
-restoreTheme();
-
-function openFiles(files: GivenFiles): void {
-  addEntry(entryFromFiles(files));
-  location.hash = linkTo("play");
+function play(files: GivenFiles): void {
+  if (openFiles(files)) location.hash = linkTo("play");
 }
 
 export function App(): JSX.Element {
   const view = VIEWS.find(({ name }) => name === route.value.view) ?? VIEWS[0];
   if (!view.title) return <LazyView key={view.name} view={view} />;
   return (
-    <div class="shell" {...dropTarget(openFiles)}>
+    <div class="shell" {...dropTarget(play)}>
       <header class="top">
         <h1>
           <img src={logo} alt="" width="22" height="22" />
@@ -36,15 +33,11 @@ export function App(): JSX.Element {
             </a>
           ))}
         </nav>
-        <button
-          type="button"
-          class="open"
-          title="Open a program, a tape or a spec"
-          onClick={() => chooseFiles(openFiles)}
-        >
+        <button type="button" class="open" title="Open a program, a tape or a spec" onClick={() => chooseFiles(play)}>
           <Icon shape="open" />
           Open
         </button>
+        <ProgramsButton />
         <IconButton shape="theme" label="Switch between dark and light" onClick={toggleTheme} />
       </header>
       <main>

@@ -2,19 +2,18 @@ import "./tests.css";
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { baseName } from "../../cores/support/files.ts";
 import { scoreOf } from "../../harness/scenario/results.ts";
 import { selectScenarios } from "../../harness/scenario/runner.ts";
 import type { Scenario } from "../../harness/spec/spec.ts";
-import { addEntry, currentId, entries, findEntry, replaceEntry } from "../programs/bench.ts";
+import { currentId, entries, findEntry, replaceEntry } from "../programs/bench.ts";
 import type { Entry } from "../programs/entry.ts";
-import { withGivenFiles } from "../programs/given-files.ts";
 import { SHIPPED_FILES, SHIPPED_SPECS } from "../programs/shipped.ts";
 import { linkTo, route } from "../shell/route.ts";
 import { chooseFiles, dropTarget, type GivenFiles } from "../ui/files.ts";
 import { Icon } from "../ui/icon.tsx";
 import { OutcomePanel } from "./outcome-panel.tsx";
 import { type Outcome, TestRun } from "./test-run.ts";
+import { carryTo, openToTest, testedName } from "./tested-program.ts";
 
 /** Undefined until the user chooses. Somebody else's program is then held only to the rules, where the spec marks any. */
 const chosenTag = signal<string | undefined>(undefined);
@@ -26,13 +25,24 @@ export function TestsView(): JSX.Element {
     if (entry && entries.value.includes(entry)) currentId.value = entry.id;
     chosenTag.value = undefined;
   }, [entry?.id]);
+  const wrongLink = id !== null && entry?.id !== id;
+  if (wrongLink) return <Missing id={id} />;
   return entry ? <Tests entry={entry} /> : <p class="quiet">Open a spec to run its scenarios.</p>;
+}
+
+/** Another program's mark must not stand in for the one that the link names. */
+function Missing({ id }: { id: string }): JSX.Element {
+  return (
+    <p class="problem" role="alert">
+      “{id}” is not in this browser. <a href={linkTo("tests")}>Choose a spec</a>, and drop your program on it.
+    </p>
+  );
 }
 
 function Tests({ entry }: { entry: Entry }): JSX.Element {
   const { spec, original } = entry;
   const tags = [...new Set(spec?.scenarios.flatMap((scenario) => scenario.tags))];
-  const wanted = chosenTag.value ?? (original && entry.overrides.program !== undefined ? "rules" : "");
+  const wanted = chosenTag.value ?? (entry.overrides.program !== undefined && entry.source !== "served" ? "rules" : "");
   const tag = tags.includes(wanted) ? wanted : "";
   const scenarios = useMemo(() => (spec ? selectScenarios(spec, { tags: tag ? [tag] : [] }) : []), [spec, tag]);
   const run = useMemo(() => new TestRun(entry, scenarios), [entry, scenarios]);
@@ -41,7 +51,10 @@ function Tests({ entry }: { entry: Entry }): JSX.Element {
 
   const outcomes = run.outcomes.value;
   const shown = outcomes.find(({ name }) => name === picked) ?? outcomes.find(({ passed }) => !passed) ?? outcomes[0];
-  const testFiles = (files: GivenFiles): void => addEntry(withGivenFiles(entry, files));
+  const testFiles = (files: GivenFiles): void => {
+    const opened = openToTest(files, entry);
+    if (opened) location.replace(linkTo("tests", { entry: opened.id }));
+  };
   return (
     <div class="tests" {...dropTarget(testFiles)}>
       <div class="toolbar">
@@ -60,7 +73,7 @@ function Tests({ entry }: { entry: Entry }): JSX.Element {
             ))}
           </select>
         )}
-        {spec && <span class="quiet">Testing {baseName(spec.job.path)}</span>}
+        {spec && <span class="tested">Testing {testedName(entry)}</span>}
         <button type="button" onClick={() => chooseFiles(testFiles)}>
           <Icon shape="open" />
           Test your own program
@@ -80,7 +93,9 @@ function Tests({ entry }: { entry: Entry }): JSX.Element {
           {run.error.value}
         </pre>
       ) : scenarios.length === 0 ? (
-        <p class="quiet">{entry.title} has no scenarios. Record one in Play, or drop a spec here.</p>
+        <p class="quiet">
+          {entry.title} has no scenarios. Choose a spec above to test it with, drop a spec here, or record one in Play.
+        </p>
       ) : (
         <div class="tests-body">
           <ScenarioList scenarios={scenarios} outcomes={outcomes} shown={shown} onPick={setPicked} />
@@ -94,7 +109,7 @@ function Tests({ entry }: { entry: Entry }): JSX.Element {
 function SpecPicker({ entry }: { entry: Entry }): JSX.Element {
   const onBench = entries.value.map(({ id, title, spec }) => [
     id,
-    spec && spec.title !== title ? `${spec.title}: ${title}` : title,
+    spec && !title.startsWith(spec.title) && spec.scenarios.length > 0 ? `${spec.title}: ${title}` : title,
   ]);
   const others = [...SHIPPED_SPECS]
     .filter(([name]) => onBench.every(([id]) => id !== name))
@@ -103,7 +118,10 @@ function SpecPicker({ entry }: { entry: Entry }): JSX.Element {
     <select
       aria-label="Spec"
       value={entry.id}
-      onChange={(event) => (location.hash = linkTo("tests", { entry: event.currentTarget.value }))}
+      onChange={({ currentTarget: { value: id } }) => {
+        carryTo(id, entry);
+        location.hash = linkTo("tests", { entry: id });
+      }}
     >
       {[...onBench, ...others].map(([id, title]) => (
         <option key={id} value={id}>

@@ -1,5 +1,5 @@
 import { LIMITS } from "../../cores/limits.ts";
-import type { Content } from "../../cores/support/files.ts";
+import { baseName, bytesOf, type Content } from "../../cores/support/files.ts";
 import { messageOf } from "../../harness/errors.ts";
 import { notify } from "./notices.tsx";
 
@@ -47,6 +47,15 @@ export function download(name: string, content: Content): void {
   const href = URL.createObjectURL(new Blob([content as BlobPart]));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 10_000);
+}
+
+/** One file is saved as it is, and several as a zip that is named after `title`. */
+export async function downloadAll(title: string, files: ReadonlyMap<string, Content>): Promise<void> {
+  const [[name, content]] = files;
+  if (files.size === 1) return download(baseName(name), content);
+  const { zipSync } = await import("fflate");
+  const inside = Array.from(files, ([path, each]) => [path.replace(/^(\.*\/)+/, ""), bytesOf(each)]);
+  download(`${title.replace(/\.\w+$/, "")}.zip`, zipSync(Object.fromEntries(inside)));
 }
 
 export async function copyText(text: string): Promise<void> {

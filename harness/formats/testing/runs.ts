@@ -1,9 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Emulator } from "../../emulator/emulator.ts";
-import { chosenFolder } from "../../program/folder.ts";
-import { loadSpec } from "../../spec/spec.ts";
 import { replay } from "../replay.ts";
-import { specFilesOf } from "../saved-run.ts";
+import { jobOf } from "../saved-run.ts";
 
 export const fixture = (name) => readFileSync(new URL(`../fixtures/${name}`, import.meta.url), "utf8");
 
@@ -12,8 +10,7 @@ export const fixtureLink = () => fixture("link-v1.txt").trim().split("run=")[1];
 
 /** Opens a run as the viewer does. `afterSlice` gets the share that is done, and may throw to give up. */
 export async function reach(run, afterSlice?) {
-  const { path, files } = specFilesOf(run);
-  const spec = loadSpec(path, { shipped: new Map(), ...chosenFolder(files) });
+  const spec = { title: run.title, controls: run.controls, job: jobOf(run) };
   const emulator = await Emulator.start(spec.job, true);
   const slices = replay(emulator, run.past);
   for (;;) {

@@ -1,0 +1,36 @@
+// The user's lessons and comparisons. Their views open them, and the list of the user's programs shows them too.
+import { UsageError } from "../../harness/errors.ts";
+import { type KeptFiles, readKeptFiles, writeKeptFiles } from "../../harness/formats/kept-files.ts";
+import type { Shelf } from "../storage.ts";
+
+/** The name of the user's comparison, in links and on its shelf. */
+export const OWN_COMPARISON = "yours";
+
+/** What is too large to be stored, by key. It lasts as long as the page. */
+const tooLarge = new Map<string, KeptFiles>();
+
+export function keepFiles(shelf: Shelf, name: string, kept: KeptFiles): void {
+  try {
+    shelf.write(name, writeKeptFiles(kept));
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    tooLarge.set(shelf.prefix + name, kept);
+    // The empty text holds its place, so that an older set of this name does not come back after a reload.
+    shelf.write(name, "");
+    shelf.refuse(name, `${kept.title} cannot be kept in the browser. ${error.message}`);
+  }
+}
+
+/** One that cannot be read has the reason in its place. */
+export function filesOn(shelf: Shelf): { name: string; kept?: KeptFiles; error?: string }[] {
+  return shelf.names().map((name) => {
+    const text = shelf.read(name);
+    if (!text) return { name, kept: tooLarge.get(shelf.prefix + name), error: "These files were too large to keep." };
+    try {
+      return { name, kept: readKeptFiles(text) };
+    } catch (error) {
+      if (error instanceof UsageError) return { name, error: error.message };
+      throw error;
+    }
+  });
+}

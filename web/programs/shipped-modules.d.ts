@@ -1,0 +1,4 @@
+declare module "shipped:*" {
+  const files: [path: string, content: string | Uint8Array][];
+  export default files;
+}

@@ -1,0 +1,78 @@
+// Joins the bench to the page: to `retrobench serve`, to other tabs, and to the page's closing.
+import { computed } from "@preact/signals";
+import { messageOf } from "../../harness/errors.ts";
+import { fromBase64 } from "../../harness/formats/base64.ts";
+import { SERVED_META, type Served } from "../../harness/formats/served.ts";
+import { build } from "../../harness/program/job.ts";
+import { MACHINE_IDS } from "../../harness/program/machines.ts";
+import { route } from "../shell/route.ts";
+import { hasUnstored, loadStorage, shelves } from "../storage.ts";
+import { notify } from "../ui/notices.tsx";
+import { editsOf, entries, flushEdits, keepers, replaceEntry } from "./bench.ts";
+import { type Entry, openEntry, openShipped } from "./entry.ts";
+import { restoreBench } from "./restore.ts";
+import { SHIPPED_FILES, SHIPPED_SPECS } from "./shipped.ts";
+
+export async function startBench(): Promise<void> {
+  const isServed = document.querySelector(`meta[name="${SERVED_META}"]`) !== null;
+  const [served] = await Promise.all([isServed ? fetchServed() : [], loadStorage()]);
+  try {
+    restoreBench(served.length > 0 ? served.map(openServed) : shippedGames());
+  } catch (error) {
+    notify(`Your programs could not be restored: ${messageOf(error)}`);
+  }
+  if (served.length > 0) followChanges(served);
+
+  computed(() => route.value.view).subscribe(applyEdits);
+  addEventListener("storage", async ({ key }) => {
+    if (key !== null) await loadStorage(key);
+    for (const keeper of keepers.values()) if (key === shelves.programs.prefix + keeper.name) keeper.pull();
+  });
+  addEventListener("pagehide", flushEdits);
+  document.addEventListener("visibilitychange", flushEdits);
+  addEventListener("beforeunload", (event) => {
+    flushEdits();
+    if (hasUnstored()) event.preventDefault();
+  });
+}
+
+/** Whoever fixes a line and goes to Play or Tests expects to find the fix there. */
+function applyEdits(): void {
+  for (const entry of entries.peek()) {
+    const { unbuilt, typed } = editsOf(entry);
+    if (unbuilt.peek() && build(typed.peek()).ok) replaceEntry(entry);
+  }
+}
+
+/** The specs that extend no other, in the order of their machines. */
+function shippedGames(): Entry[] {
+  const games = [...SHIPPED_SPECS].filter(([, path]) => !/^extends:/m.test(String(SHIPPED_FILES.get(path))));
+  const rank = ({ spec }: Entry): number => MACHINE_IDS.indexOf(spec?.job.machine ?? "");
+  return games.map(([name]) => openShipped(name) as Entry).sort((a, b) => rank(a) - rank(b));
+}
+
+async function fetchServed(): Promise<Served["entries"]> {
+  return ((await (await fetch("served.json")).json()) as Served).entries;
+}
+
+function openServed({ path, overrides, files }: Served["entries"][number]): Entry {
+  const contents = new Map(Object.entries(files).map(([name, base64]) => [name, fromBase64(base64)]));
+  return openEntry({ path, overrides, files: contents, source: "served", opened: 0 });
+}
+
+function followChanges(first: Served["entries"]): void {
+  let known = first;
+  new EventSource("changes").onmessage = async () => {
+    const latest = await fetchServed();
+    const changed = latest
+      .filter((each, index) => JSON.stringify(each) !== JSON.stringify(known[index]))
+      .map(openServed);
+    known = latest;
+    // This comes first, so that any word on merging the page's edits takes its place.
+    if (changed.length > 0) notify(`Reloaded ${changed.map(({ title }) => title).join(", ")}.`);
+    for (const entry of changed) {
+      editsOf(entry).follow(entry);
+      replaceEntry(entry);
+    }
+  };
+}

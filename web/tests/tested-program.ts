@@ -1,0 +1,47 @@
+// Which program a spec is run on, and what that program is called beside its mark.
+import { sameVersion } from "../../harness/edits/draft.ts";
+import type { FileSet } from "../../harness/program/folder.ts";
+import { mainName } from "../../harness/program/job.ts";
+import { isSpecPath } from "../../harness/program/target.ts";
+import { editsOf, findEntry, moveProgram } from "../programs/bench.ts";
+import { type Entry, isOwn } from "../programs/entry.ts";
+import { fitsSpec, openFiles, withProgramFiles } from "../programs/given-files.ts";
+
+/** A program that the spec cannot test gets a place of its own, where it waits for its spec to be chosen. */
+export function openToTest(files: FileSet, shown: Entry): Entry | undefined {
+  return openFiles(files, fitsSpec(shown, files) ? shown : undefined);
+}
+
+/** When another spec is chosen, the user's program goes along, unless that spec is testing one of theirs already. */
+export function carryTo(id: string, from: Entry): void {
+  const to = findEntry(id);
+  if (!from.spec || !to?.spec?.scenarios.length || from.spec.job.machine !== to.spec.job.machine) return;
+  const waiting = from.spec.scenarios.length === 0;
+  const isFree = !isUsers(to) && !to.unedited;
+  if (!isUsers(from) || !(waiting || isFree)) return;
+  const job = editsOf(from).base.peek();
+  // The files that the old spec provided are not the user's.
+  const files = new Map([...job.files].filter(([name]) => !from.spec?.provided.has(name)));
+  const carried = withProgramFiles(to, files, mainName(job));
+  const isThere = carried.spec && sameVersion(carried.spec.job, to.spec.job) && isUsers(to) && !from.unedited;
+  if (!isThere) moveProgram(from, carried, !waiting || isSpecPath(from.path) || from.source !== "opened");
+}
+
+/** The program is the user's, and did not come with the spec. */
+function isUsers(entry: Entry): boolean {
+  return isOwn(entry) && !!entry.spec && !isSpecPath(entry.spec.job.path) && !isSpecsOwn(entry);
+}
+
+function isSpecsOwn({ path, overrides, spec }: Entry): boolean {
+  return isSpecPath(path) && overrides.program === undefined && !!spec?.scenarios.length;
+}
+
+export function testedName(entry: Entry): string {
+  const { spec, source, files, title, unedited } = entry;
+  if (!spec || source === "earlier") return title;
+  const name = mainName(spec.job) + (unedited && source !== "created" ? " (edited)" : "");
+  const isMarked = spec.scenarios.some(({ points }) => points > 0);
+  const kind = isMarked ? "model answer" : "program";
+  if (source !== "served" && !files.has((unedited?.spec ?? spec).job.path)) return `${name}, the shipped ${kind}`;
+  return isMarked && isSpecsOwn(entry) ? `${name}, the spec's own program` : name;
+}
