@@ -62,21 +62,22 @@ describeInBrowser("the user's work", (open) => {
 
   test("is joined with that of a second tab", async () => {
     const page = await open("#/debug");
-    await newProgram(page, "MIPS", "nop\nnop\nnop\n");
-    await eventually(() => storedText(page)).toContain("nop\\nnop");
+    await newProgram(page, "MIPS", "nop\nsyscall\nbreak\n");
+    await eventually(() => storedText(page)).toContain("nop\\nsyscall");
     const [[key, record]] = await page.evaluate(() => Object.entries(localStorage));
     const second = await page.context().newPage();
     await second.goto(page.url());
     await source(second).press("Control+End");
     await Promise.all([insertAtStart(page, "# first\n"), second.keyboard.insertText("# second")]);
-    for (const tab of [page, second]) await eventually(() => textOf(tab)).toBe("# first\nnop\nnop\nnop\n# second");
+    for (const tab of [page, second])
+      await eventually(() => textOf(tab)).toBe("# first\nnop\nsyscall\nbreak\n# second");
 
     // A tab that has seen none of this writes a change of its own.
     const late = JSON.parse(record);
     late.revisions.unshift("late");
-    late.draft.files[0].text = "nop\nnop # late\nnop\n";
+    late.draft.files[0].text = "nop\nsyscall # late\nbreak\n";
     await second.evaluate(([name, text]) => localStorage.setItem(name, text), [key, JSON.stringify(late)]);
-    await eventually(() => textOf(page)).toBe("# first\nnop\nnop # late\nnop\n# second");
+    await eventually(() => textOf(page)).toBe("# first\nnop\nsyscall # late\nbreak\n# second");
   });
 
   test("is joined with a served file that is saved outside", async () => {
