@@ -25,7 +25,7 @@ export interface Prediction {
   proof: unknown[];
 }
 
-export interface LiveMachine {
+export interface MachineBlock {
   kind: "machine";
   line: number;
   spec: Spec;
@@ -36,8 +36,8 @@ export interface LiveMachine {
 
 /** One machine, and the text that is read beside it. */
 export interface Part {
-  blocks: (Prose | Prediction | LiveMachine)[];
-  machine?: LiveMachine;
+  blocks: (Prose | Prediction | MachineBlock)[];
+  machine?: MachineBlock;
 }
 
 export interface Lesson {
@@ -121,7 +121,7 @@ function readPrediction(file: YamlFile, line: number): Prediction {
   return { kind: "predict", line, ...data, choices };
 }
 
-function readMachine(file: YamlFile, line: number, kind: "machine" | "exercise", host: SpecHost): LiveMachine {
+function readMachine(file: YamlFile, line: number, kind: "machine" | "exercise", host: SpecHost): MachineBlock {
   const find = (key: string, name: string): string => {
     const path = (key === "spec" && host.shipped.get(name)) || pathBeside(file.path, name);
     if (host.read(path) === undefined) throw file.error([key], `cannot find the file "${name}"`);

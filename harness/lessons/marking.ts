@@ -1,4 +1,6 @@
-import { cacheSettings, pipelineSettings } from "../analysis/settings.ts";
+import { Pipeline } from "../analysis/pipeline.ts";
+import { type CacheSettings, cacheSettings, type PipelineSettings, pipelineSettings } from "../analysis/settings.ts";
+import { Emulator } from "../emulator/emulator.ts";
 import { numberOf } from "../emulator/expression.ts";
 import { registerNamed } from "../emulator/names.ts";
 import { UsageError } from "../errors.ts";
@@ -8,11 +10,15 @@ import type { ScenarioResult } from "../scenario/results.ts";
 import { ScenarioRunner } from "../scenario/runner.ts";
 import { loadSpec, type Spec, type SpecHost } from "../spec/spec.ts";
 import type { MachineView } from "./blocks.ts";
-import type { Lesson, LiveMachine, Prediction } from "./lesson.ts";
-import { Study, type StudyModel } from "./study.ts";
+import type { Lesson, MachineBlock, Prediction } from "./lesson.ts";
+import { runToStartingPoint } from "./starting-point.ts";
 
-export function modelOf({ pipeline, cache }: MachineView): StudyModel {
-  return pipeline ? { pipeline: pipelineSettings(pipeline) } : { cache: cache && cacheSettings(cache) };
+/** Throws a `UsageError` for settings that make no model. */
+export function modelSettingsOf({ pipeline = {}, cache = {} }: MachineView): {
+  pipeline: PipelineSettings;
+  cache: CacheSettings;
+} {
+  return { pipeline: pipelineSettings(pipeline), cache: cacheSettings(cache) };
 }
 
 /** Runs a spec's scenarios on the student's source. Throws `SourceErrors` if it does not build. */
@@ -53,9 +59,13 @@ export async function auditLesson({ path, parts, host }: Lesson, signal?: AbortS
   return problems;
 }
 
-async function auditMachine(machine: LiveMachine, host: SpecHost, signal?: AbortSignal): Promise<string | undefined> {
+async function auditMachine(machine: MachineBlock, host: SpecHost, signal?: AbortSignal): Promise<string | undefined> {
   const { spec, view, exercise } = machine;
-  const { emulator } = await Study.start(spec.job, modelOf(view), view.from);
+  const emulator = await Emulator.start(spec.job);
+  const settings = modelSettingsOf(view);
+  runToStartingPoint(emulator, view.from);
+  // It refuses a CPU that does not fit it.
+  if (view.pipeline) emulator.observe(new Pipeline(emulator, settings.pipeline));
   for (const name of view.registers ?? []) registerNamed(emulator.cpu.architecture, name);
   if (view.memory) numberOf(view.memory.at, emulator);
   if (!exercise) return undefined;
@@ -67,7 +77,7 @@ async function auditMachine(machine: LiveMachine, host: SpecHost, signal?: Abort
 
 async function auditPrediction(
   { choices, answer, proof }: Prediction,
-  { spec }: LiveMachine,
+  { spec }: MachineBlock,
   host: SpecHost,
   signal?: AbortSignal,
 ): Promise<string | undefined> {

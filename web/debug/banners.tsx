@@ -9,9 +9,9 @@ import { CallList } from "./stack-panel.tsx";
 import type { Workspace } from "./workspace.ts";
 
 export function FaultBanner(props: PanelProps): JSX.Element | null {
-  const { workspace, session } = props;
-  useChanges(session);
-  const { fault, machine } = session.emulator;
+  const { workspace, live } = props;
+  useChanges(live);
+  const { fault, machine } = live.emulator;
   if (!fault) return null;
   const { file, line, message, hint } = fault;
   return (
@@ -38,7 +38,7 @@ export function FaultBanner(props: PanelProps): JSX.Element | null {
 
 /** Something that the hardware put up with, but that the program's author would want to know about. */
 export function WarningBanner(props: PanelProps): JSX.Element | null {
-  const { warning } = props.session;
+  const { warning } = props.live;
   if (!warning.value) return null;
   const { message, address } = warning.value;
   return (
@@ -67,10 +67,17 @@ export function ScenarioBanner({ workspace }: { workspace: Workspace }): JSX.Ele
       <header>
         <Icon shape={result?.passed ? "tick" : "debug"} />
         <p class="spacer" role="status">
-          <b>{name}</b> {failure ? "fails" : result ? "passes" : workspace.error.value ? "cannot run" : "is running…"}
+          <b>{name}</b>{" "}
+          {failure
+            ? "fails"
+            : result
+              ? "passes"
+              : workspace.live.state.value === "failed"
+                ? "cannot run"
+                : "is running…"}
         </p>
         {failure && (
-          <button type="button" onClick={() => workspace.session.value?.travel((moves) => moves.seek(cycle))}>
+          <button type="button" onClick={() => workspace.readyMachine?.travel((moves) => moves.seek(cycle))}>
             Go to the failure
           </button>
         )}

@@ -9,15 +9,15 @@ import type { Workspace } from "./workspace.ts";
 /** The editor, and below it the disassembly when it is asked for or the program is somewhere that has no source. */
 export function CodePanel({ workspace }: { workspace: Workspace }): JSX.Element {
   const { edits, disassembling } = workspace;
-  const session = workspace.session.value;
-  const version = session?.version.value;
-  const emulator = session?.emulator;
-  const still = !!session && !session.blurred;
+  const live = workspace.readyMachine;
+  const version = live?.version.value;
+  const emulator = live?.emulator;
+  const still = !!live && !live.blurred;
   // Only a new version moves the mark: in between, a search may have the machine at some other moment.
   const here = useMemo(() => (emulator && still ? whereabouts(emulator) : undefined), [emulator, version, still]);
   const profile = useMemo(
-    () => session?.debug.profile && countsOf(session.debug.profile),
-    [session?.debug.profile, version, session?.instrument.value],
+    () => live?.debug.profile && countsOf(live.debug.profile),
+    [live?.debug.profile, version, workspace.instruments.chosen.value],
   );
   const breakpoints = useMemo(
     () =>
@@ -29,7 +29,7 @@ export function CodePanel({ workspace }: { workspace: Workspace }): JSX.Element 
 
   const hasCpu = !!emulator?.machine.cpu;
   const hasSource = Object.keys(emulator?.program.sources ?? {}).length > 0;
-  const disassembly = session && hasCpu && <Disassembly key={session} workspace={workspace} session={session} />;
+  const disassembly = live && hasCpu && <Disassembly key={emulator} workspace={workspace} live={live} />;
   const below = hasSource && hasCpu && (disassembling.value || !!here?.lost);
   return (
     <section class="panel dbg-code" aria-label="Code">

@@ -1,6 +1,6 @@
+import type { LiveMachine, Move } from "../machine/live-machine.ts";
 import type { IconShape } from "../ui/icon.tsx";
 import { notify } from "../ui/notices.tsx";
-import type { Session } from "./session.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface Command {
@@ -18,30 +18,31 @@ export interface Command {
  * A step builds the user's edits first only at the start, so as not to throw away the run that they are looking into.
  * With `afresh` they are always built, and a program that has ended starts again.
  */
-function forwards(action: (session: Session, workspace: Workspace) => void, afresh = false): Command["run"] {
+function forwards(action: (live: LiveMachine, workspace: Workspace) => void, afresh = false): Command["run"] {
   return async (workspace) => {
-    const present = workspace.session.value;
+    const present = workspace.readyMachine;
     const over = present?.emulator.status === "exited" && !workspace.scenario.value;
     const builds = afresh
       ? over || workspace.edits.unbuilt.value
       : workspace.edits.unbuilt.value && !present?.emulator.cycles;
-    const session = builds ? await workspace.restart() : present;
-    if (session && !(builds && workspace.scenario.value)) action(session, workspace);
+    if (builds && !(await workspace.restart())) return;
+    const live = workspace.readyMachine;
+    if (live && !(builds && workspace.scenario.value)) action(live, workspace);
   };
 }
 
-function backwards(move: (workspace: Workspace) => Parameters<Session["travel"]>[0]): Command["run"] {
+function backwards(move: (workspace: Workspace) => Move): Command["run"] {
   return (workspace) => {
-    const session = workspace.session.value;
+    const live = workspace.readyMachine;
     // A held key would keep cancelling a move that takes longer than its repeat.
-    if (!session?.searching || session.question.value) session?.travel(move(workspace));
+    if (!live?.searching || workspace.questions.open.value) live?.travel(move(workspace));
   };
 }
 
-const run = forwards((session) => {
-  session.continue();
+const run = forwards((live) => {
+  live.run();
   // A game is no use without its keys.
-  if (session.controls.length > 0)
+  if (live.controls.length > 0)
     requestAnimationFrame(() => document.querySelector<HTMLElement>(".dbg-glass")?.focus({ preventScroll: true }));
 }, true);
 
@@ -50,8 +51,8 @@ export const RUN: Command = {
   icon: "play",
   keys: ["F5"],
   run(workspace) {
-    const session = workspace.session.value;
-    if (session?.running || session?.searching) session.stop();
+    const live = workspace.readyMachine;
+    if (live?.running || live?.searching) live.stop();
     else run(workspace);
   },
 };
@@ -106,7 +107,7 @@ export const FORWARDS: readonly Command[] = [
     short: "Step",
     icon: { path: "M8 2v7.5M4.5 6.5L8 10l3.5-3.5M8 13v.5" },
     keys: ["F7", "F11"],
-    run: forwards((session, { stepSize }) => session.step((moves) => moves.stepInto(stepSize.value))),
+    run: forwards((live, { stepSize }) => live.step((moves) => moves.stepInto(stepSize.value))),
   },
   {
     label: "Step over",
@@ -114,7 +115,7 @@ export const FORWARDS: readonly Command[] = [
     icon: { path: "M2.5 9A5.5 5 0 0 1 13 7.5M13.5 4v4h-4M8 12v.5" },
     keys: ["F10"],
     needsCpu: true,
-    run: forwards((session, { stepSize }) => session.step((moves) => moves.stepOver(stepSize.value))),
+    run: forwards((live, { stepSize }) => live.step((moves) => moves.stepOver(stepSize.value))),
   },
   {
     label: "Step out",
@@ -122,15 +123,15 @@ export const FORWARDS: readonly Command[] = [
     icon: { path: "M8 10V2.5M4.5 5.5L8 2l3.5 3.5M8 13v.5" },
     keys: ["Shift+F7", "Shift+F11"],
     needsCpu: true,
-    run: forwards((session) => session.step((moves) => moves.stepOut())),
+    run: forwards((live) => live.step((moves) => moves.stepOut())),
   },
   {
     label: "Run to the cursor",
     icon: { path: "M2 8h7M6 5l3 3-3 3M11 3h3M12.5 3v10M11 13h3" },
     keys: ["F4"],
     needsCpu: true,
-    run: forwards((session, { cursor }) => {
-      if (cursor) session.step((moves) => moves.runTo(cursor));
+    run: forwards((live, { cursor }) => {
+      if (cursor) live.step((moves) => moves.runTo(cursor));
       else notify("Click a line in the editor first.");
     }, true),
   },
@@ -138,7 +139,7 @@ export const FORWARDS: readonly Command[] = [
     label: "Step a frame",
     icon: { path: "M12 3.5v9M3.5 3.5l6 4.5-6 4.5z" },
     keys: ["F6"],
-    run: forwards((session) => session.step((moves) => moves.stepFrame())),
+    run: forwards((live) => live.step((moves) => moves.stepFrame())),
   },
 ];
 

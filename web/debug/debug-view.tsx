@@ -14,6 +14,7 @@ import { notify } from "../ui/notices.tsx";
 import { FaultBanner, ScenarioBanner, WarningBanner } from "./banners.tsx";
 import { CodePanel } from "./code-panel.tsx";
 import { commandFor } from "./commands.ts";
+import { InsidePanel } from "./inside-panel.tsx";
 import { InstructionPanel } from "./instruction-panel.tsx";
 import { Console, DevicesPanel } from "./io-panels.tsx";
 import { MemoryPanel } from "./memory-panel.tsx";
@@ -38,7 +39,7 @@ export function DebugView(): JSX.Element | null {
       followed = link;
     });
   }, []);
-  return workspace ? <Bench key={workspace} workspace={workspace} /> : null;
+  return workspace ? <DebugLayout key={workspace} workspace={workspace} /> : null;
 }
 
 /** What the menu comes back to, unless another view has chosen another entry since. */
@@ -68,10 +69,11 @@ function follow({ params }: Route, fresh: boolean, bench: readonly Entry[]): Wor
   return workspace;
 }
 
-function Bench({ workspace }: { workspace: Workspace }): JSX.Element {
-  const session = workspace.session.value;
-  const error = workspace.error.value;
-  useEffect(() => session && onTick((elapsed, deadline) => session.tick(elapsed, deadline)), [session]);
+function DebugLayout({ workspace }: { workspace: Workspace }): JSX.Element {
+  const live = workspace.readyMachine;
+  const error = workspace.live.state.value === "failed" ? workspace.live.error.value : undefined;
+  const progress = workspace.live.progress.value;
+  useEffect(() => live && onTick((elapsed, deadline) => live.tick(elapsed, deadline)), [live]);
   useEffect(() => {
     const onKeyDown = (event: KeyboardEvent): void => {
       const command = commandFor(event);
@@ -85,10 +87,10 @@ function Bench({ workspace }: { workspace: Workspace }): JSX.Element {
     return () => removeEventListener("keydown", onKeyDown, true);
   }, [workspace]);
 
-  const props = session && { workspace, session };
-  const cpu = session?.emulator.machine.cpu;
+  const props = live && { workspace, live };
+  const cpu = live?.emulator.machine.cpu;
   return (
-    <div class={`debug${session && !cpu ? " plain" : ""}${session?.blurred ? " running" : ""}`}>
+    <div class={`debug${live && !cpu ? " plain" : ""}${live?.blurred ? " running" : ""}`}>
       <div class="dbg-toolbar">
         <Toolbar workspace={workspace} />
       </div>
@@ -113,10 +115,18 @@ function Bench({ workspace }: { workspace: Workspace }): JSX.Element {
         <Splitter />
       </div>
       {props ? (
-        <MachinePanels key={session} {...props} />
+        <MachinePanels key={live.emulator} {...props} />
       ) : (
         <section class="panel dbg-absent" aria-label="The machine">
-          {error === undefined ? <p class="quiet">Starting…</p> : <pre role="alert">{error}</pre>}
+          {error === undefined ? (
+            <p class="quiet">
+              {progress === undefined
+                ? "Starting…"
+                : `Replaying the run: ${Math.floor(progress * 100)}%. Starting again gives it up.`}
+            </p>
+          ) : (
+            <pre role="alert">{error}</pre>
+          )}
         </section>
       )}
     </div>
@@ -124,14 +134,16 @@ function Bench({ workspace }: { workspace: Workspace }): JSX.Element {
 }
 
 function MachinePanels(props: PanelProps): JSX.Element {
-  const { cpu, console, devices, evaluate } = props.session.emulator.machine;
+  const { cpu, console, devices, evaluate } = props.live.emulator.machine;
+  const modelled = props.workspace.instruments.models.kind.value !== undefined;
   return (
-    <div class="dbg-right">
+    <div class={modelled ? "dbg-right modelled" : "dbg-right"}>
       <div class="dbg-stage">
         <ScreenPanel {...props} />
         {console && <Console {...props} />}
       </div>
-      {cpu && (
+      {cpu && modelled && <InsidePanel {...props} />}
+      {cpu && !modelled && (
         <>
           <MemoryPanel {...props} />
           <CallsPanel {...props} />

@@ -77,8 +77,30 @@ describeInBrowser("the Debug view", (open) => {
     await page.keyboard.press("F5");
     await says(page, "have_a_nap");
     await button(page, "Show in the pipeline or a cache").click();
+    await page.getByRole("link", { name: "Open on the workbench" }).click();
     await shows(page.locator(".workbench option:checked").first(), "on the MIPS32");
     expect(page.url()).toContain("entry=mips-tetris");
+  });
+
+  test("shows the pipeline and the cache when asked, and keeps them right going back", async () => {
+    const page = await open();
+    await dropFiles(page.getByRole("banner"), { "loads.s": "lw $t0, 0($gp)\nadd $t1, $t0, $t0\nlw $t0, 4($gp)\nnop" });
+    await region(page, "loads.s").getByRole("link", { name: "Debug" }).click();
+    await says(page, "At the start");
+    const inside = region(page, "Inside the processor");
+    expect(await inside.count()).toBe(0);
+    await page.keyboard.press("F5");
+    await says(page, "has ended");
+    await button(page, "Show in the pipeline or a cache").click();
+    await shows(inside, "Cycles9Finished4");
+    expect(await seriousViolations(page)).toEqual([]);
+    await button(page, "Cache").click();
+    await shows(inside, "Hit rate50.0%Accesses2");
+    for (const line of [4, 3]) {
+      await page.keyboard.press("F8");
+      await shows(region(page, "Registers"), `0040000${(4 * line - 4).toString(16)}`);
+    }
+    await shows(inside, "Hit rate0.0%Accesses1");
   });
 
   test("shows the pictures of a scenario that fails on one", async () => {

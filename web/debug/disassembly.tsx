@@ -13,15 +13,15 @@ const CELLS_BEFORE = 48;
 const ROWS = 120;
 
 /** The code around the program counter, as the CPU sees it. */
-export function Disassembly({ workspace, session }: PanelProps): JSX.Element {
-  useChanges(session);
-  const { emulator } = session;
+export function Disassembly({ workspace, live }: PanelProps): JSX.Element {
+  useChanges(live);
+  const { emulator } = live;
   const { cpu, source } = emulator;
   const list = useRef<HTMLDivElement>(null);
   const [visit, setVisit] = useState<{ address: number; version: number } | undefined>(undefined);
   const shown = useRef({ start: -1, focus: cpu.pc });
-  const visiting = visit?.version === session.version.value;
-  const following = !session.blurred;
+  const visiting = visit?.version === live.version.value;
+  const following = !live.blurred;
   if (visiting || following) shown.current.focus = visiting ? visit.address : (emulator.fault?.address ?? cpu.pc);
   const { focus } = shown.current;
 
@@ -42,7 +42,7 @@ export function Disassembly({ workspace, session }: PanelProps): JSX.Element {
   }, [focus, shown.current.start]);
 
   const marked = new Set(workspace.breakpoints.value.map((each) => "address" in each && each.address));
-  const goTo = (address: number): void => setVisit({ address, version: session.version.value });
+  const goTo = (address: number): void => setVisit({ address, version: live.version.value });
   return (
     <div class="dbg-disassembly">
       <div ref={list} class="dbg-scroll">

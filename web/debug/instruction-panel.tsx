@@ -4,13 +4,13 @@ import { NextInstruction } from "../panels/next-instruction.tsx";
 import type { PanelProps } from "./parts.tsx";
 
 /** The instruction that runs next, taken apart. */
-export function InstructionPanel({ session }: PanelProps): JSX.Element {
-  const version = session.version.value;
-  const { emulator } = session;
+export function InstructionPanel({ workspace, live }: PanelProps): JSX.Element {
+  const version = live.version.value;
+  const { emulator } = live;
   const { cpu, fault, status } = emulator;
   const address = fault?.address ?? cpu.pc;
-  const { last, next } = session.costs.value;
-  const { blurred } = session;
+  const { last, next } = workspace.instruments.costs.value;
+  const { blurred } = live;
   const outside =
     status === "exited"
       ? "The program has ended."

@@ -1,16 +1,16 @@
 import type { JSX } from "preact";
 import type { FileLine } from "../editor/editor-pane.tsx";
 import { ConsolePanel } from "../machine/console-panel.tsx";
+import type { LiveMachine } from "../machine/live-machine.ts";
 import { Panel, type PanelProps, Scroller, useChanges } from "./parts.tsx";
-import type { Session } from "./session.ts";
 
 const SHOWN_CHARACTERS = 12_000;
 const SHOWN_PLACES = 4;
 
-export function Console({ workspace, session }: PanelProps): JSX.Element {
-  useChanges(session);
-  const { emulator } = session;
-  const text = transcript(session);
+export function Console({ workspace, live }: PanelProps): JSX.Element {
+  useChanges(live);
+  const { emulator } = live;
+  const text = transcript(live);
   return (
     <Panel
       area="console"
@@ -26,13 +26,13 @@ export function Console({ workspace, session }: PanelProps): JSX.Element {
         </button>
       ))}
     >
-      <ConsolePanel text={text} waiting={emulator.status === "input"} onInput={(line) => session.type(line)} />
+      <ConsolePanel text={text} waiting={emulator.status === "input"} onInput={(line) => live.type(line)} />
     </Panel>
   );
 }
 
 /** The end of what has been printed, with what was typed in its place among it, as a terminal would show it. */
-function transcript({ emulator, typedAt }: Session): string {
+function transcript({ emulator, typedAt }: LiveMachine): string {
   let text = emulator.console.slice(-SHOWN_CHARACTERS);
   const start = (emulator.machine.console?.written ?? 0) - text.length;
   for (const input of emulator.timeline.past().reverse()) {
@@ -50,12 +50,12 @@ export function placesIn(text: string, sources: Readonly<Record<string, string>>
     .slice(-SHOWN_PLACES);
 }
 
-export function DevicesPanel({ session }: PanelProps): JSX.Element {
-  const changed = useChanges(session);
+export function DevicesPanel({ live }: PanelProps): JSX.Element {
+  const changed = useChanges(live);
   return (
     <Panel area="devices" title="Devices">
       <Scroller>
-        {session.emulator.machine.devices?.().map(({ name, values }) => (
+        {live.emulator.machine.devices?.().map(({ name, values }) => (
           <details key={name} open>
             <summary>{name}</summary>
             <dl class="dbg-facts">

@@ -18,9 +18,9 @@ const TALLEST_ROW_PX = 26;
 const LABEL_PX = 13;
 
 /** A row for each block of memory that has been used, lit by how lately. */
-export function MapView({ workspace, session }: PanelProps): JSX.Element {
-  useChanges(session);
-  const { emulator, debug } = session;
+export function MapView({ workspace, live }: PanelProps): JSX.Element {
+  useChanges(live);
+  const { emulator, debug } = live;
   const canvas = useRef<HTMLCanvasElement>(null);
   const [box, { height }] = useSize<HTMLDivElement>();
   const [pointed, setPointed] = useState<number | undefined>(undefined);
@@ -49,7 +49,7 @@ export function MapView({ workspace, session }: PanelProps): JSX.Element {
       }
     }
     canvas.current?.getContext("2d")?.putImageData(image, 0, 0);
-  }, [session.version.value, blocks.length]);
+  }, [live.version.value, blocks.length]);
 
   const regionOf = (address: number): string | undefined =>
     emulator.cpu.architecture.regions.find(({ start, size }) => address >= start && address < start + size)?.name;

@@ -1,41 +1,56 @@
 import type { JSX } from "preact";
 import { numberOf } from "../../harness/emulator/expression.ts";
 import { FORMATS } from "../panels/formats.ts";
+import type { Instrument, Instruments } from "./instruments.ts";
 import { MapView } from "./map-view.tsx";
 import { cellUnits, MemoryView } from "./memory-view.tsx";
 import { FormatSelect, Panel, type PanelProps, Prompt } from "./parts.tsx";
 import { ProfileView } from "./profile-view.tsx";
-import type { Instrument } from "./session.ts";
 
-const TITLES: Readonly<Record<Instrument, string>> = { memory: "Memory", map: "Map", profile: "Profile" };
+const TITLES: Readonly<Record<Instrument, string>> = {
+  memory: "Memory",
+  map: "Map",
+  profile: "Profile",
+  pipeline: "Pipeline",
+  cache: "Cache",
+};
 
-/** Memory as numbers, as a map of what is used, or as a profile of what runs. */
-export function MemoryPanel(props: PanelProps): JSX.Element {
-  const { workspace, session } = props;
-  const { emulator } = session;
-  const { regions, unitBits, convention } = emulator.cpu.architecture;
-  const instrument = session.instrument.value;
-  const format = workspace.memoryFormat.value;
-  const goTo = (expression: string): void => workspace.showMemory(emulator.addressOf(numberOf(expression, emulator)));
-  const tabs = (
+export function InstrumentTabs({
+  instruments,
+  offered,
+}: {
+  instruments: Instruments;
+  offered: Instrument[];
+}): JSX.Element {
+  return (
     <div class="dbg-tabs">
-      {Object.entries(TITLES).map(([name, title]) => (
+      {offered.map((name) => (
         <button
           key={name}
           type="button"
-          aria-pressed={name === instrument}
-          onClick={() => session.choose(name as Instrument)}
+          aria-pressed={name === instruments.chosen.value}
+          onClick={() => instruments.choose(name)}
         >
-          {title}
+          {TITLES[name]}
         </button>
       ))}
     </div>
   );
+}
+
+/** Memory as numbers, as a map of what is used, or as a profile of what runs. */
+export function MemoryPanel(props: PanelProps): JSX.Element {
+  const { workspace, live } = props;
+  const { emulator } = live;
+  const { regions, unitBits, convention } = emulator.cpu.architecture;
+  const instrument = workspace.instruments.chosen.value;
+  const format = workspace.memoryFormat.value;
+  const goTo = (expression: string): void => workspace.showMemory(emulator.addressOf(numberOf(expression, emulator)));
   return (
     <Panel
       area="memory"
       title={TITLES[instrument]}
-      heading={tabs}
+      heading={<InstrumentTabs instruments={workspace.instruments} offered={["memory", "map", "profile"]} />}
       tools={
         instrument === "memory" && (
           <FormatSelect

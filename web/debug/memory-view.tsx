@@ -28,9 +28,9 @@ export function firstOfInterest({ program: { sourceMap }, cpu }: Emulator): numb
 }
 
 /** A window on the whole address space. Only the rows in sight exist, so it scrolls by itself. */
-export function MemoryView({ workspace, session, format }: PanelProps & { format: Format }): JSX.Element {
-  const changed = useChanges(session);
-  const { emulator } = session;
+export function MemoryView({ workspace, live, format }: PanelProps & { format: Format }): JSX.Element {
+  const changed = useChanges(live);
+  const { emulator } = live;
   const { unitBits, addressBits } = emulator.cpu.architecture;
   const [box, { width, height }] = useSize<HTMLDivElement>();
   const wanted = workspace.memoryAt.value;
@@ -102,7 +102,7 @@ export function MemoryView({ workspace, session, format }: PanelProps & { format
         onKeyDown={onKeyDown}
         onClick={({ currentTarget }) => {
           setSelected(address);
-          session.ask({ address, size: units }, currentTarget.getBoundingClientRect());
+          workspace.questions.ask({ address, size: units }, currentTarget.getBoundingClientRect());
         }}
       >
         {formatValue(value, units * unitBits, format)}

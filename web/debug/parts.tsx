@@ -2,15 +2,15 @@ import type { ComponentChildren, JSX, RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { UsageError } from "../../harness/errors.ts";
 import { mainName } from "../../harness/program/job.ts";
+import type { LiveMachine } from "../machine/live-machine.ts";
 import { type ChangeMarker, useChangeMarker } from "../panels/changes.ts";
 import type { Format } from "../panels/formats.ts";
 import { notify } from "../ui/notices.tsx";
-import type { Session } from "./session.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface PanelProps {
   workspace: Workspace;
-  session: Session;
+  live: LiveMachine;
 }
 
 interface FrameProps {
@@ -46,8 +46,8 @@ export function Scroller({ children }: { children: ComponentChildren }): JSX.Ele
 }
 
 /** Draws the component again whenever the machine has moved. */
-export function useChanges(session: Session): ChangeMarker {
-  return useChangeMarker(session.version.value);
+export function useChanges(live: LiveMachine): ChangeMarker {
+  return useChangeMarker(live.version.value);
 }
 
 export function useSize<Target extends HTMLElement>(): [RefObject<Target | null>, { width: number; height: number }] {
@@ -113,8 +113,8 @@ export function FormatSelect({ label, formats, value, onChange }: FormatProps): 
 }
 
 /** Where some code is, as a link to its line if it has one. */
-export function CodeLink({ workspace, session, address }: PanelProps & { address: number }): JSX.Element {
-  const { source } = session.emulator;
+export function CodeLink({ workspace, live, address }: PanelProps & { address: number }): JSX.Element {
+  const { source } = live.emulator;
   const line = source.lineAt(address);
   if (!line) return <span class="quiet">{source.describe(address)}</span>;
   return (

@@ -4,9 +4,9 @@ import { type PanelProps, Scroller, useChanges } from "./parts.tsx";
 
 const SHOWN = 40;
 
-export function ProfileView({ workspace, session }: PanelProps): JSX.Element | null {
-  useChanges(session);
-  const { emulator, debug } = session;
+export function ProfileView({ workspace, live }: PanelProps): JSX.Element | null {
+  useChanges(live);
+  const { emulator, debug } = live;
   if (!debug.profile) return null;
   const { from, to, waitCycles } = debug.profile;
   const row = (key: string, name: ComponentChildren, times: number, cycles: number): JSX.Element => {

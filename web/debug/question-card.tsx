@@ -8,7 +8,7 @@ import { FORMATS, formatTime, formatValue, parseValue } from "../panels/formats.
 import { decodeAt } from "../panels/next-instruction.tsx";
 import { IconButton } from "../ui/icon.tsx";
 import { CodeLink, type PanelProps, Prompt } from "./parts.tsx";
-import type { Question } from "./session.ts";
+import type { Question } from "./questions.ts";
 
 type CardProps = PanelProps & { question: Question };
 
@@ -22,12 +22,12 @@ const NUDGES: Readonly<Record<string, readonly [number, number]>> = {
 
 /** Beside whatever was clicked: what it holds, a way to change it, and who wrote it. */
 export function QuestionCard(props: PanelProps): JSX.Element | null {
-  const question = props.session.question.value;
+  const question = props.workspace.questions.open.value;
   return question ? <Card {...props} question={question} /> : null;
 }
 
 function Card(props: CardProps): JSX.Element {
-  const { session, question } = props;
+  const { workspace, live, question } = props;
   const { location, anchor } = question;
   const card = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
@@ -45,18 +45,21 @@ function Card(props: CardProps): JSX.Element {
     return () => opener?.focus({ preventScroll: true });
   }, []);
   useEffect(() => {
-    const dismiss = ({ target }: Event): unknown => card.current?.contains(target as Node) || session.stop();
+    const dismiss = ({ target }: Event): unknown => card.current?.contains(target as Node) || live.stop();
     addEventListener("pointerdown", dismiss);
     return () => removeEventListener("pointerdown", dismiss);
-  }, [session]);
+  }, [live]);
 
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key === "Escape") session.stop();
+    if (event.key === "Escape") live.stop();
     if (!("x" in location) || !Object.hasOwn(NUDGES, event.key)) return;
     event.preventDefault();
-    const { width, height } = session.display;
+    const { width, height } = live.emulator.machine.display;
     const [right, down] = NUDGES[event.key].map((each) => each * (event.shiftKey ? 1 : 8));
-    session.ask({ x: (location.x + right + width) % width, y: (location.y + down + height) % height }, anchor);
+    workspace.questions.ask(
+      { x: (location.x + right + width) % width, y: (location.y + down + height) % height },
+      anchor,
+    );
   };
   const pixel = "x" in location;
   return (
@@ -71,7 +74,7 @@ function Card(props: CardProps): JSX.Element {
       {pixel ? <PixelFacts {...props} /> : <ValueFacts key={location} {...props} location={location} />}
       <Answer {...props} />
       <div class="dbg-close">
-        <IconButton shape="close" label="Close" onClick={() => session.stop()} />
+        <IconButton shape="close" label="Close" onClick={() => live.stop()} />
       </div>
     </div>
   );
@@ -90,7 +93,7 @@ function Facts({ facts }: { facts: [string, string][] }): JSX.Element {
   );
 }
 
-function PixelFacts({ workspace, session, question }: CardProps): JSX.Element {
+function PixelFacts({ workspace, question }: CardProps): JSX.Element {
   const { facts = {}, memory = [] } = question.origin ?? {};
   return (
     <>
@@ -109,7 +112,11 @@ function PixelFacts({ workspace, session, question }: CardProps): JSX.Element {
           >
             {hex(address, 4)}
           </button>
-          <button type="button" class="dbg-link" onClick={() => session.ask({ address, size }, question.anchor)}>
+          <button
+            type="button"
+            class="dbg-link"
+            onClick={() => workspace.questions.ask({ address, size }, question.anchor)}
+          >
             Who wrote it?
           </button>
         </p>
@@ -161,11 +168,11 @@ function holderOf(location: Exclude<Location, { x: number }>, emulator: Emulator
 
 function ValueFacts({
   workspace,
-  session,
+  live,
   question,
   location,
 }: CardProps & { location: Exclude<Location, { x: number }> }): JSX.Element {
-  const { emulator } = session;
+  const { emulator } = live;
   const { title, note, bits, float, expression, write } = holderOf(location, emulator);
   const { value = 0, double } = question;
   const formats = FORMATS.filter((format) => format !== "float" || bits === 32);
@@ -175,12 +182,12 @@ function ValueFacts({
   ]);
   const change = (text: string): void => {
     // Registers in the expression must be read at the present, and not wherever the search has got to.
-    if (session.searching) session.stop();
+    if (live.searching) live.stop();
     const typed = parseValue(float && /^-?\d+$/.test(text) ? `${text}.0` : text, bits, emulator);
-    session.edit(() => write(typed));
+    live.edit(() => write(typed));
   };
   const then = (action: () => void) => () => {
-    session.stop();
+    live.stop();
     action();
   };
   const watchpoint = "register" in location ? { change: expression } : { write: title, size: location.size };
@@ -219,8 +226,8 @@ function ValueFacts({
   );
 }
 
-function Answer({ workspace, session, question: { location, answer } }: CardProps): JSX.Element {
-  const { emulator } = session;
+function Answer({ workspace, live, question: { location, answer } }: CardProps): JSX.Element {
+  const { emulator } = live;
   const verb = "x" in location ? "drawn" : "register" in location ? "changed" : "written";
   const cause = answer?.cause;
   if (!cause) {
@@ -243,13 +250,13 @@ function Answer({ workspace, session, question: { location, answer } }: CardProp
         {emulator.machine.cpu && ` (cycle ${cycle.toLocaleString("en")})`}
         {emulator.machine.cpu && " by "}
         {known ? (
-          <CodeLink workspace={workspace} session={session} address={address} />
+          <CodeLink workspace={workspace} live={live} address={address} />
         ) : (
           emulator.machine.cpu && "a key, an edit or the test"
         )}
       </p>
       {known && <code>{emulator.source.lineAt(address)?.text.trim() ?? decodeAt(emulator, address).text}</code>}
-      <button type="button" class="primary" onClick={() => session.travel((moves) => moves.seek(cycle))}>
+      <button type="button" class="primary" onClick={() => live.travel((moves) => moves.seek(cycle))}>
         Go to that moment
       </button>
     </div>

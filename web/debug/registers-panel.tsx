@@ -3,8 +3,9 @@ import { FORMATS } from "../panels/formats.ts";
 import { Registers } from "../panels/registers.tsx";
 import { FormatSelect, Panel, type PanelProps, Scroller } from "./parts.tsx";
 
-export function RegistersPanel({ workspace: { format }, session }: PanelProps): JSX.Element {
-  const { emulator } = session;
+export function RegistersPanel({ workspace, live }: PanelProps): JSX.Element {
+  const { format } = workspace;
+  const { emulator } = live;
   const { registers } = emulator.cpu.architecture;
   const groups = [...new Set(registers.flatMap(({ group }) => group ?? []))];
   const floats = registers.findIndex(({ float }) => float);
@@ -31,11 +32,11 @@ export function RegistersPanel({ workspace: { format }, session }: PanelProps): 
               <summary>{group}</summary>
               <Registers
                 emulator={emulator}
-                version={session.version.value}
+                version={live.version.value}
                 registers={members}
                 format={format.value}
-                onPick={(register, anchor) => session.ask({ register }, anchor)}
-                onSet={(name, value) => session.edit((each) => each.setRegister(name, value))}
+                onPick={(register, anchor) => workspace.questions.ask({ register }, anchor)}
+                onSet={(name, value) => live.edit((each) => each.setRegister(name, value))}
               />
             </details>
           );

@@ -7,8 +7,8 @@ const SHOWN_CALLS = 40;
 
 /** Innermost first: each routine, and the line that it has got to. */
 export function CallList(props: PanelProps): JSX.Element {
-  useChanges(props.session);
-  const { cpu, source, fault } = props.session.emulator;
+  useChanges(props.live);
+  const { cpu, source, fault } = props.live.emulator;
   const frames = cpu.calls.frames().slice(0, SHOWN_CALLS);
   const places = [fault?.address ?? cpu.pc, ...frames.map(({ site }) => site)];
   const hidden = cpu.calls.depth - frames.length;
@@ -40,16 +40,18 @@ export function CallsPanel(props: PanelProps): JSX.Element {
   );
 }
 
-export function StackPanel({ workspace, session }: PanelProps): JSX.Element {
-  const { emulator } = session;
+export function StackPanel({ workspace, live }: PanelProps): JSX.Element {
+  const { emulator } = live;
   return (
     <Panel area="stack" title="Stack">
       <Scroller>
         <Stack
           emulator={emulator}
-          version={session.version.value}
+          version={live.version.value}
           format={workspace.format.value}
-          onPick={(address, anchor) => session.ask({ address, size: emulator.cpu.architecture.wordUnits }, anchor)}
+          onPick={(address, anchor) =>
+            workspace.questions.ask({ address, size: emulator.cpu.architecture.wordUnits }, anchor)
+          }
         />
       </Scroller>
     </Panel>

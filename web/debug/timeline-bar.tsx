@@ -12,9 +12,9 @@ const SCISSORS = {
   path: "M4 3a1.7 1.7 0 1 0 0 3.4A1.7 1.7 0 0 0 4 3zM4 9.6A1.7 1.7 0 1 0 4 13a1.7 1.7 0 0 0 0-3.4zM5.4 5.7L14 11.5M5.4 10.3L14 4.5",
 };
 
-export function TimelineBar({ workspace, session }: PanelProps): JSX.Element {
-  useChanges(session);
-  const { emulator, searching } = session;
+export function TimelineBar({ workspace, live }: PanelProps): JSX.Element {
+  useChanges(live);
+  const { emulator, searching } = live;
   const { timeline, machine } = emulator;
   // While a search has the machine at some other moment, the thumb stays where it was, or where it was dragged to.
   const shown = useRef({ cycles: 0, instructions: 0 });
@@ -30,20 +30,20 @@ export function TimelineBar({ workspace, session }: PanelProps): JSX.Element {
   );
   const seek = (cycle: number): void => {
     shown.current.cycles = Math.min(end, cycle);
-    session.travel((moves) => moves.seek(Math.min(end, cycle)));
+    live.travel((moves) => moves.seek(Math.min(end, cycle)));
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (!event.key.startsWith("Arrow")) return;
     event.preventDefault();
     const { cyclesPerFrame } = machine.description;
-    if (event.key === "ArrowLeft" || event.key === "ArrowDown") session.travel((moves) => moves.stepBackFrame());
+    if (event.key === "ArrowLeft" || event.key === "ArrowDown") live.travel((moves) => moves.stepBackFrame());
     else seek((Math.floor(cycles / cyclesPerFrame) + 1) * cyclesPerFrame);
   };
   const time = formatTime(cycles, emulator);
   return (
     <section class="panel dbg-timeline" aria-label="Timeline">
       <p class="dbg-status" role="status">
-        <Status workspace={workspace} session={session} />
+        <Status workspace={workspace} live={live} />
       </p>
       <div class="dbg-track" style={{ "--done": `${end > 0 ? (100 * cycles) / end : 0}%` }}>
         <svg viewBox={`0 0 ${POSITIONS} 10`} preserveAspectRatio="none" aria-hidden="true">
@@ -58,7 +58,7 @@ export function TimelineBar({ workspace, session }: PanelProps): JSX.Element {
           min={0}
           max={end}
           value={cycles}
-          onPointerDown={() => session.stop()}
+          onPointerDown={() => live.stop()}
           onInput={({ currentTarget }) => seek(currentTarget.valueAsNumber)}
           onKeyDown={onKeyDown}
         />
@@ -74,7 +74,7 @@ export function TimelineBar({ workspace, session }: PanelProps): JSX.Element {
         shape={SCISSORS}
         label="Forget what follows, with its keys and input"
         disabled={!timeline.hasFuture}
-        onClick={() => session.forgetFuture()}
+        onClick={() => live.forgetFuture()}
       />
     </section>
   );
@@ -85,10 +85,10 @@ function ticks(inputs: readonly TimedInput[], end: number, wanted: (input: Timed
   return [...places].map((x) => `M${x} 0v10`).join("");
 }
 
-function Status({ workspace, session }: PanelProps): JSX.Element {
-  useChanges(session);
-  const { emulator } = session;
-  const pause: Partial<Pause> = session.pause.value ?? {};
+function Status({ workspace, live }: PanelProps): JSX.Element {
+  useChanges(live);
+  const { emulator } = live;
+  const pause: Partial<Pause> = live.pause.value ?? {};
   const say = (tone: string, text: string, more?: JSX.Element | false): JSX.Element => (
     <>
       <i class={`dbg-lamp ${tone}`} />
@@ -96,14 +96,12 @@ function Status({ workspace, session }: PanelProps): JSX.Element {
       {more}
     </>
   );
-  if (session.searching) {
-    const progress = (
-      <span aria-hidden="true">{formatTime(session.searchedTo.value ?? emulator.cycles, emulator)}</span>
-    );
+  if (live.searching) {
+    const progress = <span aria-hidden="true">{formatTime(live.searchedTo.value ?? emulator.cycles, emulator)}</span>;
     return say("busy", "Going through the run…", progress);
   }
   if (emulator.status === "input") return say("busy", "Waiting for input");
-  if (session.running) return say("live", emulator.timeline.hasFuture ? "Replaying" : "Running");
+  if (live.running) return say("live", emulator.timeline.hasFuture ? "Replaying" : "Running");
   if (emulator.status === "faulted") return say("wrong", "Stopped by a fault");
   if (pause.breakpoint) {
     const { breakpoint, cause } = pause;
@@ -111,7 +109,7 @@ function Status({ workspace, session }: PanelProps): JSX.Element {
     return say(
       "wrong",
       `Breakpoint: ${describeBreakpoint(breakpoint, mainName(workspace.edits.typed.value))}${address === undefined ? "" : ", by"}`,
-      address !== undefined && <CodeLink workspace={workspace} session={session} address={address} />,
+      address !== undefined && <CodeLink workspace={workspace} live={live} address={address} />,
     );
   }
   const { exitCode } = emulator.machine;

@@ -1,13 +1,14 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { StepSize } from "../../harness/debug/moves.ts";
+import type { Speed } from "../machine/live-machine.ts";
+import { SoundButton } from "../machine/live-parts.tsx";
 import { entries } from "../programs/bench.ts";
 import { ShareButtons } from "../share/share-buttons.tsx";
 import { linkTo } from "../shell/route.ts";
 import { Icon, IconButton } from "../ui/icon.tsx";
 import { BACKWARDS, type Command, FORWARDS, RESTART, RUN } from "./commands.ts";
 import { HelpDialog } from "./help-dialog.tsx";
-import type { Speed } from "./runner.ts";
 import type { Workspace } from "./workspace.ts";
 
 const SPEEDS: readonly (readonly [string, Speed])[] = [
@@ -21,12 +22,14 @@ const HELP = { path: "M8 1.5a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13zM6 6.3a2 2 0 
 const STAGES = { path: "M1.5 2.5h8v3h-8zM4 6.5h8v3H4zM6.5 10.5h8v3h-8z" };
 
 export function Toolbar({ workspace }: { workspace: Workspace }): JSX.Element {
-  const { speed, stepSize, muted } = workspace;
-  const [entry, session] = [workspace.entry.value, workspace.session.value];
+  const { stepSize, instruments } = workspace;
+  const { speed } = workspace.live;
+  const modelled = instruments.models.kind.value !== undefined;
+  const [entry, live] = [workspace.entry.value, workspace.readyMachine];
   const [helping, setHelping] = useState(false);
-  const hasCpu = !session || !!session.emulator.machine.cpu;
-  const busy = session?.running || session?.searching;
-  const runLabel = session?.searching ? "Stop" : busy ? "Pause" : "Run";
+  const hasCpu = !live || !!live.emulator.machine.cpu;
+  const busy = live?.running || live?.searching;
+  const runLabel = live?.searching ? "Stop" : busy ? "Pause" : "Run";
   const onBench = entries.value.some(({ id }) => id === entry.id);
   const listed = onBench ? entries.value : [entry, ...entries.value];
 
@@ -45,11 +48,6 @@ export function Toolbar({ workspace }: { workspace: Workspace }): JSX.Element {
         {command.short && <span>{command.short}</span>}
       </button>
     );
-  const setSpeed = (index: number): void => {
-    const crawled = "steps" in speed.value;
-    speed.value = SPEEDS[index][1];
-    if (session?.running && crawled !== "steps" in speed.value) session.continue();
-  };
   return (
     <>
       <select
@@ -96,7 +94,7 @@ export function Toolbar({ workspace }: { workspace: Workspace }): JSX.Element {
           aria-label="Speed"
           title="Speed"
           value={SPEEDS.findIndex(([, each]) => JSON.stringify(each) === JSON.stringify(speed.value))}
-          onChange={({ currentTarget }) => setSpeed(Number(currentTarget.value))}
+          onChange={({ currentTarget }) => workspace.live.setSpeed(SPEEDS[Number(currentTarget.value)][1])}
         >
           {SPEEDS.map(([label], index) => (
             <option key={label} value={index}>
@@ -104,21 +102,19 @@ export function Toolbar({ workspace }: { workspace: Workspace }): JSX.Element {
             </option>
           ))}
         </select>
-        <IconButton
-          shape={muted.value ? "mute" : "sound"}
-          label={muted.value ? "Turn sound on" : "Turn sound off"}
-          onClick={() => (muted.value = !muted.value)}
-        />
+        <SoundButton live={workspace.live} />
       </div>
       <div class="dbg-extras">
-        {hasCpu && onBench && (
+        {hasCpu && (
           <IconButton
             shape={STAGES}
             label="Show in the pipeline or a cache"
-            onClick={() => (location.hash = linkTo("learn", { page: "workbench", entry: entry.id }))}
+            pressed={modelled}
+            disabled={!live}
+            onClick={() => instruments.choose(modelled ? "memory" : "pipeline")}
           />
         )}
-        <ShareButtons entry={entry} emulator={session?.searching ? undefined : session?.emulator} />
+        <ShareButtons entry={entry} emulator={live?.searching ? undefined : live?.emulator} />
         <IconButton shape={HELP} label="Keys and expressions" onClick={() => setHelping(true)} />
       </div>
       {helping && <HelpDialog onClose={() => setHelping(false)} />}

@@ -6,10 +6,10 @@ import { parseBreakpoint } from "../../harness/debug/parse-breakpoint.ts";
 import { messageOf } from "../../harness/errors.ts";
 import { mainName } from "../../harness/program/job.ts";
 import { Cancelled, finishInTurns, type Slices } from "../../harness/slices.ts";
+import type { LiveMachine } from "../machine/live-machine.ts";
 import { describeBreakpoint } from "../panels/formats.ts";
 import { IconButton } from "../ui/icon.tsx";
 import { Panel, type PanelProps, Prompt, Scroller, useChanges } from "./parts.tsx";
-import type { Session } from "./session.ts";
 
 interface WatchValue {
   text: string;
@@ -21,9 +21,9 @@ const GAVE_UP: WatchValue = { text: "Stopped: it took too long. Does it loop for
 /** The most of a running machine's time that a watch may take. In a guest's own language one can be slow. */
 const WATCH_SHARE = 0.1;
 
-export function WatchPanel({ workspace, session }: PanelProps): JSX.Element {
+export function WatchPanel({ workspace, live }: PanelProps): JSX.Element {
   const { watches } = workspace;
-  const example = session.emulator.machine.cpu ? "Watch: [score] + 1" : "Watch an expression";
+  const example = live.emulator.machine.cpu ? "Watch: [score] + 1" : "Watch an expression";
   return (
     <Panel
       area="watches"
@@ -35,7 +35,7 @@ export function WatchPanel({ workspace, session }: PanelProps): JSX.Element {
           {watches.value.map((expression) => (
             <li key={expression}>
               <code class="quiet">{expression}</code>
-              <Watch expression={expression} session={session} />
+              <Watch expression={expression} live={live} />
               <IconButton
                 shape="close"
                 label={`Stop watching ${expression}`}
@@ -50,26 +50,26 @@ export function WatchPanel({ workspace, session }: PanelProps): JSX.Element {
 }
 
 /** It is worked out in slices, which end when the machine stops at another moment or the watch is removed. */
-function Watch({ expression, session }: { expression: string; session: Session }): JSX.Element {
-  const changed = useChanges(session);
+function Watch({ expression, live }: { expression: string; live: LiveMachine }): JSX.Element {
+  const changed = useChanges(live);
   const [{ text, look }, setValue] = useState(WORKING);
-  const work = useMemo(() => ({ controller: new AbortController(), dueAt: 0 }), [session]);
+  const work = useMemo(() => ({ controller: new AbortController(), dueAt: 0 }), [live]);
   useLayoutEffect(() => () => work.controller.abort(), [work]);
   useLayoutEffect(() => {
     const start = performance.now();
-    if (session.running && start < work.dueAt) return;
+    if (live.running && start < work.dueAt) return;
     work.controller.abort();
     Object.assign(work, { controller: new AbortController(), dueAt: Infinity });
     // A stopped machine must not show the value of an earlier moment.
-    const onTurn = (): void => setValue((shown) => (session.running ? shown : WORKING));
-    finishInTurns(valueOfWatch(expression, session), { signal: work.controller.signal, onTurn }).then(
+    const onTurn = (): void => setValue((shown) => (live.running ? shown : WORKING));
+    finishInTurns(valueOfWatch(expression, live), { signal: work.controller.signal, onTurn }).then(
       (value) => {
         work.dueAt = start + (performance.now() - start) / WATCH_SHARE;
         setValue(value);
       },
       (error) => error instanceof Cancelled || reportError(error),
     );
-  }, [work, session.version.value]);
+  }, [work, live.version.value]);
   return (
     <code class={`dbg-value ${look ?? changed(expression, text) ?? ""}`} title={text}>
       {text}
@@ -77,7 +77,7 @@ function Watch({ expression, session }: { expression: string; session: Session }
   );
 }
 
-function* valueOfWatch(expression: string, { debug, emulator }: Session): Slices<WatchValue> {
+function* valueOfWatch(expression: string, { debug, emulator }: LiveMachine): Slices<WatchValue> {
   try {
     const { machine } = emulator;
     const value = machine.evaluateInSlices ? yield* machine.evaluateInSlices(expression) : debug.evaluate(expression);
@@ -90,12 +90,12 @@ function* valueOfWatch(expression: string, { debug, emulator }: Session): Slices
   }
 }
 
-export function BreakpointsPanel({ workspace, session }: PanelProps): JSX.Element {
+export function BreakpointsPanel({ workspace, live }: PanelProps): JSX.Element {
   const [breakpoints, disabled] = [workspace.breakpoints.value, workspace.disabled.value];
   const main = mainName(workspace.edits.typed.value);
   const add = (text: string): void => {
     const breakpoint = parseBreakpoint(text, main);
-    triggerFor(breakpoint, session.emulator);
+    triggerFor(breakpoint, live.emulator);
     // A line has one mark in the margin, so a condition typed for it takes the place of what was there.
     const sameLine = (each: Breakpoint): boolean =>
       "line" in each && "line" in breakpoint && each.line === breakpoint.line && each.file === breakpoint.file;
@@ -118,7 +118,7 @@ export function BreakpointsPanel({ workspace, session }: PanelProps): JSX.Elemen
             const name = describeBreakpoint(breakpoint, main);
             const problem = workspace.unusable.value.get(breakpoint);
             return (
-              <li key={breakpoint} class={session.pause.value?.breakpoint === breakpoint ? "changed" : undefined}>
+              <li key={breakpoint} class={live.pause.value?.breakpoint === breakpoint ? "changed" : undefined}>
                 <input
                   type="checkbox"
                   aria-label={`Stop: ${name}`}

@@ -2,22 +2,24 @@ import { batch, effect, type Signal, signal } from "@preact/signals";
 import type { Breakpoint } from "../../harness/debug/breakpoints.ts";
 import type { StepSize } from "../../harness/debug/moves.ts";
 import { textIn } from "../../harness/edits/draft.ts";
-import { Emulator } from "../../harness/emulator/emulator.ts";
-import { messageOf, SourceErrors, UsageError } from "../../harness/errors.ts";
+import { SourceErrors, UsageError } from "../../harness/errors.ts";
+import { POWER_ON } from "../../harness/formats/replay.ts";
 import { mainName } from "../../harness/program/job.ts";
 import type { ScenarioResult } from "../../harness/scenario/results.ts";
 import { ScenarioRunner } from "../../harness/scenario/runner.ts";
 import { scenarioNamed } from "../../harness/spec/spec.ts";
 import type { FileLine } from "../editor/editor-pane.tsx";
 import { lineMapper } from "../editor/line-mapping.ts";
+import { buildInBackground } from "../machine/builder.ts";
+import { LiveMachine } from "../machine/live-machine.ts";
+import { PAGE } from "../machine/page.ts";
 import type { Format } from "../panels/formats.ts";
 import { editsOf } from "../programs/bench.ts";
 import type { Edits } from "../programs/edits.ts";
 import type { Entry } from "../programs/entry.ts";
-import { replayArrival } from "../share/arrival.ts";
+import { Instruments } from "./instruments.ts";
+import { Questions } from "./questions.ts";
 import { recall, remember } from "./remembered.ts";
-import type { Settings, Speed } from "./runner.ts";
-import { Session } from "./session.ts";
 
 /** Where a run opens. With neither, at power-on, or where the link that brought the entry says. */
 export interface Opening {
@@ -28,17 +30,15 @@ export interface Opening {
 /** What the user has set up to debug one entry. It outlives rebuilds, and visits to other views. */
 export class Workspace {
   readonly entry: Signal<Entry>;
-  readonly session = signal<Session | undefined>(undefined);
-  /** Why there is no session, if none is on its way. */
-  readonly error = signal<string | undefined>(undefined);
+  readonly live = new LiveMachine(PAGE);
+  readonly instruments = new Instruments(this.live);
+  readonly questions = new Questions(this.live);
   readonly scenario = signal<{ name: string; result?: ScenarioResult; cycle?: number } | undefined>(undefined);
   readonly breakpoints = signal<readonly Breakpoint[]>([]);
   readonly disabled = signal<ReadonlySet<Breakpoint>>(new Set());
   /** Why a breakpoint does not fit the program as it is now. */
   readonly unusable = signal<ReadonlyMap<Breakpoint, string>>(new Map());
   readonly watches = signal<readonly string[]>([]);
-  readonly speed = signal<Speed>({ times: 1 });
-  readonly muted = signal(false);
   readonly stepSize = signal<StepSize>("line");
   readonly format = signal<Format>("hex");
   readonly memoryFormat = signal<Format>("hex");
@@ -47,7 +47,6 @@ export class Workspace {
   /** Each new object makes the memory panel show that address. */
   readonly memoryAt = signal<{ address: number } | undefined>(undefined);
   cursor: FileLine | undefined;
-  private loading = new AbortController();
 
   constructor(entry: Entry) {
     this.entry = signal(entry);
@@ -66,39 +65,33 @@ export class Workspace {
     return editsOf(this.entry.value);
   }
 
-  /** Starts a new run. Resolves to it, or to nothing if it failed or another took its place. */
-  async open(entry: Entry, { scenario, cycle }: Opening = {}): Promise<Session | undefined> {
-    this.loading.abort();
-    this.loading = new AbortController();
-    const { signal } = this.loading;
-    const instrument = this.session.value?.instrument.value ?? "memory";
-    batch(() => {
-      this.session.value?.stop();
+  /** Undefined while there is no run to show. */
+  get readyMachine(): LiveMachine | undefined {
+    return this.live.ready ? this.live : undefined;
+  }
+
+  /** Starts a new run. False if it failed or another took its place. */
+  async open(entry: Entry, { scenario, cycle }: Opening = {}): Promise<boolean> {
+    const { live, instruments } = this;
+    const started = await batch(() => {
       this.entry.value = entry;
-      this.session.value = this.error.value = undefined;
       this.scenario.value = scenario === undefined ? undefined : { name: scenario };
+      return this.start(entry, { scenario, cycle });
     });
-    try {
-      const emulator = await this.start(entry, { scenario, cycle }, signal);
-      if (signal.aborted) return undefined;
-      const settings = (): Settings => ({ speed: this.speed.peek(), audible: !this.muted.peek() });
-      const session = new Session(emulator, entry.spec?.controls ?? {}, settings);
-      this.session.value = session;
-      this.setBreakpoints(this.breakpoints.value);
-      if (cycle) session.travel((moves) => moves.seek(cycle));
-      else if (instrument !== "memory" && emulator.machine.cpu) session.choose(instrument);
-      return session;
-    } catch (error) {
-      if (signal.aborted) return undefined;
-      this.error.value = messageOf(error);
-      const first = error instanceof SourceErrors && error.diagnostics.find(({ severity }) => severity === "error");
+    if (!started) {
+      const { failure } = live;
+      const first = failure instanceof SourceErrors && failure.diagnostics.find(({ severity }) => severity === "error");
       if (first) this.showLine(first);
-      return undefined;
+      return false;
     }
+    this.setBreakpoints(this.breakpoints.value);
+    instruments.choose(instruments.chosen.value);
+    if (cycle) live.travel((moves) => moves.seek(cycle));
+    return true;
   }
 
   /** Builds any edits, and starts again: the scenario if there is one, or else from power-on. */
-  restart(): Promise<Session | undefined> {
+  restart(): Promise<boolean> {
     const scenario = this.scenario.value?.name;
     // The bench and this must change together, or the view would take the edit for someone else's and start it too.
     return batch(() => {
@@ -108,17 +101,11 @@ export class Workspace {
   }
 
   setBreakpoints(breakpoints: readonly Breakpoint[], disabled = this.disabled.value): void {
-    const debug = this.session.value?.debug;
-    const unusable = new Map<Breakpoint, string>();
-    for (const breakpoint of debug?.breakpoints ?? []) debug?.removeBreakpoint(breakpoint);
-    for (const breakpoint of breakpoints.filter((each) => !disabled.has(each))) {
-      try {
-        debug?.addBreakpoint(this.asBuilt(breakpoint));
-      } catch (error) {
-        if (!(error instanceof UsageError)) throw error;
-        unusable.set(breakpoint, error.message);
-      }
-    }
+    const enabled = breakpoints.filter((each) => !disabled.has(each));
+    const refusals = this.readyMachine?.setBreakpoints(enabled.map((each) => this.asBuilt(each))) ?? [];
+    const unusable = new Map(
+      refusals.flatMap((why, index) => (why === undefined ? [] : [[enabled[index], why] as const])),
+    );
     batch(() => {
       this.breakpoints.value = breakpoints;
       this.disabled.value = disabled;
@@ -159,7 +146,7 @@ export class Workspace {
   }
 
   showMemory(address: number): void {
-    if (this.session.value?.instrument.value !== "memory") this.session.value?.choose("memory");
+    if (this.instruments.chosen.value !== "memory") this.instruments.choose("memory");
     this.memoryAt.value = { address };
   }
 
@@ -173,20 +160,25 @@ export class Workspace {
     return { ...breakpoint, line: lineMapper(typed, running)(breakpoint.line) };
   }
 
-  private async start(entry: Entry, { scenario, cycle }: Opening, signal: AbortSignal): Promise<Emulator> {
+  private start(entry: Entry, { scenario, cycle }: Opening): Promise<boolean> {
     const { spec, host } = entry;
-    if (!spec) throw new UsageError(entry.error);
-    if (scenario !== undefined) {
+    if (spec && scenario === undefined) {
+      // A job that another view handed over keeps its inputs wherever it is opened.
+      const ahead =
+        entry.past && entry.source === "handed"
+          ? { ...POWER_ON, inputs: entry.past.inputs, end: entry.past.inputs.at(-1)?.cycle ?? 0 }
+          : undefined;
+      const past = ahead ?? (cycle === undefined ? entry.past : undefined);
+      return this.live.start(spec.job, { controls: spec.controls, history: true, past, build: buildInBackground });
+    }
+    return this.live.adopt(async (signal) => {
+      if (!spec || scenario === undefined) throw new UsageError(entry.error);
+      await buildInBackground(spec.job, signal);
       const runner = new ScenarioRunner(spec, { files: host, history: true, signal });
       const { result, emulator } = await runner.run(scenarioNamed(spec, scenario));
       if (!signal.aborted) this.scenario.value = { name: scenario, result, cycle: emulator.cycles };
       return emulator;
-    }
-    const emulator = await Emulator.start(spec.job, true);
-    const arrival = entry.past;
-    if (arrival && entry.source === "handed") emulator.loadInputs(arrival.inputs);
-    else if (arrival && cycle === undefined) await replayArrival(emulator, arrival, signal);
-    return emulator;
+    }, spec?.controls);
   }
 }
 

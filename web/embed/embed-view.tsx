@@ -1,23 +1,43 @@
 import "./embed.css";
 import type { JSX } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
-import { explainFault } from "../../harness/emulator/fault-report.ts";
 import { onTick } from "../machine/clock.ts";
-import { ConsolePanel } from "../machine/console-panel.tsx";
 import { KeyPad } from "../machine/key-pad.tsx";
-import { captureKeyboard } from "../machine/keyboard.ts";
-import type { Player } from "../machine/player.ts";
-import { Screen } from "../machine/screen.tsx";
-import { route } from "../shell/route.ts";
-import { Icon, IconButton } from "../ui/icon.tsx";
+import { captureKeyboard, type KeyTarget } from "../machine/keyboard.ts";
+import { LiveMachine, PLAY } from "../machine/live-machine.ts";
+import { GameButtons, LiveConsole, LiveScreen, StatusBanner } from "../machine/live-parts.tsx";
+import { PAGE } from "../machine/page.ts";
+import { linkTo, route } from "../shell/route.ts";
 import { Notices } from "../ui/notices.tsx";
-import { Exhibit } from "./exhibit.ts";
+import { embeddedRun } from "./embedded-run.ts";
 
 /** One machine, for an iframe in somebody else's page. */
 export function EmbedView(): JSX.Element {
   const { params } = route.value;
-  const exhibit = useMemo(() => new Exhibit(params), [params]);
+  const [run, live] = useMemo(() => [embeddedRun(params), new LiveMachine(PAGE)] as const, [params]);
   const root = useRef<HTMLElement>(null);
+  /** The program had already ended where the link starts, so starting again is from power-on. */
+  const spent = useRef(false);
+
+  const start = async (again: boolean): Promise<void> => {
+    if ("error" in run) return;
+    const past = again && spent.current ? undefined : run.past;
+    if (!(await live.start(run.spec.job, { controls: run.spec.controls, past }))) return;
+    if (past) spent.current = live.ended;
+    if (again || run.past.position === 0) live.run(PLAY);
+  };
+  const resume = (): unknown => live.running || live.run(PLAY);
+  /** A key that the machine has sets it going. */
+  const targetsFor = (pcKey: string): KeyTarget[] => {
+    const targets = live.targetsFor(pcKey);
+    if (targets.some(({ press }) => press)) resume();
+    return targets;
+  };
+  const type = (text: string): void => {
+    resume();
+    live.type(text);
+  };
+
   useEffect(() => {
     const theme = params.get("theme");
     if (theme) document.documentElement.dataset.theme = theme;
@@ -27,20 +47,22 @@ export function EmbedView(): JSX.Element {
       visible = seen[seen.length - 1].isIntersecting;
     });
     watcher.observe(root.current as HTMLElement);
+    start(false);
     const stops = [
-      onTick((elapsedMs, deadline) => visible && exhibit.advance(elapsedMs, deadline)),
-      captureKeyboard((pcKey) => exhibit.targetsFor(pcKey)),
+      onTick((elapsedMs, deadline) => visible && live.tick(elapsedMs, deadline, document.hasFocus())),
+      captureKeyboard(targetsFor),
     ];
     return () => {
       for (const stop of stops) stop();
       watcher.disconnect();
-      exhibit.close();
+      live.close();
     };
-  }, [exhibit]);
+  }, [live]);
 
-  const { paused, muted, title } = exhibit;
-  const [player, error] = [exhibit.player.value, exhibit.error.value];
-  const printing = player && (player.printed.value > 0 || player.status.value === "input");
+  const error = "error" in run ? run.error : live.error.value;
+  const [packed, progress] = [params.get("run"), live.progress.value];
+  const link =
+    packed === null ? linkTo("debug", { entry: params.get("entry") ?? "" }) : linkTo("open", { run: packed });
   return (
     <main class="embed" ref={root}>
       <div class="embed-well">
@@ -49,64 +71,24 @@ export function EmbedView(): JSX.Element {
             {error}
           </pre>
         )}
-        {player && (
-          // biome-ignore lint/a11y/noNoninteractiveTabindex: the focus is how a keyboard user reaches the game
-          <div class="embed-glass" role="application" aria-label={`Screen of ${title}`} tabIndex={0}>
-            <Screen display={player.emulator.machine.display} />
-          </div>
+        {live.hasRun && (
+          <>
+            <LiveScreen live={live} label={`Screen of ${run.title}`} />
+            <StatusBanner live={live} onReset={() => start(true)} />
+          </>
         )}
-        {player && <Banner exhibit={exhibit} player={player} />}
+        {progress !== undefined && <progress aria-label="Replaying" value={progress} />}
       </div>
-      {printing && (
-        <div class="embed-console">
-          <ConsolePanel
-            text={player.emulator.console}
-            waiting={player.status.value === "input" && document.hasFocus()}
-            onInput={(text) => exhibit.input(text)}
-          />
-        </div>
-      )}
-      {player && player.controls.length > 0 && (
-        <KeyPad controls={player.controls} targetsFor={(pcKey) => exhibit.targetsFor(pcKey)} />
-      )}
+      {live.hasRun && <LiveConsole live={live} class="embed-console" leavesFocus onInput={type} />}
+      {live.hasRun && <KeyPad controls={live.controls} targetsFor={targetsFor} />}
       <div class="embed-bar">
-        <IconButton
-          shape={paused.value ? "play" : "pause"}
-          label={paused.value ? "Resume" : "Pause"}
-          disabled={!player}
-          onClick={() => (paused.value = !paused.value)}
-        />
-        <IconButton shape="reset" label="Start again" disabled={!player} onClick={() => exhibit.start()} />
-        <IconButton
-          shape={muted.value ? "mute" : "sound"}
-          label={muted.value ? "Turn sound on" : "Turn sound off"}
-          onClick={() => (muted.value = !muted.value)}
-        />
-        <h1>{title}</h1>
-        <a href={exhibit.viewerLink} target="_blank" rel="noopener">
+        <GameButtons live={live} onReset={() => start(true)} />
+        <h1>{run.title}</h1>
+        <a href={link} target="_blank" rel="noopener">
           Open in Retrobench
         </a>
       </div>
       <Notices />
     </main>
-  );
-}
-
-function Banner({ exhibit, player }: { exhibit: Exhibit; player: Player }): JSX.Element | null {
-  const [progress, status] = [exhibit.progress.value, player.status.value];
-  if (progress !== undefined) return <progress class="embed-banner" aria-label="Replaying" value={progress} />;
-  if (status === "faulted")
-    return (
-      <pre class="embed-banner problem" role="alert">
-        {explainFault(player.emulator)}
-      </pre>
-    );
-  const ended = status === "exited" || status === "halted";
-  if (!ended && !exhibit.paused.value) return null;
-  return (
-    <button type="button" class="embed-banner" onClick={() => (ended ? exhibit.start() : exhibit.resume())}>
-      <Icon shape={ended ? "reset" : "play"} />
-      {ended ? "Run again" : "Play"}
-    </button>
   );
 }

@@ -1,19 +1,20 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../../harness/errors.ts";
-import type { LiveMachine } from "../../harness/lessons/lesson.ts";
+import type { MachineBlock } from "../../harness/lessons/lesson.ts";
 import { markExercise } from "../../harness/lessons/marking.ts";
 import type { ScenarioResult } from "../../harness/scenario/results.ts";
 import { Cancelled } from "../../harness/slices.ts";
-import type { SpecHost } from "../../harness/spec/spec.ts";
+import type { Spec, SpecHost } from "../../harness/spec/spec.ts";
 import { Icon } from "../ui/icon.tsx";
 import { Prose } from "../ui/prose.tsx";
-import type { Desk } from "./desk.ts";
 import { Markdown } from "./markdown.tsx";
 
 interface ExerciseProps {
-  desk: Desk;
-  exercise: NonNullable<LiveMachine["exercise"]>;
+  spec: Spec;
+  /** The student's source. */
+  text: string;
+  exercise: NonNullable<MachineBlock["exercise"]>;
   host: SpecHost;
   onPassed(): void;
 }
@@ -28,11 +29,10 @@ interface Marks {
 }
 
 /** An exercise's checks, with its hint and its solution. */
-export function ExerciseCard({ desk, exercise: { hint, solution }, host, onPassed }: ExerciseProps): JSX.Element {
+export function ExerciseCard({ spec, text, exercise: { hint, solution }, host, onPassed }: ExerciseProps): JSX.Element {
   const [latest, setMarks] = useState<Marks>();
   const checking = useRef<AbortController | undefined>(undefined);
   useEffect(() => () => checking.current?.abort(), []);
-  const text = desk.text.value;
   const marks = latest?.text === text ? latest : undefined;
 
   const check = async (): Promise<void> => {
@@ -40,7 +40,7 @@ export function ExerciseCard({ desk, exercise: { hint, solution }, host, onPasse
     checking.current = new AbortController();
     setMarks({ text });
     try {
-      const results = await markExercise(desk.spec, text, host, checking.current.signal);
+      const results = await markExercise(spec, text, host, checking.current.signal);
       setMarks({ text, results });
       if (results.every(({ passed }) => passed)) onPassed();
     } catch (error) {
@@ -48,7 +48,7 @@ export function ExerciseCard({ desk, exercise: { hint, solution }, host, onPasse
     }
   };
 
-  const { scenarios } = desk.spec;
+  const { scenarios } = spec;
   const passes = marks?.results?.filter(({ passed }) => passed).length;
   const verdict = (): string => {
     if (marks?.error) return "It does not build yet.";

@@ -3,7 +3,7 @@ import { fixture } from "../../harness/formats/testing/runs.ts";
 import { projectFile } from "../../harness/testing/command.ts";
 import { describeInBrowser, dropFiles, eventually, seriousViolations } from "../testing/browser.ts";
 
-const machine = (page, index = 0) => page.locator(".live-machine").nth(index);
+const machine = (page, index = 0) => page.locator(".lesson-machine").nth(index);
 const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 const figure = (scope, name) => scope.locator(`.inside-figures div:has(dt:text-is("${name}")) dd`).textContent();
 const register = (scope, name) => scope.locator(`.readout-register > :text-is("${name}") + span`).first().textContent();
@@ -118,6 +118,33 @@ describeInBrowser("the Learn view", (open) => {
     await page.getByLabel("Size, words").waitFor();
     await runToEnd(machine(page));
     expect(await figure(page, "Hit rate")).toBe("50.0%");
+  });
+
+  test("the workbench keeps edits and the cache's settings between models, and a game's edits through a reload", async () => {
+    const page = await open("#/learn?page=workbench&entry=mips-tetris&model=cache");
+    const typed = () => page.locator(".cm-content").textContent();
+    await page.getByLabel("Ways").selectOption({ label: "2" });
+    await type(machine(page), "lw $t0, 0($gp) # mine");
+    await button(page, "Pipeline").click();
+    await page.getByLabel("Forwarding").waitFor();
+    expect(await typed()).toContain("# mine");
+    await button(page, "Cache").click();
+    expect(await page.getByLabel("Ways").locator("option:checked").textContent()).toBe("2");
+    await page.reload();
+    await eventually(typed).toContain("# mine");
+    await page.getByRole("link", { name: "Debug", exact: true }).click();
+    await page.getByLabel("Program", { exact: true }).selectOption("mips-tetris");
+    await eventually(() => page.locator(".debug .cm-content").textContent()).toContain("# mine");
+  });
+
+  test("the workbench's cache stops at a breakpoint at its default speed", async () => {
+    const page = await open("#/learn?page=workbench&model=cache");
+    await type(machine(page), "lw $t0, 0($gp)\nnop\nnop\nlw $t0, 4($gp)");
+    await page.keyboard.press("ArrowUp");
+    await page.keyboard.press("F9");
+    await button(page, "Run").click();
+    await eventually(() => page.locator(".transport").textContent()).toMatch(/Run.* [1-9] instruction/);
+    expect(await page.locator(".progress").textContent()).toMatch(/ 2 instructions$/);
   });
 
   test("a student's work opens from version 1 storage", async () => {

@@ -3,12 +3,12 @@ import { useMemo } from "preact/hooks";
 import { baseName } from "../../cores/support/files.ts";
 import { UsageError } from "../../harness/errors.ts";
 import type { Lesson, Part } from "../../harness/lessons/lesson.ts";
-import { Desk } from "./desk.ts";
 import { ExerciseCard } from "./exercise.tsx";
+import { LessonMachine } from "./lesson-machine.tsx";
 import { type Listing, openLesson } from "./library.ts";
-import { LiveMachine } from "./live-machine.tsx";
 import { Markdown } from "./markdown.tsx";
 import { PredictionCard } from "./prediction.tsx";
+import { answerTo, StudiedProgram } from "./studied-program.ts";
 
 interface LessonProps {
   listing: Listing;
@@ -43,12 +43,15 @@ function LessonPart({
   onPassed,
 }: LessonProps & { lesson: Lesson; part: Part; index: number }): JSX.Element {
   const { blocks, machine } = part;
-  const desk = useMemo(
-    () =>
-      machine &&
-      new Desk(machine.spec, machine.view, machine.exercise && `${listing.name}/${baseName(machine.spec.path)}`),
-    [machine],
-  );
+  const program = useMemo(() => {
+    if (!machine) return undefined;
+    const { spec, view, exercise } = machine;
+    return new StudiedProgram(
+      answerTo(spec.job, exercise && `${listing.name}/${baseName(spec.path)}`),
+      spec.controls,
+      view,
+    );
+  }, [machine]);
   const texts = (some: Part["blocks"]): (JSX.Element | false)[] =>
     some.map((block) =>
       block.kind === "prose" ? (
@@ -64,15 +67,21 @@ function LessonPart({
         {index === 0 && <h2>{lesson.title}</h2>}
         {texts(blocks.slice(0, split))}
       </div>
-      {desk && (
-        <LiveMachine
-          desk={desk}
+      {program && (
+        <LessonMachine
+          program={program}
           label={machine?.exercise ? `Exercise, part ${index + 1}` : `Machine, part ${index + 1}`}
         />
       )}
       <div class="reading">
-        {desk && machine?.exercise && (
-          <ExerciseCard desk={desk} exercise={machine.exercise} host={lesson.host} onPassed={onPassed} />
+        {program && machine?.exercise && (
+          <ExerciseCard
+            spec={machine.spec}
+            text={program.text.value ?? ""}
+            exercise={machine.exercise}
+            host={lesson.host}
+            onPassed={onPassed}
+          />
         )}
         {texts(blocks.slice(split))}
       </div>

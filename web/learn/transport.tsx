@@ -1,72 +1,70 @@
 import type { JSX } from "preact";
-import type { Study } from "../../harness/lessons/study.ts";
+import type { Move } from "../machine/live-machine.ts";
 import { Icon, IconButton } from "../ui/icon.tsx";
-import type { Desk, Speed } from "./desk.ts";
+import { SPEEDS, type StudiedProgram } from "./studied-program.ts";
 
 const STEP = { path: "M4 3l6 5-6 5zM12.5 3v10" };
 const BACK = { path: "M12 3L6 8l6 5zM3.5 3v10" };
 
-function progressOf({ emulator, finished, instructions, trace, cycle }: Study): string {
+function progressOf({ live: { emulator }, models: { finished, instructions, trace, cycle } }: StudiedProgram): string {
   const count = trace
     ? `cycle ${cycle.toLocaleString("en")}`
     : `${instructions.toLocaleString("en")} instruction${instructions === 1 ? "" : "s"}`;
-  if (emulator.status === "input") return `${count}, waiting for input`;
-  return finished ? `${count}, ${emulator.status}` : count;
+  const note = emulator.status === "input" ? ", waiting for input" : finished ? `, ${emulator.status}` : "";
+  return `${emulator.machine.description.title} · ${count}${note}`;
 }
 
 /** The buttons that move a machine. */
-export function Transport({ desk }: { desk: Desk; moves: number }): JSX.Element {
-  const study = desk.error.value === undefined ? desk.study.value : undefined;
-  const running = desk.running.value;
-  const move = (action: (study: Study) => unknown) => (): void => {
-    desk.pause();
-    desk.act(action);
-  };
+export function Transport({ program }: { program: StudiedProgram; version: number }): JSX.Element {
+  const { live, models } = program;
+  const { running } = live;
+  const usable = live.hasRun && live.error.value === undefined;
   // Not `disabled` at the end of a run, which would drop the keyboard's focus.
-  const spent = study?.finished || undefined;
+  const stepping = (move: Move) => ({
+    disabled: !usable,
+    "aria-disabled": (usable && models.finished) || undefined,
+    onClick: () => program.step(move),
+  });
   return (
     <div class="toolbar transport">
       <div class="buttons">
-        <button
-          type="button"
-          class="primary"
-          disabled={!study}
-          aria-disabled={spent}
-          onClick={move((each) => each.step())}
-        >
+        <button type="button" class="primary" {...stepping((moves) => models.step(moves))}>
           <Icon shape={STEP} />
           Step
         </button>
-        {desk.view.cache && (
-          <button type="button" disabled={!study} aria-disabled={spent} onClick={move((each) => each.stepToAccess())}>
+        {models.kind.value === "cache" && (
+          <button type="button" {...stepping((moves) => models.stepToAccess(moves))}>
             Next access
           </button>
         )}
-        <button type="button" class="run" disabled={!study} onClick={() => (running ? desk.pause() : desk.run())}>
+        <button type="button" class="run" disabled={!usable} onClick={() => (running ? live.stop() : program.run())}>
           <Icon shape={running ? "pause" : "play"} />
           {running ? "Pause" : "Run"}
         </button>
         <select
           aria-label="Speed"
-          value={desk.speed.value}
-          onChange={({ currentTarget }) => (desk.speed.value = currentTarget.value as Speed)}
+          value={Object.entries(SPEEDS).find(([, speed]) => speed === live.speed.value)?.[0]}
+          onChange={({ currentTarget }) => live.setSpeed(SPEEDS[currentTarget.value as keyof typeof SPEEDS])}
         >
           <option value="slow">Slow</option>
           <option value="fast">Fast</option>
           <option value="full">Full</option>
         </select>
-        <IconButton shape={BACK} label="Step back" disabled={!study?.canGoBack} onClick={move((each) => each.back())} />
-        <IconButton shape="reset" label="Reset" onClick={() => desk.reset()} />
+        <IconButton
+          shape={BACK}
+          label="Step back"
+          disabled={!usable || !models.canGoBack}
+          onClick={() => models.back()}
+        />
+        <IconButton shape="reset" label="Reset" onClick={() => program.reset()} />
       </div>
       <span class="spacer" />
-      {desk.original !== undefined && desk.text.value !== desk.original && (
-        <button type="button" class="restore" onClick={() => desk.edit(desk.original ?? "")}>
+      {program.typing.edited.value && (
+        <button type="button" class="restore" onClick={() => program.edit()}>
           Undo all edits
         </button>
       )}
-      <p class="quiet progress">
-        {study ? `${study.emulator.machine.description.title} · ${progressOf(study)}` : "\u00a0"}
-      </p>
+      <p class="quiet progress">{usable ? progressOf(program) : "\u00a0"}</p>
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import type { Backend } from "../../cores/backend.ts";
 import { BACKENDS } from "../../cores/registry.ts";
 import { folderOf } from "../../harness/program/folder.ts";
@@ -7,24 +7,26 @@ import { build } from "../../harness/program/job.ts";
 import { openProgram } from "../../harness/program/target.ts";
 import type { Spec } from "../../harness/spec/spec.ts";
 import { Choice } from "../panels/controls.tsx";
-import { entries } from "../programs/bench.ts";
+import { editsOf, entries } from "../programs/bench.ts";
+import type { Edits } from "../programs/edits.ts";
 import { linkTo, route } from "../shell/route.ts";
-import { Desk } from "./desk.ts";
-import { LiveMachine } from "./live-machine.tsx";
+import { LessonMachine } from "./lesson-machine.tsx";
+import { answerTo, StudiedProgram } from "./studied-program.ts";
 
 interface Offer {
   /** In links. */
   id: string;
   title: string;
   spec: Spec;
-  typed: boolean;
+  /** Of a program on the bench. They are the same as in Debug. */
+  edits?: Edits;
   hasPipeline: boolean;
 }
 
 function blankFor({ id, title, extensions, template }: Backend): Omit<Offer, "hasPipeline"> {
   const path = `main${extensions[0]}`;
   const spec = openProgram(path, folderOf(new Map([[path, template]])), { machine: id });
-  return { id: `new-${id}`, title: `Your own, for the ${title}`, spec, typed: true };
+  return { id: `new-${id}`, title: `Your own, for the ${title}`, spec };
 }
 
 /** What is on the bench, and a page to type on, for each machine that has a CPU to look into. */
@@ -33,9 +35,12 @@ function offers(): Offer[] {
     const blank = blankFor(backend);
     const { architecture } = build(blank.spec.job);
     if (!architecture) return [];
-    const onBench = entries.value.flatMap(({ id, title, spec }) =>
-      spec?.job.machine === backend.id ? [{ id, title: `${title}, on the ${backend.title}`, spec, typed: false }] : [],
-    );
+    const onBench = entries.value.flatMap((entry) => {
+      const { id, title, spec } = entry;
+      return spec?.job.machine === backend.id
+        ? [{ id, title: `${title}, on the ${backend.title}`, spec, edits: editsOf(entry) }]
+        : [];
+    });
     return [blank, ...onBench].map((offer) => ({ ...offer, hasPipeline: architecture.dataflow !== undefined }));
   });
 }
@@ -47,12 +52,14 @@ export function Workbench(): JSX.Element {
   const offer =
     all.find(({ id }) => id === params.get("entry")) ?? all.find(({ hasPipeline }) => hasPipeline) ?? all[0];
   const model = offer.hasPipeline && params.get("model") !== "cache" ? "pipeline" : "cache";
-  const desk = useMemo(() => {
-    const { spec, typed, id } = offer;
+  const program = useMemo(() => {
+    const { spec, edits, id } = offer;
     const isGame = Object.keys(spec.controls).length > 0;
     const show = isGame || !offer.hasPipeline ? (["screen"] as const) : [];
-    return new Desk(spec, { [model]: {}, show: [...show], speed: "fast" }, typed ? `workbench/${id}` : undefined);
-  }, [offer.spec, model]);
+    const typing = edits ?? answerTo(spec.job, `workbench/${id}`);
+    return new StudiedProgram(typing, spec.controls, { show: [...show], speed: "fast" });
+  }, [offer.id, offer.edits?.unedited]);
+  useLayoutEffect(() => program.models.show(model), [program, model]);
   const go = (changed: Record<string, string>): void => {
     location.hash = linkTo("learn", { page: "workbench", entry: offer.id, model, ...changed });
   };
@@ -84,7 +91,7 @@ export function Workbench(): JSX.Element {
       {params.has("entry") && params.get("entry") !== offer.id && (
         <p class="problem">“{params.get("entry")}” is not on the bench, or its machine has no CPU to look into.</p>
       )}
-      <LiveMachine key={desk} desk={desk} label="Workbench" />
+      <LessonMachine key={program} program={program} label="Workbench" />
       <p class="quiet">
         These are models fed with what the program really does. Their cycles and misses do not slow the machine, and are
         not those of any one chip.

@@ -10,7 +10,7 @@ interface KeyPadProps {
 }
 
 /** The legend of a game's keys. Each is a button too, which is how the game is played by touch. */
-export function KeyPad({ controls, targetsFor }: KeyPadProps): JSX.Element {
+export function KeyPad({ controls, targetsFor }: KeyPadProps): JSX.Element | null {
   /** A key must come up where it went down, even if that machine has since been paused or left out. */
   const held = useRef(new Map<string, KeyTarget[]>()).current;
   const release = (pcKey: string): void => {
@@ -24,6 +24,7 @@ export function KeyPad({ controls, targetsFor }: KeyPadProps): JSX.Element {
     for (const { keys, press } of targets) if (press) keys.press(press);
   };
   useEffect(() => () => [...held.keys()].forEach(release), []);
+  if (controls.length === 0) return null;
   return (
     <div class="key-pad">
       {controls.map(({ name, label, pcKey, cap, press }) => (

@@ -9,6 +9,8 @@ interface ScreenProps {
   display: Display;
   /** Shows video memory as it stands, where a display would show its last whole frame. */
   instant?: boolean;
+  /** While it says so, the picture stays as it is. */
+  isFrozen?(): boolean;
   /** Laid over the picture, in a box of exactly its size. */
   children?: ComponentChildren;
 }
@@ -41,7 +43,8 @@ export function Screen(props: ScreenProps): JSX.Element {
       if (box.current) sizes.observe(box.current);
       let drawn: { display?: Display; counter?: number } = {};
       const stop = onTick(() => {
-        const { display, instant } = latest.current;
+        const { display, instant, isFrozen } = latest.current;
+        if (isFrozen?.()) return;
         const counter = display.update(instant);
         if (
           (display === drawn.display && counter === drawn.counter) ||

@@ -1,5 +1,6 @@
 import type { MachineEvent } from "../../cores/events.ts";
 import { Synthesiser } from "../../harness/output/synthesiser.ts";
+import type { Sound } from "./pacer.ts";
 
 const SAMPLE_RATE = 48_000;
 /** Sound is queued this far ahead, to ride out uneven frames. */
@@ -21,13 +22,12 @@ for (const gesture of ["pointerup", "keydown"]) {
 }
 
 /** Plays one machine's sound. */
-export class Speaker {
+export class Speaker implements Sound {
   private readonly synthesiser = new Synthesiser(SAMPLE_RATE);
   private queuedUntil = 0;
 
   readonly event = (event: MachineEvent): void => this.synthesiser.hear(event);
 
-  /** Plays what was heard between two cycles over `ms` of real time, or lets it pass if not `audible`. */
   play(from: number, to: number, ms: number, audible: boolean): void {
     if (
       !audible ||

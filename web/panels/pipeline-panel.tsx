@@ -3,16 +3,20 @@ import type { ComponentChildren, JSX } from "preact";
 import { momentAt, remarksOn } from "../../harness/analysis/pipeline-cycle.ts";
 import type { PipelineTrace } from "../../harness/analysis/pipeline-trace.ts";
 import { type PipelineSettings, PREDICTOR_STATES, RESOLVE_STAGES } from "../../harness/analysis/settings.ts";
+import type { Emulator } from "../../harness/emulator/emulator.ts";
 import { registerNamed } from "../../harness/emulator/names.ts";
-import type { Study } from "../../harness/lessons/study.ts";
 import { Choice, Figures } from "./controls.tsx";
 import { Datapath } from "./datapath.tsx";
 import { PredictorTable } from "./predictor-table.tsx";
 import { StageChart } from "./stage-chart.tsx";
 
 interface PipelineProps {
-  study: Study;
+  emulator: Emulator;
   trace: PipelineTrace;
+  /** The one that is on show. */
+  cycle: number;
+  /** No more instructions will be fetched. */
+  ended: boolean;
   onChange(settings: PipelineSettings): void;
   /** Stands beside the chart. */
   children: ComponentChildren;
@@ -25,11 +29,11 @@ const POLICIES = [
   ["2-bit", "2-bit predictor"],
 ] as const;
 
-export function PipelinePanel({ study, trace, onChange, children }: PipelineProps): JSX.Element {
+export function PipelinePanel({ emulator, trace, cycle, ended, onChange, children }: PipelineProps): JSX.Element {
   const { settings, predictor } = trace.pipeline;
-  const moment = momentAt(trace, study.cycle, study.ended);
+  const moment = momentAt(trace, cycle, ended);
   const { figures } = moment;
-  const label = (name: string): string => registerNamed(study.emulator.cpu.architecture, name).label;
+  const label = (name: string): string => registerNamed(emulator.cpu.architecture, name).label;
   const change = (changed: Partial<PipelineSettings>): void => onChange({ ...settings, ...changed });
   const entries = [...new Set([1, 2, 4, 16, 64, 1024, settings.predictorEntries])].sort((a, b) => a - b);
   return (
@@ -69,7 +73,7 @@ export function PipelinePanel({ study, trace, onChange, children }: PipelineProp
       </div>
       <div class="inside-pair">
         {children}
-        <StageChart slots={trace.slots} cycle={study.cycle} />
+        <StageChart slots={trace.slots} cycle={cycle} />
       </div>
       <ul class="remarks" aria-label="In this cycle">
         {remarksOn(moment, label).map(({ kind, text }) => (
@@ -95,7 +99,7 @@ export function PipelinePanel({ study, trace, onChange, children }: PipelineProp
           />
         </div>
       )}
-      <PredictorTable trace={trace} cycle={study.cycle} />
+      <PredictorTable trace={trace} cycle={cycle} />
     </div>
   );
 }

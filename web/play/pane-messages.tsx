@@ -1,13 +1,11 @@
 import type { JSX } from "preact";
-import { explainFault } from "../../harness/emulator/fault-report.ts";
+import type { Program } from "../../cores/backend.ts";
 import { formatDiagnostics } from "../../harness/errors.ts";
 import { backendOf, MACHINE_IDS } from "../../harness/program/machines.ts";
 import { isSpecPath } from "../../harness/program/target.ts";
-import type { Player } from "../machine/player.ts";
 import { addOpened, entries, moveProgram, removeEntry, replaceEntry } from "../programs/bench.ts";
 import type { Entry } from "../programs/entry.ts";
 import { inPlace } from "../programs/given-files.ts";
-import type { Station } from "./station.ts";
 
 /** In the place of the screen: why there is nothing to run. */
 export function Problem({ entry, message }: { entry: Entry; message: string }): JSX.Element {
@@ -34,41 +32,11 @@ export function Problem({ entry, message }: { entry: Entry; message: string }): 
   );
 }
 
-/** Over the foot of the screen: why the machine stands still. */
-export function StatusBanner({ station, player }: { station: Station; player: Player }): JSX.Element | null {
-  const { emulator, status } = player;
-  const again = (
-    <button type="button" onClick={() => station.reset()}>
-      Start again
-    </button>
-  );
-  if (status.value === "faulted") {
-    return (
-      <div class="banner fault" role="alert">
-        <pre>{explainFault(emulator)}</pre>
-        {again}
-      </div>
-    );
-  }
-  const { exitCode } = emulator.machine;
-  const ended = {
-    exited: `The program has ended${exitCode ? ` with code ${exitCode}` : ""}.`,
-    halted: "The program has halted.",
-  }[status.value as string];
-  if (!ended && !station.paused.value) return null;
-  return (
-    <div class="banner" role="status">
-      {ended ?? "Paused"}
-      {ended && again}
-    </div>
-  );
-}
-
 /** Under a pane of the user's own: what was picked for it, its warnings, and the way back. */
-export function PaneNotes({ entry, player }: { entry: Entry; player: Player | undefined }): JSX.Element | null {
+export function PaneNotes({ entry, program: built }: { entry: Entry; program?: Program }): JSX.Element | null {
   const { original, overrides, files } = entry;
   if (files.size === 0) return null;
-  const { notes = [], diagnostics = [], sources = {} } = player?.emulator.program ?? {};
+  const { notes = [], diagnostics = [], sources = {} } = built ?? {};
   const { program } = overrides;
   return (
     <div class="pane-notes">

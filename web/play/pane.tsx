@@ -1,24 +1,24 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { Display } from "../../cores/display.ts";
+import type { Emulator } from "../../harness/emulator/emulator.ts";
 import { backendOf } from "../../harness/program/machines.ts";
 import { sizeInBytes } from "../../harness/program/source-index.ts";
-import { ConsolePanel } from "../machine/console-panel.tsx";
 import { KeyPad } from "../machine/key-pad.tsx";
 import type { KeyTarget } from "../machine/keyboard.ts";
-import type { Player } from "../machine/player.ts";
-import { Screen } from "../machine/screen.tsx";
+import type { LiveMachine } from "../machine/live-machine.ts";
+import { GameButtons, LiveConsole, LiveScreen, StatusBanner } from "../machine/live-parts.tsx";
 import { currentId } from "../programs/bench.ts";
 import { openFiles } from "../programs/given-files.ts";
 import { linkTo } from "../shell/route.ts";
 import { chooseFiles, dropTarget, type GivenFiles } from "../ui/files.ts";
 import { Icon, IconButton } from "../ui/icon.tsx";
-import { PaneNotes, Problem, StatusBanner } from "./pane-messages.tsx";
+import { PaneNotes, Problem } from "./pane-messages.tsx";
+import type { PaneState } from "./pane-state.ts";
 import { RecordButton } from "./record-button.tsx";
-import type { Station } from "./station.ts";
 
 interface PaneProps {
-  station: Station;
+  state: PaneState;
   /** It gets keys. */
   listening: boolean;
   /** Undefined where there is nothing to gain by it. */
@@ -37,14 +37,20 @@ const SPEEDS: readonly [number, string][] = [
   [Number.POSITIVE_INFINITY, "Flat out"],
 ];
 
-export function Pane({ station, listening, enlarged, onEnlarge, targetsFor }: PaneProps): JSX.Element {
-  const { entry, paused, muted, speed } = station;
-  const player = station.player.value;
+/** A game runs at a multiple of its own speed, never in steps. */
+export function speedOf({ speed }: LiveMachine): number {
+  return "times" in speed.value ? speed.value.times : 1;
+}
+
+export function Pane({ state, listening, enlarged, onEnlarge, targetsFor }: PaneProps): JSX.Element {
+  const { entry, live } = state;
+  const [dormant, error] = [live.state.value === "off", entry.error ?? live.error.value];
+  const emulator = live.hasRun ? live.emulator : undefined;
   const pane = useRef<HTMLElement>(null);
   // A pane that has just been switched on or enlarged may be out of sight.
   useEffect(() => {
     if (entry.id === currentId.value) pane.current?.scrollIntoView({ block: "nearest", behavior: "smooth" });
-  }, [station.dormant.value, enlarged]);
+  }, [dormant, enlarged]);
   const take = (): void => {
     currentId.value = entry.id;
   };
@@ -57,7 +63,7 @@ export function Pane({ station, listening, enlarged, onEnlarge, targetsFor }: Pa
     if (detail > 0 && (target as Element).closest(".tools > button"))
       pane.current?.querySelector<HTMLElement>(".glass")?.focus({ preventScroll: true });
   };
-  if (station.dormant.value && entry.spec) {
+  if (dormant && entry.spec) {
     return (
       <section class="pane dormant panel" aria-label={entry.title} {...dropTarget(runFiles)}>
         <header>
@@ -68,7 +74,7 @@ export function Pane({ station, listening, enlarged, onEnlarge, targetsFor }: Pa
           <button
             type="button"
             onClick={() => {
-              station.reset();
+              state.reset();
               take();
             }}
           >
@@ -79,7 +85,7 @@ export function Pane({ station, listening, enlarged, onEnlarge, targetsFor }: Pa
       </section>
     );
   }
-  const display = player?.emulator.machine.display;
+  const display = emulator?.machine.display;
   return (
     <section
       ref={pane}
@@ -93,45 +99,31 @@ export function Pane({ station, listening, enlarged, onEnlarge, targetsFor }: Pa
       <header>
         <div>
           <h2 title={entry.spec?.description}>{entry.title}</h2>
-          <p class="quiet">{player ? factsOf(player) : "\u00a0"}</p>
+          <p class="quiet">{emulator ? factsOf(emulator) : "\u00a0"}</p>
         </div>
         {enlarged !== undefined && (
           <IconButton shape="enlarge" label="Enlarge" pressed={enlarged} onClick={onEnlarge} />
         )}
       </header>
       <div class="well">
-        {station.error.value !== undefined && <Problem entry={entry} message={station.error.value} />}
-        {player && display && (
+        {error !== undefined && <Problem entry={entry} message={error} />}
+        {emulator && (
           <>
-            {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the focus is how a keyboard user picks a game */}
-            <div class="glass" role="application" aria-label={`Screen of ${entry.title}`} tabIndex={0}>
-              <Screen display={display} />
-            </div>
-            <StatusBanner station={station} player={player} />
+            <LiveScreen live={live} label={`Screen of ${entry.title}`} />
+            <StatusBanner live={live} onReset={() => state.reset()} />
           </>
         )}
       </div>
       <div class="under">
-        {player && player.controls.length > 0 && <KeyPad controls={player.controls} targetsFor={targetsFor} />}
+        {emulator && <KeyPad controls={live.controls} targetsFor={targetsFor} />}
         <div class="tools" onClickCapture={focusScreen}>
-          <IconButton
-            shape={paused.value ? "play" : "pause"}
-            label={paused.value ? "Resume" : "Pause"}
-            disabled={!player}
-            onClick={() => (paused.value = !paused.value)}
-          />
-          <IconButton shape="reset" label="Reset" disabled={!player} onClick={() => station.reset()} />
-          <IconButton
-            shape={muted.value ? "mute" : "sound"}
-            label={muted.value ? "Turn sound on" : "Turn sound off"}
-            onClick={() => (muted.value = !muted.value)}
-          />
+          <GameButtons live={live} onReset={() => state.reset()} />
           <select
             aria-label="Speed"
             title="Speed"
-            value={speed.value}
+            value={speedOf(live)}
             onChange={({ currentTarget }) => {
-              speed.value = Number(currentTarget.value);
+              live.setSpeed({ times: Number(currentTarget.value) });
               // After a choice by pointer the arrows are wanted for the game.
               if (currentTarget.matches(":hover")) currentTarget.blur();
             }}
@@ -143,26 +135,16 @@ export function Pane({ station, listening, enlarged, onEnlarge, targetsFor }: Pa
             ))}
           </select>
           <span class="spacer" />
-          <RecordButton station={station} />
+          <RecordButton state={state} />
           <IconButton shape="open" label="Run your own program here" onClick={() => chooseFiles(runFiles)} />
           <a class="button icon-button" href={linkTo("debug", { entry: entry.id })} title="Debug" aria-label="Debug">
             <Icon shape="debug" />
           </a>
         </div>
-        {player && <PaneConsole player={player} />}
-        <PaneNotes entry={entry} player={player} />
+        {emulator && <LiveConsole live={live} class="pane-console" />}
+        <PaneNotes entry={entry} program={emulator?.program} />
       </div>
     </section>
-  );
-}
-
-function PaneConsole({ player }: { player: Player }): JSX.Element | null {
-  const waiting = player.status.value === "input";
-  if (player.printed.value === 0 && !waiting) return null;
-  return (
-    <div class="pane-console">
-      <ConsolePanel text={player.emulator.console} waiting={waiting} onInput={(text) => player.emulator.input(text)} />
-    </div>
   );
 }
 
@@ -172,7 +154,7 @@ function widthWanted({ width, height, margin }: Display): number {
   return Math.min(520, (width - 2 * (margin?.x ?? 0)) * scale) + 2;
 }
 
-function factsOf({ emulator: { machine, program } }: Player): string {
+function factsOf({ machine, program }: Emulator): string {
   const { title, clockHz } = machine.description;
   const clock = clockHz >= 1e6 ? `${clockHz / 1e6} MHz` : `${clockHz / 1e3} kHz`;
   const bytes = sizeInBytes(program) || Object.values(program.sources).join("").length;

@@ -5,46 +5,38 @@ import { useEffect } from "preact/hooks";
 import { onTick } from "../machine/clock.ts";
 import { captureKeyboard, type KeyTarget } from "../machine/keyboard.ts";
 import { currentId, entries } from "../programs/bench.ts";
-import { Pane } from "./pane.tsx";
-import { type Station, stationOf } from "./station.ts";
+import { Pane, speedOf } from "./pane.tsx";
+import { type PaneState, paneStateOf } from "./pane-state.ts";
 
 const toAll = signal(false);
 const enlargedId = signal<string | undefined>(undefined);
 
-function stations(): Station[] {
-  return entries.value.map(stationOf);
+function panes(): PaneState[] {
+  return entries.value.map(paneStateOf);
 }
 
 /** The pane with the keyboard gets every key. With the switch on, the others get their controls too. */
 function targetsFor(pcKey: string, id = currentId.value): KeyTarget[] {
-  return stations().flatMap(({ entry, player, paused }) =>
-    player.value && !paused.value && (entry.id === id || toAll.value)
-      ? [player.value.targetFor(pcKey, entry.id !== id)]
-      : [],
+  return panes().flatMap(({ entry, live }) =>
+    live.running && (entry.id === id || toAll.value) ? live.targetsFor(pcKey, entry.id !== id) : [],
   );
 }
 
-function runStations(elapsedMs: number, deadline: number): void {
+function runPanes(elapsedMs: number, deadline: number): void {
   // Those that run flat out go last, and take only the time that the others leave.
-  const running = stations()
-    .filter(({ paused }) => !paused.value)
-    .sort((a, b) => Math.sign(a.speed.value - b.speed.value) || 0);
-  running.forEach(({ entry, player, speed, muted }, index) => {
+  const pace = ({ live }: PaneState): number => (live.running ? speedOf(live) : 0);
+  const ordered = panes().sort((a, b) => Math.sign(pace(a) - pace(b)) || 0);
+  ordered.forEach((pane, index) => {
     const now = performance.now();
-    const share = Math.max(2, (deadline - now) / (running.length - index));
-    player.value?.advance(
-      elapsedMs,
-      now + (speed.value > 1 ? share : share * 2),
-      speed.value,
-      entry.id === currentId.value && !muted.value,
-    );
+    const share = Math.max(2, (deadline - now) / (ordered.length - index));
+    pane.live.tick(elapsedMs, now + (pace(pane) > 1 ? share : share * 2), pane.entry.id === currentId.value);
   });
 }
 
 export function PlayView(): JSX.Element {
   useEffect(() => captureKeyboard(targetsFor), []);
-  useEffect(() => onTick(runStations), []);
-  const all = stations();
+  useEffect(() => onTick(runPanes), []);
+  const all = panes();
   const enlarged = all.find(({ entry }) => entry.id === enlargedId.value);
   return (
     <div class="play">
@@ -66,14 +58,14 @@ export function PlayView(): JSX.Element {
         )}
       </div>
       <div class="panes" data-count={all.length}>
-        {all.map((station) => (
+        {all.map((state) => (
           <Pane
-            key={station.entry.id}
-            station={station}
-            listening={toAll.value || station.entry.id === currentId.value}
-            enlarged={all.length > 1 ? station === enlarged : undefined}
-            onEnlarge={() => (enlargedId.value = station === enlarged ? undefined : station.entry.id)}
-            targetsFor={(pcKey) => targetsFor(pcKey, station.entry.id)}
+            key={state.entry.id}
+            state={state}
+            listening={toAll.value || state.entry.id === currentId.value}
+            enlarged={all.length > 1 ? state === enlarged : undefined}
+            onEnlarge={() => (enlargedId.value = state === enlarged ? undefined : state.entry.id)}
+            targetsFor={(pcKey) => targetsFor(pcKey, state.entry.id)}
           />
         ))}
       </div>

@@ -4,30 +4,29 @@ import { baseName } from "../../cores/support/files.ts";
 import { listOf } from "../../cores/support/suggest.ts";
 import { type RecordedOrigin, recordedOrigin } from "../../harness/scenario/recorded-origin.ts";
 import { recordedSpec } from "../../harness/scenario/recording.ts";
-import type { Player } from "../machine/player.ts";
+import type { LiveMachine } from "../machine/live-machine.ts";
 import type { Entry } from "../programs/entry.ts";
 import { SHIPPED_SPECS } from "../programs/shipped.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { copyText, download } from "../ui/files.ts";
 import { Icon, IconButton } from "../ui/icon.tsx";
-import type { Station } from "./station.ts";
+import type { PaneState } from "./pane-state.ts";
 
 /** Starts the machine afresh, and on stopping offers the play-through as a spec. */
-export function RecordButton({ station }: { station: Station }): JSX.Element {
+export function RecordButton({ state }: { state: PaneState }): JSX.Element {
   const [yaml, setYaml] = useState<string>();
-  const { entry, recording } = station;
-  const player = station.player.value;
+  const { entry, live, recording } = state;
   const start = async (): Promise<void> => {
-    await station.reset();
+    await state.reset();
     recording.value = true;
   };
   const stop = (): void => {
     recording.value = false;
-    station.paused.value = true;
-    if (player) setYaml(specOf(entry, player));
+    live.stop();
+    setYaml(specOf(entry, live));
   };
   const fileName = `${baseName(entry.path).replace(/\.[^.]*$/, "")}-recording.yaml`;
-  const beside = player && yaml !== undefined && listOf(originOf(entry, player).beside, "and");
+  const beside = yaml !== undefined && listOf(originOf(entry, live).beside, "and");
   return (
     <>
       {recording.value ? (
@@ -36,7 +35,7 @@ export function RecordButton({ station }: { station: Station }): JSX.Element {
           Stop recording
         </button>
       ) : (
-        <IconButton shape="record" label="Record a test" disabled={!player} onClick={start} />
+        <IconButton shape="record" label="Record a test" disabled={!live.hasRun} onClick={start} />
       )}
       {yaml !== undefined && (
         <Dialog title="Your play-through, as a test" onClose={() => setYaml(undefined)}>
@@ -67,7 +66,7 @@ export function RecordButton({ station }: { station: Station }): JSX.Element {
   );
 }
 
-function originOf({ path, title, overrides, run, unedited }: Entry, { emulator }: Player): RecordedOrigin {
+function originOf({ path, title, overrides, run, unedited }: Entry, { emulator }: LiveMachine): RecordedOrigin {
   const shipped = [...SHIPPED_SPECS].find(([, each]) => each === path)?.[0];
   return recordedOrigin(emulator.job, {
     path,
@@ -79,11 +78,11 @@ function originOf({ path, title, overrides, run, unedited }: Entry, { emulator }
   });
 }
 
-function specOf(entry: Entry, player: Player): string {
-  return recordedSpec(player.emulator, {
+function specOf(entry: Entry, live: LiveMachine): string {
+  return recordedSpec(live.emulator, {
     name: "plays as it did when recorded",
-    head: originOf(entry, player).head,
+    head: originOf(entry, live).head,
     controls: entry.spec?.controls ?? {},
-    isFrameEnd: (cycle) => player.isFrameEnd(cycle),
+    isFrameEnd: (cycle) => live.isFrameEnd(cycle),
   });
 }

@@ -1,0 +1,131 @@
+import "./live.css";
+import type { ComponentChildren, JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { explainFault } from "../../harness/emulator/fault-report.ts";
+import { IconButton } from "../ui/icon.tsx";
+import { ConsolePanel } from "./console-panel.tsx";
+import { captureKeyboard } from "./keyboard.ts";
+import { type LiveMachine, PLAY } from "./live-machine.ts";
+import { Screen } from "./screen.tsx";
+
+interface LiveProps {
+  live: LiveMachine;
+}
+
+interface LiveScreenProps extends LiveProps {
+  label: string;
+  class?: string;
+  /** It gives the machine the keyboard while it has the focus. Otherwise the view decides who gets keys. */
+  takesKeys?: boolean;
+  /** A machine that is stepped shows each store at once, not when the beam next passes. */
+  instant?: boolean;
+  onClick?(event: MouseEvent): void;
+  children?: ComponentChildren;
+}
+
+export function LiveScreen({ live, label, takesKeys, instant, onClick, ...rest }: LiveScreenProps): JSX.Element {
+  const glass = useRef<HTMLDivElement>(null);
+  const { emulator } = live;
+  useEffect(() => {
+    if (!takesKeys) return undefined;
+    return captureKeyboard((pcKey) => (document.activeElement === glass.current ? live.targetsFor(pcKey) : []));
+  }, [live, emulator, takesKeys]);
+  return (
+    // biome-ignore lint/a11y/useKeyWithClickEvents: the keys go to the machine
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the focus is what gives the machine the keys
+    <div ref={glass} class={rest.class ?? "glass"} role="application" aria-label={label} tabIndex={0} onClick={onClick}>
+      <Screen display={emulator.machine.display} instant={instant} isFrozen={() => live.searching}>
+        {rest.children}
+      </Screen>
+    </div>
+  );
+}
+
+interface LiveConsoleProps extends LiveProps {
+  class: string;
+  /** It is shown before the program has used it. */
+  always?: boolean;
+  /** Waiting for input, it does not take the focus from another page. */
+  leavesFocus?: boolean;
+  onInput?(text: string): void;
+}
+
+export function LiveConsole({ live, always, leavesFocus, ...rest }: LiveConsoleProps): JSX.Element | null {
+  live.version.value;
+  const { console: text, status } = live.emulator;
+  if (!always && text === "" && status !== "input") return null;
+  return (
+    <div class={rest.class}>
+      <ConsolePanel
+        text={text}
+        waiting={status === "input" && (!leavesFocus || document.hasFocus())}
+        onInput={rest.onInput ?? ((line) => live.type(line))}
+      />
+    </div>
+  );
+}
+
+interface GameProps extends LiveProps {
+  onReset(): void;
+}
+
+/** Over the foot of a game's screen: why it stands still. */
+export function StatusBanner({ live, onReset }: GameProps): JSX.Element | null {
+  live.version.value;
+  const { emulator, ended } = live;
+  const again = (
+    <button type="button" onClick={onReset}>
+      Start again
+    </button>
+  );
+  if (!live.ready || (live.running && !ended)) return null;
+  if (emulator.status === "faulted") {
+    return (
+      <div class="banner fault" role="alert">
+        <pre>{explainFault(emulator)}</pre>
+        {again}
+      </div>
+    );
+  }
+  const { exitCode } = emulator.machine;
+  const how = emulator.status === "halted" ? "halted" : `ended${exitCode ? ` with code ${exitCode}` : ""}`;
+  return (
+    <div class="banner" role="status">
+      {ended ? `The program has ${how}.` : "Paused"}
+      {ended ? (
+        again
+      ) : (
+        <button type="button" onClick={() => live.run(PLAY)}>
+          Play
+        </button>
+      )}
+    </div>
+  );
+}
+
+/** Pause, reset and sound. */
+export function GameButtons({ live, onReset }: GameProps): JSX.Element {
+  const paused = live.ready && !live.running;
+  return (
+    <>
+      <IconButton
+        shape={paused ? "play" : "pause"}
+        label={paused ? "Resume" : "Pause"}
+        disabled={!live.hasRun}
+        onClick={() => (paused ? live.run(PLAY) : live.stop())}
+      />
+      <IconButton shape="reset" label="Reset" disabled={!live.hasRun} onClick={onReset} />
+      <SoundButton live={live} />
+    </>
+  );
+}
+
+export function SoundButton({ live: { muted } }: LiveProps): JSX.Element {
+  return (
+    <IconButton
+      shape={muted.value ? "mute" : "sound"}
+      label={muted.value ? "Turn sound on" : "Turn sound off"}
+      onClick={() => (muted.value = !muted.value)}
+    />
+  );
+}
