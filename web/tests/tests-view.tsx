@@ -73,7 +73,7 @@ function Tests({ entry }: { entry: Entry }): JSX.Element {
             ))}
           </select>
         )}
-        {spec && <span class="tested">Testing {testedName(entry)}</span>}
+        {spec && <span>Testing {testedName(entry)}</span>}
         <button type="button" onClick={() => chooseFiles(testFiles)}>
           <Icon shape="open" />
           Test your own program

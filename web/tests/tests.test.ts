@@ -23,6 +23,19 @@ describeInBrowser("Tests", (open) => {
     await eventually(() => page.getByRole("alert").textContent()).toContain("mine.s:1:4:");
   });
 
+  it("marks a file that came before the lab was chosen, and still that file after a reload", async () => {
+    const page = await open("#/tests?entry=snake");
+    await dropFiles(page.locator(".tests"), { "mine.s": projectFile("games/mips-tetris-lab/skeleton.s") });
+    await page.getByText("Testing mine.s").waitFor();
+    await page.getByLabel("Spec").selectOption("mips-tetris-lab");
+    await page.getByRole("button", { name: "Back to Tetris lab" }).waitFor();
+    await page.reload();
+    await tally(page).toContain(" 0 of 100 points");
+    await page.getByText("Testing mine.s").waitFor();
+    await page.getByRole("button", { name: "Back to Tetris lab" }).click();
+    await page.getByText("Testing tetris.s, the shipped model answer").waitFor();
+  });
+
   it("runs a dropped spec, and marks the wrong cells of a grid", async () => {
     const page = await open("#/tests");
     const spec =
