@@ -1,17 +1,13 @@
 import { bareAssembly, failedAssembly } from "../asm/assemble.ts";
 import { startOf } from "../asm/diagnostics.ts";
 import type { Assembly, Backend, Program, ProgramInput } from "../backend.ts";
-import { readBitmapComments } from "../mars/devices/bitmap-comments.ts";
-import type { BitmapSettings } from "../mars/devices/bitmap-display.ts";
+import { chooseHost } from "../mars/choose-host.ts";
 import { contains, LAYOUTS, type LayoutName, type MemoryLayout } from "../mars/memory-map.ts";
 import type { Options } from "../options.ts";
 import { bytesOf, extensionOf } from "../support/files.ts";
-import { hex } from "../support/numerals.ts";
 import { mipsArchitecture } from "./architecture.ts";
 import { assembleMips } from "./assembler/assemble.ts";
-import type { HostSettings } from "./hosts/create.ts";
-import { baseInCode, commentsOf, detectHost, mayOpenFiles } from "./hosts/detect.ts";
-import type { HostName } from "./hosts/host.ts";
+import { detectHost, mayOpenFiles } from "./hosts/detect.ts";
 import { MipsMachine, type MipsSettings } from "./machine.ts";
 import { MIPS_OPTIONS } from "./options.ts";
 
@@ -65,9 +61,10 @@ function assemble(input: ProgramInput, options: Options): Assembled {
           layout,
           link: (options.link ?? []) as string[],
         });
-  const { notes, ...hostSettings } = chooseHost(assembly, options, LAYOUTS[layout]);
+  const { notes, ...hostSettings } = chooseHost(assembly, options, LAYOUTS[layout], detectHost);
   const settings: MipsSettings = {
     ...hostSettings,
+    blocks: (options.blocks ?? []) as number[],
     layout,
     delaySlots,
     selfModifying: options.selfModifying as boolean,
@@ -89,36 +86,6 @@ function toProgram({ assembly, settings, notes, opensFiles }: Assembled): Progra
     exporters: { bin: () => textImage(assembly, LAYOUTS[layout]) },
     start: async (setup) => new MipsMachine(assembly, settings, setup),
   };
-}
-
-/** Options come first, then what the source says, then MARS's defaults. */
-function chooseHost(assembly: Assembly, options: Options, layout: MemoryLayout): HostSettings & { notes: string[] } {
-  const comments = commentsOf(assembly);
-  const stated = readBitmapComments(comments, layout);
-  const bitmap = { unitWidth: 1, unitHeight: 1, displayWidth: 512, displayHeight: 256, baseAddress: layout.dataBase };
-  const names = Object.keys(bitmap) as (keyof BitmapSettings)[];
-  for (const name of names) bitmap[name] = (options[name] as number | undefined) ?? stated[name] ?? bitmap[name];
-
-  const notes: string[] = [];
-  let host = options.host as HostName | undefined;
-  if (host === undefined) {
-    const given = names.find((name) => options[name] !== undefined);
-    const picked = given
-      ? ({ host: "bitmap", because: `the option ${given} is set` } as const)
-      : detectHost(assembly, layout, comments, stated);
-    if (picked) notes.push(`picked host: ${picked.host}, because ${picked.because}`);
-    host = picked?.host ?? "console";
-  }
-  if (host === "bitmap" && options.baseAddress === undefined && stated.baseAddress === undefined) {
-    bitmap.baseAddress = (options.host === undefined ? baseInCode(assembly) : undefined) ?? bitmap.baseAddress;
-  }
-  if (host === "bitmap" && names.some((name) => options[name] === undefined)) {
-    const { unitWidth, unitHeight, displayWidth, displayHeight, baseAddress } = bitmap;
-    const fromComments = names.some((name) => options[name] === undefined && stated[name] !== undefined);
-    const shape = `${displayWidth} x ${displayHeight} pixels in units of ${unitWidth} x ${unitHeight}`;
-    notes.push(`bitmap display: ${shape} at ${hex(baseAddress, 8)}${fromComments ? ", from the comments" : ""}`);
-  }
-  return { host, bitmap, blocks: (options.blocks ?? []) as number[], notes };
 }
 
 /** Little-endian instruction words, as MARS's `dump .text Binary` writes them. */

@@ -1,6 +1,4 @@
 import type { Assembly } from "../../backend.ts";
-import { mentionsBitmap } from "../../mars/devices/bitmap-comments.ts";
-import type { BitmapSettings } from "../../mars/devices/bitmap-display.ts";
 import { contains, type MemoryLayout } from "../../mars/memory-map.ts";
 import { hex, signed } from "../../support/numerals.ts";
 import { listOf } from "../../support/suggest.ts";
@@ -9,54 +7,20 @@ import { Register } from "../isa/registers.ts";
 import { isTetrisService } from "../tetris/services.ts";
 import type { HostName } from "./host.ts";
 
-/** Settings stand near the top of a file, on short lines. */
-const COMMENTS_READ = 400;
-const COMMENT_LENGTH = 200;
 const OPEN_FILE = 13;
-const NAMED_ADDRESS = /(display|bitmap|screen|base)_?addr\w{0,12}[\s:,]{1,40}(\.word\s{1,40})?0x[\da-f]{8}/i;
-/** The names that widely copied starter code gives the picture. */
-const DISPLAY_LABEL = /^(frame_?buffer|(display|bitmap|screen)_?(base_?)?addr(ess)?|addr_dspl)$/i;
-/** The bases in MARS's menu that a program has little other reason to spell out. */
-const MENU_ADDRESS = /^[^#\n]{0,200}?\b(0x(?:10008000|10040000|10000000))\b/im;
-
-/** The first comments of each source file, one to a line, and then any constant that names a display's address. */
-export function commentsOf({ sources }: Assembly): string {
-  const comments: string[] = [];
-  for (const source of Object.values(sources)) {
-    let count = 0;
-    for (const [comment] of source.matchAll(/#.*/g)) {
-      if (count++ === COMMENTS_READ) break;
-      comments.push(comment.slice(1, COMMENT_LENGTH).replace(/\s+/g, " "));
-    }
-  }
-  for (const source of Object.values(sources))
-    comments.push(NAMED_ADDRESS.exec(source)?.[0].replace(/\s+/g, " ") ?? "");
-  return comments.join("\n");
-}
-
-/** For a program whose comments do not give the display's base. */
-export function baseInCode({ sources }: Assembly): number | undefined {
-  const written = Object.values(sources).flatMap((source) => MENU_ADDRESS.exec(source)?.[1] ?? []);
-  return written.length > 0 ? Number(written[0]) : undefined;
-}
 
 /** The host that a program was evidently written for, if it needs more than the console. */
 export function detectHost(
   program: Assembly,
   layout: MemoryLayout,
-  comments: string,
-  stated: Partial<BitmapSettings>,
+  bitmapSign: string | undefined,
 ): { host: HostName; because: string } | undefined {
   const { gameServices, namesDevices, waits } = survey(program, layout);
   // One number alone is as likely a slip, or a service of some other modified MARS.
   if (gameServices.length > 1) {
     return { host: "tetris", because: `the source uses syscalls ${listOf(gameServices.map(String), "and")}` };
   }
-  if (mentionsBitmap(comments) || (stated.displayWidth && (stated.unitWidth || stated.baseAddress))) {
-    return { host: "bitmap", because: "its comments describe the Bitmap Display" };
-  }
-  const buffer = Object.keys(program.symbols).find((name) => DISPLAY_LABEL.test(name));
-  if (buffer) return { host: "bitmap", because: `the source has the label \`${buffer}\`` };
+  if (bitmapSign) return { host: "bitmap", because: bitmapSign };
   if (namesDevices && waits) {
     return { host: "terminal", because: `the source uses the devices at ${hex(layout.devices.start, 8)}` };
   }

@@ -1,0 +1,37 @@
+import type { OptionTable } from "../options.ts";
+import { LARGEST_DISPLAY, LARGEST_UNIT } from "./devices/bitmap-comments.ts";
+import { LAYOUT_NAMES } from "./memory-map.ts";
+
+const unit = { type: "integer", min: 1, max: LARGEST_UNIT } as const;
+const side = { type: "integer", min: 1, max: LARGEST_DISPLAY } as const;
+
+export const ASSEMBLER_OPTIONS: OptionTable = {
+  startAtMain: { type: "boolean", default: false, help: "Start at a `.globl main`, not at the first instruction" },
+  pseudoInstructions: { type: "boolean", default: true, help: "Allow pseudo-instructions" },
+  warningsAreErrors: { type: "boolean", default: false, help: "Refuse a source that has warnings" },
+  memoryLayout: {
+    type: "choice",
+    choices: LAYOUT_NAMES,
+    default: "default",
+    help: "One of MARS's memory configurations",
+  },
+  link: { type: "files", help: "More source files to assemble with the main one, sharing `.globl` labels" },
+};
+
+export const RUN_OPTIONS: OptionTable = {
+  selfModifying: { type: "boolean", default: false, help: "Allow loads and stores in text, and running from data" },
+  clock: { type: "integer", min: 50, max: 1_000_000_000, default: 2_000_000, help: "Instructions in a virtual second" },
+};
+
+export const BITMAP_OPTIONS: OptionTable = {
+  unitWidth: { ...unit, help: "Bitmap: a unit's width in pixels; from the comments, or 1" },
+  unitHeight: { ...unit, help: "Bitmap: a unit's height in pixels; from the comments, or 1" },
+  displayWidth: { ...side, help: "Bitmap: the width in pixels; from the comments, or 512" },
+  displayHeight: { ...side, help: "Bitmap: the height in pixels; from the comments, or 256" },
+  baseAddress: {
+    type: "integer",
+    min: 0,
+    max: 0xffffffff,
+    help: "Bitmap: the address of the top left unit; from the comments, or the start of `.data`",
+  },
+};
