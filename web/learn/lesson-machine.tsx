@@ -28,7 +28,8 @@ const SMALL_DISPLAY = 200;
 /** Source, buttons, and whichever views of the machine the lesson asks for. */
 export function LessonMachine({ program, label }: MachineProps): JSX.Element {
   const { live, models, view } = program;
-  useEffect(() => onTick((elapsedMs, deadline) => live.tick(elapsedMs, deadline)), [live]);
+  // A page of several machines is read, not listened to.
+  useEffect(() => onTick((elapsedMs, deadline) => live.tick(elapsedMs, deadline, false)), [live]);
   useEffect(() => () => program.close(), [program]);
   const [emulator, version] = [live.hasRun ? live.emulator : undefined, live.version.value];
   const { show = [], memory } = view;

@@ -281,7 +281,7 @@ export class LiveMachine {
 
   /** Like `search`, for what panels show. A run that it interrupts goes on afterwards. */
   review(work: (moves: Moves) => Slices<void>): void {
-    const { running } = this;
+    const running = this.crawling.value || this.task?.kind === "continue";
     this.search(work, () => {
       this.redraw();
       if (running) this.run(this.runMoves);
@@ -312,7 +312,7 @@ export class LiveMachine {
     else this.redraw();
   }
 
-  /** Has the panels drawn again. */
+  /** Makes the panels draw again. */
   redraw(still = false): void {
     const { cycles, status } = this.emulator;
     this.drawn = { at: performance.now(), state: `${cycles} ${status}` };

@@ -167,6 +167,7 @@ export class Models implements Companion {
 
   private *onward(moves: Moves): Slices<Pause> {
     this.wantedCycle = LATEST;
+    // Time would pass for ever on a halted machine, where only the pipeline is left to drain.
     const pause = yield* this.live.ended ? moves.stepInto() : moves.continue();
     // The pipeline stops with the marked instruction in IF.
     if (pause.reason === "breakpoint" && this.trace) yield* moves.stepInto();
