@@ -177,13 +177,7 @@ export class Emulator {
     while (!this.unseen([], () => slices.next().done)) yield;
   }
 
-  /** @internal Shows a stretch of the past to one observer alone, and ends at `to`. */
-  replay(from: number, to: number, observer: Omit<Observer, "stopsAt">): void {
-    this.seek(from);
-    finish(this.replaying(to, observer));
-  }
-
-  /** @internal Carries a replay on from the present. */
+  /** @internal Shows the past from here to cycle `to` to one observer alone. */
   *replaying(to: number, observer: Omit<Observer, "stopsAt">): Slices<void> {
     for (;;) {
       const target = Math.min(to, this.cycles + this.ownTimeline.sliceCycles);

@@ -1,5 +1,4 @@
 import type { JSX } from "preact";
-import { useEffect } from "preact/hooks";
 import { ModelPanel } from "../panels/model-panel.tsx";
 import { entries } from "../programs/bench.ts";
 import { linkTo } from "../shell/route.ts";
@@ -13,8 +12,6 @@ export function InsidePanel({ workspace, live }: PanelProps): JSX.Element {
   const { id } = workspace.entry.value;
   const model = instruments.chosen.value;
   const hasPipeline = live.emulator.cpu.architecture.dataflow !== undefined;
-  // On a narrow page it opens far below its button.
-  useEffect(() => document.querySelector(".dbg-inside > header")?.scrollIntoView({ block: "nearest" }), []);
   return (
     <Panel
       area="inside"

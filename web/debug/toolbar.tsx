@@ -48,6 +48,11 @@ export function Toolbar({ workspace }: { workspace: Workspace }): JSX.Element {
         {command.short && <span>{command.short}</span>}
       </button>
     );
+  const toggleModel = (): void => {
+    instruments.choose(modelled ? "memory" : "pipeline");
+    // On a narrow page it opens far below its button.
+    requestAnimationFrame(() => document.querySelector(".dbg-inside > header")?.scrollIntoView({ block: "nearest" }));
+  };
   return (
     <>
       <select
@@ -111,7 +116,7 @@ export function Toolbar({ workspace }: { workspace: Workspace }): JSX.Element {
             label="Show in the pipeline or a cache"
             pressed={modelled}
             disabled={!live}
-            onClick={() => instruments.choose(modelled ? "memory" : "pipeline")}
+            onClick={toggleModel}
           />
         )}
         <ShareButtons entry={entry} emulator={live?.searching ? undefined : live?.emulator} />
