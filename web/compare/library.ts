@@ -58,7 +58,7 @@ export function openOwn(dropped: FileSet): void {
   const path = given ?? (joins ? last : undefined);
   const files = new Map([...(joins ? earlier : []), ...dropped]);
   if (last !== undefined && last !== path) files.delete(last);
-  keepFiles(shelves.comparisons, OWN_COMPARISON, { title: path ?? "Your programs", path, files });
+  keepFiles(shelves.comparisons, OWN_COMPARISON, { title: path ?? "Side by side", path, files });
 }
 
 function comparisonIn({ path, files }: KeptFiles): Comparison {

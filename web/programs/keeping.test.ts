@@ -60,6 +60,38 @@ describeInBrowser("the user's work", (open) => {
     expect([await pane(page, "untitled.s").count(), await storedText(page)]).toEqual([0, ""]);
   });
 
+  test("is not merged into another file of the same name", async () => {
+    const page = await open("#/play");
+    const openInDebug = async (text) => {
+      await dropFiles(page.locator(".top"), { "lab1.s": text });
+      await page.waitForURL(/#\/play/);
+      await page
+        .getByRole("region", { name: /^lab1.s/ })
+        .first()
+        .getByRole("link", { name: "Debug" })
+        .click();
+    };
+    await openInDebug("nop\nnop\nli $t0, 1");
+    await insertAtStart(page, "# Alice\n");
+    await openInDebug("nop\nnop\nli $t0, 2");
+    await shows(source(page), "li $t0, 2");
+    expect(await textOf(page)).not.toContain("Alice");
+    await button(page, "Your programs").click();
+    await button(page, "Merge").click();
+    await eventually(() => textOf(page)).toBe("# Alice\nnop\nnop\nli $t0, 2");
+  });
+
+  test("in Compare, and the job that Compare gives to Debug, outlast a reload", async () => {
+    const page = await open("#/compare?name=sum");
+    await dropFiles(page.locator(".compare"), { "a.s": "li $t0, 1", "b.s": "li $t0, 2" });
+    await page.waitForURL(/name=yours/);
+    await page.reload();
+    await page.locator(".compare-divergence").getByRole("button").first().click();
+    await page.waitForURL(/#\/debug/);
+    await page.reload();
+    await eventually(() => textOf(page)).toBe("li $t0, 1");
+  });
+
   test("is joined with that of a second tab", async () => {
     const page = await open("#/debug");
     await newProgram(page, "MIPS", "nop\nsyscall\nbreak\n");

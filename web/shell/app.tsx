@@ -35,7 +35,7 @@ export function App(): JSX.Element {
         </nav>
         <button type="button" class="open" title="Open a program, a tape or a spec" onClick={() => chooseFiles(play)}>
           <Icon shape="open" />
-          Open
+          <span>Open</span>
         </button>
         <ProgramsButton />
         <IconButton shape="theme" label="Switch between dark and light" onClick={toggleTheme} />
