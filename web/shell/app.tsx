@@ -33,7 +33,13 @@ export function App(): JSX.Element {
             </a>
           ))}
         </nav>
-        <button type="button" class="open" title="Open a program, a tape or a spec" onClick={() => chooseFiles(play)}>
+        <button
+          type="button"
+          class="open"
+          aria-label="Open"
+          title="Open a program, a tape or a spec"
+          onClick={() => chooseFiles(play)}
+        >
           <Icon shape="open" />
           <span>Open</span>
         </button>
