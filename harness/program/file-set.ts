@@ -13,8 +13,8 @@ export interface Extras {
   provided?: FileSet;
   /** Other options that the program will be built with, which may make it include other files. */
   variants?: readonly Job["options"][];
-  /** The model answer. A program that is tested in its place cannot fetch it from another folder. */
-  withheld?: Content;
+  /** The path of the model answer. A program that is tested in its place cannot fetch it from another folder. */
+  withheld?: string;
 }
 
 const INCLUDED_EXTENSIONS = [".asm", ".inc", ".i", ".h", ".mac", ".a80", ".bin", ".rom", ".fnt", ".ch8"];
@@ -34,14 +34,15 @@ export function loadJob(settings: Omit<Job, "files">, content: Content, folder: 
   const home = path.slice(0, path.length - main.length);
   const files = new Map([[main, content], ...provided]).set(main, content);
   const known = folderOf(files);
+  const realPath = (name: string): string | undefined => folder.realPath(pathBeside(path, name));
   const take = (name: string): Content | undefined => {
-    if (files.has(name)) return files.get(name);
-    const found = folder.read(pathBeside(path, name));
-    if (found === undefined) return known.read(name);
-    if (found === withheld && name.includes("/")) return undefined;
+    const earlier = known.realPath(name);
     // One file may be asked for in two spellings, and an edit must reach both.
-    if (known.read(name) !== found || typeof found === "string") files.set(name, found);
-    return found;
+    if (earlier === name || (earlier !== undefined && realPath(earlier) === realPath(name))) return known.read(name);
+    if (withheld !== undefined && name.includes("/") && realPath(name) === folder.realPath(withheld)) return undefined;
+    const found = folder.read(pathBeside(path, name));
+    if (found !== undefined) files.set(name, found);
+    return known.read(name);
   };
   const include = (given: string): Content | undefined => {
     const name = normalisePath(given);

@@ -7,18 +7,21 @@ export type FileSet = ReadonlyMap<string, Content>;
 export interface Folder extends Files {
   /** The sizes of the plain files under `folder`, by path from it. `folder` is empty or ends with "/". */
   list(folder: string): ReadonlyMap<string, number>;
+  /** The same for every path that leads to one file. Undefined if there is no such file. */
+  realPath(path: string): string | undefined;
   /** The paths of files that the user chose one by one. They join a program even if it does not use them yet. */
   readonly chosen?: readonly string[];
 }
 
 /** Letter case is forgiven, as it is on the Windows or macOS that a program was written on. */
 export function folderOf(files: FileSet): Folder {
+  const realPath = (given: string): string | undefined => {
+    const path = normalisePath(given);
+    return files.has(path) ? path : [...files.keys()].find((each) => each.toLowerCase() === path.toLowerCase());
+  };
   return {
-    read(given) {
-      const path = normalisePath(given);
-      const lower = path.toLowerCase();
-      return files.get(path) ?? [...files].find(([each]) => each.toLowerCase() === lower)?.[1];
-    },
+    realPath,
+    read: (path) => files.get(realPath(path) ?? path),
     list(folder) {
       const under = [...files].filter(([path]) => path.startsWith(folder));
       return new Map(under.map(([path, { length }]) => [path.slice(folder.length), length]));
@@ -31,7 +34,12 @@ export function fileSetOf(contents: Readonly<Record<string, Content>>): FileSet 
 }
 
 /** The user's own files, and behind them others that they may refer to, such as the shipped ones. */
-export function chosenFolder(chosen: FileSet, behind?: Files): Folder {
-  const { read, list } = folderOf(chosen);
-  return { read: (path) => read(path) ?? behind?.read(path), list, chosen: [...chosen.keys()] };
+export function chosenFolder(chosen: FileSet, behind?: Folder): Folder {
+  const own = folderOf(chosen);
+  return {
+    read: (path) => own.read(path) ?? behind?.read(path),
+    realPath: (path) => own.realPath(path) ?? behind?.realPath(path),
+    list: own.list,
+    chosen: [...chosen.keys()],
+  };
 }

@@ -124,7 +124,7 @@ export function loadSpec(path: string, host: SpecHost, given: Overrides = {}): S
     seed: given.seed ?? merged.seed ?? DEFAULT_SEED,
     stdin: merged.stdin,
   };
-  const withheld = program === undefined ? undefined : modelAnswer(layers, host);
+  const withheld = program === undefined ? undefined : modelAnswer(layers);
   const controls = layers.flatMap(({ data }) => Object.entries(data.controls ?? {}));
   return {
     path: own.file.path,
@@ -204,9 +204,9 @@ function ownProgram(layers: readonly Layer[], host: SpecHost): { path: string; c
   return { path, content };
 }
 
-function modelAnswer(layers: readonly Layer[], host: SpecHost): Content | undefined {
+function modelAnswer(layers: readonly Layer[]): string | undefined {
   const layer = layers.findLast(({ data }) => data.program !== undefined);
-  return layer && host.read(pathBeside(layer.file.path, layer.data.program as string));
+  return layer && pathBeside(layer.file.path, layer.data.program as string);
 }
 
 function compileScenarios(

@@ -14,6 +14,7 @@ export function hostWith(files = {}) {
   return {
     shipped,
     list: given.list,
+    realPath: (path) => given.realPath(path) ?? path,
     read: (path) =>
       given.read(path) ??
       (/^(specs|games)\//.test(path) && existsSync(join(ROOT, path)) ? projectFile(path) : undefined),

@@ -3,6 +3,7 @@ import {
   constants,
   type Dirent,
   existsSync,
+  fstatSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -85,22 +86,31 @@ function inAnyCase(path: string): string | undefined {
   return same.length === 1 ? join(folder, same[0].name) : undefined;
 }
 
+function findFile(path: string): string | undefined {
+  const found = statOf(path)?.isFile() ? path : (INSTALLED.get(baseName(path)) ?? inAnyCase(path));
+  return found !== undefined && statOf(found)?.isFile() ? found : undefined;
+}
+
 /** The user's disk. It remembers what was asked for, which is what has to be watched, or sent to the viewer. */
 export class DiskHost implements SpecHost {
   readonly shipped = shippedSpecs();
   readonly asked = new Map<string, Uint8Array | undefined>();
   /** Of each file, from just before it was read. */
   readonly stamps = new Map<string, Stamp>();
-  /** One file gives one array by whatever path it is reached, so that it can be recognised. */
-  private readonly byRealPath = new Map<string, Uint8Array | undefined>();
 
   read(path: string): Uint8Array | undefined {
     if (!this.asked.has(path)) {
       this.stamps.set(path, stampOf(path));
-      const found = statOf(path)?.isFile() ? path : (INSTALLED.get(baseName(path)) ?? inAnyCase(path));
-      this.asked.set(path, found !== undefined && statOf(found)?.isFile() ? this.readOnce(found) : undefined);
+      const found = findFile(path);
+      if (found !== undefined && found !== path) this.stamps.set(found, stampOf(found));
+      this.asked.set(path, found === undefined ? undefined : readFile(found));
     }
     return this.asked.get(path);
+  }
+
+  realPath(path: string): string | undefined {
+    const found = findFile(path);
+    return found && realPathOf(found);
   }
 
   /** The nearest files come first. Links and hidden folders are not followed. */
@@ -113,17 +123,10 @@ export class DiskHost implements SpecHost {
         if (++listed > MOST_LISTED) return sizes;
         const name = inner + entry.name;
         if (entry.isDirectory() && !entry.name.startsWith(".")) folders.push(`${name}/`);
-        else if (entry.isFile() && canRead(folder + name)) sizes.set(name, Number(statOf(folder + name)?.size));
+        else if (entry.isFile() && isInput(folder + name)) sizes.set(name, Number(statOf(folder + name)?.size));
       }
     }
     return sizes;
-  }
-
-  private readOnce(path: string): Uint8Array | undefined {
-    if (!this.stamps.has(path)) this.stamps.set(path, stampOf(path));
-    const real = realPathOf(path);
-    if (!this.byRealPath.has(real)) this.byRealPath.set(real, readFile(path));
-    return this.byRealPath.get(real);
   }
 }
 
@@ -136,10 +139,12 @@ function realPathOf(path: string): string {
   }
 }
 
-function canRead(path: string): boolean {
+/** It can be read, and is not this command's own log, which would start a round of `--watch` with each line. */
+function isInput(path: string): boolean {
   try {
     accessSync(path, constants.R_OK);
-    return true;
+    const { dev, ino } = statSync(path);
+    return [fstatSync(1), fstatSync(2)].every((output) => !output.isFile() || output.dev !== dev || output.ino !== ino);
   } catch {
     return false;
   }
