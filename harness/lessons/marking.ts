@@ -4,6 +4,7 @@ import { Emulator } from "../emulator/emulator.ts";
 import { numberOf } from "../emulator/expression.ts";
 import { registerNamed } from "../emulator/names.ts";
 import { UsageError } from "../errors.ts";
+import { folderOf, inFrontOf } from "../program/folder.ts";
 import { mainName, withFile } from "../program/job.ts";
 import { isSpecPath } from "../program/target.ts";
 import type { ScenarioResult } from "../scenario/results.ts";
@@ -81,7 +82,7 @@ async function auditPrediction(
   host: SpecHost,
   signal?: AbortSignal,
 ): Promise<string | undefined> {
-  const PATH = "proof";
+  const PATH = "(proof)";
   const text = JSON.stringify(
     {
       version: 1,
@@ -91,11 +92,7 @@ async function auditPrediction(
     undefined,
     1,
   );
-  const withProof = {
-    shipped: host.shipped,
-    list: (folder: string) => host.list(folder),
-    read: (path: string) => (path === PATH ? text : host.read(path)),
-  };
+  const withProof = { shipped: host.shipped, ...inFrontOf(host, folderOf(new Map([[PATH, text]]))) };
   const results = await runAll(loadSpec(PATH, withProof), host, signal);
   const { failure } = results[choices.findIndex(({ value }) => value === answer)];
   if (failure) return `the machine disagrees with the answer: ${failure.message}`;

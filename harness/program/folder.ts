@@ -33,13 +33,17 @@ export function fileSetOf(contents: Readonly<Record<string, Content>>): FileSet 
   return new Map(Object.entries(contents).map(([path, content]) => [normalisePath(path), content]));
 }
 
-/** The user's own files, and behind them others that they may refer to, such as the shipped ones. */
-export function chosenFolder(chosen: FileSet, behind?: Folder): Folder {
-  const own = folderOf(chosen);
+/** `own`, and behind it files that are found only when asked for by name, such as the shipped ones. */
+export function inFrontOf(own: Folder, behind: Folder): Folder {
   return {
-    read: (path) => own.read(path) ?? behind?.read(path),
-    realPath: (path) => own.realPath(path) ?? behind?.realPath(path),
-    list: own.list,
-    chosen: [...chosen.keys()],
+    read: (path) => own.read(path) ?? behind.read(path),
+    realPath: (path) => own.realPath(path) ?? behind.realPath(path),
+    list: (folder) => own.list(folder),
+    chosen: own.chosen,
   };
+}
+
+/** Files that the user has chosen or dropped. */
+export function chosenFolder(files: FileSet): Folder {
+  return { ...folderOf(files), chosen: [...files.keys()] };
 }

@@ -3,20 +3,12 @@ import { baseName } from "../../cores/support/files.ts";
 import { type Comparison, comparisonOf, isComparison, loadComparison } from "../../harness/compare/comparison.ts";
 import { textIn } from "../../harness/edits/draft.ts";
 import type { KeptFiles } from "../../harness/formats/kept-files.ts";
-import { type FileSet, type Folder, folderOf } from "../../harness/program/folder.ts";
+import { type FileSet, folderOf } from "../../harness/program/folder.ts";
 import { isSpecPath, openProgram } from "../../harness/program/target.ts";
-import { loadSpec, type SpecHost } from "../../harness/spec/spec.ts";
+import { loadSpec } from "../../harness/spec/spec.ts";
 import { filesOn, keepFiles, OWN_COMPARISON } from "../programs/file-shelves.ts";
-import { SHIPPED_FILES, SHIPPED_SPECS } from "../programs/shipped.ts";
+import { SHIPPED_FILES, withShipped } from "../programs/shipped.ts";
 import { shelves } from "../storage.ts";
-
-function hostWith(given?: Folder): SpecHost {
-  return {
-    shipped: SHIPPED_SPECS,
-    list: (folder) => given?.list(folder) ?? new Map(),
-    read: (path) => SHIPPED_FILES.get(path) ?? given?.read(path),
-  };
-}
 
 /** Something that the picker offers. `open` throws a `UsageError` if it is faulty. */
 export interface Choice {
@@ -33,7 +25,7 @@ export function shippedComparisons(): Choice[] {
     .map(([path, text]) => ({
       name: baseName(path).replace(".yaml", ""),
       title: /^title: (.*)$/m.exec(String(text))?.[1] ?? path,
-      open: () => loadComparison(path, hostWith()),
+      open: () => loadComparison(path, withShipped()),
     }));
   return shipped;
 }
@@ -63,7 +55,10 @@ export function openOwn(dropped: FileSet): void {
 
 function comparisonIn({ path, files }: KeptFiles): Comparison {
   // Dropped files have no folders, so any path to one finds it by its name.
-  const host = hostWith({ ...folderOf(files), read: (name) => files.get(baseName(name)) });
+  const host = withShipped({
+    ...folderOf(files),
+    read: (name) => SHIPPED_FILES.get(name) ?? files.get(baseName(name)),
+  });
   if (path !== undefined) return loadComparison(path, host);
   const specs = [...files.keys()].filter(isSpecPath);
   return comparisonOf(

@@ -7,7 +7,7 @@ import { type Lesson, loadLesson, titleOf } from "../../harness/lessons/lesson.t
 import { auditLesson } from "../../harness/lessons/marking.ts";
 import { type FileSet, fileSetOf, folderOf } from "../../harness/program/folder.ts";
 import { filesOn, keepFiles } from "../programs/file-shelves.ts";
-import { SHIPPED_FILES, SHIPPED_SPECS } from "../programs/shipped.ts";
+import { SHIPPED_FILES, withShipped } from "../programs/shipped.ts";
 import { shelves } from "../storage.ts";
 
 /** A lesson that has not been opened yet. */
@@ -47,12 +47,7 @@ export const lessons = computed((): readonly Listing[] => [...shippedLessons(), 
 
 /** Throws a `UsageError`. */
 export function openLesson({ path, files }: Listing): Lesson {
-  const own = folderOf(files);
-  return loadLesson(path, {
-    shipped: SHIPPED_SPECS,
-    list: own.list,
-    read: (name) => own.read(name) ?? SHIPPED_FILES.get(name),
-  });
+  return loadLesson(path, withShipped(folderOf(files)));
 }
 
 /** The given files, with any zip among them unpacked, and the lesson that is there if there is one. */

@@ -1,6 +1,9 @@
 // The files of `specs/` and `games/`, which `vite.config.ts` builds into the page.
+
 import firstFiles from "shipped:first";
 import type { Content } from "../../cores/support/files.ts";
+import { type Folder, folderOf, inFrontOf } from "../../harness/program/folder.ts";
+import type { SpecHost } from "../../harness/spec/spec.ts";
 
 const files = new Map<string, Content>(firstFiles);
 
@@ -18,4 +21,9 @@ export const SHIPPED_SPECS: ReadonlyMap<string, string> = new Map(
 /** Fetches the comparisons, the lessons and their programs. */
 export async function loadAllShipped(): Promise<void> {
   for (const [path, content] of (await import("shipped:rest")).default) files.set(path, content);
+}
+
+/** Where a page's specs and programs come from: `own`, and behind it the shipped files. */
+export function withShipped(own: Folder = folderOf(new Map())): SpecHost {
+  return { shipped: SHIPPED_SPECS, ...inFrontOf(own, folderOf(SHIPPED_FILES)) };
 }

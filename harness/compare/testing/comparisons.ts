@@ -16,7 +16,7 @@ export function written(yaml, files = {}) {
   return loadComparison("mine.yaml", {
     shipped: disk.shipped,
     list: () => new Map(),
- realPath: (path) => path,
+    realPath: (path) => path,
     read: (path) => all[path] ?? disk.read(path),
   });
 }
