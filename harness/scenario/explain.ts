@@ -9,7 +9,7 @@ export function explainFailure(failure: Failure, programPath = ""): string {
   const { file, line, column, context, mismatches, guest } = failure;
   const [first, ...others] = mismatches;
   return [
-    `${file}:${line}:${column}: ${first.message}`,
+    file ? `${file}:${line}:${column}: ${first.message}` : first.message,
     ...[...context, ...comparison(first), ...others.flatMap((each) => [each.message, ...comparison(each)])].map(
       (text) => `  ${text}`,
     ),

@@ -1,6 +1,7 @@
 import type { Frame } from "../emulator/emulator.ts";
 import type { SourceLine } from "../program/source-index.ts";
 import type { KeyPath } from "../spec/problems.ts";
+import type { ScenarioHeading } from "../spec/spec.ts";
 
 /** One thing that was not as the spec said. Texts may have several lines. */
 export interface Mismatch {
@@ -48,16 +49,20 @@ export interface Failure {
   screenshot?: Frame;
 }
 
-export interface ScenarioResult {
-  name: string;
-  tags: readonly string[];
-  task?: string;
-  /** What it is worth. */
-  points: number;
+export interface ScenarioResult extends ScenarioHeading {
   passed: boolean;
   /** Virtual time. */
   ms: number;
   failure?: Failure;
+}
+
+export function headingOf({ name, tags, task, points, hidden }: ScenarioHeading): ScenarioHeading {
+  return { name, tags, task, points, hidden };
+}
+
+/** A failure that is not about any moment of a run. Without a place, `file` is empty and `line` is 0. */
+export function plainFailure(message: string, { file = "", line = 0, column = 0 } = {}): Failure {
+  return { message, file, line, column, context: [], mismatches: [{ message }], guest: [], cycle: 0, ms: 0 };
 }
 
 export interface FileCoverage {

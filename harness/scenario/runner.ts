@@ -7,7 +7,7 @@ import type { Step } from "../spec/steps.ts";
 import { guestLine, whereabouts } from "./blame.ts";
 import { refuseBadPatterns } from "./check-streams.ts";
 import type { Coverage } from "./coverage.ts";
-import { type Failure, type ScenarioResult, StepFailed } from "./results.ts";
+import { type Failure, headingOf, plainFailure, type ScenarioResult, StepFailed } from "./results.ts";
 import { ScenarioState, type StepSettings } from "./state.ts";
 import { StepRunner } from "./step-runner.ts";
 
@@ -54,21 +54,10 @@ export class ScenarioRunner {
     } catch (error) {
       if (!(error instanceof SourceErrors) || build(jobFor(this.spec, scenario)).ok || !build(this.spec.job).ok)
         throw error;
-      const { name, tags, task, points, written } = scenario;
-      const { file, line, column } = written.file.place([...written.path, "options"]);
+      const { file, path } = scenario.written;
       const message = `with these options the program does not build: ${error.message.split("\n")[0]}`;
-      const failure = {
-        message,
-        file,
-        line,
-        column,
-        context: [],
-        mismatches: [{ message }],
-        guest: [],
-        cycle: 0,
-        ms: 0,
-      };
-      return { name, tags, task, points, passed: false, ms: 0, failure };
+      const failure = plainFailure(message, file.place([...path, "options"]));
+      return { ...headingOf(scenario), passed: false, ms: 0, failure };
     }
   }
 
@@ -93,8 +82,7 @@ export class ScenarioRunner {
     }
     addCoverage?.();
     emulator.removeObservers();
-    const { name, tags, task, points } = scenario;
-    return { result: { name, tags, task, points, passed: !failure, ms: emulator.ms, failure }, emulator };
+    return { result: { ...headingOf(scenario), passed: !failure, ms: emulator.ms, failure }, emulator };
   }
 }
 

@@ -22,6 +22,9 @@ export const TEXT_PLACES =
   /(^(scenarios\.\d+\.)?(stdin|files\..+)|^scenarios\.\d+\.name|\.\d+\.(input|type)|\.memory\..+\.string|\.evaluate\..+|\.(expect|until|not|any\.\d+)\.(console|text|files\..+)(\.equals|\.contains(\.\d+)?)?)$/;
 export const CONTROLS = ["left", "right", "up", "down", "rotate", "drop", "pause", "start"] as const;
 export type ControlName = (typeof CONTROLS)[number];
+/** When Gradescope shows a student the points of a scenario. */
+const VISIBILITIES = ["visible", "after_due_date", "after_published", "hidden"] as const;
+export type Visibility = (typeof VISIBILITIES)[number];
 
 /** Steps are checked one by one, once their placeholders are filled in. */
 const rawSteps = z.array(z.unknown().meta({ $ref: "#/$defs/step" }));
@@ -107,6 +110,8 @@ const scenario = map({
   tags: z.array(z.string()),
   task: text.describe("The heading that its points count under"),
   points: z.number().min(0),
+  hidden: z.boolean().describe("Students see only its points, and their copy of the spec leaves it out"),
+  visibility: z.enum(VISIBILITIES).describe("When Gradescope shows its points. All but `visible` make it hidden"),
   ...runSettings,
   seed: z.union([seedSchema, z.string().regex(/^\$\{\w+\}$/, "a seed is a whole number, or a placeholder")]),
   setup: z.boolean().describe("false leaves out the spec's setup"),
@@ -114,8 +119,16 @@ const scenario = map({
   steps: rawSteps.min(1),
 })
   .partial()
-  .required({ name: true, steps: true });
+  .required({ name: true, steps: true })
+  .refine(({ hidden, visibility = "visible" }) => hidden !== false || visibility === "visible", {
+    message: "this visibility makes a scenario hidden, so leave out `hidden: false`",
+    path: ["visibility"],
+  });
 export type ScenarioData = z.infer<typeof scenario>;
+
+export function isHidden({ hidden, visibility = "visible" }: ScenarioData): boolean {
+  return hidden ?? visibility !== "visible";
+}
 
 const control = z.union([
   text,

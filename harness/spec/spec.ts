@@ -20,12 +20,14 @@ import type { Legend } from "./fields.ts";
 import type { KeyPath } from "./problems.ts";
 import {
   type ControlName,
+  isHidden,
   type ScenarioData,
   SPEC_VERSION,
   type SpecData,
   seedSchema,
   specSchema,
   TEXT_PLACES,
+  type Visibility,
 } from "./schema.ts";
 import { type RawSteps, type Step, StepCompiler, type Variables, type Written } from "./steps.ts";
 import { YamlFile } from "./yaml-file.ts";
@@ -37,11 +39,24 @@ export interface Control {
   label?: string;
 }
 
-export interface Scenario {
+/** What a scenario and its result both say. */
+export interface ScenarioHeading {
   name: string;
   tags: readonly string[];
   task?: string;
+  /** What it is worth. */
   points: number;
+  /** Students may learn only its task and its points. */
+  hidden?: Hidden;
+}
+
+export interface Hidden {
+  /** What students see in the place of its name, which may give a case away: "hidden scenario 3". */
+  alias: string;
+  visibility: Visibility;
+}
+
+export interface Scenario extends ScenarioHeading {
   /** What it changes in the spec's job. Its files are added to the job's. */
   settings: Pick<Partial<Job>, "options" | "seed" | "stdin" | "files">;
   steps: readonly Step[];
@@ -223,6 +238,7 @@ function compileScenarios(
   const compiler = new StepCompiler(sequences);
   const { file, data } = layers[layers.length - 1];
 
+  let hiddenCount = 0;
   const compileCase = (scenario: ScenarioData, path: KeyPath, variables: Variables): Scenario => {
     const written = { file, path };
     const {
@@ -251,6 +267,9 @@ function compileScenarios(
       tags: scenario.tags ?? [],
       task: scenario.task,
       points: (scenario.points ?? 0) / (scenario.cases?.length ?? 1),
+      hidden: isHidden(scenario)
+        ? { alias: `hidden scenario ${++hiddenCount}`, visibility: scenario.visibility ?? "after_published" }
+        : undefined,
       settings: {
         options: optionsAt(file, path, options),
         seed: file.check(seedSchema.optional(), seed, [...path, "seed"]),
