@@ -1,3 +1,4 @@
+import type { Effects } from "./effects.ts";
 import type { Language } from "./language.ts";
 import type { Options } from "./options.ts";
 
@@ -32,6 +33,11 @@ export interface Convention {
   results: readonly string[];
   /** What a procedure must restore, besides the stack pointer. */
   saved: readonly string[];
+  /**
+   * What a call may change, besides the results. Only a convention that all programs are expected to follow lists them,
+   * and the checks hold a program to no other.
+   */
+  temporaries?: readonly string[];
   /** Where a procedure under test returns to: an address that no program runs, at which a probe is still asked. */
   returnAddress: number;
 }
@@ -96,6 +102,8 @@ export interface Architecture extends Language {
   ): Instruction;
   /** Only for an instruction set that fits the five-stage pipeline. `options` are the machine's. */
   dataflow?(peek: (address: number) => number, address: number, options: Options): Dataflow;
+  /** Without it, the checks find nothing. `options` are the machine's. */
+  effects?(peek: (address: number) => number, address: number, options: Options): Effects;
   /** The lines that make a disassembly starting at `address` assemble there. */
   originDirective(address: number): string;
   /** The directive that lays down single memory units. */

@@ -8,6 +8,7 @@ import { FONT_WORDS } from "./devices/font.ts";
 import { RING_ADDRESS, RING_WORDS } from "./devices/key-ring.ts";
 import { BORDER_ADDRESS, COLUMNS, FONT_ADDRESS, ROWS, SCREEN_ADDRESS } from "./devices/video.ts";
 import { disassemble } from "./disassembler.ts";
+import { effectsOf } from "./effects.ts";
 import { REGISTER_NAMES, Register, registerLabel } from "./encoding.ts";
 import { INSTRUCTIONS, type Version } from "./instructions.ts";
 
@@ -58,6 +59,7 @@ export function architectureOf(version: Version): Architecture {
       returnAddress: 0xffff,
     },
     decode: (peek, address, label) => disassemble(version, peek, address, label),
+    effects: (peek, address) => effectsOf(version, peek, address),
     unitDirective: "DAT",
     originDirective: (address) => `ORG ${hex(address, 4)}`,
     lexer: LEXER,

@@ -7,6 +7,7 @@ import { DIRECTIVES } from "./assembler/directives.ts";
 import { instructionHelp } from "./assembler/help.ts";
 import { dataflow } from "./isa/dataflow.ts";
 import { decode } from "./isa/disassembler.ts";
+import { effects } from "./isa/effects.ts";
 import { describeRegisters, registerAliases } from "./isa/registers.ts";
 
 export function mipsArchitecture(layoutName: LayoutName = "default"): Architecture {
@@ -28,10 +29,12 @@ export function mipsArchitecture(layoutName: LayoutName = "default"): Architectu
       arguments: ["a0", "a1", "a2", "a3"],
       results: ["v0", "v1"],
       saved: ["s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7", "gp", "fp"],
+      temporaries: ["a0", "a1", "a2", "a3", "t0", "t1", "t2", "t3", "t4", "t5", "t6", "t7", "t8", "t9"],
       returnAddress: layout.text.end - 4,
     },
     decode,
     dataflow,
+    effects,
     originDirective: (address) => `${contains(layout.kernelText, address) ? ".ktext" : ".text"} ${hex(address, 8)}`,
     unitDirective: ".byte",
     lexer: MARS_LEXER,

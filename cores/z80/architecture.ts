@@ -5,6 +5,7 @@ import { DIRECTIVES } from "./assembler/directives.ts";
 import { z80Lexer } from "./assembler/lexer.ts";
 import { STRUCT_HELP } from "./assembler/structs.ts";
 import { disassemble, dollarHex } from "./disassembler.ts";
+import { effects } from "./effects.ts";
 import { FORMS, MNEMONICS } from "./instructions.ts";
 import { formsOf } from "./instructions-index.ts";
 
@@ -73,6 +74,7 @@ export const z80Architecture: Architecture = {
     returnAddress: 0x3c00,
   },
   decode: disassemble,
+  effects,
   unitDirective: "db",
   originDirective: (address) => `  org ${dollarHex(address, 4)}`,
   lexer: z80Lexer,

@@ -73,7 +73,7 @@ export class Emulator {
     const budget = !history ? 0 : typeof history === "object" ? history.megabytes * 2 ** 20 : DEFAULT_HISTORY_BYTES;
     if (!(budget >= 0)) throw new UsageError("`history` is true, false, or { megabytes } with a number above 0");
     this.ownTimeline = new Timeline(machine, budget, (input) => {
-      this.observers.input();
+      this.observers.input(input);
       applyInput(machine, input);
     });
   }

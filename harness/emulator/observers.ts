@@ -1,6 +1,7 @@
 import type { Probe } from "../../cores/cpu.ts";
 import type { MachineEvent } from "../../cores/events.ts";
 import type { Machine } from "../../cores/machine.ts";
+import type { Input } from "./inputs.ts";
 
 /** Watches a run. Only `event` and `input` are free; any of the others puts the CPU on its slower path. */
 export interface Observer {
@@ -12,7 +13,7 @@ export interface Observer {
   write?(address: number, size: number): void;
   event?(event: MachineEvent): void;
   /** A key, text or an edit is about to reach the machine. */
-  input?(): void;
+  input?(input: Input): void;
 }
 
 /** Shares a machine's one probe and one listener among any number of observers. */
@@ -69,8 +70,8 @@ export class Observers implements Probe {
     for (const observer of this.all) observer.write?.(address, size);
   }
 
-  input(): void {
-    for (const observer of this.all) observer.input?.();
+  input(input: Input): void {
+    for (const observer of this.all) observer.input?.(input);
   }
 
   use(observers: readonly Observer[]): void {

@@ -1,3 +1,4 @@
+import type { Finding } from "../checks/findings.ts";
 import type { Frame } from "../emulator/emulator.ts";
 import type { SourceLine } from "../program/source-index.ts";
 import type { KeyPath } from "../spec/problems.ts";
@@ -54,6 +55,8 @@ export interface ScenarioResult extends ScenarioHeading {
   /** Virtual time. */
   ms: number;
   failure?: Failure;
+  /** Only where the scenario has `checks`. */
+  findings?: Finding[];
 }
 
 export function headingOf({ name, tags, task, points, hidden }: ScenarioHeading): ScenarioHeading {

@@ -33,8 +33,7 @@ const CONDITIONS: Partial<Record<Mnemonic, (first: number, second: number, word:
 const NOTHING: Dataflow = { kind: "none", reads: [[], []], writes: [], immediate: false, delaySlot: false };
 
 export const dataflow: NonNullable<Architecture["dataflow"]> = (peek, address, options) => {
-  const byte = (offset: number): number => peek((address + offset) >>> 0) << (8 * offset);
-  const word = byte(0) | byte(1) | byte(2) | byte(3);
+  const word = wordAt(peek, address);
   const form = findInstruction(word);
   if (!form || /^(nop|syscall|break)$/.test(form.name)) return NOTHING;
 
@@ -61,6 +60,11 @@ export const dataflow: NonNullable<Architecture["dataflow"]> = (peek, address, o
     delaySlot: options.delaySlots === true && form.flow !== "next" && name !== "eret",
   };
 };
+
+export function wordAt(peek: (address: number) => number, address: number): number {
+  const byte = (offset: number): number => peek((address + offset) >>> 0) << (8 * offset);
+  return byte(0) | byte(1) | byte(2) | byte(3);
+}
 
 function kindOf({ name, category, flow }: InstructionForm): Dataflow["kind"] {
   if (flow !== "next") return CONDITIONS[name] ? "branch" : "jump";
