@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
-import { type Plugin, runnerImport } from "vite";
+import { normalizePath, type Plugin, runnerImport } from "vite";
 import { defineConfig } from "vitest/config";
 
 /** By default constants become `var`s, which the CPUs' hot loops then have to look up. */
@@ -26,9 +26,25 @@ const withoutBoard: Plugin = {
   load: { filter: { id: /\/cores\/micropython\/machine\.ts$/ }, handler: () => "export {};" },
 };
 
+/** The viewer's first screen. Their machines are those of `web/programs/page-registry.ts`. */
+const FIRST_GAMES = ["dcpu-tetris", "mips-tetris", "snake"];
+
+const pageRegistry: Plugin = {
+  name: "page-registry",
+  apply: "build",
+  enforce: "pre",
+  resolveId: {
+    filter: { id: /\/cores\/registry\.ts$/ },
+    handler(_, importer) {
+      const replacement = normalizePath(join(import.meta.dirname, "web/programs/page-registry.ts"));
+      return importer === replacement ? null : replacement;
+    },
+  },
+};
+
 /**
- * The viewer's copy of `specs/` and `games/`. The module `shipped:first` has the specs with the folders of their
- * programs, which the first page needs, and `shipped:rest` has all else.
+ * The viewer's copy of `specs/` and `games/`. The module `shipped:first` has the first games with the folders of their
+ * programs, and a list of all games: the specs that have controls and extend no other. `shipped:rest` has all else.
  */
 const shippedFiles: Plugin = {
   name: "shipped-files",
@@ -42,10 +58,17 @@ const shippedFiles: Plugin = {
         .map((path) => path.replaceAll("\\", "/"))
         .filter((path) => statSync(inProject(path)).isFile() && path !== "specs/schema.json" && !path.includes("/."))
         .sort();
-      const specs = paths.filter((path) => path.startsWith("specs/") && !path.startsWith("specs/comparisons/"));
-      const programs = specs.flatMap(
-        (path) => /^program: (.*)$/m.exec(readFileSync(inProject(path), "utf8"))?.[1] ?? [],
-      );
+      const valueIn = (path: string, key: string): string | undefined =>
+        new RegExp(`^${key}: *(.*)$`, "m").exec(readFileSync(inProject(path), "utf8"))?.[1];
+      const specs = FIRST_GAMES.map((name) => `specs/${name}.yaml`);
+      const games = [...new Set([...specs, ...paths.filter((path) => /^specs\/[^/]+\.yaml$/.test(path))])]
+        .filter((path) => valueIn(path, "controls") !== undefined && valueIn(path, "extends") === undefined)
+        .map((path) => ({
+          name: posix.basename(path, ".yaml"),
+          title: valueIn(path, "title"),
+          first: specs.includes(path),
+        }));
+      const programs = specs.flatMap((path) => valueIn(path, "program") ?? []);
       const folders = programs.map((program) => posix.join("specs", posix.dirname(program), "/"));
       const isFirst = (path: string): boolean => specs.includes(path) || folders.some((each) => path.startsWith(each));
       const items = paths
@@ -56,7 +79,7 @@ const shippedFiles: Plugin = {
           const content = isUtf8(bytes) && !bytes.includes(0) ? JSON.stringify(String(bytes)) : bytesAsCode(bytes);
           return `[${JSON.stringify(path)}, ${content}]`;
         });
-      return `export default [${items.join(",")}];`;
+      return `export default [${items.join(",")}]; export const GAMES = ${JSON.stringify(games)};`;
     },
   },
 };
@@ -100,7 +123,7 @@ export default defineConfig(({ isSsrBuild }) =>
     : {
         root: "web",
         base: "./",
-        plugins: [assembledRom, shippedFiles, microPythonLicence],
+        plugins: [assembledRom, pageRegistry, shippedFiles, microPythonLicence],
         worker: { format: "es", plugins: () => [assembledRom, withoutBoard], rolldownOptions: { output } },
         server: { host: "127.0.0.1" },
         build: {

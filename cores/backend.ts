@@ -70,8 +70,6 @@ export interface Backend<Assembled = unknown> {
   options: OptionTable;
   /** Lower case, with the dot. The first is given to source that has no name. */
   extensions: readonly string[];
-  /** Starting a machine fetches a large download, so a page does not do it unasked. */
-  loadsOnDemand?: boolean;
   /** A built program's `architecture` may be more exact, as when a CPU has several versions. */
   language: Language;
   /** A short program to start from. */

@@ -5,3 +5,5 @@ import { mips } from "./mips/backend.ts";
 import { spectrum } from "./spectrum/backend.ts";
 
 export const BACKENDS: readonly Backend[] = [dcpu16, mips, spectrum, micropython];
+
+export const MACHINE_IDS: readonly string[] = BACKENDS.map(({ id }) => id);

@@ -24,7 +24,6 @@ const OWN_LINE = /^\s*(?:import [a-z_]|from [\w.]+ import |def \w+\(|(?:while|fo
 
 export const micropython: Backend = {
   id: "micropython",
-  loadsOnDemand: true,
   title: "MicroPython board",
   options: {
     dataFiles: { type: "files", help: "Files that the program may open, besides the modules that it imports" },

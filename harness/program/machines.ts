@@ -1,13 +1,13 @@
 import type { Backend } from "../../cores/backend.ts";
 import { LIMITS } from "../../cores/limits.ts";
-import { BACKENDS } from "../../cores/registry.ts";
+import { BACKENDS, MACHINE_IDS } from "../../cores/registry.ts";
 import { type Content, extensionOf } from "../../cores/support/files.ts";
 import { didYouMean, listOf } from "../../cores/support/suggest.ts";
 import { decodeText, looksBinary } from "../../cores/support/text.ts";
 import { isZip, ZipError, zippedPaths } from "../../cores/support/zip.ts";
 import { UsageError } from "../errors.ts";
 
-export const MACHINE_IDS: readonly string[] = BACKENDS.map(({ id }) => id);
+export { MACHINE_IDS };
 
 const RECOGNISED_LINES = 2000;
 

@@ -1,8 +1,8 @@
 import { signal } from "@preact/signals";
-import { backendOf } from "../../harness/program/machines.ts";
 import { LiveMachine, PLAY } from "../machine/live-machine.ts";
 import { PAGE } from "../machine/page.ts";
 import type { Entry } from "../programs/entry.ts";
+import { LATER_GAMES } from "../programs/later.ts";
 
 /** It outlives its pane, so that a game waits while another view is open. */
 export class PaneState {
@@ -12,8 +12,8 @@ export class PaneState {
 
   constructor(entry: Entry) {
     this.entry = entry;
-    // A shipped game whose machine is a large download waits to be asked for.
-    const waits = entry.files.size === 0 && entry.spec && backendOf(entry.spec.job.machine).loadsOnDemand;
+    // The shipped games after the first three wait to be asked for.
+    const waits = entry.source === "shipped" && LATER_GAMES.includes(entry.id);
     if (!waits) this.reset();
   }
 

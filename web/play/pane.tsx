@@ -2,7 +2,6 @@ import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { Display } from "../../cores/display.ts";
 import type { Emulator } from "../../harness/emulator/emulator.ts";
-import { backendOf } from "../../harness/program/machines.ts";
 import { sizeInBytes } from "../../harness/program/source-index.ts";
 import { KeyPad } from "../machine/key-pad.tsx";
 import type { KeyTarget } from "../machine/keyboard.ts";
@@ -13,6 +12,7 @@ import { openFiles } from "../programs/given-files.ts";
 import { linkTo } from "../shell/route.ts";
 import { chooseFiles, dropTarget, type GivenFiles } from "../ui/files.ts";
 import { Icon, IconButton } from "../ui/icon.tsx";
+import { DormantPane } from "./dormant-pane.tsx";
 import { PaneNotes, Problem } from "./pane-messages.tsx";
 import type { PaneState } from "./pane-state.ts";
 import { RecordButton } from "./record-button.tsx";
@@ -63,28 +63,7 @@ export function Pane({ state, listening, enlarged, onEnlarge, targetsFor }: Pane
     if (detail > 0 && (target as Element).closest(".tools > button"))
       pane.current?.querySelector<HTMLElement>(".glass")?.focus({ preventScroll: true });
   };
-  if (dormant && entry.spec) {
-    return (
-      <section class="pane dormant panel" aria-label={entry.title} {...dropTarget(runFiles)}>
-        <header>
-          <div>
-            <h2>{entry.title}</h2>
-            <p class="quiet">{backendOf(entry.spec.job.machine).title} · loads when you switch it on</p>
-          </div>
-          <button
-            type="button"
-            onClick={() => {
-              state.reset();
-              take();
-            }}
-          >
-            <Icon shape="play" />
-            Switch on
-          </button>
-        </header>
-      </section>
-    );
-  }
+  if (dormant && entry.spec) return <DormantPane id={entry.id} title={entry.title} />;
   const display = emulator?.machine.display;
   return (
     <section

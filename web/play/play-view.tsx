@@ -1,3 +1,5 @@
+import { laterGames } from "../programs/later.ts";
+import { DormantPane } from "./dormant-pane.tsx";
 import "./play.css";
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
@@ -67,6 +69,9 @@ export function PlayView(): JSX.Element {
             onEnlarge={() => (enlargedId.value = state === enlarged ? undefined : state.entry.id)}
             targetsFor={(pcKey) => targetsFor(pcKey, state.entry.id)}
           />
+        ))}
+        {laterGames.value.map(({ name, title }) => (
+          <DormantPane key={name} id={name} title={title} />
         ))}
       </div>
     </div>

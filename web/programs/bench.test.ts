@@ -39,6 +39,7 @@ async function openTab(served?) {
   for (const path of [...paths, "./file-shelves", "../tests/tested-program", "../debug/remembered"])
     Object.assign(tab, await import(/* @vite-ignore */ `${path}.ts`));
   await tab.loadStorage();
+  await (await import("./shipped.ts")).loadAllShipped();
   const standing = served && { path: "lab1.s", files: given({ "lab1.s": served }), source: "served", opened: 0 };
   tab.restoreBench([standing ? tab.openEntry(standing) : tab.openShipped("snake")]);
   return tab;

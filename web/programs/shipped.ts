@@ -5,22 +5,26 @@ import type { Content } from "../../cores/support/files.ts";
 import { type Folder, folderOf, inFrontOf } from "../../harness/program/folder.ts";
 import type { SpecHost } from "../../harness/spec/spec.ts";
 
-const files = new Map<string, Content>(firstFiles);
+const files = new Map<string, Content>();
+const specs = new Map<string, string>();
 
-/** By their paths in the project. At first it has only the specs and their games; see `loadAllShipped`. */
+/** By their paths in the project. At first it has only three games; see `loadTheRest`. */
 export const SHIPPED_FILES: ReadonlyMap<string, Content> = files;
-
 /** Paths by name. */
-export const SHIPPED_SPECS: ReadonlyMap<string, string> = new Map(
-  [...files.keys()].flatMap((path) => {
-    const name = /^specs\/([^/]+)\.yaml$/.exec(path)?.[1];
-    return name === undefined ? [] : [[name, path]];
-  }),
-);
+export const SHIPPED_SPECS: ReadonlyMap<string, string> = specs;
 
-/** Fetches the comparisons, the lessons and their programs. */
+function add(more: typeof firstFiles): void {
+  for (const [path, content] of more) {
+    files.set(path, content);
+    const name = /^specs\/([^/]+)\.yaml$/.exec(path)?.[1];
+    if (name !== undefined) specs.set(name, path);
+  }
+}
+
+add(firstFiles);
+
 export async function loadAllShipped(): Promise<void> {
-  for (const [path, content] of (await import("shipped:rest")).default) files.set(path, content);
+  add((await import("shipped:rest")).default);
 }
 
 /** Where a page's specs and programs come from: `own`, and behind it the shipped files. */

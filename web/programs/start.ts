@@ -4,19 +4,19 @@ import { messageOf } from "../../harness/errors.ts";
 import { fromBase64 } from "../../harness/formats/base64.ts";
 import { SERVED_META, type Served } from "../../harness/formats/served.ts";
 import { build } from "../../harness/program/job.ts";
-import { MACHINE_IDS } from "../../harness/program/machines.ts";
 import { route } from "../shell/route.ts";
 import { hasUnstored, loadStorage, shelves } from "../storage.ts";
 import { notify } from "../ui/notices.tsx";
 import { editsOf, entries, flushEdits, keepers, replaceEntry } from "./bench.ts";
-import { type Entry, openEntry, openShipped } from "./entry.ts";
+import { type Entry, openEntry } from "./entry.ts";
+import { loadTheRest, shippedGames } from "./later.ts";
 import { restoreBench } from "./restore.ts";
-import { SHIPPED_FILES, SHIPPED_SPECS } from "./shipped.ts";
 
 export async function startBench(): Promise<void> {
   const isServed = document.querySelector(`meta[name="${SERVED_META}"]`) !== null;
   const [served] = await Promise.all([isServed ? fetchServed() : [], loadStorage()]);
   try {
+    if (served.length > 0 || shelves.programs.names().length > 0) await loadTheRest();
     restoreBench(served.length > 0 ? served.map(openServed) : shippedGames());
   } catch (error) {
     notify(`Your programs could not be restored: ${messageOf(error)}`);
@@ -42,13 +42,6 @@ function applyEdits(): void {
     const { unbuilt, typed } = editsOf(entry);
     if (unbuilt.peek() && build(typed.peek()).ok) replaceEntry(entry);
   }
-}
-
-/** The specs that extend no other, in the order of their machines. */
-function shippedGames(): Entry[] {
-  const games = [...SHIPPED_SPECS].filter(([, path]) => !/^extends:/m.test(String(SHIPPED_FILES.get(path))));
-  const rank = ({ spec }: Entry): number => MACHINE_IDS.indexOf(spec?.job.machine ?? "");
-  return games.map(([name]) => openShipped(name) as Entry).sort((a, b) => rank(a) - rank(b));
 }
 
 async function fetchServed(): Promise<Served["entries"]> {

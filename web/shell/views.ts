@@ -1,6 +1,6 @@
 import type { FunctionComponent } from "preact";
 import { PlayView } from "../play/play-view.tsx";
-import { loadAllShipped } from "../programs/shipped.ts";
+import { loadTheRest } from "../programs/later.ts";
 
 export interface View {
   name: string;
@@ -9,25 +9,26 @@ export interface View {
   load(): Promise<FunctionComponent>;
 }
 
-async function withAllShipped<Module>(loading: Promise<Module>): Promise<Module> {
-  return (await Promise.all([loading, loadAllShipped()]))[0];
+/** Only Play's first screen can do without the other machines and files. */
+async function withTheRest<Module>(loading: Promise<Module>): Promise<Module> {
+  return (await Promise.all([loading, loadTheRest()]))[0];
 }
 
 /** All but the first load when they are opened. */
 export const VIEWS: readonly View[] = [
   { name: "play", title: "Play", load: async () => PlayView },
-  { name: "debug", title: "Debug", load: async () => (await import("../debug/debug-view.tsx")).DebugView },
-  { name: "tests", title: "Tests", load: async () => (await import("../tests/tests-view.tsx")).TestsView },
+  { name: "debug", title: "Debug", load: async () => (await withTheRest(import("../debug/debug-view.tsx"))).DebugView },
+  { name: "tests", title: "Tests", load: async () => (await withTheRest(import("../tests/tests-view.tsx"))).TestsView },
   {
     name: "compare",
     title: "Compare",
-    load: async () => (await withAllShipped(import("../compare/compare-view.tsx"))).CompareView,
+    load: async () => (await withTheRest(import("../compare/compare-view.tsx"))).CompareView,
   },
   {
     name: "learn",
     title: "Learn",
-    load: async () => (await withAllShipped(import("../learn/learn-view.tsx"))).LearnView,
+    load: async () => (await withTheRest(import("../learn/learn-view.tsx"))).LearnView,
   },
-  { name: "open", load: async () => (await import("../share/link-view.tsx")).LinkView },
-  { name: "embed", load: async () => (await import("../embed/embed-view.tsx")).EmbedView },
+  { name: "open", load: async () => (await withTheRest(import("../share/link-view.tsx"))).LinkView },
+  { name: "embed", load: async () => (await withTheRest(import("../embed/embed-view.tsx"))).EmbedView },
 ];

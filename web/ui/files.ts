@@ -1,6 +1,7 @@
 import { LIMITS } from "../../cores/limits.ts";
 import { baseName, bytesOf, type Content } from "../../cores/support/files.ts";
 import { messageOf } from "../../harness/errors.ts";
+import { loadTheRest } from "../programs/later.ts";
 import { notify } from "./notices.tsx";
 
 export type GivenFiles = Map<string, Uint8Array>;
@@ -15,6 +16,8 @@ async function deliver(list: FileList | null | undefined, use: (files: GivenFile
       notify(`Cannot read ${file.name}: ${messageOf(error)}`);
     }
   }
+  // The files may be for any machine.
+  await loadTheRest().catch((error) => notify(`Some machines could not be fetched: ${messageOf(error)}`));
   if (files.size > 0) use(files);
 }
 
