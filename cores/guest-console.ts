@@ -1,6 +1,22 @@
 import { LIMITS } from "./limits.ts";
 
+/** Input that the guest read when it had printed `at` characters. */
+interface Reading {
+  readonly at: number;
+  readonly text: string;
+}
+
+/** A stretch of a console, as a terminal would show it. `unread` has been typed, but the guest has not taken it yet. */
+export interface Passage {
+  kind: "printed" | "typed" | "unread";
+  text: string;
+}
+
+const KEPT_READINGS = 300;
+const KEPT_READING_CHARACTERS = 12_000;
+
 export interface ConsoleState {
+  readings: Reading[];
   text: string;
   written: number;
   pending: string;
@@ -18,6 +34,8 @@ export class GuestConsole {
   closed = false;
   /** Hears all output as it is printed. It is not part of the state. */
   echo: ((text: string) => void) | undefined;
+  /** The latest. They are part of the state, so a replay or a step back shows the same transcript. */
+  private readings: Reading[] = [];
 
   write(text: string): void {
     this.echo?.(text);
@@ -29,6 +47,23 @@ export class GuestConsole {
   /** What was printed after `written` had the given value, as far as it is kept. */
   since(written: number): string {
     return written >= this.written ? "" : this.text.slice(written - this.written);
+  }
+
+  /** The last `characters` of the output, with each piece of input at the place where the guest read it. */
+  transcript(characters: number): Passage[] {
+    const text = this.text.slice(-characters);
+    const start = this.written - text.length;
+    const passages: Passage[] = [];
+    let shown = 0;
+    for (const reading of this.readings.filter(({ at }) => at >= start)) {
+      passages.push({ kind: "printed", text: text.slice(shown, reading.at - start) });
+      passages.push({ kind: "typed", text: reading.text });
+      shown = reading.at - start;
+    }
+    passages.push({ kind: "printed", text: text.slice(shown) });
+    // Closed input came from a file, which nobody typed ahead.
+    if (!this.closed) passages.push({ kind: "unread", text: this.pending.slice(0, characters) });
+    return passages.filter((each) => each.text !== "");
   }
 
   feed(text: string): void {
@@ -45,11 +80,13 @@ export class GuestConsole {
   read(count: number): string {
     const taken = this.pending.slice(0, count);
     this.pending = this.pending.slice(count);
+    this.noteReading(taken);
     return taken;
   }
 
   snapshot(): ConsoleState {
-    return { text: this.text, written: this.written, pending: this.pending, closed: this.closed };
+    const { text, written, pending, closed, readings } = this;
+    return { text, written, pending, closed, readings: [...readings] };
   }
 
   restore(state: ConsoleState): void {
@@ -57,5 +94,15 @@ export class GuestConsole {
     this.written = state.written;
     this.pending = state.pending;
     this.closed = state.closed;
+    this.readings = [...state.readings];
+  }
+
+  private noteReading(taken: string): void {
+    const { readings, written } = this;
+    const earlier = readings.at(-1)?.at === written ? readings.pop() : undefined;
+    const text = (earlier?.text ?? "") + taken;
+    const tooLong = text.length > 2 * KEPT_READING_CHARACTERS;
+    readings.push({ at: written, text: tooLong ? text.slice(-KEPT_READING_CHARACTERS) : text });
+    if (readings.length > 2 * KEPT_READINGS) readings.splice(0, KEPT_READINGS);
   }
 }

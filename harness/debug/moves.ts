@@ -40,6 +40,15 @@ export class Moves {
     return this.forward(undefined, budget ? this.emulator.endOf(budget) : NEVER);
   }
 
+  /** The breakpoint on the instruction that runs next, if it has one whose condition holds. */
+  breakpointHere(): Pause | undefined {
+    const { machine } = this.emulator;
+    if (!machine.cpu || machine.status !== "running") return undefined;
+    const detector = new BreakpointDetector(machine, this.triggers());
+    detector.stopper().stopsAt?.(machine.cpu.pc);
+    return detector.hit && { reason: "breakpoint", ...detector.hit };
+  }
+
   stepInto(size: StepSize = "instruction"): Slices<Pause> {
     return this.step(size, false);
   }

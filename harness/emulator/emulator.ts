@@ -177,10 +177,10 @@ export class Emulator {
     while (!this.unseen([], () => slices.next().done)) yield;
   }
 
-  /** @internal Shows the past from here to cycle `to` to one observer alone. */
-  *replaying(to: number, observer: Omit<Observer, "stopsAt">): Slices<void> {
+  /** @internal Shows the past from here to cycle `to` to one observer alone. A slow observer needs shorter slices. */
+  *replaying(to: number, observer: Omit<Observer, "stopsAt">, sliceCycles = this.timeline.sliceCycles): Slices<void> {
     for (;;) {
-      const target = Math.min(to, this.cycles + this.ownTimeline.sliceCycles);
+      const target = Math.min(to, this.cycles + sliceCycles);
       this.unseen([observer], () => this.ownTimeline.replayTo(target));
       if (this.cycles < target || this.cycles >= to) return;
       yield;

@@ -1,16 +1,15 @@
 import type { JSX } from "preact";
 import type { FileLine } from "../editor/editor-pane.tsx";
 import { ConsolePanel } from "../machine/console-panel.tsx";
-import type { LiveMachine } from "../machine/live-machine.ts";
 import { Panel, type PanelProps, Scroller, useChanges } from "./parts.tsx";
 
-const SHOWN_CHARACTERS = 12_000;
+const SEARCHED_CHARACTERS = 12_000;
 const SHOWN_PLACES = 4;
 
 export function Console({ workspace, live }: PanelProps): JSX.Element {
   useChanges(live);
   const { emulator } = live;
-  const text = transcript(live);
+  const text = emulator.console.slice(-SEARCHED_CHARACTERS);
   return (
     <Panel
       area="console"
@@ -26,20 +25,13 @@ export function Console({ workspace, live }: PanelProps): JSX.Element {
         </button>
       ))}
     >
-      <ConsolePanel text={text} waiting={emulator.status === "input"} onInput={(line) => live.type(line)} />
+      <ConsolePanel
+        console={emulator.machine.console}
+        waiting={emulator.status === "input"}
+        onInput={(line) => live.type(line)}
+      />
     </Panel>
   );
-}
-
-/** The end of what has been printed, with what was typed in its place among it, as a terminal would show it. */
-function transcript({ emulator, typedAt }: LiveMachine): string {
-  let text = emulator.console.slice(-SHOWN_CHARACTERS);
-  const start = (emulator.machine.console?.written ?? 0) - text.length;
-  for (const input of emulator.timeline.past().reverse()) {
-    const at = (typedAt.get(input) ?? -1) - start;
-    if (input.kind === "text" && at >= 0) text = text.slice(0, at) + input.text + text.slice(at);
-  }
-  return text;
 }
 
 /** The last lines of the program that some text names, as a traceback does. */

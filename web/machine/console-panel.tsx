@@ -1,22 +1,22 @@
 import "./live.css";
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import type { GuestConsole } from "../../cores/guest-console.ts";
+import { shownPassages } from "./transcript.ts";
 
 interface ConsoleProps {
-  text: string;
+  console: GuestConsole | undefined;
   /** The program waits for a line. */
   waiting: boolean;
   onInput(text: string): void;
 }
 
-/** Laying out more than this on every frame would slow the page under a program that prints without end. */
-const SHOWN_CHARACTERS = 12_000;
-const SHOWN_LINES = 300;
-
-/** The end of a guest's output, and a line to type its input on. */
-export function ConsolePanel({ text, waiting, onInput }: ConsoleProps): JSX.Element {
+/** The end of a guest's output with what was typed, and a line to type on. */
+export function ConsolePanel({ console, waiting, onInput }: ConsoleProps): JSX.Element {
   const output = useRef<HTMLPreElement>(null);
   const input = useRef<HTMLInputElement>(null);
+  const passages = shownPassages(console);
+  const text = passages.map((each) => each.text).join("");
   useLayoutEffect(() => output.current?.scrollTo(0, output.current.scrollHeight), [text]);
   useEffect(() => {
     if (waiting) input.current?.focus({ preventScroll: true });
@@ -31,7 +31,11 @@ export function ConsolePanel({ text, waiting, onInput }: ConsoleProps): JSX.Elem
     <form class="console" onSubmit={submit}>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard */}
       <pre ref={output} role="log" aria-label="Console output" tabIndex={0}>
-        {text.slice(-SHOWN_CHARACTERS).split("\n").slice(-SHOWN_LINES).join("\n")}
+        {passages.map(({ kind, text }, index) => (
+          <span key={index} class={kind} title={kind === "unread" ? "The program has not read this yet" : undefined}>
+            {text}
+          </span>
+        ))}
       </pre>
       <input
         ref={input}

@@ -50,6 +50,16 @@ export function bindControls(controls: Spec["controls"], description: MachineDes
   return bound;
 }
 
+/** The control that a key from `pcKeyOf` works: by its PC key, or by the machine's own. Shift and Caps Lock do not matter. */
+export function controlFor(pcKey: string, bound: readonly BoundControl[]): BoundControl | undefined {
+  const lower = pcKey.toLowerCase();
+  return (
+    bound.find((each) => each.pcKey.toLowerCase() === lower) ??
+    bound.find(({ press }) => press.key === pcKey) ??
+    bound.find(({ press }) => press.key.toLowerCase() === lower)
+  );
+}
+
 /** What a PC key does: work a control, or else, unless `controlsOnly`, press the machine's key of the same name. */
 export function pressFor(
   pcKey: string,
@@ -57,8 +67,10 @@ export function pressFor(
   description: MachineDescription,
   controlsOnly = false,
 ): KeyPress | undefined {
-  const control = bound.find((each) => each.pcKey.toLowerCase() === pcKey.toLowerCase());
-  if (control || controlsOnly) return control?.press;
+  const control = controlFor(pcKey, bound);
+  // The machine's own key for a control means something else, or nothing, to other games.
+  if (controlsOnly) return control?.pcKey.toLowerCase() === pcKey.toLowerCase() ? control.press : undefined;
+  if (control) return control.press;
   // Shift only chooses the character. As a key of its own it would spoil the chord that types that character.
   const key = pcKey === "Shift" && !description.keys.includes("shift") ? undefined : findKey(description, pcKey);
   if (key === undefined) return undefined;

@@ -5,6 +5,29 @@ export interface KeyTarget {
   press: KeyPress | undefined;
 }
 
+const US_PUNCTUATION: Readonly<Record<string, string>> = {
+  Backquote: "`~",
+  BracketLeft: "[{",
+  BracketRight: "]}",
+  Semicolon: ";:",
+  Quote: "'\"",
+  Comma: ",<",
+  Period: ".>",
+};
+
+/**
+ * The key that an event stands for: "w", "W", "ArrowUp". The machines have only English letters, so another letter counts
+ * as the key in the same place on a US keyboard: on a Russian layout, "ц" is "w" and "Ц" is "W".
+ */
+export function pcKeyOf({ key, code }: Pick<KeyboardEvent, "key" | "code">): string {
+  if (!/^[\p{L}\p{M}]$/u.test(key) || /[a-z]/i.test(key)) return key;
+  const capital = key !== key.toLowerCase();
+  const character = /^(?:Key|Digit)(.)$/.exec(code)?.[1];
+  if (character) return capital ? character : character.toLowerCase();
+  // A German "ö" is no way to type a semicolon, since that layout has a key for it.
+  return /\p{Script=Latin}/u.test(key) ? key : (US_PUNCTUATION[code]?.[Number(capital)] ?? key);
+}
+
 /**
  * Sends the PC's keys to the machines that `targetsFor` names, unless a control of the page needs them.
  * Returns the function that ends it. Losing the focus lets go of every key.
@@ -20,7 +43,7 @@ export function captureKeyboard(targetsFor: (pcKey: string) => KeyTarget[]): () 
 
   const onKeyDown = (event: KeyboardEvent): void => {
     if (belongsToPage(event)) return;
-    const targets = targetsFor(event.key).filter(({ press }) => press);
+    const targets = targetsFor(pcKeyOf(event)).filter(({ press }) => press);
     if (targets.length === 0) return;
     event.preventDefault();
     if (held.has(event.code)) return;

@@ -164,3 +164,28 @@ test("sound fills the real time, plays on after the end, and can be turned off",
   pass(live, 100);
   expect(heardMs()).toBe(0);
 });
+
+test.each([{ times: 1 }, { steps: 20 }])(
+  "at %j, a breakpoint on the first instruction stops a run once",
+  async (speed) => {
+    const live = await started("li $t0, 1\nli $t0, 2");
+    const runAndSee = () => {
+      live.run();
+      settle(live);
+      return [live.pause.value.reason, live.emulator.register("t0")];
+    };
+    live.setSpeed(speed);
+    live.setBreakpoints([{ line: 1 }]);
+    expect([runAndSee(), runAndSee()]).toEqual([
+      ["breakpoint", 0],
+      ["exited", 2],
+    ]);
+    live.travel((moves) => moves.seek(0));
+    expect([runAndSee(), runAndSee()]).toEqual([
+      ["breakpoint", 0],
+      ["exited", 2],
+    ]);
+    live.travel((moves) => moves.reverseContinue());
+    expect(runAndSee()).toEqual(["exited", 2]);
+  },
+);

@@ -7,6 +7,7 @@ import { ConsolePanel } from "./console-panel.tsx";
 import { captureKeyboard } from "./keyboard.ts";
 import { type LiveMachine, PLAY } from "./live-machine.ts";
 import { Screen } from "./screen.tsx";
+import { usesConsole } from "./transcript.ts";
 
 interface LiveProps {
   live: LiveMachine;
@@ -52,12 +53,12 @@ interface LiveConsoleProps extends LiveProps {
 
 export function LiveConsole({ live, always, leavesFocus, ...rest }: LiveConsoleProps): JSX.Element | null {
   live.version.value;
-  const { console: text, status } = live.emulator;
-  if (!always && text === "" && status !== "input") return null;
+  const { machine, status } = live.emulator;
+  if (!always && !usesConsole(machine)) return null;
   return (
     <div class={rest.class}>
       <ConsolePanel
-        text={text}
+        console={machine.console}
         waiting={status === "input" && (!leavesFocus || document.hasFocus())}
         onInput={rest.onInput ?? ((line) => live.type(line))}
       />

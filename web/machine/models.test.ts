@@ -118,3 +118,14 @@ test("a pipeline waits at a syscall until there is input", async () => {
   for (let time = 0; time < 20; time++) step();
   expect([models.cycle, models.register("t0")]).toEqual([7, 8]);
 });
+
+test("the pipeline is fed its past again in short slices", async () => {
+  const live = await started("li $t0, 9000\nloop: addi $t0, $t0, -1\nbnez $t0, loop");
+  const models = new Models(live);
+  live.emulator.run({ cycles: 15_000 });
+  const seen = [0];
+  for (const _ of models.changeTo("pipeline")) seen.push(live.emulator.instructions);
+  seen.push(live.emulator.instructions);
+  expect([models.unseen, seen.at(-1)]).toEqual([0, 15_000]);
+  expect(Math.max(...seen.slice(1).map((count, index) => count - seen[index]))).toBeLessThanOrEqual(1000);
+});

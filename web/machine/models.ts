@@ -22,6 +22,8 @@ interface ModelSettings {
 
 /** A model cannot run backwards, so it is fed the past again, up to about this many instructions of it. */
 const REPLAYED_INSTRUCTIONS = { pipeline: 20_000, cache: 5_000_000 };
+/** The pipeline takes far longer over an instruction than the machine does. */
+const SLICE_CYCLES = { pipeline: 500, cache: 20_000 };
 const LATEST = Number.POSITIVE_INFINITY;
 
 /** The pipeline or the cache of a live machine. It stays right through steps, going back and new settings. */
@@ -151,7 +153,7 @@ export class Models implements Companion {
       unseen = this.instructions;
       // A fault, an exit or a wait may take no cycle, and a replay to this one would stop just short of it.
       const stopped = status !== "running" && status !== "halted";
-      yield* emulator.replaying(stopped ? cycles + 1 : cycles, model);
+      yield* emulator.replaying(stopped ? cycles + 1 : cycles, model, SLICE_CYCLES[kind]);
     } finally {
       comeBack();
     }
