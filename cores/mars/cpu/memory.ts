@@ -5,7 +5,7 @@ import { type AddressRange, contains, type MemoryLayout } from "../memory-map.ts
 import { Code } from "./code.ts";
 import type { Decoder } from "./decoded.ts";
 import { type BadAccess, Exception } from "./exception.ts";
-import { PAGE_BITS, Pages, type SavedPage } from "./pages.ts";
+import { PAGE_BITS, PAGE_BYTES, Pages, type SavedPage } from "./pages.ts";
 
 /** Loads and stores of 1, 2 or 4 bytes, as instructions make them. A bad one throws an `Exception`. */
 export interface Bus {
@@ -19,6 +19,12 @@ export interface Bus {
 export interface Device {
   /** A load would change it now. Whoever sets this must call `Pages.admitNone`. */
   readonly awaitsLoad?: boolean;
+  /** Whole pages. It hears of all that happens in them, which is the first page of devices unless this says otherwise. */
+  readonly watches?: AddressRange;
+  /** Just before a load. */
+  loading?(address: number): void;
+  /** What a store really writes. */
+  filter?(address: number, size: number, value: number): number;
   loaded?(address: number): void;
   stored?(address: number): void;
 }
@@ -31,6 +37,11 @@ export interface MemoryState {
 
 export const SIZE_NAMES: Readonly<Record<number, string>> = { 1: "byte", 2: "halfword", 4: "word", 8: "double" };
 
+/** With `anyAddress`, the pages that a program may have before a store to a new one fails: 80 MB. */
+const MOST_PAGES = 20480;
+/** Left empty below the stack and above the data even then, so that running off either is still a fault. */
+const GUARD_BYTES = 0x100000;
+
 /** MARS's address space: RAM in the layout's ranges, and two text segments that are closed to loads and stores. */
 export class Memory<Form = unknown> implements Bus {
   readonly layout: MemoryLayout;
@@ -41,6 +52,8 @@ export class Memory<Form = unknown> implements Bus {
   /** For one instruction at a time from RAM. */
   private readonly scratch: Code<Form>;
   readonly devices: Device[] = [];
+  /** There is RAM outside the layout's ranges too, as in simulators that have no memory map. */
+  anyAddress = false;
   private readonly segments: readonly Segment[];
   private readonly patches = new Map<number, number>();
   private probe: Probe | undefined;
@@ -87,22 +100,28 @@ export class Memory<Form = unknown> implements Bus {
     if (contains(data, at)) return data;
     if (contains(stack, at)) return stack;
     if (contains(devices, at)) return devices;
-    return contains(kernelData, at) ? kernelData : undefined;
+    if (contains(kernelData, at)) return kernelData;
+    return this.anyAddress ? this.strayPage(at) : undefined;
   }
 
   load(address: number, size: number): number {
     this.check(address, size, "load");
+    const amongDevices = this.amongDevices(address);
+    if (amongDevices) for (const device of this.devices) device.loading?.(address & ~3);
     const value = this.peek(address, size);
     this.probe?.read(address >>> 0, size);
-    if (this.amongDevices(address)) for (const device of this.devices) device.loaded?.(address & ~3);
+    if (amongDevices) for (const device of this.devices) device.loaded?.(address & ~3);
     this.admit(address);
     return value;
   }
 
   store(address: number, size: number, value: number): void {
     this.check(address, size, "store");
-    this.poke(address, size, value);
-    if (this.amongDevices(address)) for (const device of this.devices) device.stored?.(address & ~3);
+    const amongDevices = this.amongDevices(address);
+    let written = value;
+    if (amongDevices) for (const device of this.devices) written = device.filter?.(address, size, written) ?? written;
+    this.poke(address, size, written);
+    if (amongDevices) for (const device of this.devices) device.stored?.(address & ~3);
     this.admit(address);
     this.probe?.write(address >>> 0, size);
   }
@@ -124,7 +143,8 @@ export class Memory<Form = unknown> implements Bus {
 
   check(address: number, size: number, action: "load" | "store"): void {
     if (address & (size - 1)) throw badAccess(action, { address: address >>> 0, size, problem: "misaligned" });
-    if (this.ramAt(address)) return;
+    if (this.ramAt(address) && (action === "load" || !this.anyAddress || this.pages.hasRoom(address, MOST_PAGES)))
+      return;
     const inText = this.codeAt(address) !== undefined;
     if (inText && this.selfModifying) return;
     throw badAccess(action, { address: address >>> 0, size, problem: inText ? "text" : "nowhere" });
@@ -187,7 +207,19 @@ export class Memory<Form = unknown> implements Bus {
   }
 
   private amongDevices(address: number): boolean {
-    return address >>> PAGE_BITS === this.layout.devices.start >>> PAGE_BITS;
+    if (address >>> PAGE_BITS === this.layout.devices.start >>> PAGE_BITS) return true;
+    if (!contains(this.layout.devices, address >>> 0)) return false;
+    for (const { watches } of this.devices) if (watches && contains(watches, address >>> 0)) return true;
+    return false;
+  }
+
+  private strayPage(address: number): AddressRange | undefined {
+    const { data, stack } = this.layout;
+    const belowStack = address < stack.start && address >= stack.start - GUARD_BYTES;
+    const aboveData = address >= data.end && address < data.end + GUARD_BYTES;
+    if (belowStack || aboveData || this.codeAt(address)) return undefined;
+    const start = address - (address % PAGE_BYTES);
+    return { start, end: start + PAGE_BYTES };
   }
 
   private admit(address: number): void {

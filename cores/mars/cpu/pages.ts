@@ -73,6 +73,11 @@ export class Pages {
     return page.offset + (address & (PAGE_BYTES - 1));
   }
 
+  /** Whether writing there would keep the number of pages within a limit. */
+  hasRoom(address: number, mostPages: number): boolean {
+    return this.pages.size < mostPages || this.pages.has(address >>> PAGE_BITS);
+  }
+
   /** Opens an address's page to the fast loop: for writing only if a write would have nothing to record. */
   admit(address: number, readOnly: boolean): void {
     const start = address & -PAGE_BYTES;
