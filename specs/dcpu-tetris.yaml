@@ -6,6 +6,11 @@ machine: dcpu16
 # The version is left to detection, so that a port to spec 1.7 runs here too.
 program: ../games/dcpu-tetris/tetris.dasm16
 
+original:
+  credit: deNULL's Tetris, ported to DCPU-16 1.7 in dangermccann's dcpu16-ide
+  address: https://raw.githubusercontent.com/dangermccann/dcpu16-ide/HEAD/programs/tetris.asm
+  sha256: cdd0f420be68427a6157d21aa38c630a9953689f4f2f04c0005b8e3477815de5
+
 controls:
   left: left
   right: right

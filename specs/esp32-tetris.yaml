@@ -5,6 +5,11 @@ description: JarutEx's design for an ESP32 with an ST7735 panel, in Python. Ever
 machine: micropython
 program: ../games/esp32-tetris/main.py
 
+original:
+  credit: JarutEx's Simple Tetris Ep.2
+  address: https://raw.githubusercontent.com/roflolmao/JarutEx/HEAD/Simple%20Tetris%20Ep.2/tetrisep2.py
+  sha256: 47f5e5f2e0a87b75835e7b29ef38945627c80d82bddb35888d399a40bcc22720
+
 # The published game reads its buttons every 100 ms, and misses a shorter tap.
 controls:
   left: { key: left, hold: 100 }

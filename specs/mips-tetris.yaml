@@ -6,6 +6,11 @@ machine: mips
 program: ../games/mips-tetris/tetris.s
 options: { host: tetris }
 
+original:
+  credit: charlieop's solution to the HKUST COMP2611 project, on the course's skeleton
+  address: https://raw.githubusercontent.com/charlieop/COMP2611_Tetris/HEAD/Tetris.s
+  sha256: d72b583c5a1125b5a1c70f90656965279f20517d3a1889dff6a70138c63d7d61
+
 # The game reads one key in each 50 ms turn, and the keyboard has no queue.
 controls:
   left: { key: a, hold: 60 }

@@ -6,6 +6,10 @@ machine: spectrum
 program: ../games/snake/snake.asm
 options: { origin: 0x8000 }
 
+original:
+  credit: the 93-byte Snake of Habr article 353206
+  address: https://habr.com/ru/post/353206/
+
 # The keys are read once a move, every 75 ms, so a shorter tap could be lost.
 controls:
   left: { key: "6", hold: 80 }

@@ -67,10 +67,13 @@ Examples:
       .addHelpText("after", machineOptions);
   const anyCount = numberFrom(0, Number.MAX_SAFE_INTEGER);
   const program = ["--program <file>", "use this program in place of the spec's"] as const;
+  const original = (more = ""): Option =>
+    new Option("--original", `fetch the spec's original game, and use it${more}`).conflicts("program");
   const jobs = ["--jobs <n>", "worker threads (default: one for each core)", numberFrom(1, 256)] as const;
 
   command("serve [spec|program...]", "show programs in the viewer, and reload them when they are saved", true)
     .option(...program)
+    .addOption(original())
     .option("--scenario <name>", "open where this scenario fails or ends")
     .option("--port <n>", "the port on 127.0.0.1 (default: 2611, or the next free one)", numberFrom(0, 65535))
     .option("--open", "open the browser too")
@@ -78,6 +81,7 @@ Examples:
 
   command("run <spec|program>", "run a program, with its console on standard input and output")
     .option(...program)
+    .addOption(original())
     .addOption(new Option("--frames <n>", "stop after so many frames").argParser(anyCount).conflicts(["cycles", "ms"]))
     .addOption(
       new Option("--cycles <n>", "stop after so many cycles (default: 10^9, or 10 s of a game)")
@@ -100,6 +104,7 @@ Examples:
 
   command("test [spec|folder...]", "run the scenarios of specs (default: the shipped ones)")
     .option(...program)
+    .addOption(original(" (default tag: rules)"))
     .option("--tag <tag>", "only scenarios with this tag; may be repeated", (tag, tags: string[] = []) => [
       ...tags,
       tag,

@@ -7,7 +7,7 @@ import type { Job, Overrides } from "../program/job.ts";
 import { mapOptionPaths } from "../program/job.ts";
 import { isSpecPath, openProgram } from "../program/target.ts";
 import type { Spec } from "../spec/spec.ts";
-import { type DiskHost, isFolder, readFile } from "./io/disk.ts";
+import { DiskHost, isFolder, readFile } from "./io/disk.ts";
 
 /** The flags that every command takes. */
 export interface CommonFlags {
@@ -15,6 +15,7 @@ export interface CommonFlags {
   set?: Record<string, string>;
   seed?: number;
   program?: string;
+  original?: boolean;
 }
 
 /** A file, or else a shipped spec of that name. */
@@ -38,6 +39,13 @@ function fromWorkingFolder([name, value]: [string, string]): Job["options"] {
   const backend = BACKENDS.find(({ options }) => Object.hasOwn(options, name) && options[name].type.startsWith("file"));
   const absolute = (path: string): string => (readFile(path) ? normalisePath(resolve(path)) : path);
   return backend ? mapOptionPaths(backend.id, { [name]: value }, absolute) : { [name]: value };
+}
+
+/** Turns `--original` into the `--program` that it stands for. */
+export async function withOriginal<Flags extends CommonFlags>(name: string, flags: Flags): Promise<Flags> {
+  if (!flags.original) return flags;
+  const { keptOriginal } = await import("./original.ts");
+  return { ...flags, original: false, program: await keptOriginal(await openTarget(name, {}, new DiskHost())) };
 }
 
 export async function openTarget(name: string, flags: CommonFlags, host: DiskHost): Promise<Spec> {

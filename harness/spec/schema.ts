@@ -139,6 +139,20 @@ const control = z.union([
   }),
 ]);
 
+const original = map({
+  credit: text.describe("Whose work it is"),
+  address: z
+    .string()
+    .regex(/^https?:\/\/\S+$/, "an address starts with https:// or http://, and has no spaces")
+    .describe("Of the file itself. Without `sha256`: of a page that shows the source"),
+  sha256: z
+    .string()
+    .regex(/^[\da-f]{64}$/, "a SHA-256 hash is 64 hexadecimal digits, in lower case")
+    .optional()
+    .describe("Of the file. Any other content is refused"),
+});
+export type Original = z.infer<typeof original>;
+
 export const specSchema = map({
   version: z.literal(SPEC_VERSION),
   extends: z.string().describe("Another spec, as a path or a shipped name"),
@@ -147,6 +161,7 @@ export const specSchema = map({
   machine: z.string(),
   program: z.string().describe("A path relative to this file"),
   source: z.string().describe("The program itself"),
+  original: original.describe("The published program that this one is modelled on"),
   ...runSettings,
   controls: map(
     Object.fromEntries(CONTROLS.map((name) => [name, control])) as Record<ControlName, typeof control>,

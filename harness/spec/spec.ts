@@ -21,6 +21,7 @@ import type { KeyPath } from "./problems.ts";
 import {
   type ControlName,
   isHidden,
+  type Original,
   type ScenarioData,
   SPEC_VERSION,
   type SpecData,
@@ -67,6 +68,8 @@ export interface Spec {
   path: string;
   title: string;
   description?: string;
+  /** The published program that the spec's own is modelled on. */
+  original?: Original;
   job: Job;
   /** What it gives to any program that is tested with it: its `files`, and the files that its options name. */
   provided: FileSet;
@@ -145,6 +148,8 @@ export function loadSpec(path: string, host: SpecHost, given: Overrides = {}): S
     path: own.file.path,
     title: merged.title ?? baseName(path).replace(/\.[^.]*$/, ""),
     description: merged.description,
+    // A spec with a program of its own is another game, whatever it extends.
+    original: layers.findLast(({ data }) => data.original ?? data.program ?? data.source)?.data.original,
     job: loadJob(settings, main.content, host, { provided, variants: variantsOf(options, scenarios), withheld }),
     provided,
     controls: Object.fromEntries(

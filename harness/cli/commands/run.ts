@@ -14,7 +14,7 @@ import type { Scenario, Spec } from "../../spec/spec.ts";
 import { DiskHost, GuestFolder, guestFiles, saveGuestFiles, writeAtomically } from "../io/disk.ts";
 import { runWithStdio } from "../io/stdio.ts";
 import { EXIT, plural, print, say } from "../io/terminal.ts";
-import { type CommonFlags, openTarget } from "../target.ts";
+import { type CommonFlags, openTarget, withOriginal } from "../target.ts";
 
 export interface RunFlags extends CommonFlags, AnalysisFlags {
   frames?: number;
@@ -36,7 +36,7 @@ const SHOWN_WARNINGS = 20;
 
 export async function run(name: string, flags: RunFlags): Promise<number> {
   const host = new DiskHost();
-  const spec = await openTarget(name, flags, host);
+  const spec = await openTarget(name, await withOriginal(name, flags), host);
   const folder = flags.dir === undefined ? undefined : new GuestFolder(flags.dir);
   sayFindings(buildOrThrow(spec.job), spec.job);
 

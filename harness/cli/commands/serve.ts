@@ -10,7 +10,7 @@ import { causeOf, DiskHost, GuestFolder, isFolder } from "../io/disk.ts";
 import { BUILD_FOLDER } from "../io/package.ts";
 import { print, say } from "../io/terminal.ts";
 import { type Stamp, untilChanged } from "../io/watch.ts";
-import { type CommonFlags, locate, openTarget, overridesOf } from "../target.ts";
+import { type CommonFlags, locate, openTarget, overridesOf, withOriginal } from "../target.ts";
 
 export interface ServeFlags extends CommonFlags {
   scenario?: string;
@@ -34,16 +34,22 @@ const TYPES: Readonly<Record<string, string>> = {
 export async function serve(names: readonly string[], flags: ServeFlags): Promise<never> {
   if (names.length !== 1 && (flags.program ?? flags.scenario) !== undefined)
     throw new UsageError("--program and --scenario go with one spec");
+  if (names.length === 0 && flags.original) throw new UsageError("--original needs a spec, such as mips-tetris");
   const paths = names.map((name) => locate(name, new DiskHost()));
   const viewerFolder = join(BUILD_FOLDER, "..", "web");
   if (!isFolder(viewerFolder)) throw new UsageError("the viewer has not been built; run `npm run build`");
   const viewer = new GuestFolder(viewerFolder);
 
+  const flagsByPath: ServeFlags[] = [];
+  for (const path of paths) flagsByPath.push(await withOriginal(path, flags));
+
   const listeners = new Set<ServerResponse>();
   let served = "";
   const refresh = async (first: boolean): Promise<Stamp[]> => {
     const hosts = paths.map(() => new DiskHost());
-    const entries = await Promise.all(paths.map((path, index) => gather(path, flags, hosts[index], first)));
+    const entries = await Promise.all(
+      paths.map((path, index) => gather(path, flagsByPath[index], hosts[index], first)),
+    );
     served = JSON.stringify({ entries } satisfies Served);
     for (const listener of listeners) listener.write(CHANGED);
     return hosts.flatMap((host) => [...host.stamps.values()]);

@@ -6,7 +6,7 @@ import type { SpecResult } from "../../scenario/results.ts";
 import { ScenarioRunner, selectScenarios } from "../../scenario/runner.ts";
 import { DiskHost, readFile, writeAtomically } from "../io/disk.ts";
 import { type Stamp, stampOf } from "../io/watch.ts";
-import { type CommonFlags, openTarget } from "../target.ts";
+import { type CommonFlags, openTarget, withOriginal } from "../target.ts";
 
 export interface TestFlags extends CommonFlags {
   tag?: string[];
@@ -44,7 +44,7 @@ export async function testSpec({ path, flags }: { path: string; flags: TestFlags
     host.stamps.set(picture, stampOf(picture));
   };
   try {
-    const spec = await openTarget(path, flags, host);
+    const spec = await openTarget(path, await withOriginal(path, flags), host);
     Object.assign(result, { title: spec.title, program: spec.job.path });
     const coverage = flags.coverage ? new Coverage() : undefined;
     const runner = new ScenarioRunner(spec, {
@@ -53,7 +53,12 @@ export async function testSpec({ path, flags }: { path: string; flags: TestFlags
       writePicture: flags.update ? writePicture : undefined,
     });
     if (spec.scenarios.length === 0) buildOrThrow(spec.job);
-    for (const scenario of selectScenarios(spec, { tags: flags.tag, name: flags.grep })) {
+    // The other scenarios rest on the labels and details of the spec's own program.
+    const onlyRules = flags.original && spec.scenarios.some(({ tags }) => tags.includes("rules"));
+    for (const scenario of selectScenarios(spec, {
+      tags: flags.tag ?? (onlyRules ? ["rules"] : undefined),
+      name: flags.grep,
+    })) {
       result.scenarios.push(await runner.test(scenario));
     }
     result.coverage = coverage?.report();

@@ -13,6 +13,7 @@ import { type TestedSpec, type TestFlags, testSpec } from "./test-spec.ts";
 export async function test(names: readonly string[], flags: TestFlags): Promise<number> {
   if (names.length === 0 && flags.program !== undefined)
     throw new UsageError("--program needs a spec to test it with, such as mips-tetris");
+  if (names.length === 0 && flags.original) throw new UsageError("--original needs a spec, such as mips-tetris");
   const found = findSpecs(names);
   return flags.watch ? keepTesting(names, found, flags) : testAll(found.paths, flags);
 }
