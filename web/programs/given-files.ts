@@ -1,28 +1,90 @@
-import { baseName, type Content, extensionOf } from "../../cores/support/files.ts";
+import { baseName, type Content, extensionOf, pathBeside } from "../../cores/support/files.ts";
+import { listOf } from "../../cores/support/suggest.ts";
 import { freeName, textIn } from "../../harness/edits/draft.ts";
 import { isSaveState } from "../../harness/formats/state-file.ts";
 import type { FileSet } from "../../harness/program/folder.ts";
-import { backendOf, guessMachine, MACHINE_IDS } from "../../harness/program/machines.ts";
+import { build, mainName } from "../../harness/program/job.ts";
+import { backendOf } from "../../harness/program/machines.ts";
 import { mainFiles } from "../../harness/program/main-files.ts";
+import { isOptionFile, machineOfFile, partsOf, programsAmong } from "../../harness/program/programs-among.ts";
 import { isSpecPath } from "../../harness/program/target.ts";
-import { addOpened, entries, moveProgram } from "./bench.ts";
+import { notify } from "../ui/notices.tsx";
+import { addOpened, editsOf, entries, entryOf, keptPrograms, moveProgram } from "./bench.ts";
 import { type Entry, openEntry, placeOf } from "./entry.ts";
 
+/** More panes than this would bury the page. */
+const MOST_AT_ONCE = 24;
+
 /**
- * Puts files that the user has chosen or dropped on the bench, in a place of their own or in that of an entry. A save
- * state replaces nothing: it opens in Debug in a moment, and the result is then undefined.
+ * Puts files that the user has chosen or dropped on the bench. Each program among them gets a place of its own, but the
+ * likeliest takes that of `inPlaceOf`, and is the result. Files that a program on the bench asks for join that program.
+ * A save state replaces nothing: it opens in Debug in a moment, and the result is then undefined.
  */
-export function openFiles(given: FileSet, inPlaceOf?: Entry): Entry | undefined {
+export function openFiles(given: FileSet, inPlaceOf?: Entry, purpose: "play" | "test" = "play"): Entry | undefined {
   const state = [...given].find(([name, content]) => isSaveState(name, content));
   if (state) {
     import("../share/open-run.ts").then(({ openSaveState }) => openSaveState(...state));
     return undefined;
   }
   const optioned = inPlaceOf && withOptionFiles(inPlaceOf, given);
-  const entry = optioned ?? (inPlaceOf ? withProgramFiles(inPlaceOf, given) : entryFromFiles(given));
-  if (inPlaceOf && optioned) moveProgram(inPlaceOf, optioned);
-  else addOpened(entry);
+  if (inPlaceOf && optioned) {
+    moveProgram(inPlaceOf, optioned);
+    return optioned;
+  }
+  const completed = addParts(given, inPlaceOf);
+  if (completed) return completed;
+
+  const [first, ...others] = programsAmong(given, inPlaceOf?.spec?.job.path);
+  for (const files of others.slice(0, MOST_AT_ONCE - 1).toReversed()) addOpened(entryFromFiles(files));
+  const placed = inPlaceOf ? withProgramFiles(inPlaceOf, first) : entryFromFiles(first);
+  const entry = inPlaceOf && purpose === "play" && isAnotherKind(placed) ? withoutSpec(placed) : placed;
+  addOpened(entry);
+  if (others.length >= MOST_AT_ONCE) notify(`Only ${MOST_AT_ONCE} of these ${others.length + 1} programs were opened.`);
+  else if (others.length > 0 && purpose === "test")
+    notify(`This tests ${entry.title}. The other programs are in the list of specs, and in Play.`);
   return entry;
+}
+
+/** Gives a program the files that it includes or opens: the one that they were dropped on, or else one that lacks them. */
+function addParts(given: FileSet, target: Entry | undefined): Entry | undefined {
+  for (const entry of target ? [target] : entries.peek()) {
+    const edits = editsOf(entry);
+    const job = edits.typed.peek();
+    const parts = entry.spec && partsOf(job, given);
+    if (!parts || (!target && [...parts.keys()].some((name) => job.files.has(name)))) continue;
+    notify(`Added ${listOf([...parts.keys()], "and")} to ${mainName(job)}.`);
+    if (entry.source !== "opened") {
+      edits.change({ files: new Map([...job.files, ...parts]) });
+      return edits.apply();
+    }
+    const { id, path, overrides, run, original, files, spec } = edits.unedited;
+    const beside = Array.from(parts, ([name, content]) => [pathBeside(spec?.job.path ?? path, name), content] as const);
+    const whole = openEntry({ id, path, overrides, run, original, files: new Map([...files, ...beside]) });
+    moveProgram(entry, whole);
+    return whole;
+  }
+  return undefined;
+}
+
+/**
+ * Whether the program would pick another value for an option that the game's spec sets, and that the game itself would
+ * pick. A MIPS program for the Bitmap Display has no use for the Tetris host.
+ */
+function isAnotherKind({ spec, original, overrides }: Entry): boolean {
+  const game = original?.spec?.job;
+  if (!spec || !game || overrides.program === undefined) return false;
+  return Object.keys(build(game).picked ?? {}).some((name) => {
+    const { [name]: set, ...options } = game.options;
+    if (set === undefined || build({ ...game, options }).picked?.[name] !== set) return false;
+    const left = build({ ...spec.job, options });
+    return left.ok && left.picked?.[name] !== set;
+  });
+}
+
+/** The user's program in the same place, without the options and keys of the game that it was dropped on. */
+export function withoutSpec(entry: Entry): Entry {
+  const { path, overrides, files, spec } = entry;
+  return inPlace(entry, { path: overrides.program ?? path, files, overrides: { machine: spec?.job.machine } });
 }
 
 /** Whether the files are a program that the entry's spec can test. */
@@ -36,9 +98,39 @@ function entryFromFiles(given: FileSet, machine = machineOf(given), replaced?: E
   const spec = [...given.keys()].find(isSpecPath);
   const path = spec ?? mainOf(given, machine, "");
   const overrides = spec || !machine ? {} : { machine, options: optionFiles(given, machine, path) };
-  if (replaced) return inPlace(replaced, { path, overrides, files: given });
+  const files = spec ? withProgramAtHand(spec, given) : given;
+  if (replaced) return inPlace(replaced, { path, overrides, files });
   const isTaken = (id: string): boolean => entries.peek().some((each) => each.id === id && each.source !== "opened");
-  return openEntry({ id: freeName(path, isTaken), path, overrides, files: given });
+  return openEntry({ id: freeName(path, isTaken), path, overrides, files });
+}
+
+/** A spec that comes without its program, as a recording does, finds it among the user's programs. */
+function withProgramAtHand(path: string, given: FileSet): FileSet {
+  const opens = (files: FileSet): boolean => openEntry({ path, files }).spec !== undefined;
+  if (opens(given)) return given;
+  const text = textIn(given.get(path)) ?? "";
+  const kept = keptPrograms()
+    .toReversed()
+    .flatMap((each) => entryOf(each) ?? []);
+  for (const entry of [...entries.peek(), ...kept]) {
+    const name = entry.spec && [mainName(entry.spec.job), baseName(entry.path)].find((each) => text.includes(each));
+    const files = name && new Map([...filesBeside(path, entry), ...given]);
+    if (!files || !opens(files)) continue;
+    notify(`${baseName(path)} came without ${name}, so it uses the one that you opened before.`);
+    return files;
+  }
+  return given;
+}
+
+/** What a spec at `path` needs to run the entry's program, or to extend the entry's spec, by their bare names. */
+export function filesBeside(path: string, entry: Entry): FileSet {
+  const hasSpec = isSpecPath(entry.path) && entry.files.has(entry.path);
+  const home = entry.path.slice(0, -baseName(entry.path).length);
+  const ofSpec = [...(hasSpec ? entry.files : [])].map(
+    ([name, content]) => [name.startsWith(home) ? name.slice(home.length) : name, content] as const,
+  );
+  const ofProgram = [...(entry.spec?.job.files ?? [])].filter(([name]) => !isSpecPath(name));
+  return new Map([...ofSpec, ...ofProgram].map(([name, content]) => [pathBeside(path, name), content]));
 }
 
 /** A new entry for the place of `entry`, with the way back to what was there first. */
@@ -80,15 +172,7 @@ export function withProgramFiles(entry: Entry, given: FileSet, main?: string): E
 }
 
 function machineOf(given: FileSet): string | undefined {
-  const guesses = Array.from(given, ([path, content]) => {
-    try {
-      return isOptionFile(path) ? undefined : guessMachine(path, content);
-    } catch {
-      // A damaged archive is reported when it is opened.
-      return undefined;
-    }
-  });
-  return guesses.find((machine) => machine !== undefined);
+  return Array.from(given, (file) => machineOfFile(...file)).find((machine) => machine !== undefined);
 }
 
 function mainOf(given: FileSet, machine: string | undefined, like: string): string {
@@ -103,8 +187,4 @@ function optionFiles(given: FileSet, machine: string, except?: string): Record<s
   const { options } = backendOf(machine);
   const named = [...given.keys()].filter((path) => path !== except).map((path) => [extensionOf(path).slice(1), path]);
   return Object.fromEntries(named.filter(([name]) => options[name]?.type === "file"));
-}
-
-function isOptionFile(path: string): boolean {
-  return MACHINE_IDS.some((machine) => backendOf(machine).options[extensionOf(path).slice(1)]?.type === "file");
 }

@@ -4,7 +4,7 @@ import { useEffect, useErrorBoundary, useState } from "preact/hooks";
 import { messageOf } from "../../harness/errors.ts";
 import logo from "../icon.svg";
 import { openFiles } from "../programs/given-files.ts";
-import { chooseFiles, dropTarget, type GivenFiles } from "../ui/files.ts";
+import { chooseFiles, dropTarget, toViewOr } from "../ui/files.ts";
 import { Icon, IconButton } from "../ui/icon.tsx";
 import { Notices } from "../ui/notices.tsx";
 import { ProgramsButton } from "./programs-button.tsx";
@@ -12,15 +12,15 @@ import { linkTo, route } from "./route.ts";
 import { toggleTheme } from "./theme.ts";
 import { VIEWS, type View } from "./views.ts";
 
-function play(files: GivenFiles): void {
+const open = toViewOr((files) => {
   if (openFiles(files)) location.hash = linkTo("play");
-}
+});
 
 export function App(): JSX.Element {
   const view = VIEWS.find(({ name }) => name === route.value.view) ?? VIEWS[0];
   if (!view.title) return <LazyView key={view.name} view={view} />;
   return (
-    <div class="shell" {...dropTarget(play)}>
+    <div class="shell" {...dropTarget(open)}>
       <header class="top">
         <h1>
           <img src={logo} alt="" width="22" height="22" />
@@ -38,7 +38,7 @@ export function App(): JSX.Element {
           class="open"
           aria-label="Open"
           title="Open a program, a tape or a spec"
-          onClick={() => chooseFiles(play)}
+          onClick={() => chooseFiles(open)}
         >
           <Icon shape="open" />
           <span>Open</span>

@@ -14,22 +14,22 @@ const FLAGS = [
   "--no-first-run",
 ];
 
-const executablePath =
-  process.env.RETROBENCH_BROWSER ??
-  ["chromium", "chromium-browser", "google-chrome"]
-    .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
-    .find(existsSync);
+/** The path of the first of these programs that is installed. */
+export const installed = (names) =>
+  names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name))).find(existsSync);
+
+const executablePath = process.env.RETROBENCH_BROWSER ?? installed(["chromium", "chromium-browser", "google-chrome"]);
 
 export const launchBrowser = () => chromium.launch({ executablePath, args: FLAGS });
 
 /** The built viewer as a static site on this machine, under a sub-path. */
-export async function startSite() {
+export async function startSite(headers = {}) {
   const server = await preview({
     configFile: false,
     logLevel: "silent",
     base: "/some/course/",
     build: { outDir: join(DIST, "web") },
-    preview: { host: "127.0.0.1", port: 0 },
+    preview: { host: "127.0.0.1", port: 0, headers },
   });
   return { url: `http://127.0.0.1:${server.httpServer.address().port}/some/course/`, close: () => server.close() };
 }
@@ -75,6 +75,17 @@ export async function dropFiles(locator, files) {
     for (const [name, bytes] of given) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
     element.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
   }, entries);
+}
+
+/** Drops files and folders from the disk on an element, as a file manager does. */
+export async function dropFromDisk(page, locator, paths) {
+  await locator.scrollIntoViewIfNeeded();
+  const { x, y, width, height } = await locator.boundingBox();
+  const at = { x: x + width / 2, y: y + Math.min(height / 2, 100) };
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files: paths, dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"])
+    await session.send("Input.dispatchDragEvent", { type, ...at, data });
 }
 
 /** What axe-core finds serious or critical, as "rule: elements". */

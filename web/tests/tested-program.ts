@@ -9,7 +9,7 @@ import { fitsSpec, openFiles, withProgramFiles } from "../programs/given-files.t
 
 /** A program that the spec cannot test gets a place of its own, where it waits for its spec to be chosen. */
 export function openToTest(files: FileSet, shown: Entry): Entry | undefined {
-  return openFiles(files, fitsSpec(shown, files) ? shown : undefined);
+  return openFiles(files, fitsSpec(shown, files) ? shown : undefined, "test");
 }
 
 /** When another spec is chosen, the user's program goes along, unless that spec is testing one of theirs already. */

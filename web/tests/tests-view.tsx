@@ -2,14 +2,15 @@ import "./tests.css";
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { isSpecPath } from "../../harness/program/target.ts";
 import { scoreOf } from "../../harness/scenario/results.ts";
 import { selectScenarios } from "../../harness/scenario/runner.ts";
 import type { Scenario } from "../../harness/spec/spec.ts";
-import { currentId, entries, findEntry, replaceEntry } from "../programs/bench.ts";
+import { currentId, entries, findEntry, keptPrograms, replaceEntry } from "../programs/bench.ts";
 import type { Entry } from "../programs/entry.ts";
 import { SHIPPED_FILES, SHIPPED_SPECS } from "../programs/shipped.ts";
 import { linkTo, route } from "../shell/route.ts";
-import { chooseFiles, dropTarget, type GivenFiles } from "../ui/files.ts";
+import { chooseFiles, dropTarget, type GivenFiles, useOpenedFiles } from "../ui/files.ts";
 import { Icon } from "../ui/icon.tsx";
 import { OutcomePanel } from "./outcome-panel.tsx";
 import { type Outcome, TestRun } from "./test-run.ts";
@@ -55,6 +56,7 @@ function Tests({ entry }: { entry: Entry }): JSX.Element {
     const opened = openToTest(files, entry);
     if (opened) location.replace(linkTo("tests", { entry: opened.id }));
   };
+  useOpenedFiles(testFiles);
   return (
     <div class="tests" {...dropTarget(testFiles)}>
       <div class="toolbar">
@@ -111,6 +113,11 @@ function SpecPicker({ entry }: { entry: Entry }): JSX.Element {
     id,
     spec && !title.startsWith(spec.title) && spec.scenarios.length > 0 ? `${spec.title}: ${title}` : title,
   ]);
+  // Recordings are kept off the bench, where each would take a pane.
+  const kept = keptPrograms()
+    .filter(({ id, path, source }) => source === "opened" && id === path && isSpecPath(path))
+    .filter(({ id }) => entries.value.every((each) => each.id !== id))
+    .map(({ id, title }) => [id, `${title} (${id})`]);
   const others = [...SHIPPED_SPECS]
     .filter(([name]) => onBench.every(([id]) => id !== name))
     .map(([name, path]) => [name, /^title: *"?(.*?)"?$/m.exec(String(SHIPPED_FILES.get(path)))?.[1] ?? name]);
@@ -123,7 +130,7 @@ function SpecPicker({ entry }: { entry: Entry }): JSX.Element {
         location.hash = linkTo("tests", { entry: id });
       }}
     >
-      {[...onBench, ...others].map(([id, title]) => (
+      {[...onBench, ...others, ...new Map(kept as [string, string][])].map(([id, title]) => (
         <option key={id} value={id}>
           {title}
         </option>
