@@ -13,6 +13,8 @@ export interface RegisterInfo {
   purpose: string;
   /** Names of its flag bits, by bit number. */
   flags?: Readonly<Record<number, string>>;
+  /** The names of its halves, where those are registers too. */
+  parts?: readonly string[];
   /** It usually holds an IEEE 754 number. */
   float?: boolean;
   /** It may also hold the low word of a double, whose high word is in the register of this name. */
@@ -38,6 +40,8 @@ export interface Convention {
    * and the checks hold a program to no other.
    */
   temporaries?: readonly string[];
+  /** The registers that a program may count on at its start. Without the list, those that are not 0 then. */
+  setAtStart?: readonly string[];
   /** Where a procedure under test returns to: an address that no program runs, at which a probe is still asked. */
   returnAddress: number;
 }

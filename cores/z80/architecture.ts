@@ -5,7 +5,7 @@ import { DIRECTIVES } from "./assembler/directives.ts";
 import { z80Lexer } from "./assembler/lexer.ts";
 import { STRUCT_HELP } from "./assembler/structs.ts";
 import { disassemble, dollarHex } from "./disassembler.ts";
-import { effects } from "./effects.ts";
+import { effects, PARTS } from "./effects.ts";
 import { FORMS, MNEMONICS } from "./instructions.ts";
 import { formsOf } from "./instructions-index.ts";
 
@@ -13,7 +13,8 @@ const FLAGS = { 7: "S", 6: "Z", 5: "Y", 4: "H", 3: "X", 2: "P/V", 1: "N", 0: "C"
 
 function register(name: string, bits: number, purpose: string, group?: string): RegisterInfo {
   const flags = ["f", "af", "af'"].includes(name) ? { flags: FLAGS } : {};
-  return { name, label: name.toUpperCase(), bits, purpose, ...(group ? { group } : {}), ...flags };
+  const parts = PARTS[name]?.length === 2 ? { parts: PARTS[name] } : {};
+  return { name, label: name.toUpperCase(), bits, purpose, ...(group ? { group } : {}), ...flags, ...parts };
 }
 
 function halves(pair: string, high: string, low: string): RegisterInfo[] {
@@ -71,6 +72,8 @@ export const z80Architecture: Architecture = {
     arguments: ["hl", "de", "bc", "a"],
     results: ["hl", "a"],
     saved: ["ix", "iy"],
+    // BASIC's `USR` leaves the program's address in BC, and IY at the system variables.
+    setAtStart: ["f", "b", "c", "iyl", "iyh"],
     returnAddress: 0x3c00,
   },
   decode: disassemble,

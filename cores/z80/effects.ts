@@ -2,7 +2,7 @@ import { type Addressing, type Effects, MEMORY, NO_EFFECTS } from "../effects.ts
 import { decodeOperands } from "./disassembler.ts";
 
 /** Low part first. Only values are followed, so AF is the flags, which always count as set, and then A. */
-const PARTS: Readonly<Record<string, readonly string[] | undefined>> = {
+export const PARTS: Readonly<Record<string, readonly string[] | undefined>> = {
   ...Object.fromEntries(["a", "b", "c", "d", "e", "h", "l", "ixh", "ixl", "iyh", "iyl", "sp"].map((r) => [r, [r]])),
   af: ["f", "a"],
   bc: ["c", "b"],

@@ -1,0 +1,135 @@
+import type { Architecture } from "../../cores/architecture.ts";
+import type { Assembly } from "../../cores/backend.ts";
+import type { SourceIndex } from "../program/source-index.ts";
+import type { FindingLog, Site } from "./log.ts";
+import { MOST_ARRAYS, SET } from "./marks.ts";
+
+/** The data from one label up to the next. */
+interface DataArray {
+  name: string;
+  start: number;
+  /** Of the label's own data. */
+  size: number;
+  /** How far a pointer into it may go. */
+  from: number;
+  to: number;
+  /** The address of the last access that was inside it. */
+  lastUsed: number;
+}
+
+/** An access further out than this is taken for a way to another variable, and not for a slip. */
+const NEAR_WORDS = 16;
+const NAME = /[\w.$@]+/g;
+
+/** Knows the program's arrays, and sees an access through a pointer run off the end of one. */
+export class Arrays {
+  /** By mark, so the first is no array. */
+  private readonly all: DataArray[];
+  private readonly marks = new Map<string, number>();
+  private readonly source: SourceIndex;
+  private readonly architecture: Architecture;
+  private readonly log: FindingLog;
+
+  constructor(program: Assembly, source: SourceIndex, architecture: Architecture, log: FindingLog) {
+    this.source = source;
+    this.architecture = architecture;
+    this.log = log;
+    const arrays = findArrays(program, source).slice(0, MOST_ARRAYS);
+    this.all = [arrays[0], ...arrays];
+    for (const [index, { name }] of arrays.entries()) this.marks.set(name.toLowerCase(), index + 1);
+  }
+
+  /** The mark of the one array that an instruction's line names. A macro's line says nothing of each instruction. */
+  namedAt(address: number): number {
+    const { commentMark } = this.architecture;
+    const [code] = (this.source.lineAt(address)?.text ?? "").toLowerCase().split(commentMark);
+    const [mnemonic, ...words] = code.replace(/^\s*(:\S+|\S+:)/, "").match(NAME) ?? [];
+    const named = words.flatMap((word) => this.marks.get(word) ?? []);
+    return named.length === 1 && mnemonicsOf(this.architecture).has(mnemonic ?? "") ? named[0] : SET;
+  }
+
+  startOf(mark: number): number {
+    return this.all[mark].start;
+  }
+
+  /** A program that compares pointers from two labels, or subtracts them, treats all between as one table. */
+  join(first: number, second: number): void {
+    const [one, other] = [this.all[first], this.all[second]];
+    one.from = other.from = Math.min(one.from, other.from);
+    one.to = Math.max(one.to, other.start);
+    other.to = Math.max(other.to, one.start);
+  }
+
+  /** False if the access is out of bounds. A `block` is any number of units that a system call writes. */
+  allows(mark: number, address: number, size: number, block: boolean): boolean {
+    const array = this.all[mark];
+    if (address >= array.from && (block ? address + size <= array.to : address < array.to)) {
+      array.lastUsed = address;
+      return true;
+    }
+    // One value is no array: it is often the first field of a record whose other fields have labels too.
+    if (array.size <= (block ? 1 : size)) return true;
+    // A label may also serve as the end of what comes before it, so going below counts only on the way down.
+    if (address < array.from) return address + size !== array.lastUsed;
+    return address >= array.to + NEAR_WORDS * this.architecture.wordUnits;
+  }
+
+  report(mark: number, address: number, verb: "reads" | "writes", site: Site, cause: Site): void {
+    if (!this.log.isNew("out-of-bounds", site.address)) return;
+    const { name, start, size, to } = this.all[mark];
+    const outside = address < start ? address : Math.max(address, to);
+    const neighbour = this.all.find((each) => outside >= each.start && outside < each.start + each.size);
+    const units = this.architecture.unitBits === 8 ? "bytes" : "words";
+    const sameLine = this.source.spanAt(cause.address) === this.source.spanAt(site.address);
+    this.log.add("out-of-bounds", site, sameLine ? undefined : cause, (line) =>
+      [
+        `This line ${verb} ${address < start ? "before the start" : "past the end"} of \`${name}\``,
+        neighbour ? `, in \`${neighbour.name}\`. ` : ". ",
+        `\`${name}\` has ${size} ${units}, so its offsets go from 0 to ${size - 1}, and this is offset ${outside - start}. `,
+        line ? `The address comes from ${line}. ` : "",
+        "Check the index, or the test that ends the loop.",
+      ].join(""),
+    );
+  }
+}
+
+function findArrays({ labels, symbols, sourceMap }: Assembly, source: SourceIndex): DataArray[] {
+  const places = labels.map((name) => ({ name, start: symbols[name] >>> 0 })).sort((a, b) => a.start - b.start);
+  const dataEnds = new Set(sourceMap.flatMap(({ kind, address, size }) => (kind === "data" ? [address + size] : [])));
+  const arrays = places.flatMap(({ name, start }, index): DataArray[] => {
+    const kind = source.spanAt(start)?.kind;
+    if (kind === "code" || (!kind && !dataEnds.has(start))) return [];
+    const limit = places[index + 1]?.start ?? Number.POSITIVE_INFINITY;
+    let end = start;
+    for (let span = source.spanAt(end); span?.kind === "data" && end < limit; span = source.spanAt(end))
+      end = Math.min(limit, span.address + span.size);
+    return [{ name, start, size: end - start, from: start, to: end, lastUsed: Number.NaN }];
+  });
+  for (const [index, array] of arrays.entries()) {
+    const [before, next, afterNext] = [arrays[index - 1], arrays[index + 1], arrays[index + 2]];
+    // Of two labels at one address, either may stand for a whole table.
+    if (before?.start === array.start) array.to = Number.POSITIVE_INFINITY;
+    if (!next || next.start !== array.start + array.size) continue;
+    const alike = next.size === array.size && (afterNext?.size === array.size || before?.size === array.size);
+    if (alike || stemOf(next.name) === stemOf(array.name)) {
+      array.to = Number.POSITIVE_INFINITY;
+      next.from = array.from;
+    }
+  }
+  return arrays;
+}
+
+/** The rows of a table are often named `row0`, `row1`, or `piece_i`, `piece_o`. */
+function stemOf(name: string): string {
+  return name.replace(/(?<=.)(_?\d+|_[a-z])$/i, "");
+}
+
+/** By the architecture's name, because some make their list of instructions afresh for each machine. */
+const MNEMONICS = new Map<string, ReadonlySet<string>>();
+
+function mnemonicsOf(architecture: Architecture): ReadonlySet<string> {
+  const known =
+    MNEMONICS.get(architecture.name) ?? new Set(architecture.instructions.map(({ name }) => name.toLowerCase()));
+  MNEMONICS.set(architecture.name, known);
+  return known;
+}
