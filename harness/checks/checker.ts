@@ -87,7 +87,10 @@ export class Checker implements Observer {
     site.address = address;
     site.cycle = this.machine.cycles;
     this.loaded = this.stored = 0;
-    if (this.inHandler) return this.trust(plan);
+    if (this.inHandler) {
+      this.trust(plan);
+      return;
+    }
 
     for (const register of plan.uses) if (marks[register] < SET) this.use(register);
     if (plan.loadsAt) this.pointers.load = this.pointerOf(plan.loadsAt);
@@ -117,7 +120,10 @@ export class Checker implements Observer {
   write(address: number, size: number): void {
     const { plan, memory } = this;
     this.plans.written(address, size);
-    if (!plan || this.inHandler) return memory.fill(address, size, SET);
+    if (!plan || this.inHandler) {
+      memory.fill(address, size, SET);
+      return;
+    }
     memory.fill(
       address,
       size,
@@ -180,9 +186,10 @@ export class Checker implements Observer {
       (plan.flow === "call" && grown > 0) ||
       (plan.flow === "return" && (grown < 0 || plan.delaySlot || next !== site.address + plan.size))
     ) {
-      if (!plan.delaySlot) return this.follow(plan, site, next);
-      this.transfer = plan;
-      Object.assign(this.transferSite, site);
+      if (plan.delaySlot) {
+        this.transfer = plan;
+        Object.assign(this.transferSite, site);
+      } else this.follow(plan, site, next);
     }
   }
 
@@ -309,4 +316,12 @@ export class Checker implements Observer {
     if (allocated > 0 && this.machine.status === "running")
       this.memory.fill(cpu.register(cpu.architecture.convention.results[0]), allocated, FROM_UNSET_MEMORY);
   }
+}
+
+/** Attaches the checks to a machine at power-on. A machine with no CPU to look into has none. */
+export function watchWithChecks(emulator: Emulator, kinds?: readonly CheckKind[]): Checker | undefined {
+  if (!emulator.machine.cpu?.architecture.effects || kinds?.length === 0) return undefined;
+  const checker = new Checker(emulator, kinds);
+  emulator.observe(checker);
+  return checker;
 }

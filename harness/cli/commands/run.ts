@@ -1,8 +1,10 @@
 import type { Program } from "../../../cores/backend.ts";
-import { extensionOf, type Files } from "../../../cores/support/files.ts";
+import { extensionOf, type Files, pathBeside } from "../../../cores/support/files.ts";
 import { hexDigits } from "../../../cores/support/numerals.ts";
 import { listOf } from "../../../cores/support/suggest.ts";
-import type { Analysis, AnalysisFlags } from "../../analysis/report.ts";
+import type { AnalysisFlags } from "../../analysis/report.ts";
+import type { Checker } from "../../checks/checker.ts";
+import { describeFinding, type Finding } from "../../checks/findings.ts";
 import { type Budget, Emulator, type Stop } from "../../emulator/emulator.ts";
 import { explainFault } from "../../emulator/fault-report.ts";
 import type { Observer } from "../../emulator/observers.ts";
@@ -10,6 +12,7 @@ import { formatDiagnostics, UsageError } from "../../errors.ts";
 import type { GifRecorder } from "../../output/gif.ts";
 import { type FileSet, folderOf } from "../../program/folder.ts";
 import { buildOrThrow, type Job } from "../../program/job.ts";
+import { explainFailure, printable } from "../../scenario/explain.ts";
 import type { Scenario, Spec } from "../../spec/spec.ts";
 import { DiskHost, GuestFolder, guestFiles, saveGuestFiles, writeAtomically } from "../io/disk.ts";
 import { runWithStdio } from "../io/stdio.ts";
@@ -25,6 +28,7 @@ export interface RunFlags extends CommonFlags, AnalysisFlags {
   gif?: string;
   save?: string;
   dir?: string;
+  check?: boolean;
   trace?: boolean;
   json?: boolean;
 }
@@ -45,20 +49,29 @@ export async function run(name: string, flags: RunFlags): Promise<number> {
     flags.pipeline === undefined && flags.cache === undefined
       ? undefined
       : new (await import("../../analysis/report.ts")).Analysis(flags);
+  const checks = flags.check ? await import("../../checks/checker.ts") : undefined;
+  let checker: Checker | undefined;
+  const onStart = (started: Emulator): void => {
+    analysis?.watch(started);
+    checker = checks?.watchWithChecks(started);
+  };
   const budget = givenBudget(flags);
   const scenario = flags.scenario ?? (gif && !budget ? worthWatching(spec)?.name : undefined);
   const { emulator, stop, failed } =
     scenario === undefined
-      ? await runFreely(spec, diskFor(spec.job, spec.provided, folder), budget, flags, gif, analysis)
-      : await runScenario(spec, scenario, host, folder, flags, gif, analysis);
+      ? await runFreely(spec, diskFor(spec.job, spec.provided, folder), budget, flags, gif, onStart)
+      : await runScenario(spec, scenario, host, folder, flags, gif, onStart);
 
   await writeOutputs(emulator, flags, gif);
   saveGuestFiles(emulator.machine, folder);
-  if (flags.json) print(JSON.stringify({ ...report(emulator, stop), ...analysis?.data() }, undefined, 2));
+  const findings = flags.check ? (checker?.findings ?? []) : undefined;
+  if (flags.json) print(JSON.stringify({ ...report(emulator, stop), findings, ...analysis?.data() }, undefined, 2));
   if (stop.reason === "faulted")
     say((emulator.console.at(-1) ?? "\n") === "\n" ? explainFault(emulator) : `\n${explainFault(emulator)}`);
   else if (stop.reason !== "exited" && !flags.json) say(summary(emulator, stop, !budget && scenario === undefined));
   if (analysis && !flags.json) say(`${emulator.console ? "\n" : ""}${analysis.text()}`);
+  if (flags.check && !checker) say(`the ${emulator.machine.description.title} has no checks`);
+  else if (findings && !flags.json) sayChecks(emulator, findings);
   return failed || stop.reason === "faulted" ? EXIT.failed : (stop.exitCode ?? EXIT.fine) & 0xff;
 }
 
@@ -76,6 +89,17 @@ function diskFor(job: Job, fromSpec: FileSet, folder: GuestFolder | undefined): 
 export function sayFindings({ diagnostics, sources, notes }: Program, job: Job): void {
   if (diagnostics.length > 0) say(formatDiagnostics(diagnostics, sources, job.path));
   for (const note of notes) say(`${job.path}: ${note}`);
+}
+
+function sayChecks({ console, job, source }: Emulator, findings: readonly Finding[]): void {
+  const lines = findings.flatMap((finding) => [
+    describeFinding({ ...finding, file: pathBeside(job.path, finding.file) }),
+    ...[finding.cause ?? [], finding]
+      .flat()
+      .map(({ file, line }) => `${String(line).padStart(6)} | ${printable(source.line(file, line).text.trim())}`),
+  ]);
+  const total = findings.length > 0 ? plural(findings.length, "likely mistake") : "nothing";
+  say(`${(console.at(-1) ?? "\n") === "\n" ? "" : "\n"}${[...lines, `the checks found ${total}`].join("\n")}`);
 }
 
 /** A game's first scenario may only check its size, which makes a poor animation. */
@@ -102,12 +126,12 @@ async function runFreely(
   disk: Files,
   budget: Budget | undefined,
   flags: RunFlags,
-  gif?: GifRecorder,
-  analysis?: Analysis,
+  gif: GifRecorder | undefined,
+  onStart: (emulator: Emulator) => void,
 ): Promise<Outcome> {
   const emulator = await Emulator.start(spec.job, false, disk);
   const tracer = watch(emulator, flags);
-  analysis?.watch(emulator);
+  onStart(emulator);
   const target = emulator.endOf(
     budget ?? (gif || Object.keys(spec.controls).length > 0 ? GAME_BUDGET : PROGRAM_BUDGET),
   );
@@ -123,11 +147,10 @@ async function runScenario(
   host: DiskHost,
   folder: GuestFolder | undefined,
   flags: RunFlags,
-  gif?: GifRecorder,
-  analysis?: Analysis,
+  gif: GifRecorder | undefined,
+  onStart: (emulator: Emulator) => void,
 ): Promise<Outcome> {
   const { ScenarioRunner } = await import("../../scenario/runner.ts");
-  const { explainFailure } = await import("../../scenario/explain.ts");
   const { jobFor, scenarioNamed } = await import("../../spec/spec.ts");
   const scenario = scenarioNamed(spec, name);
   let tracer: { flush(): void } | undefined;
@@ -136,7 +159,7 @@ async function runScenario(
     disk: diskFor(jobFor(spec, scenario), new Map([...spec.provided, ...(scenario.settings.files ?? [])]), folder),
     onStart: (started) => {
       tracer = watch(started, flags);
-      analysis?.watch(started);
+      onStart(started);
     },
     onFrame: gif && (({ machine, ms }) => gif.capture(machine.display, ms)),
   }).run(scenario);
