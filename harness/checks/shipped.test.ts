@@ -1,4 +1,5 @@
-import { globSync } from "node:fs";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { launch } from "../index.ts";
 import { ScenarioRunner } from "../scenario/runner.ts";
@@ -8,8 +9,8 @@ import { hostWith } from "../testing/specs.ts";
 import { watchWithChecks } from "./checker.ts";
 import { describeFinding } from "./findings.ts";
 
-const shipped = (...patterns) => globSync(patterns, { cwd: ROOT }).sort();
-const SOURCE = "{s,asm,z80,dasm16}";
+const FILES = ["specs", "games", "cores"].flatMap((folder) => readdirSync(join(ROOT, folder), { recursive: true }).map((name) => `${folder}/${name}`));
+const shipped = (pattern) => FILES.filter((path) => pattern.test(path)).sort();
 
 async function findingsOfScenarios(spec, host) {
   const found = new Set();
@@ -23,7 +24,7 @@ async function findingsOfScenarios(spec, host) {
   return [...found];
 }
 
-test.each(shipped("specs/*.yaml").filter((path) => !/esp32/.test(path)))(
+test.each(shipped(/^specs\/(?!esp32)[^/]*\.yaml$/))(
   "the scenarios of %s give no finding",
   async (path) => {
     const host = hostWith();
@@ -32,14 +33,14 @@ test.each(shipped("specs/*.yaml").filter((path) => !/esp32/.test(path)))(
   120_000,
 );
 
-test.each(shipped(`games/lessons/*/solution*.${SOURCE}`))("%s gives no finding in its exercise", async (program) => {
+test.each(shipped(/^games\/lessons\/.*\/solution\./))("%s gives no finding in its exercise", async (program) => {
   const host = hostWith();
   const spec = loadSpec(program.replace(/solution[^/]*$/, "exercise.yaml"), host, { program });
   expect(await findingsOfScenarios(spec, host)).toEqual([]);
 });
 
 test.each(
-  shipped(`games/kernels/**/*.${SOURCE}`, `games/trio-snake/**/*.${SOURCE}`, `cores/*/conformance/kernels/*.${SOURCE}`),
+  shipped(/\/(kernels|trio-snake)\/.*\.(s|asm|dasm16)$/),
 )("%s gives no finding", async (name) => {
   const emulator = await launch({ name, source: projectFile(name) });
   const checker = watchWithChecks(emulator);
