@@ -42,6 +42,8 @@ export interface Convention {
   temporaries?: readonly string[];
   /** The registers that a program may count on at its start. Without the list, those that are not 0 then. */
   setAtStart?: readonly string[];
+  /** Programs for this CPU count on every register starting at 0. */
+  zeroAtStart?: boolean;
   /** Where a procedure under test returns to: an address that no program runs, at which a probe is still asked. */
   returnAddress: number;
 }

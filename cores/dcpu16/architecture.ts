@@ -56,6 +56,7 @@ export function architectureOf(version: Version): Architecture {
       arguments: ["a", "b", "c"],
       results: ["a"],
       saved: ["x", "y", "z", "i", "j"],
+      zeroAtStart: true,
       returnAddress: 0xffff,
     },
     decode: (peek, address, label) => disassemble(version, peek, address, label),

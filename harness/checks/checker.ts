@@ -9,7 +9,7 @@ import { Arrays } from "./arrays.ts";
 import { CHECK_KINDS, type CheckKind, type Finding } from "./findings.ts";
 import { FindingLog, NOWHERE, type Site } from "./log.ts";
 import { FROM_UNSET_MEMORY, isLeftByCall, MemoryMarks, registerOf, SET } from "./marks.ts";
-import { type Access, numbersOf, type Plan, planAt } from "./plans.ts";
+import { type Access, numbersOf, type Plan, planAt, registersGiven } from "./plans.ts";
 import { Procedures } from "./procedures.ts";
 import { StackWatch } from "./stack.ts";
 import { RegisterMarks } from "./values.ts";
@@ -47,9 +47,8 @@ export class Checker implements Observer {
   private handler = Number.POSITIVE_INFINITY;
   /** The marks of the addresses that the running instruction loads from and stores at. */
   private readonly pointers = { load: SET, store: SET };
-  /** How many of its loads and stores the running instruction has made. */
+  /** How many of its registers the running instruction has loaded. */
   private loaded = 0;
-  private stored = 0;
   private carried = SET;
   private allocated = 0;
   private entering: Extract<Input, { kind: "call" }> | undefined;
@@ -63,7 +62,7 @@ export class Checker implements Observer {
     this.log = log;
     this.arrays = new Arrays(program, source, architecture, log);
     this.plans = new CodeMemo((address) => planAt(emulator, this.arrays, address));
-    this.registers = new RegisterMarks(cpu, log);
+    this.registers = new RegisterMarks(cpu, log, registersGiven(emulator));
     this.stack = new StackWatch(cpu, source, log);
     this.memory = new MemoryMarks(this.stack.range);
     const { registers, memory, stack } = this;
@@ -86,7 +85,7 @@ export class Checker implements Observer {
     this.plan = plan;
     site.address = address;
     site.cycle = this.machine.cycles;
-    this.loaded = this.stored = 0;
+    this.loaded = 0;
     if (this.inHandler) {
       this.trust(plan);
       return;
@@ -95,6 +94,7 @@ export class Checker implements Observer {
     for (const register of plan.uses) if (marks[register] < SET) this.use(register);
     if (plan.loadsAt) this.pointers.load = this.pointerOf(plan.loadsAt);
     if (plan.storesAt) this.pointers.store = this.pointerOf(plan.storesAt);
+    if (plan.readsSaved.length > 0) this.procedures.reading(plan);
     if (plan.changesSaved.length > 0) this.procedures.changing(plan, site);
     if (plan.copiesTo.length > 0) this.copy(plan);
     // A system call's results come after its arguments have been looked at.
@@ -311,7 +311,8 @@ export class Checker implements Observer {
 
   private finishService({ writes }: Plan): void {
     const { cpu, allocated } = this;
-    for (const register of writes) this.registers.put(register, SET, this.site);
+    // Most services leave most of these alone, so they do not count as changed by a procedure.
+    for (const register of writes) this.registers.marks[register] = SET;
     this.allocated = 0;
     if (allocated > 0 && this.machine.status === "running")
       this.memory.fill(cpu.register(cpu.architecture.convention.results[0]), allocated, FROM_UNSET_MEMORY);

@@ -13,7 +13,7 @@ export const MOST_FINDINGS = 20;
 
 /** Gathers findings: only of the kinds that were asked for, and once for each line. */
 export class FindingLog {
-  readonly findings: Finding[] = [];
+  findings: Finding[] = [];
   private readonly source: SourceIndex;
   /** The instructions that need no further report, for each kind that is wanted. */
   private readonly settled: Map<CheckKind, Set<number>>;
@@ -32,15 +32,20 @@ export class FindingLog {
   }
 
   /** `word` is given the name of the cause's line, such as "line 7", if it has one. */
-  add(kind: CheckKind, site: Site, cause: Site | undefined, word: (causeLine?: string) => string): void {
+  add(kind: CheckKind, site: Site, cause: Site | undefined, word: (causeLine?: string) => string): Finding | undefined {
     const [here, earlier] = [this.momentOf(site), cause && this.momentOf(cause)];
-    if (!here) return;
+    if (!here) return undefined;
     const message = word(earlier && `line ${earlier.line}${earlier.file === here.file ? "" : ` of ${earlier.file}`}`);
     const ofKind = this.findings.filter((each) => each.kind === kind);
     const repeats = (each: Finding): boolean =>
       each.file === here.file && each.line === here.line && (kind !== "saved-register" || each.message === message);
-    if (ofKind.length >= MOST_FINDINGS || ofKind.some(repeats)) return;
+    if (ofKind.length >= MOST_FINDINGS || ofKind.some(repeats)) return undefined;
     this.findings.push({ kind, message, ...here, ...(earlier && { cause: earlier }) });
+    return this.findings.at(-1);
+  }
+
+  withdraw(finding: Finding | undefined): void {
+    this.findings = this.findings.filter((each) => each !== finding);
   }
 
   private momentOf({ address, cycle }: Site): Moment | undefined {

@@ -1,5 +1,6 @@
 import type { Architecture, Instruction } from "../../cores/architecture.ts";
 import { type Addressing, type Effects, MEMORY, NO_EFFECTS } from "../../cores/effects.ts";
+import type { Options } from "../../cores/options.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import type { Arrays } from "./arrays.ts";
 import { SET } from "./marks.ts";
@@ -35,6 +36,7 @@ export interface Plan {
   serviceArguments: readonly number[] | undefined;
   /** The registers that it changes and that a procedure must restore. */
   changesSaved: readonly number[];
+  readsSaved: readonly number[];
   stackPointer: "kept" | "adjusted" | "replaced";
 }
 
@@ -43,12 +45,12 @@ export function numbersOf({ registers }: Architecture, names: readonly string[])
   return names.map((name) => registers.findIndex((each) => each.name === name)).filter((number) => number >= 0);
 }
 
-export function planAt({ cpu, job, program, source }: Emulator, arrays: Arrays, address: number): Plan {
+export function planAt(emulator: Emulator, arrays: Arrays, address: number): Plan {
+  const { cpu, source } = emulator;
   const { architecture } = cpu;
   const { stackPointer, saved, temporaries } = architecture.convention;
-  const peek = (at: number): number => cpu.peek(at);
-  const { flow, size } = architecture.decode(peek, address);
-  const described = architecture.effects?.(peek, address, { ...job.options, ...program.picked }) ?? NO_EFFECTS;
+  const { flow, size } = architecture.decode((at) => cpu.peek(at), address);
+  const described = effectsAt(emulator, address);
   const effects = source.spanAt(address) ? described : trusted(described, stackPointer);
   const { uses, writes, copies, loadsAt, storesAt } = effects;
   const numbers = (names: readonly string[]): number[] => numbersOf(architecture, names);
@@ -59,7 +61,7 @@ export function planAt({ cpu, job, program, source }: Emulator, arrays: Arrays, 
       array: named !== SET && at.registers.length > 0 && at.offset === arrays.startOf(named) ? named : SET,
     };
   const between = copies.filter((pair) => !pair.includes(MEMORY));
-  const changed = [...writes, ...copies.map(([to]) => to)];
+  const changed = changedBy(effects);
   const addressed = [...(loadsAt?.registers ?? []), ...(storesAt?.registers ?? [])];
   const adjusts = uses.includes(stackPointer) || between.some(([to, from]) => to === stackPointer && from === to);
   return {
@@ -82,12 +84,35 @@ export function planAt({ cpu, job, program, source }: Emulator, arrays: Arrays, 
     named: loadsAt || storesAt ? SET : named,
     serviceArguments: effects.serviceArguments && numbers(effects.serviceArguments),
     changesSaved: temporaries ? numbers(changed.filter((name) => saved.includes(name))) : [],
+    readsSaved: numbers(
+      [...uses, ...addressed, ...between.map(([, from]) => from)].filter((name) => saved.includes(name)),
+    ),
     stackPointer: !changed.includes(stackPointer) ? "kept" : adjusts ? "adjusted" : "replaced",
   };
 }
 
+/** The registers that a program may use without setting them. */
+export function registersGiven(emulator: Emulator): string[] {
+  const { cpu, program } = emulator;
+  const { registers, convention } = cpu.architecture;
+  const { stackPointer, setAtStart, zeroAtStart } = convention;
+  const given = setAtStart ?? registers.flatMap(({ name }) => (cpu.register(name) === 0 ? [] : [name]));
+  // A counter may start from the promised zero. Only a register that no instruction changes is then a mistake.
+  const code = zeroAtStart ? program.sourceMap.filter(({ kind }) => kind === "code") : [];
+  return [stackPointer, ...given, ...new Set(code.flatMap(({ address }) => changedBy(effectsAt(emulator, address))))];
+}
+
+function effectsAt({ cpu, job, program }: Emulator, address: number): Effects {
+  const options = { ...(job.options as Options), ...program.picked };
+  return cpu.architecture.effects?.((at) => cpu.peek(at), address, options) ?? NO_EFFECTS;
+}
+
+function changedBy({ writes, copies }: Effects): string[] {
+  return [...writes, ...copies.map(([to]) => to)];
+}
+
 /** Code with no source, such as a ROM, is not the user's to mend: all that it gives counts as set. */
-function trusted({ uses, writes, copies, delaySlot }: Effects, stackPointer: string): Effects {
-  const changed = [...writes, ...copies.map(([to]) => to)];
-  return { uses: uses.filter((name) => name === stackPointer), writes: changed, copies: [], delaySlot };
+function trusted(effects: Effects, stackPointer: string): Effects {
+  const uses = effects.uses.filter((name) => name === stackPointer);
+  return { uses, writes: changedBy(effects), copies: [], delaySlot: effects.delaySlot };
 }

@@ -1,8 +1,9 @@
 import type { Cpu } from "../../cores/cpu.ts";
 import type { SourceIndex } from "../program/source-index.ts";
 import { type FindingLog, NOWHERE, type Site } from "./log.ts";
-import { FROM_UNSET_MEMORY, leftByCall, type MemoryMarks, SET } from "./marks.ts";
+import { FROM_UNSET_MEMORY, leftByCall, type MemoryMarks, neverSet, SET } from "./marks.ts";
 import { numbersOf, type Plan } from "./plans.ts";
+import { SharedRegisters } from "./shared-registers.ts";
 import type { StackWatch } from "./stack.ts";
 import type { RegisterMarks } from "./values.ts";
 
@@ -23,6 +24,8 @@ interface SavedRegister extends Site {
 /** A call in progress. Frames are used again, so a call allocates nothing. */
 class Frame {
   readonly call: Site = { address: NOWHERE, cycle: 0 };
+  /** Counts calls from 1. */
+  number = 0;
   target = 0;
   returnTo = 0;
   stackPointer = 0;
@@ -59,6 +62,9 @@ export class Procedures {
   private floor = 0;
   private top: Frame | undefined;
   private readonly temporaries: readonly number[];
+  private readonly arguments: readonly number[];
+  private readonly shared: SharedRegisters;
+  private calls = 0;
   private readonly link: number;
   private readonly stackPointer: number;
   /** The last call that came back, until another begins. */
@@ -69,6 +75,8 @@ export class Procedures {
     this.parts = parts;
     const { architecture } = parts.cpu;
     const { temporaries = [], returnRegister = "", stackPointer } = architecture.convention;
+    this.shared = new SharedRegisters(parts.log);
+    this.arguments = numbersOf(architecture, architecture.convention.arguments);
     this.temporaries = numbersOf(architecture, temporaries);
     [this.stackPointer, this.link = NOWHERE] = numbersOf(architecture, [stackPointer, returnRegister]);
   }
@@ -84,6 +92,7 @@ export class Procedures {
     this.frames[place] ??= new Frame();
     const frame = this.frames[place];
     copySite(frame.call, call);
+    frame.number = ++this.calls;
     frame.target = target;
     frame.returnTo = returnTo;
     frame.stackPointer = frame.lowest = stack.pointer;
@@ -104,12 +113,19 @@ export class Procedures {
     stack.checkAlignment(call);
   }
 
+  reading({ readsSaved }: Plan): void {
+    const { marks } = this.parts.registers;
+    for (const register of readsSaved) if (marks[register] >= SET) this.shared.used(register, this.top?.number ?? 0);
+  }
+
   /** The instruction at `site` is about to change saved registers. */
   changing(plan: Plan, site: Site): void {
     const { top } = this;
-    if (!top) return;
-    const { cpu } = this.parts;
+    const { cpu, registers } = this.parts;
     for (const register of plan.changesSaved) {
+      const wasUnset = registers.marks[register] === neverSet(register);
+      this.shared.written(register, top?.number ?? 0, top !== undefined && wasUnset);
+      if (!top) continue;
       top.saved[register] ??= { state: UNTOUCHED, value: 0, address: NOWHERE, cycle: 0 };
       const saved = top.saved[register];
       if (saved.state === UNTOUCHED) {
@@ -176,6 +192,8 @@ export class Procedures {
       if (registers.marks[register] < SET && !wasCallers) continue;
       // A procedure may answer in a temporary that the caller was not using, or promise to restore one.
       if (written && (!wasCallers || registers.popped[register])) continue;
+      // Many procedures promise to leave their arguments as they are.
+      if (!written && registers.marks[register] >= SET && this.arguments.includes(register)) continue;
       registers.put(register, leftByCall(register), top.call);
       registers.writtenAtDepth[register] = NOWHERE;
     }
@@ -192,15 +210,16 @@ export class Procedures {
       const saved = frame.saved[register] as SavedRegister;
       const { name, label } = cpu.architecture.registers[register];
       if (saved.state !== OVERWRITTEN && cpu.register(name) === saved.value) continue;
-      if (!log.isNew("saved-register", saved.address)) continue;
+      if (this.shared.has(register) || !log.isNew("saved-register", saved.address)) continue;
       const advice = `The caller may still need it: save \`${label}\` on the stack first, and load it back before the return.`;
-      log.add(
+      const finding = log.add(
         "saved-register",
         site,
         saved,
         (line) =>
           `${this.nameOf(frame)} returns without restoring \`${label}\`, which ${line ?? "it"} changed. ${advice}`,
       );
+      this.shared.blamed(register, finding);
     }
     const excess = stack.above(frame.stackPointer);
     if (excess === 0 || this.link === NOWHERE) return;

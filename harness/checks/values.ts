@@ -20,14 +20,12 @@ export class RegisterMarks {
   private readonly architecture: Architecture;
   private readonly log: FindingLog;
 
-  constructor(cpu: Cpu, log: FindingLog) {
+  constructor(cpu: Cpu, log: FindingLog, given: readonly string[]) {
     const { architecture } = cpu;
-    const { registers, convention } = architecture;
+    const { registers } = architecture;
     this.architecture = architecture;
     this.log = log;
-    const isGiven = (name: string): boolean =>
-      name === convention.stackPointer || (convention.setAtStart?.includes(name) ?? cpu.register(name) !== 0);
-    this.marks = Int32Array.from(registers, ({ name }, number) => (isGiven(name) ? SET : neverSet(number)));
+    this.marks = Int32Array.from(registers, ({ name }, number) => (given.includes(name) ? SET : neverSet(number)));
     this.writtenAtDepth = new Int32Array(registers.length).fill(NOWHERE);
     this.popped = new Uint8Array(registers.length);
     this.causeAddresses = new Float64Array(registers.length).fill(NOWHERE);

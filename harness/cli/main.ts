@@ -98,6 +98,7 @@ Examples:
     .option("--dir <folder>", "the one folder whose files the guest may read and write")
     .option("--pipeline [settings]", "report on a five-stage pipeline, as in forwarding=false,branches=2-bit")
     .option("--cache [settings]", "report on a cache, as in size=1024,block=16,ways=2")
+    .option("--check", "look for likely mistakes, such as a register that is used before it is set")
     .option("--trace", "list every instruction on standard error")
     .option("--json", "print the outcome as JSON, console included")
     .action(async (name, flags) => finish(await (await import("./commands/run.ts")).run(name, flags)));

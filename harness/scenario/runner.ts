@@ -1,4 +1,6 @@
 import { baseName, type Files } from "../../cores/support/files.ts";
+import { watchWithChecks } from "../checks/checker.ts";
+import { failureOfFindings, ownFindings } from "../checks/verdict.ts";
 import { Emulator, type History } from "../emulator/emulator.ts";
 import { SourceErrors, UsageError } from "../errors.ts";
 import { build } from "../program/job.ts";
@@ -68,6 +70,7 @@ export class ScenarioRunner {
     const emulator = await Emulator.start(jobFor(spec, scenario), settings.history, settings.disk);
 
     settings.onStart?.(emulator);
+    const checker = scenario.checks && watchWithChecks(emulator, scenario.checks);
 
     const state = new ScenarioState(emulator, spec, settings, scenario.steps);
     const stepRunner = new StepRunner(state, scenario.steps);
@@ -82,7 +85,9 @@ export class ScenarioRunner {
     }
     addCoverage?.();
     emulator.removeObservers();
-    return { result: { ...headingOf(scenario), passed: !failure, ms: emulator.ms, failure }, emulator };
+    const findings = checker && ownFindings(checker.findings, spec.provided);
+    failure ??= findings && failureOfFindings(findings, emulator, scenario.written);
+    return { result: { ...headingOf(scenario), passed: !failure, ms: emulator.ms, failure, findings }, emulator };
   }
 }
 

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { LIMITS } from "../../cores/limits.ts";
+import { CHECK_KINDS } from "../checks/findings.ts";
 import { expectations } from "./expectations.ts";
 import {
   BUDGET_KEYS,
@@ -98,6 +99,9 @@ export type Actions = { [Key in keyof typeof actions]: z.infer<(typeof actions)[
 export const seedSchema = count.max(0xffffffff);
 
 const runSettings = {
+  checks: z
+    .union([z.literal("all"), z.array(z.enum(CHECK_KINDS))])
+    .describe("Mistakes that fail a scenario: `all`, or a list"),
   options: z.record(z.string(), z.unknown()).describe("The machine's options"),
   seed: seedSchema,
   stdin: text.describe("All console input"),

@@ -2,6 +2,7 @@ import { LIMITS } from "../../cores/limits.ts";
 import { OptionError, resolveOptions } from "../../cores/options.ts";
 import { baseName, type Content, normalisePath, pathBeside } from "../../cores/support/files.ts";
 import { didYouMean, listOf } from "../../cores/support/suggest.ts";
+import { CHECK_KINDS, type CheckKind } from "../checks/findings.ts";
 import { UsageError } from "../errors.ts";
 import { loadJob } from "../program/file-set.ts";
 import { type FileSet, type Folder, fileSetOf } from "../program/folder.ts";
@@ -61,6 +62,8 @@ export interface Scenario extends ScenarioHeading {
   /** What it changes in the spec's job. Its files are added to the job's. */
   settings: Pick<Partial<Job>, "options" | "seed" | "stdin" | "files">;
   steps: readonly Step[];
+  /** A finding of one of these kinds fails it. */
+  checks?: readonly CheckKind[];
   written: Written;
 }
 
@@ -263,6 +266,7 @@ function compileScenarios(
       written,
       variables,
     );
+    const checks = scenario.checks ?? layers.findLast((layer) => layer.data.checks)?.data.checks;
     const lists = [
       ...(setup && scenario.setup !== false ? [setup] : []),
       { file, path: [...path, "steps"], steps: scenario.steps },
@@ -281,6 +285,7 @@ function compileScenarios(
         stdin: stdin?.toString(),
         files: new Map(Object.entries(files).map(([path, text]) => [normalisePath(path), String(text)])),
       },
+      checks: checks === "all" ? CHECK_KINDS : checks,
       steps: lists.flatMap((list) => compiler.compile(list, variables)),
       written,
     };
