@@ -6,12 +6,11 @@ import { MARS_SERVICES } from "../mars/services/dispatch.ts";
 import type { ServiceConvention } from "../mars/services/service.ts";
 import { hex } from "../support/numerals.ts";
 import { mipsArchitecture } from "./architecture.ts";
-import { decode } from "./cpu/decode.ts";
+import { MIPS_DECODER } from "./cpu/decode.ts";
 import { MipsProcessor } from "./cpu/processor.ts";
 import { badPcFault, faultOf, returnedFromMain } from "./faults.ts";
 import { type HostSettings, surround } from "./hosts/create.ts";
 import { explain } from "./isa/explain.ts";
-import { findInstruction } from "./isa/instructions.ts";
 import { REGISTER_NAMES, Register } from "./isa/registers.ts";
 import { isTetrisService } from "./tetris/services.ts";
 
@@ -48,7 +47,7 @@ export class MipsMachine extends MarsMachine {
 
 function wire(program: Assembly & { entry: number }, settings: MipsSettings, seed: number): Wiring {
   const layout = LAYOUTS[settings.layout];
-  const memory = new Memory(layout, program.segments, settings.selfModifying, { find: findInstruction, decode });
+  const memory = new Memory(layout, program.segments, settings.selfModifying, MIPS_DECODER);
   const processor = new MipsProcessor(memory, settings.delaySlots);
   processor.goTo(program.entry);
   return {

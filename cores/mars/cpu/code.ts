@@ -1,60 +1,89 @@
 import { type Decoded, type Decoder, RARE } from "./decoded.ts";
 
+const SHORT = 1 << 31;
+
 /**
- * A run of instruction memory, decoded once as it is written. Each instruction is two numbers in `decoded`: its
- * operation with operands a and b, a byte each from the lowest, and then operand c.
+ * A run of instruction memory, decoded once as it is written. The instruction at an offset is the two numbers at that
+ * index in `decoded`: its operation with operands a and b, a byte each from the lowest, and then operand c.
+ * The first is negative if the instruction is only 2 bytes long.
  */
 export class Code<Form = unknown> {
   /** Signed, like every address in the CPU. */
   start: number;
-  /** Bytes up to the end of the last instruction. The entry after it is always there, and `RARE`. */
+  /** Bytes up to the end of the last word. The entry after it is always there, and `RARE`. */
   size = 0;
   decoded = new Int32Array(2);
   /** Moves whenever the instructions change. */
   version = 0;
+  readonly decoder: Decoder<Form>;
+  /** An instruction may start at any multiple of this. */
+  readonly grain: number;
+  readonly targetMask: number;
   /** Undefined where nothing was put, which is not the same as a `nop`. */
   private words: (number | undefined)[] = [];
   private forms: (Form | undefined)[] = [];
-  private readonly decoder: Decoder<Form>;
 
   constructor(start: number, decoder: Decoder<Form>) {
     this.decoder = decoder;
     this.start = start | 0;
+    this.grain = decoder.expand ? 2 : 4;
+    this.targetMask = decoder.targetMask ?? -1;
   }
 
   has(address: number): boolean {
     const offset = (address - this.start) >>> 0;
-    return offset < this.size && (offset & 3) === 0 && this.words[offset >> 2] !== undefined;
+    return offset < this.size && (offset & (this.grain - 1)) === 0 && this.words[offset >> 2] !== undefined;
   }
 
+  /** The aligned word that holds an address. */
   wordAt(address: number): number {
     return this.words[(address - this.start) >>> 2] ?? 0;
   }
 
+  /** The word that starts at an address, or the one that a short instruction there stands for. */
+  instructionAt(address: number): number {
+    const first = this.wordAt(address);
+    const word = address & 2 ? (first >>> 16) | (this.wordAt(address + 2) << 16) : first;
+    return this.decoder.expand?.(word & 0xffff) ?? word;
+  }
+
   formAt(address: number): Form | undefined {
-    return this.forms[(address - this.start) >>> 2];
+    return this.forms[(address - this.start) >>> (this.grain >> 1)];
+  }
+
+  opAt(offset: number): number {
+    return this.decoded[offset] & 0xff;
   }
 
   decodedAt(offset: number): Decoded {
-    const packed = this.decoded[offset >> 1];
-    return [packed & 0xff, (packed >> 8) & 0xff, packed >> 16, this.decoded[(offset >> 1) + 1]];
+    const packed = this.decoded[offset];
+    return [packed & 0xff, (packed >> 8) & 0xff, (packed >> 16) & 0xff, this.decoded[offset + 1]];
+  }
+
+  /** The offset of the instruction after the one at this offset. */
+  after(offset: number): number {
+    return offset + (this.decoded[offset] < 0 ? 2 : 4);
+  }
+
+  /** The fast loop and translated code make a jump to such an offset by themselves. */
+  reaches(offset: number): boolean {
+    return offset >>> 0 < this.size && (offset & (this.grain - 1)) === 0;
   }
 
   put(address: number, word: number): void {
     this.version++;
     const offset = (address - this.start) & ~3;
     this.size = Math.max(this.size, offset + 4);
-    if (this.size >> 1 >= this.decoded.length) {
-      const larger = new Int32Array(this.size);
+    // The last instruction may start in the middle of the last word.
+    if (this.size + 4 > this.decoded.length) {
+      const larger = new Int32Array(2 * this.size);
       larger.set(this.decoded);
       this.decoded = larger;
     }
-    const form = this.decoder.find(word);
     this.words[offset >> 2] = word | 0;
-    this.forms[offset >> 2] = form;
-    const [op, a, b, c] = form ? this.decoder.decode(form, word, this.start + offset, this.start) : RARE;
-    this.decoded[offset >> 1] = op | (a << 8) | (b << 16);
-    this.decoded[(offset >> 1) + 1] = c;
+    for (let at = offset + this.grain - 4; at < offset + 4; at += this.grain) {
+      if (this.has(this.start + at)) this.decode(at);
+    }
   }
 
   clear(): void {
@@ -63,5 +92,17 @@ export class Code<Form = unknown> {
     this.size = 0;
     this.words = [];
     this.forms = [];
+  }
+
+  private decode(offset: number): void {
+    const { decoder, start } = this;
+    const address = start + offset;
+    const word = this.instructionAt(address);
+    const form = decoder.find(word);
+    const isShort = decoder.expand?.((this.wordAt(address) >>> (8 * (offset & 2))) & 0xffff) !== undefined;
+    const [op, a, b, c] = form ? decoder.decode(form, word, address, start) : RARE;
+    this.forms[offset >> (this.grain >> 1)] = form;
+    this.decoded[offset] = op | (a << 8) | (b << 16) | (isShort ? SHORT : 0);
+    this.decoded[offset + 1] = c;
   }
 }

@@ -11,6 +11,17 @@ export const Exit = {
   JUMPING: 2,
 } as const;
 
+/** Where the program is, beyond its program counter. */
+export interface Flow {
+  /** The instruction at `pc` is in a delay slot, and `slotTarget` comes after it. */
+  inSlot: boolean;
+  slotTarget: number;
+  /** The last jump that the fast loop does not make itself. It is the one to blame for a bad program counter. */
+  lastJump: number | undefined;
+  /** The return address that the running handler was entered with. */
+  handling: number;
+}
+
 /** What instructions compute with, apart from memory. Addresses are signed, so that they stay small integers. */
 export abstract class Core {
   /** See slots.ts. */
@@ -24,6 +35,9 @@ export abstract class Core {
   constructor(delaySlots: boolean) {
     this.delaySlots = delaySlots;
   }
+
+  /** How many slots, from the first, hold its registers. */
+  abstract readonly slotsInUse: number;
 
   /** These take the number of an FPU register. How it holds a value differs from CPU to CPU. */
   abstract single(number: number): number;

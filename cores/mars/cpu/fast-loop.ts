@@ -1,4 +1,4 @@
-import { productHigh } from "./arithmetic.ts";
+import { productHigh, unsignedProductHigh } from "./arithmetic.ts";
 import type { Code } from "./code.ts";
 import { type Core, Exit } from "./core.ts";
 import type { Op } from "./decoded.ts";
@@ -11,20 +11,24 @@ import { FCC, HI, LO } from "./slots.ts";
  */
 export function runFast(core: Core, code: Code, pages: Pages, budget: number): number {
   const { registers: r, calls, delaySlots } = core;
-  const { decoded, start } = code;
+  const { decoded, start, targetMask } = code;
   const { cache, words, bytes } = pages;
   /** Jumps below this offset are made here. With delay slots, none are. */
   const reach = delaySlots ? 0 : code.size;
-  const linkDistance = delaySlots ? 8 : 4;
+  const slotBytes = delaySlots ? 4 : 0;
+  const offGrain = code.grain - 1;
   let at = (core.pc - start) | 0;
   let left = budget | 0;
 
-  run: for (; left > 0; left = (left - 1) | 0, at = (at + 4) | 0) {
-    const packed = decoded[at >> 1];
+  run: for (let next = 0; left > 0; left = (left - 1) | 0, at = next) {
+    const packed = decoded[at];
     const op = packed & 0xff;
     const a = (packed >> 8) & 0xff;
-    const b = packed >> 16;
-    let c = decoded[(at >> 1) | 1];
+    const b = (packed >> 16) & 0xff;
+    let c = decoded[at | 1];
+    // A branch is predicted, where a length read from `decoded` would hold up the next instruction.
+    next = (at + 4) | 0;
+    if (packed < 0) next = (at + 2) | 0;
 
     // `continue` goes on to the next instruction, `break` jumps to offset `c`, and `break run` declines.
     // biome-ignore format: one instruction to a line
@@ -130,42 +134,50 @@ export function runFast(core: Core, code: Code, pages: Pages, budget: number): n
         continue;
       }
 
-      case 34 satisfies typeof Op.beq: if (r[a] === r[b]) break; continue;
-      case 35 satisfies typeof Op.bne: if (r[a] !== r[b]) break; continue;
-      case 36 satisfies typeof Op.blez: if (r[a] <= 0) break; continue;
-      case 37 satisfies typeof Op.bgtz: if (r[a] > 0) break; continue;
-      case 38 satisfies typeof Op.bltz: if (r[a] < 0) break; continue;
-      case 39 satisfies typeof Op.bgez: if (r[a] >= 0) break; continue;
-      case 40 satisfies typeof Op.bc1f: if ((r[FCC] & a) === 0) break; continue;
-      case 41 satisfies typeof Op.bc1t: if ((r[FCC] & a) !== 0) break; continue;
-      case 42 satisfies typeof Op.j: break;
-      case 43 satisfies typeof Op.jr:
-        calls.leave(r[a]);
-        c = (r[a] - start) | 0;
+      case 34 satisfies typeof Op.product: r[a] = Math.imul(r[b], r[c]); continue;
+      case 35 satisfies typeof Op.productHigh: r[a] = productHigh(r[b], r[c]); continue;
+      case 36 satisfies typeof Op.productHighUnsigned: r[a] = unsignedProductHigh(r[b], r[c]); continue;
+      case 37 satisfies typeof Op.quotient: r[a] = r[c] === 0 ? -1 : (r[b] / r[c]) | 0; continue;
+      case 38 satisfies typeof Op.quotientUnsigned: r[a] = r[c] === 0 ? -1 : ((r[b] >>> 0) / (r[c] >>> 0)) | 0; continue;
+      case 39 satisfies typeof Op.remainder: r[a] = r[c] === 0 ? r[b] : (r[b] % r[c]) | 0; continue;
+      case 40 satisfies typeof Op.remainderUnsigned: r[a] = r[c] === 0 ? r[b] : ((r[b] >>> 0) % (r[c] >>> 0)) | 0; continue;
+
+      case 42 satisfies typeof Op.beq: if (r[a] === r[b]) break; continue;
+      case 43 satisfies typeof Op.bne: if (r[a] !== r[b]) break; continue;
+      case 44 satisfies typeof Op.blt: if (r[a] < r[b]) break; continue;
+      case 45 satisfies typeof Op.bge: if (r[a] >= r[b]) break; continue;
+      case 46 satisfies typeof Op.bltu: if (r[a] >>> 0 < r[b] >>> 0) break; continue;
+      case 47 satisfies typeof Op.bgeu: if (r[a] >>> 0 >= r[b] >>> 0) break; continue;
+      case 48 satisfies typeof Op.bc1f: if ((r[FCC] & a) === 0) break; continue;
+      case 49 satisfies typeof Op.bc1t: if ((r[FCC] & a) !== 0) break; continue;
+      case 50 satisfies typeof Op.j: break;
+      case 51 satisfies typeof Op.jr:
+        c = (((r[a] + c) & targetMask) - start) | 0;
+        calls.leave((start + c) | 0);
         break;
-      case 44 satisfies typeof Op.jalr:
-        c = (r[a] - start) | 0;
-        r[b] = start + at + linkDistance;
+      case 52 satisfies typeof Op.jalr:
+        c = (((r[a] + c) & targetMask) - start) | 0;
+        r[b] = start + next + slotBytes;
         calls.enter((start + at) | 0, (start + c) | 0, r[b]);
         break;
-      case 45 satisfies typeof Op.bltzal:
-      case 46 satisfies typeof Op.bgezal:
+      case 53 satisfies typeof Op.bltzal:
+      case 54 satisfies typeof Op.bgezal:
         // Unlike the hardware, MARS links only when it branches.
-        if (r[a] < 0 !== (op === (45 satisfies typeof Op.bltzal))) continue;
-        r[b] = start + at + linkDistance;
+        if (r[a] < 0 !== (op === (53 satisfies typeof Op.bltzal))) continue;
+        r[b] = start + next + slotBytes;
         calls.enter((start + at) | 0, (start + c) | 0, r[b]);
         break;
       default:
         break run;
     }
 
-    if (c >>> 0 >= reach >>> 0 || (c & 3) !== 0 || c === at) {
+    if (c >>> 0 >= reach >>> 0 || (c & offGrain) !== 0 || c === at) {
       core.pc = (start + at) | 0;
       core.target = (start + c) | 0;
       core.exit = Exit.JUMPING;
       return budget - left + 1;
     }
-    at = (c - 4) | 0;
+    next = c;
   }
 
   core.pc = (start + at) | 0;

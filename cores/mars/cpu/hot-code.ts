@@ -1,10 +1,13 @@
 import type { Code } from "./code.ts";
-import { type Core, Exit } from "./core.ts";
+import { type Core, Exit, type Flow } from "./core.ts";
+import { Op } from "./decoded.ts";
 import { runFast } from "./fast-loop.ts";
 import { type Pages, SHARED_RAM } from "./pages.ts";
 import { REGISTER_COUNT } from "./slots.ts";
-import { type Imports, JOURNAL, JOURNAL_ENTRY, REGISTERS, STOPPED_AT, translate } from "./translate.ts";
-import { HOT, HOT_FOR_EACH, LONGEST_CALL, REGION_BYTES, STRETCH } from "./tuning.ts";
+import * as field from "./translator/shared.ts";
+import { type Imports, JOURNAL, JOURNAL_ENTRY, REGISTERS } from "./translator/shared.ts";
+import { translate } from "./translator/translate.ts";
+import { HANDED_BACK, HOT, HOT_FOR_EACH, LONGEST_CALL, REGION_BYTES, STRETCH } from "./tuning.ts";
 
 interface Region {
   code: Code;
@@ -12,17 +15,21 @@ interface Region {
   /** Instructions that the fast loop has run here. */
   heat: number;
   run?: (at: number, budget: number) => number;
-  /** By instruction, how many more come before one at which `run` can start. */
+  /** By half of an instruction's offset in the region, how many more come before one at which `run` can start. */
   toEntry?: Uint16Array;
 }
+
+const NO_JUMP = -1;
 
 /** Runs what the fast loop runs, with the same results, and translates the busiest code to WebAssembly. */
 export class HotCode {
   private readonly core: Core;
   private readonly pages: Pages;
   private readonly regions = new Map<number, Region>();
-  /** With delay slots the fast loop makes no jumps. And a host may have no WebAssembly, or forbid compiling it. */
-  private translating: boolean;
+  /** A host may have no WebAssembly, or forbid compiling it. */
+  private translating = true;
+  /** What the fast loop has yet to run before translated code is looked for. */
+  private stretch = STRETCH;
   /** The words of the shared memory that come before RAM. */
   private shared = new Int32Array(0);
   private sharedRegisters = this.shared;
@@ -30,42 +37,55 @@ export class HotCode {
   constructor(core: Core, pages: Pages) {
     this.core = core;
     this.pages = pages;
-    this.translating = !core.delaySlots;
   }
 
-  /** Like `runFast`. */
-  run(code: Code, budget: number): number {
+  /** Like `runFast`, except that it may come back early, and in a delay slot. */
+  run(code: Code, budget: number, flow: Flow): number {
     const { core, pages } = this;
+    if (!this.translating || budget === 1) return runFast(core, code, pages, budget);
     let done = 0;
-    for (let stretch = STRETCH; ; ) {
-      done += runFast(core, code, pages, this.translating ? Math.min(stretch, budget - done) : budget - done);
+    for (;;) {
+      if (this.stretch <= 0) done += this.runTranslated(code, budget - done, flow);
+      if (flow.inSlot) return done;
+      const ran = runFast(core, code, pages, Math.min(this.stretch, budget - done));
+      done += ran;
+      this.stretch -= ran;
+      if (core.exit !== Exit.SPENT) {
+        const hinders = core.exit === Exit.DECLINED && code.opAt((core.pc - code.start) | 0) !== Op.OWN;
+        this.stretch = hinders ? STRETCH : this.stretch - HANDED_BACK;
+      }
       if (core.exit !== Exit.SPENT || done === budget) return done;
-
-      const at = (core.pc - code.start) | 0;
-      const { run, toEntry } = this.warm(code, at);
-      stretch = toEntry?.[(at % REGION_BYTES) >> 2] || STRETCH;
-      if (run && toEntry?.[(at % REGION_BYTES) >> 2] === 0) done += this.call(run, code, at, budget - done);
     }
   }
 
-  private warm(code: Code, at: number): Region {
-    const from = at - (at % REGION_BYTES);
+  private runTranslated(code: Code, budget: number, flow: Flow): number {
+    const at = (this.core.pc - code.start) | 0;
+    const region = this.regionAt(code, at);
+    if (!region.run) this.warm(region, at - (at % REGION_BYTES));
+    const distance = distanceToEntry(region, at);
+    this.stretch = distance || STRETCH;
+    return distance === 0 ? this.call(code, at, Math.min(budget, LONGEST_CALL), flow) : 0;
+  }
+
+  private regionAt(code: Code, at: number): Region {
     // An instruction's index is a small integer, where its address may not be.
-    const key = (code.start + from) >> 2;
+    const key = (code.start + at - (at % REGION_BYTES)) >> 2;
     let region = this.regions.get(key);
     if (region?.code !== code || region.version !== code.version) {
       region = { code, version: code.version, heat: 0, run: undefined, toEntry: undefined };
       this.regions.set(key, region);
     }
-    if (region.run) return region;
-    const to = Math.min(from + REGION_BYTES, code.size);
-    region.heat += STRETCH;
-    if (region.heat > HOT + (HOT_FOR_EACH * (to - from)) / 4) this.compile(region, from, to);
     return region;
   }
 
+  private warm(region: Region, from: number): void {
+    const to = Math.min(from + REGION_BYTES, region.code.size);
+    region.heat += STRETCH;
+    if (from < to && region.heat > HOT + (HOT_FOR_EACH * (to - from)) / 4) this.compile(region, from, to);
+  }
+
   private compile(region: Region, from: number, to: number): void {
-    const { bytes, entries } = translate(region.code, from, to);
+    const { bytes, offsets, entries } = translate(region.code, from, to, this.core.delaySlots);
     try {
       const module = new WebAssembly.Module(bytes);
       const imports: Imports = {
@@ -78,26 +98,49 @@ export class HotCode {
       this.translating = false;
       return;
     }
-    region.toEntry = new Uint16Array(REGION_BYTES / 4);
-    for (const [block, start] of entries.entries()) {
-      const end = entries[block + 1] ?? to;
-      for (let at = start + 4; at < end; at += 4) region.toEntry[(at - from) >> 2] = (end - at) >> 2;
+    region.toEntry = new Uint16Array(REGION_BYTES / 2).fill(1);
+    for (let index = offsets.length - 1, distance = 0; index >= 0; index--) {
+      distance = entries.has(offsets[index]) ? 0 : distance + 1;
+      region.toEntry[(offsets[index] - from) >> 1] = distance;
     }
   }
 
-  private call(run: Required<Region>["run"], code: Code, at: number, budget: number): number {
+  /** It goes on from region to region for as long as they are translated. */
+  private call(code: Code, entry: number, budget: number, flow: Flow): number {
     const { core } = this;
-    // A view is empty once the memory has grown.
+    const shared = this.view();
+    this.sharedRegisters.set(core.registers);
+    shared[field.JOURNAL_PENDING / 4] = shared[field.JOURNAL_DEEPEST / 4] = shared[field.IN_SLOT / 4] = 0;
+    shared[field.LAST_JUMP / 4] = NO_JUMP;
+    let at = entry;
+    let left = budget;
+    do {
+      const region = this.regionAt(code, at);
+      if (!region.run || distanceToEntry(region, at) !== 0) break;
+      shared[field.WENT_OUT / 4] = 0;
+      left = region.run(at, left);
+      at = shared[field.STOPPED_AT / 4];
+    } while (shared[field.WENT_OUT / 4]);
+
+    this.flush(shared[field.JOURNAL_PENDING / 4], shared[field.JOURNAL_DEEPEST / 4]);
+    core.registers.set(this.sharedRegisters);
+    core.pc = (code.start + at) | 0;
+    core.exit = Exit.SPENT;
+    if (shared[field.LAST_JUMP / 4] !== NO_JUMP) {
+      flow.lastJump = (code.start + shared[field.LAST_JUMP / 4]) | 0;
+      flow.slotTarget = (code.start + shared[field.SLOT_TARGET / 4]) | 0;
+      flow.inSlot = shared[field.IN_SLOT / 4] === 1;
+    }
+    return budget - left;
+  }
+
+  /** A view is empty once the memory has grown. */
+  private view(): Int32Array {
     if (this.shared.length === 0) {
       this.shared = new Int32Array(this.pages.share().buffer, 0, SHARED_RAM / 4);
       this.sharedRegisters = this.shared.subarray(REGISTERS / 4, REGISTERS / 4 + REGISTER_COUNT);
     }
-    const allowed = Math.min(budget, LONGEST_CALL);
-    this.sharedRegisters.set(core.registers);
-    const left = run(at, allowed);
-    core.registers.set(this.sharedRegisters);
-    core.pc = (code.start + this.shared[STOPPED_AT / 4]) | 0;
-    return allowed - left;
+    return this.shared;
   }
 
   /** Calls that have returned are entered and left too, since they may push the outermost ones out of the stack. */
@@ -110,4 +153,8 @@ export class HotCode {
     }
     for (let offset = deepest; offset > pending; offset -= JOURNAL_ENTRY) core.calls.leave(shared[entryAt(offset) - 1]);
   }
+}
+
+function distanceToEntry({ toEntry }: Region, at: number): number | undefined {
+  return toEntry?.[(at % REGION_BYTES) >> 1];
 }

@@ -1,22 +1,10 @@
 import type { CallStackState } from "../../call-stack.ts";
 import type { Code } from "./code.ts";
-import { type Core, Exit } from "./core.ts";
+import { type Core, Exit, type Flow } from "./core.ts";
 import { Op } from "./decoded.ts";
 import type { Exception } from "./exception.ts";
 import { HotCode } from "./hot-code.ts";
 import type { Memory } from "./memory.ts";
-import { SINK } from "./slots.ts";
-
-/** Where the program is, beyond its program counter. */
-interface Flow {
-  /** The instruction at `pc` is in a delay slot, and `slotTarget` comes after it. */
-  inSlot: boolean;
-  slotTarget: number;
-  /** The last jump that the fast loop did not make itself. It is the one to blame for a bad program counter. */
-  lastJump: number | undefined;
-  /** The return address that the running handler was entered with. */
-  handling: number;
-}
 
 export interface ProcessorState extends Flow {
   registers: Int32Array;
@@ -26,7 +14,7 @@ export interface ProcessorState extends Flow {
   calls: CallStackState;
 }
 
-/** `spinning`: it made a jump to that same jump. `waiting`: a syscall cannot finish yet, and was not counted. */
+/** `spinning`: it jumped to that same jump, or it idles. `waiting`: a syscall cannot finish yet, and was not counted. */
 export type Outcome = "ran" | "spinning" | "waiting";
 
 /** What the CPUs have in common: one cycle an instruction, and the fast loop for all that it will take. */
@@ -53,7 +41,11 @@ export abstract class Processor<Form = unknown> {
   /** Enters the program's handler, if it has one for this exception. `tool` names the source of an interrupt. */
   abstract enterHandler(exception: Exception, tool?: string): boolean;
   /** Carries out an instruction that the fast loop declined. Returns the next `pc`, or nothing if it has to wait. */
-  protected abstract perform(form: Form | undefined, word: number): number | undefined;
+  protected abstract perform(form: Form | undefined, word: number, following: number): number | undefined;
+  /** The instruction has been carried out, and will be again and again until an interrupt comes. */
+  protected idles(_form: Form | undefined): boolean {
+    return false;
+  }
 
   /**
    * Runs at least one instruction and at most `budget`, from the code that `Memory.fetch` gave.
@@ -62,11 +54,11 @@ export abstract class Processor<Form = unknown> {
   run(code: Code<Form>, budget: number): Outcome {
     const { core, flow } = this;
     const { inSlot, slotTarget } = flow;
-    this.count(this.hotCode.run(code, inSlot ? 1 : budget));
+    this.count(this.hotCode.run(code, inSlot ? 1 : budget, flow));
     if (core.exit === Exit.JUMPING) return this.jump(code);
-    if (core.exit === Exit.DECLINED && code.has(core.pc) && !this.runDeclined(code)) return "waiting";
-    if (inSlot) this.goTo(slotTarget);
-    return "ran";
+    const outcome = core.exit === Exit.DECLINED && code.has(core.pc) ? this.runDeclined(code) : "ran";
+    if (inSlot && outcome !== "waiting") this.goTo(slotTarget);
+    return outcome;
   }
 
   /** Leaves any delay slot behind. */
@@ -76,9 +68,16 @@ export abstract class Processor<Form = unknown> {
   }
 
   snapshot(): ProcessorState {
-    const { registers, pc, calls } = this.core;
+    const { registers, slotsInUse, pc, calls } = this.core;
     const { cycles, instructions } = this;
-    return { ...this.flow, registers: registers.slice(0, SINK), pc, cycles, instructions, calls: calls.snapshot() };
+    return {
+      ...this.flow,
+      registers: registers.slice(0, slotsInUse),
+      pc,
+      cycles,
+      instructions,
+      calls: calls.snapshot(),
+    };
   }
 
   restore({ registers, pc, cycles, instructions, calls, ...flow }: ProcessorState): void {
@@ -110,22 +109,22 @@ export abstract class Processor<Form = unknown> {
       core.pc = target;
     }
     // A call to itself is not idle, since it changes a register and the call stack.
-    return target === pc && slotIsIdle && code.decodedAt((pc - code.start) | 0)[0] < Op.jalr ? "spinning" : "ran";
+    return target === pc && slotIsIdle && code.opAt((pc - code.start) | 0) < Op.jalr ? "spinning" : "ran";
   }
 
-  /** False if it is a syscall that has to wait. */
-  private runDeclined(code: Code<Form>): boolean {
+  private runDeclined(code: Code<Form>): Outcome {
     const { core } = this;
+    const form = code.formAt(core.pc);
     let next: number | undefined;
     try {
-      next = this.perform(code.formAt(core.pc), code.wordAt(core.pc));
+      next = this.perform(form, code.instructionAt(core.pc), (code.start + code.after((core.pc - code.start) | 0)) | 0);
     } catch (thrown) {
       this.count(1);
       throw thrown;
     }
-    if (next === undefined) return false;
+    if (next === undefined) return "waiting";
     this.count(1);
     core.pc = next;
-    return true;
+    return this.idles(form) ? "spinning" : "ran";
   }
 }

@@ -2,6 +2,8 @@
 
 /** Going into translated code and out again pays only where the fast loop has just run this many unhindered. */
 export const STRETCH = 200;
+/** What the fast loop hands back, but translated code would run, takes about as long as this many instructions. */
+export const HANDED_BACK = 16;
 /** Code is translated in regions of this many bytes. */
 export const REGION_BYTES = 8192;
 /**

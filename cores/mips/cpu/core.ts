@@ -1,9 +1,11 @@
 import { Core } from "../../mars/cpu/core.ts";
 import { Exception } from "../../mars/cpu/exception.ts";
 import { F0 } from "../../mars/cpu/slots.ts";
+import { EPC } from "./register-file.ts";
 
 /** The FPU keeps a double in an even register and the odd one after it. */
 export class MipsCore extends Core {
+  readonly slotsInUse = EPC + 1;
   private readonly singles = new Float32Array(this.registers.buffer, F0 * 4, 32);
   private readonly doubles = new Float64Array(this.registers.buffer, F0 * 4, 16);
 

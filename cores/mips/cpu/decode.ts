@@ -1,10 +1,17 @@
 /** Turns the common MIPS32 instructions into the fast loop's operations. */
-import { type Decoded, Op, RARE } from "../../mars/cpu/decoded.ts";
+import { type Decoded, type Decoder, Op, OWN, RARE } from "../../mars/cpu/decoded.ts";
 import { destination, F0, HI, LO, SINK } from "../../mars/cpu/slots.ts";
 import { signed } from "../../support/numerals.ts";
-import { type Field, type InstructionForm, readField } from "../isa/instructions.ts";
+import { type Field, findInstruction, type InstructionForm, readField } from "../isa/instructions.ts";
 import { Register } from "../isa/registers.ts";
 import { cp0Slot } from "./register-file.ts";
+import { TRANSLATIONS } from "./translations.ts";
+
+export const MIPS_DECODER: Decoder<InstructionForm> = {
+  find: findInstruction,
+  decode,
+  translate: (form, word, writer) => TRANSLATIONS[form.name](writer, word),
+};
 
 export function decode({ name, fields }: InstructionForm, word: number, address: number, origin: number): Decoded {
   const field = (which: Field): number => readField(which, word);
@@ -28,8 +35,11 @@ export function decode({ name, fields }: InstructionForm, word: number, address:
       return [Op[name], destination(rd), rt, field("shift")];
     case "sllv": case "srlv": case "srav":
       return [Op[name], destination(rd), rt, rs];
-    case "beq": case "bne": case "blez": case "bgtz": case "bltz": case "bgez":
-      return [Op[name], rs, rt, branch];
+    case "beq": case "bne": return [Op[name], rs, rt, branch];
+    case "bltz": return [Op.blt, rs, Register.zero, branch];
+    case "bgez": return [Op.bge, rs, Register.zero, branch];
+    case "bgtz": return [Op.blt, Register.zero, rs, branch];
+    case "blez": return [Op.bge, Register.zero, rs, branch];
     case "bltzal": case "bgezal":
       return [Op[name], rs, Register.ra, branch];
     case "bc1f": case "bc1t":
@@ -51,6 +61,6 @@ export function decode({ name, fields }: InstructionForm, word: number, address:
     case "mfc1": return move(rt, F0 + field("fs"));
     case "mtc1": return move(F0 + field("fs"), rt);
     case "mov.s": return move(F0 + field("fd"), F0 + field("fs"));
-    default: return RARE;
+    default: return name in TRANSLATIONS ? OWN : RARE;
   }
 }

@@ -10,6 +10,7 @@ import { decode } from "./decode.ts";
 // Everything is translated at once, entered at every chance, and in several regions.
 vi.mock("../../mars/cpu/tuning.ts", () => ({
   STRETCH: 1,
+  HANDED_BACK: 1,
   REGION_BYTES: 128,
   HOT: 0,
   HOT_FOR_EACH: 0,

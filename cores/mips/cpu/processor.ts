@@ -79,13 +79,13 @@ export class MipsProcessor extends Processor<InstructionForm> {
     return true;
   }
 
-  protected perform(form: InstructionForm | undefined, word: number): number | undefined {
+  protected perform(form: InstructionForm | undefined, word: number, following: number): number | undefined {
     const operation = form && operationOf(form);
     if (operation) operation(this.core, word, this.memory);
     else if (form?.name === "eret") return this.leaveHandler();
     else if (form?.name !== "syscall") throw new Exception("reserved-instruction", `${hex(word, 8)} is no instruction`);
     else if (!this.syscall()) return undefined;
-    return (this.core.pc + 4) | 0;
+    return following;
   }
 
   private leaveHandler(): number {

@@ -1,0 +1,224 @@
+/**
+ * Floating point in translated code. WebAssembly rounds to nearest and raises no flags, so an instruction is declined
+ * unless that is the mode and it has no flag to add: its result is ordinary, and exact or the inexact flag is up already.
+ */
+import { READ, SHARED_RAM } from "../../mars/cpu/pages.ts";
+import { moveDouble, type Precision, readFloat, rounded, within, writeFloat } from "../../mars/cpu/translator/float.ts";
+import { locate } from "../../mars/cpu/translator/integer.ts";
+import { DOUBLES, VALUE, type Writer } from "../../mars/cpu/translator/writer.ts";
+import * as w from "../../wasm/emitter.ts";
+import { all, any, constant, double, get, not, set, type Wasm } from "../../wasm/emitter.ts";
+import { readField } from "../isa/fields.ts";
+import { BOX } from "./core.ts";
+import { DYNAMIC, FORMATS, FRM_SHIFT, named } from "./fpu.ts";
+import { Flag, Mode } from "./ieee.ts";
+import { rd, result, rounding, rs1, rs2, rs3 } from "./operation.ts";
+import { FCSR, floatSlot } from "./register-file.ts";
+
+type Translation = (out: Writer, word: number) => Wasm;
+
+const { add, subtract, multiply, equal } = double;
+/** The operands and the result, and then the parts of a fused operation. */
+const [A, B, C, RESULT, PRODUCT, SUM, REST, A_HIGH, B_HIGH, PRODUCT_ERROR, SUM_ERROR] = DOUBLES;
+const [a, b, c, r] = [A, B, C, RESULT].map(get);
+const ALWAYS = constant(1);
+const SIGN = 1 << 31;
+const FRM = 7 << FRM_SHIFT;
+
+/** By rounding mode. */
+const TO_WHOLE: readonly w.Unary[] = [double.nearest, double.trunc, double.floor, double.ceil];
+
+export const TRANSLATIONS: Readonly<Record<string, Translation>> = {
+  flw: (out, word) => [
+    locate(out, rs1(word), readField("immediate", word), 4, READ),
+    writeSingleBits(out, word, w.load(SHARED_RAM, get(VALUE))),
+  ],
+  fld: (out, word) => moveDouble(out, "load", floatSlot(rd(word)), [rs1(word), readField("immediate", word)], 4),
+  fsd: (out, word) => moveDouble(out, "store", floatSlot(rs2(word)), [rs1(word), readField("storeOffset", word)], 4),
+  "fmv.w.x": (out, word) => writeSingleBits(out, word, out.read(rs1(word))),
+  "fcvt.s.d": (out, word) => [operands(out, word, "double", 1), finish(out, word, "single", a, equal(r, a), isZero(a))],
+  "fcvt.d.s": (out, word) => [operands(out, word, "single", 1), finish(out, word, "double", a, ALWAYS, isZero(a))],
+  ...translationsOn("single"),
+  ...translationsOn("double"),
+};
+
+function translationsOn(precision: Precision): Record<string, Translation> {
+  const arithmetic =
+    (count: number, value: Wasm, exact: Wasm, mayBeTiny: Wasm, first: Wasm = []): Translation =>
+    (out, word) => [
+      operands(out, word, precision, count),
+      first,
+      finish(out, word, precision, value, exact, mayBeTiny),
+    ];
+  const fused =
+    (...negated: number[]): Translation =>
+    (out, word) => [
+      operands(out, word, precision, 3),
+      negated.map(negate),
+      precision === "single" ? fusedSingle(out, word) : fusedDouble(out, word),
+    ];
+  const withoutNan =
+    (conclude: Translation): Translation =>
+    (out, word) => [
+      operands(out, word, precision, 2),
+      out.declineIf(any(double.unequal(a, a), double.unequal(b, b))),
+      conclude(out, word),
+    ];
+  const fromInteger =
+    (convert: w.Unary): Translation =>
+    (out, word) => [set(A, convert(out.read(rs1(word)))), finish(out, word, precision, a, equal(r, a), ALWAYS)];
+
+  // A tiny sum is always exact.
+  return named<Translation>(precision, {
+    "fadd.#": arithmetic(2, add(a, b), isSum(r, a, b), ALWAYS),
+    "fsub.#": arithmetic(2, add(a, b), isSum(r, a, b), ALWAYS, negate(B)),
+    "fmul.#": arithmetic(2, multiply(a, b), isProduct(r, a, b), any(isZero(a), isZero(b))),
+    "fdiv.#": arithmetic(2, double.divide(a, b), isProduct(a, r, b), isZero(a)),
+    "fsqrt.#": arithmetic(1, double.sqrt(a), isProduct(a, r, r), ALWAYS),
+    "fmadd.#": fused(),
+    "fmsub.#": fused(C),
+    "fnmsub.#": fused(A),
+    "fnmadd.#": fused(A, C),
+    "fmin.#": withoutNan((out, word) => write(out, word, precision, double.min(a, b))),
+    "fmax.#": withoutNan((out, word) => write(out, word, precision, double.max(a, b))),
+    "feq.#": withoutNan((out, word) => out.write(result(word), equal(a, b))),
+    "flt.#": withoutNan((out, word) => out.write(result(word), double.less(a, b))),
+    "fle.#": withoutNan((out, word) => out.write(result(word), double.atMost(a, b))),
+    "fsgnj.#": injectSign(precision, (_, other) => other),
+    "fsgnjn.#": injectSign(precision, (_, other) => w.xor(other, constant(-1))),
+    "fsgnjx.#": injectSign(precision, w.xor),
+    "fcvt.w.#": toInteger(precision, SIGN, ~SIGN, double.toInteger),
+    "fcvt.wu.#": toInteger(precision, 0, -1 >>> 0, double.toUnsigned),
+    "fcvt.#.w": fromInteger(double.fromInteger),
+    "fcvt.#.wu": fromInteger(double.fromUnsigned),
+  });
+}
+
+function checkBox(out: Writer, number: number, precision: Precision): Wasm {
+  return precision === "single" ? out.declineIf(w.unequal(out.read(floatSlot(number) + 1), constant(BOX))) : [];
+}
+
+function operands(out: Writer, word: number, precision: Precision, count: number): Wasm {
+  return [rs1(word), rs2(word), rs3(word)]
+    .slice(0, count)
+    .map((number, index) => [
+      checkBox(out, number, precision),
+      set(A + index, readFloat(floatSlot(number), precision)),
+    ]);
+}
+
+function write(out: Writer, word: number, precision: Precision, value: Wasm): Wasm {
+  const slot = floatSlot(rd(word));
+  return [writeFloat(slot, precision, value), precision === "single" ? out.write(slot + 1, constant(BOX)) : []];
+}
+
+function writeSingleBits(out: Writer, word: number, bits: Wasm): Wasm {
+  return [out.write(floatSlot(rd(word)), bits), out.write(floatSlot(rd(word)) + 1, constant(BOX))];
+}
+
+/** Rounds a value into `RESULT` and writes it. `exact` is true only if it is; `mayBeTiny` only if a tiny one is exact. */
+function finish(out: Writer, word: number, precision: Precision, value: Wasm, exact: Wasm, mayBeTiny: Wasm): Wasm {
+  const mode = rounding(word);
+  if (mode !== DYNAMIC && mode !== Mode.nearest) return out.declineIf(ALWAYS);
+  const { smallestNormal, largest } = FORMATS[precision];
+  const status = w.and(out.read(FCSR), constant(mode === DYNAMIC ? FRM | Flag.inexact : Flag.inexact));
+  const isUsual = w.equal(status, constant(Flag.inexact));
+  const inRange = double.atMost(double.abs(r), double.constant(largest));
+  const isTiny = double.atMost(double.abs(r), double.constant(smallestNormal));
+  return [
+    set(RESULT, rounded(precision, value)),
+    out.declineIf(not(inRange)),
+    mayBeTiny === ALWAYS ? [] : out.declineIf(w.both(isTiny, not(mayBeTiny))),
+    out.declineIf(w.both(not(isUsual), w.or(status, not(exact)))),
+    write(out, word, precision, r),
+  ];
+}
+
+/** The product of two floats is exact as a double. Rounding the sum twice goes wrong only by way of a tie. */
+function fusedSingle(out: Writer, word: number): Wasm {
+  const [product, sum] = [get(PRODUCT), get(SUM)];
+  const isTie = w.equal(w.shiftLeft(double.lowWord(sum), constant(3)), constant(SIGN));
+  return [
+    set(PRODUCT, multiply(a, b)),
+    set(SUM, add(product, c)),
+    out.declineIf(w.both(isTie, not(isSum(sum, product, c)))),
+    finish(out, word, "single", sum, isSum(r, product, c), isZero(sum)),
+  ];
+}
+
+/**
+ * Dekker's product and Knuth's sum give the result as a double and two small errors. If adding those errors is itself
+ * inexact, it can mislead the last rounding only by landing on a tie, and so on a number with few bits.
+ */
+function fusedDouble(out: Writer, word: number): Wasm {
+  const [product, sum, rest, aHigh, bHigh] = [PRODUCT, SUM, REST, A_HIGH, B_HIGH].map(get);
+  const [productError, sumError] = [get(PRODUCT_ERROR), get(SUM_ERROR)];
+  const upperHalf = (local: number, value: Wasm): Wasm => [
+    set(local, multiply(value, double.constant((1 << 27) + 1))),
+    set(local, subtract(get(local), subtract(get(local), value))),
+  ];
+  const [aLow, bLow] = [subtract(a, aHigh), subtract(b, bHigh)];
+  const lowerParts = [multiply(aHigh, bLow), multiply(aLow, bHigh), multiply(aLow, bLow)];
+  const addendPart = subtract(sum, product);
+  const errorMayUnderflow = double.less(double.abs(product), double.constant(1e-250));
+  return [
+    set(PRODUCT, multiply(a, b)),
+    out.declineIf(w.both(errorMayUnderflow, not(any(isZero(a), isZero(b))))),
+    [upperHalf(A_HIGH, a), upperHalf(B_HIGH, b)],
+    set(PRODUCT_ERROR, lowerParts.reduce(add, subtract(multiply(aHigh, bHigh), product))),
+    set(SUM, add(product, c)),
+    set(SUM_ERROR, add(subtract(product, subtract(sum, addendPart)), subtract(c, addendPart))),
+    set(REST, add(productError, sumError)),
+    out.declineIf(w.both(not(double.lowWord(rest)), not(isSum(rest, productError, sumError)))),
+    // Taking away a positive zero keeps the sign of a zero sum.
+    finish(out, word, "double", subtract(sum, subtract(double.constant(0), rest)), isZero(rest), ALWAYS),
+  ];
+}
+
+/** Ties are left to the CPU, which knows whose rule to follow. */
+function toInteger(precision: Precision, lowest: number, highest: number, convert: w.Unary): Translation {
+  return (out, word) => {
+    const dynamic = rounding(word) === DYNAMIC;
+    const toWhole = TO_WHOLE[dynamic ? Mode.nearest : rounding(word)];
+    if (!toWhole) return out.declineIf(ALWAYS);
+    return [
+      dynamic ? out.declineIf(w.and(out.read(FCSR), constant(FRM))) : [],
+      operands(out, word, precision, 1),
+      set(RESULT, toWhole(a)),
+      out.declineIf(not(within(lowest, r, highest))),
+      toWhole === double.nearest ? out.declineIf(equal(double.abs(subtract(r, a)), double.constant(0.5))) : [],
+      out.write(FCSR, w.or(out.read(FCSR), w.multiply(double.unequal(r, a), constant(Flag.inexact)))),
+      out.write(result(word), convert(r)),
+    ];
+  };
+}
+
+function injectSign(precision: Precision, sign: w.Binary): Translation {
+  return (out, word) => {
+    const top = (number: number): Wasm => out.read(floatSlot(number) + (precision === "double" ? 1 : 0));
+    const [own, wanted] = [top(rs1(word)), sign(top(rs1(word)), top(rs2(word)))];
+    const boxes = [checkBox(out, rs1(word), precision), checkBox(out, rs2(word), precision)];
+    const flip = w.and(w.xor(own, wanted), constant(SIGN));
+    if (precision === "single") return [boxes, writeSingleBits(out, word, w.xor(own, flip))];
+    return [operands(out, word, precision, 1), write(out, word, precision, w.select(flip, double.negate(a), a))];
+  };
+}
+
+function negate(local: number): Wasm {
+  return set(local, double.negate(get(local)));
+}
+
+function isZero(value: Wasm): Wasm {
+  return equal(value, double.constant(0));
+}
+
+/** Taking the larger term from a rounded sum is always exact, so it gives the smaller one only if nothing was lost. */
+function isSum(sum: Wasm, left: Wasm, right: Wasm): Wasm {
+  return all(equal(subtract(sum, left), right), equal(subtract(sum, right), left));
+}
+
+/** It can tell only for factors that fit in a float. */
+function isProduct(product: Wasm, left: Wasm, right: Wasm): Wasm {
+  const fits = (factor: Wasm): Wasm => equal(rounded("single", factor), factor);
+  return all(fits(left), fits(right), equal(multiply(left, right), product));
+}
