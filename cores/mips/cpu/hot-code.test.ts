@@ -67,7 +67,7 @@ describe("translated code", () => {
     .tuple(fc.constantFrom(...common), fc.integer(), fc.integer({ min: -9, max: 9 }), few, few, few)
     .map(([form, bits, near, rs, rt, rd]) => {
       if (form.fields.includes("target")) return form.encoding | (0x100010 + near);
-      const accesses = /^[ls](b|h|w|bu|hu|wc1)$/.test(form.name);
+      const accesses = /^[ls](b|h|w|bu|hu|wc1|dc1)$/.test(form.name);
       const base = accesses ? 16 + (rs & 3) : form.name === "jr" && rs > 4 ? 31 : rs;
       const low = accesses ? near * (rd < 8 ? 4 : 1) : form.fields.includes("branch") ? near : bits;
       const third = form.fields.includes("rd") ? placeField("rd", rd) | (bits & 0x7ff) : low & 0xffff;
@@ -81,18 +81,19 @@ describe("translated code", () => {
     words: fc.array(fc.oneof({ weight: 40, arbitrary: instruction }, fc.integer()), { minLength: 48, maxLength: 48 }),
     values: fc.array(value, { minLength: 10, maxLength: 10 }),
     budgets: fc.array(fc.integer({ min: 1, max: 60 }), { minLength: 24, maxLength: 24 }),
-    selfModifying: fc.boolean(),
+    options: fc.record({ selfModifying: fc.boolean(), delaySlots: fc.boolean() }),
   });
   const SKIP = ".ktext 0x80000180; mfc0 $k0, $14; addiu $k0, $k0, 4; mtc0 $k0, $14; eret";
 
   it("agrees with the probed path on random programs, to the instruction", async () => {
     const translated = countTranslated();
-    const property = fc.asyncProperty(scene, async ({ words, values, budgets, selfModifying }) => {
-      const pair = await pairOf(`${"nop; ".repeat(48)}${SKIP}`, { selfModifying });
+    const property = fc.asyncProperty(scene, async ({ words, values, budgets, options }) => {
+      const pair = await pairOf(`${"nop; ".repeat(48)}${SKIP}`, options);
       for (const { cpu } of pair) {
         new Uint8Array(Int32Array.from(words).buffer).forEach((byte, at) => void cpu.poke(0x400000 + at, byte));
         for (let at = -40; at < 40; at++) cpu.poke(pointers.s0 + at, values[at & 7] & 0xff);
         for (const [name, address] of Object.entries(pointers)) cpu.setRegister(name, address);
+        for (let number = 0; number < 32; number++) cpu.setRegister(`f${number}`, values[number % 10]);
       }
       for (const [index, budget] of budgets.entries()) {
         for (const { cpu } of pair) {
@@ -102,7 +103,7 @@ describe("translated code", () => {
         runAlike(pair, budget);
       }
     });
-    await fc.assert(property, { seed: 2611, numRuns: 100 });
+    await fc.assert(property, { seed: 2611, numRuns: 300 });
     expect(translated.invalid).toBe(0);
     expect(translated.instructions).toBeGreaterThan(10_000);
   });
@@ -130,6 +131,39 @@ describe("translated code", () => {
       }
     }
     expect(translated.instructions).toBeGreaterThan(10_000);
+  });
+
+  it("works out what the FPU does, for every pair of awkward operands", async () => {
+    const translated = countTranslated();
+    const floats = common.filter(({ fields }) => fields.includes("fs"));
+    const operand = { fd: "$f4", fs: "$f0", ft: "$f2", rt: "$t0", flag: "1", resultFlag: "1" };
+    const lines = floats.map(({ name, fields }) => `${name} ${fields.map((field) => operand[field]).join(", ")}`);
+    const fold =
+      "mfc1 $t0, $f4; mfc1 $t1, $f5; movt $t1, $s7, 1; sll $t2, $s7, 5; subu $s7, $t2, $s7; addu $s7, $s7, $t0; xor $s7, $s7, $t1";
+    const pair = await pairOf(lines.map((line, n) => `b at${n}; at${n}: ${line}; ${fold}`).join("; "));
+    const awkward = [0, 1 << 31, 1, 0x3fc00000, 0xc0091eb8, 0x41e00000, 0x4f000000, 0x7f800000, 0x7ff00000, -1];
+    for (const a of awkward) {
+      for (const b of awkward) {
+        for (const { cpu } of pair)
+          for (const [name, each] of Object.entries({ f0: a, f1: a, f2: b, f3: b, pc: 0x400000 }))
+            cpu.setRegister(name, each);
+        runAlike(pair, 1000);
+      }
+    }
+    expect(translated.invalid).toBe(0);
+    expect(translated.instructions).toBeGreaterThan(30_000);
+  });
+
+  it("makes jumps with delay slots, and can stop in a slot", async () => {
+    const translated = countTranslated();
+    const pair = await pairOf(
+      `lui $s0, 0x1001
+       again: jal add; addiu $a0, $a0, 3; andi $t0, $a0, 1; beqz $t0, again; addiu $s0, $s0, 512; b again; lw $t1, -512($s0)
+       add: addu $v1, $v1, $a0; jr $ra; sw $v1, ($s0)`,
+      { delaySlots: true },
+    );
+    for (let budget = 1; budget < 150; budget++) runAlike(pair, budget);
+    expect(translated.instructions).toBeGreaterThan(8000);
   });
 
   it("keeps the call stack, through recursion deeper than it remembers and returns that skip frames", async () => {
