@@ -1,12 +1,12 @@
 # Seven everyday operations, to show their encodings.
 
-constant: li    $t0, 1000
+constant: li    $s0, 1000
 load:     lhu   $t1, value
-sum:      addu  $t0, $t0, $t1
-shift:    sll   $t0, $t0, 2
-test:     beq   $t0, $t1, store
+sum:      addu  $s0, $s0, $t1
+shift:    sll   $s0, $s0, 2
+test:     beq   $s0, $t1, store
 invoke:   jal   nothing
-store:    sh    $t0, result
+store:    sh    $s0, result
 done:     li    $v0, 10      # exit
           syscall
 

@@ -84,6 +84,7 @@ lay:    lbu   $a1, 1($a2)
         addiu $s1, $s0, -2
         li    $s2, RIGHT
         li    $s3, 173        # 11 rows, less the snake
+        li    $s4, 0
         jal   place_apple
         leave
 
