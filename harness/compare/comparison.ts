@@ -2,7 +2,7 @@ import { OptionError } from "../../cores/options.ts";
 import { baseName, type Files, NO_FILES, normalisePath, pathBeside } from "../../cores/support/files.ts";
 import { decodeText } from "../../cores/support/text.ts";
 import { SourceErrors, UsageError } from "../errors.ts";
-import { machineFor } from "../program/job.ts";
+import { type Job, machineFor } from "../program/job.ts";
 import { isSpecPath, openProgram } from "../program/target.ts";
 import { asList } from "../spec/fields.ts";
 import type { KeyPath } from "../spec/problems.ts";
@@ -121,6 +121,15 @@ export function comparisonOf(specs: readonly Spec[]): Comparison {
     same: [],
     sharedControls: false,
   };
+}
+
+/** The comparison with the same change to every contender's job. */
+export function withSettings(comparison: Comparison, settings: Partial<Pick<Job, "seed" | "stdin">>): Comparison {
+  const contenders = comparison.contenders.map((each) => ({
+    ...each,
+    spec: { ...each.spec, job: { ...each.spec.job, ...settings } },
+  }));
+  return { ...comparison, contenders };
 }
 
 /** Gives a user's mistake the place in the YAML that caused it. */

@@ -1,4 +1,5 @@
 import type { Category } from "../../cores/architecture.ts";
+import { listOf } from "../../cores/support/suggest.ts";
 import { toCsv } from "../output/markup.ts";
 import type { Divergence } from "./divergence.ts";
 import type { Report } from "./measure.ts";
@@ -73,12 +74,31 @@ export function verdictOf({ passed, checked, moves, contenders }: Report): strin
   return moves === undefined ? "Every result is right" : `All agree through ${showCount(moves)} moves`;
 }
 
-export function describeDivergence({ kind, instructions, complete, sides: [a, b] }: Divergence): string {
-  const pair = `${a.name} and ${b.name}`;
+const HOW = {
+  path: "they run different instructions",
+  data: "it gives different values",
+  output: "it prints different text",
+};
+
+export function describeDivergence({
+  kind,
+  instructions,
+  complete,
+  sides,
+  skipped,
+  outcomes = [],
+}: Divergence): string {
+  const pair = `${sides[0].name} and ${sides[1].name}`;
   const count = showCount(instructions);
-  if (kind === "none") return `${pair} do the same in ${complete ? "all" : "their first"} ${count} instructions`;
-  const how = kind === "path" ? "they run different instructions" : "it gives different values";
-  return `${pair} diverge at instruction ${showCount(instructions + 1)}: ${how}`;
+  if (kind !== "none") return `${pair} diverge at instruction ${showCount(instructions + 1)}: ${HOW[kind]}`;
+  if (skipped > 0)
+    return complete ? `${pair} have no further difference` : `${pair} cannot be followed side by side any further`;
+  const extent = `${complete ? "all" : "their first"} ${count} instructions`;
+  if (outcomes.length === 0) return `${pair} do the same in ${extent}`;
+  return `${pair} go alike in ${extent}, but differ in their ${listOf(
+    outcomes.map(({ what }) => what),
+    "and",
+  )}`;
 }
 
 const CSV_FIGURES = [

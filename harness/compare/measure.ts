@@ -3,6 +3,7 @@ import type { Comparison } from "./comparison.ts";
 import { type Divergence, findDivergence } from "./divergence.ts";
 import { LockStepGame } from "./game.ts";
 import { type Figures, Meter } from "./meter.ts";
+import { compareOutcomes } from "./outcome.ts";
 import { ContenderRun, checkSame } from "./run.ts";
 
 export interface Measurement extends Figures {
@@ -41,8 +42,10 @@ export async function measure(comparison: Comparison, signal?: AbortSignal): Pro
   const divergences: Divergence[] = [];
   for (const [index, { cpu }] of contenders.entries()) {
     const first = contenders.findIndex((each) => each.cpu === cpu);
-    if (first < index)
-      divergences.push(await findDivergence(comparison.contenders[first], comparison.contenders[index], signal));
+    if (first === index) continue;
+    const divergence = await findDivergence(comparison.contenders[first], comparison.contenders[index], signal);
+    const outcomes = compareOutcomes(measured[first].run.emulator, measured[index].run.emulator);
+    divergences.push({ ...divergence, outcomes });
   }
   return {
     name,

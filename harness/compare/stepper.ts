@@ -36,7 +36,7 @@ export class Stepper {
     this.resting = undefined;
     const lanes = from?.lanes ?? (await this.start(signal)).map((run) => new Lane(run));
     for (const stride of strides.slice(from?.strides.length))
-      for (const lane of lanes) await finishInTurns(lane.take(stride), { signal });
+      await finishInTurns(takeTogether(lanes, stride), { signal });
     this.resting = { lanes, strides };
     return lanes.map(({ position }) => position);
   }
@@ -49,12 +49,22 @@ export class Stepper {
   }
 }
 
+function* takeTogether(lanes: readonly Lane[], stride: Stride): Slices<void> {
+  // Single instructions take the CPUs past different numbers of marks. Those that are behind then catch up.
+  const going = lanes.filter(({ position }) => !position.ended);
+  const furthest = Math.max(...going.map((lane) => lane.arrivalAt()));
+  const leaders = going.filter((lane) => lane.arrivalAt() === furthest);
+  const waits = leaders.length < going.length && leaders.every(({ position }) => position.mark);
+  for (const lane of lanes) yield* lane.take(stride, waits ? furthest : furthest + 1);
+}
+
 class Lane {
   position: Position;
   readonly run: ContenderRun;
   private readonly origin: { instructions: number; cycles: number };
   private readonly until: number | undefined;
   private readonly passes = new Map<number, number>();
+  private passed = 0;
 
   constructor(run: ContenderRun) {
     const { instructions, cycles } = run.emulator;
@@ -65,21 +75,31 @@ class Lane {
     this.position = this.look(undefined, new Set());
   }
 
-  *take(stride: Stride): Slices<void> {
+  /** How many times it has come to any mark, by the time that it stands at this address. */
+  arrivalAt(address = this.run.emulator.cpu.pc): number {
+    return this.passed + Number(this.run.marks.has(address));
+  }
+
+  /** A `mark` stride ends at the given arrival. */
+  *take(stride: Stride, arrival: number): Slices<void> {
     const { run, passes, position } = this;
     const { emulator, marks } = run;
     const ran = new Set<number>();
-    if (!position.ended) {
+    if (!position.ended && (stride !== "mark" || this.arrivalAt() < arrival)) {
       const started = emulator.instructions;
       const remove = emulator.observe({
-        execute(address) {
+        execute: (address) => {
           ran.add(address);
-          if (marks.has(address)) passes.set(address, (passes.get(address) ?? 0) + 1);
+          if (!marks.has(address)) return;
+          passes.set(address, (passes.get(address) ?? 0) + 1);
+          this.passed++;
         },
       });
       const stopsAt = (address: number): boolean =>
         emulator.instructions > started &&
-        (stride === "instruction" || address === this.until || (stride === "mark" && marks.has(address)));
+        (stride === "instruction" ||
+          address === this.until ||
+          (stride === "mark" && this.arrivalAt(address) >= arrival));
       try {
         yield* run.runTo(stopsAt);
       } finally {

@@ -1,9 +1,9 @@
 # Seven everyday operations, to show their encodings.
 
-constant: li    $s0, 1000
+constant: li    $t0, 1000
 load:     lhu   $t1, value
-sum:      addu  $s0, $s0, $t1
-shift:    sll   $s0, $s0, 2
+sum:      addu  $t0, $t0, $t1
+shift:    sll   $s0, $t0, 2
 test:     beq   $s0, $t1, store
 invoke:   jal   nothing
 store:    sh    $s0, result

@@ -57,6 +57,10 @@ function details(report: Report): string {
           effect ?? "",
         ]),
       ),
+      ...(divergence.outcomes ?? []).flatMap(({ what, values }) => [
+        `  The ${what} differs`,
+        ...align(divergence.sides.map(({ name }, index) => [`    ${name}`, values[index]])),
+      ]),
     ]),
     ...(caveat ? [wrap(caveat, "  ")] : []),
   ].join("\n");

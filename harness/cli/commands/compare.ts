@@ -1,6 +1,6 @@
 import { normalisePath } from "../../../cores/support/files.ts";
 import { didYouMean, listOf } from "../../../cores/support/suggest.ts";
-import { type Comparison, comparisonOf, isComparison, loadComparison } from "../../compare/comparison.ts";
+import { type Comparison, comparisonOf, isComparison, loadComparison, withSettings } from "../../compare/comparison.ts";
 import { CAVEATS, reportsToCsv } from "../../compare/figures.ts";
 import { measure, type Report } from "../../compare/measure.ts";
 import { UsageError } from "../../errors.ts";
@@ -33,6 +33,7 @@ async function gather(names: readonly string[], flags: CompareFlags): Promise<Co
   const shipped = shippedSpecs("comparisons");
   const comparisons: Comparison[] = [];
   const specs: Spec[] = [];
+  const seed = flags.seed === undefined ? {} : { seed: flags.seed };
   for (const name of names.length > 0 ? names : shipped.values()) {
     const bare = name.replace(/\.yaml$/, "");
     const path = host.read(normalisePath(name)) ? normalisePath(name) : (shipped.get(bare) ?? host.shipped.get(bare));
@@ -43,20 +44,11 @@ async function gather(names: readonly string[], flags: CompareFlags): Promise<Co
         `cannot find ${name}; ${hint ?? `the shipped comparisons are ${listOf([...shipped.keys()], "and")}`}`,
       );
     }
-    if (isComparison(path, host)) comparisons.push(withSeed(loadComparison(path, host), flags.seed));
+    if (isComparison(path, host)) comparisons.push(withSettings(loadComparison(path, host), seed));
     else specs.push(await openTarget(path, flags, host));
   }
   if (specs.length > 0) return [...comparisons, comparisonOf(specs)];
   if (flags.machine !== undefined || flags.set !== undefined)
     throw new UsageError("--machine and --set are for specs and programs; a comparison gives each contender its own");
   return comparisons;
-}
-
-function withSeed(comparison: Comparison, seed: number | undefined): Comparison {
-  if (seed === undefined) return comparison;
-  const contenders = comparison.contenders.map((each) => ({
-    ...each,
-    spec: { ...each.spec, job: { ...each.spec.job, seed } },
-  }));
-  return { ...comparison, contenders };
 }
