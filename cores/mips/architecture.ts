@@ -1,7 +1,8 @@
-import type { Architecture, MemoryRegion } from "../architecture.ts";
+import type { Architecture } from "../architecture.ts";
 import { assemblyIncludes } from "../language.ts";
 import { MARS_LEXER } from "../mars/assembler/literals.ts";
-import { type AddressRange, contains, LAYOUTS, type LayoutName, type MemoryLayout } from "../mars/memory-map.ts";
+import { contains, LAYOUTS, type LayoutName } from "../mars/memory-map.ts";
+import { regionsOf } from "../mars/regions.ts";
 import { hex } from "../support/numerals.ts";
 import { DIRECTIVES } from "./assembler/directives.ts";
 import { instructionHelp } from "./assembler/help.ts";
@@ -46,22 +47,4 @@ export function mipsArchitecture(layoutName: LayoutName = "default"): Architectu
     },
     directives: DIRECTIVES,
   };
-}
-
-function regionsOf(layout: MemoryLayout): MemoryRegion[] {
-  const { data, dataBase, externBase, heapBase, stack } = layout;
-  const region = (name: string, { start, end }: AddressRange): MemoryRegion => ({ name, start, size: end - start });
-  // Where the heap and the stack grow towards each other in one range, each is shown half of it.
-  const shared = stack.start === heapBase;
-  const heapEnd = shared ? (heapBase + data.end) / 2 : data.end;
-  return [
-    region("text", layout.text),
-    region("extern", { start: externBase, end: externBase < dataBase ? dataBase : heapBase }),
-    region("data", { start: dataBase, end: externBase < dataBase ? heapBase : externBase }),
-    region("heap", { start: heapBase, end: heapEnd }),
-    region("stack", { start: shared ? heapEnd : stack.start, end: stack.end }),
-    region("kernel text", layout.kernelText),
-    region("kernel data", layout.kernelData),
-    region("devices", layout.devices),
-  ].sort((a, b) => a.start - b.start);
 }

@@ -1,8 +1,9 @@
 import { type Core, Exit } from "../../mars/cpu/core.ts";
 import { Exception } from "../../mars/cpu/exception.ts";
 import { runFast } from "../../mars/cpu/fast-loop.ts";
-import { type Bus, type Memory, SIZE_NAMES } from "../../mars/cpu/memory.ts";
+import { SIZE_NAMES } from "../../mars/cpu/memory.ts";
 import { F0, FCC, HI, LO } from "../../mars/cpu/slots.ts";
+import { explainService, rehearsalBus, show } from "../../mars/explain.ts";
 import { doubleText, floatText } from "../../mars/java/print.ts";
 import type { Services } from "../../mars/services/service.ts";
 import { hex, signed } from "../../support/numerals.ts";
@@ -21,6 +22,13 @@ const SYMBOLS = Object.entries({
   "c.eq": "==", "c.lt": "<", "c.le": "<=",
 });
 
+const SERVICE_CALL = {
+  instruction: "syscall",
+  number: Register.v0,
+  arguments: [Register.a0, Register.a1, Register.a2, Register.a3],
+  registerName: (register: number): string => `$${REGISTER_NAMES[register]}`,
+};
+
 /** An instruction, with the registers as they are and as it would leave them. */
 interface Trial {
   form: InstructionForm;
@@ -36,7 +44,7 @@ export function explain({ core: before, memory }: MipsProcessor, services: Servi
   if (!code) return `there is no instruction at ${hex(pc, 8)}`;
   const [form, word] = [code.formAt(pc), code.wordAt(pc)];
   if (!form) return `faults: ${hex(word, 8)} is no instruction`;
-  if (form.name === "syscall") return explainSyscall(registers, services);
+  if (form.name === "syscall") return explainService(registers, services, SERVICE_CALL);
   if (form.name === "eret") return `return from the handler to ${hex(registers[EPC], 8)}`;
 
   const after = new MipsCore(before.delaySlots);
@@ -54,29 +62,6 @@ export function explain({ core: before, memory }: MipsProcessor, services: Servi
   if (touchesMemory) return explainAccess(trial);
   if (form.flow !== "next") return explainJump(trial);
   return form.name.includes(".") ? explainFloat(trial) : explainInteger(trial);
-}
-
-/** Faults where memory would, and changes nothing. */
-function rehearsalBus(memory: Memory): Bus {
-  return {
-    check: (address, size, action) => memory.check(address, size, action),
-    store: (address, size) => memory.check(address, size, "store"),
-    load(address, size) {
-      memory.check(address, size, "load");
-      return memory.peek(address, size);
-    },
-  };
-}
-
-function explainSyscall(registers: Int32Array, services: Services): string {
-  const number = registers[Register.v0];
-  const service = services[number];
-  if (!service) return `faults: there is no syscall ${number}`;
-  const args = Array.from(
-    { length: service.args },
-    (_, index) => `$a${index} = ${show(registers[Register.a0 + index])}`,
-  );
-  return `syscall ${number}: ${service.name}${args.length ? `, with ${args.join(", ")}` : ""}`;
 }
 
 function explainAccess({ form: { name, category, operands }, word, before, after }: Trial): string {
@@ -165,11 +150,6 @@ function explainFloat({ form, word, before, after }: Trial): string {
 
 function symbolOf({ name }: InstructionForm): string | undefined {
   return SYMBOLS.find(([start]) => name.startsWith(start))?.[1];
-}
-
-/** Large values are nearly always addresses or bit patterns. */
-function show(value: number): string {
-  return Math.abs(value) < 0x400000 ? `${value}` : hex(value, 8);
 }
 
 /** `format` is the letter in the mnemonic. */

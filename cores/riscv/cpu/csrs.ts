@@ -1,9 +1,8 @@
 /** The control and status registers. */
 import { Exception } from "../../mars/cpu/exception.ts";
-import { hex } from "../../support/numerals.ts";
 import { readField } from "../isa/fields.ts";
 import type { InstructionForm } from "../isa/instructions.ts";
-import { CSR_NAMES, Csr } from "../isa/registers.ts";
+import { Csr, csrName } from "../isa/registers.ts";
 import { FRM_SHIFT } from "./fpu.ts";
 import { rs1 } from "./operation.ts";
 import { FCSR, UCAUSE, UEPC, UIE, UIP, USCRATCH, USTATUS, UTVAL, UTVEC } from "./register-file.ts";
@@ -38,10 +37,6 @@ export function writeCsr(registers: Int32Array, number: number, value: number): 
   if (!place) return;
   const [slot, mask, shift] = place;
   registers[slot] = (registers[slot] & ~(mask << shift)) | ((value & mask) << shift);
-}
-
-export function csrName(number: number): string {
-  return CSR_NAMES.get(number) ?? hex(number, 3);
 }
 
 export interface CsrAccess {

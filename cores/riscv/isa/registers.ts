@@ -1,4 +1,5 @@
 import type { RegisterInfo } from "../../architecture.ts";
+import { hex } from "../../support/numerals.ts";
 
 /** The integer registers, by number. */
 // biome-ignore format: eight to a row
@@ -53,6 +54,10 @@ export type CsrName = keyof typeof Csr;
 export const CSR_NAMES: ReadonlyMap<number, CsrName> = new Map(
   Object.entries(Csr).map(([name, number]) => [number, name as CsrName]),
 );
+
+export function csrName(number: number): string {
+  return CSR_NAMES.get(number) ?? hex(number, 3);
+}
 
 /** By name, or else by the name without its number. */
 const PURPOSES: Readonly<Record<string, string>> = {

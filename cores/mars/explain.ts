@@ -1,0 +1,35 @@
+/** What the CPUs share in saying what their next instruction will do. */
+import { hex } from "../support/numerals.ts";
+import type { Bus, Memory } from "./cpu/memory.ts";
+import type { ServiceConvention, Services } from "./services/service.ts";
+
+/** Faults where memory would, and changes nothing. */
+export function rehearsalBus(memory: Memory): Bus {
+  return {
+    check: (address, size, action) => memory.check(address, size, action),
+    store: (address, size) => memory.check(address, size, "store"),
+    load(address, size) {
+      memory.check(address, size, "load");
+      return memory.peek(address, size);
+    },
+  };
+}
+
+/** Large values are nearly always addresses or bit patterns. */
+export function show(value: number): string {
+  return Math.abs(value) < 0x400000 ? `${value}` : hex(value, 8);
+}
+
+export function explainService(
+  registers: Int32Array,
+  services: Services,
+  call: Pick<ServiceConvention, "instruction" | "number" | "arguments" | "registerName">,
+): string {
+  const number = registers[call.number];
+  const service = services[number];
+  if (!service) return `faults: there is no ${call.instruction} ${number}`;
+  const args = call.arguments
+    .slice(0, service.args)
+    .map((each) => `${call.registerName(each)} = ${show(registers[each])}`);
+  return `${call.instruction} ${number}: ${service.name}${args.length ? `, with ${args.join(", ")}` : ""}`;
+}

@@ -1,0 +1,23 @@
+import type { MemoryRegion } from "../architecture.ts";
+import type { AddressRange, MemoryLayout } from "./memory-map.ts";
+
+/** The parts of a memory map, as a debugger lists them. */
+export function regionsOf(layout: MemoryLayout): MemoryRegion[] {
+  const { data, dataBase, externBase, heapBase, stack } = layout;
+  const region = (name: string, { start, end }: AddressRange): MemoryRegion => ({ name, start, size: end - start });
+  // Where the heap and the stack grow towards each other in one range, each is shown half of it.
+  const shared = stack.start === heapBase;
+  const heapEnd = shared ? (heapBase + data.end) / 2 : data.end;
+  return [
+    region("text", layout.text),
+    region("extern", { start: externBase, end: externBase < dataBase ? dataBase : heapBase }),
+    region("data", { start: dataBase, end: externBase < dataBase ? heapBase : externBase }),
+    region("heap", { start: heapBase, end: heapEnd }),
+    region("stack", { start: shared ? heapEnd : stack.start, end: stack.end }),
+    region("kernel text", layout.kernelText),
+    region("kernel data", layout.kernelData),
+    region("devices", layout.devices),
+  ]
+    .filter(({ size }) => size > 0)
+    .sort((a, b) => a.start - b.start);
+}

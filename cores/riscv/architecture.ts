@@ -1,0 +1,57 @@
+import type { Architecture } from "../architecture.ts";
+import type { Language } from "../language.ts";
+import type { MemoryLayout } from "../mars/memory-map.ts";
+import { regionsOf } from "../mars/regions.ts";
+import { hex } from "../support/numerals.ts";
+import type { Dialect } from "./dialects.ts";
+import { dataflow } from "./isa/dataflow.ts";
+import { disassemble } from "./isa/disassembler.ts";
+import { effects } from "./isa/effects.ts";
+import { fetchInstruction } from "./isa/fetch.ts";
+import { describeRegisters, REGISTER_NAMES, registerAliases } from "./isa/registers.ts";
+
+/** What the assembler knows of the language. */
+export type Syntax = Pick<Language, "lexer" | "includes" | "instructions" | "directives">;
+
+const named = (pattern: RegExp): string[] => REGISTER_NAMES.filter((name) => pattern.test(name));
+
+export function allowsCompressed(dialect: Dialect): boolean {
+  return dialect === "gnu" || dialect === "ripes";
+}
+
+export function riscvArchitecture(layout: MemoryLayout, syntax: Syntax, dialect: Dialect = "rars"): Architecture {
+  const compressed = allowsCompressed(dialect);
+  const [serviceNumber, serviceArguments] = dialect === "venus" ? ["a0", named(/^a[1-4]/)] : ["a7", named(/^a[0-3]/)];
+  return {
+    name: "RV32",
+    unitBits: 8,
+    addressBits: 32,
+    wordUnits: 4,
+    cellUnits: compressed ? 1 : 4,
+    programCounter: "pc",
+    registers: describeRegisters(),
+    registerAliases: registerAliases(),
+    regions: regionsOf(layout),
+    convention: {
+      stackPointer: "sp",
+      returnRegister: "ra",
+      arguments: named(/^a\d/),
+      results: ["a0", "a1"],
+      saved: named(/^s\d|^[gt]p/),
+      temporaries: named(/^t\d|^a[2-7]/),
+      returnAddress: layout.text.end - 4,
+    },
+    decode: (peek, address, label) => disassemble(fetchInstruction(peek, address, compressed), address, label),
+    dataflow: (peek, address) => dataflow(fetchInstruction(peek, address, compressed)),
+    effects: (peek, address) => effects(fetchInstruction(peek, address, compressed), serviceNumber, serviceArguments),
+    originDirective: (address) => `.text ${hex(address, 8)}`,
+    unitDirective: ".byte",
+    commentMark: "#",
+    lexer: syntax.lexer,
+    includes: syntax.includes,
+    get instructions() {
+      return syntax.instructions;
+    },
+    directives: syntax.directives,
+  };
+}
