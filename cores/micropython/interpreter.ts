@@ -87,7 +87,18 @@ export interface InterpreterState {
   frames: Uint8Array;
 }
 
-const firmware = inflate(fromBase64(packedFirmware)).then((bytes) => WebAssembly.compile(bytes));
+const firmware = inflate(fromBase64(packedFirmware)).then(compile);
+// It is reported when a board is started.
+firmware.catch(() => {});
+
+async function compile(bytes: ArrayBuffer): Promise<WebAssembly.Module> {
+  try {
+    return await WebAssembly.compile(bytes);
+  } catch (cause) {
+    const advice = "If this page has a Content-Security-Policy, its script-src must allow 'wasm-unsafe-eval'.";
+    throw new Error(`The board needs WebAssembly, which is not allowed here. ${advice}`, { cause });
+  }
+}
 
 /** The host's own inflater is done before one in JavaScript has warmed up. */
 async function inflate(packed: Uint8Array<ArrayBuffer>): Promise<ArrayBuffer> {

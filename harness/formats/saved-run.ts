@@ -3,7 +3,7 @@ import type { Emulator } from "../emulator/emulator.ts";
 import { build, checkedOptions, type Job, mainName } from "../program/job.ts";
 import { CONTROLS } from "../spec/schema.ts";
 import type { Spec } from "../spec/spec.ts";
-import { type Past, pastOf } from "./replay.ts";
+import { type Past, POWER_ON, pastOf } from "./replay.ts";
 import {
   checkMachine,
   damaged,
@@ -51,19 +51,15 @@ const schema = z.object({
   past: pastSchema,
 });
 
-export function captureRun(emulator: Emulator, { title, controls }: Pick<Spec, "title" | "controls">): SavedRun {
-  const { job } = emulator;
+export function captureRun(emulator: Emulator, about: Pick<Spec, "title" | "controls">): SavedRun {
+  return { ...runAtPowerOn(emulator.job, about), picked: emulator.program.picked, past: pastOf(emulator) };
+}
+
+/** For a job that has not run. It may have errors. */
+export function runAtPowerOn(job: Job, { title, controls }: Pick<Spec, "title" | "controls">): SavedRun {
   // Defaults are written out, since a later release may have others.
   const options = checkedOptions(job.machine, job.options);
-  return {
-    ...job,
-    path: mainName(job),
-    options,
-    picked: emulator.program.picked,
-    title,
-    controls,
-    past: pastOf(emulator),
-  };
+  return { ...job, path: mainName(job), options, title, controls, past: POWER_ON };
 }
 
 export function writeRun(run: SavedRun, what = "save state"): string {

@@ -2,11 +2,13 @@ import "./embed.css";
 import type { JSX } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { onTick } from "../machine/clock.ts";
-import { KeyPad } from "../machine/key-pad.tsx";
+import { giveKeysToScreen } from "../machine/focus.ts";
+import { KeyPad, TouchKeys } from "../machine/key-pad.tsx";
 import { captureKeyboard, type KeyTarget } from "../machine/keyboard.ts";
 import { LiveMachine, PLAY } from "../machine/live-machine.ts";
 import { GameButtons, LiveConsole, LiveScreen, StatusBanner } from "../machine/live-parts.tsx";
 import { PAGE } from "../machine/page.ts";
+import { newGameOf } from "../programs/entry.ts";
 import { linkTo, route } from "../shell/route.ts";
 import { Notices } from "../ui/notices.tsx";
 import { embeddedRun } from "./embedded-run.ts";
@@ -22,7 +24,8 @@ export function EmbedView(): JSX.Element {
   const start = async (again: boolean): Promise<void> => {
     if ("error" in run) return;
     const past = again && spent.current ? undefined : run.past;
-    if (!(await live.start(run.spec.job, { controls: run.spec.controls, past }))) return;
+    const job = (again && newGameOf(run.entry)) || run.spec.job;
+    if (!(await live.start(job, { controls: run.spec.controls, past }))) return;
     if (past) spent.current = live.ended;
     if (again || run.past.position === 0) live.run(PLAY);
   };
@@ -51,6 +54,7 @@ export function EmbedView(): JSX.Element {
     const stops = [
       onTick((elapsedMs, deadline) => visible && live.tick(elapsedMs, deadline, document.hasFocus())),
       captureKeyboard(targetsFor),
+      giveKeysToScreen(() => root.current?.querySelector(".glass")),
     ];
     return () => {
       for (const stop of stops) stop();
@@ -73,7 +77,7 @@ export function EmbedView(): JSX.Element {
         )}
         {live.hasRun && (
           <>
-            <LiveScreen live={live} label={`Screen of ${run.title}`} />
+            <LiveScreen live={live} fills label={`Screen of ${run.title}`} />
             <StatusBanner live={live} onReset={() => start(true)} />
           </>
         )}
@@ -81,6 +85,7 @@ export function EmbedView(): JSX.Element {
       </div>
       {live.hasRun && <LiveConsole live={live} class="embed-console" leavesFocus onInput={type} />}
       {live.hasRun && <KeyPad controls={live.controls} targetsFor={targetsFor} />}
+      {live.hasRun && live.controls.length === 0 && <TouchKeys live={live} targetsFor={targetsFor} />}
       <div class="embed-bar">
         <GameButtons live={live} onReset={() => start(true)} />
         <h1>{run.title}</h1>

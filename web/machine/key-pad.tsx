@@ -3,9 +3,10 @@ import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { BoundControl } from "./controls.ts";
 import type { KeyTarget } from "./keyboard.ts";
+import type { LiveMachine } from "./live-machine.ts";
 
 interface KeyPadProps {
-  controls: readonly BoundControl[];
+  controls: readonly Omit<BoundControl, "name">[];
   targetsFor(pcKey: string): KeyTarget[];
 }
 
@@ -27,9 +28,9 @@ export function KeyPad({ controls, targetsFor }: KeyPadProps): JSX.Element | nul
   if (controls.length === 0) return null;
   return (
     <div class="key-pad">
-      {controls.map(({ name, label, pcKey, cap, press }) => (
+      {controls.map(({ label, pcKey, cap, press }) => (
         <button
-          key={name}
+          key={pcKey}
           type="button"
           // The keys that these stand for are the way to work them from a keyboard.
           tabIndex={-1}
@@ -46,6 +47,37 @@ export function KeyPad({ controls, targetsFor }: KeyPadProps): JSX.Element | nul
           {label}
         </button>
       ))}
+    </div>
+  );
+}
+
+const COMMON_KEYS = { left: "←", up: "↑", down: "↓", right: "→", space: "Space", enter: "Enter" };
+const KEYBOARD_ROWS = ["1234567890", "qwertyuiop", "asdfghjkl", "zxcvbnm"].map((row) => [...row]);
+const NAMED_KEYS_IN_A_ROW = 4;
+
+/** For a touch screen, and a program whose keys no spec names: the usual ones, and the machine's keyboard on request. */
+export function TouchKeys({ live, targetsFor }: { live: LiveMachine } & Pick<KeyPadProps, "targetsFor">): JSX.Element {
+  const { keys } = live.emulator.machine.description;
+  const caps: Readonly<Record<string, string>> = COMMON_KEYS;
+  const common = live.controls.length > 0 ? [] : Object.keys(COMMON_KEYS);
+  const named = keys.filter((key) => key.length > 1 && !common.includes(key));
+  const namedRows = Array.from({ length: Math.ceil(named.length / NAMED_KEYS_IN_A_ROW) }, (_, index) =>
+    named.slice(index * NAMED_KEYS_IN_A_ROW, (index + 1) * NAMED_KEYS_IN_A_ROW),
+  );
+  const padOf = (row: readonly string[]): JSX.Element => {
+    const controls = row.flatMap((key) => {
+      const press = keys.includes(key) ? live.targetsFor(key)[0]?.press : undefined;
+      return press ? [{ label: "", pcKey: key, cap: caps[key] ?? key, press }] : [];
+    });
+    return <KeyPad key={row[0]} controls={controls} targetsFor={targetsFor} />;
+  };
+  return (
+    <div class="touch-keys">
+      {padOf(common)}
+      <details>
+        <summary>All keys</summary>
+        {[...KEYBOARD_ROWS, ...namedRows].map(padOf)}
+      </details>
     </div>
   );
 }

@@ -4,6 +4,7 @@ import { useEffect, useRef } from "preact/hooks";
 import { explainFault } from "../../harness/emulator/fault-report.ts";
 import { IconButton } from "../ui/icon.tsx";
 import { ConsolePanel } from "./console-panel.tsx";
+import { focusConsoleBeside } from "./focus.ts";
 import { captureKeyboard } from "./keyboard.ts";
 import { type LiveMachine, PLAY } from "./live-machine.ts";
 import { Screen } from "./screen.tsx";
@@ -20,6 +21,8 @@ interface LiveScreenProps extends LiveProps {
   takesKeys?: boolean;
   /** A machine that is stepped shows each store at once, not when the beam next passes. */
   instant?: boolean;
+  /** See `Screen`. */
+  fills?: boolean;
   onClick?(event: MouseEvent): void;
   children?: ComponentChildren;
 }
@@ -31,11 +34,25 @@ export function LiveScreen({ live, label, takesKeys, instant, onClick, ...rest }
     if (!takesKeys) return undefined;
     return captureKeyboard((pcKey) => (document.activeElement === glass.current ? live.targetsFor(pcKey) : []));
   }, [live, emulator, takesKeys]);
+  // A program that waits for a line shows its prompt on the screen, so that is where people type.
+  const passToConsole = (event: KeyboardEvent): void => {
+    const isShortcut = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph") && event.code !== "KeyV";
+    const isText = [...event.key].length === 1 || event.key === "Enter" || event.key === "Backspace";
+    if (live.emulator.status === "input" && isText && !isShortcut && focusConsoleBeside(event.currentTarget as Element))
+      event.stopPropagation();
+  };
   return (
-    // biome-ignore lint/a11y/useKeyWithClickEvents: the keys go to the machine
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the focus is what gives the machine the keys
-    <div ref={glass} class={rest.class ?? "glass"} role="application" aria-label={label} tabIndex={0} onClick={onClick}>
-      <Screen display={emulator.machine.display} instant={instant} isFrozen={() => live.searching}>
+    <div
+      ref={glass}
+      class={rest.class ?? "glass"}
+      role="application"
+      aria-label={label}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the focus is what gives the machine the keys
+      tabIndex={0}
+      onClick={onClick}
+      onKeyDown={passToConsole}
+    >
+      <Screen display={emulator.machine.display} fills={rest.fills} instant={instant} isFrozen={() => live.searching}>
         {rest.children}
       </Screen>
     </div>
@@ -70,8 +87,13 @@ interface GameProps extends LiveProps {
   onReset(): void;
 }
 
+interface BannerProps extends GameProps {
+  /** Remedies to offer beside the text of a fault. */
+  children?(fault: string): ComponentChildren;
+}
+
 /** Over the foot of a game's screen: why it stands still. */
-export function StatusBanner({ live, onReset }: GameProps): JSX.Element | null {
+export function StatusBanner({ live, onReset, children }: BannerProps): JSX.Element | null {
   live.version.value;
   const { emulator, ended } = live;
   const again = (
@@ -84,7 +106,10 @@ export function StatusBanner({ live, onReset }: GameProps): JSX.Element | null {
     return (
       <div class="banner fault" role="alert">
         <pre>{explainFault(emulator)}</pre>
-        {again}
+        <div class="toolbar">
+          {children?.(explainFault(emulator))}
+          {again}
+        </div>
       </div>
     );
   }

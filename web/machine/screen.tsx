@@ -9,6 +9,8 @@ interface ScreenProps {
   display: Display;
   /** Shows video memory as it stands, where a display would show its last whole frame. */
   instant?: boolean;
+  /** Where only one device pixel a pixel would fit whole, it takes all the room instead. */
+  fills?: boolean;
   /** While it says so, the picture stays as it is. */
   isFrozen?(): boolean;
   /** Laid over the picture, in a box of exactly its size. */
@@ -16,11 +18,11 @@ interface ScreenProps {
 }
 
 /** The largest whole number of device pixels a pixel at which all but the display's margin fits. */
-function scaleFor({ width, height, margin }: Display, box: HTMLElement): number {
+function scaleFor({ display: { width, height, margin }, fills }: ScreenProps, box: HTMLElement): number {
   const fit =
     devicePixelRatio *
     Math.min(box.clientWidth / (width - 2 * (margin?.x ?? 0)), box.clientHeight / (height - 2 * (margin?.y ?? 0)));
-  return fit < 1 ? fit : Math.floor(fit);
+  return fit < (fills ? 2 : 1) ? fit : Math.floor(fit);
 }
 
 /** A machine's picture, kept up to date, in the middle of whatever box its parent gives it. */
@@ -37,9 +39,7 @@ export function Screen(props: ScreenProps): JSX.Element {
   useEffect(() => {
     const attached = Surface.create(width, height).then((surface) => {
       picture.current?.prepend(surface.canvas);
-      const sizes = new ResizeObserver(
-        () => box.current && surface.resize(scaleFor(latest.current.display, box.current)),
-      );
+      const sizes = new ResizeObserver(() => box.current && surface.resize(scaleFor(latest.current, box.current)));
       if (box.current) sizes.observe(box.current);
       let drawn: { display?: Display; counter?: number } = {};
       const stop = onTick(() => {

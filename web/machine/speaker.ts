@@ -9,13 +9,20 @@ const MOST_QUEUED_SECONDS = 0.35;
 
 let context: AudioContext | undefined;
 
+/** After a call or a locked screen, iOS leaves it `interrupted`. A browser that refuses is asked again at the next gesture. */
+function resume(): void {
+  if (context && context.state !== "running") context.resume().catch(() => {});
+}
+
+document.addEventListener("visibilitychange", () => document.hidden || resume());
+
 // Browsers allow sound only once the user has done something.
 for (const gesture of ["pointerup", "keydown"]) {
   addEventListener(
     gesture,
     () => {
       context ??= new AudioContext({ sampleRate: SAMPLE_RATE });
-      if (context.state === "suspended") context.resume();
+      resume();
     },
     true,
   );

@@ -3,9 +3,12 @@ import type { Program } from "../../cores/backend.ts";
 import { formatDiagnostics } from "../../harness/errors.ts";
 import { backendOf, MACHINE_IDS } from "../../harness/program/machines.ts";
 import { isSpecPath } from "../../harness/program/target.ts";
-import { addOpened, entries, moveProgram, removeEntry, replaceEntry } from "../programs/bench.ts";
+import { addOpened } from "../programs/bench.ts";
 import type { Entry } from "../programs/entry.ts";
 import { inPlace } from "../programs/given-files.ts";
+import { OptionButtons } from "../programs/option-buttons.tsx";
+import { Prose } from "../ui/prose.tsx";
+import { isOriginal } from "./game.ts";
 
 /** In the place of the screen: why there is nothing to run. */
 export function Problem({ entry, message }: { entry: Entry; message: string }): JSX.Element {
@@ -26,57 +29,41 @@ export function Problem({ entry, message }: { entry: Entry; message: string }): 
           </div>
         </>
       ) : (
-        <pre>{message}</pre>
+        <>
+          <pre>{message}</pre>
+          <OptionButtons entry={entry} text={message} />
+        </>
       )}
     </div>
   );
 }
 
-/** Under a pane of the user's own: what was picked for it, its warnings, and the way back. */
-export function PaneNotes({ entry, program: built }: { entry: Entry; program?: Program }): JSX.Element | null {
-  const { original, overrides, files } = entry;
-  if (files.size === 0) return null;
-  const { notes = [], diagnostics = [], sources = {} } = built ?? {};
-  const { program } = overrides;
+/** Under a pane: whose original it is, what was picked for the user's program, and its warnings. */
+export function PaneNotes({ entry, program }: { entry: Entry; program?: Program }): JSX.Element | null {
+  if (entry.files.size === 0 && !entry.unedited) return null;
+  const { notes = [], diagnostics = [], sources = {} } = program ?? {};
+  const original = isOriginal(entry) ? entry.spec?.original : undefined;
+  const warnings = formatDiagnostics(diagnostics, sources);
   return (
     <div class="pane-notes">
+      {original && (
+        <p>
+          {original.sha256 === undefined ? "You pasted this as the original" : "This is the original"}
+          {entry.unedited && ", with your edits"}: {original.credit}.
+        </p>
+      )}
       {notes.map((note) => (
         <p key={note} class="quiet">
-          {note[0].toUpperCase() + note.slice(1)}.
+          <Prose text={`${note[0].toUpperCase()}${note.slice(1)}.`} />
         </p>
       ))}
       {diagnostics.length > 0 && (
         <details>
           <summary>{diagnostics.length === 1 ? "1 warning" : `${diagnostics.length} warnings`}</summary>
-          <pre>{formatDiagnostics(diagnostics, sources)}</pre>
+          <pre>{warnings}</pre>
         </details>
       )}
-      <div class="toolbar">
-        {original && (
-          <button type="button" onClick={() => replaceEntry(original)}>
-            Back to {original.title}
-          </button>
-        )}
-        {original && program !== undefined && (
-          <button
-            type="button"
-            title="Without this game's options and keys"
-            onClick={() =>
-              moveProgram(
-                entry,
-                inPlace(entry, { path: program, files, overrides: { machine: entry.spec?.job.machine } }),
-              )
-            }
-          >
-            Run it bare
-          </button>
-        )}
-        {!original && entries.value.length > 1 && (
-          <button type="button" onClick={() => removeEntry(entry)}>
-            Close
-          </button>
-        )}
-      </div>
+      <OptionButtons entry={entry} text={[...notes, warnings].join("\n")} />
     </div>
   );
 }

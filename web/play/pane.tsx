@@ -3,19 +3,21 @@ import { useEffect, useRef } from "preact/hooks";
 import type { Display } from "../../cores/display.ts";
 import type { Emulator } from "../../harness/emulator/emulator.ts";
 import { sizeInBytes } from "../../harness/program/source-index.ts";
-import { KeyPad } from "../machine/key-pad.tsx";
+import { KeyPad, TouchKeys } from "../machine/key-pad.tsx";
 import type { KeyTarget } from "../machine/keyboard.ts";
 import type { LiveMachine } from "../machine/live-machine.ts";
 import { GameButtons, LiveConsole, LiveScreen, StatusBanner } from "../machine/live-parts.tsx";
 import { currentId } from "../programs/bench.ts";
 import { openFiles } from "../programs/given-files.ts";
+import { OptionButtons } from "../programs/option-buttons.tsx";
 import { linkTo } from "../shell/route.ts";
 import { chooseFiles, dropTarget, type GivenFiles } from "../ui/files.ts";
 import { Icon, IconButton } from "../ui/icon.tsx";
 import { DormantPane } from "./dormant-pane.tsx";
 import { PaneNotes, Problem } from "./pane-messages.tsx";
 import type { PaneState } from "./pane-state.ts";
-import { RecordButton } from "./record-button.tsx";
+import { RecordButton, RecordedNote } from "./record-button.tsx";
+import { SourceButtons } from "./source-buttons.tsx";
 
 interface PaneProps {
   state: PaneState;
@@ -58,11 +60,6 @@ export function Pane({ state, listening, enlarged, onEnlarge, targetsFor }: Pane
     openFiles(files, entry);
     take();
   };
-  // After a click, Enter and Space are meant for the game, and must not press the same button again.
-  const focusScreen = ({ detail, target }: MouseEvent): void => {
-    if (detail > 0 && (target as Element).closest(".tools > button"))
-      pane.current?.querySelector<HTMLElement>(".glass")?.focus({ preventScroll: true });
-  };
   if (dormant && entry.spec) return <DormantPane id={entry.id} title={entry.title} />;
   const display = emulator?.machine.display;
   return (
@@ -71,6 +68,7 @@ export function Pane({ state, listening, enlarged, onEnlarge, targetsFor }: Pane
       class={`pane panel${listening ? " listening" : ""}${enlarged ? " enlarged" : ""}`}
       style={{ "--share": display ? widthWanted(display) : 400 }}
       aria-label={entry.title}
+      data-current={entry.id === currentId.value || undefined}
       onPointerDown={take}
       onFocusIn={take}
       {...dropTarget(runFiles)}
@@ -89,13 +87,18 @@ export function Pane({ state, listening, enlarged, onEnlarge, targetsFor }: Pane
         {emulator && (
           <>
             <LiveScreen live={live} label={`Screen of ${entry.title}`} />
-            <StatusBanner live={live} onReset={() => state.reset()} />
+            <StatusBanner live={live} onReset={() => state.reset()}>
+              {(fault) => <OptionButtons entry={entry} text={fault} />}
+            </StatusBanner>
           </>
         )}
       </div>
       <div class="under">
         {emulator && <KeyPad controls={live.controls} targetsFor={targetsFor} />}
-        <div class="tools" onClickCapture={focusScreen}>
+        {emulator && (entry.files.size > 0 || live.controls.length === 0) && (
+          <TouchKeys live={live} targetsFor={targetsFor} />
+        )}
+        <div class="tools">
           <GameButtons live={live} onReset={() => state.reset()} />
           <select
             aria-label="Speed"
@@ -122,6 +125,8 @@ export function Pane({ state, listening, enlarged, onEnlarge, targetsFor }: Pane
         </div>
         {emulator && <LiveConsole live={live} class="pane-console" />}
         <PaneNotes entry={entry} program={emulator?.program} />
+        {state.recorded.value && <RecordedNote recording={state.recorded.value} />}
+        <SourceButtons entry={entry} />
       </div>
     </section>
   );

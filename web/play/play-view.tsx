@@ -1,14 +1,16 @@
-import { laterGames } from "../programs/later.ts";
-import { DormantPane } from "./dormant-pane.tsx";
 import "./play.css";
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { onTick } from "../machine/clock.ts";
+import { giveKeysToScreen, isInField } from "../machine/focus.ts";
 import { captureKeyboard, type KeyTarget } from "../machine/keyboard.ts";
 import { currentId, entries } from "../programs/bench.ts";
+import { laterGames } from "../programs/later.ts";
+import { DormantPane } from "./dormant-pane.tsx";
 import { Pane, speedOf } from "./pane.tsx";
-import { type PaneState, paneStateOf } from "./pane-state.ts";
+import { keepRecordings, type PaneState, paneStateOf, releaseAllBut } from "./pane-state.ts";
+import { withSourceDialogs } from "./source-buttons.tsx";
 
 const toAll = signal(false);
 const enlargedId = signal<string | undefined>(undefined);
@@ -35,16 +37,40 @@ function runPanes(elapsedMs: number, deadline: number): void {
   });
 }
 
+function screenOf(clicked: Element): HTMLElement | null | undefined {
+  return (clicked.closest(".pane") ?? document.querySelector(".pane[data-current]"))?.querySelector(".glass");
+}
+
+/** Text that is pasted outside any field runs in the pane that has the keyboard. */
+function runPasted({ target, clipboardData }: ClipboardEvent): void {
+  const text = clipboardData?.getData("text/plain") ?? "";
+  const entry = entries.value.find(({ id }) => id === currentId.value);
+  if (entry && text.trim() !== "" && !isInField(target)) withSourceDialogs(({ playPasted }) => playPasted(entry, text));
+}
+
+// A recording goes on while another view is open, so these are not tied to this one.
+addEventListener("pagehide", keepRecordings);
+document.addEventListener("visibilitychange", keepRecordings);
+
 export function PlayView(): JSX.Element {
   useEffect(() => captureKeyboard(targetsFor), []);
   useEffect(() => onTick(runPanes), []);
+  useEffect(() => giveKeysToScreen(screenOf), []);
+  useEffect(() => {
+    addEventListener("paste", runPasted);
+    return () => {
+      removeEventListener("paste", runPasted);
+      keepRecordings();
+    };
+  }, []);
   const all = panes();
+  useEffect(() => releaseAllBut(all), [entries.value]);
   const enlarged = all.find(({ entry }) => entry.id === enlargedId.value);
   return (
     <div class="play">
       <div class="toolbar">
         <p class="quiet spacer">
-          Click a screen to give it the keyboard. Drop your own program on one to run it there.
+          Click a screen to give it the keyboard. Drop or paste your own program on one to run it there.
         </p>
         {all.length > 1 && (
           <label class="check">

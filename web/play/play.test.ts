@@ -3,8 +3,7 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { folderWith, projectFile, retrobench, serve } from "../../harness/testing/command.ts";
 import { describeInBrowser, dropFiles, eventually, seriousViolations } from "../testing/browser.ts";
-
-const paneOf = (page, name) => page.getByRole("region", { name, exact: true });
+import { paneOf } from "../testing/panes.ts";
 
 /** The box around the pixels of a pane's canvas that are in an area and pass a test, in the machine's own pixels. */
 function boxOf(pane, { width, area, test }) {

@@ -4,7 +4,7 @@ import type { KeptProgram, Source } from "../../harness/formats/kept-program.ts"
 import type { Past } from "../../harness/formats/replay.ts";
 import { jobOf, type SavedRun } from "../../harness/formats/saved-run.ts";
 import { chosenFolder, type FileSet } from "../../harness/program/folder.ts";
-import { DEFAULT_SEED, mainName, type Overrides } from "../../harness/program/job.ts";
+import { DEFAULT_SEED, type Job, mainName, type Overrides } from "../../harness/program/job.ts";
 import { isSpecPath, openProgram } from "../../harness/program/target.ts";
 import { loadSpec, type Spec, type SpecHost } from "../../harness/spec/spec.ts";
 import { SHIPPED_SPECS, withShipped } from "./shipped.ts";
@@ -75,6 +75,11 @@ export function entryOfRun(saved: SavedRun, id?: string, source: Source = "share
 export function openShipped(id: string): Entry | undefined {
   const path = SHIPPED_SPECS.get(id);
   return path === undefined ? undefined : openEntry({ id, path, files: new Map(), source: "shipped", opened: 0 });
+}
+
+/** The entry's job with a new seed, so that a game deals other pieces. A seed that came with a link or a flag stays. */
+export function newGameOf({ spec, overrides }: Entry): Job | undefined {
+  return spec && { ...spec.job, seed: overrides.seed ?? Math.floor(Math.random() * 2 ** 32) };
 }
 
 /** False for what is shipped or served, which is there again without the browser's storage. */

@@ -1,12 +1,52 @@
+import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { route } from "../shell/route.ts";
+import { messageOf } from "../../harness/errors.ts";
+import { checksum } from "../../harness/formats/link.ts";
+import { fileNameAt, type WebFile } from "../../harness/program/fetch.ts";
+import { openFiles } from "../programs/given-files.ts";
+import { linkTo, route } from "../shell/route.ts";
+import { Notices } from "../ui/notices.tsx";
+import { FetchOffer } from "./fetch-offer.tsx";
 import { openLink } from "./open-run.ts";
 
-/** Where a link lands. It puts the program on the bench and goes on to Debug. */
-export function LinkView(): null {
-  const packed = route.value.params.get("run") ?? "";
+/** Where a link lands. One that holds its program goes on to Debug. One that names an address asks first. */
+export function LinkView(): JSX.Element | null {
+  const { params } = route.value;
+  const [packed, address] = [params.get("run"), params.get("url")];
+  const fetches = packed === null && address !== null;
   useEffect(() => {
-    if (route.peek().view === "open") openLink(packed);
-  }, [packed]);
-  return null;
+    if (route.peek().view === "open" && !fetches) openLink(packed ?? "");
+  }, [packed, fetches]);
+  if (!fetches) return null;
+  return (
+    <main class="link-page panel">
+      <h1>Open a program in Retrobench</h1>
+      <Offer key={address} address={address} sha256={params.get("sha256") ?? undefined} />
+      <a href={linkTo("play")}>Go to Retrobench without it</a>
+      <Notices />
+    </main>
+  );
+}
+
+function Offer(file: WebFile): JSX.Element {
+  let path: string;
+  try {
+    // A folder of its own keeps it from taking the place of the user's file of the same name.
+    path = `fetched-${checksum(file.address)}/${fileNameAt(file.address)}`;
+  } catch (error) {
+    return (
+      <p class="problem" role="alert">
+        {messageOf(error)}
+      </p>
+    );
+  }
+  const open = (bytes: Uint8Array): void => {
+    openFiles(new Map([[path, bytes]]));
+    location.replace(linkTo("play"));
+  };
+  return (
+    <FetchOffer file={file} onFetched={open}>
+      <p>You can save the file from the address above, and drop it on Retrobench.</p>
+    </FetchOffer>
+  );
 }

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Emulator } from "../../harness/emulator/emulator.ts";
 import { messageOf } from "../../harness/errors.ts";
-import { captureRun, type SavedRun, writeRun } from "../../harness/formats/saved-run.ts";
+import { writeRun } from "../../harness/formats/saved-run.ts";
 import { STATE_EXTENSION } from "../../harness/formats/state-file.ts";
 import type { Entry } from "../programs/entry.ts";
 import { chooseFiles, download } from "../ui/files.ts";
@@ -11,10 +11,11 @@ import { IconButton } from "../ui/icon.tsx";
 import { notify } from "../ui/notices.tsx";
 import { openSaveState } from "./open-run.ts";
 import { ShareDialog } from "./share-dialog.tsx";
+import { NOT_RUN, type Shared, sharedOf } from "./shared.ts";
 
 export interface ShareButtonsProps {
   entry: Entry;
-  /** Its job, input log and position are what is shared. Without one, only loading a state is possible. */
+  /** Its input log and position are shared too, if it is running the text on screen. */
   emulator: Emulator | undefined;
 }
 
@@ -23,23 +24,25 @@ const LOAD = { path: "M8 11V3M4.5 6L8 2.5 11.5 6M3 13.5h10" };
 
 /** Three icon buttons for a toolbar: share (link and embed code), save state, load state. */
 export function ShareButtons({ entry, emulator }: ShareButtonsProps): JSX.Element {
-  const [shared, setShared] = useState<SavedRun>();
-  const withRun = (use: (run: SavedRun) => void) => (): void => {
-    const about = { title: entry.title, controls: entry.spec?.controls ?? {} };
+  const [shared, setShared] = useState<Shared>();
+  const withRun = (use: (shared: Shared) => void) => (): void => {
     try {
-      if (emulator) use(captureRun(emulator, about));
+      use(sharedOf(entry, emulator));
     } catch (error) {
       notify(messageOf(error));
     }
   };
-  const save = (run: SavedRun): void => download(run.path.replace(/\.[^.]*$/, "") + STATE_EXTENSION, writeRun(run));
+  const save = ({ run, hasRun }: Shared): void => {
+    download(run.path.replace(/\.[^.]*$/, "") + STATE_EXTENSION, writeRun(run));
+    if (!hasRun) notify(NOT_RUN);
+  };
   const load = (): void => chooseFiles(([[name, content]]) => openSaveState(name, content));
   return (
     <div class="share-buttons">
-      <IconButton shape={LINK} label="Share a link" disabled={!emulator} onClick={withRun(setShared)} />
-      <IconButton shape="save" label="Save state" disabled={!emulator} onClick={withRun(save)} />
+      <IconButton shape={LINK} label="Share a link" disabled={!entry.spec} onClick={withRun(setShared)} />
+      <IconButton shape="save" label="Save state" disabled={!entry.spec} onClick={withRun(save)} />
       <IconButton shape={LOAD} label="Load state" onClick={load} />
-      {shared && <ShareDialog run={shared} onClose={() => setShared(undefined)} />}
+      {shared && <ShareDialog {...shared} onClose={() => setShared(undefined)} />}
     </div>
   );
 }

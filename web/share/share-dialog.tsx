@@ -7,6 +7,7 @@ import type { SavedRun } from "../../harness/formats/saved-run.ts";
 import { escapeMarkup } from "../../harness/output/markup.ts";
 import { linkTo } from "../shell/route.ts";
 import { Dialog } from "../ui/dialog.tsx";
+import { NOT_RUN, type Shared } from "./shared.ts";
 
 const STARTS: readonly { label: string; pastFrom(past: Past): Past }[] = [
   { label: "At this moment", pastFrom: (past) => past },
@@ -14,26 +15,34 @@ const STARTS: readonly { label: string; pastFrom(past: Past): Past }[] = [
   { label: "From power-on, with no input", pastFrom: () => POWER_ON },
 ];
 
-/** Chromium opens no address longer than 2 MB. */
-const LONGEST_LINK = 2_000_000;
+/** Firefox opens no address longer than 1,048,576 characters. This leaves room for the address of any viewer. */
+const LONGEST_LINK = 1_046_000;
 
-export function ShareDialog({ run, onClose }: { run: SavedRun; onClose(): void }): JSX.Element {
+export function ShareDialog({ run, hasRun, onClose }: Shared & { onClose(): void }): JSX.Element {
   const [start, setStart] = useState(0);
   const { packed, error } = useMemo(() => pack({ ...run, past: STARTS[start].pastFrom(run.past) }), [run, start]);
   const address = (view: string): string => location.href.replace(/#.*/s, "") + linkTo(view, { run: packed ?? "" });
-  const frame = `<iframe src="${escapeMarkup(address("embed"))}" title="${escapeMarkup(run.title)}" width="560" height="520" style="max-width: 100%; border: 0"></iframe>`;
+  const frame = `<iframe src="${escapeMarkup(address("embed"))}" title="${escapeMarkup(run.title)}" width="560" height="600" style="max-width: 100%; border: 0"></iframe>`;
   return (
     <Dialog title={`Share ${run.title}`} onClose={onClose}>
-      <label class="toolbar">
-        Start
-        <select value={start} onChange={(event) => setStart(Number(event.currentTarget.value))}>
-          {STARTS.map(({ label }, index) => (
-            <option key={label} value={index}>
-              {label}
-            </option>
-          ))}
-        </select>
-      </label>
+      {hasRun ? (
+        <label class="toolbar">
+          Start
+          <select value={start} onChange={(event) => setStart(Number(event.currentTarget.value))}>
+            {STARTS.map(({ label }, index) => (
+              <option key={label} value={index}>
+                {label}
+              </option>
+            ))}
+          </select>
+        </label>
+      ) : (
+        <p>{NOT_RUN}</p>
+      )}
+      <p class="shared-files">
+        Whoever has the link can read {run.files.size === 1 ? "this file" : `these ${run.files.size} files`}:{" "}
+        <b>{[...run.files.keys()].join(", ")}</b>
+      </p>
       {error ? (
         <p class="problem" role="alert">
           {error}

@@ -29,7 +29,7 @@ export async function startSite(headers = {}) {
     logLevel: "silent",
     base: "/some/course/",
     build: { outDir: join(DIST, "web") },
-    preview: { host: "127.0.0.1", port: 0, headers },
+    preview: { host: "127.0.0.1", port: 0, headers, cors: false },
   });
   return { url: `http://127.0.0.1:${server.httpServer.address().port}/some/course/`, close: () => server.close() };
 }
