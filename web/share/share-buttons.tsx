@@ -11,7 +11,7 @@ import { IconButton } from "../ui/icon.tsx";
 import { notify } from "../ui/notices.tsx";
 import { openSaveState } from "./open-run.ts";
 import { ShareDialog } from "./share-dialog.tsx";
-import { NOT_RUN, type Shared, sharedOf } from "./shared.ts";
+import { canShare, NOT_RUN, type Shared, sharedOf } from "./shared.ts";
 
 export interface ShareButtonsProps {
   entry: Entry;
@@ -25,6 +25,7 @@ const LOAD = { path: "M8 11V3M4.5 6L8 2.5 11.5 6M3 13.5h10" };
 /** Three icon buttons for a toolbar: share (link and embed code), save state, load state. */
 export function ShareButtons({ entry, emulator }: ShareButtonsProps): JSX.Element {
   const [shared, setShared] = useState<Shared>();
+  const disabled = !canShare(entry, emulator);
   const withRun = (use: (shared: Shared) => void) => (): void => {
     try {
       use(sharedOf(entry, emulator));
@@ -39,8 +40,8 @@ export function ShareButtons({ entry, emulator }: ShareButtonsProps): JSX.Elemen
   const load = (): void => chooseFiles(([[name, content]]) => openSaveState(name, content));
   return (
     <div class="share-buttons">
-      <IconButton shape={LINK} label="Share a link" disabled={!entry.spec} onClick={withRun(setShared)} />
-      <IconButton shape="save" label="Save state" disabled={!entry.spec} onClick={withRun(save)} />
+      <IconButton shape={LINK} label="Share a link" disabled={disabled} onClick={withRun(setShared)} />
+      <IconButton shape="save" label="Save state" disabled={disabled} onClick={withRun(save)} />
       <IconButton shape={LOAD} label="Load state" onClick={load} />
       {shared && <ShareDialog {...shared} onClose={() => setShared(undefined)} />}
     </div>

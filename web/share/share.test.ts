@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
 import { packRun, unpackRun } from "../../harness/formats/link.ts";
 import { readRun } from "../../harness/formats/saved-run.ts";
@@ -44,6 +45,30 @@ describeInBrowser("sharing", (open) => {
     await other.reload();
     expect(await savedState(other)).toEqual(sent);
     expect(await savedText(other)).toMatch(/^; mine\n/);
+  });
+
+  test("a link and a save state hold the text on screen, built or not, and with errors", async () => {
+    const page = await open("#/debug?entry=snake");
+    await insertAtStart(page, " nonsense\n");
+    expect((await savedState(page)).files.get("snake.asm")).toMatch(/^ nonsense\n/);
+    await button(page, "Build").click();
+    await button(page, "Share a link").click();
+    await page.getByRole("dialog").getByText("starts at power-on").waitFor();
+    await page.getByText("can read this file: snake.asm").waitFor();
+    const other = await open(await page.getByRole("textbox", { name: "Link" }).inputValue());
+    await shows(source(other), "nonsense");
+    expect((await savedState(other)).files.get("snake.asm")).toMatch(/^ nonsense\n/);
+  });
+
+  test("the dialog names a link's files, and makes no link that Firefox would refuse", async () => {
+    const page = await open();
+    // This does not pack, and makes a link of about 1,070,000 characters.
+    const noise = createHash("shake256", { outputLength: 800_000 }).update("noise").digest();
+    await dropFiles(page.getByRole("banner"), { "big.s": "nop", "noise.dat": noise });
+    await page.getByRole("region", { name: "big.s" }).getByRole("link", { name: "Debug" }).click();
+    await button(page, "Share a link").click();
+    await page.getByText("can read these 2 files: big.s, noise.dat").waitFor();
+    await page.getByText("This is too much for a link").waitFor();
   });
 
   test("a link opens as it was sent, beside the edits that were made to it", async () => {

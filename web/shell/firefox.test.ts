@@ -42,7 +42,7 @@ describe.skipIf(!executablePath && !process.env.CI)("Firefox", () => {
   afterAll(() => Promise.all([browser?.close(), site?.close()]));
 
   const go = (address) => page.evaluate((hash) => location.assign(hash), address);
-  const text = () => eventually(() => page.evaluate(() => document.body.innerText));
+  const text = () => eventually(() => page.evaluate(() => document.body.textContent));
   const click = (selector) => page.locator(selector).setTimeout(60_000).click();
 
   it("plays the games, and the board", async () => {
