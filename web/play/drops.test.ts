@@ -46,7 +46,11 @@ describeInBrowser("Drops", (open) => {
     const page = await open();
     const bitmap =
       "# Bitmap Display: unit width 1, display width 512\n.data\nframeBuffer: .word 0xff0000\n.text\nb: b b";
-    const programs = { "bitmap.s": bitmap, "say.s": printing("c"), "tetris.s": "li $v0, 100\nsyscall" };
+    const programs = {
+      "bitmap.s": bitmap,
+      "say.s": printing("c"),
+      "tetris.s": "li $v0, 100\nsyscall\nli $v0, 101\nsyscall",
+    };
     const shapes = [];
     let pane = paneOf(page, "MIPS Tetris");
     for (const [name, source] of Object.entries(programs)) {

@@ -37,10 +37,10 @@ describeInBrowser("Recordings", (open) => {
     const { page } = await recordDice();
     await interrupt(page);
     await page.reload();
-    await page.getByRole("link", { name: "Tests" }).click();
-    await page.getByLabel("Spec").selectOption("dice-recording.yaml");
+    await page.evaluate(() => location.assign("#/tests?entry=dice-recording.yaml"));
     await page.getByText("1 passed, 0 failed").waitFor();
     expect(await page.locator(".steps").textContent()).toMatch(/console: "-?\d+"/);
+    expect(await page.getByLabel("Spec").inputValue()).toBe("dice-recording.yaml");
   });
 
   it("finds the user's program for a saved one that is dropped on Tests", async () => {
