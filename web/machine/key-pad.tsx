@@ -53,7 +53,7 @@ export function KeyPad({ controls, targetsFor }: KeyPadProps): JSX.Element | nul
 
 const COMMON_KEYS = { left: "←", up: "↑", down: "↓", right: "→", space: "Space", enter: "Enter" };
 const KEYBOARD_ROWS = ["1234567890", "qwertyuiop", "asdfghjkl", "zxcvbnm"].map((row) => [...row]);
-const NAMED_KEYS_IN_A_ROW = 4;
+const NAMED_KEYS_IN_A_ROW = 3;
 
 /** For a touch screen, and a program whose keys no spec names: the usual ones, and the machine's keyboard on request. */
 export function TouchKeys({ live, targetsFor }: { live: LiveMachine } & Pick<KeyPadProps, "targetsFor">): JSX.Element {

@@ -1,6 +1,4 @@
-// Without this, PixiJS makes code from strings, which many servers' Content-Security-Policy forbids.
-import "pixi.js/unsafe-eval";
-import { autoDetectRenderer, CanvasSource, type Renderer, Sprite, Texture } from "pixi.js";
+import { autoDetectRenderer, CanvasSource, type Renderer, Sprite, Texture, unsafeEvalSupported } from "pixi.js";
 import type { Display } from "../../cores/display.ts";
 
 /** WebGL in software is several times slower than a plain canvas. */
@@ -18,6 +16,8 @@ let starting: Promise<void> | undefined;
 const surfaces = new Set<Surface>();
 
 async function startRenderer(preference: "webgl" | "canvas"): Promise<void> {
+  // PixiJS makes code from strings, which many servers' Content-Security-Policy forbids. This module does without.
+  if (!unsafeEvalSupported()) await import("pixi.js/unsafe-eval");
   const settings = { preference, width: 1, height: 1, resolution: 1, antialias: false, skipExtensionImports: true };
   renderer = await autoDetectRenderer(settings);
   // A lost context may never be given back. The plain canvas draws the same pixels.

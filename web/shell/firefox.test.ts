@@ -69,7 +69,7 @@ describe.skipIf(!executablePath && !process.env.CI)("Firefox", () => {
   });
 
   it("teaches", async () => {
-    await go("#/learn?lesson=1-fetch-decode-execute");
+    await go("#/learn?lesson=pipelines");
     await eventually(() => page.$$eval(".cm-content", (editors) => editors.length)).toBeGreaterThan(0);
   });
 
