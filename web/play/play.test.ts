@@ -153,7 +153,7 @@ describeInBrowser("Play", (open) => {
     });
     await page.getByLabel("Console input").fill("21");
     await page.keyboard.press("Enter");
-    await eventually(() => page.getByRole("log").textContent()).toBe("42");
+    await eventually(() => page.getByRole("log").textContent()).toBe("21\n42");
     await eventually(() => paneOf(page, "double.s").getByRole("alert").textContent()).toContain("double.s:6:");
   });
 
