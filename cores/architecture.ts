@@ -33,6 +33,9 @@ export interface Convention {
   returnRegister?: string;
   arguments: readonly string[];
   results: readonly string[];
+  /** For floats and doubles, which are counted apart from the others. */
+  floatArguments?: readonly string[];
+  floatResults?: readonly string[];
   /** What a procedure must restore, besides the stack pointer. */
   saved: readonly string[];
   /**

@@ -45,6 +45,11 @@ export class CallStack {
     }
   }
 
+  /** The procedure that was entered last, of those in progress. */
+  get innermostTarget(): number {
+    return this.ring[((this.depth - 1) & (CALL_FRAMES - 1)) * 3 + 1] >>> 0;
+  }
+
   /** Innermost first. */
   frames(): CallFrame[] {
     return Array.from({ length: this.depth - this.forgotten }, (_, index) => {

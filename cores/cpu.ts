@@ -8,6 +8,8 @@ export interface Probe {
    * Returning true ends the run before it, and the next run asks again. Waiting and sleeping execute nothing.
    */
   execute(address: number): boolean;
+  /** If given, it cares for no other address and for no access, so a CPU need not tell it of those. */
+  readonly onlyAt?: readonly number[];
   /** Data accesses by an instruction or on its behalf; fetches are left out. `write` comes after the store. */
   read(address: number, size: number): void;
   write(address: number, size: number): void;

@@ -25,6 +25,10 @@ export const LIMITS = {
   specValues: 1_000_000,
   /** Steps that one scenario may take, counting repeats. */
   scenarioSteps: 1_000_000,
+  /** Tries of one wait with `every`. After them it tries once a frame. */
+  waitTries: 1_000_000,
+  /** What a program may print during one `call` or `until`. */
+  waitCharacters: 16 * 1024 * 1024,
   /** Values that one entry of a `memory` map may stand for. */
   memoryValues: 1024 * 1024,
   consoleCharacters: 4 * 1024 * 1024,

@@ -75,6 +75,8 @@ export class MarsMachine implements Machine {
   private readonly tools: readonly (Keyboard | TextDisplay)[];
   private readonly returnAddress: number;
   private probe: Probe | undefined;
+  /** The probe must be asked before every instruction. */
+  private stepping = false;
 
   constructor(wiring: Wiring, { seed, disk }: StartSetup) {
     const { title, architecture, processor, clockHz } = wiring;
@@ -197,10 +199,10 @@ export class MarsMachine implements Machine {
     const returned = probe !== undefined && pc === this.returnAddress;
     if (returned && probe.execute(pc)) return false;
     if ((this.keyboard.interrupting || textDisplay?.interrupting) && this.interrupt()) return true;
-    if (probe && !returned && this.memory.fetch(processor.core.pc) && probe.execute(pc)) return false;
+    if (probe && this.stepping && !returned && this.memory.fetch(processor.core.pc) && probe.execute(pc)) return false;
 
     const untilReady = textDisplay?.readyAt === undefined ? budget : textDisplay.readyAt - processor.instructions;
-    this.execute(probe ? 1 : Math.min(budget, untilReady));
+    this.execute(this.stepping ? 1 : Math.min(budget, untilReady));
     return true;
   }
 
@@ -256,7 +258,9 @@ export class MarsMachine implements Machine {
 
   private attach(probe: Probe | undefined): void {
     this.probe = probe;
-    this.memory.attach(probe);
+    // There is no code at the return address, so the fast loop stops there by itself.
+    this.stepping = probe !== undefined && !probe.onlyAt?.every((address) => address === this.returnAddress);
+    this.memory.attach(this.stepping ? probe : undefined);
   }
 
   /** A change from outside may free a halted program, and a new program counter starts afresh from any state. */

@@ -11,7 +11,15 @@ import { decode } from "./isa/disassembler.ts";
 import { effects } from "./isa/effects.ts";
 import { describeRegisters, registerAliases } from "./isa/registers.ts";
 
+const described: Partial<Record<LayoutName, Architecture>> = {};
+
+/** Every scenario starts a machine, so each layout is described only once. */
 export function mipsArchitecture(layoutName: LayoutName = "default"): Architecture {
+  described[layoutName] ??= describe(layoutName);
+  return described[layoutName];
+}
+
+function describe(layoutName: LayoutName): Architecture {
   const layout = LAYOUTS[layoutName];
   let help: Architecture["instructions"] | undefined;
   return {
@@ -29,6 +37,8 @@ export function mipsArchitecture(layoutName: LayoutName = "default"): Architectu
       returnRegister: "ra",
       arguments: ["a0", "a1", "a2", "a3"],
       results: ["v0", "v1"],
+      floatArguments: ["f12", "f14"],
+      floatResults: ["f0", "f2"],
       saved: ["s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7", "gp", "fp"],
       temporaries: ["a0", "a1", "a2", "a3", "t0", "t1", "t2", "t3", "t4", "t5", "t6", "t7", "t8", "t9"],
       returnAddress: layout.text.end - 4,

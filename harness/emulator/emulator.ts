@@ -212,14 +212,22 @@ export class Emulator {
    * @internal
    */
   speculate(cycles: number, observer: Observer): number {
+    const start = this.cycles;
+    return this.aside([observer], () => {
+      this.machine.runUntil(start + cycles);
+      return this.cycles - start;
+    });
+  }
+
+  /** @internal Lets `action` do anything to the machine itself, seen only by the given observers, and then undoes it. */
+  aside<Result>(seenBy: readonly Observer[], action: () => Result): Result {
     const { machine, observers } = this;
-    const [before, start, resumeAt] = [machine.snapshot(), machine.cycles, observers.resumeAt];
+    const [before, resumeAt] = [machine.snapshot(), observers.resumeAt];
     observers.stopped = false;
-    observers.only([observer], () => machine.runUntil(start + cycles));
-    const passed = machine.cycles - start;
+    const result = observers.only(seenBy, action);
     machine.restore(before);
     [observers.resumeAt, observers.stopped] = [resumeAt, false];
-    return passed;
+    return result;
   }
 
   /** @internal A second machine at power-on, with this one's inputs ahead of it. */
@@ -306,7 +314,8 @@ export class Emulator {
       const writable = at < 2 ** cpu.architecture.addressBits && cpu.poke(at, cpu.peek(at));
       if (!writable) throw new UsageError(`there is no memory to write at ${hex(at, 4)}`);
     }
-    const masked = Array.from(units, (unit) => unsigned(unit, cpu.architecture.unitBits));
+    const masked: number[] = [];
+    for (let at = 0; at < units.length; at++) masked.push(unsigned(units[at], cpu.architecture.unitBits));
     this.give({ kind: "memory", address: start, units: masked });
   }
 

@@ -54,7 +54,12 @@ export function compileExpression(
 }
 
 export function numberOf(value: number | string, emulator: Emulator): number {
-  return typeof value === "number" ? value : compileExpression(value, emulator)();
+  if (typeof value === "number") return value;
+  // Nearly every expression in a spec is one label.
+  const { symbols } = emulator.program;
+  return /^[a-z_]\w*$/i.test(value) && Object.hasOwn(symbols, value)
+    ? symbols[value]
+    : compileExpression(value, emulator)();
 }
 
 /** What an expression reads from registers and memory, by its spelling. */
@@ -70,7 +75,10 @@ export function operandsOf(text: string, emulator: Emulator): Map<string, number
 /** Units of memory as one little-endian number. */
 export function readNumber(emulator: Emulator, address: number, units: number): number {
   const { unitBits } = emulator.cpu.architecture;
-  return [...emulator.read(address, units)].reduceRight((value, unit) => value * 2 ** unitBits + unit, 0);
+  let value = 0;
+  for (let unit = units - 1; unit >= 0; unit--)
+    value = value * (1 << unitBits) + emulator.cpu.peek(emulator.addressOf(address + unit));
+  return value;
 }
 
 function operand(cursor: Cursor, grammar: Grammar, emulator: Emulator): number {

@@ -3,11 +3,18 @@ import type { MachineDescription } from "../../cores/machine.ts";
 import { didYouMean, listOf } from "../../cores/support/suggest.ts";
 import { UsageError } from "../errors.ts";
 
+const registersByName = new WeakMap<Architecture["registers"], Map<string, RegisterInfo>>();
+
 /** Takes any case, an alias, and a leading `$`. */
 export function findRegister({ registers, registerAliases }: Architecture, name: string): RegisterInfo | undefined {
+  if (!registersByName.has(registers))
+    registersByName.set(registers, new Map(registers.map((each) => [each.name, each])));
+  const byName = registersByName.get(registers);
+  const exact = byName?.get(name);
+  if (exact) return exact;
   const bare = name.toLowerCase().replace(/^\$/, "");
   const canonical = Object.hasOwn(registerAliases, bare) ? registerAliases[bare] : bare;
-  return registers.find((register) => register.name === canonical);
+  return byName?.get(canonical);
 }
 
 export function registerNamed(architecture: Architecture, name: string): RegisterInfo {

@@ -7,6 +7,8 @@ import type { Input } from "./inputs.ts";
 export interface Observer {
   /** Asked before each instruction, except the one that the last stop was at. True ends the run as a `breakpoint`. */
   stopsAt?(address: number): boolean;
+  /** @internal Of one that has only `stopsAt`: all the addresses that it may stop at. Some CPUs then run faster. */
+  onlyAt?: readonly number[];
   /** The instruction at `address` is now certain to run. */
   execute?(address: number): void;
   read?(address: number, size: number): void;
@@ -22,6 +24,7 @@ export class Observers implements Probe {
   stopped = false;
   /** A run that starts at this cycle is not stopped before its first instruction. */
   resumeAt = -1;
+  onlyAt: readonly number[] | undefined;
   private readonly machine: Machine;
   private all: readonly Observer[] = [];
   private stoppers: readonly Observer[] = [];
@@ -77,10 +80,11 @@ export class Observers implements Probe {
   use(observers: readonly Observer[]): void {
     this.all = observers;
     this.stoppers = observers.filter((each) => each.stopsAt);
-    const probing = observers.some((each) => each.stopsAt || each.execute || each.read || each.write);
-    const [lone] = observers;
-    const simple = observers.length === 1 && !lone.stopsAt;
-    this.machine.cpu?.attach(!probing ? undefined : simple ? probeOf(lone) : this);
+    const probing = observers.filter((each) => each.stopsAt || each.execute || each.read || each.write);
+    const [lone] = probing;
+    const simple = probing.length === 1 && !lone.stopsAt;
+    this.onlyAt = probing.length === 1 ? lone.onlyAt : undefined;
+    this.machine.cpu?.attach(!lone ? undefined : simple ? probeOf(lone) : this);
     const listeners = observers.filter((each) => each.event);
     const tellAll = (event: MachineEvent): void => {
       for (const listener of listeners) listener.event?.(event);

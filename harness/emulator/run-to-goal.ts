@@ -6,6 +6,8 @@ export interface Goal {
   end?: number;
   /** Asked before each instruction. True ends the slice as a `breakpoint`. Without it no probe is attached. */
   arrived?(address: number): boolean;
+  /** The only addresses at which `arrived` can be true, where they are known. */
+  onlyAt?: readonly number[];
   /** Called before each slice. It gives the cycle at which the slice ends. */
   beginSlice?(): number;
   /** Asked after each slice. By default the run goes on for as long as the program does. */
@@ -18,11 +20,12 @@ export function* runToGoal(
   {
     end = Number.POSITIVE_INFINITY,
     arrived,
+    onlyAt,
     beginSlice = () => emulator.cycles + emulator.timeline.sliceCycles,
     carriesOn = ({ reason }) => reason === "budget",
   }: Goal,
 ): Slices<Stop> {
-  const remove = arrived && emulator.observe({ stopsAt: arrived });
+  const remove = arrived && emulator.observe({ stopsAt: arrived, onlyAt });
   try {
     for (;;) {
       const limit = yield;

@@ -1,6 +1,5 @@
 import { listOf } from "../../cores/support/suggest.ts";
 import type { Emulator } from "../emulator/emulator.ts";
-import { finishInTurns } from "../slices.ts";
 import { type GuestLine, lineRanges } from "./results.ts";
 
 const SAMPLED_INSTRUCTIONS = 20_000;
@@ -65,29 +64,4 @@ export function findLoop(emulator: Emulator): { summary: string; lines: GuestLin
     return `${numbers.length > 1 ? "lines" : "line"} ${lineRanges(numbers, (line, next) => next - line <= 8)} of ${file}`;
   });
   return { summary: `it loops in ${listOf(places, "and")}`, lines: lines.length <= SHOWN_LINES ? lines : [] };
-}
-
-/** The instructions that spoilt a register since cycle `from`: the one that first changed it, and the last. */
-export async function findClobber(
-  emulator: Emulator,
-  from: number,
-  register: string,
-  signal?: AbortSignal,
-): Promise<GuestLine[]> {
-  const twin = await emulator.fork();
-  await finishInTurns(twin.seeking(from), { signal });
-  const original = twin.register(register);
-  let [value, previous, first, last] = [original, twin.cpu.pc, -1, -1];
-  const execute = (address: number): void => {
-    const now = twin.cpu.register(register);
-    if (now !== value) [first, last] = [value === original ? previous : first, previous];
-    [value, previous] = [now, address];
-  };
-  await finishInTurns(twin.replaying(emulator.cycles, { execute }), { signal });
-  execute(0);
-  const [firstLine, lastLine] = [
-    guestLine(emulator, first, "changed by"),
-    guestLine(emulator, last, "last changed by"),
-  ];
-  return firstLine[0]?.line === lastLine[0]?.line ? firstLine : [...firstLine, ...lastLine];
 }

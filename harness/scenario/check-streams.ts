@@ -1,49 +1,89 @@
 import { RE2JS } from "re2js";
 import type { HostCall } from "../../cores/events.ts";
 import { normalisePath } from "../../cores/support/files.ts";
+import { listOf } from "../../cores/support/suggest.ts";
 import { decodeText } from "../../cores/support/text.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import { messageOf, UsageError } from "../errors.ts";
-import type { CallPattern, Expectations } from "../spec/expectations.ts";
+import type { CallPattern, Expectations, TextCheck } from "../spec/expectations.ts";
 import { asList } from "../spec/fields.ts";
 import { expectationsIn, type Step } from "../spec/steps.ts";
-import { valueTest } from "./matcher.ts";
+import { canEqual, firstDifference, type Piece, piecesOf, plainForm, withoutPrompts } from "./loose-text.ts";
+import { showArgument, valueTest } from "./matcher.ts";
 import type { Mismatch } from "./results.ts";
-import { EVENT_LIMIT } from "./state.ts";
 
-type TextCheck = Exclude<NonNullable<Expectations["console"]>, string>;
 type ListCheck<Pattern> = Partial<Record<"contains" | "never" | "equals", Pattern[]>>;
 
+/** Events kept between two checks. A program that makes more is in a loop, and the first ones tell why. */
+export const EVENT_LIMIT = 100_000;
 const SHOWN_CHARACTERS = 600;
 const SHOWN_EVENTS = 24;
 
-export function* checkText(subject: string, actual: string, given: string | TextCheck): Generator<Mismatch> {
+/** The last verdict of each check on a console, which a wait asks for again and again. */
+const verdicts = new WeakMap<Emulator, WeakMap<TextCheck, { moment: string; mismatches: Mismatch[] }>>();
+
+export function checkConsole(emulator: Emulator, given: string | TextCheck): Iterable<Mismatch> {
+  if (typeof given === "string") return checkText("the console", emulator.console, given);
+  const { console } = emulator.machine;
+  const moment = `${console?.written} ${console?.pending.length} ${emulator.status}`;
+  const known = verdicts.get(emulator) ?? new WeakMap();
+  verdicts.set(emulator, known);
+  const last = known.get(given);
+  if (last?.moment === moment) return last.mismatches;
+  const pieces = promptedOutput(emulator, given.ignore);
+  const mismatches = [...checkText("the console", pieces ? withoutPrompts(pieces) : emulator.console, given, pieces)];
+  known.set(given, { moment, mismatches });
+  return mismatches;
+}
+
+export function consoleText(emulator: Emulator, ignore?: readonly string[]): string {
+  const pieces = promptedOutput(emulator, ignore);
+  return pieces ? withoutPrompts(pieces) : emulator.console;
+}
+
+function promptedOutput({ machine, status }: Emulator, ignore: readonly string[] = []): Piece[] | undefined {
+  return machine.console && ignore.includes("prompts") ? piecesOf(machine.console, status === "input") : undefined;
+}
+
+function* checkText(
+  subject: string,
+  actual: string,
+  given: string | TextCheck,
+  pieces: Piece[] = [{ text: actual }],
+): Generator<Mismatch> {
   const check = typeof given === "string" ? { equals: given } : given;
-  if (check.equals !== undefined && actual !== check.equals) {
+  const { equals, ignore = [] } = check;
+  if (equals !== undefined && !canEqual(pieces, equals, ignore)) {
+    const ignoring = ignore.length > 0 ? ` (ignoring ${listOf(ignore, "and")})` : "";
+    const word = ignore.includes("spacing") ? firstDifference(actual, equals, ignore) : undefined;
+    const [found, wanted] = [actual, equals].map((each) => (ignore.includes("case") ? each.toLowerCase() : each));
     let same = 0;
-    while (actual[same] === check.equals[same]) same++;
+    while (same < wanted.length && found[same] === wanted[same]) same++;
     const lines = actual.slice(0, same).split("\n");
     const from = Math.max(0, same - SHOWN_CHARACTERS / 2);
     yield {
-      message: `${subject} differs from line ${lines.length}, column ${lines[lines.length - 1].length + 1}`,
-      expected: quote(check.equals, from),
+      message: `${subject} ${word ?? `differs from line ${lines.length}, column ${lines[lines.length - 1].length + 1}`}${ignoring}`,
+      expected: quote(equals, from),
       actual: quote(actual, from),
     };
   }
   yield* checkParts(subject, actual, check, () => quote(actual, Math.max(0, actual.length - SHOWN_CHARACTERS)));
 }
 
-export function checkFile({ machine }: Emulator, name: string, given: string | TextCheck): Iterable<Mismatch> {
+export function checkFile(emulator: Emulator, name: string, given: string | TextCheck): Iterable<Mismatch> {
+  const text = writtenText(emulator, name);
+  if (text !== undefined) return checkText(name, text, given);
+  const names = [...(emulator.machine.writtenFiles?.().keys() ?? [])];
+  return [
+    { message: `the program has not written ${name}`, actual: names.slice(0, SHOWN_EVENTS).join(", ") || "no files" },
+  ];
+}
+
+export function writtenText({ machine }: Emulator, name: string): string | undefined {
   const written = machine.writtenFiles?.();
   if (!written) throw new UsageError(`programs on the ${machine.description.title} write no files`);
   const bytes = written.get(normalisePath(name));
-  if (bytes) return checkText(name, decodeText(bytes).text, given);
-  return [
-    {
-      message: `the program has not written ${name}`,
-      actual: [...written.keys()].slice(0, SHOWN_EVENTS).join(", ") || "no files",
-    },
-  ];
+  return bytes && decodeText(bytes).text;
 }
 
 export function* checkScreenText(emulator: Emulator, given: NonNullable<Expectations["text"]>): Generator<Mismatch> {
@@ -90,14 +130,17 @@ export function refuseBadPatterns(step: Step): void {
 function* checkParts(
   subject: string,
   text: string,
-  { contains, matches }: TextCheck,
+  { contains, matches, ignore = [] }: TextCheck,
   show: () => string,
 ): Generator<Mismatch> {
+  const plain = contains === undefined ? "" : plainForm(text, ignore);
   for (const part of asList(contains)) {
-    if (!text.includes(part))
+    if (!plain.includes(plainForm(part, ignore)))
       yield { message: `${subject} does not contain ${JSON.stringify(part)}`, expected: quote(part), actual: show() };
   }
-  if (matches !== undefined && !RE2JS.compile(matches).matcher(text).find()) {
+  if (matches === undefined) return;
+  const pattern = RE2JS.compile(matches, ignore.includes("case") ? RE2JS.CASE_INSENSITIVE : 0);
+  if (!pattern.test(ignore.includes("spacing") ? text.replace(/\s+/g, " ").trim() : text)) {
     yield { message: `${subject} does not match the pattern`, expected: `/${matches}/`, actual: show() };
   }
 }
@@ -135,7 +178,7 @@ export function checkCalls(
         (matcher, index) =>
           index <= args.length && valueTest(matcher, emulator, 32).matches(index ? args[index - 1] : number),
       ),
-    ({ number, args }) => spell([number, ...args]),
+    ({ number, args }) => spell([number, ...args.map((each) => showArgument(each, emulator))]),
     (pattern) =>
       spell(
         asList(pattern).map((each) => (typeof each === "number" ? each : valueTest(each, emulator, 32).describe())),

@@ -1,17 +1,17 @@
 import { pathBeside } from "../../cores/support/files.ts";
 import { checkModel } from "../analysis/check.ts";
-import type { Emulator } from "../emulator/emulator.ts";
 import { numberOf, operandsOf } from "../emulator/expression.ts";
-import { registerNamed } from "../emulator/names.ts";
 import { UsageError } from "../errors.ts";
 import { sizeInBytes } from "../program/source-index.ts";
 import type { Expectations } from "../spec/expectations.ts";
-import { asList, type Matcher } from "../spec/fields.ts";
+import { asList } from "../spec/fields.ts";
 import type { KeyPath } from "../spec/problems.ts";
 import { checkCells, checkGolden, checkPicture } from "./check-screen.ts";
-import { checkCalls, checkFile, checkScreenText, checkSounds, checkText } from "./check-streams.ts";
-import { butShouldBe, showValue, valueTest } from "./matcher.ts";
+import { checkCalls, checkConsole, checkFile, checkScreenText, checkSounds } from "./check-streams.ts";
+import { checkCode, checkRan } from "./code-rules.ts";
+import { checkValue, differs, showArgument } from "./matcher.ts";
 import { memoryEntry } from "./memory.ts";
+import { checkRegister } from "./registers.ts";
 import type { Found, Mismatch } from "./results.ts";
 import type { ScenarioState } from "./state.ts";
 
@@ -40,22 +40,6 @@ function checkOne<Name extends keyof Wanted>(
   specPath: string,
 ): Findings {
   return CHECKS[name](wanted[name], state, specPath);
-}
-
-function differs(subject: string, expected: string, actual: string): Mismatch[] {
-  return expected === actual
-    ? []
-    : [{ message: `${subject} is ${actual}, ${butShouldBe(expected)}`, expected, actual }];
-}
-
-function checkValue(subject: string, actual: number, matcher: Matcher, emulator: Emulator, bits?: number): Mismatch[] {
-  const test = valueTest(matcher, emulator, bits);
-  return test.matches(actual) ? [] : differs(subject, test.describe(), showValue(actual, bits));
-}
-
-export function checkRegister(name: string, matcher: Matcher, emulator: Emulator): Mismatch[] {
-  const { label, bits } = registerNamed(emulator.cpu.architecture, name);
-  return checkValue(label, emulator.register(name), matcher, emulator, bits);
 }
 
 const CHECKS: Checks = {
@@ -102,7 +86,10 @@ const CHECKS: Checks = {
       .map((expression) => ({
         message: `\`${expression}\` does not hold`,
         actual:
-          Array.from(operandsOf(expression, emulator), ([name, value]) => `${name} = ${value}`).join(", ") || undefined,
+          Array.from(
+            operandsOf(expression, emulator),
+            ([name, value]) => `${name} = ${showArgument(value, emulator)}`,
+          ).join(", ") || undefined,
       })),
 
   *evaluate(values, { emulator: { machine } }) {
@@ -117,7 +104,7 @@ const CHECKS: Checks = {
     }
   },
 
-  console: (given, { emulator }) => checkText("the console", emulator.console, given),
+  console: (given, { emulator }) => checkConsole(emulator, given),
 
   *files(files, { emulator }) {
     for (const [name, given] of Object.entries(files)) {
@@ -140,6 +127,8 @@ const CHECKS: Checks = {
 
   sounds: (given, { sounds }) => checkSounds(sounds, given),
   calls: (given, { emulator, calls }) => checkCalls(emulator, calls, given),
+  code: (rules, state) => checkCode(state, rules),
+  ran: (rules, state) => checkRan(state, rules),
   size: (matcher, { emulator }) => checkValue("the size in bytes", sizeInBytes(emulator.program), matcher, emulator),
   cycles: (matcher, { emulator, origin }) =>
     checkValue("the cycle count", emulator.cycles - origin.cycles, matcher, emulator),

@@ -6,7 +6,7 @@ const WIDTH = 120;
 
 /** A failure as plain text. The guest's files are named as seen from wherever `programPath` is. */
 export function explainFailure(failure: Failure, programPath = ""): string {
-  const { file, line, column, context, mismatches, guest } = failure;
+  const { file, line, column, context, mismatches, guest, hints = [] } = failure;
   const [first, ...others] = mismatches;
   return [
     file ? `${file}:${line}:${column}: ${first.message}` : first.message,
@@ -14,6 +14,7 @@ export function explainFailure(failure: Failure, programPath = ""): string {
       (text) => `  ${text}`,
     ),
     ...explainGuestLines(guest, programPath).map((text) => `  ${text}`),
+    ...hints.map((text) => `  hint: ${printable(text)}`),
   ].join("\n");
 }
 

@@ -4,6 +4,7 @@ import type { Emulator } from "../emulator/emulator.ts";
 import { numberOf } from "../emulator/expression.ts";
 import { UsageError } from "../errors.ts";
 import type { Matcher } from "../spec/fields.ts";
+import type { Mismatch } from "./results.ts";
 
 /** A matcher with its expressions worked out. */
 export interface ValueTest {
@@ -58,6 +59,49 @@ export function valueTest(matcher: Matcher, emulator: Emulator, bits?: number): 
       return value;
     },
   };
+}
+
+export function differs(subject: string, expected: string, actual: string): Mismatch[] {
+  return expected === actual
+    ? []
+    : [{ message: `${subject} is ${actual}, ${butShouldBe(expected)}`, expected, actual }];
+}
+
+export function checkValue(
+  subject: string,
+  actual: number,
+  matcher: Matcher,
+  emulator: Emulator,
+  bits?: number,
+): Mismatch[] {
+  const test = valueTest(matcher, emulator, bits);
+  return test.matches(actual) ? [] : differs(subject, test.describe(), showValue(actual, bits));
+}
+
+/** Where no number is expected, no number is right. */
+export function isNear(actual: number, expected: number, within = 0): boolean {
+  return (
+    actual === expected || Math.abs(actual - expected) <= within || (Number.isNaN(actual) && Number.isNaN(expected))
+  );
+}
+
+/** With the fewest digits that tell it from its neighbours. */
+export function showReal(value: number, isDouble: boolean): string {
+  const shortest = isDouble
+    ? value
+    : [6, 7, 8, 9]
+        .map((digits) => Number(value.toPrecision(digits)))
+        .find((each) => Math.fround(each) === Math.fround(value));
+  return String(shortest ?? value).replace(/^-?\d+$/, "$&.0");
+}
+
+/** In hexadecimal if it looks like an address, and else as it is. */
+export function showArgument(value: number, { program }: Emulator): string {
+  const address = value >>> 0;
+  const regions = value > 0xffff ? (program.architecture?.regions ?? []) : [];
+  return regions.some(({ start, size }) => address >= start && address < start + size)
+    ? hex(address, 8)
+    : String(value);
 }
 
 /** The end of "x is 3, …", given a test's description. */

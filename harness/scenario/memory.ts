@@ -3,9 +3,19 @@ import { hex, unsigned } from "../../cores/support/numerals.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import { numberOf, readNumber } from "../emulator/expression.ts";
 import { UsageError } from "../errors.ts";
-import { asList, countKeys, type Legend, type Matcher, type MemoryContents, type TypedMemory } from "../spec/fields.ts";
+import {
+  asList,
+  countKeys,
+  type Legend,
+  type Matcher,
+  type MemoryContents,
+  realOf,
+  spellReal,
+  type TypedMemory,
+} from "../spec/fields.ts";
+import type { DATA_TYPES } from "../spec/procedure-fields.ts";
 import { Art, Key } from "./art.ts";
-import { butShouldBe, showValue, type ValueTest, valueTest } from "./matcher.ts";
+import { butShouldBe, isNear, showReal, showValue, type ValueTest, valueTest } from "./matcher.ts";
 import type { Mismatch } from "./results.ts";
 
 /** One entry of a spec's `memory` map, which can be written or checked. */
@@ -14,21 +24,24 @@ export interface MemoryEntry {
   check(): Mismatch | undefined;
 }
 
+type DataType = (typeof DATA_TYPES)[number];
+/** An address or an expression; or a place that messages know by a name. */
+type Where = number | string | { address: number; name: string };
+
 /** Equal-sized integers from an address upwards. */
 class Items {
   readonly bits: number;
   private readonly emulator: Emulator;
-  private readonly written: string;
+  private readonly where: Where;
   private readonly address: number;
   private readonly units: number;
 
-  constructor(emulator: Emulator, written: string, type?: "byte" | "half" | "word") {
-    const { unitBits, wordUnits } = emulator.cpu.architecture;
+  constructor(emulator: Emulator, where: Where, type: DataType = "byte") {
     this.emulator = emulator;
-    this.written = written;
-    this.address = emulator.addressOf(numberOf(written, emulator));
-    this.units = type === "word" ? wordUnits : type === "half" ? 16 / unitBits : 1;
-    this.bits = this.units * unitBits;
+    this.where = where;
+    this.address = emulator.addressOf(typeof where === "object" ? where.address : numberOf(where, emulator));
+    this.units = unitsOf(emulator, type);
+    this.bits = this.units * emulator.cpu.architecture.unitBits;
   }
 
   read(index: number): number {
@@ -38,31 +51,68 @@ class Items {
   /** Undefined values leave memory as it is. */
   write(index: number, values: readonly (number | undefined)[]): void {
     const unitBits = this.bits / this.units;
-    const units = values.flatMap((value, offset) => {
+    const units: number[] = [];
+    for (const [offset, value] of values.entries()) {
       const bits = unsigned(value ?? this.read(index + offset), this.bits);
-      return Array.from({ length: this.units }, (_, unit) => bits >>> (unit * unitBits));
-    });
+      for (let unit = 0; unit < this.units; unit++) units.push(bits >>> (unit * unitBits));
+    }
     this.emulator.write(this.address + index * this.units, units);
   }
 
-  name(index: number): string {
-    const address = this.address + index * this.units;
-    return `memory at ${/^\d+$/.test(this.written) ? hex(address, 4) : this.emulator.source.describe(address)}`;
+  /** Up to a zero. */
+  text(longest: number): string {
+    let text = "";
+    while (text.length < longest && this.read(text.length) !== 0) text += String.fromCharCode(this.read(text.length));
+    return text;
+  }
+
+  /** `item` counts in the caller's own items, if those are larger. Without an index, the name of the whole. */
+  name(index?: number, item = index): string {
+    const { where, emulator } = this;
+    if (typeof where === "object") return item === undefined ? where.name : `item ${item} of ${where.name}`;
+    const address = this.address + (index ?? 0) * this.units;
+    return `memory at ${/^\d+$/.test(String(where)) ? hex(address, 4) : emulator.source.describe(address)}`;
+  }
+
+  /** The end of a message about an item that its name gives no number for. */
+  addressNote(index: number): string {
+    const digits = hex(this.address + index * this.units, 4);
+    return typeof this.where === "object" || this.name(index).endsWith(digits) ? "" : `; the address is ${digits}`;
   }
 }
 
-export function memoryEntry(
+/** The memory units in one item of a type. */
+export function unitsOf({ cpu }: Emulator, type: DataType): number {
+  const { unitBits, wordUnits } = cpu.architecture;
+  const bits = { string: unitBits, byte: unitBits, half: 16, word: wordUnits * unitBits, float: 32, double: 64 };
+  return bits[type] / unitBits;
+}
+
+/** What memory holds, as a spec would give it under the key `type`. A string has no `count`. */
+export function readContents(
   emulator: Emulator,
-  address: string,
-  contents: MemoryContents,
-  legend: Legend,
-): MemoryEntry {
+  address: number,
+  type: DataType,
+  count: number,
+): string | (number | string)[] {
+  if (type === "string") return new Items(emulator, address).text(LIMITS.memoryValues);
+  if (type === "float" || type === "double") {
+    const numbers = type === "float" ? new Float32Array(count) : new Float64Array(count);
+    return Array.from(readReals(new Items(emulator, address, "half"), numbers), spellReal);
+  }
+  const items = new Items(emulator, address, type);
+  return Array.from({ length: count }, (_, index) => items.read(index));
+}
+
+export function memoryEntry(emulator: Emulator, address: Where, contents: MemoryContents, legend: Legend): MemoryEntry {
   if (!isTyped(contents)) return integers(emulator, new Items(emulator, address), asList(contents));
   const { grid, string, float, double, count = 1 } = contents;
   const repeated = <Item>(items: Item[]): Item[] => {
     if (items.length * count > LIMITS.memoryValues)
       throw new UsageError(`that is more than ${LIMITS.memoryValues} values`);
-    return Array.from({ length: count }, () => items).flat() as Item[];
+    return count === 1
+      ? items
+      : Array.from({ length: count * items.length }, (_, index) => items[index % items.length]);
   };
   if (grid !== undefined) {
     const items = new Items(emulator, address, contents.of);
@@ -77,7 +127,7 @@ export function memoryEntry(
     const Reals = float === undefined ? Float64Array : Float32Array;
     return reals(
       new Items(emulator, address, "half"),
-      Reals.from(repeated(asList(float ?? double))),
+      Reals.from(repeated(asList(float ?? double).map(realOf))),
       contents.within ?? 0,
     );
   }
@@ -85,9 +135,10 @@ export function memoryEntry(
   return integers(emulator, new Items(emulator, address, type), repeated(asList(contents[type])));
 }
 
-function isTyped(contents: MemoryContents): contents is TypedMemory {
+export function isTyped(contents: unknown): contents is TypedMemory {
   return (
     typeof contents === "object" &&
+    contents !== null &&
     countKeys(contents, ["byte", "half", "word", "float", "double", "string", "grid"]) > 0
   );
 }
@@ -110,7 +161,7 @@ function integers(emulator: Emulator, items: Items, matchers: readonly Matcher[]
       const wrong = tests.findIndex((test, index) => !test.matches(items.read(index)));
       if (wrong < 0) return undefined;
       const [expected, actual] = [tests[wrong].describe(), showValue(items.read(wrong), items.bits)];
-      const message = `${items.name(wrong)} is ${actual}, ${butShouldBe(expected)}`;
+      const message = `${items.name(wrong)} is ${actual}, ${butShouldBe(expected)}${items.addressNote(wrong)}`;
       if (tests.length === 1) return { message, expected, actual };
       const first = Math.max(0, Math.min(wrong - SHOWN / 2, tests.length - SHOWN));
       const list = (show: (index: number) => string): string => {
@@ -152,31 +203,30 @@ function characters(items: Items, text: string): MemoryEntry {
     write: () => items.write(0, codes),
     check() {
       if (codes.every((code, index) => items.read(index) === code)) return undefined;
-      let actual = "";
-      while (actual.length < text.length + 40 && items.read(actual.length) !== 0)
-        actual += String.fromCharCode(items.read(actual.length));
       return {
-        message: `${items.name(0)} holds another string`,
+        message: `${items.name()} holds another string`,
         expected: JSON.stringify(text),
-        actual: JSON.stringify(actual),
+        actual: JSON.stringify(items.text(text.length + 40)),
       };
     },
   };
+}
+
+function readReals<Reals extends Float32Array | Float64Array>(halves: Items, into: Reals): Reals {
+  const view = new Uint16Array(into.buffer);
+  for (let index = 0; index < view.length; index++) view[index] = halves.read(index);
+  return into;
 }
 
 function reals(halves: Items, expected: Float32Array | Float64Array, within: number): MemoryEntry {
   return {
     write: () => halves.write(0, [...new Uint16Array(expected.buffer)]),
     check() {
-      const actual = expected.slice();
-      new Uint16Array(actual.buffer).forEach((_, index, view) => {
-        view[index] = halves.read(index);
-      });
-      const wrong = expected.findIndex((value, index) => !(Math.abs(value - actual[index]) <= within));
+      const actual = readReals(halves, expected.slice());
+      const wrong = expected.findIndex((value, index) => !isNear(actual[index], value, within));
       if (wrong < 0) return undefined;
-      const show = (value: number): string =>
-        String(expected instanceof Float32Array ? Number(value.toPrecision(8)) : value);
-      const place = halves.name((wrong * expected.BYTES_PER_ELEMENT) / 2);
+      const show = (value: number): string => showReal(value, expected instanceof Float64Array);
+      const place = halves.name((wrong * expected.BYTES_PER_ELEMENT) / 2, wrong);
       const wanted = `${show(expected[wrong])}${within ? ` ± ${within}` : ""}`;
       return {
         message: `${place} is ${show(actual[wrong])}, not ${wanted}`,

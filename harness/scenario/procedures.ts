@@ -1,81 +1,92 @@
-import { signed } from "../../cores/support/numerals.ts";
-import type { Emulator } from "../emulator/emulator.ts";
+import { hex, signed } from "../../cores/support/numerals.ts";
 import { numberOf } from "../emulator/expression.ts";
 import { registerNamed } from "../emulator/names.ts";
 import { UsageError } from "../errors.ts";
 import type { Slices } from "../slices.ts";
-import { asList } from "../spec/fields.ts";
+import { asList, countKeys } from "../spec/fields.ts";
+import type { Call, Result } from "../spec/procedure-fields.ts";
 import type { Actions } from "../spec/schema.ts";
-import { findClobber } from "./blame.ts";
-import { checkRegister } from "./check.ts";
-import { showValue, valueTest } from "./matcher.ts";
-import { type Found, type GuestLine, StepFailed } from "./results.ts";
+import { CallArguments, spellCall } from "./call-arguments.ts";
+import { showArgument, valueTest } from "./matcher.ts";
+import { memoryEntry } from "./memory.ts";
+import { checkRegister, setRegisters } from "./registers.ts";
+import { type Found, type Mismatch, StepFailed } from "./results.ts";
+import { SavedRegisters } from "./saved-registers.ts";
 import type { ScenarioState } from "./state.ts";
 import { budgetOf, neverHappened } from "./waiting.ts";
 
 const CALL_MS = 1000;
 const SHOWN_STUB_CALLS = 3;
 
-/** A wrong call. To find the lines to blame takes a second machine, which cannot be started within a slice. */
-export class CallFailed extends Error {
-  readonly explain: (signal?: AbortSignal) => Promise<StepFailed>;
-
-  constructor(explain: CallFailed["explain"]) {
-    super();
-    this.explain = explain;
-  }
-}
-
 export function* callProcedure(state: ScenarioState, given: Actions["call"]): Slices<void> {
-  const call = typeof given === "string" ? { label: given } : given;
+  const call: Call = typeof given === "string" ? { label: given } : given;
   const { emulator } = state;
   const { cpu } = emulator;
-  const { convention } = cpu.architecture;
+  const { convention, programCounter } = cpu.architecture;
   const target = emulator.addressOf(numberOf(call.label, emulator));
-  const args = inRegisters(call.args ?? [], convention.arguments, "arguments");
-  setRegisters(emulator, [...Object.entries(call.registers ?? {}), ...args]);
+  const valuesOf = (names: readonly string[]): [string, number][] =>
+    names.map((name) => [name, emulator.register(name)]);
+  const passed = new CallArguments(state, call);
+  const movesStack = passed.registers.some(([name]) => name === convention.stackPointer);
+  const callersStack = valuesOf(movesStack ? [convention.stackPointer] : []);
+  setRegisters(emulator, [...Object.entries(call.registers ?? {}), ...passed.registers]);
 
   const kept = [
     ...(call.convention === false ? [] : [convention.stackPointer, ...convention.saved]),
     ...(call.keeps ?? []),
   ];
-  const before = kept.map((name) => ({ ...registerNamed(cpu.architecture, name), value: emulator.register(name) }));
-  const resume = [cpu.architecture.programCounter, ...asList(convention.returnRegister)].map(
-    (name) => [name, emulator.register(name)] as const,
-  );
-  const start = emulator.cycles;
+  const before = new Map(valuesOf(kept.map((name) => registerNamed(cpu.architecture, name).name)));
+  const resume = [...valuesOf([programCounter, ...asList(convention.returnRegister)]), ...callersStack];
   emulator.give({ kind: "call", target, returnTo: convention.returnAddress });
+  const saved = before.size > 0 ? new SavedRegisters(emulator, before) : undefined;
   state.startMeasuring();
   const budget = budgetOf(call, CALL_MS);
+  state.beginWait();
   const { reason } = yield* state.passTo(emulator.endOf(budget), [convention.returnAddress]);
-  const spelt = `\`${call.label}${call.args ? `(${call.args.join(", ")})` : ""}\``;
-  if (reason !== "breakpoint") throw neverHappened(emulator, `${spelt} did not return`, budget, []);
+  if (reason !== "breakpoint") throw neverHappened(state, `${spellCall(call, emulator)} did not return`, budget, []);
 
-  const mismatches: Found[] = inRegisters(asList(call.returns), convention.results, "results").flatMap(
-    ([name, matcher]) =>
-      checkRegister(name, matcher, emulator).map((each) => ({
-        ...each,
-        message: `after ${spelt}, ${each.message}`,
-        path: ["returns"],
-      })),
-  );
-  const changed = before.filter(({ name, value }) => emulator.register(name) !== value);
+  const wrong = [...checkResults(state, asList(call.returns), passed), ...passed.check()];
+  const clobbers = saved ? yield* saved.clobbers() : [];
   state.lastCalled = target;
-  if (mismatches.length === 0 && changed.length === 0) return setRegisters(emulator, resume);
-  throw new CallFailed(async (signal) => {
-    const blamed: GuestLine[] = [];
-    for (const { name, label, bits, value } of changed) {
-      const lines = await findClobber(emulator, start, name, signal);
-      blamed.push(...lines.map((line) => ({ ...line, role: `${label} ${line.role}` })));
-      mismatches.push({
-        message: `${spelt} did not restore ${label}${lines.length > 0 ? `, which line ${lines[0].line} changed` : ""}`,
-        expected: showValue(value, bits),
-        actual: showValue(emulator.register(name), bits),
-        path: [],
-      });
-    }
-    return new StepFailed(mismatches, blamed.length > 0 ? blamed : undefined);
-  });
+  if (wrong.length + clobbers.length === 0) {
+    for (const [name, value] of resume) emulator.setRegister(name, value);
+    return;
+  }
+  const spelt = spellCall(call, emulator);
+  const blamed = clobbers.flatMap(({ lines }) => lines);
+  throw new StepFailed(
+    [
+      ...wrong.map((each) => ({ ...each, message: `after ${spelt}, ${each.message}` })),
+      ...clobbers.map(({ mismatch }) => ({ ...mismatch, message: `${spelt} ${mismatch.message}`, path: [] })),
+    ],
+    blamed.length > 0 ? blamed : undefined,
+  );
+}
+
+function checkResults(state: ScenarioState, results: readonly Result[], passed: CallArguments): Found[] {
+  const { emulator, answers, spec } = state;
+  const { convention } = emulator.cpu.architecture;
+  const isReal = (result: Result): boolean => typeof result === "object" && countKeys(result, ["float", "double"]) > 0;
+  const checkOne = ([name, result]: [string, Result]): Mismatch[] => {
+    if (typeof result === "object" && "argument" in result)
+      return checkRegister(name, passed.addressOf(result.argument) + (result.offset ?? 0), emulator);
+    if (typeof result !== "object" || !("string" in result))
+      return checkRegister(name, answers.inRegister(emulator, name, result), emulator);
+    const address = emulator.register(name);
+    const { label } = registerNamed(emulator.cpu.architecture, name);
+    const where = { address, name: `the memory that ${label} points to (${hex(address, 4)})` };
+    return asList(memoryEntry(emulator, where, answers.inMemory(emulator, address, result), spec.legend).check());
+  };
+  return [
+    ...inRegisters(
+      results.filter((each) => !isReal(each)),
+      convention.results,
+      "results",
+    ),
+    ...inRegisters(results.filter(isReal), convention.floatResults ?? [], "float results"),
+  ]
+    .flatMap(checkOne)
+    .map((each) => ({ ...each, path: ["returns"] }));
 }
 
 export function stubProcedure(state: ScenarioState, { label, returns, when = [] }: Actions["stub"]): void {
@@ -90,14 +101,14 @@ export function stubProcedure(state: ScenarioState, { label, returns, when = [] 
   }));
   const argumentCount = Math.max(0, ...when.map(({ args }) => args.length));
   state.stub(emulator.addressOf(numberOf(label, emulator)), () => {
-    // The call has pushed its return address, which the gauge would otherwise never see.
-    state.stack?.execute(emulator.cpu.pc);
+    // No instruction of the procedure runs, so these would otherwise never see that it was called.
+    for (const observer of [state.stack, state.trace]) observer?.execute(emulator.cpu.pc);
     const answer = answers.find(({ tests }) => tests.every(([name, test]) => test.matches(emulator.register(name))));
     const results = asList(answer?.returns ?? returns);
     if (state.stubbedCalls.length < SHOWN_STUB_CALLS) {
       const args = convention.arguments
         .slice(0, argumentCount)
-        .map((name) => signed(emulator.register(name), registerNamed(architecture, name).bits));
+        .map((name) => showArgument(signed(emulator.register(name), registerNamed(architecture, name).bits), emulator));
       state.stubbedCalls.push(
         `the stand-in for ${label}(${args.join(", ")}) returned ${results.join(", ") || "nothing"}`,
       );
@@ -105,15 +116,6 @@ export function stubProcedure(state: ScenarioState, { label, returns, when = [] 
     setRegisters(emulator, inRegisters(results, convention.results, "results"));
     emulator.give({ kind: "return" });
   });
-}
-
-/** All the values are worked out before any register changes. */
-export function setRegisters(emulator: Emulator, entries: readonly (readonly [string, number | string])[]): void {
-  const values = entries.map(([name, value]) => {
-    const test = valueTest(value, emulator, registerNamed(emulator.cpu.architecture, name).bits);
-    return [name, test.example()] as const;
-  });
-  for (const [name, value] of values) if (value !== undefined) emulator.setRegister(name, value);
 }
 
 function inRegisters<Item>(items: readonly Item[], registers: readonly string[], what: string): [string, Item][] {

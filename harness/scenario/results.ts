@@ -45,6 +45,8 @@ export interface Failure {
   context: string[];
   mismatches: Mismatch[];
   guest: GuestLine[];
+  /** What the machine warned of as it ran. */
+  hints?: string[];
   cycle: number;
   ms: number;
   screenshot?: Frame;

@@ -1,17 +1,24 @@
+import type { GuestWarning } from "../../cores/events.ts";
 import { baseName, type Files } from "../../cores/support/files.ts";
 import { watchWithChecks } from "../checks/checker.ts";
 import { failureOfFindings, ownFindings } from "../checks/verdict.ts";
 import { Emulator, type History } from "../emulator/emulator.ts";
 import { SourceErrors, UsageError } from "../errors.ts";
-import { build } from "../program/job.ts";
-import { jobFor, type Scenario, type Spec } from "../spec/spec.ts";
+import { build, type Job } from "../program/job.ts";
+import type { RecordedCase } from "../spec/random.ts";
+import { jobFor, type RandomCases, type Scenario, type Spec } from "../spec/spec.ts";
+import { spell } from "../spec/spelling.ts";
 import type { Step } from "../spec/steps.ts";
+import { Answers } from "./answers.ts";
 import { guestLine, whereabouts } from "./blame.ts";
 import { refuseBadPatterns } from "./check-streams.ts";
 import type { Coverage } from "./coverage.ts";
+import { RandomSearch, type RunCase } from "./random-cases.ts";
 import { type Failure, headingOf, plainFailure, type ScenarioResult, StepFailed } from "./results.ts";
 import { ScenarioState, type StepSettings } from "./state.ts";
 import { StepRunner } from "./step-runner.ts";
+
+const SHOWN_CASE = 600;
 
 export interface RunSettings extends StepSettings {
   coverage?: Coverage;
@@ -66,6 +73,34 @@ export class ScenarioRunner {
   /** The emulator is left where the scenario ended. Throws `SourceErrors` if the program does not build. */
   async run(scenario: Scenario): Promise<{ result: ScenarioResult; emulator: Emulator }> {
     const { spec, settings } = this;
+    const { random } = scenario;
+    if (!random) return this.runCase(scenario);
+    const { files, disk, signal, coverage } = settings;
+    const search = new RandomSearch(
+      spec,
+      random,
+      quietRunner({ files, disk, signal }, (job) => (job === spec.job ? coverage : undefined)),
+    );
+    const shown = await search.caseToShow();
+    const runner = new ScenarioRunner(spec, { ...settings, answers: new Answers(shown.model) });
+    const outcome = await runner.runCase({ ...random.scenarioFor(shown.with), name: scenario.name });
+    const values = Object.entries(shown.with).map(([name, value]) => `${name} = ${spell(value).slice(0, SHOWN_CASE)}`);
+    const { failure } = outcome.result;
+    if (failure)
+      failure.context = [
+        `with ${values.join(", ")}, the smallest random case that was found to fail`,
+        ...failure.context.filter((each) => !each.startsWith("with ")),
+      ];
+    return outcome;
+  }
+
+  /** A random scenario's cases, with the model answer's results. */
+  record(random: RandomCases): Promise<RecordedCase[]> {
+    return new RandomSearch(this.spec, random, quietRunner({ files: this.settings.files })).cases();
+  }
+
+  private async runCase(scenario: Scenario): Promise<{ result: ScenarioResult; emulator: Emulator }> {
+    const { spec, settings } = this;
     scenario.steps.forEach(refuseBadPatterns);
     const emulator = await Emulator.start(jobFor(spec, scenario), settings.history, settings.disk);
 
@@ -91,10 +126,18 @@ export class ScenarioRunner {
   }
 }
 
+function quietRunner(settings: RunSettings, coverageOf?: (job: Job) => Coverage | undefined): RunCase {
+  return async (spec, scenario, answers) => {
+    const runner = new ScenarioRunner(spec, { ...settings, answers, coverage: coverageOf?.(spec.job) });
+    const { result, emulator } = await runner.run(scenario);
+    return { failure: result.failure, instructions: emulator.instructions };
+  };
+}
+
 function describeFailure(
   { message, mismatches, guest }: StepFailed,
   step: Step,
-  { emulator, lastCalled, stubbedCalls }: ScenarioState,
+  { emulator, lastCalled, stubbedCalls, warnings }: ScenarioState,
 ): Failure {
   const { file, line, column } = step.file.place(
     [...step.path, ...Object.keys(step.action), ...mismatches[0].path],
@@ -104,7 +147,7 @@ function describeFailure(
     .toReversed()
     .map((caller) => `from line ${caller.file.place(caller.path).line} of ${baseName(caller.file.path)}`);
   const values = Object.entries(step.variables)
-    .map(([name, value]) => `${name} = ${JSON.stringify(value)}`)
+    .map(([name, value]) => `${name} = ${spell(value)}`)
     .filter((each) => each.length < 60);
   return {
     message,
@@ -118,8 +161,14 @@ function describeFailure(
       (lastCalled === undefined
         ? whereabouts(emulator)
         : guestLine(emulator, lastCalled, `${emulator.source.describe(lastCalled)} has returned; it begins at`)),
+    hints: warnings.length > 0 ? warnings.map((warning) => describeWarning(warning, emulator)) : undefined,
     cycle: emulator.cycles,
     ms: emulator.ms,
     screenshot: emulator.frame(),
   };
+}
+
+function describeWarning({ message, address }: GuestWarning, { source }: Emulator): string {
+  const span = address === undefined ? undefined : source.spanAt(address);
+  return span ? `line ${span.line} of ${span.file}: ${message}` : message;
 }

@@ -1,4 +1,5 @@
-import type { HostCall, MachineEvent } from "../../cores/events.ts";
+import type { GuestWarning, HostCall, MachineEvent } from "../../cores/events.ts";
+import { LIMITS } from "../../cores/limits.ts";
 import type { Files } from "../../cores/support/files.ts";
 import { didYouMean } from "../../cores/support/suggest.ts";
 import { Models, modelChecksIn } from "../analysis/models.ts";
@@ -6,9 +7,13 @@ import { StackGauge } from "../analysis/stack-gauge.ts";
 import type { Budget, Emulator, Frame, Stop } from "../emulator/emulator.ts";
 import { runToGoal } from "../emulator/run-to-goal.ts";
 import { UsageError } from "../errors.ts";
+import { mainName } from "../program/job.ts";
 import type { Slices } from "../slices.ts";
 import type { Spec } from "../spec/spec.ts";
 import { expectationsIn, type Step } from "../spec/steps.ts";
+import { Answers } from "./answers.ts";
+import { EVENT_LIMIT } from "./check-streams.ts";
+import { Trace } from "./code-rules.ts";
 
 export interface StepSettings {
   /** For golden pictures. */
@@ -17,6 +22,8 @@ export interface StepSettings {
   writePicture?(path: string, png: Uint8Array): void;
   /** Called at each frame's end. */
   onFrame?(emulator: Emulator): void;
+  /** For a random case: the model answer's results. */
+  answers?: Answers;
 }
 
 export interface Screen {
@@ -24,8 +31,7 @@ export interface Screen {
   cells: number[];
 }
 
-/** Events kept between two checks. A program that makes more is in a loop, and the first ones tell why. */
-export const EVENT_LIMIT = 100_000;
+const KEPT_WARNINGS = 5;
 
 /** One scenario's machine, and what its steps have gathered so far. */
 export class ScenarioState {
@@ -41,12 +47,18 @@ export class ScenarioState {
   /** What the first few calls to stubs were given and gave back, since the last `call` began. */
   stubbedCalls: string[] = [];
   readonly stack: StackGauge | undefined;
+  readonly trace: Trace | undefined;
   readonly models: Models;
+  readonly answers: Answers;
+  /** The first few that differ. */
+  readonly warnings: GuestWarning[] = [];
   /** What to do in place of a procedure, by its address. */
   private readonly stubs = new Map<number, () => void>();
   private readonly screens = new Map<string, Screen>();
   /** The cycle of the last stop before an instruction. */
   private stoppedAt = -1;
+  /** The present wait gives up once the console has had so many characters. */
+  private outputLimit = Number.POSITIVE_INFINITY;
 
   /** Gathering slows the machine, so only what the checks in `steps` will ask for is gathered. */
   constructor(emulator: Emulator, spec: Spec, settings: StepSettings, steps: readonly Step[]) {
@@ -54,6 +66,12 @@ export class ScenarioState {
     this.emulator = emulator;
     this.spec = spec;
     this.settings = settings;
+    this.answers = settings.answers ?? new Answers([]);
+    emulator.observe({ event: (event) => event.kind === "warning" && this.noteWarning(event) });
+    if (wanted.some(({ ran }) => ran) && emulator.machine.cpu) {
+      this.trace = new Trace(emulator);
+      emulator.observe(this.trace);
+    }
     this.models = new Models(emulator, wanted.flatMap(modelChecksIn));
     if (wanted.some(({ sounds, calls }) => sounds || calls)) emulator.observe({ event: (event) => this.record(event) });
     if (wanted.some(({ stackDepth }) => stackDepth !== undefined) && emulator.machine.cpu) {
@@ -64,7 +82,25 @@ export class ScenarioState {
 
   /** Passes all of a budget, unless the program ends or waits for input. */
   pass(budget: Budget): Slices<Stop> {
+    this.outputLimit = Number.POSITIVE_INFINITY;
     return this.passTo(this.emulator.endOf(budget));
+  }
+
+  /** A wait has a budget of output as well as one of time, since printing is slow for the host. */
+  beginWait(): void {
+    this.outputLimit = (this.emulator.machine.console?.written ?? 0) + LIMITS.waitCharacters;
+  }
+
+  get printedTooMuch(): boolean {
+    return (this.emulator.machine.console?.written ?? 0) > this.outputLimit;
+  }
+
+  /** The spec or the scenario gave this file, so it is not the program's own work. */
+  isProvided(file: string): boolean {
+    const { job } = this.emulator;
+    return (
+      file !== mainName(job) && (this.spec.provided.has(file) || job.files.get(file) !== this.spec.job.files.get(file))
+    );
   }
 
   /** Ends early with `breakpoint` when the instruction at one of the `goals` is next, and with `halted` if none ever can be. */
@@ -76,6 +112,7 @@ export class ScenarioState {
     return yield* runToGoal(emulator, {
       end: target,
       arrived: goals.length === 0 ? undefined : (next) => goals.includes(next),
+      onlyAt: goals,
       beginSlice: () => {
         frameEnd = emulator.endOf({ frames: 1 });
         return frameEnd;
@@ -86,6 +123,7 @@ export class ScenarioState {
           return !goals.includes(emulator.cpu.pc) && !this.leaveStubs(goals);
         }
         if (emulator.cycles >= frameEnd) settings.onFrame?.(emulator);
+        if (this.printedTooMuch && emulator.cycles >= frameEnd) return false;
         return reason === "budget" || (reason === "halted" && goals.length === 0);
       },
     });
@@ -103,6 +141,7 @@ export class ScenarioState {
     this.calls = [];
     this.stubbedCalls = [];
     this.stack?.reset();
+    this.trace?.restart();
     this.models.restart();
   }
 
@@ -136,6 +175,12 @@ export class ScenarioState {
       if (goals.includes(cpu.pc)) return true;
     }
     return false;
+  }
+
+  private noteWarning(warning: GuestWarning): void {
+    const { warnings } = this;
+    if (warnings.length < KEPT_WARNINGS && !warnings.some(({ message }) => message === warning.message))
+      warnings.push(warning);
   }
 
   private record(event: MachineEvent): void {

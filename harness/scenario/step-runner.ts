@@ -10,7 +10,8 @@ import type { Control } from "../spec/spec.ts";
 import { expectationsIn, type Step } from "../spec/steps.ts";
 import { check } from "./check.ts";
 import { memoryEntry } from "./memory.ts";
-import { CallFailed, callProcedure, setRegisters, stubProcedure } from "./procedures.ts";
+import { callProcedure, stubProcedure } from "./procedures.ts";
+import { setRegisters } from "./registers.ts";
 import { StepFailed } from "./results.ts";
 import type { ScenarioState } from "./state.ts";
 import { budgetOf, runUntil } from "./waiting.ts";
@@ -36,12 +37,8 @@ export class StepRunner {
   }
 
   /** Throws `StepFailed`, or a `UsageError` where a step asks for something that the machine or program lacks. */
-  async run(signal?: AbortSignal): Promise<void> {
-    try {
-      await finishInTurns(this.takeAll(this.steps), { signal });
-    } catch (error) {
-      throw error instanceof CallFailed ? await error.explain(signal) : error;
-    }
+  run(signal?: AbortSignal): Promise<void> {
+    return finishInTurns(this.takeAll(this.steps), { signal });
   }
 
   private *takeAll(steps: readonly Step[]): Slices<void> {
@@ -74,7 +71,7 @@ export class StepRunner {
       // A picture that is waited for, ruled out or one of several is never the one to keep.
       if (typeof expect.picture === "string")
         state.settings.writePicture?.(pathBeside(file.path, expect.picture), encodePng(emulator.frame()));
-      const mismatches = [...check(expect, state, file.path)];
+      const mismatches = [...check(state.answers.inExpectations(emulator, expect), state, file.path)];
       if (mismatches.length > 0) throw new StepFailed(mismatches.slice(0, REPORTED_MISMATCHES));
       this.forgetChecked(expect);
     } else if (set) {

@@ -1,4 +1,5 @@
-import type { Budget, Emulator } from "../emulator/emulator.ts";
+import { LIMITS } from "../../cores/limits.ts";
+import type { Budget } from "../emulator/emulator.ts";
 import { numberOf } from "../emulator/expression.ts";
 import type { Slices } from "../slices.ts";
 import { asserted, type Expectations } from "../spec/expectations.ts";
@@ -8,6 +9,7 @@ import { findLoop, whereabouts } from "./blame.ts";
 import { check, holds } from "./check.ts";
 import { type Found, StepFailed } from "./results.ts";
 import type { ScenarioState } from "./state.ts";
+import { Tries } from "./tries.ts";
 
 const UNTIL_MS = 10_000;
 
@@ -34,27 +36,35 @@ export function* runUntil(
   const onlyAtGoals = needsLabel(until);
   let reached = false;
   if (!onlyAtGoals && holds(until, state, specPath)) return;
+  const tries = new Tries(until, run.every, emulator.machine.console);
+  state.beginWait();
   for (let goesOn = true; goesOn; ) {
-    const target = onlyAtGoals ? end : Math.min(end, emulator.endOf(run.every ? { cycles: run.every } : { frames: 1 }));
+    const target = onlyAtGoals ? end : Math.min(end, emulator.endOf(tries.interval));
     const { reason } = yield* state.passTo(target, goals);
-    if ((!onlyAtGoals || reason === "breakpoint") && holds(until, state, specPath)) return;
-    goesOn = reason === "breakpoint" || (target < end && (reason === "budget" || reason === "halted"));
-    reached ||= reason === "breakpoint";
+    const atGoal = reason === "breakpoint";
+    goesOn = (atGoal || (target < end && (reason === "budget" || reason === "halted"))) && !state.printedTooMuch;
+    if ((!onlyAtGoals || atGoal) && (tries.isDue() || !goesOn) && holds(until, state, specPath)) return;
+    reached ||= atGoal;
   }
   const goal =
     until.label === undefined
-      ? "this did not come about"
+      ? describeWait(until)
       : reached
         ? `\`${until.label}\` was reached, but the rest did not hold there`
         : `\`${until.label}\` was not reached`;
   const details = [...check(until, state, specPath)].filter(({ path }) => path[0] !== "label");
   throw neverHappened(
-    emulator,
-    goal,
+    state,
+    goal + tries.remark,
     budget,
     ["until"],
     details.map((each) => ({ ...each, path: ["until", ...each.path] })),
   );
+}
+
+function describeWait(until: Expectations): string {
+  const isOnlyExit = until.status === "exited" && Object.keys(until).length === 1;
+  return isOnlyExit ? "the program did not exit" : "what this step waits for did not happen";
 }
 
 function needsLabel({ label, any }: Expectations): boolean {
@@ -63,19 +73,24 @@ function needsLabel({ label, any }: Expectations): boolean {
 
 /** Says why a wait ended without its goal: the program ended, or the budget did while it went round a loop. */
 export function neverHappened(
-  emulator: Emulator,
+  state: ScenarioState,
   goal: string,
   budget: Budget,
   path: KeyPath,
   details: Found[] = [],
 ): StepFailed {
+  const { emulator } = state;
+  const { fault } = emulator;
   const [[unit, amount]] = Object.entries(budget);
   const loop = findLoop(emulator);
+  const spent = state.printedTooMuch
+    ? `: the program printed more than ${LIMITS.waitCharacters} characters`
+    : ` within ${amount} ${unit}`;
   const causes = {
-    running: ` within ${amount} ${unit}${loop ? `; ${loop.summary}` : ""}`,
+    running: `${spent}${loop ? `; ${loop.summary}` : ""}`,
     halted: ": the program halted",
     exited: ": the program exited",
-    faulted: `: the program faulted: ${emulator.fault?.message}`,
+    faulted: `: the program faulted: ${fault?.message}${fault?.hint ? `; ${fault.hint}` : ""}`,
     input: ": the program is waiting for console input",
   };
   return new StepFailed(

@@ -1,13 +1,58 @@
 import * as z from "zod";
 import { cacheCheck, pipelineCheck } from "../analysis/expectations.ts";
-import { count, countKeys, grid, legend, map, matcher, memory, NOTHING, oneOrMore, pair, text } from "./fields.ts";
+import {
+  count,
+  countKeys,
+  grid,
+  legend,
+  map,
+  matcher,
+  memory,
+  NOTHING,
+  oneOrMore,
+  pair,
+  registerCheck,
+  text,
+} from "./fields.ts";
 
 const notEmpty = (each: object): boolean => Object.keys(each).length > 0;
 
 /** Every text contains the empty one. */
 const part = text.refine((each) => each !== "", NOTHING);
 const textChecks = { equals: text, contains: oneOrMore(part), matches: z.string().min(1, NOTHING) };
-const wholeText = z.union([text, map(textChecks).partial().refine(notEmpty, NOTHING)]);
+const checksText = (each: object): boolean => countKeys(each, Object.keys(textChecks)) > 0;
+const wholeText = (ignorable: readonly string[]): z.ZodType<string | TextCheck> =>
+  z.union([
+    text,
+    map({ ...textChecks, ignore: z.array(z.enum(ignorable)).describe("Differences that do not count") })
+      .partial()
+      .refine(checksText, NOTHING),
+  ]);
+
+export interface TextCheck {
+  equals?: string;
+  contains?: string | string[];
+  matches?: string;
+  ignore?: string[];
+}
+
+const names = oneOrMore(z.string());
+const instructionRules = {
+  uses: names.describe("Instructions that must all be there"),
+  never: names.describe("Instructions that are not allowed"),
+};
+const ran = map({
+  ...instructionRules,
+  syscalls: oneOrMore(z.int()).describe("Syscalls that must all be made"),
+  neverSyscalls: oneOrMore(z.int()),
+  calls: names.describe("Procedures that must all be called"),
+  neverCalls: names,
+  recurses: z.union([z.boolean(), z.string()]).describe("Some procedure calls itself; none does; or this one does"),
+  depth: count.min(2).describe("With `recurses`: the least number of its calls in progress at once"),
+})
+  .partial()
+  .refine(notEmpty, NOTHING)
+  .refine((each) => !each.depth || each.recurses, "`depth` goes with `recurses`");
 
 const cells = map({
   at: pair.describe("The area's first cell: [column, row]"),
@@ -39,21 +84,24 @@ const plain = {
   exitCode: matcher,
   fault: z.union([z.string(), map({ kind: z.string(), line: count, message: z.string() }).partial()]),
   label: z.string().describe("This label's instruction is next"),
-  registers: z.record(z.string(), matcher).refine(notEmpty, NOTHING),
+  registers: z.record(z.string(), registerCheck).refine(notEmpty, NOTHING),
   memory: memory.refine(notEmpty, NOTHING).describe("Contents by address or label"),
   that: oneOrMore(z.string()).describe("An expression that must not be 0"),
   evaluate: z
     .record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
     .refine(notEmpty, NOTHING)
     .describe("Expressions in the guest's own language, and what they print as"),
-  console: wholeText.describe("All output so far"),
-  files: z.record(z.string(), wholeText).refine(notEmpty, NOTHING).describe("What the program has written, by name"),
+  console: wholeText(["spacing", "case", "prompts"]).describe("All output so far"),
+  files: z
+    .record(z.string(), wholeText(["spacing", "case"]))
+    .refine(notEmpty, NOTHING)
+    .describe("What the program has written, by name"),
   text: z
     .union([
       part,
       map({ ...textChecks, at: pair })
         .partial()
-        .refine((each) => countKeys(each, Object.keys(textChecks)) > 0, NOTHING),
+        .refine(checksText, NOTHING),
     ])
     .describe("The characters on the screen"),
   cells: oneOrMore(cells).describe("The screen's cells"),
@@ -74,6 +122,11 @@ const plain = {
         .refine((each) => countKeys(each, ["contains", "never", "equals"]) > 0, NOTHING),
     ])
     .describe("Host calls since they were last checked"),
+  code: map(instructionRules)
+    .partial()
+    .refine(notEmpty, NOTHING)
+    .describe("Rules about all of the program's instructions"),
+  ran: ran.describe("Rules about what has run since power-on, or since the last call began"),
   size: matcher.describe("The program's bytes"),
   cycles: matcher.describe("Since power-on, or since the last call began"),
   instructions: matcher.describe("Since power-on, or since the last call began"),

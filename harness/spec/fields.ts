@@ -57,12 +57,44 @@ export const matcher = z.union([
 ]);
 export type Matcher = z.infer<typeof matcher>;
 
+/** Stands where a random case has the placeholder `model`. */
+export const MODEL = "\0model";
+
+/** The numbers that YAML reads in decimal. A spec's text keeps them apart from `0x` bits and expressions. */
+export const REAL_SPELLING = /^[-+]?((\d+\.\d*|\.\d+)(e[-+]?\d+)?|\d+e[-+]?\d+|\.inf|\.nan)$/i;
+export const real = z.union([
+  z.number(),
+  z.string().refine((each) => each === MODEL || REAL_SPELLING.test(each), "a float is a number, such as 1.5"),
+]);
+
+export function realOf(given: number | string): number {
+  return typeof given === "number" ? given : Number(given.replace(/\.inf$/i, "Infinity"));
+}
+
+/** In a form that `real` takes. */
+export function spellReal(number: number): number | string {
+  if (Number.isFinite(number)) return number;
+  return Number.isNaN(number) ? ".nan" : `${number < 0 ? "-" : ""}.inf`;
+}
+
+const realValue = map({ float: real, double: real }).partial();
+const isOneReal = (each: object): boolean => countKeys(each, ["float", "double"]) === 1;
+export const registerValue = z.union([z.number(), z.string(), realValue.refine(isOneReal, "give float or double")]);
+export const realCheck = map({ ...realValue.shape, within: z.number().min(0).optional() }).refine(
+  isOneReal,
+  "give float or double",
+);
+export type RealCheck = z.infer<typeof realCheck>;
+
+export const registerCheck = z.union([z.number(), matcher, realCheck]);
+export type RegisterCheck = z.infer<typeof registerCheck>;
+
 export const legend = z.record(z.string().length(1, "a legend's keys are single characters"), matcher);
 export type Legend = z.infer<typeof legend>;
 
 export const grid = z.string().refine((art) => art.trim() !== "", "a grid cannot be empty");
 
-const reals = oneOrMore(z.number());
+const reals = oneOrMore(real);
 const typedMemory = map({
   byte: oneOrMore(matcher),
   half: oneOrMore(matcher),
@@ -93,9 +125,11 @@ const typedMemory = map({
   );
 export type TypedMemory = z.infer<typeof typedMemory>;
 
-const memoryContents = z.union([typedMemory, matcher, z.array(matcher).min(1, NOTHING)]);
+export const memoryContents = z.union([typedMemory, matcher, z.array(matcher).min(1, NOTHING)]);
 export type MemoryContents = z.infer<typeof memoryContents>;
 export const memory = z.record(z.string(), memoryContents);
 
 export const budget = { frames: count, ms: z.number().min(0), cycles: count };
 export const BUDGET_KEYS = Object.keys(budget);
+export const hasOneBudget = (each: object): boolean => countKeys(each, BUDGET_KEYS) <= 1;
+export const ONE_BUDGET = "give only one of frames, ms and cycles";

@@ -7,20 +7,19 @@ import {
   budget,
   count,
   countKeys,
+  hasOneBudget,
   legend,
   map,
-  matcher,
   memory,
+  ONE_BUDGET,
   oneOrMany,
-  oneOrMore,
+  registerValue,
   text,
-  value,
 } from "./fields.ts";
+import { call, stub } from "./procedure-fields.ts";
+import { random } from "./random.ts";
 
 export const SPEC_VERSION = 1;
-/** Paths of keys at which a number is text, so that `console: 3.0` and `text: 0010` keep their zeros. */
-export const TEXT_PLACES =
-  /(^(scenarios\.\d+\.)?(stdin|files\..+)|^scenarios\.\d+\.name|\.\d+\.(input|type)|\.memory\..+\.string|\.evaluate\..+|\.(expect|until|not|any\.\d+)\.(console|text|files\..+)(\.equals|\.contains(\.\d+)?)?)$/;
 export const CONTROLS = ["left", "right", "up", "down", "rotate", "drop", "pause", "start"] as const;
 export type ControlName = (typeof CONTROLS)[number];
 /** When Gradescope shows a student the points of a scenario. */
@@ -31,8 +30,6 @@ export type Visibility = (typeof VISIBILITIES)[number];
 const rawSteps = z.array(z.unknown().meta({ $ref: "#/$defs/step" }));
 const variables = z.record(z.string(), z.unknown());
 const cases = z.array(variables).min(1).describe("Values for the placeholders, a map for each run");
-const oneBudget = (each: object): boolean => countKeys(each, BUDGET_KEYS) <= 1;
-const ONE_BUDGET = "give only one of frames, ms and cycles";
 
 const run = map({
   ...budget,
@@ -40,28 +37,9 @@ const run = map({
   every: count.min(1).describe("Cycles between tries of `until`. Default: a frame"),
 })
   .partial()
-  .refine(oneBudget, ONE_BUDGET)
+  .refine(hasOneBudget, ONE_BUDGET)
   .refine((each) => countKeys(each, [...BUDGET_KEYS, "until"]) > 0, "give frames, ms, cycles or until")
   .refine((each) => !("every" in each) || "until" in each, "`every` goes with `until`");
-
-const call = map({
-  ...budget,
-  label: z.string(),
-  args: z.array(value),
-  registers: z.record(z.string(), value),
-  returns: oneOrMore(matcher),
-  keeps: z.array(z.string()).describe("Further registers that must survive"),
-  convention: z.boolean().describe("Check the stack pointer and the saved registers. Default: true"),
-})
-  .partial()
-  .required({ label: true })
-  .refine(oneBudget, ONE_BUDGET);
-
-const stub = map({
-  label: z.string(),
-  returns: oneOrMany(value).optional(),
-  when: z.array(map({ args: z.array(matcher), returns: oneOrMany(value) })).optional(),
-});
 
 const actions = {
   run: run.describe("Pass virtual time"),
@@ -76,7 +54,7 @@ const actions = {
   release: oneOrMany(text).describe("Let a control or key go"),
   type: text.describe("Press the key of each character"),
   input: text.describe("Give text to the console"),
-  set: map({ registers: z.record(z.string(), value), memory })
+  set: map({ registers: z.record(z.string(), registerValue), memory })
     .partial()
     .describe("Write registers and memory"),
   expect: expectations,
@@ -120,6 +98,7 @@ const scenario = map({
   seed: z.union([seedSchema, z.string().regex(/^\$\{\w+\}$/, "a seed is a whole number, or a placeholder")]),
   setup: z.boolean().describe("false leaves out the spec's setup"),
   cases,
+  random: random.describe("Random values for placeholders. The placeholder `model` is what the model answer gives"),
   steps: rawSteps.min(1),
 })
   .partial()

@@ -107,6 +107,39 @@ describe("a spec", () => {
     ]);
   });
 
+  it.each(["3.0", "007", "2.50", "0x2a", "1e3", "12345678901234567890123"])(
+    "keeps the spelling of %s in a case",
+    (spelt) => {
+      const yaml = `${HEAD}sequences: { say: [expect: { console: "#said" }] }
+scenarios:
+  - name: "#n"
+    stdin: "#n #list"
+    cases: [{ n: &n ${spelt}, list: [*n, 1] }]
+    steps: [expect: { console: "#n" }, do: { sequence: say, with: { said: "is #n" } }, run: { ms: "#n" }, expect: { that: "#n" }]`;
+      const [{ name, settings, steps }] = specFrom(
+        yaml.replace(/#(\w+)/g, "$$\u007b$1}").replace('that: "', 'that: "1 + '),
+      ).scenarios;
+      expect([name, settings.stdin, ...steps.map(({ action }) => action)]).toEqual([
+        spelt,
+        `${spelt} ${spelt},1`,
+        { expect: { console: spelt } },
+        { expect: { console: `is ${spelt}` } },
+        { run: { ms: Number(spelt) } },
+        { expect: { that: `1 + ${Number(spelt)}` } },
+      ]);
+    },
+  );
+
+  it("names the limit that it is over", () => {
+    const chain = Array.from({ length: 102 }, (_, index) => `s${index}: [do: s${index + 1}]`).join(", ");
+    expect(() => specFrom(`${withSteps("do: s0")}sequences: { ${chain}, s102: [press: a] }`)).toThrow(
+      "more than 100 deep",
+    );
+    expect(() => specFrom(withSteps("&tap { press: a }", ...new Array(1010).fill("*tap")))).toThrow(
+      "aliases repeat a part of this file more than 1000 times",
+    );
+  });
+
   it("fills in a placeholder under a label named steps", () => {
     const step = 'repeat: { cases: [n: 3], steps: [expect: { memory: { steps: "$\u007bn}" } }] }';
     expect(specFrom(withSteps(step)).scenarios[0].steps[0].action).toEqual({ expect: { memory: { steps: 3 } } });

@@ -2,11 +2,11 @@ import { LIMITS } from "../../cores/limits.ts";
 import { OptionError, resolveOptions } from "../../cores/options.ts";
 import { baseName, type Content, normalisePath, pathBeside } from "../../cores/support/files.ts";
 import { didYouMean, listOf } from "../../cores/support/suggest.ts";
-import { CHECK_KINDS, type CheckKind } from "../checks/findings.ts";
 import { UsageError } from "../errors.ts";
 import { loadJob } from "../program/file-set.ts";
 import { type FileSet, type Folder, fileSetOf } from "../program/folder.ts";
 import {
+  buildOrThrow,
   DEFAULT_SEED,
   type Job,
   mainContent,
@@ -19,52 +19,18 @@ import {
 import { backendOf, guessMachine, MACHINE_IDS } from "../program/machines.ts";
 import type { Legend } from "./fields.ts";
 import type { KeyPath } from "./problems.ts";
-import {
-  type ControlName,
-  isHidden,
-  type Original,
-  type ScenarioData,
-  SPEC_VERSION,
-  type SpecData,
-  seedSchema,
-  specSchema,
-  TEXT_PLACES,
-  type Visibility,
-} from "./schema.ts";
-import { type RawSteps, type Step, StepCompiler, type Variables, type Written } from "./steps.ts";
+import { compileScenarios, type Layer, type Scenario } from "./scenarios.ts";
+import { type ControlName, type Original, SPEC_VERSION, type SpecData, specSchema } from "./schema.ts";
+import { settleInSpec } from "./spelling.ts";
 import { YamlFile } from "./yaml-file.ts";
+
+export type { Hidden, RandomCases, Scenario, ScenarioHeading } from "./scenarios.ts";
 
 export interface Control {
   key: string;
   /** In ms. Without it, the machine's own `tapMs`. */
   hold?: number;
   label?: string;
-}
-
-/** What a scenario and its result both say. */
-export interface ScenarioHeading {
-  name: string;
-  tags: readonly string[];
-  task?: string;
-  /** What it is worth. */
-  points: number;
-  /** Students may learn only its task and its points. */
-  hidden?: Hidden;
-}
-
-export interface Hidden {
-  /** What students see in the place of its name, which may give a case away: "hidden scenario 3". */
-  alias: string;
-  visibility: Visibility;
-}
-
-export interface Scenario extends ScenarioHeading {
-  /** What it changes in the spec's job. Its files are added to the job's. */
-  settings: Pick<Partial<Job>, "options" | "seed" | "stdin" | "files">;
-  steps: readonly Step[];
-  /** A finding of one of these kinds fails it. */
-  checks?: readonly CheckKind[];
-  written: Written;
 }
 
 export interface Spec {
@@ -74,6 +40,8 @@ export interface Spec {
   /** The published program that the spec's own is modelled on. */
   original?: Original;
   job: Job;
+  /** The spec's own program, where random cases are compared with it. It stays when another takes the place of `job`. */
+  model?: Job;
   /** What it gives to any program that is tested with it: its `files`, and the files that its options name. */
   provided: FileSet;
   controls: Partial<Record<ControlName, Control>>;
@@ -85,11 +53,6 @@ export interface Spec {
 export interface SpecHost extends Folder {
   /** Paths by name. */
   readonly shipped: ReadonlyMap<string, string>;
-}
-
-interface Layer {
-  file: YamlFile;
-  data: SpecData;
 }
 
 /** Throws `SourceErrors` that point into the YAML. Given another program, the spec's own need not exist. */
@@ -147,13 +110,22 @@ export function loadSpec(path: string, host: SpecHost, given: Overrides = {}): S
   };
   const withheld = program === undefined ? undefined : modelAnswer(layers);
   const controls = layers.flatMap(({ data }) => Object.entries(data.controls ?? {}));
+  const job = loadJob(settings, main.content, host, { provided, variants: variantsOf(options, scenarios), withheld });
+  const needsModel = scenarios.some(({ random }) => random && !random.data.recorded);
+  const model = !needsModel
+    ? undefined
+    : program === undefined
+      ? job
+      : loadSpec(path, host, { ...given, program: undefined }).job;
+  if (model) buildOrThrow(model);
   return {
     path: own.file.path,
     title: merged.title ?? baseName(path).replace(/\.[^.]*$/, ""),
     description: merged.description,
     // A spec with a program of its own is another game, whatever it extends.
     original: layers.findLast(({ data }) => data.original ?? data.program ?? data.source)?.data.original,
-    job: loadJob(settings, main.content, host, { provided, variants: variantsOf(options, scenarios), withheld }),
+    job,
+    model,
     provided,
     controls: Object.fromEntries(
       controls.map(([name, control]) => [name, typeof control === "string" ? { key: control } : control]),
@@ -192,12 +164,12 @@ export function scenarioNamed({ path, scenarios }: Spec, name: string): Scenario
 }
 
 /** The spec and those that it extends, most basic first. */
-function readLayers(path: string, host: SpecHost): Layer[] {
+export function readLayers(path: string, host: SpecHost): Layer[] {
   let content = host.read(path);
   if (content === undefined) throw new UsageError(`cannot find the spec ${path}`);
   const layers: Layer[] = [];
   for (let at = path; ; ) {
-    const file = new YamlFile(at, content, TEXT_PLACES);
+    const file = new YamlFile(at, content, settleInSpec);
     file.checkVersion("spec", SPEC_VERSION);
     const data = file.check(specSchema, file.data);
     layers.unshift({ file, data });
@@ -230,78 +202,6 @@ function ownProgram(layers: readonly Layer[], host: SpecHost): { path: string; c
 function modelAnswer(layers: readonly Layer[]): string | undefined {
   const layer = layers.findLast(({ data }) => data.program !== undefined);
   return layer && pathBeside(layer.file.path, layer.data.program as string);
-}
-
-function compileScenarios(
-  layers: readonly Layer[],
-  optionsAt: (file: YamlFile, at: KeyPath, given?: Job["options"]) => Job["options"],
-): Scenario[] {
-  const sequences = new Map<string, RawSteps>();
-  let setup: RawSteps | undefined;
-  for (const { file, data } of layers) {
-    for (const [name, steps] of Object.entries(data.sequences ?? {}))
-      sequences.set(name, { file, path: ["sequences", name], steps });
-    if (data.setup) setup = { file, path: ["setup"], steps: data.setup };
-  }
-  const compiler = new StepCompiler(sequences);
-  const { file, data } = layers[layers.length - 1];
-
-  let hiddenCount = 0;
-  const compileCase = (scenario: ScenarioData, path: KeyPath, variables: Variables): Scenario => {
-    const written = { file, path };
-    const {
-      name,
-      options,
-      seed,
-      stdin,
-      files = {},
-    } = compiler.fill(
-      {
-        name: scenario.name,
-        options: scenario.options,
-        seed: scenario.seed,
-        stdin: scenario.stdin,
-        files: scenario.files,
-      },
-      written,
-      variables,
-    );
-    const checks = scenario.checks ?? layers.findLast((layer) => layer.data.checks)?.data.checks;
-    const lists = [
-      ...(setup && scenario.setup !== false ? [setup] : []),
-      { file, path: [...path, "steps"], steps: scenario.steps },
-    ];
-    return {
-      name: String(name),
-      tags: scenario.tags ?? [],
-      task: scenario.task,
-      points: (scenario.points ?? 0) / (scenario.cases?.length ?? 1),
-      hidden: isHidden(scenario)
-        ? { alias: `hidden scenario ${++hiddenCount}`, visibility: scenario.visibility ?? "after_published" }
-        : undefined,
-      settings: {
-        options: optionsAt(file, path, options),
-        seed: file.check(seedSchema.optional(), seed, [...path, "seed"]),
-        stdin: stdin?.toString(),
-        files: new Map(Object.entries(files).map(([path, text]) => [normalisePath(path), String(text)])),
-      },
-      checks: checks === "all" ? CHECK_KINDS : checks,
-      steps: lists.flatMap((list) => compiler.compile(list, variables)),
-      written,
-    };
-  };
-
-  const scenarios = (data.scenarios ?? []).flatMap((scenario, index) =>
-    (scenario.cases ?? [{}]).map((variables) => compileCase(scenario, ["scenarios", index], variables)),
-  );
-  // Commands and links pick a scenario by its name.
-  const uses = new Map<string, number>();
-  for (const scenario of scenarios) {
-    const use = (uses.get(scenario.name) ?? 0) + 1;
-    uses.set(scenario.name, use);
-    if (use > 1) scenario.name += ` (${use})`;
-  }
-  return scenarios;
 }
 
 /** The way to `to` from the folder of the file `from`, or `to` itself if it is absolute. */

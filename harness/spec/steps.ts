@@ -2,8 +2,10 @@ import { LIMITS } from "../../cores/limits.ts";
 import { pathBeside } from "../../cores/support/files.ts";
 import { didYouMean } from "../../cores/support/suggest.ts";
 import { type Expectations, flatten } from "./expectations.ts";
+import { MODEL } from "./fields.ts";
 import type { KeyPath } from "./problems.ts";
 import { type Actions, stepSchema } from "./schema.ts";
+import { Spelt, settleInSpec } from "./spelling.ts";
 import type { YamlFile } from "./yaml-file.ts";
 
 /** Where something stands in a spec. */
@@ -27,7 +29,15 @@ export interface Step extends Written {
 }
 
 /** A second dollar in front makes it plain text. */
-const PLACEHOLDER = /(\$?)\$\{(\w+)\}/g;
+const PLACEHOLDER = /(\$?)\$\{(\w+)(?:\.(length|lines|spaced))?\}/g;
+/** Where the model answer's result can be read from its machine. */
+const MODEL_PLACES = [
+  /\.\d+\.expect\.(console|files\..+)(\.equals)?$/,
+  /\.\d+\.expect\.(exitCode|evaluate\..+|registers\.[^.]+(\.(float|double))?)$/,
+  /\.(\d+\.expect\.memory\..+|call\.(args|stack)\.\d+\.after)\.(string|byte|half|word|float|double)$/,
+  /\.call\.(returns(\.\d+)?(\.(float|double|string))?|(args|stack)\.\d+\.after)$/,
+  /\.do\.with\.\w+$/,
+];
 
 /** Fills in placeholders, checks each step, and puts sequences and cases in line. */
 export class StepCompiler {
@@ -46,8 +56,14 @@ export class StepCompiler {
   fill<Data>(data: Data, at: Written, variables: Variables, depth = 0): Data {
     this.values += typeof data === "string" ? 1 + (data.length >> 6) : 1;
     if (this.values > LIMITS.specValues || depth > LIMITS.nesting) {
-      throw at.file.error(at.path, `the steps expand to more than ${LIMITS.specValues} values, or nest too deeply`);
+      const problem =
+        depth > LIMITS.nesting
+          ? `this nests more than ${LIMITS.nesting} deep`
+          : `the steps expand to more than ${LIMITS.specValues} values`;
+      throw at.file.error(at.path, problem);
     }
+    if (data instanceof Spelt) return settleInSpec(data, at.path) as Data;
+    if (data === MODEL && !MODEL_PLACES.some((each) => each.test(at.path.join(".")))) throw misplacedModel(at);
     const inner = (item: unknown, key: PropertyKey): unknown =>
       key === "steps" && at.path.at(-1) === "repeat"
         ? item
@@ -60,22 +76,35 @@ export class StepCompiler {
       ]);
       return Object.fromEntries(entries);
     }
-    if (typeof data !== "string") return data;
+    return typeof data === "string" && data.includes("${") ? (this.fillText(data, at, variables, depth) as Data) : data;
+  }
+
+  private fillText(data: string, at: Written, variables: Variables, depth: number): unknown {
     const valueOfName = (name: string): unknown => {
-      // Filling the value in again costs nothing, and counts its size towards the limit.
-      if (Object.hasOwn(variables, name)) return this.fill(variables[name], at, {}, depth + 1);
-      throw at.file.error(
-        at.path,
-        `no case or \`with\` gives a value for \`${name}\``,
-        didYouMean(name, Object.keys(variables)),
-      );
+      if (Object.hasOwn(variables, name)) return variables[name];
+      const hint =
+        name === "model"
+          ? "only a scenario with `random` has the model's results"
+          : didYouMean(name, Object.keys(variables));
+      throw at.file.error(at.path, `no case or \`with\` gives a value for \`${name}\``, hint);
     };
-    const whole = /^\$\{(\w+)\}$/.exec(data);
-    return (
-      whole
-        ? valueOfName(whole[1])
-        : data.replace(PLACEHOLDER, (all, plain, name) => (plain ? all.slice(1) : String(valueOfName(name))))
-    ) as Data;
+    // Filling a value in again costs nothing, and counts its size towards the limit.
+    const refill = (value: unknown): unknown => this.fill(value, at, {}, depth + 1);
+    const [, whole, length] = /^\$\{(\w+)(\.length)?\}$/.exec(data) ?? [];
+    if (whole && !length) return refill(valueOfName(whole));
+    if (whole && Object.hasOwn(variables, whole)) return Number(textOf(variables[whole], "text", "length"));
+    const [plain, text] = (["plain", "text"] as const).map((spelling) =>
+      data.replace(PLACEHOLDER, (all, escaped, name, form) => {
+        // With a dot, it may be the guest's own text.
+        if (form && !Object.hasOwn(variables, name)) return all;
+        if (escaped) return all.slice(1);
+        const value = valueOfName(name);
+        if (value === MODEL) throw misplacedModel(at);
+        const filled = refill(value);
+        return textOf(typeof value === "string" ? filled : value, spelling, form);
+      }),
+    );
+    return plain === text ? plain : settleInSpec(new Spelt(plain, text), at.path);
   }
 
   private compileOne(raw: unknown, at: Written, variables: Variables, callers: readonly Written[]): Step[] {
@@ -86,7 +115,13 @@ export class StepCompiler {
       const body = this.sequences.get(name);
       if (!body)
         throw file.error([...path, "do"], `there is no sequence \`${name}\``, didYouMean(name, this.sequences.keys()));
-      if (callers.length > LIMITS.nesting) throw file.error([...path, "do"], `sequence \`${name}\` runs itself`);
+      if (callers.length > LIMITS.nesting) {
+        const runsItself = callers.some((each) => each.path[0] === "sequences" && each.path[1] === name);
+        const problem = runsItself
+          ? `sequence \`${name}\` runs itself`
+          : `sequences run one another more than ${LIMITS.nesting} deep`;
+        throw file.error([...path, "do"], problem);
+      }
       return this.compile(body, { ...variables, ...given }, [...callers, at]);
     }
     if (repeat) {
@@ -97,6 +132,20 @@ export class StepCompiler {
     }
     return [{ ...at, variables, callers, action }];
   }
+}
+
+function misplacedModel({ file, path }: Written): Error {
+  const hint =
+    "it is the whole value of `returns` or `after` in a `call`, or of the console, a file, a register, typed memory or the exit code in an `expect`";
+  return file.error(path, "the model answer's result cannot be used here", hint);
+}
+
+/** A value inside a text, in one of its two spellings. `form` says how to set out a list. */
+function textOf(value: unknown, spelling: keyof Spelt, form?: string): string {
+  if (form === "length") return String(Array.isArray(value) ? value.length : textOf(value, "text").length);
+  if (!Array.isArray(value)) return String(value instanceof Spelt ? value[spelling] : value);
+  const items = value.map((item) => textOf(item ?? "", spelling));
+  return form === "lines" ? items.map((item) => `${item}\n`).join("") : items.join(form === "spaced" ? " " : ",");
 }
 
 /** Every set of expectations in these steps, however deep. */

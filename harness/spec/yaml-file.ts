@@ -17,6 +17,9 @@ import type { Content } from "../../cores/support/files.ts";
 import { decodeText, looksBinary } from "../../cores/support/text.ts";
 import { messageOf, SourceErrors } from "../errors.ts";
 import { explain, type KeyPath } from "./problems.ts";
+import { Spelt } from "./spelling.ts";
+
+type Settle = (value: Spelt, path: KeyPath) => unknown;
 
 /** A YAML file that can say where each of its values was written. */
 export class YamlFile {
@@ -25,9 +28,10 @@ export class YamlFile {
   readonly data: unknown;
   private readonly lines = new LineCounter();
   private readonly document: Document;
+  private lastAlias: Place | undefined;
 
-  /** Throws `SourceErrors`. A number at a dotted path of keys that `textPlaces` matches is kept as it was spelt. */
-  constructor(path: string, content: Content, textPlaces?: RegExp) {
+  /** Throws `SourceErrors`. `settle` says what to make of a number that does not print as it was spelt. */
+  constructor(path: string, content: Content, settle?: Settle) {
     this.path = path;
     if (content.length > LIMITS.specBytes)
       throw this.errorAt(startOf(path), `this file is over the limit of ${LIMITS.specBytes >> 20} MB`);
@@ -46,10 +50,17 @@ export class YamlFile {
       const [first] = this.document.errors;
       if (first) throw this.errorAt(this.placeAt(first.pos[0], first.pos[0] + 1), first.message);
       this.refuseRepeatsAndLoops();
-      if (textPlaces) keepSpellings(this.document.contents, textPlaces);
-      this.data = this.document.toJS({ maxAliasCount: LIMITS.specAliases });
+      const hasSpellings = settle && markSpellings(this.document);
+      const data = this.document.toJS({ maxAliasCount: LIMITS.specAliases });
+      this.data = hasSpellings ? this.settleAll(data, settle) : data;
     } catch (error) {
       if (error instanceof SourceErrors) throw error;
+      if (error instanceof ReferenceError)
+        throw this.errorAt(
+          this.lastAlias ?? startOf(path),
+          `aliases repeat a part of this file more than ${LIMITS.specAliases} times`,
+          "use a sequence or `cases` in their place",
+        );
       throw this.errorAt(startOf(path), error instanceof RangeError ? "this file nests too deeply" : messageOf(error));
     }
   }
@@ -128,10 +139,26 @@ export class YamlFile {
     return new SourceErrors(diagnostics, { [this.path]: this.text });
   }
 
+  /** This comes after aliases are resolved, since one number may be used both as text and as a number. */
+  private settleAll(data: unknown, settle: Settle): unknown {
+    const path: PropertyKey[] = [];
+    let values = 0;
+    const inner = (item: unknown, key: PropertyKey): unknown => {
+      if (++values > LIMITS.specValues)
+        throw this.error(path, `aliases expand this file to more than ${LIMITS.specValues} values`);
+      path.push(key);
+      const settled = item instanceof Spelt ? settle(item, path) : mapItems(item, inner);
+      path.pop();
+      return settled;
+    };
+    return mapItems(data, inner);
+  }
+
   private refuseRepeatsAndLoops(): void {
     const anchors = new Map<string, Node>();
     visit(this.document, (_, node, ancestors) => {
       if (isAlias(node)) {
+        this.lastAlias = this.placeOf(node);
         const target = anchors.get(node.source);
         if (!target) throw this.errorAt(this.placeOf(node), `there is no anchor \`&${node.source}\` above this`);
         if (ancestors.includes(target))
@@ -162,13 +189,24 @@ export class YamlFile {
   }
 }
 
-function keepSpellings(node: unknown, places: RegExp, path = ""): void {
-  const inner = (item: unknown, key: string | number): void =>
-    keepSpellings(item, places, path ? `${path}.${key}` : `${key}`);
-  if (isMap(node)) for (const { key, value } of node.items) inner(value, keyText(key).slice(0, 100));
-  else if (isSeq(node)) node.items.forEach(inner);
-  else if (isScalar(node) && typeof node.value === "number" && node.source !== String(node.value) && places.test(path))
-    node.value = node.source;
+/** Says whether there were any. */
+function markSpellings(document: Document): boolean {
+  let found = false;
+  visit(document, {
+    Scalar(role, node) {
+      if (role === "key" || typeof node.value !== "number" || !node.source || node.source === String(node.value))
+        return;
+      node.value = new Spelt(node.value, node.source);
+      found = true;
+    },
+  });
+  return found;
+}
+
+function mapItems(data: unknown, change: (item: unknown, key: PropertyKey) => unknown): unknown {
+  if (Array.isArray(data)) return data.map(change);
+  if (typeof data !== "object" || data === null) return data;
+  return Object.fromEntries(Object.entries(data).map(([key, item]) => [key, change(item, key)]));
 }
 
 function keyText(key: unknown): string {

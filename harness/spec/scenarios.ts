@@ -1,0 +1,137 @@
+/** Makes a spec's scenarios ready to run: one for each case, with its placeholders filled in. */
+import { normalisePath } from "../../cores/support/files.ts";
+import { CHECK_KINDS, type CheckKind } from "../checks/findings.ts";
+import type { Job } from "../program/job.ts";
+import { MODEL } from "./fields.ts";
+import type { KeyPath } from "./problems.ts";
+import { drawCases, type RandomData } from "./random.ts";
+import { isHidden, type ScenarioData, type SpecData, seedSchema, type Visibility } from "./schema.ts";
+import { Spelt } from "./spelling.ts";
+import { type RawSteps, type Step, StepCompiler, type Variables, type Written } from "./steps.ts";
+import type { YamlFile } from "./yaml-file.ts";
+
+/** A spec's file, or one that it extends. */
+export interface Layer {
+  file: YamlFile;
+  data: SpecData;
+}
+
+/** What a scenario and its result both say. */
+export interface ScenarioHeading {
+  name: string;
+  tags: readonly string[];
+  task?: string;
+  /** What it is worth. */
+  points: number;
+  /** Students may learn only its task and its points. */
+  hidden?: Hidden;
+}
+
+export interface Hidden {
+  /** What students see in the place of its name, which may give a case away: "hidden scenario 3". */
+  alias: string;
+  visibility: Visibility;
+}
+
+export interface Scenario extends ScenarioHeading {
+  /** What it changes in the spec's job. Its files are added to the job's. */
+  settings: Pick<Partial<Job>, "options" | "seed" | "stdin" | "files">;
+  steps: readonly Step[];
+  /** A finding of one of these kinds fails it. */
+  checks?: readonly CheckKind[];
+  written: Written;
+  /** The values that its `cases` gave. */
+  variables: Variables;
+  /** With these, `settings` and `steps` are those of the first of them. */
+  random?: RandomCases;
+}
+
+export interface RandomCases {
+  data: RandomData;
+  written: Written;
+  cases: readonly Variables[];
+  scenarioFor(values: Variables): Scenario;
+}
+
+export function compileScenarios(
+  layers: readonly Layer[],
+  optionsAt: (file: YamlFile, at: KeyPath, given?: Job["options"]) => Job["options"],
+): Scenario[] {
+  const sequences = new Map<string, RawSteps>();
+  let setup: RawSteps | undefined;
+  for (const { file, data } of layers) {
+    for (const [name, steps] of Object.entries(data.sequences ?? {}))
+      sequences.set(name, { file, path: ["sequences", name], steps });
+    if (data.setup) setup = { file, path: ["setup"], steps: data.setup };
+  }
+  const shared = new StepCompiler(sequences);
+  const { file, data } = layers[layers.length - 1];
+
+  let hiddenCount = 0;
+  const compileCase = (scenario: ScenarioData, path: KeyPath, variables: Variables): Scenario => {
+    const written = { file, path };
+    const { name, options } = shared.fill({ name: scenario.name, options: scenario.options }, written, variables);
+    const heading = {
+      name: String(name),
+      tags: scenario.tags ?? [],
+      task: scenario.task,
+      points: (scenario.points ?? 0) / (scenario.cases?.length ?? 1),
+      hidden: isHidden(scenario)
+        ? { alias: `hidden scenario ${++hiddenCount}`, visibility: scenario.visibility ?? "after_published" }
+        : undefined,
+    };
+    const checks = scenario.checks ?? layers.findLast((layer) => layer.data.checks)?.data.checks;
+    const ownOptions = optionsAt(file, path, options);
+    const lists = [
+      ...(setup && scenario.setup !== false ? [setup] : []),
+      { file, path: [...path, "steps"], steps: scenario.steps },
+    ];
+    const compile = (compiler: StepCompiler, values: Variables): Scenario => {
+      const inputs = { seed: scenario.seed, stdin: scenario.stdin, files: scenario.files };
+      const { seed, stdin, files = {} } = compiler.fill(inputs, written, values);
+      return {
+        ...heading,
+        settings: {
+          options: ownOptions,
+          seed: file.check(seedSchema.optional(), seed, [...path, "seed"]),
+          stdin: stdin?.toString(),
+          files: new Map(Object.entries(files).map(([path, text]) => [normalisePath(path), String(text)])),
+        },
+        checks: checks === "all" ? CHECK_KINDS : checks,
+        steps: lists.flatMap((list) => compiler.compile(list, values)),
+        written,
+        variables,
+      };
+    };
+
+    const { random } = scenario;
+    if (!random) return compile(shared, variables);
+    if (random.recorded && scenario.cases)
+      throw file.error([...path, "cases"], "recorded random cases cannot have `cases` too");
+    const cases = random.recorded?.map((each) => each.with) ?? drawCases(random);
+    const withModel = (values: Variables): Variables => ({ ...variables, ...asLiterals(values), model: MODEL });
+    // A mistake in the spec must show now, not as a student's failure.
+    const [first] = cases.map((values) => compile(shared, withModel(values)));
+    const scenarioFor = (values: Variables): Scenario => compile(new StepCompiler(sequences), withModel(values));
+    return { ...first, random: { data: random, written: { file, path: [...path, "random"] }, cases, scenarioFor } };
+  };
+
+  const scenarios = (data.scenarios ?? []).flatMap((scenario, index) =>
+    (scenario.cases ?? [{}]).map((variables) => compileCase(scenario, ["scenarios", index], variables)),
+  );
+  // Commands and links pick a scenario by its name.
+  const uses = new Map<string, number>();
+  for (const scenario of scenarios) {
+    const use = (uses.get(scenario.name) ?? 0) + 1;
+    uses.set(scenario.name, use);
+    if (use > 1) scenario.name += ` (${use})`;
+  }
+  return scenarios;
+}
+
+/** A random text may happen to look like a placeholder. */
+function asLiterals(values: Variables): Variables {
+  const literal = (value: unknown): unknown =>
+    typeof value === "string" && value.includes("${") ? new Spelt(value, value) : value;
+  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, literal(value)]));
+}
