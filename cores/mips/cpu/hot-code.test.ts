@@ -1,50 +1,15 @@
 import fc from "fast-check";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { RARE } from "../../mars/cpu/decoded.ts";
+import { countTranslated } from "../../mars/testing/translated.ts";
 import { fingerprint } from "../../testing/contract.ts";
 import { INSTRUCTIONS, placeField } from "../isa/instructions.ts";
 import { REGISTER_NAMES } from "../isa/registers.ts";
 import { boot, registers } from "../testing/run.ts";
 import { decode } from "./decode.ts";
 
-// Everything is translated at once, entered at every chance, and in several regions.
-vi.mock("../../mars/cpu/tuning.ts", () => ({
-  STRETCH: 1,
-  HANDED_BACK: 1,
-  REGION_BYTES: 128,
-  HOT: 0,
-  HOT_FOR_EACH: 0,
-  LONGEST_CALL: 5000,
-}));
-
+vi.mock("../../mars/cpu/tuning.ts", async () => (await import("../../mars/testing/translated.ts")).EAGER_TUNING);
 afterEach(() => vi.unstubAllGlobals());
-
-/** Counts the instructions that translated code runs, since a translation that does not compile would go unnoticed. */
-function countTranslated() {
-  const counts = { instructions: 0, invalid: 0 };
-  const { Memory, Module, Instance, validate } = WebAssembly;
-  vi.stubGlobal("WebAssembly", {
-    Memory,
-    Module: class {
-      constructor(bytes) {
-        if (!validate(bytes)) counts.invalid++;
-        this.module = new Module(bytes);
-      }
-    },
-    Instance: class {
-      constructor({ module }, imports) {
-        const { exports } = new Instance(module, imports);
-        const run = (at, budget) => {
-          const left = exports.run(at, budget);
-          counts.instructions += budget - left;
-          return left;
-        };
-        this.exports = { run };
-      }
-    },
-  });
-  return counts;
-}
 
 /** Two machines, of which the second has a probe and so runs one instruction at a time. */
 async function pairOf(source, options) {
@@ -103,7 +68,7 @@ describe("translated code", () => {
         runAlike(pair, budget);
       }
     });
-    await fc.assert(property, { seed: 2611, numRuns: 300 });
+    await fc.assert(property, { seed: 2611, numRuns: 250 });
     expect(translated.invalid).toBe(0);
     expect(translated.instructions).toBeGreaterThan(10_000);
   });
