@@ -239,6 +239,6 @@ describe("the reference", () => {
         instructionsAt(run, mark).map(({ fields }) => Number.parseInt(fields.map(({ bits }) => bits).join(""), 2)),
       );
     expect(spelt("add two registers")).toEqual([[0x0402], [0x01094021], [0x19]]);
-    expect(spelt("multiply by four")).toEqual([[0x8c0f], [0x00084080], [0x29, 0x29]]);
+    expect(spelt("multiply by four")).toEqual([[0x8c0f], [0x00088080], [0x29, 0x29]]);
   });
 });

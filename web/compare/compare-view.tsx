@@ -1,20 +1,22 @@
 import "./compare.css";
 import "./code.css";
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Comparison } from "../../harness/compare/comparison.ts";
+import { type Comparison, withSettings } from "../../harness/compare/comparison.ts";
 import { CAVEATS, reportsToCsv, verdictOf } from "../../harness/compare/figures.ts";
 import { measure, type Report } from "../../harness/compare/measure.ts";
 import { UsageError } from "../../harness/errors.ts";
 import { OWN_COMPARISON } from "../programs/file-shelves.ts";
 import { linkTo, route } from "../shell/route.ts";
-import { chooseFiles, download, dropTarget, type GivenFiles } from "../ui/files.ts";
+import { chooseFiles, download, dropTarget, type GivenFiles, useOpenedFiles } from "../ui/files.ts";
 import { Icon } from "../ui/icon.tsx";
 import { Architectures } from "./architectures.tsx";
 import { Charts } from "./charts.tsx";
+import { ConsoleInput } from "./console-input.tsx";
 import { Divergences } from "./divergences.tsx";
 import { GamePanel } from "./game-panel.tsx";
 import { type Choice, openOwn, ownChoice, shippedComparisons } from "./library.ts";
+import { placeNow, usePlace } from "./place.ts";
 import { Sources } from "./sources.tsx";
 import { Task } from "./task.tsx";
 import { useWork } from "./use-work.ts";
@@ -31,18 +33,23 @@ const GROUPS: Readonly<Record<string, readonly string[]>> = {
 };
 
 function showOwn(files: GivenFiles): void {
+  // A corrected program is still meant for the same input.
+  const input = route.value.params.get("name") === OWN_COMPARISON ? placeNow().get("input") : null;
   openOwn(files);
-  location.hash = linkTo("compare", { name: OWN_COMPARISON });
+  location.hash = linkTo("compare", { name: OWN_COMPARISON, ...(input && { input }) });
 }
 
 export function CompareView(): JSX.Element {
+  useOpenedFiles(showOwn);
   const choices = [...shippedComparisons(), ...(ownChoice.value ? [ownChoice.value] : [])];
   const wanted = route.value.params.get("name");
   const choice = choices.find(({ name }) => name === wanted) ?? (choices.find(({ name }) => name === FIRST) as Choice);
+  // A link to the same comparison may name another place in it.
+  const shown = useMemo(() => ({}), [choice, route.value]);
   return (
     <div class="compare" {...dropTarget(showOwn)}>
       <Picker choices={choices} current={wanted === CPUS ? CPUS : choice.name} />
-      {wanted === CPUS ? <Architectures /> : <Chosen key={choice} choice={choice} />}
+      {wanted === CPUS ? <Architectures /> : <Chosen key={shown} choice={choice} />}
     </div>
   );
 }
@@ -97,15 +104,20 @@ function Picker({ choices, current }: { choices: readonly Choice[]; current: str
 }
 
 function Chosen({ choice }: { choice: Choice }): JSX.Element {
+  const [input, setInput] = usePlace("input");
   const opened = useMemo(() => {
     try {
-      return choice.open();
+      return withSettings(choice.open(), input ? { stdin: input } : {});
     } catch (error) {
       if (error instanceof UsageError) return error.message;
       throw error;
     }
-  }, [choice]);
-  return typeof opened === "string" ? <Trouble message={opened} /> : <Measured comparison={opened} />;
+  }, [choice, input]);
+  if (typeof opened === "string") return <Trouble message={opened} />;
+  const field = choice.name === OWN_COMPARISON && (
+    <ConsoleInput given={input} onGive={(text) => setInput(() => text)} />
+  );
+  return <Measured key={opened} comparison={opened} field={field} />;
 }
 
 function Trouble({ message }: { message: string }): JSX.Element {
@@ -119,7 +131,7 @@ function Trouble({ message }: { message: string }): JSX.Element {
   );
 }
 
-function Measured({ comparison }: { comparison: Comparison }): JSX.Element {
+function Measured({ comparison, field }: { comparison: Comparison; field: ComponentChildren }): JSX.Element {
   const { value: report, error } = useWork((signal) => measure(comparison, signal), comparison);
   if (error !== undefined) return <Trouble message={error} />;
   const problems = report?.contenders.flatMap(({ name, problems }) => problems.map((each) => `${name}: ${each}`));
@@ -134,6 +146,7 @@ function Measured({ comparison }: { comparison: Comparison }): JSX.Element {
       </header>
       {!comparison.moves && <Task contender={comparison.contenders[0]} />}
       {report && !report.passed && <pre class="problem">{problems?.join("\n")}</pre>}
+      {field}
       {comparison.moves && <GamePanel comparison={comparison} />}
       {report && (
         <>

@@ -15,9 +15,15 @@ function snakeCells(page) {
     canvases.map((canvas) => {
       const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
       copy.drawImage(canvas, 0, 0);
-      const [left, top] = [(canvas.width - 512) / 2, (canvas.height - 384) / 2];
+      const scale = Math.floor(canvas.width / 256);
+      const [left, top] = [(canvas.width - 256 * scale) / 2, (canvas.height - 192 * scale) / 2];
       const isSnake = (cell) => {
-        const [red, green] = copy.getImageData(left + (cell % 16) * 32 + 13, top + (cell >> 4) * 32 + 9, 1, 1).data;
+        const [red, green] = copy.getImageData(
+          left + ((cell % 16) * 16 + 6) * scale,
+          top + ((cell >> 4) * 16 + 4) * scale,
+          1,
+          1,
+        ).data;
         return green > 150 && green > red;
       };
       return Array.from({ length: 176 }, (_, index) => index + 16).filter(isSnake);
@@ -120,6 +126,38 @@ describeInBrowser("the Compare view", (open) => {
     await texts(page, ".compare .problem").toEqual(["c.z80: A is 6, not 7"]);
     await dropFiles(view, { "c.z80": " ld a,7\n halt" });
     await texts(page, ".compare-verdict").toEqual(["Every result is right"]);
+  });
+
+  it("takes capitals and Russian letters, and scales each screen by a whole number", async () => {
+    const page = await open("#/compare");
+    await texts(page, ".compare-verdict").toEqual(["All agree through 424 moves"]);
+    await click(page, "Pause");
+    await page.keyboard.press("W");
+    await texts(page, ".compare-moves").toEqual(["Move 1"]);
+    await page.evaluate(() => dispatchEvent(new KeyboardEvent("keydown", { key: "ф", code: "KeyA" })));
+    await page.keyboard.press("ArrowUp");
+    await eventually(() => snakeCells(page)).toEqual(new Array(3).fill([68, 84, 85]));
+    const scales = await page
+      .locator(".compare-glass canvas")
+      .evaluateAll((canvases) => canvases.map((each) => each.getBoundingClientRect().width / each.width));
+    expect(scales).toEqual([1, 1, 1]);
+  });
+
+  it("gives programs input, shows what they print, and comes back to its place after a reload", async () => {
+    const page = await open("#/compare?name=sum");
+    const program = (operand) => `li $v0, 5\nsyscall\nadd $a0, $v0, ${operand}\nli $v0, 1\nsyscall`;
+    await dropFiles(page.locator(".compare"), { "a.s": program("$v0"), "b.s": "li $v0," });
+    await page.getByText("it joins the others").waitFor();
+    await dropFiles(page.locator(".compare"), { "b.s": program("$zero") });
+    await page.getByLabel("Console input").fill("21");
+    await click(page, "Run with this input");
+    await texts(page, ".compare-outcome samp").toEqual(['"42"', '"21"']);
+    await click(page, "Next difference");
+    for (const _ of [1, 2]) await click(page, "One instruction");
+    await page.reload();
+    await texts(page, ".compare-divergence code").toEqual(['syscall  →  prints "42"', 'syscall  →  prints "21"']);
+    await texts(page, ".compare-counts div:first-child dd").toEqual(["2 +1", "2 +1"]);
+    await expectAccessible(page);
   });
 
   it("stays usable while a program never ends", async () => {

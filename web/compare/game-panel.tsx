@@ -5,14 +5,15 @@ import type { Comparison } from "../../harness/compare/comparison.ts";
 import { showCount, showTime } from "../../harness/compare/figures.ts";
 import type { LockStepGame } from "../../harness/compare/game.ts";
 import { onTick } from "../machine/clock.ts";
-import { type BoundControl, bindControls } from "../machine/controls.ts";
+import { type BoundControl, bindControls, controlFor } from "../machine/controls.ts";
+import { pcKeyOf } from "../machine/keyboard.ts";
 import { Screen } from "../machine/screen.tsx";
 import { IconButton } from "../ui/icon.tsx";
 import { ContenderName } from "./contender.tsx";
 import { LiveGame } from "./live-game.ts";
 
-/** As in the style sheet. */
-const GLASS = { width: 528, height: 400 };
+/** In pixels of a display: a box that suits a picture of 256 by 192, and one of half that at twice the scale. */
+const GLASS = { width: 264, height: 200 };
 const ONE_MOVE = { path: "M4 3l6 5-6 5zM12.5 3v10" };
 
 export function GamePanel({ comparison }: { comparison: Comparison }): JSX.Element {
@@ -38,8 +39,9 @@ export function GamePanel({ comparison }: { comparison: Comparison }): JSX.Eleme
 
   useEffect(() => {
     const onKeyDown = (event: KeyboardEvent): void => {
-      const control = controls.find(({ pcKey, press }) => event.key === pcKey || event.key === press.key);
-      const forPage = event.target instanceof Element && event.target.closest("select, dialog, .compare-listing");
+      const control = controlFor(pcKeyOf(event), controls);
+      const forPage =
+        event.target instanceof Element && event.target.closest("select, textarea, dialog, .compare-listing");
       if (!control || !inSight.current || forPage || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
       if (!event.repeat || live.paused.value) live.press(control.name);
@@ -51,16 +53,14 @@ export function GamePanel({ comparison }: { comparison: Comparison }): JSX.Eleme
   const [byHand, paused] = [live.byHand.value, live.paused.value];
   return (
     <section class="panel compare-game" ref={panel} aria-label="The games, in step">
-      <div class="compare-screens">
+      <div class="compare-screens" style={`--dot: ${1 / devicePixelRatio}px`}>
         {comparison.contenders.map(({ name }, index) => {
           const player = game?.players[index];
           const machine = player?.run.emulator.machine;
           const lap = player?.meter.laps.at(-1);
           return (
-            <figure key={name}>
-              <div class="compare-glass" style={machine && `--zoom: ${zoomFor(machine.display)}`}>
-                {machine && <Screen display={machine.display} instant />}
-              </div>
+            <figure key={name} style={glassFor(machine?.display)}>
+              <div class="compare-glass">{machine && <Screen display={machine.display} instant />}</div>
               <figcaption>
                 <ContenderName index={index}>{name}</ContenderName>
                 {machine && lap && (
@@ -117,12 +117,12 @@ export function GamePanel({ comparison }: { comparison: Comparison }): JSX.Eleme
   );
 }
 
-/** How much to shrink a picture that, at its nearest whole scale, is too large for the glass. */
-function zoomFor({ width, height, margin }: Display): number {
-  const fit = Math.min(GLASS.width / (width - 2 * (margin?.x ?? 0)), GLASS.height / (height - 2 * (margin?.y ?? 0)));
-  const whole = Math.max(1, Math.round(fit));
-  // The slack keeps rounding from costing a whole step of scale.
-  return whole <= fit ? 1 : (0.99 * fit) / whole;
+/** The style sheet makes the glass a whole multiple of this size, in the device's own pixels. */
+function glassFor(display: Display | undefined): string {
+  const { width = 0, height = 0, margin } = display ?? {};
+  const columns = Math.max(GLASS.width, width - 2 * (margin?.x ?? 0) + 2);
+  const rows = Math.max(GLASS.height, height - 2 * (margin?.y ?? 0) + 2);
+  return `--columns: ${columns}; --rows: ${rows}`;
 }
 
 function controlsOf({ players: [{ run }] }: LockStepGame): BoundControl[] {

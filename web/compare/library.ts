@@ -1,11 +1,10 @@
 import { computed } from "@preact/signals";
 import { baseName } from "../../cores/support/files.ts";
-import { type Comparison, comparisonOf, isComparison, loadComparison } from "../../harness/compare/comparison.ts";
-import { textIn } from "../../harness/edits/draft.ts";
-import type { KeptFiles } from "../../harness/formats/kept-files.ts";
+import { type Comparison, loadComparison } from "../../harness/compare/comparison.ts";
+import { afterDrop, comparisonIn, findGiven } from "../../harness/compare/given-files.ts";
 import { type FileSet, folderOf } from "../../harness/program/folder.ts";
-import { isSpecPath, openProgram } from "../../harness/program/target.ts";
-import { loadSpec } from "../../harness/spec/spec.ts";
+import { isSpecPath } from "../../harness/program/target.ts";
+import type { SpecHost } from "../../harness/spec/spec.ts";
 import { filesOn, keepFiles, OWN_COMPARISON } from "../programs/file-shelves.ts";
 import { SHIPPED_FILES, withShipped } from "../programs/shipped.ts";
 import { shelves } from "../storage.ts";
@@ -35,35 +34,18 @@ const own = computed(() => filesOn(shelves.comparisons).find(({ name }) => name 
 
 export const ownChoice = computed((): Choice | undefined => {
   const kept = own.value;
-  return kept && { name: OWN_COMPARISON, title: kept.title, open: () => comparisonIn(kept) };
+  return kept && { name: OWN_COMPARISON, title: kept.title, open: () => comparisonIn(kept, hostFor) };
 });
 
-/**
- * Takes a comparison with its programs, or just specs and programs to stand side by side. A file that the last
- * comparison asks for joins it instead, so that they may come one by one, or again after an edit.
- */
+/** Takes a comparison with its programs, or just specs and programs to stand side by side, together or one by one. */
 export function openOwn(dropped: FileSet): void {
-  const { path: last, files: earlier = new Map() } = own.value ?? {};
-  const given = [...dropped.keys()].find((name) => isComparison(name, folderOf(dropped)));
-  const lastText = (last !== undefined && textIn(earlier.get(last))) || "";
-  const joins = given !== undefined || [...dropped.keys()].some((name) => lastText.includes(name));
-  const path = given ?? (joins ? last : undefined);
-  const files = new Map([...(joins ? earlier : []), ...dropped]);
-  if (last !== undefined && last !== path) files.delete(last);
+  const { path, files } = afterDrop(own.value ?? { files: new Map() }, dropped, hostFor);
   keepFiles(shelves.comparisons, OWN_COMPARISON, { title: path ?? "Side by side", path, files });
 }
 
-function comparisonIn({ path, files }: KeptFiles): Comparison {
-  // Dropped files have no folders, so any path to one finds it by its name.
-  const host = withShipped({
+function hostFor(files: FileSet): SpecHost {
+  return withShipped({
     ...folderOf(files),
-    read: (name) => SHIPPED_FILES.get(name) ?? files.get(baseName(name)),
+    read: (name) => SHIPPED_FILES.get(name) ?? files.get(findGiven(name, files) ?? name),
   });
-  if (path !== undefined) return loadComparison(path, host);
-  const specs = [...files.keys()].filter(isSpecPath);
-  return comparisonOf(
-    specs.length > 0
-      ? specs.map((name) => loadSpec(name, host))
-      : [...files.keys()].map((name) => openProgram(name, host)),
-  );
 }

@@ -11,13 +11,17 @@ import { openInDebug } from "../programs/open-job.ts";
 import { IconButton } from "../ui/icon.tsx";
 import { ContenderName, tintOf } from "./contender.tsx";
 import { Listing } from "./listing.tsx";
+import { readStrides, usePlace, writeStrides } from "./place.ts";
 import { useWork } from "./use-work.ts";
 
 const BACK = { path: "M10 3L5 8l5 5" };
 
 /** The sources side by side, stepping together. */
 export function Sources({ comparison }: { comparison: Comparison }): JSX.Element {
-  const [strides, setStrides] = useState<readonly Stride[]>([]);
+  const [place, setPlace] = usePlace("steps");
+  const strides = useMemo(() => readStrides(place), [place]);
+  const setStrides = (change: (before: Stride[]) => Stride[]): void =>
+    setPlace((text) => writeStrides(change(readStrides(text))));
   const [stepper] = useState(() => new Stepper(comparison));
   const { value: positions = [], error } = useWork((signal) => stepper.goTo(strides, signal), strides);
   const ended = positions.every((each) => each.ended);
@@ -42,7 +46,7 @@ export function Sources({ comparison }: { comparison: Comparison }): JSX.Element
           {button("instruction", "One instruction", !hasMarks)}
           {!comparison.moves && button("end", "To the end")}
           <IconButton shape={BACK} label="Step back" onClick={() => setStrides((before) => before.slice(0, -1))} />
-          <IconButton shape="reset" label="Back to the start" onClick={() => setStrides([])} />
+          <IconButton shape="reset" label="Back to the start" onClick={() => setStrides(() => [])} />
         </div>
       </div>
       {error !== undefined && <pre class="problem">{error}</pre>}

@@ -7,6 +7,7 @@ import { effect, untracked } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { onTick } from "../machine/clock.ts";
+import { Findings } from "../panels/findings.tsx";
 import { currentId, entries, findEntry } from "../programs/bench.ts";
 import type { Entry } from "../programs/entry.ts";
 import { type Route, route } from "../shell/route.ts";
@@ -110,6 +111,7 @@ function DebugLayout({ workspace }: { workspace: Workspace }): JSX.Element {
         <ScenarioBanner workspace={workspace} />
         {props && <FaultBanner {...props} />}
         {props && <WarningBanner {...props} />}
+        {live && <Findings live={live} checks={workspace.checks} class="dbg-banner" />}
         <CodePanel workspace={workspace} />
         {props && cpu && <InstructionPanel {...props} />}
         <Splitter />

@@ -11,6 +11,7 @@ import { scenarioNamed } from "../../harness/spec/spec.ts";
 import type { FileLine } from "../editor/editor-pane.tsx";
 import { lineMapper } from "../editor/line-mapping.ts";
 import { buildInBackground } from "../machine/builder.ts";
+import { LiveChecks } from "../machine/live-checks.ts";
 import { LiveMachine } from "../machine/live-machine.ts";
 import { PAGE } from "../machine/page.ts";
 import type { Format } from "../panels/formats.ts";
@@ -32,6 +33,7 @@ export class Workspace {
   readonly entry: Signal<Entry>;
   readonly live = new LiveMachine(PAGE);
   readonly instruments = new Instruments(this.live);
+  readonly checks = new LiveChecks(this.live);
   readonly questions = new Questions(this.live);
   readonly scenario = signal<{ name: string; result?: ScenarioResult; cycle?: number } | undefined>(undefined);
   readonly breakpoints = signal<readonly Breakpoint[]>([]);

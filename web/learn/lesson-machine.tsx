@@ -9,6 +9,7 @@ import { CodeEditor } from "../editor/code-editor.tsx";
 import { onTick } from "../machine/clock.ts";
 import { KeyPad } from "../machine/key-pad.tsx";
 import { LiveConsole, LiveScreen } from "../machine/live-parts.tsx";
+import { Findings } from "../panels/findings.tsx";
 import { MemoryStrip } from "../panels/memory-strip.tsx";
 import { ModelPanel } from "../panels/model-panel.tsx";
 import { NextInstruction } from "../panels/next-instruction.tsx";
@@ -92,6 +93,7 @@ export function LessonMachine({ program, label }: MachineProps): JSX.Element {
           </div>
         </div>
       )}
+      {program.typing.edited.value && <Findings live={live} checks={program.checks} earliest={models.origin.cycles} />}
       {problem !== undefined && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
         <pre class="problem" role="status" tabIndex={0}>

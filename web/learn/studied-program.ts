@@ -7,6 +7,7 @@ import { runToStartingPoint } from "../../harness/lessons/starting-point.ts";
 import { type Job, mainContent, mainName, withFile } from "../../harness/program/job.ts";
 import type { Spec } from "../../harness/spec/spec.ts";
 import { buildInBackground } from "../machine/builder.ts";
+import { LiveChecks } from "../machine/live-checks.ts";
 import { LiveMachine, type Move, type Speed } from "../machine/live-machine.ts";
 import { Models } from "../machine/models.ts";
 import { PAGE } from "../machine/page.ts";
@@ -50,6 +51,7 @@ export function answerTo(job: Job, keptAs?: string): Typing {
 export class StudiedProgram {
   readonly live = new LiveMachine(PAGE);
   readonly models = new Models(this.live);
+  readonly checks = new LiveChecks(this.live);
   readonly typing: Typing;
   readonly view: MachineView;
   /** Of the main file. */

@@ -1,6 +1,7 @@
 import { useEffect, useRef } from "preact/hooks";
 import { LIMITS } from "../../cores/limits.ts";
 import { baseName, bytesOf, type Content } from "../../cores/support/files.ts";
+import { freeName } from "../../harness/edits/draft.ts";
 import { messageOf } from "../../harness/errors.ts";
 import { loadTheRest } from "../programs/later.ts";
 import { notify } from "./notices.tsx";
@@ -29,12 +30,14 @@ async function deliver(offered: Iterable<Offered> | AsyncIterable<Offered>, use:
   let bytes = 0;
   try {
     for await (const { path, file } of offered) {
+      // Files that are dropped together may come from different folders.
+      const name = freeName(path, (each) => files.has(each));
       try {
-        files.set(path, await bytesIn(await file()));
+        files.set(name, await bytesIn(await file()));
       } catch (error) {
         problems.push(`Cannot read ${path}: ${messageOf(error)}`);
       }
-      bytes += files.get(path)?.length ?? 0;
+      bytes += files.get(name)?.length ?? 0;
       if (files.size + problems.length > MOST_FILES || bytes > MOST_BYTES)
         throw new Error(`the limit is ${MOST_FILES} files and ${MOST_BYTES >> 20} MB at one time`);
     }

@@ -1,0 +1,50 @@
+import "./findings.css";
+import type { JSX } from "preact";
+import type { Moment } from "../../harness/checks/findings.ts";
+import { FOLLOWED_INSTRUCTIONS } from "../../harness/checks/follower.ts";
+import type { LiveChecks } from "../machine/live-checks.ts";
+import type { LiveMachine } from "../machine/live-machine.ts";
+import { Prose } from "../ui/prose.tsx";
+
+interface FindingsProps {
+  live: LiveMachine;
+  checks: LiveChecks;
+  /** A click goes back no further than this cycle. */
+  earliest?: number;
+  class?: string;
+}
+
+/** What the checks have found in a live machine's run. A click on a line goes to the moment when it was about to run. */
+export function Findings({ live, checks, earliest = 0, class: more = "" }: FindingsProps): JSX.Element | null {
+  const findings = checks.findings.value;
+  if (findings.length === 0) return null;
+  const link = (role: string, { file, line, cycle }: Moment): JSX.Element => (
+    <button
+      type="button"
+      title="Go to the moment just before this line ran"
+      onClick={() => live.travel((moves) => moves.seek(Math.max(earliest, cycle)))}
+    >
+      {role} {file}:{line}
+    </button>
+  );
+  return (
+    <details class={`findings ${more}`} open>
+      <summary>
+        {findings.length === 1 ? "1 likely mistake" : `${findings.length} likely mistakes`}
+        {checks.partial.value && ` in the first ${FOLLOWED_INSTRUCTIONS / 1e6} million instructions`}
+      </summary>
+      <ol>
+        {findings.map((finding) => (
+          <li key={finding}>
+            <p>
+              <Prose text={finding.message} />
+            </p>
+            {link("Go to", finding)}
+            {finding.cause && link("Go to the cause,", finding.cause)}
+            <span class="quiet">{finding.kind}</span>
+          </li>
+        ))}
+      </ol>
+    </details>
+  );
+}
