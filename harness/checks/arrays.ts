@@ -19,6 +19,7 @@ interface DataArray {
 
 /** An access further out than this is taken for a way to another variable, and not for a slip. */
 const NEAR_WORDS = 16;
+const FOUND = new WeakMap<Assembly, readonly DataArray[]>();
 const NAME = /[\w.$@]+/g;
 
 /** Knows the program's arrays, and sees an access through a pointer run off the end of one. */
@@ -34,7 +35,9 @@ export class Arrays {
     this.source = source;
     this.architecture = architecture;
     this.log = log;
-    const arrays = findArrays(program, source).slice(0, MOST_ARRAYS);
+    const found = FOUND.get(program) ?? findArrays(program, source).slice(0, MOST_ARRAYS);
+    FOUND.set(program, found);
+    const arrays = found.map((array) => ({ ...array }));
     this.all = [arrays[0], ...arrays];
     for (const [index, { name }] of arrays.entries()) this.marks.set(name.toLowerCase(), index + 1);
   }

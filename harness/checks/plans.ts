@@ -1,4 +1,5 @@
 import type { Architecture, Instruction } from "../../cores/architecture.ts";
+import type { Program } from "../../cores/backend.ts";
 import { type Addressing, type Effects, MEMORY, NO_EFFECTS } from "../../cores/effects.ts";
 import type { Options } from "../../cores/options.ts";
 import type { Emulator } from "../emulator/emulator.ts";
@@ -45,7 +46,21 @@ export function numbersOf({ registers }: Architecture, names: readonly string[])
   return names.map((name) => registers.findIndex((each) => each.name === name)).filter((number) => number >= 0);
 }
 
+/** A spec runs one program many times. A plan holds for as long as memory has the units that it was made from. */
+const PLANS = new WeakMap<Program, Map<number, { units: readonly number[]; plan: Plan }>>();
+
 export function planAt(emulator: Emulator, arrays: Arrays, address: number): Plan {
+  const { cpu, program } = emulator;
+  const plans = PLANS.get(program) ?? new Map();
+  PLANS.set(program, plans);
+  const known = plans.get(address);
+  if (known?.units.every((unit: number, offset: number) => cpu.peek(address + offset) === unit)) return known.plan;
+  const plan = makePlan(emulator, arrays, address);
+  plans.set(address, { units: Array.from({ length: plan.size }, (_, offset) => cpu.peek(address + offset)), plan });
+  return plan;
+}
+
+function makePlan(emulator: Emulator, arrays: Arrays, address: number): Plan {
   const { cpu, source } = emulator;
   const { architecture } = cpu;
   const { stackPointer, saved, temporaries } = architecture.convention;

@@ -23,12 +23,12 @@ export class LiveChecks implements Companion {
     live.companions.push(this);
   }
 
-  shown(): void {
+  shown(still: boolean): void {
     const { emulator } = this.live;
     // A machine that is running needs the time for itself.
     this.work.abort();
     if (this.follower && !this.follower.follows(emulator)) this.publish(undefined);
-    if (this.live.blurred || !emulator.machine.cpu || emulator.cycles === 0) return;
+    if ((this.live.blurred && !still) || !emulator.machine.cpu || emulator.cycles === 0) return;
     this.work = new AbortController();
     const { signal } = this.work;
     this.done = this.update(signal).catch((error) => {
