@@ -19,6 +19,8 @@ export interface RegisterInfo {
   float?: boolean;
   /** It may also hold the low word of a double, whose high word is in the register of this name. */
   doubleWith?: string;
+  /** It holds a float while that high word is all ones, and a double otherwise. */
+  boxed?: boolean;
 }
 
 export interface MemoryRegion {

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import type { RegisterInfo } from "../../cores/architecture.ts";
+import { doubleText } from "../../cores/mars/java/print.ts";
 import { useChangeMarker } from "./changes.ts";
 import { type Format, formatDecimal, formatValue, widthOf } from "./formats.ts";
 import { Item, type ReadoutProps } from "./readout.tsx";
@@ -16,6 +17,8 @@ interface Props extends ReadoutProps {
   onSet?(name: string, value: number): void;
 }
 
+const FLOAT_BOX = 0xffffffff;
+
 export function Registers(props: Props): JSX.Element {
   const { emulator, registers, format = "hex", explained, onPick, onSet } = props;
   const { read = (name) => emulator.register(name) } = props;
@@ -23,6 +26,12 @@ export function Registers(props: Props): JSX.Element {
   const { convention, programCounter } = emulator.cpu.architecture;
   const formatOf = ({ float, name }: RegisterInfo): Format =>
     float && format === "hex" ? "float" : name === programCounter && format !== "binary" ? "hex" : format;
+  const textOf = (register: RegisterInfo): string => {
+    const { name, bits, boxed, doubleWith } = register;
+    const high = boxed && doubleWith && formatOf(register) === "float" ? read(doubleWith) : FLOAT_BOX;
+    if (high === FLOAT_BOX) return formatValue(read(name), bits, formatOf(register));
+    return doubleText(new Float64Array(Uint32Array.of(read(name), high).buffer)[0]);
+  };
   const meaningOf = ({ name, bits, flags, float }: RegisterInfo, value: number): string => {
     if (flags || float || name === convention.stackPointer) return "";
     if (name !== programCounter && name !== convention.returnRegister) return formatDecimal(value, bits);
@@ -30,7 +39,8 @@ export function Registers(props: Props): JSX.Element {
   };
 
   const show = (register: RegisterInfo): JSX.Element => {
-    const { name, label, bits, purpose } = register;
+    const { name, label, bits, purpose, boxed } = register;
+    const text = textOf(register);
     const value = read(name);
     return (
       <Item
@@ -40,8 +50,8 @@ export function Registers(props: Props): JSX.Element {
         onPick={onPick && ((anchor) => onPick(name, anchor))}
       >
         <span class="quiet">{label}</span>{" "}
-        <span class={changed(name, value) ?? (value === 0 ? "zero" : undefined)}>
-          {formatValue(value, bits, formatOf(register))}
+        <span class={changed(name, boxed ? text : value) ?? (value === 0 && Number(text) === 0 ? "zero" : undefined)}>
+          {text}
         </span>
         {explained && <span class="quiet">{meaningOf(register, value)}</span>}
       </Item>
@@ -71,7 +81,10 @@ export function Registers(props: Props): JSX.Element {
   );
 
   const labelWidth = Math.max(3, ...registers.map(({ label }) => label.length));
-  const valueWidth = Math.max(0, ...registers.map((each) => widthOf(each.bits, formatOf(each))));
+  const valueWidth = Math.max(
+    0,
+    ...registers.map((each) => Math.max(widthOf(each.bits, formatOf(each)), textOf(each).length)),
+  );
   return (
     <div class={`readout${explained ? " explained" : ""}`} style={{ "--label": labelWidth, "--value": valueWidth }}>
       <div class="readout-registers">{registers.map(show)}</div>

@@ -15,7 +15,7 @@ interface Region {
   /** Instructions that the fast loop has run here. */
   heat: number;
   run?: (at: number, budget: number) => number;
-  /** By half of an instruction's offset in the region, how many more come before one at which `run` can start. */
+  /** By half of an instruction's offset in the region, 0 if `run` can start there, or else how many to run before asking again. */
   toEntry?: Uint16Array;
 }
 
@@ -85,7 +85,7 @@ export class HotCode {
   }
 
   private compile(region: Region, from: number, to: number): void {
-    const { bytes, offsets, entries } = translate(region.code, from, to, this.core.delaySlots);
+    const { bytes, offsets, starts, entries } = translate(region.code, from, to, this.core.delaySlots);
     try {
       const module = new WebAssembly.Module(bytes);
       const imports: Imports = {
@@ -99,9 +99,10 @@ export class HotCode {
       return;
     }
     region.toEntry = new Uint16Array(REGION_BYTES / 2).fill(1);
+    const [isStart, isEntry] = [new Set(starts), new Set(entries)];
     for (let index = offsets.length - 1, distance = 0; index >= 0; index--) {
-      distance = entries.has(offsets[index]) ? 0 : distance + 1;
-      region.toEntry[(offsets[index] - from) >> 1] = distance;
+      distance = isStart.has(offsets[index]) ? 0 : distance + 1;
+      region.toEntry[(offsets[index] - from) >> 1] = isEntry.has(offsets[index]) ? 0 : distance || 1;
     }
   }
 

@@ -5,7 +5,7 @@ import { destination } from "../../mars/cpu/slots.ts";
 import { hex } from "../../support/numerals.ts";
 import { isShort } from "../isa/compressed.ts";
 import { FORMS, type InstructionForm } from "../isa/instructions.ts";
-import { Csr, type CsrName, MISA, Register } from "../isa/registers.ts";
+import { Csr, type CsrName, FloatRegister, MISA, Register } from "../isa/registers.ts";
 import { rv64Name } from "../isa/rv64.ts";
 import { RiscvCore } from "./core.ts";
 import { csrAccess, readWritable, TRAPS_ON, TRAPS_WERE_ON, writeCsr } from "./csrs.ts";
@@ -99,9 +99,11 @@ export class RiscvProcessor extends Processor<InstructionForm> {
     return slot === undefined ? (this.csr(csrNamed(name)) ?? 0) : this.core.registers[slot];
   }
 
+  /** A float register is given a float. For a double, set its high word afterwards. */
   setRegister(name: string, value: number): void {
     const slot = SLOTS.get(name);
     if (slot === undefined) writeCsr(this.core.registers, csrNamed(name), value);
+    else if (name in FloatRegister) this.core.setSingleBits(FloatRegister[name as keyof typeof FloatRegister], value);
     else this.core.registers[destination(slot)] = value;
   }
 

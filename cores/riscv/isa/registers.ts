@@ -116,7 +116,12 @@ export function describeRegisters(): RegisterInfo[] {
     ...REGISTER_NAMES.map((name, number) => register(name, "General", `x${number}: ${PURPOSES[name] ?? role(name)}`)),
     register("pc", "Special", "address of the next instruction"),
     ...FLOAT_REGISTER_NAMES.flatMap((name, number) => [
-      { ...register(name, "FPU", `f${number}: ${role(name.slice(1))}`), float: true, doubleWith: highHalf(name) },
+      {
+        ...register(name, "FPU", `f${number}: ${role(name.slice(1))}`),
+        float: true,
+        boxed: true,
+        doubleWith: highHalf(name),
+      },
       register(highHalf(name), undefined, `high word of ${name}: all ones while it holds a float`),
     ]),
     ...Object.entries(CSR_DETAILS).map(([name, details]) => ({

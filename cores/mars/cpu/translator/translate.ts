@@ -5,6 +5,7 @@ import { constant, get, set, type Wasm, when } from "../../../wasm/emitter.ts";
 import type { Code } from "../code.ts";
 import { type Decoded, Op } from "../decoded.ts";
 import { F0, FCC, HI, SINK } from "../slots.ts";
+import { type Blocks, findBlocks } from "./blocks.ts";
 import { operation } from "./integer.ts";
 import * as shared from "./shared.ts";
 import { FLUSH, IMPORTS, JOURNAL, JOURNAL_ENTRY, LEAVE, REGISTERS } from "./shared.ts";
@@ -19,19 +20,20 @@ const COMPARISONS: Readonly<Record<number, w.Binary>> = {
   [Op.blt]: w.less, [Op.bge]: w.atLeast, [Op.bltu]: w.lessUnsigned, [Op.bgeu]: w.atLeastUnsigned,
 };
 
-export interface Translated {
+export interface Translated extends Blocks {
   bytes: Uint8Array<ArrayBuffer>;
-  /** The offsets of its instructions. */
-  offsets: readonly number[];
-  /** Those at which it can be entered. */
-  entries: ReadonlySet<number>;
+  /** The blocks at which it can be entered. */
+  entries: readonly number[];
 }
+
+/** What a branch can lead to: the basic block at an offset, the head of the present tight loop, or a way out. */
+type Label = number | "head" | "table" | "elsewhere" | "decline";
 
 /** A module that runs the instructions that start from offset `from` up to `to`. */
 export function translate(code: Code, from: number, to: number, delaySlots: boolean): Translated {
-  const translation = new Translation(code, from, to, delaySlots);
-  const { offsets, starts } = translation;
-  return { bytes: w.moduleOf(IMPORTS, LOCALS, translation.body()), offsets, entries: new Set(starts) };
+  const blocks = findBlocks(code, from, to, delaySlots);
+  const translation = new Translation(code, blocks, delaySlots);
+  return { ...blocks, bytes: w.moduleOf(IMPORTS, LOCALS, translation.body()), entries: translation.entries };
 }
 
 /**
@@ -39,55 +41,41 @@ export function translate(code: Code, from: number, to: number, delaySlots: bool
  * basic block at its start. Whatever is unusual it declines, leaving the fast loop to meet the instruction afresh.
  *
  * The shape is `block block loop block block ... br_table end FIRST end SECOND ... end end end`: a jump forwards
- * leaves as many blocks as it takes, and any other goes round the loop and through the table. The inner of the two
- * outer blocks is left for code that is not here, and the outer one to decline.
+ * leaves as many blocks as it takes, and any other goes round the loop and through the table. The two outer
+ * blocks are the ways out. A tight loop stands in one block's place as a loop of its own, which needs no table.
  */
 class Translation implements Writer {
-  readonly offsets: number[] = [];
-  /** Of the basic blocks, in order. */
-  readonly starts: number[];
+  readonly entries: readonly number[];
   private readonly code: Code;
-  private readonly from: number;
-  private readonly end: number;
+  private readonly blocks: Blocks;
   private readonly delaySlots: boolean;
-  private readonly blockAt: ReadonlyMap<number, number>;
   private readonly used = new Set<number>();
-  /** The basic block and the instruction being written. */
-  private block = 0;
+  /** Those around the present instruction, the innermost last. */
+  private readonly labels: Label[] = ["decline", "elsewhere", "table"];
+  private head: number | undefined;
+  /** The instruction being written. */
   private at = 0;
   /** How many instructions have been charged for and not yet run, the present one included. */
   private charged = 0;
   /** The present instruction is the copy of a delay slot that runs when its jump is made. */
   private inSlot = false;
 
-  constructor(code: Code, from: number, to: number, delaySlots: boolean) {
+  constructor(code: Code, blocks: Blocks, delaySlots: boolean) {
     this.code = code;
-    this.from = from;
+    this.blocks = blocks;
     this.delaySlots = delaySlots;
-    const starts = new Set([from]);
-    let at = from;
-    for (; at < to; at = code.after(at)) {
-      const [op, , , target] = code.decodedAt(at);
-      this.offsets.push(at);
-      if (op >= Op.beq || op === Op.RARE) starts.add(code.after(at));
-      if (op >= Op.j && delaySlots) starts.add(at + 8);
-      if (op >= Op.beq && op !== Op.jr && op !== Op.jalr) starts.add(target);
-    }
-    this.end = at;
-    this.starts = this.offsets.filter((offset) => starts.has(offset));
-    this.blockAt = new Map(this.starts.map((start, block) => [start, block]));
+    this.entries = blocks.starts.filter((at) => !blocks.loops.some(({ head, tail }) => at > head && at <= tail));
   }
 
   body(): Wasm {
-    const { starts, from, end } = this;
+    const { entries } = this;
     const { grain } = this.code;
-    const outside = starts.length + 1;
-    const depths = Array.from(
-      { length: (end - from) / grain },
-      (_, n) => this.blockAt.get(from + grain * n) ?? outside,
-    );
+    const [from, end] = [entries[0], this.blocks.end];
+    const outside = entries.length + 1;
+    const depths = Array<number>((end - from) / grain).fill(outside);
+    for (const [depth, at] of entries.entries()) depths[(at - from) / grain] = depth;
     const index = w.shiftRight(w.subtract(get(AT), constant(from)), constant(Math.log2(grain)));
-    const blocks = starts.map((_, block) => [w.END, this.basicBlock(block)]);
+    const blocks = this.sequence(entries, w.branchBy(index, depths, outside), (at) => this.entry(at));
     const kept = [
       ...[...this.used].map((slot) => [FIRST_REGISTER + slot, REGISTERS + 4 * slot]),
       [PENDING, shared.JOURNAL_PENDING],
@@ -95,7 +83,7 @@ class Translation implements Writer {
     ];
     return [
       kept.map(([local, address]) => set(local, w.load(address, ZERO))),
-      [w.BLOCK, w.BLOCK, w.LOOP, starts.map(() => w.BLOCK), w.branchBy(index, depths, outside), blocks],
+      [w.BLOCK, w.BLOCK, w.LOOP, blocks],
       [set(AT, constant(end)), w.END, w.END, w.store(shared.WENT_OUT, ZERO, ALWAYS), w.END],
       kept.map(([local, address]) => w.store(address, ZERO, get(local))),
       w.store(shared.STOPPED_AT, ZERO, get(AT)),
@@ -120,22 +108,44 @@ class Translation implements Writer {
   declineIf(condition: Wasm): Wasm {
     const refund = set(LEFT, w.add(get(LEFT), constant(this.charged)));
     const stop = [refund, set(AT, constant(this.at))];
-    if (!this.inSlot) return when(condition, stop, w.branch(this.loopDepth + 2));
-    return when(condition, stop, w.store(shared.IN_SLOT, ZERO, ALWAYS), w.branch(this.loopDepth + 3));
+    if (!this.inSlot) return when(condition, stop, this.branchTo("decline"));
+    return when(condition, stop, w.store(shared.IN_SLOT, ZERO, ALWAYS), this.branchTo("decline"));
   }
 
-  /** How many levels out the loop is, from inside a `when`. */
-  private get loopDepth(): number {
-    return this.starts.length - this.block;
+  /** From inside a `when`. A delay slot lies inside its jump's as well. */
+  private branchTo(label: Label): Wasm {
+    return w.branch(this.labels.length - this.labels.lastIndexOf(label) + (this.inSlot ? 1 : 0));
   }
 
-  private basicBlock(block: number): Wasm {
-    const { code } = this;
-    const end = this.starts[block + 1] ?? this.end;
-    this.block = block;
+  /** `first`, and then something at each of `starts`. Whatever comes before a start can branch to it. */
+  private sequence(starts: readonly number[], first: Wasm, write: (start: number) => Wasm): Wasm {
+    this.labels.push(...[...starts].reverse());
+    const parts = [starts.map(() => w.BLOCK), first];
+    for (const start of starts) {
+      this.labels.pop();
+      parts.push(w.END, write(start));
+    }
+    return parts;
+  }
+
+  private entry(start: number): Wasm {
+    const loop = this.blocks.loops.find(({ head }) => head === start);
+    if (!loop) return this.basicBlock(start);
+    const starts = this.blocks.starts.filter((at) => at >= loop.head && at <= loop.tail);
+    this.head = start;
+    this.labels.push("head");
+    const body = this.sequence(starts, [], (at) => this.basicBlock(at));
+    this.labels.pop();
+    this.head = undefined;
+    return [w.LOOP, body, w.END];
+  }
+
+  private basicBlock(start: number): Wasm {
+    const { code, blocks } = this;
+    const end = blocks.starts[blocks.starts.indexOf(start) + 1] ?? blocks.end;
     this.charged = 0;
-    this.at = this.starts[block];
-    for (let at = this.at; at < end; at = code.after(at)) this.charged++;
+    this.at = start;
+    for (let at = start; at < end; at = code.after(at)) this.charged++;
     const parts = [this.charge(this.charged)];
     for (; this.at < end; this.at = code.after(this.at), this.charged--) parts.push(this.instruction());
     return parts;
@@ -175,11 +185,13 @@ class Translation implements Writer {
 
   private jumpIf(condition: Wasm, target: number, effect: Wasm = []): Wasm {
     if (!this.code.reaches(target) || target === this.at) return this.declineIf(condition);
-    const block = this.blockAt.get(target);
-    const depth = block === undefined ? this.loopDepth + 1 : this.loopDepth;
-    const forwards = block !== undefined && block > this.block;
-    const go = forwards ? w.branch(block - this.block) : [set(AT, constant(target)), w.branch(depth)];
-    return when(condition, effect, this.delaySlot(constant(target)), go);
+    return when(condition, effect, this.delaySlot(constant(target)), this.goTo(target));
+  }
+
+  private goTo(target: number): Wasm {
+    if (target === this.head) return this.branchTo("head");
+    if (this.labels.includes(target)) return this.branchTo(target);
+    return [set(AT, constant(target)), this.branchTo(this.entries.includes(target) ? "table" : "elsewhere")];
   }
 
   /** The table stops at a target that starts no block here, with the jump made. */
@@ -190,7 +202,7 @@ class Translation implements Writer {
     return [
       set(TARGET, w.subtract(w.and(address, constant(targetMask)), constant(start))),
       this.declineIf(w.or(outsideCode, w.equal(target, constant(this.at)))),
-      when(ALWAYS, effect, this.delaySlot(target), set(AT, target), w.branch(this.loopDepth)),
+      when(ALWAYS, effect, this.delaySlot(target), set(AT, target), this.branchTo("table")),
     ];
   }
 
