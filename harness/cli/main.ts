@@ -4,7 +4,7 @@ import { listOf } from "../../cores/support/suggest.ts";
 import { UsageError } from "../errors.ts";
 import { backendOf, MACHINE_IDS } from "../program/machines.ts";
 import { packageVersion, shippedSpecs } from "./io/package.ts";
-import { EXIT, say } from "./io/terminal.ts";
+import { EXIT, outliveReaders, say } from "./io/terminal.ts";
 
 function numberFrom(min: number, max: number, whole = true): (text: string) => number {
   return (text) => {
@@ -123,8 +123,31 @@ Examples:
     .option("--csv <file>", "write a row for each student")
     .option("--html <file>", "write a report with failures and screenshots")
     .option("--gradescope <file>", "take the folder as one submission, and write Gradescope's results.json")
+    .option("--feedback <folder>", "write a page of feedback for each student")
+    .option("--gradebook <file>", "write a CSV file that the course system imports")
+    .addOption(
+      new Option("--system <name>", "the gradebook's system (default: the download's)").choices([
+        "canvas",
+        "moodle",
+        "blackboard",
+        "brightspace",
+      ]),
+    )
+    .option("--fill <file>", "make the gradebook by filling in this export from the course system")
+    .option("--column <title>", "the assignment's column in the gradebook (default: the spec's title)")
+    .option("--similarity <file>", "write a report of submissions that are alike")
+    .option("--starter <file>", "code to leave out of that report; may be repeated", (file, files: string[] = []) => [
+      ...files,
+      file,
+    ])
+    .option("--code-page <page>", "of file names that are not UTF-8, as in 850, 866 or gbk (default: guessed)")
     .option("--json", "print the grades as JSON")
-    .option("--timeout <seconds>", "real time allowed for one submission", numberFrom(0.1, 86_400, false), 60)
+    .option(
+      "--timeout <seconds>",
+      "real time allowed for one file, before it is tried again",
+      numberFrom(0.1, 86_400, false),
+      60,
+    )
     .option(...jobs)
     .action(async (spec, folder, flags) => finish(await (await import("./grade/grade.ts")).grade(spec, folder, flags)));
 
@@ -155,13 +178,7 @@ Examples:
 // Node does not exit while it is optimising WebAssembly, and by default booting MicroPython is enough to set that off.
 setFlagsFromString("--wasm-tiering-budget=30000000");
 
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on("error", (error: NodeJS.ErrnoException) => {
-    // The reader has seen enough, as with `| head`.
-    if (error.code === "EPIPE") process.exit(process.exitCode ?? EXIT.fine);
-    throw error;
-  });
-}
+outliveReaders();
 
 defineCommands((exitCode) => {
   process.exitCode = exitCode;

@@ -1,8 +1,8 @@
 import { parentPort } from "node:worker_threads";
+import { answerGrading } from "../grading/marker.ts";
 import { testSpec } from "./commands/test-spec.ts";
-import { gradeSubmission } from "./grade/grade-submission.ts";
 
-const TASKS = { test: testSpec, grade: gradeSubmission };
+const TASKS = { test: testSpec, grade: answerGrading };
 export type WorkerTasks = typeof TASKS;
 
 parentPort?.on("message", async ({ kind, task }: { kind: keyof WorkerTasks; task: never }) => {

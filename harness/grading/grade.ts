@@ -1,8 +1,12 @@
 import { baseName } from "../../cores/support/files.ts";
+import { describeFinding } from "../checks/findings.ts";
+import type { Frame } from "../emulator/emulator.ts";
 import { encodePng } from "../output/picture.ts";
 import { explainFailure, printable } from "../scenario/explain.ts";
+import { headingForStudent } from "../scenario/for-student.ts";
 import { type Failure, type ScenarioResult, type Score, scoreOf } from "../scenario/results.ts";
 import type { Spec } from "../spec/spec.ts";
+import type { Who } from "./downloads/claim.ts";
 
 export interface GradedScenario extends Score {
   name: string;
@@ -10,48 +14,52 @@ export interface GradedScenario extends Score {
   passed: boolean;
   /** What went wrong in a line, and then the evidence. */
   explanation?: string;
-  /** A PNG, for the first failure of each task. */
-  screenshot?: Uint8Array;
+  /** A PNG in Base64, for the first failure of each task, unless the screen was blank. */
+  screenshot?: string;
+  /** What the checks found, a line for each. */
+  findings?: string[];
+  /** Only for a hidden scenario: when Gradescope may show whether it passed. */
+  visibility?: string;
 }
 
 export interface GradedTask extends Score {
   name: string;
 }
 
-export interface Grade extends Score {
-  student: string;
-  /** The course system's number for the student. */
-  id?: string;
+/** What a submission earned. It holds nothing that a student must not see. */
+export interface Marks extends Score {
   /** The file that was graded, inside the submission. */
   file?: string;
   /** Why nothing could be run. */
   error?: string;
+  /** Why there is no mark. The points are then 0, but no report may show them. */
+  notGraded?: string;
   note?: string;
   tasks: GradedTask[];
   scenarios: GradedScenario[];
 }
 
+export type Grade = Who & Marks;
+
+type Outcome = Pick<Marks, "file" | "error" | "notGraded"> & { results?: readonly ScenarioResult[] };
+
 const MESSAGE_CHARACTERS = 6000;
+const MOST_FINDINGS = 10;
 
 /** Without `results`, every scenario counts as failed. In a spec with no points, each scenario is worth one. */
-export function gradeOf(
-  spec: Spec,
-  {
-    results,
-    error,
-    ...who
-  }: Pick<Grade, "student" | "id" | "note" | "file" | "error"> & { results?: readonly ScenarioResult[] },
-): Grade {
+export function marksOf(spec: Spec, { results, error, ...rest }: Outcome): Marks {
   const weighted = spec.scenarios.some(({ points }) => points > 0);
-  const outcomes = spec.scenarios.map(({ name, task = "Scenarios", points }, index) => ({
+  const outcomes = spec.scenarios.map(headingForStudent).map(({ name, task = "Scenarios", points, hidden }, index) => ({
     name,
+    visibility: hidden?.visibility,
+    findings: results?.[index].findings ?? [],
     task,
     points: weighted ? points : 1,
     passed: results?.[index].passed ?? false,
     failure: results?.[index].failure,
   }));
   const scenarios = outcomes.map((outcome): GradedScenario => {
-    const { name, task, passed, failure } = outcome;
+    const { name, task, passed, failure, findings, visibility } = outcome;
     const pictured = failure?.screenshot && outcome === outcomes.find((each) => each.task === task && each.failure);
     return {
       name,
@@ -59,14 +67,30 @@ export function gradeOf(
       passed,
       ...scoreOf([outcome]),
       explanation: failure && explain(failure),
-      screenshot: pictured && failure.screenshot ? encodePng(failure.screenshot) : undefined,
+      screenshot: pictured && failure.screenshot ? pictureOf(failure.screenshot) : undefined,
+      findings:
+        findings.length > 0
+          ? findings.slice(0, MOST_FINDINGS).map((each) => printable(describeFinding(each)))
+          : undefined,
+      visibility,
     };
   });
   const tasks = [...new Set(outcomes.map(({ task }) => task))].map((name) => ({
     name,
     ...scoreOf(outcomes.filter(({ task }) => task === name)),
   }));
-  return { ...who, ...scoreOf(outcomes), error: error?.slice(0, MESSAGE_CHARACTERS), tasks, scenarios };
+  return { ...rest, ...scoreOf(outcomes), error: error?.slice(0, MESSAGE_CHARACTERS), tasks, scenarios };
+}
+
+function pictureOf(frame: Frame): string | undefined {
+  const { pixels } = frame;
+  if (pixels.every((value, at) => value === pixels[at & 3])) return undefined;
+  return btoa(Array.from(encodePng(frame), (byte) => String.fromCharCode(byte)).join(""));
+}
+
+/** Why there is nothing to say about any task. */
+export function whyUnrun({ error, notGraded }: Marks): string | undefined {
+  return notGraded === undefined ? error : `not graded: ${notGraded}`;
 }
 
 export function percentOf({ points, outOf }: Score): number {
@@ -74,7 +98,7 @@ export function percentOf({ points, outOf }: Score): number {
 }
 
 /** Of two that score the same, one that runs has more to tell. */
-export function isBetter(grade: Grade, than: Grade): boolean {
+export function isBetter(grade: Marks, than: Marks): boolean {
   return grade.points > than.points || (grade.points === than.points && !grade.error && than.error !== undefined);
 }
 
@@ -84,7 +108,8 @@ export function failuresIn({ scenarios }: Grade, task: GradedTask): GradedScenar
 
 /** One line on what went wrong. `describe` words each task that has failures. */
 export function remarkOf(grade: Grade, describe: (task: GradedTask) => string): string {
-  const { error, note, tasks } = grade;
+  const { note, tasks } = grade;
+  const error = whyUnrun(grade);
   const failed = tasks.filter((task) => failuresIn(grade, task).length > 0);
   return [...(error === undefined ? failed.map(describe) : [error.split("\n")[0]]), note].filter(Boolean).join("; ");
 }
@@ -94,6 +119,7 @@ function explain(failure: Failure): string {
   const [, ...evidence] = explainFailure({ ...failure, context: [] }).split("\n");
   const place = `  checked at ${baseName(failure.file)}:${failure.line}`;
   const values = failure.context.filter((each) => each.startsWith("with "));
-  const text = [printable(failure.message), ...evidence, [place, ...values].join(", ")].join("\n");
+  const origin = failure.file ? [printable([place, ...values].join(", "))] : [];
+  const text = [printable(failure.message), ...evidence, ...origin].join("\n");
   return text.slice(0, MESSAGE_CHARACTERS);
 }

@@ -1,10 +1,12 @@
 import { expect, test } from "vitest";
 import { rosterOf } from "./roster.ts";
+import { fileWith, treeOf } from "./tree.ts";
 
 /** A name that ends with a slash is a folder. */
 function studentsIn(...names) {
-  const kindOf = (name) => (name.endsWith("/") ? "folder" : /\.(s|zip)$/.test(name) ? "program" : "other");
-  const { students } = rosterOf(names.map((name) => ({ name: name.replace(/\/$/, ""), kind: kindOf(name) })));
+  const treeFor = (name) => (name.endsWith("/") ? treeOf([]) : fileWith(new Uint8Array()));
+  const listing = names.map((name) => ({ name: name.replace(/\/$/, ""), tree: treeFor(name) }));
+  const { students } = rosterOf(listing, ({ name }) => /\.(s|zip)$/.test(name));
   return students.map(({ student, id, note, parts }) => [student, id, note, parts.map(({ name }) => name)]);
 }
 

@@ -1,78 +1,81 @@
-/** Works out whose each file of a class is, from the names that Canvas, Moodle and Blackboard give them. */
+/** Works out whose each file of a class is, from the names that course systems give them. */
+import { blackboard } from "./downloads/blackboard.ts";
+import { brightspace, UNREAD_TIME } from "./downloads/brightspace.ts";
+import { canvas } from "./downloads/canvas.ts";
+import type { Claim, CourseSystem, Layout, Listed } from "./downloads/claim.ts";
+import { gradescope } from "./downloads/gradescope.ts";
+import { moodle } from "./downloads/moodle.ts";
+import { sakai } from "./downloads/sakai.ts";
 
-export interface Listed {
-  name: string;
-  kind: "folder" | "archive" | "program" | "other";
-}
-
-export interface Student {
-  student: string;
-  /** The course system's number for the student. */
-  id?: string;
-  note?: string;
-  /** `path` is as listed, and `name` is what the student called it: empty for the submission's own folder. */
-  parts: { path: string; name: string }[];
+export interface Student extends Omit<Claim, "attempt"> {
+  system?: CourseSystem;
 }
 
 export interface Roster {
   students: Student[];
   /** Files that are nobody's work. */
   skipped: string[];
-  /** Whether a course system named any of the files. */
-  exported: boolean;
+  /** The places on the disk of the course system's own files, such as receipts. */
+  records?: string[];
+  /** The one that named the files, if any did. */
+  system?: CourseSystem;
 }
 
-/** The groups of a pattern below. Blackboard's receipts and Moodle's folders have no `file`. */
-type Claim = { student: string } & Partial<Record<"id" | "late" | "attempt" | "file", string>>;
+/** Canvas is last, because its names are the easiest to mistake. */
+const LAYOUTS: Record<CourseSystem, Layout> = { gradescope, moodle, blackboard, brightspace, sakai, canvas };
 
-const MOODLE = /^(?<student>.+)_(?<id>\d+)_assignsubmission_[a-z]+(?:_(?<file>.+)?)?$/s;
-/** Its `student` begins with the assignment's title. */
-const BLACKBOARD = /^(?<student>.+?)_attempt_(?<attempt>\d{4}(?:-\d\d){5})(?:\.txt|_(?<file>.+))$/s;
-const CANVAS = /^(?<student>\D.*?)_(?<late>LATE_|late_)?(?<id>\d{3,})_\d+_(?<file>.+)$/s;
-
-export function rosterOf(listing: readonly Listed[]): Roster {
-  // `lab_2611_1_ann.s` and `lab_2611_2_bo.s` are not one Canvas user's files.
-  const canvasIds = listing.flatMap(({ name }) => CANVAS.exec(name)?.groups?.id ?? []);
-  const patterns = [MOODLE, BLACKBOARD, ...(canvasIds.length === 1 || new Set(canvasIds).size > 1 ? [CANVAS] : [])];
-
-  const claimed = new Map<string, (Claim & Listed)[]>();
-  const loose: Student[] = [];
-  const skipped: string[] = [];
-  for (const { name, kind } of listing) {
-    const claim = patterns.map((pattern) => pattern.exec(name)?.groups).find(Boolean) as Claim | undefined;
-    if (claim) {
-      const key = `${claim.student}/${claim.id}`;
-      claimed.set(key, [...(claimed.get(key) ?? []), { ...claim, name, kind }]);
-    } else if (kind === "other") skipped.push(name);
-    else if (kind === "folder") loose.push({ student: name, parts: [{ path: name, name: "" }] });
-    else loose.push({ student: name.replace(/(\.tar)?\.[^.]+$/, ""), parts: [{ path: name, name }] });
+/** `isWork` says whether a file that no course system named is a submission by itself. */
+export function rosterOf(listing: readonly Listed[], isWork: (listed: Listed) => boolean): Roster {
+  const students: Student[] = [];
+  const records: string[] = [];
+  let left = listing;
+  for (const [system, layout] of Object.entries(LAYOUTS) as [CourseSystem, Layout][]) {
+    const claims = left.map(layout(left));
+    const byStudent = new Map<string, Claim[]>();
+    for (const claim of claims.flatMap((each) => each ?? [])) {
+      // A student's name may change between two attempts, but Brightspace's number does not.
+      const key = JSON.stringify(system === "brightspace" ? claim.id : [claim.student, claim.id, claim.login]);
+      byStudent.set(key, [...(byStudent.get(key) ?? []), claim]);
+    }
+    for (const own of byStudent.values()) students.push({ ...studentOf(own), system });
+    const isRecord = (_: Listed, index: number): boolean =>
+      claims[index]?.every(({ parts }) => parts.length === 0) ?? false;
+    records.push(...left.filter(isRecord).flatMap(({ tree }) => tree.place ?? []));
+    left = left.filter((_, index) => claims[index] === undefined);
   }
 
-  const groups = [...claimed.values()];
-  const title = sharedTitle(groups.filter(([{ attempt }]) => attempt).map(([{ student }]) => student));
-  const students = withDistinctNames([...groups.map((claims) => studentOf(claims, title)), ...loose]);
-  students.sort((a, b) => a.student.localeCompare(b.student, "en", { numeric: true }));
-  return { students, skipped, exported: groups.length > 0 };
-}
-
-function studentOf(claims: readonly (Claim & Listed)[], title: string): Student {
-  const [{ student, id, attempt }] = claims;
-  const attempts = [...new Set(claims.map((each) => each.attempt))].sort();
-  const lastAttempt = attempts.length > 1 ? `the last of ${attempts.length} attempts` : undefined;
+  const system = students[0]?.system;
+  const skipped: string[] = [];
+  for (const listed of left) {
+    const { name, tree } = listed;
+    if (tree.kind === "folder") students.push({ student: name, parts: [{ tree, name: "", listed: name }] });
+    else if (!isWork(listed)) skipped.push(name);
+    else students.push({ student: name.replace(/(\.tar)?\.[^.]+$/, ""), parts: [{ tree, name, listed: name }] });
+  }
+  const { compare } = new Intl.Collator("en", { numeric: true });
   return {
-    student: attempt ? student.slice(title.length) : student,
-    id,
-    note: claims.some(({ late }) => late) ? "late" : lastAttempt,
-    parts: claims
-      .filter((each) => each.attempt === attempts.at(-1) && (each.file || each.kind === "folder"))
-      .map(({ name, file = "" }) => ({ path: name, name: file })),
+    students: withDistinctNames(students).sort((a, b) => compare(a.student, b.student)),
+    skipped,
+    records,
+    system,
   };
 }
 
-/** Titles and user names may both have underscores, so the title is as much as all the names begin with. */
-function sharedTitle([first = "", ...others]: readonly string[]): string {
-  const beginnings = Array.from(first.matchAll(/_/g), ({ index }) => first.slice(0, index + 1));
-  return beginnings.findLast((each) => others.every((other) => other.startsWith(each))) ?? "";
+function studentOf(claims: readonly Claim[]): Student {
+  const attempts = [...new Set(claims.map(({ attempt }) => attempt))].sort();
+  const counted = claims.filter(({ attempt }) => attempt === attempts.at(-1));
+  const [{ student, id, login }] = counted;
+  const hasSeveral = attempts.length > 1;
+  const isUnordered = hasSeveral && attempts.some((attempt) => attempt?.startsWith(UNREAD_TIME));
+  const unordered = `the dates of the ${attempts.length} attempts cannot be read; remove all but the last`;
+  return {
+    student,
+    id,
+    login,
+    note: claims.find(({ note }) => note)?.note ?? (hasSeveral ? `the last of ${attempts.length} attempts` : undefined),
+    doubt: isUnordered ? unordered : claims.find(({ doubt }) => doubt)?.doubt,
+    parts: counted.flatMap(({ parts }) => parts),
+  };
 }
 
 function withDistinctNames(students: readonly Student[]): Student[] {
@@ -80,6 +83,7 @@ function withDistinctNames(students: readonly Student[]): Student[] {
   for (const { student } of students) uses.set(student, (uses.get(student) ?? 0) + 1);
   return students.map((each) => {
     if (uses.get(each.student) === 1) return each;
-    return { ...each, student: each.id ? `${each.student} (${each.id})` : (each.parts[0]?.path ?? each.student) };
+    const key = each.id ?? each.login;
+    return { ...each, student: key ? `${each.student} (${key})` : (each.parts[0]?.listed ?? each.student) };
   });
 }

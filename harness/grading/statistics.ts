@@ -3,6 +3,7 @@ import { type Grade, percentOf } from "./grade.ts";
 export interface ClassStatistics {
   medianPercent: number;
   fullMarks: number;
+  notGraded: number;
   /** Submissions of which nothing could be run. */
   unrun: number;
   /** How many scored 0-9%, 10-19% and so on. The eleventh is 100%. */
@@ -12,22 +13,24 @@ export interface ClassStatistics {
   missed: { task: string; name: string; students: number }[];
 }
 
-/** For at least one grade, all by one spec. */
-export function statisticsOf(grades: readonly Grade[]): ClassStatistics {
+/** For at least one grade, all by one spec. Those who were not graded count in nothing else. */
+export function statisticsOf(all: readonly Grade[]): ClassStatistics {
+  const grades = all.filter(({ notGraded }) => notGraded === undefined);
   const percents = grades.map(percentOf).sort((a, b) => a - b);
   const ran = grades.filter(({ error }) => error === undefined);
-  const tenths = (value: number): number => Math.round(value * 10) / 10;
+  const tenths = (value: number): number => Math.round(value * 10) / 10 || 0;
   return {
     medianPercent: tenths((percents[(percents.length - 1) >> 1] + percents[percents.length >> 1]) / 2),
+    notGraded: all.length - grades.length,
     fullMarks: grades.filter(({ points, outOf }) => points === outOf).length,
     unrun: grades.length - ran.length,
     bands: Array.from({ length: 11 }, (_, band) => percents.filter((each) => Math.floor(each / 10) === band).length),
-    tasks: grades[0].tasks.map(({ name, outOf }, index) => ({
+    tasks: all[0].tasks.map(({ name, outOf }, index) => ({
       name,
       outOf,
       mean: tenths(grades.reduce((sum, { tasks }) => sum + tasks[index].points, 0) / grades.length),
     })),
-    missed: grades[0].scenarios
+    missed: all[0].scenarios
       .map(({ task, name }, index) => ({
         task,
         name,
@@ -39,6 +42,7 @@ export function statisticsOf(grades: readonly Grade[]): ClassStatistics {
 }
 
 export function summaryOf(grades: readonly Grade[]): string {
-  const { medianPercent, fullMarks, unrun } = statisticsOf(grades);
-  return `${grades.length} graded: median ${medianPercent}%, ${fullMarks} with full marks${unrun > 0 ? `, ${unrun} could not be run` : ""}`;
+  const { medianPercent, fullMarks, unrun, notGraded } = statisticsOf(grades);
+  const others = `${unrun > 0 ? `, ${unrun} could not be run` : ""}${notGraded > 0 ? `; ${notGraded} not graded` : ""}`;
+  return `${grades.length - notGraded} graded: median ${medianPercent}%, ${fullMarks} with full marks${others}`;
 }

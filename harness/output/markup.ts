@@ -13,11 +13,16 @@ export function escapeMarkup(text: string): string {
     .replace(/[^\t\n\r\P{Cc}]|[\p{Cs}\ufffe\uffff]/gu, "\ufffd");
 }
 
-/** Text that a spreadsheet would take for a formula gets an apostrophe in front. */
+/** For a cell. What a spreadsheet would take for a formula gets an apostrophe, and nothing can steer a terminal. */
+export function inertText(given: string): string {
+  const text = given.replace(/[^\t\n\r\P{Cc}]/gu, "?");
+  return /^\s*[=+\-@]|^[\t\r]/.test(text) ? `'${text}` : text;
+}
+
 export function toCsv(rows: readonly (readonly (string | number)[])[]): string {
   const field = (value: string | number): string => {
     if (typeof value === "number") return String(value);
-    const inert = /^\s*[=+\-@]|^[\t\r]/.test(value) ? `'${value}` : value;
+    const inert = inertText(value);
     return /[",;\r\n\t]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
   };
   const text = rows.map((row) => `${row.map(field).join(",")}\r\n`).join("");

@@ -3,8 +3,9 @@ import type { Program } from "../../cores/backend.ts";
 import { LIMITS } from "../../cores/limits.ts";
 import { BACKENDS } from "../../cores/registry.ts";
 import { baseName, type Content, extensionOf, normalisePath, pathBeside } from "../../cores/support/files.ts";
-import { type FileSet, type Folder, folderOf } from "./folder.ts";
-import { assemble, build, type Job, optionPaths } from "./job.ts";
+import { type FileSet, type Folder, folderOf, foldName } from "./folder.ts";
+import { assemble, build, checkedOptions, type Job, mainName, optionPaths } from "./job.ts";
+import { canLink, filesToLink, isLinkable } from "./linking.ts";
 import { backendOf } from "./machines.ts";
 
 /** What a spec or a command adds to the program that it loads. */
@@ -15,12 +16,24 @@ export interface Extras {
   variants?: readonly Job["options"][];
   /** The path of the model answer. A program that is tested in its place cannot fetch it from another folder. */
   withheld?: string;
+  /** Only for a program that takes the place of a spec's own. */
+  standIn?: StandIn;
+}
+
+export interface StandIn {
+  /** The spec's own program, if it is at hand. What that includes, this program may include too. */
+  model(): Job | undefined;
+  /** Words among which are the labels that the spec uses. A file of the program's that has one is linked. */
+  called(): readonly string[];
 }
 
 const INCLUDED_EXTENSIONS = [".asm", ".inc", ".i", ".h", ".mac", ".a80", ".bin", ".rom", ".fnt", ".ch8"];
 /** For the files beside a program that its source does not name. The folder may be somebody's whole Downloads. */
 const MOST_UNNAMED_FILES = 500;
 const MOST_UNNAMED_BYTES = 8 * 1024 * 1024;
+
+/** Sources beside a program that are searched for the labels that it lacks. */
+const MOST_LINKED_FILES = 64;
 
 export function isSpecPath(path: string): boolean {
   return [".yaml", ".yml"].includes(extensionOf(path));
@@ -29,7 +42,7 @@ export function isSpecPath(path: string): boolean {
 /** Reads, once, all that the program `content` at `settings.path` can ever get from `folder`. */
 export function loadJob(settings: Omit<Job, "files">, content: Content, folder: Folder, extras: Extras = {}): Job {
   const { machine, path, options } = settings;
-  const { provided = [], variants = [], withheld } = extras;
+  const { provided = [], variants = [], withheld, standIn } = extras;
   const main = baseName(path);
   const home = path.slice(0, path.length - main.length);
   const files = new Map([[main, content], ...provided]).set(main, content);
@@ -44,9 +57,15 @@ export function loadJob(settings: Omit<Job, "files">, content: Content, folder: 
     if (found !== undefined) files.set(name, found);
     return known.read(name);
   };
+  const included = new Map([[main, content]]);
   const include = (given: string): Content | undefined => {
     const name = normalisePath(given);
-    return isInside(name) || isPartOfAProgram(name) ? take(name) : known.read(name);
+    const own = isInside(name) || isPartOfAProgram(name) ? take(name) : known.read(name);
+    const found = own ?? courseFile(standIn?.model(), name);
+    if (found === undefined) return undefined;
+    if (own === undefined) files.set(name, found);
+    included.set(name, found);
+    return found;
   };
 
   const jobs = [options, ...variants].map((each) => ({ ...settings, options: each, files }));
@@ -55,11 +74,69 @@ export function loadJob(settings: Omit<Job, "files">, content: Content, folder: 
     const name = each.slice(home.length);
     if (each.startsWith(home) && isInside(name) && !isSpecPath(name) && extensionOf(name) !== ".png") take(name);
   }
-  const programs = jobs.map((job) => build(job, () => assemble(job, { read: include })));
+  const buildJob = (job: Job): Program => build(job, () => assemble(job, { read: include }));
+  if (standIn && canLink(machine)) {
+    // The build shows which files are part of the program already.
+    buildJob(jobs[0]);
+    const used = new Set([...included.keys()].map(foldName));
+    const isModel = (name: string): boolean => withheld !== undefined && realPath(name) === folder.realPath(withheld);
+    const names = sourcesIn(folder.list(home), machine).filter((name) => !used.has(foldName(name)) && !isModel(name));
+    const others = new Map(names.map((name) => [name, known.read(name) ?? folder.read(home + name) ?? ""]));
+    const link = filesToLink(machine, [...included.values()], others, standIn.called);
+    if (link.length > 0) for (const job of jobs) job.options = withLinked(job, link);
+  }
+  const programs = jobs.map(buildJob);
   if (programs.some(({ opensFiles }) => opensFiles)) {
     for (const name of dataFiles(folder.list(home), machine, programs[0])) take(name);
   }
   return jobs[0];
+}
+
+/** The job's options with more files to link. */
+export function withLinked(
+  { machine, options }: Pick<Job, "machine" | "options">,
+  more: readonly string[],
+): Job["options"] {
+  return { ...options, link: [...new Set([...linkedBy({ machine, options }), ...more])] };
+}
+
+export function linkedBy({ machine, options }: Pick<Job, "machine" | "options">): readonly string[] {
+  return canLink(machine) ? ((checkedOptions(machine, options).link as string[] | undefined) ?? []) : [];
+}
+
+function sourcesIn(sizes: ReadonlyMap<string, number>, machine: string): string[] {
+  const sources = [...sizes].filter(
+    ([name, size]) => isInside(name) && isLinkable(machine, name) && size <= LIMITS.sourceBytes,
+  );
+  const depth = (name: string): number => name.split("/").length;
+  const nearestFirst = sources.map(([name]) => name).sort((a, b) => depth(a) - depth(b) || (a < b ? -1 : 1));
+  return nearestFirst.slice(0, MOST_LINKED_FILES);
+}
+
+const courses = new WeakMap<FileSet, FileSet>();
+
+/** What a spec's own program includes, which is never the program itself. */
+export function courseFiles(model: Job): FileSet {
+  const known = courses.get(model.files);
+  if (known) return known;
+  const folder = folderOf(model.files);
+  const files = new Map<string, Content>();
+  const read = (path: string): Content | undefined => {
+    const [name, content] = [folder.realPath(path), folder.read(path)];
+    if (name !== undefined && content !== undefined && baseName(name) !== mainName(model)) files.set(name, content);
+    return content;
+  };
+  if (model.files.size > 1) assemble(model, { read });
+  courses.set(model.files, files);
+  return files;
+}
+
+/** Each student keeps the course's files in some folder of their own, so the name alone is enough. */
+function courseFile(model: Job | undefined, name: string): Content | undefined {
+  if (!model) return undefined;
+  const files = courseFiles(model);
+  const namesake = [...files].find(([path]) => foldName(baseName(path)) === foldName(baseName(name)));
+  return folderOf(files).read(name) ?? namesake?.[1];
 }
 
 /** Under the main file's folder, and not hidden. */

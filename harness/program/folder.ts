@@ -13,11 +13,16 @@ export interface Folder extends Files {
   readonly chosen?: readonly string[];
 }
 
-/** Letter case is forgiven, as it is on the Windows or macOS that a program was written on. */
+/** The same for names that Windows or macOS take for one: in any letter case, and with accents composed or not. */
+export function foldName(name: string): string {
+  return name.normalize().toLowerCase();
+}
+
+/** Names are forgiven as they are on the computer that a program was written on. */
 export function folderOf(files: FileSet): Folder {
   const realPath = (given: string): string | undefined => {
     const path = normalisePath(given);
-    return files.has(path) ? path : [...files.keys()].find((each) => each.toLowerCase() === path.toLowerCase());
+    return files.has(path) ? path : [...files.keys()].find((each) => foldName(each) === foldName(path));
   };
   return {
     realPath,

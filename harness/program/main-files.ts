@@ -1,7 +1,9 @@
 import { LIMITS } from "../../cores/limits.ts";
 import { baseName, type Content, extensionOf, pathBeside } from "../../cores/support/files.ts";
 import { decodeText, looksBinary } from "../../cores/support/text.ts";
+import { foldName } from "./folder.ts";
 import type { Job } from "./job.ts";
+import { isLibrary } from "./linking.ts";
 import { backendOf, guessMachine } from "./machines.ts";
 
 export function isProgramPath(path: string, machine: string): boolean {
@@ -20,22 +22,28 @@ export function mainFiles(files: ReadonlyMap<string, Content>, like: Pick<Job, "
   const programs =
     byName.length > 0 ? byName : [...files].filter(([path, content]) => isSourceFor(like.machine, path, content));
   const included = new Set(programs.flatMap(([path, content]) => includesOf(like.machine, path, content)));
-  const mains = programs.filter(([path]) => !included.has(path.toLowerCase()));
+  const mains = programs.filter(([path]) => !included.has(foldName(path)));
   const named = (path: string): number => Number(baseName(path).toLowerCase() === baseName(like.path).toLowerCase());
+  const libraries = new Set(
+    mains.length > 1 ? mains.filter(([, each]) => isLibrary(like.machine, each)).map(([path]) => path) : [],
+  );
+  const late = (path: string): number => Number(libraries.has(path));
   return (mains.length > 0 ? mains : programs)
-    .sort(([a, aContent], [b, bContent]) => named(b) - named(a) || bContent.length - aContent.length)
+    .sort(
+      ([a, aContent], [b, bContent]) => named(b) - named(a) || late(a) - late(b) || bContent.length - aContent.length,
+    )
     .map(([path]) => path);
 }
 
-function isSourceFor(machine: string, path: string, content: Content): boolean {
+export function isSourceFor(machine: string, path: string, content: Content): boolean {
   return content.length <= LIMITS.sourceBytes && !looksBinary(content) && guessMachine(path, content) === machine;
 }
 
-/** The files that it includes or imports, in lower case. */
-function includesOf(machine: string, path: string, content: Content): string[] {
+/** The files that it includes or imports, by their folded names. */
+export function includesOf(machine: string, path: string, content: Content): string[] {
   if (content.length > LIMITS.sourceBytes) return [];
   return backendOf(machine)
     .language.includes(baseName(path), decodeText(content).text)
-    .map((name) => pathBeside(path, name).toLowerCase())
-    .filter((each) => each !== path.toLowerCase());
+    .map((name) => foldName(pathBeside(path, name)))
+    .filter((each) => each !== foldName(path));
 }

@@ -22,6 +22,7 @@ import type { KeyPath } from "./problems.ts";
 import { compileScenarios, type Layer, type Scenario } from "./scenarios.ts";
 import { type ControlName, type Original, SPEC_VERSION, type SpecData, specSchema } from "./schema.ts";
 import { settleInSpec } from "./spelling.ts";
+import { standInFor } from "./stand-in.ts";
 import { YamlFile } from "./yaml-file.ts";
 
 export type { Hidden, RandomCases, Scenario, ScenarioHeading } from "./scenarios.ts";
@@ -110,13 +111,16 @@ export function loadSpec(path: string, host: SpecHost, given: Overrides = {}): S
   };
   const withheld = program === undefined ? undefined : modelAnswer(layers);
   const controls = layers.flatMap(({ data }) => Object.entries(data.controls ?? {}));
-  const job = loadJob(settings, main.content, host, { provided, variants: variantsOf(options, scenarios), withheld });
+  const loadOwn = (): Job => loadSpec(path, host, { ...given, program: undefined }).job;
+  const standIn = program === undefined ? undefined : standInFor(scenarios, loadOwn);
+  const job = loadJob(settings, main.content, host, {
+    provided,
+    variants: variantsOf(options, scenarios),
+    withheld,
+    standIn,
+  });
   const needsModel = scenarios.some(({ random }) => random && !random.data.recorded);
-  const model = !needsModel
-    ? undefined
-    : program === undefined
-      ? job
-      : loadSpec(path, host, { ...given, program: undefined }).job;
+  const model = !needsModel ? undefined : program === undefined ? job : loadOwn();
   if (model) buildOrThrow(model);
   return {
     path: own.file.path,
@@ -139,7 +143,8 @@ export function loadSpec(path: string, host: SpecHost, given: Overrides = {}): S
 export function withProgram(spec: Spec, path: string, folder: Folder): Spec {
   const { job, provided, scenarios } = spec;
   const variants = variantsOf(job.options, scenarios);
-  return { ...spec, job: loadJob({ ...job, path }, readProgram(path, folder), folder, { provided, variants }) };
+  const extras = { provided, variants, standIn: standInFor(scenarios, () => job) };
+  return { ...spec, job: loadJob({ ...job, path }, readProgram(path, folder), folder, extras) };
 }
 
 function variantsOf(options: Job["options"], scenarios: readonly Scenario[]): Job["options"][] {

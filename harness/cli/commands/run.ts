@@ -136,7 +136,8 @@ async function runFreely(
     budget ?? (gif || Object.keys(spec.controls).length > 0 ? GAME_BUDGET : PROGRAM_BUDGET),
   );
   const onFrame = gif && ((): void => gif.capture(emulator.machine.display, emulator.ms));
-  const stop = await runWithStdio(emulator, { target, onFrame, write: flags.json ? () => {} : undefined });
+  const savesFiles = [flags.screenshot, flags.gif, flags.save, flags.dir].some(Boolean);
+  const stop = await runWithStdio(emulator, { target, onFrame, savesFiles, write: flags.json ? () => {} : undefined });
   tracer.flush();
   return { emulator, stop };
 }

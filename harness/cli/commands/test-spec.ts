@@ -25,12 +25,15 @@ export interface TestedSpec {
   read: Stamp[];
   /** Golden pictures that `--update` changed. */
   updated: string[];
+  /** The real time that each scenario took. */
+  seconds?: number[];
 }
 
 export async function testSpec({ path, flags }: { path: string; flags: TestFlags }): Promise<TestedSpec> {
   const host = new DiskHost();
   const result: SpecResult = { path, title: path, scenarios: [] };
   const updated: string[] = [];
+  const seconds: number[] = [];
   const made = new Set<string>();
   const writePicture = (picture: string, png: Uint8Array): void => {
     // The first step that names a picture makes it, and any others are held to that.
@@ -59,14 +62,16 @@ export async function testSpec({ path, flags }: { path: string; flags: TestFlags
       tags: flags.tag ?? (onlyRules ? ["rules"] : undefined),
       name: flags.grep,
     })) {
+      const start = performance.now();
       result.scenarios.push(await runner.test(scenario));
+      seconds.push((performance.now() - start) / 1000);
     }
     result.coverage = coverage?.report();
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     result.error = error.message;
   }
-  return { result, read: [...host.stamps.values()], updated };
+  return { result, read: [...host.stamps.values()], updated, seconds };
 }
 
 function samePicture(old: Uint8Array | undefined, png: Uint8Array): boolean {

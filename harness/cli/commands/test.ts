@@ -3,7 +3,7 @@ import { UsageError } from "../../errors.ts";
 import { toJunit } from "../../scenario/junit.ts";
 import { type SpecResult, withoutPictures } from "../../scenario/results.ts";
 import { writeAtomically } from "../io/disk.ts";
-import { EXIT, paint, plural, print, say } from "../io/terminal.ts";
+import { EXIT, hasReaderLeft, paint, plural, print, say } from "../io/terminal.ts";
 import { anyChanged, type Stamp, stampOf, untilChanged } from "../io/watch.ts";
 import { runOnWorkers } from "../pool.ts";
 import { type FoundSpecs, findSpecs } from "./find-specs.ts";
@@ -25,6 +25,7 @@ async function keepTesting(names: readonly string[], found: FoundSpecs, flags: T
     const { paths } = found;
     const read = paths.map(stampOf);
     await testAll(paths, flags, read).catch(sayMistake);
+    if (hasReaderLeft()) process.exit(EXIT.fine);
     say("Watching for changes. Ctrl-C stops.");
     // A program that opens files rests on its whole folder, and the report may be written there.
     const sources = read.filter(({ path }) => resolve(path) !== report);
@@ -55,8 +56,10 @@ function sayMistake(error: unknown): void {
 /** Gives the exit code, and adds the files that the specs rest on to `read`. */
 async function testAll(paths: readonly string[], flags: TestFlags, read: Stamp[] = []): Promise<number> {
   const results: SpecResult[] = [];
+  const times: number[][] = [];
   const onResult = (tested: TestedSpec): void => {
     results.push(tested.result);
+    times.push(tested.seconds ?? []);
     read.push(...tested.read);
     if (!flags.json && (tested.result.scenarios.length > 0 || tested.result.error)) print(describeSpec(tested, flags));
   };
@@ -72,7 +75,7 @@ async function testAll(paths: readonly string[], flags: TestFlags, read: Stamp[]
   }
 
   const { passed, failed, errors } = tally(results);
-  if (flags.junit !== undefined) writeAtomically(flags.junit, toJunit(results));
+  if (flags.junit !== undefined) writeAtomically(flags.junit, toJunit(results, times));
   if (flags.json) print(JSON.stringify({ passed, failed, errors, specs: results }, withoutPictures, 2));
   else
     print(

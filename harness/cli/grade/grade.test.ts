@@ -192,12 +192,20 @@ describe("a bad submission affects only its own row", () => {
   });
 
   test("when it outlasts --timeout", () => {
-    const files = { "ann.s": "twice: addiu $t0, $t0, 1\nj twice\n", "bo.s": RIGHT };
+    const files = {
+      "ann.s": "twice: addiu $t0, $t0, 1\nj twice\n",
+      "bo.s": RIGHT,
+      "cy/final.s": RIGHT,
+      "cy/draft.s": "twice: addiu $t0, $t0, 1\nj twice # longer\n",
+    };
     const cwd = classWith(files, SPEC.replaceAll("ms: 10", "ms: 100000000"));
-    expect(outcomes(grade(cwd, "class", "--timeout", "2"))).toEqual({
-      ann: "grading was stopped: it took more than 2 seconds",
+    const grades = grade(cwd, "class", "--timeout", "1");
+    expect(outcomes(grades)).toEqual({
+      ann: "not graded: ann.s was stopped because it took more than 4 seconds",
       bo: 4,
+      cy: 4,
     });
+    expect(grades.ann.points).toBeNull();
   });
 });
 
@@ -247,7 +255,7 @@ describe("reports", () => {
       "cy_101_9001_a.s": WRONG,
     });
     const { status, stdout, stderr } = retrobench(["grade", "spec.yaml", "class"], { cwd });
-    expect([status, stderr]).toEqual([0, "wrote grades.csv\nwrote grades.html\n"]);
+    expect([status, stderr.replace(/^graded .*\n/gm, "")]).toEqual([0, "wrote grades.csv\nwrote grades.html\n"]);
     expect(stdout).toMatch(/^cy +1\/4 {2}Hard 0\/3\n3 graded: median 25%, 1 with full marks\n$/m);
     expect(readFileSync(join(cwd, "grades.csv"), "utf8").split("\r\n")).toEqual([
       "student,points,out of,percent,Easy,Hard,id,file,remarks",
@@ -257,8 +265,7 @@ describe("reports", () => {
       "",
     ]);
     const html = readFileSync(join(cwd, "grades.html"), "utf8");
-    for (const text of ["&lt;img src=x&gt;", "&lt;script&gt;", "Twice &lt;i&gt;", "data:image/png;base64,iVBOR"])
-      expect(html).toContain(text);
+    for (const text of ["&lt;img src=x&gt;", "&lt;script&gt;", "Twice &lt;i&gt;"]) expect(html).toContain(text);
     for (const markup of ["<img src=x", "<script", "<i>", "\x1b"]) expect(html).not.toContain(markup);
   });
 

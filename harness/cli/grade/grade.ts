@@ -1,86 +1,195 @@
-import { UsageError } from "../../errors.ts";
-import { type Grade, gradeOf, remarkOf } from "../../grading/grade.ts";
-import { gradesHtml } from "../../grading/html-report.ts";
-import { gradesCsv, gradescopeResults } from "../../grading/reports.ts";
+import { existsSync, realpathSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { basename, dirname, join } from "node:path";
+import { decodeIn } from "../../../cores/support/code-pages.ts";
+import { extensionOf } from "../../../cores/support/files.ts";
+import { messageOf, UsageError } from "../../errors.ts";
+import { readAssignment } from "../../grading/assignment.ts";
+import { type Reading, readSubmission } from "../../grading/contents.ts";
+import type { CourseSystem } from "../../grading/downloads/claim.ts";
+import { findClass } from "../../grading/find-class.ts";
+import { type Grade, remarkOf } from "../../grading/grade.ts";
+import { gradeClass, readingFor } from "../../grading/grade-class.ts";
+import { feedbackPages, gradesHtml } from "../../grading/html-report.ts";
+import { gradeAsData, gradesCsv, gradescopeResults } from "../../grading/reports.ts";
+import type { Roster } from "../../grading/roster.ts";
 import { summaryOf } from "../../grading/statistics.ts";
+import { isSpecPath } from "../../program/file-set.ts";
+import { readProgram } from "../../program/job.ts";
 import { printable } from "../../scenario/explain.ts";
 import { withoutPictures } from "../../scenario/results.ts";
-import { DiskHost, writeAtomically } from "../io/disk.ts";
-import { EXIT, plural, print, say } from "../io/terminal.ts";
-import { runOnWorkers } from "../pool.ts";
-import { type CommonFlags, openTarget } from "../target.ts";
-import { findClass, oneSubmission } from "./submissions.ts";
-import type { Submission } from "./submissions-files.ts";
+import type { Spec } from "../../spec/spec.ts";
+import { DiskHost, destinationOf, isFolder } from "../io/disk.ts";
+import { EXIT, plural, print, printJson, say } from "../io/terminal.ts";
+import { startThread } from "../pool.ts";
+import { type CommonFlags, locate, overridesOf } from "../target.ts";
+import { diskTree } from "./disk-tree.ts";
+import { checkOutputs, type Output, writeOutputs } from "./outputs.ts";
+import { openJournal, progressShower } from "./progress.ts";
 
 export interface GradeFlags extends CommonFlags {
   csv?: string;
   html?: string;
   gradescope?: string;
+  feedback?: string;
+  gradebook?: string;
+  system?: CourseSystem;
+  fill?: string;
+  column?: string;
+  similarity?: string;
+  starter?: string[];
+  codePage?: string;
   json?: boolean;
   jobs?: number;
   timeout: number;
 }
 
-const BAR_WIDTH = 30;
 const NAME_WIDTH = 40;
 const REMARK_WIDTH = 200;
 const NAMED_FILES = 10;
 
-export async function grade(specName: string, folder: string, flags: GradeFlags): Promise<number> {
-  const spec = await openTarget(specName, flags, new DiskHost());
-  if (spec.scenarios.length === 0) throw new UsageError(`${specName} has no scenarios to grade with`);
-  const submissions = flags.gradescope === undefined ? classIn(folder, spec.job.machine) : [oneSubmission(folder)];
+export async function grade(specName: string, folder: string, given: GradeFlags): Promise<number> {
+  const flags = withDefaults(given);
+  const written = [flags.csv, flags.html, flags.gradescope, flags.gradebook, flags.similarity, flags.feedback];
+  const host = new DiskHost(written.flatMap((path) => (path ? destinationOf(path) : [])));
+  const path = locate(specName, host);
+  if (!isSpecPath(path)) throw new UsageError(`${specName} has no scenarios to grade with`);
+  const { assignment, spec } = readAssignment(path, host, overridesOf(flags));
+  const reading = readingFor(spec, flags.codePage);
+  const roster = flags.gradescope === undefined ? classIn(folder, reading, flags) : oneSubmission(folder, flags);
+  const { students } = roster;
 
-  const grades: Grade[] = [];
-  const tasks = submissions.map((submission) => ({ ...submission, spec: specName, flags }));
-  showProgress(0, tasks.length);
-  await runOnWorkers("grade", tasks, {
-    jobs: flags.jobs,
-    timeoutMs: flags.timeout * 1000,
-    warmUp: { student: "", parts: [], spec: specName, flags },
-    lost: ({ student, id, note }, cause) =>
-      gradeOf(spec, { student, id, note, error: `grading was stopped: ${cause}` }),
-    onResult: (result) => grades.push(result),
-    onProgress: (done) => showProgress(done, tasks.length),
+  const outputs = await outputsFor(spec, roster, reading, host, flags);
+  const inputs = [...host.asked].flatMap(([name, content]) => (content === undefined ? [] : name));
+  const submissions = students.flatMap(({ parts }) => parts.flatMap(({ tree }) => tree.place ?? []));
+  // A second run for Gradescope finds the first one's results, if they were written into the submission.
+  const guarded = outputs.filter((each) => each.path !== flags.gradescope || extensionOf(each.path) !== ".json");
+  checkOutputs(outputs, [...inputs, ...(isFolder(folder) ? [] : [folder]), ...(roster.records ?? [])], []);
+  checkOutputs(guarded, [], submissions);
+
+  const { journal, remove } = openJournal(journalPath(outputs, folder), assignment);
+  const showProgress = progressShower(students.length);
+  let resumed = 0;
+  showProgress({ done: 0, resumed });
+  const grades = await gradeClass(students, {
+    assignment,
+    spec,
+    reading,
+    journal,
+    startThread: () => startThread("grade"),
+    jobs: flags.jobs ?? availableParallelism(),
+    seconds: flags.timeout,
+    onProgress(progress) {
+      resumed = progress.resumed;
+      showProgress(progress);
+    },
   });
+  if (resumed > 0) say(`took ${plural(resumed, "mark")} from the run that did not finish`);
 
-  if (flags.json) print(JSON.stringify({ spec: spec.path, title: spec.title, grades }, withoutPictures, 2));
+  const isWritten = await writeOutputs(outputs, grades);
+  if (flags.json) printJson({ spec: spec.path, title: spec.title, grades: grades.map(gradeAsData) }, withoutPictures);
   else print(`${table(grades)}\n${summaryOf(grades)}`);
-  const unasked = [flags.csv, flags.html, flags.gradescope, flags.json].every((each) => each === undefined);
-  const outputs: [string | undefined, () => string][] = [
-    [unasked ? "grades.csv" : flags.csv, () => gradesCsv(grades)],
-    [unasked ? "grades.html" : flags.html, () => gradesHtml(spec.title, grades)],
-    [flags.gradescope, () => gradescopeResults(grades[0])],
-  ];
-  for (const [path, content] of outputs) {
-    if (path === undefined) continue;
-    writeAtomically(path, content());
-    say(`wrote ${path}`);
-  }
-  return EXIT.fine;
+  const left = grades.filter(({ notGraded }) => notGraded !== undefined).map(({ student }) => student);
+  if (left.length > 0) say(`not graded, and left without a mark: ${left.join("; ")}`);
+  if (isWritten && left.length === 0) remove();
+  return isWritten ? EXIT.fine : EXIT.usage;
 }
 
-function classIn(folder: string, machine: string): Submission[] {
-  const { submissions, skipped } = findClass(folder, machine);
+function withDefaults(flags: GradeFlags): GradeFlags {
+  const { csv, html, gradescope, json, system, fill, column, starter, codePage } = flags;
+  if (codePage !== undefined && decodeIn(codePage, new Uint8Array()) === undefined)
+    throw new UsageError(
+      `there is no code page ${codePage}; try 437, 850, 852, 866, 1252, gbk, big5, shift_jis or euc-kr`,
+    );
+  const isUnasked = [csv, html, gradescope, json].every((each) => each === undefined);
+  return {
+    ...(isUnasked && { csv: "grades.csv", html: "grades.html" }),
+    ...((system ?? fill ?? column) !== undefined && { gradebook: "gradebook.csv" }),
+    ...(starter && { similarity: "similarity.html" }),
+    ...flags,
+  };
+}
+
+async function outputsFor(
+  spec: Spec,
+  roster: Roster,
+  reading: Reading,
+  host: DiskHost,
+  flags: GradeFlags,
+): Promise<Output[]> {
+  const { students, system: download } = roster;
+  const outputs: Output[] = [];
+  const add = (path: string | undefined, make: Output["make"], isFolder = false): void => {
+    if (path !== undefined) outputs.push({ path, make, isFolder });
+  };
+  add(flags.csv, gradesCsv);
+  add(flags.html, (grades) => gradesHtml(spec.title, grades));
+  add(flags.gradescope, (grades) => gradescopeResults(grades[0]));
+  if (flags.gradebook !== undefined) {
+    const { gradebookWriter } = await import("../../grading/gradebook.ts");
+    const { column, system, fill } = flags;
+    const exported = fill === undefined ? undefined : { name: fill, content: readProgram(fill, host) };
+    const request = { title: column ?? spec.title, isTitleGiven: column !== undefined, download, system, exported };
+    const write = gradebookWriter(request, students);
+    add(flags.gradebook, (grades) => {
+      const { content, notes } = write(grades);
+      for (const note of notes) say(note);
+      return content;
+    });
+  }
+  add(flags.feedback, (grades) => feedbackPages(spec.title, grades), true);
+  const starters = new Map(flags.starter?.map((path) => [path, readProgram(path, host)]));
+  add(flags.similarity, async (grades) => {
+    const { similarityHtml } = await import("../../grading/similarity-report.ts");
+    return similarityHtml(spec, reading, students, grades, starters);
+  });
+  return outputs;
+}
+
+/** Beside the first report, or else in the working folder. It is hidden, so it is never taken for a submission. */
+function journalPath(outputs: readonly Output[], folder: string): string {
+  const beside = outputs.map(({ path }) => dirname(path)).find((each) => isFolder(each) && each !== "/dev") ?? ".";
+  return join(beside, `.${basename(realpathSync(folder)).slice(0, 60)}.grading`);
+}
+
+function classIn(folder: string, reading: Reading, { feedback }: GradeFlags): Roster {
+  if (!existsSync(folder)) throw new UsageError(`cannot find ${folder}`);
+  if (!isFolder(folder) && extensionOf(folder) !== ".zip") throw new UsageError(`${folder} is not a folder or a zip`);
+  let roster: Roster;
+  try {
+    roster = findClass(diskTree(realpathSync(folder, "buffer"), reading.codePage), reading);
+  } catch (error) {
+    throw new UsageError(`cannot read ${folder}: ${messageOf(error)}`);
+  }
+  // The feedback of an earlier run may be in the class's folder, and is not a student.
+  const pages = feedback === undefined ? undefined : destinationOf(feedback);
+  const students = roster.students.filter(
+    (each) => !pages || each.parts[0]?.tree.place !== pages || readSubmission(each, reading).files.size > 0,
+  );
+  const { skipped } = roster;
   const names = `${skipped.slice(0, NAMED_FILES).join(", ")}${skipped.length > NAMED_FILES ? ", …" : ""}`;
   if (skipped.length > 0) say(printable(`left out ${plural(skipped.length, "file")} with no program: ${names}`));
-  if (submissions.length === 0) throw new UsageError(`there are no submissions in ${folder}`);
-  return submissions;
+  if (students.length === 0) throw new UsageError(`there are no submissions in ${folder}`);
+  return { ...roster, students };
 }
 
-function showProgress(done: number, total: number): void {
-  if (!process.stderr.isTTY) return;
-  const filled = Math.round((BAR_WIDTH * done) / total);
-  process.stderr.write(
-    done < total ? `\r${"█".repeat(filled)}${"░".repeat(BAR_WIDTH - filled)} ${done}/${total}` : "\r\x1b[K",
-  );
+/** A file, zip or folder that is all one student's. */
+function oneSubmission(given: string, { codePage }: GradeFlags): Roster {
+  if (!existsSync(given)) throw new UsageError(`cannot find ${given}`);
+  const listed = basename(realpathSync(given));
+  const tree = diskTree(realpathSync(given, "buffer"), codePage);
+  return {
+    students: [{ student: listed, parts: [{ tree, name: tree.kind === "folder" ? "" : listed, listed }] }],
+    skipped: [],
+  };
 }
 
 function table(grades: readonly Grade[]): string {
   const width = Math.min(NAME_WIDTH, Math.max(...grades.map(({ student }) => student.length)));
   const row = (grade: Grade): string => {
     const remark = remarkOf(grade, ({ name, points, outOf }) => `${name} ${points}/${outOf}`);
-    return `${grade.student.padEnd(width)}  ${`${grade.points}/${grade.outOf}`.padStart(9)}  ${remark.slice(0, REMARK_WIDTH)}`;
+    const mark = `${grade.notGraded === undefined ? grade.points : "-"}/${grade.outOf}`;
+    return `${grade.student.padEnd(width)}  ${mark.padStart(9)}  ${remark.slice(0, REMARK_WIDTH)}`;
   };
   return grades.map((each) => printable(row(each)).trimEnd()).join("\n");
 }

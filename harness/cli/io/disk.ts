@@ -1,5 +1,6 @@
 import {
   accessSync,
+  chmodSync,
   constants,
   type Dirent,
   existsSync,
@@ -18,6 +19,7 @@ import { LIMITS } from "../../../cores/limits.ts";
 import type { Machine } from "../../../cores/machine.ts";
 import { baseName, type Content, type Files } from "../../../cores/support/files.ts";
 import { UsageError } from "../../errors.ts";
+import { foldName } from "../../program/folder.ts";
 import type { SpecHost } from "../../spec/spec.ts";
 import { shippedSpecs } from "./package.ts";
 import { say } from "./terminal.ts";
@@ -82,7 +84,7 @@ function inAnyCase(path: string): string | undefined {
   if (statOf(path)) return path;
   const folder = dirname(path) === path ? undefined : inAnyCase(dirname(path));
   if (folder === undefined) return undefined;
-  const same = entriesOf(folder).filter(({ name }) => name.toLowerCase() === basename(path).toLowerCase());
+  const same = entriesOf(folder).filter(({ name }) => foldName(name) === foldName(basename(path)));
   return same.length === 1 ? join(folder, same[0].name) : undefined;
 }
 
@@ -97,6 +99,12 @@ export class DiskHost implements SpecHost {
   readonly asked = new Map<string, Uint8Array | undefined>();
   /** Of each file, from just before it was read. */
   readonly stamps = new Map<string, Stamp>();
+  private readonly outputs: readonly string[];
+
+  /** `outputs` are the real paths that the command writes to. They are not listed as a program's data. */
+  constructor(outputs: readonly string[] = []) {
+    this.outputs = outputs;
+  }
 
   read(path: string): Uint8Array | undefined {
     if (!this.asked.has(path)) {
@@ -122,6 +130,7 @@ export class DiskHost implements SpecHost {
       for (const entry of entriesOf(folder + inner)) {
         if (++listed > MOST_LISTED) return sizes;
         const name = inner + entry.name;
+        if (this.outputs.length > 0 && this.outputs.includes(realPathOf(folder + name))) continue;
         if (entry.isDirectory() && !entry.name.startsWith(".")) folders.push(`${name}/`);
         else if (entry.isFile() && isInput(folder + name)) sizes.set(name, Number(statOf(folder + name)?.size));
       }
@@ -150,6 +159,33 @@ function isInput(path: string): boolean {
   }
 }
 
+/** The path that writing to `path` would reach, through any links. The file need not exist. */
+export function destinationOf(path: string): string {
+  const whole = resolve(path);
+  return existsSync(whole) || dirname(whole) === whole
+    ? realPathOf(whole)
+    : join(destinationOf(dirname(whole)), basename(whole));
+}
+
+/** Throws what `writeAtomically` would, as far as that can be known beforehand. It changes nothing. */
+export function checkWritable(path: string, kind: "file" | "folder" = "file"): void {
+  const refuse = (cause: string): never => {
+    throw new UsageError(`cannot write ${path}: ${cause}`);
+  };
+  if (path === "") refuse("the name is empty");
+  if (kind === "file" && (isFolder(path) || path.endsWith("/"))) refuse(CAUSES.EISDIR);
+  const isDevice = kind === "file" && statOf(path)?.isFile() === false;
+  let nearest = kind === "file" ? dirname(destinationOf(path)) : destinationOf(path);
+  while (!existsSync(nearest)) nearest = dirname(nearest);
+  if (!isDevice && !isFolder(nearest)) refuse(CAUSES.ENOTDIR);
+  try {
+    if (existsSync(path)) accessSync(path, constants.W_OK);
+    if (!isDevice) accessSync(nearest, constants.W_OK);
+  } catch (error) {
+    refuse(causeOf(error));
+  }
+}
+
 /** A reader sees the old file or the new one, and never a part. */
 export function writeAtomically(path: string, content: Content): void {
   const target = statOf(path)?.isFile() ? realpathSync(path) : path;
@@ -161,7 +197,10 @@ export function writeAtomically(path: string, content: Content): void {
       return;
     }
     mkdirSync(dirname(target), { recursive: true });
-    writeFileSync(draft, content);
+    const mode = existsSync(target) ? statSync(target).mode & 0o7777 : undefined;
+    writeFileSync(draft, content, { mode });
+    // Marks that only their owner could read must stay so.
+    if (mode !== undefined) chmodSync(draft, mode);
     renameSync(draft, target);
   } catch (error) {
     if (existsSync(draft)) rmSync(draft);

@@ -8,7 +8,35 @@ export function print(text: string): void {
 
 /** Retrobench's own words, where they must not mix with a guest's output. */
 export function say(text: string): void {
-  process.stderr.write(`${text}\n`);
+  process.stderr.write(`${harmless(text)}\n`);
+}
+
+/** Names and messages hold other people's text, which must not steer the terminal. */
+export function harmless(text: string): string {
+  return text.replace(/[^\t\n\P{Cc}]/gu, "?");
+}
+
+/** JSON leaves some control characters as they are, and a terminal would obey those too. */
+export function printJson(value: unknown, replacer?: (key: string, value: unknown) => unknown): void {
+  print(
+    JSON.stringify(value, replacer, 2).replace(/[\x7f-\x9f]/g, (each) => `\\u00${each.charCodeAt(0).toString(16)}`),
+  );
+}
+
+let readerLeft = false;
+
+/** A reader that has seen enough, as with `| head`, must change neither the exit code nor the files that are written. */
+export function outliveReaders(): void {
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on("error", (error: NodeJS.ErrnoException) => {
+      if (error.code !== "EPIPE") throw error;
+      readerLeft = true;
+    });
+  }
+}
+
+export function hasReaderLeft(): boolean {
+  return readerLeft;
 }
 
 export function paint(style: "red" | "green" | "dim" | "bold", text: string): string {
@@ -16,7 +44,7 @@ export function paint(style: "red" | "green" | "dim" | "bold", text: string): st
 }
 
 export function indent(text: string, spaces: number): string {
-  return text.replace(/^(?=.)/gm, " ".repeat(spaces));
+  return harmless(text).replace(/^(?=.)/gm, " ".repeat(spaces));
 }
 
 export function shellQuote(word: string): string {

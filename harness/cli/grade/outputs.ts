@@ -1,0 +1,53 @@
+/** The files that `grade` writes. They are checked before it starts, and one that fails does not lose the others. */
+import { existsSync } from "node:fs";
+import { join, sep } from "node:path";
+import type { Content } from "../../../cores/support/files.ts";
+import { UsageError } from "../../errors.ts";
+import type { Grade } from "../../grading/grade.ts";
+import { checkWritable, destinationOf, writeAtomically } from "../io/disk.ts";
+import { plural, say } from "../io/terminal.ts";
+
+export interface Output {
+  path: string;
+  isFolder?: boolean;
+  /** A file's content, or a folder's files by name. */
+  make(grades: readonly Grade[]): Content | Map<string, Content> | Promise<Content>;
+}
+
+/** `inputs` are files that the run reads, and `submissions` the students' files and folders. */
+export function checkOutputs(
+  outputs: readonly Output[],
+  inputs: readonly string[],
+  submissions: readonly string[],
+): void {
+  const read = new Set(inputs.map(destinationOf));
+  const taken = new Set<string>();
+  for (const { path, isFolder } of outputs) {
+    checkWritable(path, isFolder ? "folder" : "file");
+    const destination = destinationOf(path);
+    const isHandedIn = submissions.some((each) => `${destination}${sep}`.startsWith(each + sep));
+    if (read.has(destination) || (isHandedIn && existsSync(path)))
+      throw new UsageError(`cannot write ${path}: it is one of the files to grade with, or to grade`);
+    if (taken.has(destination) && !path.startsWith("/dev/"))
+      throw new UsageError(`cannot write two reports to ${path}`);
+    taken.add(destination);
+  }
+}
+
+/** Returns whether all were written. */
+export async function writeOutputs(outputs: readonly Output[], grades: readonly Grade[]): Promise<boolean> {
+  let isComplete = true;
+  for (const { path, make } of outputs) {
+    try {
+      const made = await make(grades);
+      if (made instanceof Map) for (const [name, content] of made) writeAtomically(join(path, name), content);
+      else writeAtomically(path, made);
+      say(made instanceof Map ? `wrote ${plural(made.size, "page")} in ${path}` : `wrote ${path}`);
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      say(error.message);
+      isComplete = false;
+    }
+  }
+  return isComplete;
+}

@@ -1,0 +1,51 @@
+/** A spec as plain data. It is read once, and every thread loads it from that one reading. */
+import type { Content } from "../../cores/support/files.ts";
+import { UsageError } from "../errors.ts";
+import type { Overrides } from "../program/job.ts";
+import { loadSpec, type Spec, type SpecHost } from "../spec/spec.ts";
+import { goldenPictures } from "../spec/steps.ts";
+
+/** With every answer that the host gave while the spec was loaded. */
+export interface Assignment {
+  path: string;
+  overrides: Overrides;
+  shipped: ReadonlyMap<string, string>;
+  chosen?: readonly string[];
+  contents: Map<string, Content | undefined>;
+  realPaths: Map<string, string | undefined>;
+  lists: Map<string, ReadonlyMap<string, number>>;
+}
+
+/** Throws a `UsageError` if the spec cannot be graded with. */
+export function readAssignment(
+  path: string,
+  host: SpecHost,
+  overrides: Overrides = {},
+): { assignment: Assignment; spec: Spec } {
+  const { shipped, chosen } = host;
+  const assignment = { path, overrides, shipped, chosen, contents: new Map(), realPaths: new Map(), lists: new Map() };
+  const recording = hostOf(assignment, host);
+  const spec = loadSpec(path, recording, overrides);
+  if (spec.scenarios.length === 0) throw new UsageError(`${path} has no scenarios to grade with`);
+  for (const picture of goldenPictures(spec.scenarios.flatMap(({ steps }) => steps))) {
+    // Every student would fail that scenario.
+    if (recording.read(picture) === undefined)
+      throw new UsageError(`${path} needs the golden picture ${picture}, which is not there`);
+  }
+  return { assignment, spec };
+}
+
+/** It gives the recorded answers. A new question goes to `source`, if there is one, and its answer is recorded. */
+export function hostOf({ shipped, chosen, contents, realPaths, lists }: Assignment, source?: SpecHost): SpecHost {
+  const recorded = <Answer>(answers: Map<string, Answer>, path: string, ask: () => Answer): Answer => {
+    if (!answers.has(path)) answers.set(path, ask());
+    return answers.get(path) as Answer;
+  };
+  return {
+    shipped,
+    chosen,
+    read: (path) => recorded(contents, path, () => source?.read(path)),
+    realPath: (path) => recorded(realPaths, path, () => source?.realPath(path)),
+    list: (folder) => recorded(lists, folder, () => source?.list(folder) ?? new Map()),
+  };
+}

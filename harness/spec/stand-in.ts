@@ -1,0 +1,29 @@
+import { UsageError } from "../errors.ts";
+import type { StandIn } from "../program/file-set.ts";
+import type { Job } from "../program/job.ts";
+import type { Scenario } from "./spec.ts";
+
+/** For a program that takes the place of a spec's own. That one is loaded only if it is needed, and need not exist. */
+export function standInFor(scenarios: readonly Scenario[], loadModel: () => Job): StandIn {
+  let loaded: { job?: Job } | undefined;
+  return {
+    model() {
+      try {
+        loaded ??= { job: loadModel() };
+      } catch (error) {
+        if (!(error instanceof UsageError)) throw error;
+        loaded = {};
+      }
+      return loaded.job;
+    },
+    called: () => scenarios.flatMap(({ steps }) => wordsIn(steps.map(({ action }) => action))),
+  };
+}
+
+function wordsIn(actions: unknown): string[] {
+  // A step inside a `repeat` refers to its whole file.
+  const text = JSON.stringify(actions, (key, value) =>
+    key === "file" || key === "callers" ? undefined : typeof value === "bigint" ? 0 : value,
+  );
+  return text.match(/[A-Za-z_][\w.$]*/g) ?? [];
+}
