@@ -70,13 +70,16 @@ export class Sources {
     if (looksBinary(content)) throw new FatalSourceError(from, `${path} is a binary file, not assembly source`);
     const decoded = decodeText(content);
     const lines: Line[] = [];
-    decoded.text.split("\n").forEach((text, index) => {
-      const tokens = this.tokenize(text, path, index + 1);
-      if (tokens.at(-1)?.kind === "comment") tokens.pop();
-      for (const token of tokens) token.text = this.shared(token.text);
-      // A copy has no spare capacity, which would otherwise be most of a long file's memory.
-      if (tokens.length > 0) lines.push(tokens.slice());
-    });
+    this.lexer
+      .prepare(decoded.text)
+      .split("\n")
+      .forEach((text, index) => {
+        const tokens = this.tokenize(text, path, index + 1);
+        if (tokens.at(-1)?.kind === "comment") tokens.pop();
+        for (const token of tokens) token.text = this.shared(token.text);
+        // A copy has no spare capacity, which would otherwise be most of a long file's memory.
+        if (tokens.length > 0) lines.push(tokens.slice());
+      });
     return { ...decoded, path, lines };
   }
 

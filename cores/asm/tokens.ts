@@ -16,9 +16,12 @@ export type Line = readonly Token[];
 export class Lexer {
   private readonly kinds: TokenKind[];
   private readonly pattern: RegExp;
+  /** Takes out of a whole file the comments that may span lines. */
+  readonly prepare: (text: string) => string;
 
   /** The first rule that matches wins, ignoring case; any other character is a symbol. No capturing groups. */
-  constructor(rules: readonly (readonly [TokenKind, RegExp])[]) {
+  constructor(rules: readonly (readonly [TokenKind, RegExp])[], prepare = (text: string) => text) {
+    this.prepare = prepare;
     this.kinds = [...rules.map(([kind]) => kind), "symbol"];
     this.pattern = new RegExp(`\\s*(?:${rules.map(([, rule]) => `(${rule.source})`).join("|")}|(\\S))`, "iy");
   }

@@ -4,13 +4,18 @@ import { writtenName } from "../../asm/symbols.ts";
 import { type Line, type Token, typographyHint } from "../../asm/tokens.ts";
 import { hexDigits } from "../../support/numerals.ts";
 import { closest, didYouMean } from "../../support/suggest.ts";
+import type { AnyForm } from "./forms.ts";
+import { SYNONYMS } from "./gnu/names.ts";
 import type { Item } from "./item.ts";
 import type { Syntax } from "./syntax.ts";
 
 const NOUNS: Partial<Record<Item["kind"], string>> = {
   register: "the register ",
   fpu: "the FPU register ",
+  csr: "the CSR ",
+  rounding: "the rounding mode ",
   integer: "the number ",
+  long: "the number ",
   real: "the number ",
   name: "the name ",
   directive: "the directive ",
@@ -50,7 +55,7 @@ function badSymbol(syntax: Syntax, token: Token, line: Line): [string, string?] 
     return ["single quotes hold exactly one character, as in `'a'`", 'a string goes in double quotes: `"text"`'];
   }
   if (text === "[" || text === "]")
-    return ["an address takes round brackets", `write it like \`${syntax.addressExample}\``];
+    return ["an address takes round brackets", `write it like \`4(${syntax.registerPrefix}sp)\``];
   if (text === "=")
     return [`${syntax.simulator} has no \`=\``, `write \`.eqv ${line[0].text} value\`; ${syntax.extended.hint}`];
   if (/^(?:[*/%&|^~]|<<|>>)$/.test(text)) {
@@ -78,6 +83,49 @@ export function undefinedNameHint(syntax: Syntax, name: string, labels: readonly
 }
 
 export function unknownDirectiveHint(syntax: Syntax, name: string): string | undefined {
-  const synonym = syntax.extended.synonyms.get(name.toLowerCase());
-  return synonym ? `${syntax.simulator} calls it \`${synonym}\`` : didYouMean(name, syntax.directives);
+  const written = name.toLowerCase();
+  const meaning = SYNONYMS.get(written) ?? written;
+  const ours = meaning === ".asciiz" ? syntax.stringDirective : meaning;
+  if (syntax.directives.has(ours) && ours !== written) return `${syntax.simulator} calls it \`${ours}\``;
+  if (/^\.(?:equ|equiv|set)$/.test(written)) return `name a number with \`.eqv NAME value\`; ${syntax.extended.hint}`;
+  return /^\.(?:section|module|abicalls|rept|if)$/.test(written)
+    ? syntax.extended.hint
+    : didYouMean(name, syntax.directives);
+}
+
+export interface Mnemonics {
+  table: ReadonlyMap<string, readonly AnyForm[]>;
+  /** Instructions of other processors, and those that the pattern of this one's names suggests, each with its hint. */
+  instead: readonly (readonly [RegExp, string])[];
+}
+
+export function unknownInstructionError(
+  syntax: Syntax,
+  { table, instead }: Mnemonics,
+  first: Item,
+  operands: readonly Item[],
+  macros: string[],
+): SourceError {
+  const { token, kind } = first;
+  const name = writtenName(token.text);
+  if (operands[0]?.kind === ":") return new SourceError(token, `${describe(first)} cannot be a label`);
+  if (kind !== "name") {
+    const datum = kind === "integer" || kind === "real" || kind === "string";
+    const hint = datum ? "data belongs after `.data` and a directive such as `.word`" : undefined;
+    return new SourceError(token, `expected an instruction, found ${describe(first)}`, hint);
+  }
+  if (operands[0]?.kind === "name" && operands[1]?.kind === ":") {
+    return new SourceError(token, "a label cannot contain a space", `write \`${name}_${operands[0].token.text}:\``);
+  }
+  const labelled = operands[0]?.kind === "directive" || table.has(operands[0]?.token.text ?? "");
+  const colon = `if it is a label, it needs a colon: \`${name}:\``;
+  const known = [...table]
+    .filter(([, forms]) => operands.length > 0 || forms[0].slots.length === 0)
+    .map(([key]) => key);
+  const hint =
+    instead.find(([pattern]) => pattern.test(name.toLowerCase()))?.[1] ??
+    missingDotHint(syntax, name) ??
+    (labelled ? colon : didYouMean(name, [...macros, ...known])) ??
+    (operands.length === 0 ? `${colon}; a macro must be defined above its use` : undefined);
+  return new SourceError(token, `\`${name}\` is not an instruction${macros.length > 0 ? " or a macro" : ""}`, hint);
 }

@@ -1,36 +1,43 @@
 import { assembleSource, type Pass } from "../../asm/assemble.ts";
 import type { Assembly, ProgramInput } from "../../backend.ts";
-import { contains, LAYOUTS } from "../memory-map.ts";
+import { contains } from "../memory-map.ts";
 import type { MarsAssembler } from "./assembler.ts";
 import type { Context } from "./context.ts";
-import { MARS_LEXER } from "./literals.ts";
-import { type AssemblerSettings, DEFAULT_SETTINGS } from "./settings.ts";
+import type { AssemblerSettings } from "./settings.ts";
+import type { Syntax } from "./syntax.ts";
 
 export interface MarsAssembly extends Assembly {
   /** Where execution starts. */
   entry: number;
   /** The names that `.globl` and `.extern` share. */
   globals: string[];
+  /** For each word of code that a macro made, by its address: the line in the macro's body. */
+  macroLines: Record<number, number>;
 }
 
 export function assembleWith(
-  Assembler: new (pass: Pass, settings: AssemblerSettings) => MarsAssembler,
+  begin: (pass: Pass) => MarsAssembler,
   input: ProgramInput,
-  given: Partial<AssemblerSettings>,
+  { layout }: AssemblerSettings,
+  { lexer }: Syntax,
 ): MarsAssembly {
-  const settings = { ...DEFAULT_SETTINGS, ...given };
   const { assembly, assembler } = assembleSource(input, {
-    lexer: MARS_LEXER,
+    lexer,
     ignoreCase: false,
     unitBits: 8,
     // An address with no instruction ends the run, so a gap must stay a gap.
     fillGaps: 0,
     overlap: "warning",
-    begin: (pass) => new Assembler(pass, settings),
+    begin,
   });
-  if (!assembler) return { ...assembly, entry: LAYOUTS[settings.layout].text.start, globals: [] };
+  if (!assembler) return { ...assembly, entry: layout.text.start, globals: [], macroLines: {} };
   const { context } = assembler;
-  return { ...assembly, entry: entryOf(context, assembly), globals: [...context.labels.globals.keys()] };
+  return {
+    ...assembly,
+    entry: entryOf(context, assembly),
+    globals: [...context.labels.globals.keys()],
+    macroLines: context.macroLines,
+  };
 }
 
 function entryOf({ settings, extended, labels, layout }: Context, { symbols, sourceMap }: Assembly): number {

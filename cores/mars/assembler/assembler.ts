@@ -1,14 +1,15 @@
 import type { LineAssembler, Pass } from "../../asm/assemble.ts";
 import { SourceError, startOf } from "../../asm/diagnostics.ts";
-import { constant } from "../../asm/expression.ts";
 import { writtenName } from "../../asm/symbols.ts";
-import { type Line, splitAt, type Token } from "../../asm/tokens.ts";
-import { normalisePath } from "../../support/files.ts";
+import { type Line, splitAt, type Token, textOf } from "../../asm/tokens.ts";
+import { normalisePath, pathBeside } from "../../support/files.ts";
 import { describe, missingDotHint, unknownDirectiveHint } from "./advice.ts";
 import { Context } from "./context.ts";
 import { countOf, isListDirective, type ListDirective, storeList } from "./data.ts";
 import { warnOfEncoding } from "./encoding.ts";
 import { readExpressions } from "./expressions.ts";
+import { GnuDirectives } from "./gnu/directives.ts";
+import { GnuPreprocessor } from "./gnu/preprocessor.ts";
 import type { Item } from "./item.ts";
 import { warnOfMarsFaults } from "./mars-faults.ts";
 import { checkItems, Preprocessor } from "./preprocessor.ts";
@@ -21,18 +22,23 @@ export abstract class MarsAssembler implements LineAssembler {
   readonly context: Context;
   protected readonly syntax: Syntax;
   private preprocessor: Preprocessor;
-  private readonly filesToLink: string[];
+  private gnu: GnuDirectives;
+  /** Every file of the program, the main one first. */
+  private readonly files: Set<string>;
+  private readonly filesToLink: Iterator<string, undefined>;
+  private readonly importers = new Map<string, Token>();
   /** The directive whose list a line of bare values carries on. */
   private list: ListDirective = ".word";
-  private externAddress: number;
 
   constructor(pass: Pass, settings: AssemblerSettings, syntax: Syntax) {
     this.syntax = syntax;
     this.context = new Context(pass, settings, syntax);
-    this.preprocessor = new Preprocessor(this.context);
-    this.externAddress = this.context.layout.externBase;
+    this.preprocessor = this.newPreprocessor();
+    this.gnu = new GnuDirectives(this.context);
     const [main] = pass.sources.opened.values();
-    this.filesToLink = [...new Set(settings.link.map(normalisePath))].filter((path) => path !== main.path);
+    this.files = new Set([main.path, ...settings.link.map(normalisePath)]);
+    this.filesToLink = this.files.values();
+    this.filesToLink.next();
     warnOfEncoding(this.context, main);
   }
 
@@ -41,6 +47,7 @@ export abstract class MarsAssembler implements LineAssembler {
   protected abstract unknownInstruction(first: Item, operands: readonly Item[], macros: string[]): SourceError;
 
   line(written: Line): void {
+    if (this.gnu.discards(written)) return;
     const line = this.preprocessor.process(written);
     if (!line) return;
     if (this.context.extended && line.some(({ text }) => text === ";")) {
@@ -59,10 +66,12 @@ export abstract class MarsAssembler implements LineAssembler {
     const { pass, labels, sections, extended } = this.context;
     pass.attempt(() => this.preprocessor.finish());
     labels.endFile(!extended);
-    for (let name = this.filesToLink.shift(); name !== undefined; name = this.filesToLink.shift()) {
+    for (let name = this.filesToLink.next().value; name !== undefined; name = this.filesToLink.next().value) {
       const path = name;
+      const importer = this.importers.get(path);
       let started = false;
       pass.attempt(() => {
+        if (importer) pass.sources.read(importer.text, importer);
         const file = pass.lines.include(path, startOf(""));
         warnOfEncoding(this.context, file);
         started = file.lines.length > 0;
@@ -70,12 +79,17 @@ export abstract class MarsAssembler implements LineAssembler {
       if (!started) continue;
       labels.beginFile();
       sections.beginFile();
-      this.preprocessor = new Preprocessor(this.context);
+      this.preprocessor = this.newPreprocessor();
+      this.gnu = new GnuDirectives(this.context);
       this.list = ".word";
       return;
     }
     this.context.applyPatches();
     labels.publish();
+  }
+
+  private newPreprocessor(): Preprocessor {
+    return this.context.extended ? new GnuPreprocessor(this.context) : new Preprocessor(this.context);
   }
 
   /** Returns how many tokens they took. */
@@ -101,9 +115,10 @@ export abstract class MarsAssembler implements LineAssembler {
     const first = line[start];
     const { extended, sections } = this.context;
     const name = first.text.toLowerCase();
-    if (this.preprocessor.macros.has(first.text)) this.preprocessor.call(first, line.slice(start + 1));
+    if (this.preprocessor.isMacro(first.text)) this.preprocessor.call(first, line.slice(start + 1));
+    else if (extended && line[start + 1]?.text === "=")
+      this.gnu.defineConstant(line[start + 1], [first, ...line.slice(start + 2)]);
     else if (name[0] === "." && first.kind === "name") this.directive(line, start);
-    else if (extended && line[start + 1]?.text === "=") this.defineConstant(line, start);
     else if (sections.inData) this.continueList(line, start);
     else if (!this.instruction(name, line, start)) {
       const [item, ...operands] = readItems(this.syntax, line, start);
@@ -122,17 +137,6 @@ export abstract class MarsAssembler implements LineAssembler {
     checkItems(this.syntax, items, line);
     warnOfMarsFaults(this.context, items);
     return items;
-  }
-
-  private defineConstant(line: Line, start: number): void {
-    const name = itemOf(this.syntax, line[start]);
-    const [item, extra] = this.read(line, start + 2);
-    const value = item?.kind === "name" ? this.context.labels.find(item.token.text)?.value.number : item?.value;
-    if (name.kind !== "name") throw new SourceError(name.token, `${describe(name)} cannot be given a value`);
-    if (value === undefined || extra || item.late || (item.kind !== "name" && item.kind !== "integer")) {
-      throw new SourceError(line[start + 1], "`=` takes one whole number, made of what is defined above it");
-    }
-    this.context.labels.scope.define(name.token.text, "variable", constant(value), name.token);
   }
 
   private continueList(line: Line, start: number): void {
@@ -162,9 +166,12 @@ export abstract class MarsAssembler implements LineAssembler {
   protected directive(line: Line, start: number): void {
     const { context } = this;
     const token = line[start];
-    const written = token.text.toLowerCase();
-    if (context.extended && this.syntax.extended.annotations.has(written)) return;
-    const name = (context.extended && this.syntax.extended.synonyms.get(written)) || written;
+    const name = context.directiveOf(token) ?? "";
+    if (name === ".import") {
+      this.import(token, line.slice(start + 1));
+      return;
+    }
+    if (context.extended && this.gnu.assemble(name, token, line.slice(start + 1))) return;
     const items = this.read(line, start + 1);
     if (name === ".text" || name === ".data" || name === ".ktext" || name === ".kdata") {
       const address = items[0]?.kind === "integer" && !items[0].late ? items[0].value : undefined;
@@ -180,7 +187,8 @@ export abstract class MarsAssembler implements LineAssembler {
     else if (name === ".extern") this.declareExternal(token, items);
     else if (name === ".space" || name === ".align" || isListDirective(name)) this.dataDirective(name, token, items);
     else if (name === ".set") context.warnLikeMars(token, `${this.syntax.simulator} ignores \`.set\``);
-    else if (this.syntax.directives.has(name)) throw new SourceError(token, `\`${name}\` must start its line`);
+    else if (/^\.(?:eqv|include|macro|end_macro)$/.test(name))
+      throw new SourceError(token, `\`${name}\` must start its line`);
     else
       context.warnLikeMars(
         token,
@@ -189,10 +197,23 @@ export abstract class MarsAssembler implements LineAssembler {
       );
   }
 
+  /** Venus's way to link another file. The quotes may be left out. */
+  private import(directive: Token, operands: Line): void {
+    const name = textOf(operands).replace(/^"(.*)"$/, "$1");
+    if (!name) throw new SourceError(directive, "`.import` takes a file name, as in `.import utils.s`");
+    const path = pathBeside(directive.file, name);
+    if (!this.files.has(path)) this.importers.set(path, { ...operands[0], text: name });
+    this.files.add(path);
+  }
+
   private dataDirective(name: ListDirective | ".space" | ".align", token: Token, items: readonly Item[]): void {
     const { sections, extended } = this.context;
     if (!sections.inData && !extended) {
-      throw new SourceError(token, `\`${name}\` cannot stand among the instructions`, "put `.data` on a line above it");
+      throw new SourceError(
+        token,
+        `\`${token.text}\` cannot stand among the instructions`,
+        "put `.data` on a line above it",
+      );
     }
     if (isListDirective(name)) {
       this.list = name;
@@ -226,8 +247,6 @@ export abstract class MarsAssembler implements LineAssembler {
   private declareExternal(directive: Token, items: readonly Item[]): void {
     if (items.length !== 2) throw new SourceError(directive, "`.extern` takes a label and its size in bytes");
     const size = countOf(items[1], directive, "the size of an `.extern`");
-    if (this.context.labels.defineExternal(items[0].token, this.externAddress)) {
-      this.externAddress = (this.externAddress + size) >>> 0;
-    }
+    this.context.defineExternal(items[0].token, size);
   }
 }

@@ -1,7 +1,10 @@
 import type { Pass } from "../../asm/assemble.ts";
 import type { Place } from "../../asm/diagnostics.ts";
-import { LAYOUTS, type MemoryLayout } from "../memory-map.ts";
-import type { Item } from "./item.ts";
+import { constant } from "../../asm/expression.ts";
+import type { Token } from "../../asm/tokens.ts";
+import type { MemoryLayout } from "../memory-map.ts";
+import { SYNONYMS } from "./gnu/names.ts";
+import { type Item, isLate } from "./item.ts";
 import { Labels } from "./labels.ts";
 import { Sections } from "./sections.ts";
 import type { AssemblerSettings } from "./settings.ts";
@@ -16,16 +19,48 @@ export class Context {
   readonly layout: MemoryLayout;
   readonly labels: Labels;
   readonly sections: Sections;
+  /** For each word of code that a macro made, by its address: the line in the macro's body. */
+  readonly macroLines: Record<number, number> = {};
   private readonly patches: (() => void)[] = [];
 
   constructor(pass: Pass, settings: AssemblerSettings, syntax: Syntax) {
     this.pass = pass;
     this.settings = settings;
     this.syntax = syntax;
-    this.extended = settings.dialect === "extended";
-    this.layout = LAYOUTS[settings.layout];
-    this.labels = new Labels(pass.symbols, pass.diagnostics, syntax);
-    this.sections = new Sections(pass, this.layout);
+    this.extended = settings.extended;
+    this.layout = settings.layout;
+    this.labels = new Labels(pass.symbols, pass.diagnostics, syntax, settings.predefined);
+    this.sections = new Sections(pass, settings, syntax);
+  }
+
+  /** MARS's name for a directive, or nothing if the dialect lacks it. The extended dialects have to try every one. */
+  directiveOf({ text }: Token): string | undefined {
+    const written = text.toLowerCase();
+    if (this.extended) return SYNONYMS.get(written) ?? written;
+    return this.syntax.directives.has(written) ? (this.syntax.spellings.get(written) ?? written) : undefined;
+  }
+
+  allocateCode(size: number, mnemonic: Token): Uint8Array {
+    const { address } = this.sections;
+    const bytes = this.sections.allocate(size, mnemonic, "code");
+    if (this.pass.lines.macroCall) for (let at = 0; at < size; at += 4) this.macroLines[address + at] = mnemonic.line;
+    return bytes;
+  }
+
+  defineExternal(name: Token, size: number): void {
+    const { labels, sections } = this;
+    sections.within(".extern", () => {
+      if (labels.defineExternal(name, sections.address)) sections.select(".extern", sections.address + size);
+    });
+  }
+
+  defineConstant(name: Token, item: Item): void {
+    const { scope } = this.labels;
+    const now = item.kind === "name" ? this.labels.find(item.token.text)?.value : undefined;
+    if (now?.known) scope.define(name.text, "variable", { ...now }, name);
+    else if (!isLate(item))
+      scope.define(name.text, "variable", { ...constant(item.value), usesLabel: item.usesLabel === true }, name);
+    else this.patches.push(this.labels.defineLate(name, item));
   }
 
   warn(place: Place, message: string, hint?: string): void {

@@ -2,11 +2,11 @@ import { type Place, SourceError } from "../../asm/diagnostics.ts";
 import { describe } from "./advice.ts";
 import type { Context } from "./context.ts";
 import { type Item, isLate } from "./item.ts";
-import { parseReal, parseString } from "./literals.ts";
+import { parseLong, parseReal } from "./literals.ts";
 import { isIdentifier } from "./read-items.ts";
 import { putInteger } from "./sections.ts";
 
-const SIZES = { ".byte": 1, ".half": 2, ".word": 4, ".float": 4, ".double": 8 } as const;
+const SIZES = { ".byte": 1, ".half": 2, ".word": 4, ".dword": 8, ".float": 4, ".double": 8 } as const;
 const LARGEST_FLOAT = 3.4028234663852886e38;
 
 type NumberDirective = keyof typeof SIZES;
@@ -28,7 +28,12 @@ export function storeList(
     return;
   }
   const integers = directive !== ".float" && directive !== ".double";
-  if (integers && items.length > 1 && items.every((item) => item.kind === "integer" && !item.late)) {
+  if (
+    integers &&
+    directive !== ".dword" &&
+    items.length > 1 &&
+    items.every((item) => item.kind === "integer" && !item.late)
+  ) {
     storeIntegers(context, directive, items);
     return;
   }
@@ -51,8 +56,9 @@ export function storeList(
 /** A size or a count, which has to be known at once. */
 export function countOf(item: Item | undefined, place: Place, what: string, least = 0): number {
   if (item?.kind === "integer" && !item.late && item.value >= least) return item.value;
-  const message = `${what} must be a whole number, ${least} or more`;
-  if (!item) throw new SourceError(place, `${what} is missing`, `write a whole number, ${least} or more`);
+  const wanted = least < 0 ? "a whole number" : `a whole number, ${least} or more`;
+  const message = `${what} must be ${wanted}`;
+  if (!item) throw new SourceError(place, `${what} is missing`, `write ${wanted}`);
   const hint = isLate(item) ? "a constant must be defined above its use, as in `.eqv SIZE 40`" : undefined;
   throw new SourceError(item.token, `${message}, not ${describe(item)}`, hint);
 }
@@ -61,17 +67,24 @@ function storeString(context: Context, directive: string, item: Item): void {
   const { token } = item;
   if (item.kind !== "string") {
     const hint = item.kind === "integer" ? "numbers and characters go in `.byte`" : 'write the text as `"text"`';
-    throw new SourceError(token, `\`${directive}\` takes strings in double quotes, not ${describe(item)}`, hint);
+    throw new SourceError(
+      token,
+      `\`${directive === ".ascii" ? directive : context.syntax.stringDirective}\` takes strings in double quotes, not ${describe(item)}`,
+      hint,
+    );
   }
-  const text = parseString(token.text, (message, hint) => context.warn(token, message, hint));
+  const text = context.syntax.string(token, (message, hint) => context.warn(token, message, hint));
   const size = text.length + (directive === ".asciiz" ? 1 : 0);
-  const bytes = context.sections.allocate(size, token, "data");
-  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  context.sections.allocate(size, token, "data").set(text);
 }
 
-function allocate({ sections }: Context, size: number, count: number, place: Place): Uint8Array {
-  if (sections.autoAlign) sections.align(size, place);
-  return sections.allocate(size * count, place, sections.inData || size !== 4 ? "data" : "code");
+function allocate({ sections }: Context, size: number, count: number, place: Place, boundary = size): Uint8Array {
+  if (sections.autoAlign) sections.align(boundary, place);
+  return sections.allocate(
+    size * count,
+    place,
+    sections.inData || size !== 4 || sections.address % 4 ? "data" : "code",
+  );
 }
 
 /** Pictures come as lists of a million numbers, which is too many to give each a block of its own. */
@@ -88,9 +101,11 @@ function storeNumber(context: Context, directive: NumberDirective, item: Item, c
   const size = SIZES[directive];
   const real = directive === ".float" || directive === ".double" ? realOf(directive, item) : undefined;
   if (real === undefined) checkInteger(context, directive, item);
-  const bytes = allocate(context, size, count, item.token);
+  // RARS aligns a `.dword` of a number as a word.
+  const bytes = allocate(context, size, count, item.token, directive === ".dword" && !isLate(item) ? 4 : size);
   const fill = (value: number): void => {
-    if (real === undefined) putInteger(bytes, 0, size, value);
+    if (directive === ".dword") new DataView(bytes.buffer).setBigInt64(0, longOf(context, item, value), true);
+    else if (real === undefined) putInteger(bytes, 0, size, value);
     else if (size === 4) new DataView(bytes.buffer).setFloat32(0, real, true);
     else new DataView(bytes.buffer).setFloat64(0, real, true);
     for (let done = size; done < bytes.length; done *= 2) bytes.copyWithin(done, 0, done);
@@ -99,12 +114,18 @@ function storeNumber(context: Context, directive: NumberDirective, item: Item, c
   else fill(item.value);
 }
 
+function longOf({ extended }: Context, { kind, token }: Item, value: number): bigint {
+  // RARS stores an address in both halves.
+  if (kind === "name" && !extended) return BigInt(value >>> 0) * 0x100000001n;
+  return (kind === "long" || extended ? parseLong(token.text) : undefined) ?? BigInt(value);
+}
+
 function checkInteger(context: Context, directive: NumberDirective, item: Item): void {
   const { syntax } = context;
   const { kind, token, value } = item;
-  if (kind !== "integer" && !(context.extended ? kind === "name" : isIdentifier(syntax, item))) {
+  if (kind !== "integer" && kind !== "long" && !(context.extended ? kind === "name" : isIdentifier(syntax, item))) {
     const hints: Partial<Record<Item["kind"], string>> = {
-      string: "text goes in `.asciiz`",
+      string: `text goes in \`${syntax.stringDirective}\``,
       real: /^[+-]?\d+$/.test(token.text) ? "this does not fit in 32 bits" : "fractions go in `.float` or `.double`",
       name: `${syntax.simulator} takes this name for an instruction here; rename the label`,
       "+": `${syntax.simulator} does no arithmetic in data; ${syntax.extended.hint}`,
@@ -113,7 +134,13 @@ function checkInteger(context: Context, directive: NumberDirective, item: Item):
     throw new SourceError(token, `\`${directive}\` takes whole numbers and labels, not ${describe(item)}`, hints[kind]);
   }
   const bits = 8 * SIZES[directive];
-  if (bits === 32) return;
+  if (kind === "long" && bits < 64) {
+    context.warnLikeMars(
+      token,
+      `${token.text} does not fit in a signed \`${directive}\`, so only its low ${bits} bits are stored`,
+    );
+  }
+  if (bits >= 32) return;
   if (kind === "name") context.warn(token, `only the low ${bits} bits of this address are stored`, "use `.word`");
   const half = 1 << (bits - 1);
   if (isLate(item) || (value >= -half && value < half)) return;
@@ -130,13 +157,13 @@ function checkInteger(context: Context, directive: NumberDirective, item: Item):
 function realOf(directive: NumberDirective, item: Item): number {
   const { kind, token } = item;
   // MARS reads the digits again as a decimal fraction: `010` is ten, and hexadecimal is refused.
-  const decimal = kind === "integer" && !item.late && !/^[+-]?0x/i.test(token.text);
+  const decimal = (kind === "integer" || kind === "long") && !item.late && !/^[+-]?0x/i.test(token.text);
   const value = kind === "real" ? item.value : decimal ? (parseReal(token.text) ?? item.value) : undefined;
   if (value === undefined) {
     const hint = kind === "integer" ? "to give the bits in hexadecimal, use `.word`" : "write numbers like `-0.5`";
     throw new SourceError(token, `\`${directive}\` takes decimal numbers, not ${describe(item)}`, hint);
   }
-  if (directive === ".float" && Math.abs(value) > LARGEST_FLOAT) {
+  if (directive === ".float" && Math.abs(value) > LARGEST_FLOAT && !token.text.endsWith("Inf")) {
     throw new SourceError(token, `${token.text} is too large for a float, which ends at 3.4e38`, "use `.double`");
   }
   return value;

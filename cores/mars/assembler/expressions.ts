@@ -1,14 +1,12 @@
 // The operands of the extended dialect.
 
 import { SourceError } from "../../asm/diagnostics.ts";
-import { cOperators, constant, evaluate, type Value } from "../../asm/expression.ts";
+import { constant, evaluate, type Value } from "../../asm/expression.ts";
 import { Cursor, type Token, textOf } from "../../asm/tokens.ts";
 import type { Context } from "./context.ts";
 import type { Item } from "./item.ts";
 import { itemOf } from "./read-items.ts";
 import type { Syntax } from "./syntax.ts";
-
-const OPERATORS = cOperators(1);
 
 /** Stands in for a value that is not known yet, so that the form with room for 32 bits is chosen. */
 const WIDE = 0x10000000;
@@ -24,14 +22,14 @@ export function readExpressions(tokens: readonly Token[], context: Context): Ite
 }
 
 /** Commas may be left out, as in MARS, so `1 -2` is two operands while `1 - 2` and `1-2` are one. */
-function splitOperands(tokens: readonly Token[]): Token[][] {
+export function splitOperands(tokens: readonly Token[]): Token[][] {
   const runs: Token[][] = [[]];
   let depth = 0;
   tokens.forEach((token, at) => {
     if (token.text === "(") depth++;
     else if (token.text === ")") depth--;
     const sign = (token.text === "-" || token.text === "+") && token.spaced && tokens[at + 1]?.spaced === false;
-    const half = token.text === "%hi" || token.text === "%lo";
+    const half = token.kind === "name" && token.text[0] === "%";
     const follows = tokens[at - 1]?.kind === "number";
     if (token.text === "," || (depth === 0 && follows && (sign || half))) runs.push([]);
     if (token.text !== ",") runs[runs.length - 1].push(token);
@@ -51,39 +49,69 @@ function readItem(cursor: Cursor, context: Context): Item {
   const { tokens, index } = cursor;
   const first = atomOf(syntax, tokens[index]);
   const second = tokens[index + 1] && atomOf(syntax, tokens[index + 1]);
-  if ((first.kind === "-" || first.kind === "+") && second?.token.kind === "number") {
+  const continues = (token: Token | undefined): boolean =>
+    token !== undefined && (syntax.extended.operators.binary.has(token.text) || token.text === "?");
+  if (syntax.extended.relocations.has(first.token.text)) return readRelocation(cursor, context);
+  if ((first.kind === "-" || first.kind === "+") && (second?.token.kind === "number" || second?.kind === "real")) {
     const joined = itemOf(syntax, { ...first.token, kind: "number", text: first.token.text + second.token.text });
-    if (joined.kind === "real" || (joined.kind === "integer" && !continues(tokens[index + 2]))) {
+    if (
+      joined.kind === "real" ||
+      joined.kind === "long" ||
+      (joined.kind === "integer" && !continues(tokens[index + 2]))
+    ) {
       cursor.index += 2;
       return joined;
     }
   }
-  const opens = syntax.extended.unary.has(first.token.text) || (first.kind === "(" && second?.kind !== "register");
-  const named = first.kind === "name" && labels.find(first.token.text)?.kind === "variable";
+  const opens =
+    syntax.extended.operators.unary.has(first.token.text) || (first.kind === "(" && second?.kind !== "register");
+  const named =
+    first.kind === "name" && (first.token.text === "." || labels.find(first.token.text)?.kind === "variable");
   const operand = first.kind === "name" || first.kind === "integer";
   if (opens || named || (operand && continues(tokens[index + 1]))) return readExpression(cursor, context);
   cursor.index++;
   return first;
 }
 
-function continues(token: Token | undefined): boolean {
-  return token !== undefined && (OPERATORS.binary.has(token.text) || token.text === "?");
+function readRelocation(cursor: Cursor, context: Context): Item {
+  const start = cursor.index;
+  const operator = cursor.next("an operator").text;
+  cursor.expect("(");
+  const symbol = cursor.peek()?.text ?? "";
+  const { value, late = () => value } = readExpression(cursor, context);
+  cursor.expect(")");
+  const token: Token = {
+    ...cursor.tokens[start],
+    kind: "number",
+    text: textOf(cursor.tokens.slice(start, cursor.index)),
+  };
+  return { kind: "integer", token, value: 0, late, relocation: { operator, symbol } };
 }
 
-function readExpression(cursor: Cursor, { syntax, labels }: Context): Item {
+function readExpression(cursor: Cursor, { syntax, labels, sections }: Context): Item {
   const { scope } = labels;
   const start = cursor.index;
-  const unknown = { number: 0, known: false, usesLabel: true };
-  const now = evaluateWith(syntax, cursor, (name) => labels.find(name.text)?.value ?? unknown);
+  // A variable may have another value by the end of the source, and `.` certainly has.
+  const seen = new Map<string, Value | undefined>([[".", { number: sections.address, known: true, usesLabel: true }]]);
+  const now = evaluateWith(syntax, cursor, ({ text }) => {
+    seen.set(text, seen.get(text) ?? labels.find(text)?.value);
+    return seen.get(text) ?? { number: 0, known: false, usesLabel: true };
+  });
   const tokens = cursor.tokens.slice(start, cursor.index);
   const token: Token = { ...tokens[0], kind: "number", text: textOf(tokens) };
   const half = tokens.length > 1 && /^%(?:hi|lo)$/.test(tokens[0].text) && closesLast(tokens);
-  // Half of an address goes into any 16-bit field, signed or not.
+  // Half of an address goes into any field of its width, signed or not.
   if (half) return { kind: "integer", token, value: 0, late: now.known ? () => now.number : late };
-  return now.known ? { kind: "integer", token, value: now.number | 0 } : { kind: "integer", token, value: WIDE, late };
+  const { usesLabel } = now;
+  return now.known
+    ? { kind: "integer", token, value: now.number | 0, usesLabel }
+    : { kind: "integer", token, value: WIDE, late, usesLabel };
 
   function late(): number {
-    return evaluateWith(syntax, new Cursor(tokens), (name) => labels.require(name, scope).value).number;
+    return evaluateWith(syntax, new Cursor(tokens), (name) => {
+      const value = seen.get(name.text);
+      return value ? labels.settle(value, name) : labels.require(name, scope);
+    }).number;
   }
 }
 
@@ -104,5 +132,5 @@ function evaluateWith(syntax: Syntax, cursor: Cursor, lookup: (name: Token) => V
     if (kind === "name") return lookup(token);
     throw new SourceError(token, `expected a whole number or a label, found \`${token.text}\``);
   };
-  return evaluate(cursor, { binary: OPERATORS.binary, unary: syntax.extended.unary, operand });
+  return evaluate(cursor, { ...syntax.extended.operators, operand });
 }

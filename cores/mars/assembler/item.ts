@@ -8,7 +8,11 @@ export interface Item {
     | Punctuation
     | "register"
     | "fpu"
+    | "csr"
+    | "rounding"
     | "integer"
+    /** Too wide for 32 bits. Its value is the low 32. */
+    | "long"
     | "real"
     | "string"
     | "name"
@@ -20,6 +24,10 @@ export interface Item {
   value: number;
   /** Works out an expression that rests on labels, once all of them are known. */
   late?: () => number;
+  /** For an expression: it is an address, and not a plain number. */
+  usesLabel?: boolean;
+  /** An operator such as `%pcrel_hi`, which has yet to be applied to what `late` gives. */
+  relocation?: { operator: string; symbol: string };
 }
 
 /** Whether its value has to wait for the end of the source. */

@@ -1,6 +1,8 @@
-import { type Diagnostics, type Place, SourceError } from "../../asm/diagnostics.ts";
+import { type Diagnostics, type Place, SourceError, startOf } from "../../asm/diagnostics.ts";
+import { constant, type Value } from "../../asm/expression.ts";
 import { type SymbolEntry, Symbols, writtenName } from "../../asm/symbols.ts";
 import type { Token } from "../../asm/tokens.ts";
+import { LIMITS } from "../../limits.ts";
 import { undefinedNameHint } from "./advice.ts";
 import type { Item } from "./item.ts";
 import type { Syntax } from "./syntax.ts";
@@ -18,13 +20,25 @@ export class Labels {
   private readonly syntax: Syntax;
   private declared: Token[] = [];
   private compared = 0;
+  private readonly predefined = new Map<string, SymbolEntry>();
+  /** The constants that rest on something further down, and how to work each out. */
+  private readonly waiting = new Map<Value, () => number | undefined>();
+  private depth = 0;
 
   /** `main` holds the first file's labels, and in the end all that the user can name. */
-  constructor(main: Symbols, diagnostics: Diagnostics, syntax: Syntax) {
+  constructor(
+    main: Symbols,
+    diagnostics: Diagnostics,
+    syntax: Syntax,
+    predefined: Readonly<Record<string, number>> = {},
+  ) {
     this.scope = main;
     this.scopes = [main];
     this.diagnostics = diagnostics;
     this.syntax = syntax;
+    for (const [name, number] of Object.entries(predefined)) {
+      this.predefined.set(name, { name, kind: "variable", value: constant(number), place: startOf("") });
+    }
   }
 
   beginFile(): void {
@@ -42,6 +56,15 @@ export class Labels {
     const value = { number: address, known: true, usesLabel: true };
     this.globals.set(place.text, { name: place.text, kind: "label", value, place });
     return true;
+  }
+
+  /** Defines a constant whose value is not known yet. Returns what to call once all labels are. */
+  defineLate(name: Token, item: Item): () => void {
+    const { scope } = this;
+    const value = { number: 0, known: false, usesLabel: true };
+    scope.define(name.text, "variable", value, name);
+    this.waiting.set(value, () => this.valueOf(item, scope));
+    return () => this.settle(value, name);
   }
 
   /** With `strict`, a `.globl` must stand once, in the file that has the label. */
@@ -63,7 +86,7 @@ export class Labels {
   }
 
   find(name: string, scope = this.scope): SymbolEntry | undefined {
-    return scope.defined(name) ?? this.globals.get(name);
+    return scope.defined(name) ?? this.globals.get(name) ?? this.predefined.get(name);
   }
 
   /** An undefined name is reported, and gives nothing. */
@@ -71,13 +94,13 @@ export class Labels {
     if (item.kind !== "name") return item.late ? item.late() : item.value;
     const entry = this.find(item.token.text, scope);
     if (!entry) this.reportUndefined(item.token, scope);
-    return entry?.value.number;
+    return entry && this.settle(entry.value, item.token).number;
   }
 
   /** For an expression, which has no use for a missing value. */
-  require(name: Token, scope: Symbols): SymbolEntry {
+  require(name: Token, scope: Symbols): Value {
     const entry = this.find(name.text, scope);
-    if (entry) return entry;
+    if (entry) return this.settle(entry.value, name);
     this.reportUndefined(name, scope);
     throw new SourceError(name, `\`${writtenName(name.text)}\` is not defined`);
   }
@@ -90,13 +113,32 @@ export class Labels {
     }
   }
 
+  /** The value, worked out now if it had to wait. */
+  settle(value: Value, name: Token): Value {
+    const work = this.waiting.get(value);
+    if (!work) return value;
+    if (this.depth > LIMITS.nesting)
+      throw new SourceError(name, `\`${name.text}\` rests on itself, or on too many other constants`);
+    this.depth++;
+    try {
+      value.number = work() ?? 0;
+    } finally {
+      this.depth--;
+      value.known = true;
+      this.waiting.delete(value);
+    }
+    return value;
+  }
+
   private reportUndefined(place: Place, scope: Symbols): void {
     const name = writtenName(place.text);
     this.diagnostics.error(place, `\`${name}\` is not defined`, () => {
+      if (/^\d/.test(name))
+        return `\`${name}b\` is the last \`${name}:\` above, and \`${name}f\` is the first one below`;
       const hidden = this.scopes.map((other) => other.defined(name)).find(Boolean);
       if (hidden) return `${hidden.place.file} has this label, but needs \`.globl ${name}\` to share it`;
       if (this.compared > MOST_COMPARED) return undefined;
-      const names = [...scope.visible().map((entry) => entry.name), ...this.globals.keys()];
+      const names = [...scope.visible().map((entry) => entry.name), ...this.globals.keys(), ...this.predefined.keys()];
       this.compared += names.length;
       return undefinedNameHint(this.syntax, name, names);
     });

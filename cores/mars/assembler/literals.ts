@@ -1,14 +1,20 @@
-import { Lexer } from "../../asm/tokens.ts";
+import { SourceError } from "../../asm/diagnostics.ts";
+import { Lexer, type Token } from "../../asm/tokens.ts";
+import type { Item } from "./item.ts";
+import type { Warn } from "./syntax.ts";
 
 /** A sign is always a token of its own here, because `.eqv` and macros can put a number after it later. */
-export const MARS_LEXER = new Lexer([
+export const MARS_RULES = [
   ["symbol", /[,():]/],
   ["comment", /#.*/s],
   ["string", /"[^"\\]*(?:\\.?[^"\\]*)*"?/],
+  ["name", /\.\dbyte\b/],
   ["number", /'(?:\\[0-7]{3}|\\.|[^'\\])'|(?:\d+(?:\.\d*)?|\.\d+)e[+-]\d[\w.]*|\.?\d[\w.$]*/],
   ["name", /[%a-z_.$\u00c0-\u167f\u1e00-\u1fff\u3040-\ud7ff][\w.$\u00c0-\u167f\u1e00-\u1fff\u3040-\ud7ff]*/],
   ["symbol", /<<|>>>?|[<>=!]=|&&|\|\||\/\//],
-]);
+] as const;
+
+export const MARS_LEXER = new Lexer(MARS_RULES);
 
 const ESCAPES: Readonly<Record<string, string>> = {
   n: "\n",
@@ -21,6 +27,24 @@ const ESCAPES: Readonly<Record<string, string>> = {
   "'": "'",
   '"': '"',
 };
+
+export function marsNumber(token: Token): Item {
+  const integer = parseInteger(token.text);
+  return integer === undefined ? realNumber(token) : { kind: "integer", token, value: integer };
+}
+
+export function realNumber(token: Token): Item {
+  // RARS has a shorter name for infinity.
+  const real = parseReal(token.text.replace(/Inf$/, "1e999"));
+  return { kind: real === undefined ? "invalid" : "real", token, value: real ?? 0 };
+}
+
+/** A decimal or hexadecimal number of up to 64 bits. */
+export function parseLong(text: string): bigint | undefined {
+  const [, sign, digits] = /^([+-]?)(0x[\da-f]{1,16}|[1-9]\d{0,19})$/i.exec(text) ?? [];
+  if (!digits || BigInt(digits) >= 2n ** 64n) return undefined;
+  return sign === "-" ? -BigInt(digits) : BigInt(digits);
+}
 
 /** As a signed 32-bit number. The rules are those of Java's `Integer.decode`, and MARS's two additions to it. */
 export function parseInteger(text: string): number | undefined {
@@ -51,16 +75,31 @@ export function parseReal(text: string): number | undefined {
   return valid ? Number.parseFloat(text) : undefined;
 }
 
-/** The characters of a string token. `warn` hears of whatever MARS loses without a word. */
-export function parseString(text: string, warn: (message: string, hint: string) => void): string {
-  const body = text.slice(1, -1);
-  if (!isClosed(text)) warn("this string has no closing quote, so its last character is lost", 'end it with `"`');
+/** One byte for each character. `warn` hears of whatever MARS loses without a word. */
+export function marsString({ text }: Token, warn: Warn): number[] {
+  const closed = isClosed(text);
+  // MARS leaves out the last character whatever it is, unless a backslash has already claimed it.
+  const endsInEscape = !closed && isClosed(`${text}"`) && !isClosed(`${text.slice(0, -1)}"`);
+  const body = text.slice(1, endsInEscape ? undefined : -1);
+  if (!closed)
+    warn(`this string has no closing quote${endsInEscape ? "" : ", so its last character is lost"}`, 'end it with `"`');
   const wide = /[^\0-\xff]/u.exec(body)?.[0];
   if (wide) warn(`only the low byte of \`${wide}\` is stored`, "a string holds one byte for each character");
+  const characters = replaceEscapes(body, warn);
+  return Array.from({ length: characters.length }, (_, at) => characters.charCodeAt(at));
+}
+
+export function replaceEscapes(body: string, warn: Warn): string {
   return body.replace(/\\(.?)/gs, (written, letter: string) => {
     if (!ESCAPES[letter]) warn(`\`${written}\` is no escape, so its backslash is dropped`, "`\\\\` is a backslash");
     return ESCAPES[letter] ?? letter;
   });
+}
+
+/** What stands between the quotes, in a dialect that needs both. */
+export function closedString(token: Token): string {
+  if (!isClosed(token.text)) throw new SourceError(token, "this string has no closing quote", 'end it with `"`');
+  return token.text.slice(1, -1);
 }
 
 function isClosed(text: string): boolean {

@@ -21,11 +21,11 @@ interface Draft {
 /** `.include`, `.eqv` and macros, for one file and all that it includes. */
 export class Preprocessor {
   readonly macros = new Macros(false);
-  private readonly equivalents = new Map<string, { name: Token; text: Line }>();
+  protected readonly equivalents = new Map<string, { name: Token; text: Line }>();
   private readonly included = new Map<string, Token>();
-  private draft: Draft | undefined;
-  private readonly context: Context;
-  private readonly syntax: Syntax;
+  protected draft: Draft | undefined;
+  protected readonly context: Context;
+  protected readonly syntax: Syntax;
 
   constructor(context: Context) {
     this.context = context;
@@ -59,6 +59,14 @@ export class Preprocessor {
     if (this.draft) throw new SourceError(this.draft.opener, "this macro has no `.end_macro`");
   }
 
+  isMacro(name: string): boolean {
+    return this.macros.has(name);
+  }
+
+  protected isEquivalent(name: string): boolean {
+    return this.equivalents.has(name);
+  }
+
   call(name: Token, tokens: readonly Token[]): void {
     const { lines } = this.context.pass;
     const args = this.argumentsOf(tokens);
@@ -83,8 +91,10 @@ export class Preprocessor {
 
   private directiveAt(line: Line, at: number): string | undefined {
     if (line[at]?.text[0] !== ".") return undefined;
-    const name = line[at].text.toLowerCase();
-    return (this.context.extended && this.syntax.extended.synonyms.get(name)) || name;
+    const name = this.context.directiveOf(line[at]);
+    // Some assemblers let `.equ` name a register.
+    const last = line[line.length - 1];
+    return name === ".equ" && line.length > at + 2 && this.syntax.reserved(last)?.kind === "register" ? ".eqv" : name;
   }
 
   private include(directive: Token, operands: Line): void {
@@ -117,14 +127,14 @@ export class Preprocessor {
       throw new SourceError(name, `\`${name.text}\` cannot stand for text that contains itself`);
     }
     const first = this.equivalents.get(name.text);
-    if (first && textOf(first.text) !== textOf(text)) {
+    if (first && !this.context.extended && textOf(first.text) !== textOf(text)) {
       const message = `\`${name.text}\` already stands for \`${textOf(first.text)}\`, from line ${first.name.line}`;
       throw new SourceError(name, message, "an `.eqv` cannot be changed; choose another name");
     }
     this.equivalents.set(name.text, { name, text });
   }
 
-  private replaceEquivalents(written: Line): Line {
+  protected replaceEquivalents(written: Line): Line {
     if (this.equivalents.size === 0) return written;
     let line = written;
     for (let depth = 0; line.some(({ text }) => this.equivalents.has(text)); depth++) {

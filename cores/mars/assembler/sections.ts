@@ -2,9 +2,11 @@ import type { Pass } from "../../asm/assemble.ts";
 import { type Place, SourceError } from "../../asm/diagnostics.ts";
 import type { Value } from "../../asm/expression.ts";
 import { hex } from "../../support/numerals.ts";
-import { type AddressRange, contains, type MemoryLayout } from "../memory-map.ts";
+import { type AddressRange, contains } from "../memory-map.ts";
+import type { AssemblerSettings } from "./settings.ts";
+import type { Syntax } from "./syntax.ts";
 
-export type SectionName = ".text" | ".data" | ".ktext" | ".kdata";
+export type SectionName = ".text" | ".data" | ".ktext" | ".kdata" | ".bss" | ".extern";
 
 interface Section {
   address: number;
@@ -15,23 +17,31 @@ interface Section {
 /** Where the next instruction or datum goes, and whether there is memory there. */
 export class Sections {
   inData = false;
-  autoAlign = true;
+  autoAlign: boolean;
+  /** What an instruction's address is a multiple of. */
+  codeBoundary = 4;
   private current: Section;
   private readonly sections: Record<SectionName, Section>;
   private readonly textRanges: readonly AddressRange[];
   private readonly dataRanges: readonly AddressRange[];
   /** How far each range has been filled. Reserved space is emitted only past that, so that it wipes nothing. */
   private readonly filled = new Map<AddressRange, number>();
-  /** By word address. */
+  /** By the address of each half word. */
   private readonly textOwners = new Map<number, Place>();
   private readonly pass: Pass;
+  private readonly syntax: Syntax;
 
-  constructor(pass: Pass, layout: MemoryLayout) {
+  constructor(pass: Pass, { layout, bssBase }: AssemblerSettings, syntax: Syntax) {
     const startingAt = (address: number): Section => ({ address, labels: [] });
     this.pass = pass;
+    this.syntax = syntax;
+    this.autoAlign = syntax.alignsData;
+    const data = startingAt(layout.dataBase);
     this.sections = {
       ".text": startingAt(layout.text.start),
-      ".data": startingAt(layout.dataBase),
+      ".data": data,
+      ".bss": bssBase === undefined ? data : startingAt(bssBase),
+      ".extern": startingAt(layout.externBase),
       ".ktext": startingAt(layout.kernelText.start),
       ".kdata": startingAt(layout.kernelData.start),
     };
@@ -46,9 +56,30 @@ export class Sections {
 
   select(name: SectionName, address?: number): void {
     this.current = this.sections[name];
-    this.inData = name === ".data" || name === ".kdata";
-    if (this.inData) this.autoAlign = true;
+    this.inData = name !== ".text" && name !== ".ktext";
+    if (this.inData) this.autoAlign = this.syntax.alignsData;
     if (address !== undefined) this.moveTo(address >>> 0);
+  }
+
+  /** Runs `action` in another section, and comes back. */
+  within(name: SectionName, action: () => void): void {
+    const { current, inData, autoAlign } = this;
+    this.select(name);
+    try {
+      action();
+    } finally {
+      Object.assign(this, { current, inData, autoAlign });
+    }
+  }
+
+  withoutAlignment(action: () => void): void {
+    const { autoAlign } = this;
+    this.autoAlign = false;
+    try {
+      action();
+    } finally {
+      this.autoAlign = autoAlign;
+    }
   }
 
   /** Each file begins in `.text`, where the one before left off. */
@@ -74,6 +105,16 @@ export class Sections {
     this.reserve(size - remainder, place);
     for (const label of labels) label.number = this.address;
     this.current.labels = labels;
+  }
+
+  /** Moves on to a multiple of `size` and leaves labels where they are. A run goes through such a gap in the text. */
+  pad(size: number, place: Place): void {
+    const gap = (size - (this.address % size)) % size;
+    if (gap === 0) return;
+    this.reserve(this.inData ? gap : gap % 4, place);
+    if (this.inData || gap < 4) return;
+    const bytes = this.allocate(gap - (gap % 4), place, "code");
+    for (let at = 0; at < bytes.length; at += 4) putInteger(bytes, at, 4, this.syntax.nop);
   }
 
   /** Like MARS, this goes past the end of memory without complaint, so long as nothing is stored there. */
@@ -117,23 +158,25 @@ export class Sections {
   private claimText(size: number, place: Place, kind: "code" | "data"): void {
     if (kind === "data") return;
     const { address } = this;
-    if (address & 3) throw new SourceError(place, `an instruction needs a multiple of 4, not ${hex(address, 8)}`);
-    for (let at = address; at < address + size; at += 4) {
-      const owner = this.textOwners.get(at >>> 2);
+    const step = this.codeBoundary;
+    if (address % step)
+      throw new SourceError(place, `an instruction needs a multiple of ${step}, not ${hex(address, 8)}`);
+    for (let at = address; at < address + size; at += step) {
+      const owner = this.textOwners.get(at >>> 1);
       if (owner) {
         const message = `address ${hex(at, 8)} already holds the instruction from line ${owner.line} of ${owner.file}`;
         throw new SourceError(place, message, "`.text` with no address carries on where the last one stopped");
       }
-      this.textOwners.set(at >>> 2, place);
+      this.textOwners.set(at >>> 1, place);
     }
   }
 
   private noMemory(address: number, place: Place): SourceError {
     const what = this.inData ? "data" : "instructions";
     const [user, kernel] = (this.inData ? this.dataRanges : this.textRanges).map(
-      ({ start, end }) => `${hex(start, 8)} to ${hex(end - 1, 8)}`,
+      ({ start, end }) => end > start && `${hex(start, 8)} to ${hex(end - 1, 8)}`,
     );
-    const hint = `memory for ${what} runs from ${user}, and the kernel's from ${kernel}`;
+    const hint = `memory for ${what} runs from ${user}${kernel ? `, and the kernel's from ${kernel}` : ""}`;
     return new SourceError(place, `there is no memory for ${what} at ${hex(address, 8)}`, hint);
   }
 }

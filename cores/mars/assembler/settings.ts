@@ -1,24 +1,29 @@
-import type { LayoutName } from "../memory-map.ts";
+import type { MemoryLayout } from "../memory-map.ts";
 
-export interface AssemblerSettings {
-  dialect: "mars" | "extended";
-  delaySlots: boolean;
+/** The switches that MARS and RARS share. */
+export interface Switches {
   startAtMain: boolean;
   pseudoInstructions: boolean;
-  /** Applies to the warnings that MARS gives too, so that both refuse the same files. */
+  /** Applies to the warnings that the simulator gives too, so that both refuse the same files. */
   warningsAreErrors: boolean;
-  layout: LayoutName;
   /** Further source files. Each has its own labels and macros, and shares its `.globl` names. */
   link: readonly string[];
 }
 
-/** As MARS starts. */
-export const DEFAULT_SETTINGS: AssemblerSettings = {
-  dialect: "mars",
-  delaySlots: false,
+/** As both start. */
+export const DEFAULT_SWITCHES: Switches = {
   startAtMain: false,
   pseudoInstructions: true,
   warningsAreErrors: false,
-  layout: "default",
   link: [],
 };
+
+export interface AssemblerSettings extends Switches {
+  /** Adds expressions and the directives of GNU as. */
+  extended: boolean;
+  layout: MemoryLayout;
+  /** Where `.bss` starts, if it is not among the other data. */
+  bssBase?: number;
+  /** Constants that the source may use without defining them. */
+  predefined?: Readonly<Record<string, number>>;
+}

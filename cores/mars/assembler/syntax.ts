@@ -1,29 +1,44 @@
 import type { Grammar } from "../../asm/expression.ts";
-import type { Token } from "../../asm/tokens.ts";
+import type { Lexer, Token } from "../../asm/tokens.ts";
 import type { Item } from "./item.ts";
 
-/** The words of one CPU's assembly language, which the shared parts of the assembler have to tell from labels. */
+export type Warn = (message: string, hint: string) => void;
+
+/** One dialect of one CPU's assembly language: what the shared parts of the assembler have to know of it. */
 export interface Syntax {
   /** The simulator whose rules these are, for messages. */
   simulator: string;
+  lexer: Lexer;
   directives: ReadonlySet<string>;
-  /** What a name means, if it is a register's. */
-  register(name: Token): Item | undefined;
+  /** Those of `directives` that MARS has under another name, and that name. */
+  spellings: ReadonlyMap<string, string>;
+  /** What a name means, if it is a register's or otherwise cannot be a label. */
+  reserved(name: Token): Item | undefined;
+  number(token: Token): Item;
+  /** The bytes that a string stands for. */
+  string(token: Token, warn: Warn): ArrayLike<number>;
+  /** Numbers in data go to a multiple of their size, and labels move along with any alignment. */
+  alignsData: boolean;
+  /** The word that fills a gap among instructions. */
+  nop: number;
   isMnemonic(text: string): boolean;
   /** What someone who wrote `name` in place of a register is likely to have meant. */
   registerHint(name: string): string | undefined;
-  /** An operand with an offset and a base register. */
-  addressExample: string;
-  /** What the extended dialect takes as well. */
+  /** What stands before a register's name, and the directive for a string with a zero after it. For examples. */
+  registerPrefix: string;
+  stringDirective: string;
+  /** What the extended dialects take as well. */
   extended: {
-    /** Says how to turn it on. */
+    /** Says how to turn one on. */
     hint: string;
-    /** Other assemblers' names for `directives`. */
-    synonyms: ReadonlyMap<string, string>;
-    /** Directives that are passed over without a warning. */
-    annotations: ReadonlySet<string>;
     registers: ReadonlyMap<string, number>;
     /** With `%hi` and `%lo`, which split an address to suit the CPU's immediates. */
-    unary: Grammar["unary"];
+    operators: Pick<Grammar, "binary" | "unary">;
+    /** Operators such as `%pcrel_hi`, whose value rests on more than their operand. The CPU's assembler applies them. */
+    relocations: ReadonlySet<string>;
+    /** The n of `.align n` counts bytes, and is not a power of 2. */
+    alignsInBytes?: boolean;
+    /** Variables of a few bytes go near the global pointer, as a compiler expects. */
+    smallData?: boolean;
   };
 }

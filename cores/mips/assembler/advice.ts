@@ -1,12 +1,9 @@
 // Messages for registers and instructions that MARS refuses, worded for someone in the first weeks of a course.
-import { SourceError } from "../../asm/diagnostics.ts";
-import { writtenName } from "../../asm/symbols.ts";
-import { describe, missingDotHint } from "../../mars/assembler/advice.ts";
+import type { Mnemonics } from "../../mars/assembler/advice.ts";
 import type { Item } from "../../mars/assembler/item.ts";
-import type { Syntax } from "../../mars/assembler/syntax.ts";
+import type { Explanation, Mismatch, OperandAdvice } from "../../mars/assembler/operand-advice.ts";
 import { didYouMean } from "../../support/suggest.ts";
 import { REGISTER_NAMES } from "../isa/registers.ts";
-import { formTable } from "./forms.ts";
 
 export const EXTENDED_HINT = "`dialect: extended` accepts this, but MARS does not";
 
@@ -28,8 +25,7 @@ export function registerHint(name: string): string | undefined {
   );
 }
 
-/** Instructions of other processors, and those that the pattern of MIPS's names suggests. */
-const INSTEAD: readonly (readonly [RegExp, string])[] = [
+export const INSTEAD: Mnemonics["instead"] = [
   [/^mo?v$/, "did you mean `move`?"],
   [/^ret(?:urn)?$/, "return with `jr $ra`"],
   [/^call$/, "call a procedure with `jal`"],
@@ -48,33 +44,35 @@ const INSTEAD: readonly (readonly [RegExp, string])[] = [
   [/^se[bh]$/, "MARS lacks it; extend the sign with `sll` and then `sra`"],
 ];
 
-export function unknownInstructionError(
-  syntax: Syntax,
-  first: Item,
-  operands: readonly Item[],
-  macros: string[],
-): SourceError {
-  const { token, kind } = first;
-  const name = writtenName(token.text);
-  if (operands[0]?.kind === ":") return new SourceError(token, `${describe(first)} cannot be a label`);
-  if (kind !== "name") {
-    const datum = kind === "integer" || kind === "real" || kind === "string";
-    const hint = datum ? "data belongs after `.data` and a directive such as `.word`" : undefined;
-    return new SourceError(token, `expected an instruction, found ${describe(first)}`, hint);
+// biome-ignore format: one kind to a row
+const SIBLINGS: Partial<Record<Item["kind"], Readonly<Record<string, string>>>> = {
+  register: {
+    addi: "add", addiu: "addu", subi: "sub", subiu: "subu", andi: "and", ori: "or", xori: "xor", slti: "slt",
+    sltiu: "sltu", sll: "sllv", srl: "srlv", sra: "srav", li: "move", j: "jr", jal: "jalr",
+  },
+  integer: { move: "li", slt: "slti", sltu: "sltiu", sllv: "sll", srlv: "srl", srav: "sra" },
+  name: { move: "la", jr: "j", jalr: "jal" },
+  fpu: { add: "add.s", sub: "sub.s", mul: "mul.s", div: "div.s", move: "mov.s", lw: "l.s", sw: "s.s" },
+};
+
+export const OPERAND_ADVICE: OperandAdvice = { siblings: SIBLINGS, floatLoad: "l.s", explain };
+
+function explain({ name, accepted, found, following, expected }: Mismatch): Explanation | undefined {
+  if (!found) return undefined;
+  const { text } = found.token;
+  const last = accepted.at(-1);
+  if (text === "%hi" || text === "%lo") return [`MARS has no \`${text}\``, "`la` loads a whole address"];
+  if (last?.kind === "name" && following[0]?.kind !== "(" && found.kind === "-" && expected.includes("+")) {
+    const offset = following[0]?.token.text ?? "4";
+    return ["MARS cannot subtract from a label", `add a negative number: \`${last.token.text}+-${offset}\``];
   }
-  if (operands[0]?.kind === "name" && operands[1]?.kind === ":") {
-    return new SourceError(token, "a label cannot contain a space", `write \`${name}_${operands[0].token.text}:\``);
+  if (name === "syscall" && found.kind === "integer") {
+    return [
+      `the number \`${text}\` is one operand too many for \`syscall\``,
+      `the number goes in \`$v0\` first: \`li $v0, ${text}\``,
+    ];
   }
-  const table = formTable("mars");
-  const labelled = operands[0]?.kind === "directive" || table.has(operands[0]?.token.text ?? "");
-  const colon = `if it is a label, it needs a colon: \`${name}:\``;
-  const known = [...table]
-    .filter(([, forms]) => operands.length > 0 || forms[0].slots.length === 0)
-    .map(([key]) => key);
-  const hint =
-    INSTEAD.find(([pattern]) => pattern.test(name.toLowerCase()))?.[1] ??
-    missingDotHint(syntax, name) ??
-    (labelled ? colon : didYouMean(name, [...macros, ...known])) ??
-    (operands.length === 0 ? `${colon}; a macro must be defined above its use` : undefined);
-  return new SourceError(token, `\`${name}\` is not an instruction${macros.length > 0 ? " or a macro" : ""}`, hint);
+  const bare = found.kind === "name" && text[0] !== "$" && (expected.includes("r") || expected.includes("f"));
+  const meant = bare ? registerHint(text) : undefined;
+  return meant ? [`\`${text}\` is not a register, because it has no \`$\``, meant] : undefined;
 }

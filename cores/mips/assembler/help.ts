@@ -1,6 +1,7 @@
 import type { Help } from "../../language.ts";
+import { examplesOf } from "../../mars/assembler/forms.ts";
 import { INSTRUCTIONS } from "../isa/instructions.ts";
-import { examplesOf, formTable } from "./forms.ts";
+import { formTable } from "./forms.ts";
 
 const RELATIONS: Readonly<Record<string, string>> = {
   eq: "=",
@@ -49,7 +50,7 @@ const PSEUDO_SUMMARIES: Readonly<Record<string, string>> = {
 export function instructionHelp(): Help[] {
   return Array.from(formTable("mars"), ([name, forms]) => ({
     name,
-    forms: examplesOf(forms),
+    forms: examplesOf(forms, "$"),
     summary: summaryOf(name),
   }));
 }

@@ -1,6 +1,7 @@
 // MARS's expansions are copied word for word, minimal or not: they decide addresses, `$at` and instruction counts.
+import type { Slot } from "../../mars/assembler/forms.ts";
 import type { Code } from "./code.ts";
-import { AT, type Form, inRegister, loadWord, pseudo, type Slot, threeOperand, ZERO } from "./rule.ts";
+import { AT, type Form, inRegister, loadWord, pseudo, threeOperand, ZERO } from "./rule.ts";
 
 const CONSTANT: readonly Slot[] = ["s16", "i32"];
 const ANY: readonly Slot[] = ["r", "s16", "i32"];

@@ -1,6 +1,7 @@
 // The forms that SPIM has and MARS lacks. They come last, so what MARS accepts keeps its expansion.
+import type { Slot } from "../../mars/assembler/forms.ts";
 import type { Code } from "./code.ts";
-import { AT, type Form, loadWord, pseudo, type Slot, threeOperand, ZERO } from "./rule.ts";
+import { AT, type Form, loadWord, pseudo, threeOperand, ZERO } from "./rule.ts";
 
 /** `add $t0, 1` is short for `add $t0, $t0, 1`. */
 const SHORTENED = /^(?:addi?u?|subi?u?|and|x?or|nor|slti?u?|s(?:ll|rl|ra)v?|mul|ro[lr])$/;

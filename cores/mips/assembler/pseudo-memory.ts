@@ -1,7 +1,8 @@
 // Loads, stores and `la`, in each of MARS's ways to write an address.
+import type { Slot } from "../../mars/assembler/forms.ts";
 import type { Mnemonic } from "../isa/instructions.ts";
 import type { Code } from "./code.ts";
-import { AT, type Form, loadWord, pseudo, type Slot, ZERO } from "./rule.ts";
+import { AT, type Form, loadWord, pseudo, ZERO } from "./rule.ts";
 
 const OFFSETS = {
   none: [],

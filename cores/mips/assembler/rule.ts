@@ -1,18 +1,9 @@
+import type { FormOf, Slot } from "../../mars/assembler/forms.ts";
 import type { Mnemonic } from "../isa/instructions.ts";
 import { Register } from "../isa/registers.ts";
 import type { Code } from "./code.ts";
 
-/** What may stand at one place among the operands. The four integers are named by sign and width. */
-export type Slot = "r" | "f" | "u5" | "s16" | "u16" | "i32" | "real" | "label" | "(" | ")" | "+";
-
-/** One way to write an instruction. Of the forms that fit a statement, the first is taken. */
-export interface Form {
-  name: string;
-  slots: readonly Slot[];
-  pseudo: boolean;
-  /** Gets a value for each slot that is not punctuation. The number of words does not depend on them. */
-  expand(code: Code, values: readonly number[]): void;
-}
+export type Form = FormOf<Code>;
 
 export function pseudo(name: string, slots: readonly Slot[], expand: Form["expand"]): Form {
   return { name, slots, pseudo: true, expand };

@@ -1,12 +1,13 @@
 import { cOperators, type Grammar } from "../../asm/expression.ts";
 import type { Token } from "../../asm/tokens.ts";
+import { GNU_LEXER } from "../../mars/assembler/gnu/literals.ts";
 import type { Item } from "../../mars/assembler/item.ts";
-import { parseInteger } from "../../mars/assembler/literals.ts";
+import { MARS_LEXER, marsNumber, marsString, parseInteger } from "../../mars/assembler/literals.ts";
 import type { Syntax } from "../../mars/assembler/syntax.ts";
 import { signed } from "../../support/numerals.ts";
 import { REGISTER_NAMES } from "../isa/registers.ts";
 import { EXTENDED_HINT, registerHint } from "./advice.ts";
-import { ANNOTATIONS, DIRECTIVE_NAMES, DIRECTIVE_SYNONYMS } from "./directives.ts";
+import { DIRECTIVE_NAMES } from "./directives.ts";
 import { isMnemonic } from "./forms.ts";
 
 const REGISTER_NUMBERS: ReadonlyMap<string, number> = new Map(
@@ -28,19 +29,27 @@ const SPIM_REGISTERS: ReadonlyMap<string, number> = new Map([
 
 export const MIPS_SYNTAX: Syntax = {
   simulator: "MARS",
+  lexer: MARS_LEXER,
   directives: DIRECTIVE_NAMES,
-  register,
+  spellings: new Map(),
+  reserved: register,
+  number: marsNumber,
+  string: marsString,
+  alignsData: true,
+  nop: 0,
   isMnemonic,
   registerHint,
-  addressExample: "4($sp)",
+  registerPrefix: "$",
+  stringDirective: ".asciiz",
   extended: {
     hint: EXTENDED_HINT,
-    synonyms: DIRECTIVE_SYNONYMS,
-    annotations: ANNOTATIONS,
     registers: SPIM_REGISTERS,
-    unary: UNARY,
+    operators: { binary: cOperators(1).binary, unary: UNARY },
+    relocations: new Set(),
   },
 };
+
+export const EXTENDED_SYNTAX: Syntax = { ...MIPS_SYNTAX, lexer: GNU_LEXER };
 
 function register(token: Token): Item | undefined {
   const { text } = token;

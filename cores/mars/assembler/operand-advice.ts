@@ -1,17 +1,22 @@
 // Says why a statement fits none of its instruction's forms.
 import { type Place, SourceError } from "../../asm/diagnostics.ts";
 import { Cursor, type Token } from "../../asm/tokens.ts";
-import { describe } from "../../mars/assembler/advice.ts";
-import type { Item } from "../../mars/assembler/item.ts";
 import { listOf } from "../../support/suggest.ts";
-import { EXTENDED_HINT, registerHint } from "./advice.ts";
-import { examplesOf, fits, isMnemonic, isPunctuation, RANGES } from "./forms.ts";
-import type { Form, Slot } from "./rule.ts";
+import { describe } from "./advice.ts";
+import { type AnyForm, examplesOf, fits, hasRange, isPunctuation, RANGES, type Slot } from "./forms.ts";
+import type { Item } from "./item.ts";
+import type { Syntax } from "./syntax.ts";
 
 const WANTED: Readonly<Record<Slot, string>> = {
   r: "a register",
   f: "an FPU register",
   u5: "a number",
+  s12: "a number",
+  u20: "a number",
+  csr: "a CSR",
+  rounding: "a rounding mode",
+  "%hi": "`%hi`",
+  "%lo": "`%lo`",
   s16: "a number",
   u16: "a number",
   i32: "a number",
@@ -22,21 +27,21 @@ const WANTED: Readonly<Record<Slot, string>> = {
   "+": "`+`",
 };
 
-/** The instruction to use instead, by the kind of operand that was given. */
-// biome-ignore format: one kind to a row
-const SIBLINGS: Partial<Record<Item["kind"], Readonly<Record<string, string>>>> = {
-  register: {
-    addi: "add", addiu: "addu", subi: "sub", subiu: "subu", andi: "and", ori: "or", xori: "xor", slti: "slt",
-    sltiu: "sltu", sll: "sllv", srl: "srlv", sra: "srav", li: "move", j: "jr", jal: "jalr",
-  },
-  integer: { move: "li", slt: "slti", sltu: "sltiu", sllv: "sll", srlv: "srl", srav: "sra" },
-  name: { move: "la", jr: "j", jalr: "jal" },
-  fpu: { add: "add.s", sub: "sub.s", mul: "mul.s", div: "div.s", move: "mov.s", lw: "l.s", sw: "s.s" },
-};
+export type Explanation = [message: string, hint?: string];
+
+/** What one CPU adds to the advice. */
+export interface OperandAdvice {
+  /** The instruction to use instead, by the kind of operand that was given. */
+  siblings: Partial<Record<Item["kind"], Readonly<Record<string, string>>>>;
+  /** The instruction that loads a float. */
+  floatLoad: string;
+  /** For the mistakes that are particular to this CPU. */
+  explain(mismatch: Mismatch): Explanation | undefined;
+}
 
 const MOST_EXAMPLES = 4;
 
-interface Mismatch {
+export interface Mismatch {
   name: string;
   /** The operands before the one at fault. */
   accepted: readonly Item[];
@@ -47,12 +52,14 @@ interface Mismatch {
 }
 
 export function operandError(
+  syntax: Syntax,
+  advice: OperandAdvice,
   mnemonic: Token,
-  forms: readonly Form[],
+  forms: readonly AnyForm[],
   operands: readonly Item[],
   validIfExtended: boolean,
 ): SourceError {
-  const reach = ({ slots }: Form): number => {
+  const reach = ({ slots }: AnyForm): number => {
     const at = slots.findIndex((slot, index) => !operands[index] || !fits(slot, operands[index]));
     return at < 0 ? slots.length : at;
   };
@@ -64,84 +71,96 @@ export function operandError(
     following: operands.slice(at + 1),
     expected: forms.filter((form) => reach(form) === at).flatMap(({ slots }) => slots.slice(at, at + 1)),
   };
-  const [message, specific] = explainAddress(mismatch) ?? explain(mismatch);
-  const examples = examplesOf(forms).map((example) => `\`${example}\``);
+  const [message, specific] =
+    advice.explain(mismatch) ?? explainAddress(syntax, mismatch) ?? explain(syntax, advice, mismatch);
+  const examples = examplesOf(forms, syntax.registerPrefix).map((example) => `\`${example}\``);
   const shown = examples.length > MOST_EXAMPLES ? examples.filter((text) => !/\+|, \(|, 4`/.test(text)) : examples;
   const hint = specific ?? `write it like ${listOf(shown.slice(0, MOST_EXAMPLES), "or")}`;
   const end = new Cursor([], operands.at(-1)?.token ?? mnemonic).place;
   const place: Place = mismatch.found?.token ?? end;
-  return new SourceError(place, message, validIfExtended ? `${hint}; ${EXTENDED_HINT}` : hint);
+  return new SourceError(place, message, validIfExtended ? `${hint}; ${syntax.extended.hint}` : hint);
 }
 
-type Explanation = [message: string, hint?: string];
-
-function explainAddress({ accepted, found, following, expected }: Mismatch): Explanation | undefined {
+function explainAddress(
+  { simulator, registerPrefix }: Syntax,
+  { accepted, found, following, expected }: Mismatch,
+): Explanation | undefined {
   const last = accepted.at(-1);
-  if (found?.token.text === "%hi" || found?.token.text === "%lo") {
-    return [`MARS has no \`${found.token.text}\``, "`la` loads a whole address"];
-  }
-  if (last?.kind === "name" && following[0]?.kind !== "(" && found?.kind === "-" && expected.includes("+")) {
-    const offset = following[0]?.token.text ?? "4";
-    return ["MARS cannot subtract from a label", `add a negative number: \`${last.token.text}+-${offset}\``];
-  }
   if (last?.kind === "name" && found?.token.text[0] === "+" && found.kind === "integer") {
-    return ["MARS takes this label for an instruction", `put spaces round the \`+\`, or rename the label`];
+    return [`${simulator} takes this label for an instruction`, `put spaces round the \`+\`, or rename the label`];
   }
   if (last?.kind === "integer" && found && /^[+-]/.test(found.token.text)) {
-    return ["MARS does no arithmetic on numbers", "write the result"];
+    return [`${simulator} does no arithmetic on numbers`, "write the result"];
   }
   if (found?.kind === "register" && expected.includes("(") && last?.kind !== "integer" && last?.kind !== "name") {
     return following[0]?.kind === "("
-      ? ["an offset is a number or a label, never a register", "add the two registers first, then use `0($t0)`"]
+      ? [
+          "an offset is a number or a label, never a register",
+          `add the two registers first, then use \`0(${registerPrefix}t0)\``,
+        ]
       : ["a register that holds an address goes in brackets", `write \`0(${found.token.text})\``];
   }
   return undefined;
 }
 
-function explain({ name, accepted, found, expected }: Mismatch): Explanation {
+function explain(syntax: Syntax, advice: OperandAdvice, { name, accepted, found, expected }: Mismatch): Explanation {
   const operands = expected.filter((slot) => !isPunctuation(slot));
   const wanted = listOf([...new Set((operands.length > 0 ? operands : expected).map((slot) => WANTED[slot]))], "or");
   if (!found) {
     if (expected.includes(")")) return ["this address has no closing `)`"];
-    const hint = expected.includes("i32") ? "`#` starts a comment, so write numbers without it" : undefined;
+    const hint =
+      expected.includes("i32") || expected.includes("s12")
+        ? "`#` starts a comment, so write numbers without it"
+        : undefined;
     const immediate = /i$|iu$/.test(name) && accepted.length === 2 && accepted[1].kind === "register";
     return [`\`${name}\` needs another operand: ${wanted}`, immediate ? hint : undefined];
   }
   const { kind, token } = found;
   if (operands.length === 0 && !expected.includes(")")) {
-    if (kind === "name" && isMnemonic(token.text)) {
+    if (kind === "name" && syntax.isMnemonic(token.text)) {
       return [`\`${token.text}\` is a second instruction`, "give each instruction a line of its own"];
     }
     if (kind === ":") return ["a label has a colon only where it is defined", "delete the `:`"];
-    const hint = name === "syscall" ? `the number goes in \`$v0\` first: \`li $v0, ${token.text}\`` : undefined;
-    return [`${describe(found)} is one operand too many for \`${name}\``, hint];
+    return [`${describe(found)} is one operand too many for \`${name}\``];
   }
   const register = kind === "name" && (expected.includes("r") || expected.includes("f"));
-  const meant = register ? registerHint(token.text) : undefined;
-  if (register && token.text[0] === "$") return [`there is no register \`${token.text}\``, meant];
-  if (meant) return [`\`${token.text}\` is not a register, because it has no \`$\``, meant];
-  const limited = kind === "integer" && expected.find((slot) => slot === "u5" || slot === "s16" || slot === "u16");
+  const meant = register ? syntax.registerHint(token.text) : undefined;
+  if (meant || (register && token.text[0] === "$")) return [`there is no register \`${token.text}\``, meant];
+  const limited = kind === "integer" && expected.find(hasRange);
   if (limited) {
     const [least, most] = RANGES[limited];
     const hint = limited === "u5" ? "a register has 32 bits" : "load a larger number into a register with `li`";
-    return [`\`${name}\` takes a number from ${least} to ${most}, not ${token.text}`, hint];
+    return [
+      `\`${name}\` takes a number from ${limited === "u20" || limited === "csr" ? 0 : least} to ${most}, not ${token.text}`,
+      hint,
+    ];
   }
+  if (kind === "long" && wanted.includes("number")) return [`${token.text} does not fit in a signed 32-bit word`];
   const whole = kind === "real" ? wanted.replace("a number", "a whole number") : wanted;
-  return [`\`${name}\` takes ${whole} here, not ${describe(found)}`, remedy(name, found, expected)];
+  return [`\`${name}\` takes ${whole} here, not ${describe(found)}`, remedy(syntax, advice, name, found, expected)];
 }
 
-function remedy(name: string, { kind, token }: Item, expected: readonly Slot[]): string | undefined {
-  const sibling = SIBLINGS[kind]?.[name];
+function remedy(
+  syntax: Syntax,
+  advice: OperandAdvice,
+  name: string,
+  { kind, token }: Item,
+  expected: readonly Slot[],
+): string | undefined {
+  const sibling = advice.siblings[kind]?.[name];
   const noun = { register: "a register", integer: "a number", name: "a label", fpu: "a float" };
   if (name === "li" && kind === "name") {
     return `use \`la\` for a label's address, \`lw\` for a variable, or \`.eqv ${token.text} 4\` above to name a number`;
   }
   if (sibling) return `use \`${sibling}\` for ${noun[kind as keyof typeof noun]}`;
-  if (kind === "string") return 'put the text in `.data`, as in `message: .asciiz "text"`, and use its label';
+  if (kind === "string")
+    return `put the text in \`.data\`, as in \`message: ${syntax.stringDirective} "text"\`, and use its label`;
   if (kind === "parameter") return `\`${token.text}\` has a meaning only in a macro that has it as a parameter`;
   if (kind === "real") {
     const whole = /^[+-]?\d+$/.test(token.text);
-    return whole ? "this does not fit in 32 bits" : "put a fraction in `.data` with `.float`, and load it with `l.s`";
+    return whole
+      ? "this does not fit in 32 bits"
+      : `put a fraction in \`.data\` with \`.float\`, and load it with \`${advice.floatLoad}\``;
   }
   if (kind === "name" && expected.some((slot) => WANTED[slot] === "a number")) {
     return `to name a number, write \`.eqv ${token.text} 4\` above; to use a variable, load it with \`lw\` first`;

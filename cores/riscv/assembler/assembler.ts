@@ -1,0 +1,171 @@
+import type { Pass } from "../../asm/assemble.ts";
+import { FatalSourceError, SourceError } from "../../asm/diagnostics.ts";
+import type { Line, Token } from "../../asm/tokens.ts";
+import { unknownInstructionError } from "../../mars/assembler/advice.ts";
+import { MarsAssembler } from "../../mars/assembler/assembler.ts";
+import { countOf } from "../../mars/assembler/data.ts";
+import { readExpressions } from "../../mars/assembler/expressions.ts";
+import { fits, fitsLoosely, hasRange, matchForm, type Slot } from "../../mars/assembler/forms.ts";
+import { assembleInstruction } from "../../mars/assembler/instruction.ts";
+import { type Item, isLate } from "../../mars/assembler/item.ts";
+import { operandError } from "../../mars/assembler/operand-advice.ts";
+import type { AssemblerSettings } from "../../mars/assembler/settings.ts";
+import type { Syntax } from "../../mars/assembler/syntax.ts";
+import type { Dialect } from "../dialects.ts";
+import { GNU_HINT, INSTEAD, OPERAND_ADVICE, RV32_FLAGS, RV32_ONLY, RV64_MNEMONIC } from "./advice.ts";
+import { Code, type Form, high, low } from "./code.ts";
+import { formTable } from "./forms.ts";
+import { ALL_CSRS, roundingMode } from "./syntax.ts";
+
+/** What one reading of the source is told of branches, and what it learns. Instructions are counted from the first. */
+export interface Branches {
+  /** Those to make of two instructions. */
+  far: ReadonlySet<number>;
+  /** All the others. */
+  near: Map<number, Code>;
+}
+
+const JUMPS = /^(?:b|j$|jal$)/;
+const ACCESS_KINDS = "wroi";
+
+export class RiscvAssembler extends MarsAssembler {
+  /** None for RARS's exact rules. */
+  private readonly dialect: Dialect | undefined;
+  private readonly branches: Branches;
+  private instructions = 0;
+  /** By the address of each `auipc` with a `%pcrel_hi`: how far away its target is. */
+  private readonly distances = new Map<number, () => number>();
+
+  constructor(pass: Pass, settings: AssemblerSettings, syntax: Syntax, dialect: Dialect, branches: Branches) {
+    super(pass, settings, syntax);
+    this.dialect = settings.extended ? dialect : undefined;
+    this.branches = branches;
+  }
+
+  protected instruction(name: string, line: Line, start: number): boolean {
+    const { dialect, context, branches } = this;
+    const forms = formTable(dialect).get(name);
+    if (!forms) return false;
+    const ordinal = this.instructions++;
+    const { address } = context.sections;
+    const written = this.read(dialect ? withoutTags(line) : line, start + 1);
+    const operands = dialect
+      ? written.map((item, at) => this.interpret(name, item, at === written.length - 1))
+      : written;
+    const form = dialect ? matchExtended(forms, operands) : matchForm(forms, operands);
+    if (!form) {
+      throw operandError(
+        this.syntax,
+        OPERAND_ADVICE,
+        line[start],
+        forms,
+        operands,
+        !dialect && this.fitsGnu(name, line, start),
+      );
+    }
+    const late = operands.some(isLate);
+    const far = branches.far.has(ordinal);
+    assembleInstruction(context, line[start], form, operands, (final) => {
+      const code = new Code({ address, final, late, far });
+      if (name[0] === "b" && !far) branches.near.set(ordinal, code);
+      return code;
+    });
+    return true;
+  }
+
+  protected unknownInstruction(first: Item, operands: readonly Item[], macros: string[]): SourceError {
+    const { token } = first;
+    const name = token.text.toLowerCase();
+    if (RV64_MNEMONIC.test(name)) {
+      const hint = `use \`lw\`, \`sw\` and the instructions without a final \`w\`, or ${RV32_FLAGS}`;
+      return new SourceError(token, `\`${name}\` is an RV64 instruction, and ${RV32_ONLY}`, hint);
+    }
+    const instead = formTable("gnu").has(name) ? [...INSTEAD, [/./, GNU_HINT] as const] : INSTEAD;
+    return unknownInstructionError(this.syntax, { table: formTable(this.dialect), instead }, first, operands, macros);
+  }
+
+  protected override directive(line: Line, start: number): void {
+    const { extended, sections } = this.context;
+    const token = line[start];
+    const name = token.text.toLowerCase();
+    const rv64 = name === ".attribute" && line.find(({ text }) => text.startsWith('"rv64'));
+    if (rv64) throw new FatalSourceError(rv64, `this source is for RV64, and ${RV32_ONLY}`, RV32_FLAGS);
+    if (extended) super.directive(line, start);
+    else if (name === ".section") this.rarsSection(token, line[start + 1]);
+    else if (name === ".align" && !sections.inData) {
+      // RARS aligns the data, wherever this stands.
+      countOf(this.read(line, start + 1)[0], token, "the n of `.align n`");
+      sections.within(".data", () => super.directive(line, start));
+    } else super.directive(withoutTags(line), start);
+  }
+
+  private rarsSection(directive: Token, title: Token | undefined): void {
+    const name = title?.text.replaceAll('"', "") ?? "";
+    if (!title || title.kind === "symbol" || this.syntax.directives.has(title.text.toLowerCase())) {
+      const hint = `write \`${title?.kind === "name" ? name : ".data"}\` alone; ${GNU_HINT}`;
+      throw new SourceError(title ?? directive, "RARS refuses this `.section`", hint);
+    }
+    if (/^\.(?:ro|s)?data/.test(name)) this.context.sections.select(".data");
+    else if (name.startsWith(".text")) this.context.sections.select(".text");
+    else this.context.warnLikeMars(title, `RARS ignores this line, as it has no section \`${name}\``, GNU_HINT);
+  }
+
+  /** Outside RARS, what a name or a number means depends on the instruction. */
+  private interpret(mnemonic: string, item: Item, isLast: boolean): Item {
+    const { token, kind } = item;
+    const { address } = this.context.sections;
+    if (item.relocation) return this.relocate(item, address);
+    if (kind === "integer" && isLast && !item.usesLabel && this.dialect !== "gnu" && JUMPS.test(mnemonic)) {
+      // In Venus and Ripes, a number as a target counts bytes from the instruction.
+      return { ...item, value: address + item.value };
+    }
+    if (kind !== "name") return item;
+    const csr = mnemonic.startsWith("csr") ? ALL_CSRS.get(token.text) : undefined;
+    if (csr !== undefined) return { kind: "csr", token, value: csr };
+    if (mnemonic === "fence" && /^i?o?r?w?$/.test(token.text)) {
+      const value = [...token.text].reduce((bits, letter) => bits | (1 << ACCESS_KINDS.indexOf(letter)), 0);
+      return { kind: "integer", token, value };
+    }
+    return (isLast && /^f.*\./.test(mnemonic) && roundingMode(token)) || item;
+  }
+
+  /** `%pcrel_lo` names the `auipc` that has the `%pcrel_hi`, and not the target. */
+  private relocate({ token, relocation, late = () => 0 }: Item, address: number): Item {
+    const isHigh = relocation?.operator === "%pcrel_hi";
+    if (isHigh) this.distances.set(address, () => late() - address);
+    const part = (): number => {
+      const distance = this.distances.get(isHigh ? address : late() >>> 0);
+      if (!distance) throw new SourceError(token, "`%pcrel_lo` takes the label of an `auipc` that has a `%pcrel_hi`");
+      return (isHigh ? high : low)(distance());
+    };
+    return { kind: "integer", token, value: 0, late: part };
+  }
+
+  private fitsGnu(name: string, line: Line, start: number): boolean {
+    try {
+      const operands = readExpressions(line.slice(start + 1), this.context);
+      const typo = operands.some(({ kind, token }) => kind === "name" && !this.context.labels.find(token.text));
+      return !typo && matchForm(formTable("ripes").get(name) ?? [], operands, fitsLoosely) !== undefined;
+    } catch (error) {
+      if (error instanceof SourceError) return false;
+      throw error;
+    }
+  }
+}
+
+/** An address goes where a label does, if it can. Last of all, what is not known yet may turn out to be small. */
+function matchExtended(forms: readonly Form[], operands: readonly Item[]): Form | undefined {
+  const asWritten = (slot: Slot, item: Item): boolean => (item.usesLabel ? slot === "label" : fits(slot, item));
+  const hopefully = (slot: Slot, item: Item): boolean => fitsLoosely(slot, item) || (hasRange(slot) && isLate(item));
+  return (
+    matchForm(forms, operands, asWritten) ??
+    matchForm(forms, operands, fitsLoosely) ??
+    matchForm(forms, operands, hopefully)
+  );
+}
+
+/** Takes out `@plt`, `@function` and their like. */
+function withoutTags(line: Line): Line {
+  const isTag = (at: number): boolean => line[at]?.text === "@" && line[at + 1]?.kind === "name";
+  return line.some(({ text }) => text === "@") ? line.filter((_, at) => !isTag(at) && !isTag(at - 1)) : line;
+}

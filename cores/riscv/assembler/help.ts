@@ -1,0 +1,78 @@
+import { assemblyIncludes, type Help, type Language } from "../../language.ts";
+import { examplesOf } from "../../mars/assembler/forms.ts";
+import { MARS_LEXER } from "../../mars/assembler/literals.ts";
+import { pathBeside } from "../../support/files.ts";
+import { INSTRUCTIONS } from "../isa/instructions.ts";
+import { OTHER_DIRECTIVES, RARS_DIRECTIVES } from "./directives.ts";
+import { formTable } from "./forms.ts";
+
+const RELATIONS: Readonly<Record<string, string>> = {
+  eq: "=",
+  ne: "differs from",
+  lt: "<",
+  le: "<=",
+  gt: ">",
+  ge: ">=",
+};
+
+/** The first that matches a mnemonic is taken. */
+const PSEUDO_SUMMARIES: readonly (readonly [RegExp, string])[] = [
+  [/^nop$/, "Do nothing"],
+  [/^mv$|^fmv\.[sd]$/, "Copy a register"],
+  [/^fmv/, "Copy the bits between an integer register and a float register, unconverted"],
+  [/^li$/, "Load a number"],
+  [/^la$/, "Load an address, not what is stored there"],
+  [/^not$/, "Flip every bit"],
+  [/^f?neg/, "Negate"],
+  [/^fabs/, "Absolute value"],
+  [/^sext/, "Extend the sign of the low byte or halfword"],
+  [/^zext/, "Keep the low byte or halfword, and fill with zeros"],
+  [/^[jb]$/, "Jump"],
+  [/^jr$/, "Jump to the address in a register"],
+  [/^ret$/, "Return to the address in ra"],
+  [/^call$/, "Call a procedure at any distance; in RARS it overwrites t1"],
+  [/^tail$/, "Jump to a procedure at any distance; it overwrites t1"],
+  [/^csrr$/, "Read a CSR"],
+  [/^csrw/, "Write a CSR"],
+  [/^csrs/, "Set bits of a CSR"],
+  [/^csrc/, "Clear bits of a CSR"],
+  [/^rd/, "Read a counter, or with h its high word"],
+  [/^fr/, "Read the float status, rounding mode or flags"],
+  [/^fs/, "Write the float status, rounding mode or flags"],
+];
+
+let help: Help[] | undefined;
+
+export const RISCV_SOURCE: Pick<Language, "lexer" | "includes" | "instructions" | "directives"> = {
+  lexer: MARS_LEXER,
+  includes,
+  get instructions() {
+    help ??= Array.from(formTable(), ([name, forms]) => ({
+      name,
+      forms: examplesOf(forms, ""),
+      summary: summaryOf(name),
+    }));
+    return help;
+  },
+  directives: [...RARS_DIRECTIVES, ...OTHER_DIRECTIVES],
+};
+
+function includes(path: string, text: string): string[] {
+  const imports = text.matchAll(/^[ \t]*\.(?:import|incbin)[ \t]+(?:"([^"\n]+)"|([^\s#"]+))/gim);
+  return [
+    ...assemblyIncludes(path, text),
+    ...Array.from(imports, ([, quoted, bare]) => pathBeside(path, quoted ?? bare)),
+  ];
+}
+
+function summaryOf(name: string): string {
+  const basic = INSTRUCTIONS.find((form) => form.name === name);
+  const pseudo = PSEUDO_SUMMARIES.find(([pattern]) => pattern.test(name))?.[1];
+  return basic?.summary ?? `${pseudo ?? comparisonSummary(name)} (pseudo-instruction)`;
+}
+
+/** `bgtu`, `seqz`, `fge.s` and their like. */
+function comparisonSummary(name: string): string {
+  const test = `rs1 ${RELATIONS[name.slice(1, 3)]} ${name.endsWith("z") ? "0" : "rs2"}${name.endsWith("u") ? " as unsigned numbers" : ""}`;
+  return name[0] === "b" ? `Branch if ${test}` : `rd = 1 if ${test}, else 0`;
+}
