@@ -143,7 +143,7 @@ export abstract class MarsAssembler implements LineAssembler {
     const first = itemOf(this.syntax, line[start]);
     const instruction = first.kind === "name" && this.syntax.isMnemonic(first.token.text);
     const items = this.read(line, start);
-    if (instruction || ["register", "fpu", "parameter", "(", ")", ":"].includes(items[0].kind)) {
+    if (instruction || ["register", "fpu", "csr", "rounding", "parameter", "(", ")", ":"].includes(items[0].kind)) {
       const what = instruction ? "an instruction in a data segment" : "a line that starts like this";
       this.context.warn(first.token, `${this.syntax.simulator} drops ${what}`, "instructions belong after `.text`");
       return;

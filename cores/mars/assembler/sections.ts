@@ -99,7 +99,7 @@ export class Sections {
     // MARS takes the remainder of a signed address, so in kernel data it skips one boundary more.
     const remainder = (this.address | 0) % size;
     if (remainder === 0) return;
-    const { labels } = this.current;
+    const labels = this.syntax.movesOneLabel ? this.current.labels.slice(-1) : this.current.labels;
     // Each move is work, and a source could ask for the same labels to be moved again and again.
     this.pass.sources.charge(labels.length, place);
     this.reserve(size - remainder, place);

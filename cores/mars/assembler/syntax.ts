@@ -19,6 +19,8 @@ export interface Syntax {
   string(token: Token, warn: Warn): ArrayLike<number>;
   /** Numbers in data go to a multiple of their size, and labels move along with any alignment. */
   alignsData: boolean;
+  /** Of several labels at one address, only the last moves along. */
+  movesOneLabel?: boolean;
   /** The word that fills a gap among instructions. */
   nop: number;
   isMnemonic(text: string): boolean;

@@ -9,6 +9,8 @@ import { fits, fitsLoosely, hasRange, matchForm, type Slot } from "../../mars/as
 import { assembleInstruction } from "../../mars/assembler/instruction.ts";
 import { type Item, isLate } from "../../mars/assembler/item.ts";
 import { operandError } from "../../mars/assembler/operand-advice.ts";
+import { checkItems } from "../../mars/assembler/preprocessor.ts";
+import { readItems } from "../../mars/assembler/read-items.ts";
 import type { AssemblerSettings } from "../../mars/assembler/settings.ts";
 import type { Syntax } from "../../mars/assembler/syntax.ts";
 import type { Dialect } from "../dialects.ts";
@@ -40,6 +42,19 @@ export class RiscvAssembler extends MarsAssembler {
     super(pass, settings, syntax);
     this.dialect = settings.extended ? dialect : undefined;
     this.branches = branches;
+    if (!settings.extended) this.refuseBadNumbers();
+    // Compressed instructions are 2 bytes long.
+    else if (formTable(dialect).has("c.nop")) this.context.sections.codeBoundary = 2;
+  }
+
+  /** RARS reads every token before any statement, so its first error is a number such as `1b`, wherever that stands. */
+  private refuseBadNumbers(): void {
+    const { pass } = this.context;
+    const [main] = pass.sources.opened.values();
+    for (const line of main.lines) {
+      const suspects = line.filter(({ kind, text }) => kind === "number" && /^\d+[a-wyz]/i.test(text));
+      if (suspects.length > 0) pass.attempt(() => checkItems(this.syntax, readItems(this.syntax, suspects), line));
+    }
   }
 
   protected instruction(name: string, line: Line, start: number): boolean {

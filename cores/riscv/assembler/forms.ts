@@ -1,7 +1,9 @@
 import { byMnemonic, type Slot } from "../../mars/assembler/forms.ts";
+import { allowsCompressed } from "../architecture.ts";
 import type { Dialect } from "../dialects.ts";
-import { ORDERINGS } from "../isa/fields.ts";
-import { FORMS, INSTRUCTIONS, type InstructionForm, type Operand } from "../isa/instructions.ts";
+import { COMPRESSED, type CompressedForm, expand } from "../isa/compressed.ts";
+import { ORDERINGS, scatter } from "../isa/fields.ts";
+import { encode, FORMS, INSTRUCTIONS, type InstructionForm, type Operand } from "../isa/instructions.ts";
 import type { Form } from "./code.ts";
 import { extendedForms } from "./pseudo-extended.ts";
 import { BASE, rarsPseudoForms } from "./pseudo-rars.ts";
@@ -69,9 +71,33 @@ function formsOf(dialect: Dialect): Form[] {
     ...rars.filter(({ pseudo }) => !pseudo),
     basicForm(FORMS["fence.tso"]),
     ...INSTRUCTIONS.filter(isAtomic).flatMap(atomicForms),
+    ...(allowsCompressed(dialect) ? COMPRESSED.map(compressedForm) : []),
     ...extendedForms(dialect),
     ...rars.filter(({ pseudo }) => pseudo),
   ];
+}
+
+/** The operands fit if the short instruction stands for the same word as the full one would be. */
+function compressedForm({ name, encoding, full, sources, written }: CompressedForm): Form {
+  const { fields, operands } = FORMS[full];
+  const slots = written.flatMap((index) => SLOTS[fields[index]]);
+  if (/^f?[ls][wd]$/.test(full) && operands.length === 2) slots.splice(-1, 1, ...BASE);
+  const assemble: Form["expand"] = (code, given) => {
+    const values = sources.map((source, index) => {
+      const value = given[written.indexOf(sources.indexOf(source))] ?? (source as number);
+      return fields[index] === "branch" || fields[index] === "jump" ? value - code.here : value;
+    });
+    const half = sources.reduce<number>(
+      (bits, source, index) =>
+        typeof source === "number" ? bits : bits | scatter(source, values[index] - (source.first ?? 0)),
+      encoding,
+    );
+    if (expand(half) !== encode(FORMS[full], values))
+      code.refuse(`\`${name}\` has no room for these operands`, `use \`${full}\``);
+    code.wordSize = 2;
+    code.words.push(half);
+  };
+  return { name, slots, pseudo: false, expand: assemble };
 }
 
 /** With each suffix, and with the address as `(a0)` or `0(a0)`. */

@@ -49,6 +49,7 @@ export const RARS_SYNTAX: Syntax = {
   number: rarsNumber,
   string: rarsString,
   alignsData: true,
+  movesOneLabel: true,
   nop: FORMS.addi.encoding,
   isMnemonic,
   registerHint,
