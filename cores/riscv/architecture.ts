@@ -8,7 +8,7 @@ import { dataflow } from "./isa/dataflow.ts";
 import { disassemble } from "./isa/disassembler.ts";
 import { effects } from "./isa/effects.ts";
 import { fetchInstruction } from "./isa/fetch.ts";
-import { describeRegisters, REGISTER_NAMES, registerAliases } from "./isa/registers.ts";
+import { describeRegisters, FLOAT_REGISTER_NAMES, REGISTER_NAMES, registerAliases } from "./isa/registers.ts";
 
 /** What the assembler knows of the language. */
 export type Syntax = Pick<Language, "lexer" | "includes" | "instructions" | "directives">;
@@ -37,6 +37,8 @@ export function riscvArchitecture(layout: MemoryLayout, syntax: Syntax, dialect:
       returnRegister: "ra",
       arguments: named(/^a\d/),
       results: ["a0", "a1"],
+      floatArguments: FLOAT_REGISTER_NAMES.filter((name) => name.startsWith("fa")),
+      floatResults: ["fa0", "fa1"],
       saved: named(/^s\d|^[gt]p/),
       temporaries: named(/^t\d|^a[2-7]/),
       returnAddress: layout.text.end - 4,
