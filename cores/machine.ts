@@ -76,6 +76,8 @@ export interface Machine {
   readonly cpu?: Cpu;
   readonly console?: GuestConsole;
   devices?(): DeviceState[];
+  /** What it has seen that might keep a screen blank, such as writes to a device that is not there. Lower-case clauses. */
+  blankScreenClues?(): string[];
   /** The files that the guest has written, by name. */
   writtenFiles?(): Map<string, Uint8Array>;
   /** The value of an expression in the guest's own language, as it would print it. Leaves the state as it was. */

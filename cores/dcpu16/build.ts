@@ -7,12 +7,12 @@ import { extensionOf } from "../support/files.ts";
 import { looksBinary } from "../support/text.ts";
 import { architectureOf } from "./architecture.ts";
 import { assembleAs } from "./assembler/assembler.ts";
-import type { Arrows } from "./devices/key-ring.ts";
+import { type Choice, detectConventions } from "./detection/conventions.ts";
 import { type ByteOrder, bytesOfWords, detectByteOrder, flatten, imageProblem, wordsOf } from "./image.ts";
 import { VERSIONS, type Version } from "./instructions.ts";
 import { Dcpu16Machine } from "./machine.ts";
+import { readSettings, type Settings } from "./settings.ts";
 import { NO_EVIDENCE, type Verdict, versionOfWords } from "./version.ts";
-import type { Settings } from "./wiring.ts";
 
 export const SOURCE_EXTENSIONS = [".dasm16", ".dasm"];
 /** Tools used these for source and for images alike, so the content decides. */
@@ -24,33 +24,46 @@ interface Loaded {
   version: Version;
   /** Of an image. */
   order?: ByteOrder;
-  notes: string[];
+  choices: Choice[];
 }
 
-export function assemble(input: ProgramInput, options: Options): Loaded {
+interface Built extends Loaded {
+  settings: Settings;
+}
+
+export function assemble(input: ProgramInput, options: Options): Built {
   const wanted = options.version as Version | undefined;
   const bytes = imageBytes(input);
-  return bytes
+  const loaded = bytes
     ? loadImage(input.name, bytes, wanted, options.byteOrder as ByteOrder | undefined)
-    : loadSource(input, wanted);
+    : loadSource(input, options);
+  const chosen = Object.fromEntries(loaded.choices.map(({ option, value }) => [option, value]));
+  const { settings: usual, problem } = readSettings({ ...options, ...chosen }, loaded.version, input.files);
+  if (problem) return { ...loaded, assembly: failedAssembly(startOf(input.name), problem), settings: usual };
+  if (!loaded.assembly.ok) return { ...loaded, settings: usual };
+  const { settings, choices } = detectConventions(usual, options, loaded.assembly, imageOf(loaded));
+  return { ...loaded, settings, choices: [...loaded.choices, ...choices] };
 }
 
-export function toProgram({ assembly, version, order, notes }: Loaded, options: Options): Program {
-  const byteOrder = options.byteOrder as ByteOrder | undefined;
-  const settings: Settings = {
-    version,
-    arrows: options.arrows as Arrows,
-    whiteOnBlack: options.whiteOnBlack === true,
-    liveFont: options.liveFont === true,
-    deviceOrder: String(options.deviceOrder).split(","),
-  };
+export function toProgram(built: Built, options: Options): Program {
+  const { assembly, version, order, settings, choices } = built;
+  const { deviceOrder, keyRing, arrows, rows } = settings;
+  const orgPads = !choices.some(({ option }) => option === "orgPads") && options.orgPads !== false;
   return {
     ...assembly,
-    notes,
-    picked: { version, ...(order && { byteOrder: order }) },
+    notes: choices.map(({ option, value, reason }) => `picked ${option}: ${value}, because ${reason}`),
+    picked: {
+      version,
+      ...(order && { byteOrder: order }),
+      deviceOrder: deviceOrder.join(),
+      keyRing,
+      arrows,
+      rows: `${rows}`,
+      orgPads,
+    },
     architecture: architectureOf(version),
-    exporters: { bin: () => bytesOfWords(flatten(assembly.segments), byteOrder ?? "big") },
-    start: async () => new Dcpu16Machine(settings, order ? assembly.segments : withoutGaps(assembly)),
+    exporters: { bin: () => bytesOfWords(flatten(assembly.segments), (options.byteOrder ?? "big") as ByteOrder) },
+    start: async () => new Dcpu16Machine(settings, imageOf(built)),
   };
 }
 
@@ -68,41 +81,53 @@ function isShortCode(bytes: Uint8Array): boolean {
 
 function loadImage(name: string, bytes: Uint8Array, wanted: Version | undefined, order: ByteOrder | undefined): Loaded {
   const problem = imageProblem(bytes);
-  if (problem) return { assembly: failedAssembly(startOf(name), problem), version: wanted ?? "1.7", notes: [] };
+  if (problem) return { assembly: failedAssembly(startOf(name), problem), version: wanted ?? "1.7", choices: [] };
   const picked = order ?? detectByteOrder(bytes, wanted ? [wanted] : VERSIONS);
   const words = wordsOf(bytes, picked);
   const verdict = versionOfWords(words);
-  const notes = wanted ? [] : [noteOn(verdict)];
-  if (!order && picked === "little") notes.push("picked byteOrder: little, because the image reads as code that way");
+  const choices = wanted ? [] : [choiceOf(verdict)];
+  if (!order && picked === "little")
+    choices.push({ option: "byteOrder", value: picked, reason: "the image reads as code that way" });
   return {
     assembly: bareAssembly([{ address: 0, data: words }]),
     version: wanted ?? verdict.version,
     order: picked,
-    notes,
+    choices,
   };
 }
 
 /** Assembling is the surest way to see through macros, includes and constants, so 1.1 source is assembled twice. */
-function loadSource(input: ProgramInput, wanted: Version | undefined): Loaded {
-  const { assembly, clues } = assembleAs(wanted ?? "1.7", input);
-  if (wanted) return { assembly, version: wanted, notes: [] };
+function loadSource(input: ProgramInput, options: Options): Loaded {
+  const wanted = options.version as Version | undefined;
+  const first = {
+    version: wanted ?? "1.7",
+    orgPads: options.orgPads !== false,
+    leftToRight: options.leftToRight === true,
+  };
+  const { assembly, clues, storedCopyLabel, debugInstruction } = assembleAs(first, input);
   const onlyData = assembly.sourceMap.length > 0 && assembly.sourceMap.every(({ kind }) => kind === "data");
   const verdict =
     (onlyData && assembly.ok ? versionOfWords(flatten(assembly.segments)) : clues.verdict()) ?? NO_EVIDENCE;
-  const { version } = verdict;
-  return {
-    assembly: version === "1.7" ? assembly : assembleAs(version, input).assembly,
-    version,
-    notes: [noteOn(verdict)],
-  };
+  const settings = { ...first, version: wanted ?? verdict.version };
+  const choices = wanted ? [] : [choiceOf(verdict)];
+  if (storedCopyLabel && options.orgPads === undefined) {
+    settings.orgPads = false;
+    const reason = `\`${storedCopyLabel.text}\` names code that is stored in one place and runs in another`;
+    choices.push({ option: "orgPads", value: false, reason });
+  }
+  if (debugInstruction && options.debugInstructions === undefined)
+    choices.push({ option: "debugInstructions", value: true, reason: `the source uses ${debugInstruction.text}` });
+  const same = settings.version === first.version && settings.orgPads === first.orgPads;
+  return { assembly: same ? assembly : assembleAs(settings, input).assembly, version: settings.version, choices };
 }
 
-function noteOn({ version, reason }: Verdict): string {
-  return `picked version: ${version}, because ${reason}`;
+function choiceOf({ version, reason }: Verdict): Choice {
+  return { option: "version", value: version, reason };
 }
 
 /** Only what the source placed, so that the zeros before an ORG do not wipe out the font. */
-function withoutGaps({ segments, sourceMap }: Assembly): Segment[] {
+function imageOf({ assembly: { segments, sourceMap }, order }: Loaded): Segment[] {
+  if (order) return segments;
   const words = flatten(segments);
   return sourceMap.map(({ address, size }) => ({ address, data: words.subarray(address, address + size) }));
 }

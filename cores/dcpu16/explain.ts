@@ -1,6 +1,7 @@
 import { hex } from "../support/numerals.ts";
 import { calculate, passes, toSigned } from "./arithmetic.ts";
 import { A, EX, I, IA, J, LITERAL, PC, REGISTERS, SP } from "./cells.ts";
+import { commandOf } from "./devices/device.ts";
 import { type Decoded, Register, registerLabel } from "./encoding.ts";
 import { type InstructionInfo, Op } from "./instructions.ts";
 import type { Preview, Processor } from "./processor.ts";
@@ -66,7 +67,7 @@ function explainSpecial(processor: Processor, wiring: Wiring, info: InstructionI
   const device = wiring.devices.at(a);
   if (!device) return `there is no device ${a}, so nothing happens`;
   if (info.op === Op.HWQ) return `describe device ${a}, the ${device.name}: id ${hex(device.id, 8)}`;
-  return `${device.name} command ${cells[A]}: ${device.commands.at(cells[A])?.name ?? "unknown, so nothing happens"}`;
+  return `${device.name} command ${cells[A]}: ${commandOf(device, cells[A])?.name ?? "unknown, so nothing happens"}`;
 }
 
 function nameOf({ version }: Processor, cell: number): string {

@@ -60,6 +60,11 @@ export function formOf(version: Version, word: number): number {
   );
 }
 
+/** Of a debugging instruction. It is undefined to the CPU, but has an operand and takes a cycle, as IAS does. */
+export function debugFormOf(word: number): number {
+  return (formOf("1.7", (word & ~0x3ff) | (0x0a << 5)) & ~OP_MASK) | UNDEFINED;
+}
+
 /** A missing operand stands as register A, which can be read with no effect. */
 function numberOf(operand: Operand | undefined, side: Side): number {
   switch (operand?.mode) {

@@ -117,3 +117,10 @@ export const INSTRUCTIONS: ReadonlyMap<string, InstructionInfo> = new Map(
     return [name, { name, op, shape, encodings: { "1.1": v11, "1.7": v17 }, category, summary, ...traits }];
   }),
 );
+
+/** What some emulators of 1.7 added for debugging. PRINT takes an operand in the top six bits. */
+export const DEBUG_WORDS: Readonly<Record<string, number>> = { PRINT: 0x13 << 5, DUM: 0x0800, ALT: 0x0400 };
+
+export function debugInstructionOf(word: number): string | undefined {
+  return Object.keys(DEBUG_WORDS).find((name) => DEBUG_WORDS[name] === (name === "PRINT" ? word & 0x3ff : word));
+}

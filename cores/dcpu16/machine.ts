@@ -1,14 +1,19 @@
 /** The DCPU-16 as a machine: the CPU, and the devices that wiring.ts gives its version. */
+
 import type { Segment } from "../backend.ts";
+import type { Display } from "../display.ts";
 import type { DeviceState, Fault, Machine, MachineDescription, Snapshot, Status } from "../machine.ts";
+import { blankScreenClues } from "./blank-screen.ts";
 import { PC } from "./cells.ts";
 import { CLOCK_HZ } from "./devices/clock.ts";
 import { createFont } from "./devices/font.ts";
-import { KEY_ALIASES, KEYS } from "./devices/keys.ts";
+import { DISK_KEY_ALIASES, DISK_KEYS, KEY_ALIASES, KEYS } from "./devices/keys.ts";
 import { Screen } from "./devices/screen.ts";
+import { VectorScreen } from "./devices/vector-screen.ts";
 import { Inspector } from "./inspector.ts";
 import type { Processor, ProcessorState } from "./processor.ts";
-import { type Settings, Wiring } from "./wiring.ts";
+import type { Settings } from "./settings.ts";
+import { Wiring } from "./wiring.ts";
 
 const CYCLES_PER_FRAME = 2000;
 /** Keeps the CPU's counters small integers. */
@@ -16,34 +21,43 @@ const LONGEST_SLICE = 1 << 20;
 
 interface State {
   processor: ProcessorState;
+  wiring: Wiring["state"];
   peripherals: object[];
 }
 
 export class Dcpu16Machine implements Machine {
   readonly description: MachineDescription;
-  readonly display: Screen;
+  readonly screen: Screen;
+  readonly display: Display;
+  readonly exporters: Machine["exporters"];
   readonly cpu: Inspector;
   readonly exitCode = undefined;
-  private readonly wiring: Wiring;
+  readonly wiring: Wiring;
   private readonly processor: Processor;
 
   constructor(settings: Settings, image: readonly Segment[]) {
+    this.wiring = new Wiring(settings);
+    this.processor = this.wiring.processor;
+    const {
+      vectors,
+      drives: [drive],
+    } = this.wiring;
     this.description = {
       title: `DCPU-16 ${settings.version}`,
       clockHz: CLOCK_HZ,
       cyclesPerFrame: CYCLES_PER_FRAME,
-      keys: KEYS,
-      keyAliases: KEY_ALIASES,
+      keys: drive ? [...KEYS, ...DISK_KEYS] : KEYS,
+      keyAliases: { ...KEY_ALIASES, ...(drive && DISK_KEY_ALIASES) },
       keyboard: "characters",
       tapMs: 40,
     };
-    this.wiring = new Wiring(settings);
-    this.processor = this.wiring.processor;
-    this.display = new Screen(this.processor, this.wiring.video, settings.whiteOnBlack);
+    this.screen = new Screen(this.wiring, settings);
+    this.display = vectors ? new VectorScreen(this.processor, this.screen, vectors) : this.screen;
+    this.exporters = drive && { img: () => drive.image() };
     this.cpu = new Inspector(this.wiring);
 
     const { font } = this.wiring.video.map;
-    if (font !== 0) this.processor.cells.set(createFont(), font);
+    if (font !== 0) this.processor.cells.set(createFont(settings.font), font);
     for (const { address, data } of image) this.processor.cells.set(data, address);
   }
 
@@ -73,11 +87,10 @@ export class Dcpu16Machine implements Machine {
 
   /** Slices end wherever an interrupt could be taken, so where else they end makes no difference. */
   runUntil(target: number): void {
-    const { processor } = this;
-    const { clock } = this.wiring;
+    const { processor, wiring } = this;
     if (processor.status === "halted") {
       processor.cycles = Math.max(processor.cycles, Math.ceil(target));
-      clock?.discardTicks();
+      wiring.clock?.discardTicks();
     }
     while (processor.status === "running" && processor.cycles < target) {
       const { probe } = processor;
@@ -85,16 +98,19 @@ export class Dcpu16Machine implements Machine {
         if (probe.execute(processor.cells[PC])) return;
         processor.executeProbed(probe);
       } else {
-        const remaining = Math.min(target, clock?.dueAt ?? target) - processor.cycles;
+        const remaining = Math.min(target, wiring.dueAt) - processor.cycles;
         processor.execute(processor.interruptWaiting ? 1 : Math.ceil(Math.min(remaining, LONGEST_SLICE)) | 0);
       }
-      clock?.catchUp();
+      wiring.catchUp();
       processor.dispatch();
     }
   }
 
   setKey(key: string, down: boolean): void {
-    this.wiring.keyboard.setKey(key, down);
+    const { keyboard, ring, drives } = this.wiring;
+    keyboard?.setKey(key, down);
+    ring?.setKey(key, down);
+    if (down && DISK_KEYS.includes(key)) for (const drive of drives) drive.setInserted(key === DISK_KEYS[0]);
   }
 
   devices(): DeviceState[] {
@@ -105,13 +121,18 @@ export class Dcpu16Machine implements Machine {
     return [...states, { name: "Interrupts", values }];
   }
 
+  blankScreenClues(): string[] {
+    return blankScreenClues(this.wiring, this.screen);
+  }
+
   snapshot(): State {
     const peripherals = this.wiring.peripherals.map(({ state }) => structuredClone(state));
-    return { processor: this.processor.snapshot(), peripherals };
+    return { processor: this.processor.snapshot(), wiring: { ...this.wiring.state }, peripherals };
   }
 
   restore(snapshot: Snapshot): void {
-    const { processor, peripherals } = snapshot as State;
+    const { processor, wiring, peripherals } = snapshot as State;
+    this.wiring.state = { ...wiring };
     this.processor.restore(processor);
     this.wiring.peripherals.forEach((peripheral, index) => {
       peripheral.state = structuredClone(peripherals[index]);

@@ -12,6 +12,7 @@ import { type Decoded, decodeWord, isRegister, Register } from "./encoding.ts";
 import { locate, runFast, type Tally } from "./fast-loop.ts";
 import {
   CYCLES_SHIFT,
+  debugFormOf,
   FIRST_SHIFT,
   FIRST_TEST,
   formOf,
@@ -42,6 +43,11 @@ export interface Bus {
   command(device: number, address: number): void;
   /** Whether a device is set to raise interrupts. */
   readonly armed: boolean;
+  /** Whether a drive is at work, which may store over any instruction. */
+  readonly busy: boolean;
+  /** The name of an undefined word that is to be taken as a debugging instruction. */
+  debugInstruction(word: number): string | undefined;
+  log(name: string, operand: number): void;
   /** Whether a device may store to this cell unasked. */
   writesTo(cell: number): boolean;
 }
@@ -240,7 +246,7 @@ export class Processor {
 
   private formAt(address: number): number {
     const word = this.cells[address];
-    this.forms[word] ||= formOf(this.version, word);
+    this.forms[word] ||= this.bus.debugInstruction(word) ? debugFormOf(word) : formOf(this.version, word);
     return this.forms[word];
   }
 
@@ -300,7 +306,8 @@ export class Processor {
   }
 
   private canBeWoken(): boolean {
-    return this.cells[IA] !== 0 && !this.queueing && (this.queue.length > 0 || this.bus.armed);
+    const { bus } = this;
+    return bus.busy || (this.cells[IA] !== 0 && !this.queueing && (this.queue.length > 0 || bus.armed));
   }
 
   /** The one-operand instructions other than JSR. */
@@ -335,10 +342,15 @@ export class Processor {
       case Op.HWI:
         bus.command(a, address);
         break;
-      case UNDEFINED:
-        cells[PC] = address;
-        this.instructions--;
-        this.fail(undefinedOpcode(this.version, cells[address], address));
+      case UNDEFINED: {
+        const name = bus.debugInstruction(cells[address]);
+        if (name) bus.log(name, a);
+        else {
+          cells[PC] = address;
+          this.instructions--;
+          this.fail(undefinedOpcode(this.version, cells[address], address));
+        }
+      }
     }
   }
 

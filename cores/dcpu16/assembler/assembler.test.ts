@@ -16,7 +16,7 @@ describe("data and layout", () => {
     ['DAT "\\_"', [92, 95]],
     ["DAT ';', ''', '\\'', '\\\\'", [59, 39, 39, 92]],
     ["DAT 1\nORG 3\nDAT $", [1, 0, 0, 3]],
-    ["DAT 1\n.align 4\n.align 4\n.reserve 1\n#fill 7 2\n.fill 8, 1", [1, 0, 0, 0, 0, 7, 7, 8]],
+    ["DAT 1\n.align 4\n.align 4\n.reserve 1\n#fill 7 2\n.fill 1, 8", [1, 0, 0, 0, 0, 7, 7, 8]],
     [".reserve SIZE\n:end DAT end\nSIZE = 2", [0, 0, 2]],
     [":add DAT add\nset: DAT set\n:both: DAT both\n:1up DAT 1UP", [0, 1, 2, 3]],
     [':t DAT\n1, 2,\n:u "a", u\n.word 5\nRESW 1', [1, 2, 97, 2, 5, 0]],
@@ -111,10 +111,9 @@ describe("diagnostics", () => {
     ["#macro m(p) {\nSET A, p", 1, /has no `}`/],
     ["#macro m(p) {\n}\nm(1, 2)", 1, /takes 1 argument, not 2/],
     ["#macro m() {\nm()\n}\nm()", 1, /calls itself/],
-    [":p\n:.l\n:.l", 2, /already defined/],
     [".if 1\nDAT 1", 1, /has no `.endif`/],
     [".else", 1, /has no `.if`/],
-    [":twice\n:TWICE", 2, /already defined/],
+    [":twice\nTWICE equ 1", 1, /already defined/],
   ])("refuses %j", (source, column, pattern) => {
     const [first, ...others] = diagnosticsOf(source);
     expect(`${first.message}; ${first.hint}`).toMatch(pattern);
@@ -123,7 +122,10 @@ describe("diagnostics", () => {
 
   it.each([
     ["SET A, 0x10001", /does not fit in 16 bits/],
-    [".fill 10, 0", /stores nothing/],
+    ["#fill 10, 0", /stores nothing/],
+    [".fill 0, 10", /taken as the value/],
+    [":p\n:.l\n:.l", /already defined/],
+    [":twice\n:TWICE", /already defined/],
     ["SET A 1", /comma is missing/],
     ["SET A, O", /calls this register EX/],
     ["SET POP, A", /acts as PUSH/],

@@ -1,21 +1,24 @@
 /** No syntax was ever specified, so this takes the forms of all the popular assemblers at once. */
+
 import { assembleSource, type LineAssembler } from "../../asm/assemble.ts";
 import { SourceError } from "../../asm/diagnostics.ts";
 import { type Macros, substitute } from "../../asm/macros.ts";
 import { writtenName } from "../../asm/symbols.ts";
-import { Cursor, type Line, type Token } from "../../asm/tokens.ts";
+import { Cursor, type Line, splitAt, type Token } from "../../asm/tokens.ts";
 import type { Assembly, ProgramInput } from "../../backend.ts";
 import { didYouMean } from "../../support/suggest.ts";
 import { RAM_WORDS } from "../cells.ts";
-import { INSTRUCTIONS, type Version } from "../instructions.ts";
+import { INSTRUCTIONS } from "../instructions.ts";
 import { Clues } from "../version.ts";
+import { assembleBlock } from "./blocks.ts";
 import { consumeConditional } from "./conditions.ts";
-import { Context, isReserved } from "./context.ts";
+import { type AssemblerSettings, Context, isReserved } from "./context.ts";
 import { assembleDirective, DIRECTIVE_HELP, defineConstant, storeData } from "./directives.ts";
-import { ALIASES, assembleInstruction } from "./instruction.ts";
+import { ALIASES, assembleInstruction, encodeInstruction } from "./instruction.ts";
 import { readLabels } from "./labels.ts";
 import { LEXER } from "./lexer.ts";
 import { callMacro, isParenthesised, MACRO_CLOSER } from "./macros.ts";
+import { withTextsCompared } from "./text-comparison.ts";
 
 /** Habits from other CPUs, and what to write here. */
 const TRANSLATIONS: ReadonlyMap<string, string> = new Map(
@@ -36,7 +39,17 @@ const TRANSLATIONS: ReadonlyMap<string, string> = new Map(
   }),
 );
 
-export function assembleAs(version: Version, input: ProgramInput): { assembly: Assembly; clues: Clues } {
+/** Lines that other assemblers print or keep. They are free text. */
+const REMARK = /^[#.](?:echo|doc)$/i;
+
+export interface Assembled {
+  assembly: Assembly;
+  clues: Clues;
+  storedCopyLabel?: Token;
+  debugInstruction?: Token;
+}
+
+export function assembleAs(settings: AssemblerSettings, input: ProgramInput): Assembled {
   let latest: Context | undefined;
   const { assembly } = assembleSource(input, {
     lexer: LEXER,
@@ -46,11 +59,12 @@ export function assembleAs(version: Version, input: ProgramInput): { assembly: A
     overlap: "warning",
     begin(pass) {
       const earlierMacros = latest?.pass.macros;
-      latest = new Context(pass, version);
+      latest = new Context(pass, settings, encodeInstruction, latest);
       return new Statements(latest, earlierMacros);
     },
   });
-  return { assembly, clues: latest?.clues ?? new Clues() };
+  const { clues = new Clues(), storedCopyLabel, debugInstruction } = latest ?? {};
+  return { assembly, clues, storedCopyLabel, debugInstruction };
 }
 
 class Statements implements LineAssembler {
@@ -64,7 +78,10 @@ class Statements implements LineAssembler {
   }
 
   line(line: Line): void {
-    this.read(new Cursor(line));
+    if (REMARK.test(line[0].text)) return;
+    const statements = line.some(({ text }) => text === "\\") ? splitAt(line, "\\") : [];
+    if (statements.length > 1) this.context.pass.lines.insert("repeat", "", statements, line[0]);
+    else this.read(new Cursor(line));
   }
 
   finish(): void {
@@ -81,9 +98,10 @@ class Statements implements LineAssembler {
     for (const label of labels) this.defineLabel(label);
     const first = written.peek();
     if (named) defineConstant(context, named, written, "constant");
-    else if (context.inData && (first?.kind === "number" || first?.kind === "string"))
-      storeData(context, written, first);
-    else if (first) this.statement(written);
+    else if (!first || REMARK.test(first.text)) return;
+    else if (context.inData && (first.kind === "string" || /^\d/.test(first.text))) storeData(context, written, first);
+    else if (labels.length > 0 && first.text === "{" && !written.peek(1)) assembleBlock(context, first, "}", () => 1);
+    else this.statement(this.withDefinedStart(written));
   }
 
   private statement(written: Cursor): void {
@@ -111,8 +129,28 @@ class Statements implements LineAssembler {
     this.context.defineLabel(label);
   }
 
-  private withSubstitutions(name: Token, cursor: Cursor): Cursor {
+  /** A defined name may stand for a whole instruction, or for the start of one. */
+  private withDefinedStart(cursor: Cursor): Cursor {
+    const { substitutions, pass } = this.context;
+    const seen = new Set<string>();
+    for (let line = cursor; ; ) {
+      const first = line.peek() as Token;
+      const body = substitutions.get(first.text.toLowerCase());
+      const redefines = /^(=|\.?equ)$/i.test(line.peek(1)?.text ?? "");
+      // `#define SUB [0x10]` names an operand, and leaves the instruction alone.
+      const startsStatement = body?.[0].kind === "name" && !isReserved(body[0].text);
+      if (!startsStatement || redefines || seen.has(first.text.toLowerCase())) return line;
+      seen.add(first.text.toLowerCase());
+      const tokens = [...substitute([first], () => body), ...line.rest().slice(1)];
+      pass.sources.chargeFor(tokens, first);
+      line = new Cursor(tokens);
+    }
+  }
+
+  private withSubstitutions(name: Token, written: Cursor): Cursor {
     const { substitutions } = this.context;
+    const compares = written.tokens.some(({ text }) => text === "===" || text === "!==");
+    const cursor = compares ? new Cursor(withTextsCompared(written.rest()), name) : written;
     if (substitutions.size === 0) return cursor;
     // The name that a line defines stays as it is.
     const kept = /^[#.]?(def|define|equ)$/i.test(name.text) && !cursor.done ? [cursor.next("a name")] : [];
@@ -145,7 +183,7 @@ class Statements implements LineAssembler {
   private refuse(name: Token, cursor: Cursor): void {
     const { pass } = this.context;
     const text = writtenName(name.text);
-    if (MACRO_CLOSER.test(text)) throw new SourceError(name, `\`${text}\` has no macro to end`);
+    if (MACRO_CLOSER.test(text)) throw new SourceError(name, `\`${text}\` has no macro or block to end`);
     // Looking ahead asks for another pass, which will know the macros that are defined further down.
     pass.symbols.find(name.text, name);
     if (!this.earlierMacros) return;

@@ -1,8 +1,9 @@
-import type { Cursor } from "../../asm/tokens.ts";
+import { Cursor } from "../../asm/tokens.ts";
 import type { Help } from "../../language.ts";
 import type { Context } from "./context.ts";
+import { withTextsCompared } from "./text-comparison.ts";
 
-const KEYWORD = /^[#.](if|ifn?def|elif|elseif|else|endif|end)$/i;
+const KEYWORD = /^[#.](if|ifn?def|elif|elseif|else|endif|end|rep|endr|endrep)$/i;
 
 export const CONDITION_HELP: readonly Help[] = [
   {
@@ -17,14 +18,17 @@ export function consumeConditional(context: Context, cursor: Cursor): boolean {
   const { conditions } = context;
   const word = KEYWORD.exec(cursor.peek()?.text ?? "")?.[1].toLowerCase();
   if (!word || (word === "end" && conditions.open.length === 0)) return conditions.skipping;
+  if (/rep$|endr/.test(word) && !conditions.skipping) return false;
   const token = cursor.next("a directive");
-  if (word.startsWith("if")) conditions.begin(token, () => holds(context, word, cursor));
+  // A repeat that is skipped still has an `.end` of its own.
+  if (word.startsWith("if") || word === "rep") conditions.begin(token, () => holds(context, word, cursor));
   else if (word.startsWith("end")) conditions.end(token);
   else conditions.branch(token, word === "else" ? undefined : () => holds(context, "if", cursor));
   return true;
 }
 
-function holds(context: Context, word: string, cursor: Cursor): boolean {
+function holds(context: Context, word: string, written: Cursor): boolean {
+  const cursor = new Cursor(withTextsCompared(written.rest()), written.tokens[0]);
   const result = word === "if" ? context.value(cursor).number !== 0 : isDefined(context, cursor) === (word === "ifdef");
   cursor.expectEnd();
   return result;

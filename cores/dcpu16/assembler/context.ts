@@ -3,7 +3,7 @@ import { Conditions } from "../../asm/conditions.ts";
 import { FatalSourceError, type Place, SourceError } from "../../asm/diagnostics.ts";
 import { cOperators, constant, evaluate, type Grammar, type Value } from "../../asm/expression.ts";
 import { privateName, writtenName } from "../../asm/symbols.ts";
-import type { Cursor, Token } from "../../asm/tokens.ts";
+import { Cursor, type Token } from "../../asm/tokens.ts";
 import type { SourceSpan } from "../../backend.ts";
 import { RAM_WORDS } from "../cells.ts";
 import { REGISTER_NAMES, Register } from "../encoding.ts";
@@ -12,6 +12,8 @@ import { Clues } from "../version.ts";
 import { stringWords } from "./strings.ts";
 
 const OPERATORS = cOperators(1);
+const LEFT_TO_RIGHT = new Map(Array.from(OPERATORS.binary, ([name, { apply }]) => [name, { apply, precedence: 1 }]));
+const SEPARATED_DIGITS = /^(?:0x[\da-f_]+|0b[01_]+|\d[\d_]*)$/i;
 /** Those that both specs call by the same name. */
 const REGISTERS: ReadonlyMap<string, number> = new Map(
   REGISTER_NAMES.slice(0, Register.EX).map((name, index) => [name, index]),
@@ -25,6 +27,16 @@ export function isReserved(name: string): boolean {
   return REGISTERS.has(name.toLowerCase()) || STACK_WORDS.has(name.toLowerCase());
 }
 
+export interface AssemblerSettings {
+  version: Version;
+  /** Otherwise ORG changes only the addresses that labels get, and the words follow on. */
+  orgPads: boolean;
+  leftToRight: boolean;
+}
+
+/** Gives the words of an instruction, or nothing if `name` is none. */
+type Encoder = (context: Context, name: Token, cursor: Cursor) => number[] | undefined;
+
 /** What the statements of one pass share: the address, the symbols, and how values are read. */
 export class Context {
   readonly pass: Pass;
@@ -33,25 +45,58 @@ export class Context {
   readonly clues = new Clues();
   /** Names that `#define` gave to something other than a number, in lower case. */
   readonly substitutions = new Map<string, readonly Token[]>();
+  /** What labels get. */
   address = 0;
+  /** Every literal takes an extra word. */
+  longForm = false;
+  /** The first PRINT, DUM or ALT. */
+  debugInstruction: Token | undefined;
+  /** How far `address` is ahead of where the words go. */
+  private shift = 0;
+  /** Since the last word. */
+  private latestLabels: Token[] = [];
+  private readonly labelsBeforeOrg: Token[] = [];
+  private readonly usedNames = new Set<string>();
+  /** How often each label that has several definitions has been defined, in this pass and in all of the one before. */
+  private readonly repeats = new Map<string, number>();
+  private readonly earlierRepeats: ReadonlyMap<string, number> | undefined;
   /** The last statement was a DAT, so a line of bare values carries it on. */
   inData = false;
   /** Counts the ordinary labels so far. Each begins a new scope for local ones. */
   private scope = 0;
   /** The scope in which each local label was first defined. That definition is seen from all that have none. */
   private readonly firstScopes = new Map<string, number>();
-  private readonly grammar: Grammar = { ...OPERATORS, operand: (cursor) => this.term(cursor) };
+  private readonly grammar: Grammar;
+  private readonly orgPads: boolean;
+  private readonly encode: Encoder;
 
-  constructor(pass: Pass, version: Version) {
+  constructor(pass: Pass, { version, orgPads, leftToRight }: AssemblerSettings, encode: Encoder, earlier?: Context) {
     this.pass = pass;
     this.version = version;
+    this.orgPads = orgPads;
+    this.encode = encode;
+    this.earlierRepeats = earlier?.repeats;
+    const binary = leftToRight ? LEFT_TO_RIGHT : OPERATORS.binary;
+    this.grammar = { ...OPERATORS, binary, operand: (cursor) => this.term(cursor) };
+  }
+
+  /** A label just before an ORG, which the program uses. It names the stored copy of code that is moved to run. */
+  get storedCopyLabel(): Token | undefined {
+    return this.labelsBeforeOrg.find(({ text }) => this.usedNames.has(text.toLowerCase()));
+  }
+
+  org(address: number): void {
+    if (address !== this.address && this.address > 0) this.labelsBeforeOrg.push(...this.latestLabels.splice(0));
+    if (!this.orgPads) this.shift += address - this.address;
+    this.address = address;
   }
 
   emit(words: ArrayLike<number>, kind: SourceSpan["kind"], place: Place): void {
-    if (this.address + words.length > RAM_WORDS) {
+    if (Math.max(this.address, this.address - this.shift) + words.length > RAM_WORDS) {
       throw new FatalSourceError(place, "the program runs past the end of memory, which is 65,536 words");
     }
-    this.pass.emit(this.address, words, kind, place);
+    this.pass.emit(this.address - this.shift, words, kind, place);
+    this.latestLabels.length = 0;
     this.address += words.length;
   }
 
@@ -62,7 +107,23 @@ export class Context {
       if (first === undefined) this.firstScopes.set(name.toLowerCase(), this.scope);
       else if (first !== this.scope) name = privateName(name, `in${this.scope}`);
     } else if (writtenName(name) === name) this.scope++;
-    this.pass.symbols.defineLabel(name, this.address, label);
+    this.latestLabels.push(label);
+    if (!this.isOverruled(name, label)) this.pass.symbols.defineLabel(name, this.address, label);
+  }
+
+  /** Of several definitions of a label, the last wins everywhere. The first pass finds out which that is. */
+  private isOverruled(name: string, label: Token): boolean {
+    const { symbols, diagnostics } = this.pass;
+    const key = name.toLowerCase();
+    const total = this.earlierRepeats?.get(key);
+    if (total === undefined && symbols.defined(name)?.kind !== "label") return false;
+    const count = (this.repeats.get(key) ?? (total === undefined ? 1 : 0)) + 1;
+    this.repeats.set(key, count);
+    if (count > 1)
+      diagnostics.warn(label, `\`${writtenName(name)}\` is already defined`, "the last definition is used everywhere");
+    // Looking ahead asks for another pass.
+    symbols.find(privateName(name, "again"), label);
+    return total === undefined || count < total || symbols.defined(name) !== undefined;
   }
 
   value(cursor: Cursor): Value {
@@ -106,6 +167,7 @@ export class Context {
 
   private term(cursor: Cursor): Value {
     const token = cursor.peek();
+    if (cursor.accept("{")) return this.firstWord(cursor);
     if (!token || (token.kind === "symbol" && token.text !== "$")) throw cursor.unexpected("a value");
     cursor.index++;
     if (token.text === "$") return { number: this.address, known: true, usesLabel: true };
@@ -119,13 +181,29 @@ export class Context {
     throw new SourceError(token, "only one character can stand for a value", "put text in a DAT, and use its label");
   }
 
+  /** `{SET A, 1}` is the first word of that instruction. */
+  private firstWord(cursor: Cursor): Value {
+    const name = cursor.nextOf("name", "an instruction");
+    const end = cursor.tokens.findIndex(({ text }, at) => text === "}" && at >= cursor.index);
+    const operands = new Cursor(cursor.tokens.slice(cursor.index, Math.max(cursor.index, end)), name);
+    cursor.index += operands.tokens.length;
+    cursor.expect("}");
+    const words = this.encode(this, name, operands);
+    if (!words) throw new SourceError(name, `unknown instruction \`${name.text}\``);
+    operands.expectEnd();
+    return constant(words[0]);
+  }
+
   private symbol(token: Token): Value {
     const { symbols } = this.pass;
+    this.usedNames.add(token.text.toLowerCase());
     if (isReserved(token.text)) {
       const hint = "the assembler works values out before the program runs; only an address may add one register";
       throw new SourceError(token, `\`${token.text}\` cannot be part of a value`, hint);
     }
     if (/^[\d#]/.test(token.text) && !symbols.find(token.text, token)) {
+      const digits = SEPARATED_DIGITS.test(token.text) ? Number(token.text.replaceAll("_", "")) : Number.NaN;
+      if (digits <= 0xffffffff) return constant(digits);
       throw new SourceError(token, `\`${token.text}\` is not a number`, "write 31, 0x1f or 0b11111");
     }
     const local = LOCAL_LABEL.test(token.text)

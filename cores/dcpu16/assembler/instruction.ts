@@ -1,7 +1,7 @@
 import { SourceError } from "../../asm/diagnostics.ts";
 import type { Cursor, Token } from "../../asm/tokens.ts";
 import { encodeWord, Register, type Side, sidesInOrder } from "../encoding.ts";
-import { INSTRUCTIONS, type InstructionInfo, type Mnemonic, Op, type Version } from "../instructions.ts";
+import { DEBUG_WORDS, INSTRUCTIONS, type InstructionInfo, type Mnemonic, Op, type Version } from "../instructions.ts";
 import type { Context } from "./context.ts";
 import { type ParsedOperand, parseOperand } from "./operand.ts";
 
@@ -26,6 +26,14 @@ export const ALIASES: ReadonlyMap<string, Alias> = new Map<string, Alias>([
 /** "Halt and catch fire" was in the drafts of 1.7, and programs keep it for fatal errors. Running it is a fault. */
 const HCF = { ...(INSTRUCTIONS.get("INT") as InstructionInfo), name: "HCF", encodings: { "1.7": [0x07] } };
 
+/** A debugging instruction of one emulator, which has one operand. */
+const PRINT = { ...HCF, name: "PRINT", encodings: { "1.7": [DEBUG_WORDS.PRINT >> 5] } };
+const UNOFFICIAL: ReadonlyMap<string, Encodable> = new Map([HCF, PRINT].map((info) => [info.name, info]));
+
+export function isMnemonic(text: string): boolean {
+  return INSTRUCTIONS.has(text.toUpperCase()) || ALIASES.has(text.toUpperCase());
+}
+
 type Encodable = Pick<InstructionInfo, "op" | "shape" | "category"> & {
   name: string;
   encodings: Partial<Record<Version, readonly number[]>>;
@@ -33,10 +41,26 @@ type Encodable = Pick<InstructionInfo, "op" | "shape" | "category"> & {
 
 /** False if `name` is neither a mnemonic nor an alias. */
 export function assembleInstruction(context: Context, name: Token, cursor: Cursor): boolean {
+  const words = encodeInstruction(context, name, cursor);
+  if (!words) return false;
+  // An IF and what it guards are often written on one line.
+  if (isMnemonic(cursor.peek()?.text ?? "")) context.pass.lines.insert("repeat", "", [cursor.rest()], name);
+  cursor.expectEnd();
+  context.emit(words, "code", name);
+  return true;
+}
+
+/** Reads the operands. Undefined if `name` is no instruction. */
+export function encodeInstruction(context: Context, name: Token, cursor: Cursor): number[] | undefined {
   const spelling = name.text.toUpperCase();
+  if (Object.hasOwn(DEBUG_WORDS, spelling)) {
+    context.require("1.7", spelling, name);
+    context.debugInstruction ??= name;
+    if (spelling !== PRINT.name) return [DEBUG_WORDS[spelling]];
+  }
   const alias = ALIASES.get(spelling);
-  const info: Encodable | undefined = spelling === HCF.name ? HCF : INSTRUCTIONS.get(alias?.mnemonic ?? spelling);
-  if (!info) return false;
+  const info: Encodable | undefined = INSTRUCTIONS.get(alias?.mnemonic ?? spelling) ?? UNOFFICIAL.get(spelling);
+  if (!info) return undefined;
   if (!info.encodings["1.1"]) context.require("1.7", info.name, name);
   const [opcode] = info.encodings[context.version] as readonly number[];
 
@@ -48,10 +72,6 @@ export function assembleInstruction(context: Context, name: Token, cursor: Curso
   if (!cursor.done && cursor.peek(-1)?.text === ",") {
     throw new SourceError(cursor.place, `too many operands: the form is \`${alias?.form ?? formOf(info)}\``);
   }
-  // An IF and what it guards are often written on one line.
-  const next = cursor.peek()?.text.toUpperCase() ?? "";
-  if (INSTRUCTIONS.has(next) || ALIASES.has(next)) context.pass.lines.insert("repeat", "", [cursor.rest()], name);
-  cursor.expectEnd();
 
   const words = [encodeWord(context.version, opcode, operands.target?.operand, operands.source.operand)];
   for (const side of sidesInOrder(context.version)) {
@@ -61,8 +81,7 @@ export function assembleInstruction(context: Context, name: Token, cursor: Curso
     // The same numbers are colours when they meet a logic operation.
     if (parsed.operand.mode !== "long" || info.category !== "logic") context.clues.noteAddress(parsed.word, name);
   }
-  context.emit(words, "code", name);
-  return true;
+  return words;
 }
 
 function parseOperands(

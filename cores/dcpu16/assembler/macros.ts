@@ -1,11 +1,10 @@
 import { SourceError } from "../../asm/diagnostics.ts";
 import type { Macros } from "../../asm/macros.ts";
 import { Cursor, type Line, splitAt, type Token } from "../../asm/tokens.ts";
+import { labelsIn, nesting } from "./blocks.ts";
 import type { Context } from "./context.ts";
-import { readLabels } from "./labels.ts";
 
-const OPENER = /^[#.]?macro$/i;
-export const MACRO_CLOSER = /^(?:[#.]?(?:endmacro|endm)|[#.]end|\})$/i;
+export const MACRO_CLOSER = /^(?:[#.]?(?:endmacro|endm)|[#.]end|[#.]endr(?:ep)?|\})$/i;
 
 /** `name(p, q)`, then a body in braces or one that ends with `.endmacro`. */
 export function defineMacro(context: Context, cursor: Cursor, directive: Token): void {
@@ -21,8 +20,7 @@ export function defineMacro(context: Context, cursor: Cursor, directive: Token):
     parameter.expectEnd();
     return text;
   });
-  const locals = body.flatMap((line) => readLabels(new Cursor(line)).map(({ text }) => text));
-  context.pass.macros.define({ name, parameters, locals, body });
+  context.pass.macros.define({ name, parameters, locals: labelsIn(body), body });
 }
 
 export function callMacro(context: Context, macros: Macros, name: Token, tokens: Token[]): void {
@@ -51,21 +49,13 @@ function argumentsOf(tokens: Token[]): Token[][] {
 /** Statements may share a line with either brace. */
 function readBody(context: Context, directive: Token, afterBrace: Line): Line[] {
   const lines = [afterBrace];
-  if (afterBrace.at(-1)?.text !== "}") {
+  if (afterBrace.length === 0 || nesting(afterBrace) >= 0) {
     context.pass.lines.readBlock(directive, "}` or `.endmacro", (line) => {
       lines.push(line);
-      return Number(OPENER.test(line[0].text)) - Number(closes(line));
+      return nesting(line);
     });
   }
   lines.push((lines.pop() as Line).slice(0, -1));
   if (lines[1]?.[0]?.text === "{") lines[1] = lines[1].slice(1);
   return lines.filter((line) => line.length > 0);
-}
-
-function closes(line: Line): boolean {
-  const last = line[line.length - 1].text;
-  if (last === "}") return true;
-  const cursor = new Cursor(line);
-  readLabels(cursor);
-  return cursor.index === line.length - 1 && MACRO_CLOSER.test(last);
 }

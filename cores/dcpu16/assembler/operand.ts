@@ -35,7 +35,7 @@ export function parseOperand(context: Context, cursor: Cursor, side: Side): Pars
     return { operand: { mode: "indexed", register: Register.SP }, word: context.word(cursor).number };
   }
 
-  const forcedLong = acceptPrefix(context, cursor, "long");
+  const forcedLong = acceptPrefix(context, cursor, "long") || context.longForm;
   const { number, usesLabel } = context.word(cursor);
   const short = !forcedLong && !usesLabel && fitsShortLiteral(context.version, side, number);
   return short ? { operand: { mode: "short", value: number } } : { operand: { mode: "long" }, word: number };

@@ -19,8 +19,13 @@ export function stringWords(token: Token): number[] {
   for (let at = 0; at < text.length; at++) codes.push(text.charCodeAt(at));
   if (!/^p/i.test(token.text)) return codes;
   if (codes.some((code) => code > 0xff)) throw new SourceError(token, "a packed string holds only 8-bit characters");
+  return packed(codes);
+}
+
+/** Two bytes to a word, the high one first. */
+export function packed(bytes: ArrayLike<number>): number[] {
   return Array.from(
-    { length: Math.ceil(codes.length / 2) },
-    (_, at) => (codes[2 * at] << 8) | (codes[2 * at + 1] ?? 0),
+    { length: Math.ceil(bytes.length / 2) },
+    (_, at) => (bytes[2 * at] << 8) | (bytes[2 * at + 1] ?? 0),
   );
 }

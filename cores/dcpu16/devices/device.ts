@@ -30,5 +30,22 @@ export interface Device extends Peripheral {
   readonly version: number;
   readonly maker: number;
   /** By the value of register A. */
-  readonly commands: readonly Command[];
+  readonly commands: Readonly<Record<number, Command>>;
+  /** For a device that ignores A. */
+  readonly anyCommand?: Command;
+  /** It is set to raise interrupts. */
+  readonly armed?: boolean;
+}
+
+export function commandOf({ commands, anyCommand }: Device, a: number): Command | undefined {
+  return commands[a] ?? anyCommand;
+}
+
+export interface Drive extends Device {
+  /** The cycle at which the transfer that is under way ends. Infinity if there is none. */
+  readonly dueAt: number;
+  catchUp(): void;
+  setInserted(inserted: boolean): void;
+  /** The disk as it is now. */
+  image(): Uint8Array;
 }

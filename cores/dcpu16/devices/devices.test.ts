@@ -38,9 +38,12 @@ describe("the 1.1 display", () => {
     expect(new Set(shapes).size).toBe(95);
   });
 
-  it("shows uncoloured text only with whiteOnBlack", async () => {
+  it("shows uncoloured text unless whiteOnBlack is off", async () => {
     const source = "SET [0x8000], 'H'\nSET [0x8001], 0xf0e9\nBRK";
-    const [dark, lit] = [await run(source, OLD), await run(source, { ...OLD, whiteOnBlack: true })];
+    const [dark, lit] = [
+      await run(source, { ...OLD, whiteOnBlack: false }),
+      await run(source, { ...OLD, whiteOnBlack: true }),
+    ];
     expect([dark.display.text()[0].trimEnd(), pixel(dark, 0, 3)]).toEqual([" i", "000000"]);
     expect([lit.display.text()[0].trimEnd(), pixel(lit, 0, 3)]).toEqual(["Hi", "ffffff"]);
   });

@@ -1,31 +1,16 @@
-/** The built-in font, drawn for this project. Its box and block pieces are not in the order of Mojang's font. */
+/** The built-in font, drawn for this project. */
+import { type FontName, PIECES, shapeOf } from "./pieces.ts";
+
 export const GLYPH_WIDTH = 4;
 export const GLYPH_HEIGHT = 8;
 export const FONT_WORDS = 256;
 
-const PIECES = " ─│┌┐└┘├┤┬┴┼═║╔╗╚╝↑↓◄►•±░▒▓▀▄▐▌█";
+const FIRST_LETTER = 0x20;
+const LAST_GLYPH = 0x7f;
 const GLYPHS_PER_BAND = 16;
 
-/** Glyphs 0 to 127 in bands of sixteen. Text leaves its fourth column empty, so that letters do not touch. */
+/** Glyphs 0x20 to 0x7e in bands of sixteen. Text leaves its fourth column empty, so that letters do not touch. */
 const SHEET = `
-  .... .... .#.. .... .... .#.. .#.. .#.. .#.. .... .#.. .#.. .... #.#. .... ....
-  .... .... .#.. .... .... .#.. .#.. .#.. .#.. .... .#.. .#.. .... #.#. .... ....
-  .... .... .#.. .... .... .#.. .#.. .#.. .#.. .... .#.. .#.. #### #.#. #### ###.
-  .... #### .#.. .### ##.. .### ##.. .### ##.. #### #### #### .... #.#. #... ..#.
-  .... .... .#.. .#.. .#.. .... .... .#.. .#.. .#.. .... .#.. #### #.#. #.## #.#.
-  .... .... .#.. .#.. .#.. .... .... .#.. .#.. .#.. .... .#.. .... #.#. #.#. #.#.
-  .... .... .#.. .#.. .#.. .... .... .#.. .#.. .#.. .... .#.. .... #.#. #.#. #.#.
-  .... .... .#.. .#.. .#.. .... .... .#.. .#.. .#.. .... .#.. .... #.#. #.#. #.#.
-
-  #.#. #.#. .... .... .... .... .... .... #... #.#. .### #### .... ..## ##.. ####
-  #.#. #.#. .#.. .#.. .... .... .... .... .... .#.# #### #### .... ..## ##.. ####
-  #.## #.#. ###. .#.. ..#. #... .... .#.. ..#. #.#. ##.# #### .... ..## ##.. ####
-  #... ..#. .#.. .#.. .##. ##.. ###. ###. .... .#.# #### #### .... ..## ##.. ####
-  #### ###. .#.. .#.. ###. ###. ###. .#.. #... #.#. .### .... #### ..## ##.. ####
-  .... .... .#.. ###. .##. ##.. ###. .... .... .#.# #### .... #### ..## ##.. ####
-  .... .... .#.. .#.. ..#. #... .... ###. ..#. #.#. ##.# .... #### ..## ##.. ####
-  .... .... .... .... .... .... .... .... .... .#.# #### .... #### ..## ##.. ####
-
   .... .... .... .... .... .... .... .... .... .... .... .... .... .... .... ....
   .... .#.. #.#. #.#. .#.. #.#. .#.. .#.. ..#. #... .... .... .... .... .... ..#.
   .... .#.. #.#. ###. .##. ..#. #.#. .#.. .#.. .#.. #.#. .... .... .... .... ..#.
@@ -72,9 +57,9 @@ const SHEET = `
   .... .... .... .... .... .... .... ##.. .... .... .#.. .... .... .... .... ....
 
   .... .... .... .... .... .... .... .... .... .... .... .... .... .... .... ....
-  .... .... .... .... .#.. .... .... .... .... .... .... .##. .#.. ##.. .... .#..
-  ##.. .##. #.#. .##. ###. #.#. #.#. #.#. #.#. #.#. ###. .#.. .#.. .#.. .... #.#.
-  #.#. #.#. ##.. #... .#.. #.#. #.#. #.#. #.#. #.#. ..#. #... .#.. ..#. ##.. .#..
+  .... .... .... .... .#.. .... .... .... .... .... .... .##. .#.. ##.. .... ....
+  ##.. .##. #.#. .##. ###. #.#. #.#. #.#. #.#. #.#. ###. .#.. .#.. .#.. .... ....
+  #.#. #.#. ##.. #... .#.. #.#. #.#. #.#. #.#. #.#. ..#. #... .#.. ..#. ##.. ....
   #.#. #.#. #... .#.. .#.. #.#. #.#. ###. .#.. #.#. .#.. .#.. .#.. .#.. .##. ....
   #.#. #.#. #... ..#. .#.. #.#. .#.. ###. #.#. .##. #... .#.. .#.. .#.. .... ....
   ##.. .##. #... ##.. ..#. .##. .#.. #.#. #.#. ..#. ###. .##. .#.. ##.. .... ....
@@ -82,20 +67,22 @@ const SHEET = `
 `;
 
 /** Two words a glyph: a byte for each column from the left, with bit 0 at the top. */
-export function createFont(): Uint16Array {
+export function createFont(name: FontName): Uint16Array {
   const font = new Uint16Array(FONT_WORDS);
-  SHEET.trim()
-    .split(/\s+/)
-    .forEach((strip, index) => {
-      const line = Math.floor(index / GLYPHS_PER_BAND);
-      const glyph = Math.floor(line / GLYPH_HEIGHT) * GLYPHS_PER_BAND + (index % GLYPHS_PER_BAND);
-      for (let x = 0; x < GLYPH_WIDTH; x++) {
-        if (strip[x] === "#") font[2 * glyph + (x >> 1)] |= (x & 1 ? 0x1 : 0x100) << (line % GLYPH_HEIGHT);
-      }
-    });
+  const strips = SHEET.trim().split(/\s+/);
+  for (let glyph = 0; glyph <= LAST_GLYPH; glyph++) {
+    const letter = glyph - FIRST_LETTER;
+    const top = Math.floor(letter / GLYPHS_PER_BAND) * GLYPH_HEIGHT * GLYPHS_PER_BAND + (letter % GLYPHS_PER_BAND);
+    const inSheet = (x: number, y: number): boolean => strips[top + y * GLYPHS_PER_BAND][x] === "#";
+    const isSet = letter < 0 || glyph === LAST_GLYPH ? shapeOf(characterOf(glyph, name)) : inSheet;
+    for (let x = 0; x < GLYPH_WIDTH; x++) {
+      for (let y = 0; y < GLYPH_HEIGHT; y++) if (isSet(x, y)) font[2 * glyph + (x >> 1)] |= (x & 1 ? 0x1 : 0x100) << y;
+    }
+  }
   return font;
 }
 
-export function characterOf(glyph: number): string {
-  return glyph < PIECES.length ? PIECES[glyph] : glyph === 0x7f ? "°" : String.fromCharCode(glyph);
+export function characterOf(glyph: number, font: FontName): string {
+  if (glyph === LAST_GLYPH) return PIECES[font][FIRST_LETTER];
+  return glyph < FIRST_LETTER ? PIECES[font][glyph] : String.fromCharCode(glyph);
 }

@@ -1,7 +1,4 @@
-/**
- * The keyboard of the 1.1 machine: a ring of 16 words that the program empties by storing zeros. The address of the
- * last slot, which one emulator kept at 0x9010, is not written.
- */
+/** The keyboard of the 1.1 machine: a ring of 16 words that the program empties by storing zeros. */
 import type { DeviceState } from "../../machine.ts";
 import { hex } from "../../support/numerals.ts";
 import type { Peripheral } from "./device.ts";
@@ -11,9 +8,18 @@ export const RING_ADDRESS = 0x9000;
 export const RING_WORDS = 16;
 
 /** Whose emulator's arrow codes to give. */
-export type Arrows = "denull" | "notch";
+export const ARROWS = ["denull", "notch", "browser"] as const;
+export type Arrows = (typeof ARROWS)[number];
 
-const LOW_ARROWS: KeyCodes = { left: 1, right: 2, up: 3, down: 4 };
+/** `cell`: every key goes to the first word. `pointer`: the word after the ring has the address of the latest key. */
+export const RING_STYLES = ["ring", "cell", "pointer"] as const;
+export type RingStyle = (typeof RING_STYLES)[number];
+
+const ARROW_CODES: Readonly<Record<Arrows, KeyCodes>> = {
+  denull: { left: 1, right: 2, up: 3, down: 4 },
+  notch: HIGH_ARROWS,
+  browser: { left: 0x25, up: 0x26, right: 0x27, down: 0x28 },
+};
 const EDITING_KEYS: KeyCodes = { backspace: 0x08, enter: 0x0a, delete: 0x7f };
 const RELEASED = 0x100;
 
@@ -21,12 +27,14 @@ export class KeyRing implements Peripheral {
   state = { next: 0 };
   private readonly cells: Uint16Array;
   private readonly codes: KeyCodes;
+  private readonly style: RingStyle;
   private readonly reportsRelease: boolean;
 
-  constructor(cells: Uint16Array, arrows: Arrows) {
+  constructor(cells: Uint16Array, arrows: Arrows, style: RingStyle) {
+    this.style = style;
     this.cells = cells;
     this.reportsRelease = arrows === "notch";
-    this.codes = { ...ASCII_KEYS, ...EDITING_KEYS, ...(arrows === "notch" ? HIGH_ARROWS : LOW_ARROWS) };
+    this.codes = { ...ASCII_KEYS, ...EDITING_KEYS, ...ARROW_CODES[arrows] };
   }
 
   setKey(key: string, down: boolean): void {
@@ -49,6 +57,7 @@ export class KeyRing implements Peripheral {
     const slot = RING_ADDRESS + this.state.next;
     if (this.cells[slot] !== 0) return;
     this.cells[slot] = code;
-    this.state.next = (this.state.next + 1) % RING_WORDS;
+    if (this.style === "pointer") this.cells[RING_ADDRESS + RING_WORDS] = slot;
+    if (this.style !== "cell") this.state.next = (this.state.next + 1) % RING_WORDS;
   }
 }

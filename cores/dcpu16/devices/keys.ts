@@ -3,6 +3,10 @@ const NAMED = "space enter backspace tab escape insert delete up down left right
 
 export const KEYS: readonly string[] = [...PRINTABLE, ...NAMED];
 
+/** On a machine that has a drive, these put the disk in and take it out. */
+export const DISK_KEYS: readonly string[] = ["insert-disk", "eject-disk"];
+export const DISK_KEY_ALIASES: Readonly<Record<string, string>> = { pageup: "insert-disk", pagedown: "eject-disk" };
+
 export const KEY_ALIASES: Readonly<Record<string, string>> = {
   " ": "space",
   return: "enter",

@@ -1,9 +1,12 @@
-/** The picture of either display: 32 by 12 cells of 4 by 8 pixels inside a border, read live from RAM. */
+/** The picture of either display: 32 by 12 cells, or by 16, of 4 by 8 pixels inside a border, read live from RAM. */
+
 import { type CellGrid, type Display, type PixelOrigin, packPixel } from "../../display.ts";
 import { hex } from "../../support/numerals.ts";
+import type { Settings } from "../settings.ts";
+import type { Wiring } from "../wiring.ts";
 import type { Computer } from "./device.ts";
 import { characterOf, createFont, GLYPH_HEIGHT, GLYPH_WIDTH } from "./font.ts";
-import { COLUMNS, PALETTE, ROWS, type Video, type VideoMap } from "./video.ts";
+import { COLUMNS, PALETTE, type Video, type VideoMap } from "./video.ts";
 
 const BORDER = 8;
 const BLINK = 0x80;
@@ -14,36 +17,70 @@ const COLOUR_NAMES = [
   ...["dark grey", "light blue", "light green", "light cyan", "light red", "light magenta", "yellow", "white"],
 ];
 
+type Source = Pick<Wiring, "processor" | "video" | "state">;
+type Looks = Pick<Settings, "rows" | "font" | "whiteOnBlack">;
+
 export class Screen implements Display {
   readonly width = COLUMNS * GLYPH_WIDTH + 2 * BORDER;
-  readonly height = ROWS * GLYPH_HEIGHT + 2 * BORDER;
-  readonly pixels = new Uint8ClampedArray(this.width * this.height * 4);
+  readonly height: number;
+  readonly pixels: Uint8ClampedArray;
   readonly margin = { x: BORDER - 1, y: BORDER - 1 };
-  readonly grid: CellGrid = {
-    columns: COLUMNS,
-    rows: ROWS,
-    left: BORDER,
-    top: BORDER,
-    cellWidth: GLYPH_WIDTH,
-    cellHeight: GLYPH_HEIGHT,
-    cell: (column, row) => this.wordAt(this.video.map, row * COLUMNS + column),
-  };
-
+  readonly grid: CellGrid;
+  private readonly wiring: Source;
   private readonly computer: Computer;
   private readonly video: Video;
-  private readonly whiteOnBlack: boolean;
-  private readonly font = createFont();
-  private readonly canvas = new Uint32Array(this.pixels.buffer);
+  private readonly settings: Looks;
+  private readonly cellCount: number;
+  private readonly font: Uint16Array;
+  private readonly canvas: Uint32Array;
   /** What each cell shows now: its 32 pixels as bits, and two 12-bit colours. */
-  private readonly drawnShapes = new Int32Array(COLUMNS * ROWS);
-  private readonly drawnColours = new Int32Array(COLUMNS * ROWS);
+  private readonly drawnShapes: Int32Array;
+  private readonly drawnColours: Int32Array;
   private drawnBorder = -1;
   private changes = 0;
 
-  constructor(computer: Computer, video: Video, whiteOnBlack: boolean) {
-    this.computer = computer;
-    this.video = video;
-    this.whiteOnBlack = whiteOnBlack;
+  constructor(wiring: Source, settings: Looks) {
+    const { rows } = settings;
+    this.wiring = wiring;
+    this.computer = wiring.processor;
+    this.video = wiring.video;
+    this.settings = settings;
+    this.font = createFont(settings.font);
+    this.cellCount = COLUMNS * rows;
+    this.height = rows * GLYPH_HEIGHT + 2 * BORDER;
+    this.pixels = new Uint8ClampedArray(this.width * this.height * 4);
+    this.canvas = new Uint32Array(this.pixels.buffer);
+    this.drawnShapes = new Int32Array(this.cellCount);
+    this.drawnColours = new Int32Array(this.cellCount);
+    this.grid = {
+      columns: COLUMNS,
+      rows,
+      left: BORDER,
+      top: BORDER,
+      cellWidth: GLYPH_WIDTH,
+      cellHeight: GLYPH_HEIGHT,
+      cell: (column, row) => this.wordAt(this.video.map, row * COLUMNS + column),
+    };
+  }
+
+  /** No cell shows anything but black. */
+  get blank(): boolean {
+    const { map } = this.video;
+    const inked = this.inksColourless;
+    for (let index = 0; index < this.cellCount; index++) if (this.shownAt(map, index, inked) > 0xff) return false;
+    return true;
+  }
+
+  /** Some cell has a character, and none has a colour. */
+  get hasOnlyColourlessText(): boolean {
+    const { map } = this.video;
+    let hasText = false;
+    for (let index = 0; index < this.cellCount; index++) {
+      const word = this.wordAt(map, index);
+      if (word > 0xff) return false;
+      hasText ||= (word & 0x7f) > 0x20;
+    }
+    return hasText;
   }
 
   update(): number {
@@ -56,8 +93,9 @@ export class Screen implements Display {
       this.drawnColours.fill(-1);
     }
     const blinkedOut = Math.floor(this.computer.cycles / BLINK_PHASE_CYCLES) % 2 === 1;
-    for (let index = 0; index < COLUMNS * ROWS; index++) {
-      const word = this.shownAt(map, index);
+    const inked = this.inksColourless;
+    for (let index = 0; index < this.cellCount; index++) {
+      const word = this.shownAt(map, index, inked);
       const shape = blinkedOut && word & BLINK ? 0 : this.shape(map, word & 0x7f);
       const foreground = this.colour(map, word >> 12);
       const background = this.colour(map, (word >> 8) & 15);
@@ -75,9 +113,14 @@ export class Screen implements Display {
   text(): string[] {
     const { map } = this.video;
     const character = (word: number): string =>
-      this.colour(map, word >> 12) === this.colour(map, (word >> 8) & 15) ? " " : characterOf(word & 0x7f);
-    return Array.from({ length: ROWS }, (_, row) =>
-      Array.from({ length: COLUMNS }, (_, column) => character(this.shownAt(map, row * COLUMNS + column))).join(""),
+      this.colour(map, word >> 12) === this.colour(map, (word >> 8) & 15)
+        ? " "
+        : characterOf(word & 0x7f, this.settings.font);
+    const inked = this.inksColourless;
+    return Array.from({ length: this.grid.rows }, (_, row) =>
+      Array.from({ length: COLUMNS }, (_, column) => character(this.shownAt(map, row * COLUMNS + column, inked))).join(
+        "",
+      ),
     );
   }
 
@@ -87,7 +130,7 @@ export class Screen implements Display {
     if (map.screen === 0) return { facts: { screen: "off" }, memory: [] };
     const column = Math.floor((x - BORDER) / GLYPH_WIDTH);
     const row = Math.floor((y - BORDER) / GLYPH_HEIGHT);
-    const inside = column >= 0 && column < COLUMNS && row >= 0 && row < ROWS;
+    const inside = column >= 0 && column < COLUMNS && row >= 0 && row < this.grid.rows;
     return inside ? this.inspectCell(map, column, row) : this.inspectBorder(map);
   }
 
@@ -99,7 +142,7 @@ export class Screen implements Display {
 
   private inspectCell(map: VideoMap, column: number, row: number): PixelOrigin {
     const index = row * COLUMNS + column;
-    const word = this.shownAt(map, index);
+    const word = this.shownAt(map, index, this.inksColourless);
     const [foreground, background, glyph] = [word >> 12, (word >> 8) & 15, word & 0x7f];
     const memory = [span("cell", map.screen + index, 1)];
     if (map.font !== 0) memory.push(span("glyph", map.font + 2 * glyph, 2));
@@ -108,7 +151,7 @@ export class Screen implements Display {
     }
     const facts = {
       cell: `column ${column}, row ${row}`,
-      glyph: `${hex(glyph, 2)} "${characterOf(glyph)}"`,
+      glyph: `${hex(glyph, 2)} "${characterOf(glyph, this.settings.font)}"`,
       foreground: this.colourName(map, foreground),
       background: this.colourName(map, background),
       blink: word & BLINK ? "on" : "off",
@@ -131,9 +174,14 @@ export class Screen implements Display {
     return map.screen === 0 ? 0 : this.read(map.screen + index);
   }
 
-  private shownAt(map: VideoMap, index: number): number {
+  /** Many programs leave colourless data among coloured cells, and mean it to be unseen. */
+  private get inksColourless(): boolean {
+    return this.settings.whiteOnBlack ?? (!this.wiring.state.commanded && this.hasOnlyColourlessText);
+  }
+
+  private shownAt(map: VideoMap, index: number, inksColourless: boolean): number {
     const word = this.wordAt(map, index);
-    return this.whiteOnBlack && word !== 0 && word < 0x100 ? word | WHITE_ON_BLACK : word;
+    return inksColourless && word !== 0 && word < 0x100 ? word | WHITE_ON_BLACK : word;
   }
 
   /** A byte for each column, the leftmost highest. */

@@ -32,14 +32,17 @@ export interface Video extends Peripheral {
 export class MappedVideo implements Video {
   state = {};
   private readonly cells: Uint16Array;
+  /** A taller screen lies over the place of the font. */
+  private readonly font: number;
 
-  constructor(cells: Uint16Array) {
+  constructor(cells: Uint16Array, rows: number) {
+    this.font = rows > ROWS ? 0 : FONT_ADDRESS;
     this.cells = cells;
   }
 
   get map(): VideoMap {
     const border = this.cells[BORDER_ADDRESS] & 15;
-    return { screen: SCREEN_ADDRESS, font: FONT_ADDRESS, palette: 0, border, borderAddress: BORDER_ADDRESS };
+    return { screen: SCREEN_ADDRESS, font: this.font, palette: 0, border, borderAddress: BORDER_ADDRESS };
   }
 
   inspect(): DeviceState {

@@ -1,0 +1,21 @@
+import type { Display } from "../../cores/display.ts";
+import type { Emulator } from "./emulator.ts";
+
+/** What may explain that a program has shown nothing. Empty if it has shown something, or if nothing seems amiss. */
+export function explainBlankScreen({ machine, console }: Emulator): string[] {
+  const clues = console === "" ? (machine.blankScreenClues?.() ?? []) : [];
+  return clues.length > 0 && isBlank(machine.display) ? clues : [];
+}
+
+/** All of one colour, apart from any border. */
+function isBlank(display: Display): boolean {
+  display.update();
+  const { width, height, grid } = display;
+  const [left, top] = [grid?.left ?? 0, grid?.top ?? 0];
+  const pixels = new Uint32Array(display.pixels.buffer, display.pixels.byteOffset, width * height);
+  const first = pixels[top * width + left];
+  for (let y = top; y < height - top; y++) {
+    for (let x = left; x < width - left; x++) if (pixels[y * width + x] !== first) return false;
+  }
+  return true;
+}
