@@ -1,10 +1,11 @@
 import type { Display } from "../../cores/display.ts";
 import type { Emulator } from "./emulator.ts";
 
-/** What may explain that a program has shown nothing. Empty if it has shown something, or if nothing seems amiss. */
-export function explainBlankScreen({ machine, console }: Emulator): string[] {
+/** What may explain that a program has shown nothing. Undefined if it has shown something, or if nothing seems amiss. */
+export function explainBlankScreen({ machine, console }: Emulator): string | undefined {
   const clues = console === "" ? (machine.blankScreenClues?.() ?? []) : [];
-  return clues.length > 0 && isBlank(machine.display) ? clues : [];
+  if (clues.length === 0 || !isBlank(machine.display)) return undefined;
+  return ["The screen is blank. This may be why:", ...clues.map((clue) => `  - ${clue}`)].join("\n");
 }
 
 /** All of one colour, apart from any border. */

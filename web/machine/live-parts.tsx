@@ -1,3 +1,4 @@
+import { explainBlankScreen } from "../../harness/emulator/blank-screen.ts";
 import "./live.css";
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
@@ -9,6 +10,9 @@ import { captureKeyboard } from "./keyboard.ts";
 import { type LiveMachine, PLAY } from "./live-machine.ts";
 import { Screen } from "./screen.tsx";
 import { usesConsole } from "./transcript.ts";
+
+/** A program may take this long, in virtual time, to draw its first picture. */
+const BLANK_PATIENCE_MS = 3000;
 
 interface LiveProps {
   live: LiveMachine;
@@ -101,13 +105,16 @@ export function StatusBanner({ live, onReset, children }: BannerProps): JSX.Elem
       Start again
     </button>
   );
-  if (!live.ready || (live.running && !ended)) return null;
-  if (emulator.status === "faulted") {
+  if (!live.ready) return null;
+  const hadTime = ended || emulator.ms > BLANK_PATIENCE_MS;
+  const trouble = explainFault(emulator) || (hadTime && explainBlankScreen(emulator));
+  if (!trouble && live.running && !ended) return null;
+  if (trouble) {
     return (
       <div class="banner fault" role="alert">
-        <pre>{explainFault(emulator)}</pre>
+        <pre>{trouble}</pre>
         <div class="toolbar">
-          {children?.(explainFault(emulator))}
+          {children?.(trouble)}
           {again}
         </div>
       </div>

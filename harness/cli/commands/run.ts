@@ -5,6 +5,7 @@ import { listOf } from "../../../cores/support/suggest.ts";
 import type { AnalysisFlags } from "../../analysis/report.ts";
 import type { Checker } from "../../checks/checker.ts";
 import { describeFinding, type Finding } from "../../checks/findings.ts";
+import { explainBlankScreen } from "../../emulator/blank-screen.ts";
 import { type Budget, Emulator, type Stop } from "../../emulator/emulator.ts";
 import { explainFault } from "../../emulator/fault-report.ts";
 import type { Observer } from "../../emulator/observers.ts";
@@ -69,6 +70,8 @@ export async function run(name: string, flags: RunFlags): Promise<number> {
   if (stop.reason === "faulted")
     say((emulator.console.at(-1) ?? "\n") === "\n" ? explainFault(emulator) : `\n${explainFault(emulator)}`);
   else if (stop.reason !== "exited" && !flags.json) say(summary(emulator, stop, !budget && scenario === undefined));
+  const whyBlank = stop.reason !== "faulted" && explainBlankScreen(emulator);
+  if (whyBlank) say(whyBlank);
   if (analysis && !flags.json) say(`${emulator.console ? "\n" : ""}${analysis.text()}`);
   if (flags.check && !checker) say(`the ${emulator.machine.description.title} has no checks`);
   else if (findings && !flags.json) sayChecks(emulator, findings);
