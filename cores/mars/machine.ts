@@ -9,8 +9,8 @@ import { passArguments } from "./arguments.ts";
 import { Exception } from "./cpu/exception.ts";
 import type { Memory, MemoryState } from "./cpu/memory.ts";
 import type { Processor, ProcessorState } from "./cpu/processor.ts";
-import { KEYS, Keyboard, type KeyboardState } from "./devices/keyboard.ts";
-import type { TextDisplay, TextDisplayState } from "./devices/text-display.ts";
+import { KEYS } from "./devices/keyboard.ts";
+import type { Tool } from "./devices/tool.ts";
 import { inspect } from "./inspector.ts";
 import { dispatch } from "./services/dispatch.ts";
 import { Guest, type GuestState } from "./services/guest.ts";
@@ -30,7 +30,13 @@ export interface Wiring {
   clockHz: number;
   /** How to put a handler in place, as in "put one at ...". */
   handlerHint: string;
+  /** Where an instruction may start: at multiples of this. */
+  instructionAlignment: number;
   surround(guest: Guest): Surroundings;
+  /** Whether the CPU would take an interrupt from this tool now. */
+  accepts(tool: string): boolean;
+  /** The exit code of a program that has come to a place with no instruction. It is 0 if this is left out. */
+  exitCodeOnLeaving?(): number;
   /** What the next instruction will do. */
   explain(services: Services): string;
   /** The report of an exception that no handler took. */
@@ -46,8 +52,7 @@ interface MarsSnapshot {
   memory: MemoryState;
   guest: GuestState;
   console: ConsoleState;
-  keyboard: KeyboardState;
-  textDisplay: TextDisplayState | undefined;
+  tools: (object | undefined)[];
   host: object | undefined;
 }
 
@@ -57,7 +62,7 @@ const LONGEST_BURST = 1 << 20;
 /** A key is one event with no queue behind it, so taps must be further apart than a game's turns of 50 ms. */
 const TAP_MS = 60;
 
-/** A simulator in MARS's style as a machine: a CPU, its memory, the services, the keyboard and what surrounds them. */
+/** A simulator in MARS's style as a machine: a CPU, its memory, the services, and what surrounds them. */
 export class MarsMachine implements Machine {
   readonly description: MachineDescription;
   readonly display: Display;
@@ -70,9 +75,9 @@ export class MarsMachine implements Machine {
   private readonly processor: Processor;
   private readonly guest: Guest;
   private readonly surroundings: Surroundings;
-  private readonly keyboard: Keyboard;
-  private readonly textDisplay: TextDisplay | undefined;
-  private readonly tools: readonly (Keyboard | TextDisplay)[];
+  private readonly tools: readonly Tool[];
+  /** Those that act by themselves as instructions run. */
+  private readonly timedTools: readonly Tool[];
   private readonly returnAddress: number;
   private probe: Probe | undefined;
   /** The probe must be asked before every instruction. */
@@ -89,9 +94,8 @@ export class MarsMachine implements Machine {
     this.display = this.surroundings.display;
     const services = { ...wiring.services, ...this.surroundings.services };
     processor.syscall = () => dispatch(services, this.guest, this.status === "input");
-    this.keyboard = new Keyboard(this.memory);
-    this.textDisplay = this.surroundings.textDisplay;
-    this.tools = this.textDisplay ? [this.keyboard, this.textDisplay] : [this.keyboard];
+    this.tools = this.surroundings.tools;
+    this.timedTools = this.tools.filter((tool) => tool.quietFor);
     this.memory.devices.push(...this.tools);
 
     this.cpu = inspect({
@@ -101,7 +105,7 @@ export class MarsMachine implements Machine {
       attach: (probe) => this.attach(probe),
       changed: (what) => this.resumeAfter(what),
     });
-    passArguments(wiring.arguments, this.memory, this.cpu);
+    passArguments(wiring.arguments, this.guest, this.cpu);
     this.returnAddress = architecture.convention.returnAddress;
     this.description = {
       title,
@@ -111,6 +115,7 @@ export class MarsMachine implements Machine {
       keyAliases: { " ": "space", return: "enter", esc: "escape", del: "delete" },
       keyboard: "characters",
       tapMs: TAP_MS,
+      ...this.surroundings.keys,
     };
   }
 
@@ -147,7 +152,7 @@ export class MarsMachine implements Machine {
   }
 
   setKey(key: string, down: boolean): void {
-    if (down) this.keyboard.press(key);
+    for (const tool of this.tools) tool.setKey?.(key, down);
   }
 
   devices(): DeviceState[] {
@@ -157,7 +162,7 @@ export class MarsMachine implements Machine {
     const values = { time: ms(this.cycles), sleeping: sleep, "heap end": hex(heapEnd, 8), ...files.describe() };
     return [
       ...(this.surroundings.devices?.() ?? []),
-      ...this.tools.map((tool) => tool.describe()),
+      ...this.tools.flatMap((tool) => tool.describe?.() ?? []),
       { name: "System", values },
     ];
   }
@@ -174,8 +179,7 @@ export class MarsMachine implements Machine {
       memory: this.memory.snapshot(),
       guest: this.guest.snapshot(),
       console: this.console.snapshot(),
-      keyboard: this.keyboard.snapshot(),
-      textDisplay: this.textDisplay?.snapshot(),
+      tools: this.tools.map((tool) => tool.snapshot?.()),
       host: this.surroundings.snapshot?.(),
     };
   }
@@ -187,27 +191,27 @@ export class MarsMachine implements Machine {
     this.memory.restore(state.memory);
     this.guest.restore(state.guest);
     this.console.restore(state.console);
-    this.keyboard.restore(state.keyboard);
-    if (state.textDisplay) this.textDisplay?.restore(state.textDisplay);
+    for (const [index, saved] of state.tools.entries()) if (saved) this.tools[index].restore?.(saved);
     if (state.host) this.surroundings.restore?.(state.host);
   }
 
   /** Takes an interrupt, or runs some instructions. False if the probe wants to stop. */
   private advance(budget: number): boolean {
-    const { processor, probe, textDisplay } = this;
+    const { processor, probe } = this;
     const pc = processor.core.pc >>> 0;
     const returned = probe !== undefined && pc === this.returnAddress;
     if (returned && probe.execute(pc)) return false;
-    if ((this.keyboard.interrupting || textDisplay?.interrupting) && this.interrupt()) return true;
+    for (const tool of this.tools) if (tool.interrupting && this.interrupt(tool)) return true;
     if (probe && this.stepping && !returned && this.memory.fetch(processor.core.pc) && probe.execute(pc)) return false;
 
-    const untilReady = textDisplay?.readyAt === undefined ? budget : textDisplay.readyAt - processor.instructions;
-    this.execute(this.stepping ? 1 : Math.min(budget, untilReady));
+    let quiet = this.stepping ? 1 : budget;
+    for (const tool of this.timedTools) quiet = Math.min(quiet, tool.quietFor?.() ?? quiet);
+    this.execute(quiet);
     return true;
   }
 
   private execute(budget: number): void {
-    const { processor, textDisplay } = this;
+    const { processor } = this;
     const code = this.memory.fetch(processor.core.pc);
     if (!code) {
       this.leaveCode();
@@ -222,32 +226,29 @@ export class MarsMachine implements Machine {
       if (!(thrown instanceof Exception)) throw thrown;
       this.raise(thrown);
     }
-    if (textDisplay?.readyAt === processor.instructions) textDisplay.finish();
+    for (const tool of this.timedTools) tool.catchUp?.();
   }
 
   /** In MARS, a program that comes to a text address with no instruction has finished. */
   private leaveCode(): void {
     const { pc } = this.processor.core;
-    const droppedOff = (pc & 3) === 0 && this.memory.codeAt(pc);
+    const droppedOff = pc % this.wiring.instructionAlignment === 0 && this.memory.codeAt(pc);
     this.fault = droppedOff ? undefined : this.wiring.badPcFault();
     this.status = this.fault ? "faulted" : "exited";
-    if (!this.fault) this.guest.exitCode = 0;
+    if (!this.fault) this.guest.exitCode = this.wiring.exitCodeOnLeaving?.() ?? 0;
   }
 
-  private interrupt(): boolean {
-    const tool = this.tools.find(({ interrupting }) => interrupting);
-    if (!tool || !this.processor.interruptsOn || this.processor.flow.inSlot) return false;
-    tool.interrupting = false;
-    const hint = `${this.wiring.handlerHint}, or leave bit 1 of the control register clear`;
+  private interrupt(tool: Tool): boolean {
+    if (!this.wiring.accepts(tool.name) || this.processor.flow.inSlot) return false;
+    tool.acknowledge?.();
+    const hint = `${this.wiring.handlerHint}, or ${tool.silencer}`;
     this.raise(new Exception("interrupt", `the ${tool.name} interrupted, and there is no handler`, hint), tool.name);
     return true;
   }
 
   private expectsInterrupt(): boolean {
-    const { keyboard, textDisplay: display } = this;
-    const displayWill =
-      display && (display.interrupting || (display.interruptEnabled && display.readyAt !== undefined));
-    return this.processor.interruptsOn && (keyboard.interruptEnabled || displayWill === true);
+    for (const tool of this.tools) if (tool.mayInterrupt && this.wiring.accepts(tool.name)) return true;
+    return false;
   }
 
   private raise(exception: Exception, tool?: string): void {

@@ -23,7 +23,9 @@ export const RUN_OPTIONS: OptionTable = {
   clock: { type: "integer", min: 50, max: 1_000_000_000, default: 2_000_000, help: "Instructions in a virtual second" },
 };
 
-export const BITMAP_OPTIONS: OptionTable = {
+export const TOOL_OPTIONS: OptionTable = {
+  digitalLab: { type: "boolean", help: "Attach the Digital Lab Sim; it is there if the source uses its addresses" },
+  timer: { type: "boolean", help: "Attach the timer; it is there if the source uses its addresses" },
   unitWidth: { ...unit, help: "Bitmap: a unit's width in pixels; from the comments, or 1" },
   unitHeight: { ...unit, help: "Bitmap: a unit's height in pixels; from the comments, or 1" },
   displayWidth: { ...side, help: "Bitmap: the width in pixels; from the comments, or 512" },

@@ -1,38 +1,60 @@
 import type { Display } from "../display.ts";
-import type { DeviceState } from "../machine.ts";
+import type { DeviceState, MachineDescription } from "../machine.ts";
 import { BitmapDisplay, type BitmapSettings } from "./devices/bitmap-display.ts";
+import { LabCounter, LabKeypad } from "./devices/digital-lab.ts";
+import { Keyboard } from "./devices/keyboard.ts";
+import { LabDigits, LabDisplay } from "./devices/lab-display.ts";
 import { TerminalDisplay } from "./devices/terminal-display.ts";
 import { TextDisplay } from "./devices/text-display.ts";
 import { screenOf, type TextScreen } from "./devices/text-screen.ts";
+import { Timer } from "./devices/timer.ts";
+import type { Tool } from "./devices/tool.ts";
 import { contains } from "./memory-map.ts";
 import type { Guest } from "./services/guest.ts";
 import type { Services } from "./services/service.ts";
 
-/** What stands round the CPU besides the console and the keyboard, which are always there. The option `host` picks it. */
+/** What stands round the CPU besides the console, which is always there. The option `host` picks it. */
 export interface Surroundings {
   readonly display: Display;
+  /** The first to interrupt comes first. */
+  readonly tools: readonly Tool[];
+  /** Where its keys are not those of MARS's keyboard. */
+  readonly keys?: Partial<Pick<MachineDescription, "keys" | "keyAliases" | "keyboard">>;
   readonly services?: Services;
-  readonly textDisplay?: TextDisplay;
   devices?(): DeviceState[];
   snapshot?(): object;
   restore?(state: object): void;
 }
 
-export function withConsole(guest: Guest): Surroundings {
-  return { display: new TerminalDisplay(consoleScreen(guest)) };
+/** The hosts that MARS and RARS both have, each named for what it shows. */
+export const COMMON_HOSTS = ["console", "bitmap", "terminal", "lab"] as const;
+export type CommonHost = (typeof COMMON_HOSTS)[number];
+
+export interface ToolSettings {
+  bitmap: BitmapSettings;
+  /** The host `lab` has it anyway. */
+  digitalLab: boolean;
+  timer: boolean;
 }
 
-export function withTerminal(guest: Guest): Surroundings {
-  const textDisplay = new TextDisplay(guest);
-  const otherwise = consoleScreen(guest);
-  return { textDisplay, display: new TerminalDisplay(() => textDisplay.screen ?? otherwise()) };
-}
-
-export function withBitmap(guest: Guest, bitmap: BitmapSettings): Surroundings {
+export function commonSurroundings(guest: Guest, host: CommonHost, settings: ToolSettings): Surroundings {
+  const { memory } = guest;
+  const tools: Tool[] = [new Keyboard(memory)];
   // A picture at the devices' address lies over the text display's registers.
-  const textDisplay = contains(guest.memory.layout.devices, bitmap.baseAddress) ? undefined : new TextDisplay(guest);
-  const display = new BitmapDisplay(guest.memory, bitmap, () => [...(textDisplay?.screen?.lines ?? [])]);
-  return { textDisplay, display, devices: () => [display.describe()] };
+  const covered = host === "bitmap" && contains(memory.layout.devices, settings.bitmap.baseAddress);
+  const textDisplay = host === "console" || covered ? undefined : new TextDisplay(guest);
+  if (textDisplay) tools.push(textDisplay);
+  const [digits, keypad] = [new LabDigits(memory), new LabKeypad(memory)];
+  if (host === "lab" || settings.digitalLab) tools.push(digits, keypad, new LabCounter(guest));
+  if (settings.timer) tools.push(new Timer(guest));
+
+  if (host === "lab") return { tools, display: new LabDisplay(memory, digits, keypad) };
+  if (host === "bitmap") {
+    const display = new BitmapDisplay(memory, settings.bitmap, () => [...(textDisplay?.screen?.lines ?? [])]);
+    return { tools, display, devices: () => [display.describe()] };
+  }
+  const otherwise = consoleScreen(guest);
+  return { tools, display: new TerminalDisplay(() => textDisplay?.screen ?? otherwise()) };
 }
 
 /** The console's last lines, laid out again only when it has changed. */

@@ -7,7 +7,7 @@ import type { Options } from "../options.ts";
 import { bytesOf, extensionOf } from "../support/files.ts";
 import { mipsArchitecture } from "./architecture.ts";
 import { assembleMips } from "./assembler/assemble.ts";
-import { detectHost, mayOpenFiles } from "./hosts/detect.ts";
+import { MipsSurvey } from "./hosts/detect.ts";
 import { MipsMachine, type MipsSettings } from "./machine.ts";
 import { MIPS_OPTIONS } from "./options.ts";
 
@@ -43,6 +43,7 @@ interface Assembled {
   assembly: Assembly & { entry: number };
   settings: MipsSettings;
   notes: string[];
+  picked: Options;
   opensFiles: boolean;
 }
 
@@ -61,26 +62,33 @@ function assemble(input: ProgramInput, options: Options): Assembled {
           layout,
           link: (options.link ?? []) as string[],
         });
-  const { notes, ...hostSettings } = chooseHost(assembly, options, LAYOUTS[layout], detectHost);
+  const survey = new MipsSurvey(assembly, LAYOUTS[layout]);
+  const { notes, picked, ...hostSettings } = chooseHost(
+    assembly,
+    options,
+    LAYOUTS[layout],
+    survey,
+    survey.tetris(assembly),
+  );
   const settings: MipsSettings = {
     ...hostSettings,
     blocks: (options.blocks ?? []) as number[],
     layout,
     delaySlots,
     selfModifying: options.selfModifying as boolean,
-    mainReturns: options.dialect === "extended",
+    likeSpim: options.dialect === "extended",
     arguments: (options.arguments ?? []) as string[],
     clockHz: options.clock as number,
   };
-  return { assembly, settings, notes, opensFiles: mayOpenFiles(assembly, LAYOUTS[layout]) };
+  return { assembly, settings, notes, picked, opensFiles: survey.mayOpenFiles };
 }
 
-function toProgram({ assembly, settings, notes, opensFiles }: Assembled): Program {
-  const { layout, host, bitmap } = settings;
+function toProgram({ assembly, settings, notes, picked, opensFiles }: Assembled): Program {
+  const { layout } = settings;
   return {
     ...assembly,
     notes,
-    picked: { host, ...(host === "bitmap" ? bitmap : {}) },
+    picked,
     architecture: mipsArchitecture(layout),
     opensFiles,
     exporters: { bin: () => textImage(assembly, LAYOUTS[layout]) },

@@ -20,6 +20,15 @@ it.each([
   ["here: sw $t0, here", "address-store", "text segment", "`.data`"],
   ["li $a0, 65; li $v0, 4; syscall", "address-load", "0x00000041", "syscall 1 prints a number"],
   ["li $v0, 104; syscall", "syscall", "no syscall 104", "`tetris`"],
+  ["li $v0, 200; syscall", "syscall", "no syscall 200", "another course's"],
+  [
+    "helper: sw $zero, ($s7); jr $ra; .globl main; main: nop",
+    "address-store",
+    "0x00000000",
+    ": set the option `startAtMain`",
+  ],
+  ["helper: jr $ra; main: jal helper", "bad-pc", "0x00000000", "add `.globl main` and set the option `startAtMain`"],
+  ["j main; helper: sw $zero, ($s7); main: jal helper", "address-store", "0x00000000", "null pointer"],
   ["li $v0, 5; syscall", "syscall", "no more input", "more lines"],
   ["li $a0, -1; li $v0, 32; syscall", "syscall", "-1 ms", "deadline"],
   ["rem $t0, $sp, $t2", "break", "division by zero: $t2 is 0", "test it first"],
@@ -41,4 +50,10 @@ it.each([
   ["jr $t0", "faulted"],
 ])("lets only main return in the extended dialect, as SPIM does: %s", async (source, status) => {
   expect((await run(source, { options: { dialect: "extended" } })).status).toBe(status);
+});
+
+it("reads one character with syscall 12 in the extended dialect, as SPIM does", async () => {
+  const echo = "li $v0, 12; syscall; move $a0, $v0; li $v0, 11; syscall; ";
+  const machine = await run(echo.repeat(4), { stdin: "ab\nc", options: { dialect: "extended" } });
+  expect([machine.status, machine.console.text]).toEqual(["exited", "ab\nc"]);
 });

@@ -1,25 +1,27 @@
 import type { Assembly, StartSetup } from "../backend.ts";
+import { Exception } from "../mars/cpu/exception.ts";
 import { Memory } from "../mars/cpu/memory.ts";
+import { badPcFault, returnedFromMain } from "../mars/faults.ts";
 import { MarsMachine, type Wiring } from "../mars/machine.ts";
 import { LAYOUTS, type LayoutName } from "../mars/memory-map.ts";
+import { READ_ONE_CHARACTER } from "../mars/services/console.ts";
 import { MARS_SERVICES } from "../mars/services/dispatch.ts";
 import type { ServiceConvention } from "../mars/services/service.ts";
 import { hex } from "../support/numerals.ts";
 import { mipsArchitecture } from "./architecture.ts";
 import { MIPS_DECODER } from "./cpu/decode.ts";
 import { MipsProcessor } from "./cpu/processor.ts";
-import { badPcFault, faultOf, returnedFromMain } from "./faults.ts";
+import { faultOf, sceneOf, unknownSyscallHint } from "./faults.ts";
 import { type HostSettings, surround } from "./hosts/create.ts";
 import { explain } from "./isa/explain.ts";
 import { REGISTER_NAMES, Register } from "./isa/registers.ts";
-import { isTetrisService } from "./tetris/services.ts";
 
 export interface MipsSettings extends HostSettings {
   layout: LayoutName;
   delaySlots: boolean;
   selfModifying: boolean;
-  /** As in SPIM, the code that the run began in may end it with `jr $ra`. */
-  mainReturns: boolean;
+  /** The code that the run began in may end it with `jr $ra`, and syscall 12 takes one character, not a line. */
+  likeSpim: boolean;
   arguments: readonly string[];
   clockHz: number;
 }
@@ -32,10 +34,9 @@ const SYSCALLS: ServiceConvention = {
   floatArgument: 12,
   floatResult: 0,
   registerName: (register) => `$${REGISTER_NAMES[register]}`,
-  unknownHint: (number) =>
-    isTetrisService(number)
-      ? "syscalls 100 to 107 belong to the Tetris host: set the option `host` to `tetris`"
-      : "`$v0` chooses the service, and some syscalls overwrite it: set it just before each one, as in `li $v0, 1`",
+  unknown(guest, number) {
+    throw new Exception("syscall", `there is no ${guest.callName}`, unknownSyscallHint(number));
+  },
 };
 
 /** MARS 4.5. */
@@ -50,18 +51,21 @@ function wire(program: Assembly & { entry: number }, settings: MipsSettings, see
   const memory = new Memory(layout, program.segments, settings.selfModifying, MIPS_DECODER);
   const processor = new MipsProcessor(memory, settings.delaySlots);
   processor.goTo(program.entry);
+  const scene = sceneOf({ processor, program, convention: SYSCALLS });
   return {
     title: settings.host === "console" ? "MIPS32" : `MIPS32 with the ${settings.host} host`,
     architecture: mipsArchitecture(settings.layout),
     processor,
     convention: SYSCALLS,
-    services: MARS_SERVICES,
+    services: settings.likeSpim ? { ...MARS_SERVICES, 12: READ_ONE_CHARACTER } : MARS_SERVICES,
     arguments: settings.arguments,
     clockHz: settings.clockHz,
     handlerHint: `put one at \`.ktext ${hex(layout.exceptionHandler)}\``,
+    instructionAlignment: 4,
+    accepts: () => processor.interruptsOn,
     surround: (guest) => surround(guest, settings, seed),
     explain: (services) => explain(processor, services),
-    faultOf: (exception) => faultOf(exception, processor, program),
-    badPcFault: () => (settings.mainReturns && returnedFromMain(processor) ? undefined : badPcFault(processor)),
+    faultOf: (exception) => faultOf(exception, scene),
+    badPcFault: () => (settings.likeSpim && returnedFromMain(scene) ? undefined : badPcFault(scene, 4)),
   };
 }

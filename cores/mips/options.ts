@@ -1,4 +1,4 @@
-import { ASSEMBLER_OPTIONS, BITMAP_OPTIONS, RUN_OPTIONS } from "../mars/options.ts";
+import { ASSEMBLER_OPTIONS, RUN_OPTIONS, TOOL_OPTIONS } from "../mars/options.ts";
 import type { OptionTable } from "../options.ts";
 import { HOST_NAMES } from "./hosts/host.ts";
 
@@ -24,5 +24,5 @@ export const MIPS_OPTIONS: OptionTable = {
   arguments: { type: "texts", help: "Program arguments: their count is in $a0 and their addresses at $a1" },
   ...RUN_OPTIONS,
   blocks: { type: "integers", min: 0, max: 6, help: "Tetris: the ids of the first blocks; later ones follow the seed" },
-  ...BITMAP_OPTIONS,
+  ...TOOL_OPTIONS,
 };

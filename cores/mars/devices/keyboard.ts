@@ -1,9 +1,13 @@
 import type { DeviceState } from "../../machine.ts";
-import type { Device, Memory } from "../cpu/memory.ts";
+import type { Memory } from "../cpu/memory.ts";
+import { PAGE_BYTES } from "../cpu/pages.ts";
+import type { AddressRange } from "../memory-map.ts";
+import type { Tool } from "./tool.ts";
 
 /** The bits of a tool's control register. */
 export const READY = 1;
 export const INTERRUPT_ENABLE = 2;
+export const CONTROL_SILENCER = "leave bit 1 of the control register clear";
 
 const NAMED_KEYS: Readonly<Record<string, number>> = {
   space: 32,
@@ -18,7 +22,12 @@ export const KEYS: readonly string[] = [
   ...Object.keys(NAMED_KEYS),
 ];
 
-export interface KeyboardState {
+/** Nothing for a key that types no character, such as `shift`. */
+export function characterOf(key: string): number | undefined {
+  return key.length === 1 ? key.charCodeAt(0) : NAMED_KEYS[key];
+}
+
+interface KeyboardState {
   awaitsLoad: boolean;
   interrupting: boolean;
 }
@@ -28,29 +37,38 @@ export interface KeyboardState {
  * registers are plain memory. MARS loses the interrupt of a key that comes while interrupts are off; we hold it until
  * the key is read.
  */
-export class Keyboard implements Device {
+export class Keyboard implements Tool {
   readonly name = "keyboard";
+  readonly silencer = CONTROL_SILENCER;
+  readonly watches: AddressRange;
   interrupting = false;
   /** A key has come and has not been read. */
   awaitsLoad = false;
   private readonly memory: Memory;
   private readonly control: number;
 
-  constructor(memory: Memory) {
+  constructor(memory: Memory, address = memory.layout.devices.start) {
     this.memory = memory;
-    this.control = memory.layout.devices.start | 0;
+    this.control = address | 0;
+    this.watches = { start: address, end: address + PAGE_BYTES };
   }
 
-  get interruptEnabled(): boolean {
+  get mayInterrupt(): boolean {
     return (this.memory.peek(this.control, 4) & INTERRUPT_ENABLE) !== 0;
   }
 
-  press(key: string): void {
-    this.memory.poke(this.control + 4, 4, NAMED_KEYS[key] ?? key.charCodeAt(0));
+  acknowledge(): void {
+    this.interrupting = false;
+  }
+
+  setKey(key: string, down: boolean): void {
+    const character = characterOf(key);
+    if (!down || character === undefined) return;
+    this.memory.poke(this.control + 4, 4, character);
     this.memory.poke(this.control, 4, this.memory.peek(this.control, 4) | READY);
     this.awaitsLoad = true;
     this.memory.pages.admitNone();
-    this.interrupting = this.interruptEnabled;
+    this.interrupting = this.mayInterrupt;
   }
 
   loaded(address: number): void {
@@ -60,7 +78,7 @@ export class Keyboard implements Device {
   }
 
   stored(): void {
-    this.interrupting &&= this.interruptEnabled;
+    this.interrupting &&= this.mayInterrupt;
   }
 
   describe(): DeviceState {

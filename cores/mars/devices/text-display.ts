@@ -1,14 +1,14 @@
 import type { DeviceState } from "../../machine.ts";
-import type { Device } from "../cpu/memory.ts";
 import type { Guest } from "../services/guest.ts";
-import { describeControl, INTERRUPT_ENABLE, READY } from "./keyboard.ts";
+import { CONTROL_SILENCER, describeControl, INTERRUPT_ENABLE, READY } from "./keyboard.ts";
 import { TextScreen, type TextScreenState } from "./text-screen.ts";
+import type { Tool } from "./tool.ts";
 
 const BUSY_INSTRUCTIONS = 5;
 const MOVE_CURSOR = 7;
 const CLEAR = 12;
 
-export interface TextDisplayState {
+interface TextDisplayState {
   readyAt: number | undefined;
   interrupting: boolean;
   screen: TextScreenState | undefined;
@@ -18,11 +18,12 @@ export interface TextDisplayState {
  * The transmitter of MARS's Keyboard and Display MMIO Simulator. What it shows is copied to the console. Its ready bit
  * cannot be written, where in MARS a program that clears it is stuck for good.
  */
-export class TextDisplay implements Device {
+export class TextDisplay implements Tool {
   readonly name = "text display";
+  readonly silencer = CONTROL_SILENCER;
   interrupting = false;
   /** While it is busy, the instruction count at which it is done. */
-  readyAt: number | undefined;
+  private readyAt: number | undefined;
   /** Undefined until the program has sent it something. */
   screen: TextScreen | undefined;
   private readonly guest: Guest;
@@ -34,12 +35,24 @@ export class TextDisplay implements Device {
     this.showReadiness();
   }
 
-  get interruptEnabled(): boolean {
+  get mayInterrupt(): boolean {
+    return this.interrupting || (this.interruptEnabled && this.readyAt !== undefined);
+  }
+
+  private get interruptEnabled(): boolean {
     return (this.guest.memory.peek(this.control, 4) & INTERRUPT_ENABLE) !== 0;
   }
 
-  /** Called when the instruction count reaches `readyAt`. */
-  finish(): void {
+  acknowledge(): void {
+    this.interrupting = false;
+  }
+
+  quietFor(): number {
+    return this.readyAt === undefined ? Number.POSITIVE_INFINITY : this.readyAt - this.guest.instructions;
+  }
+
+  catchUp(): void {
+    if (this.readyAt !== this.guest.instructions) return;
     this.readyAt = undefined;
     this.interrupting = this.interruptEnabled;
     this.showReadiness();

@@ -1,7 +1,6 @@
 import { binaryDigits, hex } from "../../support/numerals.ts";
 import { Exception } from "../cpu/exception.ts";
 import { parseDouble, parseInteger, parseSingle, trim } from "../java/parse.ts";
-import { bytesOfText } from "./characters.ts";
 import type { Guest } from "./guest.ts";
 import type { Service, Services } from "./service.ts";
 
@@ -49,22 +48,37 @@ export function reading(
     run(guest, a0, a1, a2) {
       const line = guest.console.readLine();
       if (line !== undefined) return use(guest, line, a0, a1, a2);
-      const message = `${guest.callName} (${name}) found no more input`;
-      throw new Exception("syscall", message, "the program reads more lines than it was given");
+      throw noMoreInput(guest, name);
     },
   };
+}
+
+/** As in SPIM: it takes one character, which may be a newline, and leaves the rest of the line. */
+export const READ_ONE_CHARACTER: Service = {
+  name: "read character",
+  args: 0,
+  mustWait: ({ console }) => !console.closed && !console.pending,
+  run(guest) {
+    if (!guest.console.pending) throw noMoreInput(guest, "read character");
+    guest.setResult(guest.console.read(1).charCodeAt(0));
+  },
+};
+
+function noMoreInput(guest: Guest, name: string): Exception {
+  const message = `${guest.callName} (${name}) found no more input`;
+  return new Exception("syscall", message, "the program reads more lines than it was given");
 }
 
 /** As much as fits, a newline if there is room, and a zero. */
 export function storeLine(guest: Guest, line: string, buffer: number, size: number): void {
   if (size <= 0) return;
-  const text = bytesOfText(line);
+  const text = guest.encode(line);
   const bytes = new Uint8Array(Math.min(size, text.length + 2));
   bytes.fill(NEWLINE, 0, -1).set(text.subarray(0, size - 1));
   guest.write(buffer, bytes);
 }
 
-function printing(what: string, args: number, text: (guest: Guest, a0: number) => string): Service {
+export function printing(what: string, args: number, text: (guest: Guest, a0: number) => string): Service {
   return { name: `print ${what}`, args, run: (guest, a0) => guest.console.write(text(guest, a0)) };
 }
 

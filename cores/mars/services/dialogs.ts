@@ -1,5 +1,4 @@
 import { parseDouble, parseInteger, parseSingle, trim } from "../java/parse.ts";
-import { bytesOfText } from "./characters.ts";
 import { reading, storeLine } from "./console.ts";
 import type { Guest } from "./guest.ts";
 import type { Service, Services } from "./service.ts";
@@ -27,7 +26,7 @@ export const DIALOG_SERVICES: Services = {
     ...reading("string dialog", 3, (guest, line, _, buffer, size) => {
       const refusal = refusalIn(line);
       if (!refusal) storeLine(guest, line, buffer, size);
-      guest.setArgument(1, refusal ?? (bytesOfText(line).length < size ? Status.FINE : Status.TOO_LONG));
+      guest.setArgument(1, refusal ?? (guest.encode(line).length < size ? Status.FINE : Status.TOO_LONG));
     }),
     prompt: promptAt,
   },
@@ -47,7 +46,7 @@ function refusalIn(line: string): number | undefined {
   return line === CANCEL ? Status.CANCELLED : line === "" ? Status.EMPTY : undefined;
 }
 
-function numberDialog(
+export function numberDialog(
   what: string,
   parse: (line: string) => number | undefined,
   deliver: (guest: Guest, value: number) => void,
@@ -60,7 +59,7 @@ function numberDialog(
   return { ...service, prompt: promptAt };
 }
 
-function messageDialog(
+export function messageDialog(
   what: string,
   args: number,
   text: (guest: Guest, message: string, a1: number) => string,

@@ -1,4 +1,3 @@
-import { Exception } from "../cpu/exception.ts";
 import { CONSOLE_SERVICES } from "./console.ts";
 import { DIALOG_SERVICES } from "./dialogs.ts";
 import { FILE_SERVICES } from "./files.ts";
@@ -23,7 +22,10 @@ export function dispatch(services: Services, guest: Guest, retry: boolean): bool
   const { registers, convention } = guest;
   const number = registers[convention.number];
   const service = services[number];
-  if (!service) throw new Exception("syscall", `there is no ${guest.callName}`, convention.unknownHint(number));
+  if (!service) {
+    convention.unknown(guest, number);
+    return true;
+  }
   const [a0, a1, a2, a3] = convention.arguments;
   const args = [registers[a0], registers[a1], registers[a2], registers[a3]];
   if (service.prompt && !retry) guest.console.write(service.prompt(guest, args[0]));

@@ -5,7 +5,7 @@ import type { Core } from "../cpu/core.ts";
 import type { Memory } from "../cpu/memory.ts";
 import type { Processor } from "../cpu/processor.ts";
 import { doubleText, floatText } from "../java/print.ts";
-import { textOf } from "./characters.ts";
+import { bytesOfText, textOf } from "./characters.ts";
 import { FileSystem, type FileSystemState } from "./file-system.ts";
 import { RandomStreams } from "./random-streams.ts";
 import type { ServiceConvention } from "./service.ts";
@@ -67,6 +67,15 @@ export class Guest {
     return this.processor.instructions;
   }
 
+  /** Whole virtual ones since power-on. */
+  get milliseconds(): number {
+    return Math.floor((this.cycles * 1000) / this.clockHz);
+  }
+
+  get interruptsOn(): boolean {
+    return this.processor.interruptsOn;
+  }
+
   /** Such as "syscall 5", until a result is set. */
   get callName(): string {
     return `${this.convention.instruction} ${this.registers[this.convention.number]}`;
@@ -118,15 +127,19 @@ export class Guest {
     return textOf(this.read(address, length + 1).subarray(0, length));
   }
 
+  /** Text as the program's strings hold it. */
+  encode(text: string): Uint8Array {
+    return this.convention.utf8 ? new TextEncoder().encode(text) : bytesOfText(text);
+  }
+
   chargeSlowService(): void {
     if (this.slowServices < FREE_SLOW_SERVICES) this.slowServices++;
     else this.delay(SLOW_SERVICE_CYCLES);
   }
 
   /** The float or double argument, as Java prints it. */
-  floatText(precision: "float" | "double"): string {
+  floatText(precision: "float" | "double", register = this.convention.floatArgument): string {
     this.chargeSlowService();
-    const register = this.convention.floatArgument;
     return precision === "float" ? floatText(this.core.single(register)) : doubleText(this.core.double(register));
   }
 

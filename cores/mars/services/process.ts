@@ -11,7 +11,7 @@ export const PROCESS_SERVICES: Services = {
     name: "time",
     args: 0,
     run(guest) {
-      const ms = Math.floor((guest.cycles * 1000) / guest.clockHz);
+      const ms = guest.milliseconds;
       guest.setArgument(0, ms);
       guest.setArgument(1, ms / 2 ** 32);
     },

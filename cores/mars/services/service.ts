@@ -24,8 +24,10 @@ export interface ServiceConvention {
   floatResult: number;
   /** As a program writes it. */
   registerName(register: number): string;
-  /** For a program that asks for a service that does not exist. */
-  unknownHint(number: number): string;
+  /** Strings are always UTF-8, where MARS gives a Latin-1 character one byte. */
+  utf8?: boolean;
+  /** The program has asked for a service that does not exist. It may throw an `Exception`. */
+  unknown(guest: Guest, number: number): void;
 }
 
 /** By number. */

@@ -22,14 +22,20 @@ const CAUSES: Readonly<Record<string, number | undefined>> = {
   overflow: 12,
   trap: 13,
 };
-const INTERRUPT_BITS: Readonly<Record<string, number>> = { keyboard: 1 << 8, "text display": 1 << 9 };
+const INTERRUPT_BITS: Readonly<Record<string, number>> = {
+  keyboard: 1 << 8,
+  "text display": 1 << 9,
+  "lab counter": 1 << 10,
+  "lab keypad": 1 << 11,
+  timer: 1 << 15,
+};
 
 const INTERRUPTS_ON = 1;
 const IN_HANDLER = 2;
 const INITIAL_STATUS = 0xff11;
 const IN_DELAY_SLOT = 1 << 31;
-/** The bits of the cause register that each exception sets afresh. */
-const CAUSE_BITS = IN_DELAY_SLOT | 0x37c;
+/** The bits of the cause register that each exception sets afresh. As in MARS, the lab's stay until the program clears them. */
+const CAUSE_BITS = IN_DELAY_SLOT | 0x837c;
 
 const OPERATIONS: ReadonlyMap<string, Operation> = new Map(
   Object.entries({ ...INTEGER_OPERATIONS, ...FPU_OPERATIONS }),

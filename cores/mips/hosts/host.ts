@@ -1,2 +1,2 @@
-export const HOST_NAMES = ["console", "tetris", "bitmap", "terminal"] as const;
+export const HOST_NAMES = ["console", "tetris", "bitmap", "terminal", "lab"] as const;
 export type HostName = (typeof HOST_NAMES)[number];

@@ -170,6 +170,19 @@ describe("the bitmap display", () => {
     expect(notes[1]).toContain("at 0x10040000");
   });
 
+  it.each([
+    [
+      "# bitmap display, 256*256; .data; frameBuffer: .word 0:256",
+      "256 x 256 pixels in units of 16 x 16 at 0x10010000",
+    ],
+    [".data; display: .word 0:65536", "256 x 256 pixels in units of 1 x 1"],
+    [".data; frameBuffer: .space 0x80000", "512 x 256 pixels in units of 1 x 1"],
+    [".data; .word 1; screen: .space 8192", "512 x 256 pixels in units of 8 x 8 at 0x10010004"],
+    ["# unit width 4; .data; frameBuffer: .space 0x80000", "512 x 256 pixels in units of 4 x 4"],
+  ])("fits the picture to the room in %j", (source, shape) => {
+    expect(build(mips, source.replaceAll("; ", "\n")).notes[1]).toContain(shape);
+  });
+
   it("shows words as units, with options ahead of comments", async () => {
     const source = "# Unit width in pixels: 8; # Display width: 256; # Base: $gp; li $t0, 0x7f123456; sw $t0, 36($gp)";
     const machine = await run(source, { options: { displayWidth: 64 } });
@@ -227,6 +240,14 @@ it.each([
   ["wait: lw $t0, 0xffff0000; beqz $t0, wait", "terminal"],
   [".data; port: .word 0xffff0008; .text; wait: beqz $t0, wait", "terminal"],
   [".data; frameBuffer: .space 0x80000", "bitmap"],
+  [".data; display: .word 0:65536", "bitmap"],
+  [".data; screen: .space 256; .text; display: jr $ra", undefined],
+  ["li $t0, 0xffff0010; sb $t1, ($t0)", "lab"],
+  ["sb $t1, 0xffff0011", "lab"],
+  ["lui $t0, 0xffff; sw $t1, 16($t0); sw $t1, 64($t0)", undefined],
+  [`${call(100, 800, 600)}; ${call(103, 7)}`, undefined],
+  [`${call(100)}; ${call(101)}; ${call(110)}`, undefined],
+  [`# Tetris; ${call(100, 1, 2)}; ${call(103)}`, "tetris"],
   ["li $v0, 100; li $v0, 101; li $v0, 1; syscall", undefined],
   ["# display 100 numbers, base case first; top: li $t0, -40000; bnez $t0, top", undefined],
 ])("picks the host for %j", (source, host) => {

@@ -1,5 +1,6 @@
 import type { Tune } from "../../events.ts";
 import type { DeviceState } from "../../machine.ts";
+import type { Tool } from "../../mars/devices/tool.ts";
 import { JavaRandom } from "../../mars/java/random.ts";
 import type { Guest } from "../../mars/services/guest.ts";
 import type { Services } from "../../mars/services/service.ts";
@@ -40,6 +41,7 @@ export function isTetrisService(number: number): boolean {
  */
 export class TetrisGame implements Surroundings {
   readonly display = new TetrisDisplay(() => this.game);
+  readonly tools: readonly Tool[];
   private game = emptyState();
   private readonly random: JavaRandom;
   private readonly script: readonly number[];
@@ -58,7 +60,8 @@ export class TetrisGame implements Surroundings {
     107: { name: "remove row", args: 1, run: (guest, row) => this.removeRow(guest, row) },
   };
 
-  constructor(seed: number, script: readonly number[]) {
+  constructor(seed: number, script: readonly number[], tools: readonly Tool[]) {
+    this.tools = tools;
     this.random = JavaRandom.derived(seed, BLOCK_STREAM);
     this.script = script;
   }

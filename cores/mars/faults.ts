@@ -1,0 +1,142 @@
+/** Reports of faults that name the likeliest mistake. A CPU says what its instructions were doing, and the rest is here. */
+import type { Assembly } from "../backend.ts";
+import type { Fault } from "../machine.ts";
+import { hex } from "../support/numerals.ts";
+import type { BadAccess, Exception } from "./cpu/exception.ts";
+import { SIZE_NAMES } from "./cpu/memory.ts";
+import type { Processor } from "./cpu/processor.ts";
+import { contains } from "./memory-map.ts";
+import type { ServiceConvention } from "./services/service.ts";
+
+/** How far outside a range an address may be and still be put down to running off its end. */
+const OVERRUN = 0x100000;
+const PRINT_STRING = 4;
+
+/** A program that has gone wrong, and how to read its CPU. Registers are given by number. */
+export interface FaultScene {
+  processor: Processor;
+  program: Assembly & { entry: number };
+  convention: ServiceConvention;
+  stackPointer: number;
+  returnRegister: number;
+  /** Pseudo-instructions use it, so a hint does not name it. */
+  scratchRegister?: number;
+  /** The base of the load or store at `pc`, unless that instruction calls a service. */
+  baseRegister(): number | "service";
+  /** The register that the jump at an address goes through, if there is one. */
+  jumpRegister(address: number): number | undefined;
+  /** For a bad jump that only this CPU has an explanation for. */
+  jumpHint(address: number): string | undefined;
+}
+
+/** The report of an exception that no handler took. */
+export function exceptionFault({ kind, message, access, hint: given }: Exception, scene: FaultScene): Fault {
+  const address = scene.processor.core.pc >>> 0;
+  const hint = missedMainHint(address, scene) ?? (access ? accessHint(access, scene) : given);
+  return { kind, message, address, ...(hint ? { hint } : {}) };
+}
+
+/** It is laid at the door of the jump that led there. */
+export function badPcFault(scene: FaultScene, alignment: number): Fault {
+  const { core, flow, memory } = scene.processor;
+  const { lastJump } = flow;
+  const pc = core.pc >>> 0;
+  const holds = memory.ramAt(pc) ? "holds data, not code" : "holds no code";
+  const reason = pc % alignment ? `is not a multiple of ${alignment}` : holds;
+  const fault = { kind: "bad-pc", message: `cannot run from ${hex(pc, 8)}, which ${reason}` };
+  if (lastJump === undefined) return fault;
+  const hint = missedMainHint(lastJump >>> 0, scene) ?? scene.jumpHint(lastJump) ?? registerJumpHint(lastJump, scene);
+  return { ...fault, address: lastJump >>> 0, hint };
+}
+
+/** Whether the last jump was a return that no call had prepared. */
+export function returnedFromMain(scene: FaultScene): boolean {
+  const { core, flow } = scene.processor;
+  if (core.pc !== 0 || core.calls.depth > 0 || flow.lastJump === undefined) return false;
+  return scene.jumpRegister(flow.lastJump) === scene.returnRegister;
+}
+
+/** For a fault in code that stands above a `main` which nothing leads to. */
+function missedMainHint(address: number, { program, processor }: FaultScene): string | undefined {
+  const { entry, symbols, sources } = program;
+  const { main } = symbols;
+  if (!(address >= entry && address < main && processor.memory.text.has(main))) return undefined;
+  const code = Object.values(sources).flatMap((text) => text.split("\n").map((line) => line.replace(/[#"].*/, "")));
+  const uses = code.filter((line) => /(?<![\w.$])main(?![\w.$])(?!\s*:)/.test(line));
+  if (uses.some((line) => !/\.(globa?l|ent|end|type|size)\b/.test(line))) return undefined;
+  const option =
+    uses.length > 0 ? "set the option `startAtMain`" : "add `.globl main` and set the option `startAtMain`";
+  return `the program starts at its first instruction, not at \`main\`: ${option}, or put \`main\` first`;
+}
+
+function registerJumpHint(jump: number, scene: FaultScene): string {
+  const register = scene.jumpRegister(jump);
+  if (register === undefined) return "the label that it jumps to must be in `.text`";
+  const name = quoted(register, scene);
+  return register === scene.returnRegister
+    ? `${name} no longer holds the return address: check that it is restored from the stack slot that it was saved in`
+    : `${name} must hold the address of an instruction, as \`la\` gives for a label in \`.text\``;
+}
+
+function quoted(register: number, { convention }: FaultScene): string {
+  return `\`${convention.registerName(register)}\``;
+}
+
+function accessHint(access: BadAccess, scene: FaultScene): string {
+  const { address, problem } = access;
+  const { core, memory } = scene.processor;
+  const { stack, data } = memory.layout;
+  const stackPointer = core.registers[scene.stackPointer] >>> 0;
+
+  if (problem === "misaligned" && memory.ramAt(address)) {
+    return alignmentHint(access, contains(stack, address), scene.program, quoted(scene.stackPointer, scene));
+  }
+  if (memory.codeAt(address)) {
+    return "put variables and strings after `.data`; to read or change instructions, set the option `selfModifying`";
+  }
+  if (address < stack.start && stackPointer < stack.start + OVERRUN && stack.start - address <= OVERRUN) {
+    const depth = core.calls.depth > 1 ? `, ${core.calls.depth} calls deep` : "";
+    return `stack overflow${depth}: look for recursion with no base case, or a push that is never popped`;
+  }
+  if (address >= data.end && address < data.end + OVERRUN) {
+    return "this is just past the end of the data segment: look for a loop that walks through memory and never stops";
+  }
+  if (memory.ramAt(address)) return "the program has used all the memory that it may: look for a loop that never stops";
+  return pointerHint(scene);
+}
+
+function pointerHint(scene: FaultScene): string {
+  const { registers } = scene.processor.core;
+  const { instruction, number } = scene.convention;
+  const base = scene.baseRegister();
+  if (base === "service") {
+    const printing = registers[number] === PRINT_STRING ? `; ${instruction} 1 prints a number and 11 a character` : "";
+    return `this ${instruction} takes an address, which \`la\` gives for a label, where \`lw\` gives what is stored there${printing}`;
+  }
+  if (base === 0) return "a bare number is an address here; `li` puts a number in a register";
+  const holder = base === scene.scratchRegister ? "the register" : quoted(base, scene);
+  if (registers[base] === 0) {
+    return `null pointer: ${holder} is 0; was it loaded with \`la\`, and has a call changed it since?`;
+  }
+  return `${holder} holds ${registers[base]}, which is no address: \`la\` gives a label's address, where \`lw\` gives what is stored there`;
+}
+
+function alignmentHint(
+  { address, size }: BadAccess,
+  onStack: boolean,
+  { labels, symbols }: Assembly,
+  sp: string,
+): string {
+  if (onStack && size === 8)
+    return `${sp} starts 4 short of a multiple of 8: move it by 4 more to keep doubles on the stack`;
+  if (onStack) return `move ${sp} in multiples of 4, and use offsets that are multiples of ${size}`;
+  const at = (label: string): number => symbols[label] >>> 0;
+  const [label] = labels
+    .filter((each) => at(each) <= address && address - at(each) < OVERRUN)
+    .sort((a, b) => at(b) - at(a));
+  if (label !== undefined && at(label) % size !== 0) {
+    const cure = `put \`.align ${Math.log2(size)}\` before it`;
+    return `\`${label}\` is at ${hex(at(label), 8)}, because \`.space\`, \`.byte\` and strings do not align: ${cure}`;
+  }
+  return `a ${SIZE_NAMES[size]} takes ${size} bytes, so multiply an index by ${size}; \`lb\` and \`sb\` work on single characters`;
+}
