@@ -46,6 +46,8 @@ test.each([
   ["N = 3\nM = N << 2\nli $t0, -M", "li $t0, -12"],
   ["lw $t0, v-4($t1)", "lw $t0, v+-4($t1)"],
   ["lui $at, %hi(v+0x8000)\nlw $t0, %lo(v+0x8000)($at)", "lw $t0, v+0x8000"],
+  ["lb a0, 4(sp)\nt1: la v0, t1", "lb $a0, 4($sp)\nt1: la $v0, t1"],
+  [".equ N, 2\n.rept N\n1: b 1b /* x */\n.endr", "a: b a\nc: b c"],
   ["li $t0, v", "la $t0, v"],
   ["a: c: addi $s8, 1; j $ra", "addi $fp, $fp, 1\njr $ra"],
   ["slt $t0, $t1, 5\nsll $t0, $t1, $t2", "slti $t0, $t1, 5\nsllv $t0, $t1, $t2"],
@@ -77,6 +79,17 @@ test.each([
   [".eqv A C\n.eqv C A\nli $t0, A", /^error.*for ever/],
 ])("says one helpful thing about %j", (source, pattern) => {
   expect(said(assemble(source))).toEqual([expect.stringMatching(pattern)]);
+});
+
+test("a string with no closing quote keeps a final escape, as in MARS", () => {
+  expect(dataFrom(assemble('.data\n.asciiz "\\n\n.asciiz "x"'))).toBe("0a0078");
+});
+
+test("a compiler's output has the strings of C, starts at main and asks for delay slots", () => {
+  const source = '.section .mdebug.abi32\n.previous\nnop\nmain: nop\n.section .rodata\n.ascii "k\\012"';
+  const assembly = assemble(source, { dialect: "extended" });
+  expect([dataFrom(assembly), assembly.entry]).toEqual(["6b0a", 0x00400004]);
+  expect(said(assembly)).toEqual([expect.stringMatching(/^warning.*`delaySlots`/)]);
 });
 
 describe("files as people save them", () => {

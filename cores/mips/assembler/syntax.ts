@@ -1,6 +1,6 @@
 import { cOperators, type Grammar } from "../../asm/expression.ts";
 import type { Token } from "../../asm/tokens.ts";
-import { GNU_LEXER } from "../../mars/assembler/gnu/literals.ts";
+import { GNU_LEXER, gnuNumber, gnuString } from "../../mars/assembler/gnu/literals.ts";
 import type { Item } from "../../mars/assembler/item.ts";
 import { MARS_LEXER, marsNumber, marsString, parseInteger } from "../../mars/assembler/literals.ts";
 import type { Syntax } from "../../mars/assembler/syntax.ts";
@@ -50,6 +50,9 @@ export const MIPS_SYNTAX: Syntax = {
 };
 
 export const EXTENDED_SYNTAX: Syntax = { ...MIPS_SYNTAX, lexer: GNU_LEXER };
+
+/** MARS reads `"\012"` as three characters, so only a compiler's output gets the strings of GNU as. */
+export const COMPILED_SYNTAX: Syntax = { ...EXTENDED_SYNTAX, number: gnuNumber, string: gnuString };
 
 function register(token: Token): Item | undefined {
   const { text } = token;

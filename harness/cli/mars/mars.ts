@@ -103,7 +103,15 @@ function assemble(job: Job, tell: Tell): Program {
     diagnostics.map((each) => diagnosticLine(each, job.path)).join("");
   const errors = ({ diagnostics }: Program): Diagnostic[] => diagnostics.filter(({ severity }) => severity === "error");
   if (!program.ok) {
-    tell(`${report(errors(program))}\n${TERMINATED}`);
+    // Under `we`, MARS still calls a warning a warning.
+    const lenient = job.options.warningsAreErrors
+      ? build({ ...job, options: { ...job.options, warningsAreErrors: false } })
+      : program;
+    const isError = ({ file, line }: Diagnostic): boolean =>
+      errors(lenient).some((each) => each.file === file && each.line === line);
+    tell(
+      `${report(errors(program).map((each) => (isError(each) ? each : { ...each, severity: "warning" })))}\n${TERMINATED}`,
+    );
   } else if (program.diagnostics.length > 0) {
     // We warn of more than MARS does. Its own warnings are those that `we` turns into errors.
     const strict = errors(build({ ...job, options: { ...job.options, warningsAreErrors: true } }));

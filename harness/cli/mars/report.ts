@@ -2,6 +2,7 @@
 import { dirname, resolve } from "node:path";
 import type { Diagnostic } from "../../../cores/asm/diagnostics.ts";
 import type { Fault } from "../../../cores/machine.ts";
+import type { MarsAssembly } from "../../../cores/mars/assembler/assemble.ts";
 import { doubleText, floatText } from "../../../cores/mars/java/print.ts";
 import { contains, type MemoryLayout } from "../../../cores/mars/memory-map.ts";
 import { findInstruction, readField } from "../../../cores/mips/isa/instructions.ts";
@@ -24,7 +25,9 @@ export function diagnosticLine({ severity, file, line, column, message }: Diagno
 export function faultLine(emulator: Emulator, fault: Fault): string {
   const pc = hex(emulator.cpu.pc, 8);
   if (fault.kind === "bad-pc") return `Error in : invalid program counter value: ${pc}\n`;
-  const place = fault.file ? `${resolve(dirname(emulator.job.path), fault.file)} line ${fault.line}` : "";
+  const inMacro = (emulator.program as Partial<MarsAssembly>).macroLines?.[emulator.cpu.pc];
+  const line = inMacro ? `${fault.line}->${inMacro}` : fault.line;
+  const place = fault.file ? `${resolve(dirname(emulator.job.path), fault.file)} line ${line}` : "";
   return `Error in ${place}: Runtime exception at ${pc}: ${faultText(emulator, fault)}\n`;
 }
 
