@@ -61,7 +61,7 @@ export class HotCode {
   private runTranslated(code: Code, budget: number, flow: Flow): number {
     const at = (this.core.pc - code.start) | 0;
     const region = this.regionAt(code, at);
-    if (!region.run) this.warm(region, at - (at % REGION_BYTES));
+    if (!region.run && this.translating) this.warm(region, at - (at % REGION_BYTES));
     const distance = distanceToEntry(region, at);
     this.stretch = distance || STRETCH;
     return distance === 0 ? this.call(code, at, Math.min(budget, LONGEST_CALL), flow) : 0;
