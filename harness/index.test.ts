@@ -129,3 +129,8 @@ describe("an emulator", () => {
     expect(() => forgetful.stepBack()).toThrow("history: true");
   });
 });
+
+it.each(["src/part.dasm", "part.dasm"])("a main file in a folder can include a file that is given as %s", (path) => {
+  const { segments } = assemble({ name: "src/main.dasm", source: '#include "part.dasm"', files: { [path]: "DAT 7" } });
+  expect([...segments[0].data]).toEqual([7]);
+});

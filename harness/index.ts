@@ -1,6 +1,6 @@
 import type { Diagnostic } from "../cores/asm/diagnostics.ts";
 import type { Segment, SourceSpan } from "../cores/backend.ts";
-import { baseName, type Content } from "../cores/support/files.ts";
+import { baseName, type Content, relativePath } from "../cores/support/files.ts";
 import { Emulator, type History } from "./emulator/emulator.ts";
 import { UsageError } from "./errors.ts";
 import { fileSetOf } from "./program/folder.ts";
@@ -72,6 +72,8 @@ function jobOf({ source, name, files: given = {}, options = {}, seed = DEFAULT_S
     (entry): entry is [string, Uint8Array] => entry[1] instanceof Uint8Array,
   );
   const named = { ...options, ...Object.fromEntries(inline.map(([option]) => [option, option])) };
-  const files = new Map([...fileSetOf(given), ...inline, [baseName(path), source]]);
+  // A path may start where `name` does, or in the main file's folder.
+  const fromMain = Array.from(fileSetOf(given), ([each, content]) => [relativePath(path, each), content] as const);
+  const files = new Map([...fromMain, ...fileSetOf(given), ...inline, [baseName(path), source]]);
   return { machine, path, files, options: named, seed, stdin: request.stdin };
 }

@@ -41,3 +41,14 @@ export function extensionOf(path: string): string {
 export function bytesOf(content: Content): Uint8Array {
   return typeof content === "string" ? new TextEncoder().encode(content) : content;
 }
+
+/** The way to `to` from the folder of the file `from`, or `to` itself if it is absolute. */
+export function relativePath(from: string, to: string): string {
+  const folder = normalisePath(from).split("/").slice(0, -1);
+  const parts = to.split("/");
+  while (folder.length > 0 && folder[0] === parts[0]) {
+    folder.shift();
+    parts.shift();
+  }
+  return /^(\/|[a-z]:)/i.test(parts.join("/")) ? to : [...folder.map(() => ".."), ...parts].join("/");
+}

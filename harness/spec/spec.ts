@@ -1,6 +1,6 @@
 import { LIMITS } from "../../cores/limits.ts";
 import { OptionError, resolveOptions } from "../../cores/options.ts";
-import { baseName, type Content, normalisePath, pathBeside } from "../../cores/support/files.ts";
+import { baseName, type Content, normalisePath, pathBeside, relativePath } from "../../cores/support/files.ts";
 import { didYouMean, listOf } from "../../cores/support/suggest.ts";
 import { UsageError } from "../errors.ts";
 import { loadJob } from "../program/file-set.ts";
@@ -207,15 +207,4 @@ function ownProgram(layers: readonly Layer[], host: SpecHost): { path: string; c
 function modelAnswer(layers: readonly Layer[]): string | undefined {
   const layer = layers.findLast(({ data }) => data.program !== undefined);
   return layer && pathBeside(layer.file.path, layer.data.program as string);
-}
-
-/** The way to `to` from the folder of the file `from`, or `to` itself if it is absolute. */
-function relativePath(from: string, to: string): string {
-  const folder = normalisePath(from).split("/").slice(0, -1);
-  const parts = to.split("/");
-  while (folder.length > 0 && folder[0] === parts[0]) {
-    folder.shift();
-    parts.shift();
-  }
-  return /^(\/|[a-z]:)/i.test(parts.join("/")) ? to : [...folder.map(() => ".."), ...parts].join("/");
 }
