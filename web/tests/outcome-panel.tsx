@@ -30,6 +30,9 @@ export function OutcomePanel({ entry, scenario, outcome: { name, failure, pictur
             <MismatchView key={mismatch} mismatch={mismatch} />
           ))}
           {failure.guest.length > 0 && <pre>{explainGuestLines(failure.guest, "").join("\n")}</pre>}
+          {failure.hints?.map((hint) => (
+            <p key={hint}>Hint: {hint}</p>
+          ))}
           <p class="quiet">{[`${baseName(failure.file)}, line ${failure.line}`, ...failure.context].join(", ")}</p>
         </div>
       )}

@@ -1,0 +1,53 @@
+import { existsSync, mkdirSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { baseName, bytesOf, normalisePath } from "../../../cores/support/files.ts";
+import { UsageError } from "../../errors.ts";
+import { folderOf } from "../../program/folder.ts";
+import { readProgram } from "../../program/job.ts";
+import { ScenarioRunner } from "../../scenario/runner.ts";
+import { loadSpec } from "../../spec/spec.ts";
+import { studentsCopy } from "../../spec/students-copy.ts";
+import { DiskHost, readFile, writeAtomically } from "../io/disk.ts";
+import { EXIT, plural, print } from "../io/terminal.ts";
+import { locate } from "../target.ts";
+
+export async function writeStudentsCopy(name: string, flags: { out?: string; starter?: string }): Promise<number> {
+  const host = new DiskHost();
+  const spec = loadSpec(locate(name, host), host);
+  const out = flags.out ?? `${baseName(spec.path).replace(/\.[^.]*$/, "")}-students.yaml`;
+  if (!/\.ya?ml$/i.test(out)) throw new UsageError(`the copy is a spec, so its name must end in .yaml, unlike ${out}`);
+  const runner = new ScenarioRunner(spec, { files: host });
+  const starter = flags.starter === undefined ? undefined : readProgram(normalisePath(flags.starter), host);
+  const { yaml, beside } = await studentsCopy(spec, host, { starter, record: (random) => runner.record(random) });
+  // A copy that does not load, because it has grown too large, say, must not reach a class.
+  loadSpec("copy.yaml", { shipped: new Map(), ...folderOf(new Map([...beside, ["copy.yaml", yaml]])) });
+
+  const input = [...host.asked.keys()].find((path) => isSameFile(path, out));
+  if (input !== undefined)
+    throw new UsageError(`the copy would replace ${input}, which it is made from; choose another --out`);
+  const missing = [...beside]
+    .map(([path, content]) => [join(dirname(out), path), bytesOf(content)] as const)
+    .filter(([path, bytes]) => {
+      const there = readFile(path);
+      if (there && !Buffer.from(there).equals(bytes))
+        throw new UsageError(`the copy needs its own ${path}, but another file has that name`);
+      return !there;
+    });
+  for (const [path, content] of [...missing, [out, yaml] as const]) {
+    mkdirSync(dirname(path), { recursive: true });
+    writeAtomically(path, content);
+  }
+  const hidden = spec.scenarios.filter((each) => each.hidden).length;
+  print(
+    `Wrote ${out}, with ${plural(spec.scenarios.length - hidden, "scenario")}. It leaves out the model answer and ${plural(hidden, "hidden scenario")}.`,
+  );
+  if (beside.size > 0) print(`Hand out these files with it: ${[...beside.keys()].join(", ")}`);
+  return EXIT.fine;
+}
+
+/** Links, and another case on some disks, give one file several names. */
+function isSameFile(path: string, other: string): boolean {
+  if (!existsSync(path) || !existsSync(other)) return false;
+  const [a, b] = [path, other].map((each) => statSync(each, { bigint: true }));
+  return a.dev === b.dev && a.ino === b.ino;
+}
