@@ -28,7 +28,7 @@ export const LIMITS = {
   /** Tries of one wait with `every`. After them it tries once a frame. */
   waitTries: 1_000_000,
   /** What a program may print during one `call` or `until`. */
-  waitCharacters: 16 * 1024 * 1024,
+  waitCharacters: 8 * 1024 * 1024,
   /** Values that one entry of a `memory` map may stand for. */
   memoryValues: 1024 * 1024,
   consoleCharacters: 4 * 1024 * 1024,

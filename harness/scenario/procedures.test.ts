@@ -163,7 +163,7 @@ describe("a wait", () => {
     "run: { until: { status: exited } }",
     "run: { until: { console: { contains: x } } }",
   ])("ends when the program prints for ever: %s", async (step) =>
-    expect(await outcome(endless, step)).toContain("printed more than 16777216 characters; it loops in"),
+    expect(await outcome(endless, step)).toContain("printed more than 8388608 characters; it loops in"),
   );
 
   it("tries only so often with `every`", async () => {

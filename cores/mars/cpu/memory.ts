@@ -130,9 +130,29 @@ export class Memory<Form = unknown> implements Bus {
   loadBytes(address: number, count: number): Uint8Array {
     this.checkBytes(address, count, "load");
     if (count > 0) this.probe?.read(address >>> 0, count);
+    if (this.restOfPage(address) >= count) {
+      const index = this.pages.forReading(address);
+      return this.pages.bytes.slice(index, index + count);
+    }
     const bytes = new Uint8Array(count);
     for (let at = 0; at < count; at++) bytes[at] = this.peek(address + at, 1);
     return bytes;
+  }
+
+  /** The number of bytes before the next zero. */
+  stringLength(address: number): number {
+    const index = this.pages.forReading(address);
+    const inPage = this.restOfPage(address);
+    const { bytes } = this.pages;
+    let length = 0;
+    while (length < inPage && bytes[index + length] !== 0) length++;
+    while (this.peek(address + length, 1) !== 0) length++;
+    return length;
+  }
+
+  /** How many bytes from an address lie side by side in `pages.bytes`. Code does not. */
+  private restOfPage(address: number): number {
+    return this.codeAt(address) ? 0 : PAGE_BYTES - (address & (PAGE_BYTES - 1));
   }
 
   storeBytes(address: number, bytes: Uint8Array): void {

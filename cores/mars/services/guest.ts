@@ -122,9 +122,7 @@ export class Guest {
 
   /** Up to a zero byte. */
   readString(address: number): string {
-    let length = 0;
-    while (this.memory.peek(address + length, 1) !== 0) length++;
-    return textOf(this.read(address, length + 1).subarray(0, length));
+    return textOf(this.read(address, this.memory.stringLength(address) + 1)).slice(0, -1);
   }
 
   /** Text as the program's strings hold it. */

@@ -20,6 +20,9 @@ import {
 } from "./state.ts";
 import { SOUND_NAMES, tetrisTune } from "./tunes.ts";
 
+/** By sound number. Each is composed when it is first played, and serves every machine. */
+const TUNES: Tune[] = [];
+
 interface TetrisSnapshot {
   game: TetrisState;
   random: number;
@@ -45,7 +48,6 @@ export class TetrisGame implements Surroundings {
   private game = emptyState();
   private readonly random: JavaRandom;
   private readonly script: readonly number[];
-  private readonly tunes: (Tune | undefined)[] = [];
   private dealt = 0;
 
   readonly services: Services = {
@@ -169,8 +171,8 @@ export class TetrisGame implements Surroundings {
     else if (action === STOP) guest.listener?.({ kind: "stop", cycle, name });
     else if (action !== ONCE && action !== LOOP) guest.warn(`syscall 102 got action ${action}; actions are 0 to 2`);
     else if (guest.listener) {
-      this.tunes[sound] ??= tetrisTune(name);
-      guest.listener({ kind: "play", cycle, name, tune: this.tunes[sound], loop: action === LOOP });
+      TUNES[sound] ??= tetrisTune(name);
+      guest.listener({ kind: "play", cycle, name, tune: TUNES[sound], loop: action === LOOP });
     }
   }
 }
