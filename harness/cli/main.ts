@@ -151,6 +151,15 @@ Examples:
     .option(...jobs)
     .action(async (spec, folder, flags) => finish(await (await import("./grade/grade.ts")).grade(spec, folder, flags)));
 
+  root
+    .command("students-copy <spec>")
+    .description("write a spec's copy for students: no model answer, and nothing hidden")
+    .option("--out <file>", "where to write it (default: NAME-students.yaml)")
+    .option("--starter <file>", "the program that the copy holds, such as the assignment's skeleton")
+    .action(async (spec, flags) =>
+      finish(await (await import("./commands/students-copy.ts")).writeStudentsCopy(spec, flags)),
+    );
+
   command("compare [name|file...]", "measure programs side by side (default: the shipped comparisons)")
     .option("--csv <file>", "write a row for each contender")
     .option("--json", "print the figures as JSON")
