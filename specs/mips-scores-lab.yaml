@@ -36,7 +36,14 @@ scenarios:
       - { text: Top 10!, loud: TOP 10!, changed: 2 }
       - { text: "`az{", loud: "`AZ{", changed: 2 }
     steps:
-      - call: { label: shout, args: [{ string: "${text}", after: "${loud}" }], returns: "${changed}", convention: false, ms: 20 }
+      - call:
+          {
+            label: shout,
+            args: [{ string: "${text}", after: "${loud}" }],
+            returns: "${changed}",
+            convention: false,
+            ms: 20,
+          }
 
   - name: shout follows the rules
     task: *shout
@@ -54,7 +61,14 @@ scenarios:
       values:
         text: { characters: "amzAMZ 09@[`{~", length: { max: 24 } }
     steps:
-      - call: { label: shout, args: [{ string: "${text}", after: "${model}" }], returns: "${model}", convention: false, ms: 20 }
+      - call:
+          {
+            label: shout,
+            args: [{ string: "${text}", after: "${model}" }],
+            returns: "${model}",
+            convention: false,
+            ms: 20,
+          }
 
   - name: adds up random arrays
     task: &total Task 2 (total)
@@ -118,7 +132,13 @@ scenarios:
       - { scores: [2, 1], sorted: [1, 2] }
       - { scores: [70, 95, 60, 70, 5], sorted: [5, 60, 70, 70, 95] }
     steps:
-      - call: { label: sort, args: [{ word: "${scores}", after: "${sorted}" }, "${scores.length}"], convention: false, ms: 50 }
+      - call:
+          {
+            label: sort,
+            args: [{ word: "${scores}", after: "${sorted}" }, "${scores.length}"],
+            convention: false,
+            ms: 50,
+          }
 
   - name: sort follows the rules
     task: *sort
@@ -138,7 +158,13 @@ scenarios:
       values:
         scores: { list: { min: -50, max: 100 }, length: { max: 20 } }
     steps:
-      - call: { label: sort, args: [{ word: "${scores}", after: "${model}" }, "${scores.length}"], convention: false, ms: 50 }
+      - call:
+          {
+            label: sort,
+            args: [{ word: "${scores}", after: "${model}" }, "${scores.length}"],
+            convention: false,
+            ms: 50,
+          }
 
   - name: counts the exam six times
     task: &points Task 5 (points)
@@ -147,7 +173,14 @@ scenarios:
       count: 10
       values: { quiz: { min: 0, max: 10 }, exam: { min: 0, max: 10 } }
     steps:
-      - call: { label: points, args: ["${quiz}", 2, 4, 8, "${exam}"], returns: "${quiz} + 14 + 6 * ${exam}", convention: false, ms: 20 }
+      - call:
+          {
+            label: points,
+            args: ["${quiz}", 2, 4, 8, "${exam}"],
+            returns: "${quiz} + 14 + 6 * ${exam}",
+            convention: false,
+            ms: 20,
+          }
 
   - name: points does not multiply or divide
     task: *points
