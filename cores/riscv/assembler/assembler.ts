@@ -37,6 +37,8 @@ export class RiscvAssembler extends MarsAssembler {
   private instructions = 0;
   /** By the address of each `auipc` with a `%pcrel_hi`: how far away its target is. */
   private readonly distances = new Map<number, () => number>();
+  /** The addresses of those with a `%got_pcrel_hi`. */
+  private readonly tableLookups = new Set<number>();
 
   constructor(pass: Pass, settings: AssemblerSettings, syntax: Syntax, dialect: Dialect, branches: Branches) {
     super(pass, settings, syntax);
@@ -78,9 +80,12 @@ export class RiscvAssembler extends MarsAssembler {
         !dialect && this.fitsGnu(name, line, start),
       );
     }
+    // There is no table of addresses to load from, so the load becomes the sum that gives the address.
+    const auipc = context.labels.find(written[1]?.relocation?.symbol ?? "")?.value.number ?? -1;
+    const made = name === "lw" && this.tableLookups.has(auipc) ? { ...form, expand: addOffset } : form;
     const late = operands.some(isLate);
     const far = branches.far.has(ordinal);
-    assembleInstruction(context, line[start], form, operands, (final) => {
+    assembleInstruction(context, line[start], made, operands, (final) => {
       const code = new Code({ address, final, late, far });
       if (name[0] === "b" && !far) branches.near.set(ordinal, code);
       return code;
@@ -146,7 +151,8 @@ export class RiscvAssembler extends MarsAssembler {
 
   /** `%pcrel_lo` names the `auipc` that has the `%pcrel_hi`, and not the target. */
   private relocate({ token, relocation, late = () => 0 }: Item, address: number): Item {
-    const isHigh = relocation?.operator === "%pcrel_hi";
+    const isHigh = relocation?.operator !== "%pcrel_lo";
+    if (relocation?.operator === "%got_pcrel_hi") this.tableLookups.add(address);
     if (isHigh) this.distances.set(address, () => late() - address);
     const part = (): number => {
       const distance = this.distances.get(isHigh ? address : late() >>> 0);
@@ -166,6 +172,10 @@ export class RiscvAssembler extends MarsAssembler {
       throw error;
     }
   }
+}
+
+function addOffset(code: Code, [rd, offset, base]: readonly number[]): void {
+  code.op("addi", rd, base, offset);
 }
 
 /** An address goes where a label does, if it can. Last of all, what is not known yet may turn out to be small. */

@@ -67,6 +67,11 @@ test.skipIf(lacksTools).each(["-O0", "-O2 -g", "-Os -mcmodel=medany", "-O3 -fPIC
   },
 );
 
+test("an address that clang loads from its table is worked out instead", () => {
+  const assembly = assemble(".L1: auipc a0, %got_pcrel_hi(v)\nlw a0, %pcrel_lo(.L1)(a0)\nv: nop", "gnu");
+  expect(wordsFrom(assembly)).toEqual(["00000517", "00850513", "00000013"]);
+});
+
 test("Venus imports a file once, has `#define`, and leaves data unaligned", () => {
   const files = { "lib/u.s": "#define c_exit 17\n.globl quit\nquit: li a0 c_exit\n.data\n.byte 1\n.word 2" };
   const assembly = assemble('.import lib/u.s\n.import "lib/u.s"\n.globl main\nnop\nmain: j quit', "venus", files);

@@ -59,7 +59,7 @@ export const RARS_SYNTAX: Syntax = {
     hint: GNU_HINT,
     registers: new Map(),
     operators: { binary: C_OPERATORS.binary, unary: new Map([...C_OPERATORS.unary, ["%hi", high], ["%lo", low]]) },
-    relocations: new Set(["%pcrel_hi", "%pcrel_lo"]),
+    relocations: new Set(["%pcrel_hi", "%pcrel_lo", "%got_pcrel_hi"]),
   },
 };
 
