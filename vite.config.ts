@@ -20,11 +20,17 @@ const assembledRom: Plugin = {
   },
 };
 
-/** The worker only assembles, so it needs no second copy of the board's interpreter. */
-const withoutBoard: Plugin = {
-  name: "without-board",
-  load: { filter: { id: /\/cores\/micropython\/machine\.ts$/ }, handler: () => "export {};" },
-};
+/** Only the worker that grades runs programs, so no other needs a copy of the board's interpreter. */
+function withoutBoard(): Plugin {
+  let grades = false;
+  return {
+    name: "without-board",
+    buildStart({ input }) {
+      grades = JSON.stringify(input).includes("grade-worker");
+    },
+    load: { filter: { id: /\/cores\/micropython\/machine\.ts$/ }, handler: () => (grades ? null : "export {};") },
+  };
+}
 
 /** The viewer's first screen. Their machines are those of `web/programs/page-registry.ts`. */
 const FIRST_GAMES = ["dcpu-tetris", "mips-tetris", "snake"];
@@ -124,7 +130,7 @@ export default defineConfig(({ isSsrBuild }) =>
         root: "web",
         base: "./",
         plugins: [assembledRom, pageRegistry, shippedFiles, microPythonLicence],
-        worker: { format: "es", plugins: () => [assembledRom, withoutBoard], rolldownOptions: { output } },
+        worker: { format: "es", plugins: () => [assembledRom, withoutBoard()], rolldownOptions: { output } },
         server: { host: "127.0.0.1" },
         build: {
           outDir: "../dist/web",

@@ -45,6 +45,8 @@ type Outcome = Pick<Marks, "file" | "error" | "notGraded"> & { results?: readonl
 
 const MESSAGE_CHARACTERS = 6000;
 const MOST_FINDINGS = 10;
+/** Even an empty console has a cursor, so a screen is blank if no more than this much of it is drawn on. */
+const BLANK_SHARE = 0.002;
 
 /** Without `results`, every scenario counts as failed. In a spec with no points, each scenario is worth one. */
 export function marksOf(spec: Spec, { results, error, ...rest }: Outcome): Marks {
@@ -84,7 +86,11 @@ export function marksOf(spec: Spec, { results, error, ...rest }: Outcome): Marks
 
 function pictureOf(frame: Frame): string | undefined {
   const { pixels } = frame;
-  if (pixels.every((value, at) => value === pixels[at & 3])) return undefined;
+  const colours = new Uint32Array(pixels.slice().buffer);
+  const background = colours[colours.length - 1];
+  let drawn = 0;
+  for (const colour of colours) if (colour !== background) drawn++;
+  if (drawn <= colours.length * BLANK_SHARE) return undefined;
   return btoa(Array.from(encodePng(frame), (byte) => String.fromCharCode(byte)).join(""));
 }
 

@@ -14,7 +14,7 @@ export function toJunit(specs: readonly SpecResult[], seconds: readonly (readonl
   };
   const suite = (spec: SpecResult, index: number): string[] => {
     const testCase = (name: string, took: number, problem?: { tag: string; message: string; text: string }): string => {
-      const head = `    <testcase classname="${escapeMarkup(spec.title)}" name="${escapeMarkup(name)}" ${time([took])}`;
+      const head = `    <testcase ${time([took])} classname="${escapeMarkup(spec.title)}" name="${escapeMarkup(name)}"`;
       if (!problem) return `${head}/>`;
       const { tag, message, text } = problem;
       return `${head}>\n      <${tag} message="${escapeMarkup(message)}">${escapeMarkup(text)}</${tag}>\n    </testcase>`;
@@ -38,7 +38,7 @@ export function toJunit(specs: readonly SpecResult[], seconds: readonly (readonl
   };
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
-    `<testsuites ${counts(specs)} ${time(seconds.flat())}>`,
+    `<testsuites ${counts(specs)}>`,
     ...specs.flatMap(suite),
     "</testsuites>",
     "",

@@ -27,7 +27,7 @@ export function App(): JSX.Element {
           <span>Retrobench</span>
         </h1>
         <nav aria-label="Views">
-          {VIEWS.filter(({ title }) => title).map(({ name, title }) => (
+          {VIEWS.filter(({ title, isUnlisted }) => title && !isUnlisted).map(({ name, title }) => (
             <a key={name} href={linkTo(name)} aria-current={name === view.name ? "page" : undefined}>
               {title}
             </a>

@@ -6,6 +6,8 @@ export interface View {
   name: string;
   /** A view without one is not in the menu, and is shown with nothing around it. */
   title?: string;
+  /** It is reached from another view, so that the menu stays short. */
+  isUnlisted?: boolean;
   load(): Promise<FunctionComponent>;
 }
 
@@ -28,6 +30,12 @@ export const VIEWS: readonly View[] = [
     name: "learn",
     title: "Learn",
     load: async () => (await withTheRest(import("../learn/learn-view.tsx"))).LearnView,
+  },
+  {
+    name: "grade",
+    title: "Grade",
+    isUnlisted: true,
+    load: async () => (await withTheRest(import("../grade/grade-view.tsx"))).GradeView,
   },
   { name: "open", load: async () => (await withTheRest(import("../share/link-view.tsx"))).LinkView },
   { name: "embed", load: async () => (await withTheRest(import("../embed/embed-view.tsx"))).EmbedView },

@@ -85,6 +85,7 @@ function Tests({ entry }: { entry: Entry }): JSX.Element {
             Back to {original.title}
           </button>
         )}
+        {spec?.scenarios.some(({ points }) => points > 0) && <a href={linkTo("grade")}>Grade a class</a>}
         <span class="spacer" />
         {run.error.value === undefined && scenarios.length > 0 && (
           <Tally outcomes={outcomes} total={scenarios.length} />

@@ -304,6 +304,7 @@ describe("reports", () => {
       return { stdout, html: readFileSync(join(cwd, "a.html"), "utf8") };
     });
     expect(together).toEqual(alone);
+    expect(alone.html).toContain("data:image/png;base64,iVBOR");
     const found = JSON.parse(alone.stdout).grades.map(({ student, tasks }) => ({
       student,
       wrongTasks: tasks.flatMap(({ points, outOf }, index) => (points < outOf ? index + 1 : [])),

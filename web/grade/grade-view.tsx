@@ -1,0 +1,159 @@
+import "./grade.css";
+import type { JSX } from "preact";
+import { baseName } from "../../cores/support/files.ts";
+import { messageOf } from "../../harness/errors.ts";
+import { type Grade, remarkOf, whyUnrun } from "../../harness/grading/grade.ts";
+import { type GradebookRequest, gradebookWriter } from "../../harness/grading/gradebook.ts";
+import { feedbackPages, gradesHtml } from "../../harness/grading/html-report.ts";
+import { gradesCsv } from "../../harness/grading/reports.ts";
+import { similarityHtml } from "../../harness/grading/similarity-report.ts";
+import { summaryOf } from "../../harness/grading/statistics.ts";
+import { SHIPPED_SPECS } from "../programs/shipped.ts";
+import { chooseFiles, chooseFolder, download, downloadAll, dropTarget, useOpenedFiles } from "../ui/files.ts";
+import { notify } from "../ui/notices.tsx";
+import { chosenClass, chosenSpec, debug, type Graded, state, takeClass, takeFiles, takeSpec } from "./grading.ts";
+
+export function GradeView(): JSX.Element {
+  useOpenedFiles(takeFiles);
+  const { problem, progress, graded } = state.value;
+  const [firstPath] = chosenClass.value?.keys() ?? [];
+  const count = chosenClass.value?.size ?? 0;
+  return (
+    <div class="grade" {...dropTarget(takeFiles)}>
+      <h2>Grade a class</h2>
+      <p class="quiet">
+        Drop a spec and the class's zip here. Nothing is uploaded. The marks are not kept after a reload, so save the
+        files that you need.
+      </p>
+      <div class="grade-inputs">
+        <section class="panel toolbar">
+          <h3 class="spacer">Spec: {chosenSpec.value ? baseName(chosenSpec.value.path) : "none yet"}</h3>
+          <button
+            type="button"
+            title="Choose the spec together with the files that it uses"
+            onClick={() => chooseFiles(takeFiles)}
+          >
+            Choose files
+          </button>
+          <select
+            aria-label="A shipped spec"
+            value=""
+            onChange={({ currentTarget: { value } }) => value && takeSpec(value, new Map())}
+          >
+            <option value="">Shipped specs</option>
+            {[...SHIPPED_SPECS].map(([name, path]) => (
+              <option key={name} value={path}>
+                {name}
+              </option>
+            ))}
+          </select>
+        </section>
+        <section class="panel toolbar">
+          <h3 class="spacer">Class: {count > 1 ? `${count} files` : (firstPath ?? "none yet")}</h3>
+          <button type="button" onClick={() => chooseFiles(takeClass)}>
+            Choose a zip
+          </button>
+          <button type="button" onClick={() => chooseFolder(takeClass)}>
+            Choose a folder
+          </button>
+        </section>
+      </div>
+      {problem !== undefined && (
+        <pre class="problem" role="alert">
+          {problem}
+        </pre>
+      )}
+      {progress && (
+        <p role="status">
+          Graded {progress.done} of {progress.total}
+        </p>
+      )}
+      {graded && <Results graded={graded} />}
+    </div>
+  );
+}
+
+function saveGradebook({ spec, roster, grades }: Graded, exported?: GradebookRequest["exported"]): void {
+  try {
+    const { content, notes } = gradebookWriter(
+      { title: spec.title, download: roster.system, exported },
+      grades,
+    )(grades);
+    download("gradebook.csv", content);
+    if (notes.length > 0) notify(notes.join("\n"));
+  } catch (error) {
+    notify(
+      messageOf(error)
+        .replace(/ \(--\w+\)/g, "")
+        .replace("name the column", "give the spec its title"),
+    );
+  }
+}
+
+function Results({ graded }: { graded: Graded }): JSX.Element {
+  const { spec, reading, roster, grades } = graded;
+  const saves = {
+    "Marks (CSV)": () => download("grades.csv", gradesCsv(grades)),
+    Report: () => download("grades.html", gradesHtml(spec.title, grades)),
+    "Feedback pages": () => downloadAll("feedback", feedbackPages(spec.title, grades)),
+    Gradebook: () => saveGradebook(graded),
+    "Fill in my export": () => chooseFiles(([[name, content]]) => saveGradebook(graded, { name, content })),
+    Similarity: () => download("similarity.html", similarityHtml(spec, reading, roster.students, grades, new Map())),
+  };
+  return (
+    <>
+      <div class="toolbar">
+        <p class="spacer summary" role="status">
+          {summaryOf(grades)}
+        </p>
+        {Object.entries(saves).map(([name, save]) => (
+          <button key={name} type="button" onClick={save}>
+            {name}
+          </button>
+        ))}
+      </div>
+      {roster.skipped.length > 0 && <p class="quiet">Left out, with no program: {roster.skipped.join(", ")}</p>}
+      <div class="panel">
+        {grades.map((grade) => (
+          <Row key={grade} graded={graded} grade={grade} />
+        ))}
+      </div>
+    </>
+  );
+}
+
+function Row({ graded, grade }: { graded: Graded; grade: Grade }): JSX.Element {
+  const { student, points, outOf, notGraded, file, scenarios } = grade;
+  const unrun = whyUnrun(grade);
+  return (
+    <details>
+      <summary>
+        <span>{student}</span>
+        <strong class={notGraded !== undefined ? "quiet" : points === outOf ? "good" : "bad"}>
+          {notGraded === undefined ? `${points} / ${outOf}` : "no mark"}
+        </strong>
+        <span class="quiet">{remarkOf(grade, (task) => `${task.name} ${task.points}/${task.outOf}`)}</span>
+      </summary>
+      {unrun !== undefined && <pre>{unrun}</pre>}
+      {file !== undefined && (
+        <button type="button" onClick={() => debug(graded, grade)}>
+          Open {file} in Debug
+        </button>
+      )}
+      {scenarios.map(
+        ({ name, explanation }, index) =>
+          explanation !== undefined && (
+            <div key={name} class="problem">
+              <div class="toolbar">
+                <h3 class="spacer">{name}</h3>
+                <button type="button" onClick={() => debug(graded, grade, index)}>
+                  Debug this failure
+                </button>
+              </div>
+              <pre>{explanation}</pre>
+            </div>
+          ),
+      )}
+    </details>
+  );
+}
