@@ -5,8 +5,8 @@ import { finishInTurns } from "../../slices.ts";
 import { EXIT, hasReaderLeft } from "./terminal.ts";
 
 const BUFFERED_CHARACTERS = 1 << 16;
-/** About two seconds of work. A program that still runs so long after its reader has left is taken to be endless. */
-const UNREAD_TURNS = 100;
+/** A program that still runs so long after its reader has left is taken to be endless. */
+const UNREAD_MS = 2000;
 
 export interface StdioSettings {
   /** The cycle to stop at. */
@@ -40,10 +40,12 @@ export async function runWithStdio(
       if (buffered.length > BUFFERED_CHARACTERS) flush();
     };
   }
-  let unreadTurns = 0;
+  let unreadSince: number | undefined;
   const onTurn = (): void => {
     flush();
-    if (hasReaderLeft() && !savesFiles && ++unreadTurns > UNREAD_TURNS) process.exit(EXIT.fine);
+    if (!hasReaderLeft() || savesFiles) return;
+    unreadSince ??= performance.now();
+    if (performance.now() - unreadSince > UNREAD_MS) process.exit(EXIT.fine);
   };
   let input: AsyncIterator<string> | undefined;
   const goal: Goal = {
