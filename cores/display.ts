@@ -19,6 +19,11 @@ export interface PixelOrigin {
   memory: { name: string; address: number; size: number }[];
   /** Where a host call drew it instead: the cycle at which that instruction began. */
   drawnAt?: number;
+  /**
+   * A number that changes just when the pixel's colour does, blinking aside. Each call reads the machine as it is then,
+   * so a replay can find the write that gave the pixel its colour.
+   */
+  colour?(): number;
 }
 
 export interface Display {
@@ -33,6 +38,8 @@ export interface Display {
   update(instant?: boolean): number;
   /** How many pixels at each side, and at top and bottom, may be cut off where space is short. */
   readonly margin?: { x: number; y: number };
+  /** A display that is sent its picture over a wire calls this after each transfer. It is not part of the state. */
+  onTransfer?: (() => void) | undefined;
   readonly grid?: CellGrid;
   /** The characters on the screen now, a string a row. Blinking text counts as shown. */
   text?(): string[];

@@ -75,6 +75,8 @@ export interface Machine {
 
   readonly cpu?: Cpu;
   readonly console?: GuestConsole;
+  /** A machine without addresses gives the line that runs now, and then the lines that called it, in the user's files. */
+  runningLines?(): { file: string; line: number }[];
   devices?(): DeviceState[];
   /** What it has seen that might keep a screen blank, such as writes to a device that is not there. Lower-case clauses. */
   blankScreenClues?(): string[];

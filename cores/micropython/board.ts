@@ -1,6 +1,7 @@
 import type { DeviceState } from "../machine.ts";
 import { Panel, type PanelState } from "./devices/panel.ts";
 import { type PinState, Pins } from "./devices/pins.ts";
+import { Screen } from "./devices/screen.ts";
 import { type TimerState, Timers } from "./devices/timers.ts";
 import { type Chip, CLOCK_HZ, PANEL, SPEAKER } from "./devices/wiring.ts";
 
@@ -29,6 +30,7 @@ export class Board {
   readonly pins: Pins;
   readonly timers: Timers;
   readonly panel = new Panel();
+  readonly screen = new Screen(this.panel);
   private readonly chip: Chip;
   private wires: Wires = { shifted: 1, warnedOfBus: false };
 
@@ -82,6 +84,7 @@ export class Board {
     if (pins.level(PANEL.cs) === 1 || pins.level(PANEL.reset) === 0) return;
     if (pins.level(PANEL.dc) === 1) panel.data(bytes);
     else for (const byte of bytes) panel.command(byte);
+    this.screen.onTransfer?.();
   }
 
   private pinChanged(pin: number): void {

@@ -3,6 +3,7 @@
 import packedFirmware from "./firmware/built/firmware.txt?raw";
 import { layout } from "./firmware/layout.ts";
 import { GuestMemory, type MemoryChanges } from "./memory.ts";
+import { HEAP_LOCK, PYTHON_STACK_START, PYTHON_STACK_TOP, SCHEDULER, STACK_LIMIT } from "./state-fields.ts";
 
 const HEAP_BYTES = 1024 * 1024;
 const PYTHON_STACK_WORDS = 4096;
@@ -15,10 +16,6 @@ const AMPLE_FUEL = 1_000_000_000;
 /** How many turns of C loops `finishBytecode` waits for. */
 const LONGEST_BYTECODE = 20_000_000;
 
-/** Addresses of fields of the C structure `mp_state_ctx`. */
-const STATE = 185108;
-const [STACK_LIMIT, PYTHON_STACK_START, PYTHON_STACK_TOP] = [STATE + 4, STATE + 8, STATE + 16];
-const [HEAP_LOCK, SCHEDULER] = [STATE + 20, STATE + 252];
 const SCHEDULER_PENDING = 0;
 
 /** Values cross between Python and its host as three words, of which the first is one of these kinds. */

@@ -1,11 +1,12 @@
 import type { GuestConsole } from "../guest-console.ts";
 import type { DeviceState, Fault, Machine, MachineDescription, Snapshot, Status } from "../machine.ts";
 import { Board, type BoardState } from "./board.ts";
-import { Screen } from "./devices/screen.ts";
+import type { Screen } from "./devices/screen.ts";
 import { BUTTONS, CLOCK_HZ, CYCLES_PER_MS, CYCLES_PER_US } from "./devices/wiring.ts";
 import { Filesystem, type OpenFiles, STDIN } from "./filesystem.ts";
 import { Crash, Interpreter, type InterpreterState } from "./interpreter.ts";
 import { evaluationSource, HOST_CALLS, type HostCall, mainSource, PRELUDE, romFiles } from "./rom.ts";
+import { runningLines } from "./running-lines.ts";
 import { Serial, type SerialState } from "./serial.ts";
 import { readTraceback } from "./traceback.ts";
 
@@ -67,7 +68,7 @@ class MicroPythonMachine implements Machine {
       emit: (event) => this.listener?.(event),
       interrupt: ({ handler, argument }) => this.interpreter.schedule(handler, argument),
     });
-    this.display = new Screen(this.board.panel);
+    this.display = this.board.screen;
     const calls = this.hostCalls(seed);
     const byNumber = HOST_CALLS.map((name) => calls[name]);
     this.interpreter = new Interpreter({
@@ -126,6 +127,10 @@ class MicroPythonMachine implements Machine {
 
   setKey(key: string, down: boolean): void {
     this.board.pins.press(BUTTONS[key], down);
+  }
+
+  runningLines(): { file: string; line: number }[] {
+    return runningLines(this.interpreter.memory).filter(({ file }) => this.userFiles.has(file));
   }
 
   devices(): DeviceState[] {

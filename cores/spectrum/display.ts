@@ -74,7 +74,10 @@ export class SpectrumDisplay implements Display {
     if (x < 0 || x >= WIDTH || y < 0 || y >= HEIGHT) return undefined;
     const { memory, latch } = this.board;
     const [column, line] = [(x - LEFT) >> 3, Math.floor(y) - TOP];
-    if (!isPicture(column, line)) return { facts: { border: COLOUR_NAMES[latch & BORDER_BITS] }, memory: [] };
+    if (!isPicture(column, line)) {
+      const colour = (): number => this.board.latch & BORDER_BITS;
+      return { facts: { border: COLOUR_NAMES[latch & BORDER_BITS] }, memory: [], colour };
+    }
     const [bitmapAt, attributeAt] = [bitmapAddress(column, line), attributeAddress(column, line)];
     const attribute = memory[attributeAt];
     const bit = 7 - (x & 7);
@@ -92,6 +95,7 @@ export class SpectrumDisplay implements Display {
         { name: "bitmap", address: bitmapAt, size: 1 },
         { name: "attribute", address: attributeAt, size: 1 },
       ],
+      colour: () => colourOf((this.board.memory[bitmapAt] >> bit) & 1, this.board.memory[attributeAt]),
     };
   }
 
@@ -137,4 +141,12 @@ export class SpectrumDisplay implements Display {
 
 function isPicture(column: number, line: number): boolean {
   return column >= 0 && column < 32 && line >= 0 && line < 192;
+}
+
+/** The two colours that a pixel has in turn, which are the same unless it flashes. Bright black is plain black. */
+function colourOf(isInk: number, attribute: number): number {
+  const shade = (colour: number): number => (colour > 0 && attribute & BRIGHT ? colour + 8 : colour);
+  const [ink, paper] = [shade(attribute & 7), shade((attribute >> 3) & 7)];
+  const [own, other] = isInk ? [ink, paper] : [paper, ink];
+  return (own << 4) | (attribute & FLASH ? other : own);
 }

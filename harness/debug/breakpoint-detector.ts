@@ -6,6 +6,8 @@ import type { Breakpoint, Trigger } from "./breakpoints.ts";
 export interface Cause {
   cycle: number;
   address?: number;
+  /** On a machine without addresses: the line that did it, and then the lines that called that one. */
+  lines?: { file: string; line: number }[];
 }
 
 export interface Hit {

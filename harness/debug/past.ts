@@ -36,35 +36,68 @@ export function* lastWrite(emulator: Emulator, location: Location): Slices<Cause
   if ("register" in location) {
     const { cpu } = emulator;
     const { name } = registerNamed(cpu.architecture, location.register);
-    const trigger = { breakpoint: { change: name }, value: () => cpu.register(name) };
-    return (yield* lastHit(emulator, () => [trigger]))?.cause;
+    return yield* lastChange(emulator, [() => cpu.register(name)]);
   }
   if ("address" in location) {
     const size = location.size ?? emulator.cpu.architecture.wordUnits;
-    return yield* lastStore(emulator, [rangeOf(location.address, size, emulator)]);
+    return yield* lastStore(emulator, rangeOf(location.address, size, emulator));
   }
-  const { display } = emulator.machine;
-  const { x, y } = location;
-  if (!(x >= 0 && x < display.width && y >= 0 && y < display.height))
-    throw new UsageError(`the screen has no pixel at ${x}, ${y}; it is ${display.width} by ${display.height}`);
-  const { drawnAt, memory = [] } = display.inspect?.(Math.floor(x), Math.floor(y)) ?? {};
-  if (drawnAt !== undefined)
-    return yield* visit(emulator, drawnAt, () => ({ cycle: drawnAt, address: emulator.machine.cpu?.pc }));
-  const ranges = memory.map(({ address, size }) => ({ start: address, end: address + size }));
-  return ranges.length > 0 ? yield* lastStore(emulator, ranges) : undefined;
+  return yield* lastDrawing(emulator, location.x, location.y);
 }
 
-function* lastStore(emulator: Emulator, ranges: readonly Range[]): Slices<Cause | undefined> {
-  const { cpu } = emulator;
-  const stores = ranges.map((writes) => ({ breakpoint: { write: writes.start }, writes }));
-  const units = ranges.flatMap(({ start, end }) =>
-    Array.from({ length: end - start }, (_, offset) => {
-      const value = (): number => cpu.peek(start + offset);
-      return { breakpoint: { write: start }, value, now: value() };
-    }),
+/** What gave a pixel its colour. If that has never changed, what last changed the memory behind the pixel. */
+function* lastDrawing(emulator: Emulator, x: number, y: number): Slices<Cause | undefined> {
+  const { display, cpu } = emulator.machine;
+  if (!(x >= 0 && x < display.width && y >= 0 && y < display.height))
+    throw new UsageError(`the screen has no pixel at ${x}, ${y}; it is ${display.width} by ${display.height}`);
+  const { drawnAt, colour, memory = [] } = display.inspect?.(Math.floor(x), Math.floor(y)) ?? {};
+  if (drawnAt !== undefined) return yield* visit(emulator, drawnAt, () => ({ cycle: drawnAt, address: cpu?.pc }));
+  if (!cpu) return colour && (yield* lastTransfer(emulator, colour));
+  const units = memory.flatMap(({ address, size }) =>
+    Array.from({ length: size }, (_, offset) => () => cpu.peek(address + offset)),
   );
+  return (yield* lastChange(emulator, colour ? [colour] : [])) ?? (yield* lastChange(emulator, units));
+}
+
+function* lastChange(emulator: Emulator, values: readonly (() => number)[]): Slices<Cause | undefined> {
+  const triggers = values.map((value) => ({ breakpoint: { change: "" }, value }));
+  return triggers.length > 0 ? (yield* lastHit(emulator, () => triggers))?.cause : undefined;
+}
+
+/** The last transfer to the display that changed `colour`. */
+function* lastTransfer(emulator: Emulator, colour: () => number): Slices<Cause | undefined> {
+  const { machine } = emulator;
+  const { display } = machine;
+  const stopWatching = (): void => {
+    display.onTransfer = undefined;
+  };
+  try {
+    return yield* searchBack(emulator, emulator.cycles, () => {
+      let [before, cause] = [colour(), undefined as Cause | undefined];
+      display.onTransfer = () => {
+        if (colour() !== before) cause = { cycle: machine.cycles, lines: machine.runningLines?.() };
+        before = colour();
+      };
+      const last = (): Cause | undefined => {
+        stopWatching();
+        return cause;
+      };
+      return { observer: {}, last };
+    });
+  } finally {
+    stopWatching();
+  }
+}
+
+function* lastStore(emulator: Emulator, writes: Range): Slices<Cause | undefined> {
+  const { cpu } = emulator;
+  const breakpoint = { write: writes.start };
+  const units = Array.from({ length: writes.end - writes.start }, (_, offset) => {
+    const value = (): number => cpu.peek(writes.start + offset);
+    return { breakpoint, value, now: value() };
+  });
   // Edits and devices change memory with no store. Looking for that is slow, so it is done only where it shows.
-  const triggers = (): Trigger[] => [...stores, ...units.filter(({ value, now }) => value() !== now)];
+  const triggers = (): Trigger[] => [{ breakpoint, writes }, ...units.filter(({ value, now }) => value() !== now)];
   return (yield* lastHit(emulator, triggers))?.cause;
 }
 

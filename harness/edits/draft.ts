@@ -47,3 +47,15 @@ export function freeName(name: string, taken: (name: string) => boolean): string
   for (let count = 2; taken(free); count++) free = name.replace(/(\.[^./]*)?$/, `-${count}$1`);
   return free;
 }
+
+/** The name in `after` of a file of `before`. It was renamed if it is the only one gone, and there is one new file. */
+export function nameAfter(before: Version, after: Version, name: string): string {
+  if (after.files.has(name)) return name;
+  if (name === mainName(before)) return mainName(after);
+  const [gone, added] = [namesOnlyIn(before, after), namesOnlyIn(after, before)];
+  return gone.length === 1 && gone[0] === name && added.length === 1 ? added[0] : name;
+}
+
+function namesOnlyIn(version: Version, other: Version): string[] {
+  return [...version.files.keys()].filter((name) => !other.files.has(name));
+}

@@ -1,4 +1,4 @@
-import { diff3Merge, diffIndices } from "node-diff3";
+import { diffIndices } from "node-diff3";
 
 /** The search takes time for every pair of equal lines. Without a limit, 10,000 lines of data take over a second. */
 const MOST_PAIRS = 1_000_000;
@@ -12,8 +12,13 @@ export interface LineChange {
 
 /** The changes, in order, that turn `before` into `after`. */
 export function changedLines(before: readonly string[], after: readonly string[]): LineChange[] {
-  const [old, next] = inBlocks([before, after]);
-  const starts = [0];
+  // Among equal lines the search could take one changed line for an insertion here and a removal elsewhere.
+  const shorter = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && before[head] === after[head]) head++;
+  while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const [old, next] = inBlocks([before, after].map((lines) => lines.slice(head, lines.length - tail)));
+  const starts = [head];
   for (const [index, block] of old.entries()) starts.push(starts[index] + linesOf([block]).length);
   return diffIndices(old, next).map(({ buffer1: [first, count], buffer2Content }) => {
     const lines = linesOf(buffer2Content);
@@ -27,9 +32,19 @@ export function changedLines(before: readonly string[], after: readonly string[]
 
 /** Both sets of changes to `base` in one text. Undefined if they change the same or neighbouring lines differently. */
 export function mergeTexts(base: string, mine: string, theirs: string): string | undefined {
-  const [old, ours, others] = inBlocks([base, mine, theirs].map((text) => text.split("\n")));
-  const regions = diff3Merge(ours, old, others);
-  return regions.every(({ ok }) => ok) ? regions.flatMap(({ ok = [] }) => ok).join("\n") : undefined;
+  const old = base.split("\n");
+  const changes = [mine, theirs].flatMap((text) => changedLines(old, text.split("\n")));
+  const parts: string[][] = [];
+  let last: LineChange | undefined;
+  for (const change of changes.sort((a, b) => a.from - b.from)) {
+    if (last && change.from <= last.to) {
+      if (JSON.stringify(change) === JSON.stringify(last)) continue;
+      return undefined;
+    }
+    parts.push(old.slice(last?.to ?? 0, change.from), change.lines);
+    last = change;
+  }
+  return [...parts.flat(), ...old.slice(last?.to ?? 0)].join("\n");
 }
 
 /** Keeps within `MOST_PAIRS`: a line that comes too often is joined to the line before it. Other lines stay apart. */

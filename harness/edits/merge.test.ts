@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { nameAfter } from "./draft.ts";
 import { changedLines, mergeTexts } from "./line-diff.ts";
 import { mergeVersions } from "./merge.ts";
 import { Revisions } from "./revisions.ts";
@@ -67,6 +68,7 @@ test("a merge loses no new line of either side", () => {
 test.each([
   ["1 2 3 4 5", "0 1 2 3 4 5", "1 2 3 5 6", "0 1 2 3 5 6"],
   ["1 2 3 4 5", "x 2 3 4 y", "x 2 3 4 5", "x 2 3 4 y"],
+  ["nop nop nop", "#a nop nop nop #b", "nop nop#late nop", "#a nop nop#late nop #b"],
   ["1 2 3", "1 x 3", "1 y 3", undefined],
   ["1 2 3", "1 3", "1 y 3", undefined],
 ])("%s changed to %s and to %s gives %s", (base, mine, theirs, merged) => {
@@ -106,4 +108,12 @@ test.each([[["start"]], [[]]])("two tabs that write at the same instant merge fr
   const merged = a.next("a2");
   a.note(merged, both);
   expect([b.commonWith(merged), a.commonWith(merged)]).toEqual([second, both]);
+});
+
+test("a file is followed through a new name, but not through a removal", () => {
+  const before = draft({ "a.s": "1", "b.s": "2" });
+  const names = (files) => ["a.s", "b.s"].map((name) => nameAfter(before, draft(files), name));
+  expect(names({ "c.s": "1", "b.s": "2" })).toEqual(["c.s", "b.s"]);
+  expect(names({ "a.s": "1", "c.s": "2" })).toEqual(["a.s", "c.s"]);
+  expect(names({ "a.s": "1" })).toEqual(["a.s", "b.s"]);
 });

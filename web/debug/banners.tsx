@@ -56,7 +56,8 @@ export function WarningBanner(props: PanelProps): JSX.Element | null {
 export function ScenarioBanner({ workspace }: { workspace: Workspace }): JSX.Element | null {
   const scenario = workspace.scenario.value;
   if (!scenario) return null;
-  const { name, result, cycle = 0 } = scenario;
+  const { name, result, cycle = 0, calledAt } = scenario;
+  const goTo = (moment: number) => () => workspace.readyMachine?.travel((moves) => moves.seek(moment));
   const failure = result?.failure;
   const leave = (): void => {
     workspace.scenario.value = undefined;
@@ -76,8 +77,13 @@ export function ScenarioBanner({ workspace }: { workspace: Workspace }): JSX.Ele
                 ? "cannot run"
                 : "is running…"}
         </p>
+        {calledAt !== undefined && (
+          <button type="button" title="The first instruction of the procedure" onClick={goTo(calledAt)}>
+            Go to the call
+          </button>
+        )}
         {failure && (
-          <button type="button" onClick={() => workspace.readyMachine?.travel((moves) => moves.seek(cycle))}>
+          <button type="button" onClick={goTo(cycle)}>
             Go to the failure
           </button>
         )}

@@ -40,7 +40,7 @@ export function CodePanel({ workspace }: { workspace: Workspace }): JSX.Element 
           faultLine={here?.faulted ? here.line : undefined}
           breakpoints={breakpoints}
           onToggleBreakpoint={emulator && !hasCpu ? undefined : (place) => workspace.toggleBreakpoint(place)}
-          onBreakpointsMoved={(file, lines) => workspace.moveBreakpoints(file, lines)}
+          onEdit={(file, edit) => workspace.followEdit(file, edit)}
           profile={profile}
           onCursor={(place) => (workspace.cursor = place)}
           reveal={workspace.reveal.value}

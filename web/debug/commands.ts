@@ -16,19 +16,29 @@ export interface Command {
 
 /**
  * A step builds the user's edits first only at the start, so as not to throw away the run that they are looking into.
- * With `afresh` they are always built, and a program that has ended starts again.
+ * With `afresh` they are always built, and a program that has ended or faulted starts again.
  */
 function forwards(action: (live: LiveMachine, workspace: Workspace) => void, afresh = false): Command["run"] {
   return async (workspace) => {
     const present = workspace.readyMachine;
-    const over = present?.emulator.status === "exited" && !workspace.scenario.value;
+    const status = present?.emulator.timeline.hasFuture ? undefined : present?.emulator.status;
+    const over = status === "exited" || status === "faulted";
     const builds = afresh
-      ? over || workspace.edits.unbuilt.value
+      ? (over && !workspace.scenario.value) || workspace.edits.unbuilt.value
       : workspace.edits.unbuilt.value && !present?.emulator.cycles;
+    if (over && !builds) return notify("The program cannot go on from here. Step back, or press Restart (F3).");
+    // It may come to the same fault at once, which would look as if nothing had happened.
+    if (status === "faulted" && !workspace.edits.unbuilt.value)
+      notify("The program was started again from the beginning.");
     if (builds && !(await workspace.restart())) return;
     const live = workspace.readyMachine;
     if (live && !(builds && workspace.scenario.value)) action(live, workspace);
   };
+}
+
+/** Gives the keyboard to the machine. */
+export function focusScreen(): void {
+  requestAnimationFrame(() => document.querySelector<HTMLElement>(".dbg-glass")?.focus({ preventScroll: true }));
 }
 
 function backwards(move: (workspace: Workspace) => Move): Command["run"] {
@@ -42,8 +52,7 @@ function backwards(move: (workspace: Workspace) => Move): Command["run"] {
 const run = forwards((live) => {
   live.run();
   // A game is no use without its keys.
-  if (live.controls.length > 0)
-    requestAnimationFrame(() => document.querySelector<HTMLElement>(".dbg-glass")?.focus({ preventScroll: true }));
+  if (live.controls.length > 0) focusScreen();
 }, true);
 
 export const RUN: Command = {

@@ -2,6 +2,7 @@ import type { ComponentChildren, JSX, RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { UsageError } from "../../harness/errors.ts";
 import { mainName } from "../../harness/program/job.ts";
+import type { FileLine } from "../editor/editor-pane.tsx";
 import type { LiveMachine } from "../machine/live-machine.ts";
 import { type ChangeMarker, useChangeMarker } from "../panels/changes.ts";
 import type { Format } from "../panels/formats.ts";
@@ -117,10 +118,22 @@ export function CodeLink({ workspace, live, address }: PanelProps & { address: n
   const { source } = live.emulator;
   const line = source.lineAt(address);
   if (!line) return <span class="quiet">{source.describe(address)}</span>;
+  return <LineLink workspace={workspace} place={line} title={line.text.trim()} />;
+}
+
+export function LineLink({
+  workspace,
+  place,
+  title,
+}: {
+  workspace: Workspace;
+  place: FileLine;
+  title?: string;
+}): JSX.Element {
   return (
-    <button type="button" class="dbg-link" title={line.text.trim()} onClick={() => workspace.showLine(line)}>
-      {line.file === mainName(workspace.edits.typed.value) ? "line " : `${line.file}:`}
-      {line.line}
+    <button type="button" class="dbg-link" title={title} onClick={() => workspace.showLine(place)}>
+      {place.file === mainName(workspace.edits.typed.value) ? "line " : `${place.file}:`}
+      {place.line}
     </button>
   );
 }

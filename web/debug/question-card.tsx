@@ -4,10 +4,10 @@ import { hex } from "../../cores/support/numerals.ts";
 import type { Location } from "../../harness/debug/past.ts";
 import type { Emulator } from "../../harness/emulator/emulator.ts";
 import { registerNamed } from "../../harness/emulator/names.ts";
-import { FORMATS, formatTime, formatValue, parseValue } from "../panels/formats.ts";
-import { decodeAt } from "../panels/next-instruction.tsx";
+import { FORMATS, formatValue, parseValue } from "../panels/formats.ts";
 import { IconButton } from "../ui/icon.tsx";
-import { CodeLink, type PanelProps, Prompt } from "./parts.tsx";
+import { Answer } from "./answer.tsx";
+import { type PanelProps, Prompt } from "./parts.tsx";
 import type { Question } from "./questions.ts";
 
 type CardProps = PanelProps & { question: Question };
@@ -223,42 +223,5 @@ function ValueFacts({
         )}
       </div>
     </>
-  );
-}
-
-function Answer({ workspace, live, question: { location, answer } }: CardProps): JSX.Element {
-  const { emulator } = live;
-  const verb = "x" in location ? "drawn" : "register" in location ? "changed" : "written";
-  const cause = answer?.cause;
-  if (!cause) {
-    return (
-      <p class="dbg-answer quiet" role="status">
-        {!answer
-          ? "Searching the past…"
-          : "x" in location
-            ? "No instruction is known to have drawn it."
-            : `It has not been ${verb} since the start.`}
-      </p>
-    );
-  }
-  const { address, cycle } = cause;
-  const known = address !== undefined && emulator.machine.cpu;
-  return (
-    <div class="dbg-answer" role="status">
-      <p>
-        Last {verb} at {formatTime(cycle, emulator)}
-        {emulator.machine.cpu && ` (cycle ${cycle.toLocaleString("en")})`}
-        {emulator.machine.cpu && " by "}
-        {known ? (
-          <CodeLink workspace={workspace} live={live} address={address} />
-        ) : (
-          emulator.machine.cpu && "a key, an edit or the test"
-        )}
-      </p>
-      {known && <code>{emulator.source.lineAt(address)?.text.trim() ?? decodeAt(emulator, address).text}</code>}
-      <button type="button" class="primary" onClick={() => live.travel((moves) => moves.seek(cycle))}>
-        Go to that moment
-      </button>
-    </div>
   );
 }

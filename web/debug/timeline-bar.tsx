@@ -5,6 +5,7 @@ import { isEdit, type TimedInput } from "../../harness/emulator/inputs.ts";
 import { mainName } from "../../harness/program/job.ts";
 import { count, describeBreakpoint, formatTime } from "../panels/formats.ts";
 import { IconButton } from "../ui/icon.tsx";
+import { focusScreen } from "./commands.ts";
 import { CodeLink, type PanelProps, useChanges } from "./parts.tsx";
 
 const POSITIONS = 1000;
@@ -59,6 +60,8 @@ export function TimelineBar({ workspace, live }: PanelProps): JSX.Element {
           max={end}
           value={cycles}
           onPointerDown={() => live.stop()}
+          // The arrows are then a game's keys again. Whoever comes here with Tab keeps them for the slider.
+          onPointerUp={focusScreen}
           onInput={({ currentTarget }) => seek(currentTarget.valueAsNumber)}
           onKeyDown={onKeyDown}
         />

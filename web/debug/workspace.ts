@@ -1,14 +1,17 @@
-import { batch, effect, type Signal, signal } from "@preact/signals";
+import type { Transaction } from "@codemirror/state";
+import { batch, effect, type Signal, signal, untracked } from "@preact/signals";
 import type { Breakpoint } from "../../harness/debug/breakpoints.ts";
+import { enteredProcedure } from "../../harness/debug/entered-procedure.ts";
 import type { StepSize } from "../../harness/debug/moves.ts";
-import { textIn } from "../../harness/edits/draft.ts";
+import { nameAfter, textIn } from "../../harness/edits/draft.ts";
 import { SourceErrors, UsageError } from "../../harness/errors.ts";
 import { POWER_ON } from "../../harness/formats/replay.ts";
-import { mainName } from "../../harness/program/job.ts";
+import { type Job, mainName } from "../../harness/program/job.ts";
 import type { ScenarioResult } from "../../harness/scenario/results.ts";
 import { ScenarioRunner } from "../../harness/scenario/runner.ts";
 import { scenarioNamed } from "../../harness/spec/spec.ts";
 import type { FileLine } from "../editor/editor-pane.tsx";
+import { LineFollower } from "../editor/line-follower.ts";
 import { lineMapper } from "../editor/line-mapping.ts";
 import { buildInBackground } from "../machine/builder.ts";
 import { LiveChecks } from "../machine/live-checks.ts";
@@ -35,7 +38,10 @@ export class Workspace {
   readonly instruments = new Instruments(this.live);
   readonly checks = new LiveChecks(this.live);
   readonly questions = new Questions(this.live);
-  readonly scenario = signal<{ name: string; result?: ScenarioResult; cycle?: number } | undefined>(undefined);
+  /** It ended at `cycle`. If it failed after a procedure returned, that procedure was called at `calledAt`. */
+  readonly scenario = signal<{ name: string; result?: ScenarioResult; cycle?: number; calledAt?: number } | undefined>(
+    undefined,
+  );
   readonly breakpoints = signal<readonly Breakpoint[]>([]);
   readonly disabled = signal<ReadonlySet<Breakpoint>>(new Set());
   /** Why a breakpoint does not fit the program as it is now. */
@@ -49,6 +55,7 @@ export class Workspace {
   /** Each new object makes the memory panel show that address. */
   readonly memoryAt = signal<{ address: number } | undefined>(undefined);
   cursor: FileLine | undefined;
+  private readonly followers = new Map<string, LineFollower<Breakpoint & FileLine>>();
 
   constructor(entry: Entry) {
     this.entry = signal(entry);
@@ -60,6 +67,12 @@ export class Workspace {
       const [all, off, now] = [this.breakpoints.value, this.disabled.value, this.entry.value];
       const positions = all.flatMap((each, index) => (off.has(each) ? [index] : []));
       remember(now, { breakpoints: all, disabled: positions, watches: this.watches.value });
+    });
+    let typed = this.edits.typed.peek();
+    effect(() => {
+      const before = typed;
+      typed = this.edits.typed.value;
+      untracked(() => this.followRenaming(before, typed));
     });
   }
 
@@ -88,7 +101,8 @@ export class Workspace {
     }
     this.setBreakpoints(this.breakpoints.value);
     instruments.choose(instruments.chosen.value);
-    if (cycle) live.travel((moves) => moves.seek(cycle));
+    const moment = cycle || this.scenario.value?.calledAt;
+    if (moment !== undefined) live.travel((moves) => moves.seek(moment));
     return true;
   }
 
@@ -123,20 +137,16 @@ export class Workspace {
     this.setBreakpoints(elsewhere.length < this.breakpoints.value.length ? elsewhere : [...elsewhere, place]);
   }
 
-  /** Follows the editor, where typing has moved lines. Conditions stay with their lines unless some were deleted. */
-  moveBreakpoints(file: string, lines: readonly number[]): void {
+  /** The machine still runs the old text, so it keeps the old lines until the next build. */
+  followEdit(file: string, edit: Transaction): void {
+    const follower = this.followers.get(file) ?? new LineFollower();
+    this.followers.set(file, follower);
     const all = this.breakpoints.value;
-    const old = all
-      .filter((each): each is Breakpoint & FileLine => "line" in each && each.file === file)
-      .sort((a, b) => a.line - b.line);
-    const moved = lines.map((line, index) => ({ ...(old.length === lines.length ? old[index] : { file }), line }));
-    const others = all.filter((each) => !old.some((one) => one === each));
-    const stillOff = moved.filter((_, index) => old.length === lines.length && this.disabled.value.has(old[index]));
-    // The machine still runs the old text, so it keeps the old lines until the next build.
-    batch(() => {
-      this.breakpoints.value = [...others, ...moved];
-      this.disabled.value = new Set([...this.disabled.value, ...stillOff]);
-    });
+    const inFile = all.filter((each): each is Breakpoint & FileLine => "line" in each && each.file === file);
+    const places = follower.follow(inFile, edit);
+    if (places.size === inFile.length && inFile.every((each) => places.get(each) === each.line)) return;
+    const elsewhere = all.filter((each) => !inFile.some((one) => one === each));
+    this.breakpoints.value = [...elsewhere, ...Array.from(places, ([each, line]) => this.moved(each, { line }))];
   }
 
   watch(expression: string): void {
@@ -156,10 +166,27 @@ export class Workspace {
   private asBuilt(breakpoint: Breakpoint): Breakpoint {
     const { typed: draft, built, unbuilt } = this.edits;
     if (!unbuilt.value || !("line" in breakpoint)) return breakpoint;
-    const [typed, running] = [draft, built].map(
-      ({ value }) => textIn(value.files.get(breakpoint.file ?? mainName(value))) ?? "",
-    );
-    return { ...breakpoint, line: lineMapper(typed, running)(breakpoint.line) };
+    const file = breakpoint.file ?? mainName(draft.value);
+    const builtFile = nameAfter(draft.value, built.value, file);
+    const [typed, running] = [draft.value.files.get(file), built.value.files.get(builtFile)].map(textIn);
+    return { ...breakpoint, file: builtFile, line: lineMapper(typed ?? "", running ?? "")(breakpoint.line) };
+  }
+
+  private followRenaming(before: Job, after: Job): void {
+    const all = this.breakpoints.value;
+    const followed = all.map((each) => {
+      if (!("line" in each) || each.file === undefined) return each;
+      const file = nameAfter(before, after, each.file);
+      return file === each.file ? each : this.moved(each, { file });
+    });
+    if (followed.some((each, index) => each !== all[index])) this.breakpoints.value = followed;
+  }
+
+  /** The same breakpoint in another place. If it was turned off, it stays off. */
+  private moved(breakpoint: Breakpoint, place: Partial<FileLine>): Breakpoint {
+    const moved = { ...breakpoint, ...place };
+    if (this.disabled.value.has(breakpoint)) this.disabled.value = new Set([...this.disabled.value, moved]);
+    return moved;
   }
 
   private start(entry: Entry, { scenario, cycle }: Opening): Promise<boolean> {
@@ -178,7 +205,8 @@ export class Workspace {
       await buildInBackground(spec.job, signal);
       const runner = new ScenarioRunner(spec, { files: host, history: true, signal });
       const { result, emulator } = await runner.run(scenarioNamed(spec, scenario));
-      if (!signal.aborted) this.scenario.value = { name: scenario, result, cycle: emulator.cycles };
+      const calledAt = result.passed ? undefined : enteredProcedure(emulator);
+      if (!signal.aborted) this.scenario.value = { name: scenario, result, cycle: emulator.cycles, calledAt };
       return emulator;
     }, spec?.controls);
   }

@@ -1,8 +1,10 @@
 import "./editor-pane.css";
+import type { Transaction } from "@codemirror/state";
 import { signal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { textIn } from "../../harness/edits/draft.ts";
+import { pcKeyOf } from "../machine/keyboard.ts";
 import { keeperOf } from "../programs/bench.ts";
 import type { Edits } from "../programs/edits.ts";
 import { shelves } from "../storage.ts";
@@ -26,8 +28,8 @@ export interface EditorPaneProps {
   breakpoints?: readonly FileLine[];
   /** A click in the margin, or F9. */
   onToggleBreakpoint?(place: FileLine): void;
-  /** Typing has moved or removed lines with breakpoints: these are all the lines of that file that have one now. */
-  onBreakpointsMoved?(file: string, lines: number[]): void;
+  /** Each change of a file's text, for a `LineFollower`. */
+  onEdit?(file: string, edit: Transaction): void;
   /** Counts by file and line of the program as built, shown as bars in the margin. */
   profile?: ReadonlyMap<string, ReadonlyMap<number, number>>;
   onCursor?(place: FileLine): void;
@@ -87,15 +89,20 @@ export function EditorPane(props: EditorPaneProps): JSX.Element {
       props.profile && new Map(Array.from(props.profile.get(name) ?? [], ([line, count]) => [typedLine(line), count])),
     [props.profile, typedLine],
   );
-  const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
-    event.preventDefault();
-    saveFile(edits);
-  };
+  // Wherever the focus is, such as in the console, the browser would offer to save the page instead.
+  useLayoutEffect(() => {
+    const onKeyDown = (event: KeyboardEvent): void => {
+      if (pcKeyOf(event).toLowerCase() !== "s" || !(event.ctrlKey || event.metaKey) || event.altKey || event.shiftKey)
+        return;
+      event.preventDefault();
+      saveFile(edits);
+    };
+    addEventListener("keydown", onKeyDown);
+    return () => removeEventListener("keydown", onKeyDown);
+  }, [edits]);
 
   return (
-    // biome-ignore lint/a11y/noStaticElementInteractions: it only hears a shortcut from the controls inside it
-    <div class="editor-pane" ref={root} onKeyDown={onKeyDown}>
+    <div class="editor-pane" ref={root}>
       <div class="editor-bar">
         <nav class="editor-tabs" aria-label="Files">
           {[...job.files.keys()].map((file) => (
@@ -137,7 +144,7 @@ export function EditorPane(props: EditorPaneProps): JSX.Element {
             faultLine={lineHere(faultLine)}
             breakpoints={props.breakpoints?.filter(({ file }) => file === name).map(({ line }) => line)}
             onToggleBreakpoint={onToggleBreakpoint && ((line) => onToggleBreakpoint({ file: name, line }))}
-            onBreakpointsMoved={(lines) => props.onBreakpointsMoved?.(name, lines)}
+            onEdit={(edit) => props.onEdit?.(name, edit)}
             profile={profile}
             onCursor={(line) => props.onCursor?.({ file: name, line })}
             reveal={reveal?.file === name ? reveal : undefined}

@@ -105,7 +105,7 @@ export class Editor {
     ];
     if (differs(layout)) effects.push(this.settings.reconfigure(this.settingsFromProps()));
     if (replaced || props.profile !== old.profile) effects.push(profile.set(profileMarks(props.profile)));
-    if (replaced || differs((each) => each.breakpoints))
+    if (String(breakpoints.lines(view.state)) !== String(props.breakpoints?.toSorted((a, b) => a - b) ?? []))
       effects.push(breakpoints.set(plainMarks(props.breakpoints ?? [])));
     for (const [markers, key] of [
       [currentLine, "currentLine"],
@@ -205,16 +205,15 @@ export class Editor {
     return this.props.onToggleBreakpoint !== undefined;
   }
 
-  private report({ state, startState, docChanged, selectionSet, transactions }: ViewUpdate): void {
-    const { onChange, onCursor, onBreakpointsMoved } = this.props;
+  private report({ state, docChanged, selectionSet, transactions }: ViewUpdate): void {
+    const { onChange, onCursor, onEdit } = this.props;
     if (docChanged) {
       this.checkSoon();
       if (!transactions.some((each) => each.annotation(fromProps))) {
         this.text = state.doc.toString();
         onChange?.(this.text);
       }
-      const lines = breakpoints.lines(state);
-      if (String(lines) !== String(breakpoints.lines(startState))) onBreakpointsMoved?.(lines);
+      for (const edit of transactions) if (edit.docChanged) onEdit?.(edit);
     }
     if (!docChanged && !selectionSet) return;
     const line = state.doc.lineAt(state.selection.main.head).number;

@@ -4,6 +4,7 @@ import type { Architecture } from "../../cores/architecture.ts";
 import type { Program, SourceSpan } from "../../cores/backend.ts";
 import { hexDigits } from "../../cores/support/numerals.ts";
 import { fileName, setProgram } from "./built.ts";
+import { lineAfter } from "./line-follower.ts";
 
 /** Markers by line, which follow their lines through typing and go when their lines do. */
 class LineMarkers {
@@ -13,7 +14,8 @@ class LineMarkers {
   constructor() {
     this.field = StateField.define<RangeSet<GutterMarker>>({
       create: () => RangeSet.empty,
-      update: (markers, { effects, changes, docChanged, startState, newDoc }) => {
+      update: (markers, transaction) => {
+        const { effects, docChanged, startState, newDoc } = transaction;
         const given = effects.find((effect) => effect.is(this.replace))?.value as [number, GutterMarker][] | undefined;
         if (given) {
           const inside = given.filter(([line]) => line >= 1 && line <= newDoc.lines);
@@ -25,12 +27,8 @@ class LineMarkers {
         if (!docChanged) return markers;
         const moved = new Map<number, GutterMarker>();
         for (const cursor = markers.iter(); cursor.value; cursor.next()) {
-          const { from, to, text } = startState.doc.lineAt(cursor.from);
-          let gone = false;
-          changes.iterChangedRanges((start, end) => (gone ||= start <= from && end > to));
-          // It goes with the line's first word, so Enter anywhere before that takes it along.
-          const anchor = from + Math.max(0, text.search(/\S/));
-          if (!gone) moved.set(newDoc.lineAt(changes.mapPos(anchor, 1)).from, cursor.value);
+          const line = lineAfter(transaction, startState.doc.lineAt(cursor.from).number);
+          if (line !== undefined) moved.set(newDoc.line(line).from, cursor.value);
         }
         return RangeSet.of(
           Array.from(moved, ([from, marker]) => marker.range(from)),

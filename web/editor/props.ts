@@ -1,4 +1,4 @@
-import type { StateEffect } from "@codemirror/state";
+import type { StateEffect, Transaction } from "@codemirror/state";
 import type { Job } from "../../harness/program/job.ts";
 
 /** Lines count from 1. Marks follow their lines through typing. */
@@ -37,8 +37,8 @@ export interface CodeEditorProps extends LineMarks {
   onRun?(): void;
   /** Without it there is no breakpoint margin. */
   onToggleBreakpoint?(line: number): void;
-  /** Typing has moved or removed lines with breakpoints: these are all of their lines now. */
-  onBreakpointsMoved?(lines: number[]): void;
+  /** Each change of the text, for a `LineFollower` that keeps breakpoints on their lines. */
+  onEdit?(edit: Transaction): void;
   onCursor?(line: number): void;
   /** Each new object puts the cursor on that line and scrolls to it. */
   reveal?: { line: number };

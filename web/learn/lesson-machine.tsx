@@ -147,7 +147,7 @@ function Source({ program, label }: MachineProps & { version: number }): JSX.Ele
         onToggleBreakpoint={(line) =>
           program.setBreakpoints(lines.includes(line) ? lines.filter((each) => each !== line) : [...lines, line])
         }
-        onBreakpointsMoved={(moved) => program.setBreakpoints(moved)}
+        onEdit={(edit) => program.followEdit(edit)}
         onChange={(typed) => program.edit(typed)}
         onRun={() => program.run()}
       />

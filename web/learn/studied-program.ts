@@ -1,3 +1,4 @@
+import type { Transaction } from "@codemirror/state";
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import { decodeText, looksBinary } from "../../cores/support/text.ts";
 import { Emulator } from "../../harness/emulator/emulator.ts";
@@ -6,6 +7,7 @@ import { modelSettingsOf } from "../../harness/lessons/marking.ts";
 import { runToStartingPoint } from "../../harness/lessons/starting-point.ts";
 import { type Job, mainContent, mainName, withFile } from "../../harness/program/job.ts";
 import type { Spec } from "../../harness/spec/spec.ts";
+import { LineFollower } from "../editor/line-follower.ts";
 import { buildInBackground } from "../machine/builder.ts";
 import { LiveChecks } from "../machine/live-checks.ts";
 import { LiveMachine, type Move, type Speed } from "../machine/live-machine.ts";
@@ -60,6 +62,7 @@ export class StudiedProgram {
   /** Where the stack pointer began. */
   stackBase = 0;
   private readonly controls: Spec["controls"];
+  private readonly follower = new LineFollower();
   private started: { job: Job; ready: Promise<void> } | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
 
@@ -94,6 +97,11 @@ export class StudiedProgram {
     const file = mainName(this.typing.typed.value);
     this.breakpoints.value = lines;
     this.live.setBreakpoints(lines.map((line) => ({ file, line })));
+  }
+
+  followEdit(edit: Transaction): void {
+    const marks = this.breakpoints.value.map((line) => ({ line }));
+    this.setBreakpoints([...new Set(this.follower.follow(marks, edit).values())]);
   }
 
   async step(move: Move): Promise<void> {

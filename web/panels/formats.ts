@@ -2,6 +2,7 @@ import { binaryDigits, hexDigits, signed } from "../../cores/support/numerals.ts
 import type { Breakpoint } from "../../harness/debug/breakpoints.ts";
 import type { Emulator } from "../../harness/emulator/emulator.ts";
 import { numberOf } from "../../harness/emulator/expression.ts";
+import { UsageError } from "../../harness/errors.ts";
 
 export const FORMATS = ["hex", "signed", "unsigned", "binary", "float"] as const;
 export type Format = (typeof FORMATS)[number];
@@ -37,10 +38,24 @@ function shortestFloat(float: number): string {
   return /[.e]/.test(text) ? text : `${text}.0`;
 }
 
-/** An expression, or for 32 bits a number with a decimal point, which stands for its IEEE 754 bits. */
+/**
+ * An expression, or for 32 bits a number with a decimal point, which stands for its IEEE 754 bits.
+ * Throws a `UsageError` if the value does not fit, either signed or unsigned.
+ */
 export function parseValue(text: string, bits: number, emulator: Emulator): number {
-  const float = bits === 32 && /^\s*[-+]?(\d+\.\d*(e[-+]?\d+)?|\d+e[-+]?\d+)\s*$/i.test(text);
-  return float ? new Uint32Array(Float32Array.of(Number(text)).buffer)[0] : numberOf(text, emulator);
+  if (bits === 32 && /^\s*[-+]?(\d+\.\d*(e[-+]?\d+)?|\d+e[-+]?\d+)\s*$/i.test(text)) {
+    const float = Float32Array.of(Number(text));
+    if (!Number.isFinite(float[0]))
+      throw new UsageError(`${text} is too large for a float. The largest is about 3.4e38.`);
+    return new Uint32Array(float.buffer)[0];
+  }
+  // An expression is worked out in 32 bits, which would hide that a plain number has more.
+  const [, minus, digits] = /^\s*(-?)(0|[1-9]\d*|0x[\da-f]+|0b[01]+)\s*$/i.exec(text) ?? [];
+  const value = digits ? Number(digits) * (minus ? -1 : 1) : numberOf(text, emulator);
+  const [least, most] = [-(2 ** (bits - 1)), 2 ** bits - 1];
+  if (value < least || value > most)
+    throw new UsageError(`${text} does not fit in ${count(bits, "bit")}. Type a number from ${least} to ${most}.`);
+  return value;
 }
 
 export function formatAddress(address: number, { cpu }: Emulator): string {

@@ -131,13 +131,22 @@ export class Screen implements Display {
     const column = Math.floor((x - BORDER) / GLYPH_WIDTH);
     const row = Math.floor((y - BORDER) / GLYPH_HEIGHT);
     const inside = column >= 0 && column < COLUMNS && row >= 0 && row < this.grid.rows;
-    return inside ? this.inspectCell(map, column, row) : this.inspectBorder(map);
+    if (!inside) return this.inspectBorder(map);
+    const bit = 24 - 8 * (Math.floor(x - BORDER) % GLYPH_WIDTH) + (Math.floor(y - BORDER) % GLYPH_HEIGHT);
+    // The present map, so that the store is found even if it was made before the screen was mapped.
+    const present = { ...map };
+    const colour = (): number => {
+      const word = this.shownAt(present, row * COLUMNS + column);
+      return this.colour(present, (this.shape(present, word & 0x7f) >> bit) & 1 ? word >> 12 : (word >> 8) & 15);
+    };
+    return { ...this.inspectCell(map, column, row), colour };
   }
 
   private inspectBorder(map: VideoMap): PixelOrigin {
     const memory = map.borderAddress ? [span("border", map.borderAddress, 1)] : [];
     if (map.palette !== 0) memory.push(span("colour", map.palette + map.border, 1));
-    return { facts: { border: this.colourName(map, map.border) }, memory };
+    const colour = (): number => this.colour(this.video.map, this.video.map.border);
+    return { facts: { border: this.colourName(map, map.border) }, memory, colour };
   }
 
   private inspectCell(map: VideoMap, column: number, row: number): PixelOrigin {

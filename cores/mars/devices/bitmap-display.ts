@@ -75,6 +75,7 @@ export class BitmapDisplay implements Display {
     return {
       facts: { column: `${column}`, row: `${row}`, colour: `#${hexDigits(this.grid.cell(column, row), 6)}` },
       memory: [{ name: "unit", address: this.addressOf(column, row), size: 4 }],
+      colour: () => this.grid.cell(column, row),
     };
   }
 

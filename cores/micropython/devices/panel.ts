@@ -72,8 +72,13 @@ export class Panel {
 
   /** The RGB565 colour that the glass shows. */
   shown(column: number, row: number): number {
-    const { awake, on, inverted, memory } = this.state;
-    return awake && on ? memory[row * GLASS_COLUMNS + column] ^ (inverted ? 0xffff : 0) : 0;
+    const { awake, on, inverted } = this.state;
+    return awake && on ? this.held(column, row) ^ (inverted ? 0xffff : 0) : 0;
+  }
+
+  /** The colour that was last sent for a pixel. */
+  held(column: number, row: number): number {
+    return this.state.memory[row * GLASS_COLUMNS + column];
   }
 
   /** The RESET pin. */

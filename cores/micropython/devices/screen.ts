@@ -17,6 +17,7 @@ export class Screen implements Display {
     cellHeight: 1,
     cell: (x, y) => this.colourAt(x, y),
   };
+  onTransfer: Display["onTransfer"];
   private readonly words = new Uint32Array(this.pixels.buffer).fill(packPixel(0));
   /** What `pixels` shows, as RGB565. */
   private readonly drawn = new Uint16Array(this.width * this.height);
@@ -56,7 +57,7 @@ export class Screen implements Display {
       "panel column": `${y}`,
       "panel row": `${GLASS_ROWS - 1 - x}`,
     };
-    return { facts, memory: [] };
+    return { facts, memory: [], colour: () => this.panel.held(y, GLASS_ROWS - 1 - x) };
   }
 
   private colourAt(x: number, y: number): number {
