@@ -63,6 +63,10 @@ export const shelves = {
   /** What a student typed in a lesson or on the workbench. */
   answers: new Shelf("retrobench.learn.v1:source:"),
   passed: new Shelf("retrobench.learn.v1:passed:"),
+  /** By exercise: whether it is solved, and a hash of the edition that the mark and the code are for. */
+  solved: new Shelf("retrobench.learn.v1:solved:"),
+  editions: new Shelf("retrobench.learn.v1:edition:"),
+  predictions: new Shelf("retrobench.learn.v1:prediction:"),
 };
 
 /** Breakpoints and watches. They are kept for the tab's life only, and losing them is not worth a warning. */

@@ -1,10 +1,12 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { decodeText } from "../../cores/support/text.ts";
+import { mainContent } from "../program/job.ts";
 import { ROOT } from "../testing/command.ts";
 import { hostWith } from "../testing/specs.ts";
 import { loadLesson } from "./lesson.ts";
-import { auditLesson } from "./marking.ts";
+import { auditLesson, markExercise } from "./marking.ts";
 
 test.each(readdirSync(join(ROOT, "games/lessons")))(
   "in %s, the answers are the machine's, the solution passes and the starting point fails",
@@ -16,6 +18,34 @@ test.each(readdirSync(join(ROOT, "games/lessons")))(
     expect(await auditLesson(lesson)).toEqual([]);
   },
 );
+
+test.each([
+  ["1-fetch-decode-execute", "SET X, [n]\nSET A, X\nADD A, 1\nMUL A, X\nSHR A, 1\nSUB PC, 1\nn: DAT 4"],
+  ["2-encodings", ".data\nsubtract: .word 0x00851023, 0x03e00008\n.text\nnop"],
+  ["3-flags", " halt\nheal: ld ix,0\n ld iy,0\n add a,b\n ld c,a\n sbc a,a\n or c\n ld b,a\n ret"],
+  [
+    "4-stack",
+    "nop\nsum_squares: addi $sp, $sp, -8\nsw $ra, 0($sp)\nsw $s0, 4($sp)\nmove $s0, $a0\nmove $a0, $a1\njal square\n" +
+      "move $a0, $s0\nmove $s0, $v0\njal square\nadd $v0, $v0, $s0\nlw $s0, 4($sp)\nlw $ra, 0($sp)\naddi $sp, $sp, 8\njr $ra\n" +
+      "square: mul $v0, $a0, $a0\njr $ra",
+  ],
+  [
+    "5-screens",
+    "SUB PC, 1\nplot: SET X, B\nMUL X, 32\nADD X, A\nSET J, X\nIFL A, 32\nIFL B, 12\nSET [0x8000 + J], C\nSET PC, POP",
+  ],
+  [
+    "6-interrupts",
+    (start) => start.replace("I, [ticks]", "X, [ticks]").replace("MOD I", "MOD X").replace("], I", "], X"),
+  ],
+  ["7-pipelines", (start) => start.replace(/.*lw {3}\$t4.*\n/, "").replace("lw ", "lw $t4, 8($s0)\nlw ")],
+  ["8-caches", (start) => start.replace("y:", ".space 64\ny:")],
+  ["9-snake", " ld hl,$5800\n ld b,32\nnext: ld a,(hl)\n and a\n jr z,skip\n dec (hl)\nskip: inc l\n djnz next\n halt"],
+])("%s takes another right answer", async (folder, answer) => {
+  const { parts, host } = loadLesson(`games/lessons/${folder}/lesson.md`, hostWith());
+  const { spec } = parts.at(-1).machine;
+  const source = typeof answer === "string" ? answer : answer(decodeText(mainContent(spec.job)).text);
+  expect((await markExercise(spec, source, host)).flatMap(({ failure }) => failure?.message ?? [])).toEqual([]);
+});
 
 describe("a teacher's lesson", () => {
   const block = (kind, yaml) => `\`\`\`${kind}\n${yaml}\n\`\`\`\n`;

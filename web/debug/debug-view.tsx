@@ -19,7 +19,8 @@ import { InsidePanel } from "./inside-panel.tsx";
 import { InstructionPanel } from "./instruction-panel.tsx";
 import { Console, DevicesPanel } from "./io-panels.tsx";
 import { MemoryPanel } from "./memory-panel.tsx";
-import type { PanelProps } from "./parts.tsx";
+import { outputsOf } from "./outputs.ts";
+import { type PanelProps, useChanges } from "./parts.tsx";
 import { QuestionCard } from "./question-card.tsx";
 import { RegistersPanel } from "./registers-panel.tsx";
 import { ScreenPanel } from "./screen-panel.tsx";
@@ -136,14 +137,11 @@ function DebugLayout({ workspace }: { workspace: Workspace }): JSX.Element {
 }
 
 function MachinePanels(props: PanelProps): JSX.Element {
-  const { cpu, console, devices, evaluate } = props.live.emulator.machine;
+  const { cpu, devices, evaluate } = props.live.emulator.machine;
   const modelled = props.workspace.instruments.models.kind.value !== undefined;
   return (
     <div class={modelled ? "dbg-right modelled" : "dbg-right"}>
-      <div class="dbg-stage">
-        <ScreenPanel {...props} />
-        {console && <Console {...props} />}
-      </div>
+      <Stage {...props} />
       {cpu && modelled && <InsidePanel {...props} />}
       {cpu && !modelled && (
         <>
@@ -159,6 +157,18 @@ function MachinePanels(props: PanelProps): JSX.Element {
         {devices && <DevicesPanel {...props} />}
       </div>
       <QuestionCard {...props} />
+    </div>
+  );
+}
+
+/** The screen and the console. An unused screen stays as a strip, since a click on it gives the program the keys. */
+function Stage(props: PanelProps): JSX.Element {
+  useChanges(props.live);
+  const outputs = outputsOf(props.live);
+  return (
+    <div class="dbg-stage" data-outputs={outputs}>
+      <ScreenPanel {...props} />
+      {outputs !== "screen" && <Console {...props} />}
     </div>
   );
 }

@@ -16,6 +16,8 @@ interface ExerciseProps {
   text: string;
   exercise: NonNullable<MachineBlock["exercise"]>;
   host: SpecHost;
+  /** What the student wrote for earlier editions of it. */
+  earlierCode: readonly string[];
   onPassed(): void;
 }
 
@@ -29,7 +31,14 @@ interface Marks {
 }
 
 /** An exercise's checks, with its hint and its solution. */
-export function ExerciseCard({ spec, text, exercise: { hint, solution }, host, onPassed }: ExerciseProps): JSX.Element {
+export function ExerciseCard({
+  spec,
+  text,
+  exercise: { hint, solution },
+  host,
+  earlierCode,
+  onPassed,
+}: ExerciseProps): JSX.Element {
   const [latest, setMarks] = useState<Marks>();
   const checking = useRef<AbortController | undefined>(undefined);
   useEffect(() => () => checking.current?.abort(), []);
@@ -90,11 +99,20 @@ export function ExerciseCard({ spec, text, exercise: { hint, solution }, host, o
           <Markdown text={hint} inline />
         </details>
       )}
-      <details>
-        <summary>One solution</summary>
-        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard */}
-        <pre tabIndex={0}>{solution}</pre>
-      </details>
+      <FoldedCode title="One solution" code={solution} />
+      {earlierCode.map((code, index) => (
+        <FoldedCode key={index} title="This exercise has changed. Your code for the earlier one" code={code} />
+      ))}
     </div>
+  );
+}
+
+function FoldedCode({ title, code }: { title: string; code: string }): JSX.Element {
+  return (
+    <details>
+      <summary>{title}</summary>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard */}
+      <pre tabIndex={0}>{code}</pre>
+    </details>
   );
 }

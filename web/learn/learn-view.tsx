@@ -9,7 +9,7 @@ import { Dialog } from "../ui/dialog.tsx";
 import { chooseFiles, dropTarget, type GivenFiles } from "../ui/files.ts";
 import { Icon, IconButton } from "../ui/icon.tsx";
 import { LessonPage } from "./lesson-page.tsx";
-import { addLesson, type Listing, lessonAmong, lessons, removeLesson } from "./library.ts";
+import { addLesson, type Listing, lessons, lessonsAmong, removeLesson } from "./library.ts";
 import { Markdown } from "./markdown.tsx";
 import { Workbench } from "./workbench.tsx";
 
@@ -18,10 +18,10 @@ const linkToLesson = ({ name }: Listing): string => linkTo("learn", { lesson: na
 
 /** A lesson is added; anything else is a program for the workbench. */
 async function take(files: GivenFiles): Promise<void> {
-  const lesson = lessonAmong(files);
-  if (lesson) {
-    await addLesson(lesson);
-    location.hash = linkToLesson(lesson);
+  const added: Listing[] = [];
+  for (const found of lessonsAmong(files)) added.push(await addLesson(found));
+  if (added.length > 0) {
+    location.hash = added.length > 1 ? linkTo("learn") : linkToLesson(added[0]);
     return;
   }
   const entry = openFiles(files);
@@ -31,7 +31,7 @@ async function take(files: GivenFiles): Promise<void> {
 
 export function LearnView(): JSX.Element {
   const { params } = route.value;
-  const [passed, setPassed] = useState(() => shelves.passed.names());
+  const passed = shelves.passed.names();
   const [problem, setProblem] = useState<string>();
   const wanted = params.get("lesson");
   const index = lessons.value.findIndex(({ name }) => name === wanted);
@@ -39,10 +39,6 @@ export function LearnView(): JSX.Element {
   const onWorkbench = params.get("page") === "workbench";
   useLayoutEffect(() => void scrollTo(0, 0), [wanted, onWorkbench]);
   const open = (files: GivenFiles): void => void take(files).catch((error) => setProblem(messageOf(error)));
-  const pass = (): void => {
-    shelves.passed.write(listing.name, "true");
-    setPassed([...passed, listing.name]);
-  };
 
   return (
     <div class="learn" {...dropTarget(open)}>
@@ -70,7 +66,7 @@ export function LearnView(): JSX.Element {
         <Workbench />
       ) : listing ? (
         <>
-          <LessonPage key={listing} listing={listing} onPassed={pass} />
+          <LessonPage key={listing} listing={listing} />
           <a class="button onward" href={next ? linkToLesson(next) : WORKBENCH}>
             Next: {next?.title ?? "the workbench"} →
           </a>

@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { baseName } from "../../cores/support/files.ts";
 import { UsageError } from "../../harness/errors.ts";
 import type { Lesson, Part } from "../../harness/lessons/lesson.ts";
 import { ExerciseCard } from "./exercise.tsx";
@@ -8,56 +7,50 @@ import { LessonMachine } from "./lesson-machine.tsx";
 import { type Listing, openLesson } from "./library.ts";
 import { Markdown } from "./markdown.tsx";
 import { PredictionCard } from "./prediction.tsx";
+import { Progress } from "./progress.ts";
 import { answerTo, StudiedProgram } from "./studied-program.ts";
 
-interface LessonProps {
-  listing: Listing;
-  onPassed(): void;
+interface PartProps {
+  lesson: Lesson;
+  part: Part;
+  index: number;
+  progress: Progress;
 }
 
-export function LessonPage({ listing, onPassed }: LessonProps): JSX.Element {
-  const lesson = useMemo(() => {
+export function LessonPage({ listing }: { listing: Listing }): JSX.Element {
+  const opened = useMemo(() => {
     try {
-      return openLesson(listing);
+      const lesson = openLesson(listing);
+      return { lesson, progress: new Progress(listing.name, lesson) };
     } catch (error) {
       if (error instanceof UsageError) return error;
       throw error;
     }
   }, [listing]);
-  if (lesson instanceof UsageError) return <pre class="problem">{lesson.message}</pre>;
+  if (opened instanceof UsageError) return <pre class="problem">{opened.message}</pre>;
   return (
     <article>
-      {lesson.parts.map((part, index) => (
-        <LessonPart key={part} lesson={lesson} part={part} index={index} listing={listing} onPassed={onPassed} />
+      {opened.lesson.parts.map((part, index) => (
+        <LessonPart key={part} {...opened} part={part} index={index} />
       ))}
     </article>
   );
 }
 
 /** In one column the machine stands where the lesson has it; in two, beside all of the text. */
-function LessonPart({
-  lesson,
-  part,
-  index,
-  listing,
-  onPassed,
-}: LessonProps & { lesson: Lesson; part: Part; index: number }): JSX.Element {
+function LessonPart({ lesson, part, index, progress }: PartProps): JSX.Element {
   const { blocks, machine } = part;
   const program = useMemo(() => {
     if (!machine) return undefined;
-    const { spec, view, exercise } = machine;
-    return new StudiedProgram(
-      answerTo(spec.job, exercise && `${listing.name}/${baseName(spec.path)}`),
-      spec.controls,
-      view,
-    );
+    const { spec, view } = machine;
+    return new StudiedProgram(answerTo(spec.job, progress.keyOf(machine)), spec.controls, view);
   }, [machine]);
   const texts = (some: Part["blocks"]): (JSX.Element | false)[] =>
     some.map((block) =>
       block.kind === "prose" ? (
         <Markdown key={block} text={block.markdown} />
       ) : (
-        block.kind === "predict" && <PredictionCard key={block} prediction={block} />
+        block.kind === "predict" && <PredictionCard key={block} prediction={block} progress={progress} />
       ),
     );
   const split = machine ? blocks.indexOf(machine) : blocks.length;
@@ -80,7 +73,8 @@ function LessonPart({
             text={program.text.value ?? ""}
             exercise={machine.exercise}
             host={lesson.host}
-            onPassed={onPassed}
+            earlierCode={progress.earlierCode(machine)}
+            onPassed={() => progress.solve(machine)}
           />
         )}
         {texts(blocks.slice(split))}

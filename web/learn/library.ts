@@ -2,13 +2,16 @@ import { computed } from "@preact/signals";
 import { baseName, extensionOf } from "../../cores/support/files.ts";
 import { decodeText } from "../../cores/support/text.ts";
 import { isZip, unzip } from "../../cores/support/zip.ts";
+import { freeName } from "../../harness/edits/draft.ts";
 import { UsageError } from "../../harness/errors.ts";
 import { type Lesson, loadLesson, titleOf } from "../../harness/lessons/lesson.ts";
+import { lessonPages } from "../../harness/lessons/lesson-pages.ts";
 import { auditLesson } from "../../harness/lessons/marking.ts";
 import { type FileSet, fileSetOf, folderOf } from "../../harness/program/folder.ts";
 import { filesOn, keepFiles } from "../programs/file-shelves.ts";
 import { SHIPPED_FILES, withShipped } from "../programs/shipped.ts";
 import { shelves } from "../storage.ts";
+import { Progress } from "./progress.ts";
 
 /** A lesson that has not been opened yet. */
 export interface Listing {
@@ -43,31 +46,57 @@ function keptLessons(): Listing[] {
   );
 }
 
-export const lessons = computed((): readonly Listing[] => [...shippedLessons(), ...keptLessons()]);
+export const lessons = computed((): readonly Listing[] => [...shippedLessons(), ...keptLessons().sort(byTitle)]);
 
 /** Throws a `UsageError`. */
 export function openLesson({ path, files }: Listing): Lesson {
   return loadLesson(path, withShipped(folderOf(files)));
 }
 
-/** The given files, with any zip among them unpacked, and the lesson that is there if there is one. */
-export function lessonAmong(given: ReadonlyMap<string, Uint8Array>): Listing | undefined {
+/** The lessons among the given files, with any zip unpacked. Throws a `UsageError` if they are only a README. */
+export function lessonsAmong(given: ReadonlyMap<string, Uint8Array>): Listing[] {
   const unpacked = [...given].flatMap(([path, bytes]) => (isZip(bytes) ? [...unzip(bytes)] : [[path, bytes] as const]));
   const files = fileSetOf(Object.fromEntries(unpacked));
-  const pages = [...files.keys()].filter((path) => extensionOf(path) === ".md");
-  const path = pages.find((each) => baseName(each) === "lesson.md") ?? pages[0];
-  if (path === undefined) return undefined;
-  const found = listing(path, path, files, true);
-  return { ...found, name: `added-${found.title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-")}` };
+  const pages = lessonPages(files);
+  const readme = [...files.keys()].find((path) => extensionOf(path) === ".md");
+  if (pages.length === 0 && readme && [...files.keys()].every((path) => extensionOf(path) === ".md"))
+    throw new UsageError(`${readme} is not taken for a lesson. If it is one, rename it to lesson.md.`);
+  return pages.map((path) => listing(path, path, files, true)).sort(byTitle);
 }
 
-/** Runs it first, and throws a `UsageError` with whatever is wrong. One of the same title is replaced. */
-export async function addLesson(added: Listing): Promise<void> {
-  const problems = await auditLesson(openLesson(added));
+/**
+ * Runs it first, and throws a `UsageError` with whatever is wrong. One of exactly the same title is replaced.
+ * Returns it under the name that it is kept by.
+ */
+export async function addLesson(found: Listing): Promise<Listing> {
+  const lesson = openLesson(found);
+  const problems = await auditLesson(lesson);
   if (problems.length > 0) throw new UsageError(problems.join("\n"));
+  const earlier = keptLessons().find(({ title }) => title === found.title);
+  const plain = `added-${found.title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-")}`;
+  const added = { ...found, name: earlier?.name ?? freeName(plain, (name) => !!shelves.lessons.read(name)) };
+  if (earlier) noteEdition(earlier);
   keepFiles(shelves.lessons, added.name, added);
+  noteEdition(added);
+  return added;
 }
 
-export function removeLesson({ name }: Listing): void {
-  shelves.lessons.write(name, undefined);
+/** The student's work on it stays. */
+export function removeLesson(kept: Listing): void {
+  noteEdition(kept);
+  shelves.lessons.write(kept.name, undefined);
+}
+
+function noteEdition(kept: Listing): void {
+  try {
+    new Progress(kept.name, openLesson(kept));
+  } catch (error) {
+    // A lesson that no longer opens can still be replaced or removed.
+    if (!(error instanceof UsageError)) throw error;
+  }
+}
+
+/** "Week 2" comes before "Week 10". */
+function byTitle(a: Listing, b: Listing): number {
+  return a.title.localeCompare(b.title, "en", { numeric: true });
 }

@@ -3,13 +3,15 @@ import { useState } from "preact/hooks";
 import type { AnswerValue } from "../../harness/lessons/blocks.ts";
 import type { Prediction } from "../../harness/lessons/lesson.ts";
 import { Markdown } from "./markdown.tsx";
+import type { Progress } from "./progress.ts";
 
-export function PredictionCard({
-  prediction: { question, choices, answer, why },
-}: {
-  prediction: Prediction;
-}): JSX.Element {
-  const [chosen, choose] = useState<AnswerValue>();
+export function PredictionCard({ prediction, progress }: { prediction: Prediction; progress: Progress }): JSX.Element {
+  const { question, choices, answer, why } = prediction;
+  const [chosen, setChosen] = useState(() => progress.choiceIn(prediction));
+  const choose = (value: AnswerValue): void => {
+    progress.choose(prediction, value);
+    setChosen(value);
+  };
   return (
     <fieldset class="prediction">
       <legend>Predict</legend>

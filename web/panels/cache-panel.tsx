@@ -45,6 +45,7 @@ export function CachePanel({ emulator, cache, onChange, children }: CacheProps):
               ["Evictions", figures.evictions],
               ["Memory writes", figures.writeBacks + figures.writeThroughs],
               ["Hits", figures.hits, "hit"],
+              ["Misses", figures.accesses - figures.hits],
               ["Cold", figures.cold, "cold"],
               ["Capacity", figures.capacity, "capacity"],
               ["Conflict", figures.conflict, "conflict"],

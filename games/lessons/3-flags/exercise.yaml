@@ -9,5 +9,5 @@ scenarios:
       - { a: 200, b: 100, sum: 255 }
       - { a: 255, b: 1, sum: 255 }
     steps:
-      - call: { label: heal, registers: { a: "${a}", b: "${b}" }, cycles: 1000 }
+      - call: { label: heal, registers: { a: "${a}", b: "${b}" }, convention: false, keeps: [sp], cycles: 1000 }
       - expect: { registers: { a: "${sum}" } }
