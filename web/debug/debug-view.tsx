@@ -3,6 +3,7 @@ import "./panels.css";
 import "./code.css";
 import "./state.css";
 import "./cards.css";
+import "./stage.css";
 import { effect, untracked } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
