@@ -37,7 +37,7 @@ test.each([
     "6-interrupts",
     (start) => start.replace("I, [ticks]", "X, [ticks]").replace("MOD I", "MOD X").replace("], I", "], X"),
   ],
-  ["7-pipelines", (start) => start.replace(/.*lw {3}\$t4.*\n/, "").replace("lw ", "lw $t4, 8($s0)\nlw ")],
+  ["7-pipelines", (start) => start.replace(/.*lw {3}\$t4.*\n/, "").replace("add ", "lw $t4, 8($s0)\naddu ")],
   ["8-caches", (start) => start.replace("y:", ".space 64\ny:")],
   ["9-snake", " ld hl,$5800\n ld b,32\nnext: ld a,(hl)\n and a\n jr z,skip\n dec (hl)\nskip: inc l\n djnz next\n halt"],
 ])("%s takes another right answer", async (folder, answer) => {
