@@ -134,9 +134,9 @@ export class Screen implements Display {
     if (!inside) return this.inspectBorder(map);
     const bit = 24 - 8 * (Math.floor(x - BORDER) % GLYPH_WIDTH) + (Math.floor(y - BORDER) % GLYPH_HEIGHT);
     // The present map, so that the store is found even if it was made before the screen was mapped.
-    const present = { ...map };
+    const [present, inked] = [{ ...map }, this.inksColourless];
     const colour = (): number => {
-      const word = this.shownAt(present, row * COLUMNS + column);
+      const word = this.shownAt(present, row * COLUMNS + column, inked);
       return this.colour(present, (this.shape(present, word & 0x7f) >> bit) & 1 ? word >> 12 : (word >> 8) & 15);
     };
     return { ...this.inspectCell(map, column, row), colour };
