@@ -15,13 +15,18 @@ export interface ProgramInput {
 }
 
 export interface Segment {
+  /** Where the CPU sees it while its bank, if it has one, is switched in. */
   address: number;
+  /** Only where several banks of memory take turns at the same addresses. A segment lies within one bank. */
+  bank?: number;
   data: Uint8Array | Uint16Array;
 }
 
 /** The memory that one source line produced. Code from a macro belongs to the line that called it. */
 export interface SourceSpan {
   address: number;
+  /** As for a segment. Spans of different banks may share addresses. */
+  bank?: number;
   size: number;
   file: string;
   line: number;
@@ -35,6 +40,8 @@ export interface Assembly {
   symbols: Record<string, number>;
   /** The names among the symbols that are addresses. */
   labels: string[];
+  /** The bank of each label that has one. Its value among the symbols is a plain address. */
+  labelBanks?: Record<string, number>;
   segments: Segment[];
   /** In address order. */
   sourceMap: SourceSpan[];

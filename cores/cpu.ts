@@ -23,10 +23,12 @@ export interface Cpu {
   /** Unsigned. `name` is that of one of `architecture.registers`. */
   register(name: string): number;
   setRegister(name: string, value: number): void;
-  /** One memory unit; 0 where there is no memory. */
-  peek(address: number): number;
+  /** One memory unit; 0 where there is no memory. With a `bank`, it is as if that were switched in at the address. */
+  peek(address: number, bank?: number): number;
   /** False where there is no memory to write. */
-  poke(address: number, value: number): boolean;
+  poke(address: number, value: number, bank?: number): boolean;
+  /** Which bank of memory is at an address now. Undefined where there are no banks: any `bank` is then ignored. */
+  bankAt?(address: number): number | undefined;
   /** Enters a procedure as a call instruction would, with the machine running, to come back at `returnTo`. */
   call(target: number, returnTo: number): void;
   /** What the next instruction will do, with the real values: "$t0 = 5 + 3 = 8". */
