@@ -1,6 +1,8 @@
 import type { JSX } from "preact";
 import { baseName } from "../../cores/support/files.ts";
+import { advisedOptions } from "../../harness/program/advice.ts";
 import { MismatchView } from "../panels/mismatch.tsx";
+import { OptionButtons } from "../programs/option-buttons.tsx";
 import { linkTo } from "../shell/route.ts";
 import { Icon, IconButton } from "../ui/icon.tsx";
 import { Prose } from "../ui/prose.tsx";
@@ -48,6 +50,27 @@ export function WarningBanner(props: PanelProps): JSX.Element | null {
           {address !== undefined && <CodeLink {...props} address={address} />} <Prose text={message} />
         </p>
         <IconButton shape="close" label="Dismiss the warning" onClick={() => (warning.value = undefined)} />
+      </header>
+    </section>
+  );
+}
+
+/** Buttons for the options that an error, a fault or a note tells the user to set. */
+export function AdviceBanner({ workspace: { entry, live } }: { workspace: Workspace }): JSX.Element | null {
+  live.version.value;
+  const { program, fault } = live.ready ? live.emulator : {};
+  const job = entry.value.spec?.job;
+  const isAdvice = (text?: string): text is string => !!job && !!text && advisedOptions(job, text).length > 0;
+  const notes = program?.notes.filter(isAdvice) ?? [];
+  const advice = [...notes, fault?.hint, live.error.value].filter(isAdvice);
+  if (advice.length === 0) return null;
+  return (
+    <section class="dbg-banner" aria-label="Advice">
+      <header>
+        <p class="spacer">
+          <Prose text={notes.join(" ") || "An option may help."} />
+        </p>
+        <OptionButtons entry={entry.value} text={advice.join("\n")} />
       </header>
     </section>
   );

@@ -40,6 +40,7 @@ export function Toolbar({ workspace }: { workspace: Workspace }): JSX.Element {
         type="button"
         class="dbg-command"
         aria-label={command.label}
+        aria-disabled={command !== RESTART && workspace.live.state.value === "starting"}
         aria-keyshortcuts={command.keys.join(" ")}
         title={`${command.label} (${command.keys.join(" or ")})`}
         onClick={() => command.run(workspace)}

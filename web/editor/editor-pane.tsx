@@ -73,7 +73,17 @@ export function EditorPane(props: EditorPaneProps): JSX.Element {
     lineMapper(textIn(edits.built.value.files.get(file)) ?? "", textIn(job.files.get(file)) ?? "");
 
   const marked = faultLine ?? currentLine;
-  useLayoutEffect(() => show(marked?.file), [marked?.file, marked?.line]);
+  // A machine that is slow to start must not take away the tab that the user has chosen meanwhile.
+  const firstLine = useRef<"awaited" | "unwanted" | "seen">("awaited");
+  const choose = (file: string): void => {
+    if (firstLine.current === "awaited") firstLine.current = "unwanted";
+    show(file);
+  };
+  useLayoutEffect(() => {
+    if (!marked) return;
+    if (firstLine.current !== "unwanted") show(marked.file);
+    firstLine.current = "seen";
+  }, [marked?.file, marked?.line]);
   useLayoutEffect(() => {
     if (props.reveal) goTo({ file: props.reveal.file, line: mapperFor(props.reveal.file)(props.reveal.line) });
   }, [props.reveal]);
@@ -106,7 +116,7 @@ export function EditorPane(props: EditorPaneProps): JSX.Element {
       <div class="editor-bar">
         <nav class="editor-tabs" aria-label="Files">
           {[...job.files.keys()].map((file) => (
-            <button key={file} type="button" aria-current={file === name} onClick={() => show(file)}>
+            <button key={file} type="button" aria-current={file === name} onClick={() => choose(file)}>
               {file}
             </button>
           ))}

@@ -6,7 +6,7 @@ import { openFiles } from "../programs/given-files.ts";
 import { linkTo, route } from "../shell/route.ts";
 import { shelves } from "../storage.ts";
 import { Dialog } from "../ui/dialog.tsx";
-import { chooseFiles, dropTarget, type GivenFiles } from "../ui/files.ts";
+import { chooseFiles, dropTarget, type GivenFiles, useOpenedFiles } from "../ui/files.ts";
 import { Icon, IconButton } from "../ui/icon.tsx";
 import { LessonPage } from "./lesson-page.tsx";
 import { addLesson, type Listing, lessons, lessonsAmong, removeLesson } from "./library.ts";
@@ -39,6 +39,7 @@ export function LearnView(): JSX.Element {
   const onWorkbench = params.get("page") === "workbench";
   useLayoutEffect(() => void scrollTo(0, 0), [wanted, onWorkbench]);
   const open = (files: GivenFiles): void => void take(files).catch((error) => setProblem(messageOf(error)));
+  useOpenedFiles(open);
 
   return (
     <div class="learn" {...dropTarget(open)}>

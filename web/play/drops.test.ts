@@ -86,5 +86,25 @@ describeInBrowser("Drops", (open) => {
     await dropFiles(page.getByRole("banner"), { "own.s": `main: la $t0, main\nsw $0, ($t0)\n${printing("m")}` });
     await buttonOf(page, "Set selfModifying to true").click();
     await printedIn(paneOf(page, "own.s (edited)")).toBe("m");
+    await dropFiles(page.getByRole("banner"), { "late.s": "main: la $t0, main\nsw $0, ($t0)" });
+    await paneOf(page, "late.s").getByRole("link", { name: "Debug" }).click();
+    await buttonOf(page, "Run").click();
+    await buttonOf(page.getByLabel("Advice"), "Set selfModifying to true").click();
+    await page.getByLabel("Advice").waitFor({ state: "detached" });
+  });
+
+  it("takes a folder from the disk in Compare and in Learn", async () => {
+    const folder = folderWith({
+      "two/a.s": printing("a"),
+      "two/b.s": printing("b"),
+      "week/lesson.md": "# Week of mine",
+    });
+    const page = await open("#/compare");
+    await page.locator(".compare").waitFor();
+    await dropFromDisk(page, page.getByRole("banner"), [join(folder, "two")]);
+    await page.locator(".compare").getByText("b.s").first().waitFor();
+    await page.getByRole("link", { name: "Learn" }).click();
+    await dropFromDisk(page, page.locator(".learn"), [join(folder, "week")]);
+    await page.getByRole("heading", { name: "Week of mine" }).waitFor();
   });
 });

@@ -112,7 +112,7 @@ describeInBrowser("sharing", (open) => {
   test("a far position shows its progress, and leaves the page usable", async () => {
     const run = readRun(STATE);
     const page = await open(`#/open?run=${packRun({ ...run, past: { ...run.past, position: 1e13, end: 1e13 } })}`);
-    await shows(notice(page), "Replaying the run: 0%");
+    await shows(page.getByRole("region", { name: "The machine" }), "Replaying the run: 0%");
     await insertAtStart(page, "# mine\n");
     await button(page, "Build").click();
     expect((await savedState(page)).past.position).toBe(0);
