@@ -13,7 +13,7 @@ import { currentId, entries, findEntry } from "../programs/bench.ts";
 import type { Entry } from "../programs/entry.ts";
 import { type Route, route } from "../shell/route.ts";
 import { notify } from "../ui/notices.tsx";
-import { FaultBanner, ScenarioBanner, WarningBanner } from "./banners.tsx";
+import { AdviceBanner, FaultBanner, ScenarioBanner, WarningBanner } from "./banners.tsx";
 import { CodePanel } from "./code-panel.tsx";
 import { commandFor } from "./commands.ts";
 import { InsidePanel } from "./inside-panel.tsx";
@@ -114,6 +114,7 @@ function DebugLayout({ workspace }: { workspace: Workspace }): JSX.Element {
         {props && <FaultBanner {...props} />}
         {props && <WarningBanner {...props} />}
         {live && <Findings live={live} checks={workspace.checks} class="dbg-banner" />}
+        <AdviceBanner workspace={workspace} />
         <CodePanel workspace={workspace} />
         {props && cpu && <InstructionPanel {...props} />}
         <Splitter />

@@ -120,7 +120,11 @@ export function Toolbar({ workspace }: { workspace: Workspace }): JSX.Element {
             onClick={toggleModel}
           />
         )}
-        <ShareButtons entry={entry} emulator={live?.searching ? undefined : live?.emulator} />
+        <ShareButtons
+          entry={entry}
+          failed={workspace.live.state.value === "failed"}
+          emulator={live?.searching ? undefined : live?.emulator}
+        />
         <IconButton shape={HELP} label="Keys and expressions" onClick={() => setHelping(true)} />
       </div>
       {helping && <HelpDialog onClose={() => setHelping(false)} />}

@@ -14,12 +14,6 @@ export interface Shared {
 
 export const NOT_RUN = "It holds the text on screen and starts at power-on, because that text is not what is running.";
 
-/** False while a sound program is starting or searching: a moment later there is a run, which must not be left out. */
-export function canShare(entry: Entry, emulator: Emulator | undefined): boolean {
-  const { built, unbuilt } = editsOf(entry);
-  return !!entry.spec && (!!emulator || unbuilt.value || (isBuilt(built.value) && !build(built.value).ok));
-}
-
 /** Always the text on screen. The machine beside it may still be running an earlier version. */
 export function sharedOf(entry: Entry, emulator: Emulator | undefined): Shared {
   const { typed, built, unbuilt, title } = editsOf(entry);
