@@ -35,6 +35,8 @@ export interface Wiring {
   surround(guest: Guest): Surroundings;
   /** Whether the CPU would take an interrupt from this tool now. */
   accepts(tool: string): boolean;
+  /** Enters the handler for a `pc` outside the text segments, where a CPU has one. */
+  trapsBadPc?(): boolean;
   /** The exit code of a program that has come to a place with no instruction. It is 0 if this is left out. */
   exitCodeOnLeaving?(): number;
   /** What the next instruction will do. */
@@ -233,6 +235,7 @@ export class MarsMachine implements Machine {
   private leaveCode(): void {
     const { pc } = this.processor.core;
     const droppedOff = pc % this.wiring.instructionAlignment === 0 && this.memory.codeAt(pc);
+    if (!droppedOff && this.wiring.trapsBadPc?.()) return;
     this.fault = droppedOff ? undefined : this.wiring.badPcFault();
     this.status = this.fault ? "faulted" : "exited";
     if (!this.fault) this.guest.exitCode = this.wiring.exitCodeOnLeaving?.() ?? 0;

@@ -54,6 +54,8 @@ export class Memory<Form = unknown> implements Bus {
   readonly devices: Device[] = [];
   /** There is RAM outside the layout's ranges too, as in simulators that have no memory map. */
   anyAddress = false;
+  /** A misaligned access is made a byte at a time, and is no fault. */
+  misalignedAllowed = false;
   private readonly segments: readonly Segment[];
   private readonly patches = new Map<number, number>();
   private probe: Probe | undefined;
@@ -106,6 +108,7 @@ export class Memory<Form = unknown> implements Bus {
 
   load(address: number, size: number): number {
     this.check(address, size, "load");
+    if (address & (size - 1)) return this.loadBytes(address, size).reduceRight((word, byte) => (word << 8) | byte, 0);
     const amongDevices = this.amongDevices(address);
     if (amongDevices) for (const device of this.devices) device.loading?.(address & ~3);
     const value = this.peek(address, size);
@@ -117,6 +120,10 @@ export class Memory<Form = unknown> implements Bus {
 
   store(address: number, size: number, value: number): void {
     this.check(address, size, "store");
+    if (address & (size - 1)) {
+      for (let at = 0; at < size; at++) this.store((address + at) | 0, 1, value >> (8 * at));
+      return;
+    }
     const amongDevices = this.amongDevices(address);
     let written = value;
     if (amongDevices) for (const device of this.devices) written = device.filter?.(address, size, written) ?? written;
@@ -162,7 +169,8 @@ export class Memory<Form = unknown> implements Bus {
   }
 
   check(address: number, size: number, action: "load" | "store"): void {
-    if (address & (size - 1)) throw badAccess(action, { address: address >>> 0, size, problem: "misaligned" });
+    if (address & (size - 1) && !this.misalignedAllowed)
+      throw badAccess(action, { address: address >>> 0, size, problem: "misaligned" });
     if (this.ramAt(address) && (action === "load" || !this.anyAddress || this.pages.hasRoom(address, MOST_PAGES)))
       return;
     const inText = this.codeAt(address) !== undefined;

@@ -6,7 +6,7 @@ const FIRST_DESCRIPTOR = 3;
 const MOST_WRITTEN_FILES = 256;
 const MOST_WRITTEN_BYTES = 16 * 1024 * 1024;
 const LONGEST_NAME = 1024;
-const Mode = { READ: 0, WRITE: 1, APPEND: 9 } as const;
+export const Mode = { READ: 0, WRITE: 1, APPEND: 9 } as const;
 
 interface OpenFile {
   readonly name: string;
@@ -80,6 +80,25 @@ export class FileSystem {
     file.buffer.set(bytes, file.size);
     file.size += bytes.length;
     return bytes.length;
+  }
+
+  /** `from` is 0 for the start, 1 for the present position and 2 for the end. */
+  seek(descriptor: number, offset: number, from: number): number | string {
+    const file = this.opened.get(descriptor);
+    if (!file || file.writing) return "it is not open for reading";
+    const position = [0, file.position, this.contents(file.name)?.length ?? 0][from] + offset;
+    if (!(position >= 0)) return "that is no position in the file";
+    this.opened.set(descriptor, { ...file, position });
+    return position;
+  }
+
+  isOpen(descriptor: number): boolean {
+    return this.opened.has(descriptor);
+  }
+
+  atEnd(descriptor: number): boolean {
+    const file = this.opened.get(descriptor);
+    return file !== undefined && file.position >= (this.contents(file.name)?.length ?? 0);
   }
 
   close(descriptor: number): void {

@@ -58,7 +58,7 @@ function write(guest: Guest, descriptor: number, bytes: Uint8Array): number | st
 }
 
 /** The program only learns -1, so its author is told why. */
-function answer(guest: Guest, attempt: string, result: number | string): void {
+export function answer(guest: Guest, attempt: string, result: number | string): void {
   if (typeof result === "string") guest.warn(`${guest.callName} could not ${attempt}: ${result}`);
   guest.setResult(typeof result === "string" ? -1 : result);
 }

@@ -16,6 +16,8 @@ const FREE_BYTES = 1024;
 const SLOW_SERVICE_CYCLES = 200;
 const FREE_SLOW_SERVICES = 1000;
 
+const UTF8 = new TextDecoder("utf-8", { ignoreBOM: true });
+
 export interface GuestState {
   heapEnd: number;
   wakeAt: number;
@@ -122,12 +124,16 @@ export class Guest {
 
   /** Up to a zero byte. */
   readString(address: number): string {
-    return textOf(this.read(address, this.memory.stringLength(address) + 1)).slice(0, -1);
+    return this.decode(this.read(address, this.memory.stringLength(address) + 1)).slice(0, -1);
   }
 
   /** Text as the program's strings hold it. */
   encode(text: string): Uint8Array {
     return this.convention.utf8 ? new TextEncoder().encode(text) : bytesOfText(text);
+  }
+
+  private decode(bytes: Uint8Array): string {
+    return this.convention.utf8 ? UTF8.decode(bytes) : textOf(bytes);
   }
 
   chargeSlowService(): void {

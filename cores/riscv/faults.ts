@@ -1,0 +1,44 @@
+/** What RISC-V adds to the reports of faults. */
+import type { Fault } from "../machine.ts";
+import type { Exception } from "../mars/cpu/exception.ts";
+import { exceptionFault, type FaultScene, returnedFromMain } from "../mars/faults.ts";
+import { type Fetched, fetchInstruction } from "./isa/fetch.ts";
+import { readField } from "./isa/fields.ts";
+import { Register } from "./isa/registers.ts";
+
+/** The CPU tells these apart for its traps. */
+const REPORTED_KINDS: Readonly<Record<string, string | undefined>> = {
+  "unknown-csr": "illegal-instruction",
+  "read-only-csr": "illegal-instruction",
+  "rounding-mode": "illegal-instruction",
+  "unknown-syscall": "syscall",
+  interrupt: "no-handler",
+};
+
+export function sceneOf(parts: Pick<FaultScene, "processor" | "program" | "convention">): FaultScene {
+  const { core, memory } = parts.processor;
+  const at = (address: number): Fetched =>
+    fetchInstruction((each) => memory.peek(each, 1), address, memory.text.grain < 4);
+  const scene: FaultScene = {
+    ...parts,
+    stackPointer: Register.sp,
+    returnRegister: Register.ra,
+    baseRegister: () => (at(core.pc).form?.name === "ecall" ? "service" : readField("rs1", at(core.pc).word)),
+    jumpRegister: (address) => (at(address).form?.name === "jalr" ? readField("rs1", at(address).word) : undefined),
+    jumpHint(address) {
+      if (at(address).form?.name === "uret") return "`uret` goes to the address in `uepc`";
+      if (!returnedFromMain(scene)) return undefined;
+      return "`ret` has nowhere to return to, because nothing called this code: end the program with `li a7, 10` and `ecall`";
+    },
+  };
+  return scene;
+}
+
+export function faultOf(exception: Exception, scene: FaultScene): Fault {
+  return { ...exceptionFault(exception, scene), kind: REPORTED_KINDS[exception.kind] ?? exception.kind };
+}
+
+export function unknownEcallHint(number: number): string {
+  if (number >= 13 && number <= 16) return "that is MARS's number: here open is 1024, read 63, write 64 and close 57";
+  return "`a7` chooses the service, as in `li a7, 1`; if the program puts the number in `a0`, set `dialect: venus`";
+}

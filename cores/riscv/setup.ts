@@ -1,0 +1,96 @@
+// Works out how a RISC-V program's machine is set up, from its options and its source.
+import type { Assembly } from "../backend.ts";
+import { chooseHost, type HostPick } from "../mars/choose-host.ts";
+import type { MemoryLayout } from "../mars/memory-map.ts";
+import { RUN_OPTIONS, TOOL_OPTIONS } from "../mars/options.ts";
+import { COMMON_HOSTS, type ToolSettings } from "../mars/surroundings.ts";
+import { Survey } from "../mars/survey.ts";
+import type { Options, OptionTable } from "../options.ts";
+import { allowsCompressed } from "./architecture.ts";
+import { DEFAULT_LED_MATRIX, type LedMatrixSize, layoutOf, type Platform } from "./dialects.ts";
+import { fetchInstruction } from "./isa/fetch.ts";
+import { readField } from "./isa/fields.ts";
+import { Register } from "./isa/registers.ts";
+
+const HOSTS = [...COMMON_HOSTS, "leds", "brasilia"] as const;
+const ledCount = { type: "integer", min: 1, max: 256 } as const;
+/** Ecalls that open a file: RARS's, Linux's and Venus's. */
+const OPENERS = { a7: [1024, 56], venus: [13] };
+
+export const MACHINE_OPTIONS: OptionTable = {
+  host: { type: "choice", choices: HOSTS, help: "What the program is attached to; picked from the source if left out" },
+  arguments: { type: "texts", help: "Program arguments: their count is in a0 and their addresses at a1" },
+  ...RUN_OPTIONS,
+  ledWidth: { ...ledCount, default: DEFAULT_LED_MATRIX.width, help: "Ripes: the LEDs in a row of the matrix" },
+  ledHeight: { ...ledCount, default: DEFAULT_LED_MATRIX.height, help: "Ripes: the rows of the LED matrix" },
+  ...TOOL_OPTIONS,
+};
+
+export interface RiscvSettings extends ToolSettings {
+  platform: Platform;
+  host: (typeof HOSTS)[number];
+  ledMatrix: LedMatrixSize;
+  selfModifying: boolean;
+  arguments: readonly string[];
+  clockHz: number;
+}
+
+export interface MachineChoice {
+  settings: RiscvSettings;
+  notes: string[];
+  picked: Options;
+  opensFiles: boolean;
+}
+
+export function ledMatrixOf(options: Options): LedMatrixSize {
+  return { width: options.ledWidth as number, height: options.ledHeight as number };
+}
+
+export function chooseMachine(assembly: Assembly, platform: Platform, options: Options): MachineChoice {
+  const layout = layoutOf(platform);
+  const survey = surveyOf(assembly, platform, layout);
+  const { notes, picked, ...tools } = chooseHost(assembly, options, layout, survey, ownHost(assembly, platform));
+  const settings: RiscvSettings = {
+    ...tools,
+    platform,
+    ledMatrix: ledMatrixOf(options),
+    selfModifying: options.selfModifying as boolean,
+    arguments: (options.arguments ?? []) as string[],
+    clockHz: options.clock as number,
+  };
+  const openers = platform.dialect === "venus" ? OPENERS.venus : OPENERS.a7;
+  return { settings, notes, picked, opensFiles: [undefined, ...openers].some((number) => survey.services.has(number)) };
+}
+
+function ownHost({ sources }: Assembly, { dialect, brasilia }: Platform): HostPick<"leds" | "brasilia"> | undefined {
+  if (brasilia) return { host: "brasilia", because: "the source is for the University of Brasília's devices" };
+  const named = Object.values(sources).some((text) => /\b(LED_MATRIX|D_PAD|SWITCHES)_0_|\b0xf0000/i.test(text));
+  return dialect === "ripes" && named ? { host: "leds", because: "the source uses Ripes's devices" } : undefined;
+}
+
+function surveyOf(assembly: Assembly, { dialect }: Platform, layout: MemoryLayout): Survey {
+  const survey = new Survey(layout);
+  const labelled = new Set(assembly.labels.map((label) => assembly.symbols[label]));
+  const serviceRegister = dialect === "venus" ? Register.a0 : Register.a7;
+  survey.readSegments(assembly, (bytes, start) => {
+    const peek = (at: number): number => (at < bytes.byteLength ? bytes.getUint8(at) : 0);
+    for (let at = 0; at < bytes.byteLength; ) {
+      // A jump may bring any service number here.
+      if (labelled.has(start + at)) survey.assign(serviceRegister, undefined);
+      const { size, word, form } = fetchInstruction(peek, at, allowsCompressed(dialect));
+      at += size;
+      if (!form) continue;
+      survey.waits ||= form.flow === "branch" || form.name === "uret";
+      if (form.name === "ecall") survey.services.add(survey.constantIn(serviceRegister));
+      const base = survey.constantIn(readField("rs1", word));
+      const offset = form.category === "store" ? ((word >> 25) << 5) | readField("rd", word) : word >> 20;
+      const sum = base === undefined ? undefined : base + offset;
+      const accesses = form.category === "load" || form.category === "store";
+      const value = form.name === "lui" ? word & ~0xfff : form.name === "addi" ? sum : undefined;
+      if (accesses) survey.mention(sum);
+      survey.namesTerminal ||= value !== undefined && survey.isTerminal(value);
+      if (form.fields.includes("rd")) survey.assign(readField("rd", word), value);
+    }
+  });
+  return survey;
+}
