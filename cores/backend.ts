@@ -1,5 +1,6 @@
 import type { Architecture } from "./architecture.ts";
 import type { Diagnostic } from "./asm/diagnostics.ts";
+import type { DebugInfo } from "./debug-info.ts";
 import type { Language } from "./language.ts";
 import type { Machine } from "./machine.ts";
 import type { Options, OptionTable } from "./options.ts";
@@ -47,6 +48,8 @@ export interface Assembly {
   sourceMap: SourceSpan[];
   /** The text of every source file that was read, with "\n" line ends. */
   sources: Record<string, string>;
+  /** Only for a program that a compiler built: its functions, and its variables with their types. */
+  debugInfo?: DebugInfo;
 }
 
 export interface StartSetup {
@@ -83,6 +86,8 @@ export interface Backend<Assembled = unknown> {
   template: string;
   /** How many of the lines could only be meant for this machine. */
   recognise(lines: readonly string[]): number;
+  /** The content says that it is a program for this machine, whatever the file is called. */
+  recogniseImage?(content: Uint8Array): boolean;
   /**
    * The slow half of a build. It gives plain data that `structuredClone` takes, so it may run on another thread.
    * `options` are checked against the table and have its defaults. Bad input gives diagnostics, never an exception.
