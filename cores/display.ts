@@ -40,6 +40,8 @@ export interface Display {
   readonly margin?: { x: number; y: number };
   /** A display that is sent its picture over a wire calls this after each transfer. It is not part of the state. */
   onTransfer?: (() => void) | undefined;
+  /** For now it only shows the text of the console, so a page that shows the console need not show it too. */
+  readonly mirrorsConsole?: boolean;
   readonly grid?: CellGrid;
   /** The characters on the screen now, a string a row. Blinking text counts as shown. */
   text?(): string[];

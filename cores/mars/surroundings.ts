@@ -53,8 +53,7 @@ export function commonSurroundings(guest: Guest, host: CommonHost, settings: Too
     const display = new BitmapDisplay(memory, settings.bitmap, () => [...(textDisplay?.screen?.lines ?? [])]);
     return { tools, display, devices: () => [display.describe()] };
   }
-  const otherwise = consoleScreen(guest);
-  return { tools, display: new TerminalDisplay(() => textDisplay?.screen ?? otherwise()) };
+  return { tools, display: new TerminalDisplay(() => textDisplay?.screen, consoleScreen(guest)) };
 }
 
 /** The console's last lines, laid out again only when it has changed. */

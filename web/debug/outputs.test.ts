@@ -5,12 +5,15 @@ import { outputsOf } from "./outputs.ts";
 const [DRAW, PRINT] = ["li $t0, 255\nsw $t0, 0x10010000\n", "li $v0, 1\nsyscall\n"];
 
 test.each([
-  [DRAW, "screen"],
-  [PRINT, "console"],
-  [DRAW + PRINT, "both"],
-])("the room goes to what is used: %#", async (source, outputs) => {
+  ["bitmap", DRAW, "screen"],
+  ["bitmap", PRINT, "console"],
+  ["bitmap", DRAW + PRINT, "both"],
+  ["console", PRINT, "console"],
+  ["terminal", PRINT, "console"],
+  ["terminal", "li $t0, 65\nsw $t0, 0xffff000c\n", "both"],
+])("the room goes to what is used: %#", async (host, source, outputs) => {
   const live = bareMachine();
-  await live.start({ ...mips(source), options: { host: "bitmap" } }, { history: true });
+  await live.start({ ...mips(source), options: { host } }, { history: true });
   live.run();
   settle(live);
   expect(outputsOf(live)).toBe(outputs);

@@ -13,7 +13,7 @@ export function outputsOf({ emulator: { machine }, controls }: LiveMachine): Out
   if (!machine.console) return "screen";
   const seen = used.get(machine) ?? { screen: controls.length > 0, console: false };
   used.set(machine, seen);
-  seen.screen ||= !isBlack(machine.display);
+  seen.screen ||= !machine.display.mirrorsConsole && !isBlack(machine.display);
   seen.console ||= usesConsole(machine);
   return !seen.screen ? "console" : seen.console ? "both" : "screen";
 }

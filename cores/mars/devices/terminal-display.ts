@@ -10,7 +10,7 @@ const INK = 0xd5dcf5;
 const CURSOR = 0x4fd45f;
 const SPACE = 32;
 
-/** A picture of a text screen. */
+/** A picture of a text screen: the program's own once it has one, and until then the console's. */
 export class TerminalDisplay implements Display {
   readonly width = SCREEN_COLUMNS * GLYPH_PITCH + 2 * MARGIN;
   readonly height = SCREEN_ROWS * LINE_HEIGHT + 2 * MARGIN;
@@ -23,13 +23,19 @@ export class TerminalDisplay implements Display {
     cellHeight: LINE_HEIGHT,
     cell: (column, row) => this.screen().lines[row].charCodeAt(column) || SPACE,
   };
-  private readonly screen: () => TextScreen;
+  private readonly ownScreen: () => TextScreen | undefined;
+  private readonly consoleScreen: () => TextScreen;
   private readonly canvas = new Canvas(this.width, this.height);
   private shown = "";
   private changes = 0;
 
-  constructor(screen: () => TextScreen) {
-    this.screen = screen;
+  constructor(ownScreen: () => TextScreen | undefined, consoleScreen: () => TextScreen) {
+    this.ownScreen = ownScreen;
+    this.consoleScreen = consoleScreen;
+  }
+
+  get mirrorsConsole(): boolean {
+    return !this.ownScreen();
   }
 
   get pixels(): Uint8ClampedArray {
@@ -52,5 +58,9 @@ export class TerminalDisplay implements Display {
 
   text(): string[] {
     return [...this.screen().lines];
+  }
+
+  private screen(): TextScreen {
+    return this.ownScreen() ?? this.consoleScreen();
   }
 }
