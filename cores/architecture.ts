@@ -1,4 +1,5 @@
 import type { Effects } from "./effects.ts";
+import type { GdbTarget } from "./gdb-target.ts";
 import type { Language } from "./language.ts";
 import type { Options } from "./options.ts";
 
@@ -115,6 +116,8 @@ export interface Architecture extends Language {
   dataflow?(peek: (address: number) => number, address: number, options: Options): Dataflow;
   /** Without it, the checks find nothing. `options` are the machine's. */
   effects?(peek: (address: number) => number, address: number, options: Options): Effects;
+  /** Only for a CPU that GDB knows. */
+  gdb?(): GdbTarget;
   /** The lines that make a disassembly starting at `address` assemble there. */
   originDirective(address: number): string;
   /** The directive that lays down single memory units. */

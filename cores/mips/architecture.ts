@@ -9,6 +9,7 @@ import { instructionHelp } from "./assembler/help.ts";
 import { dataflow } from "./isa/dataflow.ts";
 import { decode } from "./isa/disassembler.ts";
 import { effects } from "./isa/effects.ts";
+import { gdbTarget } from "./isa/gdb-target.ts";
 import { describeRegisters, registerAliases } from "./isa/registers.ts";
 
 const described: Partial<Record<LayoutName, Architecture>> = {};
@@ -46,6 +47,7 @@ function describe(layoutName: LayoutName): Architecture {
     decode,
     dataflow,
     effects,
+    gdb: gdbTarget,
     originDirective: (address) => `${contains(layout.kernelText, address) ? ".ktext" : ".text"} ${hex(address, 8)}`,
     unitDirective: ".byte",
     lexer: MARS_LEXER,

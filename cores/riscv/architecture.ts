@@ -8,6 +8,7 @@ import { dataflow } from "./isa/dataflow.ts";
 import { disassemble } from "./isa/disassembler.ts";
 import { effects } from "./isa/effects.ts";
 import { fetchInstruction } from "./isa/fetch.ts";
+import { gdbTarget } from "./isa/gdb-target.ts";
 import { describeRegisters, FLOAT_REGISTER_NAMES, REGISTER_NAMES, registerAliases } from "./isa/registers.ts";
 
 /** What the assembler knows of the language. */
@@ -46,6 +47,7 @@ export function riscvArchitecture(layout: MemoryLayout, syntax: Syntax, dialect:
     decode: (peek, address, label) => disassemble(fetchInstruction(peek, address, compressed), address, label),
     dataflow: (peek, address) => dataflow(fetchInstruction(peek, address, compressed)),
     effects: (peek, address) => effects(fetchInstruction(peek, address, compressed), serviceNumber, serviceArguments),
+    gdb: gdbTarget,
     originDirective: (address) => `.text ${hex(address, 8)}`,
     unitDirective: ".byte",
     commentMark: "#",

@@ -165,6 +165,11 @@ Examples:
     .option("--json", "print the figures as JSON")
     .action(async (names, flags) => finish(await (await import("./commands/compare.ts")).compare(names, flags)));
 
+  command("gdb <spec|program>", "let GDB debug a MIPS or RISC-V program, forwards and backwards")
+    .option(...program)
+    .option("--port <n>", "the port on 127.0.0.1 (default: 1234, or the next free one)", numberFrom(0, 65535))
+    .action(async (name, flags) => finish(await (await import("./commands/gdb.ts")).gdb(name, flags)));
+
   command("asm <program>", "assemble a program, and report its errors")
     .option("-o, --output <file>", "write a raw image, or the format of the extension (.tap, .sna, .z80)")
     .option("--listing", "print the source beside its addresses and machine code")

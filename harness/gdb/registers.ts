@@ -9,7 +9,9 @@ const UNAVAILABLE = "xxxxxxxx";
 export function gdbTargetOf({ machine }: Emulator): GdbTarget {
   const target = machine.cpu?.architecture.gdb?.();
   if (target) return target;
-  throw new UsageError(`GDB does not know the ${machine.description.title}; \`retrobench serve\` has a debugger for it`);
+  throw new UsageError(
+    `GDB does not know the ${machine.description.title}; \`retrobench serve\` has a debugger for it`,
+  );
 }
 
 /** With no operating system, GDB lets the server make single steps, and does not look for shared libraries. */

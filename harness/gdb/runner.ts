@@ -25,7 +25,16 @@ export interface Point {
 }
 
 /** GDB's own numbers, which are not those of every host. */
-const Signal = { none: 0, interrupt: 2, illegal: 4, trap: 5, abort: 6, arithmetic: 8, memory: 11, service: 12 } as const;
+const Signal = {
+  none: 0,
+  interrupt: 2,
+  illegal: 4,
+  trap: 5,
+  abort: 6,
+  arithmetic: 8,
+  memory: 11,
+  service: 12,
+} as const;
 
 /** By a word of the fault's kind. */
 const FAULT_SIGNALS: readonly (readonly [RegExp, number])[] = [
@@ -116,7 +125,8 @@ export class Runner {
   private *backwards(move: Move): Slices<Pause> {
     const { debug, emulator } = this;
     const pause = yield* move === "reverse-step" ? debug.sliced.stepBack() : debug.sliced.reverseContinue();
-    const mayBeAccess = move === "reverse-step" ? [...this.points.values()].some(isWatchpoint) : this.watchpointOf(pause);
+    const mayBeAccess =
+      move === "reverse-step" ? [...this.points.values()].some(isWatchpoint) : this.watchpointOf(pause);
     if (pause.reason === "start" || !mayBeAccess) return pause;
     const comeBack = emulator.mark();
     const again = debug.stepInto();

@@ -16,7 +16,8 @@ import { sayFindings } from "./run.ts";
 const DEFAULT_PORT = 1234;
 
 export async function gdb(name: string, flags: CommonFlags & { port?: number }): Promise<number> {
-  const start = async (): Promise<Emulator> => Emulator.start((await openTarget(name, flags, new DiskHost())).job, true);
+  const start = async (): Promise<Emulator> =>
+    Emulator.start((await openTarget(name, flags, new DiskHost())).job, true);
   const trial = await start();
   gdbTargetOf(trial);
   sayFindings(trial.program, trial.job);

@@ -1,12 +1,12 @@
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { join } from "node:path";
 import { extensionOf } from "../../../cores/support/files.ts";
 import { SourceErrors, UsageError } from "../../errors.ts";
 import { SERVED_META, type Served } from "../../formats/served.ts";
 import { type Spec, scenarioNamed } from "../../spec/spec.ts";
 import { goldenPictures } from "../../spec/steps.ts";
-import { causeOf, DiskHost, GuestFolder, isFolder } from "../io/disk.ts";
+import { DiskHost, GuestFolder, isFolder } from "../io/disk.ts";
+import { listen } from "../io/listen.ts";
 import { BUILD_FOLDER } from "../io/package.ts";
 import { print, say } from "../io/terminal.ts";
 import { type Stamp, untilChanged } from "../io/watch.ts";
@@ -88,7 +88,7 @@ export async function serve(names: readonly string[], flags: ServeFlags): Promis
     );
   });
 
-  const port = await listen(server, flags.port);
+  const port = await listen(server, flags.port, DEFAULT_PORT);
   const url = `http://127.0.0.1:${port}/${flags.scenario === undefined ? "" : `#/debug?${new URLSearchParams({ scenario: flags.scenario })}`}`;
   print(`Retrobench is at ${url}`);
   say("Ctrl-C stops it.");
@@ -130,20 +130,5 @@ function requestedPath({ url = "/" }: IncomingMessage): string | undefined {
     return decodeURIComponent(new URL(url, "http://127.0.0.1").pathname).slice(1) || "index.html";
   } catch {
     return undefined;
-  }
-}
-
-async function listen(server: Server, wanted: number | undefined): Promise<number> {
-  for (let port = wanted ?? DEFAULT_PORT; ; port++) {
-    try {
-      await new Promise<void>((resolve, reject) => server.once("error", reject).listen(port, "127.0.0.1", resolve));
-      return (server.address() as AddressInfo).port;
-    } catch (error) {
-      const taken = (error as NodeJS.ErrnoException).code === "EADDRINUSE";
-      if (taken && wanted === undefined && port < DEFAULT_PORT + 8) continue;
-      throw new UsageError(
-        `cannot listen on port ${port}: ${taken ? "it is in use; --port picks another" : causeOf(error)}`,
-      );
-    }
   }
 }

@@ -1,0 +1,87 @@
+import { spawn, spawnSync } from "node:child_process";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { folderWith, retrobench, startRetrobench } from "../testing/command.ts";
+
+const skipWithoutGdb = !process.env.CI && spawnSync("gdb-multiarch", ["--version"]).status !== 0;
+
+/** Reads a number, stores it and its double, prints that, and exits with 3. */
+const MIPS = `.data
+n:  .word 7
+.text
+    li $v0, 5
+    syscall
+    lui $t0, 0x1001
+    sw $v0, ($t0)
+    add $a0, $v0, $v0
+    sw $a0, ($t0)
+    lw $a0, ($t0)
+    li $v0, 1
+    syscall
+    li $a0, 3
+    li $v0, 17
+    syscall
+`;
+
+async function serveToGdb(files, ...flags) {
+  const cwd = folderWith(files);
+  const server = startRetrobench(["gdb", Object.keys(files)[0], "--port", "0", ...flags], { cwd });
+  const [remote] = await server.printed(/target remote 127\.0\.0\.1:\d+(?=\n)/);
+  /** Gives the real GDB some commands. `said` is all that it has printed, once it has ended. */
+  const connect = (commands, ...args) => {
+    const script = [remote, ...commands].flatMap((command) => ["-ex", command]);
+    const child = spawn("sh", ["-c", 'exec gdb-multiarch -nx -batch "$@" 2>&1', "gdb", ...script, ...args], { cwd });
+    onTestFinished(() => child.kill());
+    return { child, said: child.stdout.toArray().then((chunks) => chunks.join("")) };
+  };
+  return { server, connect };
+}
+
+function expectInOrder(text, parts) {
+  const pattern = parts.map((part) => part.replace(/[$()*+.?[\]{}]/g, "\\$&")).join("[^]*");
+  expect(text).toMatch(new RegExp(pattern));
+}
+
+describe.skipIf(skipWithoutGdb)("the real GDB", () => {
+  test("breaks, watches, goes back and edits on MIPS, and a second one starts afresh", async () => {
+    const { server, connect } = await serveToGdb({ "double.s": MIPS });
+    server.child.stdin.write("21\n");
+    const { said } = connect([
+      ...["break *0x400008", "continue", "print $v0", "delete"],
+      ...["watch *(int *)0x10010000", "continue", "continue", "print/x $pc"],
+      ...["reverse-continue", "print/x $pc", "reverse-stepi", "reverse-stepi", "reverse-continue", "delete"],
+      ...["rwatch *(int *)0x10010000", "continue", "delete", "reverse-stepi"],
+      ...["set *(int *)0x10010000 = 1234", "set $f1 = 1.5", "print $f1", "x/x 0", "continue"],
+    ]);
+    expectInOrder(await said, [
+      ...["Breakpoint 1, 0x00400008", "$1 = 21"],
+      ...["Old value = 7\nNew value = 21", "Old value = 21\nNew value = 42", "$2 = 0x400018"],
+      ...["Old value = 42\nNew value = 21", "$3 = 0x400014", "Old value = 21\nNew value = 7"],
+      ...["No more reverse-execution history", "Value = 42\n0x0040001c"],
+      ...["$4 = 1.5", "Cannot access memory at address 0x0", "1234", "exited with code 03"],
+    ]);
+    await server.printed(/1234/);
+    expect(await connect(["x/d 0x10010000"]).said).toContain("0x10010000:\t7");
+  });
+
+  test("stops at a fault with its reason, and can go back from it", async () => {
+    const { connect } = await serveToGdb({ "bad.s": "li $t0, 5\nli $t0, 6\nlw $t1, ($t0)" });
+    expectInOrder(await connect(["continue", "reverse-stepi", "reverse-stepi", "print $t0"]).said, [
+      ...["bad.s:3", "SIGSEGV", "0x00400008", "$1 = 5"],
+    ]);
+  });
+
+  test.each([
+    ["runs for ever", "loop: addiu $t0, $t0, 1\nj loop"],
+    ["waits for input", "li $v0, 5\nsyscall"],
+  ])("interrupts a program that %s", async (_, rest) => {
+    const { server, connect } = await serveToGdb({ "a.s": `li $a0, '@'\nli $v0, 11\nsyscall\n${rest}` });
+    const { child, said } = connect(["continue", "print $a0"]);
+    await server.printed(/@/);
+    child.kill("SIGINT");
+    expectInOrder(await said, ["SIGINT", "$1 = 64"]);
+  });
+});
+
+test("a machine that GDB does not know is refused", () => {
+  expect(retrobench(["gdb", "snake"])).toMatchObject({ status: 2, stderr: expect.stringContaining("GDB does not") });
+});
