@@ -86,6 +86,11 @@ export interface Backend<Assembled = unknown> {
   template: string;
   /** How many of the lines could only be meant for this machine. */
   recognise(lines: readonly string[]): number;
+  /**
+   * The id of a machine whose source looks much the same. That one keeps the extensions that they share, and
+   * `recognise` must tell the two apart: a text in which it finds a line is not for the other.
+   */
+  looksLike?: string;
   /** The content says that it is a program for this machine, whatever the file is called. */
   recogniseImage?(content: Uint8Array): boolean;
   /**

@@ -1,12 +1,12 @@
 import type { Backend, Program, ProgramInput } from "../backend.ts";
 import type { LayoutName } from "../mars/memory-map.ts";
 import { ASSEMBLER_OPTIONS } from "../mars/options.ts";
-import { riscvLines } from "../mars/recognise.ts";
 import type { Options, OptionTable } from "../options.ts";
 import { riscvArchitecture } from "./architecture.ts";
 import { assembleInAnyDialect } from "./assembler/choose-dialect.ts";
 import { RISCV_SOURCE } from "./assembler/help.ts";
 import { DIALECTS, type Dialect, layoutOf } from "./dialects.ts";
+import { recogniseRiscv } from "./recognise.ts";
 import { chooseMachine, ledMatrixOf, MACHINE_OPTIONS, type MachineChoice } from "./setup.ts";
 
 const TEMPLATE = `        .data
@@ -38,7 +38,8 @@ export const riscv: Backend = {
   extensions: [".s", ".riscv"],
   language: riscvArchitecture(layoutOf({ dialect: "rars" }), RISCV_SOURCE),
   template: TEMPLATE,
-  recognise: riscvLines,
+  recognise: recogniseRiscv,
+  looksLike: "mips",
   assemble,
   toProgram,
 };

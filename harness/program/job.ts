@@ -8,7 +8,7 @@ import { foreignFormat } from "../../cores/support/text.ts";
 import { isZip } from "../../cores/support/zip.ts";
 import { SourceErrors, UsageError } from "../errors.ts";
 import { type FileSet, folderOf } from "./folder.ts";
-import { backendOf, guessMachine, MACHINE_IDS, recogniseMachine } from "./machines.ts";
+import { backendOf, guessMachine, likelierMachine, MACHINE_IDS } from "./machines.ts";
 
 /** Everything that decides a run, apart from the input that arrives during it. It is plain data, and never changes. */
 export interface Job {
@@ -100,8 +100,8 @@ function programFrom(job: Job, assembled: unknown): Program {
   const format = foreignFormat(content);
   if (format) return { ...program, ...failedAssembly(startOf(name), `this is ${format}`) };
   // Other CPUs' source is called .s too.
-  const likelier = recogniseMachine(content) ?? machine;
-  if (likelier === machine) return program;
+  const likelier = likelierMachine(content, machine);
+  if (!likelier) return program;
   const [first, ...rest] = program.diagnostics;
   const hint = `this reads like source for the machine \`${likelier}\`, and was taken for \`${machine}\``;
   return { ...program, diagnostics: [{ ...first, hint }, ...rest] };

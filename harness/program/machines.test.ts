@@ -6,7 +6,9 @@ import { describe, expect, it } from "vitest";
 import { readCases } from "../../cores/testing/start.ts";
 import { assemble, launch } from "../index.ts";
 import { folderWith, retrobench } from "../testing/command.ts";
+import { build, singleFileJob } from "./job.ts";
 import { guessMachine } from "./machines.ts";
+import { programsAmong } from "./programs-among.ts";
 
 describe("telling the machine", () => {
   it.each([
@@ -26,6 +28,61 @@ describe("telling the machine", () => {
     ["spectrum", ` ld hl,sprite\n${" DEFB $00,$18,$3C\n".repeat(50)}`],
     ["mips", `.data\n${".word 0xff00ff\n".repeat(9000)}.text\n${"li $v0, 1\n".repeat(20)}`],
   ])("finds %s code among pages of pictures", (machine, source) => expect(guessMachine("a.txt", source)).toBe(machine));
+
+  const casesOf = (file) => readCases(new URL(`../../cores/${file}.jsonl`, import.meta.url));
+
+  it.each(["assemble", "reject", "run"])("keeps every .s file of MIPS's %s cases on MIPS", (file) => {
+    expect(casesOf(`mips/conformance/${file}`).filter(({ source }) => guessMachine("a.s", source) !== "mips")).toEqual(
+      [],
+    );
+  });
+
+  it.each(["a.s", "a.asm"])("takes RISC-V's recorded programs for RISC-V as %s", (name) => {
+    const missed = casesOf("riscv/conformance/run").filter(({ source }) => guessMachine(name, source) !== "riscv");
+    // That one has no instruction.
+    expect(missed.map((each) => each.name)).toEqual(["end/empty"]);
+  });
+
+  it("gives RISC-V's recorded programs RARS's dialect, unless they have a sign of another", () => {
+    const picked = casesOf("riscv/conformance/run").map(({ name, source }) => [
+      name,
+      build(singleFileJob("riscv", "a.s", source)).picked.dialect,
+    ]);
+    expect(Object.fromEntries(picked.filter(([, dialect]) => dialect !== "rars"))).toEqual({
+      "sys/unknown-zero": "venus",
+      "program/compiler-like": "gnu",
+    });
+  });
+
+  it.each([
+    ["mips", "a.s", "lb a0, row; li t0, 1; add a0, a0, t0; li v0, 1; syscall"],
+    ["mips", "a.s", "li t0, 1; move t1, t0"],
+    ["mips", "a.s", "li $v0, 10; ecall"],
+    ["mips", "a.s", ".eqv x1 $t0; li x1, 1; mv x1, x1; add x1, x1, x1"],
+    ["mips", "a.s", "jal f1; f1: nop # mv a0, a1"],
+    ["mips", "a.s", ""],
+    ["riscv", "a.s", "li t0, 1; li $t1, 2; mv a0, t0; li a7, 1; syscall"],
+    ["riscv", "a.s", ".globl relu; .text; relu: lw t0, 0(a0); ret"],
+    ["riscv", "a.s", '.data; .include "MACROSv21.s"'],
+    ["riscv", "a.txt", `.data; ${".word 0xff00ff; ".repeat(9000)}.text; li a7, 10; ecall`],
+  ])("takes it for %s (%#)", (machine, name, source) => {
+    expect(guessMachine(name, source.replaceAll("; ", "\n"))).toBe(machine);
+  });
+
+  it("points out MIPS source on RISC-V and the reverse, but not for directives that both have", () => {
+    const hintOf = (machine, source) => assemble({ machine, source }).diagnostics[0].hint ?? "";
+    expect(hintOf("mips", "li a7, 10\necall")).toMatch(/`riscv`/);
+    expect(hintOf("riscv", "li $v0, 10\nsyscall")).toMatch(/`mips`/);
+    expect(hintOf("riscv", ".data\n.word x\n.text")).not.toMatch(/`mips`/);
+  });
+
+  it("takes a file of data for a part of the RISC-V program that includes it", () => {
+    const files = new Map([
+      ["tile.s", ".data\n.word 1"],
+      ["game.s", '.include "tile.s"\necall'],
+    ]);
+    expect(programsAmong(files).map((set) => [...set.keys()])).toEqual([["game.s", "tile.s"]]);
+  });
 
   it("points out source for another machine than its extension says", () => {
     expect(assemble({ name: "a.s", source: " ld a,1\n ld (hl),a" }).diagnostics[0].hint).toMatch(/`spectrum`/);

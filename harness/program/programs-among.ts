@@ -3,10 +3,10 @@ import { LIMITS } from "../../cores/limits.ts";
 import { baseName, type Content, extensionOf, pathBeside } from "../../cores/support/files.ts";
 import { textIn } from "../edits/draft.ts";
 import { isSpecPath } from "./file-set.ts";
-import type { FileSet } from "./folder.ts";
+import { type FileSet, foldName } from "./folder.ts";
 import { type Job, mainName } from "./job.ts";
 import { backendOf, guessMachine, MACHINE_IDS } from "./machines.ts";
-import { mainFiles } from "./main-files.ts";
+import { includesOf, mainFiles } from "./main-files.ts";
 
 /** A file whose extension is the name of an option, such as `.rom`, is that option's value. */
 export function isOptionFile(path: string): boolean {
@@ -44,6 +44,12 @@ function isExtended(spec: string, given: FileSet): boolean {
 
 function mainPaths(given: FileSet, like: string): string[] {
   const guesses = new Map(Array.from(given, ([path, content]) => [path, machineOfFile(path, content)]));
+  // A file that is only data or macros does not tell two lookalikes apart. The file that includes it does.
+  for (const [path, machine] of guesses) {
+    if (!machine || !backendOf(machine).looksLike) continue;
+    const included = includesOf(machine, path, given.get(path) as Content);
+    for (const other of given.keys()) if (included.includes(foldName(other))) guesses.set(other, machine);
+  }
   const machines = [...new Set(guesses.values())].filter((machine) => machine !== undefined);
   const byMachine = machines.map((machine) => {
     const files = [...given].filter(([path]) => !isOptionFile(path) && (guesses.get(path) ?? machine) === machine);
