@@ -204,14 +204,15 @@ describe("stepping together", () => {
           ["a", "b"],
           ["t0", "t1"],
           ["hl", "de"],
+          ["t0", "t1"],
         ][index].map((name) => run.emulator.register(name)),
       );
-    expect(pairs(await stepper.goTo(["mark", "mark"]))).toEqual(new Array(3).fill([36519, 59089 - 36519]));
+    expect(pairs(await stepper.goTo(["mark", "mark"]))).toEqual(new Array(4).fill([36519, 59089 - 36519]));
     const back = await stepper.goTo(["mark"]);
-    expect(pairs(back)).toEqual(new Array(3).fill([59089, 36519]));
+    expect(pairs(back)).toEqual(new Array(4).fill([59089, 36519]));
     const next = await stepper.goTo(["mark", "instruction"]);
-    expect(next.map(({ stride }) => stride.instructions)).toEqual([1, 1, 1]);
-    expect((await stepper.goTo(["end"])).map(({ ended }) => ended)).toEqual([true, true, true]);
+    expect(next.map(({ stride }) => stride.instructions)).toEqual([1, 1, 1, 1]);
+    expect((await stepper.goTo(["end"])).map(({ ended }) => ended)).toEqual([true, true, true, true]);
   });
 
   it("takes the Snakes from their first move through the same routines", async () => {
@@ -223,12 +224,12 @@ describe("stepping together", () => {
 describe("the reference", () => {
   it("describes each CPU", async () => {
     const { cpus, rows } = await describeArchitectures();
-    expect(cpus).toEqual(["DCPU-16 1.7", "MIPS32", "Z80"]);
+    expect(cpus).toEqual(["DCPU-16 1.7", "MIPS32", "Z80", "RV32"]);
     expect(Object.fromEntries(rows.map(({ name, values }) => [name, values]))).toMatchObject({
-      Clock: ["100 kHz", "2 MHz", "3.5 MHz"],
-      "Working registers": ["16 bits", "32 bits", "8 and 16 bits"],
-      "Address space": ["16 bits: 128 KB", "32 bits: 4 GB", "16 bits: 64 KB"],
-      "Return address": ["on the stack", "in $ra", "on the stack"],
+      Clock: ["100 kHz", "2 MHz", "3.5 MHz", "2 MHz"],
+      "Working registers": ["16 bits", "32 bits", "8 and 16 bits", "32 bits"],
+      "Address space": ["16 bits: 128 KB", "32 bits: 4 GB", "16 bits: 64 KB", "32 bits: 4 GB"],
+      "Return address": ["on the stack", "in $ra", "on the stack", "in ra"],
     });
   });
 
@@ -238,7 +239,7 @@ describe("the reference", () => {
       runs.map((run) =>
         instructionsAt(run, mark).map(({ fields }) => Number.parseInt(fields.map(({ bits }) => bits).join(""), 2)),
       );
-    expect(spelt("add two registers")).toEqual([[0x0402], [0x01094021], [0x19]]);
-    expect(spelt("multiply by four")).toEqual([[0x8c0f], [0x00088080], [0x29, 0x29]]);
+    expect(spelt("add two registers")).toEqual([[0x0402], [0x01094021], [0x19], [0x006282b3]]);
+    expect(spelt("multiply by four")).toEqual([[0x8c0f], [0x00088080], [0x29, 0x29], [0x00229413]]);
   });
 });

@@ -38,7 +38,7 @@ function shapeOn({ emulator }, cell) {
   return colours.map((colour) => Number(colour !== colours[0])).join("");
 }
 
-describe("the three Snakes", () => {
+describe("the four Snakes", () => {
   it("keep the same board as the rules through the recorded game, which has every way to die", async () => {
     let longest = 0;
     const model = await playAgainstModel(0x2611, snake.moves, (_, { score }) => {

@@ -1,8 +1,8 @@
 version: 1
 title: Block copy
 description: >-
-  Copy 256 bytes. The width of the data path decides it: MIPS moves four bytes at a time, the DCPU-16 two, and the Z80
-  one.
+  Copy 256 bytes. The width of the data path decides it: MIPS and RISC-V move four bytes at a time, the DCPU-16
+  two, and the Z80 one.
 caveat: >-
   None of the loops is unrolled. Each repeat of the Z80's LDIR counts as an instruction.
 
@@ -10,6 +10,7 @@ contenders:
   - { name: DCPU-16, program: ../../games/kernels/copy/copy.dasm16, options: { version: "1.7" } }
   - { name: MIPS, program: ../../games/kernels/copy/copy.s }
   - { name: Z80, program: ../../games/kernels/copy/copy.asm, machine: spectrum }
+  - { name: RISC-V, program: ../../games/kernels/copy/copy-riscv.s, machine: riscv }
 
 input:
   memory:

@@ -10,6 +10,7 @@ contenders:
   - { name: DCPU-16, program: ../../games/kernels/fibonacci/fibonacci.dasm16, options: { version: "1.7" } }
   - { name: MIPS, program: ../../games/kernels/fibonacci/fibonacci.s }
   - { name: Z80, program: ../../games/kernels/fibonacci/fibonacci.asm, machine: spectrum }
+  - { name: RISC-V, program: ../../games/kernels/fibonacci/fibonacci-riscv.s, machine: riscv }
 
 input:
   memory:

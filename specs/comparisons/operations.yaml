@@ -9,6 +9,7 @@ contenders:
   - { name: DCPU-16, program: ../../games/kernels/operations/operations.dasm16, options: { version: "1.7" } }
   - { name: MIPS, program: ../../games/kernels/operations/operations.s }
   - { name: Z80, program: ../../games/kernels/operations/operations.asm, machine: spectrum }
+  - { name: RISC-V, program: ../../games/kernels/operations/operations-riscv.s, machine: riscv }
 
 input:
   memory:

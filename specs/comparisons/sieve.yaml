@@ -10,6 +10,7 @@ contenders:
   - { name: DCPU-16, program: ../../games/kernels/sieve/sieve.dasm16, options: { version: "1.7" } }
   - { name: MIPS, program: ../../games/kernels/sieve/sieve.s }
   - { name: Z80, program: ../../games/kernels/sieve/sieve.asm, machine: spectrum }
+  - { name: RISC-V, program: ../../games/kernels/sieve/sieve-riscv.s, machine: riscv }
 
 input:
   memory:

@@ -1,7 +1,7 @@
 version: 1
 title: Sort
 description: >-
-  Insertion sort of twenty small numbers. All three make the same comparisons and the same moves.
+  Insertion sort of twenty small numbers. All four make the same comparisons and the same moves.
 caveat: >-
   The cost depends on the order of the input. Each value takes a byte, except on the DCPU-16, which can address only
   words.
@@ -10,6 +10,7 @@ contenders:
   - { name: DCPU-16, program: ../../games/kernels/sort/sort.dasm16, options: { version: "1.7" } }
   - { name: MIPS, program: ../../games/kernels/sort/sort.s }
   - { name: Z80, program: ../../games/kernels/sort/sort.asm, machine: spectrum }
+  - { name: RISC-V, program: ../../games/kernels/sort/sort-riscv.s, machine: riscv }
 
 input:
   memory:

@@ -10,6 +10,7 @@ contenders:
   - { name: DCPU-16, program: ../../games/kernels/strlen/strlen.dasm16, options: { version: "1.7" } }
   - { name: MIPS, program: ../../games/kernels/strlen/strlen.s }
   - { name: Z80, program: ../../games/kernels/strlen/strlen.asm, machine: spectrum }
+  - { name: RISC-V, program: ../../games/kernels/strlen/strlen-riscv.s, machine: riscv }
 
 input:
   memory:

@@ -1,16 +1,17 @@
 version: 1
 title: Snake
 description: >-
-  One game, written three times to the same rules and the same random numbers. One keyboard drives all three machines,
+  One game, written four times to the same rules and the same random numbers. One keyboard drives all four machines,
   move by move, and their boards stay the same.
 caveat: >-
   Most of a move is drawing, so this compares displays as much as CPUs: a tile is 2 stores on the DCPU-16, 64 on MIPS
-  and 36 on the Spectrum. The wait between moves is not counted.
+  and RISC-V, and 36 on the Spectrum. The wait between moves is not counted.
 
 contenders:
   - { name: DCPU-16, program: ../../games/trio-snake/dcpu16/snake.dasm16, options: { version: "1.7" } }
   - { name: MIPS, program: ../../games/trio-snake/mips/snake.s, options: { host: bitmap } }
   - { name: Z80, program: ../../games/trio-snake/spectrum/snake.asm, machine: spectrum }
+  - { name: RISC-V, program: ../../games/trio-snake/riscv/snake.s, machine: riscv, options: { host: bitmap } }
 
 controls: { left: a, right: d, up: w, down: s }
 input:

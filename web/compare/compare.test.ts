@@ -35,10 +35,10 @@ const texts = (page, selector) => eventually(() => page.locator(selector).allTex
 const click = (page, name) => page.getByRole("button", { name, exact: true }).click();
 
 describeInBrowser("the Compare view", (open) => {
-  it("opens on three Snakes that play a recording, and then take the keyboard in step", async () => {
+  it("opens on four Snakes that play a recording, and then take the keyboard in step", async () => {
     const page = await open("#/compare", { colorScheme: "dark" });
     await texts(page, ".compare-verdict").toEqual(["All agree through 424 moves"]);
-    await eventually(async () => (await snakeCells(page))[2]?.length).toBeGreaterThan(3);
+    await eventually(async () => (await snakeCells(page))[3]?.length).toBeGreaterThan(3);
     expect(await page.locator(".compare-routines").textContent()).toContain("drag_tail");
 
     await page.keyboard.press("ArrowUp");
@@ -48,7 +48,7 @@ describeInBrowser("the Compare view", (open) => {
     await texts(page, ".compare-moves").toEqual(["Move 0"]);
     for (const key of ["ArrowUp", "a", "ArrowUp"]) await page.keyboard.press(key);
     await texts(page, ".compare-moves").toEqual(["Move 3"]);
-    await eventually(() => snakeCells(page)).toEqual(new Array(3).fill([68, 84, 85]));
+    await eventually(() => snakeCells(page)).toEqual(new Array(4).fill([68, 84, 85]));
     // A shorter source is checked below, in a fraction of the time.
     await page.addStyleTag({ content: ".compare-listing pre { display: none }" });
     await expectAccessible(page);
@@ -62,7 +62,7 @@ describeInBrowser("the Compare view", (open) => {
       await down.tap();
       await texts(page, ".compare-moves").toEqual([`Move ${move}`]);
     }
-    await eventually(() => snakeCells(page)).toEqual(new Array(3).fill([117, 133, 149]));
+    await eventually(() => snakeCells(page)).toEqual(new Array(4).fill([117, 133, 149]));
     await page.getByLabel("Comparison", { exact: true }).selectOption("cpus");
     await page.getByRole("heading", { name: "At a glance" }).waitFor();
     await expectAccessible(page);
@@ -71,7 +71,7 @@ describeInBrowser("the Compare view", (open) => {
   it("charts a job, and steps its sources together", async () => {
     const page = await open("#/compare?name=sum", { colorScheme: "light" });
     await page.getByRole("link", { name: "Multiply" }).click();
-    await texts(page, "[data-figure=instructions] .value").toEqual(["5", "9", "134"]);
+    await texts(page, "[data-figure=instructions] .value").toEqual(["5", "9", "134", "9"]);
     const widths = await page
       .locator("[data-figure=codeBytes] rect:not(.track)")
       .evaluateAll((bars) => bars.map((bar) => bar.getAttribute("width")));
@@ -80,7 +80,7 @@ describeInBrowser("the Compare view", (open) => {
     await page.getByRole("link", { name: "GCD" }).click();
     await texts(page, ".compare-task code").toEqual(["first = 59089", "second = 36519", "result = 37"]);
     for (const _ of [1, 2]) await click(page, "Next mark");
-    await texts(page, ".compare-place").toEqual(new Array(3).fill("next round ×2"));
+    await texts(page, ".compare-place").toEqual(new Array(4).fill("next round ×2"));
     await texts(page, ".compare-listing [aria-current] .instruction").toEqual(["IFE", "beqz", "ld"]);
     // 59089 mod 36519 is 0x582a.
     await texts(page, ".readout-register:has(.changed)").toEqual(
@@ -88,9 +88,9 @@ describeInBrowser("the Compare view", (open) => {
     );
     await expectAccessible(page);
     await click(page, "Step back");
-    await texts(page, ".compare-place").toEqual(new Array(3).fill("next round"));
+    await texts(page, ".compare-place").toEqual(new Array(4).fill("next round"));
     await click(page, "To the end");
-    await texts(page, ".compare-place").toEqual(new Array(3).fill("ended"));
+    await texts(page, ".compare-place").toEqual(new Array(4).fill("ended"));
 
     const [saved] = await Promise.all([page.waitForEvent("download"), click(page, "Save as CSV")]);
     expect(readFileSync(await saved.path(), "utf8")).toContain("gcd,Z80,Z80,right");
@@ -98,7 +98,7 @@ describeInBrowser("the Compare view", (open) => {
 
   it("shows the CPUs, and one operation in the bits of each", async () => {
     const page = await open("#/compare?name=cpus", { colorScheme: "dark" });
-    await texts(page, "tr:has(th:text-is('Clock')) td").toEqual(["100 kHz", "2 MHz", "3.5 MHz"]);
+    await texts(page, "tr:has(th:text-is('Clock')) td").toEqual(["100 kHz", "2 MHz", "3.5 MHz", "2 MHz"]);
     await texts(page, "tr:has(th:text-is('Add two registers')) td:last-child li code").toEqual(["00", "01", "1001"]);
     await expectAccessible(page);
   });
@@ -136,7 +136,7 @@ describeInBrowser("the Compare view", (open) => {
     await texts(page, ".compare-moves").toEqual(["Move 1"]);
     await page.evaluate(() => dispatchEvent(new KeyboardEvent("keydown", { key: "ф", code: "KeyA" })));
     await page.keyboard.press("ArrowUp");
-    await eventually(() => snakeCells(page)).toEqual(new Array(3).fill([68, 84, 85]));
+    await eventually(() => snakeCells(page)).toEqual(new Array(4).fill([68, 84, 85]));
     const scales = await page
       .locator(".compare-glass canvas")
       .evaluateAll((canvases) => canvases.map((each) => each.getBoundingClientRect().width / each.width));

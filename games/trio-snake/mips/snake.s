@@ -1,4 +1,4 @@
-# Snake for MIPS, one of three that play the same
+# Snake for MIPS, one of four that play the same
 # game. ../README.md has the rules.
 # Steer with W, A, S and D.
 #

@@ -1,4 +1,4 @@
-; Snake for the ZX Spectrum, one of three that play
+; Snake for the ZX Spectrum, one of four that play
 ; the same game. ../README.md has the rules.
 ; Steer with W, A, S and D.
 ;
