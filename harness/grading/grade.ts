@@ -1,7 +1,8 @@
+import { toBase64 } from "../formats/base64.ts";
 import { baseName } from "../../cores/support/files.ts";
 import { describeFinding } from "../checks/findings.ts";
 import type { Frame } from "../emulator/emulator.ts";
-import { encodePng } from "../output/picture.ts";
+import { encodeSmallPng } from "../output/picture.ts";
 import { explainFailure, printable } from "../scenario/explain.ts";
 import { headingForStudent } from "../scenario/for-student.ts";
 import { type Failure, type ScenarioResult, type Score, scoreOf } from "../scenario/results.ts";
@@ -89,9 +90,9 @@ function pictureOf(frame: Frame): string | undefined {
   const colours = new Uint32Array(pixels.slice().buffer);
   const background = colours[colours.length - 1];
   let drawn = 0;
-  for (const colour of colours) if (colour !== background) drawn++;
+  for (let at = 0; at < colours.length; at++) if (colours[at] !== background) drawn++;
   if (drawn <= colours.length * BLANK_SHARE) return undefined;
-  return btoa(Array.from(encodePng(frame), (byte) => String.fromCharCode(byte)).join(""));
+  return toBase64(encodeSmallPng(frame));
 }
 
 /** Why there is nothing to say about any task. */

@@ -1,3 +1,4 @@
+import { type IndexedPixels, indexColours } from "./palette.ts";
 import { GifWriter } from "omggif";
 import type { Display } from "../../cores/display.ts";
 
@@ -6,43 +7,40 @@ const SHORTEST_MS = 20;
 const LAST_FRAME_MS = 1500;
 const PIXEL_LIMIT = 400_000_000;
 
+interface Area {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
 /** Makes a looping GIF of a display. Each frame holds only the rectangle that changed. */
 export class GifRecorder {
   /** The limit was reached, and later pictures were left out. */
   truncated = false;
-  private readonly parts: {
-    ms: number;
-    x: number;
-    y: number;
-    width: number;
-    height: number;
-    indexes: Uint8Array;
-    palette: number[];
-  }[] = [];
+  private readonly parts: (Area & IndexedPixels & { ms: number })[] = [];
   private previous: Uint32Array | undefined;
+  private changes = -1;
   private size = { width: 1, height: 1 };
   private pixelCount = 0;
 
   capture(display: Display, ms: number): void {
     if (ms - (this.parts.at(-1)?.ms ?? -SHORTEST_MS) < SHORTEST_MS - 1) return;
-    display.update();
+    const changes = display.update();
+    if (changes === this.changes || this.truncated) return;
+    this.changes = changes;
     const { width, height } = display;
     const now = new Uint32Array(display.pixels.slice().buffer);
-    let [left, right, top, bottom] = [width, -1, height, -1];
-    for (let at = 0; at < now.length; at++) {
-      if (now[at] === this.previous?.[at]) continue;
-      const [x, y] = [at % width, Math.floor(at / width)];
-      [left, right, top, bottom] = [Math.min(left, x), Math.max(right, x), Math.min(top, y), y];
-    }
-    if (right < 0) return;
-    const area = { x: left, y: top, width: right - left + 1, height: bottom - top + 1 };
-    this.truncated ||= this.pixelCount > PIXEL_LIMIT;
+    const area = this.previous ? changedArea(this.previous, now, width) : { x: 0, y: 0, width, height };
+    if (!area) return;
+    this.truncated = this.pixelCount > PIXEL_LIMIT;
     if (this.truncated) return;
-    const colours = Uint32Array.from(
-      { length: area.width * area.height },
-      (_, at) => now[(top + Math.floor(at / area.width)) * width + left + (at % area.width)],
-    );
-    this.parts.push({ ms, ...area, ...indexColours(colours) });
+    const colours = new Uint32Array(area.width * area.height);
+    for (let row = 0; row < area.height; row++) {
+      const start = (area.y + row) * width + area.x;
+      colours.set(now.subarray(start, start + area.width), row * area.width);
+    }
+    this.parts.push({ ms, ...area, ...gifColours(colours) });
     this.pixelCount += colours.length;
     this.previous = now;
     this.size = { width, height };
@@ -60,15 +58,26 @@ export class GifRecorder {
   }
 }
 
-/** Exact up to 256 colours; beyond that, low bits are dropped until they fit. */
-function indexColours(pixels: Uint32Array): { indexes: Uint8Array; palette: number[] } {
+function changedArea(before: Uint32Array, now: Uint32Array, width: number): Area | undefined {
+  let [left, right, top, bottom] = [width, -1, -1, -1];
+  for (let start = 0, y = 0; start < now.length; start += width, y++) {
+    let first = 0;
+    while (first < width && now[start + first] === before[start + first]) first++;
+    if (first === width) continue;
+    let last = width - 1;
+    while (now[start + last] === before[start + last]) last--;
+    [left, right, top, bottom] = [Math.min(left, first), Math.max(right, last), top < 0 ? y : top, y];
+  }
+  return top < 0 ? undefined : { x: left, y: top, width: right - left + 1, height: bottom - top + 1 };
+}
+
+/** Exact up to 256 colours; beyond that, low bits are dropped until they fit. A GIF's palette has a power of two. */
+function gifColours(pixels: Uint32Array): IndexedPixels {
   for (let dropped = 0; ; dropped++) {
-    const mask = ((0xff << dropped) & 0xff) * 0x010101;
-    const colours = new Map<number, number>();
-    for (const pixel of pixels) if (!colours.has(pixel & mask)) colours.set(pixel & mask, colours.size);
-    if (colours.size > 256) continue;
-    const palette = Array.from(colours.keys(), (bgr) => ((bgr & 0xff) << 16) | (bgr & 0xff00) | (bgr >> 16));
+    const indexed = indexColours(pixels, dropped);
+    if (!indexed) continue;
+    const { palette } = indexed;
     while (palette.length < 2 || palette.length & (palette.length - 1)) palette.push(0);
-    return { indexes: Uint8Array.from(pixels, (pixel) => colours.get(pixel & mask) as number), palette };
+    return indexed;
   }
 }

@@ -1,8 +1,17 @@
+import { indexColours } from "./palette.ts";
 import { convertIndexedToRgb, decode, encode } from "fast-png";
 import type { Frame } from "../emulator/emulator.ts";
 
 export function encodePng({ width, height, pixels }: Frame): Uint8Array {
   return encode({ width, height, data: pixels, channels: 4 });
+}
+
+/** For a report that has hundreds: with a palette it is a quarter of the work, and smaller too. */
+export function encodeSmallPng(frame: Frame): Uint8Array {
+  const indexed = indexColours(new Uint32Array(frame.pixels.slice().buffer));
+  if (!indexed) return encodePng(frame);
+  const palette = indexed.palette.map((rgb) => [rgb >> 16, (rgb >> 8) & 0xff, rgb & 0xff]);
+  return encode({ width: frame.width, height: frame.height, data: indexed.indexes, channels: 1, palette });
 }
 
 /** Takes what image optimisers make of a screenshot too: a palette, grey, or no alpha. */
