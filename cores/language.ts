@@ -22,10 +22,19 @@ export interface Language {
   registerAliases: Readonly<Record<string, string>>;
   /** The paths of the files that the file at `path` may include or import. Some may not exist. */
   includes(path: string, text: string): string[];
+  /** Pairs of words or signs, in lower case, whose conditions are each other's opposite. */
+  opposites?: readonly (readonly string[])[];
+  /** What must stand in the place of a statement that is taken out. */
+  emptyStatement?: string;
   /** Only for a language that is not assembly: the grammar that an editor should read it with. */
   grammar?: "python";
   /** Only for a language that is not assembly: it matches a line that defines a name, and captures the name. */
   definition?: RegExp;
+}
+
+/** `Language.opposites` from text such as "beq/bne blt/bge". */
+export function pairsIn(text: string): string[][] {
+  return text.split(" ").map((pair) => pair.split("/"));
 }
 
 /** `Language.includes` for assembly, where the directive may have a dot or a hash before it. */

@@ -1,5 +1,5 @@
 import type { Architecture, MemoryRegion, RegisterInfo } from "../architecture.ts";
-import { assemblyIncludes, type Help } from "../language.ts";
+import { assemblyIncludes, type Help, pairsIn } from "../language.ts";
 import { hex } from "../support/numerals.ts";
 import { DIRECTIVE_HELP } from "./assembler/directives.ts";
 import { ALIASES } from "./assembler/instruction.ts";
@@ -65,6 +65,7 @@ export function architectureOf(version: Version): Architecture {
     originDirective: (address) => `ORG ${hex(address, 4)}`,
     lexer: LEXER,
     commentMark: ";",
+    opposites: pairsIn("ife/ifn ifg/ifl ifa/ifu ifb/ifc"),
     includes: assemblyIncludes,
     instructions: helpOf(version),
     directives: DIRECTIVE_HELP,

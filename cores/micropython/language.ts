@@ -1,5 +1,6 @@
 import { Lexer } from "../asm/tokens.ts";
 import type { Language } from "../language.ts";
+import { pairsIn } from "../language.ts";
 
 /** The folders of `sys.path` that are the user's. */
 const SEARCH_PATH = ["", "lib/"];
@@ -15,8 +16,11 @@ export const python: Language = {
     ["string", /"(?:\\.|[^"\\])*"?|'(?:\\.|[^'\\])*'?/],
     ["number", /\d[\w.]*/],
     ["name", /\w+/],
+    ["symbol", /<<|>>|[<>=!]=/],
   ]),
   commentMark: "#",
+  opposites: pairsIn("==/!= </>= >/<= and/or"),
+  emptyStatement: "pass",
   instructions: [],
   directives: [],
   registers: [],

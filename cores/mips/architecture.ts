@@ -1,5 +1,5 @@
 import type { Architecture } from "../architecture.ts";
-import { assemblyIncludes } from "../language.ts";
+import { assemblyIncludes, pairsIn } from "../language.ts";
 import { MARS_LEXER } from "../mars/assembler/literals.ts";
 import { contains, LAYOUTS, type LayoutName } from "../mars/memory-map.ts";
 import { regionsOf } from "../mars/regions.ts";
@@ -52,6 +52,7 @@ function describe(layoutName: LayoutName): Architecture {
     unitDirective: ".byte",
     lexer: MARS_LEXER,
     commentMark: "#",
+    opposites: pairsIn("beq/bne blt/bge bgt/ble bltu/bgeu bgtu/bleu beqz/bnez bltz/bgez bgtz/blez seq/sne bc1t/bc1f"),
     includes: assemblyIncludes,
     get instructions() {
       help ??= instructionHelp();

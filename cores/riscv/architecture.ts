@@ -1,5 +1,6 @@
 import type { Architecture } from "../architecture.ts";
 import type { Language } from "../language.ts";
+import { pairsIn } from "../language.ts";
 import type { MemoryLayout } from "../mars/memory-map.ts";
 import { regionsOf } from "../mars/regions.ts";
 import { hex } from "../support/numerals.ts";
@@ -51,6 +52,7 @@ export function riscvArchitecture(layout: MemoryLayout, syntax: Syntax, dialect:
     originDirective: (address) => `.text ${hex(address, 8)}`,
     unitDirective: ".byte",
     commentMark: "#",
+    opposites: pairsIn("beq/bne blt/bge bgt/ble bltu/bgeu bgtu/bleu beqz/bnez bltz/bgez bgtz/blez seqz/snez"),
     lexer: syntax.lexer,
     includes: syntax.includes,
     get instructions() {

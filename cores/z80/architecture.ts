@@ -1,5 +1,5 @@
 import type { Architecture, RegisterInfo } from "../architecture.ts";
-import { assemblyIncludes, type Help } from "../language.ts";
+import { assemblyIncludes, type Help, pairsIn } from "../language.ts";
 import { BLOCK_HELP } from "./assembler/blocks.ts";
 import { DIRECTIVES } from "./assembler/directives.ts";
 import { z80Lexer } from "./assembler/lexer.ts";
@@ -82,6 +82,7 @@ export const z80Architecture: Architecture = {
   originDirective: (address) => `  org ${dollarHex(address, 4)}`,
   lexer: z80Lexer,
   commentMark: ";",
+  opposites: pairsIn("z/nz c/nc po/pe p/m"),
   includes: assemblyIncludes,
   instructions: [...MNEMONICS].sort().map(instructionHelp),
   directives: [

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { BACKENDS } from "../../cores/registry.ts";
@@ -39,33 +39,33 @@ export function startup(): Promise<Row[]> {
   );
 }
 
+function grade(spec: string, folder: string): { seconds: number; peakMb: number; fullMarks: number } {
+  const { ms, stdout, stderr } = runNode(["--import", REPORT_MEMORY, CLI, "grade", spec, folder, "--json"]);
+  const grades: Grade[] = JSON.parse(stdout).grades;
+  check("the number of grades", grades.length, STUDENTS);
+  const peakMb = Math.max(
+    ...Array.from(stderr.matchAll(/^peak (\d+)$/gm), ([, kilobytes]) => Number(kilobytes) / 1024),
+  );
+  return { seconds: ms / 1000, peakMb, fullMarks: grades.filter(({ points, outOf }) => points === outOf).length };
+}
+
 export function grading(): Promise<Row[]> {
   return inTemporaryFolder(async (folder) => {
-    const students = writeClass(folder, STUDENTS);
-    const { ms, stdout, stderr } = runNode([
-      "--import",
-      REPORT_MEMORY,
-      CLI,
-      "grade",
-      "mips-tetris-lab",
-      folder,
-      "--json",
-    ]);
-    const grades: Grade[] = JSON.parse(stdout).grades;
-    const fullMarks = grades.filter(({ points, outOf }) => points === outOf);
-    check("the number of grades", grades.length, STUDENTS);
+    const [submissions, strictSpec] = [join(folder, "class"), join(folder, "strict.yaml")];
+    const students = writeClass(submissions, STUDENTS);
+    writeFileSync(strictSpec, `${readFileSync("specs/mips-tetris-lab.yaml", "utf8")}checks: all\n`);
+    const [plain, strict] = [grade("mips-tetris-lab", submissions), grade(strictSpec, submissions)];
+    // Two of the right solutions break the calling convention, so only the plain marks are known beforehand.
     check(
       "the number of full marks",
-      fullMarks.length,
+      plain.fullMarks,
       students.filter(({ wrongTasks }) => wrongTasks.length === 0).length,
     );
-
-    const peak = Math.max(
-      ...Array.from(stderr.matchAll(/^peak (\d+)$/gm), ([, kilobytes]) => Number(kilobytes) / 1024),
-    );
+    const cores = `on ${availableParallelism()} cores`;
     return [
-      under(`Grade ${STUDENTS} submissions`, ms / 1000, 60, "s", `on ${availableParallelism()} cores`),
-      under("Peak memory while grading", peak, 1024, "MB"),
+      under(`Grade ${STUDENTS} submissions`, plain.seconds, 10, "s", cores),
+      under("The same with all checks on", strict.seconds, 20, "s", cores),
+      under("Peak memory while grading", Math.max(plain.peakMb, strict.peakMb), 1024, "MB"),
     ];
   });
 }

@@ -16,6 +16,16 @@ function numberFrom(min: number, max: number, whole = true): (text: string) => n
   };
 }
 
+function collect(item: string, items: string[] = []): string[] {
+  return [...items, item];
+}
+
+function lineRange(text: string): [number, number] {
+  const [, first, last = first] = /^(\d+)(?:-(\d+))?$/.exec(text) ?? [];
+  if (first === undefined) throw new InvalidArgumentError("Give a line, or two lines as in 100-160.");
+  return [Number(first), Number(last)];
+}
+
 function addSetting(text: string, settings: Record<string, string> = {}): Record<string, string> {
   const split = text.indexOf("=");
   if (split < 1) throw new InvalidArgumentError("It must be option=value.");
@@ -69,6 +79,7 @@ Examples:
   const program = ["--program <file>", "use this program in place of the spec's"] as const;
   const original = (more = ""): Option =>
     new Option("--original", `fetch the spec's original game, and use it${more}`).conflicts("program");
+  const tag = ["--tag <tag>", "only scenarios with this tag; may be repeated", collect] as const;
   const jobs = ["--jobs <n>", "worker threads (default: one for each core)", numberFrom(1, 256)] as const;
 
   command("serve [spec|program...]", "show programs in the viewer, and reload them when they are saved", true)
@@ -106,10 +117,7 @@ Examples:
   command("test [spec|folder...]", "run the scenarios of specs (default: the shipped ones)")
     .option(...program)
     .addOption(original(" (default tag: rules)"))
-    .option("--tag <tag>", "only scenarios with this tag; may be repeated", (tag, tags: string[] = []) => [
-      ...tags,
-      tag,
-    ])
+    .option(...tag)
     .option("--grep <text>", "only scenarios with this in their name")
     .option("--update", "write golden pictures instead of comparing them")
     .option("--coverage", "show which lines of the program never ran")
@@ -118,6 +126,14 @@ Examples:
     .option("--watch", "run again whenever a file changes")
     .option(...jobs)
     .action(async (names, flags) => finish(await (await import("./commands/test.ts")).test(names, flags)));
+
+  command("mutate <spec>", "make small changes to the program, and list those that no scenario notices")
+    .option(...program)
+    .option(...tag)
+    .option("--lines <first-last>", "change only these lines, as in 100-160", lineRange)
+    .option("--json", "print the results as JSON")
+    .option(...jobs)
+    .action(async (name, flags) => finish(await (await import("./commands/mutate.ts")).mutate(name, flags)));
 
   command("grade <spec> <folder>", "grade a folder or zip of submissions (default output: grades.csv and grades.html)")
     .option("--csv <file>", "write a row for each student")
@@ -136,10 +152,7 @@ Examples:
     .option("--fill <file>", "make the gradebook by filling in this export from the course system")
     .option("--column <title>", "the assignment's column in the gradebook (default: the spec's title)")
     .option("--similarity <file>", "write a report of submissions that are alike")
-    .option("--starter <file>", "code to leave out of that report; may be repeated", (file, files: string[] = []) => [
-      ...files,
-      file,
-    ])
+    .option("--starter <file>", "code to leave out of that report; may be repeated", collect)
     .option("--code-page <page>", "of file names that are not UTF-8, as in 850, 866 or gbk (default: guessed)")
     .option("--json", "print the grades as JSON")
     .option(

@@ -1,8 +1,9 @@
 import { parentPort } from "node:worker_threads";
 import { answerGrading } from "../grading/marker.ts";
+import { answerMutation } from "../mutate/tester.ts";
 import { testSpec } from "./commands/test-spec.ts";
 
-const TASKS = { test: testSpec, grade: answerGrading };
+const TASKS = { test: testSpec, grade: answerGrading, mutate: answerMutation };
 export type WorkerTasks = typeof TASKS;
 
 parentPort?.on("message", async ({ kind, task }: { kind: keyof WorkerTasks; task: never }) => {

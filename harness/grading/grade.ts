@@ -1,7 +1,7 @@
-import { toBase64 } from "../formats/base64.ts";
 import { baseName } from "../../cores/support/files.ts";
 import { describeFinding } from "../checks/findings.ts";
 import type { Frame } from "../emulator/emulator.ts";
+import { toBase64 } from "../formats/base64.ts";
 import { encodeSmallPng } from "../output/picture.ts";
 import { explainFailure, printable } from "../scenario/explain.ts";
 import { headingForStudent } from "../scenario/for-student.ts";

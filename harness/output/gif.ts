@@ -1,6 +1,6 @@
-import { type IndexedPixels, indexColours } from "./palette.ts";
 import { GifWriter } from "omggif";
 import type { Display } from "../../cores/display.ts";
+import { type IndexedPixels, indexColours } from "./palette.ts";
 
 /** Browsers slow down any frame that is shorter than two hundredths of a second. */
 const SHORTEST_MS = 20;

@@ -1,6 +1,6 @@
-import { indexColours } from "./palette.ts";
 import { convertIndexedToRgb, decode, encode } from "fast-png";
 import type { Frame } from "../emulator/emulator.ts";
+import { indexColours } from "./palette.ts";
 
 export function encodePng({ width, height, pixels }: Frame): Uint8Array {
   return encode({ width, height, data: pixels, channels: 4 });

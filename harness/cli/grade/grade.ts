@@ -20,12 +20,13 @@ import { printable } from "../../scenario/explain.ts";
 import { withoutPictures } from "../../scenario/results.ts";
 import type { Spec } from "../../spec/spec.ts";
 import { DiskHost, destinationOf, isFolder } from "../io/disk.ts";
+import { progressShower } from "../io/progress.ts";
 import { EXIT, plural, print, printJson, say } from "../io/terminal.ts";
 import { startThread } from "../pool.ts";
 import { type CommonFlags, locate, overridesOf } from "../target.ts";
 import { diskTree } from "./disk-tree.ts";
+import { openJournal } from "./journal-file.ts";
 import { checkOutputs, type Output, writeOutputs } from "./outputs.ts";
-import { openJournal, progressShower } from "./progress.ts";
 
 export interface GradeFlags extends CommonFlags {
   csv?: string;
@@ -68,9 +69,9 @@ export async function grade(specName: string, folder: string, given: GradeFlags)
   checkOutputs(guarded, [], submissions);
 
   const { journal, remove } = openJournal(journalPath(outputs, folder), assignment);
-  const showProgress = progressShower(students.length);
+  const showProgress = progressShower(students.length, "graded");
   let resumed = 0;
-  showProgress({ done: 0, resumed });
+  showProgress({ done: 0 });
   const grades = await gradeClass(students, {
     assignment,
     spec,

@@ -45,13 +45,16 @@ describe("what a student is given", () => {
 });
 
 describe("the outputs", () => {
-  test.each(["spec.yaml", "model.s", "class/ann.s", "model.s/grades.csv"])("are refused at once if one is %s", (path) => {
-    const cwd = folderWith(FILES);
-    const { status, stderr } = grade(cwd, "class", "--html", "all.html", "--csv", path);
-    expect([status, existsSync(join(cwd, "all.html"))]).toEqual([2, false]);
-    expect(stderr).toContain(`cannot write ${path}`);
-    for (const [name, text] of Object.entries(FILES)) expect(read(cwd, name)).toBe(text);
-  });
+  test.each(["spec.yaml", "model.s", "class/ann.s", "model.s/grades.csv"])(
+    "are refused at once if one is %s",
+    (path) => {
+      const cwd = folderWith(FILES);
+      const { status, stderr } = grade(cwd, "class", "--html", "all.html", "--csv", path);
+      expect([status, existsSync(join(cwd, "all.html"))]).toEqual([2, false]);
+      expect(stderr).toContain(`cannot write ${path}`);
+      for (const [name, text] of Object.entries(FILES)) expect(read(cwd, name)).toBe(text);
+    },
+  );
 
   test.skipIf(process.platform !== "linux")("keep their mode, and a Latin-1 file name gets its mark", () => {
     const cwd = folderWith({ ...FILES, "grades.csv": "" });

@@ -1,0 +1,43 @@
+import { expect, test } from "vitest";
+import { build, singleFileJob } from "../program/job.ts";
+import { backendOf } from "../program/machines.ts";
+import { folderWith, retrobench } from "../testing/command.ts";
+import { mutantsOf } from "./mutants.ts";
+
+test.each([
+  ["mips", "li $t1, 0x0f\nx: beq $t0, $zero, x # 1", ["x: bne $t0, $zero, x # 1", "x: beq $t0, $t1, x # 1", "x: "]],
+  ["dcpu16", "SET B, A\n:x IFE C, 0x0f", [":x IFN C, 0x0f", ":x IFE C, 0x10", ":x IFE A, 0x0f", ":x "]],
+  ["spectrum", " nop\nx: jr nz,x+1", ["x: jr z,x+1", "x: jr nz,x+2", "x: "]],
+  ["spectrum", " nop\n db $ff,%01,3", [" db $100,%01,3", " db $ff,%10,3"]],
+  ["micropython", "if True:\n  x = 1 <= y", ["  x = 1 > y", "  x = 2 <= y", "  pass"]],
+])("changes the second line of a %s program", (machine, source, texts) => {
+  const program = build(singleFileJob(machine, "a", source));
+  const mutants = mutantsOf(program, backendOf(machine).language, ["a"]);
+  expect(mutants.filter(({ line }) => line === 2).map(({ text }) => text)).toEqual(texts);
+});
+
+const ABSOLUTE = "abs: move $v0, $a0\nbgez $a0, done\nsub $v0, $zero, $a0\ndone: jr $ra\n";
+
+function mutate(cases) {
+  const scenarios = [{ name: "abs", cases, steps: [{ call: { label: "abs", args: [`\${of}`], returns: `\${is}` } }] }];
+  const cwd = folderWith({ "a.s": ABSOLUTE, "spec.yaml": JSON.stringify({ version: 1, program: "a.s", scenarios }) });
+  return retrobench(["mutate", "spec.yaml", "--json", "--jobs", "1"], { cwd });
+}
+
+test("lists the changes that a weak spec does not notice, and fewer once it is stronger", () => {
+  const weak = JSON.parse(mutate([{ of: 5, is: 5 }]).stdout);
+  expect(weak.survived).toContainEqual({ file: "a.s", line: 3, change: "drop the line" });
+  const strong = JSON.parse(
+    mutate([
+      { of: 5, is: 5 },
+      { of: -7, is: 7 },
+    ]).stdout,
+  );
+  // Both registers hold the same number there.
+  const harmless = { file: "a.s", line: 2, change: "`$a0` to `$v0`" };
+  expect(strong).toEqual({ killed: weak.killed + 1, survived: [harmless] });
+});
+
+test("refuses a spec that fails before any change", () => {
+  expect(mutate([{ of: 5, is: 6 }])).toMatchObject({ status: 2, stderr: expect.stringContaining("fails before") });
+});

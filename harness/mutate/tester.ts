@@ -1,0 +1,92 @@
+/** Runs a spec on changed programs. This is what runs on the other threads. */
+import type { Program } from "../../cores/backend.ts";
+import type { Files } from "../../cores/support/files.ts";
+import { UsageError } from "../errors.ts";
+import { type Assignment, hostOf } from "../grading/assignment.ts";
+import { build, withFile } from "../program/job.ts";
+import { Coverage } from "../scenario/coverage.ts";
+import { type ScenarioFilter, ScenarioRunner, selectScenarios } from "../scenario/runner.ts";
+import { loadSpec, type Scenario, type Spec } from "../spec/spec.ts";
+import type { Mutant } from "./mutants.ts";
+
+/** `void`: the change does not build, or builds to the same program. */
+export type Verdict = "killed" | "survived" | "void";
+
+/** What a scenario does on the program as it is. */
+export interface Baseline {
+  /** Why it fails, if it does. */
+  failure?: string;
+  instructions: number;
+  /** The lines of code that it never runs, by file. */
+  missed: Record<string, number[]>;
+}
+
+export interface MutationSetup {
+  assignment: Assignment;
+  filter: ScenarioFilter;
+  baselines: readonly Baseline[];
+}
+
+export async function baselineOf(spec: Spec, files: Files, scenario: Scenario): Promise<Baseline> {
+  const coverage = new Coverage();
+  const { result, emulator } = await new ScenarioRunner(spec, { files, coverage }).run(scenario);
+  const missed = Object.fromEntries(coverage.report().map(({ file, missed }) => [file, missed]));
+  return { failure: result.failure?.message, instructions: emulator.instructions, missed };
+}
+
+export class MutantTester {
+  private readonly spec: Spec;
+  private readonly files: Files;
+  private readonly scenarios: readonly (Baseline & { scenario: Scenario })[];
+
+  constructor({ assignment, filter, baselines }: MutationSetup) {
+    const host = hostOf(assignment);
+    this.files = host;
+    this.spec = loadSpec(assignment.path, host, assignment.overrides);
+    this.scenarios = selectScenarios(this.spec, filter).map((scenario, index) => ({ ...baselines[index], scenario }));
+  }
+
+  async test({ file, line, text }: Mutant): Promise<Verdict> {
+    const { spec, files } = this;
+    const original = build(spec.job);
+    const job = withFile(
+      spec.job,
+      file,
+      original.sources[file]
+        .split("\n")
+        .with(line - 1, text)
+        .join("\n"),
+    );
+    if (!build(job).ok || isSameCode(build(job), original)) return "void";
+    const runner = new ScenarioRunner({ ...spec, job }, { files });
+    // The first failure settles it, so quick scenarios that run the line come first.
+    const misses = ({ missed }: Baseline): number => Number(missed[file]?.includes(line) ?? false);
+    const inOrder = this.scenarios.toSorted((a, b) => misses(a) - misses(b) || a.instructions - b.instructions);
+    try {
+      for (const { scenario } of inOrder) if (!(await runner.test(scenario)).passed) return "killed";
+    } catch (error) {
+      if (error instanceof UsageError) return "killed";
+      throw error;
+    }
+    return "survived";
+  }
+}
+
+/** The labels count too, since a spec may name them. */
+function isSameCode(a: Program, b: Program): boolean {
+  const shape = ({ segments, symbols }: Program): string =>
+    JSON.stringify([
+      segments.map(({ address, data }) => [address, data.join()]),
+      a.labels.map((name) => symbols[name]),
+    ]);
+  return a.segments.length > 0 && shape(a) === shape(b);
+}
+
+let tester: MutantTester | undefined;
+
+/** A thread tests with one spec all its life, and is given that first. */
+export async function answerMutation(request: MutationSetup | Mutant): Promise<Verdict | undefined> {
+  if (!("assignment" in request)) return tester?.test(request);
+  tester = new MutantTester(request);
+  return undefined;
+}
