@@ -157,6 +157,19 @@ scenarios:
             basic_matrix_bitmap + 180: { grid: *stack }
             current_block_id: { word: 5 }
 
+  - name: counts each square of a turned block once, when it is fixed
+    tags: [rules]
+    options: { blocks: [5, 3] }
+    steps:
+      - do: start paused
+      - press: [down, rotate]
+      - do: drop
+      - expect:
+          memory:
+            basic_matrix_bitmap + 190: { byte: [0, 0, 0, 0, 0, 1, 0, 0, 0, 0] }
+            basic_matrix_bitmap + 200: { byte: [0, 0, 0, 0, 1, 1, 0, 0, 0, 0] }
+            basic_matrix_bitmap + 210: { byte: [0, 0, 0, 0, 0, 1, 0, 0, 0, 0] }
+
   - name: does not move sideways into a fixed block
     tags: [rules]
     options: { blocks: [3, 3] }
