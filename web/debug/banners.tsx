@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { baseName } from "../../cores/support/files.ts";
+import { explainLastingBlank } from "../../harness/emulator/blank-screen.ts";
 import { advisedOptions } from "../../harness/program/advice.ts";
 import { MismatchView } from "../panels/mismatch.tsx";
 import { OptionButtons } from "../programs/option-buttons.tsx";
@@ -51,6 +52,20 @@ export function WarningBanner(props: PanelProps): JSX.Element | null {
         </p>
         <IconButton shape="close" label="Dismiss the warning" onClick={() => (warning.value = undefined)} />
       </header>
+    </section>
+  );
+}
+
+export function BlankScreenBanner({ workspace, live }: PanelProps): JSX.Element | null {
+  useChanges(live);
+  const explanation = !live.emulator.fault && explainLastingBlank(live.emulator, live.ended);
+  if (!explanation) return null;
+  return (
+    <section class="dbg-banner dbg-blank" aria-label="Blank screen">
+      <p>
+        <Prose text={explanation} />
+      </p>
+      <OptionButtons entry={workspace.entry.value} text={explanation} />
     </section>
   );
 }
@@ -125,6 +140,11 @@ export function ScenarioBanner({ workspace }: { workspace: Workspace }): JSX.Ele
                 {place.file}:{place.line}
               </button>
             </span>
+          ))}
+          {failure.hints?.map((hint) => (
+            <p key={hint}>
+              Hint: <Prose text={hint} />
+            </p>
           ))}
           <p class="quiet">{[`${baseName(failure.file)}, line ${failure.line}`, ...failure.context].join(", ")}</p>
         </div>

@@ -35,11 +35,11 @@ const HUNTS = [
     right: "ld (hl),STAMP",
     wrong: "ld (hl),STAMP-1",
     async findTheLine(page) {
-      // The cell that the head moves to first, at (14,12), which every sweep of the board writes again.
+      // The cell that the head moves to first, at (14,12), which changes colour as the rabbits are counted.
       await clickPixel(page, 32 + 14 * 8, 24 + 12 * 8, 320);
       await shows(page.locator(".dbg-card"), "0x598e");
       await goToLastWrite(page);
-      await isAt(page, "ld (de),a");
+      await isAt(page, "dec (hl)");
       await enter(page, "Add a breakpoint", "write 0x598e if hl == 0x598e && byte[hl] == STAMP - 1");
       await page.keyboard.press("Shift+F5");
       await says(page, "Breakpoint");

@@ -13,7 +13,7 @@ import { currentId, entries, findEntry } from "../programs/bench.ts";
 import type { Entry } from "../programs/entry.ts";
 import { type Route, route } from "../shell/route.ts";
 import { notify } from "../ui/notices.tsx";
-import { AdviceBanner, FaultBanner, ScenarioBanner, WarningBanner } from "./banners.tsx";
+import { AdviceBanner, BlankScreenBanner, FaultBanner, ScenarioBanner, WarningBanner } from "./banners.tsx";
 import { CodePanel } from "./code-panel.tsx";
 import { commandFor } from "./commands.ts";
 import { InsidePanel } from "./inside-panel.tsx";
@@ -113,6 +113,7 @@ function DebugLayout({ workspace }: { workspace: Workspace }): JSX.Element {
         <ScenarioBanner workspace={workspace} />
         {props && <FaultBanner {...props} />}
         {props && <WarningBanner {...props} />}
+        {props && <BlankScreenBanner {...props} />}
         {live && <Findings live={live} checks={workspace.checks} class="dbg-banner" />}
         <AdviceBanner workspace={workspace} />
         <CodePanel workspace={workspace} />
@@ -127,7 +128,7 @@ function DebugLayout({ workspace }: { workspace: Workspace }): JSX.Element {
             <p class="quiet">
               {progress === undefined
                 ? "Starting…"
-                : `Replaying the run: ${Math.floor(progress * 100)}%. Starting again gives it up.`}
+                : `Replaying the run: ${Math.floor(progress * 100)}%. Press Restart to cancel.`}
             </p>
           ) : (
             <pre role="alert">{error}</pre>

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { button, goTo, notice, replaceText, shows } from "../editor/testing/editing.ts";
+import { button, command, downloaded, goTo, notice, replaceText, shows } from "../editor/testing/editing.ts";
 import { describeInBrowser, dropFiles, eventually, seriousViolations } from "../testing/browser.ts";
 import { cycleOf, debugFile, enter, isAt, region, register, says } from "./testing/debugging.ts";
 
@@ -62,6 +62,47 @@ describeInBrowser("the Debug view", (open) => {
 
     await button(page, "Profile").click();
     await shows(region(page, "Profile").getByRole("row", { name: /^double/ }), "double12");
+  });
+
+  test("runs again after a fault, saves from the console, renames with its breakpoints, and takes a double", async () => {
+    const page = await debugFile(open, "doubler.s", DOUBLER, { viewport: { width: 1280, height: 800 } });
+    await page.keyboard.press("F5");
+    await enter(page, "Console input", "1");
+    await says(page, "Stopped by a fault");
+    expect((await region(page, "Console").boundingBox()).height).toBeGreaterThan(350);
+    await button(page, "Run").click();
+    await says(page, "Waiting for input");
+    const saved = await downloaded(page, () => page.getByLabel("Console input").press("Control+s"));
+    expect(String(saved.bytes)).toBe(DOUBLER);
+
+    await enter(page, "Add a breakpoint", "5");
+    await command(page, "Rename file");
+    await enter(page, "File name", "twice.s");
+    await shows(page.locator(".editor-tabs"), "twice.s");
+    await page.keyboard.press("F3");
+    await says(page, "At the start");
+    await page.keyboard.press("F5");
+    await says(page, "Breakpoint: line 5");
+
+    await region(page, "Registers").getByText("FPU").click();
+    await register(page, "$f2").click();
+    await enter(page, "New double", "1.5");
+    // As a double, 1.5 is 0x3ff80000_00000000, and that high word is 1.9375 as a float.
+    await shows(register(page, "$f3"), "1.9375");
+  });
+
+  test("gives a game the room at 1280 by 800, and explains a screen that stays blank", async () => {
+    const page = await open("#/debug?entry=mips-tetris&cycle=100000", { viewport: { width: 1280, height: 800 } });
+    const heightOf = async (selector) => (await page.locator(selector).boundingBox()).height;
+    await eventually(() => heightOf(".dbg-glass canvas")).toBeGreaterThan(380);
+    for (const row of [".dbg-toolbar", ".dbg-screen > footer"]) expect(await heightOf(row)).toBeLessThan(40);
+    expect(await region(page, "Console").count()).toBe(0);
+
+    await dropFiles(page.locator(".top"), { "dark.dasm16": "SET A, 3\nHWI 9\nBRK" });
+    await region(page, "dark.dasm16").getByRole("link", { name: "Debug" }).click();
+    await says(page, "At the start");
+    await page.keyboard.press("F5");
+    await shows(region(page, "Blank screen"), "This may be why");
   });
 
   test("keeps breakpoints and watches through a reload, and opens the program on the workbench", async () => {
@@ -143,6 +184,8 @@ describeInBrowser("the Debug view", (open) => {
     await page.mouse.move(x - 10, y, { steps: 5 });
     await page.mouse.up();
     await says(page, "At the start");
+    // After a drag, a key is the game's and not the slider's.
+    expect(await page.locator(".dbg-glass:focus").count()).toBe(1);
     await track.fill("900000");
     await shows(column, `${start} (`);
     await page.locator(".dbg-glass").press("ArrowRight");
@@ -219,6 +262,9 @@ describeInBrowser("the Debug view", (open) => {
     await button(page, "Map").click();
     await says(page, "Paused");
     await button(page, "Who drew this?").click();
+    await shows(page.locator(".dbg-answer"), "has not changed this pixel");
+    // The snake's head is in the next cell.
+    await page.keyboard.press("ArrowLeft");
     await button(page, "Go to that moment").waitFor();
     expect(await seriousViolations(page)).toEqual([]);
     const size = await page.evaluate(() => [

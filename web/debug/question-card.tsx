@@ -4,7 +4,7 @@ import { hex } from "../../cores/support/numerals.ts";
 import type { Location } from "../../harness/debug/past.ts";
 import type { Emulator } from "../../harness/emulator/emulator.ts";
 import { registerNamed } from "../../harness/emulator/names.ts";
-import { FORMATS, formatValue, parseValue } from "../panels/formats.ts";
+import { FORMATS, formatValue, parseDouble, parseValue } from "../panels/formats.ts";
 import { IconButton } from "../ui/icon.tsx";
 import { Answer } from "./answer.tsx";
 import { type PanelProps, Prompt } from "./parts.tsx";
@@ -133,12 +133,14 @@ interface Holder {
   /** As a watch writes it. */
   expression: string;
   write(value: number): void;
+  /** Only a register that can hold a double has it. */
+  writeDouble?(words: [number, number]): void;
 }
 
 function holderOf(location: Exclude<Location, { x: number }>, emulator: Emulator): Holder {
   const { architecture } = emulator.cpu;
   if ("register" in location) {
-    const { name, label, bits, purpose, float } = registerNamed(architecture, location.register);
+    const { name, label, bits, purpose, float, doubleWith } = registerNamed(architecture, location.register);
     const expression = Object.hasOwn(emulator.program.symbols, label) ? `$${name}` : label;
     return {
       title: label,
@@ -147,6 +149,13 @@ function holderOf(location: Exclude<Location, { x: number }>, emulator: Emulator
       float,
       expression,
       write: (value) => emulator.setRegister(name, value),
+      ...(doubleWith !== undefined && {
+        // Setting the low word may mark the register as holding a float, so the high word comes second.
+        writeDouble: ([low, high]) => {
+          emulator.setRegister(name, low);
+          emulator.setRegister(doubleWith, high);
+        },
+      }),
     };
   }
   const { unitBits, wordUnits } = architecture;
@@ -173,7 +182,7 @@ function ValueFacts({
   location,
 }: CardProps & { location: Exclude<Location, { x: number }> }): JSX.Element {
   const { emulator } = live;
-  const { title, note, bits, float, expression, write } = holderOf(location, emulator);
+  const { title, note, bits, float, expression, write, writeDouble } = holderOf(location, emulator);
   const { value = 0, double } = question;
   const formats = FORMATS.filter((format) => format !== "float" || bits === 32);
   const facts = formats.map((format): [string, string] => [
@@ -186,6 +195,13 @@ function ValueFacts({
     const typed = parseValue(float && /^-?\d+$/.test(text) ? `${text}.0` : text, bits, emulator);
     live.edit(() => write(typed));
   };
+  const changeDouble = (text: string): void => {
+    const words = parseDouble(text);
+    live.edit(() => writeDouble?.(words));
+  };
+  const examples = float
+    ? "New float: 1.5, or its bits: 0x3fc00000"
+    : `New value: 42, 0x2a, 'a'${bits === 32 ? ", 1.5" : ""}`;
   const then = (action: () => void) => () => {
     live.stop();
     action();
@@ -197,11 +213,8 @@ function ValueFacts({
         {title} <span class="quiet">{note}</span>
       </h2>
       <Facts facts={double === undefined ? facts : [...facts, ["double", String(double)]]} />
-      <Prompt
-        label="New value"
-        placeholder={`New value: 42, 0x2a, 'a'${bits === 32 ? ", 1.5" : ""}`}
-        onEnter={change}
-      />
+      <Prompt label="New value" placeholder={examples} onEnter={change} />
+      {writeDouble && <Prompt label="New double" placeholder="New double: 0.1, 2e100" onEnter={changeDouble} />}
       <div class="toolbar">
         <button type="button" onClick={then(() => workspace.watch(expression))}>
           Watch
@@ -212,7 +225,7 @@ function ValueFacts({
         >
           Stop on {"register" in location ? "change" : "write"}
         </button>
-        {bits === emulator.cpu.architecture.addressBits && (
+        {!float && bits === emulator.cpu.architecture.addressBits && (
           <button
             type="button"
             title="Show the memory that it points to"

@@ -37,6 +37,7 @@ export function ScreenPanel({ workspace, live }: PanelProps): JSX.Element {
         label="The machine's screen and keyboard"
         class={`dbg-glass${!running && inspectable ? " asking" : ""}`}
         takesKeys
+        fills
         instant={!live.blurred}
         onClick={onClick}
       >
@@ -62,7 +63,7 @@ export function ScreenPanel({ workspace, live }: PanelProps): JSX.Element {
             onClick={() => askAbout(display.width >> 1, display.height >> 1)}
           >
             <Icon shape={CROSSHAIR} />
-            {controls.length < 6 && <span>Who drew this?</span>}
+            {controls.length < 4 && <span>Who drew this?</span>}
           </button>
         )}
       </footer>

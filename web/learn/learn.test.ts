@@ -76,6 +76,7 @@ describeInBrowser("the Learn view", (open) => {
     await eventually(() => machine(page).locator(".address-split").textContent()).toMatch(/index 1.*offset 4.*Hit/);
     await runToEnd(conflicts);
     expect(await figure(conflicts, "Conflict")).toBe("48");
+    expect(await figure(conflicts, "Misses")).toBe("64");
     await conflicts.getByLabel("Ways").selectOption({ label: "2" });
     await eventually(() => figure(conflicts, "Hit rate")).toBe("75.0%");
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
@@ -90,6 +91,18 @@ describeInBrowser("the Learn view", (open) => {
     await eventually(() => register(machine(page, 1), "X")).toBe("0002");
     await button(machine(page, 1), "Pause").click();
     expect(await seriousViolations(page)).toEqual([]);
+  });
+
+  test("Snake's lesson names a line that takes a breakpoint, where D has the head", async () => {
+    const page = await open("#/learn?lesson=snake");
+    const [, named] = /find `(.+?)` at the end/.exec(projectFile("games/lessons/9-snake/lesson.md"));
+    await machine(page).locator(".cm-content").press("Control+End");
+    await machine(page).locator(".cm-line", { hasText: named }).last().click();
+    await page.keyboard.press("F9");
+    await button(machine(page), "Run").click();
+    await eventually(() => machine(page).locator(".code-current").allTextContents().then(String)).toContain(named);
+    // 33, less one for each of nine rabbits and one for its age, is 0x17.
+    expect(await register(machine(page), "DE")).toMatch(/^17/);
   });
 
   test("every lesson opens with machines that step", async () => {
@@ -177,5 +190,13 @@ describeInBrowser("the Learn view", (open) => {
     await page.getByRole("heading", { name: "Doubling" }).waitFor();
     await page.reload();
     await eventually(() => page.locator("article").textContent()).toContain("<img src=x>");
+
+    for (const title of ["Week 10", "Week 2: C", "Week 2: C++"]) {
+      await dropFiles(page.locator(".learn"), { ...files, "lesson.md": lesson.replace("Doubling", title) });
+      await page.getByRole("heading", { name: title, exact: true }).waitFor();
+    }
+    await page.getByRole("link", { name: "All lessons" }).click();
+    const weeks = () => page.locator(".card strong", { hasText: "Week" }).allTextContents();
+    await eventually(weeks).toEqual(["Week 2: C", "Week 2: C++", "Week 10"]);
   });
 });

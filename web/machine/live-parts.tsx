@@ -1,4 +1,4 @@
-import { explainBlankScreen } from "../../harness/emulator/blank-screen.ts";
+import { explainLastingBlank } from "../../harness/emulator/blank-screen.ts";
 import "./live.css";
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
@@ -10,9 +10,6 @@ import { captureKeyboard } from "./keyboard.ts";
 import { type LiveMachine, PLAY } from "./live-machine.ts";
 import { Screen } from "./screen.tsx";
 import { usesConsole } from "./transcript.ts";
-
-/** A program may take this long, in virtual time, to draw its first picture. */
-const BLANK_PATIENCE_MS = 3000;
 
 interface LiveProps {
   live: LiveMachine;
@@ -106,8 +103,7 @@ export function StatusBanner({ live, onReset, children }: BannerProps): JSX.Elem
     </button>
   );
   if (!live.ready) return null;
-  const hadTime = ended || emulator.ms > BLANK_PATIENCE_MS;
-  const trouble = explainFault(emulator) || (hadTime && explainBlankScreen(emulator));
+  const trouble = explainFault(emulator) || explainLastingBlank(emulator, ended);
   if (!trouble && live.running && !ended) return null;
   if (trouble) {
     return (

@@ -58,6 +58,14 @@ export function parseValue(text: string, bits: number, emulator: Emulator): numb
   return value;
 }
 
+/** The low and the high word of a number as an IEEE 754 double. Throws a `UsageError` if the text is no number. */
+export function parseDouble(text: string): [number, number] {
+  const double = Float64Array.of(text.trim() ? Number(text) : Number.NaN);
+  if (!Number.isFinite(double[0])) throw new UsageError(`${text} is not a double. Type a number such as 1.5 or 2e100.`);
+  const [low, high] = new Uint32Array(double.buffer);
+  return [low, high];
+}
+
 export function formatAddress(address: number, { cpu }: Emulator): string {
   return hexDigits(address, cpu.architecture.addressBits / 4);
 }
