@@ -10,14 +10,16 @@ export class Coverage {
   watch(emulator: Emulator): () => void {
     const executed = new Set<number>();
     emulator.observe({ execute: (address) => executed.add(address) });
-    return () => {
-      const ran = new Set(Array.from(executed, (address) => emulator.source.spanAt(address)));
-      for (const span of emulator.program.sourceMap) {
-        if (span.kind !== "code") continue;
-        const lines = this.files.get(span.file) ?? new Map<number, boolean>();
-        this.files.set(span.file, lines.set(span.line, lines.get(span.line) || ran.has(span)));
-      }
-    };
+    return () => this.add(emulator, executed);
+  }
+
+  add(emulator: Emulator, executed: Iterable<number>): void {
+    const ran = new Set(Array.from(executed, (address) => emulator.source.spanAt(address)));
+    for (const span of emulator.program.sourceMap) {
+      if (span.kind !== "code") continue;
+      const lines = this.files.get(span.file) ?? new Map<number, boolean>();
+      this.files.set(span.file, lines.set(span.line, lines.get(span.line) || ran.has(span)));
+    }
   }
 
   report(): FileCoverage[] {

@@ -23,9 +23,22 @@ export interface Recording {
 }
 
 /** A run so far, from power-on, as a spec whose scenario repeats the input at the same cycles and expects what is seen now. */
-export function recordedSpec(emulator: Emulator, { name, head, controls, isFrameEnd }: Recording): string {
-  const steps = [...inputSteps(emulator, controls, isFrameEnd), { expect: suggestExpectations(emulator) }];
-  const document = new Document({ version: SPEC_VERSION, ...head, scenarios: [{ name, setup: false, steps }] });
+export function recordedSpec(emulator: Emulator, recording: Recording): string {
+  return specText(recording.head, [recordedScenario(emulator, recording, [{ expect: suggestExpectations(emulator) }])]);
+}
+
+/** The input so far, and then the `last` steps. `keys` are more keys of the scenario. */
+export function recordedScenario(
+  emulator: Emulator,
+  { name, controls, isFrameEnd }: Omit<Recording, "head">,
+  last: readonly object[],
+  keys: object = {},
+): object {
+  return { name, setup: false, ...keys, steps: [...inputSteps(emulator, controls, isFrameEnd), ...last] };
+}
+
+export function specText(head: object, scenarios: readonly object[]): string {
+  const document = new Document({ version: SPEC_VERSION, ...head, scenarios }, { aliasDuplicateObjects: false });
   visit(document, {
     Map(_, map, ancestors) {
       const small = map.items.every(
@@ -81,7 +94,7 @@ function inputSteps(emulator: Emulator, controls: Spec["controls"], isFrameEnd: 
   return steps;
 }
 
-function suggestExpectations(emulator: Emulator): object {
+export function suggestExpectations(emulator: Emulator): object {
   const { status, fault, console, machine } = emulator;
   const { grid } = machine.display;
   const rows = machine.display.text?.() ?? [];

@@ -9,6 +9,7 @@ import type { RecordedCase } from "../spec/random.ts";
 import { jobFor, type RandomCases, type Scenario, type Spec } from "../spec/spec.ts";
 import { spell } from "../spec/spelling.ts";
 import type { Step } from "../spec/steps.ts";
+import { RuleBroken } from "./always.ts";
 import { Answers } from "./answers.ts";
 import { guestLine, whereabouts } from "./blame.ts";
 import { refuseBadPatterns } from "./check-streams.ts";
@@ -107,7 +108,7 @@ export class ScenarioRunner {
     settings.onStart?.(emulator);
     const checker = scenario.checks && watchWithChecks(emulator, scenario.checks);
 
-    const state = new ScenarioState(emulator, spec, settings, scenario.steps);
+    const state = new ScenarioState(emulator, spec, settings, scenario.steps, scenario.always);
     const stepRunner = new StepRunner(state, scenario.steps);
     const addCoverage = settings.coverage?.watch(emulator);
     let failure: Failure | undefined;
@@ -135,15 +136,15 @@ function quietRunner(settings: RunSettings, coverageOf?: (job: Job) => Coverage 
 }
 
 function describeFailure(
-  { message, mismatches, guest }: StepFailed,
+  failed: StepFailed,
   step: Step,
   { emulator, lastCalled, stubbedCalls, warnings }: ScenarioState,
 ): Failure {
-  const { file, line, column } = step.file.place(
-    [...step.path, ...Object.keys(step.action), ...mismatches[0].path],
-    "key",
-  );
-  const callers = step.callers
+  const { message, mismatches, guest } = failed;
+  const rule = failed instanceof RuleBroken ? failed.rule : undefined;
+  const written = rule ?? { file: step.file, path: [...step.path, ...Object.keys(step.action)] };
+  const { file, line, column } = written.file.place([...written.path, ...mismatches[0].path], "key");
+  const callers = (rule ? [...step.callers, step] : step.callers)
     .toReversed()
     .map((caller) => `from line ${caller.file.place(caller.path).line} of ${baseName(caller.file.path)}`);
   const values = Object.entries(step.variables)

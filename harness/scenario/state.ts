@@ -9,8 +9,10 @@ import { runToGoal } from "../emulator/run-to-goal.ts";
 import { UsageError } from "../errors.ts";
 import { mainName } from "../program/job.ts";
 import type { Slices } from "../slices.ts";
-import type { Spec } from "../spec/spec.ts";
+import { flatten } from "../spec/expectations.ts";
+import type { Rule, Spec } from "../spec/spec.ts";
 import { expectationsIn, type Step } from "../spec/steps.ts";
+import { checkRules } from "./always.ts";
 import { Answers } from "./answers.ts";
 import { EVENT_LIMIT } from "./check-streams.ts";
 import { Trace } from "./code-rules.ts";
@@ -52,6 +54,7 @@ export class ScenarioState {
   readonly answers: Answers;
   /** The first few that differ. */
   readonly warnings: GuestWarning[] = [];
+  private readonly rules: readonly Rule[];
   /** What to do in place of a procedure, by its address. */
   private readonly stubs = new Map<number, () => void>();
   private readonly screens = new Map<string, Screen>();
@@ -61,8 +64,15 @@ export class ScenarioState {
   private outputLimit = Number.POSITIVE_INFINITY;
 
   /** Gathering slows the machine, so only what the checks in `steps` will ask for is gathered. */
-  constructor(emulator: Emulator, spec: Spec, settings: StepSettings, steps: readonly Step[]) {
-    const wanted = expectationsIn(steps);
+  constructor(
+    emulator: Emulator,
+    spec: Spec,
+    settings: StepSettings,
+    steps: readonly Step[],
+    rules: readonly Rule[] = [],
+  ) {
+    const wanted = [...expectationsIn(steps), ...rules.flatMap(({ expectations }) => flatten(expectations))];
+    this.rules = rules;
     this.emulator = emulator;
     this.spec = spec;
     this.settings = settings;
@@ -123,6 +133,8 @@ export class ScenarioState {
           return !goals.includes(emulator.cpu.pc) && !this.leaveStubs(goals);
         }
         if (emulator.cycles >= frameEnd) settings.onFrame?.(emulator);
+        // A program that exits or waits for input never finishes its frame.
+        if (emulator.cycles >= frameEnd || reason === "exited" || reason === "input") checkRules(this.rules, this);
         if (this.printedTooMuch && emulator.cycles >= frameEnd) return false;
         return reason === "budget" || (reason === "halted" && goals.length === 0);
       },

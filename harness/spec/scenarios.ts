@@ -2,6 +2,7 @@
 import { normalisePath } from "../../cores/support/files.ts";
 import { CHECK_KINDS, type CheckKind } from "../checks/findings.ts";
 import type { Job } from "../program/job.ts";
+import type { Expectations } from "./expectations.ts";
 import { MODEL } from "./fields.ts";
 import type { KeyPath } from "./problems.ts";
 import { drawCases, type RandomData } from "./random.ts";
@@ -37,6 +38,8 @@ export interface Scenario extends ScenarioHeading {
   /** What it changes in the spec's job. Its files are added to the job's. */
   settings: Pick<Partial<Job>, "options" | "seed" | "stdin" | "files">;
   steps: readonly Step[];
+  /** The rules that must hold after every frame. */
+  always?: readonly Rule[];
   /** A finding of one of these kinds fails it. */
   checks?: readonly CheckKind[];
   written: Written;
@@ -44,6 +47,27 @@ export interface Scenario extends ScenarioHeading {
   variables: Variables;
   /** With these, `settings` and `steps` are those of the first of them. */
   random?: RandomCases;
+}
+
+/** One entry of an `always` list. */
+export interface Rule extends Written {
+  expectations: Expectations;
+}
+
+function rulesAt(file: YamlFile, at: KeyPath, list: readonly Expectations[] = []): Rule[] {
+  return list.map((expectations, index) => ({ file, path: [...at, "always", index], expectations }));
+}
+
+/** The nearest list takes the place of those in the specs that it extends. */
+export function rulesOf(layers: readonly Layer[]): Rule[] {
+  const layer = layers.findLast(({ data }) => data.always);
+  return layer ? rulesAt(layer.file, [], layer.data.always) : [];
+}
+
+function editsMachine(steps: readonly Step[]): boolean {
+  return steps.some(
+    ({ action: { set, call, stub, repeat } }) => set || call || stub || editsMachine(repeat?.steps ?? []),
+  );
 }
 
 export interface RandomCases {
@@ -89,6 +113,9 @@ export function compileScenarios(
     const compile = (compiler: StepCompiler, values: Variables): Scenario => {
       const inputs = { seed: scenario.seed, stdin: scenario.stdin, files: scenario.files };
       const { seed, stdin, files = {} } = compiler.fill(inputs, written, values);
+      const steps = lists.flatMap((list) => compiler.compile(list, values));
+      // Another spec's rules are about fair play. They cannot foresee what this scenario writes into the machine.
+      const specRules = data.always || !editsMachine(steps) ? rulesOf(layers) : [];
       return {
         ...heading,
         settings: {
@@ -98,7 +125,8 @@ export function compileScenarios(
           files: new Map(Object.entries(files).map(([path, text]) => [normalisePath(path), String(text)])),
         },
         checks: checks === "all" ? CHECK_KINDS : checks,
-        steps: lists.flatMap((list) => compiler.compile(list, values)),
+        steps,
+        always: scenario.always ? rulesAt(file, path, scenario.always) : specRules,
         written,
         variables,
       };

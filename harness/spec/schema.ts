@@ -77,6 +77,7 @@ export type Actions = { [Key in keyof typeof actions]: z.infer<(typeof actions)[
 export const seedSchema = count.max(0xffffffff);
 
 const runSettings = {
+  always: z.array(expectations).describe("Expectations that must hold after every frame"),
   checks: z
     .union([z.literal("all"), z.array(z.enum(CHECK_KINDS))])
     .describe("Mistakes that fail a scenario: `all`, or a list"),

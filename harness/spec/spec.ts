@@ -19,13 +19,13 @@ import {
 import { backendOf, guessMachine, MACHINE_IDS } from "../program/machines.ts";
 import type { Legend } from "./fields.ts";
 import type { KeyPath } from "./problems.ts";
-import { compileScenarios, type Layer, type Scenario } from "./scenarios.ts";
+import { compileScenarios, type Layer, type Rule, rulesOf, type Scenario } from "./scenarios.ts";
 import { type ControlName, type Original, SPEC_VERSION, type SpecData, specSchema } from "./schema.ts";
 import { settleInSpec } from "./spelling.ts";
 import { standInFor } from "./stand-in.ts";
 import { YamlFile } from "./yaml-file.ts";
 
-export type { Hidden, RandomCases, Scenario, ScenarioHeading } from "./scenarios.ts";
+export type { Hidden, RandomCases, Rule, Scenario, ScenarioHeading } from "./scenarios.ts";
 
 export interface Control {
   key: string;
@@ -47,6 +47,9 @@ export interface Spec {
   provided: FileSet;
   controls: Partial<Record<ControlName, Control>>;
   legend: Legend;
+  /** What must hold after every frame. */
+  always?: readonly Rule[];
+  checks?: SpecData["checks"];
   scenarios: readonly Scenario[];
 }
 
@@ -135,6 +138,8 @@ export function loadSpec(path: string, host: SpecHost, given: Overrides = {}): S
       controls.map(([name, control]) => [name, typeof control === "string" ? { key: control } : control]),
     ),
     legend: Object.assign({}, ...layers.map(({ data }) => data.legend)),
+    always: rulesOf(layers),
+    checks: merged.checks,
     scenarios,
   };
 }
