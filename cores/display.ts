@@ -16,7 +16,7 @@ export interface PixelOrigin {
   /** Decoded for people: { ink: "red", flash: "on" }. */
   facts: Record<string, string>;
   /** The memory that decides its colour. */
-  memory: { name: string; address: number; size: number }[];
+  memory: { name: string; address: number; size: number; bank?: number }[];
   /** Where a host call drew it instead: the cycle at which that instruction began. */
   drawnAt?: number;
   /**

@@ -15,8 +15,11 @@ export interface Tune {
 
 /** Machines describe sound; one synthesiser outside them makes the samples. */
 export type SoundEvent =
-  /** A speaker cone moves to a level from 0 to 1, and any `tone` ends. */
-  | { kind: "speaker"; cycle: number; level: number }
+  /**
+   * A speaker cone moves to a level from 0 to 1, and any `tone` ends. A `source` names another signal that is mixed in,
+   * such as a sound chip's channel. Each source's events come in the order of their cycles.
+   */
+  | { kind: "speaker"; cycle: number; level: number; source?: string }
   /** The speaker is driven by a pulse wave; `duty` is 0 to 1. */
   | { kind: "tone"; cycle: number; hz: number; duty: number }
   | { kind: "play"; cycle: number; name: string; tune: Tune; loop: boolean }

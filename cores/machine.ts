@@ -42,6 +42,29 @@ export interface DeviceState {
   values: Record<string, string>;
 }
 
+/** `auto` leaves the motor to the machine. `rewind` goes to the start of a block, by default the first. */
+export interface TapeCommand {
+  action: "play" | "stop" | "auto" | "rewind";
+  /** Counted from 0. */
+  block?: number;
+}
+
+export interface TapeEntry {
+  name: string;
+  detail: string;
+}
+
+/** A player with a tape in it. Its position and motor are part of the machine's state. */
+export interface TapePlayer {
+  readonly blocks: readonly TapeEntry[];
+  /** The block that is playing or comes next. At the end of the tape it is the number of blocks. */
+  readonly position: number;
+  /** `auto`: it runs while the program listens to it. `playing` gives way to that where the tape stops itself. */
+  readonly motor: "auto" | "playing" | "stopped";
+  readonly moving: boolean;
+  control(command: TapeCommand): void;
+}
+
 /** Numbers, strings, booleans, arrays, plain objects and typed arrays, sharing nothing mutable with the machine. */
 export type Snapshot = object;
 
@@ -75,6 +98,7 @@ export interface Machine {
 
   readonly cpu?: Cpu;
   readonly console?: GuestConsole;
+  readonly tape?: TapePlayer;
   /** A machine without addresses gives the line that runs now, and then the lines that called it, in the user's files. */
   runningLines?(): { file: string; line: number }[];
   devices?(): DeviceState[];

@@ -77,14 +77,14 @@ describe("files", () => {
   });
 
   it.each([
-    ["big.sna", new Uint8Array(131103), /128K/],
+    ["big.sna", new Uint8Array(131104), /131103/],
     ["short.sna", new Uint8Array(1000), /1,?000/],
     ["short.tap", Uint8Array.of(19, 0, 0), /short|trunc/],
     ["notes.zip", zipSync({ "readme.txt": Uint8Array.of(65) }), /holds no/],
     ["short.zip", Uint8Array.of(0x50, 0x4b, 3, 4), /damaged/],
     ["basic.tap", BASIC_TAPE, /needs BASIC.*opense/],
     ["big.bin", new Uint8Array(40000), /do not fit.*origin/],
-    ["big.rom", new Uint8Array(32768), /128K/],
+    ["big.rom", new Uint8Array(65536), /128K/],
   ])("names what is wrong with %s", (name, bytes, cause) => {
     expect(problem(bytes, { name })).toMatch(cause);
   });

@@ -13,11 +13,22 @@ import { blocksOf, rawImage } from "../z80/code-blocks.ts";
 import { codeOn } from "./formats/load-plan.ts";
 import { readSpectrumFile } from "./formats/read.ts";
 import { writeSna } from "./formats/sna.ts";
+import { writeSzx } from "./formats/szx.ts";
 import { writeTap } from "./formats/tap.ts";
-import { blankImage, type CodeBlock, FormatError, RAM_START, type SpectrumFile } from "./formats/types.ts";
+import {
+  BANK_ORDER,
+  bankOf,
+  type CodeBlock,
+  FormatError,
+  RAM_SIZE,
+  RAM_START,
+  type SpectrumFile,
+  TOP_SLOT,
+} from "./formats/types.ts";
 import { writeZ80 } from "./formats/z80.ts";
-import { checkedRom, LoadError, loadCode, loadFile, type PowerOn, type Settings, settingsFrom } from "./load.ts";
+import { checkedRom, LoadError, loadRom, type PowerOn, type Settings, settingsFrom } from "./load.ts";
 import { Spectrum } from "./machine.ts";
+import { chooseForCode, chooseForFile } from "./needs.ts";
 import { StartupError } from "./startup.ts";
 
 /** In the order of preference for a zip that holds several. */
@@ -45,7 +56,7 @@ border: out (0feh),a
 
 export const spectrum: Backend = {
   id: "spectrum",
-  title: "ZX Spectrum 48K",
+  title: "ZX Spectrum",
   extensions: [...EXTENSIONS, ".bin", ".rom"],
   language: z80Architecture,
   template: TEMPLATE,
@@ -57,9 +68,15 @@ export const spectrum: Backend = {
       default: 0x8000,
       help: "Where source with no `org`, or a .bin file, goes",
     },
+    model: {
+      type: "choice",
+      choices: ["48", "128"],
+      help: "A 48K, or a 128K or +2. Left out, it is told from the file or from a trial run",
+    },
+    issue: { type: "choice", choices: ["2", "3"], help: "The 48K's board. Some early games need issue 2" },
     rom: {
       type: "file",
-      help: "A 16K ROM in place of the built-in one; `opense` is OpenSE BASIC, where it is installed",
+      help: "A 16K ROM, or a 128K's pair, in place of the built-in one; `opense` is OpenSE BASIC, where it is installed",
     },
     start: {
       type: "choice",
@@ -87,9 +104,9 @@ export const spectrum: Backend = {
 interface Loaded {
   assembly: Assembly;
   /** Left out if there are errors. */
-  powerOn?: PowerOn;
+  powerOn?: PowerOn & { picked?: Options };
   /** Of source or a raw file, which can be written to a tape. */
-  code?: { name: string; entry: number };
+  code?: { name: string; entry: number; pagedBank?: number };
 }
 
 /** The program in a zip, with a picture as the last resort. Of several alike, the first by name is side 1. */
@@ -112,13 +129,7 @@ function load(input: ProgramInput, options: Options): Loaded {
   if (bytes.length === 0 && input.content !== "") throw new LoadError("the file is empty");
   switch (extensionOf(input.name)) {
     case ".rom":
-      return {
-        assembly: bareAssembly(),
-        powerOn: loadFile(
-          { kind: "snapshot", image: blankImage() },
-          { ...settings, rom: checkedRom(input.name, bytes) },
-        ),
-      };
+      return { assembly: bareAssembly(), powerOn: loadRom(checkedRom(input.name, bytes), settings) };
     case ".bin":
       if (origin + bytes.length > 0x10000) {
         throw new LoadError(
@@ -134,23 +145,28 @@ function load(input: ProgramInput, options: Options): Loaded {
       );
   }
   const file = readSpectrumFile(input.name, bytes);
-  if (file) return { assembly: bareAssembly(segmentsOf(file)), powerOn: loadFile(file, settings) };
+  if (file) return { assembly: bareAssembly(segmentsOf(file)), powerOn: chooseForFile(file, settings, input.files) };
   const { entry, ...assembly } = assembleZ80(input, { origin });
   return assembly.ok ? loadedCode(input.name, assembly, entry, settings) : { assembly };
 }
 
 /** What there is to disassemble: a snapshot's memory, or a tape's code. */
 function segmentsOf(file: SpectrumFile): Segment[] {
-  if (file.kind === "snapshot") return [{ address: RAM_START, data: file.image.ram.slice() }];
+  if (file.kind === "snapshot") {
+    const { image } = file;
+    if (image.ram.length === RAM_SIZE) return [{ address: RAM_START, data: image.ram.slice() }];
+    const address = (index: number): number => Math.min(RAM_START * (index + 1), TOP_SLOT);
+    return BANK_ORDER.map((bank, index) => ({ address: address(index), bank, data: bankOf(image, bank).slice() }));
+  }
   const blocks = file.kind === "tape" ? codeOn(file.tape) : [];
   return blocks.map(({ address, bytes }) => ({ address, data: bytes.subarray(0, 0x10000 - address) }));
 }
 
 function loadedCode(name: string, assembly: Assembly, entry: number, settings: Settings): Loaded {
   const blocks = blocksOf(assembly);
-  const powerOn = loadCode(blocks, entry, settings);
+  const powerOn = chooseForCode(blocks, entry, settings);
   if (settings.start === "direct") powerOn.notes.push(...romCallNotes(assembly, blocks, powerOn));
-  return { assembly, powerOn, code: { name, entry } };
+  return { assembly, powerOn, code: { name, entry, pagedBank: settings.pagedBank } };
 }
 
 function toProgram({ assembly, powerOn, code }: Loaded): Program {
@@ -159,16 +175,21 @@ function toProgram({ assembly, powerOn, code }: Loaded): Program {
     const start = (): Promise<never> => Promise.reject(new Error("a program with errors cannot start"));
     return { ...common, notes: [], exporters: {}, start };
   }
-  const { hardware, image, notes } = powerOn;
+  const { hardware, image, notes, picked } = powerOn;
   const codeExporters = code && {
     bin: () => rawImage(assembly),
-    tap: () => writeTap(code.name.replace(/\.[^.]*$/, ""), blocksOf(assembly), code.entry),
+    tap: () => writeTap(code.name.replace(/\.[^.]*$/, ""), blocksOf(assembly), code.entry, code.pagedBank),
   };
   return {
     ...common,
     notes,
-    exporters: { ...codeExporters, sna: () => writeSna(image), z80: () => writeZ80(image) },
-    start: async () => new Spectrum(hardware, image),
+    picked,
+    exporters: { ...codeExporters, sna: () => writeSna(image), z80: () => writeZ80(image), szx: () => writeSzx(image) },
+    async start() {
+      if (image.paging === undefined) return new Spectrum(hardware, image);
+      const { Board128K } = await import("./128k/board.ts");
+      return new Spectrum(hardware, image, Board128K);
+    },
   };
 }
 

@@ -3,10 +3,10 @@ import { type CellGrid, type Display, type PixelOrigin, packPixel } from "../dis
 import { hex } from "../support/numerals.ts";
 import { isDead } from "../z80/cpu/run.ts";
 import { BORDER_BITS, type Board } from "./board.ts";
-import { FRAME_T_STATES, RAM_START, SCREEN_SIZE } from "./formats/types.ts";
-import { BORDER_OFFSET, MOST_CHANGES } from "./screen-history.ts";
+import { RAM_START, SCREEN_SIZE, TOP_SLOT } from "./formats/types.ts";
+import { BORDER_OFFSET, MOST_CHANGES, SHADOW_OFFSET, SHOWN_OFFSET } from "./screen-history.ts";
 import { screenText } from "./screen-text.ts";
-import { attributeAddress, bitmapAddress, LINE_T, PICTURE_T } from "./timing.ts";
+import { attributeAddress, bitmapAddress } from "./timing.ts";
 
 export const COLOUR_NAMES = ["black", "blue", "red", "magenta", "green", "cyan", "yellow", "white"];
 
@@ -36,25 +36,27 @@ export class SpectrumDisplay implements Display {
   /** The pattern and colours now in each strip of eight pixels, so that only changed strips are painted. */
   private readonly strips = new Uint16Array((WIDTH / 8) * HEIGHT);
   /** Video memory and the border, at the moment being drawn. */
-  private readonly screen = new Uint8Array(SCREEN_SIZE + 1);
+  private readonly screen = new Uint8Array(SHADOW_OFFSET + SCREEN_SIZE);
   private readonly stored = new Uint8Array(MOST_CHANGES);
   private changes = 0;
   private drawnRevision: number | undefined;
 
   constructor(board: Board) {
     this.board = board;
-    const cell = (column: number, row: number): number => board.memory[attributeAddress(column, row * 8)];
+    const cell = (column: number, row: number): number => board.shownByte(attributeAddress(column, row * 8));
     this.grid = { columns: 32, rows: 24, left: LEFT, top: TOP, cellWidth: 8, cellHeight: 8, cell };
   }
 
   update(instant = false): number {
-    const { history, memory, latch, cpu, frameStart } = this.board;
+    const { history, memory, latch, cpu, frameStart, model, screens, shown } = this.board;
     const revision = instant || isDead(cpu) ? undefined : history.revision;
     if (revision !== undefined && revision === this.drawnRevision) return this.changes;
     this.drawnRevision = revision;
 
-    const frame = Math.ceil(frameStart / FRAME_T_STATES);
-    this.screen.set(memory.subarray(RAM_START, RAM_START + SCREEN_SIZE));
+    const frame = Math.ceil(frameStart / model.timing.frameT);
+    for (const [index, start] of screens.entries())
+      this.screen.set(memory.subarray(start, start + SCREEN_SIZE), index * SHADOW_OFFSET);
+    this.screen[SHOWN_OFFSET] = shown;
     this.screen[BORDER_OFFSET] = latch & BORDER_BITS;
     if (revision === undefined) {
       this.draw(frame, 0);
@@ -67,33 +69,39 @@ export class SpectrumDisplay implements Display {
   }
 
   text(): string[] {
-    return screenText((address) => this.board.peek(address));
+    const { board } = this;
+    const isScreen = (address: number): boolean => address >= RAM_START && address < RAM_START + SCREEN_SIZE;
+    return screenText((address) => (isScreen(address) ? board.shownByte(address) : board.peek(address)));
   }
 
   inspect(x: number, y: number): PixelOrigin | undefined {
     if (x < 0 || x >= WIDTH || y < 0 || y >= HEIGHT) return undefined;
-    const { memory, latch } = this.board;
+    const { board } = this;
+    const { latch, shown } = board;
     const [column, line] = [(x - LEFT) >> 3, Math.floor(y) - TOP];
     if (!isPicture(column, line)) {
       const colour = (): number => this.board.latch & BORDER_BITS;
       return { facts: { border: COLOUR_NAMES[latch & BORDER_BITS] }, memory: [], colour };
     }
     const [bitmapAt, attributeAt] = [bitmapAddress(column, line), attributeAddress(column, line)];
-    const attribute = memory[attributeAt];
+    const [pattern, attribute] = [board.shownByte(bitmapAt), board.shownByte(attributeAt)];
+    // The CPU reaches the second screen only by paging bank 7 in at the top.
+    const place = (address: number) => (shown ? { address: address - RAM_START + TOP_SLOT, bank: 7 } : { address });
     const bit = 7 - (x & 7);
     return {
       facts: {
         pixel: `${Math.floor(x) - LEFT}, ${line}`,
         cell: `${column}, ${line >> 3}`,
-        shows: `${(memory[bitmapAt] >> bit) & 1 ? "ink" : "paper"} (bit ${bit} of ${hex(memory[bitmapAt], 2)})`,
+        shows: `${(pattern >> bit) & 1 ? "ink" : "paper"} (bit ${bit} of ${hex(pattern, 2)})`,
         ink: COLOUR_NAMES[attribute & 7],
         paper: COLOUR_NAMES[(attribute >> 3) & 7],
         bright: attribute & BRIGHT ? "on" : "off",
         flash: attribute & FLASH ? "on" : "off",
+        ...(shown ? { screen: "bank 7" } : {}),
       },
       memory: [
-        { name: "bitmap", address: bitmapAt, size: 1 },
-        { name: "attribute", address: attributeAt, size: 1 },
+        { name: "bitmap", ...place(bitmapAt), size: 1 },
+        { name: "attribute", ...place(attributeAt), size: 1 },
       ],
       colour: () => colourOf((this.board.memory[bitmapAt] >> bit) & 1, this.board.memory[attributeAt]),
     };
@@ -103,20 +111,22 @@ export class SpectrumDisplay implements Display {
   private draw(frame: number, count: number): void {
     const { screen, stored, strips } = this;
     const { previous } = this.board.history;
+    const { pictureT, lineT } = this.board.model.timing;
     const swapped = frame & FLASH_FRAMES ? FLASH : 0;
     let next = 0;
     let strip = 0;
     let changed = false;
     for (let line = -TOP; line < HEIGHT - TOP; line++) {
       for (let column = -LEFT / 8; column < (WIDTH - LEFT) / 8; column++, strip++) {
-        const passed = PICTURE_T + line * LINE_T + (column + 1) * 4;
+        const passed = pictureT + line * lineT + (column + 1) * 4;
         for (; next < count && previous.timeOf(next) < passed; next++) {
           screen[previous.offsetOf(next)] = stored[next];
         }
         let look = screen[BORDER_OFFSET];
         if (isPicture(column, line)) {
-          const attribute = screen[attributeAddress(column, line) - RAM_START];
-          const pattern = screen[bitmapAddress(column, line) - RAM_START] ^ (attribute & swapped ? 0xff : 0);
+          const shift = screen[SHOWN_OFFSET] * SHADOW_OFFSET - RAM_START;
+          const attribute = screen[attributeAddress(column, line) + shift];
+          const pattern = screen[bitmapAddress(column, line) + shift] ^ (attribute & swapped ? 0xff : 0);
           const ink = (attribute & 7) | ((attribute & BRIGHT) >> 3);
           look = (pattern << 8) | (ink << 4) | ((attribute >> 3) & 15);
         }

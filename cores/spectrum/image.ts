@@ -1,9 +1,10 @@
 /** Moves a machine's state to and from the form that snapshot files hold. */
 import { After } from "../z80/cpu/z80.ts";
 import { BORDER_BITS, type Board } from "./board.ts";
-import { FRAME_T_STATES, type MachineImage, RAM_START } from "./formats/types.ts";
+import { type MachineImage, RAM_START } from "./formats/types.ts";
 
-export function imageOf({ cpu, memory, latch }: Board): MachineImage {
+export function imageOf(board: Board): MachineImage {
+  const { cpu, memory, latch, model, hardware } = board;
   const { af, bc, de, hl, ix, iy, sp, pc, i, r, memptr } = cpu;
   const alternates = { af2: cpu.afAlt, bc2: cpu.bcAlt, de2: cpu.deAlt, hl2: cpu.hlAlt };
   return {
@@ -15,7 +16,9 @@ export function imageOf({ cpu, memory, latch }: Board): MachineImage {
     afterEi: cpu.after >= After.EI,
     border: latch & BORDER_BITS,
     tState: cpu.t,
-    ram: memory.slice(RAM_START),
+    ram: memory.slice(RAM_START, model.ramEnd),
+    ...(hardware.issue2 && { issue2: true }),
+    ...board.extrasImage(),
   };
 }
 
@@ -35,10 +38,11 @@ export function loadImage(board: Board, image: MachineImage): void {
     im: image.im,
     halted: Number(image.halted),
     after: image.afterEi ? After.EI : After.ORDINARY,
-    t: image.tState % FRAME_T_STATES,
+    t: image.tState % board.model.timing.frameT,
   });
   Object.assign(cpu, { af, bc, de, hl });
   board.frameStart = 0 - cpu.t;
   board.latch = image.border & BORDER_BITS;
   board.memory.set(image.ram, RAM_START);
+  board.loadExtras(image);
 }

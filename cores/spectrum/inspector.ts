@@ -55,12 +55,16 @@ export class Inspector implements Cpu {
     if (field === "pc") this.z.halted = 0;
   }
 
-  peek(address: number): number {
-    return this.board.peek(address & 0xffff);
+  peek(address: number, bank?: number): number {
+    return this.board.peek(address & 0xffff, bank);
   }
 
-  poke(address: number, value: number): boolean {
-    return this.board.poke(address, value);
+  poke(address: number, value: number, bank?: number): boolean {
+    return this.board.poke(address, value, bank);
+  }
+
+  bankAt(address: number): number | undefined {
+    return this.board.bankAt(address & 0xffff);
   }
 
   call(target: number, returnTo: number): void {

@@ -3,27 +3,26 @@ import type { DeviceState, Machine, MachineDescription, Snapshot, Status } from 
 import { isDead, run } from "../z80/cpu/run.ts";
 import type { Z80State } from "../z80/cpu/z80.ts";
 import { Board, type Hardware } from "./board.ts";
+import { Cassette } from "./cassette.ts";
+import { blankScreenClues } from "./clues.ts";
 import { describeDevices } from "./devices.ts";
 import { SpectrumDisplay } from "./display.ts";
 import { writeSna } from "./formats/sna.ts";
-import { FRAME_T_STATES, type MachineImage, RAM_START, SCREEN_SIZE } from "./formats/types.ts";
+import { writeSzx } from "./formats/szx.ts";
+import { type MachineImage, RAM_START, SCREEN_SIZE } from "./formats/types.ts";
 import { writeZ80 } from "./formats/z80.ts";
 import { imageOf, loadImage } from "./image.ts";
 import { Inspector } from "./inspector.ts";
 import { KEY_ALIASES, KEYS } from "./keyboard.ts";
 import type { TapeDeckState } from "./tape-deck.ts";
-import { CLOCK_HZ, INTERRUPT_T } from "./timing.ts";
 
-const DESCRIPTION: MachineDescription = {
-  title: "ZX Spectrum 48K",
-  clockHz: CLOCK_HZ,
-  cyclesPerFrame: FRAME_T_STATES,
+const KEYBOARD = {
   keys: KEYS,
   keyAliases: KEY_ALIASES,
   keyboard: "switches",
   // BASIC takes a key for a new press only after five frames without it.
   tapMs: 120,
-};
+} as const;
 
 interface SpectrumState {
   cpu: Z80State;
@@ -32,38 +31,45 @@ interface SpectrumState {
   frameStart: number;
   ram: Uint8Array;
   latch: number;
+  missed: number;
+  extras: object;
   keys: string[];
   thisFrame: Int32Array;
   lastFrame: Int32Array;
   deck?: TapeDeckState;
 }
 
-/** A ZX Spectrum 48K. */
+/** A ZX Spectrum. Its board makes it a 48K or a 128K. */
 export class Spectrum implements Machine {
-  readonly description = DESCRIPTION;
+  readonly description: MachineDescription;
   readonly exitCode = undefined;
   readonly fault = undefined;
   readonly display: SpectrumDisplay;
   readonly cpu: Inspector;
+  readonly tape: Cassette | undefined;
   readonly exporters = {
     sna: () => writeSna(this.image()),
     z80: () => writeZ80(this.image()),
-    scr: () => this.board.memory.slice(RAM_START, RAM_START + SCREEN_SIZE),
+    szx: () => writeSzx(this.image()),
+    scr: () => Uint8Array.from({ length: SCREEN_SIZE }, (_, offset) => this.board.shownByte(RAM_START + offset)),
   };
 
-  private readonly board: Board;
+  readonly board: Board;
   /** Those that the CPU's own count no longer holds. */
   private earlierInstructions = 0;
 
-  constructor(hardware: Hardware, image: MachineImage) {
-    this.board = new Board(hardware);
+  constructor(hardware: Hardware, image: MachineImage, BoardKind: new (hardware: Hardware) => Board = Board) {
+    this.board = new BoardKind(hardware);
+    const { title, timing } = this.board.model;
+    this.description = { title, clockHz: timing.clockHz, cyclesPerFrame: timing.frameT, ...KEYBOARD };
+    this.tape = this.board.deck && new Cassette(this.board.deck, this.board);
     loadImage(this.board, image);
     this.display = new SpectrumDisplay(this.board);
     this.cpu = new Inspector(this.board);
   }
 
   get cycles(): number {
-    return this.board.frameStart + this.board.cpu.t;
+    return this.board.cycles;
   }
 
   get instructions(): number {
@@ -85,14 +91,14 @@ export class Spectrum implements Machine {
   runUntil(target: number): void {
     const { board } = this;
     const { cpu } = board;
-    if (isDead(cpu)) {
-      this.passTime(Math.ceil(target));
-      return;
+    const { frameT, interruptT } = board.model.timing;
+    const dead = isDead(cpu);
+    if (dead) this.passTime(Math.ceil(target));
+    for (let going = !dead; going && this.cycles < target; ) {
+      going = run(cpu, Math.min(Math.ceil(target) - board.frameStart, frameT) | 0, interruptT);
+      if (cpu.t >= frameT) this.endFrame();
     }
-    for (let going = true; going && this.cycles < target; ) {
-      going = run(cpu, Math.min(Math.ceil(target) - board.frameStart, FRAME_T_STATES) | 0, INTERRUPT_T);
-      if (cpu.t >= FRAME_T_STATES) this.endFrame();
-    }
+    board.catchUp();
   }
 
   setKey(key: string, down: boolean): void {
@@ -103,19 +109,25 @@ export class Spectrum implements Machine {
     return describeDevices(this.board);
   }
 
+  blankScreenClues(): string[] {
+    return blankScreenClues(this.board);
+  }
+
   image(): MachineImage {
     return imageOf(this.board);
   }
 
   snapshot(): SpectrumState {
-    const { cpu, frameStart, memory, latch, keyboard, history, deck } = this.board;
+    const { cpu, frameStart, memory, latch, keyboard, history, deck, missed, model } = this.board;
     return {
       cpu: cpu.snapshot(),
       calls: cpu.calls.snapshot(),
       instructions: this.instructions,
       frameStart,
-      ram: memory.slice(RAM_START),
+      ram: memory.slice(RAM_START, model.ramEnd),
       latch,
+      missed,
+      extras: this.board.snapshotExtras(),
       keys: [...keyboard.held],
       thisFrame: history.current.snapshot(),
       lastFrame: history.previous.snapshot(),
@@ -132,6 +144,8 @@ export class Spectrum implements Machine {
     board.frameStart = state.frameStart;
     board.memory.set(state.ram, RAM_START);
     board.latch = state.latch | 0;
+    board.missed = state.missed;
+    board.restoreExtras(state.extras);
     board.keyboard.hold(state.keys);
     board.history.current.restore(state.thisFrame);
     board.history.previous.restore(state.lastFrame);
@@ -141,19 +155,21 @@ export class Spectrum implements Machine {
 
   private endFrame(): void {
     const { board } = this;
-    board.cpu.t -= FRAME_T_STATES;
-    board.frameStart += FRAME_T_STATES;
+    const { frameT } = board.model.timing;
+    board.cpu.t -= frameT;
+    board.frameStart += frameT;
     board.history.endFrame();
     this.earlierInstructions += board.cpu.takeExecuted();
   }
 
-  /** With the CPU halted for good, nothing but FLASH moves. */
+  /** With the CPU halted for good, nothing but FLASH moves on the screen. */
   private passTime(target: number): void {
     if (target <= this.cycles || !Number.isFinite(target)) return;
     const { board } = this;
-    const frames = Math.floor((target - board.frameStart) / FRAME_T_STATES);
+    const { frameT } = board.model.timing;
+    const frames = Math.floor((target - board.frameStart) / frameT);
     for (let frame = 0; frame < Math.min(frames, 2); frame++) board.history.endFrame();
-    board.frameStart += frames * FRAME_T_STATES;
+    board.frameStart += frames * frameT;
     board.cpu.t = (target - board.frameStart) | 0;
   }
 }

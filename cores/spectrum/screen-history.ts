@@ -2,6 +2,9 @@ import { SCREEN_SIZE } from "./formats/types.ts";
 
 /** The border's colour is logged as if it were one more byte of the screen. */
 export const BORDER_OFFSET = SCREEN_SIZE;
+/** So are which of a 128K's two screens is shown, and then the second screen. */
+export const SHOWN_OFFSET = BORDER_OFFSET + 1;
+export const SHADOW_OFFSET = SHOWN_OFFSET + 1;
 /** More than fit in a frame: the quickest writer, `push`, stores two bytes in 11 T. */
 export const MOST_CHANGES = 16384;
 

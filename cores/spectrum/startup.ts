@@ -1,9 +1,17 @@
 /** The states in which a ROM hands over to a program. They are reached by running the ROM, before time begins. */
-import { blankImage, type CodeBlock, FRAME_T_STATES, type MachineImage, RAM_START } from "./formats/types.ts";
+import {
+  BANK_SIZE,
+  bankOf,
+  blankImage,
+  type CodeBlock,
+  FRAME_T_STATES,
+  type MachineImage,
+  RAM_START,
+} from "./formats/types.ts";
 import { Spectrum } from "./machine.ts";
 import { ROM_START_CODE } from "./rom/rom.ts";
 import { SYSTEM } from "./system-variables.ts";
-import { INTERRUPT_T } from "./timing.ts";
+import { TIMING_48K } from "./timing.ts";
 
 /** A ROM did not do what BASIC does. */
 export class StartupError extends Error {}
@@ -19,7 +27,11 @@ const NEW_KEY = 0x20;
 const [CLEAR, LOAD, RANDOMIZE, USR] = ["\xfd", "\xef", "\xf9", "\xc0"];
 
 export function placeBlocks(image: MachineImage, blocks: readonly CodeBlock[]): void {
-  for (const { address, bytes } of blocks) {
+  for (const { address, bytes, bank } of blocks) {
+    if (bank !== undefined && image.paging !== undefined) {
+      bankOf(image, bank).set(bytes, address % BANK_SIZE);
+      continue;
+    }
     for (let at = Math.max(address, RAM_START); at < Math.min(address + bytes.length, 0x10000); at++) {
       image.ram[at - RAM_START] = bytes[at - address];
     }
@@ -35,7 +47,7 @@ export function calledFromBasic(basic: Uint8Array | undefined, entry: number, cl
   const image = machine.image();
   image.registers.pc = image.registers.bc = entry;
   // Just after the interrupt, so that the program's first instruction is the first to run.
-  image.tState = INTERRUPT_T;
+  image.tState = TIMING_48K.interruptT;
   return image;
 }
 
@@ -52,8 +64,9 @@ function ownRomStarting(clear: number | undefined): Spectrum {
   return new Spectrum({ kempston: false }, image);
 }
 
+/** Of a 128K's two ROMs, the second is the 48K's BASIC. */
 function bootedBasic(rom: Uint8Array): Spectrum {
-  const machine = new Spectrum({ rom, kempston: false }, blankImage());
+  const machine = new Spectrum({ rom: rom.subarray(-BANK_SIZE), kempston: false }, blankImage());
   const { cpu } = machine;
   runFramesUntil(machine, "start BASIC", () => cpu.register("iff1") === 1 && cpu.register("iy") === SYSTEM.ERR_NR);
   // Interrupts come on some frames before the screen is cleared and the editor listens.

@@ -25,11 +25,10 @@ const WAVES: Readonly<Record<Note["wave"], (turns: number) => number>> = {
   noise: (turns) => ((Math.imul(Math.floor(turns * 8) ** 2, 0x9e3779b1) >>> 16) & 0xff) / 128 - 1,
 };
 
-/** Turns a machine's sound events into samples. */
-export class Synthesiser {
+/** One signal that drives the speaker. */
+class Signal {
+  changes: SpeakerEvent[] = [];
   private readonly sampleRate: number;
-  private voices: Voice[] = [];
-  private changes: SpeakerEvent[] = [];
   private speaker: SpeakerEvent = { kind: "speaker", cycle: 0, level: 0 };
   private tonePhase = 0;
   private rest = 0;
@@ -38,37 +37,13 @@ export class Synthesiser {
     this.sampleRate = sampleRate;
   }
 
-  hear(event: MachineEvent): void {
-    if (event.kind === "speaker" || event.kind === "tone") this.changes.push(event);
-    else if (event.kind === "stop") this.voices = this.voices.filter(({ name }) => name !== event.name);
-    else if (event.kind === "play") {
-      const others = this.voices.filter(({ name, loop }) => !(loop && name === event.name));
-      this.voices = [
-        ...others.slice(1 - MAX_VOICES),
-        { name: event.name, tune: event.tune, loop: event.loop, atMs: 0 },
-      ];
-    }
-  }
-
-  /** The sound of the cycles from `from` to `to`, fitted into `ms` of real time. Tunes keep their own tempo. */
-  render(from: number, to: number, ms: number): Float32Array<ArrayBuffer> {
-    const samples = new Float32Array(Math.round((ms * this.sampleRate) / 1000));
-    this.renderSpeaker(samples, from, to);
-    for (const voice of this.voices) this.renderVoice(samples, voice);
-    this.skip((samples.length * 1000) / this.sampleRate);
-    return samples.map(Math.tanh);
-  }
-
-  /** Lets real time pass unheard. */
-  skip(ms: number): void {
+  skip(): void {
     this.speaker = this.changes.at(-1) ?? this.speaker;
     this.changes = [];
-    for (const voice of this.voices) voice.atMs = voice.loop ? (voice.atMs + ms) % voice.tune.ms : voice.atMs + ms;
-    this.voices = this.voices.filter(({ atMs, tune }) => atMs < tune.ms);
   }
 
   /** Each sample is the mean level over its cycles, which keeps fast beeper music from aliasing. */
-  private renderSpeaker(samples: Float32Array, from: number, to: number): void {
+  addTo(samples: Float32Array, from: number, to: number): void {
     const span = (to - from) / samples.length;
     if (span <= 0) return;
     let next = 0;
@@ -83,7 +58,7 @@ export class Synthesiser {
       const level = (area + this.level() * (end - at)) / span;
       if (this.speaker.kind === "tone") this.tonePhase = (this.tonePhase + this.speaker.hz / this.sampleRate) % 1;
       this.rest = level + (this.rest - level) * DRIFT;
-      samples[index] = (level - this.rest) * SPEAKER_GAIN;
+      samples[index] += (level - this.rest) * SPEAKER_GAIN;
     }
   }
 
@@ -91,6 +66,52 @@ export class Synthesiser {
     const { speaker } = this;
     if (speaker.kind === "speaker") return speaker.level;
     return speaker.hz * 2 > this.sampleRate ? speaker.duty : Number(this.tonePhase < speaker.duty);
+  }
+}
+
+/** Turns a machine's sound events into samples. */
+export class Synthesiser {
+  private readonly sampleRate: number;
+  private voices: Voice[] = [];
+  private readonly signals = new Map<string | undefined, Signal>();
+
+  constructor(sampleRate: number) {
+    this.sampleRate = sampleRate;
+  }
+
+  hear(event: MachineEvent): void {
+    if (event.kind === "speaker" || event.kind === "tone") this.signalOf(event).changes.push(event);
+    else if (event.kind === "stop") this.voices = this.voices.filter(({ name }) => name !== event.name);
+    else if (event.kind === "play") {
+      const others = this.voices.filter(({ name, loop }) => !(loop && name === event.name));
+      this.voices = [
+        ...others.slice(1 - MAX_VOICES),
+        { name: event.name, tune: event.tune, loop: event.loop, atMs: 0 },
+      ];
+    }
+  }
+
+  /** The sound of the cycles from `from` to `to`, fitted into `ms` of real time. Tunes keep their own tempo. */
+  render(from: number, to: number, ms: number): Float32Array<ArrayBuffer> {
+    const samples = new Float32Array(Math.round((ms * this.sampleRate) / 1000));
+    for (const signal of this.signals.values()) signal.addTo(samples, from, to);
+    for (const voice of this.voices) this.renderVoice(samples, voice);
+    this.skip((samples.length * 1000) / this.sampleRate);
+    return samples.map(Math.tanh);
+  }
+
+  /** Lets real time pass unheard. */
+  skip(ms: number): void {
+    for (const signal of this.signals.values()) signal.skip();
+    for (const voice of this.voices) voice.atMs = voice.loop ? (voice.atMs + ms) % voice.tune.ms : voice.atMs + ms;
+    this.voices = this.voices.filter(({ atMs, tune }) => atMs < tune.ms);
+  }
+
+  private signalOf(event: SpeakerEvent): Signal {
+    const source = event.kind === "speaker" ? event.source : undefined;
+    const signal = this.signals.get(source) ?? new Signal(this.sampleRate);
+    this.signals.set(source, signal);
+    return signal;
   }
 
   private renderVoice(samples: Float32Array, { tune, loop, atMs }: Voice): void {

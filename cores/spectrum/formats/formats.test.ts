@@ -88,9 +88,10 @@ test("reads a packed version 1 .z80", () => {
 });
 
 test.each([
-  ["a.sna", new Uint8Array(131103), /128K/],
-  ["a.z80", writeZ80(image).with(34, 4), /128K/],
-  ["a.szx", SZX.with(6, 2), /128K/],
+  ["a.sna", new Uint8Array(131103).with(49181, 5), /bank 7 is missing/],
+  ["a.z80", writeZ80(image).with(34, 4), /page 3 is missing/],
+  ["a.z80", writeZ80(image).with(34, 14), /Timex/],
+  ["a.szx", SZX.with(6, 2), /before memory page 2/],
   ["a.SNA", new Uint8Array(100), /cut short/],
   ["a.z80", writeZ80(image).subarray(0, 500), /cut short/],
   ["a.tap", TAP.subarray(0, 30), /cut short: block 2/],

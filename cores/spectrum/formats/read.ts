@@ -1,11 +1,11 @@
 import { extensionOf } from "../../support/files.ts";
 import { looksBinary } from "../../support/text.ts";
 import { startsWith } from "./reader.ts";
-import { readSna, SNA_SIZE } from "./sna.ts";
+import { readSna, SNA_SIZES } from "./sna.ts";
 import { readSzx, SZX_SIGNATURE } from "./szx.ts";
 import { readTap } from "./tap.ts";
 import { FormatError, SCREEN_SIZE, type SpectrumFile } from "./types.ts";
-import { readTzx, TZX_SIGNATURE } from "./tzx.ts";
+import { readTzxFile, TZX_SIGNATURE } from "./tzx.ts";
 import { readZ80 } from "./z80.ts";
 
 /** Undefined if it is none of the Spectrum's formats, as source is. A signature counts for more than the name. */
@@ -26,13 +26,13 @@ export function readSpectrumFile(name: string, bytes: Uint8Array): SpectrumFile 
 /** The formats with no signature that can still be told: by their size, or by the header that starts a tape. */
 function evidentFormat(bytes: Uint8Array): string | undefined {
   if (startsWith(bytes, "\x13\0\0")) return ".tap";
-  return bytes.length === SNA_SIZE ? ".sna" : undefined;
+  return SNA_SIZES.includes(bytes.length) ? ".sna" : undefined;
 }
 
 function readAs(format: string, bytes: Uint8Array): SpectrumFile | undefined {
   switch (format) {
     case ".tzx":
-      return { kind: "tape", tape: readTzx(bytes) };
+      return { kind: "tape", ...readTzxFile(bytes) };
     case ".tap":
       return { kind: "tape", tape: readTap(bytes) };
     case ".szx":

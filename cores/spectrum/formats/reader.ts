@@ -48,8 +48,13 @@ export function wordBytes(value: number): number[] {
   return [value & 0xff, (value >> 8) & 0xff];
 }
 
-export function notFor48K(machine: string): FormatError {
-  return new FormatError(`this snapshot is of ${machine}, and only the 48K Spectrum is emulated`);
+export function notEmulated(machine: string): FormatError {
+  return new FormatError(`this snapshot is of ${machine}, and only the 48K, 128K and +2 Spectrums are emulated`);
+}
+
+/** Bit 0 of a +3's port 0x1FFD puts RAM in the ROM's place, which a 128K cannot do. */
+export function checkPlus3Paging(value: number): void {
+  if (value & 1) throw notEmulated("a +2A or +3 with RAM in the place of its ROM");
 }
 
 export function interruptMode(mode: number): number {

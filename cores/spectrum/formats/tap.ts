@@ -1,7 +1,19 @@
 // .tap: the blocks that the ROM saves, each after its length.
+import { SYSTEM } from "../system-variables.ts";
 import { KEYWORD, lineBytes, numberBytes } from "./basic.ts";
 import { Reader, wordBytes } from "./reader.ts";
-import { type CodeBlock, type DataBlock, FormatError, RAM_START, type Tape } from "./types.ts";
+import {
+  BANK_SIZE,
+  bankStart,
+  type CodeBlock,
+  type DataBlock,
+  FormatError,
+  PAGING,
+  RAM_SIZE,
+  RAM_START,
+  type Tape,
+  TOP_SLOT,
+} from "./types.ts";
 
 export const [HEADER_FLAG, DATA_FLAG] = [0, 0xff];
 export const [TYPE_PROGRAM, TYPE_CODE] = [0, 3];
@@ -11,6 +23,10 @@ const LOADER_LINE = 10;
 const SYSTEM_VARIABLES = 0x5c00;
 /** Room for BASIC's variables, a loader and a stack. */
 const LOWEST_CODE = 0x5dc0;
+
+export function isHeader(bytes: Uint8Array): boolean {
+  return bytes[0] === HEADER_FLAG && bytes.length === 19;
+}
 
 export function standardBlock(bytes: Uint8Array, pauseMs: number): DataBlock {
   const timing = { ...ROM_TIMING, pilotCount: bytes[0] < 0x80 ? 8063 : 3223 };
@@ -48,8 +64,26 @@ function file(type: number, name: string, payload: Uint8Array | number[], first:
   ];
 }
 
+/** Banks 5 and 2 are always in place, and the others are paged in at the top. */
+function whereBasicLoads(block: CodeBlock): CodeBlock {
+  if (block.bank === undefined) return block;
+  return { ...block, address: Math.min(RAM_START + bankStart(block.bank), TOP_SLOT) + (block.address % BANK_SIZE) };
+}
+
+/** The 128K's own BASIC sets the port again from BANKM, so both are written. */
+function page(bank: number): number[][] {
+  const value = [0x2c, ...numberBytes(PAGING.ROM_48K | bank)];
+  return [
+    [KEYWORD.POKE, ...numberBytes(SYSTEM.BANKM), ...value],
+    [KEYWORD.OUT, ...numberBytes(0x7ffd), ...value],
+  ];
+}
+
 /** A tape that `LOAD ""` loads and starts. */
-export function writeTap(name: string, code: readonly CodeBlock[], entry: number): Uint8Array {
+export function writeTap(name: string, blocks: readonly CodeBlock[], entry: number, pagedBank = 0): Uint8Array {
+  const hasBanks = blocks.some(({ bank }) => bank !== undefined && bankStart(bank) >= RAM_SIZE);
+  const code = hasBanks ? blocks.map(whereBasicLoads) : blocks;
+  const isPaged = ({ address }: CodeBlock): boolean => hasBanks && address >= TOP_SLOT;
   const clash = code.find(
     ({ address, bytes }) => address < RAM_START || (address < LOWEST_CODE && address + bytes.length > SYSTEM_VARIABLES),
   );
@@ -57,10 +91,18 @@ export function writeTap(name: string, code: readonly CodeBlock[], entry: number
     throw new FormatError(
       `BASIC cannot load code at ${clash.address}: move it to ${LOWEST_CODE} or above, or save a snapshot`,
     );
-  const lowest = Math.min(...code.map(({ address }) => address).filter((address) => address >= LOWEST_CODE));
+  // BASIC's stack must not be paged out.
+  const lowest = Math.min(
+    hasBanks ? TOP_SLOT : Number.POSITIVE_INFINITY,
+    ...code.map(({ address }) => address).filter((address) => address >= LOWEST_CODE),
+  );
   const loader = lineBytes(LOADER_LINE, [
     ...(Number.isFinite(lowest) ? [[KEYWORD.CLEAR, ...numberBytes(lowest - 1)]] : []),
-    ...code.map(() => [KEYWORD.LOAD, 0x22, 0x22, KEYWORD.CODE]),
+    ...code.flatMap((each) => [
+      ...(isPaged(each) ? page(each.bank ?? 0) : []),
+      [KEYWORD.LOAD, 0x22, 0x22, KEYWORD.CODE],
+    ]),
+    ...(code.some(isPaged) ? page(pagedBank) : []),
     [KEYWORD.RANDOMIZE, KEYWORD.USR, ...numberBytes(entry)],
   ]);
   const files = code.flatMap(({ address, bytes }) => file(TYPE_CODE, name, bytes, address, 0x8000));

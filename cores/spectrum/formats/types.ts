@@ -5,6 +5,20 @@ export const RAM_START = 0x4000;
 export const RAM_SIZE = 0xc000;
 export const SCREEN_SIZE = 6912;
 export const FRAME_T_STATES = 69888;
+export const FRAME_T_STATES_128K = 70908;
+export const BANK_SIZE = 0x4000;
+export const RAM_SIZE_128K = 8 * BANK_SIZE;
+/** Where a 128K pages any of its banks in. */
+export const TOP_SLOT = 0xc000;
+/** The bits of a 128K's port 0x7FFD. */
+export const PAGING = { BANK: 0x07, SHADOW: 0x08, ROM_48K: 0x10, LOCK: 0x20 } as const;
+/** The order of the banks in an image. The first three are all that a 48K has, in address order. */
+export const BANK_ORDER: readonly number[] = [5, 2, 0, 1, 3, 4, 6, 7];
+
+/** Where a bank begins in an image's `ram`. */
+export function bankStart(bank: number): number {
+  return BANK_ORDER.indexOf(bank) * BANK_SIZE;
+}
 
 /** Pairs are 16-bit numbers with the first register in the high byte. `af2` is AF'. */
 export interface ImageRegisters {
@@ -25,7 +39,13 @@ export interface ImageRegisters {
   memptr: number;
 }
 
-/** A 48K Spectrum, stopped between two instructions. */
+export interface AyImage {
+  selected: number;
+  /** All 16. */
+  registers: Uint8Array;
+}
+
+/** A Spectrum, stopped between two instructions. */
 export interface MachineImage {
   registers: ImageRegisters;
   iff1: boolean;
@@ -39,8 +59,34 @@ export interface MachineImage {
   border: number;
   /** Since the start of the frame. */
   tState: number;
-  /** 48K, from 0x4000. */
+  /** 48K from 0x4000, or a 128K's banks in `BANK_ORDER`. */
   ram: Uint8Array;
+  /** The byte at port 0x7FFD. An image is of a 128K if it has this. */
+  paging?: number;
+  ay?: AyImage;
+  issue2?: boolean;
+  /** What the file was made on, where that is only like a 128K: "a Pentagon". */
+  relative?: string;
+}
+
+/** The same state on a 128K, whose other banks are zeros. */
+export function as128K(image: MachineImage, paging: number): MachineImage {
+  const ram = new Uint8Array(RAM_SIZE_128K);
+  ram.set(image.ram);
+  return { ...image, ram, paging, ay: { selected: 0, registers: new Uint8Array(16) } };
+}
+
+export function bankOf({ ram }: MachineImage, bank: number): Uint8Array {
+  return ram.subarray(bankStart(bank), bankStart(bank) + BANK_SIZE);
+}
+
+/** Where in `ram` the CPU finds an address. It is negative for the ROM. */
+export function ramOffset({ paging = 0 }: MachineImage, address: number): number {
+  return address < TOP_SLOT ? address - RAM_START : bankStart(paging & PAGING.BANK) + address - TOP_SLOT;
+}
+
+export function frameLength({ paging }: MachineImage): number {
+  return paging === undefined ? FRAME_T_STATES : FRAME_T_STATES_128K;
 }
 
 /** Zeroed RAM and registers, interrupts off, at the start of a frame. */
@@ -92,17 +138,23 @@ export type TapeBlock =
   /** The signal stays for a millisecond, so that the last edge is heard, and is then low. */
   | { kind: "pause"; ms: number }
   /** The player stops until it is started again. */
-  | { kind: "stop" };
+  | { kind: "stop"; only48K?: true }
+  /** The last block of a tape that repeats for ever. What it repeats takes some time. */
+  | { kind: "jump"; to: number };
 
-/** In playing order: loops, jumps and calls are already followed. */
+/** In playing order: loops, calls and all other jumps are already followed. */
 export type Tape = readonly TapeBlock[];
 
 export type SpectrumFile =
-  { kind: "snapshot"; image: MachineImage } | { kind: "screen"; screen: Uint8Array } | { kind: "tape"; tape: Tape };
+  | { kind: "snapshot"; image: MachineImage }
+  | { kind: "screen"; screen: Uint8Array }
+  | { kind: "tape"; tape: Tape; for128K?: boolean };
 
 export interface CodeBlock {
   address: number;
   bytes: Uint8Array;
+  /** On a 128K, the bank that all of it goes in. A 48K goes by the address alone. */
+  bank?: number;
 }
 
 /** What a tape's BASIC loader would do, for starting it without BASIC. */
@@ -118,4 +170,10 @@ export interface LoadPlan {
   border?: number;
   /** The colours that the loader set, as an attribute byte. */
   attribute?: number;
+  /** The last byte that it gave a 128K's port 0x7FFD, if it asked for more than a 48K has. */
+  paging?: number;
+  /** BASIC's variables that point into its program, by their addresses. */
+  pointers: Record<number, number>;
+  /** What the loader would go on to do if the code came back. */
+  afterwards?: "loads" | "runs";
 }

@@ -9,7 +9,14 @@ export const TZX_SIGNATURE = "ZXTape!\x1a";
 /** Blocks in a file, and blocks played once loops are followed. */
 export const MAX_TAPE_BLOCKS = 200_000;
 
-type Entry = TapeBlock[] | { control: "jump" | "loop" | "next" | "call" | "return"; values: number[] };
+type Entry = TapeBlock[] | { control: "jump" | "loop" | "next" | "call" | "return" | "hardware"; values: number[] };
+
+const COMPUTER = 0;
+const [IDS_48K, IDS_128K] = [
+  [1, 2],
+  [3, 4],
+];
+const [RUNS, USES_IT] = [0, 1];
 
 /** Blocks with no sound: how many bytes come before the length, the length's width, and the size of its unit. */
 const SILENT = new Map<number, readonly [number, number, number]>([
@@ -19,7 +26,6 @@ const SILENT = new Map<number, readonly [number, number, number]>([
   [0x30, [0, 1, 1]], // text
   [0x31, [1, 1, 1]], // message
   [0x32, [0, 2, 1]], // archive information
-  [0x33, [0, 1, 3]], // hardware
   [0x34, [8, 0, 0]], // emulation information
   [0x35, [16, 4, 1]], // custom information
   [0x40, [1, 3, 1]], // snapshot
@@ -27,6 +33,10 @@ const SILENT = new Map<number, readonly [number, number, number]>([
 ]);
 
 export function readTzx(bytes: Uint8Array): Tape {
+  return readTzxFile(bytes).tape;
+}
+
+export function readTzxFile(bytes: Uint8Array): { tape: Tape; for128K: boolean } {
   if (!startsWith(bytes, TZX_SIGNATURE))
     throw new FormatError('this is not a .tzx tape: it does not start with "ZXTape!"');
   const reader = new Reader(bytes, "the .tzx header");
@@ -41,7 +51,18 @@ export function readTzx(bytes: Uint8Array): Tape {
   }
   const tape = inPlayingOrder(entries);
   if (tape.length === 0) throw new FormatError("the tape is empty");
-  return tape;
+  return { tape, for128K: entries.some(asksFor128K) || tape.some((block) => block.kind === "stop" && block.only48K) };
+}
+
+/** A list of hardware has three bytes an item: a type, an id, and how the tape gets on with that. */
+function asksFor128K(entry: Entry): boolean {
+  if (Array.isArray(entry) || entry.control !== "hardware") return false;
+  const { values } = entry;
+  const says = (ids: number[], how: number): boolean =>
+    values.some(
+      (type, at) => at % 3 === 0 && type === COMPUTER && ids.includes(values[at + 1]) && values[at + 2] === how,
+    );
+  return says(IDS_128K, USES_IT) || (says(IDS_128K, RUNS) && !says(IDS_48K, RUNS) && !says(IDS_48K, USES_IT));
 }
 
 function readEntry(reader: Reader, signal: Signal): Entry {
@@ -93,7 +114,9 @@ function readEntry(reader: Reader, signal: Signal): Entry {
       return { control: "return", values: [] };
     case 0x2a:
       sized();
-      return [{ kind: "stop" }];
+      return [{ kind: "stop", only48K: true }];
+    case 0x33:
+      return { control: "hardware", values: [...reader.bytes(reader.byte() * 3)] };
     case 0x2b:
       return [{ kind: "level", high: sized().byte() !== 0 }];
     default: {
@@ -114,19 +137,32 @@ function dataBlock(reader: Reader, timing: DataTiming): DataBlock {
   return { kind: "data", bytes: reader.bytes(reader.number(3)), lastBits, timing, standard, pauseMs };
 }
 
+function takesTime(block: TapeBlock): boolean {
+  if (block.kind === "data") return block.bytes.length > 1 || block.timing.pilotCount > 0;
+  return (block.kind === "tone" && block.count > 0) || (block.kind === "pulses" && block.pulses.length > 0);
+}
+
 function inPlayingOrder(entries: readonly Entry[]): TapeBlock[] {
   const tape: TapeBlock[] = [];
   let loop = { start: 0, left: 0 };
   let call: { from: number; offsets: number[]; done: number } | undefined;
+  /** How long the tape was at each entry. To reach one again, outside any loop or call, is to repeat for ever. */
+  const reached = new Map<number, number>();
   for (let at = 0, steps = 0; at < entries.length; steps++) {
     if (at < 0) throw new FormatError("the tape is damaged: it jumps to before its first block");
     if (steps > MAX_TAPE_BLOCKS) throw new FormatError(`the tape loops for more than ${MAX_TAPE_BLOCKS} blocks`);
+    if (!call && loop.left <= 0) {
+      const to = reached.get(at);
+      if (to !== undefined && !tape.slice(to).some(takesTime)) throw new FormatError("the tape loops with no sound");
+      if (to !== undefined) return [...tape, { kind: "jump", to }];
+      reached.set(at, tape.length);
+    }
     const entry = entries[at++];
     if (Array.isArray(entry)) tape.push(...entry);
     else if (entry.control === "jump") at += signed(entry.values[0], 16) - 1;
     else if (entry.control === "loop") loop = { start: at, left: entry.values[0] };
     else if (entry.control === "next") at = --loop.left > 0 ? loop.start : at;
-    else {
+    else if (entry.control !== "hardware") {
       if (entry.control === "call") call = { from: at - 1, offsets: entry.values, done: 0 };
       if (!call) continue;
       const offset = call.offsets[call.done++];

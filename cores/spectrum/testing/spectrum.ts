@@ -6,7 +6,9 @@ export const FRAME = 69888;
 
 const OPENSE = "/usr/share/spectrum-roms/opense.rom";
 /** The files that make `rom: opense` work, where Debian's opense-basic is installed. */
-export const openseFiles = existsSync(OPENSE) ? { opense: readFileSync(OPENSE) } : undefined;
+export const openseFiles = existsSync(OPENSE)
+  ? { opense: readFileSync(OPENSE), stub: readFileSync(OPENSE.replace(".rom", "-stub.rom")) }
+  : undefined;
 
 /** A machine for statements that are split by " : ". */
 export function boot(statements, options = {}, files = {}) {
