@@ -13,7 +13,7 @@ import {
 import { Image } from "./image.ts";
 import { LineStream } from "./line-stream.ts";
 import { Macros } from "./macros.ts";
-import { Sources } from "./sources.ts";
+import { type SearchPath, Sources } from "./sources.ts";
 import { type SymbolEntry, Symbols } from "./symbols.ts";
 import type { Lexer, Line } from "./tokens.ts";
 
@@ -34,6 +34,8 @@ export interface Dialect<Assembler extends LineAssembler> {
   fillGaps: number;
   /** What it is for two statements to claim one address. */
   overlap: Diagnostic["severity"];
+  /** Where included files are looked for. Without it, only beside the file that names them. */
+  searchPath?: SearchPath;
   begin(pass: Pass): Assembler;
 }
 
@@ -53,10 +55,10 @@ export class Pass {
     this.macros = new Macros(ignoreCase);
   }
 
-  emit(address: number, units: ArrayLike<number>, kind: SourceSpan["kind"], place: Place): void {
+  emit(address: number, units: ArrayLike<number>, kind: SourceSpan["kind"], place: Place, bank?: number): void {
     // Large blocks count as work too, or a repeat of `org` and a fill could take any amount of memory.
     this.sources.charge(units.length >> 3, place);
-    this.image.add(address, units, kind, this.lines.macroCall ?? place);
+    this.image.add(address, units, kind, this.lines.macroCall ?? place, bank);
   }
 
   /** Runs `action`, and turns a `SourceError` into a diagnostic. */
@@ -78,7 +80,7 @@ export function assembleSource<Assembler extends LineAssembler>(
   input: ProgramInput,
   dialect: Dialect<Assembler>,
 ): { assembly: Assembly; assembler?: Assembler } {
-  const sources = new Sources(input, dialect.lexer);
+  const sources = new Sources(input, dialect.lexer, dialect.searchPath);
   const texts = (): Record<string, string> =>
     Object.fromEntries([...sources.opened].map(([path, file]) => [path, file.text]));
   try {

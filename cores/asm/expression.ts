@@ -24,6 +24,8 @@ export interface BinaryOperator {
 export interface Grammar {
   binary: ReadonlyMap<string, BinaryOperator>;
   unary: ReadonlyMap<string, (operand: number) => number>;
+  /** The loosest precedence that a unary operator takes into its operand. Without one, it takes a single value. */
+  unaryReach?: ReadonlyMap<string, number>;
   /** Reads a number, a character or a symbol; throws if something else comes next. */
   operand(cursor: Cursor): Value;
 }
@@ -74,6 +76,11 @@ export function evaluate(cursor: Cursor, grammar: Grammar, depth = 0): Value {
   return combine(condition, chosen, chosen.number);
 }
 
+/** Reads one value, with any unary operators before it. */
+export function operandOf(cursor: Cursor, grammar: Grammar): Value {
+  return unary(cursor, grammar, 0);
+}
+
 function binary(cursor: Cursor, grammar: Grammar, precedence: number, depth: number): Value {
   let left = unary(cursor, grammar, depth);
   for (let token = cursor.peek(); token; token = cursor.peek()) {
@@ -97,10 +104,12 @@ function unary(cursor: Cursor, grammar: Grammar, depth: number): Value {
     cursor.expect(")");
     return inner;
   }
-  const operator = grammar.unary.get(cursor.peek()?.text.toLowerCase() ?? "");
+  const name = cursor.peek()?.text.toLowerCase() ?? "";
+  const operator = grammar.unary.get(name);
   if (!operator) return grammar.operand(cursor);
   cursor.index++;
-  const operand = unary(cursor, grammar, depth + 1);
+  const reach = grammar.unaryReach?.get(name);
+  const operand = reach ? binary(cursor, grammar, reach, depth + 1) : unary(cursor, grammar, depth + 1);
   return { ...operand, number: operator(operand.number) | 0 };
 }
 

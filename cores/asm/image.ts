@@ -3,6 +3,7 @@ import type { Place } from "./diagnostics.ts";
 
 interface Chunk {
   address: number;
+  bank: number | undefined;
   kind: SourceSpan["kind"];
   place: Place;
   units: ArrayLike<number>;
@@ -31,16 +32,19 @@ export class Image {
   private readonly chunks: Chunk[] = [];
   private ascending = true;
   private lastAddress = 0;
+  /** Whether what was added with a bank stays apart from other banks. If not, there is one flat memory. */
+  keepsBanks = false;
 
-  add(address: number, units: ArrayLike<number>, kind: SourceSpan["kind"], place: Place): void {
+  add(address: number, units: ArrayLike<number>, kind: SourceSpan["kind"], place: Place, bank?: number): void {
     if (units.length === 0) return;
     this.ascending &&= address >= this.lastAddress;
     this.lastAddress = address;
-    this.chunks.push({ address, kind, place, units, segment: 0 });
+    this.chunks.push({ address, bank, kind, place, units, segment: 0 });
   }
 
   /** Gaps of up to `fillGaps` units are filled with zeros. Where statements overlap, the later one wins. */
   layOut(unitBits: 8 | 16, fillGaps: number): Layout {
+    if (this.keepsBanks) return this.layOutBanks(unitBits);
     const sorted = this.ascending ? this.chunks : this.chunks.toSorted((a, b) => a.address - b.address);
     const ranges: { start: number; end: number }[] = [];
     const sourceMap: SourceSpan[] = [];
@@ -65,6 +69,28 @@ export class Image {
     const segments = ranges.map(({ start, end }) => ({ address: start, data: new Units(end - start) }));
     for (const chunk of this.chunks) copy(chunk, segments[chunk.segment]);
     return { segments, sourceMap, overlaps };
+  }
+
+  /** No gaps are filled, since a bank may be seen at several addresses. */
+  private layOutBanks(unitBits: 8 | 16): Layout {
+    const images = new Map<number | undefined, Image>();
+    for (const { address, bank, units, kind, place } of this.chunks) {
+      const image = images.get(bank) ?? new Image();
+      images.set(bank, image);
+      image.add(address, units, kind, place);
+    }
+    const layouts = [...images].map(([bank, image]): Layout => {
+      const layout = image.layOut(unitBits, 0);
+      if (bank !== undefined) for (const part of [...layout.segments, ...layout.sourceMap]) part.bank = bank;
+      return layout;
+    });
+    const inOrder = (a: Segment | SourceSpan, b: Segment | SourceSpan): number =>
+      a.address - b.address || (a.bank ?? 0) - (b.bank ?? 0);
+    return {
+      segments: layouts.flatMap(({ segments }) => segments).sort(inOrder),
+      sourceMap: layouts.flatMap(({ sourceMap }) => sourceMap).sort(inOrder),
+      overlaps: layouts.flatMap(({ overlaps }) => overlaps),
+    };
   }
 }
 

@@ -71,6 +71,11 @@ export class LineStream {
     return this.frames.at(-1)?.macroCall;
   }
 
+  /** 0 in the main file, 1 in a file that it includes, and so on. */
+  get includeLevel(): number {
+    return this.frames.filter(({ kind, name }) => kind === "file" && name !== "").length - 1;
+  }
+
   /** Drops the rest of the innermost expansion. False if there is none. */
   leaveExpansion(): boolean {
     const index = this.frames.findLastIndex((frame) => frame.kind !== "file");

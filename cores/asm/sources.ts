@@ -11,6 +11,9 @@ export interface SourceFile extends DecodedText {
   lines: Line[];
 }
 
+/** The folders to try, in order: that of the file which asks, and that of the main file. */
+export type SearchPath = readonly ("own" | "main")[];
+
 /** What a line takes in memory apart from its tokens, in tokens. */
 const LINE_COST = 4;
 
@@ -19,26 +22,26 @@ export class Sources {
   readonly opened = new Map<string, SourceFile>();
   private readonly input: ProgramInput;
   private readonly lexer: Lexer;
+  private readonly searchPath: SearchPath;
   private readonly spellings = new Map<string, string>();
   private characters = 0;
   private writtenTokens = 0;
   private tokens = 0;
 
-  constructor(input: ProgramInput, lexer: Lexer) {
+  constructor(input: ProgramInput, lexer: Lexer, searchPath: SearchPath = ["own"]) {
+    this.searchPath = searchPath;
     this.input = input;
     this.lexer = lexer;
   }
 
-  /** `name` is relative to the file that `from` is in. */
   read(name: string, from: Place): Content {
-    const path = pathBeside(from.file, name);
-    const content = path === this.input.name ? this.input.content : this.input.files.read(path);
+    const content = this.contentOf(this.pathOf(name, from));
     if (content === undefined) throw new SourceError(from, `cannot find the file "${name}"`);
     return content;
   }
 
   open(name: string, from: Place): SourceFile {
-    const path = pathBeside(from.file, name);
+    const path = this.pathOf(name, from);
     let file = this.opened.get(path);
     if (!file) {
       file = this.split(path, this.read(name, from), from);
@@ -60,6 +63,16 @@ export class Sources {
     if (this.tokens <= LIMITS.expandedTokens) return;
     const limit = `${LIMITS.expandedTokens / 1e6} million tokens`;
     throw new FatalSourceError(place, `macros, repeats and includes expand to more than ${limit}`);
+  }
+
+  private pathOf(name: string, from: Place): string {
+    const paths = this.searchPath.map((folder) => pathBeside(folder === "own" ? from.file : this.input.name, name));
+    if (new Set(paths).size === 1) return paths[0];
+    return paths.find((path) => this.opened.has(path) || this.contentOf(path) !== undefined) ?? paths[0];
+  }
+
+  private contentOf(path: string): Content | undefined {
+    return path === this.input.name ? this.input.content : this.input.files.read(path);
   }
 
   private split(path: string, content: Content, from: Place): SourceFile {

@@ -18,6 +18,24 @@ export function decodeText(content: Content): DecodedText {
   return { text, encoding, byteOrderMark };
 }
 
+const codePages = new Map<DecodedText["encoding"], string>();
+
+/** The bytes that `text` has in a code page. It is UTF-8 in any other encoding, or if the page lacks a character. */
+export function encodeText(text: string, encoding: DecodedText["encoding"]): Uint8Array {
+  if (encoding.startsWith("windows")) {
+    const page =
+      codePages.get(encoding) ??
+      decode(
+        Uint8Array.from({ length: 256 }, (_, code) => code),
+        encoding,
+      );
+    codePages.set(encoding, page);
+    const codes = Array.from(text, (character) => page.indexOf(character));
+    if (!codes.includes(-1)) return Uint8Array.from(codes);
+  }
+  return new TextEncoder().encode(text);
+}
+
 /** Whether this is an image or an archive, and not text in any encoding. */
 export function looksBinary(content: Content): boolean {
   if (typeof content === "string") return false;

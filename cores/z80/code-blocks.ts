@@ -4,14 +4,17 @@ import type { CodeBlock } from "../spectrum/formats/types.ts";
 /** A gap shorter than this is not worth a block of its own on a tape. */
 const LEAST_GAP = 256;
 
-/** The program's one segment, in which the gaps between `org`s are zeros. */
+/** The program's one segment, in which the gaps between `org`s are zeros. Parts in banks follow one another. */
 export function rawImage({ segments }: Assembly): Uint8Array {
-  return Uint8Array.from(segments[0]?.data ?? []);
+  return Uint8Array.from(segments.flatMap(({ data }) => [...data]));
 }
 
 /** The program less its wide gaps, which would otherwise wipe the ROM or BASIC's variables. */
 export function blocksOf(assembly: Assembly): CodeBlock[] {
   const { segments, sourceMap } = assembly;
+  if (segments.length > 1 || segments[0]?.bank !== undefined) {
+    return segments.map(({ data, ...place }) => ({ ...place, bytes: Uint8Array.from(data) }));
+  }
   const bytes = rawImage(assembly);
   const base = segments[0]?.address ?? 0;
   if (sourceMap.length === 0) return bytes.length ? [{ address: base, bytes }] : [];

@@ -1,13 +1,10 @@
-import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { recogniseZ80 } from "./recognise.ts";
 import { assembleText, hexOf } from "./testing/assemble.ts";
+import { recordedCases } from "./testing/recorded.ts";
 
-const cases = readFileSync(new URL("../conformance/assemble.jsonl", import.meta.url), "utf8")
-  .trim()
-  .split("\n")
-  .map((line) => JSON.parse(line));
+const cases = recordedCases("assemble");
 
 const errorsOf = (source) => assembleText(source).diagnostics.filter(({ severity }) => severity === "error");
 

@@ -3,11 +3,11 @@
 import { Conditions } from "../../asm/conditions.ts";
 import { SourceError } from "../../asm/diagnostics.ts";
 import { type Macro, substitute } from "../../asm/macros.ts";
-import { type Line, splitAt, type Token } from "../../asm/tokens.ts";
+import type { Line, Token } from "../../asm/tokens.ts";
 import type { Help } from "../../language.ts";
 import { LIMITS } from "../../limits.ts";
-import { type Context, MEMORY_SIZE, type Statement } from "./context.ts";
-import { nameAfter, operandsOf } from "./directives.ts";
+import { type Context, MEMORY_SIZE, nameAfter, operandsOf, type Statement } from "./context.ts";
+import { replaceParts, textItems } from "./rewriting.ts";
 
 export const MAX_REPEATS = 2 * MEMORY_SIZE;
 
@@ -118,11 +118,12 @@ export class Blocks {
 
   callMacro({ word, args }: Statement): void {
     const { macros, lines } = this.context.pass;
-    const values = macroArguments(args);
+    const values = textItems(args);
     // pasmo leaves missing arguments empty.
     const latest = this.latest.get(word.text);
     const macro = latest && values.length <= latest.parameters.length ? latest : macros.select(word, values.length);
-    lines.insert("macro", word.text, this.scoped(macros.expand(macro, values)), word);
+    const filled = this.context.replacesParts ? withPartsReplaced(macro, values, word) : macro;
+    lines.insert("macro", word.text, this.scoped(macros.expand(filled, values)), word);
   }
 
   /** sjasmplus's `.4 rlca`. */
@@ -194,7 +195,10 @@ export class Blocks {
     const tokens = opener.args.slice(opener.label ? 0 : 1).filter(({ text }) => text !== ",");
     const odd = tokens.find(({ kind }) => kind !== "name");
     if (odd) throw new SourceError(odd, `expected a parameter's name, found \`${odd.text}\``);
-    const macro = { name, parameters: tokens.map(({ text }) => text), locals: dotLabels, body };
+    const { dialect, signs } = this.context;
+    if (!opener.label && opener.args[1]?.kind === "name") signs.saw("sjasmplus", "has its kind of macro", opener.word);
+    const locals = dialect === "pasmo" ? [] : dotLabels;
+    const macro = { name, parameters: tokens.map(({ text }) => text), locals, body };
     this.context.pass.macros.define(macro);
     this.latest.set(name, macro);
   }
@@ -241,22 +245,16 @@ export class Blocks {
   }
 }
 
-/** `<1,2,3>` is one argument. */
-function macroArguments(tokens: Line): Token[][] {
-  const values: Token[][] = [];
-  let open: Token[] | undefined;
-  for (const part of splitAt(tokens, ",")) {
-    if (open) {
-      open.push({ ...tokens[0], kind: "symbol", text: "," });
-      for (const token of part) open.push(token);
-    } else if (part[0]?.text === "<") {
-      open = part.slice(1);
-      values.push(open);
-    } else values.push(part);
-    if (open?.at(-1)?.text === ">") {
-      open.pop();
-      open = undefined;
-    }
-  }
-  return values;
+/** The macro with its arguments put into names such as `loop_n`. Whole names are left to its expansion. */
+function withPartsReplaced(macro: Macro, values: readonly Line[], call: Token): Macro {
+  const { parameters } = macro;
+  if (parameters.length === 0) return macro;
+  const argumentFor = (name: string): Line | undefined => values[parameters.indexOf(name)];
+  const replaced = (name: Token): Line | undefined =>
+    parameters.includes(name.text) ? undefined : replaceParts(name, argumentFor);
+  return {
+    ...macro,
+    locals: macro.locals.map((text) => replaced({ ...call, text })?.[0]?.text ?? text),
+    body: macro.body.map((line) => substitute(line, replaced)),
+  };
 }

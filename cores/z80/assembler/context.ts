@@ -1,10 +1,13 @@
 import type { Pass } from "../../asm/assemble.ts";
 import { type Place, SourceError } from "../../asm/diagnostics.ts";
-import { type BinaryOperator, cOperators, constant, evaluate, type Grammar, type Value } from "../../asm/expression.ts";
-import { Cursor, type Line, type Token } from "../../asm/tokens.ts";
+import type { Value } from "../../asm/expression.ts";
+import { Cursor, type Line, splitAt, type Token } from "../../asm/tokens.ts";
 import type { SourceSpan } from "../../backend.ts";
 import { hex } from "../../support/numerals.ts";
-import { parseNumber, stringBytes } from "./lexer.ts";
+import { Arithmetic } from "./arithmetic.ts";
+import { type Device, SLOT_SIZE, slotOf } from "./banks.ts";
+import { Defines } from "./defines.ts";
+import { type Reading, Signs, type Z80Dialect } from "./dialect.ts";
 import { Names } from "./names.ts";
 
 export const MEMORY_SIZE = 0x10000;
@@ -26,16 +29,29 @@ export interface Directive {
   run(context: Context, statement: Statement): void;
 }
 
-const OPERATOR_WORDS = { mod: "%", shl: "<<", shr: ">>", and: "&", or: "|", xor: "^", "=": "==", "<>": "!=" };
-const COMPARISON_WORDS = { eq: "==", ne: "!=", lt: "<", le: "<=", gt: ">", ge: ">=" };
-const REGISTER_NAME = /^(?:[abcdehl]|af|bc|de|hl|sp|i[xy][hl]?)$/i;
+/** Between `least` and `most` operands. */
+export function operandsOf({ word, args }: Statement, least: number, most = Number.POSITIVE_INFINITY): Token[][] {
+  const parts = splitAt(args, ",");
+  if (parts.length < least)
+    throw new SourceError(word, `\`${word.text}\` needs ${least === 1 ? "an operand" : `${least} operands`}`);
+  if (parts.length > most) throw new SourceError(parts[most][0] ?? word, `too many operands for \`${word.text}\``);
+  return parts;
+}
+
+export function nameAfter({ word, args }: Statement): Token {
+  return new Cursor(args, word).nextOf("name", "a name");
+}
 
 /** What every statement of one pass works on: the address, the names and the arithmetic. */
 export class Context {
   readonly pass: Pass;
+  readonly reading: Reading;
+  readonly dialect: Z80Dialect | undefined;
+  readonly signs = new Signs();
   readonly names: Names;
-  /** Text substitutions made with `define`. */
-  readonly defines = new Map<string, Line>();
+  readonly defines = new Defines(this);
+  readonly arithmetic: Arithmetic;
+  device: Device | undefined;
   /** Where the next byte goes. */
   position: number;
   /** Inside `disp`: how far from there the code will run. */
@@ -46,59 +62,56 @@ export class Context {
   inJump = false;
   /** `sub a,b` is one instruction, as after sjasmplus's `opt --syntax=a`. */
   explicitAccumulator = false;
+  /** Defines and macros' parameters also replace the parts of a name between underscores. */
+  replacesParts: boolean;
   /** Counts what has gone wrong, so that a repeat can give up. */
   failures = 0;
   entry: number | undefined;
-  private readonly grammar: Grammar;
-  private negatedBits = false;
+  /** The directive that named the entry. */
+  entryWord: Token | undefined;
+  /** The page in the last slot when a snapshot was saved. */
+  savedPage: number | undefined;
 
-  constructor(pass: Pass, origin: number, previous?: Context) {
+  constructor(pass: Pass, origin: number, reading: Reading, previous?: Context) {
     this.pass = pass;
-    this.names = new Names(pass, previous?.names);
+    this.reading = reading;
+    this.dialect = reading.dialect;
+    this.replacesParts = reading.dialect === "sjasmplus";
+    this.names = new Names(pass, reading, this.signs, previous?.names);
     this.position = origin;
-    this.grammar = this.makeGrammar();
+    this.arithmetic = new Arithmetic(this);
   }
 
   get address(): number {
     return this.position + (this.displacement ?? 0);
   }
 
-  get addressValue(): Value {
-    return { number: this.address, known: true, usesLabel: true };
+  /** A label for the address, or for one a few bytes on. Returns its full name. */
+  defineLabel(label: Token, offset = 0): string {
+    const { address, position, device } = this;
+    const name = this.names.define(label, "label", { number: address + offset, known: true, usesLabel: true });
+    if (device) this.names.locate(name, device.pageAt(position), device.bankAt(address));
+    return name;
   }
 
   emit(bytes: ArrayLike<number>, kind: SourceSpan["kind"], place: Place): void {
-    if (this.position + bytes.length <= MEMORY_SIZE) this.pass.emit(this.position, bytes, kind, place);
-    else {
-      this.failures++;
-      this.pass.sources.charge(bytes.length >> 3, place);
-      if (this.position <= MEMORY_SIZE) {
-        this.pass.diagnostics.error(place, `this runs past the end of memory at ${hex(MEMORY_SIZE - 1)}`);
-      }
-    }
-    this.position += bytes.length;
+    if (this.device) this.emitBySlots(this.device, Uint8Array.from(bytes), kind, place);
+    else this.store(bytes, kind, place);
   }
 
   /** All of `tokens` as one expression. `place` is blamed if there are none. */
   value(tokens: Line, place: Place): Value {
-    const value = this.condition(tokens, place);
-    if (this.negatedBits) {
-      this.pass.diagnostics.warn(
-        place,
-        "`not` gives 0 here, as in sjasmplus",
-        "write `~` to flip the bits, as pasmo would",
-      );
-    }
-    return value;
+    return this.arithmetic.whole(tokens, place, false);
   }
 
-  /** The same where only its truth matters, so that a logical `not` is no surprise. */
+  /** The same where only its truth matters. */
   condition(tokens: Line, place: Place): Value {
-    const cursor = new Cursor(tokens, place);
-    this.negatedBits = false;
-    const value = evaluate(cursor, this.grammar);
-    if (!cursor.done) throw cursor.unexpected("a comma or the end of the line");
-    return value;
+    return this.arithmetic.whole(tokens, place, true);
+  }
+
+  /** As much as makes one expression, where no comma follows it. */
+  nextValue(cursor: Cursor): Value {
+    return this.arithmetic.next(cursor);
   }
 
   /** A value that decides the layout. Out of range it is reported, and `least` stands in. */
@@ -109,75 +122,46 @@ export class Context {
     return least;
   }
 
+  /** pasmo has no negative numbers: its -1 is 65535. */
+  fitsIn(bits: number, number: number): boolean {
+    return (number >= -(2 ** bits) && number < 2 ** bits) || (this.dialect === "pasmo" && number >= 0xff00);
+  }
+
   isDefined(name: Token): boolean {
-    return this.defines.has(name.text) || this.names.definedSoFar(name);
+    return this.defines.has(name) || this.names.definedSoFar(name);
   }
 
-  private makeGrammar(): Grammar {
-    const operators = cOperators(-1);
-    const binary = new Map(operators.binary);
-    for (const [word, symbol] of Object.entries({ ...OPERATOR_WORDS, ...COMPARISON_WORDS })) {
-      binary.set(word, binary.get(symbol) as BinaryOperator);
+  private store(bytes: ArrayLike<number>, kind: SourceSpan["kind"], place: Place, bank?: number): void {
+    if (this.position + bytes.length <= MEMORY_SIZE) this.pass.emit(this.position, bytes, kind, place, bank);
+    else {
+      this.failures++;
+      this.pass.sources.charge(bytes.length >> 3, place);
+      if (this.position <= MEMORY_SIZE) {
+        this.pass.diagnostics.error(place, `this runs past the end of memory at ${hex(MEMORY_SIZE - 1)}`);
+      }
     }
-    const precedence = (binary.get("<") as BinaryOperator).precedence + 0.5;
-    binary.set("<?", { precedence, apply: Math.min }).set(">?", { precedence, apply: Math.max });
-    const unary = new Map(operators.unary);
-    unary.set("high", (value) => (value >> 8) & 0xff).set("low", (value) => value & 0xff);
-    unary.set("not", (value) => {
-      this.negatedBits ||= value !== 0 && value !== -1;
-      return value === 0 ? -1 : 0;
-    });
-    return { binary, unary, operand: (cursor) => this.operand(cursor) };
+    this.position += bytes.length;
   }
 
-  private operand(cursor: Cursor): Value {
-    const token = cursor.next("a value");
-    const next = cursor.peek();
-    if (token.kind === "number") return this.number(token);
-    if (token.kind === "string") return this.characters(token);
-    if (token.kind === "name") return this.named(token, cursor);
-    if (token.text === "$") return { number: this.here, known: true, usesLabel: true };
-    if ((token.text === "%" || token.text === "&") && next && !next.spaced && next.kind !== "symbol") {
-      cursor.index++;
-      return constant(parseNumber(token.text + next.text, token));
+  private emitBySlots(device: Device, bytes: Uint8Array, kind: SourceSpan["kind"], place: Place): void {
+    for (let done = 0; done < bytes.length; ) {
+      const { position } = this;
+      const piece = bytes.subarray(done, done + SLOT_SIZE - (position % SLOT_SIZE));
+      if (position < MEMORY_SIZE) device.write(position, piece);
+      this.store(piece, kind, place, device.bankAt(position));
+      done += piece.length;
+      if (this.position % SLOT_SIZE === 0) this.leaveSlot(device, slotOf(position), done < bytes.length, place);
     }
-    if (token.text === "'") throw new SourceError(token, "this string has no closing quote");
-    cursor.index--;
-    throw cursor.unexpected("a value");
   }
 
-  private number(token: Token): Value {
-    const reference = /^(\d+)(_?)([bf])$/i.exec(token.text);
-    if (reference && (this.inJump || reference[2])) {
-      const value = this.names.lookupNumbered(Number(reference[1]), reference[3].toLowerCase() === "f", token);
-      if (value) return value;
+  private leaveSlot(device: Device, slot: number, goesOn: boolean, place: Place): void {
+    const overrun = device.overruns[slot];
+    const page = device.pages[slot] + 1;
+    if (overrun === "n" && (goesOn || page < device.pageCount)) {
+      device.map(slot, page, place);
+      this.position -= SLOT_SIZE;
+    } else if (overrun && goesOn) {
+      this.pass.diagnostics[overrun === "e" ? "error" : "warn"](place, `this runs past the end of slot ${slot}`);
     }
-    return constant(parseNumber(token.text, token));
-  }
-
-  private characters(token: Token): Value {
-    const bytes = stringBytes(token, this.pass.diagnostics);
-    if (bytes.length === 0 || bytes.length > 4) {
-      throw new SourceError(token, "a string used as a number must have 1 to 4 characters", "put text in `db`");
-    }
-    return constant(bytes.reduce((value, byte) => (value << 8) | byte, 0));
-  }
-
-  private named(token: Token, cursor: Cursor): Value {
-    const word = token.text.toLowerCase();
-    if (word === "nul" && !this.names.exists(token)) return constant(cursor.rest().length === 0 ? -1 : 0);
-    if ((word === "defined" || word === "exist") && cursor.peek()?.kind === "name") {
-      const name = cursor.next("a name");
-      return constant((word === "exist" ? this.names.exists(name) : this.isDefined(name)) ? -1 : 0);
-    }
-    if (REGISTER_NAME.test(word) && !this.names.exists(token)) {
-      const hint = "an expression is worked out while assembling; only `(ix+d)` and `(iy+d)` add to a register";
-      throw new SourceError(token, `the register \`${token.text}\` cannot be part of an expression`, hint);
-    }
-    if (/^[a-f][\da-f]*h$/.test(word) && !this.names.exists(token)) {
-      const hint = `a hexadecimal number starts with a digit: \`0${token.text}\``;
-      this.pass.diagnostics.error(token, `\`${token.text}\` is not defined`, hint);
-    }
-    return this.names.lookup(token);
   }
 }

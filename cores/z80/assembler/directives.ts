@@ -1,30 +1,19 @@
 // Directives that do their work at once. Those that govern other lines are in blocks.ts and structs.ts.
 import { type Place, SourceError } from "../../asm/diagnostics.ts";
 import type { SymbolKind } from "../../asm/symbols.ts";
-import { Cursor, type Line, splitAt, type Token, textOf } from "../../asm/tokens.ts";
+import { Cursor, type Line, type Token, textOf } from "../../asm/tokens.ts";
 import { LIMITS } from "../../limits.ts";
 import { bytesOf } from "../../support/files.ts";
-import { type Context, type Directive, MEMORY_SIZE, type Statement } from "./context.ts";
-import { stringBytes } from "./lexer.ts";
-
-/** Between `least` and `most` operands. */
-export function operandsOf({ word, args }: Statement, least: number, most = Number.POSITIVE_INFINITY): Token[][] {
-  const parts = splitAt(args, ",");
-  if (parts.length < least)
-    throw new SourceError(word, `\`${word.text}\` needs ${least === 1 ? "an operand" : `${least} operands`}`);
-  if (parts.length > most) throw new SourceError(parts[most][0] ?? word, `too many operands for \`${word.text}\``);
-  return parts;
-}
-
-export function nameAfter({ word, args }: Statement): Token {
-  return new Cursor(args, word).nextOf("name", "a name");
-}
+import { slotOf } from "./banks.ts";
+import { type Context, type Directive, MEMORY_SIZE, nameAfter, operandsOf, type Statement } from "./context.ts";
+import { chooseDevice, choosePage, chooseSlot, mapSlots } from "./paging.ts";
+import { textItems } from "./rewriting.ts";
+import { stringBytes } from "./strings.ts";
 
 /** Low byte first. Both assemblers cut a value that is too big, so that is only a warning. */
 export function valueBytes(context: Context, tokens: Line, place: Place, width: number): number[] {
   const { number, known } = context.value(tokens, place);
-  const limit = 2 ** (width * 8);
-  if (known && (number >= limit || number < -limit)) {
+  if (known && !context.fitsIn(width * 8, number)) {
     context.pass.diagnostics.warn(tokens[0], `${number} does not fit in ${width * 8} bits, so its top is cut off`);
   }
   const bytes: number[] = [];
@@ -34,7 +23,7 @@ export function valueBytes(context: Context, tokens: Line, place: Place, width: 
 
 export function itemBytes(context: Context, tokens: Line, place: Place): number[] {
   const isText = tokens.length === 1 && tokens[0].kind === "string";
-  return isText ? stringBytes(tokens[0], context.pass.diagnostics) : valueBytes(context, tokens, place, 1);
+  return isText ? stringBytes(context, tokens[0]) : valueBytes(context, tokens, place, 1);
 }
 
 /** A comma at the end of a list is let through. */
@@ -59,9 +48,26 @@ const numbers = (width: number): Directive["run"] =>
   data((context, tokens, place) => valueBytes(context, tokens, place, width));
 
 function markedText(context: Context, tokens: Line, place: Place): number[] {
-  const bytes = itemBytes(context, tokens, place);
+  return marked(tokens, itemBytes(context, tokens, place));
+}
+
+function marked(tokens: Line, bytes: number[]): number[] {
   if (tokens.length === 1 && tokens[0].kind === "string" && bytes.length > 0) bytes[bytes.length - 1] |= 0x80;
   return bytes;
+}
+
+/** `abyte 1 "ab"` adds 1 to each byte. */
+function shifted(marks: boolean, ending: number[] = []): Directive["run"] {
+  return (context, statement) => {
+    const cursor = new Cursor(statement.args, statement.word);
+    const { number } = context.nextValue(cursor);
+    cursor.accept(",");
+    const add: typeof itemBytes = (_context, tokens, place) => {
+      const bytes = itemBytes(context, tokens, place).map((byte) => (byte + number) & 0xff);
+      return marks ? marked(tokens, bytes) : bytes;
+    };
+    data(add, ending)(context, { ...statement, args: cursor.rest() });
+  };
 }
 
 /** The characters of an operand, without quotes or spaces. */
@@ -104,11 +110,57 @@ function addressIn(context: Context, statement: Statement): number {
   return context.bounded(operandsOf(statement, 1, 2)[0], statement.word, "the address", 0, MEMORY_SIZE - 1);
 }
 
-function setOrigin(context: Context, statement: Statement): void {
-  const address = addressIn(context, statement);
+function moveTo(context: Context, address: number): void {
+  context.names.endExtents(context.address);
   if (context.displacement === undefined) context.position = address;
   else context.displacement = address - context.position;
-  if (statement.label) context.names.define(statement.label, "label", context.addressValue);
+}
+
+function setOrigin(context: Context, statement: Statement): void {
+  const { device, pass } = context;
+  const address = addressIn(context, statement);
+  const page = operandsOf(statement, 1, 2)[1];
+  moveTo(context, address);
+  if (page) choosePage(context, page, statement.word);
+  if (page && device && slotOf(address) !== device.slot) {
+    const hint = `put \`slot ${slotOf(address)}\` above this line`;
+    pass.diagnostics.warn(page[0], `the page goes into slot ${device.slot}, but the address is not there`, hint);
+  }
+  if (statement.label) context.defineLabel(statement.label);
+}
+
+function mapMemory(context: Context, statement: Statement): void {
+  mapSlots(context, statement);
+  const address = operandsOf(statement, 2, 3)[2];
+  if (address) moveTo(context, context.bounded(address, statement.word, "the address", 0, MEMORY_SIZE - 1));
+}
+
+function setEntry(context: Context, statement: Statement): void {
+  context.entry = addressIn(context, statement);
+  context.entryWord = statement.word;
+}
+
+/** A `+` after the directive's name lets it replace or add to what is there. */
+function afterPlus(statement: Statement): [plus: boolean, name: string, rest: Line] {
+  const plus = statement.args[0]?.text === "+";
+  const args = statement.args.slice(plus ? 1 : 0);
+  return [plus, nameAfter({ ...statement, args }).text, args.slice(1)];
+}
+
+function defineArray({ defines, pass }: Context, statement: Statement): void {
+  const [plus, name, rest] = afterPlus(statement);
+  const items = (plus && defines.arrays.get(name)) || [];
+  for (const item of textItems(rest)) items.push(defines.apply(item));
+  pass.sources.chargeFor(rest, statement.word);
+  defines.arrays.set(name, items);
+}
+
+function setOptions(context: Context, { args }: Statement): void {
+  const text = textOf(args);
+  const resets = /\breset\b/.test(text);
+  context.explicitAccumulator = /--syntax=\w*a/.test(text) || (context.explicitAccumulator && !resets);
+  if (resets) context.replacesParts = context.dialect === "sjasmplus";
+  if (/--syntax=\w*s/.test(text)) context.replacesParts = false;
 }
 
 function assign(kind: SymbolKind): Directive["run"] {
@@ -124,11 +176,17 @@ function fileName(tokens: Line): string {
   return textOf(tokens).replace(/^["'<]|["'>]$/g, "");
 }
 
+/** A Hobeta file is one file of a TR-DOS disk, behind a header that has its length. */
+function hobetaPayload(bytes: Uint8Array): Uint8Array {
+  return bytes.subarray(17, 17 + (bytes[11] | (bytes[12] << 8)));
+}
+
 function includeBinary(context: Context, statement: Statement): void {
   const { word } = statement;
   const [name, offset, length] = operandsOf(statement, 1, 3);
   let bytes = bytesOf(context.pass.sources.read(fileName(name), name[0] ?? word));
   context.pass.sources.charge(bytes.length >> 6, word);
+  if (/inchob$/i.test(word.text)) bytes = hobetaPayload(bytes);
   // A negative offset or length counts from the end.
   const within = (tokens: Line, what: string): number =>
     context.bounded(tokens, word, what, -bytes.length, bytes.length);
@@ -148,7 +206,11 @@ function assert(context: Context, statement: Statement): void {
 /** `savesna "game.sna",start` and `savetap "game.tap",start` say where the program starts. */
 function noteEntry(context: Context, statement: Statement): void {
   const parts = operandsOf(statement, 1);
-  if (parts.length === 2) context.entry ??= context.value(parts[1], statement.word).number & 0xffff;
+  if (parts.length > 2) return;
+  context.savedPage ??= context.device?.pageAt(MEMORY_SIZE - 1);
+  if (parts.length === 1 || context.entry !== undefined) return;
+  context.entry = context.value(parts[1], statement.word).number & 0xffff;
+  context.entryWord = statement.word;
 }
 
 function enterModule({ names }: Context, statement: Statement): void {
@@ -168,11 +230,11 @@ function directive(
 }
 
 const OUTPUT_WORDS =
-  "output outend savebin savedev savehob savetrd savenex emptytap emptytrd tapout tapend labelslist cspectmap sldopt " +
+  "output outend savebin savedev savehob savetrd savenex save3dos emptytap emptytrd tapout tapend labelslist cspectmap sldopt " +
   "bplist setbp setbreakpoint display export public encoding shellexec size fpos title list nolist aseg z80";
 
 export const DIRECTIVES: readonly Directive[] = [
-  directive("org", "address", "Assemble what follows at this address", setOrigin, true),
+  directive("org", "address[,page]", "Assemble what follows at this address", setOrigin, true),
   directive("equ", "value", "Give the name before it a constant value", assign("constant"), true),
   directive(
     "defl =",
@@ -187,11 +249,15 @@ export const DIRECTIVES: readonly Directive[] = [
   directive("dd defd dword", "value,...", "32-bit numbers", numbers(4)),
   directive("dz", "text,...", "Text with a zero after it", data(itemBytes, [0])),
   directive("dc", "text,...", "Text with bit 7 set in its last character", data(markedText)),
+  directive("abyte", "offset value,...", "Bytes and text, with a number added to each byte", shifted(false)),
+  directive("abytec", "offset text,...", "As `abyte`, with bit 7 set in each text's last byte", shifted(true)),
+  directive("abytez", "offset text,...", "As `abyte`, with a zero after it", shifted(false, [0])),
   directive("dh defh hex", '"0123ab"', "Bytes as hexadecimal digits", data(hexBytes)),
   directive("dg defg", "..####..", "Bytes as pixels: a dot, dash or underscore is 0", data(pictureBytes)),
   directive("ds defs block", "size[,fill]", "Reserve bytes", reserve),
   directive("align", "boundary[,fill]", "Pad to a multiple of a power of two", align),
   directive("incbin binary insert", '"file"[,offset[,length]]', "The bytes of a file", includeBinary),
+  directive("inchob", '"file"[,offset[,length]]', "The bytes inside a Hobeta file", includeBinary),
   directive("include", '"file"', "Assemble another file here", ({ pass }, statement) => {
     const [name] = operandsOf(statement, 1, 1);
     pass.lines.include(fileName(name), name[0]);
@@ -206,27 +272,31 @@ export const DIRECTIVES: readonly Directive[] = [
   ),
   directive("ent dephase unphase endt", "", "End a `disp`", (context, statement) => {
     // In Devpac listings `ent` with an address names the entry point.
-    if (statement.args.length > 0) context.entry = addressIn(context, statement);
+    if (statement.args.length > 0) setEntry(context, statement);
     else if (context.displacement === undefined)
       throw new SourceError(statement.word, `\`${statement.word.text}\` has no \`disp\``);
     else context.displacement = undefined;
   }),
   directive("end", "[start]", "End the source, and say where the program starts", (context, statement) => {
     context.pass.lines.end();
-    if (statement.args.length > 0) context.entry = addressIn(context, statement);
+    if (statement.args.length > 0) setEntry(context, statement);
   }),
   directive("module", "name", "Put `name.` before the labels that follow", enterModule),
   directive("endmodule endmod", "", "End a `module`", ({ names }, { word }) => {
     if (names.modules.pop() === undefined) throw new SourceError(word, `\`${word.text}\` has no \`module\``);
   }),
   directive("define", "name text", "Replace a name with text from here on", ({ defines }, statement) => {
-    defines.set(nameAfter(statement).text, statement.args.slice(1));
+    const [, name, text] = afterPlus(statement);
+    defines.texts.set(name, text);
   }),
   directive(
-    "undefine",
-    "name",
-    "Forget a `define`",
-    ({ defines }, statement) => void defines.delete(nameAfter(statement).text),
+    "defarray",
+    "name text,...",
+    "Make a list of texts: `name[0]` is the first, and `name[#]` the count",
+    defineArray,
+  ),
+  directive("undefine", "name", "Forget a `define`", ({ defines }, statement) =>
+    defines.forget(nameAfter(statement).text),
   ),
   directive("assert", "condition", "Fail unless the condition holds", assert),
   directive(".error", "text", "Fail with a message", (_context, { word, args }) => {
@@ -236,16 +306,13 @@ export const DIRECTIVES: readonly Directive[] = [
     pass.diagnostics.warn(word, fileName(args)),
   ),
   directive("savesna savetap", '"file",start', "Say where the program starts; no file is written", noteEntry),
-  directive("device", "name", "Accepted; the machine is always a 48K Spectrum", ({ pass }, { args }) => {
-    if (args.length === 0 || /^(?:zxspectrum48|none|noslot64k)$/i.test(args[0].text)) return;
-    pass.diagnostics.warn(args[0], `this is written for ${args[0].text}, and runs here on a 48K Spectrum`);
-  }),
-  directive("page slot mmu", "number", "Accepted; a 48K Spectrum has no memory banks", ({ pass }, { word }) => {
-    pass.diagnostics.warn(word, `\`${word.text}\` is ignored: a 48K Spectrum has no memory banks`);
-  }),
-  directive("opt", "options", "With `--syntax=a`, allow `sub a,b`; other options are ignored", (context, { args }) => {
-    context.explicitAccumulator ||= /--syntax=\w*a/.test(textOf(args));
-  }),
+  directive("device", "zxspectrum48|zxspectrum128", "Say which Spectrum the program is for", chooseDevice),
+  directive("slot", "number", "Choose the 16K of addresses that `page` changes: 0 to 3", chooseSlot),
+  directive("page", "number", "Assemble into this memory bank, in the current slot", (context, statement) =>
+    choosePage(context, operandsOf(statement, 1, 1)[0], statement.word),
+  ),
+  directive("mmu", "slot [last] [e|w|n],page[,address]", "Put memory banks into slots", mapMemory),
+  directive("opt", "options", "`--syntax=a` allows `sub a,b`, and `--syntax=s` replaces only whole names", setOptions),
   directive(
     OUTPUT_WORDS,
     "...",

@@ -4,6 +4,7 @@ import { hex } from "../../support/numerals.ts";
 import { MNEMONICS } from "../instructions.ts";
 import { OPERAND_BYTES, type Opcode, opcodeFor } from "../instructions-index.ts";
 import type { Context, Statement } from "./context.ts";
+import { USE_PASMO } from "./dialect.ts";
 import { operandHint } from "./hints.ts";
 import { CONDITIONS, isIndexed, type Operand, parseOperand } from "./operands.ts";
 import { EXTRA_MNEMONICS, expandShorthand, type Step } from "./shorthands.ts";
@@ -20,7 +21,8 @@ export function isMnemonic(word: string): boolean {
   return MNEMONICS.has(word) || EXTRA_MNEMONICS.has(word);
 }
 
-export function assembleInstruction(context: Context, written: string, statement: Statement): void {
+/** Returns how many bytes at its end are a number, an address or a jump's distance. */
+export function assembleInstruction(context: Context, written: string, statement: Statement): number {
   const { word, args } = statement;
   const alias = EXTRA_MNEMONICS.get(written);
   const mnemonic = alias?.[0] ?? written;
@@ -29,10 +31,13 @@ export function assembleInstruction(context: Context, written: string, statement
   const opcode = find(context, mnemonic, operands);
   if (opcode) {
     context.emit(encode(context, opcode, operands), "code", word);
-    return;
+    const kind = opcode.operands.find((each) => OPERAND_BYTES.has(each) && !each.endsWith("+d)"));
+    return OPERAND_BYTES.get(kind ?? "") ?? 0;
   }
 
-  const steps: Step[] = expandShorthand(mnemonic, operands) ?? [[mnemonic, ...operands]];
+  const expanded = expandShorthand(mnemonic, operands) ?? eachInTurn(context, mnemonic, operands);
+  context.signs.notPasmo ||= expanded !== undefined;
+  const steps: Step[] = expanded ?? [[mnemonic, ...operands]];
   for (const [name, ...parts] of steps) {
     const step = find(context, name, parts) ?? findWithBracketedByte(context, name, parts);
     if (!step) {
@@ -41,6 +46,17 @@ export function assembleInstruction(context: Context, written: string, statement
     }
     context.emit(encode(context, step, parts), "code", word);
   }
+  return 0;
+}
+
+/** To sjasmplus `cp a,0` is `cp a` and then `cp 0`. */
+function eachInTurn({ dialect, pass }: Context, mnemonic: string, operands: Operand[]): Step[] | undefined {
+  if (dialect !== "sjasmplus" || !IMPLY_A.has(mnemonic) || operands.length < 2) return undefined;
+  if (operands[0].shape === "a") {
+    const message = `sjasmplus makes two instructions of this, and the first is \`${mnemonic} a\``;
+    pass.diagnostics.warn(operands[0].place, message, "for one instruction, leave out `a,`");
+  }
+  return operands.map((operand) => [mnemonic, operand]);
 }
 
 function readOperands(context: Context, mnemonic: string, { word, args }: Statement): Operand[] {
@@ -87,7 +103,7 @@ function findWithBracketedByte(context: Context, mnemonic: string, operands: Ope
   if (opcode?.operands.at(-1) !== "n") return undefined;
   const { diagnostics } = context.pass;
   const { number, known } = last.value;
-  if (known && (number < -256 || number > 255 || last.place.text === "[")) {
+  if (known && (!context.fitsIn(8, number) || last.place.text === "[")) {
     const hint = operandHint(mnemonic, shapesOf(operands));
     diagnostics.error(last.place, `this \`${mnemonic}\` cannot read memory at ${hex(number, 4)}`, hint);
   } else if (known) {
@@ -121,6 +137,9 @@ function checked(context: Context, kind: string, operand: Operand, opcode: Opcod
   const { value, place } = operand;
   if (!value?.known) return 0;
   const { diagnostics } = context.pass;
+  // Both assemblers keep the low bits of a value that is too big, and real sources rely on it.
+  const cutOff = context.dialect ? "warn" : "error";
+  const mayBePasmo = !context.dialect && value.usesLabel;
   let { number } = value;
   if (kind === "rel") {
     // Addresses wrap, so a jump can reach across the end of memory.
@@ -134,13 +153,14 @@ function checked(context: Context, kind: string, operand: Operand, opcode: Opcod
       );
     }
   } else if (kind === "nn" || kind === "(nn)") {
-    if (number < -0x10000 || number > 0xffff) diagnostics.error(place, `${number} does not fit in 16 bits`);
+    if (!context.fitsIn(16, number)) diagnostics[cutOff](place, `${number} does not fit in 16 bits`);
   } else if (isIndexed(operand)) {
+    const wraps = context.dialect === "pasmo" && number > 0 && number <= 255;
     if (number < -128 || number > 127)
-      diagnostics.error(place, `an index offset must be from -128 to 127, not ${number}`);
-  } else if (number < -256 || number > 255) {
+      diagnostics[wraps ? "warn" : "error"](place, `an index offset must be from -128 to 127, not ${number}`);
+  } else if (!context.fitsIn(8, number)) {
     const hint = kind === "n" ? "take one byte of it with `low` or `high`" : "put a 16-bit port in BC and use `(c)`";
-    diagnostics.error(place, `${number} does not fit in a byte`, hint);
+    diagnostics[cutOff](place, `${number} does not fit in a byte`, mayBePasmo ? `${hint}; ${USE_PASMO}` : hint);
   }
   return number;
 }

@@ -1,10 +1,16 @@
-import { type Diagnostics, type Place, SourceError } from "../../asm/diagnostics.ts";
-import { Lexer, type Token } from "../../asm/tokens.ts";
+import { type Place, SourceError } from "../../asm/diagnostics.ts";
+import { Lexer } from "../../asm/tokens.ts";
+
+const LETTERS = String.raw`\u00c0-\u024f\u0400-\u04ff`;
+const NAME_PART = String.raw`[\w.@?$${LETTERS}]*`;
+/** A name may have `!` and `#` in it, but `and#0f` is an instruction and its operand. */
+const BEFORE_NUMBER = "org|equ|d[bwsm]|def[bwsml]|if|dup|and|x?or|cp|sub|add|adc|sbc|jp|jr|call|rst|djnz|high|low|mod";
+const NAME = String.raw`(?:[a-z_.@${LETTERS}]|\?(?=[a-z_]))${NAME_PART}(?:(?:!(?!=)|#(?!#))${NAME_PART}){0,99}`;
 
 /** `%` and `&` are always symbols: only their position tells an operator from the start of a number. */
 export const z80Lexer = new Lexer([
   ["comment", /;.*|\/\/.*/],
-  ["name", /af['’]|(?:[a-z_.@\u00c0-\u024f\u0400-\u04ff]|\?(?=[a-z_]))[\w.@?$\u00c0-\u024f\u0400-\u04ff]*/],
+  ["name", new RegExp(String.raw`af['’]|\.?(?:${BEFORE_NUMBER})(?=[#!]|\$[\da-f]+\b)|${NAME}`)],
   ["number", /(?:\d|[#$][\da-f])(?:[\w$]|'(?=[\da-f]))*/],
   ["string", /(?:"[^"\\]*(?:\\.[^"\\]*){0,9999}"|'[^']*(?:''[^']*){0,9999}')(?:[zc]\b)?|".*?(?=\*\/|$)/],
   ["symbol", /##|\$\$|<<|>>>?|[<>=!]=|<>|[<>]\?|&&|\|\||\/\*/],
@@ -32,47 +38,4 @@ export function parseNumber(text: string, place: Place): number {
   }
   const hint = /^[\da-f]+$/.test(plain) ? `hexadecimal is written \`$${text}\` or \`${text}h\`` : undefined;
   throw new SourceError(place, `\`${text}\` is not a number`, hint);
-}
-
-const ESCAPES = new Map(Object.entries({ 0: 0, a: 7, b: 8, d: 127, e: 27, f: 12, n: 10, r: 13, t: 9, v: 11 }));
-const SPECTRUM_CHARACTERS = new Map(Object.entries({ "£": 0x60, "©": 0x7f, "↑": 0x5e, "\u00a0": 0x20 }));
-
-/** Escapes count only between double quotes. A `z` after the string adds a zero, and a `c` sets its last bit 7. */
-export function stringBytes(token: Token, diagnostics: Diagnostics): number[] {
-  const quote = token.text[0];
-  const end = token.text.lastIndexOf(quote);
-  if (end === 0 || !/^[zc]?$/i.test(token.text.slice(end + 1))) {
-    throw new SourceError(token, "this string has no closing quote");
-  }
-  const characters = [...token.text.slice(1, end)];
-  const bytes: number[] = [];
-  for (let at = 0; at < characters.length; at++) {
-    let character = characters[at];
-    if (quote === "'" && character === "'") at++;
-    else if (quote === '"' && character === "\\") {
-      const next = characters[at + 1];
-      if (next === undefined) throw new SourceError(token, "this string has no closing quote");
-      const code = ESCAPES.get(next.toLowerCase());
-      if (code !== undefined || "\\\"'?".includes(next)) {
-        character = code === undefined ? next : String.fromCharCode(code);
-        at++;
-      } else {
-        const hint = 'write a character code outside the quotes: `db "text",$41`';
-        diagnostics.warn(token, `\`\\${next}\` is not an escape, so the backslash is kept`, hint);
-      }
-    }
-    bytes.push(...characterBytes(character));
-  }
-  const suffix = token.text.slice(end + 1).toLowerCase();
-  if (suffix === "z") bytes.push(0);
-  if (suffix === "c" && bytes.length > 0) bytes[bytes.length - 1] |= 0x80;
-  return bytes;
-}
-
-/** Beyond the Spectrum's own set, a character is one byte in the Windows code page that has it, or else UTF-8. */
-function characterBytes(character: string): Iterable<number> {
-  const code = SPECTRUM_CHARACTERS.get(character) ?? character.charCodeAt(0);
-  if (code < 0x100) return [code];
-  if (code >= 0x410 && code < 0x450) return [code - 0x350];
-  return new TextEncoder().encode(character);
 }

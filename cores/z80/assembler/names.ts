@@ -3,6 +3,14 @@ import type { Place } from "../../asm/diagnostics.ts";
 import { constant, type Value } from "../../asm/expression.ts";
 import { privateName, type SymbolKind } from "../../asm/symbols.ts";
 import type { Token } from "../../asm/tokens.ts";
+import type { Reading, Signs } from "./dialect.ts";
+
+/** What `sizeof` measures: from a label to the next one of the same or a higher rank. */
+interface Extent {
+  isLocal: boolean;
+  start: number;
+  end?: number;
+}
 
 /** Turns names as written into symbols: modules, `.local` labels, numbered labels and pasmo's `local`. */
 export class Names {
@@ -16,10 +24,21 @@ export class Names {
   private readonly numbered = new Map<number, number>();
   private readonly usageAsked = new Map<string, Place>();
   private readonly pass: Pass;
+  private readonly reading: Reading;
+  private readonly signs: Signs;
+  private readonly extents = new Map<string, Extent>();
+  private openExtents: Extent[] = [];
+  private readonly locations = new Map<string, { page: number; bank: number | undefined }>();
+  private readonly sizesAsked = new Map<string, Place>();
+  private readonly pagesAsked = new Map<string, Place>();
+  /** Counts the things that end the scope of `_name` labels. */
+  private autoScope = 0;
   private parent = "_";
   private localCount = 0;
 
-  constructor(pass: Pass, previous?: Names) {
+  constructor(pass: Pass, reading: Reading, signs: Signs, previous?: Names) {
+    this.reading = reading;
+    this.signs = signs;
     this.pass = pass;
     this.earlierDotted = previous?.dotted;
   }
@@ -27,7 +46,12 @@ export class Names {
   /** Returns the full name. */
   define(token: Token, kind: SymbolKind, value: Value): string {
     const name = token.kind === "number" ? this.nextNumbered(Number(token.text)) : this.qualify(token.text);
+    if (token.text[0] !== "_") this.autoScope++;
+    else if (kind !== "variable" && !this.reading.autoLocal && this.pass.symbols.defined(name)) {
+      this.signs.autoLocal ??= { what: `defines \`${token.text}\` more than once`, place: token };
+    }
     if (token.kind === "name" && !name.includes(" ")) {
+      if (kind === "label") this.beginExtent(name, token.text[0] === ".", value.number);
       if (token.text[0] === ".") {
         const shared = this.dotted.has(token.text) && this.dotted.get(token.text) !== name;
         this.dotted.set(token.text, shared ? undefined : name);
@@ -65,7 +89,48 @@ export class Names {
     return this.pass.symbols.find(privateName(token.text, "used"), token) !== undefined;
   }
 
-  recordUsage(): void {
+  /** A struct's size, or the bytes that follow a label. */
+  sizeOf(token: Token): Value {
+    const name = this.resolve(token);
+    const value = this.lookup(token);
+    if (this.pass.symbols.find(name, token)?.kind !== "label") return value;
+    this.sizesAsked.set(name, token);
+    return this.pass.symbols.lookup(privateName(name, "size"), token);
+  }
+
+  endExtents(address: number, onlyLocal = false): void {
+    for (const extent of this.openExtents) if (extent.isLocal || !onlyLocal) extent.end = address;
+    this.openExtents = this.openExtents.filter(({ end }) => end === undefined);
+  }
+
+  locate(name: string, page: number, bank: number | undefined): void {
+    this.locations.set(name, { page, bank });
+  }
+
+  pageOf(token: Token): Value {
+    const name = this.resolve(token);
+    this.mentioned.add(token.text);
+    this.pagesAsked.set(name, token);
+    return this.pass.symbols.lookup(privateName(name, "page"), token);
+  }
+
+  banks(): Record<string, number> {
+    const visible = [...this.locations].filter(([name]) => !name.includes(" "));
+    return Object.fromEntries(visible.flatMap(([name, { bank }]) => (bank === undefined ? [] : [[name, bank]])));
+  }
+
+  /** Keeps the answers that only the end of a pass can give, for the next pass to find. */
+  recordAnswers(pageAt: (address: number) => number | undefined): void {
+    const { symbols } = this.pass;
+    for (const [name, place] of this.sizesAsked) {
+      const { start = 0, end = start } = this.extents.get(name) ?? {};
+      symbols.define(privateName(name, "size"), "variable", constant(end - start), place);
+    }
+    for (const [name, place] of this.pagesAsked) {
+      const entry = symbols.defined(name);
+      const page = this.locations.get(name)?.page ?? (entry && pageAt(entry.value.number));
+      if (page !== undefined) symbols.define(privateName(name, "page"), "variable", constant(page), place);
+    }
     for (const [name, place] of this.usageAsked) {
       if (this.mentioned.has(name)) this.pass.symbols.define(privateName(name, "used"), "variable", constant(1), place);
     }
@@ -76,15 +141,24 @@ export class Names {
   }
 
   openScope(): void {
+    this.autoScope++;
     this.scopes.push(new Map());
   }
 
   closeScopes(depth: number): void {
+    this.autoScope++;
     this.scopes.length = Math.min(depth, this.scopes.length);
   }
 
   declareLocal(name: string): void {
     this.scopes.at(-1)?.set(name, privateName(name, `local${++this.localCount}`));
+  }
+
+  private beginExtent(name: string, isLocal: boolean, start: number): void {
+    this.endExtents(start, isLocal);
+    const extent = { isLocal, start };
+    this.extents.set(name, extent);
+    this.openExtents.push(extent);
   }
 
   private nextNumbered(label: number): string {
@@ -98,6 +172,8 @@ export class Names {
       const local = this.scopes[depth].get(name);
       if (local) return local;
     }
+    if (name[0] === "_" && this.reading.autoLocal) return privateName(name, `auto${this.autoScope}`);
+    if (this.reading.dialect === "pasmo") return name.replaceAll("$", "");
     if (name[0] === "@") return name.slice(1);
     if (name[0] === ".") return name.includes(" ") ? name : this.parent + name;
     return this.modules.length > 0 ? `${this.modules.join(".")}.${name}` : name;

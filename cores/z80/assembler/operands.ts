@@ -40,7 +40,7 @@ export function parseOperand(context: Context, tokens: Line, blame: Place): Oper
   if (inner.length === 1) return { shape: `(${base}+d)`, place };
   if (inner[1].text !== "+" && inner[1].text !== "-")
     throw new SourceError(inner[1], "expected `+` or `-` and an offset");
-  return { shape: `(${base}+d)`, value: context.value(inner.slice(1), place), place };
+  return { shape: `(${base}+d)`, value: context.arithmetic.offset(inner.slice(1), place), place };
 }
 
 /** `(1+2)` is, and `(1+2)*(3+4)` is not. */

@@ -16,6 +16,7 @@ const STATEMENTS = [
   String.raw`[a-z]{2,3}\s[^#]*\((?:hl|i[xy]\s*(?:[-+][^()]*)?)\)(?:\s*,\s*\w+)?$`,
   String.raw`org\s+(?:[#$][\da-f]{4}|\d[\da-f]*h)$`,
   String.raw`device\s+zxspectrum`,
+  String.raw`include\s+"[^"]+\.(?:asm|z80|a80|inc)"$`,
 ];
 const Z80_LINE = new RegExp(String.raw`^(?:[\w.@]+:\s*|[\w.@]+\s+)?(?:${STATEMENTS.join("|")})`, "i");
 const LONGEST_LINE = 200;
@@ -27,4 +28,14 @@ export function recogniseZ80(lines: readonly string[]): number {
     // MIPS has an `ld` too, but always with a `$` register first; Python has `x or b`.
     return Z80_LINE.test(code) && !/^\w+\s+or\s/.test(code);
   }).length;
+}
+
+const INSTRUCTION_IN_TEXT = /\s(?:ld|out|in|add|ex)\s+[\w()#$+]+,\S|\s(?:jr|jp|djnz|call|inc|dec|push|pop)\s+\w/gi;
+
+/** Whether a text is one line, with more instructions on it than a line can hold. */
+export function hasLostItsLineBreaks(text: string): boolean {
+  const line = text.trim();
+  if (line.includes("\n")) return false;
+  const stretches = line.slice(0, 10 * LONGEST_LINE).split(":");
+  return stretches.some((stretch) => (` ${stretch}`.match(INSTRUCTION_IN_TEXT)?.length ?? 0) > 2);
 }

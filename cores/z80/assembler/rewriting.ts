@@ -3,9 +3,11 @@ import type { Pass } from "../../asm/assemble.ts";
 import { type Place, SourceError } from "../../asm/diagnostics.ts";
 import { substitute } from "../../asm/macros.ts";
 import { writtenName } from "../../asm/symbols.ts";
-import type { Line, Token } from "../../asm/tokens.ts";
+import { type Line, splitAt, type Token, textOf } from "../../asm/tokens.ts";
+import { z80Lexer } from "./lexer.ts";
 
-const MAX_DEFINE_DEPTH = 20;
+/** Words and underscores in a name that is itself a part of a longer one. */
+const MOST_PARTS = 15;
 const MAX_PASTED_LENGTH = 1000;
 
 /** Removes C-style comments. Their ends are found in the text, where a `;` or a quote cannot hide them. */
@@ -43,7 +45,7 @@ export class BlockComments {
   }
 }
 
-/** Splits at the colons from `start` on, except those that answer a `?`. Undefined if there are none. */
+/** Splits at the colons from `start` on, except those that answer a `?`. Undefined if there are none. `::` is a part. */
 export function splitStatements(line: Line, start: number): Line[] | undefined {
   let parts: Line[] | undefined;
   let from = 0;
@@ -54,7 +56,8 @@ export function splitStatements(line: Line, start: number): Line[] | undefined {
     else if (text === ":" && questions > 0) questions--;
     else if (text === ":") {
       parts ??= [];
-      parts.push(line.slice(from, at));
+      const isDouble = at > start && at === from && !line[at].spaced;
+      parts.push(isDouble ? [{ ...line[at], text: "::" }] : line.slice(from, at));
       from = at + 1;
     }
   }
@@ -62,17 +65,16 @@ export function splitStatements(line: Line, start: number): Line[] | undefined {
   return parts;
 }
 
-/** pasmo's `##` joins the words on either side. */
-export function paste(line: Line): Line {
-  if (!line.some(({ text }) => text === "##")) return line;
+/** pasmo's `##`, or sjasmplus's `_` between spaces, joins the words on either side. */
+export function paste(line: Line, glue: "##" | "_"): Line {
+  if (!line.some(({ text }) => text === glue)) return line;
   const joined: Token[] = [];
   for (let at = 0; at < line.length; at++) {
     const left = joined.at(-1);
     const right = line[at + 1];
-    if (line[at].text === "##" && left?.kind === "name" && (right?.kind === "name" || right?.kind === "number")) {
+    if (line[at].text === glue && left?.kind === "name" && (right?.kind === "name" || right?.kind === "number")) {
       const text = writtenName(left.text) + right.text;
-      if (text.length > MAX_PASTED_LENGTH)
-        throw new SourceError(left, `\`##\` makes a name of more than ${MAX_PASTED_LENGTH} characters`);
+      if (text.length > MAX_PASTED_LENGTH) throw tooLong(left);
       joined[joined.length - 1] = { ...left, text };
       at++;
     } else joined.push(line[at]);
@@ -80,12 +82,56 @@ export function paste(line: Line): Line {
   return joined;
 }
 
-export function applyDefines(line: Line, defines: ReadonlyMap<string, Line>, pass: Pass): Line {
-  let result = line;
-  for (let depth = 0; result.some(({ text }) => defines.has(text)); depth++) {
-    if (depth === MAX_DEFINE_DEPTH) throw new SourceError(line[0], "a `define` on this line expands to itself");
-    result = substitute(result, ({ text }) => defines.get(text));
-    pass.sources.chargeFor(result, line[0]);
+/** The tokens of `text`, as if they were written in the place of `token`. */
+export function relex(text: string, token: Token): Line {
+  if (text.length > MAX_PASTED_LENGTH) throw tooLong(token);
+  return substitute([{ ...token, kind: "name" }], () => z80Lexer.tokenize(text, token.file, token.line));
+}
+
+/** Replaces the `N` of `row_N`. Undefined if no part of the name has a replacement. */
+export function replaceParts(name: Token, replacement: (part: string) => Line | undefined): Line | undefined {
+  if (!name.text.includes("_") || name.text.includes(" ") || name.text.length > MAX_PASTED_LENGTH) return undefined;
+  const parts = name.text.match(/^[.@]+|_+|[^_]+/g) ?? [];
+  let result = "";
+  for (let from = 0; from < parts.length; from++) {
+    let text = parts[from];
+    // What begins with an underscore matches only at the start.
+    const reach = from > 0 && text[0] === "_" ? from : Math.min(parts.length, from + MOST_PARTS);
+    for (let to = from, joined = ""; to < reach; to++) {
+      joined += parts[to];
+      const found = replacement(joined);
+      if (!found) continue;
+      text = textOf(
+        found.map((token) => (token.kind === "name" ? { ...token, text: writtenName(token.text) } : token)),
+      );
+      from = to;
+      break;
+    }
+    result += text;
   }
-  return result;
+  return result === name.text ? undefined : relex(result, name);
+}
+
+function tooLong(place: Place): SourceError {
+  return new SourceError(place, `this makes a name of more than ${MAX_PASTED_LENGTH} characters`);
+}
+
+/** Splits at commas, except that `<1,2,3>` is one item. */
+export function textItems(tokens: Line): Token[][] {
+  const values: Token[][] = [];
+  let open: Token[] | undefined;
+  for (const part of splitAt(tokens, ",")) {
+    if (open) {
+      open.push({ ...tokens[0], kind: "symbol", text: "," });
+      for (const token of part) open.push(token);
+    } else if (part[0]?.text === "<") {
+      open = part.slice(1);
+      values.push(open);
+    } else values.push(part);
+    if (open?.at(-1)?.text === ">") {
+      open.pop();
+      open = undefined;
+    }
+  }
+  return values;
 }

@@ -1,15 +1,19 @@
 // Tells labels from instructions, directives and macros, and hands each statement to what carries it out.
 import type { LineAssembler, Pass } from "../../asm/assemble.ts";
+import { type Place, SourceError } from "../../asm/diagnostics.ts";
+import { constant } from "../../asm/expression.ts";
 import { type Line, type Token, typographyHint } from "../../asm/tokens.ts";
 import { LIMITS } from "../../limits.ts";
 import { MNEMONICS } from "../instructions.ts";
 import { BLOCK_WORDS, Blocks, CLOSERS, CONDITIONALS } from "./blocks.ts";
 import { Context, type Directive, type Statement } from "./context.ts";
+import { PASMO_DIRECTIVES, type Reading } from "./dialect.ts";
 import { DIRECTIVES } from "./directives.ts";
 import { assembleInstruction, isMnemonic } from "./encode.ts";
 import { unknownWordHint } from "./hints.ts";
 import { REGISTERS } from "./operands.ts";
-import { applyDefines, BlockComments, paste, splitStatements } from "./rewriting.ts";
+import { BlockComments, paste, relex, splitStatements } from "./rewriting.ts";
+import { EXTRA_MNEMONICS } from "./shorthands.ts";
 import { Structs } from "./structs.ts";
 
 const DIRECTIVE_BY_NAME: ReadonlyMap<string, Directive> = new Map(
@@ -25,7 +29,7 @@ const BARE_WORDS: ReadonlySet<string> = new Set([
   ),
 ]);
 const NAMING_WORDS: ReadonlySet<string> = new Set(["equ", "defl", "=", "macro"]);
-const TAKE_NAMES_AS_WRITTEN: ReadonlySet<string> = new Set(["define", "undefine", "ifdef", "ifndef"]);
+const TAKE_NAMES_AS_WRITTEN: ReadonlySet<string> = new Set(["define", "defarray", "undefine", "ifdef", "ifndef"]);
 
 /** In lower case, and without the dot that may go before a directive. */
 function keywordOf(token: Token | undefined): string {
@@ -45,11 +49,22 @@ export class Statements implements LineAssembler {
   private readonly loneWords: Token[] = [];
   private labelledAddress: number | undefined;
 
-  constructor(pass: Pass, origin: number, previous?: Statements) {
-    this.context = new Context(pass, origin, previous?.context);
+  constructor(pass: Pass, origin: number, reading: Reading, previous?: Statements) {
+    this.context = new Context(pass, origin, reading, previous?.context);
     this.blocks = new Blocks(this.context);
     this.structs = new Structs(this.context);
     this.comments = new BlockComments(pass);
+  }
+
+  /** `NAME=VALUE` is text to sjasmplus, and a number to pasmo. */
+  predefine(define: string, place: Place): void {
+    const { context } = this;
+    const [, text, value] = /^\s*([a-z_.@?][\w.@?]*)\s*(?:=(.*))?$/i.exec(define) ?? [];
+    if (!text) throw new SourceError(place, `"${define}" in the option \`defines\` is not NAME or NAME=VALUE`);
+    const name: Token = { ...place, text, kind: "name", spaced: true };
+    const tokens = relex(value ?? (context.dialect === "sjasmplus" ? "" : "$ffff"), name);
+    if (context.dialect !== "pasmo") context.defines.texts.set(text, tokens);
+    else context.pass.symbols.define(text, "constant", constant(context.value(tokens, name).number), name);
   }
 
   line(line: Line): void {
@@ -62,35 +77,46 @@ export class Statements implements LineAssembler {
   }
 
   finish(): void {
-    const { names } = this.context;
+    const { names, signs, pass, device, dialect, address } = this.context;
     this.blocks.finish();
     this.structs.finish();
-    names.recordUsage();
-    for (const word of this.loneWords) if (!names.mentioned.has(word.text)) this.reportUnknown(word);
+    names.endExtents(address);
+    names.recordAnswers((at) => device?.pageAt(at));
+    pass.image.keepsBanks = device?.usesBanks ?? false;
+    signs.reportDoubts(pass.diagnostics);
+    for (const word of this.loneWords) {
+      if (names.mentioned.has(word.text)) continue;
+      if (dialect !== "pasmo") this.reportUnknown(word);
+      else pass.diagnostics.warn(word, `pasmo takes \`${word.text}\` for a label, and nothing uses it`);
+    }
   }
 
   private read(written: Line): void {
     const { context, blocks } = this;
-    let line = written;
-    if (!blocks.isRecording) line = this.rewrite(line);
+    if (written.length === 0) return;
+    // What one statement defines must reach the next one on its line.
+    if (context.defines.arrays.size > 0 && this.split(this.withoutOffset(written), written)) return;
+    const whole = blocks.dormant ? written : this.structs.gather(written);
+    if (!whole) return;
+    let line = blocks.isRecording ? whole : this.rewrite(whole);
     if (line.length === 0) return;
     // A line number may come before a label.
     const numbered =
       line[0].kind === "number" && line.length > 2 && line[1].kind === "name" && !this.isOperation(line[1]);
     if (numbered) line = line.slice(1);
-    const label = this.startsWithLabel(line) ? line[0] : undefined;
-    const start = label ? (line[1]?.text === ":" ? 2 : 1) : 0;
-    const parts = splitStatements(line, start);
-    if (parts) {
-      context.pass.lines.insert("file", "", parts, line[0]);
-      return;
-    }
+    const plain = this.withoutOffset(line);
+    if (this.split(plain, line)) return;
 
-    const statement = start < line.length ? { label, word: line[start], args: line.slice(start + 1) } : undefined;
+    const start = this.labelLength(plain);
+    const label = start > 0 ? plain[0] : undefined;
+    const statement = start < plain.length ? { label, word: plain[start], args: plain.slice(start + 1) } : undefined;
     const word = keywordOf(statement?.word);
     context.here = context.address;
+    if (!blocks.dormant && !numbered) this.noteLayout(plain, label);
     if (blocks.dormant) blocks.passOver(line, label, word, statement);
     else if (this.structs.isOpen && !CONDITIONALS.has(word)) this.structs.field(label, word, statement);
+    else if (word === "::") context.names.endExtents(context.address);
+    else if (plain !== line) this.labelOperand(line[0], line[2], word, statement);
     else if (statement) this.execute(word, statement, start === 1);
     else if (label) {
       if (start === 1 && label.column > 1 && label.kind === "name") this.loneWords.push(label);
@@ -98,15 +124,65 @@ export class Statements implements LineAssembler {
     }
   }
 
+  /** Puts the statements of a line that has several in front of the rest. `plain` is `line` less any label's offset. */
+  private split(plain: Line, line: Line): boolean {
+    const parts = splitStatements(line, this.labelLength(plain) + line.length - plain.length);
+    if (parts) this.context.pass.lines.insert("file", "", parts, line[0]);
+    return parts !== undefined;
+  }
+
+  /** With its colon. */
+  private labelLength(line: Line): number {
+    if (!this.startsWithLabel(line)) return 0;
+    return line[1]?.text === ":" ? 2 : 1;
+  }
+
+  /** Takes the `+1` or `+*` out of `count+1: ld a,0`. */
+  private withoutOffset(line: Line): Line {
+    if (line.length < 3 || line[1].text !== "+" || line[1].spaced || !/^[\d*]$/.test(line[2].text)) return line;
+    return line[0].kind !== "name" || this.isOperation(line[0]) ? line : [line[0], ...line.slice(3)];
+  }
+
+  /** A label for the operand of an instruction, by which a program changes its own code. */
+  private labelOperand(label: Token, offset: Token, word: string, statement: Statement | undefined): void {
+    const { context } = this;
+    context.signs.saw("sjasmplus", `has the label \`${label.text}+${offset.text}\``, label);
+    if (offset.text !== "*") context.defineLabel(label, Number(offset.text));
+    const operandBytes = statement ? this.execute(word, { ...statement, label: undefined }, false) : 0;
+    if (offset.text !== "*") return;
+    if (operandBytes === 0)
+      throw new SourceError(offset, "`+*` needs an instruction with a number or an address in it");
+    context.defineLabel(label, -operandBytes);
+  }
+
+  /** sjasmplus wants labels in the margin and nothing else there; pasmo goes by the word. */
+  private noteLayout([first, second]: Line, label: Token | undefined): void {
+    const { signs, dialect, pass } = this.context;
+    if (label && first.column > 1) signs.sawSlightly("has indented labels", first);
+    else if (dialect === "sjasmplus" && first.column === 1 && !second && isMnemonic(keywordOf(first))) {
+      signs.departed ||= !label;
+      const message = `sjasmplus takes \`${first.text}\` for a label when it is not indented`;
+      pass.diagnostics.warn(first, label ? message : `${message}, but here it is an instruction`, "indent it");
+    }
+  }
+
   private rewrite(line: Line): Line {
-    const { defines, pass } = this.context;
-    if (defines.size === 0 || line.some((token) => TAKE_NAMES_AS_WRITTEN.has(keywordOf(token)))) return paste(line);
-    return paste(applyDefines(line, defines, pass));
+    const { defines, dialect, signs } = this.context;
+    const isSkipped = this.blocks.dormant && !line.some((token) => keywordOf(token) === "elseif");
+    if (isSkipped) return line;
+    const replaces = defines.mayChange(line) && !line.some((token) => TAKE_NAMES_AS_WRITTEN.has(keywordOf(token)));
+    const replaced = replaces ? defines.apply(line) : line;
+    const pasted = paste(replaced, "##");
+    if (pasted.length < replaced.length && !this.structs.isOpen) signs.saw("pasmo", "uses `##`", line[0]);
+    return dialect === "sjasmplus" ? paste(pasted, "_") : pasted;
   }
 
   private isOperation(token: Token | undefined): boolean {
     if (!token) return false;
     const word = keywordOf(token);
+    if (this.context.dialect === "pasmo") {
+      return MNEMONICS.has(word) || PASMO_DIRECTIVES.has(word) || this.isUserOperation(token);
+    }
     return isMnemonic(word) || DIRECTIVE_WORDS.has(word) || this.isUserOperation(token) || /^\.\d+$/.test(word);
   }
 
@@ -120,9 +196,14 @@ export class Statements implements LineAssembler {
     if (!this.isOperation(first)) return true;
     const word = keywordOf(first);
     const inMargin = first.column === 1;
+    const { dialect, reading, signs } = this.context;
+    if (inMargin && !second && dialect === "sjasmplus" && reading.exact && isMnemonic(word)) return true;
     if (NAMING_WORDS.has(keywordOf(second))) return true;
     if (second?.text === ":") {
       if (second.spaced) return false;
+      if (!inMargin && !dialect && EXTRA_MNEMONICS.has(word)) {
+        signs.doubt(first, `\`${first.text}\` is an instruction here, as in sjasmplus, but a label in pasmo`);
+      }
       // `rlca:rlca` is two instructions, and `neg:` in the margin is a label.
       if (isMnemonic(word)) return inMargin && (line.length === 2 || this.context.names.isUsed(first));
       return inMargin || word === "end" || !(BARE_WORDS.has(word) || this.isUserOperation(first));
@@ -151,10 +232,11 @@ export class Statements implements LineAssembler {
 
   private defineLabel(label: Token): string {
     this.labelledAddress = this.context.position;
-    return this.context.names.define(label, "label", this.context.addressValue);
+    return this.context.defineLabel(label);
   }
 
-  private execute(word: string, statement: Statement, labelHasNoColon: boolean): void {
+  /** Returns how many bytes at the end of an instruction are its operand. */
+  private execute(word: string, statement: Statement, labelHasNoColon: boolean): number {
     const { context } = this;
     const { label } = statement;
     const { macros, lines } = context.pass;
@@ -165,11 +247,13 @@ export class Statements implements LineAssembler {
     const directive = isMacro || isStruct ? undefined : DIRECTIVE_BY_NAME.get(word);
     const name = label && !directive?.takesLabel && word !== "macro" ? this.defineLabel(label) : undefined;
     const address = context.position;
+    let operandBytes = 0;
+    if (!isMacro && DIRECTIVE_WORDS.has(word)) context.signs.sawDirective(word, statement.word);
 
     if (isMacro) this.blocks.callMacro(statement);
     else if (isMnemonic(word)) {
       this.firstInstruction ??= address;
-      assembleInstruction(context, word, statement);
+      operandBytes = assembleInstruction(context, word, statement);
     } else if (isStruct) this.structs.instantiate(statement, name);
     else if (directive) directive.run(context, statement);
     else if (BLOCK_WORDS.has(word)) this.blocks.run(word, statement);
@@ -188,6 +272,7 @@ export class Statements implements LineAssembler {
     if (word !== "org" && context.position > address) {
       this.firstByte ??= { address, labelled: this.labelledAddress === address };
     }
+    return operandBytes;
   }
 
   private reportUnknown(word: Token): void {

@@ -2,10 +2,11 @@
 
 import { SourceError } from "../../asm/diagnostics.ts";
 import { constant } from "../../asm/expression.ts";
-import { splitAt, type Token } from "../../asm/tokens.ts";
+import { Cursor, type Line, splitAt, type Token } from "../../asm/tokens.ts";
 import type { Help } from "../../language.ts";
-import { type Context, MEMORY_SIZE, type Statement } from "./context.ts";
-import { itemBytes, nameAfter, operandsOf, valueBytes } from "./directives.ts";
+import { LIMITS } from "../../limits.ts";
+import { type Context, MEMORY_SIZE, nameAfter, operandsOf, type Statement } from "./context.ts";
+import { itemBytes, valueBytes } from "./directives.ts";
 
 export const STRUCT_HELP: Help = {
   name: "struct",
@@ -18,7 +19,15 @@ interface Struct {
   bytes: number[];
   offsets: [name: string, offset: number][];
   /** The fields that take a value where the struct is used, in order. */
-  slots: { offset: number; width: number; isText: boolean }[];
+  slots: (Slot | { offset: number; inner: Struct })[];
+  /** How many structs lie one inside another in it. */
+  depth: number;
+}
+
+interface Slot {
+  offset: number;
+  width: number;
+  isText: boolean;
 }
 
 const WIDTHS: ReadonlyMap<string, number> = new Map(
@@ -28,6 +37,8 @@ const WIDTHS: ReadonlyMap<string, number> = new Map(
 export class Structs {
   private readonly context: Context;
   private readonly byName = new Map<string, Struct>();
+  private readonly unclosed: Token[] = [];
+  private openBraces = 0;
   private open: Struct | undefined;
 
   constructor(context: Context) {
@@ -43,9 +54,25 @@ export class Structs {
   }
 
   begin(statement: Statement): void {
-    this.open = { opener: nameAfter(statement), bytes: [], offsets: [], slots: [] };
+    this.open = { opener: nameAfter(statement), bytes: [], offsets: [], slots: [], depth: 0 };
     const offset = operandsOf(statement, 1, 2)[1];
     if (offset) this.pad(this.open, this.context.bounded(offset, statement.word, "the offset", 0, MEMORY_SIZE), 0);
+  }
+
+  /** Values in braces may go on over several lines. Undefined until they are complete, and then the whole of them. */
+  gather(line: Line): Line | undefined {
+    if (this.unclosed.length === 0 && (this.byName.size === 0 || !line.some(({ text }) => this.has(text)))) return line;
+    const last = this.unclosed.at(-1);
+    if (last && !"{,".includes(last.text) && !"},".includes(line[0].text)) {
+      this.unclosed.push({ ...last, kind: "symbol", text: "," });
+    }
+    for (const token of line) {
+      this.unclosed.push(token);
+      this.openBraces += Number(token.text === "{") - Number(token.text === "}");
+    }
+    if (this.openBraces > 0) return undefined;
+    this.openBraces = 0;
+    return this.unclosed.splice(0);
   }
 
   /** A line between `struct` and `ends`. */
@@ -81,7 +108,9 @@ export class Structs {
       this.pad(struct, length - text.length, text.at(-1) ?? 0);
     } else if (inner) {
       for (const byte of this.filled(inner, statement)) struct.bytes.push(byte);
-      for (const slot of inner.slots) struct.slots.push({ ...slot, offset: offset + slot.offset });
+      struct.slots.push({ offset, inner });
+      struct.depth = Math.max(struct.depth, inner.depth + 1);
+      if (struct.depth > LIMITS.nesting) throw new SourceError(place, `structs nest more than ${LIMITS.nesting} deep`);
       if (label) for (const [name, at] of inner.offsets) struct.offsets.push([`${label.text}.${name}`, offset + at]);
     } else {
       throw new SourceError(
@@ -104,6 +133,7 @@ export class Structs {
   }
 
   finish(): void {
+    if (this.openBraces > 0) this.context.pass.diagnostics.error(this.unclosed[0], "a `{` on this line has no `}`");
     if (this.open) this.context.pass.diagnostics.error(this.open.opener, "this `struct` has no `ends`");
   }
 
@@ -124,17 +154,54 @@ export class Structs {
   private filled(struct: Struct, { word, args }: Statement): number[] {
     this.context.pass.sources.charge(struct.bytes.length + 8 * struct.offsets.length, word);
     const bytes = struct.bytes.slice();
-    splitAt(withoutBraces(args), ",").forEach((tokens, at) => {
-      const slot = struct.slots[at];
-      if (tokens.length === 0) return;
-      if (!slot) throw new SourceError(tokens[0], `\`${word.text}\` has only ${struct.slots.length} fields to fill`);
-      const value = slot.isText
-        ? itemBytes(this.context, tokens, word)
-        : valueBytes(this.context, tokens, word, slot.width);
-      for (const [index, byte] of value.slice(0, slot.width).entries()) bytes[slot.offset + index] = byte;
-    });
+    const cursor = new Cursor(args, word);
+    // In `Q {7},9` the braces are the first field's, and not the whole struct's.
+    this.fill(struct, bytes, 0, cursor, args[0]?.text === "{" && valueLength(args, 1, "}") === args.length - 2);
+    while (cursor.accept(","));
+    if (!cursor.done) throw new SourceError(cursor.place, `\`${word.text}\` has no field left for this value`);
     return bytes;
   }
+
+  /** Without braces of its own, an inner struct takes as many values as it has fields. */
+  private fill(struct: Struct, bytes: number[], base: number, cursor: Cursor, braced: boolean): void {
+    if (braced) cursor.expect("{");
+    for (const slot of struct.slots) {
+      const next = cursor.peek();
+      if (!next || next.text === "}") break;
+      this.context.pass.sources.charge(1, next);
+      if ("inner" in slot) this.fill(slot.inner, bytes, base + slot.offset, cursor, next.text === "{");
+      else for (const [at, byte] of this.valueFor(slot, cursor).entries()) bytes[base + slot.offset + at] = byte;
+    }
+    if (!braced) return;
+    cursor.expect("}");
+    cursor.accept(",");
+  }
+
+  /** No bytes where the value is left out. */
+  private valueFor({ width, isText }: Slot, cursor: Cursor): number[] {
+    const { context } = this;
+    const { place, index } = cursor;
+    cursor.index += valueLength(cursor.tokens, index, ",");
+    const tokens = cursor.tokens.slice(index, cursor.index);
+    cursor.accept(",");
+    if (tokens.length === 0) return [];
+    if (!isText) return valueBytes(context, context.device ? tokens : withoutBraces(tokens), place, width);
+    return splitAt(withoutBraces(tokens), ",")
+      .flatMap((item) => itemBytes(context, item, place))
+      .slice(0, width);
+  }
+}
+
+/** How many tokens come before `end`, or before a brace that closes an earlier one. */
+function valueLength(tokens: Line, from: number, end: string): number {
+  let depth = 0;
+  for (let at = from; at < tokens.length; at++) {
+    const { text } = tokens[at];
+    if (depth === 0 && (text === end || text === "}")) return at - from;
+    if (text === "{") depth++;
+    else if (text === "}") depth--;
+  }
+  return tokens.length - from;
 }
 
 function withoutBraces(tokens: readonly Token[]): Token[] {
