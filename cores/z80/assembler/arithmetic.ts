@@ -99,7 +99,14 @@ export class Arithmetic {
       const value = names.lookupNumbered(Number(reference[1]), reference[3].toLowerCase() === "f", token);
       if (value) return value;
     }
-    return constant(parseNumber(token.text, token));
+    const number = parseNumber(token.text, token);
+    if (this.grammar === this.pasmo && number >>> 16 !== 0) {
+      this.context.pass.diagnostics.warn(
+        token,
+        `\`${token.text}\` does not fit in pasmo's 16 bits, so its top is cut off`,
+      );
+    }
+    return constant(number);
   }
 
   private characters(token: Token): Value {

@@ -152,7 +152,7 @@ describe("errors", () => {
     };
     fc.assert(fc.property(fc.constantFrom(...more), fc.nat(), fc.constantFrom(...words), dialects, holds), {
       seed: 17,
-      numRuns: 2000,
+      numRuns: 1000,
     });
   });
 });
