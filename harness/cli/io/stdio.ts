@@ -14,6 +14,8 @@ export interface StdioSettings {
   /** Where the guest's output goes. */
   write?: (text: string) => void;
   onFrame?: () => void;
+  /** Asked at each breakpoint, once all that was printed is written. True goes on with the run. */
+  passesBreakpoint?: () => boolean;
   /** Files are written after the run, so it goes on to its end even if nobody reads the output. */
   savesFiles?: boolean;
 }
@@ -26,7 +28,7 @@ function fullPipe(): NodeJS.WriteStream | undefined {
 /** Runs with the guest's console wired to this process. Standard input is read only when the guest waits for it. */
 export async function runWithStdio(
   emulator: Emulator,
-  { target, write = (text) => process.stdout.write(text), onFrame, savesFiles }: StdioSettings,
+  { target, write = (text) => process.stdout.write(text), onFrame, passesBreakpoint, savesFiles }: StdioSettings,
 ): Promise<Stop> {
   let buffered = "";
   const flush = (): void => {
@@ -66,8 +68,9 @@ export async function runWithStdio(
         if (pipe) await once(pipe, "drain").catch(() => {});
         continue;
       }
-      if (stop.reason !== "input" || console?.closed) return stop;
       flush();
+      if (stop.reason === "breakpoint" && passesBreakpoint?.()) continue;
+      if (stop.reason !== "input" || console?.closed) return stop;
       input ??= process.stdin.setEncoding("utf8")[Symbol.asyncIterator]();
       const { done, value } = await input.next();
       if (done) emulator.closeInput();

@@ -1,5 +1,4 @@
 import { contains, type MemoryLayout } from "../../../cores/mars/memory-map.ts";
-import { decodeWord } from "../../../cores/mips/isa/disassembler.ts";
 import type { Content } from "../../../cores/support/files.ts";
 import { binaryDigits, hex, hexDigits } from "../../../cores/support/numerals.ts";
 import type { Emulator } from "../../emulator/emulator.ts";
@@ -90,12 +89,13 @@ function dataWindow({ first, words }: Words): string[] {
   });
 }
 
-function textWindow({ first, words, emulator: { source } }: Words): string[] {
+function textWindow({ first, words, emulator: { source, cpu } }: Words): string[] {
   const rows = words.map((word, index) => {
     const address = first + index * 4;
     const written = source.spanAt(address)?.address === address ? source.lineAt(address) : undefined;
     const origin = written ? ` ${String(written.line).padEnd(5)}${written.text}` : "";
-    return `${hex(address, 8)}  ${hex(word, 8)}  ${decodeWord(word, address).text.padEnd(21)}${origin}`;
+    const { text } = cpu.architecture.decode((at) => cpu.peek(at), address);
+    return `${hex(address, 8)}  ${hex(word, 8)}  ${text.padEnd(21)}${origin}`;
   });
   return [" Address    Code        Basic                     Source", "", ...rows];
 }

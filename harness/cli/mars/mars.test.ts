@@ -3,7 +3,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { readCases } from "../../../cores/testing/start.ts";
 import { mars } from "./mars.ts";
+import { rars } from "./rars.ts";
 
 let folder = "";
 beforeEach(() => {
@@ -17,7 +19,7 @@ function file(name, source) {
 }
 
 /** "@" in the options is the program's path, and "%" its folder. */
-async function command(options, source, stdin = "") {
+async function command(options, source, stdin = "", standIn = mars) {
   const path = file("main.s", source);
   const result = { stdout: "", stderr: "" };
   for (const stream of ["stdout", "stderr"]) {
@@ -28,7 +30,7 @@ async function command(options, source, stdin = "") {
   }
   vi.spyOn(process, "stdin", "get").mockReturnValue(Readable.from([stdin], { objectMode: false }));
   try {
-    result.code = await mars(options.split(" ").map((word) => word.replace("@", path).replace("%", folder)));
+    result.code = await standIn(options.split(" ").map((word) => word.replace("@", path).replace("%", folder)));
     return result;
   } finally {
     vi.restoreAllMocks();
@@ -80,6 +82,17 @@ describe("retrobench mars", () => {
   it("words bad input and a bad program counter as MARS does", async () => {
     expect((await command("nc @", "li $v0, 5; syscall", "x\n")).stdout).toContain("invalid integer input (syscall 5)");
     expect((await command("nc @", "jr $ra")).stdout).toMatch(/^Error in : invalid program counter value: 0x00000000\n/);
+  });
+
+  it("gives both lines of a fault in a macro", async () => {
+    const { stdout } = await command("nc @", ".macro fetch(%r); lw $t0, (%r); .end_macro; fetch($zero)");
+    expect(stdout).toMatch(/^Error in @ line 4->2: Runtime exception at 0x00400000: address out of range/);
+  });
+
+  it("still calls a warning a warning under `we`", async () => {
+    const { stdout, code } = await command("nc we ae1 @", ".set noat; nop");
+    expect(stdout).toMatch(/^Warning in @ line 1 column 1: .*\n\nProcessing terminated due to errors.\n$/);
+    expect(code).toBe(1);
   });
 
   it("stops at exactly the step limit, sleeping or not", async () => {
@@ -156,4 +169,67 @@ describe("retrobench mars", () => {
     expect(readFileSync(join(folder, "box/out.txt"), "utf8")).toBe("out");
     expect(existsSync(join(folder, "out.txt"))).toBe(false);
   });
+});
+
+describe("retrobench rars", () => {
+  const run = (options, source, stdin) => command(options, source, stdin, rars);
+  const EXITED = "\nProgram terminated by calling exit\n";
+  const DROPPED = "\nProgram terminated by dropping off the bottom.\n";
+
+  it("prints the banner and how the program ended", async () => {
+    const banner = "RARS 1.6  Copyright 2003-2019 Pete Sanderson and Kenneth Vollmar\n\n";
+    expect(await run("@", "li a0, 3; li a7, 93; ecall")).toEqual({ stdout: banner + EXITED, stderr: "", code: 3 });
+    expect((await run("nc @", "nop")).stdout).toBe(DROPPED);
+    expect((await run("nc dec 5 t0 @", "loop: addi t0, t0, 1; j loop")).stdout).toBe(
+      "\nProgram terminated when maximum step limit 5 reached.\nt0\t3\n",
+    );
+  });
+
+  it("loses its messages after a print ecall, unless they go to standard error", async () => {
+    const source = "li a0, 7; li a7, 1; ecall; li a7, 10; ecall";
+    expect(await run("nc ic a0 @", source)).toEqual({ stdout: "7", stderr: "", code: 0 });
+    expect(await run("nc me ic a0 @", source)).toEqual({
+      stdout: "7",
+      stderr: `${EXITED}\n4\na0\t0x00000007\n`,
+      code: 0,
+    });
+    const write = '.data; a: .ascii "hi"; .text; li a0, 1; la a1, a; li a2, 2; li a7, 64; ecall';
+    expect((await run("nc @", write)).stdout).toBe(`hi${DROPPED}`);
+  });
+
+  it("prints registers and memory, at each `ebreak` too", async () => {
+    const source = ".data; x: .float 1.5; .text; flw fa0, x, t1; li t0, -2";
+    expect((await run("nc dec x5 f10 ucause @", source)).stdout).toBe(`${DROPPED}x5\t-2\nf10\t1.5\nucause\t0\n`);
+    expect((await run("nc b t0 fa0 0x10010000-0x10010000 @", source)).stdout).toBe(
+      `${DROPPED}0x3fc00000\n0x3fc00000\t\n`,
+    );
+    const pausing = "li a7, 5; ecall; ebreak; ecall";
+    expect((await run("nc dec a0 @", pausing, "1\n2\n")).stdout).toBe(`a0\t1\n${DROPPED}a0\t2\n`);
+  });
+
+  it("refuses what RARS refuses, and says that there is no RV64", async () => {
+    const { stdout, code } = await run("nc ae3 @", "nop; li a0, 0b1");
+    expect(stdout).toMatch(/^Error in @ line 2 column \d+: .*\n\nProcessing terminated due to errors.\n$/);
+    expect(code).toBe(3);
+    expect((await run("nc db @", "nop")).stdout).toBe("Invalid Command Argument: db\n");
+    await expect(run("nc rv64 @", "nop")).rejects.toThrow("32 bits");
+  });
+
+  it("dumps the text", async () => {
+    await run("nc a dump .text HexText %/t dump .text SegmentWindow %/w @", "li a7, 10; ecall");
+    expect(readFileSync(join(folder, "t"), "utf8")).toBe("00a00893\n00000073\n");
+    expect(readFileSync(join(folder, "w"), "utf8")).toContain("0x00400004  0x00000073  ecall");
+  });
+
+  const recorded = readCases(new URL("../../../cores/riscv/conformance/run.jsonl", import.meta.url));
+  it.each(recorded.filter(({ name, fault }) => fault && !name.startsWith("quirk/")))(
+    "words the fault of $name as RARS does",
+    async ({ source, stdin, message }) => {
+      const { stderr, code } = await run("nc me se4 @", source, stdin);
+      expect(stderr.replace(/^Error in (@ line [\d>-]+)?: /, "")).toBe(
+        `${message}\n\nSimulation terminated due to errors.\n`,
+      );
+      expect(code).toBe(4);
+    },
+  );
 });

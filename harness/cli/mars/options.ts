@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { LayoutName } from "../../../cores/mars/memory-map.ts";
-import { REGISTER_NAMES } from "../../../cores/mips/isa/registers.ts";
 import { UsageError } from "../../errors.ts";
+import type { Simulator } from "./simulator.ts";
 
 export type NumberFormat = "hex" | "dec" | "ascii";
 
@@ -17,7 +17,13 @@ export interface Dump {
   file: string;
 }
 
-/** A command line of MARS 4.5. */
+/** As it is printed, and as the machine names it. */
+export interface ShownRegister {
+  label: string;
+  name: string;
+}
+
+/** A command line of MARS 4.5 or RARS 1.6. */
 export interface MarsOptions {
   /** The one-word switches that were given, in lower case. */
   switches: Set<string>;
@@ -29,8 +35,7 @@ export interface MarsOptions {
   stepLimit: number;
   assemblyErrorCode: number;
   runErrorCode: number;
-  /** As written, and as the machine names them. */
-  registers: { label: string; name: string }[];
+  registers: ShownRegister[];
   ranges: WordRange[];
   dumps: Dump[];
   /** `--dir`, which is ours. */
@@ -41,7 +46,7 @@ export interface MarsOptions {
   ok: boolean;
 }
 
-const SWITCHES = ["a", "b", "d", "db", "ic", "me", "nc", "np", "p", "sm", "smc", "we"];
+const SWITCHES = ["a", "b", "d", "ic", "me", "nc", "np", "p", "sm", "smc", "we"];
 const SYNONYMS: ReadonlyMap<string, string> = new Map(Object.entries({ ad: "a", da: "a", ne: "np" }));
 const LAYOUTS: ReadonlyMap<string, LayoutName> = new Map([
   ["Default", "default"],
@@ -50,7 +55,7 @@ const LAYOUTS: ReadonlyMap<string, LayoutName> = new Map([
 ]);
 
 /** Each word is tried in MARS's order, so a register or a switch hides a file of the same name. */
-export function parseMarsOptions(args: readonly string[]): MarsOptions {
+export function parseMarsOptions(args: readonly string[], simulator: Simulator): MarsOptions {
   const options: MarsOptions = {
     switches: new Set(),
     files: [],
@@ -74,7 +79,7 @@ export function parseMarsOptions(args: readonly string[]): MarsOptions {
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
     const lower = SYNONYMS.get(word.toLowerCase()) ?? word.toLowerCase();
     const exitCode = /^[as]e/.test(lower) ? javaInteger(word.slice(2)) : undefined;
-    const register = registerNamed(word.replace(/^\$/, ""));
+    const register = simulator.registerNamed(word);
     const range = parseRange(word);
 
     if (lower === "pa") options.programArguments = rest.splice(0);
@@ -92,9 +97,9 @@ export function parseMarsOptions(args: readonly string[]): MarsOptions {
       if (!LAYOUTS.has(name)) refuse(`Invalid memory configuration: ${name}`);
       options.layout = LAYOUTS.get(name) ?? options.layout;
     } else if (exitCode !== undefined) options[lower[0] === "a" ? "assemblyErrorCode" : "runErrorCode"] = exitCode;
-    else if (SWITCHES.includes(lower)) options.switches.add(lower);
+    else if ([...SWITCHES, ...simulator.ownSwitches].includes(lower)) options.switches.add(lower);
     else if (lower === "hex" || lower === "dec" || lower === "ascii") options.format = lower;
-    else if (register) options.registers.push({ label: word.replace(/^\$?/, "$"), name: register });
+    else if (register) options.registers.push(register);
     else if (word.startsWith("$")) options.complaints.push(`Invalid Register Name: ${word}`);
     else if (existsSync(word)) options.files.push(word);
     else if (javaInteger(word) !== undefined) options.stepLimit = Math.max(0, javaInteger(word) ?? 0);
@@ -114,11 +119,6 @@ export function parseRange(text: string): WordRange | undefined {
   return valid ? { first, last } : undefined;
 }
 
-function registerNamed(word: string): string | undefined {
-  if (/^f([12]?\d|3[01])$/.test(word)) return word;
-  return REGISTER_NAMES.find((name, number) => name === word || number === unsignedNumber(word));
-}
-
 /** As `Integer.decode`. */
 function javaInteger(text: string): number | undefined {
   const value = (text.startsWith("-") ? -1 : 1) * unsignedNumber(text.replace(/^[+-]/, ""));
@@ -126,7 +126,7 @@ function javaInteger(text: string): number | undefined {
 }
 
 /** Decimal, hexadecimal or octal; NaN otherwise. */
-function unsignedNumber(text: string): number {
+export function unsignedNumber(text: string): number {
   if (/^0[0-7]+$/.test(text)) return Number.parseInt(text, 8);
   return /^(0|[1-9]\d*|0x[\da-f]+)$/i.test(text) ? Number(text) : Number.NaN;
 }
