@@ -93,6 +93,16 @@ export interface Dataflow {
   delaySlot: boolean;
 }
 
+/** How the textbooks draw a CPU's pipeline, where that differs from the plain datapath. */
+export interface DatapathStyle {
+  /** The fields of an instruction: the two registers that it reads, the one that it writes, and its constant. */
+  fields?: readonly [first: string, second: string, destination: string, constant: string];
+  /** The name of the unit that makes a word of the constant. */
+  extender?: string;
+  /** A target is the instruction's own address plus a constant from that unit. Otherwise it counts from the next one. */
+  targetsFromOwnAddress?: boolean;
+}
+
 /** A CPU and its assembly language, as data. */
 export interface Architecture extends Language {
   /** The size of what one address holds. */
@@ -114,6 +124,7 @@ export interface Architecture extends Language {
   ): Instruction;
   /** Only for an instruction set that fits the five-stage pipeline. `options` are the machine's. */
   dataflow?(peek: (address: number) => number, address: number, options: Options): Dataflow;
+  datapath?: DatapathStyle;
   /** Without it, the checks find nothing. `options` are the machine's. */
   effects?(peek: (address: number) => number, address: number, options: Options): Effects;
   /** Only for a CPU that GDB knows. */

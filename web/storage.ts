@@ -67,6 +67,8 @@ export const shelves = {
   solved: new Shelf("retrobench.learn.v1:solved:"),
   editions: new Shelf("retrobench.learn.v1:edition:"),
   predictions: new Shelf("retrobench.learn.v1:prediction:"),
+  /** The machine on which the student takes the lessons that have a version for it. */
+  lessonMachine: new Shelf("retrobench.learn.v1:machine"),
 };
 
 /** Breakpoints and watches. They are kept for the tab's life only, and losing them is not worth a warning. */

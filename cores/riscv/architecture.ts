@@ -47,6 +47,7 @@ export function riscvArchitecture(layout: MemoryLayout, syntax: Syntax, dialect:
     },
     decode: (peek, address, label) => disassemble(fetchInstruction(peek, address, compressed), address, label),
     dataflow: (peek, address) => dataflow(fetchInstruction(peek, address, compressed)),
+    datapath: { fields: ["rs1", "rs2", "rd", "imm"], extender: "Imm Gen", targetsFromOwnAddress: true },
     effects: (peek, address) => effects(fetchInstruction(peek, address, compressed), serviceNumber, serviceArguments),
     gdb: gdbTarget,
     originDirective: (address) => `.text ${hex(address, 8)}`,

@@ -1,5 +1,5 @@
 import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { decodeText } from "../../cores/support/text.ts";
 import { mainContent } from "../program/job.ts";
@@ -8,7 +8,11 @@ import { hostWith } from "../testing/specs.ts";
 import { loadLesson } from "./lesson.ts";
 import { auditLesson, markExercise } from "./marking.ts";
 
-test.each(readdirSync(join(ROOT, "games/lessons")))(
+const FOLDERS = readdirSync(join(ROOT, "games/lessons"), { recursive: true })
+  .filter((path) => basename(path) === "lesson.md")
+  .map((path) => dirname(path));
+
+test.each(FOLDERS)(
   "in %s, the answers are the machine's, the solution passes and the starting point fails",
   async (folder) => {
     const lesson = loadLesson(`games/lessons/${folder}/lesson.md`, hostWith());
@@ -39,6 +43,8 @@ test.each([
   ],
   ["7-pipelines", (start) => start.replace(/.*lw {3}\$t4.*\n/, "").replace("add ", "lw $t4, 8($s0)\naddu ")],
   ["8-caches", (start) => start.replace("y:", ".space 64\ny:")],
+  ["2-encodings/riscv", ".data\nsubtract: .word 0x40b005b3, 0x00b50533, 0x00008067\n.text\nnop"],
+  ["8-caches/riscv", (start) => start.replace("y:", ".space 64\ny:")],
   ["9-snake", " ld hl,$5800\n ld b,32\nnext: ld a,(hl)\n and a\n jr z,skip\n dec (hl)\nskip: inc l\n djnz next\n halt"],
 ])("%s takes another right answer", async (folder, answer) => {
   const { parts, host } = loadLesson(`games/lessons/${folder}/lesson.md`, hostWith());

@@ -8,13 +8,15 @@ import { shelves } from "../storage.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { chooseFiles, dropTarget, type GivenFiles, useOpenedFiles } from "../ui/files.ts";
 import { Icon, IconButton } from "../ui/icon.tsx";
+import { CpuSwitch } from "./cpu-switch.tsx";
 import { LessonPage } from "./lesson-page.tsx";
-import { addLesson, type Listing, lessons, lessonsAmong, removeLesson } from "./library.ts";
+import { addLesson, chosenVersion, type Listing, lessons, lessonsAmong, removeLesson } from "./library.ts";
 import { Markdown } from "./markdown.tsx";
 import { Workbench } from "./workbench.tsx";
 
 const WORKBENCH = linkTo("learn", { page: "workbench" });
 const linkToLesson = ({ name }: Listing): string => linkTo("learn", { lesson: name });
+const allVersions = (first: Listing): Listing[] => [first, ...first.versions.values()];
 
 /** A lesson is added; anything else is a program for the workbench. */
 async function take(files: GivenFiles): Promise<void> {
@@ -31,11 +33,17 @@ async function take(files: GivenFiles): Promise<void> {
 
 export function LearnView(): JSX.Element {
   const { params } = route.value;
-  const passed = shelves.passed.names();
+  const solved = shelves.passed.names();
+  const passed = lessons.value
+    .filter((each) => allVersions(each).some(({ name }) => solved.includes(name)))
+    .map(({ name }) => name);
   const [problem, setProblem] = useState<string>();
   const wanted = params.get("lesson");
-  const index = lessons.value.findIndex(({ name }) => name === wanted);
+  const index = lessons.value.findIndex((each) => allVersions(each).some(({ name }) => name === wanted));
   const [listing, next] = index < 0 ? [] : lessons.value.slice(index);
+  // A link can name one version. The lesson's own name gives the one that the student has chosen.
+  const shown =
+    listing && ([...listing.versions.values()].find(({ name }) => name === wanted) ?? chosenVersion(listing));
   const onWorkbench = params.get("page") === "workbench";
   useLayoutEffect(() => void scrollTo(0, 0), [wanted, onWorkbench]);
   const open = (files: GivenFiles): void => void take(files).catch((error) => setProblem(messageOf(error)));
@@ -65,9 +73,10 @@ export function LearnView(): JSX.Element {
       )}
       {onWorkbench ? (
         <Workbench />
-      ) : listing ? (
+      ) : listing && shown ? (
         <>
-          <LessonPage key={listing} listing={listing} />
+          {listing.versions.size > 0 && <CpuSwitch first={listing} shown={shown} />}
+          <LessonPage key={shown} listing={shown} />
           <a class="button onward" href={next ? linkToLesson(next) : WORKBENCH}>
             Next: {next?.title ?? "the workbench"} →
           </a>

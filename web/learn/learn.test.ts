@@ -24,6 +24,22 @@ async function type(scope, text) {
 }
 
 describeInBrowser("the Learn view", (open) => {
+  test("a switch takes the MIPS lessons in RISC-V, and each version keeps its own work", async () => {
+    const page = await open("#/learn?lesson=stack");
+    const code = () => machine(page, 1).locator(".cm-content").textContent();
+    await type(machine(page, 1), "nop # my MIPS answer");
+    await button(page, "RISC-V").click();
+    await eventually(code).toContain("mv   t0, a0");
+    await page.getByRole("link", { name: "7: Pipelines" }).click();
+    await page.reload();
+    await page.getByRole("heading", { name: "Pipelines, in RISC-V" }).waitFor();
+    await page.getByText("Imm Gen").first().waitFor();
+    await page.getByRole("link", { name: "4: The stack" }).click();
+    await page.getByRole("heading", { name: "The stack and calls, in RISC-V" }).waitFor();
+    await button(page, "MIPS32").click();
+    await eventually(code).toContain("my MIPS answer");
+  });
+
   test("a student steps, predicts, solves the exercise, and finds it again after a reload", async () => {
     const page = await open("#/learn");
     await page.getByRole("link", { name: "Fetch, decode, execute" }).click();

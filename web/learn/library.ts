@@ -1,5 +1,5 @@
 import { computed } from "@preact/signals";
-import { baseName, extensionOf } from "../../cores/support/files.ts";
+import { extensionOf, pathBeside } from "../../cores/support/files.ts";
 import { decodeText } from "../../cores/support/text.ts";
 import { isZip, unzip } from "../../cores/support/zip.ts";
 import { freeName } from "../../harness/edits/draft.ts";
@@ -8,6 +8,7 @@ import { type Lesson, loadLesson, titleOf } from "../../harness/lessons/lesson.t
 import { lessonPages } from "../../harness/lessons/lesson-pages.ts";
 import { auditLesson } from "../../harness/lessons/marking.ts";
 import { type FileSet, fileSetOf, folderOf } from "../../harness/program/folder.ts";
+import { MACHINE_IDS } from "../../harness/program/machines.ts";
 import { filesOn, keepFiles } from "../programs/file-shelves.ts";
 import { SHIPPED_FILES, withShipped } from "../programs/shipped.ts";
 import { shelves } from "../storage.ts";
@@ -23,21 +24,39 @@ export interface Listing {
   path: string;
   files: FileSet;
   added: boolean;
+  /** The same lesson for other CPUs, by machine. */
+  versions: ReadonlyMap<string, Listing>;
 }
 
 function listing(name: string, path: string, files: Listing["files"], added: boolean): Listing {
   const { text } = decodeText(files.get(path) ?? "");
   const paragraph = text.split(/\n\s*\n/)[1]?.replace(/\s+/g, " ") ?? "";
   const opening = /^(?!```|#).*?[.?!](?= |$)/.exec(paragraph.slice(0, 400))?.[0] ?? "";
-  return { name, title: titleOf(text) ?? name, opening, path, files, added };
+  return { name, title: titleOf(text) ?? name, opening, path, files, added, versions: new Map() };
 }
 
 /** A folder's leading number gives its place, and the rest its name. */
 function shippedLessons(): Listing[] {
   return [...SHIPPED_FILES.keys()]
-    .filter((path) => path.startsWith("games/lessons/") && baseName(path) === "lesson.md")
+    .filter((path) => /^games\/lessons\/[^/]+\/lesson\.md$/.test(path))
     .sort((a, b) => a.localeCompare(b, "en", { numeric: true }))
-    .map((path) => listing(path.split("/")[2].replace(/^\d+-/, ""), path, SHIPPED_FILES, false));
+    .map((path) => withVersions(listing(path.split("/")[2].replace(/^\d+-/, ""), path, SHIPPED_FILES, false)));
+}
+
+/** A folder in the lesson's own, named after a machine, holds its version for that machine. */
+function withVersions(first: Listing): Listing {
+  const versions = new Map<string, Listing>();
+  for (const machine of MACHINE_IDS) {
+    const path = pathBeside(first.path, `${machine}/lesson.md`);
+    if (first.files.has(path)) versions.set(machine, listing(`${first.name}-${machine}`, path, first.files, false));
+  }
+  return { ...first, versions };
+}
+
+/** The version that the student has chosen, where the lesson has it. */
+export function chosenVersion(first: Listing): Listing {
+  shelves.lessonMachine.version.value;
+  return first.versions.get(shelves.lessonMachine.read() ?? "") ?? first;
 }
 
 function keptLessons(): Listing[] {

@@ -6,14 +6,19 @@ import { launch } from "../../harness/index.ts";
 import { drawDatapath } from "./datapath-parts.ts";
 
 /** The names and captions that are lit in a cycle. */
-async function lit(source, cycle, given) {
-  const emulator = await launch({ machine: "mips", source: source.replaceAll(";", "\n") });
+async function lit(source, cycle, given, machine = "mips") {
+  const emulator = await launch({ machine, source: source.replaceAll(";", "\n") });
   const settings = pipelineSettings(given);
   const trace = new PipelineTrace(emulator, settings);
   emulator.observe(trace);
   emulator.run({ cycles: 100 });
   trace.settle();
-  const { units, captions, wires } = drawDatapath(momentAt(trace, cycle, true), settings, (name) => name);
+  const { units, captions, wires } = drawDatapath(
+    momentAt(trace, cycle, true),
+    settings,
+    (name) => name,
+    emulator.cpu.architecture.datapath,
+  );
   expect(new Set(wires.map(({ path }) => path)).size).toBe(wires.length);
   return [...units, ...captions].flatMap(({ name, text, user }) => (user && (name ?? text)) || []);
 }
@@ -31,6 +36,14 @@ test.each([
   ["bne $0,$0,end; end:", 4, { resolve: "mem" }, ["Branch|unit"]],
 ])("%s in cycle %i", async (source, cycle, settings, expected) => {
   expect(await lit(source, cycle, settings)).toEqual(expected);
+});
+
+test.each([
+  ["lw t0,8(gp)", 2, {}, ["Registers", "Imm Gen", "gp", "rs1", "imm"]],
+  ["li t0,5", 5, {}, ["Registers", "rd", "t0 = 5"]],
+  ["bne t0,t1,end; end:", 2, {}, ["Registers", "Imm Gen", "Branch|unit", "t0", "t1", "rs1", "rs2", "imm", "PC"]],
+])("RISC-V's %s in cycle %i", async (source, cycle, settings, expected) => {
+  expect(await lit(source, cycle, settings, "riscv")).toEqual(expected);
 });
 
 test("the hazard unit is lit only while it holds an instruction", async () => {

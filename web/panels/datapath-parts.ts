@@ -1,3 +1,4 @@
+import type { DatapathStyle } from "../../cores/architecture.ts";
 import type { ForwardingPath } from "../../harness/analysis/pipeline.ts";
 import type { Moment } from "../../harness/analysis/pipeline-cycle.ts";
 import type { Slot } from "../../harness/analysis/pipeline-trace.ts";
@@ -39,7 +40,12 @@ export const LATCH_WIDTH = 14;
 export const LATCHES = [190, 430, 664, 842];
 
 /** The datapath under these settings, with the user of each part in one cycle. `label` spells a register's name. */
-export function drawDatapath(moment: Moment, settings: PipelineSettings, label: (name: string) => string): Drawing {
+export function drawDatapath(
+  moment: Moment,
+  settings: PipelineSettings,
+  label: (name: string) => string,
+  { fields, extender = "Extend", targetsFromOwnAddress }: DatapathStyle = {},
+): Drawing {
   const { stages, forwards, deciding, waitsFor } = moment;
   const { forwarding, resolve } = settings;
   const drawing: Drawing = { wires: [], units: [], captions: [] };
@@ -76,8 +82,8 @@ export function drawDatapath(moment: Moment, settings: PipelineSettings, label: 
   wire("M178 220H190", advancing);
   wire("M90 220V128H116", fetching);
   unit("alu", [116, 106, 32, 44], fetching, "+4");
-  wire("M148 128H190", advancing);
-  wire("M164 128V96H14V206H26", !jumping && !redirecting && !guessingTaken && advancing);
+  wire(targetsFromOwnAddress ? "M90 220V166H176V128H190" : "M148 128H190", advancing);
+  wire("M148 128H164V96H14V206H26", !jumping && !redirecting && !guessingTaken && advancing);
   if (settings.branches.endsWith("-bit")) {
     const consulting = when(fetching, ({ flow }) => flow.kind === "branch");
     wire("M82 220H90V300H102", consulting);
@@ -87,7 +93,7 @@ export function drawDatapath(moment: Moment, settings: PipelineSettings, label: 
 
   // ID
   const reading = [0, 1].map((port) => when(decoding, ({ flow }) => flow.reads[port].length));
-  const extending = when(decoding, ({ flow }) => flow.immediate);
+  const extending = when(decoding, (slot) => slot.flow.immediate || (targetsFromOwnAddress && isControl(slot)));
   const comparesHere = (slot: Slot): boolean => resolve === "id" && isControl(slot);
   const onward = (slot: Slot | undefined): User => !stalled && when(slot, (each) => !comparesHere(each));
   wire("M204 220H220V194H256", reading[0]);
@@ -101,8 +107,12 @@ export function drawDatapath(moment: Moment, settings: PipelineSettings, label: 
   wire("M336 250H430", onward(reading[1]));
   for (const [port, y] of [185, 245].entries())
     caption([341, y], reading[port] && label(reading[port].flow.reads[port][0]), reading[port]);
-  unit("box", [262, 300, 68, 32], extending, "Extend");
-  wire("M330 316H430", onward(extending));
+  unit("box", [262, 300, 68, 32], extending, extender);
+  wire("M330 316H430", onward(when(extending, (slot) => !isDirectJump(slot))));
+  caption([224, 189], fields?.[0], reading[0]);
+  caption([224, 215], fields?.[1], reading[1]);
+  caption([239, 261], fields?.[2], written);
+  caption([224, 311], fields?.[3], extending);
   unit("box", [262, 356, 96, 28], stalled, "Hazard unit");
   wire("M262 370H68V244", stalled);
   wire("M262 370H197V350", stalled);
@@ -117,6 +127,11 @@ export function drawDatapath(moment: Moment, settings: PipelineSettings, label: 
   wire(`M${left + 16} 108V60H4V234H26`, redirecting);
   wire(`M204 128H${resolve === "id" ? left : 430}`, !stalled && carrying(decoding));
   if (resolve !== "id") wire(`M444 128H${resolve === "ex" ? left : 664}`, carrying(executing));
+  if (targetsFromOwnAddress) {
+    caption([226, 123], "PC", !stalled && carrying(decoding));
+    if (resolve === "id") wire("M330 316H414V148", testing);
+    else wire(`M444 316H452V140H${resolve === "ex" ? left : 664}`, carrying(executing));
+  }
   if (resolve === "id") {
     wire("M336 190H380V148", testing && reading[0]);
     wire("M336 250H402V148", testing && reading[1]);

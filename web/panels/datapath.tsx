@@ -1,5 +1,6 @@
 import "./datapath.css";
 import type { JSX } from "preact";
+import type { DatapathStyle } from "../../cores/architecture.ts";
 import { type Moment, STAGES } from "../../harness/analysis/pipeline-cycle.ts";
 import type { PipelineSettings } from "../../harness/analysis/settings.ts";
 import { hueOf, shorten } from "./controls.tsx";
@@ -9,6 +10,7 @@ interface DatapathProps {
   moment: Moment;
   settings: PipelineSettings;
   label(register: string): string;
+  style: DatapathStyle | undefined;
 }
 
 const STAGE_NAMES = ["fetch", "decode", "execute", "memory", "write back"];
@@ -20,8 +22,8 @@ function classOf(user: User): string {
   return `lit ${typeof user === "string" ? user : hueOf(user)}`;
 }
 
-export function Datapath({ moment, settings, label }: DatapathProps): JSX.Element {
-  const { wires, units, captions } = drawDatapath(moment, settings, label);
+export function Datapath({ moment, settings, label, style }: DatapathProps): JSX.Element {
+  const { wires, units, captions } = drawDatapath(moment, settings, label, style);
   const inStages = STAGES.map((stage) => `${stage}: ${moment.stages[stage]?.text ?? "empty"}`).join("; ");
   // Wires share stretches, so those in use are drawn last, and forwarding over those.
   const rank = ({ user }: { user: User }): number => (!user ? 0 : typeof user === "string" ? 2 : 1);

@@ -82,7 +82,7 @@ export function PipelinePanel({ emulator, trace, cycle, ended, onChange, childre
           </li>
         ))}
       </ul>
-      <Datapath moment={moment} settings={settings} label={label} />
+      <Datapath moment={moment} settings={settings} label={label} style={emulator.cpu.architecture.datapath} />
       {predictor && (
         <div class="toolbar">
           <Choice
