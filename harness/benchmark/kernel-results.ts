@@ -11,6 +11,10 @@ function mips(name: string, cycles: number, result: number): Kernel {
   return { machine: "mips", path: `cores/mips/conformance/kernels/${name}.s`, cycles, printed: `${result}\n` };
 }
 
+function riscv(name: string, cycles: number, result: number): Kernel {
+  return { ...mips(name, cycles, result), machine: "riscv", path: `cores/riscv/conformance/kernels/${name}.s` };
+}
+
 function z80(name: string, cycles: number, registers: Kernel["registers"]): Kernel {
   return { machine: "spectrum", path: `cores/z80/conformance/kernels/${name}.asm`, cycles, registers };
 }
@@ -25,6 +29,14 @@ export const MIPS_KERNELS = [
   mips("bubble", 14_010_526, 405834310),
   mips("matmul", 12_854_854, -1708050466),
   mips("crc", 12_486_109, -1064410588),
+];
+
+export const RISCV_KERNELS = [
+  riscv("sieve", 20_995_096, -1873623206),
+  riscv("fib", 16_640_794, 514229),
+  riscv("bubble", 14_010_529, 405834310),
+  riscv("matmul", 11_298_386, -1708050466),
+  riscv("crc", 12_486_111, -1064410588),
 ];
 
 export const Z80_KERNELS = [

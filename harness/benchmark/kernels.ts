@@ -1,14 +1,15 @@
 import { readFileSync } from "node:fs";
 import { parse } from "node:path";
 import { inTemporaryFolder, type Library } from "./host.ts";
-import { DCPU_KERNELS, type Kernel, MIPS_KERNELS, Z80_KERNELS } from "./kernel-results.ts";
-import { compileZ80ex, runSpim, type Z80ex } from "./peers.ts";
+import { DCPU_KERNELS, type Kernel, MIPS_KERNELS, RISCV_KERNELS, Z80_KERNELS } from "./kernel-results.ts";
+import { buildForQemu, compileZ80ex, runSpim, type Z80ex } from "./peers.ts";
 import { figure, type Row } from "./row.ts";
 import { check, mean } from "./timing.ts";
 
 const WARM_UP_RUNS = 2;
 const TIMED_RUNS = 15;
 const TIMES_SPIM = 100;
+const TIMES_QEMU = 0.7;
 const DCPU_MILLIONS = 130;
 const DCPU_CYCLES_PER_Z80EX_STATE = 0.4;
 
@@ -19,6 +20,29 @@ export async function mips(library: Library): Promise<Row[]> {
     if (spim) check(`what spim prints for ${kernel.path}`, spim.printed, kernel.printed);
     const peer = spim && kernel.cycles / spim.ms / 1000;
     return compared(`MIPS ${nameOf(kernel)}`, rates[index], "million instructions/s", "spim", peer, TIMES_SPIM);
+  });
+}
+
+export function riscv(library: Library): Promise<Row[]> {
+  return inTemporaryFolder(async (folder) => {
+    const peers = RISCV_KERNELS.flatMap(({ path, cycles, printed }) => {
+      const run = buildForQemu(path, folder);
+      if (!run) return [];
+      check(`qemu-user's result for ${path}`, `${run().result}\n`, printed);
+      return () => cycles / run().ms / 1000;
+    });
+    const rates = await bestRates([...RISCV_KERNELS.map((kernel) => () => rateOf(library, kernel)), ...peers]);
+    return RISCV_KERNELS.map((kernel, index) => {
+      const peer = rates.at(RISCV_KERNELS.length + index);
+      return compared(
+        `RISC-V ${nameOf(kernel)}`,
+        rates[index],
+        "million instructions/s",
+        "qemu-user",
+        peer,
+        TIMES_QEMU,
+      );
+    });
   });
 }
 

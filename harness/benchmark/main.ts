@@ -5,13 +5,14 @@ import { assembly } from "./assembly.ts";
 import { grading, startup } from "./command.ts";
 import { games, history, memory } from "./games.ts";
 import { type Library, loadLibrary } from "./host.ts";
-import { dcpu16, mips, z80 } from "./kernels.ts";
+import { dcpu16, mips, riscv, z80 } from "./kernels.ts";
 import { markdownTable, type Row, textTable } from "./row.ts";
 
 const PAGE = "docs/performance.md";
 
 const SECTIONS: Readonly<Record<string, (library: Library) => Promise<Row[]>>> = {
   mips,
+  riscv,
   z80,
   dcpu16,
   games,
