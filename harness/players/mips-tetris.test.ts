@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { assemble, launch } from "../index.ts";
-import { choosePlacement } from "./testing/tetris-strategy.ts";
+import { choosePlacement, lookAtWell, squaresIn } from "./testing/tetris-strategy.ts";
 
 const source = readFileSync(new URL("../../games/mips-tetris/tetris.s", import.meta.url), "utf8");
 const game = { machine: "mips", source, options: { host: "tetris" } };
@@ -11,20 +11,7 @@ const WELL = { left: 10, top: 5, square: 10, columns: 10, rows: 22 };
 /** The player keeps the stack below this row, so whatever is above it is the falling block. */
 const SKY = 5;
 
-/** Squares are bright and the well is dark. */
-function look(emulator) {
-  const { width, pixels } = emulator.frame();
-  return Array.from({ length: WELL.rows }, (_, row) =>
-    Array.from({ length: WELL.columns }, (_, column) => {
-      const at = 4 * ((WELL.top + row * WELL.square + 5) * width + WELL.left + column * WELL.square + 5);
-      return Math.max(pixels[at], pixels[at + 1], pixels[at + 2]) > 128;
-    }),
-  );
-}
-
-function squaresIn(rows) {
-  return rows.flatMap((row, y) => row.flatMap((filled, x) => (filled ? [[x, y]] : [])));
-}
+const look = (emulator) => lookAtWell(emulator.frame(), WELL);
 
 function press(emulator, key, times = 1) {
   for (let count = 0; count < times; count++) {

@@ -2,6 +2,24 @@
 export type Shape = readonly (readonly [dx: number, dy: number])[];
 type Board = readonly (readonly boolean[])[];
 
+/** Where a well is in a picture, in pixels, and its size in squares. */
+type Well = Record<"left" | "top" | "square" | "columns" | "rows", number>;
+
+/** For a game whose squares are bright in the middle, and whose well is dark. */
+export function lookAtWell({ width, pixels }: { width: number; pixels: Uint8ClampedArray }, well: Well): Board {
+  const middle = (index: number): number => index * well.square + (well.square >> 1);
+  return Array.from({ length: well.rows }, (_, row) =>
+    Array.from({ length: well.columns }, (_, column) => {
+      const at = 4 * ((well.top + middle(row)) * width + well.left + middle(column));
+      return Math.max(pixels[at], pixels[at + 1], pixels[at + 2]) > 128;
+    }),
+  );
+}
+
+export function squaresIn(board: Board): Shape {
+  return board.flatMap((row, y) => row.flatMap((filled, x) => (filled ? [[x, y] as const] : [])));
+}
+
 /**
  * The best rotation (an index into `shapes`) and x to drop a block straight down at. `board` is rows from the top,
  * without the falling block. Placements are rated on Pierre Dellacherie's six features, which keep a low well going.
