@@ -184,7 +184,7 @@ scenarios:
             level: { word: "${before}" }
             well + 190: { grid: "JJJ....LLL" }
       - press: drop
-      - expect: { memory: { level: { word: "${after}" }, score: { word: { min: "${score} - 4", max: "${score}" } } } }
+      - expect: { memory: { level: { word: "${after}" }, score: { word: "${score}" } } }
 
   - name: pause stops gravity and the keys, until it is pressed again
     tags: [rules]
@@ -226,14 +226,9 @@ scenarios:
           cells: { at: [7, 43], size: [54, 1], count: { r: 0 } }
           memory: { state: { word: 0 }, score: { word: 0 }, well: { byte: 0, count: 200 } }
 
-  - name: the bag gives each piece once in seven
+  - name: takes the last piece from the bag before it fills the bag again
     steps:
-      - repeat:
-          times: 7
-          steps:
-            - call: { label: take_from_bag }
-      - expect:
-          memory: { bag_size: { word: 0 } }
-          that: >-
-            (1 << byte[bag] | 1 << byte[bag + 1] | 1 << byte[bag + 2] | 1 << byte[bag + 3]
-            | 1 << byte[bag + 4] | 1 << byte[bag + 5] | 1 << byte[bag + 6]) == 0xfe
+      - set: { memory: { bag_size: { word: 1 }, bag: [5, 1, 2, 3, 4, 6, 7] } }
+      - call: { label: take_from_bag, returns: 5 }
+      - call: { label: take_from_bag }
+      - expect: { memory: { bag_size: { word: 6 } }, registers: { a0: "byte[bag + 6]" } }

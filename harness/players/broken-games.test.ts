@@ -9,6 +9,7 @@ it.each([
   ["dcpu-tetris", "collision check", DCPU, /(?<=:fits +)SET A, 0/, "SET A, 1\nSET PC, POP"],
   ["mips-tetris", "row clearing", MIPS, /(?<=Task 5: your code starts here ---\n).*/, "li $t0, 0"],
   ["mips-tetris", "collision check", MIPS, /(?<=Task 3: your code starts here ---\n)/, "li $v0, 1\njr $ra\n"],
+  ["riscv-tetris", "row clearing", "games/riscv-tetris/tetris.s", /jal +remove_marked_rows/, "nop"],
   ["snake", "collision check", "games/snake/snake.asm", /sub \(hl\)/, "nop"],
 ])("%s fails its rules with a broken %s, and shows expected and actual", (spec, _, path, line, broken) => {
   const source = projectFile(path);

@@ -96,9 +96,13 @@ export function PlayView(): JSX.Element {
             targetsFor={(pcKey) => targetsFor(pcKey, state.entry.id)}
           />
         ))}
-        {laterGames.value.map(({ name, title }) => (
-          <DormantPane key={name} id={name} title={title} />
-        ))}
+        {laterGames.value.length > 0 && (
+          <div class="dormant-games">
+            {laterGames.value.map(({ name, title }) => (
+              <DormantPane key={name} id={name} title={title} />
+            ))}
+          </div>
+        )}
       </div>
     </div>
   );
