@@ -169,6 +169,10 @@ export class MarsMachine implements Machine {
     ];
   }
 
+  blankScreenClues(): string[] {
+    return this.surroundings.blankScreenClues?.() ?? [];
+  }
+
   writtenFiles(): Map<string, Uint8Array> {
     return this.guest.files.writtenFiles();
   }

@@ -1,5 +1,6 @@
 import type { Display } from "../display.ts";
 import type { DeviceState, MachineDescription } from "../machine.ts";
+import { blankScreenClues } from "./blank-screen.ts";
 import { BitmapDisplay, type BitmapSettings } from "./devices/bitmap-display.ts";
 import { LabCounter, LabKeypad } from "./devices/digital-lab.ts";
 import { Keyboard } from "./devices/keyboard.ts";
@@ -22,6 +23,7 @@ export interface Surroundings {
   readonly keys?: Partial<Pick<MachineDescription, "keys" | "keyAliases" | "keyboard">>;
   readonly services?: Services;
   devices?(): DeviceState[];
+  blankScreenClues?(): string[];
   snapshot?(): object;
   restore?(state: object): void;
 }
@@ -48,12 +50,13 @@ export function commonSurroundings(guest: Guest, host: CommonHost, settings: Too
   if (host === "lab" || settings.digitalLab) tools.push(digits, keypad, new LabCounter(guest));
   if (settings.timer) tools.push(new Timer(guest));
 
-  if (host === "lab") return { tools, display: new LabDisplay(memory, digits, keypad) };
+  const shared = { tools, blankScreenClues: () => blankScreenClues(memory, host, settings.bitmap) };
+  if (host === "lab") return { ...shared, display: new LabDisplay(memory, digits, keypad) };
   if (host === "bitmap") {
     const display = new BitmapDisplay(memory, settings.bitmap, () => [...(textDisplay?.screen?.lines ?? [])]);
-    return { tools, display, devices: () => [display.describe()] };
+    return { ...shared, display, devices: () => [display.describe()] };
   }
-  return { tools, display: new TerminalDisplay(() => textDisplay?.screen, consoleScreen(guest)) };
+  return { ...shared, display: new TerminalDisplay(() => textDisplay?.screen, consoleScreen(guest)) };
 }
 
 /** The console's last lines, laid out again only when it has changed. */

@@ -2,7 +2,8 @@ import { bareAssembly, failedAssembly } from "../asm/assemble.ts";
 import { startOf } from "../asm/diagnostics.ts";
 import type { Assembly, Backend, Program, ProgramInput } from "../backend.ts";
 import { chooseHost } from "../mars/choose-host.ts";
-import { contains, LAYOUTS, type LayoutName, type MemoryLayout } from "../mars/memory-map.ts";
+import { LAYOUTS, type LayoutName, type MemoryLayout } from "../mars/memory-map.ts";
+import { textImage } from "../mars/text-image.ts";
 import type { Options } from "../options.ts";
 import { bytesOf, extensionOf } from "../support/files.ts";
 import { mipsArchitecture } from "./architecture.ts";
@@ -105,13 +106,4 @@ function loadTextImage({ name, content }: ProgramInput, { text }: MemoryLayout):
     ...(fits ? bareAssembly([{ address: text.start, data }]) : failedAssembly(startOf(name), problem)),
     entry: text.start,
   };
-}
-
-/** The text segment from its start, with zeros in any gaps. */
-function textImage({ segments }: Assembly, { text }: MemoryLayout): Uint8Array {
-  const parts = segments.filter(({ address }) => contains(text, address));
-  const end = parts.reduce((last, { address, data }) => Math.max(last, address + data.length), text.start);
-  const image = new Uint8Array(end - text.start);
-  for (const { address, data } of parts) image.set(data, address - text.start);
-  return image;
 }

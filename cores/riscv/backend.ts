@@ -1,6 +1,7 @@
 import type { Backend, Program, ProgramInput } from "../backend.ts";
 import type { LayoutName } from "../mars/memory-map.ts";
 import { ASSEMBLER_OPTIONS } from "../mars/options.ts";
+import { textImage } from "../mars/text-image.ts";
 import type { Options, OptionTable } from "../options.ts";
 import { riscvArchitecture } from "./architecture.ts";
 import { assembleInAnyDialect } from "./assembler/choose-dialect.ts";
@@ -67,7 +68,7 @@ function toProgram({ assembly, platform, notes, machine }: Assembled): Program {
     picked: { dialect: platform.dialect, ...machine.picked },
     architecture: riscvArchitecture(layoutOf(platform), RISCV_SOURCE, platform.dialect),
     opensFiles: machine.opensFiles,
-    exporters: {},
+    exporters: { bin: () => textImage(assembly, layoutOf(platform)) },
     start: async (setup) => new (await import("./machine.ts")).RiscvMachine(assembly, machine.settings, setup),
   };
 }

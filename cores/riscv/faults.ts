@@ -40,5 +40,8 @@ export function faultOf(exception: Exception, scene: FaultScene): Fault {
 
 export function unknownEcallHint(number: number): string {
   if (number >= 13 && number <= 16) return "that is MARS's number: here open is 1024, read 63, write 64 and close 57";
+  if (number >= 101 && number <= 148) {
+    return "at the University of Brasília a trap handler does this: include `MACROSv21.s` first and `SYSTEMv21.s` last";
+  }
   return "`a7` chooses the service, as in `li a7, 1`; if the program puts the number in `a0`, set `dialect: venus`";
 }

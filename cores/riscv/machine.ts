@@ -11,7 +11,7 @@ import { allowsCompressed, riscvArchitecture } from "./architecture.ts";
 import { RISCV_SOURCE } from "./assembler/help.ts";
 import { riscvDecoder } from "./cpu/decode.ts";
 import { RiscvProcessor } from "./cpu/processor.ts";
-import { brasiliaSurroundings } from "./devices/brasilia.ts";
+import { brasiliaSurroundings, fillingFrame, type PixelBytes } from "./devices/brasilia.ts";
 import { ripesSurroundings } from "./devices/ripes.ts";
 import { type Dialect, layoutOf } from "./dialects.ts";
 import { faultOf, sceneOf, unknownEcallHint } from "./faults.ts";
@@ -54,6 +54,18 @@ const VENUS_ECALLS: ServiceConvention = {
   unknown: (guest, number) => guest.console.write(`Invalid ecall ${number}`),
 };
 
+/** A program's own trap handler comes first. Without one, FPGRARS's ecalls 48 and 148 are there. */
+function brasiliaEcalls(pixelBytes: PixelBytes): ServiceConvention {
+  const fill = fillingFrame(pixelBytes);
+  return {
+    ...ECALLS,
+    unknown(guest, number) {
+      if (guest.interruptsOn || (number !== 48 && number !== 148)) ECALLS.unknown(guest, number);
+      else fill.run(guest, guest.registers[Register.a0], guest.registers[Register.a1], 0, 0);
+    },
+  };
+}
+
 /** RARS 1.6, Venus or Ripes, by the dialect. */
 export class RiscvMachine extends MarsMachine {
   constructor(program: Linked, settings: RiscvSettings, setup: StartSetup) {
@@ -69,7 +81,8 @@ function wire(program: Linked, settings: RiscvSettings): Wiring {
   const decoder = riscvDecoder(allowsCompressed(dialect));
   const memory = new Memory(layout, program.segments, settings.selfModifying || unmapped, decoder);
   memory.anyAddress = unmapped;
-  memory.misalignedAllowed = dialect !== "rars";
+  // FPGRARS does not check, and games for it copy pictures a word at a time to any column.
+  memory.misalignedAllowed = dialect !== "rars" || brasilia === true;
   const misa = brasilia ? BRASILIA_MISA : undefined;
   const processor = new RiscvProcessor(memory, { tiesAway: dialect === "rars", clockHz, misa });
   const { core } = processor;
@@ -79,7 +92,7 @@ function wire(program: Linked, settings: RiscvSettings): Wiring {
   const mainReturns = (dialect === "gnu" || dialect === "venus") && program.entry === program.symbols.main;
   if (mainReturns) core.registers[Register.ra] = afterMain;
   const named = dialect !== "rars" && settings.arguments.length > 0;
-  const convention = dialect === "venus" ? VENUS_ECALLS : ECALLS;
+  const convention = dialect === "venus" ? VENUS_ECALLS : brasilia ? brasiliaEcalls(settings.pixelBytes) : ECALLS;
   const scene = sceneOf({ processor, program, convention });
   return {
     title: host === "console" ? "RISC-V" : `RISC-V with the ${host} host`,
@@ -108,7 +121,7 @@ function wire(program: Linked, settings: RiscvSettings): Wiring {
 
 function surround(guest: Guest, settings: RiscvSettings): Surroundings {
   const { host } = settings;
-  if (host === "brasilia") return brasiliaSurroundings(guest);
+  if (host === "brasilia") return brasiliaSurroundings(guest, settings.pixelBytes);
   if (host === "leds") return ripesSurroundings(guest, settings.ledMatrix);
   const common = commonSurroundings(guest, host, settings);
   if (settings.platform.dialect !== "venus") return common;

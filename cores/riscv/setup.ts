@@ -7,6 +7,7 @@ import { COMMON_HOSTS, type ToolSettings } from "../mars/surroundings.ts";
 import { Survey } from "../mars/survey.ts";
 import type { Options, OptionTable } from "../options.ts";
 import { allowsCompressed } from "./architecture.ts";
+import type { PixelBytes } from "./devices/brasilia.ts";
 import { DEFAULT_LED_MATRIX, type LedMatrixSize, layoutOf, type Platform } from "./dialects.ts";
 import { fetchInstruction } from "./isa/fetch.ts";
 import { readField } from "./isa/fields.ts";
@@ -14,6 +15,9 @@ import { Register } from "./isa/registers.ts";
 
 const HOSTS = [...COMMON_HOSTS, "leds", "brasilia"] as const;
 const ledCount = { type: "integer", min: 1, max: 256 } as const;
+const CLOCK = RUN_OPTIONS.clock;
+/** Brasília's games draw a whole frame in each turn, and most are written for FPGRARS, which is far faster than RARS. */
+const BRASILIA_CLOCK_HZ = 10_000_000;
 /** Ecalls that open a file: RARS's, Linux's and Venus's. */
 const OPENERS = { a7: [1024, 56], venus: [13] };
 
@@ -21,6 +25,12 @@ export const MACHINE_OPTIONS: OptionTable = {
   host: { type: "choice", choices: HOSTS, help: "What the program is attached to; picked from the source if left out" },
   arguments: { type: "texts", help: "Program arguments: their count is in a0 and their addresses at a1" },
   ...RUN_OPTIONS,
+  clock: {
+    ...CLOCK,
+    default: undefined,
+    help: `${CLOCK.help}: ${CLOCK.default}, or ${BRASILIA_CLOCK_HZ} for Brasília`,
+  },
+  wordPixels: { type: "boolean", default: false, help: "Brasília: a pixel is a word of 0x00RRGGBB, not a byte" },
   ledWidth: { ...ledCount, default: DEFAULT_LED_MATRIX.width, help: "Ripes: the LEDs in a row of the matrix" },
   ledHeight: { ...ledCount, default: DEFAULT_LED_MATRIX.height, help: "Ripes: the rows of the LED matrix" },
   ...TOOL_OPTIONS,
@@ -30,6 +40,7 @@ export interface RiscvSettings extends ToolSettings {
   platform: Platform;
   host: (typeof HOSTS)[number];
   ledMatrix: LedMatrixSize;
+  pixelBytes: PixelBytes;
   selfModifying: boolean;
   arguments: readonly string[];
   clockHz: number;
@@ -54,12 +65,14 @@ export function chooseMachine(assembly: Assembly, platform: Platform, options: O
     ...tools,
     platform,
     ledMatrix: ledMatrixOf(options),
+    pixelBytes: options.wordPixels ? 4 : 1,
     selfModifying: options.selfModifying as boolean,
     arguments: (options.arguments ?? []) as string[],
-    clockHz: options.clock as number,
+    clockHz: (options.clock ?? (platform.brasilia ? BRASILIA_CLOCK_HZ : CLOCK.default)) as number,
   };
   const openers = platform.dialect === "venus" ? OPENERS.venus : OPENERS.a7;
-  return { settings, notes, picked, opensFiles: [undefined, ...openers].some((number) => survey.services.has(number)) };
+  const opensFiles = [undefined, ...openers].some((number) => survey.services.has(number));
+  return { settings, notes, picked: platform.brasilia ? { ...picked, clock: settings.clockHz } : picked, opensFiles };
 }
 
 function ownHost({ sources }: Assembly, { dialect, brasilia }: Platform): HostPick<"leds" | "brasilia"> | undefined {
@@ -80,7 +93,7 @@ function surveyOf(assembly: Assembly, { dialect }: Platform, layout: MemoryLayou
       const { size, word, form } = fetchInstruction(peek, at, allowsCompressed(dialect));
       at += size;
       if (!form) continue;
-      survey.waits ||= form.flow === "branch" || form.name === "uret";
+      survey.waits ||= form.flow === "branch" || form.name === "uret" || form.name === "wfi";
       if (form.name === "ecall") survey.services.add(survey.constantIn(serviceRegister));
       const base = survey.constantIn(readField("rs1", word));
       const offset = form.category === "store" ? ((word >> 25) << 5) | readField("rd", word) : word >> 20;

@@ -16,8 +16,9 @@ export function explainLastingBlank(emulator: Emulator, ended: boolean): string 
   return ended || emulator.ms > PATIENCE_MS ? explainBlankScreen(emulator) : undefined;
 }
 
-/** All of one colour, apart from any border. */
+/** All of one colour, apart from any border, or from the cursor of an empty console. */
 function isBlank(display: Display): boolean {
+  if (display.mirrorsConsole) return true;
   display.update();
   const { width, height, grid } = display;
   const [left, top] = [grid?.left ?? 0, grid?.top ?? 0];

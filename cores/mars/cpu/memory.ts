@@ -184,6 +184,13 @@ export class Memory<Form = unknown> implements Bus {
     return (word >> ((address & 3) * 8)) & lowBytes(size);
   }
 
+  /** What the program's own data put at an aligned address. */
+  wordAtPowerOn(address: number): number {
+    const segment = this.segments.find((each) => address >= each.address && address < each.address + each.data.length);
+    const bytes = segment?.data.subarray(address - segment.address, address - segment.address + 4);
+    return bytes?.reduceRight((word, byte) => (word << 8) | byte, 0) ?? 0;
+  }
+
   /** An aligned write that no device or probe hears of. False where there is no memory. */
   poke(address: number, size: number, value: number): boolean {
     const shift = (address & 3) * 8;

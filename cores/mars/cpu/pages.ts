@@ -73,6 +73,17 @@ export class Pages {
     return page.offset + (address & (PAGE_BYTES - 1));
   }
 
+  /** Whether any word is not 0, in so many bytes from an aligned address. */
+  holdsAnything(address: number, size: number): boolean {
+    for (let at = address >>> 0, end = at + size; at < end; ) {
+      const length = Math.min(end - at, PAGE_BYTES - (at % PAGE_BYTES));
+      const index = this.forReading(at);
+      if (index >= PAGE_BYTES && this.words.subarray(index >> 2, (index + length) >> 2).some(Boolean)) return true;
+      at += length;
+    }
+    return false;
+  }
+
   /** Whether writing there would keep the number of pages within a limit. */
   hasRoom(address: number, mostPages: number): boolean {
     return this.pages.size < mostPages || this.pages.has(address >>> PAGE_BITS);

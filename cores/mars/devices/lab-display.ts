@@ -130,7 +130,8 @@ export class LabDisplay implements Display {
     const bit = SEGMENTS.findIndex((box) => contains(box, (x - DIGITS.left) % DIGITS.width, y - DIGITS.top));
     const facts: Record<string, string> = { digit: digit === 0 ? "left" : "right" };
     if (bit >= 0) facts.segment = `${SEGMENTS[bit].name} (bit ${bit})`;
-    return { facts, memory: [{ name: "segments", address: this.digits.address(digit), size: 1 }] };
+    const memory = [{ name: "segments", address: this.digits.address(digit), size: 1 }];
+    return { facts, memory, ...(bit >= 0 && { colour: () => (this.digits.pattern(digit) >> bit) & 1 }) };
   }
 
   /** A bar with pointed ends. */

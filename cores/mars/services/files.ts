@@ -9,13 +9,7 @@ export const FILE_SERVICES: Services = {
   13: {
     name: "open file",
     args: 2,
-    run(guest, address, mode) {
-      guest.chargeSlowService();
-      const path = guest.readString(address);
-      const result = guest.files.open(path, mode);
-      const stray = typeof result === "string" && path.endsWith("\n") ? "; the name ends with a newline" : "";
-      answer(guest, `open ${JSON.stringify(path.slice(0, 200))}`, stray ? result + stray : result);
-    },
+    run: (guest, address, mode) => openNamed(guest, address, (path) => guest.files.open(path, mode)),
   },
   14: {
     name: "read file",
@@ -38,6 +32,15 @@ export const FILE_SERVICES: Services = {
   },
   16: { name: "close file", args: 1, run: ({ files }, descriptor) => files.close(descriptor) },
 };
+
+/** Opens the file whose name is at an address, and answers with its descriptor. */
+export function openNamed(guest: Guest, address: number, open: (path: string) => number | string): void {
+  guest.chargeSlowService();
+  const path = guest.readString(address);
+  const result = open(path);
+  const stray = typeof result === "string" && path.endsWith("\n") ? "; the name ends with a newline" : "";
+  answer(guest, `open ${JSON.stringify(path.slice(0, 200))}`, stray ? result + stray : result);
+}
 
 /** The console reads as a UTF-8 file, so a read may end inside a character. */
 function read(guest: Guest, descriptor: number, count: number): Uint8Array | string {

@@ -3,38 +3,46 @@ import { type CellGrid, type Display, type PixelOrigin, packPixel } from "../../
 import type { Memory } from "../../mars/cpu/memory.ts";
 import { PAGE_BYTES } from "../../mars/cpu/pages.ts";
 import { Canvas } from "../../mars/devices/canvas.ts";
-import { characterOf, Keyboard } from "../../mars/devices/keyboard.ts";
+import { Keyboard } from "../../mars/devices/keyboard.ts";
 import type { Tool } from "../../mars/devices/tool.ts";
 import { contains } from "../../mars/memory-map.ts";
 import type { Guest } from "../../mars/services/guest.ts";
+import type { Service } from "../../mars/services/service.ts";
 import type { Surroundings } from "../../mars/surroundings.ts";
 import { hex } from "../../support/numerals.ts";
+import { HeldKeys } from "./brasilia-keys.ts";
 
 const [WIDTH, HEIGHT] = [320, 240];
 const FRAMES = { start: 0xff000000, end: 0xff200000 };
 const FRAME_DISTANCE = 0x100000;
 const FRAME_SELECT = 0xff200604;
 const KEYBOARD = 0xff200000;
-/** 1 while a key is down, and then its character. */
-const HELD_KEY = 0xff210000;
 const TRANSPARENT = 0xc7;
 
-/** A byte is BBGGGRRR. */
+/** A pixel is a byte of BBGGGRRR. In the general build of FPGRARS it is a word of 0x00RRGGBB. */
+export type PixelBytes = 1 | 4;
+
 const PALETTE = Uint32Array.from({ length: 256 }, (_, byte) =>
   packPixel((((byte & 7) * 36) << 16) | ((((byte >> 3) & 7) * 36) << 8) | ((byte >> 6) * 85)),
 );
+
+function frameAddress(frame: number): number {
+  return FRAMES.start + (frame & 1) * FRAME_DISTANCE;
+}
 
 class FrameDisplay implements Display {
   readonly width = WIDTH;
   readonly height = HEIGHT;
   readonly grid: CellGrid;
   private readonly memory: Memory;
+  private readonly pixelBytes: PixelBytes;
   private readonly canvas = new Canvas(WIDTH, HEIGHT);
   private changes = 0;
 
-  constructor(memory: Memory) {
+  constructor(memory: Memory, pixelBytes: PixelBytes) {
     this.memory = memory;
-    const cell = (x: number, y: number): number => memory.peek(this.addressOf(x, y), 1);
+    this.pixelBytes = pixelBytes;
+    const cell = (x: number, y: number): number => memory.peek(this.addressOf(x, y), pixelBytes) & 0xffffff;
     this.grid = { columns: WIDTH, rows: HEIGHT, left: 0, top: 0, cellWidth: 1, cellHeight: 1, cell };
   }
 
@@ -42,14 +50,20 @@ class FrameDisplay implements Display {
     return this.canvas.pixels;
   }
 
+  /** The one that is shown. */
+  get frame(): number {
+    return this.memory.peek(FRAME_SELECT, 1) & 1;
+  }
+
   update(): number {
+    const { pixelBytes } = this;
     const { pages } = this.memory;
     const { words } = this.canvas;
     const base = this.addressOf(0, 0);
     let changed = false;
-    for (let at = 0, index = 0; at < words.length; at++, index++) {
-      if (at % PAGE_BYTES === 0) index = pages.forReading(base + at);
-      const pixel = PALETTE[pages.bytes[index]];
+    for (let at = 0, index = 0; at < words.length; at++, index += pixelBytes) {
+      if ((at * pixelBytes) % PAGE_BYTES === 0) index = pages.forReading(base + at * pixelBytes);
+      const pixel = pixelBytes === 1 ? PALETTE[pages.bytes[index]] : packPixel(pages.words[index >> 2] & 0xffffff);
       changed ||= words[at] !== pixel;
       words[at] = pixel;
     }
@@ -58,18 +72,44 @@ class FrameDisplay implements Display {
 
   inspect(x: number, y: number): PixelOrigin | undefined {
     if (x < 0 || y < 0 || x >= WIDTH || y >= HEIGHT) return undefined;
+    const { memory, pixelBytes: size } = this;
+    // It stays with this frame, so that showing the other one does not count as drawing.
+    const address = this.addressOf(x, y);
     return {
-      facts: { x: `${x}`, y: `${y}`, colour: hex(this.grid.cell(x, y), 2) },
-      memory: [{ name: "pixel", address: this.addressOf(x, y), size: 1 }],
+      facts: { x: `${x}`, y: `${y}`, frame: `${this.frame}`, colour: hex(this.grid.cell(x, y), size === 1 ? 2 : 6) },
+      memory: [{ name: "pixel", address, size }],
+      colour: () => memory.peek(address, size),
     };
   }
 
+  blankScreenClues(): string[] {
+    const { frame } = this;
+    const isDrawn = (each: number): boolean =>
+      this.memory.pages.holdsAnything(frameAddress(each), WIDTH * HEIGHT * this.pixelBytes);
+    if (isDrawn(frame) || !isDrawn(1 - frame)) return [];
+    const cure = `storing ${1 - frame} at ${hex(FRAME_SELECT, 8)} shows it`;
+    return [`frame ${frame} is shown, but the program has drawn only in frame ${1 - frame}; ${cure}`];
+  }
+
   private addressOf(x: number, y: number): number {
-    return FRAMES.start + (this.memory.peek(FRAME_SELECT, 1) & 1) * FRAME_DISTANCE + y * WIDTH + x;
+    return frameAddress(this.frame) + (y * WIDTH + x) * this.pixelBytes;
   }
 }
 
-export function brasiliaSurroundings({ memory }: Guest): Surroundings {
+/** FPGRARS has this built in. In Brasília's RARS it is part of the trap handler that a game includes. */
+export function fillingFrame(pixelBytes: PixelBytes): Service {
+  return {
+    name: "fill frame",
+    args: 2,
+    run(guest, colour, frame) {
+      const words = new Int32Array((WIDTH * HEIGHT * pixelBytes) / 4);
+      words.fill(pixelBytes === 1 ? Math.imul(colour & 0xff, 0x01010101) : colour);
+      guest.write(frameAddress(frame), new Uint8Array(words.buffer));
+    },
+  };
+}
+
+export function brasiliaSurroundings({ memory }: Guest, pixelBytes: PixelBytes): Surroundings {
   const transparency: Tool = {
     name: "frames",
     watches: FRAMES,
@@ -82,13 +122,13 @@ export function brasiliaSurroundings({ memory }: Guest): Surroundings {
       return kept;
     },
   };
-  const heldKey: Tool = {
-    name: "held key",
-    setKey(key, down) {
-      const character = characterOf(key) ?? 0;
-      if (down) memory.poke(HELD_KEY + 4, 4, character);
-      if (memory.peek(HELD_KEY + 4, 4) === character) memory.poke(HELD_KEY, 4, down ? 1 : 0);
-    },
+  const display = new FrameDisplay(memory, pixelBytes);
+  return {
+    display,
+    tools: [new Keyboard(memory, KEYBOARD), new HeldKeys(memory), ...(pixelBytes === 1 ? [transparency] : [])],
+    devices: () => [
+      { name: "Frames", values: { shown: `${display.frame}, at ${hex(frameAddress(display.frame), 8)}` } },
+    ],
+    blankScreenClues: () => display.blankScreenClues(),
   };
-  return { display: new FrameDisplay(memory), tools: [new Keyboard(memory, KEYBOARD), heldKey, transparency] };
 }

@@ -2,15 +2,22 @@
 import { parseInteger } from "../../mars/java/parse.ts";
 import { reading } from "../../mars/services/console.ts";
 import { MARS_SERVICES } from "../../mars/services/dispatch.ts";
-import { Mode } from "../../mars/services/file-system.ts";
-import { answer } from "../../mars/services/files.ts";
+import type { Access } from "../../mars/services/file-system.ts";
+import { openNamed } from "../../mars/services/files.ts";
 import type { Guest } from "../../mars/services/guest.ts";
 import type { Services } from "../../mars/services/service.ts";
 import { hex } from "../../support/numerals.ts";
 import { Register } from "../isa/registers.ts";
 
-/** C's `r`, `w` and `a`. */
-const MODES = [Mode.READ, Mode.WRITE, Mode.APPEND];
+/** C's `r`, `w`, `a`, `r+`, `w+` and `a+`. */
+const MODES: readonly Access[] = [
+  { reads: true },
+  { writes: "afresh" },
+  { writes: "at end" },
+  { reads: true, writes: "over" },
+  { reads: true, writes: "afresh" },
+  { reads: true, writes: "at end" },
+];
 const Input = { FINISHED: 0, CHARACTER: 2 } as const;
 const Heap = { MALLOC: 1, CALLOC: 2, REALLOC: 3, FREE: 4, COUNT: 5 } as const;
 
@@ -24,10 +31,10 @@ export const VENUS_SERVICES: Services = {
   13: {
     name: "open file",
     args: 2,
-    run(guest, path, mode) {
-      if (mode in MODES) MARS_SERVICES[13]?.run(guest, path, MODES[mode], 0, 0);
-      else answer(guest, "open a file", `mode ${mode} is not 0 (read), 1 (write) or 2 (append)`);
-    },
+    run: (guest, address, mode) =>
+      openNamed(guest, address, (path) =>
+        mode in MODES ? guest.files.openFor(path, MODES[mode]) : `mode ${mode} is not from 0 to 5`,
+      ),
   },
   15: {
     name: "write file",
