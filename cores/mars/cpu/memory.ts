@@ -187,8 +187,7 @@ export class Memory<Form = unknown> implements Bus {
   /** What the program's own data put at an aligned address. */
   wordAtPowerOn(address: number): number {
     const segment = this.segments.find((each) => address >= each.address && address < each.address + each.data.length);
-    const bytes = segment?.data.subarray(address - segment.address, address - segment.address + 4);
-    return bytes?.reduceRight((word, byte) => (word << 8) | byte, 0) ?? 0;
+    return segment ? wordIn(segment.data, address - segment.address) : 0;
   }
 
   /** An aligned write that no device or probe hears of. False where there is no memory. */
@@ -229,7 +228,7 @@ export class Memory<Form = unknown> implements Bus {
     for (const { address, data } of this.segments) {
       const code = this.codeAt(address);
       for (let at = 0; code && at < data.length; at += 4) {
-        code.put(address + at, data[at] | (data[at + 1] << 8) | (data[at + 2] << 16) | (data[at + 3] << 24));
+        code.put(address + at, wordIn(data, at));
       }
     }
   }
@@ -263,6 +262,10 @@ export class Memory<Form = unknown> implements Bus {
     // Games spend most of their time polling the keyboard, so an idle one is read at full speed.
     if (!amongDevices || !this.devices.some(({ awaitsLoad }) => awaitsLoad)) this.pages.admit(address, amongDevices);
   }
+}
+
+function wordIn(data: Segment["data"], at: number): number {
+  return data[at] | (data[at + 1] << 8) | (data[at + 2] << 16) | (data[at + 3] << 24);
 }
 
 function lowBytes(count: number): number {
