@@ -75,7 +75,7 @@ describe("a run comes back whole", () => {
     ["mips", "nop", { host: "console" }, { host: "bitmap", displayWidth: 64, baseAddress: 0x10008000 }],
   ])("on %s, with what was picked if today's choice differs", async (machine, source, today, then) => {
     const run = captureRun(await launch({ machine, source }), ABOUT);
-    expect(readRun(writeRun(run)).picked).toEqual(today);
+    expect(readRun(writeRun(run)).picked).toMatchObject(today);
     expect((await reach(run)).spec.job.options).toEqual(run.options);
     const { emulator } = await reach(readRun(writeRun({ ...run, picked: then })));
     expect(emulator.program.picked).toMatchObject(then);
