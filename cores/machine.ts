@@ -42,9 +42,11 @@ export interface DeviceState {
   values: Record<string, string>;
 }
 
+export const TAPE_ACTIONS = ["play", "stop", "rewind", "auto"] as const;
+
 /** `auto` leaves the motor to the machine. `rewind` goes to the start of a block, by default the first. */
 export interface TapeCommand {
-  action: "play" | "stop" | "auto" | "rewind";
+  action: (typeof TAPE_ACTIONS)[number];
   /** Counted from 0. */
   block?: number;
 }

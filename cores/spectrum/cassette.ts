@@ -49,13 +49,17 @@ export class Cassette implements TapePlayer {
   }
 }
 
+function size(bytes: number): string {
+  return `${bytes} ${bytes === 1 ? "byte" : "bytes"}`;
+}
+
 function describe(block: TapeBlock): TapeEntry | undefined {
   if (block.kind === "stop") return { name: block.only48K ? "Stop the tape on a 48K" : "Stop the tape", detail: "" };
   if (block.kind === "jump") return { name: "Go back", detail: "the tape repeats" };
   if (block.kind !== "data") return undefined;
   const { bytes, standard } = block;
-  if (!standard) return { name: "Custom data", detail: `${bytes.length} bytes` };
-  if (!isHeader(bytes)) return { name: "Data", detail: `${Math.max(0, bytes.length - 2)} bytes` };
+  if (!standard) return { name: "Custom data", detail: size(bytes.length) };
+  if (!isHeader(bytes)) return { name: "Data", detail: size(Math.max(0, bytes.length - 2)) };
   const title = String.fromCharCode(...bytes.subarray(2, 12)).replace(/[^ -~]/g, " ");
   const detail = bytes[1] === TYPE_CODE ? `header, for address ${wordAt(bytes, 14)}` : "header";
   return { name: `${FILE_TYPES[bytes[1]] ?? "File"}: ${title.trim()}`, detail };

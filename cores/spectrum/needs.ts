@@ -66,7 +66,7 @@ function needForBasic(file: SpectrumFile, { start }: Settings, trial: () => Tria
     const inRom = image.registers.pc < RAM_START && image.registers.pc !== INTERRUPT_HANDLER;
     return inRom ? "the snapshot was taken inside the ROM" : undefined;
   }
-  if (start === "prompt") return undefined;
+  if (start === "prompt") return "`start: prompt` needs BASIC";
   const plan = planLoad(file.tape);
   if (!plan) return "the tape needs BASIC";
   if (plan.afterwards === "loads") return GOES_ON_IN_BASIC;

@@ -140,7 +140,7 @@ export class Checker implements Observer {
   }
 
   input(input: Input): void {
-    if (input.kind === "key" || input.kind === "text" || input.kind === "close") return;
+    if (input.kind === "key" || input.kind === "text" || input.kind === "close" || input.kind === "tape") return;
     this.settle(this.cpu.pc);
     this.depth = undefined;
     if (input.kind === "register") this.registers.setByName(input.name);

@@ -1,6 +1,6 @@
 import { didYouMean } from "../../cores/support/suggest.ts";
 import type { Emulator } from "../emulator/emulator.ts";
-import { numberOf } from "../emulator/expression.ts";
+import { bankMeant, isPagedIn, numberOf } from "../emulator/expression.ts";
 import { UsageError } from "../errors.ts";
 import { trackExpression } from "./tracked-expression.ts";
 
@@ -35,12 +35,20 @@ export function triggerFor(breakpoint: Breakpoint, emulator: Emulator): Trigger 
   const { wordUnits } = emulator.cpu.architecture;
   const holds = breakpoint.condition === undefined ? undefined : trackExpression(breakpoint.condition, emulator);
   const trigger = { breakpoint, holds };
-  if ("line" in breakpoint || "address" in breakpoint)
-    return { ...trigger, addresses: addressesOf(breakpoint, emulator) };
-  if ("read" in breakpoint)
-    return { ...trigger, reads: rangeOf(breakpoint.read, breakpoint.size ?? wordUnits, emulator) };
-  if ("write" in breakpoint)
-    return { ...trigger, writes: rangeOf(breakpoint.write, breakpoint.size ?? wordUnits, emulator) };
+  const onlyWhile = (inBank: () => boolean): Trigger => ({
+    breakpoint,
+    holds: () => (inBank() ? (holds?.() ?? 1) : 0),
+  });
+  if ("line" in breakpoint || "address" in breakpoint) {
+    const isThere = testFor(breakpoint, emulator);
+    return { ...onlyWhile(() => isThere(emulator.cpu.pc)), addresses: addressesOf(breakpoint, emulator) };
+  }
+  if ("read" in breakpoint || "write" in breakpoint) {
+    const [access, address] = "read" in breakpoint ? ["reads", breakpoint.read] : ["writes", breakpoint.write];
+    const range = rangeOf(address, breakpoint.size ?? wordUnits, emulator);
+    const bank = bankMeant(address, range.start, emulator);
+    return { ...onlyWhile(() => isPagedIn(bank, range.start, emulator)), [access]: range };
+  }
   if ("change" in breakpoint) return { ...trigger, value: trackExpression(breakpoint.change, emulator) };
   if (holds) return { ...trigger, value: () => (holds() ? 1 : 0) };
   throw new UsageError("a breakpoint needs one of `line`, `address`, `read`, `write`, `change` and `condition`");
@@ -54,7 +62,20 @@ export function rangeOf(address: number | string, size: number, emulator: Emulat
 
 /** Where a place's code begins. A line with none stands for the next that has some. */
 export function addressesOf(place: Place, emulator: Emulator): number[] {
-  if ("address" in place) return [rangeOf(place.address, 1, emulator).start];
+  return startsOf(place, emulator).map(({ address }) => address);
+}
+
+/** Whether an address is where a place's code begins, with the right bank there now. */
+export function testFor(place: Place, emulator: Emulator): (address: number) => boolean {
+  const starts = startsOf(place, emulator);
+  return (at) => starts.some(({ address, bank }) => address === at && isPagedIn(bank, at, emulator));
+}
+
+function startsOf(place: Place, emulator: Emulator): { address: number; bank?: number }[] {
+  if ("address" in place) {
+    const address = rangeOf(place.address, 1, emulator).start;
+    return [{ address, bank: bankMeant(place.address, address, emulator) }];
+  }
   const { sources, sourceMap } = emulator.program;
   const { line, file = Object.keys(sources)[0] } = place;
   if (file === undefined) throw new UsageError("the program has no source; give an address instead of a line");
@@ -65,15 +86,13 @@ export function addressesOf(place: Place, emulator: Emulator): number[] {
   const later = sourceMap.filter((span) => span.kind === "code" && span.file === file && span.line >= line);
   if (later.length === 0) throw new UsageError(`${file} has no instruction at line ${line} or after it`);
   const first = later.reduce((least, span) => Math.min(least, span.line), Number.POSITIVE_INFINITY);
-  return later
-    .filter((span) => span.line === first && beginsLine(span.address, emulator))
-    .map(({ address }) => address);
+  return later.filter((span) => span.line === first && beginsLine(span.address, emulator, span.bank));
 }
 
 /** Whether an address is that of the first instruction of a source line. */
-export function beginsLine(address: number, { source }: Emulator): boolean {
-  const span = source.spanAt(address);
+export function beginsLine(address: number, { source }: Emulator, bank?: number): boolean {
+  const span = source.spanAt(address, bank);
   if (span?.address !== address) return false;
-  const before = source.spanAt(address - 1);
+  const before = source.spanAt(address - 1, bank);
   return before?.kind !== "code" || before.line !== span.line || before.file !== span.file;
 }

@@ -5,7 +5,7 @@ import { stepBack } from "../emulator/search-back.ts";
 import { UsageError } from "../errors.ts";
 import type { Slices } from "../slices.ts";
 import { BreakpointDetector, type Cause } from "./breakpoint-detector.ts";
-import { addressesOf, type Breakpoint, beginsLine, type Place, type Trigger } from "./breakpoints.ts";
+import { type Breakpoint, beginsLine, type Place, type Trigger, testFor } from "./breakpoints.ts";
 import { type Cost, type Location, lastCost, lastHit, lastWrite } from "./past.ts";
 
 export type StepSize = "instruction" | "line";
@@ -69,8 +69,7 @@ export class Moves {
   }
 
   runTo(place: Place): Slices<Pause> {
-    const addresses = addressesOf(place, this.emulator);
-    return this.forward((address) => addresses.includes(address));
+    return this.forward(testFor(place, this.emulator));
   }
 
   stepBack(size: StepSize = "instruction"): Slices<Pause> {

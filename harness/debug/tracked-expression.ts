@@ -9,12 +9,12 @@ import { UsageError } from "../errors.ts";
  */
 export function trackExpression(text: string, emulator: Emulator): () => number {
   const { cpu } = emulator;
-  const used: { source: string | number; value: number }[] = [];
-  const read = (source: string | number): number =>
-    typeof source === "string" ? cpu.register(source) : cpu.peek(source);
-  const note = (source: string | number): number => {
-    const value = read(source);
-    used.push({ source, value });
+  const used: { source: string | number; bank?: number; value: number }[] = [];
+  const read = (source: string | number, bank?: number): number =>
+    typeof source === "string" ? cpu.register(source) : cpu.peek(source, bank);
+  const note = (source: string | number, bank?: number): number => {
+    const value = read(source, bank);
+    used.push({ source, bank, value });
     return value;
   };
   const notingCpu: Partial<Cpu> = { architecture: cpu.architecture, register: note, peek: note };
@@ -30,8 +30,8 @@ export function trackExpression(text: string, emulator: Emulator): () => number 
   };
   let result = work();
   return () => {
-    for (const { source, value } of used) {
-      if (read(source) !== value) {
+    for (const { source, bank, value } of used) {
+      if (read(source, bank) !== value) {
         result = work();
         break;
       }

@@ -1,9 +1,16 @@
 import type { Program } from "../../cores/backend.ts";
 import type { Cpu } from "../../cores/cpu.ts";
-import type { Fault, Machine, Status } from "../../cores/machine.ts";
+import {
+  type Fault,
+  type Machine,
+  type Status,
+  TAPE_ACTIONS,
+  type TapeCommand,
+  type TapePlayer,
+} from "../../cores/machine.ts";
 import type { Files } from "../../cores/support/files.ts";
 import { hex, unsigned } from "../../cores/support/numerals.ts";
-import { didYouMean } from "../../cores/support/suggest.ts";
+import { didYouMean, listOf } from "../../cores/support/suggest.ts";
 import { UsageError } from "../errors.ts";
 import { folderOf } from "../program/folder.ts";
 import { buildOrThrow, type Job } from "../program/job.ts";
@@ -64,7 +71,7 @@ export class Emulator {
     this.job = job;
     this.program = program;
     this.machine = machine;
-    this.source = new SourceIndex(program);
+    this.source = new SourceIndex(program, (address) => machine.cpu?.bankAt?.(address));
     this.observers = new Observers(machine);
     if (machine.console && job.stdin !== undefined) {
       machine.console.feed(job.stdin);
@@ -280,6 +287,21 @@ export class Emulator {
     this.give({ kind: "close" });
   }
 
+  /** Presses a button of the tape player. `rewind` goes to the start, or to a block: they are counted from 1. */
+  tape(action: TapeCommand["action"], block = 1): void {
+    const { blocks } = this.tapePlayer;
+    if (!TAPE_ACTIONS.includes(action)) throw new UsageError(`a tape player can ${listOf(TAPE_ACTIONS, "or")}`);
+    if (action === "rewind" && !(Number.isInteger(block) && block >= 1 && block <= blocks.length))
+      throw new UsageError(`the tape has blocks 1 to ${blocks.length}, and no block ${block}`);
+    this.give({ kind: "tape", action, ...(action === "rewind" && { block: block - 1 }) });
+  }
+
+  /** @internal Throws on a machine that has no tape in it. */
+  get tapePlayer(): TapePlayer {
+    if (this.machine.tape) return this.machine.tape;
+    throw new UsageError(`the ${this.machine.description.title} has no tape in it`);
+  }
+
   register(name: string): number {
     return this.cpu.register(registerNamed(this.cpu.architecture, name).name);
   }
@@ -297,17 +319,18 @@ export class Emulator {
     throw new UsageError(`the program has no label \`${address}\`${hint ? `; ${hint}` : ""}`);
   }
 
-  /** Memory units: bytes, or 16-bit words on a machine that addresses those. */
-  read(address: number | string, count = 1): Uint8Array | Uint16Array {
+  /** Memory units: bytes, or 16-bit words on a machine that addresses those. A label is read in its own bank. */
+  read(address: number | string, count = 1, bank = this.bankOf(address)): Uint8Array | Uint16Array {
     const { cpu } = this;
     const { unitBits, addressBits } = cpu.architecture;
     const start = this.addressOf(address);
     const units = unitBits === 8 ? new Uint8Array(count) : new Uint16Array(count);
-    for (let offset = 0; offset < count; offset++) units[offset] = cpu.peek(unsigned(start + offset, addressBits));
+    for (let offset = 0; offset < count; offset++)
+      units[offset] = cpu.peek(unsigned(start + offset, addressBits), bank);
     return units;
   }
 
-  write(address: number | string, units: ArrayLike<number>): void {
+  write(address: number | string, units: ArrayLike<number>, bank = this.bankOf(address)): void {
     const { cpu } = this;
     const start = this.addressOf(address);
     for (let at = start; at < start + units.length; at++) {
@@ -316,7 +339,7 @@ export class Emulator {
     }
     const masked: number[] = [];
     for (let at = 0; at < units.length; at++) masked.push(unsigned(units[at], cpu.architecture.unitBits));
-    this.give({ kind: "memory", address: start, units: masked });
+    this.give({ kind: "memory", address: start, units: masked, ...(bank !== undefined && { bank }) });
   }
 
   /** A copy of the picture. */
@@ -329,6 +352,10 @@ export class Emulator {
   /** @internal Throws unless the past is kept. */
   needHistory(): void {
     if (!this.ownTimeline.keepsHistory) throw new UsageError("going back needs `history: true` at launch");
+  }
+
+  private bankOf(address: number | string): number | undefined {
+    return typeof address === "string" ? this.source.bankOf(address) : undefined;
   }
 
   /** A move that only the given observers see, and after which budgets count from the new place. */

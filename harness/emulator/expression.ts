@@ -44,6 +44,7 @@ export function compileExpression(
       if (tokens.length > MAX_TOKENS) throw new SourceError(tokens[0], "it is too long");
       const cursor = new Cursor(tokens, startOf(""));
       const { number } = evaluate(cursor, grammar);
+      acceptBank(cursor);
       cursor.expectEnd();
       return number;
     } catch (error) {
@@ -62,6 +63,29 @@ export function numberOf(value: number | string, emulator: Emulator): number {
     : compileExpression(value, emulator)();
 }
 
+/** The bank that an address is meant in: the one that it names, as "0xc000 in bank 3" does, or else its label's. */
+export function bankMeant(value: number | string, address: number, { source }: Emulator): number | undefined {
+  if (typeof value === "number") return undefined;
+  const named = /\bin\s+bank\s+(\d+)\s*$/.exec(value);
+  if (named) return Number(named[1]);
+  for (const [name] of value.matchAll(/(?<!\w)[a-z_.][\w.$]*/gi)) {
+    const bank = source.bankOf(name);
+    // A sum may lead far from its label, and out of that bank.
+    if (bank !== undefined && (source.symbol(name) === address || source.spanAt(address, bank))) return bank;
+  }
+  return undefined;
+}
+
+/** Whether a bank, if one is meant, is at an address now. */
+export function isPagedIn(bank: number | undefined, address: number, { cpu }: Emulator): boolean {
+  return bank === undefined || (cpu.bankAt?.(address) ?? bank) === bank;
+}
+
+function acceptBank(cursor: Cursor): void {
+  if (cursor.peek()?.text === "in" && cursor.peek(1)?.text === "bank" && cursor.peek(2)?.kind === "number")
+    cursor.index += 3;
+}
+
 /** What an expression reads from registers and memory, by its spelling. */
 export function operandsOf(text: string, emulator: Emulator): Map<string, number> {
   const operands = new Map<string, number>();
@@ -73,22 +97,26 @@ export function operandsOf(text: string, emulator: Emulator): Map<string, number
 }
 
 /** Units of memory as one little-endian number. */
-export function readNumber(emulator: Emulator, address: number, units: number): number {
+export function readNumber(emulator: Emulator, address: number, units: number, bank?: number): number {
   const { unitBits } = emulator.cpu.architecture;
   let value = 0;
   for (let unit = units - 1; unit >= 0; unit--)
-    value = value * (1 << unitBits) + emulator.cpu.peek(emulator.addressOf(address + unit));
+    value = value * (1 << unitBits) + emulator.cpu.peek(emulator.addressOf(address + unit), bank);
   return value;
 }
 
 function operand(cursor: Cursor, grammar: Grammar, emulator: Emulator): number {
   const unit = cursor.peek(1)?.text === "[" && cursor.accept("byte");
   if (cursor.accept("[")) {
+    const start = cursor.index;
     const address = evaluate(cursor, grammar).number;
+    acceptBank(cursor);
+    const inside = cursor.tokens.slice(start, cursor.index).map(({ text }) => text);
+    const bank = bankMeant(inside.join(" "), address, emulator);
     cursor.expect("]");
     return unit
-      ? readNumber(emulator, address, 1) & 0xff
-      : readNumber(emulator, address, emulator.cpu.architecture.wordUnits);
+      ? readNumber(emulator, address, 1, bank) & 0xff
+      : readNumber(emulator, address, emulator.cpu.architecture.wordUnits, bank);
   }
   const token = cursor.peek();
   if (!token || token.kind === "symbol") throw cursor.unexpected("a value");

@@ -1,13 +1,14 @@
 import type { Cpu } from "../../cores/cpu.ts";
-import type { Machine } from "../../cores/machine.ts";
+import type { Machine, TapeCommand } from "../../cores/machine.ts";
 
 /** Everything that the outside can do to a machine. A run is its job and a list of these. */
 export type Input =
   | { kind: "key"; key: string; down: boolean }
   | { kind: "text"; text: string }
   | { kind: "close" }
+  | ({ kind: "tape" } & TapeCommand)
   | { kind: "register"; name: string; value: number }
-  | { kind: "memory"; address: number; units: number[] }
+  | { kind: "memory"; address: number; units: number[]; bank?: number }
   | { kind: "call"; target: number; returnTo: number }
   | { kind: "return" };
 
@@ -15,7 +16,7 @@ export type TimedInput = Input & { cycle: number };
 
 /** It reaches into the machine, as no keyboard could. */
 export function isEdit({ kind }: Input): boolean {
-  return kind !== "key" && kind !== "text" && kind !== "close";
+  return kind !== "key" && kind !== "text" && kind !== "close" && kind !== "tape";
 }
 
 export function applyInput(machine: Machine, input: Input): void {
@@ -30,11 +31,14 @@ export function applyInput(machine: Machine, input: Input): void {
     case "close":
       if (console) console.closed = true;
       break;
+    case "tape":
+      machine.tape?.control(input);
+      break;
     case "register":
       cpu?.setRegister(input.name, input.value);
       break;
     case "memory":
-      for (const [offset, unit] of input.units.entries()) cpu?.poke(input.address + offset, unit);
+      for (const [offset, unit] of input.units.entries()) cpu?.poke(input.address + offset, unit, input.bank);
       break;
     case "call":
       cpu?.call(input.target, input.returnTo);

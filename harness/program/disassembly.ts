@@ -1,7 +1,7 @@
 import type { Architecture } from "../../cores/architecture.ts";
 import type { Program, Segment } from "../../cores/backend.ts";
 import { hexDigits } from "../../cores/support/numerals.ts";
-import { SourceIndex } from "./source-index.ts";
+import { isInBank, SourceIndex } from "./source-index.ts";
 
 /** Memory units as a listing shows them: grouped into words where all instructions are whole words. */
 export function showUnits(units: ArrayLike<number>, { unitBits, cellUnits }: Architecture, asWords: boolean): string {
@@ -25,7 +25,7 @@ export function disassemble(
 }
 
 function disassembleSegment(
-  { address: start, data }: Segment,
+  { address: start, data, bank }: Segment,
   architecture: Architecture,
   names?: SourceIndex,
 ): string {
@@ -41,11 +41,11 @@ function disassembleSegment(
   const digits = architecture.addressBits / 4;
   const label = (address: number): string | undefined =>
     starts.has(address)
-      ? (names?.labelAt(address) ?? (targets.has(address) ? `L${hexDigits(address, digits)}` : undefined))
+      ? (names?.labelAt(address, bank) ?? (targets.has(address) ? `L${hexDigits(address, digits)}` : undefined))
       : undefined;
   const comment = architecture.commentMark;
 
-  const lines = [architecture.originDirective(start)];
+  const lines = [architecture.originDirective(start) + (bank === undefined ? "" : `  ${comment} bank ${bank}`)];
   for (const address of starts) {
     const { size, text } = architecture.decode(peek, address, label);
     const units = data.subarray(address - start, address - start + size);
@@ -64,14 +64,16 @@ const LISTED_UNITS = 8;
 /** Each source line beside its address and machine code. A line of several instructions shows them all. */
 export function listing(program: Program, architecture: Architecture): string {
   const names = new SourceIndex(program);
-  const peek = (address: number): number => {
-    const segment = program.segments.find(
-      (each) => address >= each.address && address < each.address + each.data.length,
-    );
-    return segment?.data[address - segment.address] ?? 0;
-  };
+  const peekIn =
+    (bank: number | undefined) =>
+    (address: number): number => {
+      const segment = program.segments.find(
+        (each) => isInBank(each, bank) && address >= each.address && address < each.address + each.data.length,
+      );
+      return segment?.data[address - segment.address] ?? 0;
+    };
   const digits = architecture.addressBits / 4;
-  const row = (address: number, size: number, code: boolean): string => {
+  const row = (address: number, size: number, code: boolean, peek: (address: number) => number): string => {
     const shown = Math.min(size, (LISTED_UNITS * 8) / architecture.unitBits);
     const units = showUnits(
       Array.from({ length: shown }, (_, offset) => peek(address + offset)),
@@ -81,13 +83,14 @@ export function listing(program: Program, architecture: Architecture): string {
     return `${hexDigits(address, digits)}  ${units}${shown < size ? "…" : ""}`;
   };
   const rowsByLine = new Map<string, { code: string; text?: string }[]>();
-  for (const { address, size, file, line, kind } of program.sourceMap) {
+  for (const { address, size, file, line, kind, bank } of program.sourceMap) {
+    const peek = peekIn(bank);
     const rows = rowsByLine.get(`${line} ${file}`) ?? [];
     rowsByLine.set(`${line} ${file}`, rows);
-    if (kind === "data") rows.push({ code: row(address, size, false) });
+    if (kind === "data") rows.push({ code: row(address, size, false, peek) });
     for (let at = address; kind === "code" && at < address + size; ) {
-      const instruction = architecture.decode(peek, at, (each) => names.labelAt(each));
-      rows.push({ code: row(at, instruction.size, true), text: instruction.text });
+      const instruction = architecture.decode(peek, at, (each) => names.labelAt(each, bank) ?? names.labelAt(each));
+      rows.push({ code: row(at, instruction.size, true, peek), text: instruction.text });
       at += instruction.size;
     }
   }

@@ -7,26 +7,40 @@ export interface SourceLine {
   text: string;
 }
 
-/** Goes between a program's addresses, its names and its lines. */
+interface Label {
+  address: number;
+  name: string;
+  bank?: number;
+}
+
+/** Goes between a program's addresses, its names and its lines. An address means the bank that is there now. */
 export class SourceIndex {
   private readonly assembly: Assembly;
   private readonly lines = new Map<string, string[]>();
-  private sortedLabels: { address: number; name: string }[] | undefined;
+  private readonly bankAt: (address: number) => number | undefined;
+  /** What can be seen with each bank in place, in address order. */
+  private readonly spansByBank = new Map<number, readonly SourceSpan[]>();
+  private readonly labelsByBank = new Map<number | undefined, readonly Label[]>();
 
-  constructor(assembly: Assembly) {
+  constructor(assembly: Assembly, bankAt: (address: number) => number | undefined = () => undefined) {
     this.assembly = assembly;
+    this.bankAt = bankAt;
   }
 
-  /** A name in another case serves if only one symbol has it, because some dialects ignore case. */
   symbol(name: string): number | undefined {
-    const { symbols } = this.assembly;
-    if (Object.hasOwn(symbols, name)) return symbols[name];
-    const matches = Object.keys(symbols).filter((each) => each.toLowerCase() === name.toLowerCase());
-    return matches.length === 1 ? symbols[matches[0]] : undefined;
+    const spelt = this.spelling(name);
+    return spelt === undefined ? undefined : this.assembly.symbols[spelt];
   }
 
-  spanAt(address: number): SourceSpan | undefined {
-    const span = lastAtOrBefore(this.assembly.sourceMap, address);
+  /** The bank that a label lies in, if it has one. */
+  bankOf(name: string): number | undefined {
+    const { labelBanks } = this.assembly;
+    const spelt = labelBanks && this.spelling(name);
+    return labelBanks && spelt !== undefined && Object.hasOwn(labelBanks, spelt) ? labelBanks[spelt] : undefined;
+  }
+
+  spanAt(address: number, bank = this.bankAt(address)): SourceSpan | undefined {
+    const span = lastAtOrBefore(this.spans(bank), address);
     return span && address < span.address + span.size ? span : undefined;
   }
 
@@ -44,28 +58,54 @@ export class SourceIndex {
     return { file, line, text: lines[line - 1] ?? "" };
   }
 
-  labelAt(address: number): string | undefined {
-    const label = lastAtOrBefore(this.labels(), address);
+  labelAt(address: number, bank = this.bankAt(address)): string | undefined {
+    const label = lastAtOrBefore(this.labels(bank), address);
     return label?.address === address ? label.name : undefined;
   }
 
   /** "loop", "loop+8", or the bare address where it is outside the program. */
-  describe(address: number): string {
-    const label = lastAtOrBefore(this.labels(), address);
+  describe(address: number, bank = this.bankAt(address)): string {
+    const label = lastAtOrBefore(this.labels(bank), address);
     if (label?.address === address) return label.name;
-    return label && this.spanAt(address)
+    return label && this.spanAt(address, bank)
       ? `${label.name}+${address - label.address}`
       : hex(address, address > 0xffff ? 8 : 4);
   }
 
-  private labels(): { address: number; name: string }[] {
-    // Reversed, so that the first name given to an address is the one found.
-    this.sortedLabels ??= this.assembly.labels
-      .map((name) => ({ name, address: this.assembly.symbols[name] >>> 0 }))
-      .reverse()
-      .sort((a, b) => a.address - b.address);
-    return this.sortedLabels;
+  /** A name in another case serves if only one symbol has it, because some dialects ignore case. */
+  private spelling(name: string): string | undefined {
+    const { symbols } = this.assembly;
+    if (Object.hasOwn(symbols, name)) return name;
+    const matches = Object.keys(symbols).filter((each) => each.toLowerCase() === name.toLowerCase());
+    return matches.length === 1 ? matches[0] : undefined;
   }
+
+  private spans(bank: number | undefined): readonly SourceSpan[] {
+    const { sourceMap } = this.assembly;
+    if (bank === undefined) return sourceMap;
+    const spans = this.spansByBank.get(bank) ?? sourceMap.filter((span) => isInBank(span, bank));
+    this.spansByBank.set(bank, spans);
+    return spans;
+  }
+
+  private labels(bank: number | undefined): readonly Label[] {
+    const { labels, symbols } = this.assembly;
+    // Reversed, so that the first name given to an address is the one found.
+    const sorted =
+      this.labelsByBank.get(bank) ??
+      labels
+        .map((name) => ({ name, address: symbols[name] >>> 0, bank: this.bankOf(name) }))
+        .filter((label) => isInBank(label, bank))
+        .reverse()
+        .sort((a, b) => a.address - b.address);
+    this.labelsByBank.set(bank, sorted);
+    return sorted;
+  }
+}
+
+/** What has no bank is in all of them, and asking for no bank finds everything. */
+export function isInBank(item: { bank?: number }, bank: number | undefined): boolean {
+  return item.bank === undefined || bank === undefined || item.bank === bank;
 }
 
 function lastAtOrBefore<Item extends { address: number }>(sorted: readonly Item[], address: number): Item | undefined {

@@ -1,6 +1,6 @@
 import { pathBeside } from "../../cores/support/files.ts";
 import { checkModel } from "../analysis/check.ts";
-import { numberOf, operandsOf } from "../emulator/expression.ts";
+import { bankMeant, isPagedIn, numberOf, operandsOf } from "../emulator/expression.ts";
 import { UsageError } from "../errors.ts";
 import { sizeInBytes } from "../program/source-index.ts";
 import type { Expectations } from "../spec/expectations.ts";
@@ -62,9 +62,19 @@ const CHECKS: Checks = {
 
   label(label, { emulator }) {
     const { pc } = emulator.cpu;
-    return pc === emulator.addressOf(numberOf(label, emulator))
+    return pc === emulator.addressOf(numberOf(label, emulator)) &&
+      isPagedIn(bankMeant(label, pc, emulator), pc, emulator)
       ? []
       : differs("the next instruction", label, emulator.source.describe(pc));
+  },
+
+  *tape({ block, moving, blocks }, { emulator }) {
+    const player = emulator.tapePlayer;
+    const motion = (is: boolean): string => (is ? "moving" : "standing still");
+    if (block !== undefined) yield* checkValue("the tape's block", player.position + 1, block, emulator, 32);
+    if (moving !== undefined) yield* differs("the tape", motion(moving), motion(player.moving));
+    if (blocks)
+      yield* differs("the list of blocks", blocks.join(", "), player.blocks.map(({ name }) => name).join(", "));
   },
 
   *registers(registers, { emulator }) {

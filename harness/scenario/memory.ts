@@ -1,7 +1,7 @@
 import { LIMITS } from "../../cores/limits.ts";
 import { hex, unsigned } from "../../cores/support/numerals.ts";
 import type { Emulator } from "../emulator/emulator.ts";
-import { numberOf, readNumber } from "../emulator/expression.ts";
+import { bankMeant, numberOf, readNumber } from "../emulator/expression.ts";
 import { UsageError } from "../errors.ts";
 import {
   asList,
@@ -34,18 +34,20 @@ class Items {
   private readonly emulator: Emulator;
   private readonly where: Where;
   private readonly address: number;
+  private readonly bank: number | undefined;
   private readonly units: number;
 
   constructor(emulator: Emulator, where: Where, type: DataType = "byte") {
     this.emulator = emulator;
     this.where = where;
     this.address = emulator.addressOf(typeof where === "object" ? where.address : numberOf(where, emulator));
+    this.bank = typeof where === "object" ? undefined : bankMeant(where, this.address, emulator);
     this.units = unitsOf(emulator, type);
     this.bits = this.units * emulator.cpu.architecture.unitBits;
   }
 
   read(index: number): number {
-    return readNumber(this.emulator, this.address + index * this.units, this.units);
+    return readNumber(this.emulator, this.address + index * this.units, this.units, this.bank);
   }
 
   /** Undefined values leave memory as it is. */
@@ -56,7 +58,7 @@ class Items {
       const bits = unsigned(value ?? this.read(index + offset), this.bits);
       for (let unit = 0; unit < this.units; unit++) units.push(bits >>> (unit * unitBits));
     }
-    this.emulator.write(this.address + index * this.units, units);
+    this.emulator.write(this.address + index * this.units, units, this.bank);
   }
 
   /** Up to a zero. */
@@ -71,7 +73,7 @@ class Items {
     const { where, emulator } = this;
     if (typeof where === "object") return item === undefined ? where.name : `item ${item} of ${where.name}`;
     const address = this.address + (index ?? 0) * this.units;
-    return `memory at ${/^\d+$/.test(String(where)) ? hex(address, 4) : emulator.source.describe(address)}`;
+    return `memory at ${/^\d+$/.test(String(where)) ? hex(address, 4) : emulator.source.describe(address, this.bank)}`;
   }
 
   /** The end of a message about an item that its name gives no number for. */

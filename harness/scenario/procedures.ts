@@ -1,5 +1,5 @@
 import { hex, signed } from "../../cores/support/numerals.ts";
-import { numberOf } from "../emulator/expression.ts";
+import { bankMeant, isPagedIn, numberOf } from "../emulator/expression.ts";
 import { registerNamed } from "../emulator/names.ts";
 import { UsageError } from "../errors.ts";
 import type { Slices } from "../slices.ts";
@@ -24,6 +24,11 @@ export function* callProcedure(state: ScenarioState, given: Actions["call"]): Sl
   const { cpu } = emulator;
   const { convention, programCounter } = cpu.architecture;
   const target = emulator.addressOf(numberOf(call.label, emulator));
+  const bank = bankMeant(call.label, target, emulator);
+  if (!isPagedIn(bank, target, emulator))
+    throw new UsageError(
+      `\`${call.label}\` is in bank ${bank}, which is not switched in; first run code that does that`,
+    );
   const valuesOf = (names: readonly string[]): [string, number][] =>
     names.map((name) => [name, emulator.register(name)]);
   const passed = new CallArguments(state, call);
@@ -100,7 +105,8 @@ export function stubProcedure(state: ScenarioState, { label, returns, when = [] 
     ),
   }));
   const argumentCount = Math.max(0, ...when.map(({ args }) => args.length));
-  state.stub(emulator.addressOf(numberOf(label, emulator)), () => {
+  const address = emulator.addressOf(numberOf(label, emulator));
+  state.stub({ address, bank: bankMeant(label, address, emulator) }, () => {
     // No instruction of the procedure runs, so these would otherwise never see that it was called.
     for (const observer of [state.stack, state.trace]) observer?.execute(emulator.cpu.pc);
     const answer = answers.find(({ tests }) => tests.every(([name, test]) => test.matches(emulator.register(name))));

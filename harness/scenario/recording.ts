@@ -73,6 +73,7 @@ function inputSteps(emulator: Emulator, controls: Spec["controls"], isFrameEnd: 
     const [input, following] = [inputs[index], inputs[index + 1] as TimedInput | undefined];
     runTo(input.cycle);
     if (input.kind === "text") steps.push({ input: escapePlaceholders(input.text) });
+    if (input.kind === "tape") steps.push({ tape: input.block ? { rewind: input.block + 1 } : input.action });
     if (input.kind !== "key") continue;
     const [control, { hold = tapMs } = {}] = Object.entries(controls).find(([, { key }]) => key === input.key) ?? [];
     // A key that is spelt like a control for another key is reached through its capital, which names ignore.

@@ -5,6 +5,7 @@ import { didYouMean } from "../../cores/support/suggest.ts";
 import { Models, modelChecksIn } from "../analysis/models.ts";
 import { StackGauge } from "../analysis/stack-gauge.ts";
 import type { Budget, Emulator, Frame, Stop } from "../emulator/emulator.ts";
+import { isPagedIn } from "../emulator/expression.ts";
 import { runToGoal } from "../emulator/run-to-goal.ts";
 import { UsageError } from "../errors.ts";
 import { mainName } from "../program/job.ts";
@@ -56,7 +57,7 @@ export class ScenarioState {
   readonly warnings: GuestWarning[] = [];
   private readonly rules: readonly Rule[];
   /** What to do in place of a procedure, by its address. */
-  private readonly stubs = new Map<number, () => void>();
+  private readonly stubs = new Map<number, { bank?: number; action(): void }[]>();
   private readonly screens = new Map<string, Screen>();
   /** The cycle of the last stop before an instruction. */
   private stoppedAt = -1;
@@ -141,9 +142,16 @@ export class ScenarioState {
     });
   }
 
-  stub(address: number, action: () => void): void {
-    if (this.stubs.size === 0) this.emulator.observe({ stopsAt: (next) => this.stubs.has(next) });
-    this.stubs.set(address, action);
+  stub({ address, bank }: { address: number; bank?: number }, action: () => void): void {
+    if (this.stubs.size === 0) this.emulator.observe({ stopsAt: (next) => this.stubAt(next) !== undefined });
+    this.stubs.set(address, [
+      { bank, action },
+      ...(this.stubs.get(address) ?? []).filter((each) => each.bank !== bank),
+    ]);
+  }
+
+  private stubAt(address: number): (() => void) | undefined {
+    return this.stubs.get(address)?.find(({ bank }) => isPagedIn(bank, address, this.emulator))?.action;
   }
 
   /** Begins a fresh record of costs and events. */
@@ -182,7 +190,7 @@ export class ScenarioState {
     while (this.stoppedAt === this.emulator.cycles) {
       const { cpu } = this.emulator;
       const { depth } = cpu.calls;
-      this.stubs.get(cpu.pc)?.();
+      this.stubAt(cpu.pc)?.();
       if (cpu.calls.depth >= depth) return false;
       if (goals.includes(cpu.pc)) return true;
     }
@@ -198,7 +206,10 @@ export class ScenarioState {
   private record(event: MachineEvent): void {
     if (event.kind === "call" && this.calls.length < EVENT_LIMIT) this.calls.push(event);
     else if (event.kind === "play" && this.sounds.length < EVENT_LIMIT) this.sounds.push(event.name);
-    else if ((event.kind === "speaker" || event.kind === "tone") && this.sounds.at(-1) !== "speaker")
+    else if (event.kind === "speaker" && event.source !== undefined) {
+      // A tape's noise is not the program's sound.
+      if (event.source !== "tape" && !this.sounds.includes(event.source)) this.sounds.push(event.source);
+    } else if ((event.kind === "speaker" || event.kind === "tone") && this.sounds.at(-1) !== "speaker")
       this.sounds.push("speaker");
   }
 }

@@ -91,6 +91,8 @@ export class StepRunner {
     else if (action.release !== undefined)
       for (const name of asList(action.release)) emulator.keyUp(this.control(name).key);
     else if (action.input !== undefined) emulator.input(action.input);
+    else if (typeof action.tape === "string") emulator.tape(action.tape);
+    else if (action.tape) emulator.tape("rewind", action.tape.rewind);
     else if (action.remember !== undefined) state.remember(action.remember);
     else if (action.call !== undefined) yield* callProcedure(state, action.call);
     else if (action.stub) stubProcedure(state, action.stub);

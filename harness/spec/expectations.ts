@@ -122,6 +122,14 @@ const plain = {
         .refine((each) => countKeys(each, ["contains", "never", "equals"]) > 0, NOTHING),
     ])
     .describe("Host calls since they were last checked"),
+  tape: map({
+    block: matcher.describe("The block that is playing or comes next, counted from 1"),
+    moving: z.boolean(),
+    blocks: z.array(text).min(1).describe("The names of all its blocks"),
+  })
+    .partial()
+    .refine(notEmpty, NOTHING)
+    .describe("The tape player"),
   code: map(instructionRules)
     .partial()
     .refine(notEmpty, NOTHING)

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { LIMITS } from "../../cores/limits.ts";
+import { TAPE_ACTIONS } from "../../cores/machine.ts";
 import { CHECK_KINDS } from "../checks/findings.ts";
 import { expectations } from "./expectations.ts";
 import {
@@ -54,6 +55,9 @@ const actions = {
   release: oneOrMany(text).describe("Let a control or key go"),
   type: text.describe("Press the key of each character"),
   input: text.describe("Give text to the console"),
+  tape: z
+    .union([z.enum(TAPE_ACTIONS), map({ rewind: count.min(1).describe("A block, counted from 1") })])
+    .describe("Press a button of the tape player"),
   set: map({ registers: z.record(z.string(), registerValue), memory })
     .partial()
     .describe("Write registers and memory"),

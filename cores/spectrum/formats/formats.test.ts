@@ -1,4 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -8,9 +9,9 @@ import { KEYWORD, lineBytes, numberBytes } from "./basic.ts";
 import { planLoad } from "./load-plan.ts";
 import { readSpectrumFile } from "./read.ts";
 import { readSna, writeSna } from "./sna.ts";
-import { readSzx } from "./szx.ts";
+import { readSzx, writeSzx } from "./szx.ts";
 import { readTap, standardBlock, writeTap } from "./tap.ts";
-import { blankImage, FormatError } from "./types.ts";
+import { as128K, BANK_ORDER, bankOf, blankImage, FormatError } from "./types.ts";
 import { readTzx } from "./tzx.ts";
 import { readZ80, writeZ80 } from "./z80.ts";
 
@@ -142,6 +143,27 @@ describe.skipIf(spawnSync("snapconv", ["--version"]).error && !process.env.CI)("
     expect(readZ80(tool("snapconv", "a.z80", writeZ80(image), "b.z80"))).toEqual(image);
     expect(readSna(tool("snapconv", "a.z80", writeZ80(image), "b.sna")).registers).toEqual(image.registers);
     expect(tool("snapdump", "a.z80", writeZ80(image))).toMatch(/AF: +0x8102/);
+  });
+
+  test.each([0x13, 0x1d])("read and write a 128K with %i at its paging port", (paging) => {
+    const registers = Uint8Array.from({ length: 16 }, (_, at) => at + 1);
+    const banked = { ...as128K(image, paging), tState: 70000, ay: { selected: 7, registers } };
+    for (const bank of BANK_ORDER) bankOf(banked, bank).fill(0xb0 + bank, 200, 300);
+    const same = (found, wanted) => {
+      expect({ ...found, ram: 0 }).toEqual({ ...wanted, ram: 0 });
+      expect(Buffer.compare(found.ram, wanted.ram)).toBe(0);
+    };
+    same(readSzx(tool("snapconv", "a.z80", writeZ80(banked), "b.szx")), banked);
+    same(readZ80(tool("snapconv", "a.szx", writeSzx(banked), "b.z80")), banked);
+    // A .sna has no T-state and no AY, and Fuse takes any with banks for a Pentagon's.
+    const { tState, ay } = banked;
+    same({ ...readSna(tool("snapconv", "a.szx", writeSzx(banked), "b.sna")), tState, ay }, banked);
+    same(
+      { ...readSzx(tool("snapconv", "a.sna", writeSna(banked), "b.szx")), tState, ay },
+      { ...banked, relative: "a Pentagon" },
+    );
+    const sha1 = createHash("sha1").update(bankOf(banked, 3)).digest("hex");
+    expect(tool("snapdump", "a.sna", writeSna(banked))).toMatch(new RegExp(`ram_page_3 .*${sha1}`));
   });
 
   test("read our .sna", () => {
