@@ -13,7 +13,6 @@ import { OptionButtons } from "../programs/option-buttons.tsx";
 import { linkTo } from "../shell/route.ts";
 import { chooseFiles, dropTarget, type GivenFiles } from "../ui/files.ts";
 import { Icon, IconButton } from "../ui/icon.tsx";
-import { DormantPane } from "./dormant-pane.tsx";
 import { PaneNotes, Problem } from "./pane-messages.tsx";
 import type { PaneState } from "./pane-state.ts";
 import { RecordButton, RecordedNote } from "./record-button.tsx";
@@ -46,13 +45,13 @@ export function speedOf({ speed }: LiveMachine): number {
 
 export function Pane({ state, listening, enlarged, onEnlarge, targetsFor }: PaneProps): JSX.Element {
   const { entry, live } = state;
-  const [dormant, error] = [live.state.value === "off", entry.error ?? live.error.value];
+  const error = entry.error ?? live.error.value;
   const emulator = live.hasRun ? live.emulator : undefined;
   const pane = useRef<HTMLElement>(null);
   // A pane that has just been switched on or enlarged may be out of sight.
   useEffect(() => {
     if (entry.id === currentId.value) pane.current?.scrollIntoView({ block: "nearest", behavior: "smooth" });
-  }, [dormant, enlarged]);
+  }, [enlarged]);
   const take = (): void => {
     currentId.value = entry.id;
   };
@@ -60,7 +59,6 @@ export function Pane({ state, listening, enlarged, onEnlarge, targetsFor }: Pane
     openFiles(files, entry);
     take();
   };
-  if (dormant && entry.spec) return <DormantPane id={entry.id} title={entry.title} />;
   const display = emulator?.machine.display;
   return (
     <section

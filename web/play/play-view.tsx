@@ -65,6 +65,11 @@ export function PlayView(): JSX.Element {
   }, []);
   const all = panes();
   useEffect(() => releaseAllBut(all), [entries.value]);
+  const isDormant = ({ entry, live }: PaneState): boolean => live.state.value === "off" && entry.spec !== undefined;
+  const dormant = [
+    ...all.filter(isDormant).map(({ entry }) => entry),
+    ...laterGames.value.map(({ name, title }) => ({ id: name, title })),
+  ];
   const enlarged = all.find(({ entry }) => entry.id === enlargedId.value);
   return (
     <div class="play">
@@ -86,20 +91,22 @@ export function PlayView(): JSX.Element {
         )}
       </div>
       <div class="panes" data-count={all.length}>
-        {all.map((state) => (
-          <Pane
-            key={state.entry.id}
-            state={state}
-            listening={toAll.value || state.entry.id === currentId.value}
-            enlarged={all.length > 1 ? state === enlarged : undefined}
-            onEnlarge={() => (enlargedId.value = state === enlarged ? undefined : state.entry.id)}
-            targetsFor={(pcKey) => targetsFor(pcKey, state.entry.id)}
-          />
-        ))}
-        {laterGames.value.length > 0 && (
+        {all
+          .filter((state) => !isDormant(state))
+          .map((state) => (
+            <Pane
+              key={state.entry.id}
+              state={state}
+              listening={toAll.value || state.entry.id === currentId.value}
+              enlarged={all.length > 1 ? state === enlarged : undefined}
+              onEnlarge={() => (enlargedId.value = state === enlarged ? undefined : state.entry.id)}
+              targetsFor={(pcKey) => targetsFor(pcKey, state.entry.id)}
+            />
+          ))}
+        {dormant.length > 0 && (
           <div class="dormant-games">
-            {laterGames.value.map(({ name, title }) => (
-              <DormantPane key={name} id={name} title={title} />
+            {dormant.map(({ id, title }) => (
+              <DormantPane key={id} id={id} title={title} />
             ))}
           </div>
         )}
