@@ -61,8 +61,8 @@ export function BlankScreenBanner({ workspace, live }: PanelProps): JSX.Element 
   const explanation = !live.emulator.fault && explainLastingBlank(live.emulator, live.ended);
   if (!explanation) return null;
   return (
-    <section class="dbg-banner dbg-blank" aria-label="Blank screen">
-      <p>
+    <section class="dbg-banner" aria-label="Blank screen">
+      <p class="dbg-clues">
         <Prose text={explanation} />
       </p>
       <OptionButtons entry={workspace.entry.value} text={explanation} />

@@ -1,12 +1,16 @@
 import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Profile } from "../../harness/debug/profile.ts";
 import type { Emulator } from "../../harness/emulator/emulator.ts";
 import { EditorPane, type FileLine } from "../editor/editor-pane.tsx";
+import { addressOfLine, firstLineOf, isCompiled } from "./compiled.ts";
 import { Disassembly } from "./disassembly.tsx";
 import type { Workspace } from "./workspace.ts";
 
-/** The editor, and below it the disassembly when it is asked for or the program is somewhere that has no source. */
+/**
+ * The editor, and below it the disassembly when it is asked for or the program is somewhere that has no source.
+ * A compiled program always has its disassembly, beside the source.
+ */
 export function CodePanel({ workspace }: { workspace: Workspace }): JSX.Element {
   const { edits, disassembling } = workspace;
   const live = workspace.readyMachine;
@@ -29,10 +33,25 @@ export function CodePanel({ workspace }: { workspace: Workspace }): JSX.Element 
 
   const hasCpu = !!emulator?.machine.cpu;
   const hasSource = Object.keys(emulator?.program.sources ?? {}).length > 0;
-  const disassembly = live && hasCpu && <Disassembly key={emulator} workspace={workspace} live={live} />;
-  const below = hasSource && hasCpu && (disassembling.value || !!here?.lost);
+  const compiled = !!emulator && isCompiled(emulator);
+  const [picked, setPicked] = useState<{ address: number }>();
+  const onCursor = (place: FileLine): void => {
+    workspace.cursor = place;
+    const address = compiled ? addressOfLine(emulator, place) : undefined;
+    if (address !== undefined) setPicked({ address });
+  };
+  // Start-up code has no source, and the program's own file is no text.
+  useLayoutEffect(() => {
+    const first = compiled && !here?.line && firstLineOf(emulator);
+    if (first) workspace.showLine(first);
+  }, [emulator]);
+
+  const disassembly = live && hasCpu && (
+    <Disassembly key={emulator} workspace={workspace} live={live} besideSource={compiled} picked={picked} />
+  );
+  const below = hasSource && hasCpu && (compiled || disassembling.value || !!here?.lost);
   return (
-    <section class="panel dbg-code" aria-label="Code">
+    <section class={`panel dbg-code${compiled ? " side-by-side" : ""}`} aria-label="Code">
       <div class="dbg-editor">
         <EditorPane
           edits={edits}
@@ -42,14 +61,15 @@ export function CodePanel({ workspace }: { workspace: Workspace }): JSX.Element 
           onToggleBreakpoint={emulator && !hasCpu ? undefined : (place) => workspace.toggleBreakpoint(place)}
           onEdit={(file, edit) => workspace.followEdit(file, edit)}
           profile={profile}
-          onCursor={(place) => (workspace.cursor = place)}
+          onCursor={onCursor}
+          compiled={compiled}
           reveal={workspace.reveal.value}
           onBuild={() => workspace.restart()}
         >
           {!hasSource && disassembly}
         </EditorPane>
       </div>
-      {hasSource && hasCpu && (
+      {hasSource && hasCpu && !compiled && (
         <button
           type="button"
           class="dbg-drawer"

@@ -4,6 +4,7 @@ import "./code.css";
 import "./state.css";
 import "./cards.css";
 import "./stage.css";
+import "./compiled.css";
 import { effect, untracked } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
@@ -16,6 +17,7 @@ import { notify } from "../ui/notices.tsx";
 import { AdviceBanner, BlankScreenBanner, FaultBanner, ScenarioBanner, WarningBanner } from "./banners.tsx";
 import { CodePanel } from "./code-panel.tsx";
 import { commandFor } from "./commands.ts";
+import { isCompiled } from "./compiled.ts";
 import { InsidePanel } from "./inside-panel.tsx";
 import { InstructionPanel } from "./instruction-panel.tsx";
 import { Console, DevicesPanel } from "./io-panels.tsx";
@@ -92,8 +94,9 @@ function DebugLayout({ workspace }: { workspace: Workspace }): JSX.Element {
 
   const props = live && { workspace, live };
   const cpu = live?.emulator.machine.cpu;
+  const compiled = !!live && isCompiled(live.emulator);
   return (
-    <div class={`debug${live && !cpu ? " plain" : ""}${live?.blurred ? " running" : ""}`}>
+    <div class={`debug${live && !cpu ? " plain" : ""}${compiled ? " compiled" : ""}${live?.blurred ? " running" : ""}`}>
       <div class="dbg-toolbar">
         <Toolbar workspace={workspace} />
       </div>
@@ -118,7 +121,7 @@ function DebugLayout({ workspace }: { workspace: Workspace }): JSX.Element {
         <AdviceBanner workspace={workspace} />
         <CodePanel workspace={workspace} />
         {props && cpu && <InstructionPanel {...props} />}
-        <Splitter />
+        <Splitter usual={compiled ? 58 : 41} />
       </div>
       {props ? (
         <MachinePanels key={live.emulator} {...props} />

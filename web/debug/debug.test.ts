@@ -160,6 +160,18 @@ describeInBrowser("the Debug view", (open) => {
     ]);
   });
 
+  test("shows the hints of a failure", async () => {
+    const page = await open();
+    const source = 'la $a0, n\\nli $v0, 13\\nsyscall\\n.data\\nn: .asciiz \\"no.txt\\"';
+    const steps = "[run: { ms: 1 }, expect: { registers: { v0: 3 } }]";
+    const spec = `{ version: 1, machine: mips, source: "${source}", scenarios: [{ name: opens, steps: ${steps} }] }`;
+    await dropFiles(page.locator(".top"), { "opens.yaml": spec });
+    await page.locator(".pane", { hasText: "opens" }).waitFor();
+    await goTo(page, "Tests");
+    await page.getByRole("link", { name: "Debug this failure" }).click();
+    await eventually(() => region(page, "Scenario").textContent()).toMatch(/Hint: .*syscall 13 could not/);
+  });
+
   test("marks keys on the timeline, which can be dragged, and replaces them with new ones", async () => {
     const page = await open("#/debug?entry=mips-tetris&cycle=1000000");
     const marks = async () => (await page.locator(".dbg-key-marks").getAttribute("d")).split("M").length - 1;

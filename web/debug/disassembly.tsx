@@ -1,9 +1,10 @@
-import type { JSX } from "preact";
+import { Fragment, type JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Instruction } from "../../cores/architecture.ts";
 import type { Emulator } from "../../harness/emulator/emulator.ts";
 import { numberOf } from "../../harness/emulator/expression.ts";
 import { showUnits } from "../../harness/program/disassembly.ts";
+import { tintOf } from "../editor/tints.ts";
 import { formatAddress } from "../panels/formats.ts";
 import { decodeAt } from "../panels/next-instruction.tsx";
 import { cellUnits } from "./memory-view.tsx";
@@ -12,8 +13,15 @@ import { type PanelProps, Prompt, useChanges } from "./parts.tsx";
 const CELLS_BEFORE = 48;
 const ROWS = 120;
 
+interface DisassemblyProps extends PanelProps {
+  /** Each instruction has the colour and the number of its source line. */
+  besideSource: boolean;
+  /** Each new object shows that address, until the machine moves. */
+  picked?: { address: number };
+}
+
 /** The code around the program counter, as the CPU sees it. */
-export function Disassembly({ workspace, live }: PanelProps): JSX.Element {
+export function Disassembly({ workspace, live, besideSource, picked }: DisassemblyProps): JSX.Element {
   useChanges(live);
   const { emulator } = live;
   const { cpu, source } = emulator;
@@ -43,35 +51,47 @@ export function Disassembly({ workspace, live }: PanelProps): JSX.Element {
 
   const marked = new Set(workspace.breakpoints.value.map((each) => "address" in each && each.address));
   const goTo = (address: number): void => setVisit({ address, version: live.version.value });
+  useLayoutEffect(() => picked && goTo(picked.address), [picked]);
+  const inFocus = source.spanAt(focus);
   return (
     <div class="dbg-disassembly">
       <div ref={list} class="dbg-scroll">
-        {rows.map(({ address, size, text, target }) => (
-          <div
-            key={address}
-            class={`dbg-listed${following && address === cpu.pc ? " current" : ""}`}
-            data-focus={address === focus ? "" : undefined}
-          >
-            <button
-              type="button"
-              class="dbg-mark"
-              aria-label={`Breakpoint at ${formatAddress(address, emulator)}`}
-              aria-pressed={marked.has(address)}
-              tabIndex={address === focus ? 0 : -1}
-              onClick={() => workspace.toggleBreakpoint({ address })}
-            />
-            <span class="quiet">{formatAddress(address, emulator)}</span>
-            <span class="quiet dbg-units">{showUnits(emulator.read(address, size), cpu.architecture, true)}</span>
-            {target === undefined ? (
-              <span>{text}</span>
-            ) : (
-              <button type="button" class="dbg-link" tabIndex={-1} onClick={() => goTo(target)}>
-                {text}
-              </button>
-            )}
-            <span class="quiet dbg-label">{source.labelAt(address)}</span>
-          </div>
-        ))}
+        {rows.map(({ address, size, text, target }) => {
+          const [label, span] = [source.labelAt(address), besideSource ? source.spanAt(address) : undefined];
+          const classes = [
+            "dbg-listed",
+            following && address === cpu.pc && "current",
+            span && tintOf(span.line),
+            span && span.line === inFocus?.line && span.file === inFocus.file && "picked",
+          ];
+          return (
+            <Fragment key={address}>
+              {besideSource && label && <div class="dbg-routine code-label">{label}:</div>}
+              <div class={classes.filter(Boolean).join(" ")} data-focus={address === focus ? "" : undefined}>
+                <button
+                  type="button"
+                  class="dbg-mark"
+                  aria-label={`Breakpoint at ${formatAddress(address, emulator)}`}
+                  aria-pressed={marked.has(address)}
+                  tabIndex={address === focus ? 0 : -1}
+                  onClick={() => workspace.toggleBreakpoint({ address })}
+                />
+                <span class="quiet">{formatAddress(address, emulator)}</span>
+                <span class="quiet dbg-units">{showUnits(emulator.read(address, size), cpu.architecture, true)}</span>
+                {target === undefined ? (
+                  <span>{text}</span>
+                ) : (
+                  <button type="button" class="dbg-link" tabIndex={-1} onClick={() => goTo(target)}>
+                    {text}
+                  </button>
+                )}
+                <span class="quiet dbg-label" title={span && `${span.file}:${span.line}`}>
+                  {besideSource ? span?.line : label}
+                </span>
+              </div>
+            </Fragment>
+          );
+        })}
       </div>
       <Prompt
         label="Disassemble at"

@@ -1,14 +1,15 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
-const [LEAST, USUAL, MOST] = [30, 41, 60];
+const [LEAST, MOST] = [30, 60];
 const KEY_MOVES: Readonly<Record<string, number>> = { ArrowLeft: -2, ArrowRight: 2 };
 const PROPERTY = "--dbg-right";
 
 /** The edge between the code and the machine. Its place is the code's share of the page's width, in percent. */
-export function Splitter(): JSX.Element {
+export function Splitter({ usual }: { usual: number }): JSX.Element {
   const { style } = document.documentElement;
-  const [share, setShare] = useState(100 - Number.parseFloat(style.getPropertyValue(PROPERTY)) || USUAL);
+  const [chosen, setShare] = useState(100 - Number.parseFloat(style.getPropertyValue(PROPERTY)));
+  const share = chosen || usual;
   const move = (to: number): void => {
     const next = Math.max(LEAST, Math.min(MOST, to));
     style.setProperty(PROPERTY, `${100 - next}%`);

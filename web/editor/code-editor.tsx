@@ -6,6 +6,9 @@ import { Prose } from "../ui/prose.tsx";
 import { Editor } from "./editor.ts";
 import type { CodeEditorProps } from "./props.ts";
 
+const TYPING_ADVICE = "Ctrl+Space completes. Esc, then Tab, leaves the editor.";
+const COMPILED_ADVICE = "Read-only. Change and build it with your own tools.";
+
 /** One file. It is as tall as its text, or fills its parent if that has a height. Props: see props.ts. */
 export function CodeEditor(props: CodeEditorProps): JSX.Element {
   const { job, name = mainName(job), memory } = props;
@@ -22,13 +25,15 @@ export function CodeEditor(props: CodeEditorProps): JSX.Element {
   return (
     <div class="code-editor" data-address-digits={editor?.addressDigits.value}>
       <div class="code-text" ref={parent} />
-      <div class="code-status">{editor && <Status editor={editor} name={name} />}</div>
+      <div class="code-status">
+        {editor && <Status editor={editor} name={name} advice={props.compiled ? COMPILED_ADVICE : TYPING_ADVICE} />}
+      </div>
     </div>
   );
 }
 
 /** Under the text: the problem on the cursor's line, or else the first error, or else help on what is at the cursor. */
-function Status({ editor, name }: { editor: Editor; name: string }): JSX.Element {
+function Status({ editor, name, advice }: { editor: Editor; name: string; advice: string }): JSX.Element {
   const [problems, { line, help }] = [editor.problems.value, editor.cursor.value];
   const here = problems.findIndex((each) => each.file === name && each.line === line);
   const shown = problems[here] ?? (problems[0]?.severity === "error" || !help ? problems[0] : undefined);
@@ -50,7 +55,7 @@ function Status({ editor, name }: { editor: Editor; name: string }): JSX.Element
         <p>
           <code>{help?.forms.join("  ·  ")}</code>
           <span class="quiet">
-            <Prose text={help?.summary ?? "Ctrl+Space completes. Esc, then Tab, leaves the editor."} />
+            <Prose text={help?.summary ?? advice} />
           </span>
         </p>
       )}

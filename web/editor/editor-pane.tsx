@@ -37,6 +37,8 @@ export interface EditorPaneProps {
   reveal?: FileLine;
   /** Ctrl+Enter and the Build button. Default: `edits.apply()`. */
   onBuild?(): void;
+  /** Another tool built the program, so its files are shown but cannot be typed in. */
+  compiled?: boolean;
   /** Shown in the place of the text of a file that has none, such as a tape: its disassembly, say. */
   children?: ComponentChildren;
 }
@@ -125,6 +127,7 @@ export function EditorPane(props: EditorPaneProps): JSX.Element {
           type="button"
           class={edits.unbuilt.value ? "primary" : undefined}
           disabled={!edits.unbuilt.value}
+          hidden={props.compiled && !edits.unbuilt.value}
           title="Run the program as it is now (Ctrl+Enter)"
           onClick={() => onBuild()}
         >
@@ -149,7 +152,8 @@ export function EditorPane(props: EditorPaneProps): JSX.Element {
             text={text}
             memory={memoryOf(edits, name)}
             onChange={(typed) => edits.write(name, typed)}
-            listing={listing.value}
+            listing={listing.value && !props.compiled}
+            compiled={props.compiled}
             currentLine={lineHere(currentLine)}
             faultLine={lineHere(faultLine)}
             breakpoints={props.breakpoints?.filter(({ file }) => file === name).map(({ line }) => line)}

@@ -21,7 +21,7 @@ import { Cancelled } from "../../harness/slices.ts";
 import { buildInBackground } from "../machine/builder.ts";
 import { definitionAt, helpAtCursor, hoverHelp } from "./assistance.ts";
 import { built, fileName, lineAt, machineLanguage } from "./built.ts";
-import { assemblyLanguage, GRAMMARS, highlighting, syntaxSlips } from "./languages.ts";
+import { assemblyLanguage, cGrammar, GRAMMARS, highlighting, isC, syntaxSlips } from "./languages.ts";
 import { changesBetween } from "./line-mapping.ts";
 import {
   breakpointMargin,
@@ -37,6 +37,7 @@ import {
   programEffects,
 } from "./margins.ts";
 import type { CodeEditorProps } from "./props.ts";
+import { tints } from "./tints.ts";
 
 const CHECK_DELAY_MS = 300;
 
@@ -99,6 +100,7 @@ export class Editor {
     const layout = (each: CodeEditorProps): unknown => [
       each.listing,
       each.readOnly,
+      each.compiled,
       each.label,
       each.profile !== undefined,
       each.onToggleBreakpoint !== undefined,
@@ -163,7 +165,7 @@ export class Editor {
       highlightSelectionMatches(),
       bracketMatching(),
       highlighting,
-      hoverHelp,
+      isC(this.name) ? [] : hoverHelp,
       // With nothing selected at first, Enter after a whole mnemonic still ends the line.
       autocompletion({ selectOnOpen: false, icons: false }),
       keymap.of([
@@ -188,13 +190,21 @@ export class Editor {
   }
 
   private settingsFromProps(): Extension {
-    const { listing, readOnly = false, label = `Source of ${this.name}`, profile, onToggleBreakpoint } = this.props;
+    const {
+      listing,
+      compiled = false,
+      readOnly = compiled,
+      label = `Source of ${this.name}`,
+      profile,
+      onToggleBreakpoint,
+    } = this.props;
     const toggle = (_: EditorView, { from }: { from: number }): boolean => this.toggle(from);
     return [
       onToggleBreakpoint ? breakpointMargin(toggle) : [],
       lineNumbers({ domEventHandlers: { click: toggle } }),
       profile ? profileMargin : [],
       listing ? listingMargin : [],
+      compiled ? tints : [],
       EditorState.readOnly.of(readOnly),
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
     ];
@@ -217,7 +227,7 @@ export class Editor {
     }
     if (!docChanged && !selectionSet) return;
     const line = state.doc.lineAt(state.selection.main.head).number;
-    this.cursor.value = { line, help: helpAtCursor(state) };
+    this.cursor.value = { line, help: isC(this.name) ? undefined : helpAtCursor(state) };
     onCursor?.(line);
   }
 
@@ -256,7 +266,11 @@ export class Editor {
   private async useDialect(): Promise<void> {
     const { dialect } = this.view.state.field(built);
     const { grammar } = dialect.language;
-    const language = grammar ? await GRAMMARS[grammar]() : assemblyLanguage(dialect);
+    const language = grammar
+      ? await GRAMMARS[grammar]()
+      : isC(this.name)
+        ? await cGrammar()
+        : assemblyLanguage(dialect);
     if (this.closed) return;
     this.view.dispatch({ effects: this.language.reconfigure(language) });
     if (grammar) this.checkSoon();

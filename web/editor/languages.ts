@@ -28,7 +28,7 @@ export const highlighting = syntaxHighlighting(
     { tag: [tags.number, tags.bool, tags.null], class: "code-number" },
     { tag: tags.keyword, class: "code-instruction" },
     { tag: [tags.meta, tags.macroName], class: "code-directive" },
-    { tag: [tags.atom, tags.self], class: "code-register" },
+    { tag: [tags.atom, tags.self, tags.typeName], class: "code-register" },
     {
       tag: [tags.labelName, tags.function(tags.definition(tags.variableName)), tags.definition(tags.className)],
       class: "code-label",
@@ -43,6 +43,15 @@ export const GRAMMARS: Readonly<Record<NonNullable<Language["grammar"]>, () => P
     return [python(), indentUnit.of("    "), keymap.of([{ key: "Tab", run: indentMore }])];
   },
 };
+
+export function isC(file: string): boolean {
+  return /\.[ch]$/i.test(file);
+}
+
+/** C is only ever shown, since no machine builds it. */
+export async function cGrammar(): Promise<Extension> {
+  return StreamLanguage.define((await import("@codemirror/legacy-modes/mode/clike")).c);
+}
 
 export function assemblyLanguage(dialect: Dialect): Extension {
   const language = StreamLanguage.define<{ words: Word[]; inComment: boolean }>({

@@ -31,6 +31,8 @@ export interface CodeEditorProps extends LineMarks {
   /** Shows addresses and machine code in the margin. */
   listing?: boolean;
   readOnly?: boolean;
+  /** Another tool builds it. It is read-only, and the lines that became instructions are coloured. */
+  compiled?: boolean;
   /** For screen readers. Default: "Source of NAME". */
   label?: string;
   /** Ctrl+Enter. */
