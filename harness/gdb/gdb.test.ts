@@ -63,6 +63,20 @@ describe.skipIf(skipWithoutGdb)("the real GDB", () => {
     expect(await connect(["x/d 0x10010000"]).said).toContain("0x10010000:\t7");
   });
 
+  test("knows RISC-V's registers, doubles among them, and watches in both directions", async () => {
+    const source = `.data\nn: .word 7\n.text
+      li a0, 21\nfcvt.d.w fa0, a0\nlui t0, 0x10010\nsw a0, 0(t0)\nfmv.d fa0, fa1\nli a7, 3\necall\nli a7, 10\necall`;
+    const { connect } = await serveToGdb({ "a.s": source }, "--machine", "riscv");
+    const { said } = connect([
+      ...["awatch *(int *)0x10010000", "continue", "print $fa0.double", "print $a0", "stepi", "reverse-continue"],
+      ...["print/x $pc", "print $ucause", "delete", "set $fa1 = 0.1", "continue"],
+    ]);
+    expectInOrder(await said, [
+      ...["Old value = 7\nNew value = 21", "$1 = 21", "$2 = 21", "Old value = 21\nNew value = 7"],
+      ...["$3 = 0x40000c", "$4 = 0", "0.1", "exited normally"],
+    ]);
+  });
+
   test("stops at a fault with its reason, and can go back from it", async () => {
     const { connect } = await serveToGdb({ "bad.s": "li $t0, 5\nli $t0, 6\nlw $t1, ($t0)" });
     expectInOrder(await connect(["continue", "reverse-stepi", "reverse-stepi", "print $t0"]).said, [
