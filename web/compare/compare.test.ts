@@ -75,13 +75,13 @@ describeInBrowser("the Compare view", (open) => {
     const widths = await page
       .locator("[data-figure=codeBytes] rect:not(.track)")
       .evaluateAll((bars) => bars.map((bar) => bar.getAttribute("width")));
-    expect(widths).toEqual(["50.00%", "100.00%", "97.22%"]);
+    expect(widths).toEqual(["50.00%", "100.00%", "97.22%", "100.00%"]);
 
     await page.getByRole("link", { name: "GCD" }).click();
     await texts(page, ".compare-task code").toEqual(["first = 59089", "second = 36519", "result = 37"]);
     for (const _ of [1, 2]) await click(page, "Next mark");
     await texts(page, ".compare-place").toEqual(new Array(4).fill("next round ×2"));
-    await texts(page, ".compare-listing [aria-current] .instruction").toEqual(["IFE", "beqz", "ld"]);
+    await texts(page, ".compare-listing [aria-current] .instruction").toEqual(["IFE", "beqz", "ld", "beqz"]);
     // 59089 mod 36519 is 0x582a.
     await texts(page, ".readout-register:has(.changed)").toEqual(
       expect.arrayContaining(["B 582a", "$t1 0000582a", "DE 582a"]),
@@ -99,7 +99,11 @@ describeInBrowser("the Compare view", (open) => {
   it("shows the CPUs, and one operation in the bits of each", async () => {
     const page = await open("#/compare?name=cpus", { colorScheme: "dark" });
     await texts(page, "tr:has(th:text-is('Clock')) td").toEqual(["100 kHz", "2 MHz", "3.5 MHz", "2 MHz"]);
-    await texts(page, "tr:has(th:text-is('Add two registers')) td:last-child li code").toEqual(["00", "01", "1001"]);
+    await texts(page, "tr:has(th:text-is('Add two registers')) td:nth-of-type(3) li code").toEqual([
+      "00",
+      "01",
+      "1001",
+    ]);
     await expectAccessible(page);
   });
 
@@ -140,7 +144,7 @@ describeInBrowser("the Compare view", (open) => {
     const scales = await page
       .locator(".compare-glass canvas")
       .evaluateAll((canvases) => canvases.map((each) => each.getBoundingClientRect().width / each.width));
-    expect(scales).toEqual([1, 1, 1]);
+    expect(scales).toEqual([1, 1, 1, 1]);
   });
 
   it("gives programs input, shows what they print, and comes back to its place after a reload", async () => {

@@ -118,7 +118,7 @@ describeInBrowser("the Learn view", (open) => {
     await button(machine(page), "Run").click();
     await eventually(() => machine(page).locator(".code-current").allTextContents().then(String)).toContain(named);
     // 33, less one for each of nine rabbits and one for its age, is 0x17.
-    expect(await register(machine(page), "DE")).toMatch(/^17/);
+    expect(await register(machine(page), "D")).toBe("17");
   });
 
   test("every lesson opens with machines that step", async () => {
