@@ -176,8 +176,7 @@ border_colour:
         ret
 
 ; Sounds DE + 1 cycles, each half of which lasts 4 * HL + 118 T-states.
-beeper: di
-        push ix
+beeper: push ix
         ld a,l
         cpl
         and 7
@@ -311,6 +310,39 @@ edge:   or a
         out (ULA),a
         scf
         ret
+
+; Waits for the signal to differ from bit 5 of C, and counts in B. Loaders that call this judge pulses by the count,
+; so it takes the customary times: 357 T-states, and then 59 a turn. Carry is clear if B runs out first.
+timed_edge:
+        ld a,24
+.settle dec a
+        jp nz,.settle
+        or a
+.wait   inc b
+        ret z
+        ld a,$ff
+        in a,(ULA)
+        rrca
+        xor c
+        and EAR/2
+        or 0
+        jp z,.wait
+        ld a,$ff
+        sub c
+        ld c,a
+        and 7
+        or MIC
+        out (ULA),a
+        scf
+        ret
+
+; There is no tape to record on, so this only leaves the registers as saving DE bytes from IX would.
+save_block:
+        add ix,de
+        inc ix
+        ld de,$ffff
+        scf
+        jr load_done
 
 load_done:
         push af

@@ -43,8 +43,7 @@ RST_30  equ $f7
 
         org 0
         di                      ; also the offset of a `jr` at $ffff, which IM 2 handlers rely on
-        ld hl,0
-        jp report
+        jp reset
 
         entry $0008,error
         entry $0010,print
@@ -56,7 +55,10 @@ RST_30  equ $f7
         retn
         entry $028e,key_scan
         entry $02bf,keyboard
-        entry $03b5,beeper
+        at $03b5
+        di
+        jp beeper               ; $03b6
+        entry $04c2,save_block
         entry $053f,load_done
         at $0556
         di
@@ -65,7 +67,13 @@ RST_30  equ $f7
         push hl
         jp load_block
         entry $0562,load_block  ; for loaders that do the above themselves
-        entry $09f4,print
+        at $05e3
+        call $05e7
+        ret nc
+        jp timed_edge           ; $05e7
+        at $096f
+        ret                     ; loaders send printing here to hide it
+        entry $09f4,print_on_screen
         entry $0d4d,use_permanent
         entry $0d6b,cls
         entry $0d6e,cls_lower
@@ -73,8 +81,16 @@ RST_30  equ $f7
         entry $0dd9,set_position
         entry $0dfe,scroll
         entry $0e44,clear_rows
+        at $0e9b
+        ld a,24
+        sub b
+        jp row_address          ; $0e9e
+        entry $1303,idle
         entry $15f2,print
         entry $1601,open_channel
+        entry $1655,make_gap
+        at $1792
+        ret
         entry $1a1b,print_number
         entry $1f3d,pause
         entry $1f54,break_key
@@ -83,7 +99,13 @@ RST_30  equ $f7
         halt
         jr $-1
         entry $229b,border
-        entry $22aa,plot_address
+; HL = the byte of the pixel at x = C, y = B counted up from row 21, and A = its place from the left.
+        at $22aa
+plot_address:
+        ld a,175
+        sub b                   ; $22ac, for programs that count from another line
+        jr nc,$22b0
+        xor a                   ; a point above the picture is put on its top line
         entry $22b0,pixel_address
         entry $22e5,plot
         at $2d28
@@ -94,6 +116,21 @@ RST_30  equ $f7
         at $2de3
         ld bc,(MEMBOT)
         jp print_number
+
+; These fill a stretch in which programs call nothing.
+        at $2e00
+        include "devices.asm"
+
+; Where it stops, by the cause. faults.ts knows these addresses, and reads the two words at KSTATE.
+        at $3080
+no_routine:
+        halt
+        at $3084
+basic_error:
+        halt
+        at $3088
+was_reset:
+        halt
 
 ; Starts the program at HL as RANDOMIZE USR would. The stack goes below SP; 0 asks for the usual place.
         at $3100
@@ -127,6 +164,7 @@ start_code:
         ld a,7
         call border
         call cls_all
+        call lay_out_areas
         ld hl,idle
         push hl
         exx
@@ -146,47 +184,67 @@ idle:   ei
 ; `rst 8` and a byte stop with a BASIC report. Report $ff is "OK".
 error:  pop hl
         ld a,(hl)
+        ld (ERR_NR),a
         inc a
         jr z,idle
-        ld hl,$0008
-        jr report
+        ld (KSTATE+2),hl
+        ld ix,basic_error
+        ld de,.text
+        jp report
+.text   db "The program gave a BASIC error. ",0
+
+reset:  ld ix,was_reset
+        ld de,.text
+        jp report
+.text   db " The program reset the computer.",0
 
 ; The filler's `rst $30` has pushed the address after the one that was called.
 stray_call:
         pop hl
+        pop de
         dec hl
         ld a,h
         cp $40
-        jr c,report
-        ld hl,$0030             ; the program's own `rst $30`
+        jr c,.keep
+        inc hl                  ; the program's own `rst $30`
+        ex de,hl
+        ld hl,$0030
+.keep   ld (KSTATE),hl
+        ld (KSTATE+2),de
+        ld ix,no_routine
+        ld de,.text
+        jp report
+.text   db " No ROM routine at $",1,".        Set the rom option for BASIC.  ",0
 
-; Says that there is no routine at HL, on the bottom two rows, and stops.
+; Shows the text at DE on the bottom rows, and stops at IX. A 1 in the text stands for the address in KSTATE.
 report: di
         ld sp,KSTATE
-        push hl
         call prepare
         ld hl,font-256
         ld (CHARS),hl
         xor a
+        ld (CHANS+1),a
         ld (TVDATA),a
         ld (TV_FLAG),a
         ld (P_FLAG),a
         ld hl,%01010111         ; bright white on red, with no mask
         ld (ATTR_T),hl
-        ld de,.first
-        ld bc,.second-.first
-        call print_string
-        pop hl
-        ld a,h
+        ld hl,2*256+33          ; row 22
+        ld (S_POSN),hl
+.next   ld a,(de)
+        inc de
+        cp 1
+        jr z,.address
+        jr c,.stop
+        call print
+        jr .next
+.address
+        ld a,(KSTATE+1)
         call print_hex
-        ld a,l
+        ld a,(KSTATE)
         call print_hex
-        ld bc,.end-.second
-        call print_string
-        halt
-.first  db 22,22,0," No ROM routine at $"
-.second db ".        Set the rom option for BASIC.  "
-.end
+        jr .next
+.stop   jp (ix)
 
 print_hex:
         push af
@@ -200,8 +258,13 @@ print_hex:
         add a,'A'-'9'-1
         jp print
 
+        include "system.asm"
+
+        at $33c3
+        ldir
+        ret
+
         include "screen.asm"
-        include "devices.asm"
 
 ; Games point I here to get a table of $ff bytes for interrupt mode 2.
         at $386e

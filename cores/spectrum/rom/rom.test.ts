@@ -5,6 +5,7 @@ import { readTap } from "../formats/tap.ts";
 import { blankImage, FRAME_T_STATES } from "../formats/types.ts";
 import { Spectrum } from "../machine.ts";
 import { calledFromBasic, placeBlocks } from "../startup.ts";
+import { romFault } from "./faults.ts";
 import { ownRom } from "./rom.ts";
 
 const OPENSE = "/usr/share/spectrum-roms/opense.rom";
@@ -49,7 +50,6 @@ test.each([
   [" call $1234", "1234"],
   [" rst $28", "0028"],
   [" rst $30", "0030"],
-  [" jp 0", "0000"],
   [" call $3a00", "3A00"],
 ])("reports %j", (source, address) => {
   const machine = run(source);
@@ -57,6 +57,39 @@ test.each([
     ` No ROM routine at $${address}.`,
     " Set the rom option for BASIC.",
   ]);
+});
+
+const faultOf = ({ cpu }) => romFault(cpu.pc, (address) => cpu.peek(address));
+
+test.each([
+  [
+    " nop\n call $24ba",
+    { kind: "missing-rom-routine", message: expect.stringMatching(/0x24ba.*DRAW-LINE/i), address: 0x8001 },
+  ],
+  [" nop\n rst $28", { message: expect.stringMatching(/0x0028.*calculator/), address: 0x8001 }],
+  [" nop\n rst $30", { message: expect.stringContaining("0x0030"), address: 0x8001 }],
+  [" nop\n rst 8\n db 10", { kind: "basic-error", message: expect.stringMatching(/report B$/), address: 0x8001 }],
+])("names the fault of %j", (source, fault) => expect(faultOf(run(source))).toMatchObject(fault));
+
+test("a reset stops with a word, and the end of a program waits", () => {
+  const reset = run(" jp 0");
+  expect([reset.status, faultOf(reset), row(reset, 22)]).toEqual([
+    "halted",
+    undefined,
+    " The program reset the computer.",
+  ]);
+  expect(run(" jp $1303").status).toBe("running");
+});
+
+test("copies a block", () => {
+  const machine = run(" ld hl,$8000\n ld de,$9000\n ld bc,3\n call $33c3\n di\n halt");
+  expect(memory(machine, 0x9000, 4)).toEqual([0x21, 0, 0x80, 0]);
+});
+
+test("prints nothing while a loader has diverted it, until the screen is cleared", () => {
+  const hide = " ld a,111\n ld (23739),a\n";
+  expect(row(run(hide + printing('"hi"')), 0)).toBe("");
+  expect(row(run(`${hide} call $daf\n${printing('"hi"')}`), 0)).toBe("hi");
 });
 
 test("has an interrupt table of 0xff bytes", () => {
@@ -103,6 +136,41 @@ describe.skipIf(!existsSync(OPENSE) && !process.env.CI)("agrees with OpenSE BASI
     '16,2,17,5,"!",18,1,19,1,"#",20,1,"!",20,0,21,1,8,"#",16,8,17,8,22,0,0,"#"',
     '17,1,16,9,"!",17,6,16,9,"!",129,134,139,143,144',
   ])("on printing %s", (items) => both(SAME_FONT + printing(items), screen));
+
+  const registers = (names) => (machine) => names.split(" ").map((name) => machine.cpu.register(name));
+  test.each([
+    ["ld a,13 : ld e,7 : call $e9e", "hl de a"],
+    ["ld b,3 : call $e9b", "hl d a"],
+    ["ld a,191 : ld bc,$0a6b : call $22ac", "hl a b"],
+    ["ld ix,$9000 : ld de,2 : ld a,255 : call $4c2", "ix de"],
+    ["di : ld bc,$b020 : call $5e7 : sbc a,a : ld e,a : call $5e3 : sbc a,a", "bc e a"],
+  ])("on %s", (code, names) => {
+    const [ours, theirs] = [undefined, readFileSync(OPENSE)].map((rom) =>
+      run(` ${code} : di : halt`, { rom, frames: 130 }),
+    );
+    expect([ours.status, registers(names)(ours)]).toEqual([theirs.status, registers(names)(theirs)]);
+  });
+
+  test("on counting the time between two edges", () => {
+    const tape = readTap(Uint8Array.of(3, 0, 255, 1, 254));
+    const source = " di\n ld e,40\n ld c,0\nagain ld b,0\n call $5e3\n dec e\n jr nz,again\n halt";
+    const [ours, theirs] = [undefined, readFileSync(OPENSE)].map((rom) =>
+      run(source, { rom, cassette: { tape, firstBlock: 0, fastLoad: false } }).cpu.register("b"),
+    );
+    expect(theirs).toBeGreaterThan(50);
+    expect(Math.abs(ours - theirs)).toBeLessThanOrEqual(2);
+  });
+
+  test("on a channel of the program's own", () => {
+    const source = `
+      ld hl,($5c53) : dec hl : push hl : ld bc,5 : call $1655
+      ld ($9000),hl : ld ($9002),de : ld ($9004),bc
+      pop hl : push hl : ld (hl),low keep : inc hl : ld (hl),high keep
+      pop hl : ld de,($5c4f) : or a : sbc hl,de : inc hl : ld ($5c1e),hl
+      ld a,4 : call $1601 : ld a,'x' : rst 16 : di : halt
+keep: ld ($9006),a : ret`;
+    both(source, (machine) => [memory(machine, 0x9000, 7), memory(machine, 0x5c4f, 6)]);
+  });
 
   test("on plotting and the border", () => {
     const plots =

@@ -40,6 +40,9 @@ prepare:
 
 ; Sends printing to stream A: 0 and 1 are the lower screen, and the others the upper.
 open_channel:
+        push af
+        call select_stream
+        pop af
         cp 2
         ld a,0
         adc a,a
@@ -74,6 +77,7 @@ cls_lower:
 cls_all:
         ld a,2
         call open_channel
+        call restore_output
         ld hl,0
         ld (COORDS),hl
         ld hl,HOME
@@ -156,6 +160,18 @@ cell_address:
         ld l,a
         ret
 
+; HL = the top byte of text row A, and D = that row.
+row_address:
+        push de
+        ld d,a
+        ld e,0
+        call cell_address
+        ld a,d
+        pop de
+        ld d,a
+        ld a,h
+        ret
+
 ; DE = the attribute for the bitmap byte at HL.
 attribute_address:
         ld a,h
@@ -233,8 +249,32 @@ print_number:
         pop af
         add a,'0'
 
-; Prints the character or control code in A. Keeps every register.
+; Hands A to the current channel. Keeps every register.
 print:  push hl
+        push de
+        push bc
+        push af
+        ld c,a
+        call has_channels
+        ld de,print_on_screen
+        jr nz,.call
+        ld hl,(CURCHL)
+        ld e,(hl)
+        inc hl
+        ld d,(hl)
+.call   ex de,hl
+        ld a,c
+        call .hl
+        pop af
+        pop bc
+        pop de
+        pop hl
+        ret
+.hl     jp (hl)
+
+; Prints the character or control code in A. Keeps every register.
+print_on_screen:
+        push hl
         push de
         push bc
         push af
@@ -466,13 +506,7 @@ mosaics:
         ds 4,(n >> 2 & 1)*$0f+(n >> 3)*$f0
         edup
 
-; HL = the byte of the pixel at x = C, y = B counted up from row 21, and A = its place from the left.
-plot_address:
-        ld a,175
-        sub b
-        jr nc,pixel_address
-        xor a                   ; a point above the picture is put on its top line
-; The same for y = A counted down from the top.
+; HL = the byte of the pixel at x = C, y = A counted down from the top, and A = its place from the left.
 pixel_address:
         push de
         ld b,a
