@@ -3,7 +3,12 @@ import { didYouMean, listOf } from "./support/suggest.ts";
 export type OptionValue = string | number | boolean | readonly string[] | readonly number[];
 export type Options = Readonly<Record<string, OptionValue | undefined>>;
 
-export type OptionInfo = { help: string; default?: OptionValue } & (
+export type OptionInfo = {
+  help: string;
+  default?: OptionValue;
+  /** Of an option that is now worked out: its default until then, which a save state that does not record it had. */
+  formerly?: OptionValue;
+} & (
   | { type: "choice"; choices: readonly string[] }
   | { type: "integer" | "integers"; min: number; max: number }
   | { type: "boolean" | "text" | "texts" }

@@ -46,10 +46,58 @@ describe("code", () => {
   });
 
   it("suggests that start to a program that calls the ROM", () => {
-    expect(build(spectrum, " nop\n rst 10h").notes).toEqual([
+    expect(build(spectrum, " nop\n rst 10h", { options: { start: "direct" } }).notes).toEqual([
       expect.stringMatching(/line 2 of test.z80 .*0x0010.*`usr`/),
     ]);
     expect(build(spectrum, " call $\n db 0d7h").notes).toEqual([]);
+  });
+
+  it.each([
+    ["start: halt : ld a,4 : out (254),a : ret : end start", /the `halt` on line 1 .* waits/],
+    ["again: halt : inc a : jr again", /the `halt` on line 1 .* waits/],
+    ["start: ld a,4 : out (254),a : ret : end start", /names its start with `end`/],
+    ["ld a,2 : call 5633 : ret", /line 2 .* calls the ROM at 0x1601/],
+    ["again: ld a,(23560) : jr again", /BASIC's variable at 0x5c08/i],
+    ["ld a,255 : ld (4000h),a : ret", /draws without setting any colours/],
+  ])("picks that start for %s", async (source, reason) => {
+    const { notes, picked } = build(spectrum, ` ${source.replaceAll(" : ", "\n ")}`);
+    expect([picked.start, notes]).toEqual(["usr", [expect.stringMatching(reason)]]);
+    const machine = await boot(source);
+    runFrames(machine, 5);
+    expect(machine.status).toBe("running");
+  });
+
+  it.each([
+    ["start: ld a,1 : halt : end start", []],
+    ["start: di : halt : nop : end start", []],
+    ["start: call twice : halt : twice: add a,a : ret : end start", []],
+    ["start: inc a : out (254),a : jr start : end start", []],
+    ["ld a,65 : rst 16 : halt", [expect.stringMatching(/calls the ROM.*set the option `start` to `usr`/)]],
+    ["ld a,2 : out (254),a : ret", [expect.stringMatching(/last `ret`.*set the option `start` to `usr`/)]],
+  ])("leaves %s on a blank machine", (source, wanted) => {
+    const { notes, picked } = build(spectrum, ` ${source.replaceAll(" : ", "\n ")}`);
+    expect([picked.start, notes]).toEqual(["direct", wanted]);
+  });
+
+  it("makes room as BASIC's ROM does, and faults at a routine that is missing", async () => {
+    const machine = await boot("ld hl,(5c53h) : ld bc,1 : call 1655h : call 24bah : nop");
+    runFrames(machine, 5);
+    expect([machine.status, machine.fault.address, machine.cpu.peek(0x5c59)]).toEqual(["faulted", 0x8009, 0xcd]);
+  });
+
+  it("takes the assembler's options", () => {
+    const options = { dialect: "pasmo", defines: "BASE=40000,LEVEL=3" };
+    expect(build(spectrum, " org BASE\n db -LEVEL+1", { options }).segments).toEqual([
+      { address: 40000, data: Uint8Array.of(0xfc) },
+    ]);
+  });
+
+  it("starts a source for the 128K with the bank that its snapshot has", async () => {
+    const machine = await boot(
+      'device zxspectrum128 : org 8000h : go: ld a,(0c000h) : halt : org 0c000h,3 : db 7 : savesna "x",go',
+    );
+    runFrames(machine, 1);
+    expect(machine.cpu.register("a")).toBe(7);
   });
 });
 
@@ -117,6 +165,13 @@ describe.skipIf(!openseFiles && !process.env.CI)("OpenSE BASIC", () => {
     runFrames(machine, 10);
     const text = machine.display.text();
     expect([text[0].trim(), text[23]]).toEqual(["Q", expect.stringContaining("OK")]);
+  });
+
+  it("prints from a snapshot that was made with the built-in ROM", async () => {
+    const snapshot = build(spectrum, " ld a,2\n call 1601h\n ld a,'X'\n rst 16\n jr $").exporters.sna();
+    const machine = await start(spectrum, snapshot, withBasic({}, "x.sna"));
+    runFrames(machine, 10);
+    expect(machine.display.text()[0].trim()).toBe("X");
   });
 
   it('loads a tape when LOAD "" is typed', async () => {

@@ -7,24 +7,16 @@ import { hex } from "../support/numerals.ts";
 import { listOf } from "../support/suggest.ts";
 import { isZip, unzip, ZipError } from "../support/zip.ts";
 import { z80Architecture } from "../z80/architecture.ts";
-import { assembleZ80 } from "../z80/assembler/assemble.ts";
+import { ASSEMBLER_OPTIONS, assembleZ80, type Z80Assembly, type Z80Settings } from "../z80/assembler/assemble.ts";
 import { recogniseZ80 } from "../z80/assembler/recognise.ts";
 import { blocksOf, rawImage } from "../z80/code-blocks.ts";
+import { adviseOnStart } from "./choose-start.ts";
 import { codeOn } from "./formats/load-plan.ts";
 import { readSpectrumFile } from "./formats/read.ts";
 import { writeSna } from "./formats/sna.ts";
 import { writeSzx } from "./formats/szx.ts";
 import { writeTap } from "./formats/tap.ts";
-import {
-  BANK_ORDER,
-  bankOf,
-  type CodeBlock,
-  FormatError,
-  RAM_SIZE,
-  RAM_START,
-  type SpectrumFile,
-  TOP_SLOT,
-} from "./formats/types.ts";
+import { BANK_ORDER, bankOf, FormatError, RAM_SIZE, RAM_START, type SpectrumFile, TOP_SLOT } from "./formats/types.ts";
 import { writeZ80 } from "./formats/z80.ts";
 import { checkedRom, LoadError, loadRom, type PowerOn, type Settings, settingsFrom } from "./load.ts";
 import { Spectrum } from "./machine.ts";
@@ -54,7 +46,7 @@ border: out (0feh),a
         jr border
 `;
 
-export const spectrum: Backend = {
+export const spectrum: Backend<Loaded> = {
   id: "spectrum",
   title: "ZX Spectrum",
   extensions: [...EXTENSIONS, ".bin", ".rom"],
@@ -81,28 +73,35 @@ export const spectrum: Backend = {
     start: {
       type: "choice",
       choices: ["direct", "usr", "prompt"],
-      default: "direct",
-      help: "Start code on a blank machine, as RANDOMIZE USR would, or not at all, at BASIC's prompt",
+      formerly: "direct",
+      help: "Start code on a blank machine, as RANDOMIZE USR would, or not at all, at BASIC's prompt. Left out, it is told from the source",
     },
+    ...ASSEMBLER_OPTIONS,
     kempston: { type: "boolean", default: true, help: "Fit a Kempston joystick" },
     fastLoad: { type: "boolean", default: true, help: "Load ordinary tape blocks at once, not at the tape's speed" },
   },
   recognise: recogniseZ80,
-  assemble(input, options) {
-    try {
-      return load(unzipped(input), options);
-    } catch (error) {
-      if (!(error instanceof Error && REFUSALS.some((kind) => error instanceof kind))) throw error;
-      const hint = error instanceof LoadError ? error.hint : undefined;
-      const diagnostics = [diagnosticAt("error", startOf(input.name), error.message, hint)];
-      return { assembly: { ...bareAssembly(), ok: false, diagnostics } };
-    }
-  },
+  assemble: (input, options) => orRefusal(input.name, () => load(unzipped(input), options)),
   toProgram,
 };
 
-interface Loaded {
+/** Turns what is wrong with a file into its diagnostic. */
+export function orRefusal(name: string, load: () => Loaded): Loaded {
+  try {
+    return load();
+  } catch (error) {
+    if (!(error instanceof Error && REFUSALS.some((kind) => error instanceof kind))) throw error;
+    const hint = error instanceof LoadError ? error.hint : undefined;
+    const diagnostics = [diagnosticAt("error", startOf(name), error.message, hint)];
+    return { assembly: { ...bareAssembly(), ok: false, diagnostics } };
+  }
+}
+
+export interface Loaded {
   assembly: Assembly;
+  /** What was worked out from source, before the machine was set up. */
+  notes?: string[];
+  picked?: Options;
   /** Left out if there are errors. */
   powerOn?: PowerOn & { picked?: Options };
   /** Of source or a raw file, which can be written to a tape. */
@@ -146,8 +145,20 @@ function load(input: ProgramInput, options: Options): Loaded {
   }
   const file = readSpectrumFile(input.name, bytes);
   if (file) return { assembly: bareAssembly(segmentsOf(file)), powerOn: chooseForFile(file, settings, input.files) };
-  const { entry, ...assembly } = assembleZ80(input, { origin });
-  return assembly.ok ? loadedCode(input.name, assembly, entry, settings) : { assembly };
+  const { dialect, defines, autoLocal } = options as Partial<Z80Settings>;
+  const source = assembleZ80(input, { origin, dialect, defines, autoLocal });
+  return loadedSource(input.name, source, { ...settings, pagedBank: source.pagedBank }, options.start !== undefined);
+}
+
+function loadedSource(name: string, source: Z80Assembly, settings: Settings, startIsGiven: boolean): Loaded {
+  const { entry, entryWord, model, pagedBank, notes, picked, ...assembly } = source;
+  if (!assembly.ok) return { assembly, notes };
+  const { usrBecause, warning } = settings.start === "direct" ? adviseOnStart(source) : {};
+  const isPicked = usrBecause !== undefined && !startIsGiven;
+  const start = isPicked ? "usr" : settings.start;
+  const advice = isPicked ? `picked start: usr, because ${usrBecause}` : warning;
+  const loaded = loadedCode(name, assembly, entry, { ...settings, start });
+  return { ...loaded, notes: advice ? [...notes, advice] : notes, picked: { ...picked, start } };
 }
 
 /** What there is to disassemble: a snapshot's memory, or a tape's code. */
@@ -162,28 +173,27 @@ function segmentsOf(file: SpectrumFile): Segment[] {
   return blocks.map(({ address, bytes }) => ({ address, data: bytes.subarray(0, 0x10000 - address) }));
 }
 
-function loadedCode(name: string, assembly: Assembly, entry: number, settings: Settings): Loaded {
+export function loadedCode(name: string, assembly: Assembly, entry: number, settings: Settings): Loaded {
   const blocks = blocksOf(assembly);
   const powerOn = chooseForCode(blocks, entry, settings);
-  if (settings.start === "direct") powerOn.notes.push(...romCallNotes(assembly, blocks, powerOn));
   return { assembly, powerOn, code: { name, entry, pagedBank: settings.pagedBank } };
 }
 
-function toProgram({ assembly, powerOn, code }: Loaded): Program {
+function toProgram({ assembly, notes = [], picked, powerOn, code }: Loaded): Program {
   const common = { ...assembly, architecture: z80Architecture };
   if (!powerOn) {
     const start = (): Promise<never> => Promise.reject(new Error("a program with errors cannot start"));
-    return { ...common, notes: [], exporters: {}, start };
+    return { ...common, notes, exporters: {}, start };
   }
-  const { hardware, image, notes, picked } = powerOn;
+  const { hardware, image } = powerOn;
   const codeExporters = code && {
     bin: () => rawImage(assembly),
     tap: () => writeTap(code.name.replace(/\.[^.]*$/, ""), blocksOf(assembly), code.entry, code.pagedBank),
   };
   return {
     ...common,
-    notes,
-    picked,
+    notes: [...notes, ...powerOn.notes],
+    picked: { ...picked, ...powerOn.picked },
     exporters: { ...codeExporters, sna: () => writeSna(image), z80: () => writeZ80(image), szx: () => writeSzx(image) },
     async start() {
       if (image.paging === undefined) return new Spectrum(hardware, image);
@@ -191,19 +201,4 @@ function toProgram({ assembly, powerOn, code }: Loaded): Program {
       return new Spectrum(hardware, image, Board128K);
     },
   };
-}
-
-/** Most ROM routines need BASIC's variables, which a blank machine lacks. */
-function romCallNotes({ sourceMap }: Assembly, blocks: readonly CodeBlock[], { image }: PowerOn): string[] {
-  if (blocks.some(({ address }) => address < RAM_START)) return [];
-  for (const { address, kind, file, line } of sourceMap) {
-    const [opcode, low, high] = image.ram.subarray(address - RAM_START, address - RAM_START + 3);
-    const isCall = opcode === 0xcd || (opcode & 0xc7) === 0xc4;
-    const target = isCall ? low | (high << 8) : (opcode & 0xc7) === 0xc7 ? opcode & 0x38 : 0;
-    if (kind === "code" && target > 0 && target < RAM_START) {
-      const advice = "if it needs BASIC's variables and interrupts, set the option `start` to `usr`";
-      return [`line ${line} of ${file} calls the ROM at ${hex(target, 4)}; ${advice}`];
-    }
-  }
-  return [];
 }

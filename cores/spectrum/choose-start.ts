@@ -1,11 +1,12 @@
 /** Tells a listing that was written for RANDOMIZE USR from one that looks after the whole machine itself. */
 import type { SourceSpan } from "../backend.ts";
-import type { Cpu } from "../cpu.ts";
-import type { Machine } from "../machine.ts";
 import { hex } from "../support/numerals.ts";
 import type { Z80Assembly } from "../z80/assembler/assemble.ts";
+import { blocksOf } from "../z80/code-blocks.ts";
 import { disassemble } from "../z80/disassembler.ts";
-import { RAM_START } from "./formats/types.ts";
+import { blankImage, type CodeBlock, RAM_START, TOP_SLOT } from "./formats/types.ts";
+import { Spectrum } from "./machine.ts";
+import { placeBlocks } from "./startup.ts";
 
 export interface StartAdvice {
   /** Completes "because ...". Left out if a blank machine suits the program. */
@@ -20,6 +21,8 @@ interface Instruction {
   opcode: number;
   /** Its last two bytes, if it has three or more. */
   word: number;
+  /** Its second byte, signed. */
+  offset: number;
 }
 
 /** What a few frames on a blank machine show. */
@@ -34,6 +37,7 @@ interface Trial {
 const [HALT, DI, RET, JP, CALL] = [0x76, 0xf3, 0xc9, 0xc3, 0xcd];
 /** `ld hl,nn`, and the loads and stores with an address. */
 const ADDRESS_OPCODES = [0x21, 0x22, 0x2a, 0x32, 0x3a, 0xed];
+const RELATIVE_JUMPS = [0x10, 0x18, 0x20, 0x28, 0x30, 0x38];
 const BASICS_VARIABLES = { start: 0x5c00, end: 0x5cb6 };
 const ATTRIBUTES = { start: 0x5800, end: 0x5b00 };
 const TRIAL_FRAMES = 15;
@@ -41,20 +45,18 @@ const SET_USR = "set the option `start` to `usr`";
 
 const lineOf = ({ span }: Instruction): string => `line ${span.line} of ${span.file}`;
 
-/** `blank` makes a machine with the program in its memory and nothing else. */
-export function adviseOnStart(assembly: Z80Assembly, blank: () => Machine & { cpu: Cpu }): StartAdvice {
+export function adviseOnStart(assembly: Z80Assembly): StartAdvice {
   const covers = (start: number, end: number): boolean =>
     assembly.sourceMap.some(({ address, size }) => address < end && address + size > start);
   // Such a program brings its own system, or leaves no room for BASIC's.
   if (covers(0, RAM_START) || covers(BASICS_VARIABLES.start, BASICS_VARIABLES.end)) return {};
 
-  const machine = blank();
-  const code = instructionsOf(assembly, machine.cpu);
+  const code = instructionsOf(assembly);
   const need = needForBasic(code);
   const sign = need ?? (assembly.entryWord === "end" ? "the source names its start with `end`" : undefined);
   if (!sign && !code.some(({ opcode }) => opcode === HALT || opcode === RET)) return {};
 
-  const { halt, returned, invisible } = tryOut(machine, code);
+  const { halt, returned, invisible } = tryOnBlankMachine(assembly, code);
   const mayNeed = need && `${need}; if it needs BASIC's variables and interrupts, ${SET_USR}`;
   if (halt) {
     const { instruction, afterDi } = halt;
@@ -63,9 +65,9 @@ export function adviseOnStart(assembly: Z80Assembly, blank: () => Machine & { cp
     // This `halt` is the program's end, and with interrupts on it would run past it.
     if (afterDi || !next || isCalled) return { warning: mayNeed };
     const waits = `the \`halt\` on ${lineOf(instruction)} waits for an interrupt`;
-    const isLabelled = assembly.labels.some((label) => assembly.symbols[label] === next.address);
+    const isInLoop = code.some((jump) => jump.address > instruction.address && jumpTarget(jump) <= instruction.address);
     return {
-      usrBecause: sign || !isLabelled ? waits : undefined,
+      usrBecause: sign || isInLoop ? waits : undefined,
       warning: `${waits}, but a blank machine has them off; to go on past it, ${SET_USR}`,
     };
   }
@@ -75,15 +77,16 @@ export function adviseOnStart(assembly: Z80Assembly, blank: () => Machine & { cp
   return { usrBecause: sign ?? unseen, warning: mayNeed ?? stops };
 }
 
-function instructionsOf({ sourceMap }: Z80Assembly, cpu: Cpu): Instruction[] {
+function instructionsOf({ sourceMap, segments }: Z80Assembly): Instruction[] {
   const code: Instruction[] = [];
   for (const span of sourceMap) {
     if (span.kind !== "code") continue;
-    const peek = (at: number): number => cpu.peek(at & 0xffff, span.bank);
+    const segment = segments.findLast(({ address, bank }) => bank === span.bank && address <= span.address);
+    const peek = (at: number): number => segment?.data[at - segment.address] ?? 0;
     for (let address = span.address; address < span.address + span.size; ) {
       const { size } = disassemble(peek, address);
       const word = size < 3 ? 0 : peek(address + size - 2) | (peek(address + size - 1) << 8);
-      code.push({ address, span, opcode: peek(address), word });
+      code.push({ address, span, opcode: peek(address), word, offset: (peek(address + 1) << 24) >> 24 });
       address += size;
     }
   }
@@ -92,6 +95,12 @@ function instructionsOf({ sourceMap }: Z80Assembly, cpu: Cpu): Instruction[] {
 
 function isCall(opcode: number): boolean {
   return opcode === CALL || (opcode & 0xc7) === 0xc4;
+}
+
+/** NaN for anything but a jump within RAM. */
+function jumpTarget({ address, opcode, word, offset }: Instruction): number {
+  if (RELATIVE_JUMPS.includes(opcode)) return address + 2 + offset;
+  return (opcode === JP || (opcode & 0xc7) === 0xc2) && word >= RAM_START ? word : Number.NaN;
 }
 
 /** The first line that calls the ROM or uses one of BASIC's variables. */
@@ -108,7 +117,14 @@ function needForBasic(code: readonly Instruction[]): string | undefined {
   return undefined;
 }
 
-function tryOut(machine: Machine & { cpu: Cpu }, code: readonly Instruction[]): Trial {
+/** On a 48K, with the banks that a 128K shows at first. */
+function tryOnBlankMachine(assembly: Z80Assembly, code: readonly Instruction[]): Trial {
+  const image = blankImage();
+  image.registers.pc = assembly.entry;
+  const isShown = ({ address, bank }: CodeBlock): boolean =>
+    address < TOP_SLOT || bank === undefined || bank === assembly.pagedBank;
+  placeBlocks(image, blocksOf(assembly).filter(isShown));
+  const machine = new Spectrum({ kempston: true }, image);
   const { cpu } = machine;
   let [last, afterDi, returned] = [0, false, false];
   cpu.attach({

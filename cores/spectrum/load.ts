@@ -19,6 +19,7 @@ import {
   type SpectrumFile,
   type Tape,
 } from "./formats/types.ts";
+import { GET_BASIC } from "./rom/faults.ts";
 import { ownRom } from "./rom/rom.ts";
 import { basicPrompt, calledFromBasic, placeBlocks } from "./startup.ts";
 import { SYSTEM } from "./system-variables.ts";
@@ -56,13 +57,11 @@ export interface PowerOn {
 const ROM_SIZE = RAM_START;
 /** Below this, CLEAR leaves BASIC no room for its variables and a stack. */
 const LOWEST_CLEAR = 0x5dbf;
-export const GET_BASIC =
-  "set the `rom` option to a 16K ROM file, or to `opense` for OpenSE BASIC (on Debian: apt install opense-basic)";
 
 export function settingsFrom(options: Options, files: Files): Settings {
   return {
     rom: options.rom === undefined ? undefined : readRom(String(options.rom), files),
-    start: options.start as Settings["start"],
+    start: (options.start ?? "direct") as Settings["start"],
     model: options.model === undefined ? undefined : options.model === "128" ? 128 : 48,
     issue: options.issue === undefined ? undefined : Number(options.issue),
     kempston: options.kempston === true,

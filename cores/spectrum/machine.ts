@@ -1,5 +1,5 @@
 import type { CallStackState } from "../call-stack.ts";
-import type { DeviceState, Machine, MachineDescription, Snapshot, Status } from "../machine.ts";
+import type { DeviceState, Fault, Machine, MachineDescription, Snapshot, Status } from "../machine.ts";
 import { isDead, run } from "../z80/cpu/run.ts";
 import type { Z80State } from "../z80/cpu/z80.ts";
 import { Board, type Hardware } from "./board.ts";
@@ -14,6 +14,7 @@ import { writeZ80 } from "./formats/z80.ts";
 import { imageOf, loadImage } from "./image.ts";
 import { Inspector } from "./inspector.ts";
 import { KEY_ALIASES, KEYS } from "./keyboard.ts";
+import { romFault } from "./rom/faults.ts";
 import type { TapeDeckState } from "./tape-deck.ts";
 
 const KEYBOARD = {
@@ -43,7 +44,6 @@ interface SpectrumState {
 export class Spectrum implements Machine {
   readonly description: MachineDescription;
   readonly exitCode = undefined;
-  readonly fault = undefined;
   readonly display: SpectrumDisplay;
   readonly cpu: Inspector;
   readonly tape: Cassette | undefined;
@@ -77,7 +77,13 @@ export class Spectrum implements Machine {
   }
 
   get status(): Status {
-    return isDead(this.board.cpu) ? "halted" : "running";
+    if (!isDead(this.board.cpu)) return "running";
+    return this.fault ? "faulted" : "halted";
+  }
+
+  get fault(): Fault | undefined {
+    const { cpu } = this;
+    return isDead(this.board.cpu) ? romFault(cpu.pc, (address) => cpu.peek(address)) : undefined;
   }
 
   get listener(): Machine["listener"] {

@@ -4,7 +4,8 @@ import type { Files } from "../support/files.ts";
 import { ASK_FOR_128K } from "./board.ts";
 import { planLoad } from "./formats/load-plan.ts";
 import { BANK_SIZE, type CodeBlock, RAM_START, type SpectrumFile } from "./formats/types.ts";
-import { GET_BASIC, LoadError, loadCode, loadFile, type PowerOn, readRom, type Settings } from "./load.ts";
+import { LoadError, loadCode, loadFile, type PowerOn, readRom, type Settings } from "./load.ts";
+import { GET_BASIC } from "./rom/faults.ts";
 import { type Trial, tryOut } from "./trial.ts";
 
 /** The names under which a BASIC is looked for: the user's own, and then OpenSE. */

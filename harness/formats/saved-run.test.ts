@@ -6,7 +6,7 @@ import { launch } from "../index.ts";
 import { mainContent } from "../program/job.ts";
 import { specFrom } from "../testing/specs.ts";
 import { checksum, packRun, packText, unpackRun } from "./link.ts";
-import { captureRun, readRun, writeRun } from "./saved-run.ts";
+import { captureRun, jobOf, readRun, writeRun } from "./saved-run.ts";
 import { isSaveState } from "./state-file.ts";
 import { STORED_LIMITS } from "./stored.ts";
 import { fixture, fixtureLink, reach } from "./testing/runs.ts";
@@ -21,6 +21,16 @@ function stateWith(change) {
 }
 
 describe("a run comes back whole", () => {
+  test("on the Spectrum, with the blank start that it had before one was picked", async () => {
+    const emulator = await launch({ machine: "spectrum", source: " ld a,65\n rst 16\n ret" });
+    emulator.run({ frames: 1 });
+    const run = captureRun(emulator, ABOUT);
+    expect([jobOf(run).options.start, jobOf({ ...run, picked: undefined }).options.start]).toEqual([
+      undefined,
+      "direct",
+    ]);
+  });
+
   test.each(BACKENDS)("on $id, from the middle of its past", async ({ id, template }) => {
     const emulator = await launch({ machine: id, source: template, seed: 99, history: true });
     for (const key of emulator.machine.description.keys.slice(0, 3)) {

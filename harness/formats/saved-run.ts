@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Emulator } from "../emulator/emulator.ts";
 import { build, checkedOptions, type Job, mainName } from "../program/job.ts";
+import { backendOf } from "../program/machines.ts";
 import { CONTROLS } from "../spec/schema.ts";
 import type { Spec } from "../spec/spec.ts";
 import { type Past, POWER_ON, pastOf } from "./replay.ts";
@@ -85,9 +86,18 @@ export function jobOf(run: SavedRun): Job {
 
 /** Options that were left out stay so, and follow edits to the source, unless this release would pick differently. */
 function optionsOf(run: SavedRun): Job["options"] {
-  const { options, picked = {} } = run;
+  const { options } = run;
+  const picked = { ...(run.past && formerDefaults(run)), ...run.picked };
   const names = Object.keys(picked);
   if (names.length === 0) return options;
   const now = build(run).picked;
-  return names.every((name) => now?.[name] === picked[name]) ? options : { ...options, ...picked };
+  return names.every((name) => (now?.[name] ?? formerDefaults(run)[name]) === picked[name])
+    ? options
+    : { ...options, ...picked };
+}
+
+function formerDefaults({ machine, options }: SavedRun): Job["options"] {
+  const table = Object.entries(backendOf(machine).options);
+  const changed = table.filter(([name, { formerly }]) => formerly !== undefined && options[name] === undefined);
+  return Object.fromEntries(changed.map(([name, { formerly }]) => [name, formerly]));
 }

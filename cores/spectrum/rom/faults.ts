@@ -10,6 +10,9 @@ const HALT_FOR_ERROR = 0x3084;
 const WANTED_ADDRESS = 0x5c00;
 const RETURN_ADDRESS = 0x5c02;
 
+/** Another ROM does not have these two bytes there. */
+const [HALT, FILLER] = [0x76, 0xf7];
+
 /** The customary names of routines that programs call and that only a ROM with BASIC has. */
 const MISSING: ReadonlyMap<number, string> = new Map([
   [0x0018, "GET-CHAR"],
@@ -28,12 +31,13 @@ const MISSING: ReadonlyMap<number, string> = new Map([
   [0x2da2, "FP-TO-BC"],
 ]);
 
-const GET_BASIC =
+export const GET_BASIC =
   "set the `rom` option to a 16K ROM file, or to `opense` for OpenSE BASIC (on Debian: apt install opense-basic)";
 
-/** For a CPU that has halted for good at `pc`, with the built-in ROM fitted. */
+/** For a CPU that has halted for good at `pc`. */
 export function romFault(pc: number, peek: (address: number) => number): Fault | undefined {
-  const isAt = (halt: number): boolean => (pc === halt || pc === halt + 1) && peek(halt) === 0x76;
+  const isAt = (halt: number): boolean =>
+    (pc === halt || pc === halt + 1) && peek(halt) === HALT && peek(halt + 1) === FILLER;
   if (!isAt(HALT_FOR_ROUTINE) && !isAt(HALT_FOR_ERROR)) return undefined;
   const word = (address: number): number => peek(address) | (peek(address + 1) << 8);
   const caller = callBefore(word(RETURN_ADDRESS), peek);

@@ -5,7 +5,6 @@ import { readTap } from "../formats/tap.ts";
 import { blankImage, FRAME_T_STATES } from "../formats/types.ts";
 import { Spectrum } from "../machine.ts";
 import { calledFromBasic, placeBlocks } from "../startup.ts";
-import { romFault } from "./faults.ts";
 import { ownRom } from "./rom.ts";
 
 const OPENSE = "/usr/share/spectrum-roms/opense.rom";
@@ -59,7 +58,7 @@ test.each([
   ]);
 });
 
-const faultOf = ({ cpu }) => romFault(cpu.pc, (address) => cpu.peek(address));
+const faultOf = ({ fault }) => fault;
 
 test.each([
   [

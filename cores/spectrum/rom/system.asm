@@ -22,10 +22,27 @@ lay_out_areas:
         ld de,CHANNELS
         ld c,.end-.channels
         ldir
+        ld hl,.others
+        ld b,(.streams-.others)/3
+.other  ld e,(hl)
+        inc hl
+        ld d,high STRMS
+        push bc
+        ldi
+        ldi
+        pop bc
+        djnz .other
         sub 4                   ; the fetches of `call`, `ld a,r` and `ret`
         and $7f
         ld r,a
         ret
+; Words that only a ROM with BASIC needs, in case the machine is saved as a snapshot: each one's place, and its value.
+.others   db $04 : dw $00ff     ; KSTATE: no key is down
+          db $68 : dw MEMBOT    ; MEM
+          db $6a : dw $0200     ; FLAGS2, and DF_SZ: the lower screen has two rows
+          db $84 : dw $4000     ; DF_CC: where the next character goes
+          db $86 : dw $50e0     ; DF_CCL: the same for the lower screen
+          db $b4 : dw $ffff     ; P_RAMT
 .streams  dw 1,6,11, 1,1,6,16   ; streams -3 to 3
 .pointers dw PROGRAM,0,CHANNELS,CHANNELS+5,PROGRAM,PROGRAM,PROGRAM-1
           dw PROGRAM+1,PROGRAM+1,PROGRAM+1,0,PROGRAM+3,PROGRAM+3,PROGRAM+3
