@@ -119,6 +119,43 @@ describe("right MIPS habits give nothing", () => {
   });
 });
 
+describe("RISC-V", () => {
+  const EXIT = "li a7,10 | ecall";
+  const [ENTER, LEAVE] = ["addi sp,sp,-4 | sw ra,0(sp)", "lw ra,0(sp) | addi sp,sp,4 | ret"];
+
+  test.each([
+    ["addi t0,t0,1", "unset-register 1"],
+    ["mv a0,t5 | li a7,1 | ecall", "unset-register 3<1"],
+    ["li t0,1 | fadd.s ft0,ft1,ft1", "unset-register 2"],
+    ["addi sp,sp,-8 | sw zero,0(sp) | lw t0,4(sp) | addi t0,t0,1", "unset-memory 4<3"],
+    ["li a0,8 | li a7,9 | ecall | lw t0,4(a0) | beqz t0,end | end:", "unset-memory 5<4"],
+    [`call f | ${EXIT} | f: li s11,9 | ret`, "saved-register 5<4"],
+    [`jal f | ${EXIT} | f: jal g | ret | g: ret`, "saved-register 5<4"],
+    [`li t0,1 | jal f | addi t1,t0,1 | ${EXIT} | f: ret`, "temporary-after-call 3<2"],
+    [`li a2,1 | call f | addi t1,a2,1 | ${EXIT} | f: li a2,2 | ret`, "temporary-after-call 3<2"],
+    ["addi sp,sp,-6", "stack 1"],
+    [`jal f | ${EXIT} | f: ${ENTER} | sw gp,0(sp) | ${LEAVE}`, "stack 9<6"],
+    [`${ARRAY} | la t0,list | sw zero,12(t0)`, "out-of-bounds 6<5"],
+    [`${ARRAY} | lui t0,%hi(list) | addi t0,t0,%lo(list) | lw t1,12(t0)`, "out-of-bounds 7<5"],
+  ])("%s", async (source, expected) => expect(await brief("riscv", source)).toBe(expected));
+
+  test.each(
+    Object.entries({
+      "results of ecalls": "li a7,30 | ecall | add t0,a0,a1 | li a7,6 | ecall | fadd.s ft0,fa0,fa0",
+      "any random generator": "li a1,10 | li a7,42 | ecall | li a7,1 | ecall",
+      "one number for several ecalls": `li a7,1 | li a0,1 | ecall | jal f | ecall | ${EXIT} | f: li a0,2 | ret`,
+      "a result in a0": `li a0,1 | call f | addi a0,a0,1 | ${EXIT} | f: li a0,2 | ret`,
+      "a tail call": `call f | ${EXIT} | f: li a0,1 | tail g | g: addi a0,a0,1 | ret`,
+      "a saved double": `jal f | ${EXIT} | f: addi sp,sp,-8 | fsd fs0,0(sp) | fcvt.d.w fs0,zero | fld fs0,0(sp) | addi sp,sp,8 | ret`,
+      "a double on the stack": "fcvt.d.w ft0,zero | fsd ft0,-8(sp) | fld ft1,-8(sp) | fadd.d ft1,ft1,ft1",
+      "neighbours by their labels": `${ARRAY} | lw t0,list | lw t1,secret | sw t0,secret,t2`,
+      "Venus's ecalls": "li a0,1 | li a1,5 | ecall | li a0,10 | ecall",
+      "a trap handler": `la t0,h | csrw t0,utvec | csrsi ustatus,1 | li t1,1 | lw t2,0 | addi t1,t1,1 | ${EXIT} | h: csrrw t0,uscratch,t0 | csrr t0,uepc | addi t0,t0,4 | csrw t0,uepc | csrrw t0,uscratch,t0 | uret`,
+      "a main that returns": `.globl main | .type main,@function | main: ${ENTER} | li a0,0 | ${LEAVE}`,
+    }),
+  )("lets pass %s", async (_, source) => expect(await brief("riscv", source)).toBe(""));
+});
+
 describe("other CPUs", () => {
   test.each([
     ["dcpu16", "SET A, 1 | ADD A, B | SUB PC, 1", "unset-register 2"],

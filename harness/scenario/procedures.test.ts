@@ -35,6 +35,14 @@ describe("float registers", () => {
     expect(await outcome(source, "set: { registers: { f1: { double: 1 } } }")).toContain("$f1 cannot hold a double");
   });
 
+  it("passes floats and doubles in RISC-V's wide registers", async () => {
+    const source = "square: fmul.s fa0, fa0, fa0; ret; sum: fadd.d fa0, fa0, fa1; ret";
+    const call = (rest) => outcome(source, `call: { ${rest} }`, "riscv");
+    expect(await call("label: square, args: [float: -1.5], returns: { float: 2.25 }")).toBe("passed");
+    expect(await call("label: square, args: [float: 3], returns: { float: 8 }")).toContain("fa0 is 9.0, not 8.0");
+    expect(await call("label: sum, args: [7, double: 0.1, double: 0.5], returns: { double: 0.6 }")).toBe("passed");
+  });
+
   it("leaves the other registers to whole numbers", async () => {
     expect(await outcome(source, "set: { registers: { t0: 3.0 } }, expect: { registers: { t0: 0x3 } }")).toBe("passed");
     expect(await outcome(source, "set: { registers: { t0: 1.5 } }")).toContain("$t0 holds whole numbers, not 1.5");
@@ -91,10 +99,11 @@ describe("strings, arrays and stack arguments", () => {
 
   it.each([
     ["mips", "f: lw $v0, 4($sp); jr $ra", "args: [0, 0, 0, 0, 5, 6]"],
+    ["riscv", "f: lw a0, 4(sp); ret", "args: [0, 0, 0, 0, 0, 0, 0, 0, 5, 6]"],
     ["dcpu16", ":f set a, [sp+2]; set pc, pop", "args: [0, 0, 0, 5], stack: [6]"],
     ["spectrum", "f: ld hl,4; add hl,sp; ld l,(hl); ld h,0; ret", "stack: [5, 6]"],
   ])("go on the stack on %s", async (machine, source, args) => {
-    const steps = `set: { registers: { sp: ${machine === "mips" ? "0x7fffe004" : "0xe004"} } }, call: { label: f, ${args}, returns: 6 }`;
+    const steps = `set: { registers: { sp: ${["mips", "riscv"].includes(machine) ? "0x7fffe004" : "0xe004"} } }, call: { label: f, ${args}, returns: 6 }`;
     expect(await outcome(source, `${steps}, expect: { that: "($sp & 0xffff) == 0xe004" }`, machine)).toBe("passed");
   });
 

@@ -29,14 +29,19 @@ const WRITES_A7 = /\b(?:li|mv|addi?|x?ori?|l[abhw]u?|lui)[ \t,]+(?:a7|x17)\b|^\.
 const VENUS_ECALL =
   /\b(?:li|addi|ori)[ \t,]+(?:a0|x10)\b[ \t,]+(?:(?:x0|zero)[ \t,]+)?(?!0\b)\w+[ \t]*\n(?:.*\n){0,6}?(?:\w+:[ \t]*)?ecall\b/i;
 
+const VENUS_EXIT = /\b(?:li|addi)[ \t,]+(?:a0|x10)\b[ \t,]+(?:(?:x0|zero)[ \t,]+)?1[07][ \t]*\n(?:.*\n)?ecall\b/i;
+/** An `ecall` soon after a line that names `a7`, with no return between them. */
+const A7_ECALL = /\b(?:a7|x17)\b.*\n(?:(?!ret\b|jr\b).*\n){0,12}?(?:\w+:[ \t]*)?ecall\b/i;
+
 export function detectDialect(input: ProgramInput, link: readonly string[] = []): Detection {
   const code = codeOf(input, link);
   const has = (sign: RegExp): string | undefined => {
     const found = sign.exec(code)?.[0];
     return found && `the source has \`${found.replace(/\s+/g, " ").replace(/(\.eqv) .*/i, "$1")}\``;
   };
-  const writesA7 = WRITES_A7.test(code);
-  const venusEcalls = !writesA7 && VENUS_ECALL.test(code) && "its ecalls have their number in a0, and not in a7";
+  // A program for Venus may keep a value of its own in `a7`.
+  const a7Chooses = WRITES_A7.test(code) && (A7_ECALL.test(code) || !VENUS_EXIT.test(code));
+  const venusEcalls = !a7Chooses && VENUS_ECALL.test(code) && "its ecalls have their number in a0, and not in a7";
   const brasilia = has(BRASILIA);
   const signs: [Dialect, string | false | undefined][] = [
     ["ripes", has(RIPES_DEVICES)],
@@ -46,7 +51,7 @@ export function detectDialect(input: ProgramInput, link: readonly string[] = [])
     ["rars", has(RARS_ONLY)],
     ["gnu", has(GNU_ONLY)],
     ["ripes", has(NOT_IN_RARS)],
-    ["venus", !writesA7 && has(VENUS_ONLY)],
+    ["venus", !a7Chooses && has(VENUS_ONLY)],
     ["rars", has(/\b0xffff00[\da-f]{2}\b(?<!0xffff00ff)/i)],
   ];
   const [dialect, because] = signs.find(([, sign]) => sign) ?? ["rars"];
