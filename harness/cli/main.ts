@@ -192,13 +192,15 @@ Examples:
     .option("-o, --output <file>", "write it to a file")
     .action(async (name, flags) => finish(await (await import("./commands/asm.ts")).disasm(name, flags)));
 
-  root
-    .command("mars [arguments...]")
-    .description("stand in for `java -jar Mars.jar` in grading scripts; `retrobench mars h` lists the options")
-    .helpOption(false)
-    .allowUnknownOption()
-    .passThroughOptions()
-    .action(async (args) => finish(await (await import("./mars/mars.ts")).mars(args)));
+  const standIn = (name: string, jar: string): Command =>
+    root
+      .command(`${name} [arguments...]`)
+      .description(`stand in for \`java -jar ${jar}\` in grading scripts; \`retrobench ${name} h\` lists the options`)
+      .helpOption(false)
+      .allowUnknownOption()
+      .passThroughOptions();
+  standIn("mars", "Mars.jar").action(async (args) => finish(await (await import("./mars/mars.ts")).mars(args)));
+  standIn("rars", "rars.jar").action(async (args) => finish(await (await import("./mars/rars.ts")).rars(args)));
   return root;
 }
 

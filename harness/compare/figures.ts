@@ -62,8 +62,8 @@ export const CATEGORIES = [
 /** What holds for every comparison. */
 export const CAVEATS: readonly string[] = [
   "Every figure is counted in a run of these programs on this input. Other programs would give other figures.",
-  "Cycles are not one unit. The Z80's are T-states and the DCPU-16's come from its spec, but MIPS and RISC-V follow MARS and RARS, where every instruction counts as one. A MARS instruction is not a hardware cycle.",
-  "Time is cycles at each machine's clock. Only the Spectrum's is that of real hardware: the DCPU-16 was never built, and the clock of MIPS and RISC-V is an option.",
+  "Cycles are not one unit. The Z80's are T-states and the DCPU-16's come from its spec, but MIPS follows MARS, where every instruction counts as one. A MARS instruction is not a hardware cycle.",
+  "Time is cycles at each machine's clock. Only the Spectrum's is that of real hardware: the DCPU-16 was never built, and the MIPS clock is an option.",
 ];
 
 /** One sentence on whether the contenders did their job. */

@@ -5,7 +5,9 @@ import { zipSync } from "fflate";
 import { describe, expect, it } from "vitest";
 import { readCases } from "../../cores/testing/start.ts";
 import { assemble, launch } from "../index.ts";
+import { loadSpec } from "../spec/spec.ts";
 import { folderWith, retrobench } from "../testing/command.ts";
+import { hostWith } from "../testing/specs.ts";
 import { build, singleFileJob } from "./job.ts";
 import { guessMachine } from "./machines.ts";
 import { programsAmong } from "./programs-among.ts";
@@ -74,6 +76,11 @@ describe("telling the machine", () => {
     expect(hintOf("mips", "li a7, 10\necall")).toMatch(/`riscv`/);
     expect(hintOf("riscv", "li $v0, 10\nsyscall")).toMatch(/`mips`/);
     expect(hintOf("riscv", ".data\n.word x\n.text")).not.toMatch(/`mips`/);
+  });
+
+  it("keeps a spec that names no machine on that of its own program", () => {
+    const host = hostWith({ "a.yaml": "{ version: 1, program: a.s }", "a.s": "syscall", "b.s": "ecall" });
+    expect(loadSpec("a.yaml", host, { program: "b.s" }).job.machine).toBe("mips");
   });
 
   it("takes a file of data for a part of the RISC-V program that includes it", () => {

@@ -67,7 +67,7 @@ export function loadSpec(path: string, host: SpecHost, given: Overrides = {}): S
   const { program } = given;
   const main =
     program === undefined ? ownProgram(layers, host) : { path: program, content: readProgram(program, host) };
-  const machine = given.machine ?? merged.machine ?? guessMachine(main.path, main.content);
+  const machine = given.machine ?? merged.machine ?? machineOf(main, layers, host);
   if (machine === undefined || !MACHINE_IDS.includes(machine)) {
     const { file } = layers.findLast(({ data }) => data.machine) ?? own;
     const hint = didYouMean(machine ?? "", MACHINE_IDS) ?? `the machines are ${listOf(MACHINE_IDS, "and")}`;
@@ -207,6 +207,19 @@ function ownProgram(layers: readonly Layer[], host: SpecHost): { path: string; c
   const content = host.read(path);
   if (content === undefined) throw file.error(["program"], `cannot find the file "${data.program}"`);
   return { path, content };
+}
+
+/** For a spec that names none. Between two machines whose source looks alike, the spec's own program decides. */
+function machineOf(
+  main: { path: string; content: Content },
+  layers: readonly Layer[],
+  host: SpecHost,
+): string | undefined {
+  const guess = guessMachine(main.path, main.content);
+  const path = modelAnswer(layers);
+  const content = path === undefined || path === main.path ? undefined : host.read(path);
+  const own = path && content !== undefined ? guessMachine(path, content) : undefined;
+  return guess && own && (backendOf(guess).looksLike === own || backendOf(own).looksLike === guess) ? own : guess;
 }
 
 function modelAnswer(layers: readonly Layer[]): string | undefined {

@@ -1,8 +1,8 @@
 version: 1
 title: Block copy
 description: >-
-  Copy 256 bytes. The width of the data path decides it: MIPS and RISC-V move four bytes at a time, the DCPU-16
-  two, and the Z80 one.
+  Copy 256 bytes. The width of the data path decides it: MIPS moves four bytes at a time, the DCPU-16 two, and the Z80
+  one.
 caveat: >-
   None of the loops is unrolled. Each repeat of the Z80's LDIR counts as an instruction.
 

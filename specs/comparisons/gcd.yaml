@@ -3,7 +3,7 @@ title: GCD
 description: >-
   Euclid's greatest common divisor. Every round needs a remainder, which the Z80 has to work out bit by bit.
 caveat: >-
-  Division is among the slowest instructions of a real MIPS or RISC-V, and here it counts as one cycle.
+  Division is among the slowest instructions of a real MIPS, and here it counts as one cycle.
 
 contenders:
   - { name: DCPU-16, program: ../../games/kernels/gcd/gcd.dasm16, options: { version: "1.7" } }

@@ -4,8 +4,7 @@ description: >-
   Multiply two 16-bit numbers into 32 bits. Three of the CPUs have an instruction for it; the Z80 shifts and adds
   sixteen times.
 caveat: >-
-  A real MIPS or RISC-V takes several cycles to multiply. The Z80's time depends on how many bits of the first number
-  are set.
+  A real MIPS takes several cycles to multiply. The Z80's time depends on how many bits of the first number are set.
 
 contenders:
   - { name: DCPU-16, program: ../../games/kernels/multiply/multiply.dasm16, options: { version: "1.7" } }

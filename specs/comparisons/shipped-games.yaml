@@ -17,5 +17,8 @@ contenders:
   - name: Z80 Snake
     spec: snake
     move: { from: steer, to: blank }
+  - name: RISC-V Tetris
+    spec: riscv-tetris
+    move: { from: step_down, to: gravity_done }
 
 moves: 24

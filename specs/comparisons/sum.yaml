@@ -1,11 +1,10 @@
 version: 1
 title: Array sum
 description: >-
-  Add up sixteen 16-bit numbers. The DCPU-16 adds straight from memory, MIPS and RISC-V must load first, and the Z80
-  fetches each number a byte at a time.
+  Add up sixteen 16-bit numbers. The DCPU-16 adds straight from memory, MIPS must load first, and the Z80 fetches each
+  number a byte at a time.
 caveat: >-
-  The numbers are 16 bits wide, which suits the DCPU-16. Bytes would suit the Z80, and 32 bits would suit MIPS and
-  RISC-V.
+  The numbers are 16 bits wide, which suits the DCPU-16. Bytes would suit the Z80, and 32 bits would suit MIPS.
 
 contenders:
   - { name: DCPU-16, program: ../../games/kernels/sum/sum.dasm16, options: { version: "1.7" } }

@@ -82,6 +82,8 @@ test("Venus imports a file once, has `#define`, and leaves data unaligned", () =
 test.each([
   ["li a7, 10\necall", "rars"],
   ["addi a0 x0 10\necall", "venus"],
+  ["li a7, 3\nret\nli a0, 10\necall", "venus"],
+  ["li a7, 1\nli a0, 10\necall", "rars"],
   ["li a0, LED_MATRIX_0_BASE", "ripes"],
   ["v: la a0, v+4", "ripes"],
   ["li t0, 0xff200604\nx: li t1, x\ncsrr t0, misa", "rars"],

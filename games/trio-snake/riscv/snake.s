@@ -244,7 +244,7 @@ put:    add   t0, s7, a0
         sb    a1, 0(t0)
         srli  t1, a0, 4       # the cell's row
         andi  t2, a0, 15      # and column
-        li    t5, 0x3a4a66    # the bar's paper
+        li    t5, 0x5a4470    # the bar's paper
         beqz  t1, ink
         xor   t0, t1, t2
         andi  t0, t0, 1
@@ -295,7 +295,7 @@ opening:
         .byte 1, ICON, 2, DIGIT, 3, DIGIT, 4, DIGIT
         .byte 99, RIGHT, 100, 10, START, 7, 0
 
-lawn:   .word 0x121a26, 0x182232
+lawn:   .word 0x1c1428, 0x251a35
 
 # The colour of each tile.
         .eqv BODY  0x3fc98a
