@@ -135,6 +135,23 @@ Examples:
     .option(...jobs)
     .action(async (name, flags) => finish(await (await import("./commands/mutate.ts")).mutate(name, flags)));
 
+  command("explore <spec|program>", "play a program in search of faults, hangs and broken rules, or of a goal")
+    .option("--program <file>", "explore this program, and compare it with the spec's own")
+    .addOption(original())
+    .option("--reach <yaml>", "look for a way to these expectations, as in '{ status: halted }'")
+    .option("--maximize <expression>", "look for the highest value of this, as in '[score]'")
+    .addOption(
+      new Option("--seconds <n>", "search for so much real time (default: 30)")
+        .argParser(numberFrom(0.1, 86_400, false))
+        .conflicts("moves"),
+    )
+    .option("--moves <n>", "search for so many moves, which gives the same result every time", numberFrom(1, 2 ** 40))
+    .option("--out <file.yaml>", "write what is found to this spec (default: NAME-found.yaml)")
+    .option("--cover <file.yaml>", "write a few scenarios that run every line that was reached")
+    .option("--json", "print the results as JSON")
+    .option(...jobs)
+    .action(async (name, flags) => finish(await (await import("./commands/explore.ts")).explore(name, flags)));
+
   command("grade <spec> <folder>", "grade a folder or zip of submissions (default output: grades.csv and grades.html)")
     .option("--csv <file>", "write a row for each student")
     .option("--html <file>", "write a report with failures and screenshots")

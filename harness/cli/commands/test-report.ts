@@ -48,7 +48,7 @@ function shortPath(path: string): string {
   return fromHere.startsWith("..") ? path : fromHere;
 }
 
-function viewerCommand(path: string, scenario: string, { program, machine, set = {}, seed }: TestFlags): string {
+export function viewerCommand(path: string, scenario: string, { program, machine, set = {}, seed }: TestFlags): string {
   const settings = Object.entries(set).map(([name, value]) => ["--set", `${name}=${value}`]);
   const flags = [
     ["--scenario", scenario],

@@ -1,0 +1,149 @@
+import { existsSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { dirname, relative, resolve } from "node:path";
+import { baseName, normalisePath } from "../../../cores/support/files.ts";
+import { UsageError } from "../../errors.ts";
+import { type Exploration, explore as search } from "../../explore/explore.ts";
+import { prepareQuest } from "../../explore/prepare.ts";
+import type { WrittenPlay } from "../../explore/write-up.ts";
+import { build, buildOrThrow, type Job } from "../../program/job.ts";
+import { isSpecPath } from "../../program/target.ts";
+import { specText } from "../../scenario/recording.ts";
+import type { Failure } from "../../scenario/results.ts";
+import { ScenarioRunner } from "../../scenario/runner.ts";
+import { loadSpec, type Spec } from "../../spec/spec.ts";
+import { checkWritable, DiskHost, destinationOf, writeAtomically } from "../io/disk.ts";
+import { EXIT, say } from "../io/terminal.ts";
+import { startThread } from "../pool.ts";
+import { type CommonFlags, openTarget, overridesOf, withOriginal } from "../target.ts";
+import { progressShower, type Saved, showExploration } from "./explore-report.ts";
+
+export interface ExploreFlags extends CommonFlags {
+  reach?: string;
+  maximize?: string;
+  seconds?: number;
+  moves?: number;
+  out?: string;
+  cover?: string;
+  json?: boolean;
+  jobs?: number;
+}
+
+const DEFAULT_SECONDS = 30;
+/** Each thread takes about 50 MB, and all must fit in 1 GB. */
+const MOST_THREADS = 12;
+
+export async function explore(name: string, givenFlags: ExploreFlags): Promise<number> {
+  const flags = await withOriginal(name, givenFlags);
+  const { reach, maximize, moves, seconds = moves === undefined ? DEFAULT_SECONDS : undefined } = flags;
+  const host = new DiskHost();
+  const spec = await openTarget(name, flags, host);
+  buildOrThrow(spec.job);
+  const isCompared =
+    flags.program !== undefined && !givenFlags.original && reach === undefined && maximize === undefined;
+  const model = isCompared && isSpecPath(spec.path) ? await modelAnswer(spec, flags, host) : undefined;
+  const { quest, notes } = prepareQuest(spec, { reach, maximize, model });
+  for (const note of notes) say(`note: ${note}`);
+  for (const path of [flags.out, flags.cover]) if (path !== undefined) checkOutput(path, [spec, { job: model }]);
+
+  const interrupted = new AbortController();
+  const interrupt = (): void => interrupted.abort();
+  process.once("SIGINT", interrupt);
+  const progress = progressShower();
+  const result = await search(quest, {
+    seed: spec.job.seed,
+    moves,
+    seconds,
+    threads: flags.jobs ?? Math.min(availableParallelism(), MOST_THREADS),
+    startThread: () => startThread("explore"),
+    cover: flags.cover !== undefined,
+    signal: interrupted.signal,
+    onProgress: progress.show,
+  }).finally(progress.clear);
+
+  const saved = await saveAll(result, spec, flags, host);
+  process.off("SIGINT", interrupt);
+  showExploration(result, saved, spec, flags);
+  return result.failures.length > 0 || (reach !== undefined && !result.goal) ? EXIT.failed : EXIT.fine;
+}
+
+/** The spec's own program. A students' copy holds only a skeleton in its place, which its own scenarios fail. */
+async function modelAnswer({ path }: Spec, flags: ExploreFlags, host: DiskHost): Promise<Job | undefined> {
+  try {
+    const own = loadSpec(path, host, { ...overridesOf(flags), program: undefined });
+    if (!build(own.job).ok) throw new UsageError("the spec's own program does not build");
+    const runner = new ScenarioRunner(own, { files: host });
+    for (const scenario of isSpecPath(own.job.path) ? own.scenarios : []) {
+      if (!(await runner.test(scenario)).passed) throw new UsageError("the spec's own program fails its scenarios");
+    }
+    return own.job;
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    say(`note: there is no model answer to compare with: ${error.message.split("\n")[0]}`);
+    return undefined;
+  }
+}
+
+function checkOutput(path: string, inputs: readonly { path?: string; job?: Job }[]): void {
+  if (!isSpecPath(path)) throw new UsageError(`${path}: a spec's name must end in .yaml`);
+  checkWritable(path);
+  const read = inputs.flatMap((each) => [each.path ?? [], each.job?.path ?? []].flat());
+  if (read.some((each) => destinationOf(each) === destinationOf(path)))
+    throw new UsageError(`${path} is being explored, so give another file to write`);
+}
+
+/** `--out` gets what was asked for, or else the worst failure. The others go beside it, and overwrite nothing. */
+async function saveAll(
+  result: Exploration,
+  spec: Spec,
+  flags: ExploreFlags,
+  host: DiskHost,
+): Promise<Map<WrittenPlay, Saved>> {
+  const { goal, best, failures, cover } = result;
+  const stem = (flags.out ?? `${baseName(flags.program ?? spec.path).replace(/\.\w+$/, "")}-found.yaml`).replace(
+    /\.\w+$/,
+    "",
+  );
+  const write = (path: string, plays: readonly WrittenPlay[]): void => {
+    const scenarios = plays.map(({ scenario }) => scenario);
+    writeAtomically(path, specText(headFor(path, spec, flags, host), scenarios));
+  };
+  const saved = new Map<WrittenPlay, Saved>();
+  for (const play of [goal ?? [], best ?? [], failures].flat()) {
+    const path = (saved.size === 0 && flags.out) || freeName(stem);
+    write(path, [play]);
+    saved.set(play, { path, ...(await replay(path)) });
+  }
+  if (cover && flags.cover !== undefined) write(flags.cover, cover);
+  return saved;
+}
+
+function freeName(stem: string): string {
+  for (let number = 1; ; number++) {
+    const path = `${stem}${number > 1 ? `-${number}` : ""}.yaml`;
+    if (!existsSync(path)) return path;
+  }
+}
+
+/** The keys by which a spec at `path` finds what was explored. */
+function headFor(path: string, spec: Spec, flags: ExploreFlags, { shipped }: DiskHost): object {
+  const from = (file: string): string => normalisePath(relative(dirname(resolve(path)), resolve(file)));
+  const isSpec = isSpecPath(spec.path);
+  const [shippedName] = [...shipped].find(([, each]) => each === spec.path) ?? [];
+  return {
+    title: `${spec.title}, explored`,
+    extends: isSpec ? (shippedName ?? from(spec.path)) : undefined,
+    machine: isSpec ? flags.machine : spec.job.machine,
+    program: isSpec && flags.program === undefined ? undefined : from(spec.job.path),
+    options: overridesOf(flags).options,
+    seed: flags.seed,
+  };
+}
+
+/** Runs the written file as `retrobench test` would. */
+async function replay(path: string): Promise<{ scenario: string; failure?: Failure }> {
+  const host = new DiskHost();
+  const spec = loadSpec(path, host);
+  const { name, failure } = await new ScenarioRunner(spec, { files: host }).test(spec.scenarios[0]);
+  return { scenario: name, failure };
+}

@@ -1,0 +1,68 @@
+import { TotalWeight, weigh } from "../emulator/weight.ts";
+import { mix } from "./dice.ts";
+import type { Player } from "./player.ts";
+import type { Path } from "./quest.ts";
+
+const MOVES_BETWEEN_MARKS = 32;
+const WEIGH_EVERY = 200;
+const MOST_MARKS = 20_000;
+
+/** Brings a player to the end of any path, from the nearest snapshot. Snapshots save time, and never change a result. */
+export class Trail {
+  private readonly player: Player;
+  private readonly budgetBytes: number;
+  /** By the hash of their path, with the least recently used first. */
+  private readonly marks = new Map<number, () => void>();
+  private made = 0;
+  private heaviest = 0;
+
+  constructor(player: Player, budgetBytes: number) {
+    this.player = player;
+    this.budgetBytes = budgetBytes;
+  }
+
+  /** No move of the path may end the play. Returns the function that comes back to its end. */
+  goTo(path: Path): () => void {
+    const { player, marks } = this;
+    const keys = keysOf(path);
+    let [done, comeBack] = [0, player.restart];
+    for (const [index, key] of keys.entries()) {
+      const mark = marks.get(key);
+      if (!mark) continue;
+      [done, comeBack] = [index + 1, mark];
+      marks.delete(key);
+      marks.set(key, mark);
+    }
+    comeBack();
+    while (done < path.length) {
+      player.repeat(path[done++]);
+      if (done === path.length || done % MOVES_BETWEEN_MARKS === 0) comeBack = this.keep(keys[done - 1]);
+    }
+    return comeBack;
+  }
+
+  private keep(key: number): () => void {
+    const { player, marks } = this;
+    if (this.made++ % WEIGH_EVERY === 0) {
+      const bytes = new TotalWeight().add(weigh(player.emulator.machine.snapshot())) * (player.model ? 2 : 1);
+      this.heaviest = Math.max(this.heaviest, bytes);
+    }
+    for (const oldest of marks.keys()) {
+      if (marks.size < Math.min(MOST_MARKS, this.budgetBytes / this.heaviest)) break;
+      marks.delete(oldest);
+    }
+    const mark = player.mark();
+    marks.set(key, mark);
+    return mark;
+  }
+}
+
+/** A 53-bit hash of each beginning of the path. */
+function keysOf(path: Path): number[] {
+  let [low, high] = [1, 2];
+  return path.map((move) => {
+    low = mix(low, move);
+    high = mix(high, low);
+    return (high >>> 11) * 2 ** 32 + (low >>> 0);
+  });
+}
