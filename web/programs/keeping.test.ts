@@ -86,7 +86,7 @@ describeInBrowser("the user's work", (open) => {
     await dropFiles(page.locator(".compare"), { "a.s": "li $t0, 1", "b.s": "li $t0, 2" });
     await page.waitForURL(/name=yours/);
     await page.reload();
-    await page.locator(".compare-divergence").getByRole("button").first().click();
+    await page.getByRole("button", { name: "Open in Debug: a.s" }).click();
     await page.waitForURL(/#\/debug/);
     await page.reload();
     await eventually(() => textOf(page)).toBe("li $t0, 1");
