@@ -4,6 +4,8 @@ title: RISC-V Tetris
 description: A whole game in RISC-V assembly for RARS. It draws every dot of the Bitmap Display itself, even its letters.
 machine: riscv
 program: ../games/riscv-tetris/tetris.s
+# The same 128 x 128 dots as the source asks for. The viewer enlarges them by itself, so each is one pixel here.
+options: { host: bitmap, unitWidth: 1, unitHeight: 1, displayWidth: 128, displayHeight: 128, baseAddress: 0x10040000 }
 
 # The keyboard has no queue, and the game needs up to 30 ms to draw a move.
 controls:
@@ -202,6 +204,16 @@ scenarios:
       - do: wait for the drawing
       - expect: { cells: { like: playing } }
       - run: { until: { memory: { piece_y: { word: 1 } } }, ms: 1000 }
+
+  - name: restarts from a pause, but not in the middle of play
+    tags: [rules]
+    steps:
+      - do: { sequence: start with, with: { piece: 4 } }
+      - press: [drop, start]
+      - expect: { memory: { score: { word: 36 } } }
+      - press: [pause, start]
+      - do: wait for the drawing
+      - expect: { memory: { state: { word: 0 }, score: { word: 0 }, well: { byte: 0, count: 200 } } }
 
   - name: ends when a piece has no room, and starts again
     tags: [rules]

@@ -1,10 +1,10 @@
 # Tetris for RISC-V, in the dialect of RARS 1.6
 #
-# Keys: a left, d right, s down, w rotate, space drop, p pause, r restart.
+# Keys: a left, d right, s down, w rotate, space drop, p pause, r restart (when paused or lost).
 #
 # In RARS, connect the Keyboard and Display MMIO Simulator, and the Bitmap Display with these settings:
-#   Unit width in pixels: 2         Display width in pixels: 256
-#   Unit height in pixels: 2        Display height in pixels: 256
+#   Unit width in pixels: 4         Display width in pixels: 512
+#   Unit height in pixels: 4        Display height in pixels: 512
 #   Base address for display: 0x10040000 (heap)
 #
 # The picture is 128 x 128 dots, one word for each. The well is 10 squares wide and 20 high, and a
@@ -222,13 +222,15 @@ key_done:
 # obey_key
 #   In: a0 = a key, or 0
 obey_key:
-        li      t0, 'r'
-        beq     a0, t0, new_game        # ra is untouched, so these two return to our caller
         li      t0, 'p'
-        beq     a0, t0, toggle_pause
-        enter
+        beq     a0, t0, toggle_pause    # ra is untouched, so it returns to our caller
         lw      t0, state
-        bnez    t0, obey_done
+        beqz    t0, obey_move
+        li      t0, 'r'                 # only now, so that a slip of the finger cannot end a game
+        beq     a0, t0, new_game
+        ret
+obey_move:
+        enter
         la      t0, moves
 obey_search:
         lw      t1, 0(t0)

@@ -27,7 +27,7 @@ function colouredPixels(emulator) {
   return [...byColour.values()].sort((a, b) => b.count - a.count).slice(byColour.size > 1 ? 1 : 0, 4);
 }
 
-test.each([...GAMES, "esp32-tetris"])(
+test.each([...GAMES, "esp32-tetris", "riscv-tetris"])(
   "in %s, a coloured pixel gets its colour at the moment that is named",
   async (name) => {
     const { emulator } = await startGame(name, true);

@@ -6,7 +6,7 @@ import { choosePlacement, lookAtWell, squaresIn } from "./testing/tetris-strateg
 const source = readFileSync(new URL("../../games/riscv-tetris/tetris.s", import.meta.url), "utf8");
 const game = { machine: "riscv", source, options: { dialect: "rars" } };
 
-const WELL = { left: 8, top: 8, square: 12, columns: 10, rows: 20 };
+const WELL = { left: 16, top: 16, square: 24, columns: 10, rows: 20 };
 /** The player keeps the stack below this row, so whatever is above it is the falling piece. */
 const SKY = 6;
 
