@@ -86,6 +86,7 @@ describe("figures, against the CPUs' published timings", () => {
       expect.arrayContaining(["fits", "paint"]),
       expect.arrayContaining(["check_movement_valid"]),
       expect.arrayContaining(["age"]),
+      expect.arrayContaining(["step_down", "draw_square"]),
     ]);
     for (const { microseconds } of report.contenders) expect(microseconds).toBeLessThan(20_000);
   });
