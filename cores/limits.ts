@@ -18,6 +18,13 @@ export const LIMITS = {
   diagnostics: 200,
   /** Of any file that is read. */
   fileBytes: 64 * 1024 * 1024,
+  /** Of an ELF program: its code, and the values that may be read from its tables, counting a kept one several times. */
+  elfCodeBytes: 16 * 1024 * 1024,
+  elfReads: 20_000_000,
+  /** For its own variables, and as much again for its heap. */
+  linuxMemoryBytes: 128 * 1024 * 1024,
+  /** The highest line number that its debugging information may give. */
+  sourceLines: 200_000,
   specBytes: 1024 * 1024,
   /** How many times over YAML aliases may repeat a spec's content. */
   specAliases: 1000,

@@ -38,7 +38,7 @@ export function inspect({ architecture, processor, explain, attach, changed }: P
       return memory.poke(address, 1, value);
     },
     call(target, returnTo) {
-      processor.setRegister("ra", returnTo);
+      processor.link(target, returnTo);
       core.calls.enter(core.pc, target, returnTo);
       goTo(target);
     },

@@ -6,6 +6,13 @@ export interface AddressRange {
   end: number;
 }
 
+export interface MappedRange extends AddressRange {
+  writable: boolean;
+}
+
+/** A compiled program's `text` ends with two addresses that hold no instruction, for `main` and a spec's call to return to. */
+export const SPARE_TEXT_BYTES = 8;
+
 /** One of MARS's memory configurations. Addresses outside the six ranges do not exist. */
 export interface MemoryLayout {
   text: AddressRange;
@@ -16,6 +23,8 @@ export interface MemoryLayout {
   kernelText: AddressRange;
   kernelData: AddressRange;
   devices: AddressRange;
+  /** Only for a compiled program: the pages of its code, constants and variables. Its `data` is only the heap. */
+  mapped?: readonly MappedRange[];
   externBase: number;
   /** Where `.data` starts. */
   dataBase: number;

@@ -5,10 +5,23 @@ import type { AddressRange, MemoryLayout } from "./memory-map.ts";
 export function regionsOf(layout: MemoryLayout): MemoryRegion[] {
   const { data, dataBase, externBase, heapBase, stack } = layout;
   const region = (name: string, { start, end }: AddressRange): MemoryRegion => ({ name, start, size: end - start });
+  if (layout.mapped) {
+    const { text, mapped, devices } = layout;
+    const outsideText = ({ start, end }: AddressRange): AddressRange =>
+      start <= text.start && text.start < end ? { start: text.end, end } : { start, end };
+    const own = mapped.map((range) => region(range.writable ? "data" : "constants", outsideText(range)));
+    return inOrder([
+      region("text", text),
+      ...own,
+      region("heap", data),
+      region("stack", stack),
+      region("devices", devices),
+    ]);
+  }
   // Where the heap and the stack grow towards each other in one range, each is shown half of it.
   const shared = stack.start === heapBase;
   const heapEnd = shared ? (heapBase + data.end) / 2 : data.end;
-  return [
+  return inOrder([
     region("text", layout.text),
     region("extern", { start: externBase, end: externBase < dataBase ? dataBase : heapBase }),
     region("data", { start: dataBase, end: externBase < dataBase ? heapBase : externBase }),
@@ -17,7 +30,13 @@ export function regionsOf(layout: MemoryLayout): MemoryRegion[] {
     region("kernel text", layout.kernelText),
     region("kernel data", layout.kernelData),
     region("devices", layout.devices),
-  ]
-    .filter(({ size }) => size > 0)
-    .sort((a, b) => a.start - b.start);
+  ]);
+}
+
+/** One that lies within an earlier one is left out. */
+function inOrder(regions: readonly MemoryRegion[]): MemoryRegion[] {
+  const sorted = regions.filter(({ size }) => size > 0).sort((a, b) => a.start - b.start);
+  const isWithin = (inner: MemoryRegion, outer: MemoryRegion): boolean =>
+    inner.start + inner.size <= outer.start + outer.size;
+  return sorted.filter((each, index) => !sorted.slice(0, index).some((earlier) => isWithin(each, earlier)));
 }

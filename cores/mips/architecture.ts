@@ -1,27 +1,30 @@
 import type { Architecture } from "../architecture.ts";
 import { assemblyIncludes, pairsIn } from "../language.ts";
 import { MARS_LEXER } from "../mars/assembler/literals.ts";
-import { contains, LAYOUTS, type LayoutName } from "../mars/memory-map.ts";
+import { contains, LAYOUTS, type LayoutName, type MemoryLayout } from "../mars/memory-map.ts";
 import { regionsOf } from "../mars/regions.ts";
 import { hex } from "../support/numerals.ts";
 import { DIRECTIVES } from "./assembler/directives.ts";
 import { instructionHelp } from "./assembler/help.ts";
-import { dataflow } from "./isa/dataflow.ts";
-import { decode } from "./isa/disassembler.ts";
+import { dataflow, wordAt } from "./isa/dataflow.ts";
+import { decodeWord } from "./isa/disassembler.ts";
 import { effects } from "./isa/effects.ts";
 import { gdbTarget } from "./isa/gdb-target.ts";
+import { findInMars, findInstruction } from "./isa/instructions.ts";
 import { describeRegisters, registerAliases } from "./isa/registers.ts";
 
-const described: Partial<Record<LayoutName, Architecture>> = {};
+const described: Record<string, Architecture | undefined> = {};
 
 /** Every scenario starts a machine, so each layout is described only once. */
-export function mipsArchitecture(layoutName: LayoutName = "default"): Architecture {
-  described[layoutName] ??= describe(layoutName);
-  return described[layoutName];
+export function mipsArchitecture(layoutName: LayoutName = "default", release2 = false): Architecture {
+  const key = `${layoutName} ${release2}`;
+  described[key] ??= describeMips(LAYOUTS[layoutName], release2);
+  return described[key];
 }
 
-function describe(layoutName: LayoutName): Architecture {
-  const layout = LAYOUTS[layoutName];
+/** Without `release2`, only what MARS has is an instruction. */
+export function describeMips(layout: MemoryLayout, release2: boolean): Architecture {
+  const find = release2 ? findInstruction : findInMars;
   let help: Architecture["instructions"] | undefined;
   return {
     name: "MIPS32",
@@ -44,7 +47,7 @@ function describe(layoutName: LayoutName): Architecture {
       temporaries: ["a0", "a1", "a2", "a3", "t0", "t1", "t2", "t3", "t4", "t5", "t6", "t7", "t8", "t9"],
       returnAddress: layout.text.end - 4,
     },
-    decode,
+    decode: (peek, address, label) => decodeWord(wordAt(peek, address), address, label, find),
     dataflow,
     effects,
     gdb: gdbTarget,

@@ -90,7 +90,7 @@ function toProgram({ assembly, settings, notes, picked, opensFiles }: Assembled)
     ...assembly,
     notes,
     picked,
-    architecture: mipsArchitecture(layout),
+    architecture: mipsArchitecture(layout, settings.likeSpim),
     opensFiles,
     exporters: { bin: () => textImage(assembly, LAYOUTS[layout]) },
     start: async (setup) => new MipsMachine(assembly, settings, setup),

@@ -9,7 +9,7 @@ import { MARS_SERVICES } from "../mars/services/dispatch.ts";
 import type { ServiceConvention } from "../mars/services/service.ts";
 import { hex } from "../support/numerals.ts";
 import { mipsArchitecture } from "./architecture.ts";
-import { MIPS_DECODER } from "./cpu/decode.ts";
+import { MARS_DECODER, MIPS_DECODER } from "./cpu/decode.ts";
 import { MipsProcessor } from "./cpu/processor.ts";
 import { faultOf, sceneOf, unknownSyscallHint } from "./faults.ts";
 import { type HostSettings, surround } from "./hosts/create.ts";
@@ -20,13 +20,16 @@ export interface MipsSettings extends HostSettings {
   layout: LayoutName;
   delaySlots: boolean;
   selfModifying: boolean;
-  /** The code that the run began in may end it with `jr $ra`, and syscall 12 takes one character, not a line. */
+  /**
+   * The CPU has release 2's instructions, the code that the run began in may end it with `jr $ra`, and syscall 12 takes
+   * one character, not a line.
+   */
   likeSpim: boolean;
   arguments: readonly string[];
   clockHz: number;
 }
 
-const SYSCALLS: ServiceConvention = {
+export const SYSCALLS: ServiceConvention = {
   instruction: "syscall",
   number: Register.v0,
   arguments: [Register.a0, Register.a1, Register.a2, Register.a3],
@@ -48,13 +51,18 @@ export class MipsMachine extends MarsMachine {
 
 function wire(program: Assembly & { entry: number }, settings: MipsSettings, seed: number): Wiring {
   const layout = LAYOUTS[settings.layout];
-  const memory = new Memory(layout, program.segments, settings.selfModifying, MIPS_DECODER);
+  const memory = new Memory(
+    layout,
+    program.segments,
+    settings.selfModifying,
+    settings.likeSpim ? MIPS_DECODER : MARS_DECODER,
+  );
   const processor = new MipsProcessor(memory, settings.delaySlots);
   processor.goTo(program.entry);
   const scene = sceneOf({ processor, program, convention: SYSCALLS });
   return {
     title: settings.host === "console" ? "MIPS32" : `MIPS32 with the ${settings.host} host`,
-    architecture: mipsArchitecture(settings.layout),
+    architecture: mipsArchitecture(settings.layout, settings.likeSpim),
     processor,
     convention: SYSCALLS,
     services: settings.likeSpim ? { ...MARS_SERVICES, 12: READ_ONE_CHARACTER } : MARS_SERVICES,

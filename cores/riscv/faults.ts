@@ -7,7 +7,7 @@ import { readField } from "./isa/fields.ts";
 import { Register } from "./isa/registers.ts";
 
 /** The CPU tells these apart for its traps. */
-const REPORTED_KINDS: Readonly<Record<string, string | undefined>> = {
+export const REPORTED_KINDS: Readonly<Record<string, string | undefined>> = {
   "unknown-csr": "illegal-instruction",
   "read-only-csr": "illegal-instruction",
   "rounding-mode": "illegal-instruction",

@@ -33,7 +33,7 @@ const SERVICES: Readonly<Record<Dialect, Services>> = {
   gnu: GNU_SERVICES,
 };
 
-const ECALLS: ServiceConvention = {
+export const ECALLS: ServiceConvention = {
   instruction: "ecall",
   number: Register.a7,
   arguments: [Register.a0, Register.a1, Register.a2, Register.a3],

@@ -102,6 +102,11 @@ const FOREIGN: readonly (readonly [RegExp, string])[] = [
     "a web page; download the file itself, or copy the code out of the page",
   ],
   [/^\{\\rtf/, "rich text (RTF); save it as plain text"],
+  // The two bytes at 18 name the CPU: 8, which is a backspace, is MIPS, and 243 RISC-V.
+  [
+    /^\x7fELF.{14}(?![\b]\0|\0[\b]|ó\0|\0ó)../s,
+    "a program for another CPU; compile it with `mipsel-linux-gnu-gcc -static`, or for 32-bit RISC-V as docs/c.md shows",
+  ],
   [/^%PDF-\d/, "a PDF document; copy the code into a plain text file"],
   [/^(?:ÐÏ.à¡±|PK[\s\S]{28}\[Content_Types\])/, "an Office document; save it as plain text"],
   [/^(?:Rar![^\n -~]|7z¼¯)/, "a RAR or 7z archive; unpack it first"],

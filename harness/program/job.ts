@@ -8,7 +8,7 @@ import { foreignFormat } from "../../cores/support/text.ts";
 import { isZip } from "../../cores/support/zip.ts";
 import { SourceErrors, UsageError } from "../errors.ts";
 import { type FileSet, folderOf } from "./folder.ts";
-import { backendOf, guessMachine, likelierMachine, MACHINE_IDS } from "./machines.ts";
+import { backendOf, guessMachine, isC, likelierMachine, MACHINE_IDS } from "./machines.ts";
 
 /** Everything that decides a run, apart from the input that arrives during it. It is plain data, and never changes. */
 export interface Job {
@@ -118,6 +118,8 @@ export function machineFor(path: string, content: Content, advice: string): stri
   if (format) throw new UsageError(`${path}: this is ${format}`);
   const machine = guessMachine(path, content);
   if (machine) return machine;
+  if (isC(path))
+    throw new UsageError(`${path}: this is C source; compile it first, as docs/c.md shows, and give the result`);
   if (content.length === 0) throw new UsageError(`${path}: the file is empty`);
   if (typeof content !== "string" && isZip(content)) {
     throw new UsageError(`${path}: this zip holds no tape or snapshot; unpack it, and name the program in it`);

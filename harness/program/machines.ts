@@ -21,8 +21,15 @@ export function backendOf(id: string): Backend {
   );
 }
 
-/** The machine that a file is for, by its extension or else its content. Undefined when unsure. */
+/** It belongs to a compiled program, and is never a program itself. */
+export function isC(path: string): boolean {
+  return [".c", ".cc", ".cpp"].includes(extensionOf(path));
+}
+
+/** The machine that a file is for, by its content and its extension. Undefined when unsure. */
 export function guessMachine(name: string, content: Content): string | undefined {
+  const imageOf = typeof content === "string" ? undefined : BACKENDS.find((each) => each.recogniseImage?.(content));
+  if (imageOf || isC(name)) return imageOf?.id;
   const extensions =
     typeof content !== "string" && isZip(content) ? zippedExtensions(name, content) : [extensionOf(name)];
   const owners = new Set(extensions.map(soleOwnerOf).filter(Boolean));

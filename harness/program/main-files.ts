@@ -18,9 +18,15 @@ export function mainFiles(files: ReadonlyMap<string, Content>, like: Pick<Job, "
     ([path, content]) =>
       isProgramPath(path, like.machine) && (extensionOf(path) !== ".txt" || isSourceFor(like.machine, path, content)),
   );
+  const { recogniseImage } = backendOf(like.machine);
+  const compiled = [...files].filter(([, content]) => typeof content !== "string" && recogniseImage?.(content));
+  // Where source is wanted, a compiled program beside it is only a leftover.
+  const wanted = compiled.length > 0 && !isProgramPath(like.path, like.machine) ? compiled : byName;
   // Editors and course systems sometimes drop or change an extension.
   const programs =
-    byName.length > 0 ? byName : [...files].filter(([path, content]) => isSourceFor(like.machine, path, content));
+    wanted.length > 0
+      ? wanted
+      : [...compiled, ...[...files].filter(([path, content]) => isSourceFor(like.machine, path, content))];
   const included = new Set(programs.flatMap(([path, content]) => includesOf(like.machine, path, content)));
   const mains = programs.filter(([path]) => !included.has(foldName(path)));
   const named = (path: string): number => Number(baseName(path).toLowerCase() === baseName(like.path).toLowerCase());

@@ -5,7 +5,7 @@ import { textIn } from "../edits/draft.ts";
 import { isSpecPath } from "./file-set.ts";
 import { type FileSet, foldName } from "./folder.ts";
 import { type Job, mainName } from "./job.ts";
-import { backendOf, guessMachine, MACHINE_IDS } from "./machines.ts";
+import { backendOf, guessMachine, isC, MACHINE_IDS } from "./machines.ts";
 import { includesOf, mainFiles } from "./main-files.ts";
 
 /** A file whose extension is the name of an option, such as `.rom`, is that option's value. */
@@ -52,7 +52,9 @@ function mainPaths(given: FileSet, like: string): string[] {
   }
   const machines = [...new Set(guesses.values())].filter((machine) => machine !== undefined);
   const byMachine = machines.map((machine) => {
-    const files = [...given].filter(([path]) => !isOptionFile(path) && (guesses.get(path) ?? machine) === machine);
+    const files = [...given].filter(
+      ([path]) => !isOptionFile(path) && !isC(path) && (guesses.get(path) ?? machine) === machine,
+    );
     return mainFiles(new Map(files), { machine, path: like });
   });
   // A file that could be for any machine is a program only if none of them includes it.

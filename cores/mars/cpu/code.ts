@@ -86,6 +86,15 @@ export class Code<Form = unknown> {
     }
   }
 
+  /** Takes the instructions of another that has the same start and decoder. */
+  copyFrom(other: Code<Form>): void {
+    this.version++;
+    this.size = other.size;
+    this.decoded = other.decoded.slice();
+    this.words = other.words.slice();
+    this.forms = other.forms.slice();
+  }
+
   clear(): void {
     this.version++;
     this.decoded.fill(0);

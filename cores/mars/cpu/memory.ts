@@ -216,12 +216,12 @@ export class Memory<Form = unknown> implements Bus {
     for (const [index, address] of patches.addresses.entries()) this.patch(address, patches.words[index]);
   }
 
-  private patch(address: number, word: number): void {
+  protected patch(address: number, word: number): void {
     this.patches.set(address, word);
     this.codeAt(address)?.put(address, word);
   }
 
-  private loadText(): void {
+  protected loadText(): void {
     this.patches.clear();
     this.text.clear();
     this.kernelText.clear();
@@ -256,11 +256,12 @@ export class Memory<Form = unknown> implements Bus {
     return { start, end: start + PAGE_BYTES };
   }
 
-  private admit(address: number): void {
+  protected admit(address: number, readOnly = false): void {
     if (this.probe || !this.ramAt(address)) return;
     const amongDevices = this.amongDevices(address);
     // Games spend most of their time polling the keyboard, so an idle one is read at full speed.
-    if (!amongDevices || !this.devices.some(({ awaitsLoad }) => awaitsLoad)) this.pages.admit(address, amongDevices);
+    if (!amongDevices || !this.devices.some(({ awaitsLoad }) => awaitsLoad))
+      this.pages.admit(address, amongDevices || readOnly);
   }
 }
 

@@ -61,6 +61,11 @@ export abstract class Processor<Form = unknown> {
     return outcome;
   }
 
+  /** Sets the registers that a call to `target` would. */
+  link(_target: number, returnTo: number): void {
+    this.setRegister("ra", returnTo);
+  }
+
   /** Leaves any delay slot behind. */
   goTo(address: number): void {
     this.core.pc = address | 0;

@@ -8,6 +8,17 @@ const MOST_WRITTEN_BYTES = 16 * 1024 * 1024;
 const LONGEST_NAME = 1024;
 export const Mode = { READ: 0, WRITE: 1, APPEND: 9 } as const;
 
+export const REFUSALS = {
+  missing: "the program was given no such file",
+  outside: "only files inside the program's folder can be written",
+  tooManyOpen: "too many files are open",
+  tooManyWritten: "too many files were written",
+  full: `a program may write ${MOST_WRITTEN_BYTES >> 20} MB in all`,
+  notReading: "it is not open for reading",
+  notWriting: "it is not open for writing",
+  longName: "the name is too long",
+} as const;
+
 /** What a descriptor may do with its file. */
 export interface Access {
   readonly reads?: boolean;
@@ -36,6 +47,7 @@ interface WrittenFile {
 export interface FileSystemState {
   open: [descriptor: number, file: OpenFile][];
   written: [name: string, bytes: Uint8Array][];
+  removed: string[];
 }
 
 /** The guest's files. It reads the disk that it was given, and what it writes stays here. A string says what failed. */
@@ -44,6 +56,8 @@ export class FileSystem {
   private readonly fromDisk = new Map<string, Uint8Array>();
   private opened = new Map<number, OpenFile>();
   private written = new Map<string, WrittenFile>();
+  /** Files of the disk that the program no longer sees. */
+  private removed = new Set<string>();
 
   constructor(disk: Files) {
     this.disk = disk;
@@ -59,44 +73,42 @@ export class FileSystem {
   }
 
   openFor(path: string, access: Access): number | string {
-    if (path.length > LONGEST_NAME) return "the name is too long";
+    if (path.length > LONGEST_NAME) return REFUSALS.longName;
     const name = normalisePath(path);
     let descriptor = FIRST_DESCRIPTOR;
     while (this.opened.has(descriptor)) descriptor++;
-    if (descriptor === DESCRIPTORS) return "too many files are open";
+    if (descriptor === DESCRIPTORS) return REFUSALS.tooManyOpen;
 
     const { writes } = access;
-    if ((!writes || writes === "over") && !this.contents(name)) return "the program was given no such file";
-    if (writes) {
-      if (/^(\/|\.\.(\/|$)|[a-z]:|$)/i.test(name)) return "only files inside the program's folder can be written";
-      if (!this.written.has(name) && this.written.size === MOST_WRITTEN_FILES) return "too many files were written";
-      if (writes === "afresh") this.written.set(name, sharing(new Uint8Array()));
-      else if (!this.written.has(name)) this.written.set(name, sharing(this.contents(name) ?? new Uint8Array()));
-    }
+    if ((!writes || writes === "over") && !this.contents(name)) return REFUSALS.missing;
+    const refusal = writes && this.put(name, (writes !== "afresh" && this.contents(name)) || new Uint8Array());
+    if (refusal) return refusal;
     this.opened.set(descriptor, { ...access, name, position: 0 });
     return descriptor;
   }
 
   read(descriptor: number, count: number): Uint8Array | string {
     const file = this.opened.get(descriptor);
-    if (!file?.reads) return "it is not open for reading";
+    if (!file?.reads) return REFUSALS.notReading;
     const bytes = this.contents(file.name)?.subarray(file.position, file.position + count) ?? new Uint8Array();
     this.opened.set(descriptor, { ...file, position: file.position + bytes.length });
     return bytes;
   }
 
-  write(descriptor: number, bytes: Uint8Array): number | string {
+  /** `copied` hears how many bytes had to be moved for a write that is not at the end. */
+  write(descriptor: number, bytes: Uint8Array, copied?: (count: number) => void): number | string {
     const open = this.opened.get(descriptor);
     const file = open?.writes && this.written.get(open.name);
-    if (!file) return "it is not open for writing";
+    if (!file) return REFUSALS.notWriting;
     const start = open.writes === "at end" ? file.size : open.position;
     const end = start + bytes.length;
     let total = Math.max(0, end - file.size);
     for (const { size } of this.written.values()) total += size;
-    if (total > MOST_WRITTEN_BYTES) return `a program may write ${MOST_WRITTEN_BYTES >> 20} MB in all`;
+    if (total > MOST_WRITTEN_BYTES) return REFUSALS.full;
     if (end > file.buffer.length || start < file.shared) {
       const own = new Uint8Array(end > file.buffer.length ? file.size + end : file.buffer.length);
       own.set(file.buffer.subarray(0, file.size));
+      if (start !== file.size) copied?.(own.length);
       file.buffer = own;
       file.shared = 0;
     }
@@ -106,10 +118,15 @@ export class FileSystem {
     return bytes.length;
   }
 
-  /** `from` is 0 for the start, 1 for the present position and 2 for the end. */
+  /** As in RARS, only in a file that is being read. */
   seek(descriptor: number, offset: number, from: number): number | string {
+    return this.opened.get(descriptor)?.reads ? this.moveTo(descriptor, offset, from) : REFUSALS.notReading;
+  }
+
+  /** `from` is 0 for the start, 1 for the present position and 2 for the end. */
+  moveTo(descriptor: number, offset: number, from: number): number | string {
     const file = this.opened.get(descriptor);
-    if (!file?.reads) return "it is not open for reading";
+    if (!file) return REFUSALS.notReading;
     const position = [0, file.position, this.contents(file.name)?.length ?? 0][from] + offset;
     if (!(position >= 0)) return "that is no position in the file";
     this.opened.set(descriptor, { ...file, position });
@@ -118,6 +135,28 @@ export class FileSystem {
 
   exists(path: string): boolean {
     return path.length <= LONGEST_NAME && this.contents(normalisePath(path)) !== undefined;
+  }
+
+  /** Of a path or a descriptor. Undefined if there is no such file. */
+  sizeOf(file: string | number): number | undefined {
+    const name = typeof file === "string" ? normalisePath(file) : this.opened.get(file)?.name;
+    return name === undefined ? undefined : this.contents(name)?.length;
+  }
+
+  remove(path: string): 0 | string {
+    const name = normalisePath(path);
+    if (!this.exists(path)) return REFUSALS.missing;
+    this.written.delete(name);
+    if (this.contents(name)) this.removed.add(name);
+    return 0;
+  }
+
+  rename(from: string, to: string): 0 | string {
+    if (from.length > LONGEST_NAME || to.length > LONGEST_NAME) return REFUSALS.longName;
+    const [name, newName] = [normalisePath(from), normalisePath(to)];
+    const bytes = this.contents(name);
+    if (!bytes) return REFUSALS.missing;
+    return name === newName ? 0 : (this.put(newName, bytes) ?? this.remove(name));
   }
 
   isOpen(descriptor: number): boolean {
@@ -149,18 +188,31 @@ export class FileSystem {
     for (const file of this.written.values()) file.shared = file.size;
     return {
       open: [...this.opened],
+      removed: [...this.removed],
       written: [...this.written].map(([name, { buffer, size }]) => [name, buffer.subarray(0, size)]),
     };
   }
 
-  restore({ open, written }: FileSystemState): void {
+  restore({ open, written, removed }: FileSystemState): void {
     this.opened = new Map(open);
     this.written = new Map(written.map(([name, buffer]) => [name, sharing(buffer)]));
+    this.removed = new Set(removed);
+  }
+
+  /** Makes these bytes the file's contents, or says why not. */
+  private put(name: string, bytes: Uint8Array): string | undefined {
+    if (/^(\/|\.\.(\/|$)|[a-z]:|$)/i.test(name)) return REFUSALS.outside;
+    const old = this.written.get(name);
+    if (!old && this.written.size === MOST_WRITTEN_FILES) return REFUSALS.tooManyWritten;
+    // A file that is only opened again keeps the room that it has to grow in.
+    if (old?.buffer.buffer !== bytes.buffer) this.written.set(name, sharing(bytes));
+    return undefined;
   }
 
   private contents(name: string): Uint8Array | undefined {
     const written = this.written.get(name);
     if (written) return written.buffer.subarray(0, written.size);
+    if (this.removed.has(name)) return undefined;
     if (!this.fromDisk.has(name)) {
       const content = this.disk.read(name);
       if (content !== undefined) this.fromDisk.set(name, bytesOf(content));

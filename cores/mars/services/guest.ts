@@ -176,7 +176,7 @@ export class Guest {
     this.delay(Math.min(bytes, end - start) - FREE_BYTES);
   }
 
-  private delay(cycles: number): void {
+  delay(cycles: number): void {
     if (cycles > 0) this.wakeAt = Math.max(this.wakeAt, this.cycles + 1) + cycles;
   }
 }

@@ -38,6 +38,12 @@ export class Code {
       let value = operands[index];
       if (field === "branch") value = this.branchOffset(value);
       else if (field === "target") value = this.jumpIndex(value);
+      else if (field === "width" || field === "lastBit") {
+        const position = operands[index - 1];
+        if (value < 1 || position + value > 32)
+          this.error = `a word has no field of ${value} bits from bit ${position}`;
+        value += field === "width" ? -1 : position - 1;
+      } else if (field === "trapCode" && value > 1023) this.error = "a trap code is at most 1023";
       else if ((field === "flag" || field === "resultFlag") && value > 7) {
         this.flaw = `there are only the flags 0 to 7, so this uses flag ${value & 7}`;
       }

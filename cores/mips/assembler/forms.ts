@@ -16,6 +16,14 @@ const SLOTS: Readonly<Record<Operand, readonly Slot[]>> = {
   fs: ["f"],
   ft: ["f"],
   fd: ["f"],
+  fr: ["f"],
+  special: ["r"],
+  copy: ["r"],
+  width: ["u16"],
+  lastBit: ["u16"],
+  hint: ["u5"],
+  indexedHint: ["u5"],
+  trapCode: ["u16"],
   shift: ["u5"],
   flag: ["u5"],
   resultFlag: ["u5"],
@@ -25,6 +33,7 @@ const SLOTS: Readonly<Record<Operand, readonly Slot[]>> = {
   branch: ["label"],
   target: ["label"],
   memory: ["s16", "(", "r", ")"],
+  indexed: ["r", "(", "r", ")"],
 };
 
 const tables: Partial<Record<DialectName, FormTable>> = {};
@@ -36,8 +45,9 @@ export function formTable(dialect: DialectName): FormTable {
 }
 
 function buildTable(dialect: DialectName): FormTable {
-  const forms = [...INSTRUCTIONS.map(basicForm), ...arithmeticForms(), ...memoryForms()];
-  if (dialect === "extended") forms.push(...extendedForms(forms));
+  const basic = (inMars: boolean): Form[] => INSTRUCTIONS.filter((form) => form.inMars === inMars).map(basicForm);
+  const forms = [...basic(true), ...arithmeticForms(), ...memoryForms()];
+  if (dialect === "extended") forms.push(...extendedForms(forms), ...basic(false));
   return byMnemonic(forms);
 }
 

@@ -1,11 +1,13 @@
 import { Core } from "../../mars/cpu/core.ts";
 import { Exception } from "../../mars/cpu/exception.ts";
 import { F0 } from "../../mars/cpu/slots.ts";
-import { EPC } from "./register-file.ts";
+import { THREAD } from "./register-file.ts";
 
 /** The FPU keeps a double in an even register and the odd one after it. */
 export class MipsCore extends Core {
-  readonly slotsInUse = EPC + 1;
+  readonly slotsInUse = THREAD + 1;
+  /** The bits of a NaN that is worked out: those of a float, and then the low and high words of a double. */
+  nan = [0x7fc00000, 0, 0x7ff80000];
   private readonly singles = new Float32Array(this.registers.buffer, F0 * 4, 32);
   private readonly doubles = new Float64Array(this.registers.buffer, F0 * 4, 16);
 
@@ -15,7 +17,7 @@ export class MipsCore extends Core {
 
   /** JavaScript leaves a NaN's bits open, and Java does not. */
   setSingle(number: number, value: number): void {
-    if (Number.isNaN(value)) this.registers[F0 + number] = 0x7fc00000;
+    if (Number.isNaN(value)) this.registers[F0 + number] = this.nan[0];
     else this.singles[number] = value;
   }
 
@@ -24,7 +26,7 @@ export class MipsCore extends Core {
   }
 
   setDouble(number: number, value: number): void {
-    if (Number.isNaN(value)) this.registers.set([0, 0x7ff80000], F0 + even(number));
+    if (Number.isNaN(value)) this.registers.set(this.nan.slice(1), F0 + even(number));
     else this.doubles[even(number) >> 1] = value;
   }
 }

@@ -2,9 +2,10 @@
 import { type Decoded, type Decoder, Op, OWN, RARE } from "../../mars/cpu/decoded.ts";
 import { destination, F0, HI, LO, SINK } from "../../mars/cpu/slots.ts";
 import { signed } from "../../support/numerals.ts";
-import { type Field, findInstruction, type InstructionForm, readField } from "../isa/instructions.ts";
+import { type Field, findInMars, findInstruction, type InstructionForm, readField } from "../isa/instructions.ts";
 import { Register } from "../isa/registers.ts";
-import { cp0Slot } from "./register-file.ts";
+import { cp0Slot, THREAD } from "./register-file.ts";
+import { THREAD_POINTER } from "./release2.ts";
 import { TRANSLATIONS } from "./translations.ts";
 
 export const MIPS_DECODER: Decoder<InstructionForm> = {
@@ -12,6 +13,8 @@ export const MIPS_DECODER: Decoder<InstructionForm> = {
   decode,
   translate: (form, word, writer) => TRANSLATIONS[form.name](writer, word),
 };
+
+export const MARS_DECODER: Decoder<InstructionForm> = { ...MIPS_DECODER, find: findInMars };
 
 export function decode({ name, fields }: InstructionForm, word: number, address: number, origin: number): Decoded {
   const field = (which: Field): number => readField(which, word);
@@ -52,7 +55,7 @@ export function decode({ name, fields }: InstructionForm, word: number, address:
     case "mult": return [Op.mul, SINK, rs, rt];
     case "lwc1": return [Op.lw, F0 + rt, rs, immediate];
     case "swc1": return [Op.sw, F0 + rt, rs, immediate];
-    case "nop": return move(0, 0);
+    case "nop": case "sync": case "pref": case "prefx": return move(0, 0);
     case "mfhi": return move(rd, HI);
     case "mflo": return move(rd, LO);
     case "mthi": return move(HI, rs);
@@ -60,6 +63,9 @@ export function decode({ name, fields }: InstructionForm, word: number, address:
     case "mfc0": return move(rt, cp0Slot(field("cp0")));
     case "mfc1": return move(rt, F0 + field("fs"));
     case "mtc1": return move(F0 + field("fs"), rt);
+    case "mfhc1": return move(rt, F0 + (field("fs") | 1));
+    case "mthc1": return move(F0 + (field("fs") | 1), rt);
+    case "rdhwr": return rd === THREAD_POINTER ? move(rt, THREAD) : RARE;
     case "mov.s": return move(F0 + field("fd"), F0 + field("fs"));
     default: return name in TRANSLATIONS ? OWN : RARE;
   }

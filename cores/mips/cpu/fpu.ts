@@ -1,3 +1,4 @@
+import type { Core } from "../../mars/cpu/core.ts";
 import { F0, FCC } from "../../mars/cpu/slots.ts";
 import type { Mnemonic } from "../isa/instructions.ts";
 import { even } from "./core.ts";
@@ -14,7 +15,7 @@ const zero: Test = (r, word) => r[rt(word)] === 0;
 const notZero: Test = (r, word) => !zero(r, word);
 
 /**
- * Coprocessor 1 as MARS has it: nothing traps, and there is no control register. A float result is worked out as a
+ * Coprocessor 1 as MARS has it: nothing traps, and results are rounded to the nearest. A float result is worked out as a
  * double and rounded once more, which is exact for these operations.
  */
 export const FPU_OPERATIONS: Partial<Record<Mnemonic, Operation>> = {
@@ -66,7 +67,15 @@ export const FPU_OPERATIONS: Partial<Record<Mnemonic, Operation>> = {
   "floor.w.d": toInteger("double", inRange(Math.floor)),
 };
 
-type Format = "single" | "double";
+/** To a word, by the rounding mode in the FPU's control register. */
+export const ROUNDINGS = [roundToEven, Math.trunc, Math.ceil, Math.floor].map(inRange);
+
+export type Format = "single" | "double";
+
+export function setFloat(core: Core, format: Format, number: number, value: number): void {
+  if (format === "single") core.setSingle(number, value);
+  else core.setDouble(number, value);
+}
 
 /** Copies bits, so a NaN keeps its own. `change` gets the word that holds the sign. */
 function move(format: Format, test: Test, change = (high: number): number => high): Operation {
@@ -80,7 +89,7 @@ function move(format: Format, test: Test, change = (high: number): number => hig
   };
 }
 
-function compare(format: Format, holds: (a: number, b: number) => boolean): Operation {
+export function compare(format: Format, holds: (a: number, b: number) => boolean): Operation {
   return (core, word) => {
     const bit = 1 << resultFlag(word);
     if (holds(core[format](fs(word)), core[format](ft(word)))) core.registers[FCC] |= bit;

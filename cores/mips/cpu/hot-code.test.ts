@@ -46,7 +46,11 @@ describe("translated code", () => {
     words: fc.array(fc.oneof({ weight: 40, arbitrary: instruction }, fc.integer()), { minLength: 48, maxLength: 48 }),
     values: fc.array(value, { minLength: 10, maxLength: 10 }),
     budgets: fc.array(fc.integer({ min: 1, max: 60 }), { minLength: 24, maxLength: 24 }),
-    options: fc.record({ selfModifying: fc.boolean(), delaySlots: fc.boolean() }),
+    options: fc.record({
+      selfModifying: fc.boolean(),
+      delaySlots: fc.boolean(),
+      dialect: fc.constantFrom("mars", "extended"),
+    }),
   });
   const SKIP = ".ktext 0x80000180; mfc0 $k0, $14; addiu $k0, $k0, 4; mtc0 $k0, $14; eret";
 
@@ -105,7 +109,9 @@ describe("translated code", () => {
     const lines = floats.map(({ name, fields }) => `${name} ${fields.map((field) => operand[field]).join(", ")}`);
     const fold =
       "mfc1 $t0, $f4; mfc1 $t1, $f5; movt $t1, $s7, 1; sll $t2, $s7, 5; subu $s7, $t2, $s7; addu $s7, $s7, $t0; xor $s7, $s7, $t1";
-    const pair = await pairOf(lines.map((line, n) => `b at${n}; at${n}: ${line}; ${fold}`).join("; "));
+    const pair = await pairOf(lines.map((line, n) => `b at${n}; at${n}: ${line}; ${fold}`).join("; "), {
+      dialect: "extended",
+    });
     const awkward = [0, 1 << 31, 1, 0x3fc00000, 0xc0091eb8, 0x41e00000, 0x4f000000, 0x7f800000, 0x7ff00000, -1];
     for (const a of awkward) {
       for (const b of awkward) {

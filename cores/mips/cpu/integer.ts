@@ -8,6 +8,9 @@ import { even } from "./core.ts";
 import { flag, type Operation, rd, rs, rt } from "./operation.ts";
 import { cp0Slot } from "./register-file.ts";
 
+/** The code that compilers give the trap or `break` that guards a division. */
+export const DIVISION_BY_ZERO = 7;
+
 /** The integer instructions that the fast loop declines: the rare ones, and the common ones when they go wrong. */
 export const INTEGER_OPERATIONS: Partial<Record<Mnemonic, Operation>> = {
   add: ({ registers: r }, word) => overflow("add", r[rs(word)], "+", r[rt(word)]),
@@ -61,22 +64,10 @@ export const INTEGER_OPERATIONS: Partial<Record<Mnemonic, Operation>> = {
     bus.store(addressOf(r, word), 4, r[rt(word)]);
     r[destination(rt(word))] = 1;
   },
-  lwc1: ({ registers: r }, word, bus) => {
-    r[F0 + rt(word)] = bus.load(addressOf(r, word), 4);
-  },
-  swc1: ({ registers: r }, word, bus) => bus.store(addressOf(r, word), 4, r[F0 + rt(word)]),
-  ldc1: ({ registers: r }, word, bus) => {
-    const [slot, address] = [F0 + even(rt(word)), addressOf(r, word)];
-    bus.check(address, 8, "load");
-    r[slot] = bus.load(address, 4);
-    r[slot + 1] = bus.load(address + 4, 4);
-  },
-  sdc1: ({ registers: r }, word, bus) => {
-    const [slot, address] = [F0 + even(rt(word)), addressOf(r, word)];
-    bus.check(address, 8, "store");
-    bus.store(address, 4, r[slot]);
-    bus.store(address + 4, 4, r[slot + 1]);
-  },
+  lwc1: ({ registers: r }, word, bus) => loadFloat(r, F0 + rt(word), bus, addressOf(r, word), 4),
+  ldc1: ({ registers: r }, word, bus) => loadFloat(r, F0 + even(rt(word)), bus, addressOf(r, word), 8),
+  swc1: ({ registers: r }, word, bus) => storeFloat(r, F0 + rt(word), bus, addressOf(r, word), 4),
+  sdc1: ({ registers: r }, word, bus) => storeFloat(r, F0 + even(rt(word)), bus, addressOf(r, word), 8),
 
   break: (_, word) => {
     const code = readField("code", word);
@@ -99,6 +90,16 @@ export const INTEGER_OPERATIONS: Partial<Record<Mnemonic, Operation>> = {
 /** The address that a load or store names. */
 export function addressOf(registers: Int32Array, word: number): number {
   return (registers[rs(word)] + signed(word, 16)) | 0;
+}
+
+export function loadFloat(registers: Int32Array, slot: number, bus: Bus, address: number, size: 4 | 8): void {
+  bus.check(address, size, "load");
+  for (let at = 0; at < size; at += 4) registers[slot + at / 4] = bus.load(address + at, 4);
+}
+
+export function storeFloat(registers: Int32Array, slot: number, bus: Bus, address: number, size: 4 | 8): void {
+  bus.check(address, size, "store");
+  for (let at = 0; at < size; at += 4) bus.store(address + at, 4, registers[slot + at / 4]);
 }
 
 function overflow(name: string, a: number, sign: "+" | "-", b: number): never {
@@ -148,6 +149,8 @@ function storePart(bus: Bus, address: number, count: number, first: number, valu
 function trap(relation: string, holds: (a: number, b: number) => boolean, second?: "immediate"): Operation {
   return ({ registers: r }, word) => {
     const [a, b] = [r[rs(word)], second ? signed(word, 16) : r[rt(word)]];
-    if (holds(a, b)) throw new Exception("trap", `a trap instruction found that ${a} ${relation} ${b}`);
+    if (!holds(a, b)) return;
+    if (!second && readField("trapCode", word) === DIVISION_BY_ZERO) throw new Exception("trap", "division by zero");
+    throw new Exception("trap", `a trap instruction found that ${a} ${relation} ${b}`);
   };
 }

@@ -17,5 +17,6 @@ export const rd = reader("rd");
 export const fs = reader("fs");
 export const ft = reader("ft");
 export const fd = reader("fd");
+export const fr = reader("fr");
 export const flag = reader("flag");
 export const resultFlag = reader("resultFlag");

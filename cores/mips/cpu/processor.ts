@@ -2,7 +2,8 @@ import { Exception } from "../../mars/cpu/exception.ts";
 import type { Memory } from "../../mars/cpu/memory.ts";
 import { Processor } from "../../mars/cpu/processor.ts";
 import { destination, FCC } from "../../mars/cpu/slots.ts";
-import { hex } from "../../support/numerals.ts";
+import { hex, signed } from "../../support/numerals.ts";
+import { branchIsTaken } from "../isa/dataflow.ts";
 import type { InstructionForm } from "../isa/instructions.ts";
 import { Register } from "../isa/registers.ts";
 import { MipsCore } from "./core.ts";
@@ -10,6 +11,7 @@ import { FPU_OPERATIONS } from "./fpu.ts";
 import { INTEGER_OPERATIONS } from "./integer.ts";
 import type { Operation } from "./operation.ts";
 import { CAUSE, EPC, STATUS, slotOf, VADDR } from "./register-file.ts";
+import { RELEASE_2_OPERATIONS } from "./release2.ts";
 
 /** The code that each kind puts in the cause register. Other kinds never reach a handler. */
 const CAUSES: Readonly<Record<string, number | undefined>> = {
@@ -38,7 +40,7 @@ const IN_DELAY_SLOT = 1 << 31;
 const CAUSE_BITS = IN_DELAY_SLOT | 0x837c;
 
 const OPERATIONS: ReadonlyMap<string, Operation> = new Map(
-  Object.entries({ ...INTEGER_OPERATIONS, ...FPU_OPERATIONS }),
+  Object.entries({ ...INTEGER_OPERATIONS, ...FPU_OPERATIONS, ...RELEASE_2_OPERATIONS }),
 );
 
 export function operationOf(form: InstructionForm): Operation | undefined {
@@ -47,6 +49,8 @@ export function operationOf(form: InstructionForm): Operation | undefined {
 
 /** The MIPS32 CPU of MARS 4.5: no privilege, and delay slots only on request. */
 export class MipsProcessor extends Processor<InstructionForm> {
+  declare readonly core: MipsCore;
+
   constructor(memory: Memory<InstructionForm>, delaySlots: boolean) {
     super(new MipsCore(delaySlots), memory);
     this.core.registers[Register.gp] = memory.layout.globalPointer;
@@ -89,8 +93,20 @@ export class MipsProcessor extends Processor<InstructionForm> {
     const operation = form && operationOf(form);
     if (operation) operation(this.core, word, this.memory);
     else if (form?.name === "eret") return this.leaveHandler();
+    else if (form?.flow === "branch") return this.branchLikely(form, word, following);
     else if (form?.name !== "syscall") throw new Exception("reserved-instruction", `${hex(word, 8)} is no instruction`);
     else if (!this.syscall()) return undefined;
+    return following;
+  }
+
+  /** These are the only branches that the fast loop declines. */
+  private branchLikely(form: InstructionForm, word: number, following: number): number {
+    const taken = branchIsTaken(form, word, this.core.registers);
+    const target = (following + 4 * signed(word, 16)) | 0;
+    if (!this.core.delaySlots) return taken ? target : following;
+    if (!taken) return (following + 4) | 0;
+    this.flow.inSlot = true;
+    this.flow.slotTarget = target;
     return following;
   }
 

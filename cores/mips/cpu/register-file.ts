@@ -3,6 +3,8 @@ import { F0, FCC, HI, LO } from "../../mars/cpu/slots.ts";
 import { Cp0Register, REGISTER_NAMES } from "../isa/registers.ts";
 
 export const [VADDR, STATUS, CAUSE, EPC] = [FCC + 1, FCC + 2, FCC + 3, FCC + 4];
+/** The FPU's control register without its condition flags, and the pointer to thread-local storage. MARS has neither. */
+export const [FCSR, THREAD] = [EPC + 1, EPC + 2];
 
 /** By name, as the architecture lists them. */
 export const SLOTS: ReadonlyMap<string, number> = new Map([

@@ -6,6 +6,7 @@ import { DOUBLES, VALUE, type Writer } from "../../mars/cpu/translator/writer.ts
 import { signed } from "../../support/numerals.ts";
 import * as w from "../../wasm/emitter.ts";
 import { constant, double, get, set, type Wasm } from "../../wasm/emitter.ts";
+import { bitFieldOf, readField } from "../isa/instructions.ts";
 import { fd, flag, fs, ft, rd, resultFlag, rs, rt } from "./operation.ts";
 
 type Translation = (out: Writer, word: number) => Wasm;
@@ -31,6 +32,20 @@ export const TRANSLATIONS: Readonly<Record<string, Translation>> = {
   madd: multiplyAdd(w.multiplyHigh),
   maddu: multiplyAdd(w.multiplyHighUnsigned),
   clz: (out, word) => out.write(destination(rd(word)), w.leadingZeros(out.read(rs(word)))),
+  seb: extendSign(8),
+  seh: extendSign(16),
+  rotr: (out, word) => rotateRight(out, word, constant(readField("shift", word))),
+  rotrv: (out, word) => rotateRight(out, word, out.read(rs(word))),
+  ext: (out, word) => {
+    const { position, mask } = bitFieldOf("width", word);
+    const field = w.and(out.read(rs(word)), constant(mask));
+    return out.write(destination(rt(word)), w.shiftRightUnsigned(field, constant(position)));
+  },
+  ins: (out, word) => {
+    const { position, mask } = bitFieldOf("lastBit", word);
+    const field = w.and(w.shiftLeft(out.read(rs(word)), constant(position)), constant(mask));
+    return out.write(destination(rt(word)), w.or(w.and(out.read(rt(word)), constant(~mask)), field));
+  },
   movz: moveIf(zero),
   movn: moveIf(notZero),
   movf: moveIf(flagClear),
@@ -125,6 +140,17 @@ function access(action: "load" | "store"): Translation {
     declineOdd(out, ft(word), "double"),
     moveDouble(out, action, F0 + ft(word), [rs(word), signed(word, 16)], 8),
   ];
+}
+
+function extendSign(bits: number): Translation {
+  const rest = constant(32 - bits);
+  return (out, word) => out.write(destination(rd(word)), w.shiftRight(w.shiftLeft(out.read(rt(word)), rest), rest));
+}
+
+function rotateRight(out: Writer, word: number, count: Wasm): Wasm {
+  const value = out.read(rt(word));
+  const rotated = w.or(w.shiftRightUnsigned(value, count), w.shiftLeft(value, w.subtract(constant(0), count)));
+  return out.write(destination(rd(word)), rotated);
 }
 
 function moveIf(test: Translation): Translation {

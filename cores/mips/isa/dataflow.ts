@@ -1,4 +1,5 @@
 import type { Architecture, Dataflow } from "../../architecture.ts";
+import { FCC } from "../../mars/cpu/slots.ts";
 import { type Field, findInstruction, type InstructionForm, type Mnemonic, readField } from "./instructions.ts";
 import { Cp0Register, REGISTER_NAMES } from "./registers.ts";
 
@@ -10,7 +11,7 @@ const IMPLIED: readonly [mnemonics: RegExp, reads: string[], writes: string[]][]
   [/^mflo$/, ["lo"], []],
   [/^mthi$/, [], ["hi"]],
   [/^mtlo$/, [], ["lo"]],
-  [/^(bc1[ft]|mov[ft](\.[sd])?)$/, ["fcc"], []],
+  [/^(bc1[ft]l?|mov[ft](\.[sd])?)$/, ["fcc"], []],
   [/^c\./, [], ["fcc"]],
   [/^(jal|bltzal|bgezal)$/, [], ["ra"]],
   [/^eret$/, ["epc"], []],
@@ -30,26 +31,37 @@ const CONDITIONS: Partial<Record<Mnemonic, (first: number, second: number, word:
   bc1t: (fcc, _, word) => ((fcc >> readField("flag", word)) & 1) === 1,
 };
 
+/** A "likely" branch, such as `beql`, has the condition of the plain one. */
+function conditionOf({ name, flow }: InstructionForm): (typeof CONDITIONS)[Mnemonic] {
+  return CONDITIONS[flow === "branch" ? (name.replace(/l$/, "") as Mnemonic) : name];
+}
+
+export function branchIsTaken(form: InstructionForm, word: number, registers: Int32Array): boolean {
+  const first = registers[form.fields.includes("rs") ? readField("rs", word) : FCC];
+  return conditionOf(form)?.(first, registers[readField("rt", word)], word) === true;
+}
+
 const NOTHING: Dataflow = { kind: "none", reads: [[], []], writes: [], immediate: false, delaySlot: false };
 
 export const dataflow: NonNullable<Architecture["dataflow"]> = (peek, address, options) => {
   const word = wordAt(peek, address);
   const form = findInstruction(word);
-  if (!form || /^(nop|syscall|break)$/.test(form.name)) return NOTHING;
+  if (!form || /^(nop|syscall|break|sync|prefx?)$/.test(form.name)) return NOTHING;
 
   const { name, fields } = form;
   const written = writtenField(form);
-  // These two merge into their destination, and `sc` stores its register before it overwrites it.
-  const read = fields.filter((field) => field !== written || /^(lwl|lwr|sc)$/.test(name));
+  // These merge into their destination, and `sc` stores its register before it overwrites it.
+  const read = fields.filter((field) => field !== written || /^(lwl|lwr|ins|sc)$/.test(name));
   const registers = (field: Field | undefined): string[] => (field ? registersIn(field, name, word) : []);
   const [, impliedReads = [], impliedWrites = []] = IMPLIED.find(([mnemonics]) => mnemonics.test(name)) ?? [];
   const immediate = fields.some((field) => field === "signed" || field === "unsigned" || field === "shift");
   // The shifter takes rt as the value, and its constant in the other operand's place.
-  const firstFields: Field[] = fields.includes("shift") ? ["rt"] : ["rs", "fs", "cp0"];
+  const shifts = fields.includes("shift") && !fields.includes("rs");
+  const firstFields: Field[] = shifts ? ["rt"] : form.operands.includes("indexed") ? ["rs", "rt"] : ["rs", "fs", "cp0"];
   const first = [...read.filter((field) => firstFields.includes(field)).flatMap(registers), ...impliedReads];
   const second = read.filter((field) => !firstFields.includes(field)).flatMap(registers);
   const links = name === "jalr" && !written ? ["ra"] : [];
-  const condition = CONDITIONS[name];
+  const condition = conditionOf(form);
   return {
     kind: kindOf(form),
     reads: [first, second],
@@ -66,13 +78,14 @@ export function wordAt(peek: (address: number) => number, address: number): numb
   return byte(0) | byte(1) | byte(2) | byte(3);
 }
 
-function kindOf({ name, category, flow }: InstructionForm): Dataflow["kind"] {
-  if (flow !== "next") return CONDITIONS[name] ? "branch" : "jump";
+function kindOf(form: InstructionForm): Dataflow["kind"] {
+  const { category, flow } = form;
+  if (flow !== "next") return conditionOf(form) ? "branch" : "jump";
   return category === "load" || category === "store" ? category : "compute";
 }
 
 function writtenField({ name, fields, category, flow }: InstructionForm): Field | undefined {
-  if (name === "mtc0" || name === "mtc1") return fields[1];
+  if (/^(mtc[01]|mthc1|ctc1)$/.test(name)) return fields[1];
   if (name === "sc") return "rt";
   if (category === "store") return undefined;
   const [first] = fields;
@@ -85,9 +98,10 @@ function registersIn(field: Field, name: Mnemonic, word: number): string[] {
   const number = readField(field, word);
   if (field === "rs" || field === "rt" || field === "rd") return [REGISTER_NAMES[number]];
   if (field === "cp0") return Object.entries(Cp0Register).flatMap(([each, at]) => (at === number ? [each] : []));
-  if (field !== "fs" && field !== "ft" && field !== "fd") return [];
+  if (field !== "fs" && field !== "ft" && field !== "fd" && field !== "fr") return [];
+  if (name.endsWith("hc1")) return [`f${number | 1}`];
   // In `cvt.d.w` the first format is the result's and the last is the operand's.
   const formats = name.split(".").filter((part) => /^[sdw]$/.test(part));
-  const double = /^[ls]dc1$/.test(name) || formats.at(field === "fd" ? 0 : -1) === "d";
+  const double = /^[ls]dx?c1$/.test(name) || formats.at(field === "fd" ? 0 : -1) === "d";
   return double ? [`f${number & ~1}`, `f${number | 1}`] : [`f${number}`];
 }

@@ -4,7 +4,7 @@ import { hexDigits } from "../../support/numerals.ts";
 import { mipsArchitecture } from "../architecture.ts";
 import { assemble, wordsFrom } from "../assembler/testing/assemble.ts";
 import { decodeWord } from "./disassembler.ts";
-import { INSTRUCTIONS } from "./instructions.ts";
+import { findInMars, INSTRUCTIONS } from "./instructions.ts";
 
 const anyBits = fc.noBias(fc.integer());
 const instruction = fc
@@ -25,7 +25,7 @@ test("any words reassemble to themselves in the extended dialect", () => {
 });
 
 test("with labels, MARS's dialect takes the text too", () => {
-  const property = fc.property(instruction, (word) => {
+  const property = fc.property(instruction.filter(findInMars), (word) => {
     const { text, target = 0 } = decodeWord(word, 0x00400000, () => "there");
     fc.pre(!text.startsWith("break"));
     const assembly = assemble(`${text}\n.text ${target}\nthere:`, { pseudoInstructions: false });

@@ -1,17 +1,13 @@
-import type { Architecture, BitField, Instruction } from "../../architecture.ts";
+import type { BitField, Instruction } from "../../architecture.ts";
 import { binaryDigits, hex, signed } from "../../support/numerals.ts";
-import { FIELDS, type Field, findInstruction, type InstructionForm, readField } from "./instructions.ts";
+import { bitFieldOf, FIELDS, type Field, findInstruction, type InstructionForm, readField } from "./instructions.ts";
 import { Cp0Register, REGISTER_NAMES, Register } from "./registers.ts";
 
 type Labeller = (address: number) => string | undefined;
 
-export const decode: Architecture["decode"] = (peek, address, label) => {
-  const byte = (offset: number): number => peek((address + offset) >>> 0) << (8 * offset);
-  return decodeWord(byte(0) | byte(1) | byte(2) | byte(3), address, label);
-};
-
-export function decodeWord(word: number, address: number, label?: Labeller): Instruction {
-  const form = findInstruction(word);
+/** `find` says which words are instructions. */
+export function decodeWord(word: number, address: number, label?: Labeller, find = findInstruction): Instruction {
+  const form = find(word);
   if (!form) {
     return {
       address,
@@ -27,9 +23,11 @@ export function decodeWord(word: number, address: number, label?: Labeller): Ins
   const show = (field: Field): string =>
     target !== undefined && (field === "branch" || field === "target")
       ? (label?.(target) ?? hex(target, 8))
-      : fieldText(field, readField(field, word));
+      : fieldText(field, word);
   const operands = form.operands.map((operand) =>
-    operand === "memory" ? `${show("signed")}(${show("rs")})` : show(operand),
+    operand === "memory" || operand === "indexed"
+      ? `${show(operand === "memory" ? "signed" : "rt")}(${show("rs")})`
+      : show(operand),
   );
   const returns = form.name === "jr" && readField("rs", word) === Register.ra;
   const alwaysTaken = form.name === "bgez" && readField("rs", word) === Register.zero;
@@ -51,17 +49,24 @@ function targetOf(form: InstructionForm, word: number, address: number): number 
   return undefined;
 }
 
-function fieldText(field: Field, value: number): string {
+function fieldText(field: Field, word: number): string {
+  const value = readField(field, word);
   switch (field) {
     case "rs":
     case "rt":
     case "rd":
+    case "copy":
       return `$${REGISTER_NAMES[value]}`;
     case "fs":
     case "ft":
     case "fd":
+    case "fr":
       return `$f${value}`;
+    case "width":
+    case "lastBit":
+      return String(bitFieldOf(field, word).size);
     case "cp0":
+    case "special":
       return `$${value}`;
     case "signed":
       return String(signed(value, 16));
@@ -75,6 +80,12 @@ function fieldText(field: Field, value: number): string {
 /** The names that textbooks give the fields, where ours differ. */
 const TEXTBOOK_NAMES: Partial<Record<Field, string>> = {
   cp0: "rd",
+  special: "rd",
+  copy: "rt",
+  width: "msbd",
+  lastBit: "msb",
+  indexedHint: "hint",
+  trapCode: "code",
   shift: "shamt",
   signed: "immediate",
   unsigned: "immediate",
@@ -89,7 +100,9 @@ const OPCODE_GROUPS: Readonly<Record<number, string>> = {
   1: "rt decides",
   16: "coprocessor 0",
   17: "FPU",
+  19: "FPU",
   28: "R-type: funct decides",
+  31: "R-type: funct decides",
 };
 
 /** Walks down from the top bit. Between the operands, fixed bits are cut at the boundaries of the R format. */

@@ -24,7 +24,7 @@ export const effects: NonNullable<Architecture["effects"]> = (peek, address, opt
   const flow = dataflow(peek, address, options);
   const [first, second] = flow.reads.map((names) => names.filter(isFollowed));
   const [uses, writes] = [[...first, ...second], flow.writes.filter(isFollowed)];
-  const constant = signed(readField("signed", word), 16);
+  const constant = form.operands.includes("indexed") ? 0 : signed(readField("signed", word), 16);
   const at = { registers: first, offset: constant };
   if (category === "load") return { ...NO_EFFECTS, copies: writes.map((to) => [to, MEMORY]), loadsAt: at };
   if (category === "store") return { uses: [], writes, copies: second.map((from) => [MEMORY, from]), storesAt: at };
@@ -33,9 +33,11 @@ export const effects: NonNullable<Architecture["effects"]> = (peek, address, opt
   const withItself = uses.length === 2 && uses[0] === uses[1];
   if ((withZero && /^(andi?|mul)$/.test(name)) || (withItself && /^(xor|subu?|beq|sub\.[sd])$/.test(name)))
     return { ...NO_EFFECTS, writes };
-  const moves = /^(mov\.[sd]|m[ft](hi|lo|c1))$/.test(name) || (withZero && /^(addi?u?|ori?)$/.test(name));
+  const moves = /^(mov\.[sd]|m[ft](hi|lo|h?c1))$/.test(name) || (withZero && /^(addi?u?|ori?)$/.test(name));
   if (moves && uses.length === writes.length)
     return { ...NO_EFFECTS, copies: writes.map((to, index) => [to, uses[index]]) };
+  // The bits that `ins` leaves alone are not used.
+  if (name === "ins") return { ...NO_EFFECTS, uses: first, writes };
   // A conditional move only tests its last operand.
   if (/^mov[fntz]/.test(name)) return { ...NO_EFFECTS, uses: /^mov[nz]/.test(name) ? second : [], writes };
   return { uses, writes, copies: [], adds: /^(addi?u?|subu?)$/.test(name), delaySlot: flow.delaySlot };

@@ -11,6 +11,8 @@ import { MipsCore } from "../cpu/core.ts";
 import { addressOf } from "../cpu/integer.ts";
 import { type MipsProcessor, operationOf } from "../cpu/processor.ts";
 import { cp0Slot, EPC, SLOTS } from "../cpu/register-file.ts";
+import { indexedAddress } from "../cpu/release2.ts";
+import { branchIsTaken } from "./dataflow.ts";
 import { type Field, type InstructionForm, readField } from "./instructions.ts";
 import { REGISTER_NAMES, Register } from "./registers.ts";
 
@@ -47,6 +49,13 @@ export function explain({ core: before, memory }: MipsProcessor, services: Servi
   if (form.name === "syscall") return explainService(registers, services, SERVICE_CALL);
   if (form.name === "eret") return `return from the handler to ${hex(registers[EPC], 8)}`;
 
+  if (form.flow === "branch" && !form.inMars) {
+    const target = hex(pc + 4 + 4 * signed(word, 16), 8);
+    return branchIsTaken(form, word, registers)
+      ? `jump to ${target}`
+      : `go on${before.delaySlots ? ", and skip the next instruction" : ""}`;
+  }
+
   const after = new MipsCore(before.delaySlots);
   after.registers.set(registers);
   after.pc = pc;
@@ -64,11 +73,12 @@ export function explain({ core: before, memory }: MipsProcessor, services: Servi
   return form.name.includes(".") ? explainFloat(trial) : explainInteger(trial);
 }
 
-function explainAccess({ form: { name, category, operands }, word, before, after }: Trial): string {
-  const number = readField("rt", word);
+function explainAccess({ form: { name, category, operands, fields }, word, before, after }: Trial): string {
+  const number = readField(fields[0], word);
+  const address = (operands[1] === "indexed" ? indexedAddress : addressOf)(before.registers, word);
   const size = { b: 1, h: 2, d: 8 }[name[1]] ?? 4;
-  const place = `the ${/^.w[lr]$/.test(name) ? "part word" : SIZE_NAMES[size]} at ${hex(addressOf(before.registers, word), 8)}`;
-  const isFloat = operands[0] === "ft";
+  const place = `the ${/^.w[lr]$/.test(name) ? "part word" : SIZE_NAMES[size]} at ${hex(address, 8)}`;
+  const isFloat = operands[0] !== "rt";
   const register = isFloat ? `$f${number}` : `$${REGISTER_NAMES[number]}`;
   const core = category === "load" ? after : before;
   const value = isFloat ? showFloat(core, number, size === 8 ? "d" : "s") : show(core.registers[number]);
@@ -96,10 +106,15 @@ function explainJump({ form, word, before, after }: Trial): string {
 
 function explainInteger({ form, word, before, after }: Trial): string {
   const { name, fields, category } = form;
-  if (name === "nop") return "do nothing";
+  if (/^(nop|sync|prefx?)$/.test(name)) return "do nothing";
+  if (name === "ctc1") return `the FPU's control register = ${hex(before.registers[readField("rt", word)], 8)}`;
   const slotOf = (field: Field): number => {
     const number = readField(field, word);
-    return field === "cp0" ? cp0Slot(number) : field === "fs" ? F0 + number : number;
+    return field === "cp0"
+      ? cp0Slot(number)
+      : field === "fs"
+        ? F0 + (name.endsWith("hc1") ? number | 1 : number)
+        : number;
   };
   const format = (value: number): string =>
     category === "logic" && !/^(s|cl)/.test(name)
@@ -114,7 +129,7 @@ function explainInteger({ form, word, before, after }: Trial): string {
     return format(before.registers[slotOf(field)]);
   };
   const symbol = symbolOf(form);
-  if (name.startsWith("t")) return `no trap for ${fields.map(operand).join(" and ")}`;
+  if (name.startsWith("t")) return `no trap for ${fields.slice(0, 2).map(operand).join(" and ")}`;
   if (symbol && fields.length === 2) {
     const sum = fields.map(operand).join(` ${symbol} `);
     if (symbol === "/" && before.registers[slotOf("rt")] === 0) return `${sum} leaves hi and lo as they are`;
@@ -122,7 +137,7 @@ function explainInteger({ form, word, before, after }: Trial): string {
     return `${lead}${sum}: lo = ${format(after.registers[LO])}, hi = ${format(after.registers[HI])}`;
   }
 
-  const slot = { mthi: HI, mtlo: LO }[name as string] ?? slotOf(fields[name.startsWith("mtc") ? 1 : 0]);
+  const slot = { mthi: HI, mtlo: LO }[name as string] ?? slotOf(fields[/^mth?c/.test(name) ? 1 : 0]);
   const register = `${slot >= HI ? "" : "$"}${[...SLOTS].find(([, each]) => each === slot)?.[0]}`;
   if (slot === Register.zero) return "$zero stays 0";
   const result = name === "lui" ? hex(after.registers[slot], 8) : format(after.registers[slot]);
@@ -138,13 +153,15 @@ function explainFloat({ form, word, before, after }: Trial): string {
   const [from, to] = [parts[parts.length - 1], parts[1]];
   const operand = (field: Field): string => showFloat(before, readField(field, word), from);
   const symbol = symbolOf(form);
-  const sum = symbol && `${operand("fs")} ${symbol} ${operand("ft")}`;
+  const listed = form.fields.filter((field) => field === "fr" || field === "fs" || field === "ft").map(operand);
+  const call = `${parts[0] === "c" ? parts[1] : parts[0]}(${listed.join(", ")})`;
+  const sum = symbol && listed.length === 2 ? listed.join(` ${symbol} `) : call;
   if (parts[0] === "c") {
     const flag = readField("resultFlag", word);
     return `FPU flag ${flag} = (${sum}) = ${(after.registers[FCC] >> flag) & 1}`;
   }
   const number = readField("fd", word);
-  const source = form.category === "move" ? "" : `${sum ?? `${parts[0]}(${operand("fs")})`} = `;
+  const source = form.category === "move" ? "" : `${sum} = `;
   return `$f${number} = ${source}${showFloat(after, number, to)}`;
 }
 

@@ -1,6 +1,7 @@
 import type { Category, Instruction } from "../../architecture.ts";
+import { RELEASE_2 } from "./release2.ts";
 
-/** Where each kind of operand lies in the word. `memory` is `offset(base)`: `signed` and `rs` together. */
+/** Where each kind of operand lies in the word. `memory` is `offset(base)`: `signed` and `rs` together. `indexed` is `rt(rs)`. */
 export const FIELDS = {
   rs: { shift: 21, bits: 5 },
   rt: { shift: 16, bits: 5 },
@@ -8,7 +9,18 @@ export const FIELDS = {
   ft: { shift: 16, bits: 5 },
   fs: { shift: 11, bits: 5 },
   fd: { shift: 6, bits: 5 },
+  fr: { shift: 21, bits: 5 },
   cp0: { shift: 11, bits: 5 },
+  /** A hardware register, or a control register of the FPU. */
+  special: { shift: 11, bits: 5 },
+  /** A register that the instruction does not use. */
+  copy: { shift: 16, bits: 5 },
+  /** Two ways to hold a bit field's size: less one, and as the position of its highest bit. */
+  width: { shift: 11, bits: 5 },
+  lastBit: { shift: 11, bits: 5 },
+  hint: { shift: 16, bits: 5 },
+  indexedHint: { shift: 11, bits: 5 },
+  trapCode: { shift: 6, bits: 10 },
   shift: { shift: 6, bits: 5 },
   signed: { shift: 0, bits: 16 },
   unsigned: { shift: 0, bits: 16 },
@@ -24,9 +36,9 @@ export const FIELDS = {
 } as const;
 
 export type Field = keyof typeof FIELDS;
-export type Operand = Field | "memory";
+export type Operand = Field | "memory" | "indexed";
 
-type Row = readonly [
+export type Row = readonly [
   name: string,
   operands: readonly Operand[],
   encoding: number,
@@ -195,13 +207,15 @@ const TABLE = [
   ["cvt.w.d", ["fd", "fs"], 0x46200024, "arithmetic", "fd = the double fs as an integer"],
 ] as const satisfies readonly Row[];
 
-export type Mnemonic = (typeof TABLE)[number][0];
+export type Mnemonic = (typeof TABLE | typeof RELEASE_2)[number][0];
+
+const PARTS: Partial<Record<Operand, readonly Field[]>> = { memory: ["signed", "rs"], indexed: ["rt", "rs"] };
 
 export interface InstructionForm {
   name: Mnemonic;
   /** In the order of the source. */
   operands: readonly Operand[];
-  /** The same, with `memory` as its two parts. */
+  /** The same, with an address as its two parts. */
   fields: readonly Field[];
   /** The word with every operand zero, as a signed 32-bit number. */
   encoding: number;
@@ -210,13 +224,15 @@ export interface InstructionForm {
   category: Category;
   flow: Instruction["flow"];
   summary: string;
+  inMars: boolean;
 }
 
-export const INSTRUCTIONS: readonly InstructionForm[] = TABLE.map((row: Row) => {
+export const INSTRUCTIONS: readonly InstructionForm[] = [...TABLE, ...RELEASE_2].map((row: Row, index) => {
   const [name, operands, encoding, category, summary, flow = "next"] = row;
-  const fields = operands.flatMap((operand): Field[] => (operand === "memory" ? ["signed", "rs"] : [operand]));
+  const fields = operands.flatMap((operand) => PARTS[operand] ?? [operand as Field]);
+  const inMars = index < TABLE.length;
   const mask = fields.reduce((fixed, field) => fixed & ~placeField(field, -1), -1);
-  return { name: name as Mnemonic, operands, fields, encoding: encoding | 0, mask, category, flow, summary };
+  return { name: name as Mnemonic, operands, fields, encoding: encoding | 0, mask, category, flow, summary, inMars };
 });
 
 const BY_OPCODE: readonly (readonly InstructionForm[])[] = Array.from({ length: 64 }, (_, opcode) =>
@@ -225,7 +241,23 @@ const BY_OPCODE: readonly (readonly InstructionForm[])[] = Array.from({ length: 
 
 /** As in MARS, a word with a stray bit in an unused field is no instruction. */
 export function findInstruction(word: number): InstructionForm | undefined {
-  return BY_OPCODE[word >>> 26].find((form) => (word & form.mask) === form.encoding);
+  const found = BY_OPCODE[word >>> 26].find((form) => (word & form.mask) === form.encoding);
+  const sizeField = found?.fields[3];
+  if (sizeField !== "width" && sizeField !== "lastBit") return found;
+  const { position, size } = bitFieldOf(sizeField, word);
+  return size > 0 && position + size <= 32 ? found : undefined;
+}
+
+export function findInMars(word: number): InstructionForm | undefined {
+  const form = findInstruction(word);
+  return form?.inMars ? form : undefined;
+}
+
+/** The bits that `ext` or `ins` names. */
+export function bitFieldOf(field: "width" | "lastBit", word: number): { position: number; size: number; mask: number } {
+  const position = readField("shift", word);
+  const size = readField(field, word) + 1 - (field === "lastBit" ? position : 0);
+  return { position, size, mask: (-1 >>> (32 - size)) << position };
 }
 
 /** The field's bits, as an unsigned number. */

@@ -1,0 +1,102 @@
+/** Reads the little-endian numbers and strings of an ELF file, and never reads past the end of a part. */
+
+/** The file is damaged, or beyond a limit. The message completes "the file ...". */
+export class Unreadable extends Error {}
+
+const LONGEST_STRING = 4096;
+const LONGEST_NUMBER = 10;
+const UTF8 = new TextDecoder();
+
+/** The parts of a file may point at each other again and again, so the work is counted, and not the size. */
+export class Allowance {
+  private left: number;
+
+  constructor(bytes: number) {
+    this.left = bytes;
+  }
+
+  spend(bytes: number): void {
+    this.left -= bytes;
+    if (this.left < 0) throw new Unreadable("takes too much work to read");
+  }
+}
+
+export class Cursor {
+  readonly bytes: Uint8Array;
+  readonly allowance: Allowance;
+  at: number;
+
+  constructor(bytes: Uint8Array, allowance: Allowance, at = 0) {
+    this.bytes = bytes;
+    this.allowance = allowance;
+    this.at = at;
+  }
+
+  get done(): boolean {
+    return this.at >= this.bytes.length;
+  }
+
+  /** Another cursor in the same bytes. */
+  from(at: number): Cursor {
+    return new Cursor(this.bytes, this.allowance, at);
+  }
+
+  /** Passes over `size` bytes, and gives a cursor that has only those. */
+  part(size: number): Cursor {
+    const start = this.advance(size);
+    return new Cursor(this.bytes.subarray(start, this.at), this.allowance);
+  }
+
+  skip(size: number): void {
+    this.advance(size);
+  }
+
+  /** Exact up to 2^53. */
+  unsigned(size: number): number {
+    const start = this.advance(size);
+    let value = 0;
+    for (let at = this.at - 1; at >= start; at--) value = value * 256 + this.bytes[at];
+    return value;
+  }
+
+  /** Of up to 4 bytes. */
+  signed(size: number): number {
+    const rest = 32 - 8 * size;
+    return (this.unsigned(size) << rest) >> rest;
+  }
+
+  byte(): number {
+    return this.unsigned(1);
+  }
+
+  word(): number {
+    return this.unsigned(4);
+  }
+
+  /** LEB128: seven bits to a byte, for as long as the top bit is set. */
+  varying(isSigned = false): number {
+    let value = 0;
+    for (let count = 0, scale = 1; count < LONGEST_NUMBER; count++, scale *= 128) {
+      const byte = this.byte();
+      if (byte < 0x80) return value + (isSigned && byte & 0x40 ? byte - 0x80 : byte) * scale;
+      value += (byte & 0x7f) * scale;
+    }
+    throw new Unreadable("has a number that never ends");
+  }
+
+  string(): string {
+    const length = this.bytes.subarray(this.at, this.at + LONGEST_STRING).indexOf(0);
+    if (length < 0) throw new Unreadable("has a name that never ends");
+    this.allowance.spend(length);
+    return UTF8.decode(this.part(length + 1).bytes.subarray(0, length));
+  }
+
+  private advance(size: number): number {
+    const start = this.at;
+    if (!(start >= 0 && size >= 0 && start + size <= this.bytes.length))
+      throw new Unreadable("is cut short or damaged");
+    this.allowance.spend(1);
+    this.at += size;
+    return start;
+  }
+}

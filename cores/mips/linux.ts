@@ -1,0 +1,113 @@
+/** MIPS32 release 2 under Linux, with the o32 calling convention. MARS's syscalls work too, as their numbers are lower. */
+import type { Architecture } from "../architecture.ts";
+import type { StartSetup } from "../backend.ts";
+import type { Machine } from "../machine.ts";
+import { type Decoder, Op, RARE } from "../mars/cpu/decoded.ts";
+import { F0 } from "../mars/cpu/slots.ts";
+import type { Abi, Call } from "../mars/linux/abi.ts";
+import { linuxSurroundings, withLinuxErrors } from "../mars/linux/calls.ts";
+import { Kernel } from "../mars/linux/kernel.ts";
+import { LinuxMemory } from "../mars/linux/memory.ts";
+import { type LoadedProgram, startProcess } from "../mars/linux/process.ts";
+import { MarsMachine } from "../mars/machine.ts";
+import { MARS_SERVICES } from "../mars/services/dispatch.ts";
+import { decode, MIPS_DECODER } from "./cpu/decode.ts";
+import { ROUNDINGS } from "./cpu/fpu.ts";
+import { fd, fs, rs } from "./cpu/operation.ts";
+import { MipsProcessor } from "./cpu/processor.ts";
+import { FCSR, THREAD } from "./cpu/register-file.ts";
+import { explain } from "./isa/explain.ts";
+import type { InstructionForm } from "./isa/instructions.ts";
+import { Register } from "./isa/registers.ts";
+import { SYSCALLS } from "./machine.ts";
+
+const LAST_ERROR = 4095;
+/** The stack has room for the four arguments that are in registers. */
+const FIFTH_ARGUMENT = 16;
+
+const ABI: Abi = {
+  // biome-ignore format: a plain list
+  numbers: {
+    exit: 4001, read: 4003, write: 4004, open: 4005, close: 4006, unlink: 4010, time: 4013, lseek: 4019, getpid: 4020,
+    access: 4033, kill: 4037, rename: 4038, brk: 4045, ioctl: 4054, getrlimit: 4076, gettimeofday: 4078, readlink: 4085,
+    munmap: 4091, sysinfo: 4116, fsync: 4118, mprotect: 4125, llseek: 4140, readv: 4145, writev: 4146, nanosleep: 4166,
+    mremap: 4167, rt_sigaction: 4194, rt_sigprocmask: 4195, mmap: 4210, old_mmap: 4090, madvise: 4218, gettid: 4222, tkill: 4236,
+    futex: 4238, exit_group: 4246, set_tid_address: 4252, clock_gettime: 4263, clock_nanosleep: 4265, tgkill: 4266,
+    set_thread_area: 4283, openat: 4288, unlinkat: 4294, renameat: 4295, readlinkat: 4298, faccessat: 4300,
+    set_robust_list: 4309, prlimit64: 4338, getrandom: 4353, statx: 4366, rseq: 4367, clock_gettime64: 4403,
+    clock_nanosleep_time64: 4407,
+  },
+  openFlags: { create: 0x100, exclusive: 0x400, truncate: 0x200, append: 0x8 },
+  anonymousMapping: 0x800,
+  terminalRequest: 0x540d,
+  notImplemented: 89,
+  fifthArgument: ({ memory, registers }) => memory.load(registers[Register.sp] + FIFTH_ARGUMENT, 4),
+  /** `$a3` says whether `$v0` is a result or an error number. */
+  answer({ registers }, result) {
+    const failed = result < 0 && result >= -LAST_ERROR;
+    registers[Register.v0] = failed ? -result : result;
+    registers[Register.a3] = Number(failed);
+  },
+};
+
+const SET_THREAD_AREA: Call = {
+  args: 1,
+  run({ guest }, [address]) {
+    guest.registers[THREAD] = address;
+    return 0;
+  },
+};
+
+/** Before 2008, MIPS marked a quiet NaN by a clear top bit in its fraction, and C libraries for it still do. */
+const OLD_NAN = [0x7fbfffff, -1, 0x7ff7ffff];
+const NAN_2008 = 0x400;
+
+const isConversion = ({ name }: InstructionForm): boolean => name.startsWith("cvt.w.");
+
+const DECODER: Decoder<InstructionForm> = {
+  ...MIPS_DECODER,
+  decode(form, word, address, origin) {
+    // Code finds its own address with a call that is never taken, or one that only passes its delay slot.
+    const links = form.name === "bltzal" || (form.name === "bgezal" && (word & 0xffff) === 1);
+    if (links && rs(word) === Register.zero) return [Op.ori, Register.ra, Register.zero, (address + 8) | 0];
+    return isConversion(form) ? RARE : decode(form, word, address, origin);
+  },
+};
+
+class LinuxProcessor extends MipsProcessor {
+  /** A function works out `$gp` from its own address, which it expects in `$t9`. */
+  override link(target: number, returnTo: number): void {
+    super.link(target, returnTo);
+    this.setRegister("t9", target);
+  }
+
+  /** Where MARS truncates, the hardware converts by the rounding mode. */
+  protected override perform(form: InstructionForm | undefined, word: number, following: number): number | undefined {
+    if (!form || !isConversion(form)) return super.perform(form, word, following);
+    const { core } = this;
+    const value = form.name.endsWith("d") ? core.double(fs(word)) : core.single(fs(word));
+    core.registers[F0 + fd(word)] = ROUNDINGS[core.registers[FCSR] & 3](value);
+    return following;
+  }
+}
+
+export function startLinux(program: LoadedProgram, architecture: Architecture, setup: StartSetup): Machine {
+  const memory = new LinuxMemory(program.layout, program.assembly.segments, program.selfModifying, DECODER);
+  const processor = new LinuxProcessor(memory, true);
+  if (!(program.flags & NAN_2008)) processor.core.nan = OLD_NAN;
+  return new MarsMachine(
+    {
+      ...startProcess(processor, program, "v0"),
+      title: "MIPS32 with Linux",
+      architecture,
+      convention: withLinuxErrors(SYSCALLS, ABI),
+      services: MARS_SERVICES,
+      handlerHint: "a Linux program cannot have one, so poll the device",
+      accepts: () => processor.interruptsOn,
+      surround: (guest) =>
+        linuxSurroundings(new Kernel(guest, memory), program, ABI, { set_thread_area: SET_THREAD_AREA }),
+      explain: (services) => explain(processor, services),
+    },
+    setup,
+  );
+}
