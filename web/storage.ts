@@ -58,6 +58,7 @@ export class Shelf {
 export const shelves = {
   theme: new Shelf("retrobench.theme.v1"),
   programs: new Shelf("retrobench.program:"),
+  rom: new Shelf("retrobench.rom.v1"),
   comparisons: new Shelf("retrobench.compare.v1:"),
   lessons: new Shelf("retrobench.learn.v1:lesson:"),
   /** What a student typed in a lesson or on the workbench. */

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { FileLine } from "../editor/editor-pane.tsx";
 import { ConsolePanel } from "../machine/console-panel.tsx";
+import { LiveTape } from "../machine/live-parts.tsx";
 import { Panel, type PanelProps, Scroller, useChanges } from "./parts.tsx";
 
 const SEARCHED_CHARACTERS = 12_000;
@@ -47,6 +48,7 @@ export function DevicesPanel({ live }: PanelProps): JSX.Element {
   return (
     <Panel area="devices" title="Devices">
       <Scroller>
+        <LiveTape live={live} />
         {live.emulator.machine.devices?.().map(({ name, values }) => (
           <details key={name} open>
             <summary>{name}</summary>

@@ -6,7 +6,7 @@ import { giveKeysToScreen } from "../machine/focus.ts";
 import { KeyPad, TouchKeys } from "../machine/key-pad.tsx";
 import { captureKeyboard, type KeyTarget } from "../machine/keyboard.ts";
 import { LiveMachine, PLAY } from "../machine/live-machine.ts";
-import { GameButtons, LiveConsole, LiveScreen, StatusBanner } from "../machine/live-parts.tsx";
+import { GameButtons, LiveConsole, LiveScreen, LiveTape, StatusBanner } from "../machine/live-parts.tsx";
 import { PAGE } from "../machine/page.ts";
 import { newGameOf } from "../programs/entry.ts";
 import { linkTo, route } from "../shell/route.ts";
@@ -84,6 +84,7 @@ export function EmbedView(): JSX.Element {
         {progress !== undefined && <progress aria-label="Replaying" value={progress} />}
       </div>
       {live.hasRun && <LiveConsole live={live} class="embed-console" leavesFocus onInput={type} />}
+      {live.hasRun && <LiveTape live={live} />}
       {live.hasRun && <KeyPad controls={live.controls} targetsFor={targetsFor} />}
       {live.hasRun && live.controls.length === 0 && <TouchKeys live={live} targetsFor={targetsFor} />}
       <div class="embed-bar">

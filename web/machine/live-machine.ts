@@ -236,6 +236,15 @@ export class LiveMachine {
     else this.redraw();
   }
 
+  /** Presses a button of the tape player. */
+  tape(...button: Parameters<Emulator["tape"]>): void {
+    if (!this.ready) return;
+    if (this.searching) this.stop();
+    this.parts.pacer.branch();
+    this.emulator.tape(...button);
+    this.redraw();
+  }
+
   /** Makes the panels draw again. */
   redraw(still = false): void {
     const { cycles, status } = this.emulator;

@@ -1,9 +1,10 @@
 import { explainLastingBlank } from "../../harness/emulator/blank-screen.ts";
 import "./live.css";
 import type { ComponentChildren, JSX } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { explainFault } from "../../harness/emulator/fault-report.ts";
 import { IconButton } from "../ui/icon.tsx";
+import { notify } from "../ui/notices.tsx";
 import { ConsolePanel } from "./console-panel.tsx";
 import { focusConsoleBeside } from "./focus.ts";
 import { captureKeyboard } from "./keyboard.ts";
@@ -82,6 +83,17 @@ export function LiveConsole({ live, always, leavesFocus, ...rest }: LiveConsoleP
       />
     </div>
   );
+}
+
+/** The tape player of a machine that has a tape in it. Most have none, so its code is fetched only then. */
+export function LiveTape({ live }: LiveProps): JSX.Element | null {
+  live.version.value;
+  const [panel, setPanel] = useState<typeof import("./tape-panel.tsx")>();
+  const hasTape = live.emulator.machine.tape !== undefined;
+  useEffect(() => {
+    if (hasTape) import("./tape-panel.tsx").then(setPanel, () => notify("The tape player's buttons could not be loaded."));
+  }, [hasTape]);
+  return hasTape && panel ? <panel.TapePanel live={live} /> : null;
 }
 
 interface GameProps extends LiveProps {

@@ -3,10 +3,11 @@ import { UsageError } from "../../harness/errors.ts";
 import type { KeptProgram, Source } from "../../harness/formats/kept-program.ts";
 import type { Past } from "../../harness/formats/replay.ts";
 import { jobOf, type SavedRun } from "../../harness/formats/saved-run.ts";
-import { chosenFolder, type FileSet } from "../../harness/program/folder.ts";
+import { chosenFolder, type FileSet, inFrontOf } from "../../harness/program/folder.ts";
 import { DEFAULT_SEED, type Job, mainName, type Overrides } from "../../harness/program/job.ts";
 import { isSpecPath, openProgram } from "../../harness/program/target.ts";
 import { loadSpec, type Spec, type SpecHost } from "../../harness/spec/spec.ts";
+import { keptRom } from "./kept-rom.ts";
 import { SHIPPED_SPECS, withShipped } from "./shipped.ts";
 
 /** A program with its place on the bench. It never changes: an edit or a new file makes a new entry with the same id. */
@@ -45,7 +46,7 @@ let lastOpened = 0;
 export function openEntry(given: Given): Entry {
   const { path, files, id = path, source = "opened", overrides = {}, run, past, original } = given;
   lastOpened = Math.max(Date.now(), lastOpened + 1);
-  const host = withShipped(chosenFolder(files));
+  const host = withShipped(inFrontOf(chosenFolder(files), keptRom));
   const entry = { id, source, opened: given.opened ?? lastOpened, path, overrides, files, host, run, past, original };
   const name = baseName(overrides.program ?? path);
   try {

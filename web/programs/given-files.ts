@@ -11,6 +11,7 @@ import { isSpecPath } from "../../harness/program/target.ts";
 import { notify } from "../ui/notices.tsx";
 import { addOpened, editsOf, entries, entryOf, keptPrograms, moveProgram } from "./bench.ts";
 import { type Entry, openEntry, placeOf } from "./entry.ts";
+import { keepRomAmong } from "./kept-rom.ts";
 
 /** More panes than this would bury the page. */
 const MOST_AT_ONCE = 24;
@@ -26,6 +27,7 @@ export function openFiles(given: FileSet, inPlaceOf?: Entry, purpose: "play" | "
     import("../share/open-run.ts").then(({ openSaveState }) => openSaveState(...state));
     return undefined;
   }
+  keepRomAmong(given);
   const optioned = inPlaceOf && withOptionFiles(inPlaceOf, given);
   if (inPlaceOf && optioned) {
     moveProgram(inPlaceOf, optioned);
