@@ -155,6 +155,11 @@ describe("a BASIC loader", () => {
   });
 });
 
+it("finds that a tape pages after it has waited for a key", () => {
+  const waits = code("wait: ld a,0bfh : in a,(0feh) : rra : jr c,wait : ld a,11h : out (0fdh),a : jr $");
+  expect(build(spectrum, tap(waits), { name: "a.tap" }).picked.model).toBe("128");
+});
+
 describe("an issue 2 board", () => {
   const READS = "ld a,8 : out (0feh),a : ld a,0ffh : in a,(0feh) : and 40h : halt";
   const earOf = (machine) => {

@@ -6,6 +6,7 @@ import { Spectrum } from "./machine.ts";
 
 /** A tape with more on it than a 48K holds is given this many more frames, two minutes, in which to load. */
 const LOADING_FRAMES = 6000;
+const QUIET_FRAMES = 200;
 const LAST_FRAMES = 25;
 /** The built-in ROM's loop for a program that has come back is no longer than this. */
 const IDLE_LOOP_SIZE = 4;
@@ -28,6 +29,8 @@ export function tryOut(hardware: Hardware, image: MachineImage, frames: number):
   let loadingLeft = (tapeBytes ?? 0) > RAM_SIZE ? LOADING_FRAMES : 0;
   let framesInRom = 0;
   for (let left = frames; left > 0 && machine.status === "running" && !(board.missed & MISSED.PAGING); ) {
+    // Many programs wait for a key before they load or page the rest.
+    machine.setKey("enter", frames - left > QUIET_FRAMES && left % 50 >= 40);
     machine.runUntil(machine.cycles + FRAME_T_STATES);
     framesInRom = cpu.pc < RAM_START ? framesInRom + 1 : 0;
     if (loadingLeft > 0 && machine.tape?.moving) loadingLeft--;

@@ -1,3 +1,4 @@
+import type { SourceSpan } from "../../cores/backend.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import type { FileCoverage } from "./results.ts";
 
@@ -8,13 +9,22 @@ export class Coverage {
 
   /** Returns the function that adds what the emulator has run since. */
   watch(emulator: Emulator): () => void {
+    if (emulator.program.sourceMap.some(({ bank }) => bank !== undefined)) {
+      // Which line an address belongs to depends on the bank that is there at the time.
+      const ran = new Set<SourceSpan | undefined>();
+      emulator.observe({ execute: (address) => ran.add(emulator.source.spanAt(address)) });
+      return () => this.addSpans(emulator, ran);
+    }
     const executed = new Set<number>();
     emulator.observe({ execute: (address) => executed.add(address) });
     return () => this.add(emulator, executed);
   }
 
   add(emulator: Emulator, executed: Iterable<number>): void {
-    const ran = new Set(Array.from(executed, (address) => emulator.source.spanAt(address)));
+    this.addSpans(emulator, new Set(Array.from(executed, (address) => emulator.source.spanAt(address))));
+  }
+
+  private addSpans(emulator: Emulator, ran: ReadonlySet<SourceSpan | undefined>): void {
     for (const span of emulator.program.sourceMap) {
       if (span.kind !== "code") continue;
       const lines = this.files.get(span.file) ?? new Map<number, boolean>();

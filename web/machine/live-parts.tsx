@@ -91,7 +91,8 @@ export function LiveTape({ live }: LiveProps): JSX.Element | null {
   const [panel, setPanel] = useState<typeof import("./tape-panel.tsx")>();
   const hasTape = live.emulator.machine.tape !== undefined;
   useEffect(() => {
-    if (hasTape) import("./tape-panel.tsx").then(setPanel, () => notify("The tape player's buttons could not be loaded."));
+    if (hasTape)
+      import("./tape-panel.tsx").then(setPanel, () => notify("The tape player's buttons could not be loaded."));
   }, [hasTape]);
   return hasTape && panel ? <panel.TapePanel live={live} /> : null;
 }

@@ -32,7 +32,12 @@ export function TapePanel({ live }: { live: LiveMachine }): JSX.Element {
           disabled={position === blocks.length}
           onClick={() => live.tape("play")}
         />
-        <IconButton shape="stop" label="Stop the tape" pressed={motor === "stopped"} onClick={() => live.tape("stop")} />
+        <IconButton
+          shape="stop"
+          label="Stop the tape"
+          pressed={motor === "stopped"}
+          onClick={() => live.tape("stop")}
+        />
         <button
           type="button"
           title="The tape runs only while the program listens to it"

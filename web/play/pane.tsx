@@ -6,7 +6,7 @@ import { sizeInBytes } from "../../harness/program/source-index.ts";
 import { KeyPad, TouchKeys } from "../machine/key-pad.tsx";
 import type { KeyTarget } from "../machine/keyboard.ts";
 import type { LiveMachine } from "../machine/live-machine.ts";
-import { GameButtons, LiveConsole, LiveScreen, StatusBanner } from "../machine/live-parts.tsx";
+import { GameButtons, LiveConsole, LiveScreen, LiveTape, StatusBanner } from "../machine/live-parts.tsx";
 import { currentId } from "../programs/bench.ts";
 import { openFiles } from "../programs/given-files.ts";
 import { OptionButtons } from "../programs/option-buttons.tsx";
@@ -121,6 +121,7 @@ export function Pane({ state, listening, enlarged, onEnlarge, targetsFor }: Pane
             <Icon shape="debug" />
           </a>
         </div>
+        {emulator && <LiveTape live={live} />}
         {emulator && <LiveConsole live={live} class="pane-console" />}
         <PaneNotes entry={entry} program={emulator?.program} />
         {state.recorded.value && <RecordedNote recording={state.recorded.value} />}

@@ -18,7 +18,6 @@ describeInBrowser("A tape", (open) => {
     await state.click();
     await panel.getByRole("button", { name: /Bytes: code/ }).click();
     await eventually(() => state.textContent()).toBe("The tape is at block 1 of 3");
-    //SHOTS
   });
 
   it.skipIf(!openseFiles && !process.env.CI)("that needs BASIC gets the ROM that was given before", async () => {

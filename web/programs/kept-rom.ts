@@ -10,7 +10,8 @@ import { filesOn, keepFiles } from "./file-shelves.ts";
 const NAME = "basic.rom";
 
 export const keptRom: Folder = {
-  read: (path) => (baseName(path) === NAME ? folderOf(filesOn(shelves.rom)[0]?.kept?.files ?? new Map()).read(NAME) : undefined),
+  read: (path) =>
+    baseName(path) === NAME ? folderOf(filesOn(shelves.rom)[0]?.kept?.files ?? new Map()).read(NAME) : undefined,
   realPath: (path) => (keptRom.read(path) === undefined ? undefined : NAME),
   list: () => new Map(),
 };
