@@ -7,19 +7,19 @@ const MOST_INSTRUCTIONS = 6;
 /** By their number in an opcode. Number 6 is memory. */
 const REGISTERS = ["b", "c", "d", "e", "h", "l", undefined, "a"] as const;
 
+type Wanted = "ear" | "keys" | "unknown";
+
 /** Follows EAR's bit through the instructions after an `in`, to the first that picks out some of the bits. */
-export function bitsWanted(z: Z80): "ear" | "keys" | "unknown" {
-  const verdict = (kept: number): ReturnType<typeof bitsWanted> =>
-    kept === ear ? "ear" : kept & ear ? "unknown" : "keys";
+export function bitsWanted(z: Z80): Wanted {
   let ear = EAR_BIT;
   for (let at = z.pc, count = 0; count < MOST_INSTRUCTIONS; count++) {
     const opcode = z.bus.peek(at++ & 0xffff);
     const operand = z.bus.peek(at & 0xffff);
     const register = REGISTERS[opcode & 7];
-    if (opcode === 0xe6) return verdict(operand); // and n
-    if (opcode === 0xf6) return verdict(operand ^ 0xff); // or n
-    if (opcode === 0xcb && operand >> 6 === 1) return verdict(1 << ((operand >> 3) & 7)); // bit k,r
-    if (opcode >> 3 === 0x14 && register && register !== "a") return verdict(z[register]); // and r
+    if (opcode === 0xe6) return verdict(ear, operand); // and n
+    if (opcode === 0xf6) return verdict(ear, operand ^ 0xff); // or n
+    if (opcode === 0xcb && operand >> 6 === 1) return verdict(ear, 1 << ((operand >> 3) & 7)); // bit k,r
+    if (opcode >> 3 === 0x14 && register && register !== "a") return verdict(ear, z[register]); // and r
     if (opcode === 0xfe || opcode === 0x3c) return "keys"; // cp n, inc a: is any key down?
     if (ear === SIGN_BIT && (opcode & 0xf5) === 0xf0) return "ear"; // jp or ret on the sign
 
@@ -33,6 +33,11 @@ export function bitsWanted(z: Z80): "ear" | "keys" | "unknown" {
     if (ear > SIGN_BIT) return "ear"; // it is in the carry
   }
   return "unknown";
+}
+
+function verdict(ear: number, kept: number): Wanted {
+  if (kept === ear) return "ear";
+  return kept & ear ? "unknown" : "keys";
 }
 
 /** `nop`, `cpl`, `xor r`, `ret cc`, `ld r,r`, and `inc` or `dec` of a register. */

@@ -80,12 +80,13 @@ export class TapeDeck {
   listen(z: Z80, cycle: number): number | undefined {
     const { state } = this;
     this.rollTo(cycle);
-    const [wait, counted] = [cycle - state.readAt, (z.b - state.counter + 1) & 0xff];
+    const [wait, counted] = [cycle - state.readAt, Math.abs(((z.b - state.counter) << 24) >> 24)];
     // A loader times an edge by counting in B, or else shows itself by picking out EAR alone.
-    const wanted = counted === 0 || counted === 2 ? "ear" : wait <= 2 * POLL_T ? bitsWanted(z) : "keys";
-    state.polls = wait <= POLL_T && wanted === "ear" ? Math.min(state.polls + 1, POLLS_TO_START) : 0;
-    // It takes less to keep the tape going than to start it.
-    const goesOn = wait <= 2 * POLL_T && (wanted === "ear" || (wanted === "unknown" && counted === 1));
+    const isCounting = counted === 1 && wait <= POLL_T && state.polls > 0;
+    const wanted = isCounting ? "ear" : wait <= 2 * POLL_T ? bitsWanted(z) : "keys";
+    state.polls = wait <= POLL_T && (counted === 1 || wanted === "ear") ? Math.min(state.polls + 1, POLLS_TO_START) : 0;
+    // It takes less to keep the tape going than to start it, but a scan of the keyboard must not be enough.
+    const goesOn = wanted === "ear" || (wanted === "unknown" && counted <= 1);
     if (state.polls === POLLS_TO_START || (goesOn && this.isAwaited(cycle))) state.stopsAt = cycle + RUN_ON_T;
     state.readAt = cycle;
     state.counter = z.b;

@@ -21,7 +21,7 @@ describe("the tape starts", () => {
   const edges = (low, high) =>
     tap(
       code(
-        `ld h,40h : ld e,200 : low: in a,(0feh) : ${low},low : high: in a,(0feh) : ${high},high : dec e : jr nz,low : di : halt`,
+        `ld h,40h : ld e,200 : down: in a,(0feh) : ${low},down : up: in a,(0feh) : ${high},up : dec e : jr nz,down : di : halt`,
       ),
       block(0xff, [0]),
     );
@@ -67,7 +67,7 @@ describe("the player", () => {
     runFrames(machine, 5);
     expect([machine.cpu.peek(0x9000), machine.blankScreenClues()]).toEqual([0, [expect.stringMatching(/stopped/)]]);
     machine.tape.control({ action: "auto" });
-    runFrames(machine, 100);
+    runFrames(machine, 200);
     expect([machine.cpu.peek(0x9000), machine.blankScreenClues()]).toEqual([2, [expect.stringMatching(/its end/)]]);
     machine.cpu.poke(0x9000, 0);
     machine.tape.control({ action: "rewind", block: 3 });

@@ -56,7 +56,7 @@ it("reads a label in its own bank, and a number in the bank that is in place", a
   const emulator = await launch();
   const values = ["byte[ones]", "byte[threes]", "byte[0xc005]", "byte[0xc005 in bank 1]"];
   expect(values.map((text) => numberOf(text, emulator))).toEqual([10, 30, 0, 10]);
-  expect(listing(emulator.program, emulator.cpu.architecture)).toMatch(/c003 +34 .*inc[^]*c003 +35 .*dec/i);
+  expect(listing(emulator.program, emulator.cpu.architecture)).toMatch(/c003 +34 .*inc.*c003 +35 .*dec/is);
 });
 
 it("covers the lines of the bank that ran", async () => {

@@ -88,7 +88,7 @@ export function LiveConsole({ live, always, leavesFocus, ...rest }: LiveConsoleP
 /** The tape player of a machine that has a tape in it. Most have none, so its code is fetched only then. */
 export function LiveTape({ live }: LiveProps): JSX.Element | null {
   live.version.value;
-  const [panel, setPanel] = useState<typeof import("./tape-panel.tsx")>();
+  const [panel, setPanel] = useState<{ TapePanel(props: LiveProps): JSX.Element }>();
   const hasTape = live.emulator.machine.tape !== undefined;
   useEffect(() => {
     if (hasTape)
