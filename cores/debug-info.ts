@@ -87,3 +87,6 @@ export const SYMBOLS_OPTION: OptionTable = {
     help: "A file with the names and lines of a program that another tool built; one of the same name is found by itself",
   },
 };
+
+/** Of the files that are found beside a program by its name. Those that say most come first. */
+export const SYMBOL_EXTENSIONS = [".sld", ".cdb", ".map", ".lst", ".sym", ".symbol"];

@@ -6,7 +6,7 @@ import { mips } from "./mips/backend.ts";
 import { MIPS_ELF } from "./mips/elf.ts";
 import { riscv } from "./riscv/backend.ts";
 import { RISCV_ELF } from "./riscv/elf.ts";
-import { spectrum } from "./spectrum/backend.ts";
+import { spectrumWithOutsideBuilds as spectrum } from "./spectrum/outside-builds.ts";
 
 export const BACKENDS: readonly Backend[] = [
   dcpu16,

@@ -63,6 +63,7 @@ export const spectrum: Backend<Loaded> = {
     model: {
       type: "choice",
       choices: ["48", "128"],
+      formerly: "48",
       help: "A 48K, or a 128K or +2. Left out, it is told from the file or from a trial run",
     },
     issue: { type: "choice", choices: ["2", "3"], help: "The 48K's board. Some early games need issue 2" },

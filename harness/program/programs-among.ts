@@ -1,4 +1,5 @@
 // Sorts out files that were handed over together: which are programs, and which only belong to one.
+import { SYMBOL_EXTENSIONS } from "../../cores/debug-info.ts";
 import { LIMITS } from "../../cores/limits.ts";
 import { baseName, type Content, extensionOf, pathBeside } from "../../cores/support/files.ts";
 import { textIn } from "../edits/draft.ts";
@@ -59,7 +60,9 @@ function mainPaths(given: FileSet, like: string): string[] {
   });
   // A file that could be for any machine is a program only if none of them includes it.
   const isMain = (path: string): boolean => !!guesses.get(path) || byMachine.every((mains) => mains.includes(path));
-  return [...new Set(byMachine.flat())].filter(isMain);
+  return [...new Set(byMachine.flat())].filter(
+    (path) => isMain(path) && !SYMBOL_EXTENSIONS.includes(extensionOf(path)),
+  );
 }
 
 /**
