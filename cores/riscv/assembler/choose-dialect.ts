@@ -2,8 +2,10 @@ import type { Diagnostic } from "../../asm/diagnostics.ts";
 import type { ProgramInput } from "../../backend.ts";
 import type { MarsAssembly } from "../../mars/assembler/assemble.ts";
 import { contains } from "../../mars/memory-map.ts";
+import { listOf } from "../../support/suggest.ts";
 import { layoutOf, type Platform } from "../dialects.ts";
 import { assembleRiscv, type RiscvAssemblerSettings } from "./assemble.ts";
+import { withCLibrary } from "./c-library.ts";
 import { detectDialect } from "./detect.ts";
 
 export interface Chosen {
@@ -29,6 +31,11 @@ export function assembleInAnyDialect(input: ProgramInput, given: Partial<RiscvAs
     platform,
     notes: note(dialect, detected.because ?? "nothing in the source points to another"),
   };
+  const linked = dialect === "gnu" && withCLibrary(assembly, input, { ...given, ...platform });
+  if (linked) {
+    const notes = [...chosen.notes, `linked the built-in C library for ${listOf(linked.routines, "and")}`];
+    return { assembly: linked.assembly, platform, notes };
+  }
   if (assembly.ok || dialect !== "rars" || given.warningsAreErrors) return chosen;
 
   // RARS refuses it, but it may have been written for a simulator that takes more.

@@ -172,10 +172,12 @@ export class GnuPreprocessor extends Preprocessor {
     if (labels === 0 && !line.some(isUse)) return line;
     // A line of a list such as `0:40` is a repeat, and a line with `;` comes here again in parts.
     if (line[labels]?.kind === "number" || line.some(({ text }) => text === ";")) return line;
-    const takesFloats = TAKES_FLOATS.test(line[labels]?.text ?? "");
+    const operation = line[labels]?.text ?? "";
+    // A macro's arguments are text, and are named where its body uses them.
+    const keepsUses = TAKES_FLOATS.test(operation) || this.textMacros.has(operation);
     return line.map((token, at) => {
       const defines = at < labels && isLabel(token);
-      if (!defines && (takesFloats || !isUse(token))) return token;
+      if (!defines && (keepsUses || !isUse(token))) return token;
       const digits = token.text.replace(/[bf]/, "");
       const count = (this.numbered.get(digits) ?? 0) + (token.text.endsWith("b") ? 0 : 1);
       if (defines) this.numbered.set(digits, count);
