@@ -35,7 +35,13 @@ export function sceneOf(parts: Pick<FaultScene, "processor" | "program" | "conve
 }
 
 export function faultOf(exception: Exception, scene: FaultScene): Fault {
-  return { ...exceptionFault(exception, scene), kind: REPORTED_KINDS[exception.kind] ?? exception.kind };
+  const fault = { ...exceptionFault(exception, scene), kind: REPORTED_KINDS[exception.kind] ?? exception.kind };
+  // A first exercise for Ripes or Venus has no ecall to tell it by, and often keeps its numbers at low addresses.
+  if (exception.access?.problem !== "nowhere" || scene.baseRegister() !== Register.zero) return fault;
+  return {
+    ...fault,
+    hint: `${fault.hint}. For memory that starts at 0, as in Ripes, set the option \`dialect\` to \`ripes\``,
+  };
 }
 
 export function unknownEcallHint(number: number): string {

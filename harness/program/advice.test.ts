@@ -18,6 +18,7 @@ test.each([
   ["spectrum", "a.asm", " halt", { start: "prompt" }, { option: "rom" }],
   ["mips", "a.s", "li $v0, 100\nsyscall", { host: "console" }, { option: "host", value: "tetris" }],
   ["mips", "a.s", "main: la $t0, main\nsw $0, ($t0)", {}, { option: "selfModifying", value: true }],
+  ["riscv", "a.s", "sw x0, 100(x0)", {}, { option: "dialect", value: "ripes" }],
   ["dcpu16", "a.dasm", "HWN A", { version: "1.1" }, { option: "version", value: "1.7" }],
 ])("the advice for %s %s %j is understood", async (machine, name, source, options, advice) => {
   const job = singleFileJob(machine, name, source, options);
