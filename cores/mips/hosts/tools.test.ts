@@ -18,7 +18,9 @@ describe("the Digital Lab Sim", () => {
     expect(display.inspect(132, 32)).toEqual({
       facts: { digit: "right", segment: "a (bit 0)" },
       memory: [{ name: "segments", address: 0xffff0010, size: 1 }],
+      colour: expect.any(Function),
     });
+    expect([32, 79].map((y) => display.inspect(132, y).colour())).toEqual([1, 0]);
   });
 
   it.each([
