@@ -1,4 +1,5 @@
 /** Lets a backend run ELF programs too. The registry adds this, so that the page's first screen does not load it. */
+
 import type { Architecture } from "../architecture.ts";
 import { bareAssembly, failedAssembly } from "../asm/assemble.ts";
 import { startOf } from "../asm/diagnostics.ts";
@@ -7,6 +8,7 @@ import { SYMBOLS_OPTION } from "../debug-info.ts";
 import type { Machine } from "../machine.ts";
 import { chooseLinuxHost } from "../mars/linux/host.ts";
 import type { LoadedProgram } from "../mars/linux/process.ts";
+import { RUN_OPTIONS } from "../mars/options.ts";
 import type { Options } from "../options.ts";
 import { bytesOf, type Content } from "../support/files.ts";
 import { Unreadable } from "./cursor.ts";
@@ -76,7 +78,7 @@ function load({ name, content, files }: ProgramInput, options: Options, target: 
       assembly,
       flags: file.flags,
       arguments: [name, ...((options.arguments ?? []) as string[])],
-      clockHz: options.clock as number,
+      clockHz: (options.clock ?? RUN_OPTIONS.clock.default) as number,
       selfModifying: options.selfModifying as boolean,
     };
     return { elf: true, assembly, program, notes: [...notes, ...hostNotes], picked };
