@@ -32,6 +32,13 @@ legend:
   X: 0x2200 # a block that a scenario put there, in a colour that no piece has
   "!": { mask: 0xff80, equals: 0xf480 } # blinking white on red
 
+# The rules look only at the screen, so that they suit any program for this game.
+always:
+  # No piece ever gets into a wall.
+  - cells:
+      - { at: [10, 0], size: [1, 12], count: { I: 0, J: 0, L: 0, O: 0, S: 0, T: 0, Z: 0 } }
+      - { at: [31, 0], size: [1, 12], count: { I: 0, J: 0, L: 0, O: 0, S: 0, T: 0, Z: 0 } }
+
 sequences:
   start:
     - run: { until: { text: "make game random:" } }

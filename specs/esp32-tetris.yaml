@@ -27,6 +27,11 @@ legend:
   "*": { oneOf: [0xef48, 0xea08, 0xea1d, 0x421d, 0x4748, 0x475d, 0xef5d, 0xc618] } # or the published game's settled grey
   O: 0xef5d
 
+# The rules look only at the screen, so that they suit any program for this game.
+always:
+  # No piece is drawn over the right edge of the well. Only its foot is checked, as the title is drawn higher up.
+  - cells: { at: [79, 96], size: [1, 32], count: { "#": 0 } }
+
 sequences:
   start:
     - run:

@@ -11,6 +11,8 @@
 # - No position is tried that cannot arise in a game.
 version: 1
 extends: mips-tetris
+# Each task is marked by its own scenarios, so a mistake in one must not cost the points of another.
+always: []
 title: Tetris lab
 description: Five procedures of a MIPS Tetris, marked one by one out of 100.
 options: { blocks: [5] }

@@ -25,6 +25,12 @@ legend:
   X: { min: 1, max: 7 }
   "=": { oneOf: [8] }
 
+# The rules look only at the screen, so that they suit any program for this game.
+always:
+  # One block falls at a time, and no square is ever fixed in the floor.
+  - cells: { count: { O: { max: 4 } } }
+  - cells: { at: [0, 22], size: [10, 1], count: { X: 0 } }
+
 sequences:
   # With gravity paused only the keys move the block, so nothing depends on timing.
   start paused:

@@ -22,6 +22,9 @@ controls:
 legend:
   { I: 1, J: 2, L: 3, O: 4, S: 5, T: 6, Z: 7, ":": 8, p: 0xab5ff0, w: 0xf2f5ff, g: 0xfdb515, r: 0xf0525a, _: 0x141a2e }
 
+always:
+  - that: ["[piece] <= 7", "[piece_turn] <= 3", "[bag_size] <= 7"]
+
 sequences:
   # The first piece is drawn from the bag and then replaced.
   start with:

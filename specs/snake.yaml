@@ -24,6 +24,11 @@ legend:
   o: { min: 1, max: 33 }
   H: 24 # the head, with eight rabbits left
 
+# The rules look only at the screen, so that they suit any program for this game.
+always:
+  # Rabbits do not breed. A frame may end while a new game's rabbits are being laid among the old ones.
+  - cells: { count: { R: { max: 22 } } }
+
 sequences:
   # Before the snake leaves its start cell, (15,12), take away the game's own rabbits...
   clear the board:
