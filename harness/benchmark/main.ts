@@ -3,6 +3,7 @@ import { availableParallelism, cpus, type } from "node:os";
 import { Argument, Command } from "commander";
 import { assembly } from "./assembly.ts";
 import { grading, startup } from "./command.ts";
+import { exploring } from "./explore.ts";
 import { games, history, memory } from "./games.ts";
 import { type Library, loadLibrary } from "./host.ts";
 import { dcpu16, mips, riscv, z80 } from "./kernels.ts";
@@ -21,8 +22,12 @@ const SECTIONS: Readonly<Record<string, (library: Library) => Promise<Row[]>>> =
   history,
   memory,
   grading,
+  exploring,
   browser: async () => (await import("./browser.ts")).browser(),
 };
+
+/** Exploring can take half an hour, so it runs only when it is named. */
+const USUAL_SECTIONS = Object.keys(SECTIONS).filter((name) => name !== "exploring");
 
 function hardware(): string {
   return `${cpus()[0].model}, ${availableParallelism()} cores, ${type()}, Node ${process.versions.node}`;
@@ -42,7 +47,7 @@ function writePage(results: Readonly<Record<string, Row[]>>): void {
 
 const command = new Command("npm run bench --")
   .description("Measure the build in dist against its speed targets. Exits with 1 if one is missed.")
-  .addArgument(new Argument("[section...]", "default: all").choices(Object.keys(SECTIONS)))
+  .addArgument(new Argument("[section...]", "default: all but exploring").choices(Object.keys(SECTIONS)))
   .option("--json", "print the figures as JSON")
   .option("--write", `put the figures in ${PAGE}`)
   .parse();
@@ -51,7 +56,7 @@ const { json, write } = command.opts();
 const library = await loadLibrary();
 const results: Record<string, Row[]> = {};
 if (!json) console.log(`${hardware()}. ${PAGE} gives the method.`);
-for (const name of command.args.length > 0 ? command.args : Object.keys(SECTIONS)) {
+for (const name of command.args.length > 0 ? command.args : USUAL_SECTIONS) {
   const start = performance.now();
   results[name] = await SECTIONS[name](library);
   if (!json)

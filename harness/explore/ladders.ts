@@ -63,7 +63,7 @@ export class Ladder {
     const few = niches.map(({ edges }) => edges).sort((a, b) => a - b)[niches.length >> 3];
     const niche = dice.pickByWeight(
       niches,
-      ({ edges, tries }) => 1 / ((10 + tries) * (2 + Math.max(0, edges - few)) ** 2),
+      ({ edges, tries }) => 1 / ((10 + tries) ** 2 * (2 + Math.max(0, edges - few)) ** 2),
     );
     this.tries++;
     rung.tries++;

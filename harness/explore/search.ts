@@ -18,6 +18,7 @@ const STATES_IN_ROUND = 12;
 const MOVES_IN_ERRAND = 12;
 /** Of each play. */
 const PAIRED_MOVES = 4;
+const EARLY_MOVES = 15_000;
 const LONGEST_PATH = 5000;
 const KEPT_STATES = 2000;
 const MOST_DISCOVERIES = 10;
@@ -48,6 +49,7 @@ export class Search {
   private readonly ladders = new Ladders();
   /** New states that have had their turn, oldest first. */
   private readonly archive: State[] = [POWER_ON];
+  /** Moves, by what they were for. An invented one counts for less where such plays have a larger share. */
   private readonly spent = { invented: 0, useful: 0, every: 0, audit: 0 };
   private readonly unaudited: State[] = [];
   private readonly suspects: State[] = [];
@@ -78,10 +80,7 @@ export class Search {
 
   planRound(): Orders {
     const { novelty, spent } = this;
-    const shares = { invented: this.quest.maximize === undefined ? 1.5 : 8, useful: 1, every: 1 };
-    const kinds = (["every", "useful", "invented"] as const).toSorted(
-      (a, b) => spent[a] / shares[a] - spent[b] / shares[b],
-    );
+    const kinds = (["every", "useful", "invented"] as const).toSorted((a, b) => spent[a] - spent[b]);
     novelty.review();
     for (this.kind of kinds) {
       this.plans = this.kind === "invented" ? this.planInvented() : this.planFans();
@@ -97,12 +96,23 @@ export class Search {
     for (const [index, { plays, values, discoveries }] of accounts.entries()) {
       const plan = this.plans[index];
       for (const discovery of discoveries) this.discover(discovery);
-      const tally = this.ladders.tallyOf(plan.from);
-      for (const play of plays) this.follow(plan, play, values, [...tally]);
+      // Most plays for `--maximize` are judged by that alone, which is much quicker.
+      const isByValue = this.quest.maximize !== undefined && plan.ladder === this.ladders.main;
+      const tally = isByValue ? undefined : this.ladders.tallyOf(plan.from);
+      for (const play of plays) this.follow(plan, play, values, tally && [...tally]);
       if (this.kind === "every" && plays.length > 0)
         outcomes.set(plan.from, [...(outcomes.get(plan.from) ?? []), ...plays.flat()]);
     }
     for (const each of outcomes.values()) this.maker.learn(each);
+  }
+
+  /** Where trying each move from each new state is enough, as in a maze, it is far quicker than chance. So it goes first. */
+  private get inventedShare(): number {
+    const { reach, maximize } = this.quest;
+    if (maximize !== undefined) return 8;
+    const mayBePuzzle = reach !== undefined || !this.repertoire.keysAreKnown;
+    if (this.moves >= EARLY_MOVES) return 3;
+    return mayBePuzzle ? 0.3 : 1.5;
   }
 
   private planFans(): Plan[] {
@@ -154,7 +164,7 @@ export class Search {
     { from, ladder, errand }: Plan,
     sightings: readonly Sighting[],
     startValues: number[],
-    tally: Tally,
+    tally: Tally | undefined,
   ): void {
     const { ladders, novelty } = this;
     let goodRun: number | undefined;
@@ -163,7 +173,7 @@ export class Search {
       const { move, behaviour, code = [], waits, value, ending } = sighting;
       const state = { parent, move, depth: parent.depth + 1, behaviour, waits };
       this.moves++;
-      this.spent[this.kind]++;
+      this.spent[this.kind] += this.kind === "invented" ? 1 / this.inventedShare : 1;
       for (const address of sighting.code ? ladders.learn(behaviour, code) : []) {
         this.firstRuns.set(address, state);
         ranNewCode = true;
@@ -172,7 +182,7 @@ export class Search {
       const isPause = this.repertoire.pauses.includes(move);
       novelty.consider(state, sighting, { before, isPause, goesOn, inPairs: state.depth - from.depth <= PAIRED_MOVES });
       if (goesOn) {
-        ladders.offer(state, sighting, tally, ladder);
+        if (tally) ladders.offer(state, sighting, tally, ladder);
         if (ladders.main.offer(state, value, sighting)) goodRun = sighting.run;
       }
       if (ending && ending.kind !== "over") this.discover({ ending, path: pathTo(state) });
