@@ -144,6 +144,8 @@ describe("SDCC", () => {
     runFrames(machine, 1);
     const program = opened(files);
     expect([machine.cpu.peek(program.symbols.n), lineAt(program, program.symbols.main)]).toEqual([42, 3]);
+    // Its .sym and .lst are written before linking, so their addresses are wrong.
+    expect(program.notes[0]).toBe("read the names and lines in game.cdb and game.map");
   });
 
   test.each([

@@ -105,6 +105,7 @@ Examples:
     )
     .option("--screenshot <file.png>", "save the last picture")
     .option("--gif <file.gif>", "save an animation: of the budget, else of --scenario, else of a scenario that plays")
+    .option("--wav <file.wav>", "save the sound: of the budget, else of --scenario, else of the first ten seconds")
     .option("--save <file>", "save the last state for another emulator, in the format of the extension")
     .option("--dir <folder>", "the one folder whose files the guest may read and write")
     .option("--pipeline [settings]", "report on a five-stage pipeline, as in forwarding=false,branches=2-bit")

@@ -70,6 +70,11 @@ export class Signs {
     this.doubts.set(place, message);
   }
 
+  /** An instruction that only sjasmplus has, such as `exa`, unless it may be meant as a label. */
+  sawExtraMnemonic(place: Place): void {
+    this.notPasmo ||= !this.doubts.has(place);
+  }
+
   reportDoubts(diagnostics: Diagnostics): void {
     if (!this.notPasmo) for (const [place, message] of this.doubts) diagnostics.warn(place, message, USE_PASMO);
   }

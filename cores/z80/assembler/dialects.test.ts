@@ -81,6 +81,7 @@ test.each([
 
 test.each([
   [" define W 32\nW_2 equ 16\n db W_2", "10"],
+  ["; not for pasmo\n exa\n db -1+2", "0801"],
   [" and#0f\n cp$20\n db 1!=2", "e60ffe20ff"],
   ["_VERSION equ 4\n db _VERSION", "04"],
   [" defarray t 4,5\nk=0\nk=k+1 : db t[k]", "05"],

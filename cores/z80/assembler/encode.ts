@@ -27,6 +27,7 @@ export function assembleInstruction(context: Context, written: string, statement
   const alias = EXTRA_MNEMONICS.get(written);
   const mnemonic = alias?.[0] ?? written;
   const operands = readOperands(context, mnemonic, statement);
+  if (alias) context.signs.sawExtraMnemonic(word);
   if (alias) operands.unshift(...alias.slice(1).map((shape) => ({ shape, place: word })));
   const opcode = find(context, mnemonic, operands);
   if (opcode) {

@@ -14,7 +14,7 @@ const STATEMENTS = [
   String.raw`(?:adc|sbc)\s+a\s*,`,
   String.raw`(?:bit|res)\s+[0-7]\s*,`,
   String.raw`[a-z]{2,3}\s[^#]*\((?:hl|i[xy]\s*(?:[-+][^()]*)?)\)(?:\s*,\s*\w+)?$`,
-  String.raw`org\s+(?:[#$][\da-f]{4}|\d[\da-f]*h)$`,
+  String.raw`org\s+(?:[#$][\da-f]{4}|\d[\da-f]*h|[2-6]\d{4})$`,
   String.raw`device\s+zxspectrum`,
   String.raw`include\s+"[^"]+\.(?:asm|z80|a80|inc)"$`,
 ];

@@ -17,7 +17,7 @@ function marksOf(symbols: Iterable<readonly [string, number]>): Mark[] {
 }
 
 export const readSdccMap: Reader = (lines) => {
-  if (!lines.slice(0, 10).some((line) => /ASxxxx Linker|^Hexadecimal/.test(line))) return undefined;
+  if (!lines.slice(0, 10).some((line) => line.includes("ASxxxx Linker"))) return undefined;
   // A narrow map has several on a line.
   const symbols = lines
     .flatMap((line) => line.split("|"))

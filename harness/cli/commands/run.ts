@@ -11,8 +11,9 @@ import { explainFault } from "../../emulator/fault-report.ts";
 import type { Observer } from "../../emulator/observers.ts";
 import { formatDiagnostics, UsageError } from "../../errors.ts";
 import type { GifRecorder } from "../../output/gif.ts";
+import type { WavRecorder } from "../../output/wav.ts";
 import { type FileSet, folderOf } from "../../program/folder.ts";
-import { buildOrThrow, type Job } from "../../program/job.ts";
+import { buildOrThrow, type Job, mainName } from "../../program/job.ts";
 import { explainFailure, printable } from "../../scenario/explain.ts";
 import type { Scenario, Spec } from "../../spec/spec.ts";
 import { DiskHost, GuestFolder, guestFiles, saveGuestFiles, writeAtomically } from "../io/disk.ts";
@@ -27,6 +28,7 @@ export interface RunFlags extends CommonFlags, AnalysisFlags {
   scenario?: string;
   screenshot?: string;
   gif?: string;
+  wav?: string;
   save?: string;
   dir?: string;
   check?: boolean;
@@ -46,6 +48,12 @@ export async function run(name: string, flags: RunFlags): Promise<number> {
   sayFindings(buildOrThrow(spec.job), spec.job);
 
   const gif = flags.gif === undefined ? undefined : new (await import("../../output/gif.ts")).GifRecorder();
+  const wav = flags.wav === undefined ? undefined : new (await import("../../output/wav.ts")).WavRecorder();
+  const record = (emulator: Emulator): void => {
+    gif?.capture(emulator.machine.display, emulator.ms);
+    wav?.capture(emulator);
+  };
+  const onFrame = gif || wav ? record : undefined;
   const analysis =
     flags.pipeline === undefined && flags.cache === undefined
       ? undefined
@@ -53,6 +61,7 @@ export async function run(name: string, flags: RunFlags): Promise<number> {
   const checks = flags.check ? await import("../../checks/checker.ts") : undefined;
   let checker: Checker | undefined;
   const onStart = (started: Emulator): void => {
+    if (wav) started.observe({ event: (event) => wav.hear(event) });
     analysis?.watch(started);
     checker = checks?.watchWithChecks(started);
   };
@@ -60,10 +69,10 @@ export async function run(name: string, flags: RunFlags): Promise<number> {
   const scenario = flags.scenario ?? (gif && !budget ? worthWatching(spec)?.name : undefined);
   const { emulator, stop, failed } =
     scenario === undefined
-      ? await runFreely(spec, diskFor(spec.job, spec.provided, folder), budget, flags, gif, onStart)
-      : await runScenario(spec, scenario, host, folder, flags, gif, onStart);
+      ? await runFreely(spec, diskFor(spec.job, spec.provided, folder), budget, flags, onFrame, onStart)
+      : await runScenario(spec, scenario, host, folder, flags, onFrame, onStart);
 
-  await writeOutputs(emulator, flags, gif);
+  await writeOutputs(emulator, flags, gif, wav);
   saveGuestFiles(emulator.machine, folder);
   const findings = flags.check ? (checker?.findings ?? []) : undefined;
   if (flags.json) print(JSON.stringify({ ...report(emulator, stop), findings, ...analysis?.data() }, undefined, 2));
@@ -129,17 +138,17 @@ async function runFreely(
   disk: Files,
   budget: Budget | undefined,
   flags: RunFlags,
-  gif: GifRecorder | undefined,
+  record: ((emulator: Emulator) => void) | undefined,
   onStart: (emulator: Emulator) => void,
 ): Promise<Outcome> {
   const emulator = await Emulator.start(spec.job, false, disk);
   const tracer = watch(emulator, flags);
   onStart(emulator);
   const target = emulator.endOf(
-    budget ?? (gif || Object.keys(spec.controls).length > 0 ? GAME_BUDGET : PROGRAM_BUDGET),
+    budget ?? (record || Object.keys(spec.controls).length > 0 ? GAME_BUDGET : PROGRAM_BUDGET),
   );
-  const onFrame = gif && ((): void => gif.capture(emulator.machine.display, emulator.ms));
-  const savesFiles = [flags.screenshot, flags.gif, flags.save, flags.dir].some(Boolean);
+  const onFrame = record && ((): void => record(emulator));
+  const savesFiles = [flags.screenshot, flags.gif, flags.wav, flags.save, flags.dir].some(Boolean);
   const stop = await runWithStdio(emulator, { target, onFrame, savesFiles, write: flags.json ? () => {} : undefined });
   tracer.flush();
   return { emulator, stop };
@@ -151,7 +160,7 @@ async function runScenario(
   host: DiskHost,
   folder: GuestFolder | undefined,
   flags: RunFlags,
-  gif: GifRecorder | undefined,
+  record: ((emulator: Emulator) => void) | undefined,
   onStart: (emulator: Emulator) => void,
 ): Promise<Outcome> {
   const { ScenarioRunner } = await import("../../scenario/runner.ts");
@@ -165,7 +174,7 @@ async function runScenario(
       tracer = watch(started, flags);
       onStart(started);
     },
-    onFrame: gif && (({ machine, ms }) => gif.capture(machine.display, ms)),
+    onFrame: record,
   }).run(scenario);
   tracer?.flush();
   if (!flags.json) process.stdout.write(emulator.console);
@@ -189,7 +198,8 @@ function watch(emulator: Emulator, { trace }: RunFlags): { flush(): void } {
   emulator.observe({ event });
   if (!trace) return { flush };
 
-  const { cpu, source } = emulator;
+  const { cpu, source, program, job } = emulator;
+  const isBuiltOutside = !Object.hasOwn(program.sources, mainName(job));
   emulator.observe({
     execute(address) {
       const { text } = cpu.architecture.decode(
@@ -197,11 +207,12 @@ function watch(emulator: Emulator, { trace }: RunFlags): { flush(): void } {
         address,
         (at) => source.labelAt(at),
       );
-      const line = source.spanAt(address)?.line ?? "";
+      const span = source.spanAt(address);
+      const line = span ? `${isBuiltOutside ? `${span.file}:` : ""}${span.line}` : "";
       const place = hexDigits(address, cpu.architecture.addressBits / 4);
       if (
         lines.push(
-          `${String(emulator.cycles).padStart(10)}  ${place}  ${String(line).padStart(5)}  ${text.padEnd(30)}  ${cpu.explain()}`,
+          `${String(emulator.cycles).padStart(10)}  ${place}  ${line.padStart(isBuiltOutside ? 16 : 5)}  ${text.padEnd(30)}  ${cpu.explain()}`,
         ) > 500
       )
         flush();
@@ -210,13 +221,19 @@ function watch(emulator: Emulator, { trace }: RunFlags): { flush(): void } {
   return { flush };
 }
 
-async function writeOutputs(emulator: Emulator, flags: RunFlags, gif?: GifRecorder): Promise<void> {
+async function writeOutputs(emulator: Emulator, flags: RunFlags, gif?: GifRecorder, wav?: WavRecorder): Promise<void> {
   if (flags.screenshot !== undefined)
     writeAtomically(flags.screenshot, (await import("../../output/picture.ts")).encodePng(emulator.frame()));
   if (gif && flags.gif !== undefined) {
     gif.capture(emulator.machine.display, emulator.ms + 20);
     writeAtomically(flags.gif, gif.finish());
     if (gif.truncated) say(`${flags.gif}: the animation is cut short, because it grew too large`);
+  }
+  if (wav && flags.wav !== undefined) {
+    wav.capture(emulator);
+    writeAtomically(flags.wav, wav.finish());
+    if (wav.truncated) say(`${flags.wav}: the sound is cut short at ten minutes`);
+    else if (wav.isSilent) say(`${flags.wav}: the program made no sound`);
   }
   if (flags.save !== undefined) writeAtomically(flags.save, exportAs(flags.save, emulator.machine.exporters ?? {}));
 }
