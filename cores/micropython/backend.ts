@@ -1,6 +1,7 @@
 import type { Backend } from "../backend.ts";
 import { gather, toProgram } from "./build.ts";
 import { python } from "./language.ts";
+import { OPTIONS } from "./settings.ts";
 
 const TEMPLATE = `# Greets you on the panel, and lights a square while button A is down.
 import time
@@ -25,9 +26,8 @@ const OWN_LINE = /^\s*(?:import [a-z_]|from [\w.]+ import |def \w+\(|(?:while|fo
 export const micropython: Backend = {
   id: "micropython",
   title: "MicroPython board",
-  options: {
-    dataFiles: { type: "files", help: "Files that the program may open, besides the modules that it imports" },
-  },
+  options: OPTIONS,
+  pickedAtFirst: { chip: "esp32", modules: "basic" },
   extensions: [".py"],
   language: python,
   template: TEMPLATE,

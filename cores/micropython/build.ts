@@ -2,19 +2,35 @@ import { bareAssembly } from "../asm/assemble.ts";
 import { type Diagnostic, diagnosticAt, startOf } from "../asm/diagnostics.ts";
 import type { Assembly, Program, ProgramInput } from "../backend.ts";
 import type { Options } from "../options.ts";
-import { baseName, bytesOf, type Content, normalisePath } from "../support/files.ts";
+import { baseName, type Content, type Files, normalisePath } from "../support/files.ts";
+import { listOf } from "../support/suggest.ts";
 import { decodeText, looksBinary } from "../support/text.ts";
+import { FLASH_BYTES } from "./flash.ts";
 import { python } from "./language.ts";
+import { chooseSettings, type Settings } from "./settings.ts";
+import { readParts, WiringError } from "./wiring/description.ts";
+import type { Wired } from "./wiring/wired.ts";
+import { type Diagram, readDiagram } from "./wiring/wokwi.ts";
 
-/** What the board's flash holds, over all of the program's files. */
-const FLASH_BYTES = 4 * 1024 * 1024;
 /** How many files are looked for as modules. */
 const MAX_IMPORTS = 4000;
+const DIAGRAM = "diagram.json";
+const COMPUTED_IMPORT = /\b__import__\((?!["'][\w.]+["'][,)])|\bexec\(/;
+const USES_FILES = /\b(open|execfile|u?os\.\w+)\(|\bfrom u?os\b/;
 
-interface Gathered {
-  assembly: Assembly;
+/** All that a board is started with. */
+export interface BoardProgram {
   main: string;
+  /** By their paths on the board. */
   flash: Map<string, Content>;
+  /** The name of each source among the program's files, by its path on the board. They differ for a library. */
+  names: Map<string, string>;
+  settings: Settings;
+}
+
+interface Gathered extends BoardProgram {
+  assembly: Assembly;
+  notes: string[];
 }
 
 /** Gathers the program's files. MicroPython compiles them on the board, so a syntax error is a fault there. */
@@ -24,6 +40,7 @@ export function gather({ name, content, files }: ProgramInput, options: Options)
     diagnostics.push(diagnosticAt("error", startOf(file), message));
   };
   const flash = new Map<string, Content>();
+  const names = new Map<string, string>();
   const sources = new Map<string, string>();
   let room = FLASH_BYTES;
   const fits = (path: string, { length }: Content): boolean => {
@@ -31,21 +48,26 @@ export function gather({ name, content, files }: ProgramInput, options: Options)
     else room -= length;
     return diagnostics.length === 0;
   };
-  const addSource = (path: string, found: Content | undefined): void => {
-    if (found === undefined || !fits(path, found)) return;
-    if (looksBinary(found)) refuse(path, "this is not Python source");
-    else sources.set(path, decodeText(found).text);
+  const addSource = (path: string, file: string, found: Content | undefined): void => {
+    if (found === undefined || !fits(file, found)) return;
+    if (looksBinary(found)) refuse(file, "this is not Python source");
+    else {
+      sources.set(file, decodeText(found).text);
+      names.set(path, file);
+    }
   };
 
-  addSource(name, content);
+  addSource(name, name, content);
+  const libraries = (options.libraries ?? []) as readonly string[];
   const tried = new Set<string>();
   // The map grows as it is walked.
-  for (const [path, text] of sources) {
-    flash.set(path, text);
-    for (const file of python.includes(path, text)) {
-      if (tried.has(file) || tried.size >= MAX_IMPORTS) continue;
-      tried.add(file);
-      if (!sources.has(file)) addSource(file, files.read(file));
+  for (const [importer, source] of names) {
+    const text = sources.get(source) ?? "";
+    flash.set(importer, text);
+    for (const path of python.includes(importer, text)) {
+      if (tried.has(path) || tried.size >= MAX_IMPORTS) continue;
+      tried.add(path);
+      for (const file of placesOf(path, libraries)) if (!names.has(path)) addSource(path, file, files.read(file));
     }
   }
   for (const given of (options.dataFiles ?? []) as readonly string[]) {
@@ -54,24 +76,82 @@ export function gather({ name, content, files }: ProgramInput, options: Options)
     else if (fits(given, found)) flash.set(/^(\/|\.\.\/|\w:)/.test(path) ? baseName(path) : path, found);
   }
 
+  const wiring = readWiring(options.wiring as readonly string[] | undefined, files, (message) => refuse(name, message));
+  const { settings, notes } = chooseSettings([...sources.values()].join("\n"), options, wiring.parts, wiring.chip);
   const assembly = {
     ...bareAssembly(),
     ok: diagnostics.length === 0,
     diagnostics,
     sources: Object.fromEntries(sources),
   };
-  return { assembly, main: name, flash };
+  return { assembly, main: name, flash, names, settings, notes: [...wiring.notes, ...notes] };
 }
 
-export function toProgram({ assembly, main, flash }: Gathered): Program {
+/** The files that may stand at a path on the board. Libraries are put in `lib/`. */
+function placesOf(path: string, libraries: readonly string[]): string[] {
+  if (!path.startsWith("lib/")) return [path];
+  const module = path.slice("lib/".length);
+  const elsewhere = libraries.flatMap((library) => {
+    const [name, file] = library.split("=");
+    return file === undefined ? [`${name}/${module}`] : module === `${name}.py` ? [file] : [];
+  });
+  return [path, ...elsewhere.map(normalisePath)];
+}
+
+/** The option takes the place of a diagram. A diagram that cannot be used does not stop the program. */
+function readWiring(
+  lines: readonly string[] | undefined,
+  files: Files,
+  refuse: (message: string) => void,
+): Pick<Diagram, "chip" | "parts"> & { notes: string[] } {
+  const parts: Wired[] = [];
+  const notes: string[] = [];
+  const attempt = (read: () => void, failed: (message: string) => void): void => {
+    try {
+      read();
+    } catch (error) {
+      if (!(error instanceof WiringError)) throw error;
+      failed(error.message);
+    }
+  };
+  for (const line of lines ?? []) {
+    attempt(
+      () => parts.push(...readParts(line)),
+      (message) => refuse(`in the wiring \`${line}\`: ${message}`),
+    );
+  }
+  const content = lines ? undefined : files.read(DIAGRAM);
+  let chip: Diagram["chip"];
+  if (content !== undefined) {
+    const use = ({ unknown, ...diagram }: Diagram): void => {
+      chip = diagram.chip;
+      parts.push(...diagram.parts);
+      const lacking = unknown.length > 0 ? `; the board has no ${listOf([...new Set(unknown)], "or")}` : "";
+      notes.push(`took the wiring from ${DIAGRAM}${lacking}`);
+    };
+    attempt(
+      () => use(readDiagram(decodeText(content).text)),
+      (message) => notes.push(`did not use ${DIAGRAM}, because ${message}`),
+    );
+  }
+  return { chip, parts, notes };
+}
+
+export function toProgram({ assembly, notes, ...program }: Gathered): Program {
+  const source = Object.values(assembly.sources).join("\n");
+  const { chip, modules } = program.settings;
+  const opensSources = COMPUTED_IMPORT.test(source);
   return {
     ...assembly,
-    notes: [],
+    notes,
+    picked: { chip, modules },
+    opensFiles: opensSources || USES_FILES.test(source),
+    opensSources,
     exporters: {},
-    async start({ seed }) {
+    async start(setup) {
       // The interpreter and all of the board stay unloaded until now.
       const { startBoard } = await import("./machine.ts");
-      return startBoard(main, new Map(Array.from(flash, ([path, each]) => [path, bytesOf(each)])), seed);
+      return startBoard(program, setup);
     },
   };
 }

@@ -1,46 +1,46 @@
-// The system calls of MicroPython's C library: a console, and read-only files that are all in memory.
+// The system calls of MicroPython's C library: a console, and the files in the board's flash.
 
 import { normalisePath } from "../support/files.ts";
+import { type Change, type Flash, parentOf } from "./flash.ts";
 import type { Imports } from "./interpreter.ts";
 import type { GuestMemory } from "./memory.ts";
+import { ROM_FOLDER } from "./rom.ts";
 
 /** The C library passes these on unread, so they are the numbers of MicroPython's `errno` and not Emscripten's. */
-const [EBADF, EINVAL, EISDIR, EMFILE, ENOENT, ENOSYS, ENOTDIR, EROFS] = [9, 22, 21, 24, 2, 38, 20, 30];
-const [WRITING_FLAGS, O_DIRECTORY] = [0o3103, 0o200000];
-const [FILE_MODE, FOLDER_MODE] = [0o100444, 0o40555];
+const [EBADF, EEXIST, EINVAL, EISDIR, EMFILE, ENOENT] = [9, 17, 22, 21, 24, 2];
+const [ENOSPC, ENOSYS, ENOTDIR, ENOTEMPTY, EROFS] = [28, 38, 20, 39, 30];
+const [O_WRITE, O_CREAT, O_TRUNC, O_APPEND, O_DIRECTORY] = [0o3, 0o100, 0o1000, 0o2000, 0o200000];
+/** A board's file systems give no permissions, and programs compare these whole. */
+const [FILE_MODE, FOLDER_MODE] = [0o100000, 0o40000];
+const LONGEST_PATH = 255;
 const STAT = { mode: 4, size: 24, bytes: 96 };
 const DIRENT = { length: 16, type: 18, name: 19, bytes: 280, file: 8, folder: 4 };
 
 export const STDIN = 0;
 const FIRST_FILE = 3;
-const MAX_OPEN_FILES = 64;
+const MAX_OPEN_FILES = 512;
 
 export interface Terminal {
   write(bytes: Uint8Array): void;
   read(count: number): Uint8Array;
 }
 
-/** By descriptor, from FIRST_FILE. In a folder, the position counts entries. */
-export type OpenFiles = ({ path: string; position: number } | null)[];
+export interface OpenFiles {
+  /** By descriptor, from FIRST_FILE. In a folder, the position counts entries. */
+  open: ({ path: string; position: number; flags: number } | null)[];
+  workingFolder: string;
+}
 
 export class Filesystem {
-  state: OpenFiles = [];
-  private readonly files: ReadonlyMap<string, Uint8Array>;
-  /** The names in each folder. The root is "". */
-  private readonly folders = new Map<string, Set<string>>();
+  state: OpenFiles = { open: [], workingFolder: "" };
+  private readonly flash: Flash;
   private readonly terminal: Terminal;
   private readonly memory: () => GuestMemory;
 
-  constructor(files: ReadonlyMap<string, Uint8Array>, terminal: Terminal, memory: () => GuestMemory) {
-    this.files = files;
+  constructor(flash: Flash, terminal: Terminal, memory: () => GuestMemory) {
+    this.flash = flash;
     this.terminal = terminal;
     this.memory = memory;
-    for (const path of files.keys()) {
-      path.split("/").forEach((name, depth, names) => {
-        const folder = names.slice(0, depth).join("/");
-        this.folders.set(folder, (this.folders.get(folder) ?? new Set<string>()).add(name));
-      });
-    }
   }
 
   /** Those named `fd_` return an error's number, and the others its negative. */
@@ -52,27 +52,29 @@ export class Filesystem {
       __syscall_lstat64: (path: number, out: number) => this.stat(this.pathAt(path), out),
       __syscall_getdents64: (descriptor: number, out: number) => this.nextEntry(descriptor, out),
       __syscall_getcwd: (out: number) => {
-        this.memory().at(out, 2).set(new TextEncoder().encode("/\0"));
-        return 2;
+        const path = new TextEncoder().encode(`/${this.state.workingFolder}\0`);
+        this.memory().at(out, path.length).set(path);
+        return path.length;
       },
-      __syscall_mkdirat: refuse(EROFS),
-      __syscall_renameat: refuse(EROFS),
-      __syscall_rmdir: refuse(EROFS),
-      __syscall_unlinkat: refuse(EROFS),
-      __syscall_chdir: refuse(ENOSYS),
+      __syscall_mkdirat: (_folder: number, path: number) => this.makeFolder(this.pathAt(path)),
+      __syscall_renameat: (_from: number, from: number, _to: number, to: number) =>
+        this.rename(this.pathAt(from), this.pathAt(to)),
+      __syscall_rmdir: (path: number) => this.remove(this.pathAt(path)),
+      __syscall_unlinkat: (_folder: number, path: number) => this.remove(this.pathAt(path)),
+      __syscall_chdir: (path: number) => this.enter(this.pathAt(path)),
       __syscall_fstat64: refuse(ENOSYS),
       __syscall_newfstatat: refuse(ENOSYS),
       __syscall_poll: refuse(ENOSYS),
       __syscall_statfs64: refuse(ENOSYS),
       fd_sync: () => 0,
       fd_close: (descriptor: number) => {
-        if (this.state[descriptor - FIRST_FILE]) this.state[descriptor - FIRST_FILE] = null;
+        if (this.state.open[descriptor - FIRST_FILE]) this.state.open[descriptor - FIRST_FILE] = null;
         return 0;
       },
       fd_seek: (descriptor: number, offset: bigint, whence: number, out: number) =>
         this.seek(descriptor, Number(offset), whence, out),
       fd_read: (descriptor: number, buffers: number, count: number, out: number) => {
-        if (descriptor !== STDIN && !this.state[descriptor - FIRST_FILE]) return EBADF;
+        if (descriptor !== STDIN && !this.state.open[descriptor - FIRST_FILE]) return EBADF;
         return this.transfer(buffers, count, out, (buffer) => {
           const bytes = this.read(descriptor, buffer.length);
           buffer.set(bytes);
@@ -80,7 +82,7 @@ export class Filesystem {
         });
       },
       fd_write: (descriptor: number, buffers: number, count: number, out: number) => {
-        if (descriptor >= FIRST_FILE) return EBADF;
+        if (descriptor >= FIRST_FILE) return this.write(descriptor, buffers, count, out);
         return this.transfer(buffers, count, out, (buffer) => {
           this.terminal.write(buffer);
           return buffer.length;
@@ -89,24 +91,74 @@ export class Filesystem {
     };
   }
 
+  /** A program may name its own folder as if it were one of several on the board: `/Pong/title.bin`. */
   private pathAt(address: number): string {
-    return normalisePath(this.memory().cString(address)).replace(/^\//, "");
+    const given = this.memory().cString(address);
+    const path = normalisePath(given.startsWith("/") ? given : `/${this.state.workingFolder}/${given}`).slice(1);
+    const [first, ...rest] = path.split("/");
+    const isAlias = given.startsWith("/") && rest.length > 0 && first !== ".." && !this.flash.isFolder(first);
+    return isAlias ? rest.join("/") : path;
+  }
+
+  private change(path: string, change: Change): number {
+    if (path.split("/")[0] === ROM_FOLDER) return -EROFS;
+    if (path === "" || path === ".." || path.length > LONGEST_PATH) return -EINVAL;
+    if (!this.flash.isFolder(parentOf(path))) return -ENOENT;
+    return this.flash.set(path, change) ? 0 : -ENOSPC;
+  }
+
+  private makeFolder(path: string): number {
+    return this.flash.isFolder(path) || this.flash.file(path) ? -EEXIST : this.change(path, "folder");
+  }
+
+  private remove(path: string): number {
+    if (!this.flash.isFolder(path) && !this.flash.file(path)) return -ENOENT;
+    return this.flash.namesIn(path).length > 0 ? -ENOTEMPTY : this.change(path, "removed");
+  }
+
+  private rename(from: string, to: string): number {
+    if (this.flash.isFolder(from) || this.flash.isFolder(to)) return -EISDIR;
+    const file = this.flash.file(from);
+    if (!file) return -ENOENT;
+    return from === to ? 0 : this.change(to, file.slice()) || this.change(from, "removed");
+  }
+
+  private enter(path: string): number {
+    if (!this.flash.isFolder(path)) return -ENOENT;
+    this.state.workingFolder = path;
+    return 0;
   }
 
   private open(path: string, flags: number): number {
-    if (flags & WRITING_FLAGS) return -EROFS;
-    const isFolder = this.folders.has(path);
-    if (!isFolder && !this.files.has(path)) return -ENOENT;
+    const isFolder = this.flash.isFolder(path);
+    const file = isFolder || flags & O_TRUNC ? undefined : this.flash.file(path, !(flags & (O_DIRECTORY | O_CREAT)));
+    if (!isFolder && !file && !(flags & O_CREAT)) return -ENOENT;
     if (isFolder !== Boolean(flags & O_DIRECTORY)) return isFolder ? -EISDIR : -ENOTDIR;
-    const slot = [...this.state, null].indexOf(null);
+    const slot = [...this.state.open, null].indexOf(null);
     if (slot >= MAX_OPEN_FILES) return -EMFILE;
-    this.state[slot] = { path, position: 0 };
+    const error = flags & O_WRITE ? this.change(path, file ?? new Uint8Array()) : 0;
+    if (error) return error;
+    this.state.open[slot] = { path, position: 0, flags };
     return FIRST_FILE + slot;
   }
 
+  private write(descriptor: number, buffers: number, count: number, out: number): number {
+    const open = this.state.open[descriptor - FIRST_FILE];
+    const file = open && open.flags & O_WRITE ? this.flash.file(open.path) : undefined;
+    if (!open || !file) return EBADF;
+    if (open.flags & O_APPEND) open.position = file.length;
+    let error = 0;
+    this.transfer(buffers, count, out, (buffer) => {
+      if (this.flash.write(open.path, open.position, buffer)) open.position += buffer.length;
+      else error = ENOSPC;
+      return buffer.length;
+    });
+    return error;
+  }
+
   private stat(path: string, out: number): number {
-    const file = this.files.get(path);
-    if (!file && !this.folders.has(path)) return -ENOENT;
+    const file = this.flash.file(path);
+    if (!file && !this.flash.isFolder(path)) return -ENOENT;
     const memory = this.memory();
     memory.at(out, STAT.bytes).fill(0);
     memory.setWord(out + STAT.mode, file ? FILE_MODE : FOLDER_MODE);
@@ -115,22 +167,22 @@ export class Filesystem {
   }
 
   private nextEntry(descriptor: number, out: number): number {
-    const open = this.state[descriptor - FIRST_FILE];
+    const open = this.state.open[descriptor - FIRST_FILE];
     if (!open) return -EBADF;
-    const name = [...(this.folders.get(open.path) ?? [])][open.position++];
+    const name = this.flash.namesIn(open.path)[open.position++];
     if (name === undefined) return 0;
     const memory = this.memory();
     const entry = memory.at(out, DIRENT.bytes).fill(0);
     memory.view.setUint16(out + DIRENT.length, DIRENT.bytes, true);
-    entry[DIRENT.type] = this.files.has(normalisePath(`./${open.path}/${name}`)) ? DIRENT.file : DIRENT.folder;
+    entry[DIRENT.type] = this.flash.isFolder(normalisePath(`./${open.path}/${name}`)) ? DIRENT.folder : DIRENT.file;
     new TextEncoder().encodeInto(name, entry.subarray(DIRENT.name, -1));
     return DIRENT.bytes;
   }
 
   private seek(descriptor: number, offset: number, whence: number, out: number): number {
-    const open = this.state[descriptor - FIRST_FILE];
+    const open = this.state.open[descriptor - FIRST_FILE];
     if (!open) return EBADF;
-    const position = offset + [0, open.position, this.files.get(open.path)?.length ?? 0][whence];
+    const position = offset + [0, open.position, this.flash.file(open.path, true)?.length ?? 0][whence];
     if (!(position >= 0)) return EINVAL;
     open.position = position;
     this.memory().view.setBigInt64(out, BigInt(position), true);
@@ -138,9 +190,9 @@ export class Filesystem {
   }
 
   private read(descriptor: number, count: number): Uint8Array {
-    const open = this.state[descriptor - FIRST_FILE];
+    const open = this.state.open[descriptor - FIRST_FILE];
     if (!open) return this.terminal.read(count);
-    const bytes = this.files.get(open.path)?.subarray(open.position, open.position + count) ?? new Uint8Array();
+    const bytes = this.flash.file(open.path, true)?.subarray(open.position, open.position + count) ?? new Uint8Array();
     open.position += bytes.length;
     return bytes;
   }

@@ -1,9 +1,9 @@
 // Runs the firmware that firmware/build.ts makes: MicroPython 1.27.0, metered by fuel and able to pause anywhere.
 
-import packedFirmware from "./firmware/built/firmware.txt?raw";
 import { layout } from "./firmware/layout.ts";
+import { firmware } from "./firmware/load.ts";
 import { GuestMemory, type MemoryChanges } from "./memory.ts";
-import { HEAP_LOCK, PYTHON_STACK_START, PYTHON_STACK_TOP, SCHEDULER, STACK_LIMIT } from "./state-fields.ts";
+import { STACK_LIMIT, PYTHON_STACK_START, PYTHON_STACK_TOP, HEAP_LOCK, SCHEDULER, THREAD, THREAD_END } from "./state-fields.ts";
 
 const HEAP_BYTES = 1024 * 1024;
 const PYTHON_STACK_WORDS = 4096;
@@ -29,6 +29,8 @@ interface Exports {
   memory: WebAssembly.Memory;
   fuel: WebAssembly.Global;
   bytecodes: WebAssembly.Global;
+  savedPace: WebAssembly.Global;
+  callsTop: WebAssembly.Global;
   mode: WebAssembly.Global;
   frameTop: WebAssembly.Global;
   stackPointer: WebAssembly.Global;
@@ -62,16 +64,28 @@ export interface Environment {
 /** The interpreter itself has failed. */
 export class Crash extends Error {}
 
-/** A piece of source that is being run. Its paused functions have their frames from `framesStart` up. */
-interface Task {
-  /** Its address, and 0 once it has ended. */
+interface Source {
+  /** Its address. In a task that has ended it is 0. */
   source: number;
   length: number;
+}
+
+/** A piece of source that is being run. Its paused functions have their frames from `framesStart` up. */
+interface Task extends Source {
   framesStart: number;
   /** Where they end while it is paused; `framesStart` before it begins and after it ends. */
   framesEnd: number;
   /** Python's data is in order, as it is between bytecodes and in calls to the host. */
   settled: boolean;
+  /** What `Interpreter.calls` gave as it paused. */
+  calls: readonly number[];
+}
+
+/** A thread that is not running. Both threads use the same addresses for their stacks, and take turns there. */
+interface Thread {
+  task: Task;
+  globals: number[];
+  stacks: { address: number; bytes: Uint8Array }[];
 }
 
 export interface InterpreterState {
@@ -82,34 +96,8 @@ export interface InterpreterState {
   globals: number[];
   memory: MemoryChanges;
   frames: Uint8Array;
-}
-
-const firmware = inflate(fromBase64(packedFirmware)).then(compile);
-// It is reported when a board is started.
-firmware.catch(() => {});
-
-async function compile(bytes: ArrayBuffer): Promise<WebAssembly.Module> {
-  try {
-    return await WebAssembly.compile(bytes);
-  } catch (cause) {
-    const advice = "If this page has a Content-Security-Policy, its script-src must allow 'wasm-unsafe-eval'.";
-    throw new Error(`The board needs WebAssembly, which is not allowed here. ${advice}`, { cause });
-  }
-}
-
-/** The host's own inflater is done before one in JavaScript has warmed up. */
-async function inflate(packed: Uint8Array<ArrayBuffer>): Promise<ArrayBuffer> {
-  const reader = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate-raw")).getReader();
-  const parts: Uint8Array<ArrayBuffer>[] = [];
-  for (let part = await reader.read(); !part.done; part = await reader.read()) parts.push(part.value);
-  return new Blob(parts).arrayBuffer();
-}
-
-function fromBase64(text: string): Uint8Array<ArrayBuffer> {
-  const binary = atob(text);
-  const bytes = new Uint8Array(binary.length);
-  for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
-  return bytes;
+  parked: Thread | null;
+  threadSource: Source | null;
 }
 
 export class Interpreter {
@@ -118,6 +106,13 @@ export class Interpreter {
   private wasm!: Exports;
   private savedGlobals: WebAssembly.Global[] = [];
   bytecodes = 0;
+  /** Asked before each bytecode, which makes the run much slower. True ends the run there. */
+  watcher: (() => boolean) | undefined;
+  /** Moves whenever an address may have come to hold another object. */
+  epoch = 0;
+  private parked: Thread | null = null;
+  private threadSource: Source | null = null;
+  private limit = 0;
   private readonly environment: Environment;
   private task!: Task;
   /** The cycle count at which the fuel will be 0. */
@@ -149,6 +144,23 @@ export class Interpreter {
 
   get finished(): boolean {
     return this.task.source === 0;
+  }
+
+  get settled(): boolean {
+    return this.task.settled;
+  }
+
+  /** The address of the `mp_code_state_t` of each Python call in progress, outermost first. */
+  get calls(): readonly number[] {
+    if (!this.pausable) return this.task.calls;
+    const calls: number[] = [];
+    for (let at = layout.callsStart, top = this.wasm.callsTop.value; at < top; at += 4) calls.push(this.memory.word(at));
+    return calls;
+  }
+
+  /** The last of `calls`, for a watcher. */
+  get innermostCall(): number {
+    return this.memory.word(this.wasm.callsTop.value - 4);
   }
 
   /** A scheduled callback will run at Python's next branch. */
@@ -187,19 +199,19 @@ export class Interpreter {
       this.memory.setWord(this.result + 4, HOST_REFERENCE);
       wasm.mp_js_register_js_module(this.allocate("_host").source, this.result);
     });
-    this.begin(prelude, layout.framesStart);
+    this.begin(this.allocate(prelude), layout.framesStart);
     while (!this.finished) this.runUntil(this.cycles + AMPLE_FUEL);
     this.cycles = this.bytecodes = 0;
-    this.begin(source, layout.framesStart);
+    this.begin(this.allocate(source), layout.framesStart);
     this.memory.markBaseline();
   }
 
   /** Runs until the first bytecode or turn of a C loop at or after `limit`, or until it pauses or finishes. */
   runUntil(limit: number): void {
     const { wasm, task } = this;
-    const now = this.cycles;
-    wasm.fuel.value = Math.min(limit - now, AMPLE_FUEL);
-    this.emptyAt = now + wasm.fuel.value;
+    this.limit = limit;
+    this.refuel(this.cycles);
+    wasm.callsTop.value = layout.callsStart;
     this.resuming = task.framesEnd > task.framesStart;
     wasm.mode.value = this.resuming ? layout.mode.rewinding : layout.mode.running;
     wasm.frameTop.value = task.framesEnd = task.framesStart;
@@ -219,9 +231,36 @@ export class Interpreter {
 
   /** In a call to the host: lets time pass if that needs no pause, and says whether it did. */
   spend(cycles: number): boolean {
-    const fuel = this.wasm.fuel.value - cycles;
-    if (fuel > 0) this.wasm.fuel.value = fuel;
-    return fuel > 0;
+    const end = this.cycles + cycles;
+    if (end < this.limit) this.refuel(end);
+    return end < this.limit;
+  }
+
+  /** In a call to the host: makes bytecodes as quick as machine code, or slow again. Says whether they were quick. */
+  setNative(native: boolean): boolean {
+    const { savedPace } = this.wasm;
+    const wasNative = savedPace.value === layout.nativeBytecodeCycles;
+    savedPace.value = native ? layout.nativeBytecodeCycles : layout.bytecodeCycles;
+    if (this.watcher) this.refuel(this.cycles);
+    return wasNative;
+  }
+
+  /** Parks the running thread, and makes a second one ready to run `source`, which is always the same. */
+  startThread(source: string): void {
+    this.parked = this.copyOfThread();
+    this.threadSource ??= this.allocate(source);
+    this.begin(this.threadSource, layout.framesStart);
+    this.wasm.savedPace.value = layout.bytecodeCycles;
+  }
+
+  /** Takes up the parked thread. The running one is parked in its place, unless it has `ended`. */
+  switchThread(ended: boolean): void {
+    if (!this.parked) return;
+    const { task, globals, stacks } = this.parked;
+    this.parked = ended ? null : this.copyOfThread();
+    this.task = { ...task };
+    this.setGlobals(globals);
+    for (const { address, bytes } of stacks) this.memory.bytes.set(bytes, address);
   }
 
   /** In a call to the host: pauses as that call returns. */
@@ -252,14 +291,15 @@ export class Interpreter {
     this.reserve = 0;
     this.memory.view.setInt16(HEAP_LOCK, 0, true);
     this.holdCallbacks(true);
-    this.begin(source, this.task.framesEnd);
+    this.begin(this.allocate(source), this.task.framesEnd);
   }
 
   snapshot(): InterpreterState {
     const { task, cycles, bytecodes, reserve, memory } = this;
     const frames = memory.bytes.slice(layout.framesStart, task.framesEnd);
     const globals = this.savedGlobals.map(({ value }) => value);
-    return { task: { ...task }, cycles, bytecodes, reserve, globals, memory: memory.changes(), frames };
+    const threads = structuredClone({ task, parked: this.parked, threadSource: this.threadSource });
+    return { ...threads, cycles, bytecodes, reserve, globals, memory: memory.changes(), frames };
   }
 
   restore(state: InterpreterState): void {
@@ -269,24 +309,54 @@ export class Interpreter {
     this.reserve = state.reserve;
     this.collectionWanted = this.pauseWanted = false;
     this.patience = 0;
-    for (const [index, global] of this.savedGlobals.entries()) global.value = state.globals[index];
-    this.wasm.frameTop.value = state.task.framesEnd;
+    [this.parked, this.threadSource] = [state.parked, state.threadSource];
+    this.epoch++;
+    this.setGlobals(state.globals);
     this.memory.restore(state.memory);
     this.memory.bytes.set(state.frames, layout.framesStart);
   }
 
-  private begin(source: string, framesStart: number): void {
-    this.callThrough(() => {
-      this.task = { ...this.allocate(source), framesStart, framesEnd: framesStart, settled: true };
-    });
+  private begin(source: Source, framesStart: number): void {
+    this.task = { ...source, framesStart, framesEnd: framesStart, settled: true, calls: [] };
   }
 
-  private allocate(text: string): { source: number; length: number } {
+  private allocate(text: string): Source {
     const bytes = new TextEncoder().encode(`${text}\0`);
-    const source = this.wasm.malloc(bytes.length);
+    let source = 0;
+    this.callThrough(() => {
+      source = this.wasm.malloc(bytes.length);
+    });
     if (source === 0) throw new Crash("the text is too long");
     this.memory.bytes.set(bytes, source);
     return { source, length: bytes.length - 1 };
+  }
+
+  /** Sets the clock, with fuel up to the limit. Under a watcher there is only enough for one bytecode. */
+  private refuel(now: number): void {
+    const fuel = Math.min(this.limit - now, this.watcher ? this.wasm.savedPace.value : AMPLE_FUEL);
+    this.wasm.fuel.value = fuel;
+    this.emptyAt = now + fuel;
+  }
+
+  private setGlobals(values: readonly number[]): void {
+    for (const [index, global] of this.savedGlobals.entries()) global.value = values[index];
+    this.wasm.frameTop.value = this.task.framesEnd;
+  }
+
+  /** The parts of the C stack and the Python stack that are in use. They are not copies. */
+  private stacks(): Thread["stacks"] {
+    const { memory, wasm } = this;
+    return [
+      memory.stretch(wasm.stackPointer.value, C_STACK_END),
+      memory.stretch(memory.word(PYTHON_STACK_START), memory.word(PYTHON_STACK_TOP)),
+    ];
+  }
+
+  private copyOfThread(): Thread {
+    const { memory, task } = this;
+    const own = [...this.stacks(), memory.stretch(THREAD, THREAD_END), memory.stretch(task.framesStart, task.framesEnd)];
+    const stacks = own.map(({ address, bytes }) => ({ address, bytes: bytes.slice() }));
+    return { task: { ...task }, globals: this.savedGlobals.map(({ value }) => value), stacks };
   }
 
   /** Calls into C with no pause and with the clock stopped. Returns the cycles that it would have taken. */
@@ -309,11 +379,12 @@ export class Interpreter {
   private collectGarbage(): void {
     const { wasm, memory } = this;
     this.collectionWanted = false;
+    this.epoch++;
     const [start, top] = [memory.word(PYTHON_STACK_START), memory.word(PYTHON_STACK_TOP)];
     let end = this.task.framesEnd;
-    for (const roots of [memory.bytes.subarray(wasm.stackPointer.value, C_STACK_END), memory.at(start, top - start)]) {
-      memory.bytes.set(roots, end);
-      end += roots.length;
+    for (const { bytes } of [...this.stacks(), ...(this.parked?.stacks ?? [])]) {
+      memory.bytes.set(bytes, end);
+      end += bytes.length;
     }
     memory.setWord(end, this.reserve);
     memory.setWord(PYTHON_STACK_START, layout.framesStart);
@@ -332,6 +403,7 @@ export class Interpreter {
     this.wasm.mode.value = layout.mode.unwinding;
     this.task.framesEnd = this.wasm.frameTop.value;
     this.task.settled = settled;
+    this.task.calls = this.calls;
   }
 
   /** A program that is taken up again repeats the call to the import in which it paused. */
@@ -365,8 +437,15 @@ export class Interpreter {
     const read = this.environment.imports.fd_read as (...args: number[]) => number;
     return {
       tick: (atBytecode: number) => {
-        if (!this.resumed() && (atBytecode || this.patience === 0 || --this.patience === 0))
-          this.unwind(atBytecode > 0);
+        if (!this.resumed()) {
+          const now = this.cycles;
+          if (now >= this.limit || !this.pausable) {
+            if (atBytecode || this.patience === 0 || --this.patience === 0) this.unwind(atBytecode > 0);
+            return;
+          }
+          this.refuel(now);
+        }
+        if (atBytecode && this.watcher?.()) this.unwind(true);
       },
       collect: () => {
         if (this.resumed()) return;

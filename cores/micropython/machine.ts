@@ -1,14 +1,23 @@
+import { printable } from "../support/text.ts";
+import type { StartSetup } from "../backend.ts";
 import type { GuestConsole } from "../guest-console.ts";
-import type { DeviceState, Fault, Machine, MachineDescription, Snapshot, Status } from "../machine.ts";
+import type { DeviceState, Fault, Machine, MachineDescription, Snapshot, Status, Wiring } from "../machine.ts";
+import { bytesOf, extensionOf } from "../support/files.ts";
 import { Board, type BoardState } from "./board.ts";
+import { boardCalls } from "./board-calls.ts";
+import type { BoardProgram } from "./build.ts";
+import { CLOCK_HZ, CYCLES_PER_MS, CYCLES_PER_US } from "./devices/chip.ts";
 import type { Screen } from "./devices/screen.ts";
-import { BUTTONS, CLOCK_HZ, CYCLES_PER_MS, CYCLES_PER_US } from "./devices/wiring.ts";
 import { Filesystem, type OpenFiles, STDIN } from "./filesystem.ts";
+import { Flash, type FlashState } from "./flash.ts";
 import { Crash, Interpreter, type InterpreterState } from "./interpreter.ts";
-import { evaluationSource, HOST_CALLS, type HostCall, mainSource, PRELUDE, romFiles } from "./rom.ts";
-import { runningLines } from "./running-lines.ts";
+import { Lines, type UserFile } from "./lines.ts";
+import { withoutMachineCode } from "./native-code.ts";
+import { evaluationSource, HOST_CALLS, type HostCalls, mainSource, PRELUDE, romFiles } from "./rom.ts";
 import { Serial, type SerialState } from "./serial.ts";
+import { type Turns, TurnTaker } from "./threads.ts";
 import { readTraceback } from "./traceback.ts";
+import { HANDHELD_KEYS, KEYS } from "./wiring/wired.ts";
 
 const FRAMES_PER_SECOND = 60;
 const EVALUATION_SECONDS = 5;
@@ -16,12 +25,14 @@ const EVALUATION_SLICE_CYCLES = 25 * CYCLES_PER_MS;
 /** Stands for "never" in a snapshot, which should survive JSON. */
 const FOREVER = Number.MAX_SAFE_INTEGER;
 
-interface Progress {
+const MOST_WARNINGS = 50;
+const KEY_ALIASES = { " ": "a", space: "a", enter: "start", backspace: "select", h: "home", m: "menu" };
+
+interface Progress extends Turns {
   status: Status;
   exitCode?: number;
   fault?: Fault;
-  /** Python is held until this cycle: by a transfer, or by a sleep, which a callback cuts short. */
-  wait?: { until: number; sleeping: boolean };
+  warned?: string[];
 }
 
 interface State {
@@ -29,45 +40,69 @@ interface State {
   interpreter: InterpreterState;
   board: BoardState;
   files: OpenFiles;
+  flash: FlashState;
   serial: SerialState;
   console: ReturnType<GuestConsole["snapshot"]>;
 }
 
-/** `files` are the user's, and `main` is the path of the one to run. */
-export async function startBoard(main: string, files: ReadonlyMap<string, Uint8Array>, seed: number): Promise<Machine> {
-  const machine = new MicroPythonMachine(files, seed);
-  await machine.interpreter.boot(PRELUDE, mainSource(main));
+export async function startBoard(program: BoardProgram, setup: StartSetup): Promise<Machine> {
+  const machine = new MicroPythonMachine(program, setup);
+  await machine.interpreter.boot(PRELUDE, mainSource(program.main));
   return machine;
 }
 
-class MicroPythonMachine implements Machine {
-  readonly description: MachineDescription = {
-    title: "MicroPython board",
-    clockHz: CLOCK_HZ,
-    cyclesPerFrame: CLOCK_HZ / FRAMES_PER_SECOND,
-    keys: Object.keys(BUTTONS),
-    keyboard: "switches",
-    tapMs: 100,
+function flashOf({ flash, settings }: BoardProgram, { disk }: StartSetup): Flash {
+  const prepare = (path: string, bytes: Uint8Array): Uint8Array => {
+    const text = extensionOf(path) === ".py" && settings.modules === "full" ? new TextDecoder().decode(bytes) : "";
+    return text.includes("@micropython.") ? bytesOf(withoutMachineCode(text)) : bytes;
   };
+  const files = Array.from(flash, ([path, content]) => [path, prepare(path, bytesOf(content))] as const);
+  return new Flash(new Map([...files, ...romFiles(settings)]), disk, prepare);
+}
+
+class MicroPythonMachine implements Machine {
+  readonly description: MachineDescription;
   readonly display: Screen;
   readonly console: GuestConsole;
   readonly interpreter: Interpreter;
+  readonly lines: Lines;
   listener: Machine["listener"];
-  private readonly userFiles: ReadonlyMap<string, Uint8Array>;
+  private readonly userFiles: readonly UserFile[];
   private readonly serial = new Serial();
+  private readonly flash: Flash;
   private readonly filesystem: Filesystem;
   private readonly board: Board;
+  private readonly threads: TurnTaker;
   private progress: Progress = { status: "running" };
 
-  constructor(files: ReadonlyMap<string, Uint8Array>, seed: number) {
-    this.userFiles = files;
-    this.console = this.serial.console;
-    this.filesystem = new Filesystem(new Map([...files, ...romFiles()]), this.serial, () => this.interpreter.memory);
-    this.board = new Board({
-      now: () => this.cycles,
-      emit: (event) => this.listener?.(event),
-      interrupt: ({ handler, argument }) => this.interpreter.schedule(handler, argument),
+  constructor(program: BoardProgram, setup: StartSetup) {
+    const { seed } = setup;
+    const { chip, parts, modules } = program.settings;
+    this.description = {
+      title: "MicroPython board",
+      clockHz: CLOCK_HZ,
+      cyclesPerFrame: CLOCK_HZ / FRAMES_PER_SECOND,
+      ...(modules === "basic" && parts.every(({ key }) => HANDHELD_KEYS.includes(key ?? "a"))
+        ? { keys: HANDHELD_KEYS }
+        : { keys: KEYS, keyAliases: KEY_ALIASES }),
+      keyboard: "switches",
+      tapMs: 100,
+    };
+    this.userFiles = Array.from(program.names, ([path, name]) => {
+      return { name, path, lines: String(program.flash.get(path)).trimEnd().split("\n") };
     });
+    this.console = this.serial.console;
+    this.flash = flashOf(program, setup);
+    this.filesystem = new Filesystem(this.flash, this.serial, () => this.interpreter.memory);
+    const source = this.userFiles.flatMap(({ lines }) => lines).join("\n");
+    this.board = new Board(
+      {
+        now: () => this.cycles,
+        emit: (event) => this.listener?.(event),
+        interrupt: ({ handler, argument }) => this.interpreter.schedule(handler, argument),
+      },
+      { chip, parts, source, lines: () => this.lines.texts() },
+    );
     this.display = this.board.screen;
     const calls = this.hostCalls(seed);
     const byNumber = HOST_CALLS.map((name) => calls[name]);
@@ -84,6 +119,8 @@ class MicroPythonMachine implements Machine {
         mp_js_time_ms: () => this.cycles / CYCLES_PER_MS,
       },
     });
+    this.lines = new Lines(this.interpreter, this.userFiles);
+    this.threads = new TurnTaker(this.interpreter, () => this.progress);
   }
 
   get cycles(): number {
@@ -112,9 +149,10 @@ class MicroPythonMachine implements Machine {
     const { interpreter, progress } = this;
     const { timers } = this.board;
     if (progress.status === "input" && this.serial.canRead) progress.status = "running";
-    while (progress.status === "running" && this.cycles < target) {
+    this.lines.stopped = false;
+    while (progress.status === "running" && this.cycles < target && !this.lines.stopped) {
       timers.fire();
-      const limit = Math.min(Math.ceil(target), timers.nextDue);
+      const limit = Math.min(Math.ceil(target), timers.nextDue, this.threads.nextLook);
       const { wait } = progress;
       if (wait && this.cycles < wait.until && !(wait.sleeping && interpreter.callbackPending)) {
         interpreter.cycles = Math.min(limit, wait.until);
@@ -122,15 +160,28 @@ class MicroPythonMachine implements Machine {
         delete progress.wait;
         this.runPython(() => interpreter.runUntil(limit));
       }
+      if (progress.status === "running" && !this.lines.stopped) this.threads.takeTurns();
     }
   }
 
   setKey(key: string, down: boolean): void {
-    this.board.pins.press(BUTTONS[key], down);
+    this.board.setKey(key, down);
+  }
+
+  wiring(): Wiring {
+    return this.board.wiring();
+  }
+
+  blankScreenClues(): string[] {
+    return this.board.blankScreenClues();
+  }
+
+  writtenFiles(): Map<string, Uint8Array> {
+    return this.flash.written();
   }
 
   runningLines(): { file: string; line: number }[] {
-    return runningLines(this.interpreter.memory).filter(({ file }) => this.userFiles.has(file));
+    return this.lines.running();
   }
 
   devices(): DeviceState[] {
@@ -148,8 +199,8 @@ class MicroPythonMachine implements Machine {
     let evaluation: State | undefined;
     let end = 0;
     for (;;) {
-      const [before, { listener }] = [this.snapshot(), this];
-      this.listener = undefined;
+      const [before, { listener }, { watcher }] = [this.snapshot(), this, this.interpreter];
+      this.listener = this.interpreter.watcher = undefined;
       try {
         if (evaluation) this.restore(evaluation);
         else {
@@ -163,6 +214,7 @@ class MicroPythonMachine implements Machine {
       } finally {
         this.restore(before);
         this.listener = listener;
+        this.interpreter.watcher = watcher;
       }
       yield;
     }
@@ -183,14 +235,15 @@ class MicroPythonMachine implements Machine {
   snapshot(): State {
     const small = structuredClone({ progress: this.progress, files: this.filesystem.state, serial: this.serial.state });
     const [interpreter, board] = [this.interpreter.snapshot(), this.board.snapshot()];
-    return { ...small, interpreter, board, console: this.console.snapshot() };
+    return { ...small, interpreter, board, flash: this.flash.snapshot(), console: this.console.snapshot() };
   }
 
   restore(snapshot: Snapshot): void {
-    const { progress, files, serial, interpreter, board, console } = snapshot as State;
+    const { progress, files, flash, serial, interpreter, board, console } = snapshot as State;
     [this.progress, this.filesystem.state, this.serial.state] = structuredClone([progress, files, serial] as const);
     this.interpreter.restore(interpreter);
     this.board.restore(board);
+    this.flash.restore(flash);
     this.console.restore(console);
   }
 
@@ -217,9 +270,21 @@ class MicroPythonMachine implements Machine {
     this.interpreter.pause();
   }
 
-  /** Each is given its own number and then its arguments, which may be anything. */
-  private hostCalls(seed: number): Record<HostCall, (args: readonly number[]) => unknown> {
-    const { pins, timers } = this.board;
+  /** Once for each line. */
+  private warn(text: string): void {
+    const place = this.lines.lineAt(this.lines.pc);
+    const message = place ? `line ${place.line} of ${place.file}: ${text}` : text;
+    const { warned = [] } = this.progress;
+    if (warned.includes(message) || warned.length === MOST_WARNINGS) return;
+    this.progress.warned = [...warned, message];
+    this.listener?.({ kind: "warning", cycle: this.cycles, message });
+  }
+
+  private hostCalls(seed: number): HostCalls {
+    const take = (cycles: number): void => {
+      // The other thread must have its turn whether or not the run is cut here.
+      if (this.progress.other || !this.interpreter.spend(cycles)) this.hold(this.cycles + cycles, false);
+    };
     const stop = (outcome: Progress): void => {
       this.end(outcome);
       this.interpreter.pause();
@@ -234,7 +299,8 @@ class MicroPythonMachine implements Machine {
       CLOCK: () => Math.floor(this.cycles / CYCLES_PER_US),
       SEED: () => seed,
       SLEEP: ([, microseconds]) => sleepUntil(Math.ceil(microseconds * CYCLES_PER_US)),
-      IDLE: () => (this.board.armed || this.interpreter.callbackPending ? sleepUntil(FOREVER) : 0),
+      IDLE: () =>
+        this.board.armed || this.interpreter.callbackPending || this.progress.other ? sleepUntil(FOREVER) : 0,
       HOLD_CALLBACKS: ([, held]) => this.interpreter.holdCallbacks(held !== 0),
       CAPTURE: () => this.serial.capture(),
       FAULT: () => {
@@ -243,22 +309,13 @@ class MicroPythonMachine implements Machine {
         stop({ status: "faulted", fault });
       },
       EXIT: ([, exitCode]) => stop({ status: "exited", exitCode: exitCode & 0xff }),
-      PIN_CONFIGURE: ([, pin, mode, pull]) => pins.configure(pin, mode, pull),
-      PIN_READ: (args) => pins.level(args[1]),
-      PIN_WRITE: (args) => pins.write(args[1], args[2]),
-      PIN_IRQ: ([, pin, edges, handler, argument]) => pins.watch(pin, edges, { handler, argument }),
-      PWM_SET: ([, pin, hz, duty]) => pins.modulate(pin, hz, duty),
-      TIMER_SET: ([, id, microseconds, periodic, handler, argument]) => {
-        timers.set(id, microseconds, periodic !== 0, { handler, argument });
-        // The fuel was measured out before there was this timer to stop for.
-        this.interpreter.pause();
-      },
-      TIMER_ELAPSED: ([, id]) => timers.elapsedMs(id),
-      SPI_WRITE: ([, sck, mosi, hz, lowBitFirst, address, length]) => {
-        const bytes = this.interpreter.memory.at(address, length);
-        const cycles = this.board.transmit({ sck, mosi, hz, lowBitFirst: lowBitFirst !== 0 }, bytes);
-        if (!this.interpreter.spend(cycles)) this.hold(this.cycles + cycles, false);
-      },
+      WARN: ([, address, length]) =>
+        this.warn(printable(new TextDecoder().decode(this.interpreter.memory.at(address, length)))),
+      NATIVE: ([, native]) => this.interpreter.setNative(native !== 0),
+      THREAD_START: () => this.threads.request("start"),
+      THREAD_END: () => this.threads.request("end"),
+      THREAD_ID: () => (this.progress.other?.isMain ? 2 : 1),
+      ...boardCalls(this.board, () => this.interpreter, take),
     };
   }
 }

@@ -33,6 +33,11 @@ export class GuestMemory {
     return new Uint8Array(this.bytes.buffer, address, length);
   }
 
+  /** Not a copy. */
+  stretch(address: number, end: number): { address: number; bytes: Uint8Array } {
+    return { address, bytes: this.at(address, end - address) };
+  }
+
   cString(address: number): string {
     return new TextDecoder().decode(this.bytes.subarray(address, this.bytes.indexOf(0, address)));
   }

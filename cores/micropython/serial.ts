@@ -1,8 +1,10 @@
+import { printable } from "../support/text.ts";
 import { GuestConsole } from "../guest-console.ts";
 import type { Terminal } from "./filesystem.ts";
 
 /** What is kept of a traceback or a value. */
 const MAX_CAPTURED = 1024 * 1024;
+const TRACEBACK = "Traceback (most recent call last):";
 
 export interface SerialState {
   /** The first bytes of a character that is not all written yet, and the last of one that is not all read. */
@@ -10,12 +12,14 @@ export interface SerialState {
   unread: number[];
   /** While it is not null, output goes here instead of to the console. */
   captured: string | null;
+  /** How the present line of a traceback begins. Null outside one. */
+  tracebackLine: string | null;
 }
 
 /** The board's serial port: bytes of UTF-8 on Python's side, and text on the console's. */
 export class Serial implements Terminal {
   readonly console = new GuestConsole();
-  state: SerialState = { unwritten: [], unread: [], captured: null };
+  state: SerialState = { unwritten: [], unread: [], captured: null, tracebackLine: null };
   private readonly decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
   get canRead(): boolean {
@@ -28,7 +32,7 @@ export class Serial implements Terminal {
     const whole = wholeCharacters(bytes);
     state.unwritten = [...bytes.subarray(whole)];
     // What the interpreter prints for itself, such as a callback's traceback, has a terminal's line ends.
-    const text = this.decoder.decode(bytes.subarray(0, whole)).replaceAll("\r\n", "\n");
+    const text = this.tamed(this.decoder.decode(bytes.subarray(0, whole)).replaceAll("\r\n", "\n"));
     if (state.captured === null) this.console.write(text);
     else if (state.captured.length < MAX_CAPTURED) state.captured += text;
   }
@@ -51,6 +55,18 @@ export class Serial implements Terminal {
     const text = this.state.captured ?? "";
     this.state.captured = null;
     return text;
+  }
+
+  /** An exception's message may hold anything, and must not steer the terminal. Its line ends the traceback. */
+  private tamed(text: string): string {
+    const { state } = this;
+    if (text.startsWith(TRACEBACK)) state.tracebackLine = "";
+    if (state.tracebackLine === null) return text;
+    const lines = (state.tracebackLine + text).split("\n");
+    const begun = lines.pop() ?? "";
+    const ended = lines.some((line) => !line.startsWith(" ") && !line.startsWith(TRACEBACK));
+    state.tracebackLine = ended ? null : begun.slice(0, TRACEBACK.length);
+    return text.split("\n").map(printable).join("\n");
   }
 }
 

@@ -2,6 +2,8 @@
 
 const STATE = 185108;
 
+/** It begins with all that belongs to a thread. */
+export const [THREAD, THREAD_END] = [STATE, STATE + 48];
 export const STACK_LIMIT = STATE + 4;
 export const PYTHON_STACK_START = STATE + 8;
 export const PYTHON_STACK_TOP = STATE + 16;

@@ -1,19 +1,16 @@
-// The ESP32's GPIO pins, with edge interrupts and PWM. A pin under PWM has no edges: it reads 1 at full duty, else 0.
+// The chip's GPIO pins, with edge interrupts and PWM. A pin under PWM has no edges: it reads 1 at full duty, else 0.
 
 import type { DeviceState } from "../../machine.ts";
-import { BUTTONS, type Callback, type Chip, PANEL, SPEAKER } from "./wiring.ts";
+import { PIN_COUNT } from "../wiring/wired.ts";
+import type { Callback, Chip } from "./chip.ts";
 
-const PIN_COUNT = 40;
-/** The values of `machine.Pin`'s constants. */
-const [IN, OUT, OPEN_DRAIN] = [1, 3, 7];
-const PULL_UP = 2;
+/** The values of the constants of an ESP32's `machine.Pin`. */
+export const [IN, OUT, OPEN_DRAIN] = [1, 3, 7];
+export const [PULL_DOWN, PULL_UP] = [1, 2];
 const [RISING, FALLING] = [1, 2];
 
 const MODE_NAMES: Readonly<Record<number, string>> = { [IN]: "in", [OUT]: "out", [OPEN_DRAIN]: "open drain" };
 const EDGE_NAMES = ["", "rising", "falling", "both edges"];
-const NAMES = new Map(Object.entries({ ...BUTTONS, ...PANEL, speaker: SPEAKER }).map(([name, pin]) => [pin, name]));
-/** The board has resistors on these. */
-const PULLED_UP = new Set([...Object.values(BUTTONS), PANEL.reset]);
 
 export interface PinState {
   /** 0 until the program sets it. */
@@ -21,7 +18,9 @@ export interface PinState {
   pull: number;
   /** What was last written. */
   latch: number;
-  pressed: boolean;
+  /** The levels to which a resistor outside the chip pulls it, and at which a closed switch holds it. */
+  resistor: number | null;
+  forced: number | null;
   /** What all of the rest comes to. */
   level: number;
   edges: number;
@@ -32,9 +31,19 @@ export interface PinState {
 }
 
 export class Pins {
-  state: PinState[] = Array.from({ length: PIN_COUNT }, (_, pin) => {
-    const level = Number(PULLED_UP.has(pin));
-    return { mode: 0, pull: 0, latch: 0, pressed: false, level, edges: 0, callback: null, hz: 0, duty: 0 };
+  state: PinState[] = Array.from({ length: PIN_COUNT }, () => {
+    return {
+      mode: 0,
+      pull: 0,
+      latch: 0,
+      resistor: null,
+      forced: null,
+      level: 0,
+      edges: 0,
+      callback: null,
+      hz: 0,
+      duty: 0,
+    };
   });
   private readonly chip: Chip;
   private readonly changed: (pin: number) => void;
@@ -62,8 +71,17 @@ export class Pins {
     this.update(pin, { latch: value ? 1 : 0 });
   }
 
-  press(pin: number, pressed: boolean): void {
-    this.update(pin, { pressed });
+  connect(pin: number, outside: Partial<Pick<PinState, "resistor" | "forced">>): void {
+    this.update(pin, outside);
+  }
+
+  isOutput(pin: number): boolean {
+    const state = this.state[pin];
+    return (state?.mode === OUT || state?.mode === OPEN_DRAIN) && state.hz === 0;
+  }
+
+  outputsAt(level: number): number[] {
+    return [...this.state.keys()].filter((pin) => this.isOutput(pin) && this.level(pin) === level);
   }
 
   watch(pin: number, edges: number, callback: Callback): void {
@@ -75,16 +93,17 @@ export class Pins {
     this.update(pin, hz > 0 && Number.isFinite(hz + duty) ? { hz, duty } : { hz: 0, duty: 0 });
   }
 
-  inspect(): DeviceState[] {
+  /** `names` says what is on each pin. */
+  inspect(names: ReadonlyMap<number, string>): DeviceState[] {
     const [pins, pwm]: Record<string, string>[] = [{}, {}];
     this.state.forEach(({ mode, level, edges, callback, hz, duty }, pin) => {
-      const label = `GPIO${pin} ${NAMES.get(pin) ?? ""}`.trim();
+      const label = `GPIO${pin} ${names.get(pin) ?? ""}`.trim();
       const use = [hz > 0 ? "PWM" : MODE_NAMES[mode], callback && edges && `irq on ${EDGE_NAMES[edges]}`].filter(
         Boolean,
       );
-      if (use.length > 0 || NAMES.has(pin)) pins[label] = use.length > 0 ? `${level} (${use.join(", ")})` : `${level}`;
+      if (use.length > 0 || names.has(pin)) pins[label] = use.length > 0 ? `${level} (${use.join(", ")})` : `${level}`;
       if (hz > 0) pwm[label] = `${hz} Hz, ${Math.round(duty * 100)}%`;
-      else if (pin === SPEAKER) pwm[label] = "off";
+      else if (names.get(pin) === "speaker") pwm[label] = "off";
     });
     return [
       { name: "Pins", values: pins },
@@ -97,15 +116,15 @@ export class Pins {
     if (!state) return;
     const { level, hz, duty } = state;
     Object.assign(state, changes);
-    state.level = levelOf(pin, state);
+    state.level = levelOf(state);
     if (state.level !== level || state.hz !== hz || state.duty !== duty) this.changed(pin);
     const edge = state.level === level ? 0 : state.level ? RISING : FALLING;
     if (state.callback && state.edges & edge) this.chip.interrupt(state.callback);
   }
 }
 
-function levelOf(pin: number, { mode, pull, latch, pressed, hz, duty }: PinState): number {
+function levelOf({ mode, pull, latch, resistor, forced, hz, duty }: PinState): number {
   if (hz > 0) return Number(duty >= 1);
-  if (pressed || (mode === OPEN_DRAIN && latch === 0)) return 0;
-  return mode === OUT ? latch : Number(pull === PULL_UP || PULLED_UP.has(pin));
+  if (mode === OPEN_DRAIN && latch === 0) return 0;
+  return forced ?? (mode === OUT ? latch : (resistor ?? Number(pull === PULL_UP)));
 }

@@ -1,9 +1,9 @@
-// The ESP32's four hardware timers.
+// The ESP32's four hardware timers, and the further ones that a Pico or an ESP8266 makes in software.
 
 import type { DeviceState } from "../../machine.ts";
-import { type Callback, type Chip, CYCLES_PER_MS, CYCLES_PER_US } from "./wiring.ts";
+import { type Callback, type Chip, CYCLES_PER_MS, CYCLES_PER_US } from "./chip.ts";
 
-const TIMER_COUNT = 4;
+const [HARDWARE_TIMERS, MOST_TIMERS] = [4, 64];
 /** Python could not keep up with a faster timer, and the host would do nothing but stop for it. */
 const SHORTEST_PERIOD_US = 20;
 const LONGEST_PERIOD_US = 2 ** 44;
@@ -12,7 +12,7 @@ const LONGEST_PERIOD_US = 2 ** 44;
 export type TimerState = { period: number; due: number; periodic: boolean; callback: Callback } | null;
 
 export class Timers {
-  state: TimerState[] = Array(TIMER_COUNT).fill(null);
+  state: TimerState[] = Array(HARDWARE_TIMERS).fill(null);
   private readonly chip: Chip;
 
   constructor(chip: Chip) {
@@ -31,9 +31,20 @@ export class Timers {
 
   /** A negative period stops it. */
   set(id: number, microseconds: number, periodic: boolean, callback: Callback): void {
-    if (!(id in this.state)) return;
+    if (!Number.isInteger(id) || id < 0 || id >= MOST_TIMERS) return;
+    while (this.state.length <= id) this.state.push(null);
     const period = Math.round(Math.min(Math.max(microseconds, SHORTEST_PERIOD_US), LONGEST_PERIOD_US) * CYCLES_PER_US);
     this.state[id] = microseconds >= 0 ? { period, due: this.chip.now() + period, periodic, callback } : null;
+  }
+
+  /** The number of a software timer that is not running, or -1. */
+  unused(): number {
+    const id = [...this.state, null].indexOf(null, HARDWARE_TIMERS);
+    return id < MOST_TIMERS ? id : -1;
+  }
+
+  isRunningFor(id: number, argument: number): boolean {
+    return this.state[id]?.callback.argument === argument;
   }
 
   stopAll(): void {

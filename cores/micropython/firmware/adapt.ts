@@ -1,6 +1,6 @@
 // Turns the stock MicroPython module into the board's firmware: metered, pausable, and cut off from JavaScript.
 
-import { addToGlobal, call, constant, get, getGlobal, plain, set, setGlobal, unless } from "./instructions.ts";
+import { addToGlobal, call, constant, get, getGlobal, plain, set, setGlobal, store, unless } from "./instructions.ts";
 import { layout } from "./layout.ts";
 import { makeResumable } from "./resumable.ts";
 import {
@@ -46,6 +46,8 @@ const EXPORTED = [
   "mp_sched_schedule",
 ];
 const STACK_POINTER = 0;
+/** Two locals of `mp_execute_bytecode`, and the place of the second in the structure that the first points to. */
+const [CODE_STATE, NEXT_BYTECODE, NEXT_BYTECODE_FIELD] = [0, 10, 4];
 /** The entries for `js` and `jsffi` in the table of built-in modules. */
 const JAVASCRIPT_MODULES = [95800, 95808];
 const MODULE_ENTRY_BYTES = 8;
@@ -58,8 +60,9 @@ const SPARE_FRAME_BYTES = 16384;
 
 interface Meter {
   tick: WasmFunction;
-  /** The indexes of these two globals. */
+  /** The indexes of these globals. `pace` is what a bytecode costs. */
   fuel: number;
+  pace: number;
   bytecodes: number;
 }
 
@@ -82,6 +85,7 @@ export function adapt(bytes: Uint8Array): Uint8Array<ArrayBuffer> {
   });
   const [fuel, bytecodes] = [addGlobal("fuel", 0), addGlobal("bytecodes", 0)];
   const [mode, frameTop] = [addGlobal("mode", layout.mode.running), addGlobal("frameTop", layout.framesStart)];
+  const pace = addGlobal(`${layout.savedGlobalPrefix}Pace`, layout.bytecodeCycles);
   module.exports.push({ name: "stackPointer", kind: ExportKind.global, index: STACK_POINTER });
   for (const name of EXPORTED) module.exports.push({ name, kind: ExportKind.function, callee: c[name] });
 
@@ -95,7 +99,7 @@ export function adapt(bytes: Uint8Array): Uint8Array<ArrayBuffer> {
   hideJavaScript(module);
   keepMallocOutOfFrames(defined);
   for (const each of defined) meterBlockMoves(each, fuel);
-  meter(defined, c.mp_execute_bytecode, { tick: addImport("tick", [I32]), fuel, bytecodes });
+  meter(defined, c.mp_execute_bytecode, { tick: addImport("tick", [I32]), fuel, pace, bytecodes });
   const longjmp = bringLongjmpInside(module, mode);
 
   const pausers = [
@@ -103,6 +107,7 @@ export function adapt(bytes: Uint8Array): Uint8Array<ArrayBuffer> {
     ...module.functions.filter(({ origin }) => origin && PAUSING_IMPORTS.includes(origin.name)),
   ];
   makeResumable(module.functions, pausers, { mode, frameTop, unwinding: layout.mode.unwinding, framesEnd });
+  listCalls(c.mp_execute_bytecode, addGlobal("callsTop", layout.callsStart));
   return writeModule(module, layout.memoryBytes / PAGE_BYTES);
 }
 
@@ -123,7 +128,7 @@ function blocksIn(body: Instruction[]): Block[] {
 }
 
 /** Every turn of every loop burns fuel, and calls `tick` once there is none. Its argument tells a bytecode from C. */
-function meter(functions: WasmFunction[], interpreter: WasmFunction, { tick, fuel, bytecodes }: Meter): void {
+function meter(functions: WasmFunction[], interpreter: WasmFunction, { tick, fuel, pace, bytecodes }: Meter): void {
   const loopsIn = (body: Instruction[]): Block[] => blocksIn(body).filter(({ op }) => op === Op.loop);
   const widest = (body: Instruction[]): number =>
     Math.max(...instructionsOf(body).map(({ targets }) => targets?.length ?? 0));
@@ -131,12 +136,20 @@ function meter(functions: WasmFunction[], interpreter: WasmFunction, { tick, fue
   const dispatch = loopsIn(interpreter.body).findLast(({ body }) => widest(body) === opcodes);
   for (const loop of functions.flatMap(({ body }) => loopsIn(body))) {
     const isBytecode = loop === dispatch;
+    // The loop is about to store this anyway, and `tick` needs it to tell the line.
+    const notePlace = isBytecode ? [get(CODE_STATE), get(NEXT_BYTECODE), store(I32, NEXT_BYTECODE_FIELD)] : [];
     loop.body.unshift(
-      ...addToGlobal(fuel, -(isBytecode ? layout.bytecodeCycles : layout.loopCycles)),
-      unless([getGlobal(fuel), constant(0), plain(Op.gtS)], [constant(Number(isBytecode)), call(tick)]),
+      ...[getGlobal(fuel), isBytecode ? getGlobal(pace) : constant(layout.loopCycles), plain(Op.sub), setGlobal(fuel)],
+      unless([getGlobal(fuel), constant(0), plain(Op.gtS)], [...notePlace, constant(Number(isBytecode)), call(tick)]),
       ...(isBytecode ? addToGlobal(bytecodes, 1) : []),
     );
   }
+}
+
+/** For a function that is resumable already, and so has one way out. Taking a program up again makes the list anew. */
+function listCalls(interpreter: WasmFunction, callsTop: number): void {
+  interpreter.body.unshift(getGlobal(callsTop), get(CODE_STATE), store(I32, 0), ...addToGlobal(callsTop, 4));
+  interpreter.body.push(...addToGlobal(callsTop, -4));
 }
 
 /** Copying or filling memory burns a cycle a byte. The length is the last operand. */

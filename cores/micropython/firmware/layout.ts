@@ -4,11 +4,15 @@ export const layout = {
   /** Where paused functions keep their locals. The memory above that is the garbage collector's scratch space. */
   framesStart: 20 * 65536,
   framesBytes: 2 * 65536,
+  /** The last of the memory: the address of the `mp_code_state_t` of each Python call in progress, outermost first. */
+  callsStart: 24 * 65536 - 8192,
   mode: { running: 0, unwinding: 1, rewinding: 2, throwing: 3 },
   /** Of the exports of the stock module's own variables, such as the stack pointer and the last `longjmp`'s value. */
   savedGlobalPrefix: "saved",
   /** A microsecond. */
   bytecodeCycles: 240,
+  /** In code that a real board runs as machine code. */
+  nativeBytecodeCycles: 12,
   /** For each turn of any other loop in the interpreter's C. */
   loopCycles: 8,
 };
