@@ -67,17 +67,24 @@ export interface Program extends Assembly {
   architecture?: Architecture;
   /** It may open files as it runs, so it is given those beside it too. */
   opensFiles?: boolean;
+  /** It may import files under names that it works out, so the sources beside it are among those. */
+  opensSources?: boolean;
   /** Files that hold the program for other tools, by extension without the dot. `bin` is the raw image. */
   exporters: Readonly<Record<string, () => Uint8Array>>;
   /** A machine at power-on. Only for a program that is `ok`. */
   start(setup: StartSetup): Promise<Machine>;
 }
 
+/** `start` throws it if the host lacks something that the machine needs. The message is for the user. */
+export class UnavailableError extends Error {}
+
 /** A kind of machine. Adding one takes a folder that exports this, and a line in the registry. */
 export interface Backend<Assembled = unknown> {
   id: string;
   title: string;
   options: OptionTable;
+  /** What to take for `picked` in a run that was stored before this machine picked anything. */
+  pickedAtFirst?: Options;
   /** Lower case, with the dot. The first is given to source that has no name. */
   extensions: readonly string[];
   /** A built program's `architecture` may be more exact, as when a CPU has several versions. */

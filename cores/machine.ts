@@ -1,4 +1,4 @@
-import type { Cpu } from "./cpu.ts";
+import type { Cpu, Probe } from "./cpu.ts";
 import type { Display } from "./display.ts";
 import type { MachineEvent } from "./events.ts";
 import type { GuestConsole } from "./guest-console.ts";
@@ -67,6 +67,39 @@ export interface TapePlayer {
   control(command: TapeCommand): void;
 }
 
+/** The parts on a chip's pins. */
+export interface Wiring {
+  chip: string;
+  parts: {
+    name: string;
+    /** "4", or "SCK 18" where the part has several. */
+    pins: string[];
+    /** Those of `description.keys` that work it. */
+    keys: string[];
+    /** It is pressed, lit or sounding. */
+    active: boolean;
+    /** If it was worked out and not given: the part as the option `wiring` would give it. */
+    guess?: string;
+  }[];
+}
+
+export interface SourceLine {
+  file: string;
+  line: number;
+}
+
+/** For a machine with no CPU to look into. It gives each source line an address, and runs lines as a CPU does instructions. */
+export interface LineTracer {
+  /** Of the line that is running. It is the address of no line before the program has begun, and after its end. */
+  readonly pc: number;
+  readonly calls: { readonly depth: number };
+  /** Only `execute` is called, as a line begins. */
+  attach(probe: Probe | undefined): void;
+  lineAt(address: number): SourceLine | undefined;
+  /** Of that line, or of the next one that has code. */
+  addressOf(line: SourceLine): number | undefined;
+}
+
 /** Numbers, strings, booleans, arrays, plain objects and typed arrays, sharing nothing mutable with the machine. */
 export type Snapshot = object;
 
@@ -99,11 +132,13 @@ export interface Machine {
   listener: ((event: MachineEvent) => void) | undefined;
 
   readonly cpu?: Cpu;
+  readonly lines?: LineTracer;
   readonly console?: GuestConsole;
   readonly tape?: TapePlayer;
   /** A machine without addresses gives the line that runs now, and then the lines that called it, in the user's files. */
-  runningLines?(): { file: string; line: number }[];
+  runningLines?(): SourceLine[];
   devices?(): DeviceState[];
+  wiring?(): Wiring;
   /** What it has seen that might keep a screen blank, such as writes to a device that is not there. Lower-case clauses. */
   blankScreenClues?(): string[];
   /** The files that the guest has written, by name. */

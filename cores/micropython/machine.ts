@@ -1,4 +1,4 @@
-import { printable } from "../support/text.ts";
+import { printable } from "../support/printable.ts";
 import type { StartSetup } from "../backend.ts";
 import type { GuestConsole } from "../guest-console.ts";
 import type { DeviceState, Fault, Machine, MachineDescription, Snapshot, Status, Wiring } from "../machine.ts";

@@ -1,4 +1,4 @@
-import { printable } from "../support/text.ts";
+import { printable } from "../support/printable.ts";
 import { GuestConsole } from "../guest-console.ts";
 import type { Terminal } from "./filesystem.ts";
 

@@ -1,4 +1,4 @@
-import { printable } from "../support/text.ts";
+import { printable } from "../support/printable.ts";
 import type { Fault, SourceLine } from "../machine.ts";
 import type { UserFile } from "./lines.ts";
 import { ROM_FOLDER } from "./rom.ts";

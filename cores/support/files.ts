@@ -3,13 +3,20 @@ export type Content = string | Uint8Array;
 /** All the files that a program was given. Paths use "/" and are relative to the main file's folder. */
 export interface Files {
   read(path: string): Content | undefined;
+  /** The sizes of the files that are known to be under `folder`, by path from it. `folder` is empty or ends with "/". */
+  list?(folder: string): ReadonlyMap<string, number>;
 }
 
 export const NO_FILES: Files = { read: () => undefined };
 
 export function filesFrom(contents: Readonly<Record<string, Content>>): Files {
   const byPath = new Map(Object.entries(contents).map(([path, content]) => [normalisePath(path), content]));
-  return { read: (path) => byPath.get(normalisePath(path)) };
+  return { read: (path) => byPath.get(normalisePath(path)), list: (folder) => sizesUnder(folder, byPath) };
+}
+
+export function sizesUnder(folder: string, files: ReadonlyMap<string, Content>): Map<string, number> {
+  const under = [...files].filter(([path]) => path.startsWith(folder));
+  return new Map(under.map(([path, { length }]) => [path.slice(folder.length), length]));
 }
 
 /** Turns backslashes round, and resolves "." and as many ".." as it can. */

@@ -95,6 +95,7 @@ export class BreakpointDetector {
 
   private accesses(): Observer {
     return {
+      takesLines: true,
       read: this.reads.length > 0 ? (address, size) => this.touch(this.reads, address, size) : undefined,
       write: (address, size) => this.touch(this.writes, address, size),
       input: () => {

@@ -32,6 +32,10 @@ export interface Trigger {
 
 /** Throws a `UsageError` if it names something that the program does not have. */
 export function triggerFor(breakpoint: Breakpoint, emulator: Emulator): Trigger {
+  if (emulator.machine.lines) {
+    if ("line" in breakpoint && breakpoint.condition === undefined) return { breakpoint, addresses: addressesOf(breakpoint, emulator) };
+    throw new UsageError(`on the ${emulator.machine.description.title}, a breakpoint is a line, and has no condition`);
+  }
   const { wordUnits } = emulator.cpu.architecture;
   const holds = breakpoint.condition === undefined ? undefined : trackExpression(breakpoint.condition, emulator);
   const trigger = { breakpoint, holds };
@@ -83,6 +87,8 @@ function startsOf(place: Place, emulator: Emulator): { address: number; bank?: n
     const hint = didYouMean(file, Object.keys(sources));
     throw new UsageError(`the program has no file ${file}${hint ? `; ${hint}` : ""}`);
   }
+  const traced = emulator.machine.lines?.addressOf({ file, line });
+  if (traced !== undefined) return [{ address: traced }];
   const later = sourceMap.filter((span) => span.kind === "code" && span.file === file && span.line >= line);
   if (later.length === 0) throw new UsageError(`${file} has no instruction at line ${line} or after it`);
   const first = later.reduce((least, span) => Math.min(least, span.line), Number.POSITIVE_INFINITY);

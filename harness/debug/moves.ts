@@ -58,7 +58,7 @@ export class Moves {
   }
 
   stepOut(): Slices<Pause> {
-    const { calls } = this.emulator.cpu;
+    const { calls } = this.emulator.machine.lines ?? this.emulator.cpu;
     const { depth } = calls;
     if (depth === 0) throw new UsageError("there is no call to step out of");
     return this.forward(() => calls.depth < depth);
@@ -77,7 +77,8 @@ export class Moves {
   }
 
   stepBackOver(size: StepSize = "instruction"): Slices<Pause> {
-    return this.allOrNothing(this.back(size, this.emulator.machine.cpu?.calls.depth ?? 0));
+    const { cpu, lines } = this.emulator.machine;
+    return this.allOrNothing(this.back(size, (cpu ?? lines)?.calls.depth ?? 0));
   }
 
   stepBackFrame(): Slices<Pause> {
@@ -123,7 +124,11 @@ export class Moves {
 
   private step(size: StepSize, over: boolean): Slices<Pause> {
     const { emulator } = this;
-    const { cpu } = emulator.machine;
+    const { cpu, lines } = emulator.machine;
+    if (lines && size === "line") {
+      const deepest = over ? lines.calls.depth : NEVER;
+      return this.forward(() => lines.calls.depth <= deepest);
+    }
     if (!cpu) return this.forward(undefined, emulator.endOf({ ms: 1 }), "done");
     const { calls, pc } = cpu;
     const [depth, start] = [calls.depth, emulator.instructions];
@@ -141,11 +146,11 @@ export class Moves {
 
   private *back(size: StepSize, deepest: number): Slices<Pause> {
     const { emulator } = this;
-    const { cpu } = emulator.machine;
+    const { cpu, lines } = emulator.machine;
     const byLine = size === "line" && emulator.program.sourceMap.length > 0;
     const wanted = (address: number): boolean =>
-      (cpu?.calls.depth ?? 0) <= deepest && (!byLine || beginsLine(address, emulator));
-    if (yield* stepBack(emulator, wanted)) return { reason: "done" };
+      ((cpu ?? lines)?.calls.depth ?? 0) <= deepest && (!byLine || beginsLine(address, emulator));
+    if (yield* stepBack(emulator, wanted, size === "line")) return { reason: "done" };
     yield* emulator.seeking(0);
     return { reason: "start" };
   }
@@ -208,7 +213,7 @@ export class Moves {
       return reason === "budget" || reason === "input" || (reason === "halted" && wasHalted);
     };
     try {
-      const stop = yield* runToGoal(emulator, { end, arrived, beginSlice, carriesOn });
+      const stop = yield* runToGoal(emulator, { end, arrived, takesLines: true, beginSlice, carriesOn });
       const timeIsUp = stop.reason === "budget" && !wasHalted;
       const reason = stop.reason === "breakpoint" ? "done" : timeIsUp ? atEnd : stop.reason;
       if (!detector?.hit) detector?.settle();

@@ -1,4 +1,4 @@
-import type { Program } from "../../cores/backend.ts";
+import { type Program, UnavailableError } from "../../cores/backend.ts";
 import type { Cpu } from "../../cores/cpu.ts";
 import {
   type Fault,
@@ -64,7 +64,10 @@ export class Emulator {
   /** @internal A command may give the guest a `disk` in the place of the job's own files. */
   static async start(job: Job, history: History = false, disk: Files = folderOf(job.files)): Promise<Emulator> {
     const program = buildOrThrow(job);
-    return new Emulator(job, program, await program.start({ seed: job.seed >>> 0, disk }), history);
+    const machine = await program.start({ seed: job.seed >>> 0, disk }).catch((error) => {
+      throw error instanceof UnavailableError ? new UsageError(error.message, { cause: error }) : error;
+    });
+    return new Emulator(job, program, machine, history);
   }
 
   private constructor(job: Job, program: Program, machine: Machine, history: History) {

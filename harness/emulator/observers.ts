@@ -9,6 +9,8 @@ export interface Observer {
   stopsAt?(address: number): boolean;
   /** @internal Of one that has only `stopsAt`: all the addresses that it may stop at. Some CPUs then run faster. */
   onlyAt?: readonly number[];
+  /** @internal On a machine that has `lines` in the place of a CPU, it takes each line for an instruction. */
+  takesLines?: boolean;
   /** The instruction at `address` is now certain to run. */
   execute?(address: number): void;
   read?(address: number, size: number): void;
@@ -85,6 +87,7 @@ export class Observers implements Probe {
     const simple = probing.length === 1 && !lone.stopsAt;
     this.onlyAt = probing.length === 1 ? lone.onlyAt : undefined;
     this.machine.cpu?.attach(!lone ? undefined : simple ? probeOf(lone) : this);
+    this.machine.lines?.attach(probing.some((each) => each.takesLines) ? this : undefined);
     const listeners = observers.filter((each) => each.event);
     const tellAll = (event: MachineEvent): void => {
       for (const listener of listeners) listener.event?.(event);

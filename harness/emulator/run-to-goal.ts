@@ -8,6 +8,8 @@ export interface Goal {
   arrived?(address: number): boolean;
   /** The only addresses at which `arrived` can be true, where they are known. */
   onlyAt?: readonly number[];
+  /** As for an `Observer`. */
+  takesLines?: boolean;
   /** Called before each slice. It gives the cycle at which the slice ends. */
   beginSlice?(): number;
   /** Asked after each slice. By default the run goes on for as long as the program does. */
@@ -21,11 +23,12 @@ export function* runToGoal(
     end = Number.POSITIVE_INFINITY,
     arrived,
     onlyAt,
+    takesLines,
     beginSlice = () => emulator.cycles + emulator.timeline.sliceCycles,
     carriesOn = ({ reason }) => reason === "budget",
   }: Goal,
 ): Slices<Stop> {
-  const remove = arrived && emulator.observe({ stopsAt: arrived, onlyAt });
+  const remove = arrived && emulator.observe({ stopsAt: arrived, onlyAt, takesLines });
   try {
     for (;;) {
       const limit = yield;

@@ -52,22 +52,22 @@ export function lastInstruction(
       cycle = emulator.cycles;
       address = next;
     };
-    return { observer: { execute }, last: () => (cycle < 0 ? undefined : { cycle, address }) };
+    return { observer: { execute, takesLines: true }, last: () => (cycle < 0 ? undefined : { cycle, address }) };
   });
 }
 
 /**
  * Goes back to just before the last instruction that `wanted` accepts, or by a millisecond without a CPU to look into.
- * False if there is none, and then the machine stays where it is.
+ * `byLine` takes the lines of such a machine for instructions. False if there is none, and then the machine stays where it is.
  */
-export function* stepBack(emulator: Emulator, wanted: (address: number) => boolean = () => true): Slices<boolean> {
+export function* stepBack(emulator: Emulator, wanted: (address: number) => boolean = () => true, byLine = false): Slices<boolean> {
   emulator.needHistory();
-  const { cpu, description, cycles: now } = emulator.machine;
-  if (!cpu) {
+  const { cpu, lines, description, cycles: now } = emulator.machine;
+  if (!cpu && !(lines && byLine)) {
     yield* emulator.seeking(Math.max(0, now - description.clockHz / 1000));
     return now > 0;
   }
-  if (emulator.status === "faulted") {
+  if (cpu && emulator.status === "faulted") {
     // A fault may take no time, so that only a fresh replay to the same cycle comes to the moment before it.
     yield* emulator.seeking(now, true);
     if (emulator.machine.status !== "faulted") return true;

@@ -1,4 +1,4 @@
-import { type Content, type Files, normalisePath } from "../../cores/support/files.ts";
+import { type Content, type Files, normalisePath, sizesUnder } from "../../cores/support/files.ts";
 
 /** Files by path. Paths use "/". */
 export type FileSet = ReadonlyMap<string, Content>;
@@ -27,10 +27,7 @@ export function folderOf(files: FileSet): Folder {
   return {
     realPath,
     read: (path) => files.get(realPath(path) ?? path),
-    list(folder) {
-      const under = [...files].filter(([path]) => path.startsWith(folder));
-      return new Map(under.map(([path, { length }]) => [path.slice(folder.length), length]));
-    },
+    list: (folder) => sizesUnder(folder, files),
   };
 }
 

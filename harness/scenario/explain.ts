@@ -1,3 +1,4 @@
+import { printable } from "../../cores/support/printable.ts";
 import { pathBeside } from "../../cores/support/files.ts";
 import type { Failure, GuestLine, Mismatch } from "./results.ts";
 
@@ -48,7 +49,4 @@ function comparison({ expected, actual, difference }: Mismatch): string[] {
   return [row(({ title }) => title), ...Array.from({ length: height }, (_, index) => row(({ lines }) => lines[index]))];
 }
 
-/** Somebody else's text must not steer the terminal. */
-export function printable(text: string): string {
-  return text.replaceAll("\t", " ").replace(/\p{Cc}/gu, "?");
-}
+export { printable };

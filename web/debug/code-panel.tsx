@@ -58,7 +58,7 @@ export function CodePanel({ workspace }: { workspace: Workspace }): JSX.Element 
           currentLine={here?.line}
           faultLine={here?.faulted ? here.line : undefined}
           breakpoints={breakpoints}
-          onToggleBreakpoint={emulator && !hasCpu ? undefined : (place) => workspace.toggleBreakpoint(place)}
+          onToggleBreakpoint={emulator && !hasCpu && !emulator.machine.lines ? undefined : (place) => workspace.toggleBreakpoint(place)}
           onEdit={(file, edit) => workspace.followEdit(file, edit)}
           profile={profile}
           onCursor={onCursor}
@@ -84,12 +84,12 @@ export function CodePanel({ workspace }: { workspace: Workspace }): JSX.Element 
   );
 }
 
-function whereabouts({ fault, machine: { cpu }, source, status }: Emulator): {
+function whereabouts({ fault, machine: { cpu, lines }, source, status }: Emulator): {
   line?: FileLine;
   faulted: boolean;
   lost: boolean;
 } {
-  const place = fault ?? (cpu && status !== "exited" ? source.spanAt(cpu.pc) : undefined);
+  const place = fault ?? (cpu && status !== "exited" ? source.spanAt(cpu.pc) : lines?.lineAt(lines.pc));
   const line =
     place?.file !== undefined && place.line !== undefined ? { file: place.file, line: place.line } : undefined;
   const lost = !line && status !== "exited" && cpu?.pc !== cpu?.architecture.convention.returnAddress;

@@ -143,7 +143,7 @@ function DebugLayout({ workspace }: { workspace: Workspace }): JSX.Element {
 }
 
 function MachinePanels(props: PanelProps): JSX.Element {
-  const { cpu, devices, evaluate } = props.live.emulator.machine;
+  const { cpu, lines, devices, evaluate } = props.live.emulator.machine;
   const modelled = props.workspace.instruments.models.kind.value !== undefined;
   return (
     <div class={modelled ? "dbg-right modelled" : "dbg-right"}>
@@ -159,7 +159,7 @@ function MachinePanels(props: PanelProps): JSX.Element {
       <div class="dbg-side">
         {cpu && <RegistersPanel {...props} />}
         {(cpu || evaluate) && <WatchPanel {...props} />}
-        {cpu && <BreakpointsPanel {...props} />}
+        {(cpu || lines) && <BreakpointsPanel {...props} />}
         {devices && <DevicesPanel {...props} />}
       </div>
       <QuestionCard {...props} />

@@ -28,13 +28,14 @@ export function Toolbar({ workspace }: { workspace: Workspace }): JSX.Element {
   const [entry, live] = [workspace.entry.value, workspace.readyMachine];
   const [helping, setHelping] = useState(false);
   const hasCpu = !live || !!live.emulator.machine.cpu;
+  const stepsInCode = hasCpu || !!live?.emulator.machine.lines;
   const busy = live?.running || live?.searching;
   const runLabel = live?.searching ? "Stop" : busy ? "Pause" : "Run";
   const onBench = entries.value.some(({ id }) => id === entry.id);
   const listed = onBench ? entries.value : [entry, ...entries.value];
 
   const button = (command: Command): JSX.Element | false =>
-    (hasCpu || !command.needsCpu) && (
+    (stepsInCode || !command.needsCpu) && (
       <button
         key={command.label}
         type="button"
@@ -85,7 +86,7 @@ export function Toolbar({ workspace }: { workspace: Workspace }): JSX.Element {
         <div class="dbg-group">{FORWARDS.map(button)}</div>
       </div>
       <div class="dbg-settings">
-        {hasCpu && (
+        {stepsInCode && (
           <select
             aria-label="Size of a step"
             title="Size of a step"
@@ -93,7 +94,7 @@ export function Toolbar({ workspace }: { workspace: Workspace }): JSX.Element {
             onChange={({ currentTarget }) => (stepSize.value = currentTarget.value as StepSize)}
           >
             <option value="line">By line</option>
-            <option value="instruction">By instruction</option>
+            <option value="instruction">{hasCpu ? "By instruction" : "By millisecond"}</option>
           </select>
         )}
         <select

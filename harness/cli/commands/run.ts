@@ -82,6 +82,7 @@ export async function run(name: string, flags: RunFlags): Promise<number> {
   const whyBlank = stop.reason !== "faulted" && explainBlankScreen(emulator);
   if (whyBlank) say(whyBlank);
   if (analysis && !flags.json) say(`${emulator.console ? "\n" : ""}${analysis.text()}`);
+  sayGuessedWiring(emulator);
   if (flags.check && !checker) say(`the ${emulator.machine.description.title} has no checks`);
   else if (findings && !flags.json) sayChecks(emulator, findings);
   return failed || stop.reason === "faulted" ? EXIT.failed : (stop.exitCode ?? EXIT.fine) & 0xff;
@@ -94,7 +95,12 @@ function diskFor(job: Job, fromSpec: FileSet, folder: GuestFolder | undefined): 
     folderOf(job.files),
     "a program can open files only in its own folder, or inside --dir",
   );
-  return { read: (name) => fromSpec.get(name) ?? others.read(name) };
+  return { read: (name) => fromSpec.get(name) ?? others.read(name), list: others.list };
+}
+
+function sayGuessedWiring({ machine, job }: Emulator): void {
+  const guesses = machine.wiring?.().parts.flatMap(({ guess }) => guess ?? []) ?? [];
+  if (guesses.length > 0) say(`${job.path}: worked out this wiring:\n${guesses.map((guess) => `  - ${guess}`).join("\n")}`);
 }
 
 /** Warnings, and what was picked on the user's behalf. */

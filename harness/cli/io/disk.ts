@@ -258,6 +258,7 @@ export function guestFiles(folder: GuestFolder | undefined, own: Files, rule: st
       said = true;
       return undefined;
     },
+    list: own.list,
   };
 }
 
