@@ -5,8 +5,11 @@ const IMPORTS = "import machine, time\nfrom machine import PWM, Pin, SPI, SoftSP
 const printed = (source) => output(IMPORTS + source);
 const valuesOf = (machine, name) => machine.devices().find((device) => device.name === name).values;
 
-async function eventsOf(source) {
-  const machine = await boot(IMPORTS + source);
+/** Without it, a display is found on any pins. */
+const HANDHELD = { options: { wiring: ["handheld"] } };
+
+async function eventsOf(source, setup = {}) {
+  const machine = await boot(IMPORTS + source, setup);
   const events = [];
   machine.listener = (event) => events.push(event);
   pass(machine, 1000);
@@ -54,7 +57,8 @@ describe("pins", () => {
     "PWM(Pin(19), freq=0)",
     "Timer(0).init(period=5, callback=3)",
   ])("refuse %s", async (source) => {
-    expect((await run(IMPORTS + source)).fault).toMatchObject({ kind: "ValueError", line: 3 });
+    for (const options of [{ modules: "basic" }, { strict: true }])
+      expect((await run(IMPORTS + source, { options })).fault).toMatchObject({ kind: "ValueError", line: 3 });
   });
 });
 
@@ -149,8 +153,8 @@ def send(command, *data):
 send(0x11); send(0x29); send(0x3a, 5)
 `;
   /** Returns the colour at a column and row of the glass. */
-  async function glassAfter(source, bus = BUS) {
-    const machine = await run(IMPORTS + bus + SEND + source);
+  async function glassAfter(source, bus = BUS, setup = {}) {
+    const machine = await run(IMPORTS + bus + SEND + source, setup);
     expect(machine.fault).toBeUndefined();
     return (column, row) => machine.display.grid.cell(159 - row, column);
   }
@@ -203,8 +207,8 @@ send(0x11); send(0x29); send(0x3a, 5)
 
   it("hears nothing on other pins, and says so once", async () => {
     const bus = "write = SPI(2).write\n";
-    expect((await glassAfter(RED_AT_2_5, bus))(2, 5)).toBe(0);
-    expect(await eventsOf(bus + SEND)).toMatchObject([{ kind: "warning", message: expect.stringContaining("sck=18") }]);
+    expect((await glassAfter(RED_AT_2_5, bus, HANDHELD))(2, 5)).toBe(0);
+    expect(await eventsOf(bus + SEND, HANDHELD)).toMatchObject([{ kind: "warning", message: expect.stringContaining("sck=18") }]);
   });
 });
 

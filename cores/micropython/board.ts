@@ -155,13 +155,16 @@ export class Board implements Circuit {
     const part = this.parts.find(isAddressed);
     part?.fromI2c?.(bytes);
     this.screen.onTransfer?.();
-    if (!part && bytes.length > 0) this.stray(`nothing is at I2C address ${hex(address, 2)} on pins scl=${scl}, sda=${sda}`);
+    if (!part && bytes.length > 0)
+      this.stray(`nothing is at I2C address ${hex(address, 2)} on pins scl=${scl}, sda=${sda}`);
     return part !== undefined;
   }
 
   sendOneWire(pin: number, bytes: Uint8Array, bytesEach: number): void {
     // A strip is often called `leds`.
-    this.parts = this.parts.filter(({ wired }) => !(wired.guessed && wired.pins.pin === pin && wired.kind !== "neopixel"));
+    this.parts = this.parts.filter(
+      ({ wired }) => !(wired.guessed && wired.pins.pin === pin && wired.kind !== "neopixel"),
+    );
     if (this.pins.state[pin] && !this.partOn(pin)) this.guess({ kind: "neopixel", pins: { pin } });
     this.partOn(pin)?.fromOneWire?.(bytes, bytesEach);
     this.screen.onTransfer?.();
@@ -185,7 +188,9 @@ export class Board implements Circuit {
   wiring(): Wiring {
     const parts = this.parts.map(({ title, wired, asFound = wired, active = false }) => ({
       name: title,
-      pins: Object.entries(wired.pins).map(([role, pin]) => (role === "pin" ? `${pin}` : `${role.toUpperCase()} ${pin}`)),
+      pins: Object.entries(wired.pins).map(([role, pin]) =>
+        role === "pin" ? `${pin}` : `${role.toUpperCase()} ${pin}`,
+      ),
       keys: keysOf(wired),
       active,
       ...(wired.guessed && !wired.presumed ? { guess: describePart(asFound) } : {}),
@@ -199,7 +204,11 @@ export class Board implements Circuit {
       const name = key ?? (kind === "buzzer" ? "speaker" : kind);
       for (const [role, pin] of Object.entries(pins)) names.set(pin, role === "pin" ? name : role);
     }
-    return [...this.pins.inspect(names), this.timers.inspect(), ...this.parts.flatMap((part) => part.inspect?.() ?? [])];
+    return [
+      ...this.pins.inspect(names),
+      this.timers.inspect(),
+      ...this.parts.flatMap((part) => part.inspect?.() ?? []),
+    ];
   }
 
   snapshot(): BoardState {
@@ -241,7 +250,8 @@ export class Board implements Circuit {
     if (this.pins.isOutput(pin) || !this.isNewUse(pin, "in")) return;
     const button = guessButton(pin, this.pins.state[pin].pull, this.evidence());
     const all = [...this.parts.map(({ wired }) => wired), button];
-    for (const other of all) if (other !== button && other.unnamed && other.key === button.key) other.key = spareKey(all);
+    for (const other of all)
+      if (other !== button && other.unnamed && other.key === button.key) other.key = spareKey(all);
     this.guess(button);
   }
 
@@ -262,7 +272,9 @@ export class Board implements Circuit {
     if (!display) return;
     const { pins } = display.wired;
     if (pins.sck !== sck || pins.mosi !== mosi) {
-      const own = Object.entries(pins).slice(0, 2).map(([role, pin]) => `${role}=${pin}`);
+      const own = Object.entries(pins)
+        .slice(0, 2)
+        .map(([role, pin]) => `${role}=${pin}`);
       this.stray(`nothing is on SPI pins sck=${sck}, mosi=${mosi}; the display has ${own.join(", ")}`);
     } else if (this.pins.level(pins.cs) === 0 && (pins.reset === undefined || this.pins.level(pins.reset) === 1)) {
       display.fromSpi?.(bytes, this.pins.level(pins.dc) === 1);

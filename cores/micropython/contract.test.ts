@@ -32,4 +32,34 @@ for turn in range(10 ** 9):
     time.sleep_ms(turn % 3)
 `;
 
+/** Two threads, one of which spins, with parts that are found late, files, and code at machine speed. */
+const THREADS = `import _thread, time, ssd1306
+from machine import ADC, I2C, Pin
+oled = ssd1306.SSD1306_I2C(128, 32, I2C(0, freq=2_000_000))
+turns = 0
+
+@micropython.viper
+def scribble(buffer: ptr8, seed: int):
+    for at in range(0, 512, 7):
+        buffer[at] = seed + at
+
+def spin():
+    global turns
+    left = Pin(2, Pin.IN, Pin.PULL_UP)
+    for _ in range(900):
+        turns += len(bytes(200 + left()))
+
+knob = ADC(Pin(26))
+while True:
+    try:
+        _thread.start_new_thread(spin, ())
+    except OSError:
+        time.sleep_ms(1)
+    with open("log", "a") as log:
+        log.write(str(knob.read_u16()))
+    scribble(oled.buffer, turns)
+    oled.show()
+`;
+
+describeContract("The board with two threads", { create: () => boot(THREADS), keys: ["left"], frames: 30, runs: 3 });
 describeContract("The MicroPython board", { create: () => boot(BUSY), keys: ["left", "a"], frames: 48, runs: 4 });

@@ -3,7 +3,15 @@
 import { layout } from "./firmware/layout.ts";
 import { firmware } from "./firmware/load.ts";
 import { GuestMemory, type MemoryChanges } from "./memory.ts";
-import { STACK_LIMIT, PYTHON_STACK_START, PYTHON_STACK_TOP, HEAP_LOCK, SCHEDULER, THREAD, THREAD_END } from "./state-fields.ts";
+import {
+  HEAP_LOCK,
+  PYTHON_STACK_START,
+  PYTHON_STACK_TOP,
+  SCHEDULER,
+  STACK_LIMIT,
+  THREAD,
+  THREAD_END,
+} from "./state-fields.ts";
 
 const HEAP_BYTES = 1024 * 1024;
 const PYTHON_STACK_WORDS = 4096;
@@ -30,6 +38,7 @@ interface Exports {
   fuel: WebAssembly.Global;
   bytecodes: WebAssembly.Global;
   savedPace: WebAssembly.Global;
+  savedLoopPace: WebAssembly.Global;
   callsTop: WebAssembly.Global;
   mode: WebAssembly.Global;
   frameTop: WebAssembly.Global;
@@ -154,7 +163,8 @@ export class Interpreter {
   get calls(): readonly number[] {
     if (!this.pausable) return this.task.calls;
     const calls: number[] = [];
-    for (let at = layout.callsStart, top = this.wasm.callsTop.value; at < top; at += 4) calls.push(this.memory.word(at));
+    for (let at = layout.callsStart, top = this.wasm.callsTop.value; at < top; at += 4)
+      calls.push(this.memory.word(at));
     return calls;
   }
 
@@ -238,9 +248,10 @@ export class Interpreter {
 
   /** In a call to the host: makes bytecodes as quick as machine code, or slow again. Says whether they were quick. */
   setNative(native: boolean): boolean {
-    const { savedPace } = this.wasm;
+    const { savedPace, savedLoopPace } = this.wasm;
     const wasNative = savedPace.value === layout.nativeBytecodeCycles;
     savedPace.value = native ? layout.nativeBytecodeCycles : layout.bytecodeCycles;
+    savedLoopPace.value = native ? layout.nativeLoopCycles : layout.loopCycles;
     if (this.watcher) this.refuel(this.cycles);
     return wasNative;
   }
@@ -250,7 +261,7 @@ export class Interpreter {
     this.parked = this.copyOfThread();
     this.threadSource ??= this.allocate(source);
     this.begin(this.threadSource, layout.framesStart);
-    this.wasm.savedPace.value = layout.bytecodeCycles;
+    this.setNative(false);
   }
 
   /** Takes up the parked thread. The running one is parked in its place, unless it has `ended`. */
@@ -354,7 +365,11 @@ export class Interpreter {
 
   private copyOfThread(): Thread {
     const { memory, task } = this;
-    const own = [...this.stacks(), memory.stretch(THREAD, THREAD_END), memory.stretch(task.framesStart, task.framesEnd)];
+    const own = [
+      ...this.stacks(),
+      memory.stretch(THREAD, THREAD_END),
+      memory.stretch(task.framesStart, task.framesEnd),
+    ];
     const stacks = own.map(({ address, bytes }) => ({ address, bytes: bytes.slice() }));
     return { task: { ...task }, globals: this.savedGlobals.map(({ value }) => value), stacks };
   }

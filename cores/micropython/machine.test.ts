@@ -41,7 +41,7 @@ describe("Python", () => {
 describe("a fault", () => {
   it("has the innermost place in the user's files, and a traceback without the board's", async () => {
     const files = { "lib/pins.py": "from machine import Pin\ndef make():\n    Pin(39, Pin.OUT)" };
-    const { fault, console } = await run("import pins\n\npins.make()", { files, name: "my game.py" });
+    const { fault, console } = await run("import pins\n\npins.make()", { files, name: "my game.py", options: { strict: true } });
     const message = "ValueError: pin can only be input";
     expect(fault).toEqual({ kind: "ValueError", message, file: "lib/pins.py", line: 3 });
     expect(console.text.split("\n")).toEqual([
@@ -104,15 +104,13 @@ describe("the host", () => {
     ["import js", "ImportError"],
     ["import jsffi", "ImportError"],
     ["import socket", "ImportError"],
-    ["import network", "ImportError"],
     ["import _host\n_host.constructor", "AttributeError"],
     ["open('package.json')", "OSError"],
     ["open('../main/package.json')", "OSError"],
-    ["open('beside.txt')", "OSError"],
-    ["open('new.txt', 'w')", "OSError"],
-    ["open('main.py', 'a')", "OSError"],
-    ["import os\nos.remove('main.py')", "OSError"],
-    ["import os\nos.mkdir('x')", "OSError"],
+    ["open('../new.txt', 'w')", "OSError"],
+    ["open('/rom/machine.py', 'a')", "OSError"],
+    ["import os\nos.remove('/rom/time.py')", "OSError"],
+    ["import os\nos.mkdir('../x')", "OSError"],
     ["import os\nos.listdir('/tmp')", "OSError"],
   ])("is out of reach of %j", async (source, kind) => {
     expect((await run(source, { files: { "beside.txt": "private" } })).fault.kind).toBe(kind);
@@ -120,7 +118,7 @@ describe("the host", () => {
 
   it.each([
     ["open('gone.txt')", "OSError: [Errno 2] ENOENT", "dataFiles"],
-    ["open('new.txt', 'w')", "OSError: 30", "read-only"],
+    ["open('/rom/new.txt', 'w')", "OSError: 30", "read-only"],
   ])("refuses %s with MicroPython's own error number, and a hint", async (source, message, hint) => {
     expect((await run(source)).fault).toMatchObject({ message, hint: expect.stringContaining(hint) });
   });

@@ -1,8 +1,8 @@
-import { printable } from "../support/printable.ts";
 import type { StartSetup } from "../backend.ts";
 import type { GuestConsole } from "../guest-console.ts";
 import type { DeviceState, Fault, Machine, MachineDescription, Snapshot, Status, Wiring } from "../machine.ts";
 import { bytesOf, extensionOf } from "../support/files.ts";
+import { printable } from "../support/printable.ts";
 import { Board, type BoardState } from "./board.ts";
 import { boardCalls } from "./board-calls.ts";
 import type { BoardProgram } from "./build.ts";

@@ -1,5 +1,5 @@
-import { printable } from "../support/printable.ts";
 import { GuestConsole } from "../guest-console.ts";
+import { printable } from "../support/printable.ts";
 import type { Terminal } from "./filesystem.ts";
 
 /** What is kept of a traceback or a value. */

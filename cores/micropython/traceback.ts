@@ -1,5 +1,5 @@
-import { printable } from "../support/printable.ts";
 import type { Fault, SourceLine } from "../machine.ts";
+import { printable } from "../support/printable.ts";
 import type { UserFile } from "./lines.ts";
 import { ROM_FOLDER } from "./rom.ts";
 

@@ -33,7 +33,8 @@ export interface Trigger {
 /** Throws a `UsageError` if it names something that the program does not have. */
 export function triggerFor(breakpoint: Breakpoint, emulator: Emulator): Trigger {
   if (emulator.machine.lines) {
-    if ("line" in breakpoint && breakpoint.condition === undefined) return { breakpoint, addresses: addressesOf(breakpoint, emulator) };
+    if ("line" in breakpoint && breakpoint.condition === undefined)
+      return { breakpoint, addresses: addressesOf(breakpoint, emulator) };
     throw new UsageError(`on the ${emulator.machine.description.title}, a breakpoint is a line, and has no condition`);
   }
   const { wordUnits } = emulator.cpu.architecture;

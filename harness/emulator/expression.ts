@@ -77,8 +77,8 @@ export function bankMeant(value: number | string, address: number, { source }: E
 }
 
 /** Whether a bank, if one is meant, is at an address now. */
-export function isPagedIn(bank: number | undefined, address: number, { cpu }: Emulator): boolean {
-  return bank === undefined || (cpu.bankAt?.(address) ?? bank) === bank;
+export function isPagedIn(bank: number | undefined, address: number, { machine }: Emulator): boolean {
+  return bank === undefined || (machine.cpu?.bankAt?.(address) ?? bank) === bank;
 }
 
 function acceptBank(cursor: Cursor): void {

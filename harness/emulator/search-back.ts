@@ -60,7 +60,11 @@ export function lastInstruction(
  * Goes back to just before the last instruction that `wanted` accepts, or by a millisecond without a CPU to look into.
  * `byLine` takes the lines of such a machine for instructions. False if there is none, and then the machine stays where it is.
  */
-export function* stepBack(emulator: Emulator, wanted: (address: number) => boolean = () => true, byLine = false): Slices<boolean> {
+export function* stepBack(
+  emulator: Emulator,
+  wanted: (address: number) => boolean = () => true,
+  byLine = false,
+): Slices<boolean> {
   emulator.needHistory();
   const { cpu, lines, description, cycles: now } = emulator.machine;
   if (!cpu && !(lines && byLine)) {

@@ -153,7 +153,8 @@ function isPartOfAProgram(name: string): boolean {
 /** The files that the source names, and then, as far as there is room, those that it may be told of as it runs. */
 function dataFiles(sizes: ReadonlyMap<string, number>, machine: string, { sources, opensSources }: Program): string[] {
   const source = Object.values(sources).join("\n").toLowerCase();
-  const isNamed = (name: string): boolean => ['"', "'"].some((quote) => source.includes(baseName(name).toLowerCase() + quote));
+  const isNamed = (name: string): boolean =>
+    ['"', "'"].some((quote) => source.includes(baseName(name).toLowerCase() + quote));
   const isOtherWork = (name: string): boolean =>
     isSpecPath(name) || (!opensSources && [".asm", backendOf(machine).extensions[0]].includes(extensionOf(name)));
   const names: string[] = [];

@@ -1,5 +1,5 @@
-import { printable } from "../../cores/support/printable.ts";
 import { pathBeside } from "../../cores/support/files.ts";
+import { printable } from "../../cores/support/printable.ts";
 import type { Failure, GuestLine, Mismatch } from "./results.ts";
 
 /** Columns wider than this in all are put one below another. */

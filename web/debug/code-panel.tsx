@@ -58,7 +58,9 @@ export function CodePanel({ workspace }: { workspace: Workspace }): JSX.Element 
           currentLine={here?.line}
           faultLine={here?.faulted ? here.line : undefined}
           breakpoints={breakpoints}
-          onToggleBreakpoint={emulator && !hasCpu && !emulator.machine.lines ? undefined : (place) => workspace.toggleBreakpoint(place)}
+          onToggleBreakpoint={
+            emulator && !hasCpu && !emulator.machine.lines ? undefined : (place) => workspace.toggleBreakpoint(place)
+          }
           onEdit={(file, edit) => workspace.followEdit(file, edit)}
           profile={profile}
           onCursor={onCursor}

@@ -60,9 +60,10 @@ const SPARE_FRAME_BYTES = 16384;
 
 interface Meter {
   tick: WasmFunction;
-  /** The indexes of these globals. `pace` is what a bytecode costs. */
+  /** The indexes of these globals. The paces are what a bytecode and a turn of a C loop cost. */
   fuel: number;
   pace: number;
+  loopPace: number;
   bytecodes: number;
 }
 
@@ -86,6 +87,7 @@ export function adapt(bytes: Uint8Array): Uint8Array<ArrayBuffer> {
   const [fuel, bytecodes] = [addGlobal("fuel", 0), addGlobal("bytecodes", 0)];
   const [mode, frameTop] = [addGlobal("mode", layout.mode.running), addGlobal("frameTop", layout.framesStart)];
   const pace = addGlobal(`${layout.savedGlobalPrefix}Pace`, layout.bytecodeCycles);
+  const loopPace = addGlobal(`${layout.savedGlobalPrefix}LoopPace`, layout.loopCycles);
   module.exports.push({ name: "stackPointer", kind: ExportKind.global, index: STACK_POINTER });
   for (const name of EXPORTED) module.exports.push({ name, kind: ExportKind.function, callee: c[name] });
 
@@ -99,7 +101,7 @@ export function adapt(bytes: Uint8Array): Uint8Array<ArrayBuffer> {
   hideJavaScript(module);
   keepMallocOutOfFrames(defined);
   for (const each of defined) meterBlockMoves(each, fuel);
-  meter(defined, c.mp_execute_bytecode, { tick: addImport("tick", [I32]), fuel, pace, bytecodes });
+  meter(defined, c.mp_execute_bytecode, { tick: addImport("tick", [I32]), fuel, pace, loopPace, bytecodes });
   const longjmp = bringLongjmpInside(module, mode);
 
   const pausers = [
@@ -128,7 +130,7 @@ function blocksIn(body: Instruction[]): Block[] {
 }
 
 /** Every turn of every loop burns fuel, and calls `tick` once there is none. Its argument tells a bytecode from C. */
-function meter(functions: WasmFunction[], interpreter: WasmFunction, { tick, fuel, pace, bytecodes }: Meter): void {
+function meter(functions: WasmFunction[], interpreter: WasmFunction, { tick, fuel, pace, loopPace, bytecodes }: Meter): void {
   const loopsIn = (body: Instruction[]): Block[] => blocksIn(body).filter(({ op }) => op === Op.loop);
   const widest = (body: Instruction[]): number =>
     Math.max(...instructionsOf(body).map(({ targets }) => targets?.length ?? 0));
@@ -139,7 +141,7 @@ function meter(functions: WasmFunction[], interpreter: WasmFunction, { tick, fue
     // The loop is about to store this anyway, and `tick` needs it to tell the line.
     const notePlace = isBytecode ? [get(CODE_STATE), get(NEXT_BYTECODE), store(I32, NEXT_BYTECODE_FIELD)] : [];
     loop.body.unshift(
-      ...[getGlobal(fuel), isBytecode ? getGlobal(pace) : constant(layout.loopCycles), plain(Op.sub), setGlobal(fuel)],
+      ...[getGlobal(fuel), getGlobal(isBytecode ? pace : loopPace), plain(Op.sub), setGlobal(fuel)],
       unless([getGlobal(fuel), constant(0), plain(Op.gtS)], [...notePlace, constant(Number(isBytecode)), call(tick)]),
       ...(isBytecode ? addToGlobal(bytecodes, 1) : []),
     );

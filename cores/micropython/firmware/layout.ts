@@ -11,8 +11,9 @@ export const layout = {
   savedGlobalPrefix: "saved",
   /** A microsecond. */
   bytecodeCycles: 240,
-  /** In code that a real board runs as machine code. */
-  nativeBytecodeCycles: 12,
   /** For each turn of any other loop in the interpreter's C. */
   loopCycles: 8,
+  /** The same two, in code that a real board runs as machine code. */
+  nativeBytecodeCycles: 12,
+  nativeLoopCycles: 1,
 };

@@ -216,12 +216,12 @@ export class Panel implements Part {
   private windowIn({ controller, memory, openEnded }: Mount): Window {
     const { madctl, columns, rows } = this.state;
     const mask = controller === "st7735" && !openEnded ? 0xff : 0xffff;
-    const fit = ([first, last]: [number, number], size: number): [number, number] => [
+    const clamp = ([first, last]: [number, number], size: number): [number, number] => [
       first & mask,
       openEnded && last !== WHOLE ? last : Math.min(last & mask, size - 1),
     ];
     const [across, down] = madctl & MV && !openEnded ? [memory[1], memory[0]] : memory;
-    return { columns: fit(columns, across), rows: fit(rows, down) };
+    return { columns: clamp(columns, across), rows: clamp(rows, down) };
   }
 
   private takePixels(bytes: Uint8Array, mount: Mount): void {

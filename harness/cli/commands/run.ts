@@ -100,7 +100,8 @@ function diskFor(job: Job, fromSpec: FileSet, folder: GuestFolder | undefined): 
 
 function sayGuessedWiring({ machine, job }: Emulator): void {
   const guesses = machine.wiring?.().parts.flatMap(({ guess }) => guess ?? []) ?? [];
-  if (guesses.length > 0) say(`${job.path}: worked out this wiring:\n${guesses.map((guess) => `  - ${guess}`).join("\n")}`);
+  if (guesses.length > 0)
+    say(`${job.path}: worked out this wiring:\n${guesses.map((guess) => `  - ${guess}`).join("\n")}`);
 }
 
 /** Warnings, and what was picked on the user's behalf. */

@@ -7,9 +7,10 @@ import _host
 from _full_calls import CHIP, STRICT, WARN
 
 # A program may empty `sys.modules`. The basic module cannot be imported twice, so it is kept where that does no harm.
-if not hasattr(builtins, "_basic_board"):
-    builtins._basic_board = __import__("_basic__board")
-_basic = builtins._basic_board
+try:
+    _basic = _kept_modules["_basic__board"]
+except NameError:
+    _basic = __import__("_basic__board")
 builtin_time = _basic.builtin_time
 microseconds, sleep_us = _basic.microseconds, _basic.sleep_us
 run, evaluate, stop = _basic.run, _basic.evaluate, _basic.stop
