@@ -83,8 +83,6 @@ export interface Backend<Assembled = unknown> {
   id: string;
   title: string;
   options: OptionTable;
-  /** What to take for `picked` in a run that was stored before this machine picked anything. */
-  pickedAtFirst?: Options;
   /** Lower case, with the dot. The first is given to source that has no name. */
   extensions: readonly string[];
   /** A built program's `architecture` may be more exact, as when a CPU has several versions. */

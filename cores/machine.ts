@@ -138,7 +138,7 @@ export interface Machine {
   /** A machine without addresses gives the line that runs now, and then the lines that called it, in the user's files. */
   runningLines?(): SourceLine[];
   devices?(): DeviceState[];
-  wiring?(): Wiring;
+  describeWiring?(): Wiring;
   /** What it has seen that might keep a screen blank, such as writes to a device that is not there. Lower-case clauses. */
   blankScreenClues?(): string[];
   /** The files that the guest has written, by name. */

@@ -27,7 +27,6 @@ export const micropython: Backend = {
   id: "micropython",
   title: "MicroPython board",
   options: OPTIONS,
-  pickedAtFirst: { chip: "esp32", modules: "basic" },
   extensions: [".py"],
   language: python,
   template: TEMPLATE,

@@ -57,7 +57,7 @@ describe("pins", () => {
     "PWM(Pin(19), freq=0)",
     "Timer(0).init(period=5, callback=3)",
   ])("refuse %s", async (source) => {
-    for (const options of [{ modules: "basic" }, { strict: true }])
+    for (const options of [{ modules: "basic" }, { strict: true, chip: "esp32" }])
       expect((await run(IMPORTS + source, { options })).fault).toMatchObject({ kind: "ValueError", line: 3 });
   });
 });
@@ -208,7 +208,9 @@ send(0x11); send(0x29); send(0x3a, 5)
   it("hears nothing on other pins, and says so once", async () => {
     const bus = "write = SPI(2).write\n";
     expect((await glassAfter(RED_AT_2_5, bus, HANDHELD))(2, 5)).toBe(0);
-    expect(await eventsOf(bus + SEND, HANDHELD)).toMatchObject([{ kind: "warning", message: expect.stringContaining("sck=18") }]);
+    expect(await eventsOf(bus + SEND, HANDHELD)).toMatchObject([
+      { kind: "warning", message: expect.stringContaining("sck=18") },
+    ]);
   });
 });
 

@@ -321,7 +321,7 @@ export class Board implements Circuit {
 }
 
 export function cyclesFor(bits: number, hz: number): number {
-  return Math.ceil((bits * CLOCK_HZ) / (hz >= 1 ? hz : 1));
+  return Math.ceil((bits * CLOCK_HZ) / Math.max(hz || 1, 1));
 }
 
 function reversed(byte: number): number {

@@ -13,7 +13,7 @@ export type FlashState = [path: string, change: Change][];
 export class Flash {
   private readonly given: Map<string, () => Uint8Array | undefined>;
   private readonly givenFolders = new Set([""]);
-  private readonly disk: Files;
+  private readonly disk: { read(path: string): Uint8Array | undefined };
   private readonly loaded = new Map<string, Uint8Array | undefined>();
   private changes = new Map<string, Change>();
   /** Files whose bytes no snapshot has, so that they can be changed where they are. */

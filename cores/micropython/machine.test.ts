@@ -41,7 +41,11 @@ describe("Python", () => {
 describe("a fault", () => {
   it("has the innermost place in the user's files, and a traceback without the board's", async () => {
     const files = { "lib/pins.py": "from machine import Pin\ndef make():\n    Pin(39, Pin.OUT)" };
-    const { fault, console } = await run("import pins\n\npins.make()", { files, name: "my game.py", options: { strict: true } });
+    const { fault, console } = await run("import pins\n\npins.make()", {
+      files,
+      name: "my game.py",
+      options: { strict: true },
+    });
     const message = "ValueError: pin can only be input";
     expect(fault).toEqual({ kind: "ValueError", message, file: "lib/pins.py", line: 3 });
     expect(console.text.split("\n")).toEqual([

@@ -168,7 +168,7 @@ class MicroPythonMachine implements Machine {
     this.board.setKey(key, down);
   }
 
-  wiring(): Wiring {
+  describeWiring(): Wiring {
     return this.board.wiring();
   }
 

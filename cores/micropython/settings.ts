@@ -8,8 +8,10 @@ export const OPTIONS: OptionTable = {
   wiring: { type: "texts", help: "Parts and their pins, such as `button pin=4 key=left`. The rest are worked out" },
   modules: {
     type: "choice",
-    choices: ["basic", "full"],
-    help: "`basic` is the handheld with only what it needs. Without it, that is picked for the handheld's games",
+    choices: ["auto", "basic", "full"],
+    default: "auto",
+    formerly: "basic",
+    help: "`basic` is the handheld with only what it needs. `auto` picks that for the handheld's games",
   },
   strict: { type: "boolean", help: "Raise the errors that a real board would, instead of warning and going on" },
   libraries: { type: "texts", help: "Further folders to import from, and renamed modules such as `st7735=../tft.py`" },
@@ -67,7 +69,7 @@ export function chooseSettings(
   const isHandheldGame = hasHandheldBus && HANDHELD_GAME.every((sign) => sign.test(code));
   const needsFull = chip !== "esp32" || strict || described.length > 0 || BEYOND_BASIC.test(code);
   const modules =
-    (options.modules as Settings["modules"] | undefined) ?? (isHandheldGame && !needsFull ? "basic" : "full");
+    options.modules === "basic" || (options.modules === "auto" && isHandheldGame && !needsFull) ? "basic" : "full";
   if (modules === "basic")
     return { settings: { chip, modules, strict, parts: described.length > 0 ? described : HANDHELD }, notes };
 

@@ -34,7 +34,9 @@ it("steps through Python by lines, forwards and backwards", async () => {
 it("stops at a line's breakpoint in both directions, and leaves the run as it would have been", async () => {
   const { emulator, debug } = await debugging();
   const breakpoint = debug.addBreakpoint({ line: 3 });
-  const totals = [debug.continue(), debug.continue(), debug.continue(), debug.reverseContinue()].map(({ reason }) => reason);
+  const totals = [debug.continue(), debug.continue(), debug.continue(), debug.reverseContinue()].map(
+    ({ reason }) => reason,
+  );
   expect([totals, debug.evaluate("n")]).toEqual([Array(4).fill("breakpoint"), "1"]);
   debug.removeBreakpoint(breakpoint);
   debug.runTo({ line: 9 });

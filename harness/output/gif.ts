@@ -30,6 +30,11 @@ export class GifRecorder {
     if (changes === this.changes || this.truncated) return;
     this.changes = changes;
     const { width, height } = display;
+    if (width !== this.size.width || height !== this.size.height) {
+      // A GIF has one size, so it begins again if the display changes its own.
+      this.parts.length = 0;
+      this.previous = undefined;
+    }
     const now = new Uint32Array(display.pixels.slice().buffer);
     const area = this.previous ? changedArea(this.previous, now, width) : { x: 0, y: 0, width, height };
     if (!area) return;

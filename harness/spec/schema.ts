@@ -150,6 +150,7 @@ export const specSchema = map({
   program: z.string().describe("A path relative to this file"),
   source: z.string().describe("The program itself"),
   original: original.describe("The published program that this one is modelled on"),
+  wiring: z.union([z.string(), z.array(z.string())]).describe("Parts and their pins. It sets the option `wiring`"),
   ...runSettings,
   controls: map(
     Object.fromEntries(CONTROLS.map((name) => [name, control])) as Record<ControlName, typeof control>,

@@ -97,7 +97,7 @@ export function loadSpec(path: string, host: SpecHost, given: Overrides = {}): S
   };
   const options = Object.assign(
     {},
-    ...layers.map(({ file, data }) => optionsAt(file, [], data.options)),
+    ...layers.map(({ file, data }) => optionsAt(file, [], optionsOf(data))),
     given.options,
   );
   const scenarios = compileScenarios(layers, optionsAt);
@@ -150,6 +150,11 @@ export function withProgram(spec: Spec, path: string, folder: Folder): Spec {
   const variants = variantsOf(job.options, scenarios);
   const extras = { provided, variants, standIn: standInFor(scenarios, () => job) };
   return { ...spec, job: loadJob({ ...job, path }, readProgram(path, folder), folder, extras) };
+}
+
+/** With the one that has a key of its own. */
+export function optionsOf({ options, wiring }: { options?: Job["options"]; wiring?: unknown }): Job["options"] {
+  return wiring === undefined ? { ...options } : { ...options, wiring };
 }
 
 function variantsOf(options: Job["options"], scenarios: readonly Scenario[]): Job["options"][] {

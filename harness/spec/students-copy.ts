@@ -8,7 +8,7 @@ import { backendOf } from "../program/machines.ts";
 import type { RecordedCase } from "./random.ts";
 import type { Layer, RandomCases, Scenario } from "./scenarios.ts";
 import type { ScenarioData, SpecData } from "./schema.ts";
-import { readLayers, type Spec, type SpecHost } from "./spec.ts";
+import { optionsOf, readLayers, type Spec, type SpecHost } from "./spec.ts";
 import { Spelt } from "./spelling.ts";
 import { goldenPictures, type Step } from "./steps.ts";
 
@@ -59,7 +59,7 @@ export async function studentsCopy(
   const sequences = Object.entries(merged(layers, "sequences") ?? {}).filter(
     ([name, body]) => used.has(`sequences,${name}`) || body.length === 0,
   );
-  const options = Object.assign({}, ...layers.map((layer) => files.inOptions(layer, layer.data.options ?? {})));
+  const options = Object.assign({}, ...layers.map((layer) => files.inOptions(layer, optionsOf(layer.data))));
   const all: SpecData = Object.assign({}, ...layers.map(({ data }) => data));
   const { extends: _, program: __, original: ___, scenarios: ____, setup, ...settings } = all;
   const data = {

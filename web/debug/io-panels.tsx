@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import type { FileLine } from "../editor/editor-pane.tsx";
 import { ConsolePanel } from "../machine/console-panel.tsx";
 import { LiveTape } from "../machine/live-parts.tsx";
+import { LiveWiring } from "../machine/live-wiring.tsx";
 import { Panel, type PanelProps, Scroller, useChanges } from "./parts.tsx";
 
 const SEARCHED_CHARACTERS = 12_000;
@@ -49,6 +50,7 @@ export function DevicesPanel({ live }: PanelProps): JSX.Element {
     <Panel area="devices" title="Devices">
       <Scroller>
         <LiveTape live={live} />
+        <LiveWiring live={live} open />
         {live.emulator.machine.devices?.().map(({ name, values }) => (
           <details key={name} open>
             <summary>{name}</summary>

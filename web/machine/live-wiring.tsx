@@ -8,12 +8,15 @@ import type { LiveMachine } from "./live-machine.ts";
 export function LiveWiring({ live, open }: { live: LiveMachine; open: boolean }): JSX.Element | null {
   const { machine } = live.emulator;
   const [, setShown] = useState("");
-  useEffect(() => machine.wiring && onTick(() => setShown(JSON.stringify(machine.wiring?.()))), [machine]);
-  if (!machine.wiring) return null;
+  useEffect(
+    () => machine.describeWiring && onTick(() => setShown(JSON.stringify(machine.describeWiring?.()))),
+    [machine],
+  );
+  if (!machine.describeWiring) return null;
   return (
     <details open={open}>
       <summary>Wiring</summary>
-      <WiringPicture wiring={machine.wiring()} description={machine.description} />
+      <WiringPicture wiring={machine.describeWiring()} description={machine.description} />
     </details>
   );
 }

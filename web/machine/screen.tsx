@@ -1,6 +1,6 @@
 import "./live.css";
 import type { ComponentChildren, JSX } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Display } from "../../cores/display.ts";
 import { onTick } from "./clock.ts";
 import { Surface } from "./surface.ts";
@@ -32,6 +32,8 @@ export function Screen(props: ScreenProps): JSX.Element {
   // A reset brings a new display of the same size, which keeps the canvas.
   const latest = useRef(props);
   latest.current = props;
+  // A display may change its size as the program runs.
+  const [, setSize] = useState("");
   const { width, height, margin, grid } = props.display;
   // A faint line marks where the border begins, which a player cannot otherwise see when both are black.
   const area = grid && { inset: `${(100 * grid.top) / height}% ${(100 * grid.left) / width}%` };
@@ -46,6 +48,7 @@ export function Screen(props: ScreenProps): JSX.Element {
         const { display, instant, isFrozen } = latest.current;
         if (isFrozen?.()) return;
         const counter = display.update(instant);
+        setSize(`${display.width} ${display.height}`);
         if (
           (display === drawn.display && counter === drawn.counter) ||
           display.width !== width ||

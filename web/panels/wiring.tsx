@@ -5,7 +5,13 @@ import type { MachineDescription, Wiring } from "../../cores/machine.ts";
 const CAPS: Readonly<Record<string, string>> = { left: "←", up: "↑", down: "↓", right: "→" };
 
 /** A chip, a wire to each of its parts with the pins written on it, and the keys that work the part. */
-export function WiringPicture({ wiring, description }: { wiring: Wiring; description: MachineDescription }): JSX.Element {
+export function WiringPicture({
+  wiring,
+  description,
+}: {
+  wiring: Wiring;
+  description: MachineDescription;
+}): JSX.Element {
   const { chip, parts } = wiring;
   if (parts.length === 0) return <p class="quiet">The program has not used any pins of the {chip} yet.</p>;
   const aliases = Object.entries(description.keyAliases ?? {});

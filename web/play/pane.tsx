@@ -7,6 +7,7 @@ import { KeyPad, TouchKeys } from "../machine/key-pad.tsx";
 import type { KeyTarget } from "../machine/keyboard.ts";
 import type { LiveMachine } from "../machine/live-machine.ts";
 import { GameButtons, LiveConsole, LiveScreen, LiveTape, StatusBanner } from "../machine/live-parts.tsx";
+import { LiveWiring } from "../machine/live-wiring.tsx";
 import { currentId } from "../programs/bench.ts";
 import { openFiles } from "../programs/given-files.ts";
 import { OptionButtons } from "../programs/option-buttons.tsx";
@@ -123,6 +124,7 @@ export function Pane({ state, listening, enlarged, onEnlarge, targetsFor }: Pane
         </div>
         {emulator && <LiveTape live={live} />}
         {emulator && <LiveConsole live={live} class="pane-console" />}
+        {emulator && <LiveWiring live={live} open={live.controls.length === 0} />}
         <PaneNotes entry={entry} program={emulator?.program} />
         {state.recorded.value && <RecordedNote recording={state.recorded.value} />}
         <SourceButtons entry={entry} />

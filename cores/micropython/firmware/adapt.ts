@@ -130,7 +130,11 @@ function blocksIn(body: Instruction[]): Block[] {
 }
 
 /** Every turn of every loop burns fuel, and calls `tick` once there is none. Its argument tells a bytecode from C. */
-function meter(functions: WasmFunction[], interpreter: WasmFunction, { tick, fuel, pace, loopPace, bytecodes }: Meter): void {
+function meter(
+  functions: WasmFunction[],
+  interpreter: WasmFunction,
+  { tick, fuel, pace, loopPace, bytecodes }: Meter,
+): void {
   const loopsIn = (body: Instruction[]): Block[] => blocksIn(body).filter(({ op }) => op === Op.loop);
   const widest = (body: Instruction[]): number =>
     Math.max(...instructionsOf(body).map(({ targets }) => targets?.length ?? 0));

@@ -3,7 +3,7 @@ import { boot, output, pass, run } from "../testing/board.ts";
 
 const IMPORTS = "import time\nfrom machine import *\n";
 const sizeOf = ({ display }) => [display.width, display.height];
-const guessesOf = (machine) => machine.wiring().parts.flatMap(({ guess }) => guess ?? []);
+const guessesOf = (machine) => machine.describeWiring().parts.flatMap(({ guess }) => guess ?? []);
 
 async function ran(source, setup = {}) {
   const machine = await run(IMPORTS + source, setup);
@@ -13,12 +13,16 @@ async function ran(source, setup = {}) {
 
 /** The cells that are not black, as "x,y". */
 function lit({ display: { grid } }) {
-  const cells = Array.from({ length: grid.columns * grid.rows }, (_, at) => [at % grid.columns, (at / grid.columns) | 0]);
+  const cells = Array.from({ length: grid.columns * grid.rows }, (_, at) => [
+    at % grid.columns,
+    (at / grid.columns) | 0,
+  ]);
   return cells.filter(([x, y]) => grid.cell(x, y)).join(" ");
 }
 
 describe("an OLED", () => {
-  const BUS = "bus = I2C(0, scl=Pin(22), sda=Pin(21))\ndef send(*codes):\n  for code in codes: bus.writeto(60, bytes([0x80, code]))\ndef data(*bits): bus.writevto(60, (b'@', bytes(bits)))\nsend(0xaf, 0xa1, 0xc8)\n";
+  const BUS =
+    "bus = I2C(0, scl=Pin(22), sda=Pin(21))\ndef send(*codes):\n  for code in codes: bus.writeto(60, bytes([0x80, code]))\ndef data(*bits): bus.writevto(60, (b'@', bytes(bits)))\nsend(0xaf, 0xa1, 0xc8)\n";
 
   it.each([
     ["send(0x20, 0, 0x21, 4, 5, 0x22, 1, 2); data(1, 2, 4)", "4,8 5,9 4,18"],
@@ -82,7 +86,10 @@ send(0x11); send(0x29); send(0x3a, b"\\5")
 
   it.each([
     ["send(0x36, b'\\x80'); send(0x2c, b'ab')", "0,159"],
-    ["window(0, 0, 50, 50); send(0x2c, b'ab'); send(0x33, b'\\0\\x28\\0\\x64\\0\\x14'); send(0x37, b'\\0\\x2d')", "0,45"],
+    [
+      "window(0, 0, 50, 50); send(0x2c, b'ab'); send(0x33, b'\\0\\x28\\0\\x64\\0\\x14'); send(0x37, b'\\0\\x2d')",
+      "0,45",
+    ],
   ])("after %s lights %s", async (source, cells) => {
     expect(lit(await ran(BUS + source))).toBe(cells);
   });
@@ -105,7 +112,9 @@ send(0x11); send(0x29); send(0x3a, b"\\5")
 
 it.each([
   ["import neopixel\nleds = neopixel.NeoPixel(Pin(4), 64)\nleds[9] = (1, 2, 3)\nleds.write()"],
-  ["@rp2.asm_pio(pull_thresh=24)\ndef f(): nop()\nsm = rp2.StateMachine(0, f, sideset_base=Pin(4))\nsm.active(1)\nsm.put([0] * 9 + [0x020103] + [0] * 54, 8)"],
+  [
+    "@rp2.asm_pio(pull_thresh=24)\ndef f(): nop()\nsm = rp2.StateMachine(0, f, sideset_base=Pin(4))\nsm.active(1)\nsm.put([0] * 9 + [0x020103] + [0] * 54, 8)",
+  ],
 ])("shows 64 NeoPixels as a square (%#)", async (source) => {
   const machine = await ran(source);
   expect([lit(machine), machine.display.grid.cell(1, 1)]).toEqual(["1,1", 0x010203]);
@@ -115,7 +124,10 @@ describe("controls", () => {
   it.each([
     ["btn_left = Pin(4, Pin.IN, Pin.PULL_UP)", ["key=left pressed=0"]],
     ["keU = Pin(4, Pin.IN)\nkeD = Pin(5, Pin.IN)\nkeU.value() == 0", ["key=up pressed=0", "key=down pressed=0"]],
-    ["pins = {'start': Pin(4, Pin.IN), 'B': Pin(5, Pin.IN, Pin.PULL_DOWN)}", ["key=start pressed=1", "key=b pressed=1"]],
+    [
+      "pins = {'start': Pin(4, Pin.IN), 'B': Pin(5, Pin.IN, Pin.PULL_DOWN)}",
+      ["key=start pressed=1", "key=b pressed=1"],
+    ],
     ["PINS = {'BTN_MENU': 4}\nfor n in PINS.values():\n  p = Pin(n, Pin.IN)", ["key=menu"]],
     ["def make(n):\n  pin = Pin(n, Pin.IN)\nright = make(4)", ["key=right"]],
     ["one = Pin(4, Pin.IN)\nkeyA = Pin(5, Pin.IN)", ["key=b", "key=a"]],
@@ -130,7 +142,10 @@ describe("controls", () => {
     ["gameESP = ADC(0); Pin(5, Pin.OUT).on(); read = gameESP.read", { chip: "esp8266" }, "a", "0 710"],
     ["read = Pin(4, Pin.IN)", { wiring: ["button pin=4 key=x pressed=1"] }, "x", "0 1"],
   ])("%s follows its key", async (source, options, key, readings) => {
-    const machine = await run(`${IMPORTS}${source}\nfirst = read()\ntime.sleep(1)\nprint(first, read())`, { options, ms: 200 });
+    const machine = await run(`${IMPORTS}${source}\nfirst = read()\ntime.sleep(1)\nprint(first, read())`, {
+      options,
+      ms: 200,
+    });
     machine.setKey(key, true);
     expect(pass(machine, 2000).console.text).toBe(`${readings}\n`);
   });
@@ -157,10 +172,22 @@ describe("a description", () => {
       { id: "r", type: "wokwi-resistor" },
       { id: "l", type: "wokwi-led" },
     ];
-    const connections = [["b:1.l", "pico:GP3"], ["b:2.r", "pico:3V3"], ["pico:GP7", "r:1"], ["r:2", "l:A"], ["l:C", "pico:GND.2"]];
+    const connections = [
+      ["b:1.l", "pico:GP3"],
+      ["b:2.r", "pico:3V3"],
+      ["pico:GP7", "r:1"],
+      ["r:2", "l:A"],
+      ["l:C", "pico:GND.2"],
+    ];
     const files = { "diagram.json": JSON.stringify({ version: 1, parts, connections }) };
     const machine = await ran("Pin(7, Pin.OUT).on()\nwhile not Pin(3).value(): pass", { files, ms: 100 });
-    expect(machine.wiring()).toMatchObject({ chip: "Pico", parts: [{ pins: ["3"], keys: ["up"] }, { pins: ["7"], active: true }] });
+    expect(machine.describeWiring()).toMatchObject({
+      chip: "Pico",
+      parts: [
+        { pins: ["3"], keys: ["up"] },
+        { pins: ["7"], active: true },
+      ],
+    });
     machine.setKey("up", true);
     expect(pass(machine, 5).status).toBe("exited");
   });

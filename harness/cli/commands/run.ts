@@ -99,7 +99,7 @@ function diskFor(job: Job, fromSpec: FileSet, folder: GuestFolder | undefined): 
 }
 
 function sayGuessedWiring({ machine, job }: Emulator): void {
-  const guesses = machine.wiring?.().parts.flatMap(({ guess }) => guess ?? []) ?? [];
+  const guesses = machine.describeWiring?.().parts.flatMap(({ guess }) => guess ?? []) ?? [];
   if (guesses.length > 0)
     say(`${job.path}: worked out this wiring:\n${guesses.map((guess) => `  - ${guess}`).join("\n")}`);
 }

@@ -3,14 +3,16 @@
 import builtins
 import sys
 import uctypes
+
+# A program may empty `sys.modules`. The board's inner modules cannot be imported twice, so they are put back.
+try:
+    sys.modules.update({name: module for name, module in _kept_modules.items() if name.startswith("_")})
+except NameError:
+    pass
 import _host
 from _full_calls import CHIP, STRICT, WARN
+import _basic__board as _basic  # last, because it empties `sys.path` until `prepare`
 
-# A program may empty `sys.modules`. The basic module cannot be imported twice, so it is kept where that does no harm.
-try:
-    _basic = _kept_modules["_basic__board"]
-except NameError:
-    _basic = __import__("_basic__board")
 builtin_time = _basic.builtin_time
 microseconds, sleep_us = _basic.microseconds, _basic.sleep_us
 run, evaluate, stop = _basic.run, _basic.evaluate, _basic.stop

@@ -1,6 +1,6 @@
 # `machine` for any of the chips: all that any of them has. Where they disagree, the chip that was chosen decides.
 
-import time as _time
+import utime as _time
 import _basic_machine as _basic
 import _board
 from _basic_machine import *
