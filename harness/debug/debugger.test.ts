@@ -302,7 +302,7 @@ test("a machine with no CPU steps by the millisecond, and has its own expression
   debug.stepInto();
   debug.stepBack();
   expect([Math.round(emulator.ms), debug.evaluate("n")]).toEqual([176, "1"]);
-  expect(() => debug.addBreakpoint({ line: 5 })).toThrow("no registers or addresses");
+  expect(() => debug.addBreakpoint({ address: 5 })).toThrow("a breakpoint is a line");
 });
 
 test("going back needs history", async () => {
