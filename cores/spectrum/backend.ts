@@ -18,9 +18,9 @@ import { writeSzx } from "./formats/szx.ts";
 import { writeTap } from "./formats/tap.ts";
 import { BANK_ORDER, bankOf, FormatError, RAM_SIZE, RAM_START, type SpectrumFile, TOP_SLOT } from "./formats/types.ts";
 import { writeZ80 } from "./formats/z80.ts";
-import { checkedRom, LoadError, loadRom, type PowerOn, type Settings, settingsFrom } from "./load.ts";
+import { checkedRom, LoadError, type PowerOn, type Settings, settingsFrom } from "./load.ts";
 import { Spectrum } from "./machine.ts";
-import { chooseForCode, chooseForFile } from "./needs.ts";
+import { chooseForCode, chooseForFile, chooseForRom } from "./needs.ts";
 import { StartupError } from "./startup.ts";
 
 /** In the order of preference for a zip that holds several. */
@@ -129,7 +129,7 @@ function load(input: ProgramInput, options: Options): Loaded {
   if (bytes.length === 0 && input.content !== "") throw new LoadError("the file is empty");
   switch (extensionOf(input.name)) {
     case ".rom":
-      return { assembly: bareAssembly(), powerOn: loadRom(checkedRom(input.name, bytes), settings) };
+      return { assembly: bareAssembly(), powerOn: chooseForRom(checkedRom(input.name, bytes), settings) };
     case ".bin":
       if (origin + bytes.length > 0x10000) {
         throw new LoadError(

@@ -81,10 +81,9 @@ export function checkedRom(name: string, bytes: Uint8Array): Uint8Array {
 }
 
 /** A machine that has just been switched on. */
-export function loadRom(rom: Uint8Array, settings: Settings): PowerOn {
-  const model = settings.model ?? (rom.length > ROM_SIZE ? 128 : 48);
-  const image = model === 128 ? as128K(blankImage(), 0) : blankImage();
-  return { hardware: hardwareFor({ ...settings, rom, model }), image, notes: [] };
+export function loadRom(settings: Settings): PowerOn {
+  const image = settings.model === 128 ? as128K(blankImage(), 0) : blankImage();
+  return { hardware: hardwareFor(settings), image, notes: [] };
 }
 
 export function loadFile(file: SpectrumFile, settings: Settings): PowerOn {

@@ -4,7 +4,7 @@ import type { Files } from "../support/files.ts";
 import { ASK_FOR_128K } from "./board.ts";
 import { planLoad } from "./formats/load-plan.ts";
 import { BANK_SIZE, type CodeBlock, RAM_START, type SpectrumFile } from "./formats/types.ts";
-import { LoadError, loadCode, loadFile, type PowerOn, readRom, type Settings } from "./load.ts";
+import { LoadError, loadCode, loadFile, loadRom, type PowerOn, readRom, type Settings } from "./load.ts";
 import { GET_BASIC } from "./rom/faults.ts";
 import { type Trial, tryOut } from "./trial.ts";
 
@@ -30,6 +30,10 @@ export function chooseForCode(blocks: readonly CodeBlock[], entry: number, setti
   // Source is built at every edit, so it is tried only if it names a port that a 128K has.
   const trial = () => (blocks.some(namesPort0xFD) ? tried(load(on48K), BRIEF_FRAMES) : undefined);
   return withModel(load, settings, reason, trial);
+}
+
+export function chooseForRom(rom: Uint8Array, settings: Settings): Chosen {
+  return withModel(loadRom, { ...settings, rom }, undefined, () => undefined);
 }
 
 export function chooseForFile(file: SpectrumFile, settings: Settings, files: Files): Chosen {

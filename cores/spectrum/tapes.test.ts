@@ -160,6 +160,26 @@ it("finds that a tape pages after it has waited for a key", () => {
   expect(build(spectrum, tap(waits), { name: "a.tap" }).picked.model).toBe("128");
 });
 
+describe.skipIf(needsOpense)("with OpenSE at hand,", () => {
+  const pickedFor = (statements) =>
+    build(spectrum, tap(code(statements)), { name: "a.tap", files: openseFiles }).picked;
+
+  it("a tape that uses the calculator gets it, but not one that it would only reset", () => {
+    expect([pickedFor("rst 28h : db 0a1h,2,38h : di : halt").rom, pickedFor("jp 0").rom]).toEqual([
+      "opense",
+      undefined,
+    ]);
+  });
+
+  it("it loads the banks of a tape that we wrote", async () => {
+    const source =
+      " device zxspectrum128\n org 0c000h,3\n db 33\n org 0c000h,4\n db 44\n org 8000h\ngo: di\n halt\n end go";
+    const tape = build(spectrum, source).exporters.tap();
+    const { cpu, status } = await run(tape, 60, { options: { rom: "opense" }, files: openseFiles });
+    expect([status, cpu.peek(0xc000, 3), cpu.peek(0xc000)]).toEqual(["halted", 33, 44]);
+  });
+});
+
 describe("an issue 2 board", () => {
   const READS = "ld a,8 : out (0feh),a : ld a,0ffh : in a,(0feh) : and 40h : halt";
   const earOf = (machine) => {

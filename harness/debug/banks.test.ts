@@ -59,6 +59,13 @@ it("reads a label in its own bank, and a number in the bank that is in place", a
   expect(listing(emulator.program, emulator.cpu.architecture)).toMatch(/c003 +34 .*inc.*c003 +35 .*dec/is);
 });
 
+it("finds the last write to a label's own bank", async () => {
+  const debug = new Debugger(await launch());
+  debug.continue({ frames: 1 });
+  const cycles = ["ones", "threes"].map((address) => debug.lastWrite({ address, size: 1 }).cycle);
+  expect(cycles[0]).toBeLessThan(cycles[1]);
+});
+
 it("covers the lines of the bank that ran", async () => {
   const [emulator, coverage] = [await launch(), new Coverage()];
   const finish = coverage.watch(emulator);

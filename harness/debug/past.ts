@@ -1,4 +1,5 @@
 import type { Emulator } from "../emulator/emulator.ts";
+import { bankMeant, isPagedIn } from "../emulator/expression.ts";
 import { registerNamed } from "../emulator/names.ts";
 import { lastInstruction, searchBack } from "../emulator/search-back.ts";
 import { UsageError } from "../errors.ts";
@@ -40,7 +41,9 @@ export function* lastWrite(emulator: Emulator, location: Location): Slices<Cause
   }
   if ("address" in location) {
     const size = location.size ?? emulator.cpu.architecture.wordUnits;
-    return yield* lastStore(emulator, rangeOf(location.address, size, emulator));
+    const range = rangeOf(location.address, size, emulator);
+    const bank = bankMeant(location.address, range.start, emulator) ?? emulator.cpu.bankAt?.(range.start);
+    return yield* lastStore(emulator, range, bank);
   }
   return yield* lastDrawing(emulator, location.x, location.y);
 }
@@ -53,8 +56,8 @@ function* lastDrawing(emulator: Emulator, x: number, y: number): Slices<Cause | 
   const { drawnAt, colour, memory = [] } = display.inspect?.(Math.floor(x), Math.floor(y)) ?? {};
   if (drawnAt !== undefined) return yield* visit(emulator, drawnAt, () => ({ cycle: drawnAt, address: cpu?.pc }));
   if (!cpu) return colour && (yield* lastTransfer(emulator, colour));
-  const units = memory.flatMap(({ address, size }) =>
-    Array.from({ length: size }, (_, offset) => () => cpu.peek(address + offset)),
+  const units = memory.flatMap(({ address, size, bank }) =>
+    Array.from({ length: size }, (_, offset) => () => cpu.peek(address + offset, bank)),
   );
   return (yield* lastChange(emulator, colour ? [colour] : [])) ?? (yield* lastChange(emulator, units));
 }
@@ -89,15 +92,19 @@ function* lastTransfer(emulator: Emulator, colour: () => number): Slices<Cause |
   }
 }
 
-function* lastStore(emulator: Emulator, writes: Range): Slices<Cause | undefined> {
+function* lastStore(emulator: Emulator, writes: Range, bank: number | undefined): Slices<Cause | undefined> {
   const { cpu } = emulator;
   const breakpoint = { write: writes.start };
   const units = Array.from({ length: writes.end - writes.start }, (_, offset) => {
-    const value = (): number => cpu.peek(writes.start + offset);
+    const value = (): number => cpu.peek(writes.start + offset, bank);
     return { breakpoint, value, now: value() };
   });
+  const holds = (): number => Number(isPagedIn(bank, writes.start, emulator));
   // Edits and devices change memory with no store. Looking for that is slow, so it is done only where it shows.
-  const triggers = (): Trigger[] => [{ breakpoint, writes }, ...units.filter(({ value, now }) => value() !== now)];
+  const triggers = (): Trigger[] => [
+    { breakpoint, writes, holds },
+    ...units.filter(({ value, now }) => value() !== now),
+  ];
   return (yield* lastHit(emulator, triggers))?.cause;
 }
 

@@ -74,7 +74,8 @@ export class Loader implements Scope {
     const { statements, plan } = this;
     for (let work = 0; work < MOST_WORK && this.next < statements.length; ) {
       const { items, nextLine } = statements[this.next++];
-      work += items.length;
+      // A jump or a READ may search all the statements.
+      work += items.reduce((sum: number, item) => sum + (isText(item) ? item.length : 1), statements.length >> 6);
       plan.pointers[SYSTEM.NXTLIN] = nextLine;
       this.known.set(wordBytes(nextLine), SYSTEM.NXTLIN);
       const usr = items.findIndex((item, at) => item === keyword("USR") && !isText(items[at + 1]));
