@@ -99,22 +99,26 @@ function lookBack(
 ): { label?: string; lookBefore: number; gaveInput: boolean } {
   const { emulator, repertoire } = player;
   const senses = new Senses(emulator);
-  const movesByLabel = new Map<string, number>();
+  const uses = new Map<string, { moves: number; runs: number }>();
   let [lookBefore, gaveInput] = [0, false];
   player.restart();
   const stopWatching = emulator.observe(senses);
   for (const move of path) {
     const look = lookOf(emulator);
     player.repeat(move);
-    senses.takeCode((address) => {
+    senses.takeCode((address, runs) => {
       if (loop.has(address)) return;
       const label = emulator.source.labelAt(address);
-      if (label) movesByLabel.set(label, (movesByLabel.get(label) ?? 0) + 1);
+      if (label) {
+        const use = uses.get(label) ?? { moves: 0, runs: 0 };
+        uses.set(label, { moves: use.moves + 1, runs: use.runs + runs });
+      }
       lookBefore = look;
       gaveInput ||= !repertoire.pauses.includes(move);
     });
   }
   stopWatching();
-  const [usual] = [...movesByLabel].sort((a, b) => b[1] - a[1]);
+  // The loop that waits for a key runs in every move, and more often than the code that handles one.
+  const [usual] = [...uses].sort(([, a], [, b]) => b.moves - a.moves || b.runs - a.runs);
   return { label: usual?.[0], lookBefore, gaveInput };
 }
