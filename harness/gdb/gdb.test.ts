@@ -1,5 +1,6 @@
 import { spawn, spawnSync } from "node:child_process";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { compile, lacksCompilers } from "../../cores/elf/testing/compile.ts";
 import { folderWith, retrobench, startRetrobench } from "../testing/command.ts";
 
 const skipWithoutGdb = !process.env.CI && spawnSync("gdb-multiarch", ["--version"]).status !== 0;
@@ -74,6 +75,23 @@ describe.skipIf(skipWithoutGdb)("the real GDB", () => {
     expectInOrder(await said, [
       ...["Old value = 7\nNew value = 21", "$1 = 21", "$2 = 21", "Old value = 21\nNew value = 7"],
       ...["$3 = 0x40000c", "$4 = 0", "0.1", "exited normally"],
+    ]);
+  });
+
+  test.skipIf(lacksCompilers).each(["MIPS, GCC", "RISC-V, GCC"])("debugs C both ways: %s", async (toolchain) => {
+    const { bytes, files } = compile(toolchain, "shapes.c", ["-O0"]);
+    const { connect } = await serveToGdb({ program: bytes, ...files });
+    const commands = [
+      ...["break factorial if n == 1", "continue", "backtrace", "delete", "finish", "print corners"],
+      ...["watch calls", "reverse-continue", "delete", "reverse-step", "reverse-finish", "print scaled(4, 3.0)"],
+      ...["tbreak 40", "continue", "print total", "reverse-next", "set var total = 1000", "continue"],
+    ];
+    expectInOrder(await connect(commands, "program").said, [
+      ...["factorial (n=1)", "factorial (n=2)", "factorial (n=3)", "main () at shapes.c:38"],
+      ...["Value returned is $1 = 1", "{{x = 1, y = -2}, {x = 3, y = 4}}", "Old value = 3\nNew value = 2"],
+      ...["int result = 1;", "result = n * factorial(n - 1);", "$3 = 3"],
+      // Twice 3!, and the letters a and b.
+      ...["$4 = 207", "for (int i", "1003", "exited normally"],
     ]);
   });
 
