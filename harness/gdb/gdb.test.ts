@@ -83,13 +83,22 @@ describe.skipIf(skipWithoutGdb)("the real GDB", () => {
     const { connect } = await serveToGdb({ program: bytes, ...files });
     const commands = [
       ...["break factorial if n == 1", "continue", "backtrace", "delete", "finish", "print corners"],
-      ...["watch calls", "reverse-continue", "delete", "reverse-step", "reverse-finish", "print scaled(4, 3.0)"],
+      ...[
+        "watch calls",
+        "reverse-continue",
+        "delete",
+        "reverse-step",
+        "reverse-finish",
+        "print sum6(1, 1, 1, 1, 1, 2)",
+      ],
       ...["tbreak 40", "continue", "print total", "reverse-next", "set var total = 1000", "continue"],
     ];
-    expectInOrder(await connect(commands, "program").said, [
+    const said = await connect(commands, "program").said;
+    expect(said).not.toContain("cannot run");
+    expectInOrder(said, [
       ...["factorial (n=1)", "factorial (n=2)", "factorial (n=3)", "main () at shapes.c:38"],
       ...["Value returned is $1 = 1", "{{x = 1, y = -2}, {x = 3, y = 4}}", "Old value = 3\nNew value = 2"],
-      ...["int result = 1;", "result = n * factorial(n - 1);", "$3 = 3"],
+      ...["calls++;", "result = n * factorial(n - 1);", "$3 = 27"],
       // Twice 3!, and the letters a and b.
       ...["$4 = 207", "for (int i", "1003", "exited normally"],
     ]);

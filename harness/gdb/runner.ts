@@ -3,6 +3,7 @@ import { Debugger } from "../debug/debugger.ts";
 import type { Pause } from "../debug/moves.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import { explainFault } from "../emulator/fault-report.ts";
+import { checkedOptions } from "../program/job.ts";
 import { Cancelled, finishInTurns, type Slices } from "../slices.ts";
 import { toHex } from "./packets.ts";
 
@@ -81,9 +82,14 @@ export class Runner {
       const pause = move.startsWith("reverse")
         ? await finishInTurns(this.backwards(move), { signal })
         : await this.forwards(move, signal);
+      // GDB knows no moment between a jump and its delay slot. If it set `pc` there, the jump would be lost.
+      const inSlot = (pause.reason === "done" || this.watchpointOf(pause)) && this.isInDelaySlot();
+      if (inSlot && move === "step" && pause.reason === "done") return await this.move(move, signal);
+      if (inSlot) this.debug.stepBack();
       this.lastStop = this.explain(pause);
     } catch (error) {
       if (!(error instanceof Cancelled)) throw error;
+      if (this.isInDelaySlot()) this.emulator.step();
       this.lastStop = stopWith(Signal.interrupt);
     }
     return this.lastStop;
@@ -135,6 +141,21 @@ export class Runner {
     return accessed ? again : pause;
   }
 
+  private isInDelaySlot(): boolean {
+    const { cpu, job } = this.emulator;
+    const { dataflow, wordUnits } = cpu.architecture;
+    const options = checkedOptions(job.machine, job.options);
+    return dataflow?.((address) => cpu.peek(address), cpu.pc - wordUnits, options).delaySlot ?? false;
+  }
+
+  /** A function that GDB calls returns to a breakpoint on the stack, where nothing can run. */
+  private hasReturnedToGdb({ fault }: Pause): boolean {
+    const { pc } = this.emulator.cpu;
+    return (
+      fault?.kind === "bad-pc" && [...this.points.values()].some((each) => !isWatchpoint(each) && each.address === pc)
+    );
+  }
+
   private watchpointOf({ breakpoint }: Pause): Point | undefined {
     const point = breakpoint && this.points.get(breakpoint);
     return point && isWatchpoint(point) ? point : undefined;
@@ -149,6 +170,7 @@ export class Runner {
       case "start":
         return `${stopWith(Signal.trap)}replaylog:begin;`;
       case "faulted":
+        if (this.hasReturnedToGdb(pause)) return stopWith(Signal.trap);
         this.terminal.write(`\n${explainFault(this.emulator)}\n`);
         return stopWith(FAULT_SIGNALS.find(([words]) => words.test(pause.fault?.kind ?? ""))?.[1] ?? Signal.abort);
       case "halted":

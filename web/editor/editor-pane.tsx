@@ -123,16 +123,17 @@ export function EditorPane(props: EditorPaneProps): JSX.Element {
             </button>
           ))}
         </nav>
-        <button
-          type="button"
-          class={edits.unbuilt.value ? "primary" : undefined}
-          disabled={!edits.unbuilt.value}
-          hidden={props.compiled && !edits.unbuilt.value}
-          title="Run the program as it is now (Ctrl+Enter)"
-          onClick={() => onBuild()}
-        >
-          Build
-        </button>
+        {(!props.compiled || edits.unbuilt.value) && (
+          <button
+            type="button"
+            class={edits.unbuilt.value ? "primary" : undefined}
+            disabled={!edits.unbuilt.value}
+            title="Run the program as it is now (Ctrl+Enter)"
+            onClick={() => onBuild()}
+          >
+            Build
+          </button>
+        )}
         <FileCommands edits={edits} listing={listing} onVisit={visit} />
       </div>
       {refusal && (
