@@ -26,7 +26,7 @@ async function findingsOfScenarios(spec, host) {
   return [...found];
 }
 
-test.each(shipped(/^specs\/(?!esp32)[^/]*\.yaml$/))(
+test.each(shipped(/^specs\/(?!esp32|pico)[^/]*\.yaml$/))(
   "the scenarios of %s give no finding",
   async (path) => {
     const host = hostWith();

@@ -110,7 +110,13 @@ export function BreakpointsPanel({ workspace, live }: PanelProps): JSX.Element {
     <Panel
       area="breakpoints"
       title="Breakpoints"
-      tools={<Prompt label="Add a breakpoint" placeholder="42 if a > 9" onEnter={add} />}
+      tools={
+        <Prompt
+          label="Add a breakpoint"
+          placeholder={live.emulator.machine.cpu ? "42 if a > 9" : "42, or lib.py:7"}
+          onEnter={add}
+        />
+      }
     >
       <Scroller>
         <ul class="dbg-list">

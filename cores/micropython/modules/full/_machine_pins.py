@@ -119,9 +119,9 @@ class PWM(_basic.PWM):
         super().deinit()
 
     def freq(self, value=None):
-        if value is not None and value < 1 and not _IS_ESP32:
+        if value is not None and value < 1:
             # An ESP8266 takes this, and programs use it for a rest.
-            if CHIP == "pico":
+            if CHIP != "esp8266":
                 _board.tolerate(ValueError, "freq too small")
             value = 1
         return super().freq(_board.whole(value))
@@ -133,7 +133,9 @@ class PWM(_basic.PWM):
                 _board.tolerate(RuntimeError, "PWM is inactive")
             elif not _IS_ESP32:
                 self._active = True
-                value = max(0, min(value, most))
+            elif not 0 <= value <= most:
+                _board.tolerate(ValueError, "%s must be from 0 to %d" % (name, most))
+            value = max(0, min(value, most))
         return super()._duty(name, value, most, scale)
 
     def _apply(self):

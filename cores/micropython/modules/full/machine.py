@@ -69,8 +69,8 @@ def freq(hz=None):
     global _frequency
     if hz is None:
         return _frequency
-    if _board.PLATFORM == "esp32":
-        _basic.freq(hz)
+    if _board.PLATFORM == "esp32" and hz // 1_000_000 not in (20, 40, 80, 160, 240):
+        _board.tolerate(ValueError, "frequency must be 20MHz, 40MHz, 80MHz, 160MHz or 240MHz")
     _frequency = int(hz)
 
 
