@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { PANEL } from "../../cores/micropython/devices/wiring.ts";
+import { HANDHELD_PANEL as PANEL } from "../../cores/micropython/wiring/wired.ts";
 import { Debugger } from "./debugger.ts";
 import { debugging, GAMES, startGame } from "./testing/programs.ts";
 
