@@ -99,26 +99,29 @@ function lookBack(
 ): { label?: string; lookBefore: number; gaveInput: boolean } {
   const { emulator, repertoire } = player;
   const senses = new Senses(emulator);
-  const uses = new Map<string, { moves: number; runs: number }>();
-  let [lookBefore, gaveInput] = [0, false];
+  const labelsRun = new Set<string>();
+  let [lookBefore, gaveInput, goBeforeLoop] = [0, false, player.restart];
   player.restart();
   const stopWatching = emulator.observe(senses);
   for (const move of path) {
-    const look = lookOf(emulator);
+    const [look, comeBack] = [lookOf(emulator), player.mark()];
     player.repeat(move);
-    senses.takeCode((address, runs) => {
+    senses.takeCode((address) => {
       if (loop.has(address)) return;
       const label = emulator.source.labelAt(address);
-      if (label) {
-        const use = uses.get(label) ?? { moves: 0, runs: 0 };
-        uses.set(label, { moves: use.moves + 1, runs: use.runs + runs });
-      }
-      lookBefore = look;
+      if (label) labelsRun.add(label);
+      [lookBefore, goBeforeLoop] = [look, comeBack];
       gaveInput ||= !repertoire.pauses.includes(move);
     });
   }
+  // A mended program must come to the label with no further key, so the best is one that it runs while left alone.
+  goBeforeLoop();
+  emulator.run({ ms: 1000 });
+  let usual = { label: [...labelsRun].at(-1), runs: 0 };
+  senses.takeCode((address, runs) => {
+    const label = emulator.source.labelAt(address);
+    if (label && !loop.has(address) && runs > usual.runs) usual = { label, runs };
+  });
   stopWatching();
-  // The loop that waits for a key runs in every move, and more often than the code that handles one.
-  const [usual] = [...uses].sort(([, a], [, b]) => b.moves - a.moves || b.runs - a.runs);
-  return { label: usual?.[0], lookBefore, gaveInput };
+  return { label: usual.label, lookBefore, gaveInput };
 }
