@@ -55,9 +55,8 @@ it("a recording carries an edited program, and names a dropped ROM as a file bes
   const { job } = specFrom("version: 1\nextends: snake\nprogram: p.asm", { "p.asm": source });
   const emulator = await Emulator.start(job);
   emulator.run({ frames: 1 });
-  const draft = { main: "p.asm", files: new Map([["p.asm", source]]), options: { rom: "/my.rom" } };
-  const played = { path: "specs/snake.yaml", title: "Snake", overrides: {}, shipped: "snake", draft };
-  const { head, beside } = recordedOrigin(job, played);
+  const played = { path: "specs/snake.yaml", title: "Snake", overrides: {}, shipped: "snake", edited: true };
+  const { head, beside } = recordedOrigin({ ...job, options: { rom: "/my.rom" } }, played);
   const yaml = recordedSpec(emulator, { name: "n", head, controls: {}, isFrameEnd: () => false });
   expect([beside, (await replay(yaml, files)).result.failure]).toEqual([["my.rom"], undefined]);
 });
