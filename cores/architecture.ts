@@ -39,6 +39,11 @@ export interface Convention {
   /** For floats and doubles, which are counted apart from the others. */
   floatArguments?: readonly string[];
   floatResults?: readonly string[];
+  /**
+   * As in C on MIPS, every argument has a place on the stack. `arguments` hold the first words of those places,
+   * whatever is in them.
+   */
+  argumentsHavePlaces?: boolean;
   /** What a procedure must restore, besides the stack pointer. */
   saved: readonly string[];
   /**

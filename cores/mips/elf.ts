@@ -72,7 +72,11 @@ function architecture(program: LoadedProgram): Architecture {
   const known = described.get(program);
   if (known) return known;
   const made = describeMips(program.layout, true);
-  made.convention = { ...made.convention, saved: made.convention.saved.filter((name) => name !== "gp") };
+  made.convention = {
+    ...made.convention,
+    argumentsHavePlaces: true,
+    saved: made.convention.saved.filter((name) => name !== "gp"),
+  };
   made.dataflow = (peek, address) => dataflow(peek, address, DELAYED);
   made.effects = (peek, address) => effects(peek, address, DELAYED);
   described.set(program, made);

@@ -1,4 +1,5 @@
 import type { Assembly, SourceSpan } from "../../cores/backend.ts";
+import type { AddressRange, CompiledFunction } from "../../cores/debug-info.ts";
 import { hex } from "../../cores/support/numerals.ts";
 
 export interface SourceLine {
@@ -44,6 +45,16 @@ export class SourceIndex {
     return span && address < span.address + span.size ? span : undefined;
   }
 
+  /** Only a compiled program has them. */
+  functionAt(address: number): CompiledFunction | undefined {
+    return rangeAt(this.assembly.debugInfo?.functions ?? [], address);
+  }
+
+  /** Where a line's code is stopped at: after the prologue if it is in one, since the variables are not in place before. */
+  pastPrologue(address: number): number {
+    return Math.max(address, this.functionAt(address)?.body ?? 0);
+  }
+
   lineAt(address: number): SourceLine | undefined {
     const span = this.spanAt(address);
     return span && this.line(span.file, span.line);
@@ -67,7 +78,7 @@ export class SourceIndex {
   describe(address: number, bank = this.bankAt(address)): string {
     const label = lastAtOrBefore(this.labels(bank), address);
     if (label?.address === address) return label.name;
-    return label && this.spanAt(address, bank)
+    return label && (this.spanAt(address, bank) || this.functionAt(address))
       ? `${label.name}+${address - label.address}`
       : hex(address, address > 0xffff ? 8 : 4);
   }
@@ -106,6 +117,12 @@ export class SourceIndex {
 /** What has no bank is in all of them, and asking for no bank finds everything. */
 export function isInBank(item: { bank?: number }, bank: number | undefined): boolean {
   return item.bank === undefined || bank === undefined || item.bank === bank;
+}
+
+/** `sorted` is in address order, with no overlaps. */
+export function rangeAt<Item extends AddressRange>(sorted: readonly Item[], address: number): Item | undefined {
+  const item = lastAtOrBefore(sorted, address);
+  return item && address < item.end ? item : undefined;
 }
 
 function lastAtOrBefore<Item extends { address: number }>(sorted: readonly Item[], address: number): Item | undefined {

@@ -48,9 +48,16 @@ export class CallArguments {
       const passed = typeof given === "object" && !isOneReal(given) ? this.place(given, index) : given;
       const register = index < args.length ? free[typeof passed === "object" ? "real" : "whole"].shift() : undefined;
       if (register !== undefined) this.registers.push([register, passed as RegisterCheck]);
-      else stacked.push(typeof passed === "object" ? (passed as MemoryContents) : { word: numberOf(passed, emulator) });
+      if (register !== undefined && !convention.argumentsHavePlaces) continue;
+      stacked.push(typeof passed === "object" ? (passed as MemoryContents) : { word: numberOf(passed, emulator) });
     }
-    if (stacked.length + this.placed.length > 0) this.registers.push([convention.stackPointer, this.push(stacked)]);
+    if (stacked.length + this.placed.length === 0) return;
+    const pointer = this.push(stacked);
+    this.registers.push([convention.stackPointer, pointer]);
+    for (const [index, name] of convention.argumentsHavePlaces ? convention.arguments.entries() : []) {
+      const bytes = emulator.read(pointer + index * wordUnits, wordUnits);
+      this.registers.push([name, bytes.reduceRight((word, byte) => word * 256 + byte, 0)]);
+    }
   }
 
   /** Of the string or array that is the argument with this number, from 1. */

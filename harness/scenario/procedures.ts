@@ -18,6 +18,17 @@ import { budgetOf, neverHappened } from "./waiting.ts";
 const CALL_MS = 1000;
 const SHOWN_STUB_CALLS = 3;
 
+/** A compiled program's start-up code sets up its variables and its library, so that must run before a spec uses them. */
+export function* runStartUpCode(state: ScenarioState): Slices<void> {
+  const { emulator } = state;
+  const main = emulator.instructions === 0 && emulator.program.debugInfo?.functions.find(({ name }) => name === "main");
+  if (!main || emulator.cpu.pc === main.address) return;
+  const budget = { ms: CALL_MS };
+  state.beginWait();
+  const { reason } = yield* state.passTo(emulator.endOf(budget), [main.address]);
+  if (reason !== "breakpoint") throw neverHappened(state, "the program did not reach `main`", budget, []);
+}
+
 export function* callProcedure(state: ScenarioState, given: Actions["call"]): Slices<void> {
   const call: Call = typeof given === "string" ? { label: given } : given;
   const { emulator } = state;

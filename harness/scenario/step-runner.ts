@@ -10,7 +10,7 @@ import type { Control } from "../spec/spec.ts";
 import { expectationsIn, type Step } from "../spec/steps.ts";
 import { check } from "./check.ts";
 import { memoryEntry } from "./memory.ts";
-import { callProcedure, stubProcedure } from "./procedures.ts";
+import { callProcedure, runStartUpCode, stubProcedure } from "./procedures.ts";
 import { setRegisters } from "./registers.ts";
 import { StepFailed } from "./results.ts";
 import type { ScenarioState } from "./state.ts";
@@ -62,6 +62,7 @@ export class StepRunner {
     const { emulator } = state;
     const { run, press, set, expect, repeat } = action;
     this.count();
+    if (set || action.call !== undefined) yield* runStartUpCode(state);
     if (run?.until !== undefined) {
       const until = typeof run.until === "string" ? { label: run.until } : run.until;
       yield* runUntil(state, run, until, file.path);
