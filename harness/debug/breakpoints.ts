@@ -93,12 +93,17 @@ function startsOf(place: Place, emulator: Emulator): { address: number; bank?: n
   const later = sourceMap.filter((span) => span.kind === "code" && span.file === file && span.line >= line);
   if (later.length === 0) throw new UsageError(`${file} has no instruction at line ${line} or after it`);
   const first = later.reduce((least, span) => Math.min(least, span.line), Number.POSITIVE_INFINITY);
-  return later.filter((span) => span.line === first && beginsLine(span.address, emulator, span.bank));
+  return later
+    .filter((span) => span.line === first)
+    .map(({ address, bank }) => ({ address: emulator.source.pastPrologue(address), bank }))
+    .filter(({ address, bank }) => beginsLine(address, emulator, bank));
 }
 
-/** Whether an address is that of the first instruction of a source line. */
+/** Whether an address is that of the first instruction of a source line. A compiled function's prologue begins none. */
 export function beginsLine(address: number, { source }: Emulator, bank?: number): boolean {
   const span = source.spanAt(address, bank);
+  const body = source.functionAt(address)?.body ?? -1;
+  if (span && address <= body) return address === body;
   if (span?.address !== address) return false;
   const before = source.spanAt(address - 1, bank);
   return before?.kind !== "code" || before.line !== span.line || before.file !== span.file;

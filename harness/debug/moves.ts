@@ -133,6 +133,11 @@ export class Moves {
     const { calls, pc } = cpu;
     const [depth, start] = [calls.depth, emulator.instructions];
     const from = size === "line" ? emulator.source.spanAt(pc) : undefined;
+    if (size === "line" && emulator.program.debugInfo && emulator.program.sourceMap.length > 0) {
+      // Compiled code stops only where a line begins, and from start-up code or a library that may be in a deeper call.
+      const deepest = over && from ? depth : NEVER;
+      return this.forward((address) => emulator.instructions !== start && calls.depth <= deepest && beginsLine(address, emulator));
+    }
     // An instruction that comes round again with no jump is a block move that has not finished.
     const repeats = over && cpu.architecture.decode((address) => cpu.peek(address), pc).flow === "next";
     return this.forward((address) => {
