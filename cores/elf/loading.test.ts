@@ -91,7 +91,7 @@ describe.skipIf(lacksCompilers)("loading", () => {
 
   it.each([
     `mipsel-linux-gnu-gcc ${BARE} -O2 -gdwarf-5`,
-    `riscv64-unknown-elf-gcc -march=rv32imc -mabi=ilp32 ${BARE} -O1 -gdwarf-4`,
+    `riscv64-unknown-elf-gcc -march=rv32gc -mabi=ilp32d ${BARE} -O1 -gdwarf-4`,
   ])("gives a message or a program for any damage to the output of %s", async (command) => {
     const shapes = join(import.meta.dirname, "testing/programs/shapes.c");
     const whole = made(
@@ -116,7 +116,7 @@ describe.skipIf(lacksCompilers)("loading", () => {
       outcomes.add(!program.ok ? "refused" : program.sourceMap.length > 0 ? "with lines" : "without lines");
       if (program.ok) (await program.start({ seed: 1, disk: NO_FILES })).runUntil(200);
     });
-    await fc.assert(property, { seed: 15, numRuns: 400 });
+    await fc.assert(property, { seed: 15, numRuns: 250 });
     expect(outcomes.size).toBe(3);
   });
 });

@@ -13,6 +13,8 @@ export interface CallInProgress {
   frameAddress: number | undefined;
 }
 
+const ENTRY_BYTES = 32;
+
 type Registers = CallInProgress["register"];
 
 /**
@@ -29,7 +31,7 @@ export function callsInProgress(rules: readonly FrameRule[], cpu: Cpu): CallInPr
   let [address, position] = [cpu.pc, cpu.pc];
   let register: Registers = (name) => cpu.register(name);
   for (;;) {
-    const rule = rangeAt(rules, position);
+    const rule = rangeAt(rules, position) ?? (calls.length === 0 ? ruleOnEntry(cpu) : undefined);
     const base = rule && register(rule.register);
     const frameAddress = rule && base !== undefined ? (base + rule.offset) >>> 0 : undefined;
     calls.push({ address, position, register, frameAddress });
@@ -48,6 +50,21 @@ export function callsInProgress(rules: readonly FrameRule[], cpu: Cpu): CallInPr
     [address, position] = [site, returnTo - 1];
     register = (name) => (index >= 0 ? known.get(name) : undefined);
   }
+}
+
+/** A function without rules has no frame yet, if it has only just begun and has changed none of its caller's registers. */
+function ruleOnEntry(cpu: Cpu): FrameRule | undefined {
+  const { architecture, pc, calls } = cpu;
+  const { stackPointer, saved, returnRegister } = architecture.convention;
+  const address = calls.innermostTarget;
+  if (calls.depth === 0 || !returnRegister || pc < address || pc > address + ENTRY_BYTES) return undefined;
+  const peek = (at: number): number => cpu.peek(at);
+  for (let at = address; at < pc; at += architecture.decode(peek, at).size) {
+    const flow = architecture.dataflow?.(peek, at, {});
+    if (!flow || flow.kind === "jump" || flow.kind === "branch") return undefined;
+    if (flow.writes.some((name) => name === stackPointer || saved.includes(name))) return undefined;
+  }
+  return { address, end: pc + 1, register: stackPointer, offset: 0, saved: {} };
 }
 
 function wordAt(cpu: Cpu, address: number): number {

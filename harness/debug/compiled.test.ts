@@ -28,7 +28,7 @@ describe.skipIf(lacksCompilers).each([
       .findIndex((line) => line.includes(text)) + 1;
   async function debug() {
     const { bytes, files } = program();
-    const emulator = await launch({ source: bytes, name: "program", files });
+    const emulator = await launch({ source: bytes, name: "program", files, history: true });
     const moves = new Debugger(emulator);
     const now = () => readVariables(emulator.program, emulator.cpu);
     const after = ({ reason }) => {
@@ -97,11 +97,8 @@ describe.skipIf(lacksCompilers).each([
     expect(after(moves.stepInto("line"))).toBe("return 0;");
     expect(emulator.machine.console.text).toBe("210\n");
     expect(after(moves.stepBack("line"))).toMatch(/^printf/);
-    after(
-      moves.runTo({
-        address: "write" in emulator.program.symbols && toolchain !== "RISC-V, semihosting" ? "write" : "sys_semihost",
-      }),
-    );
+    const inLibrary = { "RISC-V, semihosting": "sys_semihost + 4", "RISC-V, Clang": "put" }[toolchain] ?? "write";
+    after(moves.runTo({ address: inLibrary }));
     expect(shown(now().frames.at(-1).variables)).toEqual(["Point *: corner = 0x <corners+8>", "int: total = 207"]);
   });
 
@@ -117,7 +114,7 @@ describe.skipIf(lacksCompilers).each([
         ? [{ call: { label: "scaled", args: [6, { double: 3 }], returns: { double: 4.5 } } }]
         : []),
     ];
-    const spec = specFrom(JSON.stringify({ program: "program", scenarios: [{ name: "calls", steps }] }), {
+    const spec = specFrom(JSON.stringify({ version: 1, program: "program", scenarios: [{ name: "calls", steps }] }), {
       program: bytes,
       ...files,
     });

@@ -136,7 +136,9 @@ export class Moves {
     if (size === "line" && emulator.program.debugInfo && emulator.program.sourceMap.length > 0) {
       // Compiled code stops only where a line begins, and from start-up code or a library that may be in a deeper call.
       const deepest = over && from ? depth : NEVER;
-      return this.forward((address) => emulator.instructions !== start && calls.depth <= deepest && beginsLine(address, emulator));
+      return this.forward(
+        (address) => emulator.instructions !== start && calls.depth <= deepest && beginsLine(address, emulator),
+      );
     }
     // An instruction that comes round again with no jump is a block move that has not finished.
     const repeats = over && cpu.architecture.decode((address) => cpu.peek(address), pc).flow === "next";
