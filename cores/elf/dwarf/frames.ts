@@ -24,7 +24,7 @@ interface State {
 const Op = {
   nothing: 0, advance1: 2, advance2: 3, advance4: 4, offsetExtended: 5, restoreExtended: 6, undefined: 7, same: 8,
   remember: 10, recall: 11, define: 12, defineRegister: 13, defineOffset: 14, offsetSigned: 17,
-  argumentsSize: 0x2e, advance: 0x40, offset: 0x80, restore: 0xc0,
+  defineOffsetSigned: 19, argumentsSize: 0x2e, advance: 0x40, offset: 0x80, restore: 0xc0,
 } as const;
 const FROM_HERE = 0x10;
 const RULE_COST = 64;
@@ -107,6 +107,7 @@ class Interpreter {
       case Op.define: state.register = cursor.varying(); state.offset = cursor.varying(); break;
       case Op.defineRegister: state.register = cursor.varying(); break;
       case Op.defineOffset: state.offset = cursor.varying(); break;
+      case Op.defineOffsetSigned: state.offset = cursor.varying(true) * common.dataFactor; break;
       case Op.argumentsSize: cursor.varying(); break;
       default: return false;
     }

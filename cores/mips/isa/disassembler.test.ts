@@ -60,3 +60,17 @@ test("the editor's help has a summary and examples for every mnemonic", () => {
     expect(assemble(`label: ${example}`).diagnostics, example).toEqual([]);
   }
 });
+
+test("the extended dialect encodes release 2 as GNU as does, and MARS's refuses it", () => {
+  const source =
+    "seb $9, $8\next $11, $8, 4, 8\nins $11, $8, 3, 4\nrotr $12, $8, 4\nwsbh $13, $8\nmadd.d $f0, $f2, $f4, $f6";
+  expect(wordsFrom(assemble(source, { dialect: "extended" }))).toEqual([
+    "7c084c20",
+    "7d0b3900",
+    "7d0b30c4",
+    "00286102",
+    "7c0868a0",
+    "4c462021",
+  ]);
+  expect(assemble(source).ok).toBe(false);
+});
