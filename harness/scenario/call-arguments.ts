@@ -55,7 +55,7 @@ export class CallArguments {
     const pointer = this.push(stacked);
     this.registers.push([convention.stackPointer, pointer]);
     for (const [index, name] of convention.argumentsHavePlaces ? convention.arguments.entries() : []) {
-      const bytes = emulator.read(pointer + index * wordUnits, wordUnits);
+      const bytes = [...emulator.read(pointer + index * wordUnits, wordUnits)];
       this.registers.push([name, bytes.reduceRight((word, byte) => word * 256 + byte, 0)]);
     }
   }
