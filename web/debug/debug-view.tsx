@@ -31,6 +31,7 @@ import { Splitter } from "./splitter.tsx";
 import { CallsPanel, StackPanel } from "./stack-panel.tsx";
 import { TimelineBar } from "./timeline-bar.tsx";
 import { Toolbar } from "./toolbar.tsx";
+import { VariablesPanel } from "./variables-panel.tsx";
 import { BreakpointsPanel, WatchPanel } from "./watch-panel.tsx";
 import { debuggedEntry, type Workspace, workspaceOf } from "./workspace.ts";
 
@@ -152,7 +153,7 @@ function MachinePanels(props: PanelProps): JSX.Element {
       {cpu && !modelled && (
         <>
           <MemoryPanel {...props} />
-          <CallsPanel {...props} />
+          {props.live.emulator.program.debugInfo ? <VariablesPanel {...props} /> : <CallsPanel {...props} />}
           <StackPanel {...props} />
         </>
       )}
