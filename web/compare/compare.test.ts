@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { describeInBrowser, dropFiles, eventually, seriousViolations } from "../testing/browser.ts";
 
-const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, colorScheme: "light" };
+const PHONE = { viewport: { width: 390, height: 844 }, deviceScaleFactor: 2, hasTouch: true, colorScheme: "light" };
 
 async function expectAccessible(page) {
   expect(await seriousViolations(page)).toEqual([]);
