@@ -37,7 +37,8 @@ const FIRST_GAMES = ["dcpu-tetris", "mips-tetris", "snake"];
 
 const pageRegistry: Plugin = {
   name: "page-registry",
-  apply: "build",
+  // The benchmark builds a page of its own, which runs every machine.
+  apply: ({ root }, { command }) => command === "build" && root === "web",
   enforce: "pre",
   resolveId: {
     filter: { id: /\/cores\/registry\.ts$/ },

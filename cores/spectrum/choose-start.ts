@@ -3,7 +3,7 @@ import type { SourceSpan } from "../backend.ts";
 import { hex } from "../support/numerals.ts";
 import type { Z80Assembly } from "../z80/assembler/assemble.ts";
 import { blocksOf } from "../z80/code-blocks.ts";
-import { disassemble } from "../z80/disassembler.ts";
+import { opcodeAt } from "../z80/instructions-index.ts";
 import { blankImage, type CodeBlock, RAM_START, TOP_SLOT } from "./formats/types.ts";
 import { Spectrum } from "./machine.ts";
 import { placeBlocks } from "./startup.ts";
@@ -84,7 +84,7 @@ function instructionsOf({ sourceMap, segments }: Z80Assembly): Instruction[] {
     const segment = segments.findLast(({ address, bank }) => bank === span.bank && address <= span.address);
     const peek = (at: number): number => segment?.data[at - segment.address] ?? 0;
     for (let address = span.address; address < span.address + span.size; ) {
-      const { size } = disassemble(peek, address);
+      const size = opcodeAt((offset) => peek(address + offset))?.size ?? 1;
       const word = size < 3 ? 0 : peek(address + size - 2) | (peek(address + size - 1) << 8);
       code.push({ address, span, opcode: peek(address), word, offset: (peek(address + 1) << 24) >> 24 });
       address += size;

@@ -6,7 +6,13 @@ const LEAST_GAP = 256;
 
 /** The program's one segment, in which the gaps between `org`s are zeros. Parts in banks follow one another. */
 export function rawImage({ segments }: Assembly): Uint8Array {
-  return Uint8Array.from(segments.flatMap(({ data }) => [...data]));
+  const image = new Uint8Array(segments.reduce((size, { data }) => size + data.length, 0));
+  let at = 0;
+  for (const { data } of segments) {
+    image.set(data, at);
+    at += data.length;
+  }
+  return image;
 }
 
 /** The program less its wide gaps, which would otherwise wipe the ROM or BASIC's variables. */

@@ -132,6 +132,7 @@ class Statements implements LineAssembler {
   /** A defined name may stand for a whole instruction, or for the start of one. */
   private withDefinedStart(cursor: Cursor): Cursor {
     const { substitutions, pass } = this.context;
+    if (substitutions.size === 0) return cursor;
     const seen = new Set<string>();
     for (let line = cursor; ; ) {
       const first = line.peek() as Token;

@@ -28,10 +28,10 @@ export function devicesNamedIn({ segments, sourceMap }: Assembly): DeviceName[] 
   const words = flatten(segments);
   if (!words.some((word) => (word & 0x3ff) === HWQ)) return [];
   const hasCode = sourceMap.some(({ kind }) => kind === "code");
-  const short = sourceMap.filter(({ size }) => size <= LONGEST_ID_LINE);
-  const meant = new Set(
-    hasCode ? short.flatMap(({ address, size }) => [...words.subarray(address, address + size)]) : words,
-  );
+  const meant = new Set(hasCode ? [] : words);
+  for (const { address, size } of sourceMap) {
+    if (size <= LONGEST_ID_LINE) for (let at = address; at < address + size; at++) meant.add(words[at]);
+  }
   return IDS.flatMap(([name, id]) => {
     // The speakers' low half is just 1.
     const halves = [id >>> 16, id & 0xffff].filter((half) => half > 1);
