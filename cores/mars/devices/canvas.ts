@@ -30,6 +30,10 @@ export class Canvas {
   fill(left: number, top: number, width: number, height: number, colour: number): void {
     const { words } = this;
     const pixel = packPixel(colour);
+    if (width === this.width) {
+      words.fill(pixel, top * width, (top + height) * width);
+      return;
+    }
     for (let y = top; y < top + height; y++) {
       for (let at = y * this.width + left, end = at + width; at < end; at++) words[at] = pixel;
     }
