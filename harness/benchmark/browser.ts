@@ -72,11 +72,12 @@ async function firstLoad(page: Page, url: string): Promise<Row> {
   return under("First page load, gzipped", total, 400, "KB", `${fetched.length} files`);
 }
 
-/** The board's interpreter is a script of its own, with the WebAssembly packed inside. */
+/** The board's interpreter is a script of its own, with the WebAssembly packed inside. The grading worker has a copy. */
 function boardLoad(): Row[] {
   const folder = join(DIST, "web/assets");
   return readdirSync(folder)
     .map((name) => readFileSync(join(folder, name)))
     .filter((content) => content.includes("__wasm_call_ctors"))
+    .slice(0, 1)
     .map((content) => ({ name: "MicroPython, on demand, gzipped", result: `${figure(kilobytesGzipped(content))} KB` }));
 }
