@@ -4,7 +4,7 @@ import { Lane, type Thread } from "../lanes.ts";
 import { Coverage } from "../scenario/coverage.ts";
 import type { FileCoverage } from "../scenario/results.ts";
 import { Player } from "./player.ts";
-import type { Ending, FailureKind, Quest } from "./quest.ts";
+import type { Ending, FailureKind, Path, Quest } from "./quest.ts";
 import type { Account, Answer, Greeting, Orders } from "./scout.ts";
 import { Search } from "./search.ts";
 import { pathTo, type State } from "./state.ts";
@@ -19,18 +19,24 @@ export interface Progress {
   best?: number;
 }
 
-export interface ExploreSettings {
+export interface Crew {
   seed: number;
-  /** The search ends with the round that passes either limit. */
-  moves?: number;
-  seconds?: number;
   threads: number;
   startThread(): Thread;
-  /** Also write scenarios that together run every line that was reached. */
-  cover?: boolean;
+}
+
+export interface Limits {
+  /** The search ends with the round that passes either limit. They count from the start of this run. */
+  moves?: number;
+  seconds?: number;
   /** Ends the search early. What it has found is still written up. */
   signal?: AbortSignal;
   onProgress?(progress: Progress): void;
+}
+
+export interface ExploreSettings extends Crew, Limits {
+  /** Also write scenarios that together run every line that was reached. */
+  cover?: boolean;
 }
 
 export type FoundFailure = WrittenPlay & Pick<Ending, "message" | "file" | "line"> & { kind: FailureKind };
@@ -52,61 +58,99 @@ const MOVES_AFTER_FAILURE = 2000;
 const SEVERITY: readonly Ending["kind"][] = ["fault", "always", "hang", "difference", "check"];
 
 export async function explore(quest: Quest, settings: ExploreSettings): Promise<Exploration> {
-  const player = await Player.start(quest);
-  const search = new Search(quest, player.repertoire, settings.seed);
-  await runRounds(search, quest, settings);
-
-  const { moves, states, discoveries, firstRuns } = search;
-  const coverage = new Coverage();
-  coverage.add(player.emulator, firstRuns.keys());
-  const result: Exploration = { moves, states, failures: [], coverage: coverage.report() };
-  const effort = SHRINKING_EFFORT / Math.max(1, discoveries.size) / (settings.signal?.aborted ? 5 : 1);
-  const ranked = [...discoveries.values()].sort(
-    (a, b) => SEVERITY.indexOf(a.ending.kind) - SEVERITY.indexOf(b.ending.kind),
-  );
-  for (const discovery of ranked) {
-    const shrunk = await shrinkDiscovery(quest, discovery, effort);
-    if (!shrunk) continue;
-    const { kind, message, file, line } = shrunk.ending;
-    const name = kind === "goal" ? "reaches the goal" : `${kind} ${result.failures.length + 1}`;
-    const play = await writePlay(quest, name, shrunk.path, shrunk.ending);
-    if (kind === "goal") result.goal = play;
-    else if (kind !== "over") result.failures.push({ kind, message, file, line, ...play });
-  }
-  if (quest.maximize !== undefined && search.best && Number.isFinite(search.best.value)) {
-    const { value, state } = search.best;
-    const path = await shrinkBest(quest, pathTo(state), value, effort / 3);
-    result.best = { value, ...(await writePlay(quest, `reaches ${value}`, path)) };
-  }
-  if (settings.cover) {
-    result.cover = [];
-    for (const [index, state] of coveringStates(search).entries())
-      result.cover.push(await writePlay({ ...quest, maximize: undefined }, `play ${index + 1}`, pathTo(state)));
-  }
-  return result;
+  const expedition = await Expedition.start(quest, settings);
+  await expedition.run(settings).finally(() => expedition.close());
+  const result = await expedition.report(settings.signal?.aborted);
+  return settings.cover ? { ...result, cover: await expedition.cover() } : result;
 }
 
-async function runRounds(search: Search, quest: Quest, settings: ExploreSettings): Promise<void> {
-  const { threads, startThread, signal, onProgress, seconds = Number.POSITIVE_INFINITY } = settings;
-  const greeting: Greeting = { quest, snapshotBytes: SNAPSHOT_BYTES / threads };
-  const lanes = Array.from({ length: threads }, () => new Lane(startThread, greeting));
-  const { discoveries } = search;
-  const start = performance.now();
-  let lastMove = settings.moves ?? Number.POSITIVE_INFINITY;
-  try {
+/** A search with its threads. It can be stopped, reported on, and run further. */
+export class Expedition {
+  private readonly player: Player;
+  private readonly search: Search;
+  private readonly lanes: readonly Lane[];
+
+  static async start(quest: Quest, crew: Crew): Promise<Expedition> {
+    return new Expedition(await Player.start(quest), crew);
+  }
+
+  private constructor(player: Player, { seed, threads, startThread }: Crew) {
+    const { quest, repertoire } = player;
+    const greeting: Greeting = { quest, snapshotBytes: SNAPSHOT_BYTES / threads };
+    this.player = player;
+    this.search = new Search(quest, repertoire, seed);
+    this.lanes = Array.from({ length: threads }, () => new Lane(startThread, greeting));
+  }
+
+  /** Ends at a limit, at the goal, or a little after it has found something new. */
+  async run({ signal, onProgress, moves: mostMoves = Infinity, seconds = Infinity }: Limits): Promise<void> {
+    const { search } = this;
+    const { reach, maximize } = this.player.quest;
+    const { discoveries, moves: firstMove } = search;
+    const [start, known] = [performance.now(), discoveries.size];
+    let lastMove = firstMove + mostMoves;
     for (let isOver = false; !isOver; ) {
-      search.takeIn(await runRound(search.planRound(), lanes));
+      search.takeIn(await runRound(search.planRound(), this.lanes));
       const { moves, states, best } = search;
       const elapsed = (performance.now() - start) / 1000;
-      const hasGoal = quest.reach !== undefined || quest.maximize !== undefined;
-      if (discoveries.size > 0 && !hasGoal) lastMove = Math.min(lastMove, 1.5 * moves + MOVES_AFTER_FAILURE);
+      if (discoveries.size > known && reach === undefined && maximize === undefined)
+        lastMove = Math.min(lastMove, moves + (moves - firstMove) / 2 + MOVES_AFTER_FAILURE);
       const failures = discoveries.size - Number(discoveries.has("goal"));
-      onProgress?.({ moves, states, seconds: elapsed, failures, best: quest.maximize ? best?.value : undefined });
+      onProgress?.({ moves, states, seconds: elapsed, failures, best: maximize ? best?.value : undefined });
       isOver =
         moves >= lastMove || elapsed >= seconds || discoveries.has("goal") || search.isExhausted || !!signal?.aborted;
     }
-  } finally {
-    for (const lane of lanes) lane.stop();
+  }
+
+  coverage(): FileCoverage[] {
+    const coverage = new Coverage();
+    coverage.add(this.player.emulator, this.search.firstRuns.keys());
+    return coverage.report();
+  }
+
+  /** The ways to a few of the states that were kept lately, the latest first. */
+  newStates(count: number): Path[] {
+    return this.search.latest(count).map(pathTo);
+  }
+
+  /** Shrinks what has been found, and writes it as scenarios. */
+  async report(isHurried = false): Promise<Exploration> {
+    const { quest } = this.player;
+    const { moves, states, discoveries, best } = this.search;
+    const result: Exploration = { moves, states, failures: [], coverage: this.coverage() };
+    const effort = SHRINKING_EFFORT / Math.max(1, discoveries.size) / (isHurried ? 5 : 1);
+    const ranked = [...discoveries.values()].sort(
+      (a, b) => SEVERITY.indexOf(a.ending.kind) - SEVERITY.indexOf(b.ending.kind),
+    );
+    for (const discovery of ranked) {
+      const shrunk = await shrinkDiscovery(quest, discovery, effort);
+      if (!shrunk) continue;
+      const { kind, message, file, line } = shrunk.ending;
+      const name = kind === "goal" ? "reaches the goal" : `${kind} ${result.failures.length + 1}`;
+      const play = await writePlay(quest, name, shrunk.path, shrunk.ending);
+      if (kind === "goal") result.goal = play;
+      else if (kind !== "over") result.failures.push({ kind, message, file, line, ...play });
+    }
+    if (quest.maximize !== undefined && best && Number.isFinite(best.value)) {
+      const { value, state } = best;
+      const path = await shrinkBest(quest, pathTo(state), value, effort / 3);
+      result.best = { value, ...(await writePlay(quest, `reaches ${value}`, path)) };
+    }
+    return result;
+  }
+
+  /** A few scenarios that together run every line that was reached. */
+  async cover(): Promise<WrittenPlay[]> {
+    const quest = { ...this.player.quest, maximize: undefined };
+    const plays: WrittenPlay[] = [];
+    for (const state of coveringStates(this.search))
+      plays.push(await writePlay(quest, `play ${plays.length + 1}`, pathTo(state)));
+    return plays;
+  }
+
+  /** Stops the threads. A later `run` starts new ones. */
+  close(): void {
+    for (const lane of this.lanes) lane.stop();
   }
 }
 

@@ -1,6 +1,10 @@
 /** Makes a `Quest` of a spec and what the user asked for, and refuses what cannot be searched for. */
+
+import type { Files } from "../../cores/support/files.ts";
 import { UsageError } from "../errors.ts";
-import type { Job } from "../program/job.ts";
+import { build, type Job } from "../program/job.ts";
+import { isSpecPath } from "../program/target.ts";
+import { ScenarioRunner } from "../scenario/runner.ts";
 import { type Expectations, expectations, flatten } from "../spec/expectations.ts";
 import type { Spec } from "../spec/spec.ts";
 import { settleInSpec } from "../spec/spelling.ts";
@@ -41,4 +45,17 @@ export function prepareQuest(spec: Spec, wishes: Wishes = {}): { quest: Quest; n
     quest,
     notes: skipped.map((name) => `an \`always\` rule is left out, because a search cannot check \`${name}\``),
   };
+}
+
+/**
+ * The spec's own program. Throws a `UsageError` if that is no model answer: a students' copy holds only a skeleton in
+ * its place, which its own scenarios fail.
+ */
+export async function modelAnswerOf(own: Spec, files: Files): Promise<Job> {
+  if (!build(own.job).ok) throw new UsageError("the spec's own program does not build");
+  const runner = new ScenarioRunner(own, { files });
+  for (const scenario of isSpecPath(own.job.path) ? own.scenarios : []) {
+    if (!(await runner.test(scenario)).passed) throw new UsageError("the spec's own program fails its scenarios");
+  }
+  return own.job;
 }

@@ -78,6 +78,10 @@ export class Search {
     return this.ladders.tallyOf(state).flatMap((moves, number) => (moves > 0 ? [number] : []));
   }
 
+  latest(count: number): State[] {
+    return this.archive.slice(-count).reverse();
+  }
+
   planRound(): Orders {
     const { novelty, spent } = this;
     const kinds = (["every", "useful", "invented"] as const).toSorted((a, b) => spent[a] - spent[b]);

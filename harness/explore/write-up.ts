@@ -14,6 +14,7 @@ export interface WrittenPlay {
   inputs: number;
   /** Virtual time. */
   ms: number;
+  path: Path;
   /** As a spec holds it. */
   scenario: object;
 }
@@ -69,6 +70,7 @@ export async function writePlay(quest: Quest, name: string, path: Path, ending?:
   return {
     inputs: made.filter((move) => !repertoire.pauses.includes(move)).length,
     ms: emulator.ms,
+    path: made,
     scenario: recordedScenario(emulator, recording, last, ownKeys(quest, ending)),
   };
 }

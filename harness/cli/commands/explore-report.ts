@@ -41,9 +41,9 @@ export function showExploration(
 ): void {
   const factsOf = <Play extends WrittenPlay>(
     play: Play,
-  ): Omit<Play, "scenario"> & { spec: string; debug: string; confirmed: boolean } => {
+  ): Omit<Play, "scenario" | "path"> & { spec: string; debug: string; confirmed: boolean } => {
     const { path, scenario, failure } = saved.get(play) as Saved;
-    const { scenario: _, ...facts } = play;
+    const { scenario: _, path: __, ...facts } = play;
     return {
       ...facts,
       spec: path,

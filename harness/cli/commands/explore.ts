@@ -4,9 +4,9 @@ import { dirname, relative, resolve } from "node:path";
 import { baseName, normalisePath } from "../../../cores/support/files.ts";
 import { UsageError } from "../../errors.ts";
 import { type Exploration, explore as search } from "../../explore/explore.ts";
-import { prepareQuest } from "../../explore/prepare.ts";
+import { modelAnswerOf, prepareQuest } from "../../explore/prepare.ts";
 import type { WrittenPlay } from "../../explore/write-up.ts";
-import { build, buildOrThrow, type Job } from "../../program/job.ts";
+import { buildOrThrow, type Job } from "../../program/job.ts";
 import { isSpecPath } from "../../program/target.ts";
 import { specText } from "../../scenario/recording.ts";
 import type { Failure } from "../../scenario/results.ts";
@@ -67,16 +67,9 @@ export async function explore(name: string, givenFlags: ExploreFlags): Promise<n
   return result.failures.length > 0 || (reach !== undefined && !result.goal) ? EXIT.failed : EXIT.fine;
 }
 
-/** The spec's own program. A students' copy holds only a skeleton in its place, which its own scenarios fail. */
 async function modelAnswer({ path }: Spec, flags: ExploreFlags, host: DiskHost): Promise<Job | undefined> {
   try {
-    const own = loadSpec(path, host, { ...overridesOf(flags), program: undefined });
-    if (!build(own.job).ok) throw new UsageError("the spec's own program does not build");
-    const runner = new ScenarioRunner(own, { files: host });
-    for (const scenario of isSpecPath(own.job.path) ? own.scenarios : []) {
-      if (!(await runner.test(scenario)).passed) throw new UsageError("the spec's own program fails its scenarios");
-    }
-    return own.job;
+    return await modelAnswerOf(loadSpec(path, host, { ...overridesOf(flags), program: undefined }), host);
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     say(`note: there is no model answer to compare with: ${error.message.split("\n")[0]}`);
