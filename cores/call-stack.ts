@@ -59,11 +59,9 @@ export class CallStack {
   }
 
   snapshot(): CallStackState {
-    const outermostFirst = this.frames().reverse();
-    return {
-      depth: this.depth,
-      frames: Int32Array.from(outermostFirst.flatMap((frame) => [frame.site, frame.target, frame.returnTo])),
-    };
+    const frames = new Int32Array((this.depth - this.forgotten) * 3);
+    for (let at = 0; at < frames.length; at++) frames[at] = this.ring[(this.forgotten * 3 + at) % this.ring.length];
+    return { depth: this.depth, frames };
   }
 
   restore({ depth, frames }: CallStackState): void {

@@ -38,12 +38,13 @@ export function chooseHost<Name extends string>(
   survey: Survey,
   own: HostPick<Name> | undefined,
 ): HostChoice<Name> {
-  const comments = commentsOf(assembly);
-  const stated = readBitmapComments(comments, layout);
   const bitmap = { unitWidth: 1, unitHeight: 1, displayWidth: 512, displayHeight: 256, baseAddress: layout.dataBase };
   const names = Object.keys(bitmap) as (keyof BitmapSettings)[];
-  for (const name of names) bitmap[name] = (options[name] as number | undefined) ?? stated[name] ?? bitmap[name];
   const given = names.find((name) => options[name] !== undefined);
+  const isOwn = own !== undefined && (options.host === undefined ? !given : options.host === own.host);
+  const comments = isOwn ? "" : commentsOf(assembly);
+  const stated = isOwn ? {} : readBitmapComments(comments, layout);
+  for (const name of names) bitmap[name] = (options[name] as number | undefined) ?? stated[name] ?? bitmap[name];
   const buffer = findFrameBuffer(assembly);
 
   const notes: string[] = [];

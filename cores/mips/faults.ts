@@ -10,10 +10,16 @@ import { isTetrisService } from "./tetris/services.ts";
 /** MARS's own services end far below this. */
 const COURSE_SERVICES = { first: 100, last: 999 };
 
-export function sceneOf(parts: Pick<FaultScene, "processor" | "program" | "convention">): FaultScene {
-  const { core, memory } = parts.processor;
+export function sceneOf({
+  processor,
+  program,
+  convention,
+}: Pick<FaultScene, "processor" | "program" | "convention">): FaultScene {
+  const { core, memory } = processor;
   const scene: FaultScene = {
-    ...parts,
+    processor,
+    program,
+    convention,
     stackPointer: Register.sp,
     returnRegister: Register.ra,
     scratchRegister: Register.at,

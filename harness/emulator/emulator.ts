@@ -336,13 +336,16 @@ export class Emulator {
   write(address: number | string, units: ArrayLike<number>, bank = this.bankOf(address)): void {
     const { cpu } = this;
     const start = this.addressOf(address);
+    const end = 2 ** cpu.architecture.addressBits;
     for (let at = start; at < start + units.length; at++) {
-      const writable = at < 2 ** cpu.architecture.addressBits && cpu.poke(at, cpu.peek(at));
+      const writable = at < end && cpu.poke(at, cpu.peek(at));
       if (!writable) throw new UsageError(`there is no memory to write at ${hex(at, 4)}`);
     }
     const masked: number[] = [];
     for (let at = 0; at < units.length; at++) masked.push(unsigned(units[at], cpu.architecture.unitBits));
-    this.give({ kind: "memory", address: start, units: masked, ...(bank !== undefined && { bank }) });
+    const input: Input = { kind: "memory", address: start, units: masked };
+    if (bank !== undefined) input.bank = bank;
+    this.give(input);
   }
 
   /** A copy of the picture. */

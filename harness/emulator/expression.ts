@@ -1,6 +1,8 @@
 import { SourceError, startOf } from "../../cores/asm/diagnostics.ts";
 import { cOperators, constant, evaluate, type Grammar } from "../../cores/asm/expression.ts";
 import { Cursor, Lexer } from "../../cores/asm/tokens.ts";
+import type { Program } from "../../cores/backend.ts";
+import { unsigned } from "../../cores/support/numerals.ts";
 import { didYouMean } from "../../cores/support/suggest.ts";
 import { UsageError } from "../errors.ts";
 import type { Emulator } from "./emulator.ts";
@@ -54,18 +56,32 @@ export function compileExpression(
   };
 }
 
+/** By program, the expressions so far that read no register and no memory. A spec has the same few again and again. */
+const constants = new WeakMap<Program, Map<string, number>>();
+
 export function numberOf(value: number | string, emulator: Emulator): number {
   if (typeof value === "number") return value;
-  // Nearly every expression in a spec is one label.
-  const { symbols } = emulator.program;
-  return /^[a-z_]\w*$/i.test(value) && Object.hasOwn(symbols, value)
-    ? symbols[value]
-    : compileExpression(value, emulator)();
+  return constants.get(emulator.program)?.get(value) ?? evaluateAndKeep(value, emulator);
+}
+
+function evaluateAndKeep(text: string, emulator: Emulator): number {
+  const { program } = emulator;
+  let isConstant = true;
+  const number = compileExpression(text, emulator, (spelling) => {
+    isConstant &&= isFixed(spelling, program);
+  })();
+  if (isConstant) constants.set(program, (constants.get(program) ?? new Map()).set(text, number));
+  return number;
+}
+
+/** Whether an operand is a number, a character or a symbol. */
+function isFixed(spelling: string, { symbols }: Program): boolean {
+  return /^['\d]/.test(spelling) || (Object.hasOwn(symbols, spelling) && !spelling.startsWith("$"));
 }
 
 /** The bank that an address is meant in: the one that it names, as "0xc000 in bank 3" does, or else its label's. */
-export function bankMeant(value: number | string, address: number, { source }: Emulator): number | undefined {
-  if (typeof value === "number") return undefined;
+export function bankMeant(value: number | string, address: number, { source, program }: Emulator): number | undefined {
+  if (typeof value === "number" || !(program.labelBanks || value.includes("bank"))) return undefined;
   const named = /\bin\s+bank\s+(\d+)\s*$/.exec(value);
   if (named) return Number(named[1]);
   for (const [name] of value.matchAll(/(?<!\w)[a-z_.][\w.$]*/gi)) {
@@ -90,18 +106,18 @@ function acceptBank(cursor: Cursor): void {
 export function operandsOf(text: string, emulator: Emulator): Map<string, number> {
   const operands = new Map<string, number>();
   compileExpression(text, emulator, (spelling, value) => {
-    if (!/^['\d]/.test(spelling) && !Object.hasOwn(emulator.program.symbols, spelling))
-      operands.set(spelling, value | 0);
+    if (!isFixed(spelling, emulator.program)) operands.set(spelling, value | 0);
   })();
   return operands;
 }
 
 /** Units of memory as one little-endian number. */
 export function readNumber(emulator: Emulator, address: number, units: number, bank?: number): number {
-  const { unitBits } = emulator.cpu.architecture;
+  const { cpu } = emulator;
+  const { unitBits, addressBits } = cpu.architecture;
   let value = 0;
   for (let unit = units - 1; unit >= 0; unit--)
-    value = value * (1 << unitBits) + emulator.cpu.peek(emulator.addressOf(address + unit), bank);
+    value = value * (1 << unitBits) + cpu.peek(unsigned(address + unit, addressBits), bank);
   return value;
 }
 

@@ -38,7 +38,7 @@ export function applyInput(machine: Machine, input: Input): void {
       cpu?.setRegister(input.name, input.value);
       break;
     case "memory":
-      for (const [offset, unit] of input.units.entries()) cpu?.poke(input.address + offset, unit, input.bank);
+      for (let at = 0; at < input.units.length; at++) cpu?.poke(input.address + at, input.units[at], input.bank);
       break;
     case "call":
       cpu?.call(input.target, input.returnTo);

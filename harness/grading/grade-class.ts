@@ -21,6 +21,8 @@ export interface ClassRun {
   jobs: number;
   /** The real time that one file may take at the first try. */
   seconds: number;
+  /** False if no report will show them. */
+  screenshots?: boolean;
   journal?: Journal;
   /** Once it is aborted, the run rejects with `Cancelled`. */
   signal?: AbortSignal;
@@ -48,8 +50,8 @@ export function readingFor({ job, scenarios }: Spec, codePage?: string): Reading
 }
 
 export async function gradeClass(students: readonly Student[], run: ClassRun): Promise<Grade[]> {
-  const { assignment, spec, reading, journal, signal } = run;
-  const lanes = Array.from({ length: run.jobs }, () => new Lane(run.startThread, { assignment }));
+  const { assignment, spec, reading, journal, signal, screenshots = true } = run;
+  const lanes = Array.from({ length: run.jobs }, () => new Lane(run.startThread, { assignment, screenshots }));
   const grades: Grade[] = [];
   const progress = { done: 0, resumed: 0 };
   const stopped: number[] = [];
@@ -57,7 +59,7 @@ export async function gradeClass(students: readonly Student[], run: ClassRun): P
   const grade = async (index: number, lane: Lane, isLastTry: boolean): Promise<void> => {
     const { student, id, login, note, doubt } = students[index];
     const contents = readSubmission(students[index], reading);
-    const key = journal?.keyOf(contents) ?? "";
+    const key = journal?.keyOf(contents, screenshots) ?? "";
     const earlier = doubt ? marksOf(spec, { notGraded: doubt }) : journal?.find(key);
     const seconds = Math.round(1000 * run.seconds * (isLastTry ? PATIENCE : 1)) / 1000;
     const ask = (request: GradingRequest): Promise<MarkedFile> =>

@@ -25,8 +25,8 @@ export class Journal {
     for (const [key, marks] of readJournal(earlier)) this.known.set(key, marks);
   }
 
-  keyOf({ files, documents, problems }: Contents): string {
-    return digestOf([this.basis, JSON.stringify([documents, problems]), ...[...files].flat()]);
+  keyOf({ files, documents, problems }: Contents, hasScreenshots: boolean): string {
+    return digestOf([this.basis, JSON.stringify([documents, problems, hasScreenshots]), ...[...files].flat()]);
   }
 
   /** Only from an earlier run. */

@@ -12,24 +12,31 @@ import { jobFor, loadSpec, type Spec, withProgram } from "../spec/spec.ts";
 import { type Assignment, hostOf } from "./assignment.ts";
 import { type Marks, marksOf } from "./grade.ts";
 
-export type GradingRequest = { assignment: Assignment } | { file: string; files: FileSet };
+export type GradingRequest = { assignment: Assignment; screenshots: boolean } | { file: string; files: FileSet };
 
 export interface MarkedFile extends Marks {
   /** Other files of the submission that were linked with it. */
   linked: string[];
 }
 
+interface Setting {
+  spec: Spec;
+  host: Files;
+  screenshots: boolean;
+}
+
 /** A thread grades with one spec all its life, and is given that first. */
-let loaded: { spec: Spec; host: Files } | undefined;
+let loaded: Setting | undefined;
 
 export async function answerGrading(request: GradingRequest): Promise<MarkedFile | undefined> {
-  if ("file" in request) return loaded && markFile(loaded.spec, loaded.host, request.file, request.files);
-  const host = hostOf(request.assignment);
-  loaded = { spec: loadSpec(request.assignment.path, host, request.assignment.overrides), host };
+  if ("file" in request) return loaded && markFile(loaded, request.file, request.files);
+  const { assignment, screenshots } = request;
+  const host = hostOf(assignment);
+  loaded = { spec: loadSpec(assignment.path, host, assignment.overrides), host, screenshots };
   return undefined;
 }
 
-async function markFile(spec: Spec, host: Files, file: string, files: FileSet): Promise<MarkedFile> {
+async function markFile({ spec, host, screenshots }: Setting, file: string, files: FileSet): Promise<MarkedFile> {
   const unrun = (error: string): MarkedFile => ({ ...marksOf(spec, { file, error }), linked: [] });
   const content = files.get(file) ?? "";
   if (content.length === 0) return unrun(`${file} is empty`);
@@ -37,8 +44,13 @@ async function markFile(spec: Spec, host: Files, file: string, files: FileSet): 
   try {
     const tested = withProgram(spec, file, folderOf(files));
     job = tested.job;
-    const runner = new ScenarioRunner(tested, { files: host });
     const results: ScenarioResult[] = [];
+    const runner = new ScenarioRunner(tested, {
+      files: host,
+      // Reports show only the first failure of each task.
+      needsScreenshot: ({ task, hidden }) =>
+        screenshots && !hidden && !results.some((each) => each.failure && each.task === task),
+    });
     for (const scenario of tested.scenarios)
       results.push(forStudent(await runner.test(scenario), teachersFiles(jobFor(tested, scenario), files)));
     const linked = linkedBy(job).map((name) => pathBeside(file, name));

@@ -107,8 +107,17 @@ export function* checkScreenText(emulator: Emulator, given: NonNullable<Expectat
   yield* checkParts("the screen", whole, check, () => whole.trimEnd() || "(no text)");
 }
 
+/** A class is graded with the same steps again and again. */
+const soundSteps = new WeakSet<readonly Step[]>();
+
 /** Throws `SourceErrors` at a step whose pattern does not compile. */
-export function refuseBadPatterns(step: Step): void {
+export function refuseBadPatterns(steps: readonly Step[]): void {
+  if (soundSteps.has(steps)) return;
+  steps.forEach(compilePatterns);
+  soundSteps.add(steps);
+}
+
+function compilePatterns(step: Step): void {
   for (const check of expectationsIn([step]).flatMap((each) => [
     each.console,
     each.text,

@@ -14,17 +14,52 @@ export interface ValueTest {
   example(): number | undefined;
 }
 
+const ANYTHING: ValueTest = { matches: () => true, describe: () => "?", example: () => undefined };
+
+/** Nearly every matcher is one value, and a scenario may have thousands. */
+class Equality implements ValueTest {
+  private readonly given: number | string;
+  private readonly value: number;
+  private readonly bits: number | undefined;
+
+  constructor(given: number | string, emulator: Emulator, bits?: number) {
+    this.given = given;
+    this.value = fittingNumber(given, emulator, bits);
+    this.bits = bits;
+  }
+
+  matches(actual: number): boolean {
+    const { value, bits } = this;
+    return bits ? unsigned(actual, bits) === unsigned(value, bits) : actual === value;
+  }
+
+  describe(): string {
+    const shown = showValue(this.value, this.bits);
+    return typeof this.given === "string" ? `${this.given} = ${shown}` : shown;
+  }
+
+  example(): number {
+    return this.value;
+  }
+}
+
+function fittingNumber(value: number | string, emulator: Emulator, bits?: number): number {
+  const number = numberOf(value, emulator);
+  if (bits && number !== unsigned(number, bits) && (number >= 2 ** bits || number < -(2 ** (bits - 1))))
+    throw new UsageError(`${value} does not fit in ${bits} bits`);
+  return number;
+}
+
 /** Values of `bits` bits wrap, so -1 equals 255 in a byte. Counters have no `bits`. */
 export function valueTest(matcher: Matcher, emulator: Emulator, bits?: number): ValueTest {
-  if (matcher === "?") return { matches: () => true, describe: () => "?", example: () => undefined };
-  const given = typeof matcher === "object" ? matcher : { equals: matcher };
-  const resolve = (value: number | string): number => {
-    const number = numberOf(value, emulator);
-    if (bits && (number >= 2 ** bits || number < -(2 ** (bits - 1))))
-      throw new UsageError(`${value} does not fit in ${bits} bits`);
-    return number;
-  };
-  const [equals, not, min, max, mask] = [given.equals, given.not, given.min, given.max, given.mask].map((value) =>
+  if (matcher === "?") return ANYTHING;
+  return typeof matcher === "object" ? conditionsTest(matcher, emulator, bits) : new Equality(matcher, emulator, bits);
+}
+
+function conditionsTest(given: Extract<Matcher, object>, emulator: Emulator, bits?: number): ValueTest {
+  const resolve = (value: number | string): number => fittingNumber(value, emulator, bits);
+  const equals = given.equals === undefined ? undefined : new Equality(given.equals, emulator, bits);
+  const [not, min, max, mask] = [given.not, given.min, given.max, given.mask].map((value) =>
     value === undefined ? undefined : resolve(value),
   );
   const oneOf = given.oneOf?.map(resolve);
@@ -36,7 +71,7 @@ export function valueTest(matcher: Matcher, emulator: Emulator, bits?: number): 
   return {
     matches(raw) {
       const actual = wrap(mask === undefined ? raw : raw & mask);
-      if (equals !== undefined && actual !== wrap(equals)) return false;
+      if (equals && !equals.matches(actual)) return false;
       if (not !== undefined && actual === wrap(not)) return false;
       if (min !== undefined && ordered(actual) < ordered(min)) return false;
       if (max !== undefined && ordered(actual) > ordered(max)) return false;
@@ -44,7 +79,7 @@ export function valueTest(matcher: Matcher, emulator: Emulator, bits?: number): 
     },
     describe: () =>
       [
-        equals !== undefined && (typeof given.equals === "string" ? `${given.equals} = ${show(equals)}` : show(equals)),
+        equals?.describe(),
         oneOf && listOf(oneOf.map(show), "or"),
         not !== undefined && `not ${show(not)}`,
         min !== undefined && `at least ${show(min)}`,
@@ -54,7 +89,7 @@ export function valueTest(matcher: Matcher, emulator: Emulator, bits?: number): 
         .filter(Boolean)
         .join(", "),
     example() {
-      const value = equals ?? oneOf?.[0] ?? min;
+      const value = equals?.example() ?? oneOf?.[0] ?? min;
       if (value === undefined) throw new UsageError(`cannot write "${this.describe()}"; give a value`);
       return value;
     },

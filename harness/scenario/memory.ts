@@ -5,7 +5,6 @@ import { bankMeant, numberOf, readNumber } from "../emulator/expression.ts";
 import { UsageError } from "../errors.ts";
 import {
   asList,
-  countKeys,
   type Legend,
   type Matcher,
   type MemoryContents,
@@ -13,9 +12,9 @@ import {
   spellReal,
   type TypedMemory,
 } from "../spec/fields.ts";
-import type { DATA_TYPES } from "../spec/procedure-fields.ts";
+import { DATA_TYPES } from "../spec/procedure-fields.ts";
 import { Art, Key } from "./art.ts";
-import { butShouldBe, isNear, showReal, showValue, type ValueTest, valueTest } from "./matcher.ts";
+import { butShouldBe, isNear, showReal, showValue, valueTest } from "./matcher.ts";
 import type { Mismatch } from "./results.ts";
 
 /** One entry of a spec's `memory` map, which can be written or checked. */
@@ -27,6 +26,9 @@ export interface MemoryEntry {
 type DataType = (typeof DATA_TYPES)[number];
 /** An address or an expression; or a place that messages know by a name. */
 type Where = number | string | { address: number; name: string };
+
+const FIXED_BITS = { half: 16, float: 32, double: 64 };
+const CONTENT_KEYS = new Set<string>([...DATA_TYPES, "grid"]);
 
 /** Equal-sized integers from an address upwards. */
 class Items {
@@ -54,8 +56,8 @@ class Items {
   write(index: number, values: readonly (number | undefined)[]): void {
     const unitBits = this.bits / this.units;
     const units: number[] = [];
-    for (const [offset, value] of values.entries()) {
-      const bits = unsigned(value ?? this.read(index + offset), this.bits);
+    for (let offset = 0; offset < values.length; offset++) {
+      const bits = unsigned(values[offset] ?? this.read(index + offset), this.bits);
       for (let unit = 0; unit < this.units; unit++) units.push(bits >>> (unit * unitBits));
     }
     this.emulator.write(this.address + index * this.units, units, this.bank);
@@ -86,8 +88,8 @@ class Items {
 /** The memory units in one item of a type. */
 export function unitsOf({ cpu }: Emulator, type: DataType): number {
   const { unitBits, wordUnits } = cpu.architecture;
-  const bits = { string: unitBits, byte: unitBits, half: 16, word: wordUnits * unitBits, float: 32, double: 64 };
-  return bits[type] / unitBits;
+  if (type === "string" || type === "byte") return 1;
+  return type === "word" ? wordUnits : FIXED_BITS[type] / unitBits;
 }
 
 /** What memory holds, as a spec would give it under the key `type`. A string has no `count`. */
@@ -109,18 +111,11 @@ export function readContents(
 export function memoryEntry(emulator: Emulator, address: Where, contents: MemoryContents, legend: Legend): MemoryEntry {
   if (!isTyped(contents)) return integers(emulator, new Items(emulator, address), asList(contents));
   const { grid, string, float, double, count = 1 } = contents;
-  const repeated = <Item>(items: Item[]): Item[] => {
-    if (items.length * count > LIMITS.memoryValues)
-      throw new UsageError(`that is more than ${LIMITS.memoryValues} values`);
-    return count === 1
-      ? items
-      : Array.from({ length: count * items.length }, (_, index) => items[index % items.length]);
-  };
   if (grid !== undefined) {
     const items = new Items(emulator, address, contents.of);
     return board(
       items,
-      new Art(grid, new Key({ ...legend, ...contents.legend }, emulator, items.bits)),
+      new Art(grid, new Key(contents.legend ? { ...legend, ...contents.legend } : legend, emulator, items.bits)),
       contents.stride,
     );
   }
@@ -129,30 +124,37 @@ export function memoryEntry(emulator: Emulator, address: Where, contents: Memory
     const Reals = float === undefined ? Float64Array : Float32Array;
     return reals(
       new Items(emulator, address, "half"),
-      Reals.from(repeated(asList(float ?? double).map(realOf))),
+      Reals.from(repeated(asList(float ?? double).map(realOf), count)),
       contents.within ?? 0,
     );
   }
   const type = contents.byte !== undefined ? "byte" : contents.half !== undefined ? "half" : "word";
-  return integers(emulator, new Items(emulator, address, type), repeated(asList(contents[type])));
+  return integers(emulator, new Items(emulator, address, type), asList(contents[type]), count);
+}
+
+function repeated<Item>(items: Item[], count: number): Item[] {
+  if (items.length * count > LIMITS.memoryValues)
+    throw new UsageError(`that is more than ${LIMITS.memoryValues} values`);
+  if (count === 1) return items;
+  const all: Item[] = [];
+  for (let index = 0; index < count * items.length; index++) all.push(items[index % items.length]);
+  return all;
 }
 
 export function isTyped(contents: unknown): contents is TypedMemory {
-  return (
-    typeof contents === "object" &&
-    contents !== null &&
-    countKeys(contents, ["byte", "half", "word", "float", "double", "string", "grid"]) > 0
-  );
+  if (typeof contents !== "object" || contents === null) return false;
+  for (const key in contents) if (CONTENT_KEYS.has(key)) return true;
+  return false;
 }
 
 /** How many values are shown around the first wrong one. */
 const SHOWN = 12;
 
-function integers(emulator: Emulator, items: Items, matchers: readonly Matcher[]): MemoryEntry {
-  const testOf = new Map<Matcher, ValueTest>(
-    [...new Set(matchers)].map((each) => [each, valueTest(each, emulator, items.bits)]),
+function integers(emulator: Emulator, items: Items, matchers: Matcher[], count = 1): MemoryEntry {
+  const tests = repeated(
+    matchers.map((each) => valueTest(each, emulator, items.bits)),
+    count,
   );
-  const tests = matchers.map((each) => testOf.get(each) as ValueTest);
   return {
     write: () =>
       items.write(
@@ -185,10 +187,9 @@ function board(items: Items, art: Art, stride = art.columns): MemoryEntry {
   return {
     write() {
       for (let row = 0; row < art.rows; row++) {
-        items.write(
-          row * stride,
-          Array.from({ length: art.columns }, (_, column) => art.test(column, row).example()),
-        );
+        const values: (number | undefined)[] = [];
+        for (let column = 0; column < art.columns; column++) values.push(art.test(column, row).example());
+        items.write(row * stride, values);
       }
     },
     check: () =>

@@ -10,17 +10,24 @@ import type { Mismatch } from "./results.ts";
 /** Below this a float holds every whole number exactly, and the same bits would be no float that anybody means. */
 const EXACT_IN_FLOAT = 2 ** 24;
 
+interface Write {
+  name: string;
+  value: number;
+}
+
 const bits = new DataView(new ArrayBuffer(8));
 
 /** All the values are worked out before any register changes. */
 export function setRegisters(emulator: Emulator, entries: readonly (readonly [string, RegisterCheck])[]): void {
-  const writes = entries.flatMap(([name, given]) => {
+  const writes: Write[] = [];
+  for (const [name, given] of entries) {
     const register = registerNamed(emulator.cpu.architecture, name);
     const real = asReal(register, given);
-    if (real) return realWrites(emulator, register, real);
-    return [[name, valueTest(asBits(register, given), emulator, register.bits).example()] as const];
-  });
-  for (const [name, value] of writes) if (value !== undefined) emulator.setRegister(name, value);
+    const value = real ? undefined : valueTest(asBits(register, given), emulator, register.bits).example();
+    if (real) writes.push(...realWrites(emulator, register, real));
+    else if (value !== undefined) writes.push({ name, value });
+  }
+  for (const { name, value } of writes) emulator.setRegister(name, value);
 }
 
 export function checkRegister(name: string, given: RegisterCheck, emulator: Emulator): Mismatch[] {
@@ -44,19 +51,19 @@ export function readReal(emulator: Emulator, name: string, isDouble: boolean): n
   return bits.getFloat64(0, true);
 }
 
-function realWrites(emulator: Emulator, register: RegisterInfo, { float, double }: RealCheck): [string, number][] {
+function realWrites(emulator: Emulator, register: RegisterInfo, { float, double }: RealCheck): Write[] {
   if (double !== undefined) {
     bits.setFloat64(0, realOf(double), true);
     return [
-      [register.name, bits.getUint32(0, true)],
-      [highWordOf(register), bits.getUint32(4, true)],
+      { name: register.name, value: bits.getUint32(0, true) },
+      { name: highWordOf(register), value: bits.getUint32(4, true) },
     ];
   }
   bits.setFloat32(0, realOf(float ?? 0), true);
-  const low: [string, number] = [register.name, bits.getUint32(0, true)];
+  const low = { name: register.name, value: bits.getUint32(0, true) };
   const high = register.doubleWith && registerNamed(emulator.cpu.architecture, register.doubleWith);
   // An upper half that is no register in its own right is all ones while the lower half holds a float.
-  return high && high.group === undefined ? [low, [high.name, -1]] : [low];
+  return high && high.group === undefined ? [low, { name: high.name, value: -1 }] : [low];
 }
 
 function highWordOf({ label, doubleWith }: RegisterInfo): string {
@@ -67,11 +74,12 @@ function highWordOf({ label, doubleWith }: RegisterInfo): string {
 /** Undefined if `given` means bits. */
 function asReal(register: RegisterInfo, given: RegisterCheck): RealCheck | undefined {
   if (typeof given === "object") return "float" in given || "double" in given ? given : undefined;
+  if (!register.float) return undefined;
   const isReal =
     typeof given === "string"
       ? REAL_SPELLING.test(given)
       : !Number.isInteger(given) || Math.abs(given) < EXACT_IN_FLOAT;
-  return register.float && isReal ? { float: given } : undefined;
+  return isReal ? { float: given } : undefined;
 }
 
 function asBits({ label, float }: RegisterInfo, given: RegisterCheck): Matcher {

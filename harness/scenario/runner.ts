@@ -28,6 +28,8 @@ export interface RunSettings extends StepSettings {
   disk?: Files;
   /** Once it is aborted, a run rejects with `Cancelled`. */
   signal?: AbortSignal;
+  /** Whether a failure of this scenario needs a picture of the screen. By default it does. */
+  needsScreenshot?(scenario: Scenario): boolean;
   /** Called at power-on, before the first step. */
   onStart?(emulator: Emulator): void;
 }
@@ -102,7 +104,7 @@ export class ScenarioRunner {
 
   private async runCase(scenario: Scenario): Promise<{ result: ScenarioResult; emulator: Emulator }> {
     const { spec, settings } = this;
-    scenario.steps.forEach(refuseBadPatterns);
+    refuseBadPatterns(scenario.steps);
     const emulator = await Emulator.start(jobFor(spec, scenario), settings.history, settings.disk);
 
     settings.onStart?.(emulator);
@@ -118,6 +120,7 @@ export class ScenarioRunner {
       const failed = error instanceof UsageError ? new StepFailed([{ message: error.message, path: [] }], []) : error;
       if (!(failed instanceof StepFailed)) throw error;
       failure = describeFailure(failed, stepRunner.current as Step, state);
+      if (settings.needsScreenshot?.(scenario) ?? true) failure.screenshot = emulator.frame();
     }
     addCoverage?.();
     emulator.removeObservers();
@@ -129,7 +132,12 @@ export class ScenarioRunner {
 
 function quietRunner(settings: RunSettings, coverageOf?: (job: Job) => Coverage | undefined): RunCase {
   return async (spec, scenario, answers) => {
-    const runner = new ScenarioRunner(spec, { ...settings, answers, coverage: coverageOf?.(spec.job) });
+    const runner = new ScenarioRunner(spec, {
+      ...settings,
+      answers,
+      coverage: coverageOf?.(spec.job),
+      needsScreenshot: () => false,
+    });
     const { result, emulator } = await runner.run(scenario);
     return { failure: result.failure, instructions: emulator.instructions };
   };
@@ -165,7 +173,6 @@ function describeFailure(
     hints: warnings.length > 0 ? warnings.map((warning) => describeWarning(warning, emulator)) : undefined,
     cycle: emulator.cycles,
     ms: emulator.ms,
-    screenshot: emulator.frame(),
   };
 }
 

@@ -150,10 +150,14 @@ function textOf(value: unknown, spelling: keyof Spelt, form?: string): string {
 
 /** Every set of expectations in these steps, however deep. */
 export function expectationsIn(steps: readonly Step[], unfold = flatten): Expectations[] {
-  return steps.flatMap(({ action: { expect, run, repeat } }) => {
+  const found: Expectations[] = [];
+  const visit = ({ action: { expect, run, repeat } }: Step): void => {
     const own = expect ?? (typeof run?.until === "object" ? run.until : undefined);
-    return own ? unfold(own) : expectationsIn(repeat?.steps ?? [], unfold);
-  });
+    if (own) found.push(...unfold(own));
+    else repeat?.steps.forEach(visit);
+  };
+  steps.forEach(visit);
+  return found;
 }
 
 export function goldenPictures(steps: readonly Step[]): string[] {

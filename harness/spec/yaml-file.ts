@@ -28,6 +28,8 @@ export class YamlFile {
   readonly data: unknown;
   private readonly lines = new LineCounter();
   private readonly document: Document;
+  /** What each alias stands for. The library would search the whole file each time. */
+  private readonly anchored = new Map<Node, Node | undefined>();
   private lastAlias: Place | undefined;
 
   /** Throws `SourceErrors`. `settle` says what to make of a number that does not print as it was spelt. */
@@ -71,7 +73,7 @@ export class YamlFile {
     let key: unknown;
     let found = 0;
     for (const segment of path) {
-      const parent = isAlias(node) ? node.resolve(this.document) : node;
+      const parent = isAlias(node) ? this.anchored.get(node) : node;
       const pair = isMap(parent) ? parent.items.find((item) => keyText(item.key) === String(segment)) : undefined;
       const child = isSeq(parent) ? parent.items[Number(segment)] : (pair?.value ?? pair?.key);
       if (!child) break;
@@ -158,6 +160,7 @@ export class YamlFile {
     const anchors = new Map<string, Node>();
     visit(this.document, (_, node, ancestors) => {
       if (isAlias(node)) {
+        this.anchored.set(node, anchors.get(node.source));
         this.lastAlias = this.placeOf(node);
         const target = anchors.get(node.source);
         if (!target) throw this.errorAt(this.placeOf(node), `there is no anchor \`&${node.source}\` above this`);

@@ -42,6 +42,9 @@ const MOST_PAGES = 20480;
 /** Left empty below the stack and above the data even then, so that running off either is still a fault. */
 const GUARD_BYTES = 0x100000;
 
+/** A program's two text segments. Each scenario starts a machine of its own, and they are decoded only for the first. */
+const decodedText = new WeakMap<readonly Segment[], Code[]>();
+
 /** MARS's address space: RAM in the layout's ranges, and two text segments that are closed to loads and stores. */
 export class Memory<Form = unknown> implements Bus {
   readonly layout: MemoryLayout;
@@ -223,14 +226,22 @@ export class Memory<Form = unknown> implements Bus {
 
   protected loadText(): void {
     this.patches.clear();
-    this.text.clear();
-    this.kernelText.clear();
+    const { segments, text, kernelText } = this;
+    const known = decodedText.get(segments) as Code<Form>[] | undefined;
+    const fits = known?.[0].decoder === text.decoder && known[0].start === text.start;
+    const decoded = known && fits ? known : [text, kernelText].map((code) => this.decodeSegments(code));
+    decodedText.set(segments, decoded);
+    text.copyFrom(decoded[0]);
+    kernelText.copyFrom(decoded[1]);
+  }
+
+  private decodeSegments(of: Code<Form>): Code<Form> {
+    const code = new Code(of.start, of.decoder);
     for (const { address, data } of this.segments) {
-      const code = this.codeAt(address);
-      for (let at = 0; code && at < data.length; at += 4) {
-        code.put(address + at, wordIn(data, at));
-      }
+      if (this.codeAt(address) !== of) continue;
+      for (let at = 0; at < data.length; at += 4) code.put(address + at, wordIn(data, at));
     }
+    return code;
   }
 
   private checkBytes(address: number, count: number, action: "load" | "store"): void {

@@ -76,22 +76,32 @@ export abstract class Processor<Form = unknown> {
     const { registers, slotsInUse, pc, calls } = this.core;
     const { cycles, instructions } = this;
     return {
-      ...this.flow,
       registers: registers.slice(0, slotsInUse),
       pc,
       cycles,
       instructions,
       calls: calls.snapshot(),
+      // With the spread first, the engine would give every snapshot a shape of its own.
+      ...this.flow,
     };
   }
 
-  restore({ registers, pc, cycles, instructions, calls, ...flow }: ProcessorState): void {
+  restore({
+    registers,
+    pc,
+    cycles,
+    instructions,
+    calls,
+    inSlot,
+    slotTarget,
+    lastJump,
+    handling,
+  }: ProcessorState): void {
     this.core.registers.set(registers);
     this.core.pc = pc;
     this.core.calls.restore(calls);
     this.cycles = cycles;
     this.instructions = instructions;
-    const { inSlot, slotTarget, lastJump, handling } = flow;
     this.flow = { inSlot, slotTarget, lastJump, handling };
   }
 

@@ -3,6 +3,9 @@ import { type Box, Canvas, contains } from "../../mars/devices/canvas.ts";
 import { BANNER, FIELD, HEIGHT, NEXT, paintBackdrop, paintGame, SCORE, SQUARE, WIDTH } from "./picture.ts";
 import { BLOCK_NAMES, COLUMNS, cellAt, EMPTY, FALLING, FLOOR, ROWS, type TetrisState } from "./state.ts";
 
+/** It is painted once, and serves every machine. */
+let backdrop: Uint32Array | undefined;
+
 /** The Tetris host's screen. Nothing is painted until somebody looks. */
 export class TetrisDisplay implements Display {
   readonly width = WIDTH;
@@ -18,7 +21,6 @@ export class TetrisDisplay implements Display {
   };
   private readonly game: () => TetrisState;
   private readonly canvas = new Canvas(WIDTH, HEIGHT);
-  private backdrop: Uint32Array | undefined;
   private shown = "";
   private changes = 0;
 
@@ -35,11 +37,11 @@ export class TetrisDisplay implements Display {
     const look = [game.field.join(""), game.falling, game.current, game.next, game.score, game.over].join();
     if (look === this.shown) return this.changes;
     this.shown = look;
-    if (!this.backdrop) {
+    if (!backdrop) {
       paintBackdrop(this.canvas);
-      this.backdrop = this.canvas.words.slice();
+      backdrop = this.canvas.words.slice();
     }
-    this.canvas.words.set(this.backdrop);
+    this.canvas.words.set(backdrop);
     paintGame(this.canvas, game);
     return ++this.changes;
   }

@@ -59,17 +59,25 @@ export function emptyState(): TetrisState {
   };
 }
 
-export function copyState(state: TetrisState): TetrisState {
-  const { field, fixedAt, falling, drawnAt } = state;
-  const lists = { field: [...field], fixedAt: [...fixedAt], falling: [...falling] };
-  return { ...state, ...lists, drawnAt: { ...drawnAt } };
+export function copyState({ field, fixedAt, current, next, falling, score, over, drawnAt }: TetrisState): TetrisState {
+  return {
+    field: field.slice(),
+    fixedAt: fixedAt.slice(),
+    current,
+    next,
+    falling: falling.slice(),
+    score,
+    over,
+    drawnAt: { ...drawnAt },
+  };
 }
 
 export function squaresOf(id: number, mode: number, x = 0, y = 0): Square[] {
-  return [...SHAPES[id][mode].matchAll(/#/g)].map(({ index }) => ({
-    x: x + (index % 5) - 1,
-    y: y + Math.floor(index / 5) - 2,
-  }));
+  const shape = SHAPES[id][mode];
+  const squares: Square[] = [];
+  for (let at = shape.indexOf("#"); at >= 0; at = shape.indexOf("#", at + 1))
+    squares.push({ x: x + (at % 5) - 1, y: y + Math.floor(at / 5) - 2 });
+  return squares;
 }
 
 export function cellAt(state: TetrisState, index: number): number {

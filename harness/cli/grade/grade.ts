@@ -77,6 +77,7 @@ export async function grade(specName: string, folder: string, given: GradeFlags)
     spec,
     reading,
     journal,
+    screenshots: (flags.html ?? flags.feedback) !== undefined,
     startThread: () => startThread("grade"),
     jobs: flags.jobs ?? availableParallelism(),
     seconds: flags.timeout,
