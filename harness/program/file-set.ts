@@ -2,11 +2,20 @@
 import type { Program } from "../../cores/backend.ts";
 import { LIMITS } from "../../cores/limits.ts";
 import { BACKENDS } from "../../cores/registry.ts";
-import { baseName, type Content, extensionOf, normalisePath, pathBeside } from "../../cores/support/files.ts";
+import {
+  baseName,
+  type Content,
+  extensionOf,
+  normalisePath,
+  pathBeside,
+  relativePath,
+} from "../../cores/support/files.ts";
+import { looksBinary } from "../../cores/support/text.ts";
 import { type FileSet, type Folder, folderOf, foldName } from "./folder.ts";
 import { assemble, build, checkedOptions, type Job, mainName, optionPaths } from "./job.ts";
 import { canLink, filesToLink, isLinkable } from "./linking.ts";
 import { backendOf } from "./machines.ts";
+import { includesOf } from "./main-files.ts";
 
 /** What a spec or a command adds to the program that it loads. */
 export interface Extras {
@@ -74,6 +83,8 @@ export function loadJob(settings: Omit<Job, "files">, content: Content, folder: 
     const name = each.slice(home.length);
     if (each.startsWith(home) && isInside(name) && !isSpecPath(name) && extensionOf(name) !== ".png") take(name);
   }
+  // Only a build shows which other files a program wants. Where there are none, it can be left to another thread.
+  if (!standIn && isAllAtHand(jobs[0], folder)) return jobs[0];
   const buildJob = (job: Job): Program => build(job, () => assemble(job, { read: include }));
   if (standIn && canLink(machine)) {
     // The build shows which files are part of the program already.
@@ -90,6 +101,14 @@ export function loadJob(settings: Omit<Job, "files">, content: Content, folder: 
     for (const name of dataFiles(folder.list(home), machine, programs[0])) take(name);
   }
   return jobs[0];
+}
+
+/** The program is source that the user chose. It has every file that came with it, and includes no other. */
+function isAllAtHand({ machine, path, files }: Job, { chosen = [] }: Folder): boolean {
+  const hasAll = chosen.includes(path) && chosen.every((each) => files.has(relativePath(path, each)));
+  const isWhole = ([name, content]: [string, Content]): boolean =>
+    !looksBinary(content) && includesOf(machine, name, content).every((each) => folderOf(files).realPath(each));
+  return hasAll && [...files].every(isWhole);
 }
 
 /** The job's options with more files to link. */

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { button, replaceText, shows, textOf } from "../editor/testing/editing.ts";
 import { holdBuilds } from "../editor/testing/held-builds.ts";
-import { describeInBrowser, eventually } from "../testing/browser.ts";
+import { describeInBrowser, dropFiles, eventually } from "../testing/browser.ts";
 import { debugFile, enter, region } from "./testing/debugging.ts";
 
 describeInBrowser("slow work in the Debug view", (open) => {
@@ -17,6 +17,15 @@ describeInBrowser("slow work in the Debug view", (open) => {
     await shows(page.locator(".code-problem"), "Line 2");
     await shows(page.locator(".code-problem"), "in_worker");
     await button(page, "Build").click();
+    await shows(page.getByRole("alert"), "`in_worker`");
+  });
+
+  test("a dropped source is assembled by the worker alone, and the page goes on meanwhile", async () => {
+    const page = await open("");
+    const builds = await holdBuilds(page);
+    await dropFiles(page.locator(".top"), { "slow.s": "main: li $v0, 10\non_page $t0\n" });
+    await eventually(builds.count).toBe(1);
+    await builds.release();
     await shows(page.getByRole("alert"), "`in_worker`");
   });
 

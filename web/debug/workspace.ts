@@ -198,7 +198,7 @@ export class Workspace {
           ? { ...POWER_ON, inputs: entry.past.inputs, end: entry.past.inputs.at(-1)?.cycle ?? 0 }
           : undefined;
       const past = ahead ?? (cycle === undefined ? entry.past : undefined);
-      return this.live.start(spec.job, { controls: spec.controls, history: true, past, build: buildInBackground });
+      return this.live.start(spec.job, { controls: spec.controls, history: true, past });
     }
     return this.live.adopt(async (signal) => {
       if (!spec || scenario === undefined) throw new UsageError(entry.error);

@@ -1,18 +1,16 @@
 import { batch, signal } from "@preact/signals";
-import type { Program } from "../../cores/backend.ts";
 import { Emulator, type History } from "../../harness/emulator/emulator.ts";
 import { messageOf, UsageError } from "../../harness/errors.ts";
 import { type Past, replay } from "../../harness/formats/replay.ts";
 import type { Job } from "../../harness/program/job.ts";
 import { finishInTurns } from "../../harness/slices.ts";
 import type { Spec } from "../../harness/spec/spec.ts";
+import { buildInBackground } from "./builder.ts";
 
 export interface StartSettings {
   controls?: Spec["controls"];
   history?: History;
   past?: Past;
-  /** Without it the job is built on this thread. */
-  build?(job: Job, signal: AbortSignal): Promise<Program>;
 }
 
 /** Brings up one machine at a time, and says how that is going. A later start takes the place of an earlier one. */
@@ -65,8 +63,8 @@ export class Starter {
   }
 
   /** A job's machine, at power-on or at the `past`. */
-  async make(job: Job, { history, past, build }: StartSettings, signal: AbortSignal): Promise<Emulator> {
-    await build?.(job, signal);
+  async make(job: Job, { history, past }: StartSettings, signal: AbortSignal): Promise<Emulator> {
+    await buildInBackground(job, signal);
     const emulator = await Emulator.start(job, history);
     if (past) await this.replay(emulator, past, signal);
     return emulator;

@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import { LiveMachine, PLAY } from "../machine/live-machine.ts";
 import { PAGE } from "../machine/page.ts";
 import { type Entry, newGameOf } from "../programs/entry.ts";
-import { LATER_GAMES } from "../programs/later.ts";
+import { LATER_GAMES, withTheRest } from "../programs/later.ts";
 import type { Recording } from "./recording.ts";
 
 /** It outlives its pane, so that a game waits while another view is open. */
@@ -35,7 +35,7 @@ export class PaneState {
 
   /** Starts the machine afresh. */
   async record(): Promise<void> {
-    const { Recording } = await import("./recording.ts");
+    const { Recording } = await withTheRest(import("./recording.ts"));
     if (!(await this.reset())) return;
     this.recording.value = new Recording(this.entry, this.live.emulator.job);
     recorders.add(this);

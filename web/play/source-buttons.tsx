@@ -4,7 +4,7 @@ import { messageOf } from "../../harness/errors.ts";
 import { entries, moveProgram, removeEntry, replaceEntry } from "../programs/bench.ts";
 import type { Entry } from "../programs/entry.ts";
 import { withoutSpec } from "../programs/given-files.ts";
-import { loadTheRest } from "../programs/later.ts";
+import { withTheRest } from "../programs/later.ts";
 import { notify } from "../ui/notices.tsx";
 import { gameOf, isOriginal } from "./game.ts";
 
@@ -12,8 +12,8 @@ const loadDialogs = () => import("./source-dialogs.tsx");
 
 /** The first page does not need them. What is pasted or fetched may be for any machine. */
 export function withSourceDialogs(use: (dialogs: Awaited<ReturnType<typeof loadDialogs>>) => void): void {
-  Promise.all([loadDialogs(), loadTheRest()])
-    .then(([dialogs]) => use(dialogs))
+  withTheRest(loadDialogs())
+    .then(use)
     .catch((error) => notify(`This could not be opened: ${messageOf(error)}`));
 }
 

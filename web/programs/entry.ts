@@ -2,12 +2,13 @@ import { baseName } from "../../cores/support/files.ts";
 import { UsageError } from "../../harness/errors.ts";
 import type { KeptProgram, Source } from "../../harness/formats/kept-program.ts";
 import type { Past } from "../../harness/formats/replay.ts";
-import { jobOf, type SavedRun } from "../../harness/formats/saved-run.ts";
+import type { SavedRun } from "../../harness/formats/saved-run.ts";
 import { chosenFolder, type FileSet, inFrontOf } from "../../harness/program/folder.ts";
 import { DEFAULT_SEED, type Job, mainName, type Overrides } from "../../harness/program/job.ts";
 import { isSpecPath, openProgram } from "../../harness/program/target.ts";
-import { loadSpec, type Spec, type SpecHost } from "../../harness/spec/spec.ts";
+import type { Spec, SpecHost } from "../../harness/spec/spec.ts";
 import { keptRom } from "./kept-rom.ts";
+import { jobOf, loadSpec } from "./readers.ts";
 import { SHIPPED_SPECS, withShipped } from "./shipped.ts";
 
 /** A program with its place on the bench. It never changes: an edit or a new file makes a new entry with the same id. */

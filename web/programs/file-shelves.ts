@@ -1,7 +1,8 @@
 // The user's lessons and comparisons. Their views open them, and the list of the user's programs shows them too.
 import { UsageError } from "../../harness/errors.ts";
-import { type KeptFiles, readKeptFiles, writeKeptFiles } from "../../harness/formats/kept-files.ts";
+import type { KeptFiles } from "../../harness/formats/kept-files.ts";
 import type { Shelf } from "../storage.ts";
+import { readKeptFiles, writeKeptFiles } from "./readers.ts";
 
 /** The name of the user's comparison, in links and on its shelf. */
 export const OWN_COMPARISON = "yours";

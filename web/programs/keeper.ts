@@ -1,10 +1,11 @@
 import { overlaid, sameVersion, type Version } from "../../harness/edits/draft.ts";
 import { Revisions } from "../../harness/edits/revisions.ts";
 import { UsageError } from "../../harness/errors.ts";
-import { type KeptProgram, readKept, writeKept } from "../../harness/formats/kept-program.ts";
+import type { KeptProgram } from "../../harness/formats/kept-program.ts";
 import { shelves } from "../storage.ts";
 import type { Edits } from "./edits.ts";
 import { type Entry, isOwn, keyOf } from "./entry.ts";
+import { readKept, writeKept } from "./readers.ts";
 
 const STORE_DELAY_MS = 250;
 

@@ -26,6 +26,7 @@ export async function startBench(): Promise<void> {
   computed(() => route.value.view).subscribe(applyEdits);
   addEventListener("storage", async ({ key }) => {
     if (key !== null) await loadStorage(key);
+    if (key?.startsWith(shelves.programs.prefix)) await loadTheRest();
     for (const keeper of keepers.values()) if (key === shelves.programs.prefix + keeper.name) keeper.pull();
   });
   addEventListener("pagehide", flushEdits);

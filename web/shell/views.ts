@@ -1,6 +1,6 @@
 import type { FunctionComponent } from "preact";
 import { PlayView } from "../play/play-view.tsx";
-import { loadTheRest } from "../programs/later.ts";
+import { withTheRest } from "../programs/later.ts";
 
 export interface View {
   name: string;
@@ -9,11 +9,6 @@ export interface View {
   /** It is reached from another view, so that the menu stays short. */
   isUnlisted?: boolean;
   load(): Promise<FunctionComponent>;
-}
-
-/** Only Play's first screen can do without the other machines and files. */
-async function withTheRest<Module>(loading: Promise<Module>): Promise<Module> {
-  return (await Promise.all([loading, loadTheRest()]))[0];
 }
 
 /** All but the first load when they are opened. */

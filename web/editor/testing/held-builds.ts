@@ -6,7 +6,10 @@ export async function holdBuilds(page) {
   await page.evaluate(() => {
     const { postMessage } = Worker.prototype;
     const released = new Promise((resolve) => (window.releaseBuilds = resolve));
-    const marked = (content) => (typeof content === "string" ? content.replaceAll("on_page", "in_worker") : content);
+    const marked = (content) => {
+      const text = typeof content === "string" ? content : new TextDecoder().decode(content);
+      return text.includes("on_page") ? text.replaceAll("on_page", "in_worker") : content;
+    };
     window.heldBuilds = 0;
     Worker.prototype.postMessage = function (job) {
       const files = new Map(Array.from(job.files, ([name, content]) => [name, marked(content)]));

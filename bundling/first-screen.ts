@@ -1,0 +1,96 @@
+/** Divides the viewer into what its first screen needs, and the rest, which `web/programs/later.ts` fetches. */
+import { isUtf8 } from "node:buffer";
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join, posix } from "node:path";
+import { normalizePath, type Plugin, runnerImport } from "vite";
+import type { Content } from "../cores/support/files.ts";
+import { folderOf } from "../harness/program/folder.ts";
+import type * as Specs from "../harness/spec/spec.ts";
+import { bytesAsCode } from "./literal.ts";
+
+/** Their machines are those of `web/programs/first-screen.ts`. */
+const FIRST_SPECS = ["dcpu-tetris", "mips-tetris", "snake"].map((name) => `specs/${name}.yaml`);
+
+const inProject = (path: string): string => join(import.meta.dirname, "..", path);
+
+export const firstScreen: Plugin = {
+  name: "first-screen",
+  // The benchmark builds a page of its own, which runs every machine.
+  apply: ({ root }, { command }) => command === "build" && root === "web",
+  enforce: "pre",
+  resolveId: {
+    filter: { id: /(\/cores\/registry|^\.\/readers)\.ts$/ },
+    handler(_, importer) {
+      const replacement = normalizePath(inProject("web/programs/first-screen.ts"));
+      return importer === replacement ? null : replacement;
+    },
+  },
+};
+
+/**
+ * The viewer's copy of `specs/` and `games/`. The module `shipped:first` has the first games with the folders of their
+ * programs, and a list of all games: the specs that have controls and extend no other. `shipped:rest` has all else.
+ */
+export const shippedFiles: Plugin = {
+  name: "shipped-files",
+  resolveId: { filter: { id: /^shipped:/ }, handler: (id) => `\0${id}` },
+  load: {
+    filter: { id: /shipped:(first|rest)$/ },
+    async handler(id) {
+      const files = readShipped();
+      for (const path of files.keys()) this.addWatchFile(inProject(path));
+      const folders = FIRST_SPECS.map((path) =>
+        posix.join("specs", posix.dirname(valueIn(path, "program") ?? ""), "/"),
+      );
+      const isFirst = (path: string): boolean => folders.some((each) => path.startsWith(each));
+      if (id.endsWith("rest")) return `export default ${filesAsCode([...files].filter(([path]) => !isFirst(path)))};`;
+
+      const isDivided = this.environment.config.plugins.includes(firstScreen);
+      const specs = isDivided ? await specsToPlay(files) : [...files].filter(([path]) => FIRST_SPECS.includes(path));
+      const first = [...specs, ...[...files].filter(([path]) => isFirst(path))];
+      return `export default ${filesAsCode(first)}; export const GAMES = ${JSON.stringify(gamesAmong(files))};`;
+    },
+  },
+};
+
+function readShipped(): Map<string, Content> {
+  const paths = ["specs", "games"]
+    .flatMap((top) => readdirSync(inProject(top), { recursive: true }).map((path) => `${top}/${path}`))
+    .map((path) => path.replaceAll("\\", "/"))
+    .filter((path) => statSync(inProject(path)).isFile() && path !== "specs/schema.json" && !path.includes("/."))
+    .sort();
+  const contentOf = (bytes: Buffer): Content => (isUtf8(bytes) && !bytes.includes(0) ? String(bytes) : bytes);
+  return new Map(paths.map((path) => [path, contentOf(readFileSync(inProject(path)))]));
+}
+
+function valueIn(spec: string, key: string): string | undefined {
+  return new RegExp(`^${key}: *(.*)$`, "m").exec(readFileSync(inProject(spec), "utf8"))?.[1];
+}
+
+function gamesAmong(files: Map<string, Content>): object[] {
+  return [...new Set([...FIRST_SPECS, ...[...files.keys()].filter((path) => /^specs\/[^/]+\.yaml$/.test(path))])]
+    .filter((path) => valueIn(path, "controls") !== undefined && valueIn(path, "extends") === undefined)
+    .map((path) => ({
+      name: posix.basename(path, ".yaml"),
+      title: valueIn(path, "title"),
+      first: FIRST_SPECS.includes(path),
+    }));
+}
+
+/** In the place of each first spec's YAML, the JSON of its `SpecToPlay`. */
+async function specsToPlay(files: Map<string, Content>): Promise<[string, Content][]> {
+  const { module } = await runnerImport<typeof Specs>(inProject("harness/spec/spec.ts"));
+  return FIRST_SPECS.map((path) => {
+    const { title, description, original, controls, job } = module.loadSpec(path, {
+      shipped: new Map(),
+      ...folderOf(files),
+    });
+    return [path, JSON.stringify({ title, description, original, controls, job: { ...job, files: undefined } })];
+  });
+}
+
+function filesAsCode(files: [string, Content][]): string {
+  const asCode = (content: Content): string =>
+    typeof content === "string" ? JSON.stringify(content) : bytesAsCode(content);
+  return `[${files.map(([path, content]) => `[${JSON.stringify(path)}, ${asCode(content)}]`).join(",")}]`;
+}
