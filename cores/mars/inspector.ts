@@ -9,40 +9,63 @@ interface Parts extends Pick<Cpu, "attach" | "explain"> {
   changed(what: "data" | "pc"): void;
 }
 
+/** The engine would keep an object literal with a getter as a slow table. */
+class Inspector implements Cpu {
+  readonly architecture: Architecture;
+  readonly calls: Cpu["calls"];
+  readonly explain: Cpu["explain"];
+  readonly attach: Cpu["attach"];
+  private readonly processor: Processor;
+  private readonly changed: Parts["changed"];
+
+  constructor({ architecture, processor, explain, attach, changed }: Parts) {
+    this.architecture = architecture;
+    this.calls = processor.core.calls;
+    this.explain = explain;
+    this.attach = attach;
+    this.processor = processor;
+    this.changed = changed;
+  }
+
+  get pc(): number {
+    return this.processor.core.pc >>> 0;
+  }
+
+  readonly register = (name: string): number => (name === "pc" ? this.pc : this.processor.register(name) >>> 0);
+
+  readonly peek = (address: number): number => this.processor.memory.peek(address, 1);
+
+  setRegister(name: string, value: number): void {
+    if (name === "pc") this.goTo(value);
+    else {
+      this.processor.setRegister(name, value);
+      this.changed("data");
+    }
+  }
+
+  poke(address: number, value: number): boolean {
+    const { memory } = this.processor;
+    if (!memory.ramAt(address) && !memory.codeAt(address)) return false;
+    // Writing what is there already must not create a page, or an instruction where there was none.
+    if (memory.peek(address, 1) === (value & 0xff)) return true;
+    this.changed("data");
+    return memory.poke(address, 1, value);
+  }
+
+  call(target: number, returnTo: number): void {
+    this.processor.link(target, returnTo);
+    this.calls.enter(this.processor.core.pc, target, returnTo);
+    this.goTo(target);
+  }
+
+  private goTo(address: number): void {
+    this.processor.goTo(address);
+    this.processor.flow.lastJump = undefined;
+    this.changed("pc");
+  }
+}
+
 /** The debugger's way into a machine. */
-export function inspect({ architecture, processor, explain, attach, changed }: Parts): Cpu {
-  const { core, memory } = processor;
-  const goTo = (address: number): void => {
-    processor.goTo(address);
-    processor.flow.lastJump = undefined;
-    changed("pc");
-  };
-  return {
-    architecture,
-    calls: core.calls,
-    get pc() {
-      return core.pc >>> 0;
-    },
-    register: (name) => (name === "pc" ? core.pc : processor.register(name)) >>> 0,
-    setRegister(name, value) {
-      if (name === "pc") return goTo(value);
-      processor.setRegister(name, value);
-      changed("data");
-    },
-    peek: (address) => memory.peek(address, 1),
-    poke(address, value) {
-      if (!memory.ramAt(address) && !memory.codeAt(address)) return false;
-      // Writing what is there already must not create a page, or an instruction where there was none.
-      if (memory.peek(address, 1) === (value & 0xff)) return true;
-      changed("data");
-      return memory.poke(address, 1, value);
-    },
-    call(target, returnTo) {
-      processor.link(target, returnTo);
-      core.calls.enter(core.pc, target, returnTo);
-      goTo(target);
-    },
-    explain,
-    attach,
-  };
+export function inspect(parts: Parts): Cpu {
+  return new Inspector(parts);
 }

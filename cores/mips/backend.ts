@@ -87,13 +87,13 @@ function assemble(input: ProgramInput, options: Options): Assembled {
 function toProgram({ assembly, settings, notes, picked, opensFiles }: Assembled): Program {
   const { layout } = settings;
   return {
-    ...assembly,
     notes,
     picked,
     architecture: mipsArchitecture(layout, settings.likeSpim),
     opensFiles,
     exporters: { bin: () => textImage(assembly, LAYOUTS[layout]) },
     start: async (setup) => new MipsMachine(assembly, settings, setup),
+    ...assembly,
   };
 }
 

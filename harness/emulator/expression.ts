@@ -27,7 +27,8 @@ export function compileExpression(
 ): () => number {
   const tokens = LEXER.tokenize(text, "", 1);
   const grammar: Grammar = {
-    ...OPERATORS,
+    binary: OPERATORS.binary,
+    unary: OPERATORS.unary,
     operand(cursor) {
       const start = cursor.index;
       const value = operand(cursor, grammar, emulator);

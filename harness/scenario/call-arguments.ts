@@ -28,6 +28,8 @@ interface Placed {
 export class CallArguments {
   /** What to set before the call. */
   readonly registers: [string, RegisterCheck][] = [];
+  /** The stack pointer is among the `registers`. */
+  readonly usesStack: boolean;
   private readonly state: ScenarioState;
   private readonly placed: Placed[] = [];
   private readonly fenceUnits: number;
@@ -51,7 +53,8 @@ export class CallArguments {
       if (register !== undefined && !convention.argumentsHavePlaces) continue;
       stacked.push(typeof passed === "object" ? (passed as MemoryContents) : { word: numberOf(passed, emulator) });
     }
-    if (stacked.length + this.placed.length === 0) return;
+    this.usesStack = stacked.length + this.placed.length > 0;
+    if (!this.usesStack) return;
     const pointer = this.push(stacked);
     this.registers.push([convention.stackPointer, pointer]);
     for (const [index, name] of convention.argumentsHavePlaces ? convention.arguments.entries() : []) {

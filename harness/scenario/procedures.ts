@@ -1,4 +1,5 @@
 import { hex, signed } from "../../cores/support/numerals.ts";
+import type { Emulator } from "../emulator/emulator.ts";
 import { bankMeant, isPagedIn, numberOf } from "../emulator/expression.ts";
 import { registerNamed } from "../emulator/names.ts";
 import { UsageError } from "../errors.ts";
@@ -11,7 +12,7 @@ import { showArgument, valueTest } from "./matcher.ts";
 import { memoryEntry } from "./memory.ts";
 import { checkRegister, setRegisters } from "./registers.ts";
 import { type Found, type Mismatch, StepFailed } from "./results.ts";
-import { SavedRegisters } from "./saved-registers.ts";
+import { type Clobber, SavedRegisters } from "./saved-registers.ts";
 import type { ScenarioState } from "./state.ts";
 import { budgetOf, neverHappened } from "./waiting.ts";
 
@@ -29,48 +30,68 @@ export function* runStartUpCode(state: ScenarioState): Slices<void> {
   if (reason !== "breakpoint") throw neverHappened(state, "the program did not reach `main`", budget, []);
 }
 
+/** A call that has been made, and has yet to run. */
+interface Entered {
+  target: number;
+  passed: CallArguments;
+  saved: SavedRegisters | undefined;
+  /** What lets the program go on from where it was. */
+  resume: { name: string; value: number }[];
+}
+
 export function* callProcedure(state: ScenarioState, given: Actions["call"]): Slices<void> {
   const call: Call = typeof given === "string" ? { label: given } : given;
   const { emulator } = state;
-  const { cpu } = emulator;
-  const { convention, programCounter } = cpu.architecture;
+  const entered = enter(state, call);
+  const budget = budgetOf(call, CALL_MS);
+  const { reason } = yield* state.passTo(emulator.endOf(budget), [emulator.cpu.architecture.convention.returnAddress]);
+  if (reason !== "breakpoint") throw neverHappened(state, `${spellCall(call, emulator)} did not return`, budget, []);
+
+  const wrong = [...checkResults(state, asList(call.returns), entered.passed), ...entered.passed.check()];
+  const clobbers = entered.saved ? yield* entered.saved.clobbers() : [];
+  state.lastCalled = entered.target;
+  if (wrong.length + clobbers.length > 0) throw failureOfCall(call, wrong, clobbers, emulator);
+  for (const { name, value } of entered.resume) emulator.setRegister(name, value);
+}
+
+function enter(state: ScenarioState, call: Call): Entered {
+  const { emulator } = state;
+  const { architecture } = emulator.cpu;
+  const { stackPointer, returnRegister, returnAddress } = architecture.convention;
   const target = emulator.addressOf(numberOf(call.label, emulator));
   const bank = bankMeant(call.label, target, emulator);
   if (!isPagedIn(bank, target, emulator))
     throw new UsageError(
       `\`${call.label}\` is in bank ${bank}, which is not switched in; first run code that does that`,
     );
-  const valuesOf = (names: readonly string[]): [string, number][] =>
-    names.map((name) => [name, emulator.register(name)]);
+  const current = (name: string): Entered["resume"][number] => ({ name, value: emulator.register(name) });
   const passed = new CallArguments(state, call);
-  const movesStack = passed.registers.some(([name]) => name === convention.stackPointer);
-  const callersStack = valuesOf(movesStack ? [convention.stackPointer] : []);
-  setRegisters(emulator, [...Object.entries(call.registers ?? {}), ...passed.registers]);
+  const callersStack = current(stackPointer);
+  setRegisters(emulator, call.registers ? [...Object.entries(call.registers), ...passed.registers] : passed.registers);
 
-  const kept = [
-    ...(call.convention === false ? [] : [convention.stackPointer, ...convention.saved]),
-    ...(call.keeps ?? []),
-  ];
-  const before = new Map(valuesOf(kept.map((name) => registerNamed(cpu.architecture, name).name)));
-  const resume = [...valuesOf([programCounter, ...asList(convention.returnRegister)]), ...callersStack];
-  emulator.give({ kind: "call", target, returnTo: convention.returnAddress });
+  const before = new Map<string, number>();
+  const kept = call.convention === false ? [] : [stackPointer, ...architecture.convention.saved];
+  for (const name of kept.concat(call.keeps ?? []))
+    before.set(registerNamed(architecture, name).name, emulator.register(name));
+  const resume = [current(architecture.programCounter)];
+  if (returnRegister) resume.push(current(returnRegister));
+  if (passed.usesStack) resume.push(callersStack);
+  emulator.give({ kind: "call", target, returnTo: returnAddress });
   const saved = before.size > 0 ? new SavedRegisters(emulator, before) : undefined;
   state.startMeasuring();
-  const budget = budgetOf(call, CALL_MS);
   state.beginWait();
-  const { reason } = yield* state.passTo(emulator.endOf(budget), [convention.returnAddress]);
-  if (reason !== "breakpoint") throw neverHappened(state, `${spellCall(call, emulator)} did not return`, budget, []);
+  return { target, passed, saved, resume };
+}
 
-  const wrong = [...checkResults(state, asList(call.returns), passed), ...passed.check()];
-  const clobbers = saved ? yield* saved.clobbers() : [];
-  state.lastCalled = target;
-  if (wrong.length + clobbers.length === 0) {
-    for (const [name, value] of resume) emulator.setRegister(name, value);
-    return;
-  }
+function failureOfCall(
+  call: Call,
+  wrong: readonly Found[],
+  clobbers: readonly Clobber[],
+  emulator: Emulator,
+): StepFailed {
   const spelt = spellCall(call, emulator);
   const blamed = clobbers.flatMap(({ lines }) => lines);
-  throw new StepFailed(
+  return new StepFailed(
     [
       ...wrong.map((each) => ({ ...each, message: `after ${spelt}, ${each.message}` })),
       ...clobbers.map(({ mismatch }) => ({ ...mismatch, message: `${spelt} ${mismatch.message}`, path: [] })),
@@ -80,6 +101,7 @@ export function* callProcedure(state: ScenarioState, given: Actions["call"]): Sl
 }
 
 function checkResults(state: ScenarioState, results: readonly Result[], passed: CallArguments): Found[] {
+  if (results.length === 0) return [];
   const { emulator, answers, spec } = state;
   const { convention } = emulator.cpu.architecture;
   const isReal = (result: Result): boolean => typeof result === "object" && countKeys(result, ["float", "double"]) > 0;

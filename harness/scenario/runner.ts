@@ -126,7 +126,11 @@ export class ScenarioRunner {
     emulator.removeObservers();
     const findings = checker && ownFindings(checker.findings, spec.provided);
     failure ??= findings && failureOfFindings(findings, emulator, scenario.written);
-    return { result: { ...headingOf(scenario), passed: !failure, ms: emulator.ms, failure, findings }, emulator };
+    const { name, tags, task, points, hidden } = scenario;
+    return {
+      result: { name, tags, task, points, hidden, passed: !failure, ms: emulator.ms, failure, findings },
+      emulator,
+    };
   }
 }
 

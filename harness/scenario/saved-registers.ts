@@ -17,7 +17,7 @@ const OTHER_BITS = 0x1a5c;
 const SMALL = 4096;
 const SLICE_CYCLES = 200_000;
 
-interface Kept extends RegisterInfo {
+interface Kept extends Pick<RegisterInfo, "name" | "label" | "bits"> {
   before: number;
 }
 
@@ -40,7 +40,10 @@ export class SavedRegisters {
   /** `before` has the registers' values by name. The procedure's first instruction must be next. */
   constructor(emulator: Emulator, before: ReadonlyMap<string, number>) {
     this.emulator = emulator;
-    this.kept = Array.from(before, ([name, before]) => ({ ...registerNamed(emulator.cpu.architecture, name), before }));
+    this.kept = Array.from(before, ([name, before]) => {
+      const { label, bits } = registerNamed(emulator.cpu.architecture, name);
+      return { name, label, bits, before };
+    });
     this.start = emulator.machine.snapshot();
     this.firstInput = emulator.timeline.inputs.length;
   }

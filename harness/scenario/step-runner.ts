@@ -6,6 +6,7 @@ import { encodePng } from "../output/picture.ts";
 import { finishInTurns, type Slices } from "../slices.ts";
 import { asserted, type Expectations, flatten } from "../spec/expectations.ts";
 import { asList } from "../spec/fields.ts";
+import type { Actions } from "../spec/schema.ts";
 import type { Control } from "../spec/spec.ts";
 import { expectationsIn, type Step } from "../spec/steps.ts";
 import { check } from "./check.ts";
@@ -60,28 +61,18 @@ export class StepRunner {
   private *take({ action, file }: Step): Slices<void> {
     const { state } = this;
     const { emulator } = state;
-    const { run, press, set, expect, repeat } = action;
+    const { run, press, set, call, expect, repeat } = action;
     this.count();
-    if (set || action.call !== undefined) yield* runStartUpCode(state);
-    if (run?.until !== undefined) {
+    if (emulator.instructions === 0 && (set || call !== undefined)) yield* runStartUpCode(state);
+    if (set) this.set(set);
+    else if (call !== undefined) yield* callProcedure(state, call);
+    else if (expect) this.expect(expect, file.path);
+    else if (run?.until !== undefined) {
       const until = typeof run.until === "string" ? { label: run.until } : run.until;
       yield* runUntil(state, run, until, file.path);
       this.forgetChecked(until);
     } else if (run) yield* state.pass(budgetOf(run, 0));
-    else if (expect) {
-      // A picture that is waited for, ruled out or one of several is never the one to keep.
-      if (typeof expect.picture === "string")
-        state.settings.writePicture?.(pathBeside(file.path, expect.picture), encodePng(emulator.frame()));
-      const mismatches = [...check(state.answers.inExpectations(emulator, expect), state, file.path)];
-      if (mismatches.length > 0) throw new StepFailed(mismatches.slice(0, REPORTED_MISMATCHES));
-      this.forgetChecked(expect);
-    } else if (set) {
-      const entries = Object.entries(set.memory ?? {}).map(([address, contents]) =>
-        memoryEntry(emulator, address, contents, state.spec.legend),
-      );
-      for (const entry of entries) entry.write();
-      setRegisters(emulator, Object.entries(set.registers ?? {}));
-    } else if (typeof press === "object" && !Array.isArray(press)) {
+    else if (typeof press === "object" && !Array.isArray(press)) {
       const control = this.control(press.key);
       for (let time = 0; time < (press.times ?? 1); time++)
         yield* this.tap({ ...control, hold: press.hold ?? control.hold });
@@ -95,9 +86,30 @@ export class StepRunner {
     else if (typeof action.tape === "string") emulator.tape(action.tape);
     else if (action.tape) emulator.tape("rewind", action.tape.rewind);
     else if (action.remember !== undefined) state.remember(action.remember);
-    else if (action.call !== undefined) yield* callProcedure(state, action.call);
     else if (action.stub) stubProcedure(state, action.stub);
     else if (repeat) for (let time = 0; time < repeat.times; time++) yield* this.takeAll(repeat.steps);
+  }
+
+  private set({ memory, registers }: Actions["set"]): void {
+    const { emulator, spec } = this.state;
+    if (memory) {
+      const entries = Object.keys(memory).map((address) =>
+        memoryEntry(emulator, address, memory[address], spec.legend),
+      );
+      for (const entry of entries) entry.write();
+    }
+    if (registers) setRegisters(emulator, Object.entries(registers));
+  }
+
+  private expect(expectations: Expectations, specPath: string): void {
+    const { state } = this;
+    const { emulator } = state;
+    // A picture that is waited for, ruled out or one of several is never the one to keep.
+    if (typeof expectations.picture === "string")
+      state.settings.writePicture?.(pathBeside(specPath, expectations.picture), encodePng(emulator.frame()));
+    const mismatches = [...check(state.answers.inExpectations(emulator, expectations), state, specPath)];
+    if (mismatches.length > 0) throw new StepFailed(mismatches.slice(0, REPORTED_MISMATCHES));
+    this.forgetChecked(expectations);
   }
 
   private control(name: string): Control {

@@ -128,9 +128,9 @@ export class StepCompiler {
       const body = { file, path: [...path, "repeat", "steps"], steps: repeat.steps };
       if (repeat.cases) return repeat.cases.flatMap((each) => this.compile(body, { ...variables, ...each }, callers));
       const steps = this.compile(body, variables, callers);
-      return [{ ...at, variables, callers, action: { repeat: { times: repeat.times ?? 0, steps } } }];
+      return [{ file, path, variables, callers, action: { repeat: { times: repeat.times ?? 0, steps } } }];
     }
-    return [{ ...at, variables, callers, action }];
+    return [{ file, path, variables, callers, action }];
   }
 }
 

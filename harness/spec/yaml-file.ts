@@ -110,7 +110,9 @@ export class YamlFile {
 
   /** Checks `data`, which was written at `path`, and throws with every problem. */
   check<Schema extends z.ZodType>(schema: Schema, data: unknown, path: KeyPath = []): z.infer<Schema> {
-    const result = schema.safeParse(data, { reportInput: true });
+    // The library is much slower with any setting, so data is read with one only to explain what is wrong.
+    const quick = schema.safeParse(data);
+    const result = quick.success ? quick : schema.safeParse(data, { reportInput: true });
     if (result.success) return result.data;
     const problems = explain(result.error.issues, path).slice(0, LIMITS.diagnostics);
     const diagnostics = problems.map((each) =>

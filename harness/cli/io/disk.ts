@@ -1,11 +1,13 @@
 import {
   accessSync,
   chmodSync,
+  closeSync,
   constants,
   type Dirent,
   existsSync,
   fstatSync,
   mkdirSync,
+  openSync,
   readdirSync,
   readFileSync,
   realpathSync,
@@ -30,6 +32,9 @@ const INSTALLED: ReadonlyMap<string, string> = new Map([["opense", "/usr/share/s
 
 const CAUSES: Readonly<Record<string, string>> = {
   EACCES: "permission denied",
+  // Windows says these of a file that another program has open.
+  EBUSY: "another program has it open; close it there and try again",
+  EPERM: "that is not permitted; if another program, such as Excel, has it open, close it there and try again",
   EISDIR: "it is a folder",
   ENOENT: "there is no such folder",
   ENOSPC: "the disk is full",
@@ -180,6 +185,8 @@ export function checkWritable(path: string, kind: "file" | "folder" = "file"): v
   if (!isDevice && !isFolder(nearest)) refuse(CAUSES.ENOTDIR);
   try {
     if (existsSync(path)) accessSync(path, constants.W_OK);
+    // Only opening a file shows that another program holds it.
+    if (statOf(path)?.isFile()) closeSync(openSync(path, constants.O_WRONLY));
     if (!isDevice) accessSync(nearest, constants.W_OK);
   } catch (error) {
     refuse(causeOf(error));
