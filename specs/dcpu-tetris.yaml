@@ -32,12 +32,37 @@ legend:
   X: 0x2200 # a block that a scenario put there, in a colour that no piece has
   "!": { mask: 0xff80, equals: 0xf480 } # blinking white on red
 
-# The rules look only at the screen, so that they suit any program for this game.
 always:
-  # No piece ever gets into a wall.
-  - cells:
-      - { at: [10, 0], size: [1, 12], count: { I: 0, J: 0, L: 0, O: 0, S: 0, T: 0, Z: 0 } }
-      - { at: [31, 0], size: [1, 12], count: { I: 0, J: 0, L: 0, O: 0, S: 0, T: 0, Z: 0 } }
+  - rule: no piece gets into a wall
+    cells:
+      at: [10, 0]
+      step: [21, 1]
+      count: { P: 0 }
+      legend: { P: { oneOf: [0xcc00, 0xdd00, 0xee00, 0xbb00, 0x9900, 0x8800, 0xaa00] } }
+  # For our program, while it waits for a key with nothing half drawn.
+  - when: { defines: [poll, fall, trial], edited: false, that: "pc >= poll && pc < fall" }
+    all:
+      - rule: the piece is on the screen in its own colour
+        memory: { "[squares]": &colour "[colours + [piece]]", "[squares + 3] + 1": *colour }
+      - rule: the stack is empty and the variables are in range
+        that: "sp == 0 && [piece] < 7 && [next] < 7 && [rotation] < 4 && [cleared] < 10 && [level] >= 1"
+      # A piece is in the top row just after the well has changed.
+      - when: { that: "[position] < 0x8000 + 32 && [countdown] + 150 > [wait]" }
+        all:
+          - rule: the walls are whole
+            cells: { at: [10, 0], step: [21, 1], count: { "|": 24 } }
+          - rule: no full row is left
+            cells: { at: [11, 4], size: [10, 8], step: [2, 1], lacks: "##########" }
+          # Which rows went before the level last rose is not kept, so later it can only be an even number of squares.
+          - rule: each piece adds four squares, and each cleared row takes ten
+            cells:
+              at: [11, 0]
+              size: [20, 12]
+              count: { "#": { mask: "3 + 4 * ([level] == 1)", equals: "[cleared] * 20 & 3 + 4 * ([level] == 1)" } }
+          - rule: each cleared row scores at least 2 points
+            that: "[score] >= 2 * ([cleared] + 10 * ([level] - 1)) || [level] > 20"
+          - rule: the panel shows the last digits of the score and the level
+            memory: { 0x8000 + 2*32 + 8: "0xe730 + [score] % 10", 0x8000 + 4*32 + 8: "0xe730 + [level] % 10" }
 
 sequences:
   start:

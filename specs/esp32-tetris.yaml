@@ -27,10 +27,29 @@ legend:
   "*": { oneOf: [0xef48, 0xea08, 0xea1d, 0x421d, 0x4748, 0x475d, 0xef5d, 0xc618] } # or the published game's settled grey
   O: 0xef5d
 
-# The rules look only at the screen, so that they suit any program for this game.
 always:
-  # No piece is drawn over the right edge of the well. Only its foot is checked, as the title is drawn higher up.
-  - cells: { at: [79, 96], size: [1, 32], count: { "#": 0 } }
+  # Only the foot of the edge is checked, as the title is drawn higher up.
+  - rule: no piece is drawn over the right edge of the well
+    cells: { at: [79, 96], size: [1, 32], count: { "#": 0 } }
+  # For our program, once a new piece and its numbers have been drawn. Asking Python is slow, so `cycles` picks some frames.
+  - when:
+      all:
+        - cycles: { mask: 0x7000, equals: 0 }
+        - cells: { at: [27, 3], step: [8, 8], size: [4, 1], count: { "#": { min: 1 } } }
+        - evaluate:
+            ? >-
+              game.fits(game.x, game.y, game.turns) and int(screen.numbers[91, 111]) == game.lines
+              and all(screen.cells[y][x] == game.piece for x, y in game.squares())
+            : true
+    all:
+      - rule: no full row is left
+        evaluate: { "any(all(row) for row in game.well)": false }
+      - rule: each piece adds four squares, and each cleared row takes ten
+        evaluate: { "(sum(cell > 0 for row in game.well for cell in row) + 10 * game.lines) % 4": 0 }
+      - rule: the screen shows the well
+        evaluate: { "all(a in (0, b) or b == UNKNOWN for rows in zip(game.well, screen.cells) for a, b in zip(*rows))": true }
+      - rule: each row scores at least 100, and no piece is in the bag twice
+        evaluate: { "game.score >= 100 * game.lines and len(set(game.bag)) == len(game.bag)": true }
 
 sequences:
   start:

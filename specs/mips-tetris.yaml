@@ -25,11 +25,33 @@ legend:
   X: { min: 1, max: 7 }
   "=": { oneOf: [8] }
 
-# The rules look only at the screen, so that they suit any program for this game.
+# The rules are checked while the program sleeps between two turns, in syscall 32.
 always:
-  # One block falls at a time, and no square is ever fixed in the floor.
-  - cells: { count: { O: { max: 4 } } }
-  - cells: { at: [0, 22], size: [10, 1], count: { X: 0 } }
+  # For any program on the course's skeleton. A block is in rows 1 and 2 just after the field has changed.
+  - when:
+      defines: [game_status, block_y_loc, basic_matrix_bitmap]
+      that: "$v0 == 32 && [block_y_loc] <= 2 && [game_status] == 0"
+    all:
+      - rule: one block at most is fixed on each square
+        memory: { basic_matrix_bitmap: { byte: { max: 1 }, count: 220 } }
+      - rule: the floor stays
+        memory: { basic_matrix_bitmap + 220: { byte: 1, count: 10 } }
+      - rule: the screen shows the field and one falling block
+        cells: { size: [10, 22], shows: basic_matrix_bitmap, besides: { max: 4 } }
+      - rule: no full row is left
+        cells: { lacks: XXXXXXXXXX }
+  - when:
+      defines: [input_key, game_status, current_block_id, block_x_loc, block_y_loc, block_mode]
+      that: "$v0 == 32 && [input_key] != 0 && [game_status] == 0"
+    all:
+      - rule: the block has a kind, a mode and a place in the field
+        that: "[current_block_id] < 7 && [block_mode] < 4 && [block_x_loc] < 10 && [block_y_loc] < 22"
+      - rule: all of the falling block is in the field
+        cells: { size: [10, 22], count: { O: 4 } }
+      # The skeleton may use these registers while it sleeps. Our program, which has `nap_sleep`, does not.
+      - rule: every procedure keeps the stack and the pointers
+        when: { defines: nap_sleep }
+        registers: { sp: 0x7fffeffc - 8, s0: current_block_id, s1: block_x_loc, s2: block_y_loc, s3: block_mode }
 
 sequences:
   # With gravity paused only the keys move the block, so nothing depends on timing.

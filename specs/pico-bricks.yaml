@@ -13,6 +13,19 @@ controls:
 legend:
   "#": 0xffff
 
+always:
+  - rule: the line under the score is whole, and nothing is drawn just above it
+    when: { cells: { at: [0, 61], size: [128, 1], count: { "#": { min: 1 } } } }
+    cells: [{ at: [0, 9], size: [128, 1], count: { "#": 128 } }, { at: [0, 8], size: [128, 1], count: { "#": 0 } }]
+  # Asking Python is slow, so `cycles` picks some frames. A frame may end in the middle of a step.
+  - when:
+      all: [cycles: { mask: 0x7000, equals: 0 }, evaluate: { "hasattr(game, 'y')": true }]
+    all:
+      - rule: the bat and the ball stay on the screen
+        evaluate: { "-3 <= game.bat <= 109 and 0 <= game.x <= 126 and 10 <= game.y < 67": true }
+      - rule: each point is a brick, and there are three lives at most
+        evaluate: { "(game.score + len(game.bricks)) % 24 in (0, 23) and 0 <= game.lives <= 3": true }
+
 setup:
   - run: { ms: 500 }
 

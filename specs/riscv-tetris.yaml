@@ -22,8 +22,40 @@ controls:
 legend:
   { I: 1, J: 2, L: 3, O: 4, S: 5, T: 6, Z: 7, ":": 8, p: 0xab5ff0, w: 0xf2f5ff, g: 0xfdb515, r: 0xf0525a, _: 0x141a2e }
 
+# The rules are checked while the main loop sleeps, when nothing is half drawn.
 always:
-  - that: ["[piece] <= 7", "[piece_turn] <= 3", "[bag_size] <= 7"]
+  - when: { defines: [well, shown, bag], edited: false, that: "a7 == 32 && a0 == 10 && [state] == 0" }
+    all:
+      - rule: the stack is empty and the variables are in range
+        that: "sp == 0x7fffeffc && [piece] >= 1 && [piece] <= 7 && [piece_turn] <= 3 && [bag_size] <= 7"
+      # A piece is at the top just after the well has changed.
+      - when: { that: "[piece_y] == 0" }
+        all:
+          - rule: the well holds only pieces
+            memory: { well: { byte: { max: 7 }, count: 200 } }
+          - rule: the screen shows the well and one falling piece
+            cells:
+              at: [6, 6]
+              step: [6, 6]
+              size: [10, 20]
+              shows: well
+              besides: 4
+              legend: &faces { "#": { oneOf: [0x2cd0e4, 0x4a7af2, 0xf58f2b, 0xf7d332, 0x4ccf62, 0xab5ff0, 0xf0525a] } }
+          - rule: no full row is left
+            cells: { at: [6, 30], step: [6, 6], size: [10, 16], lacks: "##########", legend: *faces }
+          - rule: each piece adds four squares, and each cleared row takes ten
+            cells:
+              at: [6, 6]
+              step: [6, 6]
+              size: [10, 20]
+              count: { "#": { mask: 3, equals: "[rows_cleared] * 2 & 3" } }
+              legend: *faces
+          - rule: each row scores at least 100, and the level rises after ten
+            that: "[score] >= 100 * [rows_cleared] && ([level] == 1 + [rows_cleared] / 10 || [level] == 15)"
+          - rule: the bag holds each piece once
+            that: >-
+              (1 << byte[bag] | 1 << byte[bag + 1] | 1 << byte[bag + 2] | 1 << byte[bag + 3] | 1 << byte[bag + 4]
+              | 1 << byte[bag + 5] | 1 << byte[bag + 6]) == 0xfe
 
 sequences:
   # The first piece is drawn from the bag and then replaced.

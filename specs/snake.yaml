@@ -24,10 +24,19 @@ legend:
   o: { min: 1, max: 33 }
   H: 24 # the head, with eight rabbits left
 
-# The rules look only at the screen, so that they suit any program for this game.
 always:
-  # Rabbits do not breed. A frame may end while a new game's rabbits are being laid among the old ones.
-  - cells: { count: { R: { max: 22 } } }
+  # A frame may end while a new game's rabbits are being laid among the old ones.
+  - rule: rabbits do not breed
+    cells: { count: { R: { max: 22 } } }
+  # For our program, while it blanks the bitmap and the board stands still. D falls from $57 to $40, so this is once a move.
+  - when: { defines: [blank, not_rabbit], edited: false, that: "pc >= blank && pc < blank + 6 && d >= 0x4f" }
+    all:
+      - rule: the head is on the board, and goes one of the four ways
+        registers: { hl: { min: 0x5800, max: 0x5aff }, c: { oneOf: [BIAS - 32, BIAS - 1, BIAS + 1, BIAS + 32] } }
+      - rule: the head holds 32 less the rabbits, of which there are nine at most
+        cells: { count: { R: { equals: "32 - byte[hl]", max: 9 } } }
+      - rule: there is one head, and every other piece is older
+        cells: { count: { h: 1, o: { max: "byte[hl]" } }, legend: { h: { min: "byte[hl]", max: 254 } } }
 
 sequences:
   # Before the snake leaves its start cell, (15,12), take away the game's own rabbits...

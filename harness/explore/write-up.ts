@@ -83,10 +83,11 @@ function presentState({ quest: { maximize }, emulator, value }: Player): object 
     : { that: `(${maximize}) >= ${value}` };
 }
 
-/** A finding of the checks fails a scenario only if it asks for that check. */
-function ownKeys({ checks }: Quest, ending?: Ending): object {
+/** A finding of the checks fails a scenario only if it asks for that check, and a shipped spec's rule only if it has it. */
+function ownKeys({ checks, rules }: Quest, ending?: Ending): object {
   if (ending?.kind === "check") return { checks: [ending.id.split(" ")[1]] };
-  return checks?.length ? { checks: [] } : {};
+  const always = ending?.kind === "always" ? [rules[Number(ending.id.split(" ")[1])]] : undefined;
+  return { always, checks: checks?.length ? [] : undefined };
 }
 
 /** Steps that fail for as long as the mistake is there, or that show that the goal is reached. */

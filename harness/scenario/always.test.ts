@@ -45,3 +45,44 @@ scenarios: [{ name: exits, steps: [run: { until: { status: exited } }] }]
 `;
   expect(await outcomes(specFrom(yaml))).toEqual([expect.stringContaining("rule is broken")]);
 });
+
+test("a shipped spec's rules do not reach the scenarios of a spec that extends it", () => {
+  const spec = specFrom("version: 1\nextends: mips-tetris\nscenarios: [{ name: plays, steps: [run: { ms: 1 }] }]");
+  expect(spec.always).not.toEqual([]);
+  expect(spec.scenarios[0].always).toEqual([]);
+});
+
+const BOARD = `version: 1
+machine: dcpu16
+source: |
+  SET [0x8000], 5
+  SET [0x8004], 5
+  SET [0x8022], 5
+  :stop SET PC, stop
+  :board DAT 1, 0, 1, 0, 0, 0
+`;
+const AREA = "size: [3, 2], step: [2, 1]";
+
+test.each([
+  ["{ when: { that: a == 1 }, status: exited }", "passed"],
+  ["{ when: { defines: missing, that: '[missing] == 0' }, status: exited }", "passed"],
+  ["{ when: { edited: true }, status: exited }", "passed"],
+  ["{ when: { defines: board, edited: false }, rule: it ends, status: exited }", "it ends: the status is"],
+  ["{ all: [that: a == 0, that: a == 1] }", "`a == 1` does not hold"],
+  [`{ cells: { ${AREA}, grid: "5.5\\n.5.", lacks: "55" } }`, "passed"],
+  [`{ cells: { ${AREA}, lacks: ".5." } }`, "`.5.` is at cell (0, 1)"],
+  [`{ cells: { ${AREA}, shows: board, besides: 1 } }`, "passed"],
+  [`{ cells: { ${AREA}, shows: board } }`, "not in `board` is 1, not 0"],
+  [`{ cells: { ${AREA}, at: [1, 0], shows: board } }`, "does not show 2 of the cells"],
+])("the rule %s", async (rule, outcome) => {
+  const spec = specFrom(`${BOARD}always: [${rule}]\nscenarios: [{ name: runs, steps: [run: { frames: 1 }] }]`);
+  expect(await outcomes(spec)).toEqual([expect.stringContaining(outcome)]);
+});
+
+test("a rule can leave out a scenario from the moment that it edits the machine", async () => {
+  const rule = "{ when: { edited: false }, that: a == 0 }";
+  const steps = "[run: { frames: 1 }, set: { registers: { a: 1 } }, run: { frames: 1 }]";
+  expect(await outcomes(specFrom(`${BOARD}always: [${rule}]\nscenarios: [{ name: edits, steps: ${steps} }]`))).toEqual([
+    "passed",
+  ]);
+});

@@ -1,21 +1,23 @@
 import type { CellGrid } from "../../cores/display.ts";
 import { bytesOf } from "../../cores/support/files.ts";
-import type { Frame } from "../emulator/emulator.ts";
+import type { Emulator, Frame } from "../emulator/emulator.ts";
+import { bankMeant, numberOf } from "../emulator/expression.ts";
 import { messageOf, UsageError } from "../errors.ts";
 import { compareFrames, decodePng } from "../output/picture.ts";
 import type { CellsCheck } from "../spec/expectations.ts";
+import type { Matcher } from "../spec/fields.ts";
 import { Art, type CellReader, drawGrid, Key } from "./art.ts";
 import { butShouldBe, valueTest } from "./matcher.ts";
 import type { Mismatch } from "./results.ts";
 import type { ScenarioState } from "./state.ts";
 
-/** A part of the screen's grid. `read` counts from its own corner. */
+/** A part of the screen's grid. `read` counts from its own corner, and leaves out the cells that are stepped over. */
 interface Area {
-  left: number;
-  top: number;
   columns: number;
   rows: number;
   read: CellReader;
+  /** Says where one of its cells is on the screen. */
+  name(column: number, row: number): string;
   key: Key;
 }
 
@@ -27,35 +29,43 @@ export function* checkCells(state: ScenarioState, check: CellsCheck): Generator<
   const { grid } = emulator.machine.display;
   if (!grid) throw new UsageError(`the screen of the ${emulator.machine.description.title} has no cells`);
   const [left, top] = check.at ?? [0, 0];
-  const [columns, rows] = check.size ?? [grid.columns - left, grid.rows - top];
-  requireOnScreen(grid, left, top, columns, rows);
+  const [across, down] = check.step ?? [1, 1];
+  const [columns, rows] = check.size ?? [
+    Math.ceil((grid.columns - left) / across),
+    Math.ceil((grid.rows - top) / down),
+  ];
+  const requireRoom = (width: number, height: number): void =>
+    requireOnScreen(grid, left, top, (width - 1) * across + 1, (height - 1) * down + 1);
+  requireRoom(columns, rows);
   const key = new Key({ ...state.spec.legend, ...check.legend }, emulator, 32);
-  const area = {
-    left,
-    top,
+  const area: Area = {
     columns,
     rows,
     key,
-    read: (column: number, row: number) => grid.cell(left + column, top + row),
+    read: (column, row) => grid.cell(left + column * across, top + row * down),
+    name: (column, row) => `cell (${left + column * across}, ${top + row * down})`,
   };
 
   if (check.grid !== undefined) {
     const art = new Art(check.grid, key);
-    requireOnScreen(grid, left, top, art.columns, art.rows);
-    const mismatch = art.compare(area.read, (column, row) => `cell (${left + column}, ${top + row})`);
+    requireRoom(art.columns, art.rows);
+    const mismatch = art.compare(area.read, area.name);
     if (mismatch) yield mismatch;
   }
   if (check.contains !== undefined) {
     const art = new Art(check.contains, key);
-    const fitsAt = (x: number, y: number): boolean =>
-      x + art.columns <= columns &&
-      y + art.rows <= rows &&
-      !art.firstWrong((column, row) => area.read(x + column, y + row));
-    if (countCells(area, fitsAt) === 0)
+    if (!find(art, area))
       yield { message: "the cells do not contain this grid", expected: art.lines.join("\n"), actual: draw(area) };
   }
+  if (check.lacks !== undefined) {
+    const art = new Art(check.lacks, key);
+    const place = find(art, area);
+    if (place) yield { message: `\`${art.lines.join(" ")}\` is at ${area.name(...place)}`, actual: draw(area) };
+  }
+  if (check.shows !== undefined) yield* compareWithMemory(area, check.shows, check.besides ?? 0, emulator);
   for (const [character, matcher] of Object.entries(check.count ?? {})) {
-    const count = countCells(area, (column, row) => key.test(character).matches(area.read(column, row)));
+    const { matches } = key.test(character);
+    const count = countCells(area, (column, row) => matches(area.read(column, row)));
     const test = valueTest(matcher, emulator);
     if (test.matches(count)) continue;
     yield {
@@ -66,8 +76,52 @@ export function* checkCells(state: ScenarioState, check: CellsCheck): Generator<
   }
   if (check.like !== undefined) {
     const { cells } = state.recall(check.like);
-    yield* compareWithPast(area, (column, row) => cells[(top + row) * grid.columns + left + column], check);
+    yield* compareWithPast(
+      area,
+      (column, row) => cells[(top + row * down) * grid.columns + left + column * across],
+      check,
+    );
   }
+}
+
+function find(art: Art, { columns, rows, read }: Area): [column: number, row: number] | undefined {
+  for (let y = 0; y + art.rows <= rows; y++) {
+    for (let x = 0; x + art.columns <= columns; x++)
+      if (!art.firstWrong((column, row) => read(x + column, y + row))) return [x, y];
+  }
+  return undefined;
+}
+
+/** The array has a memory unit for each cell of the area, row by row. */
+function* compareWithMemory(
+  area: Area,
+  array: number | string,
+  besides: Matcher,
+  emulator: Emulator,
+): Generator<Mismatch> {
+  const { columns, rows, key, read } = area;
+  const address = numberOf(array, emulator);
+  const units = emulator.read(address, columns * rows, bankMeant(array, address, emulator));
+  const { matches } = key.test("#");
+  const isStored = (column: number, row: number): boolean => units[row * columns + column] !== 0;
+  let [missing, others] = [0, 0];
+  for (let row = 0; row < rows; row++) {
+    for (let column = 0; column < columns; column++) {
+      const isShown = matches(read(column, row));
+      if (isShown && !isStored(column, row)) others++;
+      if (!isShown && isStored(column, row)) missing++;
+    }
+  }
+  const test = valueTest(besides, emulator);
+  if (missing === 0 && test.matches(others)) return;
+  yield {
+    message:
+      missing > 0
+        ? `the screen does not show ${missing} of the cells that are filled in \`${array}\``
+        : `the number of filled cells that are not in \`${array}\` is ${others}, ${butShouldBe(test.describe())}`,
+    expected: draw({ ...area, key: new Key({}, emulator, 32), read: (column, row) => units[row * columns + column] }),
+    actual: draw(area),
+  };
 }
 
 function* compareWithPast(area: Area, past: CellReader, { like, moved }: CellsCheck): Generator<Mismatch> {

@@ -15,22 +15,35 @@ import { checkRegister } from "./registers.ts";
 import type { Found, Mismatch } from "./results.ts";
 import type { ScenarioState } from "./state.ts";
 
-type Wanted = Required<Expectations>;
+type Wanted = Required<Omit<Expectations, "when" | "rule">>;
 /** A check may add to the path, to point at one entry of its own. */
 type Findings = Iterable<Mismatch & { path?: KeyPath }>;
 type Checks = { [Name in keyof Wanted]: (wanted: Wanted[Name], state: ScenarioState, specPath: string) => Findings };
 
 /** What differs from the expectations, found lazily, so that asking whether anything does is cheap. */
 export function* check(expectations: Expectations, state: ScenarioState, specPath: string): Generator<Found> {
-  for (const name of Object.keys(expectations) as (keyof Wanted)[]) {
+  const { rule } = expectations;
+  for (const name of checksDue(expectations, state, specPath)) {
     for (const mismatch of checkOne(name, expectations as Wanted, state, specPath)) {
-      yield { ...mismatch, path: [name, ...(mismatch.path ?? [])] };
+      const message = rule === undefined ? mismatch.message : `${rule}: ${mismatch.message}`;
+      yield { ...mismatch, message, path: [name, ...(mismatch.path ?? [])] };
     }
   }
 }
 
 export function holds(expectations: Expectations, state: ScenarioState, specPath: string): boolean {
-  return check(expectations, state, specPath).next().done === true;
+  return checksDue(expectations, state, specPath).every(
+    (name) =>
+      checkOne(name, expectations as Wanted, state, specPath)
+        [Symbol.iterator]()
+        .next().done,
+  );
+}
+
+/** They come in the order of the schema, so `defines` can guard the use of a label beside it. */
+function checksDue(expectations: Expectations, state: ScenarioState, specPath: string): (keyof Wanted)[] {
+  if (expectations.when && !holds(expectations.when, state, specPath)) return [];
+  return Object.keys(expectations).filter((name) => name in CHECKS) as (keyof Wanted)[];
 }
 
 function checkOne<Name extends keyof Wanted>(
@@ -43,6 +56,14 @@ function checkOne<Name extends keyof Wanted>(
 }
 
 const CHECKS: Checks = {
+  defines: (labels, { emulator }) =>
+    asList(labels)
+      .filter((label) => emulator.source.symbol(label) === undefined)
+      .map((label) => ({ message: `the program has no label \`${label}\`` })),
+
+  edited: (wanted, { isEdited }) =>
+    wanted === isEdited ? [] : [{ message: `${isEdited ? "a" : "no"} step has written to a register or to memory` }],
+
   status: (status, { emulator }) => differs("the status", status, emulator.status),
 
   exitCode: (matcher, { emulator }) =>
@@ -90,17 +111,19 @@ const CHECKS: Checks = {
     }
   },
 
-  that: (expressions, { emulator }) =>
-    asList(expressions)
-      .filter((expression) => numberOf(expression, emulator) === 0)
-      .map((expression) => ({
+  *that(expressions, { emulator }) {
+    for (const expression of asList(expressions)) {
+      if (numberOf(expression, emulator) !== 0) continue;
+      yield {
         message: `\`${expression}\` does not hold`,
-        actual:
-          Array.from(
-            operandsOf(expression, emulator),
-            ([name, value]) => `${name} = ${showArgument(value, emulator)}`,
-          ).join(", ") || undefined,
-      })),
+        // A `when` fails on most frames, and nobody reads this then.
+        get actual(): string | undefined {
+          const operands = [...operandsOf(expression, emulator)];
+          return operands.map(([name, value]) => `${name} = ${showArgument(value, emulator)}`).join(", ") || undefined;
+        },
+      };
+    }
+  },
 
   *evaluate(values, { emulator: { machine } }) {
     if (!machine.evaluate)
@@ -158,6 +181,12 @@ const CHECKS: Checks = {
     holds(inner, state, specPath)
       ? [{ message: `this holds, but should not: ${JSON.stringify(inner).slice(0, 200)}` }]
       : [],
+
+  *all(parts, state, specPath) {
+    for (const [index, each] of parts.entries()) {
+      for (const found of check(each, state, specPath)) yield { ...found, path: [index, ...found.path] };
+    }
+  },
 
   *any(choices, state, specPath) {
     if (choices.some((each) => holds(each, state, specPath))) return;

@@ -6,6 +6,7 @@ import { Models, modelChecksIn } from "../analysis/models.ts";
 import { StackGauge } from "../analysis/stack-gauge.ts";
 import type { Budget, Emulator, Frame, Stop } from "../emulator/emulator.ts";
 import { isPagedIn } from "../emulator/expression.ts";
+import type { Input } from "../emulator/inputs.ts";
 import { runToGoal } from "../emulator/run-to-goal.ts";
 import { UsageError } from "../errors.ts";
 import { mainName } from "../program/job.ts";
@@ -43,6 +44,8 @@ export class ScenarioState {
   readonly settings: StepSettings;
   sounds: string[] = [];
   calls: HostCall[] = [];
+  /** A step has written to a register or to memory. */
+  isEdited = false;
   /** Where `cycles` and `instructions` count from. */
   origin = { cycles: 0, instructions: 0 };
   /** The procedure that the last step called, until the program runs on. */
@@ -79,6 +82,8 @@ export class ScenarioState {
     this.settings = settings;
     this.answers = settings.answers ?? new Answers([]);
     emulator.observe({ event: (event) => event.kind === "warning" && this.noteWarning(event) });
+    if (wanted.some(({ edited }) => edited !== undefined))
+      emulator.observe({ input: (input) => this.noteInput(input) });
     if (wanted.some(({ ran }) => ran) && emulator.machine.cpu) {
       this.trace = new Trace(emulator);
       emulator.observe(this.trace);
@@ -195,6 +200,10 @@ export class ScenarioState {
       if (goals.includes(cpu.pc)) return true;
     }
     return false;
+  }
+
+  private noteInput({ kind }: Input): void {
+    if (kind === "register" || kind === "memory") this.isEdited = true;
   }
 
   private noteWarning(warning: GuestWarning): void {

@@ -57,8 +57,12 @@ const ran = map({
 const cells = map({
   at: pair.describe("The area's first cell: [column, row]"),
   size: pair.describe("[columns, rows]"),
+  step: z.tuple([count.min(1), count.min(1)]).describe("Look at only one cell in so many: [across, down]"),
   grid: grid.describe("ASCII art that the area begins with"),
   contains: grid.describe("ASCII art that is somewhere in the area"),
+  lacks: grid.describe("ASCII art that is nowhere in the area"),
+  shows: z.union([z.int(), z.string()]).describe("An array in memory: where it is not 0, the cell matches `#`"),
+  besides: matcher.describe("With `shows`: how many other cells match `#`. Default 0"),
   count: z
     .record(z.string().length(1), matcher)
     .refine(notEmpty, NOTHING)
@@ -68,7 +72,11 @@ const cells = map({
   legend,
 })
   .partial()
-  .refine((each) => countKeys(each, ["grid", "contains", "count", "like"]) > 0, "give grid, contains, count or like")
+  .refine(
+    (each) => countKeys(each, ["grid", "contains", "lacks", "shows", "count", "like"]) > 0,
+    "give grid, contains, lacks, shows, count or like",
+  )
+  .refine((each) => each.besides === undefined || each.shows !== undefined, "`besides` goes with `shows`")
   .refine((each) => !each.moved || each.like, "`moved` goes with `like`");
 export type CellsCheck = z.infer<typeof cells>;
 
@@ -80,6 +88,8 @@ function eventChecks<Item extends z.ZodType>(item: Item): Record<"contains" | "n
 }
 
 const plain = {
+  defines: names.describe("Labels that the program has"),
+  edited: z.boolean().describe("Whether a step has written to a register or to memory"),
   status: z.enum(["running", "halted", "exited", "faulted", "input"]),
   exitCode: matcher,
   fault: z.union([z.string(), map({ kind: z.string(), line: count, message: z.string() }).partial()]),
@@ -146,22 +156,29 @@ const plain = {
 export type Expectations = { [Key in keyof typeof plain]?: z.infer<(typeof plain)[Key]> } & {
   not?: Expectations;
   any?: Expectations[];
+  all?: Expectations[];
+  when?: Expectations;
+  rule?: string;
 };
 
 export const expectations: z.ZodType<Expectations> = map({
   ...plain,
   not: z.lazy(() => expectations),
   any: z.lazy(() => z.array(expectations).min(1)),
+  all: z.lazy(() => z.array(expectations).min(1)),
+  when: z.lazy(() => expectations).describe("The other expectations are checked only when these hold"),
+  rule: z.string().describe("What these expectations mean, in words. A failure begins with it"),
 })
   .partial()
-  .refine(notEmpty, NOTHING);
+  .refine((each) => Object.keys(each).length > countKeys(each, ["when", "rule"]), NOTHING);
 
 /** These expectations and their choices, but not what they rule out. */
 export function asserted(outer: Expectations): Expectations[] {
-  return [outer, ...(outer.any ?? []).flatMap(asserted)];
+  return [outer, ...[...(outer.any ?? []), ...(outer.all ?? [])].flatMap(asserted)];
 }
 
 /** These expectations and all those inside them. */
 export function flatten(outer: Expectations): Expectations[] {
-  return [outer, ...[...(outer.any ?? []), ...(outer.not ? [outer.not] : [])].flatMap(flatten)];
+  const { any = [], all = [], not = [], when = [] } = outer;
+  return [outer, ...[any, all, not, when].flat().flatMap(flatten)];
 }

@@ -15,6 +15,8 @@ import type { YamlFile } from "./yaml-file.ts";
 export interface Layer {
   file: YamlFile;
   data: SpecData;
+  /** Another spec extends it by its shipped name. */
+  isShipped?: boolean;
 }
 
 /** What a scenario and its result both say. */
@@ -62,6 +64,14 @@ function rulesAt(file: YamlFile, at: KeyPath, list: readonly Expectations[] = []
 export function rulesOf(layers: readonly Layer[]): Rule[] {
   const layer = layers.findLast(({ data }) => data.always);
   return layer ? rulesAt(layer.file, [], layer.data.always) : [];
+}
+
+/**
+ * The layers whose rules hold in the scenarios. A shipped spec's rules grow stricter from release to release, which must
+ * not change the marks that somebody else's spec gives.
+ */
+export function ruleGivers(layers: readonly Layer[]): Layer[] {
+  return layers.slice(layers.findLastIndex(({ isShipped }) => isShipped) + 1);
 }
 
 function editsMachine(steps: readonly Step[]): boolean {
@@ -115,7 +125,7 @@ export function compileScenarios(
       const { seed, stdin, files = {} } = compiler.fill(inputs, written, values);
       const steps = lists.flatMap((list) => compiler.compile(list, values));
       // Another spec's rules are about fair play. They cannot foresee what this scenario writes into the machine.
-      const specRules = data.always || !editsMachine(steps) ? rulesOf(layers) : [];
+      const specRules = data.always || !editsMachine(steps) ? rulesOf(ruleGivers(layers)) : [];
       return {
         ...heading,
         settings: {

@@ -187,7 +187,7 @@ export function readLayers(path: string, host: SpecHost): Layer[] {
     const file = new YamlFile(at, content, settleInSpec);
     file.checkVersion("spec", SPEC_VERSION);
     const data = file.check(specSchema, file.data);
-    layers.unshift({ file, data });
+    layers.unshift({ file, data, isShipped: host.shipped.has(layers[0]?.data.extends ?? "") });
     if (data.extends === undefined) return layers;
     at = host.shipped.get(data.extends) ?? pathBeside(at, data.extends);
     content = host.read(at);

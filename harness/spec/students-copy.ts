@@ -6,7 +6,7 @@ import { UsageError } from "../errors.ts";
 import { mainContent, mapOptionPaths } from "../program/job.ts";
 import { backendOf } from "../program/machines.ts";
 import type { RecordedCase } from "./random.ts";
-import type { Layer, RandomCases, Scenario } from "./scenarios.ts";
+import { type Layer, type RandomCases, ruleGivers, type Scenario } from "./scenarios.ts";
 import type { ScenarioData, SpecData } from "./schema.ts";
 import { optionsOf, readLayers, type Spec, type SpecHost } from "./spec.ts";
 import { Spelt } from "./spelling.ts";
@@ -71,6 +71,7 @@ export async function studentsCopy(
     files: orNothing(files.texts),
     controls: merged(layers, "controls"),
     legend: merged(layers, "legend"),
+    always: ruleGivers(layers).findLast((layer) => layer.data.always)?.data.always,
     sequences: orNothing(Object.fromEntries(sequences)),
     setup: steps.some((step) => (step.callers[0] ?? step).path[0] === "setup") ? setup : undefined,
     scenarios,
