@@ -43,7 +43,7 @@ always:
   - when: { defines: [poll, fall, trial], edited: false, that: "pc >= poll && pc < fall" }
     all:
       - rule: the piece is on the screen in its own colour
-        memory: { "[squares]": &colour "[colours + [piece]]", "[squares + 3] + 1": *colour }
+        that: "[[squares]] == [colours + [piece]] && [[squares + 3] + 1] == [colours + [piece]]"
       - rule: the stack is empty and the variables are in range
         that: "sp == 0 && [piece] < 7 && [next] < 7 && [rotation] < 4 && [cleared] < 10 && [level] >= 1"
       # A piece is in the top row just after the well has changed.

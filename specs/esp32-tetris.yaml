@@ -34,7 +34,7 @@ always:
   # For our program, once a new piece and its numbers have been drawn. Asking Python is slow, so `cycles` picks some frames.
   - when:
       all:
-        - cycles: { mask: 0x7000, equals: 0 }
+        - cycles: { mask: 0x1c00000, equals: 0 }
         - cells: { at: [27, 3], step: [8, 8], size: [4, 1], count: { "#": { min: 1 } } }
         - evaluate:
             ? >-
@@ -47,7 +47,8 @@ always:
       - rule: each piece adds four squares, and each cleared row takes ten
         evaluate: { "(sum(cell > 0 for row in game.well for cell in row) + 10 * game.lines) % 4": 0 }
       - rule: the screen shows the well
-        evaluate: { "all(a in (0, b) or b == UNKNOWN for rows in zip(game.well, screen.cells) for a, b in zip(*rows))": true }
+        evaluate:
+          { "all(a in (0, b) or b == UNKNOWN for rows in zip(game.well, screen.cells) for a, b in zip(*rows))": true }
       - rule: each row scores at least 100, and no piece is in the bag twice
         evaluate: { "game.score >= 100 * game.lines and len(set(game.bag)) == len(game.bag)": true }
 

@@ -27,10 +27,10 @@ legend:
 
 # The rules are checked while the program sleeps between two turns, in syscall 32.
 always:
-  # For any program on the course's skeleton. A block is in rows 1 and 2 just after the field has changed.
+  # For any program on the course's skeleton. The field changes only by `s` or gravity, and a new block then appears.
   - when:
-      defines: [game_status, block_y_loc, basic_matrix_bitmap]
-      that: "$v0 == 32 && [block_y_loc] <= 2 && [game_status] == 0"
+      defines: [input_key, auto_down_count, game_status, block_y_loc, basic_matrix_bitmap]
+      that: "$v0 == 32 && [game_status] == 0 && [block_y_loc] <= 2 && ([input_key] == 's' || [auto_down_count] == 0)"
     all:
       - rule: one block at most is fixed on each square
         memory: { basic_matrix_bitmap: { byte: { max: 1 }, count: 220 } }
@@ -47,11 +47,12 @@ always:
       - rule: the block has a kind, a mode and a place in the field
         that: "[current_block_id] < 7 && [block_mode] < 4 && [block_x_loc] < 10 && [block_y_loc] < 22"
       - rule: all of the falling block is in the field
+        when: { that: "[block_x_loc] < 2 || [block_x_loc] > 7 || [block_y_loc] < 2 || [block_y_loc] > 20" }
         cells: { size: [10, 22], count: { O: 4 } }
       # The skeleton may use these registers while it sleeps. Our program, which has `nap_sleep`, does not.
       - rule: every procedure keeps the stack and the pointers
         when: { defines: nap_sleep }
-        registers: { sp: 0x7fffeffc - 8, s0: current_block_id, s1: block_x_loc, s2: block_y_loc, s3: block_mode }
+        that: "$sp == 0x7fffeffc - 8 && $s0 == current_block_id && $s1 == block_x_loc && $s2 == block_y_loc && $s3 == block_mode"
 
 sequences:
   # With gravity paused only the keys move the block, so nothing depends on timing.

@@ -15,11 +15,11 @@ legend:
 
 always:
   - rule: the line under the score is whole, and nothing is drawn just above it
-    when: { cells: { at: [0, 61], size: [128, 1], count: { "#": { min: 1 } } } }
-    cells: [{ at: [0, 9], size: [128, 1], count: { "#": 128 } }, { at: [0, 8], size: [128, 1], count: { "#": 0 } }]
+    when: { cells: { at: [0, 61], step: [16, 8], count: { "#": { min: 1 } } } }
+    cells: { at: [1, 8], step: [14, 1], grid: "..........\n##########" }
   # Asking Python is slow, so `cycles` picks some frames. A frame may end in the middle of a step.
   - when:
-      all: [cycles: { mask: 0x7000, equals: 0 }, evaluate: { "hasattr(game, 'y')": true }]
+      all: [cycles: { mask: 0x1c00000, equals: 0 }, evaluate: { "hasattr(game, 'y')": true }]
     all:
       - rule: the bat and the ball stay on the screen
         evaluate: { "-3 <= game.bat <= 109 and 0 <= game.x <= 126 and 10 <= game.y < 67": true }

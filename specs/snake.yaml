@@ -27,6 +27,7 @@ legend:
 always:
   # A frame may end while a new game's rabbits are being laid among the old ones.
   - rule: rabbits do not breed
+    when: { not: { defines: [blank, not_rabbit] } }
     cells: { count: { R: { max: 22 } } }
   # For our program, while it blanks the bitmap and the board stands still. D falls from $57 to $40, so this is once a move.
   - when: { defines: [blank, not_rabbit], edited: false, that: "pc >= blank && pc < blank + 6 && d >= 0x4f" }

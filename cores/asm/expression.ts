@@ -26,6 +26,8 @@ export interface Grammar {
   unary: ReadonlyMap<string, (operand: number) => number>;
   /** The loosest precedence that a unary operator takes into its operand. Without one, it takes a single value. */
   unaryReach?: ReadonlyMap<string, number>;
+  /** Gives the value of `a ? b : c`, for a grammar whose numbers stand for something else. */
+  choose?(condition: number, yes: number, no: number): number;
   /** Reads a number, a character or a symbol; throws if something else comes next. */
   operand(cursor: Cursor): Value;
 }
@@ -73,7 +75,7 @@ export function evaluate(cursor: Cursor, grammar: Grammar, depth = 0): Value {
   cursor.expect(":");
   const no = evaluate(cursor, grammar, depth + 1);
   const chosen = condition.number !== 0 ? yes : no;
-  return combine(condition, chosen, chosen.number);
+  return combine(condition, chosen, grammar.choose?.(condition.number, yes.number, no.number) ?? chosen.number);
 }
 
 /** Reads one value, with any unary operators before it. */

@@ -1,5 +1,5 @@
 import { SourceError, startOf } from "../../cores/asm/diagnostics.ts";
-import { cOperators, constant, evaluate, type Grammar } from "../../cores/asm/expression.ts";
+import { type BinaryOperator, cOperators, constant, evaluate, type Grammar } from "../../cores/asm/expression.ts";
 import { Cursor, Lexer } from "../../cores/asm/tokens.ts";
 import type { Program } from "../../cores/backend.ts";
 import { unsigned } from "../../cores/support/numerals.ts";
@@ -19,37 +19,20 @@ const OPERATORS = cOperators(1);
 const MAX_TOKENS = 1000;
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", 0: "\0" };
 
-/** An expression over a machine's labels, registers and memory, as specs and the debugger write it. */
+/** A part of an expression, which gives its value as the machine is now. */
+type Part = () => number;
+
+/** An expression over a machine's labels, registers and memory, as specs and the debugger write it. It is read once. */
 export function compileExpression(
   text: string,
   emulator: Emulator,
   onOperand?: (spelling: string, value: number) => void,
 ): () => number {
-  const tokens = LEXER.tokenize(text, "", 1);
-  const grammar: Grammar = {
-    binary: OPERATORS.binary,
-    unary: OPERATORS.unary,
-    operand(cursor) {
-      const start = cursor.index;
-      const value = operand(cursor, grammar, emulator);
-      onOperand?.(
-        tokens
-          .slice(start, cursor.index)
-          .map((token) => token.text)
-          .join(""),
-        value,
-      );
-      return constant(value);
-    },
-  };
+  let whole: Part | undefined;
   return () => {
     try {
-      if (tokens.length > MAX_TOKENS) throw new SourceError(tokens[0], "it is too long");
-      const cursor = new Cursor(tokens, startOf(""));
-      const { number } = evaluate(cursor, grammar);
-      acceptBank(cursor);
-      cursor.expectEnd();
-      return number;
+      whole ??= parse(text, emulator, onOperand);
+      return whole();
     } catch (error) {
       if (!(error instanceof SourceError)) throw error;
       throw new UsageError(`in \`${text.slice(0, 200)}\`: ${error.message}${error.hint ? `; ${error.hint}` : ""}`);
@@ -57,12 +40,58 @@ export function compileExpression(
   };
 }
 
+/** The assemblers' parser works with numbers, so here each number is a place in the list of parts. */
+function parse(text: string, emulator: Emulator, onOperand?: (spelling: string, value: number) => void): Part {
+  const tokens = LEXER.tokenize(text, "", 1);
+  if (tokens.length > MAX_TOKENS) throw new SourceError(tokens[0], "it is too long");
+  const cursor = new Cursor(tokens, startOf(""));
+  const parts: Part[] = [];
+  const add = (part: Part): number => parts.push(part) - 1;
+  const joined = ({ precedence, apply }: BinaryOperator): BinaryOperator => ({
+    precedence,
+    apply: (left, right) =>
+      add(() => {
+        const number = apply(parts[left]() | 0, parts[right]() | 0);
+        if (Number.isNaN(number)) throw new SourceError(tokens[0], "division by zero");
+        return number | 0;
+      }),
+  });
+  const grammar: Grammar = {
+    binary: new Map(Array.from(OPERATORS.binary, ([name, operator]) => [name, joined(operator)])),
+    unary: new Map(Array.from(OPERATORS.unary, ([name, apply]) => [name, (of) => add(() => apply(parts[of]()) | 0)])),
+    choose: (condition, yes, no) => add(() => parts[parts[condition]() !== 0 ? yes : no]()),
+    operand() {
+      const start = cursor.index;
+      const read = operand(cursor, readPart, emulator);
+      if (!onOperand) return constant(add(read));
+      const spelling = tokens.slice(start, cursor.index).map((token) => token.text);
+      const readAndTell = (): number => {
+        const value = read();
+        onOperand(spelling.join(""), value);
+        return value;
+      };
+      return constant(add(readAndTell));
+    },
+  };
+  const readPart = (): Part => parts[evaluate(cursor, grammar).number];
+  const whole = readPart();
+  acceptBank(cursor);
+  cursor.expectEnd();
+  return whole;
+}
+
 /** By program, the expressions so far that read no register and no memory. A spec has the same few again and again. */
 const constants = new WeakMap<Program, Map<string, number>>();
+/** By emulator, the others. An `always` rule asks for them after every frame. */
+const compiled = new WeakMap<Emulator, Map<string, Part>>();
 
 export function numberOf(value: number | string, emulator: Emulator): number {
   if (typeof value === "number") return value;
-  return constants.get(emulator.program)?.get(value) ?? evaluateAndKeep(value, emulator);
+  return (
+    constants.get(emulator.program)?.get(value) ??
+    compiled.get(emulator)?.get(value)?.() ??
+    evaluateAndKeep(value, emulator)
+  );
 }
 
 function evaluateAndKeep(text: string, emulator: Emulator): number {
@@ -72,6 +101,7 @@ function evaluateAndKeep(text: string, emulator: Emulator): number {
     isConstant &&= isFixed(spelling, program);
   })();
   if (isConstant) constants.set(program, (constants.get(program) ?? new Map()).set(text, number));
+  else compiled.set(emulator, (compiled.get(emulator) ?? new Map()).set(text, compileExpression(text, emulator)));
   return number;
 }
 
@@ -122,34 +152,40 @@ export function readNumber(emulator: Emulator, address: number, units: number, b
   return value;
 }
 
-function operand(cursor: Cursor, grammar: Grammar, emulator: Emulator): number {
+function operand(cursor: Cursor, readPart: () => Part, emulator: Emulator): Part {
   const unit = cursor.peek(1)?.text === "[" && cursor.accept("byte");
   if (cursor.accept("[")) {
     const start = cursor.index;
-    const address = evaluate(cursor, grammar).number;
+    const addressNow = readPart();
     acceptBank(cursor);
     const inside = cursor.tokens.slice(start, cursor.index).map(({ text }) => text);
-    const bank = bankMeant(inside.join(" "), address, emulator);
+    const spelling = inside.join(" ");
     cursor.expect("]");
-    return unit
-      ? readNumber(emulator, address, 1, bank) & 0xff
-      : readNumber(emulator, address, emulator.cpu.architecture.wordUnits, bank);
+    return () => {
+      const address = addressNow();
+      const bank = bankMeant(spelling, address, emulator);
+      return unit
+        ? readNumber(emulator, address, 1, bank) & 0xff
+        : readNumber(emulator, address, emulator.cpu.architecture.wordUnits, bank);
+    };
   }
   const token = cursor.peek();
   if (!token || token.kind === "symbol") throw cursor.unexpected("a value");
   cursor.index++;
   const { kind, text } = token;
-  if (kind === "string") return (text[1] === "\\" ? (ESCAPES[text[2]] ?? text[2]) : text[1]).charCodeAt(0);
+  if (kind === "string") return () => (text[1] === "\\" ? (ESCAPES[text[2]] ?? text[2]) : text[1]).charCodeAt(0);
   if (kind === "number") {
-    if (Number.isInteger(Number(text))) return Number(text);
+    const number = Number(text);
+    if (Number.isInteger(number)) return () => number;
     throw new SourceError(token, `\`${text}\` is not a number`);
   }
 
   const { symbols, architecture } = emulator.program;
   const register = architecture && findRegister(architecture, text);
   const isSymbol = Object.hasOwn(symbols, text) && !text.startsWith("$");
-  const value = register && !isSymbol ? emulator.cpu.register(register.name) : emulator.source.symbol(text);
-  if (value !== undefined) return value;
+  if (register && !isSymbol) return () => emulator.cpu.register(register.name);
+  const value = emulator.source.symbol(text);
+  if (value !== undefined) return () => value;
   const names = [...Object.keys(symbols), ...(architecture?.registers.map(({ label }) => label) ?? [])];
   throw new SourceError(token, `there is no label or register \`${text}\``, didYouMean(text, names));
 }

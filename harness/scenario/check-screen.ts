@@ -64,8 +64,8 @@ export function* checkCells(state: ScenarioState, check: CellsCheck): Generator<
   }
   if (check.shows !== undefined) yield* compareWithMemory(area, check.shows, check.besides ?? 0, emulator);
   for (const [character, matcher] of Object.entries(check.count ?? {})) {
-    const { matches } = key.test(character);
-    const count = countCells(area, (column, row) => matches(area.read(column, row)));
+    const cell = key.test(character);
+    const count = countCells(area, (column, row) => cell.matches(area.read(column, row)));
     const test = valueTest(matcher, emulator);
     if (test.matches(count)) continue;
     yield {
@@ -102,12 +102,12 @@ function* compareWithMemory(
   const { columns, rows, key, read } = area;
   const address = numberOf(array, emulator);
   const units = emulator.read(address, columns * rows, bankMeant(array, address, emulator));
-  const { matches } = key.test("#");
+  const filled = key.test("#");
   const isStored = (column: number, row: number): boolean => units[row * columns + column] !== 0;
   let [missing, others] = [0, 0];
   for (let row = 0; row < rows; row++) {
     for (let column = 0; column < columns; column++) {
-      const isShown = matches(read(column, row));
+      const isShown = filled.matches(read(column, row));
       if (isShown && !isStored(column, row)) others++;
       if (!isShown && isStored(column, row)) missing++;
     }
