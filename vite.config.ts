@@ -1,5 +1,7 @@
+import type { EnvironmentOptions, UserConfig } from "vite";
 import { defineConfig } from "vitest/config";
 import { firstScreen, shippedFiles } from "./bundling/first-screen.ts";
+import { lazyFflate } from "./bundling/lazy-fflate.ts";
 import { assembledRom, microPythonLicence, withoutBoard } from "./bundling/machines.ts";
 
 /** By default constants become `var`s, which the CPUs' hot loops then have to look up. */
@@ -8,39 +10,62 @@ const output = { topLevelVar: false };
 /** The notices of the libraries that a build has inside it. */
 const license = { fileName: "third-party-licences.md" };
 
-/** `vite build --ssr` builds the library and the command; plain `vite build` builds the viewer. */
-export default defineConfig(({ isSsrBuild }) =>
-  isSsrBuild
-    ? {
-        plugins: [assembledRom],
-        // Every command needs these two, and Node would spend a sixth of our start-up on finding and loading them.
-        ssr: { noExternal: ["commander", "fflate"] },
-        // Its edition for Node differs only in starting threads, which we never ask of it.
-        resolve: { alias: { fflate: "fflate/browser" } },
-        build: {
-          outDir: "dist/node",
-          target: "node20",
-          license,
-          rolldownOptions: {
-            input: { index: "harness/index.ts", cli: "harness/cli/main.ts", worker: "harness/cli/worker.ts" },
-            // One flat folder, so that any chunk finds worker.js beside it.
-            output: { ...output, chunkFileNames: "[name]-[hash].js" },
-          },
-        },
-      }
-    : {
-        root: "web",
-        base: "./",
-        plugins: [assembledRom, firstScreen, shippedFiles, microPythonLicence],
-        worker: { format: "es", plugins: () => [assembledRom, withoutBoard()], rolldownOptions: { output } },
-        server: { host: "127.0.0.1" },
-        build: {
-          outDir: "../dist/web",
-          emptyOutDir: true,
-          license,
-          chunkSizeWarningLimit: 1500,
-          rolldownOptions: { output },
-        },
-        test: { root: ".", maxWorkers: "100%", testTimeout: 120_000, hookTimeout: 120_000 },
+const library: EnvironmentOptions = {
+  resolve: { noExternal: ["fflate"] },
+  build: {
+    outDir: "dist/node",
+    rolldownOptions: {
+      input: { index: "harness/index.ts", cli: "harness/cli/bin.js" },
+      output: { ...output, chunkFileNames: "[name]-[hash].js" },
+    },
+  },
+};
+
+/** CommonJS in one flat folder, with its libraries inside, so that `harness/cli/start.ts` can keep it all compiled. */
+const command: EnvironmentOptions = {
+  // `open` has a shell script beside it.
+  resolve: { noExternal: true, external: ["open"] },
+  build: {
+    outDir: "dist/command",
+    rolldownOptions: {
+      input: { start: "harness/cli/start.ts", main: "harness/cli/main.ts", worker: "harness/cli/worker.ts" },
+      output: {
+        ...output,
+        format: "cjs",
+        strict: true,
+        // Text that is all ASCII is read several times as fast.
+        minify: { compress: false, mangle: false, codegen: { removeWhitespace: false, asciiOnly: true } },
+        comments: false,
+        dynamicImportInCjs: false,
+        entryFileNames: "[name].cjs",
+        chunkFileNames: "[name]-[hash].cjs",
       },
-);
+    },
+  },
+};
+
+const forNode: UserConfig = {
+  plugins: [assembledRom, lazyFflate],
+  // Its edition for Node differs only in starting threads, which we never ask of it.
+  resolve: { alias: [{ find: /^fflate$/, replacement: "fflate/browser" }] },
+  build: { target: "node20", license },
+  environments: { library, command },
+  builder: {
+    async buildApp({ build, environments }) {
+      await Promise.all([build(environments.library), build(environments.command)]);
+    },
+  },
+};
+
+const viewer = defineConfig({
+  root: "web",
+  base: "./",
+  plugins: [assembledRom, firstScreen, shippedFiles, microPythonLicence],
+  worker: { format: "es", plugins: () => [assembledRom, withoutBoard()], rolldownOptions: { output } },
+  server: { host: "127.0.0.1" },
+  build: { outDir: "../dist/web", emptyOutDir: true, license, chunkSizeWarningLimit: 1500, rolldownOptions: { output } },
+  test: { root: ".", maxWorkers: "100%", testTimeout: 120_000, hookTimeout: 120_000 },
+});
+
+/** `vite build --ssr` builds the library and the command; plain `vite build` builds the viewer. */
+export default defineConfig(({ isSsrBuild }) => (isSsrBuild ? forNode : viewer));

@@ -10,7 +10,7 @@ export type Library = typeof library;
 
 /** The build that is measured. The benchmark runs in the project's folder. */
 export const DIST = resolve(process.env.RETROBENCH_DIST ?? "dist");
-export const CLI = join(DIST, "node/cli.js");
+export const CLI = join(DIST, "../harness/cli/bin.cjs");
 
 /** The built library, as an installed package would give it. */
 export function loadLibrary(): Promise<Library> {

@@ -1,3 +1,5 @@
 #!/usr/bin/env node
-// Committed, and not built, so that it keeps its executable bit.
-import "../../dist/node/cli.js";
+// For scripts that name this file. The package's command is bin.cjs.
+import { createRequire } from "node:module";
+
+createRequire(import.meta.url)("../../dist/command/start.cjs");

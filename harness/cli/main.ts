@@ -222,10 +222,11 @@ Examples:
   return root;
 }
 
-// Node does not exit while it is optimising WebAssembly, and by default booting MicroPython is enough to set that off.
-setFlagsFromString("--wasm-tiering-budget=30000000");
-
 outliveReaders();
+
+// Node does not exit while it is optimising WebAssembly, and by default booting MicroPython is enough to set that off.
+// This comes last, since Node's own modules load three times as slowly once a flag has changed.
+setFlagsFromString("--wasm-tiering-budget=30000000");
 
 defineCommands((exitCode) => {
   process.exitCode = exitCode;

@@ -7,7 +7,7 @@ import { onTestFinished } from "vitest";
 export const ROOT = resolve(import.meta.dirname, "../..");
 /** The build under test, with `node` and `web` in it. `npm test` makes it first. */
 export const DIST = resolve(ROOT, process.env.RETROBENCH_DIST ?? "dist");
-export const CLI = join(DIST, "node/cli.js");
+export const CLI = join(ROOT, "harness/cli/bin.cjs");
 
 export function projectFile(path) {
   return readFileSync(join(ROOT, path), "utf8");

@@ -6,7 +6,7 @@ export const LARGEST_DISPLAY = 2048;
 
 /** What may stand between a setting's name and its value: "in pixels:", "(px) =", "should be set to". */
 const FILLER = String.raw`(?:[^a-z\d\n]|in|pixels?|px|size|dim(?:ension)?s?|resolution|of|is|are|to|be|should|must|set|both|each|as|at){0,24}?`;
-const BY = String.raw`\s*(?:px|pixels?)?\s*(?:x|×|\*|by|,|/)\s*`;
+const BY = String.raw`\s*(?:px|pixels?)?\s*(?:x|\xd7|\*|by|,|/)\s*`;
 const BOTH = String.raw`(?:width|w)\s*(?:and|&|/|x|,)\s*(?:height|h)`;
 const UNIT = String.raw`\b(?:units?|pixel|cell)[\s_-]*`;
 const DISPLAY = String.raw`\b(?:display|screen|bitmap|window|canvas|resolution)[\s_-]*`;
@@ -17,8 +17,10 @@ const DISPLAY = String.raw`\b(?:display|screen|bitmap|window|canvas|resolution)[
  */
 export function readBitmapComments(comments: string, layout: MemoryLayout): Partial<BitmapSettings> {
   const text = comments.toLowerCase();
+  // Compiling the patterns takes longer than assembling a short program.
+  const mayHaveSizes = /\d/.test(text) && new RegExp(`${UNIT}|${DISPLAY}|bit ?map|display`).test(text);
   const numbers = (pattern: string, least: number, most: number): number[] | undefined =>
-    [...text.matchAll(new RegExp(pattern, "g"))]
+    [...(mayHaveSizes ? text.matchAll(new RegExp(pattern, "g")) : [])]
       .map((match) => match.slice(1).filter(Boolean).map(Number))
       .find((values) => values.every((value) => value >= least && value <= most));
 
@@ -42,7 +44,7 @@ export function readBitmapComments(comments: string, layout: MemoryLayout): Part
   if (mentionsBitmap(text)) {
     const bare = (name: string): number | undefined =>
       numbers(String.raw`\b${name}${FILLER}(\d+)(?!\d)`, 64, LARGEST_DISPLAY)?.[0];
-    const pair = numbers(String.raw`\b(\d+)\s*(?:x|×|by)\s*(\d+)(?!\d)`, 64, LARGEST_DISPLAY);
+    const pair = numbers(String.raw`\b(\d+)\s*(?:x|\xd7|by)\s*(\d+)(?!\d)`, 64, LARGEST_DISPLAY);
     displayWidth ??= bare("width") ?? pair?.[0];
     displayHeight ??= bare("height") ?? pair?.[1];
   }

@@ -10,7 +10,7 @@ const NAME = String.raw`(?:[a-z_.@${LETTERS}]|\?(?=[a-z_]))${NAME_PART}(?:(?:!(?
 /** `%` and `&` are always symbols: only their position tells an operator from the start of a number. */
 export const z80Lexer = new Lexer([
   ["comment", /;.*|\/\/.*/],
-  ["name", new RegExp(String.raw`af['’]|\.?(?:${BEFORE_NUMBER})(?=[#!]|\$[\da-f]+\b)|${NAME}`)],
+  ["name", new RegExp(String.raw`af['\u2019]|\.?(?:${BEFORE_NUMBER})(?=[#!]|\$[\da-f]+\b)|${NAME}`)],
   ["number", /(?:\d|[#$][\da-f])(?:[\w$]|'(?=[\da-f]))*/],
   ["string", /(?:"[^"\\]*(?:\\.[^"\\]*){0,9999}"|'[^']*(?:''[^']*){0,9999}')(?:[zc]\b)?|".*?(?=\*\/|$)/],
   ["symbol", /##|\$\$|<<|>>>?|[<>=!]=|<>|[<>]\?|&&|\|\||\/\*/],
