@@ -63,7 +63,13 @@ const viewer = defineConfig({
   plugins: [assembledRom, firstScreen, shippedFiles, microPythonLicence],
   worker: { format: "es", plugins: () => [assembledRom, withoutBoard()], rolldownOptions: { output } },
   server: { host: "127.0.0.1" },
-  build: { outDir: "../dist/web", emptyOutDir: true, license, chunkSizeWarningLimit: 1500, rolldownOptions: { output } },
+  build: {
+    outDir: "../dist/web",
+    emptyOutDir: true,
+    license,
+    chunkSizeWarningLimit: 1500,
+    rolldownOptions: { output },
+  },
   test: { root: ".", maxWorkers: "100%", testTimeout: 120_000, hookTimeout: 120_000 },
 });
 

@@ -28,6 +28,9 @@ function instructionHelp(name: string): Help {
   return { name, forms: formsOf(name), summary: summary ?? "" };
 }
 
+/** Made when it is first asked for, as a command that only runs a program never does. */
+let help: Help[] | undefined;
+
 export const z80Architecture: Architecture = {
   name: "Z80",
   unitBits: 8,
@@ -84,7 +87,10 @@ export const z80Architecture: Architecture = {
   commentMark: ";",
   opposites: pairsIn("z/nz c/nc po/pe p/m"),
   includes: assemblyIncludes,
-  instructions: [...MNEMONICS].sort().map(instructionHelp),
+  get instructions() {
+    help ??= [...MNEMONICS].sort().map(instructionHelp);
+    return help;
+  },
   directives: [
     ...DIRECTIVES.flatMap(({ names, syntax, summary }) =>
       names.split(" ").map((name) => ({ name, forms: [`${name} ${syntax}`.trim()], summary })),

@@ -18,7 +18,9 @@ export const WORKER_FILE = join(BUILD_FOLDER, "worker.cjs");
 const WORKER_HEAP_MB = 300;
 
 export function startThread(kind: keyof WorkerTasks): Thread {
-  const worker = new Worker(join(BUILD_FOLDER, "start.cjs"), { resourceLimits: { maxOldGenerationSizeMb: WORKER_HEAP_MB } });
+  const worker = new Worker(join(BUILD_FOLDER, "start.cjs"), {
+    resourceLimits: { maxOldGenerationSizeMb: WORKER_HEAP_MB },
+  });
   return {
     ask: (task) =>
       new Promise((resolve, reject) => {

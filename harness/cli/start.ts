@@ -44,7 +44,7 @@ function compileAndKeep(source: string, filename: string, cachePath: string): Sc
   setFlagsFromString("--no-lazy");
   const script = new Script(source, { filename });
   setFlagsFromString("--lazy");
-  writeFileSync(file, script.createCachedData());
+  writeFileSync(file, script.createCachedData(), { flush: true });
   closeSync(file);
   renameSync(partial, cachePath);
   return script;

@@ -235,9 +235,8 @@ export const INSTRUCTIONS: readonly InstructionForm[] = [...TABLE, ...RELEASE_2]
   return { name: name as Mnemonic, operands, fields, encoding: encoding | 0, mask, category, flow, summary, inMars };
 });
 
-const BY_OPCODE: readonly (readonly InstructionForm[])[] = Array.from({ length: 64 }, (_, opcode) =>
-  INSTRUCTIONS.filter((form) => form.encoding >>> 26 === opcode),
-);
+const BY_OPCODE = Array.from({ length: 64 }, (): InstructionForm[] => []);
+for (const form of INSTRUCTIONS) BY_OPCODE[form.encoding >>> 26].push(form);
 
 /** As in MARS, a word with a stray bit in an unused field is no instruction. */
 export function findInstruction(word: number): InstructionForm | undefined {

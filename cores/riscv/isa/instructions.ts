@@ -183,9 +183,8 @@ export const FORMS = Object.fromEntries(INSTRUCTIONS.map((form) => [form.name, f
 >;
 
 const OPCODE = 0x7f;
-const BY_OPCODE: readonly (readonly InstructionForm[])[] = Array.from({ length: OPCODE + 1 }, (_, opcode) =>
-  INSTRUCTIONS.filter((form) => (form.encoding & OPCODE) === opcode),
-);
+const BY_OPCODE = Array.from({ length: OPCODE + 1 }, (): InstructionForm[] => []);
+for (const form of INSTRUCTIONS) BY_OPCODE[form.encoding & OPCODE].push(form);
 
 export function findInstruction(word: number): InstructionForm | undefined {
   return BY_OPCODE[word & OPCODE].find((form) => (word & form.mask) === form.encoding);

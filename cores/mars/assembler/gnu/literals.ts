@@ -50,8 +50,9 @@ export function gnuString(token: Token, warn: Warn): number[] {
 
 /** Unlike in C, the bit operators bind tighter than `+`, and a comparison that holds is -1. */
 export function gnuOperators(): Grammar["binary"] {
+  const [logical, others] = [cOperators(1), cOperators(-1)];
   const operator = (name: string): BinaryOperator["apply"] => {
-    const { binary } = cOperators(name === "&&" || name === "||" ? 1 : -1);
+    const { binary } = name === "&&" || name === "||" ? logical : others;
     // GNU as works in 64 bits, where an address such as 0xffff0000 is positive.
     return (binary.get(name === ">>" ? ">>>" : name) as BinaryOperator).apply;
   };
