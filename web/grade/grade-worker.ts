@@ -1,10 +1,5 @@
 /** The other end of a thread in grading.ts. */
-import { messageOf } from "../../harness/errors.ts";
-import { answerGrading, type GradingRequest } from "../../harness/grading/marker.ts";
+import { answerGrading } from "../../harness/grading/marker.ts";
+import { answerWith } from "../machine/threads.ts";
 
-addEventListener("message", ({ data }: MessageEvent<GradingRequest>) =>
-  answerGrading(data).then(
-    (answer) => postMessage({ answer }),
-    (error) => postMessage({ failure: messageOf(error) }),
-  ),
-);
+answerWith(answerGrading);

@@ -13,6 +13,7 @@ import type { Thread } from "../../harness/lanes.ts";
 import { isSpecPath } from "../../harness/program/file-set.ts";
 import { type FileSet, folderOf } from "../../harness/program/folder.ts";
 import type { Spec } from "../../harness/spec/spec.ts";
+import { threadOf } from "../machine/threads.ts";
 import { addOpened } from "../programs/bench.ts";
 import { openEntry } from "../programs/entry.ts";
 import { withShipped } from "../programs/shipped.ts";
@@ -98,19 +99,7 @@ async function start(): Promise<void> {
 }
 
 function startThread(): Thread {
-  const worker = new Worker(new URL("./grade-worker.ts", import.meta.url), { type: "module" });
-  return {
-    ask: (message) =>
-      new Promise((resolve, reject) => {
-        worker.onmessage = ({ data }) => ("failure" in data ? reject(new Error(data.failure)) : resolve(data.answer));
-        worker.onerror = (event) => {
-          event.preventDefault();
-          reject(new Error(event.message || "the browser could not start a worker"));
-        };
-        worker.postMessage(message);
-      }),
-    stop: () => worker.terminate(),
-  };
+  return threadOf(new Worker(new URL("./grade-worker.ts", import.meta.url), { type: "module" }));
 }
 
 /** Opens Debug on a student's program: where a scenario fails, or else at its start. */

@@ -48,7 +48,16 @@ function marked(text: string, difference: string): (JSX.Element | string)[] {
     ]);
 }
 
-export function Picture({ frame: { width, height, pixels }, caption }: { frame: Frame; caption: string }): JSX.Element {
+export function Picture({ frame, caption }: { frame: Frame; caption: string }): JSX.Element {
+  return (
+    <figure class="still">
+      <figcaption class="quiet">{caption}</figcaption>
+      <FrameCanvas frame={frame} />
+    </figure>
+  );
+}
+
+export function FrameCanvas({ frame: { width, height, pixels } }: { frame: Frame }): JSX.Element {
   const canvas = useRef<HTMLCanvasElement>(null);
   useEffect(
     () =>
@@ -58,14 +67,11 @@ export function Picture({ frame: { width, height, pixels }, caption }: { frame: 
     [pixels],
   );
   return (
-    <figure class="still">
-      <figcaption class="quiet">{caption}</figcaption>
-      <canvas
-        ref={canvas}
-        width={width}
-        height={height}
-        style={{ "--width": `${width * Math.max(1, Math.floor(PICTURE_WIDTH / width))}px` }}
-      />
-    </figure>
+    <canvas
+      ref={canvas}
+      width={width}
+      height={height}
+      style={{ "--width": `${width * Math.max(1, Math.floor(PICTURE_WIDTH / width))}px` }}
+    />
   );
 }

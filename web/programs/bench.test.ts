@@ -36,7 +36,7 @@ async function openTab(served?) {
   vi.resetModules();
   const paths = ["../storage", "./bench", "./entry", "./restore", "./given-files", "./kept-items", "./open-job"];
   const tab = {};
-  for (const path of [...paths, "./file-shelves", "../tests/tested-program", "../debug/remembered"])
+  for (const path of [...paths, "./file-shelves", "./tested-program", "../debug/remembered"])
     Object.assign(tab, await import(/* @vite-ignore */ `${path}.ts`));
   await tab.loadStorage();
   await (await import("./shipped.ts")).loadAllShipped();

@@ -2,46 +2,31 @@ import "./tests.css";
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { isSpecPath } from "../../harness/program/target.ts";
 import { scoreOf } from "../../harness/scenario/results.ts";
 import { selectScenarios } from "../../harness/scenario/runner.ts";
 import type { Scenario } from "../../harness/spec/spec.ts";
-import { currentId, entries, findEntry, keptPrograms, replaceEntry } from "../programs/bench.ts";
+import { LinkedEntry, SpecPicker } from "../panels/spec-picker.tsx";
+import { replaceEntry } from "../programs/bench.ts";
 import type { Entry } from "../programs/entry.ts";
-import { SHIPPED_FILES, SHIPPED_SPECS } from "../programs/shipped.ts";
-import { linkTo, route } from "../shell/route.ts";
+import { openToTest, testedName } from "../programs/tested-program.ts";
+import { linkTo } from "../shell/route.ts";
 import { chooseFiles, dropTarget, type GivenFiles, useOpenedFiles } from "../ui/files.ts";
 import { Icon } from "../ui/icon.tsx";
 import { OutcomePanel } from "./outcome-panel.tsx";
 import { type Outcome, TestRun } from "./test-run.ts";
-import { carryTo, openToTest, testedName } from "./tested-program.ts";
 
 /** Undefined until the user chooses. Somebody else's program is then held only to the rules, where the spec marks any. */
 const chosenTag = signal<string | undefined>(undefined);
 
 export function TestsView(): JSX.Element {
-  const id = route.value.params.get("entry");
-  const entry = useMemo(() => findEntry(id), [id, entries.value]);
-  useEffect(() => {
-    if (entry && entries.value.includes(entry)) currentId.value = entry.id;
-    chosenTag.value = undefined;
-  }, [entry?.id]);
-  const wrongLink = id !== null && entry?.id !== id;
-  if (wrongLink) return <Missing id={id} />;
-  return entry ? <Tests entry={entry} /> : <p class="quiet">Open a spec to run its scenarios.</p>;
-}
-
-/** Another program's mark must not stand in for the one that the link names. */
-function Missing({ id }: { id: string }): JSX.Element {
-  return (
-    <p class="problem" role="alert">
-      “{id}” is not in this browser. <a href={linkTo("tests")}>Choose a spec</a>, and drop your program on it.
-    </p>
-  );
+  return <LinkedEntry>{(entry) => <Tests entry={entry} />}</LinkedEntry>;
 }
 
 function Tests({ entry }: { entry: Entry }): JSX.Element {
   const { spec, original } = entry;
+  useEffect(() => {
+    chosenTag.value = undefined;
+  }, [entry.id]);
   const tags = [...new Set(spec?.scenarios.flatMap((scenario) => scenario.tags))];
   const wanted = chosenTag.value ?? (entry.overrides.program !== undefined && entry.source !== "served" ? "rules" : "");
   const tag = tags.includes(wanted) ? wanted : "";
@@ -106,37 +91,6 @@ function Tests({ entry }: { entry: Entry }): JSX.Element {
         </div>
       )}
     </div>
-  );
-}
-
-function SpecPicker({ entry }: { entry: Entry }): JSX.Element {
-  const onBench = entries.value.map(({ id, title, spec }) => [
-    id,
-    spec && !title.startsWith(spec.title) && spec.scenarios.length > 0 ? `${spec.title}: ${title}` : title,
-  ]);
-  // Recordings are kept off the bench, where each would take a pane.
-  const kept = keptPrograms()
-    .filter(({ id, path, source }) => source === "opened" && id === path && isSpecPath(path))
-    .filter(({ id }) => entries.value.every((each) => each.id !== id))
-    .map(({ id, title }) => [id, `${title} (${id})`]);
-  const others = [...SHIPPED_SPECS]
-    .filter(([name]) => onBench.every(([id]) => id !== name))
-    .map(([name, path]) => [name, /^title: *"?(.*?)"?$/m.exec(String(SHIPPED_FILES.get(path)))?.[1] ?? name]);
-  return (
-    <select
-      aria-label="Spec"
-      value={entry.id}
-      onChange={({ currentTarget: { value: id } }) => {
-        carryTo(id, entry);
-        location.hash = linkTo("tests", { entry: id });
-      }}
-    >
-      {[...onBench, ...others, ...new Map(kept as [string, string][])].map(([id, title]) => (
-        <option key={id} value={id}>
-          {title}
-        </option>
-      ))}
-    </select>
   );
 }
 

@@ -3,9 +3,9 @@ import { sameVersion } from "../../harness/edits/draft.ts";
 import type { FileSet } from "../../harness/program/folder.ts";
 import { mainName } from "../../harness/program/job.ts";
 import { isSpecPath } from "../../harness/program/target.ts";
-import { editsOf, findEntry, moveProgram } from "../programs/bench.ts";
-import { type Entry, isOwn } from "../programs/entry.ts";
-import { fitsSpec, openFiles, withProgramFiles } from "../programs/given-files.ts";
+import { editsOf, findEntry, moveProgram } from "./bench.ts";
+import { type Entry, isOwn } from "./entry.ts";
+import { fitsSpec, openFiles, withProgramFiles } from "./given-files.ts";
 
 /** A program that the spec cannot test gets a place of its own, where it waits for its spec to be chosen. */
 export function openToTest(files: FileSet, shown: Entry): Entry | undefined {

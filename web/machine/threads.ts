@@ -1,0 +1,28 @@
+/** The two ends of a `Thread` that is a Web Worker. */
+import { messageOf } from "../../harness/errors.ts";
+import type { Thread } from "../../harness/lanes.ts";
+
+export function threadOf(worker: Worker): Thread {
+  return {
+    ask: (message) =>
+      new Promise((resolve, reject) => {
+        worker.onmessage = ({ data }) => ("failure" in data ? reject(new Error(data.failure)) : resolve(data.answer));
+        worker.onerror = (event) => {
+          event.preventDefault();
+          reject(new Error(event.message || "the browser could not start a worker"));
+        };
+        worker.postMessage(message);
+      }),
+    stop: () => worker.terminate(),
+  };
+}
+
+/** For the worker's own script. */
+export function answerWith<Message>(answer: (message: Message) => Promise<unknown>): void {
+  addEventListener("message", ({ data }: MessageEvent<Message>) =>
+    answer(data).then(
+      (answer) => postMessage({ answer }),
+      (error) => postMessage({ failure: messageOf(error) }),
+    ),
+  );
+}

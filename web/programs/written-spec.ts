@@ -1,0 +1,53 @@
+// A spec that the page writes about a program. It is one of the user's programs once it is kept, so nothing discards it.
+import { baseName } from "../../cores/support/files.ts";
+import { freeName } from "../../harness/edits/draft.ts";
+import type { Job } from "../../harness/program/job.ts";
+import { type RecordedOrigin, recordedOrigin } from "../../harness/scenario/recorded-origin.ts";
+import { addOpened, entries, keptPrograms } from "./bench.ts";
+import { type Entry, openEntry } from "./entry.ts";
+import { filesBeside } from "./given-files.ts";
+import { SHIPPED_SPECS } from "./shipped.ts";
+
+export class WrittenSpec {
+  /** Of its file, and its id among the user's programs. */
+  readonly name: string;
+  /** The files that it must be saved beside. */
+  readonly beside: readonly string[];
+  yaml = "";
+  protected readonly entry: Entry;
+  protected readonly head: object;
+  private keptYaml = "";
+
+  /** `kind` ends its name, as in snake-recording.yaml. */
+  constructor(entry: Entry, job: Job, kind: string) {
+    const taken = [...entries.peek(), ...keptPrograms()].map(({ id }) => id);
+    this.name = freeName(`${writtenStem(entry, kind)}.yaml`, (each) => taken.includes(each));
+    this.entry = entry;
+    ({ head: this.head, beside: this.beside } = originOf(entry, job));
+  }
+
+  /** With the files that it needs, so that Tests can run it whatever becomes of the program. */
+  keep(): void {
+    const { name, entry, yaml, beside } = this;
+    if (yaml === this.keptYaml) return;
+    this.keptYaml = yaml;
+    const needed = beside.length > 0 ? filesBeside(name, entry) : [];
+    addOpened(openEntry({ path: name, files: new Map([...needed, [name, yaml]]) }), false);
+  }
+}
+
+/** How the names of an entry's specs of one kind begin. */
+export function writtenStem({ overrides, path }: Entry, kind: string): string {
+  return `${baseName(overrides.program ?? path).replace(/\.[^.]*$/, "")}-${kind}`;
+}
+
+function originOf({ path, title, overrides, run, unedited, spec }: Entry, job: Job): RecordedOrigin {
+  return recordedOrigin(job, {
+    path,
+    title: unedited?.title ?? title,
+    overrides: job.seed === spec?.job.seed ? overrides : { ...overrides, seed: job.seed },
+    shipped: [...SHIPPED_SPECS].find(([, each]) => each === path)?.[0],
+    run,
+    edited: !!unedited,
+  });
+}
