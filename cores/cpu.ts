@@ -1,5 +1,24 @@
 import type { Architecture } from "./architecture.ts";
 import type { CallStack } from "./call-stack.ts";
+import type { Inline } from "./inline.ts";
+
+/** The addresses from `start` up to, but not including, `end`. */
+export interface Range {
+  start: number;
+  end: number;
+}
+
+/**
+ * All that a probe cares for. A CPU must ask it about the instructions at these addresses, and about any that touches
+ * one of the ranges, and the instruction after that one. The CPU may tell it of more.
+ */
+export interface Focus {
+  at: readonly number[];
+  reads: readonly Range[];
+  writes: readonly Range[];
+  /** With this, the focus holds only inside translated code that carries it. */
+  inline?: Inline;
+}
 
 /** Watches a CPU. Addresses are unsigned, and sizes are in memory units. */
 export interface Probe {
@@ -8,11 +27,20 @@ export interface Probe {
    * Returning true ends the run before it, and the next run asks again. Waiting and sleeping execute nothing.
    */
   execute(address: number): boolean;
-  /** If given, it cares for no other address and for no access, so a CPU need not tell it of those. */
-  readonly onlyAt?: readonly number[];
+  readonly focus?: Focus;
   /** Data accesses by an instruction or on its behalf; fetches are left out. `write` comes after the store. */
   read(address: number, size: number): void;
   write(address: number, size: number): void;
+  /** An interrupt is about to be taken. Not every CPU says so. */
+  interrupt?(): void;
+}
+
+/** Hears what a probe's `execute` and `write` would, but late. So it must not look at the machine. */
+export interface Counter {
+  /** In no particular order, and perhaps more than once for an address. */
+  ran(address: number, times: number): void;
+  /** In the order of the stores. */
+  wrote?(address: number, size: number): void;
 }
 
 /** The capability of being looked into. Nothing here passes time, and reading has no side effects. */
@@ -34,4 +62,6 @@ export interface Cpu {
   /** What the next instruction will do, with the real values: "$t0 = 5 + 3 = 8". */
   explain(): string;
   attach(probe: Probe | undefined): void;
+  /** Only where that is much faster than a probe. Each call first tells the last counter all that it has yet to hear. */
+  count?(counter: Counter | undefined): void;
 }

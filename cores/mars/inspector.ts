@@ -1,5 +1,5 @@
 import type { Architecture } from "../architecture.ts";
-import type { Cpu } from "../cpu.ts";
+import type { Counter, Cpu } from "../cpu.ts";
 import type { Processor } from "./cpu/processor.ts";
 
 interface Parts extends Pick<Cpu, "attach" | "explain"> {
@@ -56,6 +56,10 @@ class Inspector implements Cpu {
     this.processor.link(target, returnTo);
     this.calls.enter(this.processor.core.pc, target, returnTo);
     this.goTo(target);
+  }
+
+  count(counter: Counter | undefined): void {
+    this.processor.countFor(counter);
   }
 
   private goTo(address: number): void {

@@ -8,7 +8,7 @@ import { hex } from "../support/numerals.ts";
 import { passArguments } from "./arguments.ts";
 import { Exception } from "./cpu/exception.ts";
 import type { Memory, MemoryState } from "./cpu/memory.ts";
-import type { Processor, ProcessorState } from "./cpu/processor.ts";
+import type { Outcome, Processor, ProcessorState } from "./cpu/processor.ts";
 import { KEYS } from "./devices/keyboard.ts";
 import type { Tool } from "./devices/tool.ts";
 import { inspect } from "./inspector.ts";
@@ -82,8 +82,6 @@ export class MarsMachine implements Machine {
   private readonly timedTools: readonly Tool[];
   private readonly returnAddress: number;
   private probe: Probe | undefined;
-  /** The probe must be asked before every instruction. */
-  private stepping = false;
 
   constructor(wiring: Wiring, { seed, disk }: StartSetup) {
     const { title, architecture, processor, clockHz } = wiring;
@@ -146,7 +144,7 @@ export class MarsMachine implements Machine {
     const end = Math.ceil(target);
     if (this.status === "halted") processor.cycles = Math.max(processor.cycles, end);
     // The probe was asked about a waiting syscall when it first came up.
-    if (this.status === "input" && processor.cycles < end) this.execute(1);
+    if (this.status === "input" && processor.cycles < end) this.execute("again");
     while (this.status === "running" && processor.cycles < end) {
       if (guest.wakeAt > processor.cycles) processor.cycles = Math.min(guest.wakeAt, end);
       else if (!this.advance(Math.min(end - processor.cycles, LONGEST_BURST))) return;
@@ -205,26 +203,26 @@ export class MarsMachine implements Machine {
   private advance(budget: number): boolean {
     const { processor, probe } = this;
     const pc = processor.core.pc >>> 0;
-    const returned = probe !== undefined && pc === this.returnAddress;
-    if (returned && probe.execute(pc)) return false;
+    // There is no code at the return address, so the processor would not ask.
+    if (pc === this.returnAddress && probe?.execute(pc)) return false;
     for (const tool of this.tools) if (tool.interrupting && this.interrupt(tool)) return true;
-    if (probe && this.stepping && !returned && this.memory.fetch(processor.core.pc) && probe.execute(pc)) return false;
 
-    let quiet = this.stepping ? 1 : budget;
+    let quiet = budget;
     for (const tool of this.timedTools) quiet = Math.min(quiet, tool.quietFor?.() ?? quiet);
-    this.execute(quiet);
-    return true;
+    return this.execute(quiet);
   }
 
-  private execute(budget: number): void {
+  /** False if the probe wants to stop. */
+  private execute(budget: number | "again"): boolean {
     const { processor } = this;
     const code = this.memory.fetch(processor.core.pc);
     if (!code) {
       this.leaveCode();
-      return;
+      return true;
     }
+    let outcome: Outcome | undefined;
     try {
-      const outcome = processor.run(code, budget);
+      outcome = budget === "again" ? processor.tryAgain(code) : processor.run(code, budget);
       if (outcome === "waiting") this.status = "input";
       else if (outcome === "spinning" && !this.expectsInterrupt()) this.status = "halted";
       else this.status = this.guest.exitCode === undefined ? "running" : "exited";
@@ -233,6 +231,7 @@ export class MarsMachine implements Machine {
       this.raise(thrown);
     }
     for (const tool of this.timedTools) tool.catchUp?.();
+    return outcome !== "stopped";
   }
 
   /** In MARS, a program that comes to a text address with no instruction has finished. */
@@ -247,6 +246,7 @@ export class MarsMachine implements Machine {
 
   private interrupt(tool: Tool): boolean {
     if (!this.wiring.accepts(tool.name) || this.processor.flow.inSlot) return false;
+    this.probe?.interrupt?.();
     tool.acknowledge?.();
     const hint = `${this.wiring.handlerHint}, or ${tool.silencer}`;
     this.raise(new Exception("interrupt", `the ${tool.name} interrupted, and there is no handler`, hint), tool.name);
@@ -266,9 +266,7 @@ export class MarsMachine implements Machine {
 
   private attach(probe: Probe | undefined): void {
     this.probe = probe;
-    // There is no code at the return address, so the fast loop stops there by itself.
-    this.stepping = probe !== undefined && !probe.onlyAt?.every((address) => address === this.returnAddress);
-    this.memory.attach(this.stepping ? probe : undefined);
+    this.processor.attach(probe);
   }
 
   /** A change from outside may free a halted program, and a new program counter starts afresh from any state. */

@@ -18,6 +18,8 @@ function leb(value: number): Wasm {
 export const constant = (value: number): Wasm => [0x41, leb(value | 0)];
 export const get = (local: number): Wasm => [0x20, leb(local)];
 export const set = (local: number, value: Wasm): Wasm => [value, 0x21, leb(local)];
+/** Sets a local, and is that value too. */
+export const tee = (local: number, value: Wasm): Wasm => [value, 0x22, leb(local)];
 export const call = (index: number, ...args: Wasm[]): Wasm => [args, 0x10, index];
 export const select = (condition: Wasm, yes: Wasm, no: Wasm): Wasm => [yes, no, condition, 0x1b];
 /** Counts as one more enclosing block for the branches inside it. */
@@ -154,6 +156,15 @@ export function moduleOf(
       ]),
     ]),
   );
+}
+
+/** Nothing on a host that has no WebAssembly, or forbids compiling it. */
+export function compile(bytes: Uint8Array<ArrayBuffer>): WebAssembly.Module | undefined {
+  try {
+    return new WebAssembly.Module(bytes);
+  } catch {
+    return undefined;
+  }
 }
 
 function vector(entries: readonly Wasm[]): Wasm {

@@ -96,6 +96,12 @@ export class BreakpointDetector {
   private accesses(): Observer {
     return {
       takesLines: true,
+      // A value may change at any instruction.
+      onlyAt: this.values.length > 0 ? undefined : [...this.byAddress.keys()],
+      watches: {
+        reads: this.reads.flatMap(({ reads }) => reads ?? []),
+        writes: this.writes.flatMap(({ writes }) => writes ?? []),
+      },
       read: this.reads.length > 0 ? (address, size) => this.touch(this.reads, address, size) : undefined,
       write: (address, size) => this.touch(this.writes, address, size),
       input: () => {

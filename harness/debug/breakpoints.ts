@@ -1,3 +1,4 @@
+import type { Range } from "../../cores/cpu.ts";
 import { didYouMean } from "../../cores/support/suggest.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import { bankMeant, isPagedIn, numberOf } from "../emulator/expression.ts";
@@ -14,11 +15,6 @@ export type Breakpoint =
   | { write: number | string; size?: number; condition?: string }
   | { change: string; condition?: string }
   | { condition: string };
-
-export interface Range {
-  start: number;
-  end: number;
-}
 
 /** A breakpoint in the terms of one machine. */
 export interface Trigger {

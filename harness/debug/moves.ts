@@ -1,11 +1,11 @@
 import type { Budget, Emulator, Stop } from "../emulator/emulator.ts";
 import type { Observer } from "../emulator/observers.ts";
-import { runToGoal } from "../emulator/run-to-goal.ts";
+import { type Goal, runToGoal } from "../emulator/run-to-goal.ts";
 import { stepBack } from "../emulator/search-back.ts";
 import { UsageError } from "../errors.ts";
 import type { Slices } from "../slices.ts";
 import { BreakpointDetector, type Cause } from "./breakpoint-detector.ts";
-import { type Breakpoint, beginsLine, type Place, type Trigger, testFor } from "./breakpoints.ts";
+import { addressesOf, type Breakpoint, beginsLine, type Place, type Trigger, testFor } from "./breakpoints.ts";
 import { type Cost, type Location, lastCost, lastHit, lastWrite } from "./past.ts";
 
 export type StepSize = "instruction" | "line";
@@ -37,7 +37,7 @@ export class Moves {
   }
 
   continue(budget?: Budget): Slices<Pause> {
-    return this.forward(undefined, budget ? this.emulator.endOf(budget) : NEVER);
+    return this.forward(undefined, { end: budget ? this.emulator.endOf(budget) : NEVER });
   }
 
   /** The breakpoint on the instruction that runs next, if it has one whose condition holds. */
@@ -65,11 +65,11 @@ export class Moves {
   }
 
   stepFrame(): Slices<Pause> {
-    return this.forward(undefined, this.emulator.endOf({ frames: 1 }), "done");
+    return this.forward(undefined, { end: this.emulator.endOf({ frames: 1 }), atEnd: "done" });
   }
 
   runTo(place: Place): Slices<Pause> {
-    return this.forward(testFor(place, this.emulator));
+    return this.forward(testFor(place, this.emulator), { onlyAt: addressesOf(place, this.emulator) });
   }
 
   stepBack(size: StepSize = "instruction"): Slices<Pause> {
@@ -129,7 +129,7 @@ export class Moves {
       const deepest = over ? lines.calls.depth : NEVER;
       return this.forward(() => lines.calls.depth <= deepest);
     }
-    if (!cpu) return this.forward(undefined, emulator.endOf({ ms: 1 }), "done");
+    if (!cpu) return this.forward(undefined, { end: emulator.endOf({ ms: 1 }), atEnd: "done" });
     const { calls, pc } = cpu;
     const [depth, start] = [calls.depth, emulator.instructions];
     const from = size === "line" ? emulator.source.spanAt(pc) : undefined;
@@ -195,8 +195,7 @@ export class Moves {
   /** Runs until `arrived`, a breakpoint or cycle `end`. With none of them it attaches no probe. */
   private *forward(
     arrived: ((address: number) => boolean) | undefined,
-    end = NEVER,
-    atEnd: Pause["reason"] = "budget",
+    { end = NEVER, atEnd = "budget", onlyAt }: Pick<Goal, "end" | "onlyAt"> & { atEnd?: Pause["reason"] } = {},
   ): Slices<Pause> {
     const { emulator } = this;
     if (arrived && emulator.status === "halted" && !emulator.timeline.hasFuture) return { reason: "halted" };
@@ -220,7 +219,7 @@ export class Moves {
       return reason === "budget" || reason === "input" || (reason === "halted" && wasHalted);
     };
     try {
-      const stop = yield* runToGoal(emulator, { end, arrived, takesLines: true, beginSlice, carriesOn });
+      const stop = yield* runToGoal(emulator, { end, arrived, onlyAt, takesLines: true, beginSlice, carriesOn });
       const timeIsUp = stop.reason === "budget" && !wasHalted;
       const reason = stop.reason === "breakpoint" ? "done" : timeIsUp ? atEnd : stop.reason;
       if (!detector?.hit) detector?.settle();

@@ -1,3 +1,4 @@
+import type { Range } from "../../cores/cpu.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import { bankMeant, isPagedIn } from "../emulator/expression.ts";
 import { registerNamed } from "../emulator/names.ts";
@@ -5,7 +6,7 @@ import { lastInstruction, searchBack } from "../emulator/search-back.ts";
 import { UsageError } from "../errors.ts";
 import type { Slices } from "../slices.ts";
 import { BreakpointDetector, type Cause, type Hit } from "./breakpoint-detector.ts";
-import { type Range, rangeOf, type Trigger } from "./breakpoints.ts";
+import { rangeOf, type Trigger } from "./breakpoints.ts";
 
 /** Something that a program can write. A memory location is a word unless `size` gives its units. */
 export type Location = { register: string } | { address: number | string; size?: number } | { x: number; y: number };

@@ -267,6 +267,11 @@ export class Emulator {
     return this.observers.add(observer);
   }
 
+  /** @internal Tells the observers' `ran` and `wrote` all that they have yet to hear. So does adding or removing an observer. */
+  flushCounts(): void {
+    this.observers.flushCounts();
+  }
+
   /** @internal */
   removeObservers(): void {
     this.observers.use([]);

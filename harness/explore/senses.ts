@@ -29,7 +29,7 @@ export class Senses implements Observer {
   private readonly runs = new Uint32Array(SLOTS);
   private readonly pending = new Uint8Array(SLOTS);
   private readonly owners = new Uint8Array(SLOTS);
-  private ran: number[] = [];
+  private addressesRun: number[] = [];
   private written: number[] = [];
 
   constructor(emulator: Emulator) {
@@ -41,7 +41,7 @@ export class Senses implements Observer {
   }
 
   execute(address: number): void {
-    if (this.runs[slotOf(address)]++ === 0) this.ran.push(address);
+    if (this.runs[slotOf(address)]++ === 0) this.addressesRun.push(address);
   }
 
   write(address: number, size: number): void {
@@ -52,13 +52,13 @@ export class Senses implements Observer {
 
   /** Visits each instruction that has run since the last time. Only the program's own count. */
   takeCode(visit: (address: number, runs: number) => void): void {
-    for (const address of this.ran) {
+    for (const address of this.addressesRun) {
       const slot = slotOf(address);
       this.owners[slot] ||= isOwnCode(this.emulator, address) ? OWN : FOREIGN;
       if (this.owners[slot] === OWN) visit(address, this.runs[slot]);
       this.runs[slot] = 0;
     }
-    this.ran = [];
+    this.addressesRun = [];
   }
 
   /** Visits the registers, and what has been written since the last time. */

@@ -16,8 +16,11 @@ export class Coverage {
       return () => this.addSpans(emulator, ran);
     }
     const executed = new Set<number>();
-    emulator.observe({ execute: (address) => executed.add(address) });
-    return () => this.add(emulator, executed);
+    emulator.observe({ ran: (address) => executed.add(address) });
+    return () => {
+      emulator.flushCounts();
+      this.add(emulator, executed);
+    };
   }
 
   add(emulator: Emulator, executed: Iterable<number>): void {

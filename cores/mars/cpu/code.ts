@@ -1,6 +1,8 @@
 import { type Decoded, type Decoder, RARE } from "./decoded.ts";
 
 const SHORT = 1 << 31;
+/** Set beside the operation of an instruction that a probe must be asked about. */
+export const STOP = 1 << 30;
 
 /**
  * A run of instruction memory, decoded once as it is written. The instruction at an offset is the two numbers at that
@@ -19,6 +21,9 @@ export class Code<Form = unknown> {
   /** An instruction may start at any multiple of this. */
   readonly grain: number;
   readonly targetMask: number;
+  /** The offsets of the instructions that a probe must be asked about. */
+  stops: readonly number[] = [];
+  beforeChange: (() => void) | undefined;
   /** Undefined where nothing was put, which is not the same as a `nop`. */
   private words: (number | undefined)[] = [];
   private forms: (Form | undefined)[] = [];
@@ -55,8 +60,10 @@ export class Code<Form = unknown> {
     return this.decoded[offset] & 0xff;
   }
 
+  /** At a stop it is `RARE`. */
   decodedAt(offset: number): Decoded {
     const packed = this.decoded[offset];
+    if (packed & STOP) return RARE;
     return [packed & 0xff, (packed >> 8) & 0xff, (packed >> 16) & 0xff, this.decoded[offset + 1]];
   }
 
@@ -70,8 +77,30 @@ export class Code<Form = unknown> {
     return offset >>> 0 < this.size && (offset & (this.grain - 1)) === 0;
   }
 
+  stopsAt(address: number): boolean {
+    return (this.decoded[(address - this.start) | 0] & STOP) !== 0;
+  }
+
+  /** Addresses that hold no instruction are passed over. */
+  stopAt(addresses: readonly number[]): void {
+    for (const offset of this.stops) this.decoded[offset] &= ~STOP;
+    this.stops = addresses.filter((address) => this.has(address)).map((address) => (address - this.start) | 0);
+    for (const offset of this.stops) this.decoded[offset] |= STOP;
+  }
+
+  /** Returns a test of whether some code is just what this is now. */
+  likeness(): (other: Code) => boolean {
+    const { decoder, start, size } = this;
+    const words = this.words.slice();
+    return (other) => {
+      if (other.decoder !== decoder || other.start !== start || other.size !== size) return false;
+      for (let index = 0; index < words.length; index++) if (other.words[index] !== words[index]) return false;
+      return true;
+    };
+  }
+
   put(address: number, word: number): void {
-    this.version++;
+    this.change();
     const offset = (address - this.start) & ~3;
     this.size = Math.max(this.size, offset + 4);
     // The last instruction may start in the middle of the last word.
@@ -88,7 +117,7 @@ export class Code<Form = unknown> {
 
   /** Takes the instructions of another that has the same start and decoder. */
   copyFrom(other: Code<Form>): void {
-    this.version++;
+    this.change();
     this.size = other.size;
     this.decoded = other.decoded.slice();
     this.words = other.words.slice();
@@ -96,11 +125,18 @@ export class Code<Form = unknown> {
   }
 
   clear(): void {
-    this.version++;
+    this.change();
     this.decoded.fill(0);
     this.size = 0;
     this.words = [];
     this.forms = [];
+  }
+
+  /** Whoever wants the stops back must see that `version` has moved. */
+  private change(): void {
+    this.beforeChange?.();
+    if (this.stops.length > 0) this.stopAt([]);
+    this.version++;
   }
 
   private decode(offset: number): void {

@@ -21,6 +21,13 @@ export const Op = {
   j: 50, jr: 51, jalr: 52, bltzal: 53, bgezal: 54,
 } as const;
 
+/** How many bytes an operation loads or stores. The stores begin at `Op.sw`. */
+export function accessBytes(op: number): number {
+  if (op < Op.lw || op > Op.sb) return 0;
+  if (op === Op.lw || op === Op.sw) return 4;
+  return op === Op.lh || op === Op.lhu || op === Op.sh ? 2 : 1;
+}
+
 /** An operation and its operands a, b and c: register slots, constants, or a target's offset from `origin`. */
 export type Decoded = readonly [op: number, a: number, b: number, c: number];
 

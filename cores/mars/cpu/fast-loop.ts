@@ -1,6 +1,7 @@
 import { productHigh, unsignedProductHigh } from "./arithmetic.ts";
-import type { Code } from "./code.ts";
+import { type Code, STOP } from "./code.ts";
 import { type Core, Exit } from "./core.ts";
+import type { Counts } from "./counts.ts";
 import type { Op } from "./decoded.ts";
 import { locate, type Pages, READ, WRITE } from "./pages.ts";
 import { FCC, HI, LO } from "./slots.ts";
@@ -8,8 +9,9 @@ import { FCC, HI, LO } from "./slots.ts";
 /**
  * Runs up to `budget` of the common instructions from `core.pc`, which lies in `code`, and returns how many.
  * It never faults: it declines an overflow, an access outside the page cache, and every rare instruction.
+ * With `stops`, it also declines the instructions at `code.stops`.
  */
-export function runFast(core: Core, code: Code, pages: Pages, budget: number): number {
+export function runFast(core: Core, code: Code, pages: Pages, budget: number, counts?: Counts, stops = false): number {
   const { registers: r, calls, delaySlots } = core;
   const { decoded, start, targetMask } = code;
   const { cache, words, bytes } = pages;
@@ -19,10 +21,12 @@ export function runFast(core: Core, code: Code, pages: Pages, budget: number): n
   const offGrain = code.grain - 1;
   let at = (core.pc - start) | 0;
   let left = budget | 0;
+  const opMask = stops ? STOP | 0xff : 0xff;
+  counts?.arrive(at);
 
   run: for (let next = 0; left > 0; left = (left - 1) | 0, at = next) {
     const packed = decoded[at];
-    const op = packed & 0xff;
+    const op = packed & opMask;
     const a = (packed >> 8) & 0xff;
     const b = (packed >> 16) & 0xff;
     let c = decoded[at | 1];
@@ -118,6 +122,7 @@ export function runFast(core: Core, code: Code, pages: Pages, budget: number): n
         const index = locate(cache, (r[b] + c) | 0, 4, WRITE);
         if (index < 0) break run;
         words[index >> 2] = r[a];
+        counts?.wrote(r[b] + c, 4);
         continue;
       }
       case 32 satisfies typeof Op.sh: {
@@ -125,12 +130,14 @@ export function runFast(core: Core, code: Code, pages: Pages, budget: number): n
         if (index < 0) break run;
         bytes[index] = r[a];
         bytes[index | 1] = r[a] >> 8;
+        counts?.wrote(r[b] + c, 2);
         continue;
       }
       case 33 satisfies typeof Op.sb: {
         const index = locate(cache, (r[b] + c) | 0, 1, WRITE);
         if (index < 0) break run;
         bytes[index] = r[a];
+        counts?.wrote(r[b] + c, 1);
         continue;
       }
 
@@ -171,6 +178,7 @@ export function runFast(core: Core, code: Code, pages: Pages, budget: number): n
         break run;
     }
 
+    counts?.turnOff(next);
     if (c >>> 0 >= reach >>> 0 || (c & offGrain) !== 0 || c === at) {
       core.pc = (start + at) | 0;
       core.target = (start + c) | 0;
@@ -178,8 +186,10 @@ export function runFast(core: Core, code: Code, pages: Pages, budget: number): n
       return budget - left + 1;
     }
     next = c;
+    counts?.arrive(next);
   }
 
+  counts?.turnOff(at);
   core.pc = (start + at) | 0;
   core.exit = left > 0 ? Exit.DECLINED : Exit.SPENT;
   return budget - left;

@@ -1,5 +1,5 @@
 import type { Segment } from "../../backend.ts";
-import type { Probe } from "../../cpu.ts";
+import type { Counter, Probe } from "../../cpu.ts";
 import { hex } from "../../support/numerals.ts";
 import { type AddressRange, contains, type MemoryLayout } from "../memory-map.ts";
 import { Code } from "./code.ts";
@@ -59,9 +59,11 @@ export class Memory<Form = unknown> implements Bus {
   anyAddress = false;
   /** A misaligned access is made a byte at a time, and is no fault. */
   misalignedAllowed = false;
+  /** They hear of the accesses that come through here, which those of the fast loop do not. */
+  probe: Probe | undefined;
+  counter: Counter | undefined;
   private readonly segments: readonly Segment[];
   private readonly patches = new Map<number, number>();
-  private probe: Probe | undefined;
 
   constructor(layout: MemoryLayout, segments: readonly Segment[], selfModifying: boolean, decoder: Decoder<Form>) {
     this.layout = layout;
@@ -75,12 +77,6 @@ export class Memory<Form = unknown> implements Bus {
       if (this.codeAt(address)) continue;
       for (let at = 0; at < data.length; at++) if (data[at] !== 0) this.poke(address + at, 1, data[at]);
     }
-  }
-
-  /** While there is a probe the fast loop is admitted to no page, so that every access comes through here. */
-  attach(probe: Probe | undefined): void {
-    if (probe && !this.probe) this.pages.admitNone();
-    this.probe = probe;
   }
 
   codeAt(address: number): Code<Form> | undefined {
@@ -133,7 +129,7 @@ export class Memory<Form = unknown> implements Bus {
     this.poke(address, size, written);
     if (amongDevices) for (const device of this.devices) device.stored?.(address & ~3);
     this.admit(address);
-    this.probe?.write(address >>> 0, size);
+    this.wrote(address, size);
   }
 
   /** On behalf of a syscall. */
@@ -168,7 +164,7 @@ export class Memory<Form = unknown> implements Bus {
   storeBytes(address: number, bytes: Uint8Array): void {
     this.checkBytes(address, bytes.length, "store");
     for (let at = 0; at < bytes.length; at++) this.poke(address + at, 1, bytes[at]);
-    if (bytes.length > 0) this.probe?.write(address >>> 0, bytes.length);
+    if (bytes.length > 0) this.wrote(address, bytes.length);
   }
 
   check(address: number, size: number, action: "load" | "store"): void {
@@ -244,6 +240,11 @@ export class Memory<Form = unknown> implements Bus {
     return code;
   }
 
+  private wrote(address: number, size: number): void {
+    this.probe?.write(address >>> 0, size);
+    this.counter?.wrote?.(address >>> 0, size);
+  }
+
   private checkBytes(address: number, count: number, action: "load" | "store"): void {
     for (let at = address >>> 0, end = at + count; at < end; ) {
       this.check(at, 1, action);
@@ -268,7 +269,7 @@ export class Memory<Form = unknown> implements Bus {
   }
 
   protected admit(address: number, readOnly = false): void {
-    if (this.probe || !this.ramAt(address)) return;
+    if (!this.ramAt(address)) return;
     const amongDevices = this.amongDevices(address);
     // Games spend most of their time polling the keyboard, so an idle one is read at full speed.
     if (!amongDevices || !this.devices.some(({ awaitsLoad }) => awaitsLoad))

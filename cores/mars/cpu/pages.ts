@@ -1,3 +1,5 @@
+import type { Range } from "../../cpu.ts";
+
 export const PAGE_BITS = 12;
 export const PAGE_BYTES = 1 << PAGE_BITS;
 const PAGE_WORDS = PAGE_BYTES / 4;
@@ -14,12 +16,24 @@ const NO_PAGE = -1;
 export const READ = 0;
 export const WRITE = 1;
 export const SHIFT = 2;
+export const HOLE = 3;
+/** Added to the address of a page that is admitted but for its hole. */
+export const HOLED = PAGE_BYTES / 2;
 
 /** An address's index in `Pages.bytes`, or -1 if it is misaligned or its page is not admitted for this use. */
 export function locate(cache: Int32Array, address: number, size: number, use: typeof READ | typeof WRITE): number {
   const entry = cacheEntry(address);
   // The mask keeps the page and the bits that would misalign the address, so one comparison tests both.
-  return cache[entry | use] === (address & (-PAGE_BYTES | (size - 1))) ? (address + cache[entry | SHIFT]) | 0 : -1;
+  if (cache[entry | use] === (address & (-PAGE_BYTES | (size - 1)))) return (address + cache[entry | SHIFT]) | 0;
+  return locateBesideHole(cache, address, size, use);
+}
+
+function locateBesideHole(cache: Int32Array, address: number, size: number, use: number): number {
+  const entry = cacheEntry(address);
+  if (cache[entry | use] !== ((address & (-PAGE_BYTES | (size - 1))) | HOLED)) return -1;
+  const offset = address & (PAGE_BYTES - 1);
+  const inHole = offset + size > (cache[entry | HOLE] & 0xffff) && offset < cache[entry | HOLE] >> 16;
+  return inHole ? -1 : (address + cache[entry | SHIFT]) | 0;
 }
 
 function cacheEntry(address: number): number {
@@ -44,11 +58,19 @@ export class Pages {
   bytes = new Uint8Array(this.words.buffer);
   /**
    * What the fast loop may touch by itself. An entry holds the address of the page that may be read, that of the page
-   * that may be written, and what to add to an address in it to get an index in `bytes`.
+   * that may be written, and what to add to an address in it to get an index in `bytes`. Last come the two offsets,
+   * of 16 bits each, between which the page is watched.
    */
   cache = new Int32Array(CACHE_ENTRIES * 4).fill(NO_PAGE);
   private readonly pages = new Map<number, Page>();
+  /** Called before the views are replaced. */
+  beforeMove: (() => void) | undefined;
   private shared: WebAssembly.Memory | undefined;
+  /** How many of `bytes` have been given out, and the offsets of pages that were given back. Those are all zeros. */
+  private used = PAGE_BYTES;
+  private readonly spare: number[] = [];
+  /** By `READ` and `WRITE`. */
+  private watched: readonly (readonly Range[])[] = [];
 
   /** Moves into a memory that translated code can reach: the cache at its start, and RAM at `SHARED_RAM`. */
   share(): WebAssembly.Memory {
@@ -59,6 +81,21 @@ export class Pages {
     this.cache.set(cache);
     this.words.set(words);
     return this.shared;
+  }
+
+  /** Sets zeros aside for good, and returns their index in `bytes`. It may replace the views. */
+  reserve(count: number): number {
+    const index = this.used;
+    this.used += Math.ceil(count / PAGE_BYTES) * PAGE_BYTES;
+    while (this.used > this.bytes.length) this.double();
+    return index;
+  }
+
+  /** The fast loop is kept out of these. */
+  watch(reads: readonly Range[], writes: readonly Range[]): void {
+    const watched = reads.length + writes.length > 0 ? [reads, writes] : [];
+    if (watched.length + this.watched.length > 0) this.admitNone();
+    this.watched = watched;
   }
 
   /** The index in `bytes` at which to read an address. */
@@ -97,6 +134,7 @@ export class Pages {
     this.cache[entry + READ] = start;
     this.cache[entry + WRITE] = !readOnly && page && !page.saved ? start : NO_PAGE;
     this.cache[entry + SHIFT] = (page?.offset ?? 0) - start;
+    if (this.watched.length > 0) this.makeHole(entry, start >>> 0);
   }
 
   admitNone(): void {
@@ -115,20 +153,40 @@ export class Pages {
     return saved.sort((a, b) => a.address - b.address);
   }
 
+  /** It copies only the pages that differ. */
   restore(pages: readonly SavedPage[]): void {
-    this.words.fill(0, 0, (this.pages.size + 1) * PAGE_WORDS);
-    this.pages.clear();
     this.admitNone();
     for (const saved of pages) {
-      const page = this.add(saved.address);
+      const page = this.pages.get(saved.address >>> PAGE_BITS) ?? this.add(saved.address);
+      if (page.saved !== saved) this.words.set(saved.words, page.offset / 4);
       page.saved = saved;
-      this.words.set(saved.words, page.offset / 4);
+    }
+    if (this.pages.size === pages.length) return;
+    const kept = new Set(pages);
+    for (const [number, { offset, saved }] of this.pages) {
+      if (saved && kept.has(saved)) continue;
+      this.bytes.fill(0, offset, offset + PAGE_BYTES);
+      this.spare.push(offset);
+      this.pages.delete(number);
     }
   }
 
+  /** One hole covers all that is watched in the page. */
+  private makeHole(entry: number, page: number): void {
+    let [from, to] = [PAGE_BYTES, 0];
+    for (const use of [READ, WRITE]) {
+      for (const { start, end } of this.watched[use]) {
+        if (start >= page + PAGE_BYTES || end <= page) continue;
+        from = Math.min(from, Math.max(0, start - page));
+        to = Math.max(to, Math.min(PAGE_BYTES, end - page));
+        this.cache[entry + use] |= HOLED;
+      }
+    }
+    this.cache[entry + HOLE] = from | (to << 16);
+  }
+
   private add(address: number): Page {
-    const page: Page = { offset: (this.pages.size + 1) * PAGE_BYTES, saved: undefined };
-    if (page.offset === this.bytes.length) this.double();
+    const page: Page = { offset: this.spare.pop() ?? this.reserve(PAGE_BYTES), saved: undefined };
     this.pages.set(address >>> PAGE_BITS, page);
     // The entry may still lead to the page of zeros.
     this.cache.fill(NO_PAGE, cacheEntry(address), cacheEntry(address) + SHIFT);
@@ -136,6 +194,7 @@ export class Pages {
   }
 
   private double(): void {
+    this.beforeMove?.();
     if (this.shared) {
       this.shared.grow(this.bytes.length / WASM_PAGE_BYTES);
       this.view(this.shared);

@@ -1,10 +1,14 @@
 import type { CallStackState } from "../../call-stack.ts";
+import type { Counter, Focus, Probe } from "../../cpu.ts";
 import type { Code } from "./code.ts";
 import { type Core, Exit, type Flow } from "./core.ts";
-import { Op } from "./decoded.ts";
+import { Counts } from "./counts.ts";
+import { accessBytes, Op } from "./decoded.ts";
 import type { Exception } from "./exception.ts";
+import { runFast } from "./fast-loop.ts";
 import { HotCode } from "./hot-code.ts";
 import type { Memory } from "./memory.ts";
+import { locate, READ } from "./pages.ts";
 
 export interface ProcessorState extends Flow {
   registers: Int32Array;
@@ -14,8 +18,13 @@ export interface ProcessorState extends Flow {
   calls: CallStackState;
 }
 
-/** `spinning`: it jumped to that same jump, or it idles. `waiting`: a syscall cannot finish yet, and was not counted. */
-export type Outcome = "ran" | "spinning" | "waiting";
+/**
+ * `spinning`: it jumped to that same jump, or it idles. `waiting`: a syscall cannot finish yet, and was not counted.
+ * `stopped`: the probe ended the run.
+ */
+export type Outcome = "ran" | "spinning" | "waiting" | "stopped";
+
+const NO_FOCUS: Focus = { at: [], reads: [], writes: [] };
 
 /** What the CPUs have in common: one cycle an instruction, and the fast loop for all that it will take. */
 export abstract class Processor<Form = unknown> {
@@ -27,17 +36,31 @@ export abstract class Processor<Form = unknown> {
   /** The machine puts its services here. It returns false to wait. */
   syscall = (): boolean => false;
   private readonly hotCode: HotCode;
+  private readonly allCounts: Counts;
+  /** Only while there is a counter. */
+  private counts: Counts | undefined;
+  private probe: Probe | undefined;
+  private focus = NO_FOCUS;
+  /** The probe must be asked about every instruction outside translated code, or about each that may touch a watched range. */
+  private asks: "all" | "accesses" | "stops" = "stops";
+  private asksNext = false;
+  /** The code that has been given the focus's stops, and its version then. */
+  private marked: Code | undefined;
+  private markedVersion = 0;
 
   constructor(core: Core, memory: Memory<Form>) {
     this.core = core;
     this.memory = memory;
-    this.hotCode = new HotCode(core, memory.pages);
+    this.hotCode = new HotCode(core, memory.pages, (name) => this.slotOf(name));
+    this.allCounts = new Counts(memory.pages);
   }
 
   abstract get interruptsOn(): boolean;
   /** By the architecture's name for it, which is not `pc`. */
   abstract register(name: string): number;
   abstract setRegister(name: string, value: number): void;
+  /** Of a register that instructions compute with. */
+  protected abstract slotOf(name: string): number;
   /** Enters the program's handler, if it has one for this exception. `tool` names the source of an interrupt. */
   abstract enterHandler(exception: Exception, tool?: string): boolean;
   /** Carries out an instruction that the fast loop declined. Returns the next `pc`, or nothing if it has to wait. */
@@ -47,18 +70,50 @@ export abstract class Processor<Form = unknown> {
     return false;
   }
 
+  attach(probe: Probe | undefined): void {
+    const { memory } = this;
+    // A program that writes code changes what the probe's own code was written for.
+    const focus = probe?.focus?.inline && memory.selfModifying ? undefined : probe?.focus;
+    const { reads, writes, inline } = focus ?? NO_FOCUS;
+    const watches = reads.length + writes.length > 0;
+    this.probe = probe;
+    this.focus = focus ?? NO_FOCUS;
+    this.asks = probe && (!focus || inline) ? "all" : watches ? "accesses" : "stops";
+    this.asksNext = this.asks !== "stops";
+    this.marked = undefined;
+    memory.probe = this.asksNext ? probe : undefined;
+    memory.pages.watch(reads, writes);
+    this.hotCode.carry({ watches, inline });
+  }
+
+  countFor(counter: Counter | undefined): void {
+    this.allCounts.handOver(counter);
+    this.memory.counter = counter;
+    this.counts = counter && this.allCounts;
+    this.hotCode.carry({ counts: this.counts });
+  }
+
   /**
-   * Runs at least one instruction and at most `budget`, from the code that `Memory.fetch` gave.
+   * Runs at most `budget` instructions, from the code that `Memory.fetch` gave.
    * An `Exception` leaves `pc` at the instruction that threw it, which is counted.
    */
   run(code: Code<Form>, budget: number): Outcome {
-    const { core, flow } = this;
-    const { inSlot, slotTarget } = flow;
+    const { core, flow, probe } = this;
+    const { inSlot } = flow;
+    if (code !== this.marked || code.version !== this.markedVersion) this.mark(code);
+    this.counts?.cover(code, this.instructions);
+    if (probe && this.asksNext) return this.runProbed(code, this.asks === "all" ? budget : 1, probe);
     this.count(this.hotCode.run(code, inSlot ? 1 : budget, flow));
-    if (core.exit === Exit.JUMPING) return this.jump(code);
-    const outcome = core.exit === Exit.DECLINED && code.has(core.pc) ? this.runDeclined(code) : "ran";
-    if (inSlot && outcome !== "waiting") this.goTo(slotTarget);
-    return outcome;
+    const declined = core.exit === Exit.DECLINED && code.has(core.pc);
+    if (probe && declined && (this.asks === "accesses" || code.stopsAt(core.pc))) return this.runProbed(code, 1, probe);
+    if (declined) this.counts?.once(core.pc);
+    return this.conclude(code, inSlot);
+  }
+
+  /** Runs the instruction that was `waiting`. The probe and the counter heard of it when it first came up. */
+  tryAgain(code: Code<Form>): Outcome {
+    this.count(runFast(this.core, code, this.memory.pages, 1));
+    return this.conclude(code, this.flow.inSlot);
   }
 
   /** Sets the registers that a call to `target` would. */
@@ -108,6 +163,56 @@ export abstract class Processor<Form = unknown> {
   private count(instructions: number): void {
     this.cycles += instructions;
     this.instructions += instructions;
+  }
+
+  private mark(code: Code): void {
+    if (code.stops.length + this.focus.at.length > 0) code.stopAt(this.focus.at);
+    this.marked = code;
+    this.markedVersion = code.version;
+  }
+
+  /** Asks the probe before each instruction. It comes back after any that the fast loop does not finish. */
+  private runProbed(code: Code<Form>, budget: number, probe: Probe): Outcome {
+    const { core, flow, hotCode } = this;
+    const { inSlot } = flow;
+    for (let left = inSlot ? 1 : budget; ; ) {
+      const translated = this.focus.inline && !inSlot ? hotCode.runInline(code, left, flow) : 0;
+      this.count(translated);
+      if (translated > 0) return "ran";
+      if (probe.execute(core.pc >>> 0)) return "stopped";
+      if (!code.has(core.pc)) return "ran";
+      this.count(this.step(code, probe));
+      if (core.exit !== Exit.SPENT || --left === 0 || probe !== this.probe || !code.has(core.pc)) break;
+    }
+    const declined = core.exit === Exit.DECLINED;
+    if (this.asks === "accesses") this.asksNext = declined;
+    if (declined) this.counts?.once(core.pc);
+    return this.conclude(code, inSlot);
+  }
+
+  /** Gives the fast loop one instruction, and tells the probe of the access that it makes by itself. */
+  private step(code: Code, probe: Probe): number {
+    const { core, counts } = this;
+    const { pages } = this.memory;
+    const at = (core.pc - code.start) | 0;
+    const op = code.opAt(at);
+    const size = accessBytes(op);
+    if (size === 0) return runFast(core, code, pages, 1, counts);
+    const address = (core.registers[(code.decoded[at] >> 16) & 0xff] + code.decoded[at + 1]) | 0;
+    if (op < Op.sw && locate(pages.cache, address, size, READ) >= 0) probe.read(address >>> 0, size);
+    const done = runFast(core, code, pages, 1, counts);
+    if (op >= Op.sw && done === 1) probe.write(address >>> 0, size);
+    return done;
+  }
+
+  /** Does what the fast loop left undone. With `inSlot`, it was given just the instruction in a delay slot. */
+  private conclude(code: Code<Form>, inSlot: boolean): Outcome {
+    const { core } = this;
+    const { slotTarget } = this.flow;
+    if (core.exit === Exit.JUMPING) return this.jump(code);
+    const outcome = core.exit === Exit.DECLINED && code.has(core.pc) ? this.runDeclined(code) : "ran";
+    if (inSlot && outcome !== "waiting") this.goTo(slotTarget);
+    return outcome;
   }
 
   private jump(code: Code<Form>): Outcome {

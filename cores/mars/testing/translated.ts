@@ -1,12 +1,16 @@
 import { vi } from "vitest";
 
-/** In the place of tuning.ts: everything is translated at once, entered at every chance, and in several regions. */
+/** In the place of tuning.ts: everything is translated at once, entered at every chance, and in several units. */
 export const EAGER_TUNING = {
   STRETCH: 1,
   HANDED_BACK: 1,
-  REGION_BYTES: 128,
+  PROBED: 1,
+  CHUNK_BYTES: 64,
+  UNIT_CHUNKS: 2,
+  SAMPLES: 1,
   HOT: 0,
   HOT_FOR_EACH: 0,
+  INLINE_COST: 1,
   LONGEST_CALL: 5000,
 };
 
@@ -16,16 +20,15 @@ export function countTranslated(): { instructions: number; invalid: number } {
   const { Memory, Module, Instance, validate } = WebAssembly;
   vi.stubGlobal("WebAssembly", {
     Memory,
-    Module: class {
-      readonly module: WebAssembly.Module;
-      constructor(bytes: BufferSource) {
+    Module: new Proxy(Module, {
+      construct(_, [bytes]) {
         if (!validate(bytes)) counts.invalid++;
-        this.module = new Module(bytes);
-      }
-    },
+        return new Module(bytes);
+      },
+    }),
     Instance: class {
       readonly exports: object;
-      constructor({ module }: { module: WebAssembly.Module }, imports: WebAssembly.Imports) {
+      constructor(module: WebAssembly.Module, imports: WebAssembly.Imports) {
         const real = new Instance(module, imports).exports.run as (at: number, budget: number) => number;
         const run = (at: number, budget: number): number => {
           const left = real(at, budget);

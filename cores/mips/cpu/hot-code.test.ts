@@ -24,6 +24,33 @@ function runAlike(pair, cycles) {
   expect(fingerprint(pair[0].snapshot())).toBe(fingerprint(pair[1].snapshot()));
 }
 
+function counterOfAll() {
+  const [runs, stores] = [new Map(), []];
+  return {
+    runs,
+    stores,
+    ran: (address, times) => runs.set(address, (runs.get(address) ?? 0) + times),
+    wrote: (address, size) => stores.push([address, size]),
+  };
+}
+
+/** It logs what a focus promises, and passes over the rest. */
+function probeOfFocus(machine, { at, reads, writes }, log) {
+  let [running, touched] = [undefined, false];
+  const access = (what, ranges) => (address, size) => {
+    if (!ranges.some(({ start, end }) => address < end && address + size > start)) return;
+    log.push([what, address, size, running]);
+    touched = true;
+  };
+  const execute = (address) => {
+    running = [address, machine.cycles];
+    if (touched || at.includes(address)) log.push([touched ? "after" : "at", running, registers(machine, "v0")]);
+    touched = false;
+    return false;
+  };
+  return { execute, read: access("read", reads), write: access("write", writes) };
+}
+
 describe("translated code", () => {
   const common = INSTRUCTIONS.filter((form) => decode(form, form.encoding, 0, 0) !== RARE);
   const pointers = { s0: 0x10010000, s1: 0x10010ff8, s2: 0x7fffeff0, s3: 0x400040 };
@@ -54,27 +81,77 @@ describe("translated code", () => {
   });
   const SKIP = ".ktext 0x80000180; mfc0 $k0, $14; addiu $k0, $k0, 4; mtc0 $k0, $14; eret";
 
+  /** Runs a scene on two machines, which `watch` may attach to, and compares them after every run. */
+  async function play({ words, values, budgets, options }, watch = () => {}) {
+    const pair = await pairOf(`${"nop; ".repeat(48)}${SKIP}`, options);
+    watch(pair);
+    for (const { cpu } of pair) {
+      new Uint8Array(Int32Array.from(words).buffer).forEach((byte, at) => void cpu.poke(0x400000 + at, byte));
+      for (let at = -40; at < 40; at++) cpu.poke(pointers.s0 + at, values[at & 7] & 0xff);
+      for (const [name, address] of Object.entries(pointers)) cpu.setRegister(name, address);
+      for (let number = 0; number < 32; number++) cpu.setRegister(`f${number}`, values[number % 10]);
+    }
+    for (const [index, budget] of budgets.entries()) {
+      for (const { cpu } of pair) {
+        cpu.setRegister("pc", 0x400000 + 8 * index);
+        if (index % 4 === 0) values.forEach((each, number) => void cpu.setRegister(REGISTER_NAMES[number], each));
+      }
+      runAlike(pair, budget);
+    }
+    return pair;
+  }
+
   it("agrees with the probed path on random programs, to the instruction", async () => {
     const translated = countTranslated();
-    const property = fc.asyncProperty(scene, async ({ words, values, budgets, options }) => {
-      const pair = await pairOf(`${"nop; ".repeat(48)}${SKIP}`, options);
-      for (const { cpu } of pair) {
-        new Uint8Array(Int32Array.from(words).buffer).forEach((byte, at) => void cpu.poke(0x400000 + at, byte));
-        for (let at = -40; at < 40; at++) cpu.poke(pointers.s0 + at, values[at & 7] & 0xff);
-        for (const [name, address] of Object.entries(pointers)) cpu.setRegister(name, address);
-        for (let number = 0; number < 32; number++) cpu.setRegister(`f${number}`, values[number % 10]);
-      }
-      for (const [index, budget] of budgets.entries()) {
-        for (const { cpu } of pair) {
-          cpu.setRegister("pc", 0x400000 + 8 * index);
-          if (index % 4 === 0) values.forEach((each, number) => void cpu.setRegister(REGISTER_NAMES[number], each));
-        }
-        runAlike(pair, budget);
-      }
-    });
+    const property = fc.asyncProperty(scene, async (each) => void (await play(each)));
     await fc.assert(property, { seed: 2611, numRuns: 250 });
     expect(translated.invalid).toBe(0);
     expect(translated.instructions).toBeGreaterThan(10_000);
+  });
+
+  it("counts the instructions and the stores that a probe is told of", async () => {
+    const translated = countTranslated();
+    const property = fc.asyncProperty(scene, async (each) => {
+      const [counted, probed] = [counterOfAll(), counterOfAll()];
+      const [fast] = await play(each, ([fast, plain]) => {
+        fast.cpu.count(counted);
+        plain.cpu.attach({ execute: (address) => void probed.ran(address, 1), read() {}, write: probed.wrote });
+      });
+      fast.cpu.count(undefined);
+      expect([counted.runs, counted.stores]).toEqual([probed.runs, probed.stores]);
+    });
+    await fc.assert(property, { seed: 2612, numRuns: 100 });
+    expect(translated.invalid).toBe(0);
+    expect(translated.instructions).toBeGreaterThan(4000);
+  });
+
+  it("tells a probe of all that is in its focus", async () => {
+    const translated = countTranslated();
+    const range = fc
+      .tuple(fc.constantFrom(...Object.values(pointers)), fc.integer({ min: -36, max: 36 }), few)
+      .map(([base, offset, size]) => ({ start: base + offset, end: base + offset + size + 1 }));
+    const focus = fc.record({
+      at: fc.array(
+        fc.nat(47).map((index) => 0x400000 + 4 * index),
+        { maxLength: 4 },
+      ),
+      reads: fc.array(range, { maxLength: 3 }),
+      writes: fc.array(range, { maxLength: 3 }),
+    });
+    let accesses = 0;
+    const property = fc.asyncProperty(scene, focus, async (each, focus) => {
+      const [focused, told] = [[], []];
+      await play(each, ([fast, plain]) => {
+        fast.cpu.attach({ ...probeOfFocus(fast, focus, focused), focus });
+        plain.cpu.attach(probeOfFocus(plain, focus, told));
+      });
+      expect(focused).toEqual(told);
+      accesses += told.filter(([what]) => what === "after").length;
+    });
+    await fc.assert(property, { seed: 2613, numRuns: 100 });
+    expect(accesses).toBeGreaterThan(20);
+    expect(translated.invalid).toBe(0);
+    expect(translated.instructions).toBeGreaterThan(1000);
   });
 
   it("works out what the fast loop does, for every pair of awkward operands", async () => {

@@ -89,6 +89,10 @@ export class MipsProcessor extends Processor<InstructionForm> {
     return true;
   }
 
+  protected slotOf(name: string): number {
+    return slotOf(name);
+  }
+
   protected perform(form: InstructionForm | undefined, word: number, following: number): number | undefined {
     const operation = form && operationOf(form);
     if (operation) operation(this.core, word, this.memory);

@@ -9,15 +9,17 @@ import { rd, result, rs1, rs2 } from "./operation.ts";
 import { floatSlot } from "./register-file.ts";
 import { TRANSLATIONS } from "./translations.ts";
 
+const DECODER: Decoder<InstructionForm> = {
+  find: findInstruction,
+  decode,
+  translate: (form, word, writer) => TRANSLATIONS[form.name](writer, word),
+  targetMask: ~1,
+};
+const COMPRESSED_DECODER = { ...DECODER, expand: (half: number) => (isShort(half) ? expand(half) : undefined) };
+
 /** Without `compressed`, as in RARS, every instruction is 4 bytes long and lies at a multiple of 4. */
 export function riscvDecoder(compressed: boolean): Decoder<InstructionForm> {
-  return {
-    find: findInstruction,
-    decode,
-    translate: (form, word, writer) => TRANSLATIONS[form.name](writer, word),
-    targetMask: ~1,
-    ...(compressed && { expand: (half: number) => (isShort(half) ? expand(half) : undefined) }),
-  };
+  return compressed ? COMPRESSED_DECODER : DECODER;
 }
 
 /** Those whose operands go into the operation just as they are. */

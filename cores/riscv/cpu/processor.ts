@@ -139,6 +139,10 @@ export class RiscvProcessor extends Processor<InstructionForm> {
     return this.trap(base, misaligned ? cause - 1 : cause, access?.address ?? 0, pc);
   }
 
+  protected slotOf(name: string): number {
+    return SLOTS.get(name) ?? 0;
+  }
+
   protected override idles(form: InstructionForm | undefined): boolean {
     return form === FORMS.wfi;
   }

@@ -2,9 +2,8 @@
  * Floating point in translated code. WebAssembly rounds to nearest and raises no flags, so an instruction is declined
  * unless that is the mode and it has no flag to add: its result is ordinary, and exact or the inexact flag is up already.
  */
-import { READ, SHARED_RAM } from "../../mars/cpu/pages.ts";
+import { SHARED_RAM } from "../../mars/cpu/pages.ts";
 import { moveDouble, type Precision, readFloat, rounded, within, writeFloat } from "../../mars/cpu/translator/float.ts";
-import { locate } from "../../mars/cpu/translator/integer.ts";
 import { DOUBLES, VALUE, type Writer } from "../../mars/cpu/translator/writer.ts";
 import * as w from "../../wasm/emitter.ts";
 import { all, any, constant, double, get, not, set, type Wasm } from "../../wasm/emitter.ts";
@@ -30,7 +29,7 @@ const TO_WHOLE: readonly w.Unary[] = [double.nearest, double.trunc, double.floor
 
 export const TRANSLATIONS: Readonly<Record<string, Translation>> = {
   flw: (out, word) => [
-    locate(out, rs1(word), readField("immediate", word), 4, READ),
+    out.locate("load", rs1(word), readField("immediate", word), 4),
     writeSingleBits(out, word, w.load(SHARED_RAM, get(VALUE))),
   ],
   fld: (out, word) => moveDouble(out, "load", floatSlot(rd(word)), [rs1(word), readField("immediate", word)], 4),

@@ -1,50 +1,92 @@
-/** Finds the basic blocks and the tight loops in a stretch of code. */
+/** Finds the basic blocks and the tight loops in some stretches of code. */
+import type { Range } from "../../../cpu.ts";
 import type { Code } from "../code.ts";
 import { Op } from "../decoded.ts";
 
-/** Offsets of the first block of a loop, and of the instruction that jumps back to it. */
-export interface Loop {
-  head: number;
-  tail: number;
-}
-
-export interface Blocks {
-  /** Of the instructions, in order. */
+/** All in offsets. */
+export interface Block extends Range {
+  /** Of its instructions. */
   offsets: readonly number[];
-  /** Where the last of them ends. */
-  end: number;
-  /** Of the basic blocks, in order. */
-  starts: readonly number[];
-  /** Those that can be entered at their heads alone. No two overlap. */
-  loops: readonly Loop[];
+  /** No block comes straight after it. */
+  isLast: boolean;
 }
 
-export function findBlocks(code: Code, from: number, to: number, delaySlots: boolean): Blocks {
-  const offsets: number[] = [];
-  const starts = new Set([from]);
-  const jumps: [at: number, target: number][] = [];
-  /** The program comes back to these from elsewhere. */
-  const resumptions: number[] = [];
-  let end = from;
-  for (; end < to; end = code.after(end)) {
-    const [op, , , target] = code.decodedAt(end);
-    offsets.push(end);
-    if (op >= Op.beq || op === Op.RARE) starts.add(code.after(end));
-    if (op >= Op.j && delaySlots) starts.add(end + 8);
-    if (op >= Op.jr || op === Op.RARE) resumptions.push(code.after(end));
-    if (op >= Op.beq && op !== Op.jr && op !== Op.jalr) jumps.push([end, target]);
-  }
-  for (const [, target] of jumps) starts.add(target);
-  const ordered = offsets.filter((offset) => starts.has(offset));
+/** A block, or a tight loop: blocks in a row that can be entered at the first alone. */
+export interface Piece {
+  start: number;
+  blocks: readonly Block[];
+  loops: boolean;
+}
 
-  const loops: Loop[] = [];
-  // A later jump to the same head takes the place of an earlier one.
-  for (const [tail, head] of jumps.filter(([at, target]) => target < at && ordered.includes(target))) {
-    const inside = (at: number): boolean => at > head && at <= tail;
-    const enteredAside = jumps.some(([at, target]) => inside(target) && at !== head && !inside(at));
-    if (enteredAside || resumptions.some(inside)) continue;
-    if (loops.at(-1)?.head === head) loops.pop();
-    if (head > (loops.at(-1)?.tail ?? -1)) loops.push({ head, tail });
+/** `ranges` are in order. The program is known to come to the `wanted` offsets from elsewhere. */
+export function findPieces(
+  code: Code,
+  ranges: readonly Range[],
+  wanted: readonly number[],
+  delaySlots: boolean,
+): Piece[] {
+  const offsets = instructionsIn(code, ranges);
+  const starts = new Set(wanted);
+  const jumps: [at: number, target: number][] = [];
+  /** The program comes to these from elsewhere. */
+  const resumptions = [...wanted];
+  for (const [index, at] of offsets.entries()) {
+    const [op, , , target] = code.decodedAt(at);
+    if (index === 0 || code.after(offsets[index - 1]) !== at) resumptions.push(at);
+    if (op >= Op.beq) starts.add(code.after(at));
+    if (op >= Op.j && delaySlots) starts.add(at + 8);
+    if (op >= Op.jr || op === Op.RARE) resumptions.push(code.after(at));
+    if (op >= Op.beq && op !== Op.jr && op !== Op.jalr) jumps.push([at, target]);
   }
-  return { offsets, end, starts: ordered, loops };
+  for (const start of [...resumptions, ...jumps.map(([, target]) => target)]) starts.add(start);
+
+  const blocks: (Block & { offsets: number[] })[] = [];
+  for (const [index, at] of offsets.entries()) {
+    if (starts.has(at)) blocks.push({ start: at, end: at, offsets: [], isLast: false });
+    const block = blocks[blocks.length - 1];
+    block.offsets.push(at);
+    block.end = code.after(at);
+    block.isLast = offsets[index + 1] !== block.end;
+  }
+
+  const tails = findLoops(new Set(offsets), jumps, resumptions);
+  const pieces: (Piece & { blocks: Block[] })[] = [];
+  for (const block of blocks) {
+    const piece = pieces.at(-1);
+    if (piece && block.start <= (tails.get(piece.start) ?? -1)) piece.blocks.push(block);
+    else pieces.push({ start: block.start, blocks: [block], loops: tails.has(block.start) });
+  }
+  return pieces;
+}
+
+/** The offsets of those that start in the ranges. */
+function instructionsIn(code: Code, ranges: readonly Range[]): number[] {
+  const offsets: number[] = [];
+  for (const { start, end } of ranges) {
+    // Whether 2 bytes that look like a short instruction are one, or are the end of a long one, another starts after them.
+    let at = start;
+    while (code.grain === 2 && at > 0 && code.after(at - 2) !== at) at -= 2;
+    for (; at < end; at = code.after(at)) if (at >= start) offsets.push(at);
+  }
+  return offsets;
+}
+
+/** By the offset of a loop's head, that of the jump back to it. No two overlap. */
+function findLoops(
+  offsets: ReadonlySet<number>,
+  jumps: readonly [at: number, target: number][],
+  resumptions: readonly number[],
+): Map<number, number> {
+  const tails = new Map<number, number>();
+  let last = { head: -1, tail: -1 };
+  for (const [tail, head] of jumps) {
+    // A later jump to the same head takes the place of an earlier one.
+    if (head >= tail || !offsets.has(head) || (head <= last.tail && head !== last.head)) continue;
+    const inside = (at: number): boolean => at > head && at <= tail;
+    if (resumptions.some(inside) || jumps.some(([at, target]) => inside(target) && at !== head && !inside(at)))
+      continue;
+    tails.set(head, tail);
+    last = { head, tail };
+  }
+  return tails;
 }

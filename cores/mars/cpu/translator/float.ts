@@ -4,10 +4,9 @@
  */
 import * as w from "../../../wasm/emitter.ts";
 import { Access, constant, double, get, type Wasm } from "../../../wasm/emitter.ts";
-import { PAGE_BYTES, READ, SHARED_RAM, WRITE } from "../pages.ts";
-import { locate } from "./integer.ts";
+import { SHARED_RAM } from "../pages.ts";
 import { REGISTERS } from "./shared.ts";
-import { VALUE, type Writer } from "./writer.ts";
+import { type Action, VALUE, type Writer } from "./writer.ts";
 
 export type Precision = "single" | "double";
 
@@ -35,15 +34,13 @@ export function within(low: number, value: Wasm, high: number): Wasm {
 /** Moves 8 bytes to or from a pair of slots, at an address that is a multiple of `alignment`. */
 export function moveDouble(
   out: Writer,
-  action: "load" | "store",
+  action: Action,
   slot: number,
   [base, offset]: readonly [base: number, offset: number],
   alignment: 4 | 8,
 ): Wasm {
-  const endsPage = w.equal(w.and(get(VALUE), constant(PAGE_BYTES - 1)), constant(PAGE_BYTES - 4));
   return [
-    locate(out, base, offset, alignment, action === "load" ? READ : WRITE),
-    alignment === 4 ? out.declineIf(endsPage) : [],
+    out.locate(action, base, offset, 8, alignment),
     action === "load"
       ? writeFloat(slot, "double", w.load(SHARED_RAM, get(VALUE), Access.loadDouble))
       : w.store(SHARED_RAM, get(VALUE), readFloat(slot, "double"), Access.storeDouble),

@@ -2,9 +2,9 @@
 import * as w from "../../../wasm/emitter.ts";
 import { Access, constant, get, set, type Wasm } from "../../../wasm/emitter.ts";
 import { type Decoded, Op } from "../decoded.ts";
-import { CACHE_ENTRIES, PAGE_BITS, PAGE_BYTES, READ, SHARED_RAM, SHIFT, WRITE } from "../pages.ts";
+import { SHARED_RAM } from "../pages.ts";
 import { HI, LO } from "../slots.ts";
-import { ENTRY, VALUE, type Writer } from "./writer.ts";
+import { VALUE, type Writer } from "./writer.ts";
 
 const nor: w.Binary = (left, right) => w.xor(w.or(left, right), constant(-1));
 
@@ -41,11 +41,11 @@ export function operation(out: Writer, [op, a, b, c]: Decoded): Wasm {
     return [set(VALUE, result), out.declineIf(overflow), out.write(a, get(VALUE))];
   };
   const load = (size: number, access: number): Wasm => [
-    locate(out, b, c, size, READ),
+    out.locate("load", b, c, size),
     out.write(a, w.load(SHARED_RAM, get(VALUE), access)),
   ];
   const store = (size: number, access: number): Wasm => [
-    locate(out, b, c, size, WRITE),
+    out.locate("store", b, c, size),
     w.store(SHARED_RAM, get(VALUE), r(a), access),
   ];
 
@@ -72,14 +72,4 @@ export function operation(out: Writer, [op, a, b, c]: Decoded): Wasm {
 /** WebAssembly traps on a divisor of 0, and may on -1. */
 export function checkDivisor(out: Writer, divisor: Wasm): Wasm {
   return out.declineIf(w.lessUnsigned(w.add(divisor, constant(1)), constant(2)));
-}
-
-/** As `locate` in pages.ts, where an entry takes 16 bytes. It leaves in `VALUE` the index from `SHARED_RAM`. */
-export function locate(out: Writer, base: number, offset: number, size: number, use: number): Wasm {
-  return [
-    set(VALUE, w.add(out.read(base), constant(offset))),
-    set(ENTRY, w.and(w.shiftRightUnsigned(get(VALUE), constant(PAGE_BITS - 4)), constant((CACHE_ENTRIES - 1) << 4))),
-    out.declineIf(w.unequal(w.load(4 * use, get(ENTRY)), w.and(get(VALUE), constant(-PAGE_BYTES | (size - 1))))),
-    set(VALUE, w.add(get(VALUE), w.load(4 * SHIFT, get(ENTRY)))),
-  ];
 }

@@ -1,18 +1,35 @@
 /** Translates decoded instructions to WebAssembly. */
-import { CALL_FRAMES } from "../../../call-stack.ts";
+import type { Range } from "../../../cpu.ts";
+import type { Beside, Inline, Step } from "../../../inline.ts";
 import * as w from "../../../wasm/emitter.ts";
-import { constant, get, set, type Wasm, when } from "../../../wasm/emitter.ts";
+import { constant, get, set, type Wasm } from "../../../wasm/emitter.ts";
+import { Labels } from "../../../wasm/labels.ts";
 import type { Code } from "../code.ts";
 import { type Decoded, Op } from "../decoded.ts";
-import { F0, FCC, HI, SINK } from "../slots.ts";
-import { type Blocks, findBlocks } from "./blocks.ts";
+import { FCC } from "../slots.ts";
+import { locate } from "./access.ts";
+import { type Block, findPieces, type Piece } from "./blocks.ts";
 import { operation } from "./integer.ts";
+import { noteCall, noteJump, noteReturn, noteStore } from "./records.ts";
+import { Registers } from "./registers.ts";
 import * as shared from "./shared.ts";
-import { FLUSH, IMPORTS, JOURNAL, JOURNAL_ENTRY, LEAVE, REGISTERS } from "./shared.ts";
-import { AT, DEEPEST, FIRST_REGISTER, LEFT, LOCALS, PENDING, TARGET, type Writer } from "./writer.ts";
+import {
+  type Action,
+  ADDRESS,
+  AT,
+  DEEPEST,
+  LEFT,
+  LOCALS,
+  LOGGED,
+  PENDING,
+  PROBE_LOCALS,
+  TARGET,
+  type Writer,
+} from "./writer.ts";
 
 const ZERO = constant(0);
 const ALWAYS = constant(1);
+const NOTHING_BESIDE: Beside = { before: [], after: [], landed: [] };
 
 // biome-ignore format: one family to a line
 const COMPARISONS: Readonly<Record<number, w.Binary>> = {
@@ -20,71 +37,85 @@ const COMPARISONS: Readonly<Record<number, w.Binary>> = {
   [Op.blt]: w.less, [Op.bge]: w.atLeast, [Op.bltu]: w.lessUnsigned, [Op.bgeu]: w.atLeastUnsigned,
 };
 
-export interface Translated extends Blocks {
+/** All that a translation depends on, besides the code and its stops. */
+export interface Variant {
+  delaySlots: boolean;
+  /** That of `Counts`, if jumps are counted. */
+  table: number | undefined;
+  logsStores: boolean;
+  /** Some pages have holes. */
+  watches: boolean;
+  inline: Inline | undefined;
+}
+
+export interface Translated {
   bytes: Uint8Array<ArrayBuffer>;
-  /** The blocks at which it can be entered. */
-  entries: readonly number[];
+  blocks: readonly Block[];
+  /** The starts of the blocks at which it can be entered. */
+  entries: ReadonlySet<number>;
 }
 
 /** What a branch can lead to: the basic block at an offset, the head of the present tight loop, or a way out. */
 type Label = number | "head" | "table" | "elsewhere" | "decline";
 
-/** A module that runs the instructions that start from offset `from` up to `to`. */
-export function translate(code: Code, from: number, to: number, delaySlots: boolean): Translated {
-  const blocks = findBlocks(code, from, to, delaySlots);
-  const translation = new Translation(code, blocks, delaySlots);
-  return { ...blocks, bytes: w.moduleOf(IMPORTS, LOCALS, translation.body()), entries: translation.entries };
+/** A module that runs the instructions that start in some ranges of offsets. It can be entered at the `wanted` ones. */
+export function translate(
+  code: Code,
+  ranges: readonly Range[],
+  wanted: readonly number[],
+  variant: Variant,
+): Translated {
+  const pieces = findPieces(code, ranges, wanted, variant.delaySlots);
+  const translation = new Translation(code, pieces, variant);
+  const bytes = w.moduleOf(shared.IMPORTS, LOCALS, translation.body());
+  return { bytes, blocks: pieces.flatMap(({ blocks }) => blocks), entries: translation.entries };
 }
 
 /**
- * Writes what the fast loop does, for one stretch of code, with registers in locals. The budget is charged for a whole
- * basic block at its start. Whatever is unusual it declines, leaving the fast loop to meet the instruction afresh.
+ * Writes what the fast loop does. The budget is charged for a whole basic block at its start. Whatever is unusual it
+ * declines, leaving the fast loop to meet the instruction afresh.
  *
  * The shape is `block block loop block block ... br_table end FIRST end SECOND ... end end end`: a jump forwards
  * leaves as many blocks as it takes, and any other goes round the loop and through the table. The two outer
  * blocks are the ways out. A tight loop stands in one block's place as a loop of its own, which needs no table.
  */
 class Translation implements Writer {
-  readonly entries: readonly number[];
+  readonly entries: ReadonlySet<number>;
   private readonly code: Code;
-  private readonly blocks: Blocks;
-  private readonly delaySlots: boolean;
-  private readonly used = new Set<number>();
-  /** Those around the present instruction, the innermost last. */
-  private readonly labels: Label[] = ["decline", "elsewhere", "table"];
+  private readonly pieces: readonly Piece[];
+  private readonly variant: Variant;
+  private readonly labels = new Labels<Label>();
+  private readonly registers = new Registers();
   private head: number | undefined;
-  /** The instruction being written. */
+  /** The instruction being written, and its load or store. */
   private at = 0;
+  private access: Step["access"];
   /** How many instructions have been charged for and not yet run, the present one included. */
   private charged = 0;
   /** The present instruction is the copy of a delay slot that runs when its jump is made. */
   private inSlot = false;
 
-  constructor(code: Code, blocks: Blocks, delaySlots: boolean) {
+  constructor(code: Code, pieces: readonly Piece[], variant: Variant) {
     this.code = code;
-    this.blocks = blocks;
-    this.delaySlots = delaySlots;
-    this.entries = blocks.starts.filter((at) => !blocks.loops.some(({ head, tail }) => at > head && at <= tail));
+    this.pieces = pieces;
+    this.variant = variant;
+    this.entries = new Set(pieces.map(({ start }) => start));
   }
 
   body(): Wasm {
-    const { entries } = this;
-    const { grain } = this.code;
-    const [from, end] = [entries[0], this.blocks.end];
-    const outside = entries.length + 1;
-    const depths = Array<number>((end - from) / grain).fill(outside);
-    for (const [depth, at] of entries.entries()) depths[(at - from) / grain] = depth;
-    const index = w.shiftRight(w.subtract(get(AT), constant(from)), constant(Math.log2(grain)));
-    const blocks = this.sequence(entries, w.branchBy(index, depths, outside), (at) => this.entry(at));
+    const { labels, pieces } = this;
+    const starts = [...this.entries];
+    const table = (): Wasm => labels.branchTo(get(AT), starts, this.code.grain, "elsewhere");
+    const all = (): Wasm => labels.sequence(starts, table, (index) => this.piece(pieces[index]));
+    const wentOut = w.store(shared.WENT_OUT, ZERO, ALWAYS);
     const kept = [
-      ...[...this.used].map((slot) => [FIRST_REGISTER + slot, REGISTERS + 4 * slot]),
       [PENDING, shared.JOURNAL_PENDING],
       [DEEPEST, shared.JOURNAL_DEEPEST],
+      ...(this.variant.logsStores ? [[LOGGED, shared.STORES_PENDING]] : []),
     ];
     return [
       kept.map(([local, address]) => set(local, w.load(address, ZERO))),
-      [w.BLOCK, w.BLOCK, w.LOOP, blocks],
-      [set(AT, constant(end)), w.END, w.END, w.store(shared.WENT_OUT, ZERO, ALWAYS), w.END],
+      labels.block("decline", () => [labels.block("elsewhere", () => labels.loop("table", all)), wentOut]),
       kept.map(([local, address]) => w.store(address, ZERO, get(local))),
       w.store(shared.STOPPED_AT, ZERO, get(AT)),
       get(LEFT),
@@ -92,63 +123,54 @@ class Translation implements Writer {
   }
 
   read(slot: number): Wasm {
-    if (slot === 0) return ZERO;
-    if (!inLocal(slot)) return w.load(REGISTERS + 4 * slot, ZERO);
-    this.used.add(slot);
-    return get(FIRST_REGISTER + slot);
+    return this.registers.read(slot);
   }
 
   write(slot: number, value: Wasm): Wasm {
-    if (slot === SINK) return w.drop(value);
-    if (!inLocal(slot)) return w.store(REGISTERS + 4 * slot, ZERO, value);
-    this.used.add(slot);
-    return set(FIRST_REGISTER + slot, value);
+    return this.registers.write(slot, value);
   }
 
   declineIf(condition: Wasm): Wasm {
-    const refund = set(LEFT, w.add(get(LEFT), constant(this.charged)));
-    const stop = [refund, set(AT, constant(this.at))];
-    if (!this.inSlot) return when(condition, stop, this.branchTo("decline"));
-    return when(condition, stop, w.store(shared.IN_SLOT, ZERO, ALWAYS), this.branchTo("decline"));
+    return this.labels.when(condition, () => [
+      set(LEFT, this.left()),
+      set(AT, constant(this.at)),
+      this.inSlot ? w.store(shared.IN_SLOT, ZERO, ALWAYS) : [],
+      this.labels.branch("decline"),
+    ]);
   }
 
-  /** From inside a `when`. A delay slot lies inside its jump's as well. */
-  private branchTo(label: Label): Wasm {
-    return w.branch(this.labels.length - this.labels.lastIndexOf(label) + (this.inSlot ? 1 : 0));
+  locate(action: Action, base: number, offset: number, size: number, alignment = size): Wasm {
+    const { watches, logsStores } = this.variant;
+    this.access = { action, address: get(ADDRESS), size };
+    return [
+      set(ADDRESS, w.add(this.read(base), constant(offset))),
+      locate(this, action, size, alignment, watches),
+      logsStores && action === "store" ? noteStore(get(ADDRESS), size) : [],
+    ];
   }
 
-  /** `first`, and then something at each of `starts`. Whatever comes before a start can branch to it. */
-  private sequence(starts: readonly number[], first: Wasm, write: (start: number) => Wasm): Wasm {
-    this.labels.push(...[...starts].reverse());
-    const parts = [starts.map(() => w.BLOCK), first];
-    for (const start of starts) {
-      this.labels.pop();
-      parts.push(w.END, write(start));
-    }
-    return parts;
+  /** Of the budget, before the present instruction. */
+  private left(): Wasm {
+    return w.add(get(LEFT), constant(this.charged));
   }
 
-  private entry(start: number): Wasm {
-    const loop = this.blocks.loops.find(({ head }) => head === start);
-    if (!loop) return this.basicBlock(start);
-    const starts = this.blocks.starts.filter((at) => at >= loop.head && at <= loop.tail);
+  private piece({ start, blocks, loops }: Piece): Wasm {
+    const { labels, registers } = this;
+    if (!loops) return registers.block(() => this.basicBlock(blocks[0]));
+    const starts = blocks.map((block) => block.start);
+    const body = (): Wasm => labels.sequence(starts, undefined, (index) => this.basicBlock(blocks[index]));
     this.head = start;
-    this.labels.push("head");
-    const body = this.sequence(starts, [], (at) => this.basicBlock(at));
-    this.labels.pop();
+    const loop = registers.loop(() => labels.loop("head", body));
     this.head = undefined;
-    return [w.LOOP, body, w.END];
+    return loop;
   }
 
-  private basicBlock(start: number): Wasm {
-    const { code, blocks } = this;
-    const end = blocks.starts[blocks.starts.indexOf(start) + 1] ?? blocks.end;
-    this.charged = 0;
+  private basicBlock({ start, end, offsets, isLast }: Block): Wasm {
     this.at = start;
-    for (let at = start; at < end; at = code.after(at)) this.charged++;
+    this.charged = offsets.length;
     const parts = [this.charge(this.charged)];
-    for (; this.at < end; this.at = code.after(this.at), this.charged--) parts.push(this.instruction());
-    return parts;
+    for (; this.at < end; this.at = this.code.after(this.at), this.charged--) parts.push(this.instruction());
+    return isLast ? [parts, this.goTo(end)] : parts;
   }
 
   private charge(count: number): Wasm {
@@ -158,90 +180,109 @@ class Translation implements Writer {
   private instruction(): Wasm {
     const { code, at } = this;
     const decoded = code.decodedAt(at);
+    this.access = undefined;
+    if (decoded[0] === Op.RARE) return this.declineIf(ALWAYS);
     if (decoded[0] >= Op.beq) return this.jump(decoded);
-    if (decoded[0] !== Op.OWN) return operation(this, decoded);
-    return code.decoder.translate(code.formAt(code.start + at), code.instructionAt(code.start + at), this);
+    const own =
+      decoded[0] === Op.OWN
+        ? code.decoder.translate(code.formAt(code.start + at), code.instructionAt(code.start + at), this)
+        : operation(this, decoded);
+    const beside = this.beside(undefined);
+    return beside ? [beside.before, own, beside.after] : this.declineIf(ALWAYS);
+  }
+
+  private beside(jump: Step["jump"]): Beside | undefined {
+    const { inline } = this.variant;
+    if (!inline) return NOTHING_BESIDE;
+    const address = (this.code.start + this.at) >>> 0;
+    const tell: Step["tell"] = (...values) => w.call(shared.TELL, ...values);
+    return inline.write({ address, left: this.left(), access: this.access, jump, locals: PROBE_LOCALS, tell });
   }
 
   private jump([op, a, b, c]: Decoded): Wasm {
     const r = (slot: number): Wasm => this.read(slot);
-    const slotOp = this.code.opAt(this.at + 4);
-    if (this.delaySlots && (slotOp === Op.RARE || slotOp >= Op.beq)) return this.declineIf(ALWAYS);
+    if (this.variant.delaySlots) {
+      const [slotOp] = this.code.decodedAt(this.at + 4);
+      if (slotOp === Op.RARE || slotOp >= Op.beq) return this.declineIf(ALWAYS);
+    }
     if (op in COMPARISONS) return this.jumpIf(COMPARISONS[op](r(a), r(b)), c);
-    const { start } = this.code;
-    const indirect = w.add(get(TARGET), constant(start));
 
     // biome-ignore format: one instruction to a line
     switch (op) {
       case Op.bc1f: return this.jumpIf(w.not(w.and(r(FCC), constant(a))), c);
       case Op.bc1t: return this.jumpIf(w.and(r(FCC), constant(a)), c);
-      case Op.bltzal: return this.jumpIf(w.less(r(a), ZERO), c, this.link(b, constant(start + c)));
-      case Op.bgezal: return this.jumpIf(w.atLeast(r(a), ZERO), c, this.link(b, constant(start + c)));
-      case Op.jr: return this.jumpTo(w.add(r(a), constant(c)), leave(indirect));
-      case Op.jalr: return this.jumpTo(w.add(r(a), constant(c)), this.link(b, indirect));
+      case Op.bltzal: return this.jumpIf(w.less(r(a), ZERO), c, b);
+      case Op.bgezal: return this.jumpIf(w.atLeast(r(a), ZERO), c, b);
+      case Op.jr: return this.jumpThrough(w.add(r(a), constant(c)));
+      case Op.jalr: return this.jumpThrough(w.add(r(a), constant(c)), b);
       default: return this.jumpIf(ALWAYS, c);
     }
   }
 
-  private jumpIf(condition: Wasm, target: number, effect: Wasm = []): Wasm {
-    if (!this.code.reaches(target) || target === this.at) return this.declineIf(condition);
-    return when(condition, effect, this.delaySlot(constant(target)), this.goTo(target));
-  }
-
-  private goTo(target: number): Wasm {
-    if (target === this.head) return this.branchTo("head");
-    if (this.labels.includes(target)) return this.branchTo(target);
-    return [set(AT, constant(target)), this.branchTo(this.entries.includes(target) ? "table" : "elsewhere")];
+  /** A call puts its return address in the slot `link`. */
+  private jumpIf(condition: Wasm, target: number, link?: number): Wasm {
+    const address = constant(this.code.start + target);
+    const beside = this.beside({ target: address, calls: link !== undefined });
+    if (!beside) return this.declineIf(ALWAYS);
+    if (!this.code.reaches(target) || target === this.at)
+      return [this.declineIf(condition), beside.before, beside.after];
+    const taken = (): Wasm => [
+      this.call(link, address),
+      this.leave(constant(target)),
+      beside.landed,
+      this.goTo(target),
+    ];
+    return [beside.before, beside.after, this.labels.when(condition, taken)];
   }
 
   /** The table stops at a target that starts no block here, with the jump made. */
-  private jumpTo(address: Wasm, effect: Wasm): Wasm {
-    const { start, size, grain, targetMask } = this.code;
+  private jumpThrough(register: Wasm, link?: number): Wasm {
+    const { code, at } = this;
     const target = get(TARGET);
-    const outsideCode = w.or(w.atLeastUnsigned(target, constant(size)), w.and(target, constant(grain - 1)));
+    const address = w.add(target, constant(code.start));
+    const beside = this.beside({ target: address, calls: link !== undefined });
+    if (!beside) return this.declineIf(ALWAYS);
+    const outsideCode = w.or(w.atLeastUnsigned(target, constant(code.size)), w.and(target, constant(code.grain - 1)));
     return [
-      set(TARGET, w.subtract(w.and(address, constant(targetMask)), constant(start))),
-      this.declineIf(w.or(outsideCode, w.equal(target, constant(this.at)))),
-      when(ALWAYS, effect, this.delaySlot(target), set(AT, target), this.branchTo("table")),
+      set(TARGET, w.subtract(w.and(register, constant(code.targetMask)), constant(code.start))),
+      this.declineIf(w.or(outsideCode, w.equal(target, constant(at)))),
+      // A probe that is told of each instruction cannot see such a jump, so it must not see it here.
+      this.variant.inline ? this.declineIf(w.equal(target, constant(code.after(at)))) : [],
+      [beside.before, beside.after],
+      link === undefined ? noteReturn(address) : this.call(link, address),
+      [this.leave(target), beside.landed, set(AT, target), this.labels.branch("table")],
     ];
   }
 
-  /** It goes inside the `when` of a jump. Where a branch is not taken, its slot is just the next block's start. */
-  private delaySlot(target: Wasm): Wasm {
-    if (!this.delaySlots) return [];
+  private call(link: number | undefined, target: Wasm): Wasm {
+    if (link === undefined) return [];
+    const { start } = this.code;
+    const returnTo = constant(start + this.pastSlot());
+    return [noteCall(constant(start + this.at), target, returnTo), this.write(link, returnTo)];
+  }
+
+  /** What comes between a jump that is made and its target. Where a branch is not taken, its slot just starts the next block. */
+  private leave(target: Wasm): Wasm {
+    const { delaySlots, table } = this.variant;
+    const count = table === undefined ? [] : noteJump(table, constant(this.pastSlot()), target);
+    if (!delaySlots) return count;
     const note = [w.store(shared.LAST_JUMP, ZERO, constant(this.at)), w.store(shared.SLOT_TARGET, ZERO, target)];
     this.inSlot = true;
     this.at += 4;
-    const slot = [note, this.charge(1), this.instruction()];
+    const slot = [note, this.charge(1), this.instruction(), count];
     this.at -= 4;
     this.inSlot = false;
     return slot;
   }
 
-  private link(slot: number, target: Wasm): Wasm {
-    const { code, at } = this;
-    const returnTo = constant(code.start + code.after(at) + (this.delaySlots ? 4 : 0));
-    return [
-      when(w.equal(get(PENDING), constant(CALL_FRAMES * JOURNAL_ENTRY)), flush()),
-      [constant(code.start + at), target, returnTo].map((value, n) => w.store(JOURNAL + 4 * n, get(PENDING), value)),
-      set(PENDING, w.add(get(PENDING), constant(JOURNAL_ENTRY))),
-      set(DEEPEST, w.select(w.less(get(DEEPEST), get(PENDING)), get(PENDING), get(DEEPEST))),
-      this.write(slot, returnTo),
-    ];
+  private pastSlot(): number {
+    return this.code.after(this.at) + (this.variant.delaySlots ? 4 : 0);
   }
-}
 
-function inLocal(slot: number): boolean {
-  return slot < F0 || (slot >= HI && slot <= FCC);
-}
-
-function flush(): Wasm {
-  return [w.call(FLUSH, get(PENDING), get(DEEPEST)), set(PENDING, ZERO), set(DEEPEST, ZERO)];
-}
-
-/** A return from the journal's last call only strikes it out. */
-function leave(address: Wasm): Wasm {
-  const unexpected = w.or(w.not(get(PENDING)), w.unequal(w.load(JOURNAL - 4, get(PENDING)), address));
-  const strikeOut = set(PENDING, w.subtract(get(PENDING), constant(JOURNAL_ENTRY)));
-  return w.either(unexpected, [when(get(DEEPEST), flush()), w.call(LEAVE, address)], strikeOut);
+  private goTo(target: number): Wasm {
+    const { labels } = this;
+    if (target === this.head) return labels.branch("head");
+    if (labels.has(target)) return labels.branch(target);
+    return [set(AT, constant(target)), labels.branch(this.entries.has(target) ? "table" : "elsewhere")];
+  }
 }

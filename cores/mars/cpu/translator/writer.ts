@@ -2,10 +2,14 @@ import type { Wasm } from "../../../wasm/emitter.ts";
 import { REGISTER_COUNT } from "../slots.ts";
 
 /** Locals. The first two are the arguments: the offset to start at, and the budget, of which it returns the rest. */
-export const [AT, LEFT, TARGET, PENDING, DEEPEST, ENTRY, VALUE, FIRST_REGISTER] = Array(8).keys();
+export const [AT, LEFT, TARGET, PENDING, DEEPEST, LOGGED, ENTRY, VALUE, ADDRESS] = Array(9).keys();
+export const PROBE_LOCALS = [9, 10, 11];
+export const FIRST_REGISTER = 12;
 export const LOCALS = { integers: FIRST_REGISTER + REGISTER_COUNT, doubles: 12 };
 /** Like `VALUE`, these are for any instruction's own use. */
 export const DOUBLES = Array.from({ length: LOCALS.doubles }, (_, index) => LOCALS.integers + index);
+
+export type Action = "load" | "store";
 
 /** What the translation of one instruction is written with. */
 export interface Writer {
@@ -13,4 +17,9 @@ export interface Writer {
   write(slot: number, value: Wasm): Wasm;
   /** Stops before the instruction, which must have changed nothing yet, and leaves it to the CPU. */
   declineIf(condition: Wasm): Wasm;
+  /**
+   * Leaves in `VALUE` the index from `SHARED_RAM` of the memory at a register plus an offset, or declines. The instruction
+   * must then make the access, and decline no more. The address must be a multiple of `alignment`, or else of the size.
+   */
+  locate(action: Action, base: number, offset: number, size: number, alignment?: number): Wasm;
 }

@@ -1,0 +1,81 @@
+import * as w from "./emitter.ts";
+import { constant, type Wasm } from "./emitter.ts";
+
+/** A table may have so many unused places in a row. Past that, it is split in two. */
+const LARGEST_GAP = 512;
+
+/** Names the blocks that code is being written in, since WebAssembly's branches go by how far out a block is. */
+export class Labels<Label> {
+  /** How many blocks are around each that is open. */
+  private readonly levels = new Map<Label | number, number>();
+  private depth = 0;
+
+  has(label: Label): boolean {
+    return this.levels.has(label);
+  }
+
+  /** A branch to it goes to its end. */
+  block(label: Label, write: () => Wasm): Wasm {
+    return [w.BLOCK, this.inside(label, write), w.END];
+  }
+
+  /** A branch to it goes to its start. */
+  loop(label: Label, write: () => Wasm): Wasm {
+    return [w.LOOP, this.inside(label, write), w.END];
+  }
+
+  when(condition: Wasm, write: () => Wasm): Wasm {
+    this.depth++;
+    const body = write();
+    this.depth--;
+    return w.when(condition, body);
+  }
+
+  /** `first`, and then a part for each label. Whatever comes before a part can branch to it. */
+  sequence(labels: readonly Label[], first: (() => Wasm) | undefined, write: (index: number) => Wasm): Wasm {
+    for (let index = labels.length - 1; index >= 0; index--) this.levels.set(labels[index], this.depth++);
+    const parts = [labels.map(() => w.BLOCK), first?.() ?? []];
+    for (const [index, label] of labels.entries()) {
+      this.levels.delete(label);
+      this.depth--;
+      parts.push(w.END, write(index));
+    }
+    return parts;
+  }
+
+  branch(label: Label): Wasm {
+    return w.branch(this.distanceTo(label));
+  }
+
+  /** Branches to the label that equals a value. The labels are in order, and like the value are multiples of a power of two. */
+  branchTo(value: Wasm, labels: readonly number[], step: number, otherwise: Label): Wasm {
+    const gaps = labels.flatMap((label, index) =>
+      index > 0 && label - labels[index - 1] > LARGEST_GAP * step ? [index] : [],
+    );
+    if (gaps.length > 0) {
+      const middle = gaps[gaps.length >> 1];
+      const lower = (): Wasm => this.branchTo(value, labels.slice(0, middle), step, otherwise);
+      return [
+        this.when(w.less(value, constant(labels[middle])), lower),
+        this.branchTo(value, labels.slice(middle), step, otherwise),
+      ];
+    }
+    const [first = 0] = labels;
+    const distances = Array<number>(((labels.at(-1) ?? 0) - first) / step + 1).fill(this.distanceTo(otherwise));
+    for (const label of labels) distances[(label - first) / step] = this.distanceTo(label);
+    const index = w.shiftRight(w.subtract(value, constant(first)), constant(Math.log2(step)));
+    return w.branchBy(index, distances, this.distanceTo(otherwise));
+  }
+
+  private distanceTo(label: Label | number): number {
+    return this.depth - 1 - (this.levels.get(label) as number);
+  }
+
+  private inside(label: Label, write: () => Wasm): Wasm {
+    this.levels.set(label, this.depth++);
+    const body = write();
+    this.levels.delete(label);
+    this.depth--;
+    return body;
+  }
+}
