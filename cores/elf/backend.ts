@@ -1,14 +1,10 @@
 /** Lets a backend run ELF programs too. The registry adds this, so that the page's first screen does not load it. */
 
-import type { Architecture } from "../architecture.ts";
 import { bareAssembly, failedAssembly } from "../asm/assemble.ts";
 import { startOf } from "../asm/diagnostics.ts";
-import type { Assembly, Backend, Program, ProgramInput, StartSetup } from "../backend.ts";
+import type { Assembly, Backend, ProgramInput } from "../backend.ts";
 import { SYMBOLS_OPTION } from "../debug-info.ts";
-import type { Machine } from "../machine.ts";
-import { chooseLinuxHost } from "../mars/linux/host.ts";
-import type { LoadedProgram } from "../mars/linux/process.ts";
-import { RUN_OPTIONS } from "../mars/options.ts";
+import { type Built, builtProgram, type LinuxTarget, toLinuxProgram } from "../mars/linux/program.ts";
 import type { Options } from "../options.ts";
 import { bytesOf, type Content } from "../support/files.ts";
 import { Unreadable } from "./cursor.ts";
@@ -17,7 +13,7 @@ import { ElfFile, FileType, identify, SegmentType } from "./file.ts";
 import { loadImage } from "./image.ts";
 
 /** What a CPU brings. */
-export interface ElfTarget extends Reading {
+export interface ElfTarget extends Reading, LinuxTarget {
   /** Its number in the file's header. */
   machine: number;
   name: string;
@@ -30,17 +26,11 @@ export interface ElfTarget extends Reading {
   globalPointer: string;
   /** What else it cannot run, as in "is for ...; compile it with ...". */
   refusal(file: ElfFile): string | undefined;
-  architecture(program: LoadedProgram): Architecture;
-  start(program: LoadedProgram, setup: StartSetup): Promise<Machine>;
 }
 
-interface Loaded {
+interface Loaded extends Built {
   /** Tells this from what the backend's own assembler gives. */
   elf: true;
-  assembly: Assembly;
-  program?: LoadedProgram;
-  notes: string[];
-  picked?: Options;
 }
 
 export function withElf(backend: Backend, target: ElfTarget): Backend {
@@ -52,7 +42,7 @@ export function withElf(backend: Backend, target: ElfTarget): Backend {
       isElf(input.content) ? load(input, options, target) : backend.assemble(input, options),
     toProgram: (assembled, options) =>
       (assembled as Partial<Loaded>).elf
-        ? toProgram(assembled as Loaded, target)
+        ? toLinuxProgram(assembled as Loaded, target)
         : backend.toProgram(assembled, options),
   };
 }
@@ -71,17 +61,7 @@ function load({ name, content, files }: ProgramInput, options: Options, target: 
     const { notes, ...described } = describe(named, image.layout, files, target);
     const assembly: Assembly = { ...bareAssembly(segments), ...described };
     const layout = { ...image.layout, globalPointer: assembly.symbols[target.globalPointer] ?? 0 };
-    const { picked, notes: hostNotes, ...host } = chooseLinuxHost(assembly, options, layout);
-    const program: LoadedProgram = {
-      ...image,
-      ...host,
-      assembly,
-      flags: file.flags,
-      arguments: [name, ...((options.arguments ?? []) as string[])],
-      clockHz: (options.clock ?? RUN_OPTIONS.clock.default) as number,
-      selfModifying: options.selfModifying as boolean,
-    };
-    return { elf: true, assembly, program, notes: [...notes, ...hostNotes], picked };
+    return { elf: true, ...builtProgram(name, assembly, { ...image, layout, flags: file.flags }, options, notes) };
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
     const hint = `a program that runs here is built like this: \`${target.command}\``;
@@ -108,19 +88,4 @@ function linkingRefusal({ type, segments }: ElfFile): string | undefined {
     return "is linked dynamically; link it with `-static`";
   if (type === FileType.shared) return "is a shared library or has no fixed address; link it with `-static -no-pie`";
   return type === FileType.program ? undefined : "is an ELF file, but no program";
-}
-
-function toProgram({ assembly, program, notes, picked }: Loaded, target: ElfTarget): Program {
-  return {
-    ...assembly,
-    notes,
-    picked,
-    architecture: program && target.architecture(program),
-    opensFiles: true,
-    exporters: {},
-    start: async (setup) => {
-      if (!program) throw new Error("a program that did not load cannot start");
-      return target.start(program, setup);
-    },
-  };
 }

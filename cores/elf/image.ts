@@ -1,29 +1,17 @@
 /** Where an ELF program's parts go, and the memory map that Linux would give it. */
 import type { Segment } from "../backend.ts";
 import { LIMITS } from "../limits.ts";
-import { PAGE_BYTES } from "../mars/cpu/pages.ts";
+import { processLayout, widened } from "../mars/linux/layout.ts";
 import type { LoadedProgram } from "../mars/linux/process.ts";
-import {
-  type AddressRange,
-  contains,
-  LAYOUTS,
-  type MappedRange,
-  type MemoryLayout,
-  SPARE_TEXT_BYTES,
-} from "../mars/memory-map.ts";
+import { type AddressRange, contains, LAYOUTS } from "../mars/memory-map.ts";
 import { Unreadable } from "./cursor.ts";
 import { type ElfFile, type ElfSegment, SectionFlag, SegmentFlag, SegmentType } from "./file.ts";
 
-const STACK = { start: 0x7f800000, end: 0x80000000 };
-const NOWHERE = { start: 0, end: 0 };
 const MOST_SEGMENTS = 64;
 
 export interface Image extends Pick<LoadedProgram, "layout" | "entry" | "headers"> {
   segments: Segment[];
 }
-
-const floorTo = (address: number, unit: number): number => address - (address % unit);
-const ceilTo = (address: number, unit: number): number => floorTo(address + unit - 1, unit);
 
 export function loadImage(file: ElfFile): Image {
   const loaded = file.segments.filter(({ type, size }) => type === SegmentType.load && size > 0);
@@ -48,7 +36,14 @@ export function loadImage(file: ElfFile): Image {
   );
   return {
     segments: segments.sort((a, b) => a.address - b.address),
-    layout: layoutOf(parts, code),
+    layout: processLayout(
+      parts.map(({ address, size, flags }) => ({
+        start: address,
+        end: address + size,
+        writable: (flags & SegmentFlag.writable) !== 0,
+      })),
+      code,
+    ),
     entry: file.entry,
     headers: {
       address: holder ? holder.address + file.segmentsOffset - holder.offset : 0,
@@ -75,36 +70,11 @@ function codeOf(file: ElfFile, loaded: readonly ElfSegment[]): AddressRange {
   if (end - start > LIMITS.elfCodeBytes || end > LAYOUTS.default.devices.start) {
     throw new Unreadable(`has code that spreads over more than ${LIMITS.elfCodeBytes >> 20} MB`);
   }
-  return { start: floorTo(start, 4), end: ceilTo(end, 4) };
+  return widened({ start, end }, 4);
 }
 
 function cutAt(borders: readonly number[], { address, data }: Segment): Segment[] {
   const inside = borders.map((border) => border - address).filter((at) => at > 0 && at < data.length);
   const cuts = data.length > 0 ? [0, ...inside] : [];
   return cuts.map((at, index) => ({ address: address + at, data: data.slice(at, cuts[index + 1]) }));
-}
-
-function layoutOf(parts: readonly ElfSegment[], code: AddressRange): MemoryLayout {
-  const mapped = parts.map(
-    ({ address, size, flags }): MappedRange => ({
-      start: floorTo(address, PAGE_BYTES),
-      end: ceilTo(address + size, PAGE_BYTES),
-      writable: (flags & SegmentFlag.writable) !== 0,
-    }),
-  );
-  const heapBase = Math.max(...mapped.map(({ end }) => end));
-  const ceiling = heapBase <= STACK.start ? STACK.start : LAYOUTS.default.devices.start;
-  return {
-    ...LAYOUTS.default,
-    text: { start: code.start, end: code.end + SPARE_TEXT_BYTES },
-    // Where two segments share a page, it may be written.
-    mapped: mapped.sort((a, b) => Number(b.writable) - Number(a.writable)),
-    data: { start: heapBase, end: Math.min(heapBase + LIMITS.linuxMemoryBytes, ceiling) },
-    stack: STACK,
-    kernelText: NOWHERE,
-    kernelData: NOWHERE,
-    heapBase,
-    globalPointer: 0,
-    stackPointer: STACK.end,
-  };
 }

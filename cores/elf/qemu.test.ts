@@ -1,41 +1,19 @@
 // Compiled programs against qemu-user, and their lines against addr2line.
-import { spawnSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+
 import { describe, expect, it } from "vitest";
 import { BACKENDS } from "../registry.ts";
-import { baseName, filesFrom } from "../support/files.ts";
+import { baseName } from "../support/files.ts";
 import { build } from "../testing/start.ts";
 import { compile, lacksCompilers, runTool } from "./testing/compile.ts";
-
-const STDIN = "Zoë 2.5 3\n10 20\n12 the rest.";
-const GIVEN = "one\ntwo\n";
+import { ARGUMENTS, runToEnd, underQemu } from "./testing/run.ts";
 
 function load({ machine, bytes, files }) {
   const backend = BACKENDS.find((each) => each.recogniseImage?.(bytes));
   expect(backend.id).toBe(machine);
-  return build(backend, bytes, { name: "program", files, options: { arguments: ["first", "last"] } });
+  return build(backend, bytes, { name: "program", files, options: { arguments: ARGUMENTS } });
 }
 
-async function run(compiled) {
-  const machine = await load(compiled).start({ seed: 1, disk: filesFrom({ "given.txt": GIVEN }) });
-  machine.console.feed(STDIN);
-  machine.console.closed = true;
-  machine.runUntil(50_000_000);
-  expect(machine.fault).toBeUndefined();
-  return { stdout: machine.console.text, status: machine.exitCode };
-}
-
-function underQemu({ qemu, folder }) {
-  writeFileSync(join(folder, "given.txt"), GIVEN);
-  const { stdout, status } = spawnSync(qemu, ["program", "first", "last"], {
-    cwd: folder,
-    input: STDIN,
-    encoding: "utf8",
-  });
-  expect(stdout).not.toBe("");
-  return { stdout, status };
-}
+const run = (compiled) => runToEnd(load(compiled));
 
 function expectSameLines(compiled) {
   const { sourceMap, notes } = load(compiled);
@@ -81,6 +59,7 @@ describe.skipIf(lacksCompilers)("a C program", () => {
     ["input.c", "MIPS, GCC"],
     ["input.c", "RISC-V, GCC"],
     ["files.c", "MIPS, GCC"],
+    ["rounding.c", "MIPS, GCC"],
   ])("%s for %s does what it does under qemu", async (name, toolchain) => {
     const compiled = compile(toolchain, name);
     expect(await run(compiled)).toEqual(underQemu(compiled));

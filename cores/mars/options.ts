@@ -1,4 +1,5 @@
-import type { OptionTable } from "../options.ts";
+import type { Options, OptionTable } from "../options.ts";
+import type { Switches } from "./assembler/settings.ts";
 import { LARGEST_DISPLAY, LARGEST_UNIT } from "./devices/bitmap-comments.ts";
 import { LAYOUT_NAMES } from "./memory-map.ts";
 
@@ -37,3 +38,12 @@ export const TOOL_OPTIONS: OptionTable = {
     help: "Bitmap: the address of the top left unit; from the comments, or the start of `.data`",
   },
 };
+
+export function switchesOf(options: Options): Switches {
+  return {
+    startAtMain: options.startAtMain as boolean,
+    pseudoInstructions: options.pseudoInstructions as boolean,
+    warningsAreErrors: options.warningsAreErrors as boolean,
+    link: (options.link ?? []) as string[],
+  };
+}

@@ -2,13 +2,17 @@ import { bareAssembly, failedAssembly } from "../asm/assemble.ts";
 import { startOf } from "../asm/diagnostics.ts";
 import type { Assembly, Backend, Program, ProgramInput } from "../backend.ts";
 import { chooseHost } from "../mars/choose-host.ts";
+import { type Built, toLinuxProgram } from "../mars/linux/program.ts";
 import { LAYOUTS, type LayoutName, type MemoryLayout } from "../mars/memory-map.ts";
+import { switchesOf } from "../mars/options.ts";
 import { textImage } from "../mars/text-image.ts";
 import type { Options } from "../options.ts";
 import { bytesOf, extensionOf } from "../support/files.ts";
 import { mipsArchitecture } from "./architecture.ts";
-import { assembleMips } from "./assembler/assemble.ts";
+import { assembleMips, isFromMipsCompiler } from "./assembler/assemble.ts";
+import { buildGnuProgram, withCompilerAdvice } from "./gnu-program.ts";
 import { MipsSurvey } from "./hosts/detect.ts";
+import { MIPS_LINUX } from "./linux-target.ts";
 import { MipsMachine, type MipsSettings } from "./machine.ts";
 import { MIPS_OPTIONS } from "./options.ts";
 
@@ -28,7 +32,7 @@ main:   la    $a0, greeting
 const TELLTALE =
   /^[^#;]*(\$(zero|at|[gs]p|fp|ra|[vtsk]\d)\b|\$\w+\s*,\s*[^\s(]*\(\$\w|\b(b(eq|ne|[gl][et])[zu]?|l[ia]|lui|[ls]\.[sd]|[ls][wd]c1|[a-z.]+\.[sdw])\s+\$\w|(?<!\b(?:d[bwm]|def[bwm]|byte|word|dat)\b.*)\$\d+\s*,\s*\$\d|\bsyscall\b|^\s*\.(data|text)\s*(#|$)|\.(globl|eqv|end_macro|ktext|kdata|half|float|double)\b)/i;
 
-export const mips: Backend = {
+export const mips: Backend<Assembled | Built> = {
   id: "mips",
   title: "MIPS32 (MARS)",
   options: MIPS_OPTIONS,
@@ -37,7 +41,7 @@ export const mips: Backend = {
   template: TEMPLATE,
   recognise: (lines) => lines.filter((line) => TELLTALE.test(line)).length,
   assemble,
-  toProgram,
+  toProgram: (built) => ("settings" in built ? toProgram(built) : toLinuxProgram(built, MIPS_LINUX)),
 };
 
 interface Assembled {
@@ -48,21 +52,23 @@ interface Assembled {
   opensFiles: boolean;
 }
 
-function assemble(input: ProgramInput, options: Options): Assembled {
+function assemble(input: ProgramInput, options: Options): Assembled | Built {
   const layout = options.memoryLayout as LayoutName;
   const delaySlots = options.delaySlots as boolean;
-  const assembly =
-    extensionOf(input.name) === ".bin"
-      ? loadTextImage(input, LAYOUTS[layout])
-      : assembleMips(input, {
-          dialect: options.dialect as "mars" | "extended",
-          delaySlots,
-          startAtMain: options.startAtMain as boolean,
-          pseudoInstructions: options.pseudoInstructions as boolean,
-          warningsAreErrors: options.warningsAreErrors as boolean,
-          layout,
-          link: (options.link ?? []) as string[],
-        });
+  const dialect = options.dialect as "mars" | "extended" | "gnu" | undefined;
+  const switches = switchesOf(options);
+  const isImage = extensionOf(input.name) === ".bin";
+  if (dialect === "gnu" && !isImage) return buildGnuProgram(input, switches, options);
+  let assembly = isImage
+    ? loadTextImage(input, LAYOUTS[layout])
+    : assembleMips(input, { ...switches, dialect: dialect === "extended" ? dialect : "mars", delaySlots, layout });
+  // MARS takes a compiler's output only if someone has edited it for MARS, and then it stays MARS's.
+  if (!assembly.ok && !dialect && isFromMipsCompiler(input)) {
+    const built = buildGnuProgram(input, switches, options);
+    const notes = ["picked dialect: gnu, because a compiler made this source", ...built.notes];
+    return { ...built, notes, picked: { dialect: "gnu", ...built.picked } };
+  }
+  if (!assembly.ok) assembly = withCompilerAdvice(assembly, input);
   const survey = new MipsSurvey(assembly, LAYOUTS[layout]);
   const { notes, picked, ...hostSettings } = chooseHost(
     assembly,

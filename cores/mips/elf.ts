@@ -1,13 +1,9 @@
 /** What the ELF loader must know of MIPS. */
-import type { Architecture } from "../architecture.ts";
 import type { CompiledFunction, FrameRule } from "../debug-info.ts";
 import type { ElfTarget } from "../elf/backend.ts";
 import type { ElfFile } from "../elf/file.ts";
-import type { LoadedProgram } from "../mars/linux/process.ts";
-import { describeMips } from "./architecture.ts";
-import { dataflow } from "./isa/dataflow.ts";
-import { effects } from "./isa/effects.ts";
 import { REGISTER_NAMES } from "./isa/registers.ts";
+import { MIPS_LINUX } from "./linux-target.ts";
 
 /** Bits of the header's flags. The top four give the version of the instruction set. */
 const Flag = { n32: 0x20, wideFpu: 0x200, abi: 0xf000, o32: 0x1000, microMips: 0x2000000, mips16: 0x4000000 } as const;
@@ -16,9 +12,9 @@ const VERSIONS = [0, 1, 5, 7];
 /** The byte of `.MIPS.abiflags` that gives the FPU's mode, and its values for 64-bit registers. */
 const FPU_MODE = { at: 7, wide: [4, 6, 7] };
 const FIRST_FLOAT_REGISTER = 32;
-const DELAYED = { delaySlots: true };
 
 export const MIPS_ELF: ElfTarget = {
+  ...MIPS_LINUX,
   machine: 8,
   name: "MIPS",
   command: "mipsel-linux-gnu-gcc -static -g hello.c -o hello",
@@ -28,8 +24,6 @@ export const MIPS_ELF: ElfTarget = {
   refusal,
   registers,
   otherFrames: describedProcedures,
-  architecture,
-  start: async (program, setup) => (await import("./linux.ts")).startLinux(program, architecture(program), setup),
 };
 
 function refusal(file: ElfFile): string | undefined {
@@ -63,22 +57,4 @@ function describedProcedures(file: ElfFile, functions: readonly CompiledFunction
     rules.push({ address: address >>> 0, end, register, offset, saved });
   }
   return rules;
-}
-
-const described = new WeakMap<LoadedProgram, Architecture>();
-
-/** There are always delay slots, and `$gp` is the caller's to keep. */
-function architecture(program: LoadedProgram): Architecture {
-  const known = described.get(program);
-  if (known) return known;
-  const made = describeMips(program.layout, true);
-  made.convention = {
-    ...made.convention,
-    argumentsHavePlaces: true,
-    saved: made.convention.saved.filter((name) => name !== "gp"),
-  };
-  made.dataflow = (peek, address) => dataflow(peek, address, DELAYED);
-  made.effects = (peek, address) => effects(peek, address, DELAYED);
-  described.set(program, made);
-  return made;
 }

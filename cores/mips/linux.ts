@@ -1,7 +1,10 @@
 /** MIPS32 release 2 under Linux, with the o32 calling convention. MARS's syscalls work too, as their numbers are lower. */
+
 import type { Architecture } from "../architecture.ts";
 import type { StartSetup } from "../backend.ts";
 import type { Machine } from "../machine.ts";
+import type { CConvention } from "../mars/c-library/call.ts";
+import { withCLibrary } from "../mars/c-library/services.ts";
 import { type Decoder, Op, RARE } from "../mars/cpu/decoded.ts";
 import { F0 } from "../mars/cpu/slots.ts";
 import type { Abi, Call } from "../mars/linux/abi.ts";
@@ -12,10 +15,10 @@ import { type LoadedProgram, startProcess } from "../mars/linux/process.ts";
 import { MarsMachine } from "../mars/machine.ts";
 import { MARS_SERVICES } from "../mars/services/dispatch.ts";
 import { decode, MIPS_DECODER } from "./cpu/decode.ts";
-import { ROUNDINGS } from "./cpu/fpu.ts";
-import { fd, fs, rs } from "./cpu/operation.ts";
+import { exactOperations, exactTranslations } from "./cpu/exact-fpu.ts";
+import { rs } from "./cpu/operation.ts";
 import { MipsProcessor } from "./cpu/processor.ts";
-import { FCSR, THREAD } from "./cpu/register-file.ts";
+import { THREAD } from "./cpu/register-file.ts";
 import { explain } from "./isa/explain.ts";
 import type { InstructionForm } from "./isa/instructions.ts";
 import { Register } from "./isa/registers.ts";
@@ -50,6 +53,18 @@ const ABI: Abi = {
   },
 };
 
+const C_CONVENTION: CConvention = {
+  arguments: SYSCALLS.arguments,
+  floatArguments: [12, 14],
+  results: [Register.v0, Register.v1],
+  argumentsHavePlaces: true,
+  stackPointer: Register.sp,
+  returnAddress: Register.ra,
+  callee: Register.t9,
+  saved: [...Array.from({ length: 8 }, (_, index) => Register.s0 + index), Register.gp, Register.fp],
+  savedFloats: Array.from({ length: 12 }, (_, index) => F0 + 20 + index),
+};
+
 const SET_THREAD_AREA: Call = {
   args: 1,
   run({ guest }, [address]) {
@@ -62,7 +77,7 @@ const SET_THREAD_AREA: Call = {
 const OLD_NAN = [0x7fbfffff, -1, 0x7ff7ffff];
 const NAN_2008 = 0x400;
 
-const isConversion = ({ name }: InstructionForm): boolean => name.startsWith("cvt.w.");
+const EXACT = { operations: exactOperations(), translations: exactTranslations() };
 
 const DECODER: Decoder<InstructionForm> = {
   ...MIPS_DECODER,
@@ -70,8 +85,11 @@ const DECODER: Decoder<InstructionForm> = {
     // Code finds its own address with a call that is never taken, or one that only passes its delay slot.
     const links = form.name === "bltzal" || (form.name === "bgezal" && (word & 0xffff) === 1);
     if (links && rs(word) === Register.zero) return [Op.ori, Register.ra, Register.zero, (address + 8) | 0];
-    return isConversion(form) ? RARE : decode(form, word, address, origin);
+    const isSlow = EXACT.operations.has(form.name) && !EXACT.translations.has(form.name);
+    return isSlow ? RARE : decode(form, word, address, origin);
   },
+  translate: (form, word, out) =>
+    EXACT.translations.get(form.name)?.(out, word) ?? MIPS_DECODER.translate(form, word, out),
 };
 
 class LinuxProcessor extends MipsProcessor {
@@ -81,13 +99,9 @@ class LinuxProcessor extends MipsProcessor {
     this.setRegister("t9", target);
   }
 
-  /** Where MARS truncates, the hardware converts by the rounding mode. */
   protected override perform(form: InstructionForm | undefined, word: number, following: number): number | undefined {
-    if (!form || !isConversion(form)) return super.perform(form, word, following);
-    const { core } = this;
-    const value = form.name.endsWith("d") ? core.double(fs(word)) : core.single(fs(word));
-    core.registers[F0 + fd(word)] = ROUNDINGS[core.registers[FCSR] & 3](value);
-    return following;
+    const isDone = form && EXACT.operations.get(form.name)?.(this.core, word);
+    return isDone ? following : super.perform(form, word, following);
   }
 }
 
@@ -105,7 +119,12 @@ export function startLinux(program: LoadedProgram, architecture: Architecture, s
       handlerHint: "a Linux program cannot have one, so poll the device",
       accepts: () => processor.interruptsOn,
       surround: (guest) =>
-        linuxSurroundings(new Kernel(guest, memory), program, ABI, { set_thread_area: SET_THREAD_AREA }),
+        withCLibrary(
+          linuxSurroundings(new Kernel(guest, memory), program, ABI, { set_thread_area: SET_THREAD_AREA }),
+          guest,
+          C_CONVENTION,
+          program.library,
+        ),
       explain: (services) => explain(processor, services),
     },
     setup,

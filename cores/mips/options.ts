@@ -11,9 +11,8 @@ export const MIPS_OPTIONS: OptionTable = {
   },
   dialect: {
     type: "choice",
-    choices: ["mars", "extended"],
-    default: "mars",
-    help: "`mars` accepts what MARS does; `extended` adds expressions and SPIM's syntax",
+    choices: ["mars", "extended", "gnu"],
+    help: "`mars` accepts what MARS does; `extended` adds expressions and SPIM's syntax; `gnu` is for `gcc -S`. If left out, it is `mars`, or `gnu` for a compiler's output",
   },
   delaySlots: {
     type: "boolean",

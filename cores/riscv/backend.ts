@@ -1,6 +1,6 @@
 import type { Backend, Program, ProgramInput } from "../backend.ts";
 import type { LayoutName } from "../mars/memory-map.ts";
-import { ASSEMBLER_OPTIONS } from "../mars/options.ts";
+import { ASSEMBLER_OPTIONS, switchesOf } from "../mars/options.ts";
 import { textImage } from "../mars/text-image.ts";
 import type { Options, OptionTable } from "../options.ts";
 import { riscvArchitecture } from "./architecture.ts";
@@ -53,22 +53,20 @@ function assemble(input: ProgramInput, options: Options): Assembled {
     brasilia: options.host === "brasilia" || undefined,
     layout: options.memoryLayout as LayoutName,
     ledMatrix: ledMatrixOf(options),
-    startAtMain: options.startAtMain as boolean,
-    pseudoInstructions: options.pseudoInstructions as boolean,
-    warningsAreErrors: options.warningsAreErrors as boolean,
-    link: (options.link ?? []) as string[],
+    ...switchesOf(options),
   });
   return { ...chosen, machine: chooseMachine(chosen.assembly, chosen.platform, options) };
 }
 
-function toProgram({ assembly, platform, notes, machine }: Assembled): Program {
+function toProgram({ assembly, platform, notes, library, machine }: Assembled): Program {
   return {
     ...assembly,
     notes: [...notes, ...machine.notes],
     picked: { dialect: platform.dialect, ...machine.picked },
     architecture: riscvArchitecture(layoutOf(platform), RISCV_SOURCE, platform.dialect),
-    opensFiles: machine.opensFiles,
+    opensFiles: machine.opensFiles || (library !== undefined && "fopen" in assembly.symbols),
     exporters: { bin: () => textImage(assembly, layoutOf(platform)) },
-    start: async (setup) => new (await import("./machine.ts")).RiscvMachine(assembly, machine.settings, setup),
+    start: async (setup) =>
+      new (await import("./machine.ts")).RiscvMachine({ ...assembly, library }, machine.settings, setup),
   };
 }

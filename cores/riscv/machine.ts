@@ -1,4 +1,7 @@
 import type { Assembly, StartSetup } from "../backend.ts";
+import type { LinkedLibrary } from "../mars/c-library/contents.ts";
+import { isCompiled } from "../mars/c-library/link.ts";
+import { withCLibrary } from "../mars/c-library/services.ts";
 import { Exception } from "../mars/cpu/exception.ts";
 import { Memory } from "../mars/cpu/memory.ts";
 import { badPcFault } from "../mars/faults.ts";
@@ -8,6 +11,7 @@ import type { Guest } from "../mars/services/guest.ts";
 import type { Service, ServiceConvention, Services } from "../mars/services/service.ts";
 import { commonSurroundings, type Surroundings } from "../mars/surroundings.ts";
 import { allowsCompressed, riscvArchitecture } from "./architecture.ts";
+import { cConvention } from "./assembler/c-library.ts";
 import { RISCV_SOURCE } from "./assembler/help.ts";
 import { riscvDecoder } from "./cpu/decode.ts";
 import { RiscvProcessor } from "./cpu/processor.ts";
@@ -22,7 +26,7 @@ import { RARS_SERVICES } from "./services/rars.ts";
 import { Allocator, VENUS_SERVICES } from "./services/venus.ts";
 import type { RiscvSettings } from "./setup.ts";
 
-type Linked = Assembly & { entry: number };
+type Linked = Assembly & { entry: number; library?: LinkedLibrary };
 
 const FA0 = 10;
 const BRASILIA_MISA = 0x40001128;
@@ -91,7 +95,8 @@ function wire(program: Linked, settings: RiscvSettings): Wiring {
   const afterMain = layout.text.end - 8;
   const mainReturns = (dialect === "gnu" || dialect === "venus") && program.entry === program.symbols.main;
   if (mainReturns) core.registers[Register.ra] = afterMain;
-  const named = dialect !== "rars" && settings.arguments.length > 0;
+  const compiled = dialect === "gnu" && Object.values(program.sources).some(isCompiled);
+  const named = compiled || (dialect !== "rars" && settings.arguments.length > 0);
   const convention = dialect === "venus" ? VENUS_ECALLS : brasilia ? brasiliaEcalls(settings.pixelBytes) : ECALLS;
   const scene = sceneOf({ processor, program, convention });
   return {
@@ -108,10 +113,11 @@ function wire(program: Linked, settings: RiscvSettings): Wiring {
     instructionAlignment: memory.text.grain,
     accepts: (tool) => processor.accepts(tool),
     trapsBadPc: () => processor.enterHandler(new Exception("bad-pc", "")),
-    exitCodeOnLeaving: () => (dialect === "gnu" && core.pc === afterMain ? core.registers[Register.a0] : 0),
+    exitCodeOnLeaving: () =>
+      dialect === "gnu" && core.pc === afterMain ? core.registers[Register.a0] & (compiled ? 0xff : -1) : 0,
     surround(guest) {
       if (dialect !== "rars" || brasilia) moveHeapPastData(guest, program);
-      return surround(guest, settings);
+      return withCLibrary(surround(guest, settings), guest, cConvention(), program.library);
     },
     explain: (services) => explain(processor, services, convention),
     faultOf: (exception) => faultOf(exception, scene),

@@ -59,13 +59,25 @@ export function runTool([command, ...args], cwd) {
   return stdout;
 }
 
-/** `source` is the name of one of the programs, or C text. The result is called `program`. */
-export function compile(toolchain, source, flags = []) {
+/** `source` is the name of one of the programs, or C text. */
+function folderWith(source) {
   const folder = mkdtempSync(join(tmpdir(), "retrobench-c-"));
   folders.push(folder);
   const name = /^\w+\.c$/.test(source) ? source : "main.c";
   if (name === source) copyFileSync(join(import.meta.dirname, "programs", name), join(folder, name));
   else writeFileSync(join(folder, name), source);
+  return { folder, name };
+}
+
+export function compileToAssembly(toolchain, source, flags = []) {
+  const { folder, name } = folderWith(source);
+  const tools = TOOLCHAINS[toolchain];
+  return { ...tools, folder, source: runTool([...tools.compile, ...flags, "-S", name, "-o", "-"], folder) };
+}
+
+/** The result is called `program`. */
+export function compile(toolchain, source, flags = []) {
+  const { folder, name } = folderWith(source);
   const tools = TOOLCHAINS[toolchain];
   runTool([...tools.compile, "-g", ...flags, "-c", name, "-o", "program.o"], folder);
   runTool([...tools.link, "program.o", "-o", "program", "-lm"], folder);

@@ -29,7 +29,7 @@ export class Context {
     this.syntax = syntax;
     this.extended = settings.extended;
     this.layout = settings.layout;
-    this.labels = new Labels(pass.symbols, pass.diagnostics, syntax, settings.predefined);
+    this.labels = new Labels(pass.symbols, pass.diagnostics, syntax, settings);
     this.sections = new Sections(pass, settings, syntax);
   }
 

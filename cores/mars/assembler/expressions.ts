@@ -99,7 +99,7 @@ function readExpression(cursor: Cursor, { syntax, labels, sections }: Context): 
   });
   const tokens = cursor.tokens.slice(start, cursor.index);
   const token: Token = { ...tokens[0], kind: "number", text: textOf(tokens) };
-  const half = tokens.length > 1 && /^%(?:hi|lo)$/.test(tokens[0].text) && closesLast(tokens);
+  const half = tokens.length > 1 && /^%(?:tprel_)?(?:hi|lo)$/.test(tokens[0].text) && closesLast(tokens);
   // Half of an address goes into any field of its width, signed or not.
   if (half) return { kind: "integer", token, value: 0, late: now.known ? () => now.number : late };
   const { usesLabel } = now;

@@ -5,6 +5,7 @@ import type { Token } from "../../asm/tokens.ts";
 import { LIMITS } from "../../limits.ts";
 import { undefinedNameHint } from "./advice.ts";
 import type { Item } from "./item.ts";
+import type { AssemblerSettings } from "./settings.ts";
 import type { Syntax } from "./syntax.ts";
 
 /** Finding a likely spelling means going through every label, so in a huge source only the first errors get one. */
@@ -18,6 +19,7 @@ export class Labels {
   private readonly scopes: Symbols[];
   private readonly diagnostics: Diagnostics;
   private readonly syntax: Syntax;
+  private readonly library: AssemblerSettings["library"];
   private declared: Token[] = [];
   private compared = 0;
   private readonly predefined = new Map<string, SymbolEntry>();
@@ -30,12 +32,13 @@ export class Labels {
     main: Symbols,
     diagnostics: Diagnostics,
     syntax: Syntax,
-    predefined: Readonly<Record<string, number>> = {},
+    { predefined = {}, library }: AssemblerSettings,
   ) {
     this.scope = main;
     this.scopes = [main];
     this.diagnostics = diagnostics;
     this.syntax = syntax;
+    this.library = library;
     for (const [name, number] of Object.entries(predefined)) {
       this.predefined.set(name, { name, kind: "variable", value: constant(number), place: startOf("") });
     }
@@ -93,7 +96,7 @@ export class Labels {
   valueOf(item: Item, scope: Symbols): number | undefined {
     if (item.kind !== "name") return item.late ? item.late() : item.value;
     const entry = this.find(item.token.text, scope);
-    if (!entry) this.reportUndefined(item.token, scope);
+    if (!entry && !this.library?.(item.token.text)) this.reportUndefined(item.token, scope);
     return entry && this.settle(entry.value, item.token).number;
   }
 
@@ -101,6 +104,7 @@ export class Labels {
   require(name: Token, scope: Symbols): Value {
     const entry = this.find(name.text, scope);
     if (entry) return this.settle(entry.value, name);
+    if (this.library?.(name.text)) return constant(0);
     this.reportUndefined(name, scope);
     throw new SourceError(name, `\`${writtenName(name.text)}\` is not defined`);
   }

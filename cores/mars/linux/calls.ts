@@ -24,7 +24,7 @@ const declined: Call = { args: 0, run: (_kernel, _args, abi) => -abi.notImplemen
 const exit: Call = {
   args: 1,
   run(kernel, [code]) {
-    kernel.exit(code);
+    kernel.guest.endProcess(code);
     return code;
   },
 };

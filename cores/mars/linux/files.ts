@@ -42,13 +42,15 @@ export function readInto({ guest }: Kernel, descriptor: number, buffer: number, 
   return bytes.length;
 }
 
-export function writeFrom(kernel: Kernel, descriptor: number, buffer: number, count: number): number {
+export function writeFrom({ guest }: Kernel, descriptor: number, buffer: number, count: number): number {
   if (count < 0) return -Errno.invalid;
-  const { guest } = kernel;
-  const bytes = guest.read(buffer, Math.min(count, LONGEST_TRANSFER));
+  return writeBytes(guest, descriptor, guest.read(buffer, Math.min(count, LONGEST_TRANSFER)));
+}
+
+export function writeBytes(guest: Guest, descriptor: number, bytes: Uint8Array): number {
   if (!isConsole(descriptor))
     return resultOf(guest.files.write(descriptor, bytes, (copied) => guest.delay(copied >> 4)));
-  kernel.print(bytes);
+  guest.print(bytes);
   return bytes.length;
 }
 

@@ -1,8 +1,7 @@
-/** What Linux keeps for a process besides its open files: the memory that it asked for, and a half-printed character. */
+/** What Linux keeps for a process besides its open files: the memory that it asked for. */
 import { PAGE_BYTES } from "../cpu/pages.ts";
 import type { Tool } from "../devices/tool.ts";
 import type { AddressRange } from "../memory-map.ts";
-import { textOf } from "../services/characters.ts";
 import type { Guest } from "../services/guest.ts";
 import type { LinuxMemory } from "./memory.ts";
 
@@ -12,14 +11,13 @@ const MOST_MAPPINGS = 256;
 interface State {
   /** Highest first. They are taken from the top of the heap's range, and the heap grows from its bottom. */
   mappings: readonly AddressRange[];
-  unfinishedCharacter: readonly number[];
 }
 
 export class Kernel implements Tool {
   readonly name = "Linux";
   readonly guest: Guest;
   private readonly memory: LinuxMemory<unknown>;
-  private state: State = { mappings: [], unfinishedCharacter: [] };
+  private state: State = { mappings: [] };
 
   constructor(guest: Guest, memory: LinuxMemory<unknown>) {
     this.guest = guest;
@@ -45,7 +43,7 @@ export class Kernel implements Tool {
     const index = tops.findIndex((top, at) => top - whole >= (mappings[at]?.end ?? this.guest.heapEnd));
     if (index < 0 || mappings.length >= MOST_MAPPINGS) return undefined;
     const start = tops[index] - whole;
-    this.state = { ...this.state, mappings: mappings.toSpliced(index, 0, { start, end: tops[index] }) };
+    this.state = { mappings: mappings.toSpliced(index, 0, { start, end: tops[index] }) };
     return start;
   }
 
@@ -54,23 +52,7 @@ export class Kernel implements Tool {
     const { mappings } = this.state;
     const freed = mappings.filter(({ start, end }) => start >= address && end < address + size + PAGE_BYTES);
     for (const { start, end } of freed) this.release(start, end);
-    this.state = { ...this.state, mappings: mappings.filter((each) => !freed.includes(each)) };
-  }
-
-  /** A C library may write a UTF-8 character a byte at a time. */
-  print(bytes: Uint8Array): void {
-    const earlier = this.state.unfinishedCharacter;
-    const all = earlier.length > 0 ? Uint8Array.from([...earlier, ...bytes]) : bytes;
-    const whole = all.length - unfinishedBytes(all);
-    if (earlier.length > 0 || whole < all.length)
-      this.state = { ...this.state, unfinishedCharacter: [...all.subarray(whole)] };
-    this.guest.console.write(textOf(all.subarray(0, whole)));
-  }
-
-  exit(code: number): void {
-    this.guest.console.write(textOf(Uint8Array.from(this.state.unfinishedCharacter)));
-    this.state = { ...this.state, unfinishedCharacter: [] };
-    this.guest.exitCode = code & 0xff;
+    this.state = { mappings: mappings.filter((each) => !freed.includes(each)) };
   }
 
   snapshot(): State {
@@ -86,13 +68,4 @@ export class Kernel implements Tool {
     this.memory.zero(start, end);
     this.guest.delay(Math.floor((end - start) / PAGE_BYTES) * 16);
   }
-}
-
-/** How many bytes at the end are only the start of a character. */
-function unfinishedBytes(bytes: Uint8Array): number {
-  for (let count = 1; count <= Math.min(3, bytes.length); count++) {
-    const leadingOnes = Math.clz32(~bytes[bytes.length - count] << 24);
-    if (leadingOnes !== 1) return leadingOnes > count && leadingOnes <= 4 ? count : 0;
-  }
-  return 0;
 }

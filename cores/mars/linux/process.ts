@@ -1,5 +1,7 @@
 /** How Linux starts a program: its memory, and the arguments and facts that it finds on its stack. */
+
 import type { Assembly } from "../../backend.ts";
+import type { LinkedLibrary } from "../c-library/contents.ts";
 import type { Memory } from "../cpu/memory.ts";
 import { PAGE_BYTES } from "../cpu/pages.ts";
 import type { Processor } from "../cpu/processor.ts";
@@ -17,6 +19,8 @@ export interface LoadedProgram extends ToolSettings {
   headers: { address: number; count: number };
   /** From the ELF header. Each CPU has its own. */
   flags: number;
+  /** Only for assembly source that calls the built-in C library. */
+  library?: LinkedLibrary;
   host: CommonHost;
   /** The first is the program's name. */
   arguments: readonly string[];

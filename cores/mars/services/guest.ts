@@ -24,6 +24,7 @@ export interface GuestState {
   slowServices: number;
   exitCode: number | undefined;
   unreadInput: number[];
+  unfinishedOutput: readonly number[];
   files: FileSystemState;
   randoms: [stream: number, state: number][];
 }
@@ -46,6 +47,8 @@ export class Guest {
   unreadInput: number[] = [];
   listener: ((event: MachineEvent) => void) | undefined;
   private slowServices = 0;
+  /** The start of a character that `print` has not had the rest of. */
+  private unfinishedOutput: readonly number[] = [];
   private readonly processor: Processor;
 
   constructor(processor: Processor, convention: ServiceConvention, clockHz: number, seed: number, disk: Files) {
@@ -108,6 +111,22 @@ export class Guest {
     this.delay(Math.ceil((ms * this.clockHz) / 1000));
   }
 
+  /** A C library may write a UTF-8 character a byte at a time. */
+  print(bytes: Uint8Array): void {
+    const earlier = this.unfinishedOutput;
+    const all = earlier.length > 0 ? Uint8Array.from([...earlier, ...bytes]) : bytes;
+    const whole = all.length - unfinishedBytes(all);
+    if (earlier.length > 0 || whole < all.length) this.unfinishedOutput = [...all.subarray(whole)];
+    this.console.write(textOf(all.subarray(0, whole)));
+  }
+
+  /** As C's `exit`. */
+  endProcess(code: number): void {
+    this.console.write(textOf(Uint8Array.from(this.unfinishedOutput)));
+    this.unfinishedOutput = [];
+    this.exitCode = code & 0xff;
+  }
+
   warn(message: string): void {
     this.listener?.({ kind: "warning", cycle: this.cycles, message, address: this.core.pc >>> 0 });
   }
@@ -155,6 +174,7 @@ export class Guest {
       slowServices,
       exitCode,
       unreadInput: [...this.unreadInput],
+      unfinishedOutput: this.unfinishedOutput,
       files: this.files.snapshot(),
       randoms: this.randoms.snapshot(),
     };
@@ -166,6 +186,7 @@ export class Guest {
     this.slowServices = state.slowServices;
     this.exitCode = state.exitCode;
     this.unreadInput = [...state.unreadInput];
+    this.unfinishedOutput = state.unfinishedOutput;
     this.files.restore(state.files);
     this.randoms.restore(state.randoms);
   }
@@ -179,4 +200,13 @@ export class Guest {
   delay(cycles: number): void {
     if (cycles > 0) this.wakeAt = Math.max(this.wakeAt, this.cycles + 1) + cycles;
   }
+}
+
+/** How many bytes at the end are only the start of a character. */
+function unfinishedBytes(bytes: Uint8Array): number {
+  for (let count = 1; count <= Math.min(3, bytes.length); count++) {
+    const leadingOnes = Math.clz32(~bytes[bytes.length - count] << 24);
+    if (leadingOnes !== 1) return leadingOnes > count && leadingOnes <= 4 ? count : 0;
+  }
+  return 0;
 }

@@ -21,18 +21,20 @@ import { type DialectName, formTable } from "./forms.ts";
 import { COMPILED_SYNTAX, EXTENDED_SYNTAX, MIPS_SYNTAX } from "./syntax.ts";
 
 export interface MipsAssemblerSettings extends Switches {
-  dialect: DialectName;
+  dialect: Exclude<DialectName, "gnu">;
   delaySlots: boolean;
   layout: LayoutName;
 }
 
-const FROM_A_COMPILER = /^[ \t]*\.section[ \t]+\.mdebug\.abi32/m;
+/** GCC and Clang name the calling convention in this way. */
+export function isFromMipsCompiler({ content }: ProgramInput): boolean {
+  return /^[ \t]*\.section[ \t]+\.mdebug\.abi/m.test(decodeText(content.slice(0, LIMITS.sourceBytes)).text);
+}
 
 export function assembleMips(input: ProgramInput, given: Partial<MipsAssemblerSettings> = {}): MarsAssembly {
   const { dialect = "mars", delaySlots = false, layout = "default", ...switches } = given;
   const settings = { ...DEFAULT_SWITCHES, ...switches, extended: dialect === "extended", layout: LAYOUTS[layout] };
-  const compiled =
-    settings.extended && FROM_A_COMPILER.test(decodeText(input.content.slice(0, LIMITS.sourceBytes)).text);
+  const compiled = settings.extended && isFromMipsCompiler(input);
   const syntax = compiled ? COMPILED_SYNTAX : settings.extended ? EXTENDED_SYNTAX : MIPS_SYNTAX;
   settings.startAtMain ||= compiled;
   const code = { delaySlots, compact: layout !== "default" };
@@ -40,7 +42,12 @@ export function assembleMips(input: ProgramInput, given: Partial<MipsAssemblerSe
   if (compiled && !delaySlots) {
     const message = "a compiler made this source, and it counts on delay slots";
     assembly.diagnostics.push(
-      diagnosticAt("warning", startOf(input.name), message, "set the option `delaySlots` to `true`"),
+      diagnosticAt(
+        "warning",
+        startOf(input.name),
+        message,
+        "set the option `delaySlots` to `true`, or `dialect` to `gnu`",
+      ),
     );
   }
   return assembly;

@@ -1,11 +1,12 @@
 import { byMnemonic, type Slot } from "../../mars/assembler/forms.ts";
 import { INSTRUCTIONS, type InstructionForm, type Operand } from "../isa/instructions.ts";
+import { gnuForms } from "./gnu-forms.ts";
 import { arithmeticForms } from "./pseudo-arithmetic.ts";
 import { extendedForms } from "./pseudo-extended.ts";
 import { memoryForms } from "./pseudo-memory.ts";
 import type { Form } from "./rule.ts";
 
-export type DialectName = "mars" | "extended";
+export type DialectName = "mars" | "extended" | "gnu";
 type FormTable = ReadonlyMap<string, readonly Form[]>;
 
 const SLOTS: Readonly<Record<Operand, readonly Slot[]>> = {
@@ -47,8 +48,8 @@ export function formTable(dialect: DialectName): FormTable {
 function buildTable(dialect: DialectName): FormTable {
   const basic = (inMars: boolean): Form[] => INSTRUCTIONS.filter((form) => form.inMars === inMars).map(basicForm);
   const forms = [...basic(true), ...arithmeticForms(), ...memoryForms()];
-  if (dialect === "extended") forms.push(...extendedForms(forms), ...basic(false));
-  return byMnemonic(forms);
+  if (dialect !== "mars") forms.push(...extendedForms(forms), ...basic(false));
+  return byMnemonic(dialect === "gnu" ? [...gnuForms(forms), ...forms] : forms);
 }
 
 function basicForm(basic: InstructionForm): Form {

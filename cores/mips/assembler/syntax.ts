@@ -1,6 +1,6 @@
 import { cOperators, type Grammar } from "../../asm/expression.ts";
 import type { Token } from "../../asm/tokens.ts";
-import { GNU_LEXER, gnuNumber, gnuString } from "../../mars/assembler/gnu/literals.ts";
+import { GNU_LEXER, gnuNumber, gnuOperators, gnuString, withThreadLocals } from "../../mars/assembler/gnu/literals.ts";
 import type { Item } from "../../mars/assembler/item.ts";
 import { MARS_LEXER, marsNumber, marsString, parseInteger } from "../../mars/assembler/literals.ts";
 import type { Syntax } from "../../mars/assembler/syntax.ts";
@@ -53,6 +53,22 @@ export const EXTENDED_SYNTAX: Syntax = { ...MIPS_SYNTAX, lexer: GNU_LEXER };
 
 /** MARS reads `"\012"` as three characters, so only a compiler's output gets the strings of GNU as. */
 export const COMPILED_SYNTAX: Syntax = { ...EXTENDED_SYNTAX, number: gnuNumber, string: gnuString };
+
+export const GNU_SYNTAX: Syntax = {
+  ...COMPILED_SYNTAX,
+  simulator: "this assembler",
+  reserved: (token) => (/^\$fcc[0-7]$/.test(token.text) ? conditionFlag(token) : register(token)),
+  extended: {
+    ...MIPS_SYNTAX.extended,
+    operators: { binary: gnuOperators(), unary: withThreadLocals(UNARY) },
+    relocations: new Set(["%got", "%call16", "%gottprel", "%gp_rel"]),
+    smallData: true,
+  },
+};
+
+function conditionFlag(token: Token): Item {
+  return { kind: "integer", token, value: Number(token.text.at(-1)) };
+}
 
 function register(token: Token): Item | undefined {
   const { text } = token;

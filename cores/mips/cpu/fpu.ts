@@ -67,9 +67,6 @@ export const FPU_OPERATIONS: Partial<Record<Mnemonic, Operation>> = {
   "floor.w.d": toInteger("double", inRange(Math.floor)),
 };
 
-/** To a word, by the rounding mode in the FPU's control register. */
-export const ROUNDINGS = [roundToEven, Math.trunc, Math.ceil, Math.floor].map(inRange);
-
 export type Format = "single" | "double";
 
 export function setFloat(core: Core, format: Format, number: number, value: number): void {

@@ -9,7 +9,7 @@ import { constant, double, get, set, type Wasm } from "../../wasm/emitter.ts";
 import { bitFieldOf, readField } from "../isa/instructions.ts";
 import { fd, flag, fs, ft, rd, resultFlag, rs, rt } from "./operation.ts";
 
-type Translation = (out: Writer, word: number) => Wasm;
+export type Translation = (out: Writer, word: number) => Wasm;
 
 const [RESULT] = DOUBLES;
 const SIGN = 1 << 31;
@@ -103,11 +103,11 @@ function floatTranslations(letter: string, precision: Precision): Record<string,
   };
 }
 
-function declineOdd(out: Writer, number: number, precision: Precision): Wasm {
+export function declineOdd(out: Writer, number: number, precision: Precision): Wasm {
   return precision === "double" && number & 1 ? out.declineIf(constant(1)) : [];
 }
 
-function operand(out: Writer, number: number, precision: Precision): Wasm {
+export function operand(out: Writer, number: number, precision: Precision): Wasm {
   return [declineOdd(out, number, precision), readFloat(F0 + number, precision)];
 }
 

@@ -10,7 +10,22 @@ export const REGISTER_NAMES = [
 ] as const;
 
 /** Numbers of the general registers that the machine itself gives a meaning. */
-export const Register = { zero: 0, at: 1, v0: 2, v1: 3, a0: 4, a1: 5, a2: 6, a3: 7, gp: 28, sp: 29, ra: 31 } as const;
+export const Register = {
+  zero: 0,
+  at: 1,
+  v0: 2,
+  v1: 3,
+  a0: 4,
+  a1: 5,
+  a2: 6,
+  a3: 7,
+  s0: 16,
+  t9: 25,
+  gp: 28,
+  sp: 29,
+  fp: 30,
+  ra: 31,
+} as const;
 
 /** Numbers of the registers of coprocessor 0 that MARS has. */
 export const Cp0Register = { vaddr: 8, status: 12, cause: 13, epc: 14 } as const;

@@ -10,6 +10,7 @@ export interface RiscvAssemblerSettings extends Partial<Switches>, Platform {
   /** In the `rars` dialect, take what FPGRARS does too. */
   lenient?: boolean;
   ledMatrix?: LedMatrixSize;
+  library?: AssemblerSettings["library"];
 }
 
 const BRANCH_REACH = 0x1000;

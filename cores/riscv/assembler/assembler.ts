@@ -59,6 +59,10 @@ export class RiscvAssembler extends MarsAssembler {
     }
   }
 
+  override line(written: Line): void {
+    super.line(this.dialect === "gnu" ? withLabelsMarked(written) : written);
+  }
+
   protected instruction(name: string, line: Line, start: number): boolean {
     const { dialect, context, branches } = this;
     const forms = formTable(dialect).get(name);
@@ -189,8 +193,22 @@ function matchExtended(forms: readonly Form[], operands: readonly Item[]): Form 
   );
 }
 
-/** Takes out `@plt`, `@function` and their like. */
+/** Takes out `@plt`, `@function` and their like, and the fourth operand that tells a linker of a thread's variable. */
 function withoutTags(line: Line): Line {
+  if (line.at(-4)?.text === "%tprel_add") return line.slice(0, -4);
   const isTag = (at: number): boolean => line[at]?.text === "@" && line[at + 1]?.kind === "name";
   return line.some(({ text }) => text === "@") ? line.filter((_, at) => !isTag(at) && !isTag(at - 1)) : line;
+}
+
+/** A C program may have a variable called `s1` or `fp`. GNU as tells it from the register by where it stands. */
+function withLabelsMarked(line: Line): Line {
+  const first = line[1]?.text === ":" ? 2 : 0;
+  const operation = line[first]?.text ?? "";
+  const isLabel = (at: number): boolean =>
+    at < first ||
+    (line[at - 1]?.text === "(" && /^%(?:\w+_)?(?:hi|lo)$/.test(line[at - 2]?.text)) ||
+    /^\.(?:globa?l|weak|local|l?comm|word|long|4byte)$/.test(operation) ||
+    (/^(?:call|tail)$/.test(operation) && at === first + 1 && line[at + 1]?.text !== ",") ||
+    (/^(?:ll?a|f?[ls][bhwd]u?)$/.test(operation) && at === first + 3 && line[at - 1].text === ",");
+  return line.map((token, at) => (token.kind === "name" && isLabel(at) ? { ...token, isLabel: true } : token));
 }

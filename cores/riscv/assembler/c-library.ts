@@ -1,35 +1,35 @@
-// Links the built-in part of C's library with a program that calls it.
-import type { ProgramInput } from "../../backend.ts";
-import type { MarsAssembly } from "../../mars/assembler/assemble.ts";
-import { assembleRiscv, type RiscvAssemblerSettings } from "./assemble.ts";
-import source from "./c-library.s?raw";
+/** What the built-in C library must know of RISC-V. */
+import type { CConvention } from "../../mars/c-library/call.ts";
+import type { LibraryCode } from "../../mars/c-library/link.ts";
+import { floatSlot } from "../cpu/register-file.ts";
+import { Register } from "../isa/registers.ts";
 
-const FILE = "(C library)";
-const ROUTINES = Array.from(source.matchAll(/^([a-z]+):/gm), ([, name]) => name);
+export const LIBRARY_CODE: LibraryCode = {
+  ask: (service) => `mv t6, a7; li a7, ${service}; ecall`,
+  callBack: "beqz t1, 2f; jalr t1",
+  leave: "ret",
+  // The source does not name its calling convention. One that passes floats in the FPU always has a use for `fa0`.
+  floats(source) {
+    if (!/\bfa0\b/.test(source)) return "none";
+    return /^\s*\.attribute\s.*"rv32(?!\w*\d_?d\d)/m.test(source) ? "single" : "double";
+  },
+  linker:
+    "riscv64-unknown-elf-gcc -march=rv32im -mabi=ilp32 --specs=picolibc.specs --oslib=semihost --crt0=hosted program.s -o program",
+};
 
-/**
- * Assembles again with the routines that `failed` lacks, or gives undefined if it lacks none of them. The library has
- * no source lines, so a step passes over it and the checks leave it alone.
- */
-export function withCLibrary(
-  failed: MarsAssembly,
-  input: ProgramInput,
-  settings: RiscvAssemblerSettings,
-): { assembly: MarsAssembly; routines: string[] } | undefined {
-  const isLacking = (name: string): boolean =>
-    failed.diagnostics.some(({ message }) => message === `\`${name}\` is not defined`);
-  if (!ROUTINES.some(isLacking)) return undefined;
-  // Only the first errors are reported, so the source has to say what else is called.
-  const text = Object.values(failed.sources).join("\n");
-  const routines = ROUTINES.filter(
-    (name) => new RegExp(`\\b${name}\\b`).test(text) && !new RegExp(`^\\s*${name}:`, "m").test(text),
-  );
-  const library = `.globl ${routines.join(", ")}\n${source}`;
-  const linked = assembleRiscv(
-    { ...input, files: { read: (path) => (path === FILE ? library : input.files.read(path)) } },
-    { ...settings, link: [...(settings.link ?? []), FILE] },
-  );
-  const { [FILE]: _, ...sources } = linked.sources;
-  const sourceMap = linked.sourceMap.filter(({ file }) => file !== FILE);
-  return { assembly: { ...linked, sources, sourceMap }, routines };
+export function cConvention(): CConvention {
+  const { a0, a1, a2, a3, a4, a5, a6, t1, t6, sp, ra } = Register;
+  /** `s0` to `s11` have the same numbers as `fs0` to `fs11`. */
+  const saved = [8, 9, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27];
+  return {
+    arguments: [a0, a1, a2, a3, a4, a5, a6, t6],
+    floatArguments: [10, 11],
+    results: [a0, a1],
+    argumentsHavePlaces: false,
+    stackPointer: sp,
+    returnAddress: ra,
+    callee: t1,
+    saved,
+    savedFloats: saved.flatMap((number) => [floatSlot(number), floatSlot(number) + 1]),
+  };
 }

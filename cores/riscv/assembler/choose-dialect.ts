@@ -1,17 +1,15 @@
 import type { Diagnostic } from "../../asm/diagnostics.ts";
 import type { ProgramInput } from "../../backend.ts";
 import type { MarsAssembly } from "../../mars/assembler/assemble.ts";
+import { assembleWithLibrary, type Linked } from "../../mars/c-library/link.ts";
 import { contains } from "../../mars/memory-map.ts";
-import { listOf } from "../../support/suggest.ts";
 import { layoutOf, type Platform } from "../dialects.ts";
 import { assembleRiscv, type RiscvAssemblerSettings } from "./assemble.ts";
-import { withCLibrary } from "./c-library.ts";
+import { LIBRARY_CODE } from "./c-library.ts";
 import { detectDialect } from "./detect.ts";
 
-export interface Chosen {
-  assembly: MarsAssembly;
+export interface Chosen extends Linked {
   platform: Platform;
-  notes: string[];
 }
 
 /** Assembles in the given dialect, or else in the one that the source shows. */
@@ -23,25 +21,23 @@ export function assembleInAnyDialect(input: ProgramInput, given: Partial<RiscvAs
     brasilia: given.brasilia ?? (dialect === "rars" && detected.brasilia),
     layout: given.layout,
   };
-  const assembly = assembleRiscv(input, { ...given, ...platform });
   const note = (picked: string, because: string): string[] =>
     given.dialect ? [] : [`picked dialect: ${picked}, because ${because}`];
-  const chosen = {
-    assembly,
-    platform,
-    notes: note(dialect, detected.because ?? "nothing in the source points to another"),
-  };
-  const linked = dialect === "gnu" && withCLibrary(assembly, input, { ...given, ...platform });
-  if (linked) {
-    const notes = [...chosen.notes, `linked the built-in C library for ${listOf(linked.routines, "and")}`];
-    return { assembly: linked.assembly, platform, notes };
+  const picked = note(dialect, detected.because ?? "nothing in the source points to another");
+  const assemble = (source: ProgramInput, linking = {}): MarsAssembly =>
+    assembleRiscv(source, { ...given, ...platform, ...linking });
+  if (dialect === "gnu") {
+    const linked = assembleWithLibrary(assemble, input, given.link ?? [], LIBRARY_CODE);
+    return { ...linked, platform, notes: [...picked, ...linked.notes] };
   }
+  const assembly = assemble(input);
+  const chosen = { assembly, platform, notes: picked };
   if (assembly.ok || dialect !== "rars" || given.warningsAreErrors) return chosen;
 
   // RARS refuses it, but it may have been written for a simulator that takes more.
   const refusals = assembly.diagnostics.filter(({ severity }) => severity === "error");
   if (platform.brasilia) {
-    const lenient = assembleRiscv(input, { ...given, ...platform, lenient: true });
+    const lenient = assemble(input, { lenient: true });
     // What even FPGRARS refuses is what has to be mended.
     return { ...chosen, assembly: lenient.ok ? warnedOf(lenient, refusals) : lenient };
   }

@@ -2,7 +2,14 @@
 import { SourceError } from "../../asm/diagnostics.ts";
 import { cOperators } from "../../asm/expression.ts";
 import type { Token } from "../../asm/tokens.ts";
-import { DEFINE_LEXER, GNU_LEXER, gnuNumber, gnuOperators, gnuString } from "../../mars/assembler/gnu/literals.ts";
+import {
+  DEFINE_LEXER,
+  GNU_LEXER,
+  gnuNumber,
+  gnuOperators,
+  gnuString,
+  withThreadLocals,
+} from "../../mars/assembler/gnu/literals.ts";
 import type { Item } from "../../mars/assembler/item.ts";
 import {
   closedString,
@@ -84,8 +91,12 @@ export const EXTENDED_SYNTAXES: Readonly<Record<Dialect, Syntax>> = {
   gnu: {
     ...UNALIGNED,
     simulator: "this assembler",
+    reserved: (token) => ("isLabel" in token ? undefined : UNALIGNED.reserved(token)),
     lexer: DEFINE_LEXER,
-    extended: { ...UNALIGNED.extended, operators: { ...UNALIGNED.extended.operators, binary: gnuOperators() } },
+    extended: {
+      ...UNALIGNED.extended,
+      operators: { binary: gnuOperators(), unary: withThreadLocals(UNALIGNED.extended.operators.unary) },
+    },
   },
 };
 

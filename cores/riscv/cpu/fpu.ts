@@ -1,14 +1,13 @@
 /** The F and D extensions, apart from loads and stores. */
 import { Exception } from "../../mars/cpu/exception.ts";
+import { Arithmetic, Flag, FORMATS, Mode } from "../../mars/cpu/ieee.ts";
 import type { Precision } from "../../mars/cpu/translator/float.ts";
 import type { RiscvCore } from "./core.ts";
-import { Arithmetic, DOUBLE, Flag, Mode, SINGLE } from "./ieee.ts";
 import { type Operation, rd, result, rounding, rs1, rs2, rs3 } from "./operation.ts";
 import { FCSR, floatSlot } from "./register-file.ts";
 
 export const DYNAMIC = 7;
 export const FRM_SHIFT = 5;
-export const FORMATS = { single: SINGLE, double: DOUBLE };
 export const LETTERS = { single: "s", double: "d" };
 const SIGN = 1 << 31;
 

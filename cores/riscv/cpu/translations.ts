@@ -1,26 +1,37 @@
-/**
- * Floating point in translated code. WebAssembly rounds to nearest and raises no flags, so an instruction is declined
- * unless that is the mode and it has no flag to add: its result is ordinary, and exact or the inexact flag is up already.
- */
+/** Floating point in translated code. */
+
+import { Flag, Mode } from "../../mars/cpu/ieee.ts";
 import { SHARED_RAM } from "../../mars/cpu/pages.ts";
-import { moveDouble, type Precision, readFloat, rounded, within, writeFloat } from "../../mars/cpu/translator/float.ts";
+import { moveDouble, type Precision, readFloat, within, writeFloat } from "../../mars/cpu/translator/float.ts";
+import {
+  A,
+  ALWAYS,
+  a,
+  b,
+  C,
+  type Calculation,
+  c,
+  calculations,
+  isSum,
+  isZero,
+  RESULT,
+  r,
+  roundOrDecline,
+} from "../../mars/cpu/translator/rounding.ts";
 import { DOUBLES, VALUE, type Writer } from "../../mars/cpu/translator/writer.ts";
 import * as w from "../../wasm/emitter.ts";
-import { all, any, constant, double, get, not, set, type Wasm } from "../../wasm/emitter.ts";
+import { any, constant, double, get, not, set, type Wasm } from "../../wasm/emitter.ts";
 import { readField } from "../isa/fields.ts";
 import { BOX } from "./core.ts";
-import { DYNAMIC, FORMATS, FRM_SHIFT, named } from "./fpu.ts";
-import { Flag, Mode } from "./ieee.ts";
+import { DYNAMIC, FRM_SHIFT, named } from "./fpu.ts";
 import { rd, result, rounding, rs1, rs2, rs3 } from "./operation.ts";
 import { FCSR, floatSlot } from "./register-file.ts";
 
 type Translation = (out: Writer, word: number) => Wasm;
 
 const { add, subtract, multiply, equal } = double;
-/** The operands and the result, and then the parts of a fused operation. */
-const [A, B, C, RESULT, PRODUCT, SUM, REST, A_HIGH, B_HIGH, PRODUCT_ERROR, SUM_ERROR] = DOUBLES;
-const [a, b, c, r] = [A, B, C, RESULT].map(get);
-const ALWAYS = constant(1);
+/** The parts of a fused operation. */
+const [PRODUCT, SUM, REST, A_HIGH, B_HIGH, PRODUCT_ERROR, SUM_ERROR] = DOUBLES.slice(4);
 const SIGN = 1 << 31;
 const FRM = 7 << FRM_SHIFT;
 
@@ -35,20 +46,16 @@ export const TRANSLATIONS: Readonly<Record<string, Translation>> = {
   fld: (out, word) => moveDouble(out, "load", floatSlot(rd(word)), [rs1(word), readField("immediate", word)], 4),
   fsd: (out, word) => moveDouble(out, "store", floatSlot(rs2(word)), [rs1(word), readField("storeOffset", word)], 4),
   "fmv.w.x": (out, word) => writeSingleBits(out, word, out.read(rs1(word))),
-  "fcvt.s.d": (out, word) => [operands(out, word, "double", 1), finish(out, word, "single", a, equal(r, a), isZero(a))],
-  "fcvt.d.s": (out, word) => [operands(out, word, "single", 1), finish(out, word, "double", a, ALWAYS, isZero(a))],
+  "fcvt.s.d": (out, word) => [operands(out, word, "double", 1), finish(out, word, "single", calculations().convert)],
+  "fcvt.d.s": (out, word) => [operands(out, word, "single", 1), finish(out, word, "double", calculations().convert)],
   ...translationsOn("single"),
   ...translationsOn("double"),
 };
 
 function translationsOn(precision: Precision): Record<string, Translation> {
   const arithmetic =
-    (count: number, value: Wasm, exact: Wasm, mayBeTiny: Wasm, first: Wasm = []): Translation =>
-    (out, word) => [
-      operands(out, word, precision, count),
-      first,
-      finish(out, word, precision, value, exact, mayBeTiny),
-    ];
+    (name: keyof ReturnType<typeof calculations>, count = 2): Translation =>
+    (out, word) => [operands(out, word, precision, count), finish(out, word, precision, calculations()[name])];
   const fused =
     (...negated: number[]): Translation =>
     (out, word) => [
@@ -65,15 +72,14 @@ function translationsOn(precision: Precision): Record<string, Translation> {
     ];
   const fromInteger =
     (convert: w.Unary): Translation =>
-    (out, word) => [set(A, convert(out.read(rs1(word)))), finish(out, word, precision, a, equal(r, a), ALWAYS)];
+    (out, word) => [set(A, convert(out.read(rs1(word)))), finish(out, word, precision, calculations().convert)];
 
-  // A tiny sum is always exact.
   return named<Translation>(precision, {
-    "fadd.#": arithmetic(2, add(a, b), isSum(r, a, b), ALWAYS),
-    "fsub.#": arithmetic(2, add(a, b), isSum(r, a, b), ALWAYS, negate(B)),
-    "fmul.#": arithmetic(2, multiply(a, b), isProduct(r, a, b), any(isZero(a), isZero(b))),
-    "fdiv.#": arithmetic(2, double.divide(a, b), isProduct(a, r, b), isZero(a)),
-    "fsqrt.#": arithmetic(1, double.sqrt(a), isProduct(a, r, r), ALWAYS),
+    "fadd.#": arithmetic("add"),
+    "fsub.#": arithmetic("sub"),
+    "fmul.#": arithmetic("mul"),
+    "fdiv.#": arithmetic("div"),
+    "fsqrt.#": arithmetic("sqrt", 1),
     "fmadd.#": fused(),
     "fmsub.#": fused(C),
     "fnmsub.#": fused(A),
@@ -115,22 +121,11 @@ function writeSingleBits(out: Writer, word: number, bits: Wasm): Wasm {
   return [out.write(floatSlot(rd(word)), bits), out.write(floatSlot(rd(word)) + 1, constant(BOX))];
 }
 
-/** Rounds a value into `RESULT` and writes it. `exact` is true only if it is; `mayBeTiny` only if a tiny one is exact. */
-function finish(out: Writer, word: number, precision: Precision, value: Wasm, exact: Wasm, mayBeTiny: Wasm): Wasm {
+function finish(out: Writer, word: number, precision: Precision, calculation: Calculation): Wasm {
   const mode = rounding(word);
   if (mode !== DYNAMIC && mode !== Mode.nearest) return out.declineIf(ALWAYS);
-  const { smallestNormal, largest } = FORMATS[precision];
   const status = w.and(out.read(FCSR), constant(mode === DYNAMIC ? FRM | Flag.inexact : Flag.inexact));
-  const isUsual = w.equal(status, constant(Flag.inexact));
-  const inRange = double.atMost(double.abs(r), double.constant(largest));
-  const isTiny = double.atMost(double.abs(r), double.constant(smallestNormal));
-  return [
-    set(RESULT, rounded(precision, value)),
-    out.declineIf(not(inRange)),
-    mayBeTiny === ALWAYS ? [] : out.declineIf(w.both(isTiny, not(mayBeTiny))),
-    out.declineIf(w.both(not(isUsual), w.or(status, not(exact)))),
-    write(out, word, precision, r),
-  ];
+  return [roundOrDecline(out, precision, calculation, status, Flag.inexact), write(out, word, precision, r)];
 }
 
 /** The product of two floats is exact as a double. Rounding the sum twice goes wrong only by way of a tie. */
@@ -141,7 +136,7 @@ function fusedSingle(out: Writer, word: number): Wasm {
     set(PRODUCT, multiply(a, b)),
     set(SUM, add(product, c)),
     out.declineIf(w.both(isTie, not(isSum(sum, product, c)))),
-    finish(out, word, "single", sum, isSum(r, product, c), isZero(sum)),
+    finish(out, word, "single", { value: sum, exact: isSum(r, product, c), mayBeTiny: isZero(sum) }),
   ];
 }
 
@@ -170,7 +165,11 @@ function fusedDouble(out: Writer, word: number): Wasm {
     set(REST, add(productError, sumError)),
     out.declineIf(w.both(not(double.lowWord(rest)), not(isSum(rest, productError, sumError)))),
     // Taking away a positive zero keeps the sign of a zero sum.
-    finish(out, word, "double", subtract(sum, subtract(double.constant(0), rest)), isZero(rest), ALWAYS),
+    finish(out, word, "double", {
+      value: subtract(sum, subtract(double.constant(0), rest)),
+      exact: isZero(rest),
+      mayBeTiny: ALWAYS,
+    }),
   ];
 }
 
@@ -205,19 +204,4 @@ function injectSign(precision: Precision, sign: w.Binary): Translation {
 
 function negate(local: number): Wasm {
   return set(local, double.negate(get(local)));
-}
-
-function isZero(value: Wasm): Wasm {
-  return equal(value, double.constant(0));
-}
-
-/** Taking the larger term from a rounded sum is always exact, so it gives the smaller one only if nothing was lost. */
-function isSum(sum: Wasm, left: Wasm, right: Wasm): Wasm {
-  return all(equal(subtract(sum, left), right), equal(subtract(sum, right), left));
-}
-
-/** It can tell only for factors that fit in a float. */
-function isProduct(product: Wasm, left: Wasm, right: Wasm): Wasm {
-  const fits = (factor: Wasm): Wasm => equal(rounded("single", factor), factor);
-  return all(fits(left), fits(right), equal(multiply(left, right), product));
 }

@@ -91,8 +91,8 @@ export class Semihosting implements Tool {
       case Op.tickRate: return TICKS_PER_SECOND;
       case Op.errno: return this.state.errno;
       case Op.commandLine: return this.commandLine(block, arg(0), arg(1));
-      case Op.exit: kernel.exit(block === NORMAL_EXIT ? 0 : 1); return 0;
-      case Op.exitWithCode: kernel.exit(arg(0) === NORMAL_EXIT ? arg(1) : 1); return 0;
+      case Op.exit: kernel.guest.endProcess(block === NORMAL_EXIT ? 0 : 1); return 0;
+      case Op.exitWithCode: kernel.guest.endProcess(arg(0) === NORMAL_EXIT ? arg(1) : 1); return 0;
       default: return -1;
     }
   }

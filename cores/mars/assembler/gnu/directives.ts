@@ -142,6 +142,10 @@ export class GnuDirectives {
   private sectionOf(operands: Line, directive: Token): NamedSection {
     const [title, flags = ""] = splitAt(operands, ",").map((part) => textOf(part).replaceAll('"', ""));
     if (!title) throw new SourceError(directive, "this section has no name", "write `.section .data`");
+    if (/^\.(?:init_array|fini_array|[cd]tors)/.test(title)) {
+      const hint = "link the program with your compiler, and run that file";
+      this.context.warn(directive, "constructors and destructors are not called", hint);
+    }
     if (UNLOADED.test(title)) return { title, place: undefined };
     if (/^\.?(?:text|init$)/.test(title) || flags.includes("x")) return { title, place: ".text" };
     if (this.context.syntax.extended.smallData && /^\.s(?:data|bss)/.test(title)) return { title, place: ".extern" };

@@ -63,3 +63,9 @@ export function gnuOperators(): Grammar["binary"] {
     ),
   );
 }
+
+/** There is one thread, and its pointer is 0, so the way to one of its variables is that variable's address. */
+export function withThreadLocals(unary: Grammar["unary"]): Grammar["unary"] {
+  const halves = [...unary].filter(([name]) => name[0] === "%");
+  return new Map([...unary, ...halves.map(([name, half]) => [name.replace("%", "%tprel_"), half] as const)]);
+}

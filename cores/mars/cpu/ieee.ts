@@ -23,6 +23,8 @@ export const [SINGLE, DOUBLE]: readonly Format[] = [
   { precision: 53, minExponent: -1022, smallestNormal: 2.2250738585072014e-308, largest: Number.MAX_VALUE, narrow: (value) => value },
 ];
 
+export const FORMATS = { single: SINGLE, double: DOUBLE };
+
 /** The value `integer` * 2^`exponent`. */
 type Exact = readonly [integer: bigint, exponent: number];
 
@@ -123,7 +125,8 @@ export class Arithmetic {
     return this.mode === (negative ? Mode.down : Mode.up);
   }
 
-  private round([integer, exponent]: Exact): number {
+  /** Of a value that is not zero. */
+  round([integer, exponent]: Exact): number {
     const { precision, minExponent, largest } = this.format;
     const negative = integer < 0n;
     const magnitude = negative ? -integer : integer;
@@ -143,7 +146,7 @@ export class Arithmetic {
       this.flags |= Flag.overflow | Flag.inexact;
       value = this.roundsAway(negative, true, 1) ? Number.POSITIVE_INFINITY : largest;
     } else if (inexact) {
-      // RISC-V asks whether the result would be tiny after rounding with no limit on the exponent.
+      // RISC-V and MIPS ask whether the result would be tiny after rounding with no limit on the exponent.
       const tiny = top < minExponent - 1 || (top < minExponent && roundTo(unit - 1).units < powerOfTwo(precision));
       this.flags |= tiny ? Flag.underflow | Flag.inexact : Flag.inexact;
     }
@@ -160,7 +163,7 @@ function isSingle(value: number): boolean {
   return Math.fround(value) === value;
 }
 
-function exact(value: number): Exact {
+export function exact(value: number): Exact {
   bits.setFloat64(0, Math.abs(value));
   const biased = bits.getUint16(0) >> 4;
   const integer = BigInt.asUintN(52, bits.getBigUint64(0)) | (biased > 0 ? 1n << 52n : 0n);

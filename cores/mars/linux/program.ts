@@ -1,0 +1,56 @@
+/** The two halves of a build, for a program that runs under Linux. */
+import type { Architecture } from "../../architecture.ts";
+import type { Assembly, Program, StartSetup } from "../../backend.ts";
+import type { Machine } from "../../machine.ts";
+import type { Options } from "../../options.ts";
+import { RUN_OPTIONS } from "../options.ts";
+import { chooseLinuxHost } from "./host.ts";
+import type { LoadedProgram } from "./process.ts";
+
+/** Plain data. It has no `program` if the build failed. */
+export interface Built {
+  assembly: Assembly;
+  program?: LoadedProgram;
+  notes: string[];
+  picked?: Options;
+}
+
+/** What a CPU brings. */
+export interface LinuxTarget {
+  architecture(program: LoadedProgram): Architecture;
+  start(program: LoadedProgram, setup: StartSetup): Promise<Machine>;
+}
+
+export function builtProgram(
+  name: string,
+  assembly: Assembly,
+  image: Pick<LoadedProgram, "layout" | "entry" | "headers" | "flags" | "library">,
+  options: Options,
+  notes: readonly string[],
+): Built {
+  const { picked, notes: hostNotes, ...host } = chooseLinuxHost(assembly, options, image.layout);
+  const program: LoadedProgram = {
+    ...image,
+    ...host,
+    assembly,
+    arguments: [name, ...((options.arguments ?? []) as string[])],
+    clockHz: (options.clock ?? RUN_OPTIONS.clock.default) as number,
+    selfModifying: options.selfModifying as boolean,
+  };
+  return { assembly, program, notes: [...notes, ...hostNotes], picked };
+}
+
+export function toLinuxProgram({ assembly, program, notes, picked }: Built, target: LinuxTarget): Program {
+  return {
+    ...assembly,
+    notes,
+    picked,
+    architecture: program && target.architecture(program),
+    opensFiles: true,
+    exporters: {},
+    start: async (setup) => {
+      if (!program) throw new Error("a program that did not load cannot start");
+      return target.start(program, setup);
+    },
+  };
+}
