@@ -23,8 +23,7 @@ const library: EnvironmentOptions = {
 
 /** CommonJS in one flat folder, with its libraries inside, so that `harness/cli/start.ts` can keep it all compiled. */
 const command: EnvironmentOptions = {
-  // `open` has a shell script beside it.
-  resolve: { noExternal: true, external: ["open"] },
+  resolve: { noExternal: true },
   build: {
     outDir: "dist/command",
     rolldownOptions: {
