@@ -15,15 +15,15 @@ export const assembledRom: Plugin = {
   },
 };
 
-/** Only the worker that grades runs programs, so no other needs a copy of the board's interpreter. */
+/** Only the workers that grade and explore run programs, so no other needs a copy of the board's interpreter. */
 export function withoutBoard(): Plugin {
-  let grades = false;
+  let runsPrograms = false;
   return {
     name: "without-board",
     buildStart({ input }) {
-      grades = JSON.stringify(input).includes("grade-worker");
+      runsPrograms = /(grade|explore)-worker/.test(JSON.stringify(input));
     },
-    load: { filter: { id: /\/cores\/micropython\/machine\.ts$/ }, handler: () => (grades ? null : "export {};") },
+    load: { filter: { id: /\/cores\/micropython\/machine\.ts$/ }, handler: () => (runsPrograms ? null : "export {};") },
   };
 }
 

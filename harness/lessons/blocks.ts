@@ -24,7 +24,13 @@ export const machineBlock = map({ ...view, program: z.string(), spec: z.string()
   .refine((each) => countKeys(each, ["program", "spec"]) === 1, "give either program or spec")
   .refine(oneModel, ONE_MODEL);
 
-export const exerciseBlock = map({ ...view, spec: z.string(), solution: z.string(), hint: z.string() })
+export const exerciseBlock = map({
+  ...view,
+  spec: z.string(),
+  solution: z.string(),
+  hint: z.string(),
+  explore: z.boolean(),
+})
   .partial()
   .required({ spec: true, solution: true })
   .refine(oneModel, ONE_MODEL);

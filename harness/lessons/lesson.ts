@@ -31,7 +31,7 @@ export interface MachineBlock {
   spec: Spec;
   view: MachineView;
   /** Its source is then the student's, and `spec` checks it. */
-  exercise?: { solution: string; hint?: string };
+  exercise?: { solution: string; hint?: string; explore?: boolean };
 }
 
 /** One machine, and the text that is read beside it. */
@@ -133,9 +133,9 @@ function readMachine(file: YamlFile, line: number, kind: "machine" | "exercise",
       program === undefined ? loadSpec(find("spec", spec), host) : openProgram(find("program", program), host);
     return { kind: "machine", line, spec: opened, view };
   }
-  const { spec, solution, hint, ...view } = read(file, exerciseBlock);
+  const { spec, solution, hint, explore, ...view } = read(file, exerciseBlock);
   const opened = loadSpec(find("spec", spec), host);
   if (opened.scenarios.length === 0) throw file.error(["spec"], `${baseName(spec)} has no scenarios to check with`);
   const solved = decodeText(host.read(find("solution", solution)) ?? "").text;
-  return { kind: "machine", line, spec: opened, view, exercise: { solution: solved, hint } };
+  return { kind: "machine", line, spec: opened, view, exercise: { solution: solved, hint, explore } };
 }

@@ -1,11 +1,17 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../../harness/errors.ts";
+import { readAssignment } from "../../harness/grading/assignment.ts";
 import type { MachineBlock } from "../../harness/lessons/lesson.ts";
 import { markExercise } from "../../harness/lessons/marking.ts";
+import { backendOf } from "../../harness/program/machines.ts";
+import { isSpecPath } from "../../harness/program/target.ts";
 import type { ScenarioResult } from "../../harness/scenario/results.ts";
 import { Cancelled } from "../../harness/slices.ts";
 import type { Spec, SpecHost } from "../../harness/spec/spec.ts";
+import { addOpened } from "../programs/bench.ts";
+import { openEntry } from "../programs/entry.ts";
+import { linkTo } from "../shell/route.ts";
 import { Icon } from "../ui/icon.tsx";
 import { Prose } from "../ui/prose.tsx";
 import { Markdown } from "./markdown.tsx";
@@ -34,7 +40,7 @@ interface Marks {
 export function ExerciseCard({
   spec,
   text,
-  exercise: { hint, solution },
+  exercise: { hint, solution, explore },
   host,
   earlierCode,
   onPassed,
@@ -71,6 +77,11 @@ export function ExerciseCard({
           <Icon shape="tick" />
           Check
         </button>
+        {explore && (
+          <button type="button" onClick={() => openInExplore(spec, text, host)}>
+            Explore it
+          </button>
+        )}
         <strong role="status" class={passes === scenarios.length ? "good" : undefined}>
           {verdict()}
         </strong>
@@ -105,6 +116,16 @@ export function ExerciseCard({
       ))}
     </div>
   );
+}
+
+/** The exercise's spec and the files that it reads, with the student's source as its program. */
+function openInExplore({ path, job }: Spec, text: string, host: SpecHost): void {
+  const read = [...readAssignment(path, host).assignment.contents];
+  const files = new Map(read.flatMap(([name, content]) => (content === undefined ? [] : [[name, content] as const])));
+  const source = isSpecPath(job.path) ? `${path}${backendOf(job.machine).extensions[0]}` : undefined;
+  const entry = openEntry({ path, files: files.set(source ?? job.path, text), overrides: { program: source } });
+  addOpened(entry, false);
+  location.hash = linkTo("explore", { entry: entry.id });
 }
 
 function FoldedCode({ title, code }: { title: string; code: string }): JSX.Element {

@@ -17,6 +17,11 @@ export const VIEWS: readonly View[] = [
   { name: "debug", title: "Debug", load: async () => (await withTheRest(import("../debug/debug-view.tsx"))).DebugView },
   { name: "tests", title: "Tests", load: async () => (await withTheRest(import("../tests/tests-view.tsx"))).TestsView },
   {
+    name: "explore",
+    title: "Explore",
+    load: async () => (await withTheRest(import("../explore/explore-view.tsx"))).ExploreView,
+  },
+  {
     name: "compare",
     title: "Compare",
     load: async () => (await withTheRest(import("../compare/compare-view.tsx"))).CompareView,

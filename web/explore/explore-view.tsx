@@ -1,0 +1,142 @@
+import "./explore.css";
+import { signal } from "@preact/signals";
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { sameVersion } from "../../harness/edits/draft.ts";
+import type { Spec } from "../../harness/spec/spec.ts";
+import { LinkedEntry, SpecPicker } from "../panels/spec-picker.tsx";
+import { replaceEntry } from "../programs/bench.ts";
+import { type Entry, keyOf } from "../programs/entry.ts";
+import { openToTest, testedName } from "../programs/tested-program.ts";
+import { linkTo } from "../shell/route.ts";
+import { chooseFiles, dropTarget, type GivenFiles, useOpenedFiles } from "../ui/files.ts";
+import { Icon } from "../ui/icon.tsx";
+import { CoveragePanel } from "./coverage-panel.tsx";
+import { FindingsPanel } from "./findings-panel.tsx";
+import { Hunt } from "./hunt.ts";
+import { ProgressPanel } from "./progress-panel.tsx";
+import { Wall } from "./wall.tsx";
+import { hasModel, needsText, type Wish } from "./wish.ts";
+
+/** It outlasts the view, so that the search can go on after a visit to Debug. */
+const latest = signal<Hunt | undefined>(undefined);
+
+const AIMS: Readonly<Record<Wish["aim"], string>> = {
+  failures: "Failures",
+  differences: "Failures, and differences from the model answer",
+  goal: "A way to a goal",
+  maximum: "The highest value",
+};
+
+export function ExploreView(): JSX.Element {
+  return <LinkedEntry>{(entry) => <Explore key={keyOf(entry)} entry={entry} />}</LinkedEntry>;
+}
+
+/** A search of another version of the program says nothing about this one. */
+function huntOf(entry: Entry): Hunt | undefined {
+  const hunt = latest.value;
+  const isSame = hunt && entry.spec && keyOf(hunt.entry) === keyOf(entry) && sameVersion(hunt.spec.job, entry.spec.job);
+  return isSame ? hunt : undefined;
+}
+
+function Explore({ entry }: { entry: Entry }): JSX.Element {
+  const { spec, original, error } = entry;
+  const hunt = huntOf(entry);
+  useEffect(() => () => hunt?.stop(), [hunt]);
+  const exploreFiles = (files: GivenFiles): void => {
+    const opened = openToTest(files, entry);
+    if (opened) location.replace(linkTo("explore", { entry: opened.id }));
+  };
+  useOpenedFiles(exploreFiles);
+  return (
+    <div class="explore" {...dropTarget(exploreFiles)}>
+      <div class="toolbar">
+        <SpecPicker entry={entry} />
+        {spec && <span class="explored">Exploring {testedName(entry)}</span>}
+        <button type="button" onClick={() => chooseFiles(exploreFiles)}>
+          <Icon shape="open" />
+          Explore your own program
+        </button>
+        {original && (
+          <button type="button" onClick={() => replaceEntry(original)}>
+            Back to {original.title}
+          </button>
+        )}
+      </div>
+      {spec ? (
+        <div class="explore-body">
+          <div class="explore-side">
+            <section class="panel" aria-label="The search">
+              <WishForm entry={entry} spec={spec} hunt={hunt} />
+              <ProgressPanel hunt={hunt} />
+            </section>
+            <FindingsPanel entry={entry} hunt={hunt} />
+            {hunt && <CoveragePanel hunt={hunt} />}
+          </div>
+          <Wall hunt={hunt} />
+        </div>
+      ) : (
+        <pre class="problem" role="alert">
+          {error}
+        </pre>
+      )}
+    </div>
+  );
+}
+
+function WishForm({ entry, spec, hunt }: { entry: Entry; spec: Spec; hunt: Hunt | undefined }): JSX.Element {
+  // Somebody who edits a game usually means it to differ.
+  const usual = hasModel(entry) && entry.overrides.program !== undefined ? "differences" : "failures";
+  const [wish, setWish] = useState<Wish>(hunt?.wish ?? { aim: usual, text: "" });
+  const isBusy = hunt?.isBusy ?? false;
+  const goesOn = hunt?.canGoOn && hunt.wish.aim === wish.aim && hunt.wish.text === wish.text;
+  const submit = (event: Event): void => {
+    event.preventDefault();
+    if (isBusy) hunt?.stop();
+    else if (goesOn) hunt.goOn();
+    else {
+      latest.peek()?.close();
+      latest.value = new Hunt(entry, spec, wish);
+    }
+  };
+  const isGoal = wish.aim === "goal";
+  return (
+    <form class="wish" onSubmit={submit}>
+      <label>
+        <span class="quiet">Look for</span>
+        <select
+          value={wish.aim}
+          disabled={isBusy}
+          onChange={({ currentTarget }) => setWish({ aim: currentTarget.value as Wish["aim"], text: "" })}
+        >
+          {Object.entries(AIMS)
+            .filter(([aim]) => aim !== "differences" || hasModel(entry))
+            .map(([aim, words]) => (
+              <option key={aim} value={aim}>
+                {words}
+              </option>
+            ))}
+        </select>
+      </label>
+      <button type="submit" class="primary">
+        <Icon shape={isBusy ? "stop" : "play"} />
+        {isBusy ? "Stop" : goesOn ? "Go on" : "Start"}
+      </button>
+      {needsText(wish) && (
+        <label class="wish-text">
+          <span class="quiet">{isGoal ? "The goal, as a spec's expectations" : "The expression to make large"}</span>
+          <input
+            type="text"
+            required
+            readOnly={isBusy}
+            spellcheck={false}
+            autocapitalize="off"
+            placeholder={isGoal ? "such as  status: exited" : "such as  [score]"}
+            value={wish.text}
+            onInput={({ currentTarget }) => setWish({ ...wish, text: currentTarget.value })}
+          />
+        </label>
+      )}
+    </form>
+  );
+}
