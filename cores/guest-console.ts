@@ -12,6 +12,7 @@ export interface Passage {
   text: string;
 }
 
+const JOINED_PIECES = 256;
 const KEPT_READINGS = 300;
 const KEPT_READING_CHARACTERS = 12_000;
 
@@ -25,8 +26,6 @@ export interface ConsoleState {
 
 /** A guest's text console: what it has printed, and the input that it has not read yet. */
 export class GuestConsole {
-  /** All output, or its end once there is more than `LIMITS.consoleCharacters`. */
-  text = "";
   /** Characters printed since power-on, dropped ones included. */
   written = 0;
   pending = "";
@@ -36,12 +35,24 @@ export class GuestConsole {
   echo: ((text: string) => void) | undefined;
   /** The latest. They are part of the state, so a replay or a step back shows the same transcript. */
   private readings: Reading[] = [];
+  private joined = "";
+  /** Printed after `joined`. Adding each to it at once would make a long chain of strings for the collector to copy. */
+  private pieces: string[] = [];
+  /** Of both together. */
+  private length = 0;
+
+  /** All output, or its end once there is more than `LIMITS.consoleCharacters`. */
+  get text(): string {
+    if (this.pieces.length > 0) this.join();
+    return this.joined;
+  }
 
   write(text: string): void {
     this.echo?.(text);
-    this.text += text;
     this.written += text.length;
-    if (this.text.length > LIMITS.consoleCharacters) this.text = this.text.slice(-LIMITS.consoleCharacters / 2);
+    this.length += text.length;
+    if (this.pieces.push(text) === JOINED_PIECES) this.join();
+    if (this.length > LIMITS.consoleCharacters) this.keep(this.text.slice(-LIMITS.consoleCharacters / 2));
   }
 
   /** What was printed after `written` had the given value, as far as it is kept. */
@@ -90,11 +101,21 @@ export class GuestConsole {
   }
 
   restore(state: ConsoleState): void {
-    this.text = state.text;
+    this.keep(state.text);
     this.written = state.written;
     this.pending = state.pending;
     this.closed = state.closed;
     this.readings = [...state.readings];
+  }
+
+  private join(): void {
+    this.keep(this.joined + this.pieces.join(""));
+  }
+
+  private keep(text: string): void {
+    this.joined = text;
+    this.pieces = [];
+    this.length = text.length;
   }
 
   private noteReading(taken: string): void {

@@ -26,8 +26,8 @@ export function dispatch(services: Services, guest: Guest, retry: boolean): bool
     convention.unknown(guest, number);
     return true;
   }
-  const [a0, a1, a2, a3] = convention.arguments;
-  const args = [registers[a0], registers[a1], registers[a2], registers[a3]];
+  const slots = convention.arguments;
+  const args = [registers[slots[0]], registers[slots[1]], registers[slots[2]], registers[slots[3]]];
   if (service.prompt && !retry) guest.console.write(service.prompt(guest, args[0]));
   if (service.mustWait?.(guest, args[0], args[1], args[2])) return false;
   guest.listener?.({
