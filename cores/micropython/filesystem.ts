@@ -1,8 +1,8 @@
 // The system calls of MicroPython's C library: a console, and the files in the board's flash.
 
 import { normalisePath } from "../support/files.ts";
+import type { Imports } from "./firmware/instance.ts";
 import { type Change, type Flash, parentOf } from "./flash.ts";
-import type { Imports } from "./interpreter.ts";
 import type { GuestMemory } from "./memory.ts";
 import { ROM_FOLDER } from "./rom.ts";
 

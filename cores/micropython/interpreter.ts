@@ -1,7 +1,8 @@
 // Runs the firmware that firmware/build.ts makes: MicroPython 1.27.0, metered by fuel and able to pause anywhere.
 
+import { Crash, type Exports, type Imports, instantiate } from "./firmware/instance.ts";
 import { layout } from "./firmware/layout.ts";
-import { firmware } from "./firmware/load.ts";
+import { readNumbers, VALUE_BYTES, writeHostObject, writeNumber } from "./host-values.ts";
 import { GuestMemory, type MemoryChanges } from "./memory.ts";
 import {
   HEAP_LOCK,
@@ -25,40 +26,7 @@ const AMPLE_FUEL = 1_000_000_000;
 const LONGEST_BYTECODE = 20_000_000;
 
 const SCHEDULER_PENDING = 0;
-
-/** Values cross between Python and its host as three words, of which the first is one of these kinds. */
-const [NONE, BOOLEAN, INTEGER, FLOAT, HOST_OBJECT] = [1, 2, 3, 4, 7];
-const VALUE_BYTES = 12;
 const MOST_ARGUMENTS = 7;
-/** The first number that is free for a host object. */
-const HOST_REFERENCE = 2;
-
-interface Exports {
-  memory: WebAssembly.Memory;
-  fuel: WebAssembly.Global;
-  bytecodes: WebAssembly.Global;
-  savedPace: WebAssembly.Global;
-  savedLoopPace: WebAssembly.Global;
-  callsTop: WebAssembly.Global;
-  mode: WebAssembly.Global;
-  frameTop: WebAssembly.Global;
-  stackPointer: WebAssembly.Global;
-  emscripten_stack_init(): void;
-  __wasm_call_ctors(): void;
-  malloc(bytes: number): number;
-  mp_js_init(stackWords: number, heapBytes: number): void;
-  proxy_c_init(): void;
-  mp_js_register_js_module(name: number, value: number): void;
-  mp_js_do_exec(source: number, length: number, result: number): void;
-  gc_alloc(bytes: number, flags: number): number;
-  gc_collect_start(): void;
-  gc_collect_end(): void;
-  mp_sched_schedule(callback: number, argument: number): number;
-  mp_sched_lock(): void;
-  mp_sched_unlock(): void;
-}
-
-export type Imports = Record<string, (...args: never[]) => unknown>;
 
 /** All that Python can reach. */
 export interface Environment {
@@ -69,9 +37,6 @@ export interface Environment {
   /** The C library's system calls, and its clock. */
   readonly imports: Imports;
 }
-
-/** The interpreter itself has failed. */
-export class Crash extends Error {}
 
 interface Source {
   /** Its address. In a task that has ended it is 0. */
@@ -180,18 +145,7 @@ export class Interpreter {
 
   /** Runs `prelude` before the clock starts, and makes `source` ready to run. */
   async boot(prelude: string, source: string): Promise<void> {
-    const module = await firmware;
-    const given: Imports = { ...this.environment.imports, ...this.ownImports() };
-    const imports: Record<string, Imports> = {};
-    for (const { module: group, name } of WebAssembly.Module.imports(module)) {
-      imports[group] ??= {};
-      imports[group][name] =
-        given[name] ??
-        (() => {
-          throw new Crash("there is no JavaScript on this board");
-        });
-    }
-    const wasm = (await WebAssembly.instantiate(module, imports)).exports as unknown as Exports;
+    const wasm = await instantiate({ ...this.environment.imports, ...this.ownImports() });
     this.wasm = wasm;
     this.savedGlobals = Object.entries(wasm).flatMap(([name, each]) =>
       name.startsWith(layout.savedGlobalPrefix) ? [each] : [],
@@ -205,8 +159,7 @@ export class Interpreter {
       this.memory.setWord(STACK_LIMIT, C_STACK_LIMIT);
       this.reserve = wasm.gc_alloc(RESERVE_BYTES, 0);
       this.result = wasm.malloc(VALUE_BYTES);
-      this.memory.setWord(this.result, HOST_OBJECT);
-      this.memory.setWord(this.result + 4, HOST_REFERENCE);
+      writeHostObject(this.memory.view, this.result);
       wasm.mp_js_register_js_module(this.allocate("_host").source, this.result);
     });
     this.begin(this.allocate(prelude), layout.framesStart);
@@ -432,17 +385,8 @@ export class Interpreter {
   private callHost(count: number, values: number, result: number): number {
     if (this.resumed()) return 0;
     const { view } = this.memory;
-    const { args } = this;
-    for (let index = 0, at = values; index < MOST_ARGUMENTS; index++, at += VALUE_BYTES) {
-      const kind = index < count ? view.getInt32(at, true) : NONE;
-      if (kind === FLOAT) args[index] = view.getFloat64(at + 4, true);
-      else args[index] = kind === INTEGER || kind === BOOLEAN ? view.getInt32(at + 4, true) : 0;
-    }
-    const answer = this.environment.call(args);
-    const isInteger = (answer | 0) === answer;
-    view.setInt32(result, isInteger ? INTEGER : FLOAT, true);
-    if (isInteger) view.setInt32(result + 4, answer, true);
-    else view.setFloat64(result + 4, answer, true);
+    readNumbers(view, values, count, this.args);
+    writeNumber(view, result, this.environment.call(this.args));
     if (this.pauseWanted) this.unwind(true);
     this.pauseWanted = false;
     return 0;
