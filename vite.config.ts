@@ -1,7 +1,7 @@
 import type { EnvironmentOptions, UserConfig } from "vite";
 import { defineConfig } from "vitest/config";
+import { lazyFflate, unpackWithZlib } from "./bundling/command.ts";
 import { firstScreen, shippedFiles } from "./bundling/first-screen.ts";
-import { lazyFflate } from "./bundling/lazy-fflate.ts";
 import { assembledRom, microPythonLicence, withoutBoard } from "./bundling/machines.ts";
 
 /** By default constants become `var`s, which the CPUs' hot loops then have to look up. */
@@ -44,7 +44,7 @@ const command: EnvironmentOptions = {
 };
 
 const forNode: UserConfig = {
-  plugins: [assembledRom, lazyFflate],
+  plugins: [assembledRom, lazyFflate, unpackWithZlib],
   // Its edition for Node differs only in starting threads, which we never ask of it.
   resolve: { alias: [{ find: /^fflate$/, replacement: "fflate/browser" }] },
   build: { target: "node20", license },

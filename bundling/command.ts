@@ -1,3 +1,4 @@
+/** What makes the command start sooner. */
 import * as fflate from "fflate";
 import type { Plugin } from "vite";
 
@@ -15,5 +16,16 @@ export const lazyFflate: Plugin = {
       const getters = Object.keys(fflate).map((name) => `get ${name}() { return require("fflate/browser").${name}; }`);
       return `module.exports = { ${getters.join(",\n")} };`;
     },
+  },
+};
+
+/** Node takes 60 ms to load the web's streams, and its own zlib does the same work in five. */
+export const unpackWithZlib: Plugin = {
+  name: "unpack-with-zlib",
+  applyToEnvironment: ({ name }) => name === "command",
+  load: {
+    filter: { id: /\/cores\/micropython\/firmware\/unpack\.ts$/ },
+    handler: () => `import { inflateRawSync } from "node:zlib";
+      export const unpack = async (base64) => inflateRawSync(Buffer.from(base64, "base64"));`,
   },
 };
