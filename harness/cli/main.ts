@@ -132,6 +132,7 @@ Examples:
     .option(...program)
     .option(...tag)
     .option("--lines <first-last>", "change only these lines, as in 100-160", lineRange)
+    .option("--sample <n>", "change only so many lines, spread evenly", numberFrom(1, 1_000_000))
     .option("--json", "print the results as JSON")
     .option(...jobs)
     .action(async (name, flags) => finish(await (await import("./commands/mutate.ts")).mutate(name, flags)));

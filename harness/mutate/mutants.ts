@@ -45,6 +45,23 @@ export function mutantsOf(program: Program, language: Language, files: readonly 
   });
 }
 
+/** The changes of each line. */
+export function byLine(mutants: readonly Mutant[]): Mutant[][] {
+  const lines = new Map<string, Mutant[]>();
+  for (const mutant of mutants) {
+    const key = `${mutant.line} ${mutant.file}`;
+    lines.set(key, [...(lines.get(key) ?? []), mutant]);
+  }
+  return [...lines.values()];
+}
+
+/** All the changes of so many lines, which are spread evenly. */
+export function sampleOf(mutants: readonly Mutant[], count = Number.POSITIVE_INFINITY): Mutant[] {
+  const lines = byLine(mutants);
+  const length = Math.min(count, lines.length);
+  return Array.from({ length }, (_, index) => lines[Math.floor(((index + 0.5) * lines.length) / length)]).flat();
+}
+
 function replaced(line: string, token: Token, text: string): Change {
   const start = token.column - 1;
   return {
@@ -79,10 +96,11 @@ function changedNumbers(line: string, tokens: readonly Token[]): Change[] {
   return changes.slice(0, NUMBERS_A_LINE);
 }
 
-/** Labels stay, and so does a line that opens a block. */
+/** Labels stay, and so does a line that opens a block. A string by itself is a comment. */
 function dropped(line: string, tokens: readonly Token[], { emptyStatement = "" }: Language): Change[] {
   const colon = tokens.slice(0, 2).findIndex(({ text }) => text === ":");
   const first = tokens.at(colon < 0 ? 0 : 2);
+  if (tokens.every(({ kind }) => kind === "string")) return [];
   if (!first || tokens.at(-1)?.text === ":" || first.text === emptyStatement) return [];
   return [{ change: "drop the line", text: line.slice(0, first.column - 1) + emptyStatement }];
 }

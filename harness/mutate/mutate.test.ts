@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { build, singleFileJob } from "../program/job.ts";
 import { backendOf } from "../program/machines.ts";
 import { folderWith, retrobench } from "../testing/command.ts";
-import { mutantsOf } from "./mutants.ts";
+import { mutantsOf, sampleOf } from "./mutants.ts";
 
 test.each([
   ["mips", "li $t1, 0x0f\nx: beq $t0, $zero, x # 1", ["x: bne $t0, $zero, x # 1", "x: beq $t0, $t1, x # 1", "x: "]],
@@ -10,10 +10,17 @@ test.each([
   ["spectrum", " nop\nx: jr nz,x+1", ["x: jr z,x+1", "x: jr nz,x+2", "x: "]],
   ["spectrum", " nop\n db $ff,%01,3", [" db $100,%01,3", " db $ff,%10,3"]],
   ["micropython", "if True:\n  x = 1 <= y", ["  x = 1 > y", "  x = 2 <= y", "  pass"]],
+  ["micropython", 'def f():\n  """Says what it does."""', []],
 ])("changes the second line of a %s program", (machine, source, texts) => {
   const program = build(singleFileJob(machine, "a", source));
   const mutants = mutantsOf(program, backendOf(machine).language, ["a"]);
   expect(mutants.filter(({ line }) => line === 2).map(({ text }) => text)).toEqual(texts);
+});
+
+test("a sample has all the changes of lines from all over the program", () => {
+  const mutants = [1, 2, 2, 3, 4, 5, 5, 6].map((line) => ({ file: "a", line }));
+  expect(sampleOf(mutants, 2).map(({ line }) => line)).toEqual([2, 2, 5, 5]);
+  expect(sampleOf(mutants, 100)).toEqual(mutants);
 });
 
 const ABSOLUTE = "abs: move $v0, $a0\nbgez $a0, done\nsub $v0, $zero, $a0\ndone: jr $ra\n";

@@ -7,6 +7,7 @@ import { build, withFile } from "../program/job.ts";
 import { Coverage } from "../scenario/coverage.ts";
 import { type ScenarioFilter, ScenarioRunner, selectScenarios } from "../scenario/runner.ts";
 import { loadSpec, type Scenario, type Spec } from "../spec/spec.ts";
+import { expectationsIn } from "../spec/steps.ts";
 import type { Mutant } from "./mutants.ts";
 
 /** `void`: the change does not build, or builds to the same program. */
@@ -19,7 +20,17 @@ export interface Baseline {
   instructions: number;
   /** The lines of code that it never runs, by file. */
   missed: Record<string, number[]>;
+  /** It checks the program's size or instructions, and so can notice a change to a line that it never runs. */
+  readsCode: boolean;
 }
+
+interface Candidate extends Baseline {
+  scenario: Scenario;
+  /** The chance that it notices the next change, going by the last few. Changes come in the order of the lines. */
+  worth: number;
+}
+
+const LEAST_WORTH = 0.02;
 
 export interface MutationSetup {
   assignment: Assignment;
@@ -31,19 +42,24 @@ export async function baselineOf(spec: Spec, files: Files, scenario: Scenario): 
   const coverage = new Coverage();
   const { result, emulator } = await new ScenarioRunner(spec, { files, coverage }).run(scenario);
   const missed = Object.fromEntries(coverage.report().map(({ file, missed }) => [file, missed]));
-  return { failure: result.failure?.message, instructions: emulator.instructions, missed };
+  const readsCode = expectationsIn(scenario.steps).some(({ size, code }) => size !== undefined || code);
+  return { failure: result.failure?.message, instructions: emulator.instructions, missed, readsCode };
 }
 
 export class MutantTester {
   private readonly spec: Spec;
   private readonly files: Files;
-  private readonly scenarios: readonly (Baseline & { scenario: Scenario })[];
+  private readonly scenarios: readonly Candidate[];
 
   constructor({ assignment, filter, baselines }: MutationSetup) {
     const host = hostOf(assignment);
     this.files = host;
     this.spec = loadSpec(assignment.path, host, assignment.overrides);
-    this.scenarios = selectScenarios(this.spec, filter).map((scenario, index) => ({ ...baselines[index], scenario }));
+    this.scenarios = selectScenarios(this.spec, filter).map((scenario, index) => ({
+      ...baselines[index],
+      scenario,
+      worth: 0.5,
+    }));
   }
 
   async test({ file, line, text }: Mutant): Promise<Verdict> {
@@ -59,11 +75,16 @@ export class MutantTester {
     );
     if (!build(job).ok || isSameCode(build(job), original)) return "void";
     const runner = new ScenarioRunner({ ...spec, job }, { files });
-    // The first failure settles it, so quick scenarios that run the line come first.
-    const misses = ({ missed }: Baseline): number => Number(missed[file]?.includes(line) ?? false);
-    const inOrder = this.scenarios.toSorted((a, b) => misses(a) - misses(b) || a.instructions - b.instructions);
+    // The first failure settles it, so quick scenarios that have often noticed a change come first.
+    const inOrder = this.scenarios
+      .filter(({ missed, readsCode }) => readsCode || !missed[file]?.includes(line))
+      .sort((a, b) => a.instructions / a.worth - b.instructions / b.worth);
     try {
-      for (const { scenario } of inOrder) if (!(await runner.test(scenario)).passed) return "killed";
+      for (const candidate of inOrder) {
+        const { passed } = await runner.test(candidate.scenario);
+        candidate.worth = (candidate.worth + (passed ? LEAST_WORTH : 1)) / 2;
+        if (!passed) return "killed";
+      }
     } catch (error) {
       if (error instanceof UsageError) return "killed";
       throw error;

@@ -38,7 +38,7 @@ const SOURCES: Readonly<Record<Source, string>> = {
   opened: "opened",
   created: "made here",
   shared: "a link or save state",
-  handed: "from Compare",
+  handed: "from Compare or Explore",
   earlier: "set aside",
 };
 

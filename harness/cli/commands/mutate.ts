@@ -3,7 +3,7 @@ import { pathBeside } from "../../../cores/support/files.ts";
 import { UsageError } from "../../errors.ts";
 import { readAssignment } from "../../grading/assignment.ts";
 import { Lane, shareOut } from "../../lanes.ts";
-import { type Mutant, mutantsOf } from "../../mutate/mutants.ts";
+import { byLine, mutantsOf, sampleOf } from "../../mutate/mutants.ts";
 import { type Baseline, baselineOf, type Verdict } from "../../mutate/tester.ts";
 import { buildOrThrow } from "../../program/job.ts";
 import { backendOf } from "../../program/machines.ts";
@@ -19,6 +19,7 @@ import { type CommonFlags, locate, overridesOf } from "../target.ts";
 export interface MutateFlags extends CommonFlags {
   tag?: string[];
   lines?: [first: number, last: number];
+  sample?: number;
   json?: boolean;
   jobs?: number;
 }
@@ -43,7 +44,8 @@ export async function mutate(name: string, flags: MutateFlags): Promise<number> 
   const files = Object.keys(program.sources).filter((file) => spec.job.files.has(file) && !spec.provided.has(file));
   const [first, last] = flags.lines ?? [1, Number.POSITIVE_INFINITY];
   const language = program.architecture ?? backendOf(spec.job.machine).language;
-  const mutants = mutantsOf(program, language, files).filter(({ line }) => line >= first && line <= last);
+  const inRange = mutantsOf(program, language, files).filter(({ line }) => line >= first && line <= last);
+  const mutants = sampleOf(inRange, flags.sample);
 
   const verdicts: Verdict[] = [];
   const showProgress = progressShower(mutants.length, "tried");
@@ -73,13 +75,4 @@ export async function mutate(name: string, flags: MutateFlags): Promise<number> 
     print(`The spec noticed ${killed} of ${plural(killed + survived.length, "change")}.`);
   }
   return EXIT.fine;
-}
-
-function byLine(mutants: readonly Mutant[]): Mutant[][] {
-  const lines = new Map<string, Mutant[]>();
-  for (const mutant of mutants) {
-    const key = `${mutant.line} ${mutant.file}`;
-    lines.set(key, [...(lines.get(key) ?? []), mutant]);
-  }
-  return [...lines.values()];
 }
