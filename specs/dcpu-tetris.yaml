@@ -458,3 +458,46 @@ scenarios:
       - run: { until: poll }
       - run: { cycles: 36000 }
       - expect: { memory: { countdown: 1500 } }
+
+  - name: the shapes and the waits are the published game's
+    steps:
+      - expect:
+          memory:
+            shapes: [0x4444, 0x0f00, 0x4444, 0x0f00, 0x8e00, 0x6440, 0x0e20, 0x44c0, 0x2e00, 0x4460, 0x0e80, 0xc440]
+            shapes + 12: [0xcc00, 0xcc00, 0xcc00, 0xcc00, 0x6c00, 0x4620, 0x6c00, 0x4620]
+            shapes + 20: [0xe400, 0x4c40, 0x4e00, 0x4640, 0xc600, 0x2640, 0xc600, 0x2640]
+            waits: [2500, 2000, 1500, 1000, 800, 650, 500, 300, 200, 100, 75, 50, 30, 20, 10, 5, 3, 2, 1]
+
+  - name: square ${square} of the last piece is in the way of the next
+    cases: [{ square: 0 }, { square: 1 }, { square: 2 }, { square: 3 }]
+    steps:
+      - do: start with known pieces
+      - run: { until: poll }
+      - set:
+          {
+            memory:
+              { 0x8000 + 11: { stride: 32, grid: "......XX....\n............" }, "squares + ${square}": 0x8000 + 17 },
+          }
+      - call: { label: enter_piece, returns: 0 }
+
+  - name: ${label} keeps X, Y, Z, I and J
+    cases:
+      - { label: try_move, args: [2, 1], returns: 1 }
+      - { label: clear_rows, args: [0], returns: 0 }
+      - { label: fill_box, args: [0, 0x8000 + 11, row_size], returns: 0 }
+    steps:
+      - do: start with known pieces
+      - run: { until: poll }
+      - call:
+          label: "${label}"
+          args: "${args}"
+          registers: { x: 11, y: 12, z: 13, i: 14, j: 15 }
+          returns: "${returns}"
+
+  - name: a score that wraps round leaves no old digits
+    steps:
+      - do: start with known pieces
+      - set: { memory: { score: 65500 } }
+      - call: show_numbers
+      - call: { label: add_score, args: [5] }
+      - expect: { text: { at: [3, 2], equals: "    24" } }

@@ -303,3 +303,12 @@ scenarios:
       - press: rotate
       - do: start
       - expect: { evaluate: { game.over: false, game.score: 0, game.row(15): .......... } }
+
+  - name: looks right at the title, and with a score
+    steps:
+      - run: { ms: 600 }
+      - expect: { picture: pictures/esp32-tetris-title.png }
+      - do: start
+      - press: [left, left, left, drop, drop, pause]
+      - run: { ms: 200 }
+      - expect: { picture: pictures/esp32-tetris-paused.png }

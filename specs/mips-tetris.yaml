@@ -199,6 +199,52 @@ scenarios:
             basic_matrix_bitmap + 200: { byte: [0, 0, 0, 0, 1, 1, 0, 0, 0, 0] }
             basic_matrix_bitmap + 210: { byte: [0, 0, 0, 0, 0, 1, 0, 0, 0, 0] }
 
+  - name: fixes ${block} in each of its modes, with a 1 for each square
+    tags: [rules]
+    options: { blocks: ["${id}", "${id}", "${id}", "${id}", "${id}"] }
+    cases:
+      - { block: I, id: 0 }
+      - { block: J, id: 1 }
+      - { block: L, id: 2 }
+      - { block: O, id: 3 }
+      - { block: S, id: 4 }
+      - { block: T, id: 5 }
+      - { block: Z, id: 6 }
+    steps:
+      - do: start paused
+      # A press that is left over lowers the next block, which does no harm.
+      - repeat:
+          cases: [{ turns: 1, rows: 19 }, { turns: 2, rows: 18 }, { turns: 3, rows: 16 }, { turns: 4, rows: 13 }]
+          steps:
+            - press: [down, down]
+            - press: { key: rotate, times: "${turns}" }
+            - press: { key: down, times: "${rows}" }
+      - expect:
+          cells:
+            [{ count: { X: 16 } }, { size: [10, 22], shows: basic_matrix_bitmap, legend: { "#": { min: 1, max: 7 } } }]
+          memory: { basic_matrix_bitmap: { byte: { max: 1 }, count: 220 } }
+
+  - name: lands by gravity alone, and plays on
+    tags: [rules]
+    options: { blocks: [3, 5] }
+    steps:
+      - run: { ms: 24000 }
+      - expect:
+          cells: { at: [4, 20], grid: "XX\nXX" }
+          memory: { current_block_id: { word: 5 }, block_y_loc: { word: { min: 2, max: 5 } } }
+
+  - name: a turned block keeps its mode as it moves
+    tags: [rules]
+    options: { blocks: [1] }
+    steps:
+      - do: start paused
+      - press: [down, rotate, left]
+      - expect: { cells: { at: [2, 0], grid: "..O.\n..O.\n.OO." } }
+      - press: right
+      - expect: { cells: { at: [3, 0], grid: "..O.\n..O.\n.OO." } }
+      - press: down
+      - expect: { cells: { at: [3, 1], grid: "..O.\n..O.\n.OO." } }
+
   - name: does not move sideways into a fixed block
     tags: [rules]
     options: { blocks: [3, 3] }
@@ -271,3 +317,41 @@ scenarios:
       - expect: { memory: { block_y_loc: { word: 10 } } }
       - run: { ms: 75 }
       - expect: { memory: { block_y_loc: { word: 11 } } }
+
+  - name: ${key} makes the key sound, shows the block and redraws
+    options: { blocks: [5] }
+    cases:
+      - { key: left, shown: [104, 4, 2, 0] }
+      - { key: right, shown: [104, 6, 2, 0] }
+      - { key: down, shown: [104, 5, 3, 0] }
+      - { key: rotate, shown: [104, 5, 2, 1] }
+    steps:
+      - do: start paused
+      - press: down
+      - run: { until: game_loop }
+      - expect: { calls: [100, [102, 0, 1]] }
+      - hold: "${key}"
+      - run: { until: game_loop }
+      - expect: { calls: { among: [101, 102, 104], equals: [[102, 1, 0], "${shown}", 101, 101] } }
+
+  - name: calls the host in the course's order when the game is lost
+    options: { blocks: [3, 3] }
+    steps:
+      - run: { until: game_loop }
+      - set: { memory: { basic_matrix_bitmap + 14: { grid: "1.\n1.", stride: 10 } } }
+      - expect: { calls: [100] }
+      - hold: down
+      - run: { until: { status: exited }, ms: 200 }
+      - expect:
+          memory: { basic_matrix_bitmap + 4: { grid: "11\n21", stride: 10 } }
+          calls:
+            among: [101, 102, 103, 104, 105, 106]
+            equals: [[102, 1, 0], [105, 4, 1, 0], [104, 4, 1, 0], 101, 101, 106, 101, [102, 3, 0], [102, 0, 2]]
+
+  - name: clearing a row empties all of the top one
+    always: []
+    steps:
+      - run: { until: game_loop }
+      - set: { memory: { basic_matrix_bitmap: { grid: "111111111.\n.111111111\n1111111111\n1........." } } }
+      - call: { label: check_full_row }
+      - expect: { memory: { basic_matrix_bitmap: { grid: "..........\n111111111.\n.111111111\n1........." } } }

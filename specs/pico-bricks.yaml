@@ -52,3 +52,50 @@ scenarios:
       - expect: { evaluate: { game.score: 1, len(game.bricks): 23 } }
       - run: { ms: 1500 }
       - expect: { evaluate: { game.lives: 2, game.serving: "True" } }
+
+  - name: looks right before the first serve
+    steps:
+      - press: right
+      - run: { ms: 100 }
+      - expect: { picture: pictures/pico-bricks-serving.png, evaluate: { led.value(): 1 } }
+
+  - name: a brick that breaks makes a high beep
+    steps:
+      - press: start
+      - run: { ms: 1200 }
+      - expect: { evaluate: { buzzer.freq(): 880, game.score: 1, led.value(): 0 } }
+
+  - name: the last brick brings a new wall and a faster ball
+    steps:
+      - press: start
+      - expect:
+          evaluate:
+            "game.bricks.clear() or game.move_ball() or (len(game.bricks), round(game.speed * 10), game.serving)": "(24, 15, True)"
+
+  - name: the ball ${what}
+    cases:
+      - { what: comes back from the left side, x: 0, y: 45, dx: -1, dy: 1, then: "[1, 46, 1, 1]" }
+      - { what: reaches the left side, x: 1, y: 45, dx: -1, dy: 1, then: "[0, 46, -1, 1]" }
+      - { what: comes back from the right side, x: 126, y: 45, dx: 1, dy: 1, then: "[125, 46, -1, 1]" }
+      - { what: comes back from the top, x: 60, y: 10, dx: 1, dy: -1, then: "[61, 11, 1, 1]" }
+      - { what: leaves the end of the bat at a slant, x: 68, y: 58, dx: 1, dy: 1, then: "[69, 59, 1, -1]" }
+      - { what: passes beside the bat, x: 74, y: 58, dx: 1, dy: 1, then: "[75, 59, 1, 1]" }
+    steps:
+      - expect:
+          evaluate:
+            ? >-
+              exec("game.x, game.y, game.dx, game.dy = ${x}, ${y}, ${dx}, ${dy}") or game.move_ball()
+              or [round(each) for each in (game.x, game.y, game.dx, game.dy)]
+            : "${then}"
+
+  - name: three misses end the game, and A starts another
+    steps:
+      - repeat:
+          cases: [{ lives: 2 }, { lives: 1 }, { lives: 0 }]
+          steps:
+            - press: start
+            - run: { until: { evaluate: { game.lives: "${lives}" } }, ms: 20000 }
+            - run: { ms: 100 }
+      - press: start
+      - run: { ms: 200 }
+      - expect: { evaluate: { game.lives: 3, game.score: 0, len(game.bricks): 24 } }

@@ -279,3 +279,38 @@ scenarios:
       - call: { label: take_from_bag, returns: 5 }
       - call: { label: take_from_bag }
       - expect: { memory: { bag_size: { word: 6 } }, registers: { a0: "byte[bag + 6]" } }
+
+  - name: a row with a gap in column ${column} stays
+    cases: [{ column: 0 }, { column: 1 }, { column: 9 }]
+    steps:
+      - set: { memory: { well + 190: { grid: IIIIIIIIII }, "well + 190 + ${column}": 0 } }
+      - call: { label: mark_full_rows, returns: 0 }
+
+  - name: tries each step sideways in turn, to rotate
+    steps:
+      - do: { sequence: start with, with: { piece: 6 } }
+      - set: { memory: { well + 24: 4 } }
+      - press: rotate
+      - expect: { memory: { shown + 2: { grid: ".T..\n.TT.\n.TO.", stride: 10 } } }
+
+  - name: sleeps between two turns
+    steps:
+      - run: { until: game_loop }
+      - run: { until: game_loop }
+      - expect: { that: "a0 == 10 && a7 == 32" }
+
+  - name: looks right when it is ${state}
+    cases: [{ state: paused, next: 1, key: pause }, { state: lost, next: 6, key: drop }]
+    steps:
+      - run: { until: bring_next_piece }
+      - set: { memory: { next_piece: { word: 4 }, bag_size: { word: 1 }, bag: "${next}" } }
+      - run: { until: game_loop }
+      - set:
+          memory:
+            score: { word: 234567 }
+            rows_cleared: { word: 89 }
+            well + 24: 1
+            well + 180: { grid: "IJLOSTZ...\n...IJLOSTZ" }
+      - press: "${key}"
+      - do: wait for the drawing
+      - expect: { picture: "pictures/riscv-tetris-${state}.png" }
