@@ -293,11 +293,10 @@ scenarios:
       - press: rotate
       - expect: { memory: { shown + 2: { grid: ".T..\n.TT.\n.TO.", stride: 10 } } }
 
-  - name: sleeps between two turns
+  - name: a turn takes about 10 ms, so the piece falls a row in 80 turns
     steps:
-      - run: { until: game_loop }
-      - run: { until: game_loop }
-      - expect: { that: "a0 == 10 && a7 == 32" }
+      - repeat: { times: 90, steps: [run: { until: game_loop }] }
+      - expect: { memory: { piece_y: { word: 1 } } }
 
   - name: looks right when it is ${state}
     cases: [{ state: paused, next: 1, key: pause }, { state: lost, next: 6, key: drop }]
