@@ -45,6 +45,12 @@ export class CallStack {
     }
   }
 
+  /** A jump through a register is a return if it goes to where the innermost call comes back. */
+  jump(to: number): void {
+    const slot = ((this.depth - 1) & (CALL_FRAMES - 1)) * 3;
+    if (this.depth > this.forgotten && this.ring[slot + 2] === (to | 0)) this.depth--;
+  }
+
   /** The procedure that was entered last, of those in progress. */
   get innermostTarget(): number {
     return this.ring[((this.depth - 1) & (CALL_FRAMES - 1)) * 3 + 1] >>> 0;

@@ -12,6 +12,7 @@ export class StackGauge implements Observer {
   private depth = 0;
   private deepest = 0;
   private previous = 0;
+  private beforePrevious = 0;
 
   constructor(cpu: Cpu) {
     this.cpu = cpu;
@@ -19,7 +20,7 @@ export class StackGauge implements Observer {
   }
 
   get maximum(): number {
-    this.execute(this.previous);
+    this.follow();
     return this.deepest;
   }
 
@@ -29,6 +30,12 @@ export class StackGauge implements Observer {
   }
 
   execute(address: number): void {
+    this.follow();
+    this.beforePrevious = this.previous;
+    this.previous = address;
+  }
+
+  private follow(): void {
     const { architecture } = this.cpu;
     const pointer = this.cpu.register(architecture.convention.stackPointer);
     if (pointer !== this.pointer) {
@@ -37,15 +44,21 @@ export class StackGauge implements Observer {
       this.deepest = Math.max(this.deepest, this.depth);
       this.pointer = pointer;
     }
-    this.previous = address;
   }
 
-  /** A program that loads the stack pointer is placing its stack, not filling it. */
+  /**
+   * A program that loads the stack pointer is placing its stack, not filling it, unless it has just worked out the
+   * value from the pointer itself. A Z80 makes a frame in that way: `add hl,sp` and `ld sp,hl`.
+   */
   private isNewStack(growth: number): boolean {
     const { architecture } = this.cpu;
     if (Math.abs(growth) > LARGEST_FRAME) return true;
     if (growth <= 3 * architecture.wordUnits) return false;
-    const { category } = architecture.decode((at) => this.cpu.peek(at), this.previous);
-    return category === "move" || category === "load";
+    const [before, { category }] = [this.beforePrevious, this.previous].map((address) =>
+      architecture.decode((at) => this.cpu.peek(at), address),
+    );
+    const isFrame =
+      before.category === "arithmetic" && before.text.split(/\W+/).includes(architecture.convention.stackPointer);
+    return (category === "move" || category === "load") && !isFrame;
   }
 }

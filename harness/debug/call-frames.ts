@@ -44,7 +44,10 @@ export function callsInProgress(rules: readonly FrameRule[], cpu: Cpu): CallInPr
       for (const [name, offset] of Object.entries(rule.saved)) known.set(name, wordAt(cpu, frameAddress + offset));
       known.set(stackPointer, frameAddress);
     }
-    const index = pending.findIndex(({ returnTo }) => returnTo === known.get(returnRegister ?? ""));
+    // A CPU without a register for the return address pushes it with the call.
+    const pushed = frameAddress === undefined ? undefined : wordAt(cpu, frameAddress - cpu.architecture.wordUnits);
+    const goesBackTo = returnRegister ? known.get(returnRegister) : pushed;
+    const index = pending.findIndex(({ returnTo }) => returnTo === goesBackTo);
     const { site, returnTo } = pending[Math.max(0, index)];
     pending = pending.slice(Math.max(0, index) + 1);
     [address, position] = [site, returnTo - 1];

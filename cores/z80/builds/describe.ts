@@ -1,4 +1,5 @@
 /** Finds the files that an outside tool wrote beside a program, and makes its names and lines from them. */
+import type { Instruction } from "../../architecture.ts";
 import { SourceError, startOf } from "../../asm/diagnostics.ts";
 import type { Assembly, ProgramInput, Segment, SourceSpan } from "../../backend.ts";
 import { SYMBOL_EXTENSIONS } from "../../debug-info.ts";
@@ -10,6 +11,7 @@ import { disassemble } from "../disassembler.ts";
 import { readEquates, readListing, readSld } from "./assemblers.ts";
 import { type Description, linesOf, type Mark } from "./description.ts";
 import { readCdb, readSdccMap } from "./sdcc.ts";
+import { withFrames } from "./sdcc-frames.ts";
 import { readZ88dkMap } from "./z88dk.ts";
 
 const READERS = [readSld, readCdb, readListing, readSdccMap, readZ88dkMap, readEquates];
@@ -33,9 +35,10 @@ export function describeBuild(
   const isBanked = [...marks, ...names.map(({ value, bank }) => ({ address: value, bank }))].some(
     ({ address, bank }) => bank !== undefined && address >= 0x4000 && bank !== FIRST_BANKS[address >> 14],
   );
-  const sizeAt = instructionSizes(segments);
-  const debugInfo = all.find(({ debugInfo }) => debugInfo)?.debugInfo;
-  for (const each of debugInfo?.functions ?? []) each.end += sizeAt(each.end);
+  const decode = decoderOf(segments);
+  const sizeAt = (address: number, bank?: number): number => decode(address, bank).size;
+  const recorded = all.find(({ debugInfo }) => debugInfo)?.debugInfo;
+  const debugInfo = recorded && withFrames(recorded, marks, decode);
 
   // A C line ends with its function: at the latest, where the next name from C begins.
   const fromC = names.filter(({ name, isLabel }) => isLabel === false && /^_[a-z]/i.test(name));
@@ -108,7 +111,7 @@ function readBeside(program: string, files: Files): Map<string, Description> {
 }
 
 /** Code that is not in memory yet, as on a tape with a loader of its own, counts as one byte an instruction. */
-function instructionSizes(segments: readonly Segment[]): (address: number, bank?: number) => number {
+function decoderOf(segments: readonly Segment[]): (address: number, bank?: number) => Instruction {
   const memories = new Map<number | undefined, Uint8Array>([[undefined, new Uint8Array(0x10004)]]);
   for (const { address, bank, data } of segments) {
     if (bank !== undefined) memories.set(bank, memories.get(bank) ?? new Uint8Array(0x10004));
@@ -117,7 +120,7 @@ function instructionSizes(segments: readonly Segment[]): (address: number, bank?
   }
   return (address, bank) => {
     const memory = memories.get(bank) ?? memories.get(undefined);
-    return disassemble((at) => memory?.[at] ?? 0, address).size;
+    return disassemble((at) => memory?.[at] ?? 0, address);
   };
 }
 

@@ -24,7 +24,7 @@ export interface Mark extends Omit<SourceSpan, "size"> {
 export interface Description {
   names: Name[];
   marks: Mark[];
-  /** Each function's `end` is where its last instruction begins. */
+  /** Each function's `end` is where one of the instructions of its epilogue begins. */
   debugInfo?: DebugInfo;
 }
 

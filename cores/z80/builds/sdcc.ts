@@ -1,6 +1,7 @@
 /** SDCC's `.map`, and the `.cdb` that `--debug` adds. Both have the linker's symbols; only the second has types. */
 import type { CompiledFunction, DataType, Member, Variable } from "../../debug-info.ts";
 import { fromC, type Mark, type Name, type Reader } from "./description.ts";
+import { FRAME_ABOVE_IX } from "./sdcc-frames.ts";
 
 /** `C$game.c$12$1_0$2` is line 12 of game.c. */
 const C_LINE = /^C\$([^$]+)\$(\d+)\$/;
@@ -40,6 +41,8 @@ export const readCdb: Reader = (lines) => {
   const names: Name[] = [];
   const globals: Variable[] = [];
   const functions: CompiledFunction[] = [];
+  const locals = localsOf(lines, types);
+  const endless = new Set<CompiledFunction>();
   for (const line of lines) {
     const [key, , , name] = (/^[SF]:/.test(line) && OBJECT.exec(line.slice(2))) || [];
     const address = key === undefined ? undefined : addresses.get(key);
@@ -51,15 +54,80 @@ export const readCdb: Reader = (lines) => {
     const end = addresses.get(`X${key}`);
     if (!chain.startsWith("DF,")) {
       globals.push({ name, type: types.of(chain, Number(size)), places: [{ kind: "address", address }] });
-    } else if (end !== undefined && end >= address) {
+    } else if (end === undefined ? line.startsWith("F:") : end >= address) {
       const result = chain.startsWith("DF,SV") ? {} : { result: types.of(chain.slice(3)) };
-      // SDCC names a register for a local, but not while it is there, so locals are left out.
-      functions.push({ name, address, end, body: address, ...result, variables: [] });
+      const each = { name, address, end: end ?? address, body: address, ...result, variables: locals.get(key) ?? [] };
+      functions.push(each);
+      if (end === undefined) endless.add(each);
     }
   }
   functions.sort((a, b) => a.address - b.address);
-  return { names, marks: marksOf(symbols), debugInfo: { types: types.all, globals, functions, frames: [] } };
+  // SDCC records no end for a function that removes its own arguments. Its last line is the epilogue.
+  const marks = marksOf(symbols);
+  let index = -1;
+  for (const { address } of marks.toSorted((a, b) => a.address - b.address)) {
+    while (index + 1 < functions.length && functions[index + 1].address <= address) index++;
+    if (endless.has(functions[index])) functions[index].end = address;
+  }
+  return { names, marks, debugInfo: { types: types.all, globals, functions, frames: [] } };
 };
+
+/** `S:Lgame.twice$n$1_0$2({2}SI:S),B,1,-4` is the local `n` at IX-4. With `R` for `B`, it is in a register at times. */
+const LOCAL = /^S:L[^$]*\$([^$]+)\$\d+_\d+\$(\d+)\(\{(\d{1,5})\}([^()]+)\),([BR]),\d,(-?\d{1,5})/;
+const TEMPORARY = /^sloc\d+$/;
+const MOST_LOCALS = 200;
+
+interface Local {
+  name: string;
+  chain: string;
+  size: number;
+  /** From IX. Missing for one in a register. */
+  offset?: number;
+  parameter: boolean;
+}
+
+/** By the key of their function, whose record they follow. */
+function localsOf(lines: readonly string[], types: Types): Map<string | undefined, Variable[]> {
+  const byFunction = new Map<string | undefined, Local[]>();
+  let current: Local[] = [];
+  for (const line of lines) {
+    if (line.startsWith("F:")) {
+      current = [];
+      byFunction.set(OBJECT.exec(line.slice(2))?.[0], current);
+    }
+    const [, name, block, size, chain, space, at] = LOCAL.exec(line) ?? [];
+    if (!name || current.length >= MOST_LOCALS) continue;
+    const offset = space === "B" ? Number(at) : undefined;
+    const parameter = !TEMPORARY.test(name) && (block === "0" || (offset ?? 0) > 0);
+    // SDCC lists the parameters first, but from the last to the first.
+    current.splice(parameter ? 0 : current.length, 0, { name, chain, size: Number(size), offset, parameter });
+  }
+  const variablesOf = (all: readonly Local[]): Variable[] =>
+    all
+      .filter(({ name }) => !TEMPORARY.test(name))
+      .map((local) => ({
+        name: local.name,
+        type: types.of(local.chain, local.size),
+        parameter: local.parameter,
+        places: placeOf(local, all),
+      }));
+  return new Map(Array.from(byFunction, ([key, all]) => [key, variablesOf(all)]));
+}
+
+/**
+ * SDCC uses a register or a place on the stack for several values in turn, and does not say when. So only a place that
+ * one variable has to itself can be trusted. A local that is no parameter is listed twice, once as a temporary.
+ */
+function placeOf(local: Local, all: readonly Local[]): Variable["places"] {
+  const { name, offset, size, parameter } = local;
+  if (offset === undefined) return [];
+  const overlaps = (other: Local): boolean =>
+    other.offset !== undefined && other.offset < offset + size && offset < other.offset + other.size;
+  const rivals = all.filter((other) => other !== local && (other.name === name || overlaps(other)));
+  const isItself = (other: Local): boolean =>
+    !parameter && TEMPORARY.test(other.name) && other.offset === offset && other.size === size;
+  return rivals.length <= 1 && rivals.every(isItself) ? [{ kind: "frame", offset: offset - FRAME_ABOVE_IX }] : [];
+}
 
 /** `({8}DA4d,SI:U)` is 8 bytes: an array of 4 unsigned ints. */
 const TYPE = /\(\{(\d{1,5})\}([^()]+)\)/;

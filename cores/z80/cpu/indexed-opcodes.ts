@@ -127,7 +127,7 @@ const OPCODES = opcodeMap<((z: Z80, xy: number) => number) | undefined>({
   0xe1: /* pop ix       */ (z) => z.pop(),
   0xe3: /* ex (sp),ix   */ (z, xy) => exchangeTop(z, xy),
   0xe5: /* push ix      */ (z, xy) => { push(z, xy); return xy; },
-  0xe9: /* jp (ix)      */ (z, xy) => { z.pc = xy; return xy; },
+  0xe9: /* jp (ix)      */ (z, xy) => { z.pc = xy; z.calls.jump(xy); return xy; },
 
   0xf9: /* ld sp,ix     */ (z, xy) => { z.sp = stepped(z, xy); return xy; },
 }, undefined);

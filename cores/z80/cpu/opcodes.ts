@@ -291,7 +291,7 @@ export const OPCODES = opcodeMap<(z: Z80) => void>({
   0xe6: /* and n      */ (z) => and(z, z.byte()),
   0xe7: /* rst 20h    */ (z) => rst(z, 0x20),
   0xe8: /* ret pe     */ (z) => retIf(z, z.f & PARITY),
-  0xe9: /* jp (hl)    */ (z) => { z.pc = z.hl; },
+  0xe9: /* jp (hl)    */ (z) => { z.pc = z.hl; z.calls.jump(z.pc); },
   0xea: /* jp pe,nn   */ (z) => jp(z, z.f & PARITY),
   0xeb: /* ex de,hl   */ (z) => exDeHl(z),
   0xec: /* call pe,nn */ (z) => call(z, z.f & PARITY),
