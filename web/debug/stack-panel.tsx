@@ -12,17 +12,13 @@ export function CallList(props: PanelProps): JSX.Element {
   const frames = cpu.calls.frames().slice(0, SHOWN_CALLS);
   const places = [fault?.address ?? cpu.pc, ...frames.map(({ site }) => site)];
   const hidden = cpu.calls.depth - frames.length;
+  const outermost = hidden > 0 ? count(hidden, "more call") : "(top level)";
+  const nameAt = (level: number): string => (frames[level] ? source.describe(frames[level].target) : outermost);
   return (
     <ol class="dbg-calls-list">
       {places.map((address, level) => (
         <li key={level}>
-          <span>
-            {frames[level]
-              ? source.describe(frames[level].target)
-              : hidden > 0
-                ? count(hidden, "more call")
-                : "(top level)"}
-          </span>
+          <span title={nameAt(level)}>{nameAt(level)}</span>
           <CodeLink {...props} address={address} />
         </li>
       ))}

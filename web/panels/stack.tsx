@@ -51,7 +51,7 @@ export function Stack({ emulator, version, format = "hex", base, onPick }: Props
         <span class={changed(address, value) ?? (value === 0 ? "zero" : undefined)}>
           {formatValue(value, bits, format)}
         </span>
-        <span>{meanings[kind]}</span>
+        <span title={meanings[kind] || undefined}>{meanings[kind]}</span>
       </Item>
     );
   };
