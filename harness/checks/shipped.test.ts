@@ -26,7 +26,8 @@ async function findingsOfScenarios(spec, host) {
   return [...found];
 }
 
-test.each(shipped(/^specs\/(?!esp32|pico)[^/]*\.yaml$/))(
+// Lamplighter is left out: a compiler made it, and each of its scenarios begins with a million instructions.
+test.each(shipped(/^specs\/(?!esp32|pico|lamplighter)[^/]*\.yaml$/))(
   "the scenarios of %s give no finding",
   async (path) => {
     const host = hostWith();

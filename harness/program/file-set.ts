@@ -37,6 +37,8 @@ export interface StandIn {
 }
 
 const INCLUDED_EXTENSIONS = [".asm", ".inc", ".i", ".h", ".mac", ".a80", ".bin", ".rom", ".fnt", ".ch8"];
+/** Beside a compiled program these are other builds, and not its data. */
+const BUILD_EXTENSIONS = [".elf", ".o", ".ihx", ".cdb", ".map"];
 /** For the files beside a program that its source does not name. The folder may be somebody's whole Downloads. */
 const MOST_UNNAMED_FILES = 500;
 const MOST_UNNAMED_BYTES = 8 * 1024 * 1024;
@@ -170,12 +172,15 @@ function isPartOfAProgram(name: string): boolean {
 }
 
 /** The files that the source names, and then, as far as there is room, those that it may be told of as it runs. */
-function dataFiles(sizes: ReadonlyMap<string, number>, machine: string, { sources, opensSources }: Program): string[] {
+function dataFiles(sizes: ReadonlyMap<string, number>, machine: string, program: Program): string[] {
+  const { sources, opensSources, debugInfo } = program;
   const source = Object.values(sources).join("\n").toLowerCase();
   const isNamed = (name: string): boolean =>
     ['"', "'"].some((quote) => source.includes(baseName(name).toLowerCase() + quote));
   const isOtherWork = (name: string): boolean =>
-    isSpecPath(name) || (!opensSources && [".asm", backendOf(machine).extensions[0]].includes(extensionOf(name)));
+    isSpecPath(name) ||
+    (!!debugInfo && BUILD_EXTENSIONS.includes(extensionOf(name))) ||
+    (!opensSources && [".asm", backendOf(machine).extensions[0]].includes(extensionOf(name)));
   const names: string[] = [];
   let [unnamedFiles, unnamedBytes] = [0, 0];
   for (const [name, size] of [...sizes].sort(([a, aSize], [b, bSize]) => aSize - bSize || (a < b ? -1 : 1))) {

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { shippedSpecs } from "../cli/io/package.ts";
 import { fileSetOf, folderOf } from "../program/folder.ts";
@@ -6,6 +6,9 @@ import { explainFailure } from "../scenario/explain.ts";
 import { ScenarioRunner } from "../scenario/runner.ts";
 import { loadSpec } from "../spec/spec.ts";
 import { projectFile, ROOT } from "./command.ts";
+
+const contentOf = (path) =>
+  path.endsWith(".elf") ? new Uint8Array(readFileSync(join(ROOT, path))) : projectFile(path);
 
 /** The given files, and behind them the project's own. */
 export function hostWith(files = {}) {
@@ -16,8 +19,7 @@ export function hostWith(files = {}) {
     list: given.list,
     realPath: (path) => given.realPath(path) ?? path,
     read: (path) =>
-      given.read(path) ??
-      (/^(specs|games)\//.test(path) && existsSync(join(ROOT, path)) ? projectFile(path) : undefined),
+      given.read(path) ?? (/^(specs|games)\//.test(path) && existsSync(join(ROOT, path)) ? contentOf(path) : undefined),
   };
 }
 

@@ -61,6 +61,11 @@ export const readCdb: Reader = (lines) => {
       if (end === undefined) endless.add(each);
     }
   }
+  // A constant table has an address, but no record of its type.
+  for (const [key = "", value] of addresses) {
+    const [, isEnd, , name] = OBJECT.exec(key) ?? [];
+    if (name && !isEnd && !name.startsWith("__")) names.push({ name, value, isLabel: true });
+  }
   functions.sort((a, b) => a.address - b.address);
   // SDCC records no end for a function that removes its own arguments. Its last line is the epilogue.
   const marks = marksOf(symbols);
