@@ -2,8 +2,8 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Profile } from "../../harness/debug/profile.ts";
 import type { Emulator } from "../../harness/emulator/emulator.ts";
+import { codeOfLine, firstLineOf, isCompiled } from "../../harness/program/line-code.ts";
 import { EditorPane, type FileLine } from "../editor/editor-pane.tsx";
-import { addressOfLine, firstLineOf, isCompiled } from "./compiled.ts";
 import { Disassembly } from "./disassembly.tsx";
 import type { Workspace } from "./workspace.ts";
 
@@ -37,12 +37,12 @@ export function CodePanel({ workspace }: { workspace: Workspace }): JSX.Element 
   const [picked, setPicked] = useState<{ address: number }>();
   const onCursor = (place: FileLine): void => {
     workspace.cursor = place;
-    const address = compiled ? addressOfLine(emulator, place) : undefined;
+    const address = compiled ? codeOfLine(emulator.program, place)[0]?.address : undefined;
     if (address !== undefined) setPicked({ address });
   };
   // Start-up code has no source, and the program's own file is no text.
   useLayoutEffect(() => {
-    const first = compiled && !here?.line && firstLineOf(emulator);
+    const first = compiled && !here?.line && firstLineOf(emulator.program);
     if (first) workspace.showLine(first);
   }, [emulator]);
 

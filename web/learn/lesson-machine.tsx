@@ -5,6 +5,7 @@ import { explainFault } from "../../harness/emulator/fault-report.ts";
 import { findRegister } from "../../harness/emulator/names.ts";
 import { registersInUse } from "../../harness/emulator/registers-in-use.ts";
 import { mainName } from "../../harness/program/job.ts";
+import { isCompiled } from "../../harness/program/line-code.ts";
 import { CodeEditor } from "../editor/code-editor.tsx";
 import { onTick } from "../machine/clock.ts";
 import { KeyPad } from "../machine/key-pad.tsx";
@@ -15,6 +16,7 @@ import { ModelPanel } from "../panels/model-panel.tsx";
 import { NextInstruction } from "../panels/next-instruction.tsx";
 import { Registers } from "../panels/registers.tsx";
 import { Stack } from "../panels/stack.tsx";
+import { LineInstructions } from "./line-instructions.tsx";
 import type { StudiedProgram } from "./studied-program.ts";
 import { Transport } from "./transport.tsx";
 
@@ -88,6 +90,7 @@ export function LessonMachine({ program, label }: MachineProps): JSX.Element {
           {source}
           <div class="state">
             {screen}
+            {emulator && isCompiled(emulator) && <LineInstructions emulator={emulator} version={version} />}
             {registerList}
             {others}
           </div>
@@ -125,7 +128,7 @@ export function LessonMachine({ program, label }: MachineProps): JSX.Element {
 function Source({ program, label }: MachineProps & { version: number }): JSX.Element {
   const { live, models } = program;
   const [job, text, lines] = [program.typing.typed.value, program.text.value, program.breakpoints.value];
-  const name = mainName(job);
+  const name = program.file.value;
   if (text === undefined) return <p class="learn-source quiet">{name} has no source to show.</p>;
   const emulator = live.hasRun && live.error.value === undefined ? live.emulator : undefined;
   const lineAt = (address: number | undefined): number | undefined => {
@@ -139,6 +142,8 @@ function Source({ program, label }: MachineProps & { version: number }): JSX.Ele
       <CodeEditor
         job={job}
         label={`Source: ${label}`}
+        name={name}
+        compiled={name !== mainName(job)}
         text={text}
         listing={program.view.show?.includes("listing")}
         currentLine={live.blurred || finished ? undefined : lineAt(next)}

@@ -5,7 +5,9 @@ import { Emulator } from "../../harness/emulator/emulator.ts";
 import type { MachineView } from "../../harness/lessons/blocks.ts";
 import { modelSettingsOf } from "../../harness/lessons/marking.ts";
 import { runToStartingPoint } from "../../harness/lessons/starting-point.ts";
-import { type Job, mainContent, mainName, withFile } from "../../harness/program/job.ts";
+import { build, type Job, mainContent, mainName, withFile } from "../../harness/program/job.ts";
+import { firstLineOf } from "../../harness/program/line-code.ts";
+import { backendOf } from "../../harness/program/machines.ts";
 import type { Spec } from "../../harness/spec/spec.ts";
 import { LineFollower } from "../editor/line-follower.ts";
 import { buildInBackground } from "../machine/builder.ts";
@@ -29,9 +31,14 @@ const HISTORY = { megabytes: 32 };
 const TYPING_PAUSE_MS = 500;
 
 /** Undefined for a program that is not source, such as a tape. */
-function sourceOf(job: Job): string | undefined {
-  const content = mainContent(job);
-  return looksBinary(content) ? undefined : decodeText(content).text;
+function sourceOf(job: Job, file = mainName(job)): string | undefined {
+  const content = job.files.get(file);
+  return content === undefined || looksBinary(content) ? undefined : decodeText(content).text;
+}
+
+function shownFile(job: Job): string {
+  const isImage = backendOf(job.machine).recogniseImage?.(mainContent(job));
+  return (isImage && firstLineOf(build(job))?.file) || mainName(job);
 }
 
 /** A student's version of a lesson's main file. It is stored under `keptAs`, if that is given. */
@@ -56,8 +63,9 @@ export class StudiedProgram {
   readonly checks = new LiveChecks(this.live);
   readonly typing: Typing;
   readonly view: MachineView;
-  /** Of the main file. */
-  readonly text = computed(() => sourceOf(this.typing.typed.value));
+  /** The main file, or for a compiled program the source that has `main`. */
+  readonly file = computed(() => shownFile(this.typing.typed.value));
+  readonly text = computed(() => sourceOf(this.typing.typed.value, this.file.value));
   readonly breakpoints = signal<readonly number[]>([]);
   /** Where the stack pointer began. */
   stackBase = 0;
@@ -94,7 +102,7 @@ export class StudiedProgram {
   }
 
   setBreakpoints(lines: readonly number[]): void {
-    const file = mainName(this.typing.typed.value);
+    const file = this.file.value;
     this.breakpoints.value = lines;
     this.live.setBreakpoints(lines.map((line) => ({ file, line })));
   }
