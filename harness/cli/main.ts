@@ -194,6 +194,7 @@ Examples:
 
   command("compare [name|file...]", "measure programs side by side (default: the shipped comparisons)")
     .option("--csv <file>", "write a row for each contender")
+    .option("--line <file:line>", "of compiled programs: list the instructions of this line of their source")
     .option("--json", "print the figures as JSON")
     .action(async (names, flags) => finish(await (await import("./commands/compare.ts")).compare(names, flags)));
 

@@ -51,6 +51,8 @@ export interface Comparison {
   moves?: readonly (string | undefined)[];
   /** Memory that must be equal in all contenders. */
   same: readonly (Label & { units: number })[];
+  /** Of compiled programs: the line of their source to show first, as in `dot.c:10`. */
+  line?: { text: string; written?: Written };
   /** One set of controls works every contender. */
   sharedControls: boolean;
   /** Missing for programs that were merely named together. */
@@ -95,6 +97,7 @@ export function loadComparison(path: string, host: SpecHost): Comparison {
       units,
       written: { file, path: ["same", address] },
     })),
+    line: data.line === undefined ? undefined : { text: data.line, written: { file, path: ["line"] } },
     sharedControls: data.controls !== undefined,
     file,
   };

@@ -63,7 +63,7 @@ export class LockStepGame {
 
   private *reachMove({ run, from }: Player): Slices<void> {
     if (run.problems.length > 0 || run.emulator.cpu.pc === from) return;
-    if (!(yield* run.runTo((address) => address === from))) run.fail(`move ${this.moves + 1} did not begin`);
+    if (!(yield* run.runTo((address) => address === from, [from]))) run.fail(`move ${this.moves + 1} did not begin`);
   }
 
   private keyFor({ contender, emulator }: ContenderRun, control: string): string {

@@ -1,8 +1,10 @@
-import { baseName, type Content } from "../../cores/support/files.ts";
+import { SYMBOL_EXTENSIONS } from "../../cores/debug-info.ts";
+import { baseName, type Content, extensionOf } from "../../cores/support/files.ts";
 import { freeName, textIn } from "../edits/draft.ts";
 import { UsageError } from "../errors.ts";
 import { type FileSet, folderOf } from "../program/folder.ts";
 import { build } from "../program/job.ts";
+import { isC } from "../program/machines.ts";
 import { isSpecPath, openProgram } from "../program/target.ts";
 import { loadSpec, type Spec, type SpecHost } from "../spec/spec.ts";
 import { type Comparison, comparisonOf, isComparison, loadComparison } from "./comparison.ts";
@@ -28,7 +30,9 @@ export function afterDrop({ path: last, files: earlier }: GivenFiles, dropped: F
   const contenders = last === undefined ? contendersIn(earlier) : [];
   const mends = (name: string): boolean =>
     isAskedFor(name, earlier) || (contenders.includes(name) && !builds(name, hostFor(earlier)));
-  if (given !== undefined || [...dropped.keys()].some(mends)) {
+  const names = [...dropped.keys()];
+  const completes = earlier.size > 0 && names.every((name) => isCompanion(name, earlier));
+  if (given !== undefined || completes || names.some(mends)) {
     for (const [name, content] of dropped) files.set(findGiven(name, earlier) ?? name, content);
     return { path: given === undefined ? last : (findGiven(given, files) ?? given), files };
   }
@@ -59,10 +63,21 @@ export function findGiven(path: string, files: FileSet): string | undefined {
   return found.length === 1 ? found[0] : undefined;
 }
 
+/** The source or the symbols of a compiled program. */
+function isCompanion(name: string, files: FileSet): boolean {
+  const stem = (path: string): string => path.replace(/\.[^./]*$/, "");
+  const isBeside = [...files.keys()].some((other) => other !== name && stem(other) === stem(name));
+  return isC(name) || extensionOf(name) === ".h" || (SYMBOL_EXTENSIONS.includes(extensionOf(name)) && isBeside);
+}
+
 /** The specs, or else the programs that no other file includes. */
 function contendersIn(files: FileSet): string[] {
   const names = [...files.keys()];
-  return names.some(isSpecPath) ? names.filter(isSpecPath) : names.filter((name) => !isAskedFor(name, files));
+  if (names.some(isSpecPath)) return names.filter(isSpecPath);
+  const mains = names.filter((name) => !isAskedFor(name, files));
+  const programs = mains.filter((name) => !isCompanion(name, files));
+  // C source by itself is opened, for the message that says to compile it.
+  return programs.length > 0 ? programs : mains;
 }
 
 /** Whether a spec has the whole name, or a source includes it: `1.s` is not a part of `input1.s`. */

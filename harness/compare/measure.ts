@@ -2,6 +2,7 @@ import { finishInTurns } from "../slices.ts";
 import type { Comparison } from "./comparison.ts";
 import { type Divergence, findDivergence } from "./divergence.ts";
 import { LockStepGame } from "./game.ts";
+import { firstPlace, type LineFigures, refusalOf, type SharedSource, sharedTexts } from "./lines.ts";
 import { type Figures, Meter } from "./meter.ts";
 import { compareOutcomes } from "./outcome.ts";
 import { ContenderRun, checkSame } from "./run.ts";
@@ -13,6 +14,8 @@ export interface Measurement extends Figures {
   clockHz: number;
   /** Of a game: its cheapest and its dearest move. */
   moveCycles?: { least: number; most: number };
+  /** Only if the report has a `source`. */
+  lines?: LineFigures[];
   /** Empty if its result is right. */
   problems: string[];
 }
@@ -27,7 +30,9 @@ export interface Report {
   checked: boolean;
   passed: boolean;
   contenders: Measurement[];
-  /** Of each contender from the first that has the same CPU. */
+  /** Present if all the contenders were compiled from the same text. */
+  source?: SharedSource;
+  /** Of each contender from the first that has the same CPU. Of builds of one source, only if they end differently. */
   divergences: Divergence[];
   caveat?: string;
 }
@@ -37,14 +42,24 @@ export async function measure(comparison: Comparison, signal?: AbortSignal): Pro
   const { name, title, description, caveat, moves, same } = comparison;
   const measured = await (moves ? play(comparison, moves, signal) : runThrough(comparison, signal));
   for (const { run } of measured) await run.checkResult(signal);
-  const contenders = measured.map(({ run, meter }) => measurementOf(run, meter, moves !== undefined));
+  const texts = sharedTexts(measured.map(({ run }) => run.emulator));
+  if (comparison.line && !texts)
+    throw refusalOf(
+      comparison.line,
+      "this needs programs that were compiled from the same source, with it beside them",
+    );
+  const contenders = measured.map(({ run, meter }) => ({
+    ...measurementOf(run, meter, moves !== undefined),
+    lines: texts && meter.lines(),
+  }));
 
   const divergences: Divergence[] = [];
   for (const [index, { cpu }] of contenders.entries()) {
     const first = contenders.findIndex((each) => each.cpu === cpu);
     if (first === index) continue;
-    const divergence = await findDivergence(comparison.contenders[first], comparison.contenders[index], signal);
     const outcomes = compareOutcomes(measured[first].run.emulator, measured[index].run.emulator);
+    if (texts && outcomes.length === 0) continue;
+    const divergence = await findDivergence(comparison.contenders[first], comparison.contenders[index], signal);
     divergences.push({ ...divergence, outcomes });
   }
   return {
@@ -55,6 +70,7 @@ export async function measure(comparison: Comparison, signal?: AbortSignal): Pro
     checked: same.length > 0 || comparison.contenders.every(({ result }) => result),
     passed: contenders.every(({ problems }) => problems.length === 0),
     contenders,
+    source: texts && { texts, first: firstPlace(comparison, texts, contenders) },
     divergences,
     caveat,
   };

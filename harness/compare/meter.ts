@@ -3,8 +3,11 @@ import { StackGauge } from "../analysis/stack-gauge.ts";
 import { Profile, type RoutineCost } from "../debug/profile.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import type { Observer } from "../emulator/observers.ts";
+import { isCompiled } from "../program/line-code.ts";
 import { sizeInBytes } from "../program/source-index.ts";
 import type { Slices } from "../slices.ts";
+import { LibraryTime } from "./library-time.ts";
+import { type LineFigures, lineFigures } from "./lines.ts";
 
 /** Of a game, all but the sizes and the stack are means over its moves. */
 export interface Figures {
@@ -37,6 +40,7 @@ export class Meter implements Observer {
   private readonly emulator: Emulator;
   private readonly stack: StackGauge;
   private readonly profile: Profile;
+  private readonly library: LibraryTime | undefined;
   /** Of each instruction in the profile, as it was when it first ran. */
   private readonly categories = new Map<number, Category>();
   private readonly memory = { reads: 0, writes: 0, unitsRead: 0, unitsWritten: 0 };
@@ -46,6 +50,7 @@ export class Meter implements Observer {
     this.emulator = emulator;
     this.stack = new StackGauge(emulator.cpu);
     this.profile = new Profile(emulator, { chargesWaits: true });
+    this.library = isCompiled(emulator) ? new LibraryTime(emulator) : undefined;
   }
 
   /** Measures what the machine does during `action` as one lap. */
@@ -61,6 +66,7 @@ export class Meter implements Observer {
     } finally {
       remove();
       this.profile.charge();
+      this.library?.pause();
       this.deepest = Math.max(this.deepest, this.stack.maximum);
       this.laps.push({ instructions: emulator.instructions - instructions, cycles: emulator.cycles - cycles });
     }
@@ -69,6 +75,7 @@ export class Meter implements Observer {
   execute(address: number): void {
     this.stack.execute(address);
     this.profile.execute(address);
+    this.library?.execute(address);
     this.noteCategory(address);
   }
 
@@ -110,6 +117,19 @@ export class Meter implements Observer {
       mix: Object.fromEntries([...counts].map(([category, count]) => [category, mean(count)])),
       routines: this.routines().map(({ name, cycles }) => ({ name, cycles: mean(cycles) })),
     };
+  }
+
+  lines(): LineFigures[] {
+    const mean = (total = 0): number => total / Math.max(1, this.laps.length);
+    return lineFigures(this.emulator, (address) => {
+      const [own, library] = [this.profile.byAddress.get(address), this.library?.byCaller.get(address)];
+      return {
+        count: mean(own?.count),
+        instructions: mean(own?.count) + mean(library?.instructions),
+        cycles: mean(own?.cycles) + mean(library?.cycles),
+        libraryCycles: mean(library?.cycles),
+      };
+    });
   }
 
   /** Inside a call, time goes to the procedure. Outside any, it goes to the nearest label above. */

@@ -66,9 +66,9 @@ export class ContenderRun {
   }
 
   /** Runs until it has `arrived`, which gives true, or else until its budget is spent or the program ends. */
-  *runTo(arrived?: (address: number) => boolean): Slices<boolean> {
+  *runTo(arrived?: (address: number) => boolean, onlyAt?: readonly number[]): Slices<boolean> {
     if (this.emulator.status !== "running") return false;
-    const { reason } = yield* runToGoal(this.emulator, { end: this.budgetEnd, arrived });
+    const { reason } = yield* runToGoal(this.emulator, { end: this.budgetEnd, arrived, onlyAt });
     return reason === "breakpoint";
   }
 

@@ -45,6 +45,7 @@ export const comparisonSchema = map({
   contenders: z.array(contender).min(1).max(MAX_CONTENDERS),
   ...shared,
   moves: z.union([stillMoves.min(1), z.array(z.union([stillMoves, z.string()])).min(1)]),
+  line: z.string(),
   same: z.record(z.string(), count.min(1).max(MAX_SAME_UNITS)),
 })
   .partial()

@@ -16,6 +16,7 @@ import { ConsoleInput } from "./console-input.tsx";
 import { Divergences } from "./divergences.tsx";
 import { GamePanel } from "./game-panel.tsx";
 import { type Choice, openOwn, ownChoice, shippedComparisons } from "./library.ts";
+import { LineByLine } from "./line-by-line.tsx";
 import { placeNow, usePlace } from "./place.ts";
 import { Sources } from "./sources.tsx";
 import { Task } from "./task.tsx";
@@ -28,6 +29,7 @@ const CPUS = "cpus";
 const GROUPS: Readonly<Record<string, readonly string[]>> = {
   Games: [FIRST, "shipped-games"],
   Jobs: ["sum", "strlen", "multiply", "gcd", "fibonacci", "sort", "sieve", "crc", "copy"],
+  "In C": ["c-lamplighter", "c-dot", "c-hanoi", "c-life"],
   Versions: ["two-sieves"],
   Reference: [CPUS, "operations"],
 };
@@ -150,6 +152,7 @@ function Measured({ comparison, field }: { comparison: Comparison; field: Compon
       {comparison.moves && <GamePanel comparison={comparison} />}
       {report && (
         <>
+          {report.source && <LineByLine comparison={comparison} report={report} source={report.source} />}
           <Charts report={report} />
           <Divergences comparison={comparison} report={report} />
           <Sources comparison={comparison} />

@@ -1,11 +1,7 @@
 import type { JSX } from "preact";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Position } from "../../harness/compare/stepper.ts";
-import { type Dialect, dialectOf } from "../editor/dialect.ts";
-
-/** Of a longer file, the stretch with the present line in it is shown. */
-const MOST_LINES = 1500;
-const MOST_COLUMNS = 300;
+import { MOST_LINES, useHighlighted } from "./highlight.tsx";
 
 /** A program's source, with the next line marked and those that have just run shaded. */
 export function Listing({ position: { run, stride, ended } }: { position: Position }): JSX.Element {
@@ -14,13 +10,8 @@ export function Listing({ position: { run, stride, ended } }: { position: Positi
   const file = here?.file ?? Object.keys(program.sources)[0];
   const text = program.sources[file] ?? "";
   const first = Math.max(text.search(/[^\n]|$/), (here?.line ?? 1) - 1 - (((here?.line ?? 1) - 1) % MOST_LINES));
-  const lines = useMemo(() => {
-    const shown = text
-      .trimEnd()
-      .split("\n", first + MOST_LINES)
-      .slice(first);
-    return shown.map((line) => highlight(line.slice(0, MOST_COLUMNS), dialectOf(cpu.architecture)));
-  }, [text, first]);
+  const isC = /\.[ch]$/i.test(file);
+  const lines = useHighlighted(text, first, isC ? undefined : cpu.architecture);
   const linesAt = (addresses: Iterable<number>): Set<number> =>
     new Set(
       [...addresses].flatMap((address) => {
@@ -63,18 +54,4 @@ export function Listing({ position: { run, stride, ended } }: { position: Positi
       )}
     </section>
   );
-}
-
-function highlight(line: string, dialect: Dialect): JSX.Element {
-  const parts = dialect.words(line).flatMap(({ text, from, role }, index, words) => [
-    line.slice(words[index - 1]?.to ?? 0, from),
-    role === "name" || role === "symbol" ? (
-      text
-    ) : (
-      <span key={from} class={role}>
-        {text}
-      </span>
-    ),
-  ]);
-  return <code>{parts}</code>;
 }

@@ -1,6 +1,8 @@
 import { CAVEATS, describeDivergence, FIGURES, showCount, verdictOf } from "../../compare/figures.ts";
+import { showPlace } from "../../compare/lines.ts";
 import type { Measurement, Report } from "../../compare/measure.ts";
 import { paint } from "../io/terminal.ts";
+import { lineTable, listingTable, textAt } from "./compare-lines.ts";
 
 const WIDTH = 100;
 /** A share below this is left out of a list. */
@@ -46,6 +48,7 @@ function details(report: Report): string {
       : section("Cycles in a move", ({ moveCycles: { least, most } = { least: 0, most: 0 } }) =>
           [least, most].map(showCount).join(" to "),
         )),
+    ...byLine(report),
     ...divergences.flatMap((divergence) => [
       `  ${describeDivergence(divergence)}`,
       ...align(
@@ -64,6 +67,18 @@ function details(report: Report): string {
     ]),
     ...(caveat ? [wrap(caveat, "  ")] : []),
   ].join("\n");
+}
+
+function byLine(report: Report): string[] {
+  if (!report.source) return [];
+  const { first } = report.source;
+  const indent = (line: string): string => `    ${line}`;
+  return [
+    "  The costliest lines: cycles (code)",
+    ...align(lineTable(report), (column) => column > 0 && column <= report.contenders.length).map(indent),
+    `  ${showPlace(first)}: ${textAt(report, first)}`,
+    ...align(listingTable(report, first)).map(indent),
+  ];
 }
 
 function shares(parts: readonly (readonly [string, number])[]): string {

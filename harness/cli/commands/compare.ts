@@ -14,15 +14,20 @@ import { describeReports } from "./compare-table.ts";
 interface CompareFlags extends CommonFlags {
   json?: boolean;
   csv?: string;
+  line?: string;
 }
+
+/** The parts of a report that only a view needs. */
+const BULK = ["inputs", "texts", "listing"];
 
 export async function compare(names: readonly string[], flags: CompareFlags): Promise<number> {
   const reports: Report[] = [];
-  for (const comparison of await gather(names, flags)) reports.push(await measure(comparison));
+  const line = flags.line === undefined ? {} : { line: { text: flags.line } };
+  for (const comparison of await gather(names, flags)) reports.push(await measure({ ...comparison, ...line }));
   const passed = reports.every((report) => report.passed);
   if (flags.csv !== undefined) writeAtomically(flags.csv, reportsToCsv(reports));
-  const withoutInputs = (key: string, value: unknown): unknown => (key === "inputs" ? undefined : value);
-  if (flags.json) print(JSON.stringify({ passed, comparisons: reports, caveats: CAVEATS }, withoutInputs, 2));
+  const withoutBulk = (key: string, value: unknown): unknown => (BULK.includes(key) ? undefined : value);
+  if (flags.json) print(JSON.stringify({ passed, comparisons: reports, caveats: CAVEATS }, withoutBulk, 2));
   else print(describeReports(reports, names.length > 0));
   return passed ? EXIT.fine : EXIT.failed;
 }
