@@ -1,5 +1,6 @@
 import type { Transaction } from "@codemirror/state";
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
+import { bytesOf } from "../../cores/support/files.ts";
 import { decodeText, looksBinary } from "../../cores/support/text.ts";
 import { Emulator } from "../../harness/emulator/emulator.ts";
 import type { MachineView } from "../../harness/lessons/blocks.ts";
@@ -37,7 +38,7 @@ function sourceOf(job: Job, file = mainName(job)): string | undefined {
 }
 
 function shownFile(job: Job): string {
-  const isImage = backendOf(job.machine).recogniseImage?.(mainContent(job));
+  const isImage = backendOf(job.machine).recogniseImage?.(bytesOf(mainContent(job)));
   return (isImage && firstLineOf(build(job))?.file) || mainName(job);
 }
 
