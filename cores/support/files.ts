@@ -19,8 +19,18 @@ export function sizesUnder(folder: string, files: ReadonlyMap<string, Content>):
   return new Map(under.map(([path, { length }]) => [path.slice(folder.length), length]));
 }
 
+/** Windows's `\\server\share`, with either kind of slash. */
+const NETWORK_SHARE = /^[\\/]{2}[^\\/]+[\\/][^\\/]+/;
+
+/** Merely asking for such a file makes Windows log in to that server. */
+export function isNetworkPath(path: string): boolean {
+  return NETWORK_SHARE.test(path);
+}
+
 /** Turns backslashes round, and resolves "." and as many ".." as it can. */
 export function normalisePath(path: string): string {
+  const share = NETWORK_SHARE.exec(path)?.[0];
+  if (share) return share.replaceAll("\\", "/") + normalisePath(path.slice(share.length).replace(/^[\\/]+/, "/"));
   const parts: string[] = [];
   for (const part of path.split(/[\\/]+/)) {
     if (part === ".." && parts.length > 0 && parts.at(-1) !== "..") parts.pop();

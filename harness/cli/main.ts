@@ -140,8 +140,8 @@ Examples:
   command("explore <spec|program>", "play a program in search of faults, hangs and broken rules, or of a goal")
     .option("--program <file>", "explore this program, and compare it with the spec's own")
     .addOption(original())
-    .option("--reach <yaml>", "look for a way to these expectations, as in '{ status: halted }'")
-    .option("--maximize <expression>", "look for the highest value of this, as in '[score]'")
+    .option("--reach <yaml>", 'look for a way to these expectations, as in "{ status: halted }"')
+    .option("--maximize <expression>", 'look for the highest value of this, as in "[score]"')
     .addOption(
       new Option("--seconds <n>", "search for so much real time (default: 30)")
         .argParser(numberFrom(0.1, 86_400, false))

@@ -16,15 +16,14 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { LIMITS } from "../../../cores/limits.ts";
-import type { Machine } from "../../../cores/machine.ts";
-import { baseName, type Content, type Files } from "../../../cores/support/files.ts";
+import { baseName, type Content } from "../../../cores/support/files.ts";
 import { UsageError } from "../../errors.ts";
 import { foldName } from "../../program/folder.ts";
 import type { SpecHost } from "../../spec/spec.ts";
 import { shippedSpecs } from "./package.ts";
-import { say } from "./terminal.ts";
+import { nearestExisting } from "./paths.ts";
 import { type Stamp, stampOf } from "./watch.ts";
 
 /** Files that other packages install, by the name that options may give them. */
@@ -180,8 +179,8 @@ export function checkWritable(path: string, kind: "file" | "folder" = "file"): v
   if (path === "") refuse("the name is empty");
   if (kind === "file" && (isFolder(path) || path.endsWith("/"))) refuse(CAUSES.EISDIR);
   const isDevice = kind === "file" && statOf(path)?.isFile() === false;
-  let nearest = kind === "file" ? dirname(destinationOf(path)) : destinationOf(path);
-  while (!existsSync(nearest)) nearest = dirname(nearest);
+  const folder = kind === "file" ? dirname(destinationOf(path)) : destinationOf(path);
+  const nearest = nearestExisting(folder) ?? refuse("there is no such drive");
   if (!isDevice && !isFolder(nearest)) refuse(CAUSES.ENOTDIR);
   try {
     if (existsSync(path)) accessSync(path, constants.W_OK);
@@ -212,67 +211,5 @@ export function writeAtomically(path: string, content: Content): void {
   } catch (error) {
     if (existsSync(draft)) rmSync(draft);
     throw new UsageError(`cannot write ${path}: ${causeOf(error)}`);
-  }
-}
-
-/** The one folder that a guest may read and write. Links that lead out of it are not followed. */
-export class GuestFolder implements Files {
-  private readonly root: string;
-
-  constructor(folder: string) {
-    if (!isFolder(folder)) throw new UsageError(`${folder} is not a folder`);
-    this.root = realpathSync(folder);
-  }
-
-  read(path: string): Uint8Array | undefined {
-    try {
-      const inside = this.locate(path);
-      return inside === undefined ? undefined : readFile(inside);
-    } catch {
-      return undefined;
-    }
-  }
-
-  /** Returns the names that were refused for being outside. */
-  save(files: ReadonlyMap<string, Uint8Array>): string[] {
-    const refused: string[] = [];
-    for (const [name, content] of files) {
-      const inside = this.locate(name);
-      if (inside === undefined) refused.push(name);
-      else writeAtomically(inside, content);
-    }
-    return refused;
-  }
-
-  private locate(name: string): string | undefined {
-    if (name.includes("\0")) return undefined;
-    const path = resolve(this.root, name);
-    let existing = path;
-    while (!existsSync(existing)) existing = dirname(existing);
-    const way = relative(this.root, realpathSync(existing));
-    return way.split(sep)[0] === ".." || isAbsolute(way) ? undefined : path;
-  }
-}
-
-/** What a guest opens under a command: a file in `--dir`, or else one of `own`. Whoever left out `--dir` is told why not. */
-export function guestFiles(folder: GuestFolder | undefined, own: Files, rule: string): Files {
-  let said = false;
-  return {
-    read(name) {
-      const content = folder?.read(name) ?? own.read(name);
-      if (content !== undefined || folder || said) return content;
-      say(`not opened: ${JSON.stringify(name)}; ${rule}`);
-      said = true;
-      return undefined;
-    },
-    list: own.list,
-  };
-}
-
-/** Keeps what the guest wrote, and says what could not be kept. */
-export function saveGuestFiles(machine: Machine, folder: GuestFolder | undefined): void {
-  const written = machine.writtenFiles?.() ?? new Map<string, Uint8Array>();
-  for (const name of folder ? folder.save(written) : written.keys()) {
-    say(`not saved: ${JSON.stringify(name)}; a program's files are kept only inside --dir`);
   }
 }

@@ -47,7 +47,9 @@ export function indent(text: string, spaces: number): string {
   return harmless(text).replace(/^(?=.)/gm, " ".repeat(spaces));
 }
 
-export function shellQuote(word: string): string {
+/** Windows's cmd.exe has only double quotes. PowerShell takes them too. */
+export function shellQuote(word: string, platform = process.platform): string {
+  if (platform === "win32") return /^[\w./\\:+-]+$/.test(word) ? word : `"${word.replaceAll('"', '""')}"`;
   return /^[\w./:=@+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 

@@ -1,0 +1,59 @@
+import { posix, win32 } from "node:path";
+import { expect, test } from "vitest";
+import { normalisePath, pathBeside, relativePath } from "../../../cores/support/files.ts";
+import { loadJob } from "../../program/file-set.ts";
+import { isWithin, nearestExisting } from "./paths.ts";
+import { shellQuote } from "./terminal.ts";
+
+const raw = String.raw;
+
+test.each([
+  raw`\\server\share\class\..\lab 1\.\a.s`,
+  "//server/share/a.s",
+  raw`\\?\C:\work\a.s`,
+  raw`C:\work\\lib\..\a.s`,
+  raw`..\lib\a.s`,
+])("%s names the same file on Windows once it is normalised", (path) => {
+  expect(win32.normalize(normalisePath(path))).toBe(win32.normalize(path));
+  expect(normalisePath(normalisePath(path))).toBe(normalisePath(path));
+});
+
+test("files are found beside a program on a network share", () => {
+  const main = raw`\\server\share\lab\main.s`;
+  const beside = pathBeside(main, raw`..\lib\io.s`);
+  expect(win32.normalize(beside)).toBe(win32.resolve(main, raw`..\..\lib\io.s`));
+  expect(relativePath(main, beside)).toBe("../lib/io.s");
+});
+
+test("a program cannot make the computer ask another server for a file", () => {
+  const asked = [];
+  const look = (path) => void asked.push(path);
+  const folder = { read: look, realPath: look, list: () => new Map() };
+  const source = raw`.include "lib.s"${"\n"}.include "//elsewhere/share/a.s"`;
+  loadJob({ machine: "mips", path: "main.s", options: {}, seed: 1 }, source, folder);
+  expect(asked).toEqual(["lib.s"]);
+});
+
+test("the search for an existing folder ends on a missing drive or share", () => {
+  const exists = (path) => path === raw`C:\work`;
+  expect(nearestExisting(raw`C:\work\new\out.csv`, exists, win32)).toBe(raw`C:\work`);
+  expect(nearestExisting(raw`Q:\work\out.csv`, exists, win32)).toBeUndefined();
+  expect(nearestExisting(raw`\\server\share\out.csv`, exists, win32)).toBeUndefined();
+});
+
+test.each([
+  [raw`C:\lent`, raw`c:\LENT\a\b.txt`, true, win32],
+  [raw`C:\lent`, raw`C:\lent-more\b.txt`, false, win32],
+  [raw`C:\lent`, raw`D:\lent\b.txt`, false, win32],
+  [raw`\\server\share\lent`, raw`\\server\other\lent\b.txt`, false, win32],
+  ["/lent", "/lent/..b", true, posix],
+  ["/lent", "/b", false, posix],
+])("%s holds %s: %s", (folder, path, expected, paths) => {
+  expect(isWithin(folder, path, paths)).toBe(expected);
+});
+
+test("printed commands have the quotes of the system's own shell", () => {
+  expect(shellQuote(raw`specs\a.yaml`, "win32")).toBe(raw`specs\a.yaml`);
+  expect(shellQuote('it\'s "over"', "win32")).toBe('"it\'s ""over"""');
+  expect(shellQuote("it's over", "linux")).toBe(raw`'it'\''s over'`);
+});
