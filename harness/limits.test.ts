@@ -1,7 +1,7 @@
 import { zipSync } from "fflate";
 import { describe, expect, it } from "vitest";
 import { LIMITS } from "../cores/limits.ts";
-import { launch } from "./index.ts";
+import { assemble, launch } from "./index.ts";
 import { folderWith, projectFile, retrobench } from "./testing/command.ts";
 
 /** The built command, in a heap that a runaway would overflow. */
@@ -134,4 +134,16 @@ it.each([
   ["A spec", `${LIMITS.specBytes >> 20} MB`],
 ])("the manual states the limit on: %s", (what, value) => {
   expect(projectFile("docs/limits.md")).toMatch(new RegExp(`^\\| ${what}[^|]*\\| ${value}`, "m"));
+});
+
+it.each([
+  ["spectrum", " db"],
+  ["dcpu16", "DAT"],
+])("a string with too many escapes is refused for that reason on the %s", (machine, directive) => {
+  const messages = (escapes) =>
+    assemble({ machine, source: `${directive} "${"\\n".repeat(escapes)}",1` }).diagnostics.map(
+      ({ message }) => message,
+    );
+  expect(messages(9999)).toEqual([]);
+  expect(messages(10_000)).toEqual([expect.stringContaining("more than 9,999 escapes")]);
 });

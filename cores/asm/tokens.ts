@@ -134,3 +134,11 @@ export function typographyHint(text: string): string | undefined {
   if (/[\uff01-\uff5e]/.test(text)) return "this is a full-width character; type the ASCII one";
   return undefined;
 }
+
+/** A lexer stops following a string at its 10,000th escape, so that no pattern runs out of stack. */
+export function unclosedString(token: Token, noun: "string" | "text"): SourceError {
+  const escapes = token.text.match(/\\./g)?.length ?? 0;
+  return escapes >= 9999
+    ? new SourceError(token, `this ${noun} has more than 9,999 escapes`, "split it into shorter ones")
+    : new SourceError(token, `this ${noun} has no closing quote`);
+}

@@ -35,19 +35,21 @@ export class GifRecorder {
       this.parts.length = 0;
       this.previous = undefined;
     }
-    const now = new Uint32Array(display.pixels.slice().buffer);
+    const now = new Uint32Array(display.pixels.buffer, display.pixels.byteOffset, width * height);
     const area = this.previous ? changedArea(this.previous, now, width) : { x: 0, y: 0, width, height };
     if (!area) return;
     this.truncated = this.pixelCount > PIXEL_LIMIT;
     if (this.truncated) return;
     const colours = new Uint32Array(area.width * area.height);
+    this.previous ??= new Uint32Array(now.length);
     for (let row = 0; row < area.height; row++) {
       const start = (area.y + row) * width + area.x;
-      colours.set(now.subarray(start, start + area.width), row * area.width);
+      const changed = now.subarray(start, start + area.width);
+      colours.set(changed, row * area.width);
+      this.previous.set(changed, start);
     }
     this.parts.push({ ms, ...area, ...gifColours(colours) });
     this.pixelCount += colours.length;
-    this.previous = now;
     this.size = { width, height };
   }
 

@@ -6,6 +6,7 @@ import {
   baseName,
   type Content,
   extensionOf,
+  isNetworkPath,
   normalisePath,
   pathBeside,
   relativePath,
@@ -167,6 +168,7 @@ function isInside(name: string): boolean {
 
 /** Only these may come from elsewhere, so that somebody else's source cannot pull in private files. */
 function isPartOfAProgram(name: string): boolean {
+  if (isNetworkPath(name)) return false;
   const extension = extensionOf(name);
   return INCLUDED_EXTENSIONS.includes(extension) || BACKENDS.some(({ extensions }) => extensions.includes(extension));
 }

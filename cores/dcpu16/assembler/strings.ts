@@ -1,12 +1,12 @@
 import { SourceError } from "../../asm/diagnostics.ts";
-import type { Token } from "../../asm/tokens.ts";
+import { type Token, unclosedString } from "../../asm/tokens.ts";
 
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t", b: "\b", 0: "\0" };
 
 /** What stands between the quotes, as written. */
 export function stringBody(token: Token): string {
   const quoted = token.text.replace(/^p/i, "");
-  if (quoted.length < 2 || quoted.at(-1) !== quoted[0]) throw new SourceError(token, "this text has no closing quote");
+  if (quoted.length < 2 || quoted.at(-1) !== quoted[0]) throw unclosedString(token, "text");
   return quoted.slice(1, -1);
 }
 

@@ -1,6 +1,5 @@
 // The bytes of a string: its escapes, and its characters as the file holds them.
-import { SourceError } from "../../asm/diagnostics.ts";
-import type { Token } from "../../asm/tokens.ts";
+import { type Token, unclosedString } from "../../asm/tokens.ts";
 import { hex } from "../../support/numerals.ts";
 import { encodeText } from "../../support/text.ts";
 import type { Context } from "./context.ts";
@@ -20,14 +19,14 @@ export function stringBytes(context: Context, token: Token, asNumber = false): n
   const quote = token.text[0];
   const end = token.text.lastIndexOf(quote);
   const suffix = token.text.slice(end + 1).toLowerCase();
-  if (end === 0 || !/^[zc]?$/.test(suffix)) throw new SourceError(token, "this string has no closing quote");
+  if (end === 0 || !/^[zc]?$/.test(suffix)) throw unclosedString(token, "string");
   const text = token.text.slice(1, end);
   const bytes: number[] = [];
   for (const { 0: piece, index } of text.matchAll(quote === '"' ? ESCAPED_PIECES : PLAIN_PIECES)) {
     if (piece.charCodeAt(0) > 0x7f) {
       for (const byte of foreignBytes(context, token, piece, asNumber)) bytes.push(byte);
     } else if (quote !== '"' || piece[0] !== "\\") bytes.push(piece.charCodeAt(0));
-    else if (index === text.length - 1) throw new SourceError(token, "this string has no closing quote");
+    else if (index === text.length - 1) throw unclosedString(token, "string");
     else bytes.push(...escapeBytes(context, token, piece.slice(1)));
   }
   if (suffix === "z") bytes.push(0);
