@@ -21,6 +21,8 @@ export interface Segment {
   /** Only where several banks of memory take turns at the same addresses. A segment lies within one bank. */
   bank?: number;
   data: Uint8Array | Uint16Array;
+  /** It is known to hold no instructions. */
+  isData?: boolean;
 }
 
 /** The memory that one source line produced. Code from a macro belongs to the line that called it. */

@@ -40,10 +40,12 @@ export function withElf(backend: Backend, target: ElfTarget): Backend {
     recogniseImage: (content) => identify(content)?.machine === target.machine,
     assemble: (input, options) =>
       isElf(input.content) ? load(input, options, target) : backend.assemble(input, options),
-    toProgram: (assembled, options) =>
-      (assembled as Partial<Loaded>).elf
-        ? toLinuxProgram(assembled as Loaded, target)
-        : backend.toProgram(assembled, options),
+    toProgram(assembled, options) {
+      if ((assembled as Partial<Loaded>).elf) return toLinuxProgram(assembled as Loaded, target);
+      const program = backend.toProgram(assembled, options);
+      const ignored = "the option `symbols` is ignored, because the program is not an ELF file";
+      return options.symbols === undefined ? program : { ...program, notes: [...program.notes, ignored] };
+    },
   };
 }
 

@@ -46,13 +46,18 @@ export function describe(file: ElfFile, layout: MemoryLayout, files: Files, read
     ...bare,
     notes: [`there are no source lines, because ${reason}`],
   });
+  if (symbols.length === 0)
+    return without("the program was stripped; the option `symbols` can name a copy that was not");
   if (!file.section(".debug_info")) return without("the program was compiled without `-g`");
   if (file.sections.some(({ flags }) => flags & SectionFlag.compressed))
     return without("the program was compiled with `-gz`");
   try {
     const main = bare.symbols.main ?? file.entry;
     const described = withDwarf(bare, new Dwarf(file), { main, inCode, files, reading });
-    return described.sourceMap.length > 0 ? described : without("the program was compiled without `-g`");
+    if (described.sourceMap.length > 0) return described;
+    return without(
+      `the program was compiled ${file.section(".debug_gnu_pubnames") ? "with `-gsplit-dwarf`" : "without `-g`"}`,
+    );
   } catch (error) {
     if (error instanceof Unreadable) return without(`the program's debugging information ${error.message}`);
     throw error;

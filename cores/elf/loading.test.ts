@@ -46,7 +46,7 @@ describe.skipIf(lacksCompilers)("loading", () => {
     const full = made(`mipsel-linux-gnu-gcc -g ${BARE}`);
     const stripped = made(`mipsel-linux-gnu-gcc -s ${BARE}`);
     const setup = { files: { full, "main.c": MAIN }, options: { symbols: "full" } };
-    expect(build(backendFor(full), stripped).notes).toEqual([expect.stringMatching(/without `-g`/)]);
+    expect(build(backendFor(full), stripped).notes).toEqual([expect.stringMatching(/stripped.*`symbols`/)]);
     expect(build(backendFor(full), stripped, setup).sources).toEqual({ "main.c": MAIN });
     const machine = await start(backendFor(full), stripped, setup);
     machine.runUntil(100);
@@ -119,4 +119,9 @@ describe.skipIf(lacksCompilers)("loading", () => {
     await fc.assert(property, { seed: 15, numRuns: 250 });
     expect(outcomes.size).toBe(3);
   });
+});
+
+it("says that `symbols` is ignored for assembly source", () => {
+  const backend = BACKENDS.find(({ id }) => id === "mips");
+  expect(build(backend, "nop", { options: { symbols: "other" } }).notes.join()).toContain("`symbols` is ignored");
 });

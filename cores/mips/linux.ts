@@ -37,7 +37,7 @@ const ABI: Abi = {
     mremap: 4167, rt_sigaction: 4194, rt_sigprocmask: 4195, mmap: 4210, old_mmap: 4090, madvise: 4218, gettid: 4222, tkill: 4236,
     futex: 4238, exit_group: 4246, set_tid_address: 4252, clock_gettime: 4263, clock_nanosleep: 4265, tgkill: 4266,
     set_thread_area: 4283, openat: 4288, unlinkat: 4294, renameat: 4295, readlinkat: 4298, faccessat: 4300,
-    set_robust_list: 4309, prlimit64: 4338, getrandom: 4353, statx: 4366, rseq: 4367, clock_gettime64: 4403,
+    set_robust_list: 4309, dup3: 4327, prlimit64: 4338, getrandom: 4353, statx: 4366, rseq: 4367, clock_gettime64: 4403,
     clock_nanosleep_time64: 4407,
   },
   openFlags: { create: 0x100, exclusive: 0x400, truncate: 0x200, append: 0x8 },

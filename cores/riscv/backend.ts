@@ -64,7 +64,8 @@ function toProgram({ assembly, platform, notes, library, machine }: Assembled): 
     notes: [...notes, ...machine.notes],
     picked: { dialect: platform.dialect, ...machine.picked },
     architecture: riscvArchitecture(layoutOf(platform), RISCV_SOURCE, platform.dialect),
-    opensFiles: machine.opensFiles || (library !== undefined && "fopen" in assembly.symbols),
+    opensFiles:
+      machine.opensFiles || (library !== undefined && ["fopen", "freopen"].some((name) => name in assembly.symbols)),
     exporters: { bin: () => textImage(assembly, layoutOf(platform)) },
     start: async (setup) =>
       new (await import("./machine.ts")).RiscvMachine({ ...assembly, library }, machine.settings, setup),

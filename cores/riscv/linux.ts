@@ -24,7 +24,7 @@ const ABI: Abi = {
   // Newlib and RARS give number 62 three arguments, where a 32-bit kernel gives it five.
   // biome-ignore format: a plain list
   numbers: {
-    ioctl: 29, unlinkat: 35, faccessat: 48, openat: 56, close: 57, lseek: 62, read: 63, write: 64, readv: 65, writev: 66,
+    dup3: 24, ioctl: 29, unlinkat: 35, faccessat: 48, openat: 56, close: 57, lseek: 62, read: 63, write: 64, readv: 65, writev: 66,
     readlinkat: 78, fstat: 80, fsync: 82, exit: 93, exit_group: 94, set_tid_address: 96, futex: 98, set_robust_list: 99,
     nanosleep: 101, clock_gettime: 113, kill: 129, tkill: 130, tgkill: 131, rt_sigaction: 134, rt_sigprocmask: 135,
     getrlimit: 163, gettimeofday: 169, getpid: 172, gettid: 178, sysinfo: 179, brk: 214, munmap: 215, mremap: 216, mmap: 222,

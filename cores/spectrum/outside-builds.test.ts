@@ -66,14 +66,17 @@ test("the option names another file, and only then is a wrong one an error", () 
 
 const Z88DK_MAP = `_main                           = $8000 ; addr, public, , game_c, code_compiler, game.c:4
 __C_LINE_5_game_2ec             = $8003 ; addr, local, , game_c, code_compiler, game.c::main::1::3:5
+i_2                             = $8003 ; addr, local, , game_c, code_compiler, game.c::main::1::3:5
+again                           = $8012 ; addr, local, , draw, code_user, draw.asm:9
 __C_LINE_6_game_2ec             = $8008 ; addr, local, , game_c, code_compiler, game.c::main::1::3:6
 _score                          = $8021 ; addr, public, , game_c, bss_compiler, game.c:1
 __head                          = $8000 ; const, public, def, , ,
 `;
 
 test("reads z88dk's map", () => {
-  const program = open({ "main.map": Z88DK_MAP, "game.c": "int score;" });
-  expect([program.labels, program.symbols._main]).toEqual([["main", "score"], 0x8000]);
+  const program = open({ "main.map": Z88DK_MAP, "game.c": "int score;", "draw.asm": "again:" });
+  expect(lineAt(program, 0x8012)).toBe(9);
+  expect([program.labels, program.symbols._main]).toEqual([["main", "i_2", "again", "score"], 0x8000]);
   expect([0x8000, 0x8007, 0x8008, 0x8021].map((address) => lineAt(program, address))).toEqual([4, 5, 6, undefined]);
 });
 

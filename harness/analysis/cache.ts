@@ -67,6 +67,10 @@ export class Cache {
     return this.count;
   }
 
+  get misses(): number {
+    return this.count - this.outcomes.hit;
+  }
+
   get figures(): CacheFigures {
     const { count: accesses } = this;
     const { hit: hits, ...classes } = this.outcomes;

@@ -78,7 +78,7 @@ export class Pipeline implements Observer {
   listener: PipelineListener | undefined;
   private readonly emulator: Emulator;
   private readonly register: (name: string) => number;
-  private readonly counts = {
+  readonly counts = {
     instructions: 0,
     stalls: 0,
     branchPenalty: 0,

@@ -3,6 +3,7 @@ import { OptionError } from "../../cores/options.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import { UsageError } from "../errors.ts";
 import { type Cache, CacheWatcher } from "./cache.ts";
+import { type LineCost, LineCosts } from "./line-costs.ts";
 import { Pipeline } from "./pipeline.ts";
 import {
   type CacheSettings,
@@ -11,6 +12,8 @@ import {
   type PipelineSettings,
   pipelineSettings,
 } from "./settings.ts";
+
+const LISTED_LINES = 10;
 
 /** As the command line gives them: `true` for the defaults, or "name=value,...". */
 export interface AnalysisFlags {
@@ -24,6 +27,8 @@ export class Analysis {
   private readonly cacheSettings: CacheSettings | undefined;
   private pipeline: Pipeline | undefined;
   private cache: { cache: Cache; architecture: Architecture } | undefined;
+  /** Only for a program that a compiler built. */
+  private costs: LineCosts | undefined;
 
   constructor({ pipeline, cache }: AnalysisFlags) {
     if (pipeline !== undefined) this.pipelineSettings = parse("--pipeline", pipeline, pipelineSettings);
@@ -31,27 +36,35 @@ export class Analysis {
   }
 
   watch(emulator: Emulator): void {
-    if (this.pipelineSettings) {
-      this.pipeline = new Pipeline(emulator, this.pipelineSettings);
-      emulator.observe(this.pipeline);
-    }
-    if (this.cacheSettings) {
-      const watcher = new CacheWatcher(emulator, this.cacheSettings);
-      this.cache = { cache: watcher.cache, architecture: emulator.cpu.architecture };
-      emulator.observe(watcher);
-    }
+    if (!this.pipelineSettings && !this.cacheSettings) return;
+    const { program, cpu } = emulator;
+    const pipeline = this.pipelineSettings && new Pipeline(emulator, this.pipelineSettings);
+    const watcher = this.cacheSettings && new CacheWatcher(emulator, this.cacheSettings);
+    this.pipeline = pipeline;
+    this.cache = watcher && { cache: watcher.cache, architecture: cpu.architecture };
+    if (program.debugInfo && program.sourceMap.length > 0)
+      this.costs = new LineCosts(emulator, pipeline, watcher?.cache);
+    for (const observer of [this.costs, pipeline, watcher]) if (observer) emulator.observe(observer);
   }
 
   /** Each model's settings and figures in one map, as a spec has them. */
   data(): object {
     const flat = (model: Pipeline | Cache | undefined): object | undefined =>
       model && { ...model.settings, ...model.figures };
-    return { pipeline: flat(this.pipeline), cache: flat(this.cache?.cache) };
+    return { pipeline: flat(this.pipeline), cache: flat(this.cache?.cache), lines: this.costs?.lines() };
   }
 
   text(): string {
-    const { pipeline, cache } = this;
-    return [pipeline && pipelineText(pipeline), cache && cacheText(cache.cache, cache.architecture)]
+    const { pipeline, cache, costs } = this;
+    const figures = [
+      ...(pipeline ? (["stalls", "branchPenalty"] as const) : []),
+      ...(cache ? (["accesses", "misses"] as const) : []),
+    ];
+    return [
+      pipeline && pipelineText(pipeline),
+      cache && cacheText(cache.cache, cache.architecture),
+      costs && linesText(costs.lines(), ["instructions", ...figures]),
+    ]
       .filter(Boolean)
       .join("\n");
   }
@@ -78,6 +91,22 @@ function table(heading: string, rows: readonly Row[]): string {
     `  ${name.padEnd(16)}${String(value).padStart(width)}  ${note}`.trimEnd(),
   );
   return [heading, ...lines].join("\n");
+}
+
+function linesText(lines: readonly LineCost[], figures: readonly (keyof LineCost)[]): string {
+  const names = figures.map((figure) => figure.replace("Penalty", " penalty"));
+  const rows = [...lines.filter(({ file }) => file).slice(0, LISTED_LINES), ...lines.filter(({ file }) => !file)].map(
+    (each) => [
+      each.file ? `${each.file}:${each.line}` : "code without source",
+      ...figures.map((figure) => `${each[figure]}`),
+    ],
+  );
+  const all = [["", ...names], ...rows];
+  const widths = all[0].map((_, column) => Math.max(...all.map((row) => row[column].length)));
+  const aligned = all.map((row) =>
+    row.map((cell, at) => (at === 0 ? cell.padEnd(widths[at]) : cell.padStart(widths[at]))),
+  );
+  return ["the costliest lines", ...aligned.map((row) => `  ${row.join("  ")}`)].join("\n");
 }
 
 function pipelineText({ settings, figures, predictor }: Pipeline): string {

@@ -1,7 +1,10 @@
 // Debugging and testing a C program by its lines and names.
+
 import { describe, expect, it } from "vitest";
 import { compile, lacksCompilers } from "../../cores/elf/testing/compile.ts";
+import { Analysis } from "../analysis/report.ts";
 import { Debugger, launch } from "../index.ts";
+import { disassemble } from "../program/disassembly.ts";
 import { loadJob } from "../program/file-set.ts";
 import { folderOf } from "../program/folder.ts";
 import { build } from "../program/job.ts";
@@ -102,6 +105,34 @@ describe.skipIf(lacksCompilers).each([
     expect(shown(now().frames.at(-1).variables)).toEqual(["Point *: corner = 0x <corners+8>", "int: total = 207"]);
   });
 
+  it.runIf(flag.endsWith("5"))(
+    "shares the run out among its lines, for the profile, the pipeline and the cache",
+    async () => {
+      const { emulator, moves } = await debug();
+      const analysis = new Analysis({ pipeline: true, cache: true });
+      analysis.watch(emulator);
+      const profile = moves.startProfile();
+      expect(moves.continue().reason).toBe("exited");
+      const { pipeline, cache, lines } = analysis.data();
+      const sum = (figure) => lines.reduce((total, line) => total + line[figure], 0);
+      for (const figure of ["instructions", "stalls", "branchPenalty"]) expect(sum(figure)).toBe(pipeline[figure]);
+      expect(sum("misses")).toBe(cache.misses);
+      // It runs six times, and reads and writes the variable. On MIPS, each of those looks up its address first.
+      const counting = lines.find(({ line }) => line === lineOf("calls++"));
+      expect([12, 18, 24]).toContain(counting.accesses);
+      expect(profile.lines().find(({ line }) => line === counting.line).cycles).toBe(counting.instructions);
+      expect(analysis.text()).toMatch(/costliest lines\n.*misses\n +shapes\.c:\d+ +\d+/);
+    },
+  );
+
+  it.runIf(flag.endsWith("5"))("is disassembled with its headers and variables as data", async () => {
+    const { program: built, cpu, source } = (await debug()).emulator;
+    const segments = built.segments.filter(({ isData }) => isData);
+    const text = disassemble({ segments }, cpu.architecture, source);
+    expect(text).toMatch(/^name:\n +\.byte 0x41, 0x64, 0x61, 0x00/m);
+    expect(text).not.toMatch(/^factorial:|^ +[a-z]/m);
+  });
+
   it("lets a spec call its functions and name its globals", async () => {
     const { bytes, files } = program();
     const steps = [
@@ -148,4 +179,15 @@ describe.skipIf(lacksCompilers)("a compiled program's source", () => {
     expect(programsAmong(dropped).map((files) => [...files.keys()][0])).toContain("program");
     expect(programsAmong(dropped).map((files) => [...files.keys()][0])).not.toContain("main.c");
   });
+});
+
+it.skipIf(lacksCompilers)("a student's program is never given the source of a compiled model answer", () => {
+  const { bytes, files } = compile("RISC-V, GCC", "shapes.c");
+  const load = (beside, extras) =>
+    loadJob({ machine: "riscv", path: "program", options: {}, seed: 1 }, bytes, folderOf(new Map(beside)), extras);
+  const model = load(Object.entries(files));
+  const student = load([["shapes.c", "// mine"]], { standIn: { model: () => model, called: () => [] } });
+  expect(build(model).sources["shapes.c"]).toContain("factorial");
+  expect(build(student).sources).toMatchObject({ "shapes.c": "// mine" });
+  expect([...student.files.values()]).not.toContain(files["shapes.c"]);
 });

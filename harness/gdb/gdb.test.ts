@@ -104,6 +104,34 @@ describe.skipIf(skipWithoutGdb)("the real GDB", () => {
     ]);
   });
 
+  test.skipIf(lacksCompilers)("obeys an editor, which speaks GDB's machine interface", async () => {
+    const { bytes, files } = compile("MIPS, GCC", "shapes.c", ["-O0"]);
+    const { connect } = await serveToGdb({ program: bytes, ...files });
+    const commands = [
+      ...["-gdb-set mipsfpu double", "-break-insert -f shapes.c:23", "-exec-continue", "-thread-info"],
+      ...[
+        "-stack-list-frames 0 9",
+        "-var-create - * n",
+        "-exec-next --reverse",
+        "-stack-info-frame",
+        "-data-evaluate-expression scaled(6,3)",
+      ],
+    ];
+    const { said } = connect(
+      commands.map((command) => `interpreter-exec mi "${command}"`),
+      "program",
+    );
+    expectInOrder(await said, [
+      ...["Breakpoint 1", 'threads=[{id="1"', 'func="factorial"', 'func="main"', 'value="3",type="int"'],
+      ...['line="22"', 'value="4.5"'],
+    ]);
+  });
+
+  test("can stop after a branch of a program that has no delay slots", async () => {
+    const { connect } = await serveToGdb({ "a.s": "nop\nbne $0, $0, end\nli $t0, 5\nend: nop" });
+    expectInOrder(await connect(["watch $pc == 0x400008", "continue", "print/x $pc"]).said, ["$1 = 0x400008"]);
+  });
+
   test("stops at a fault with its reason, and can go back from it", async () => {
     const { connect } = await serveToGdb({ "bad.s": "li $t0, 5\nli $t0, 6\nlw $t1, ($t0)" });
     expectInOrder(await connect(["continue", "reverse-stepi", "reverse-stepi", "print $t0"]).said, [

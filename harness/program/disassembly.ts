@@ -3,6 +3,8 @@ import type { Program, Segment } from "../../cores/backend.ts";
 import { hexDigits } from "../../cores/support/numerals.ts";
 import { isInBank, SourceIndex } from "./source-index.ts";
 
+const LISTED_UNITS = 8;
+
 /** Memory units as a listing shows them: grouped into words where all instructions are whole words. */
 export function showUnits(units: ArrayLike<number>, { unitBits, cellUnits }: Architecture, asWords: boolean): string {
   const size = asWords && units.length % cellUnits === 0 ? cellUnits : 1;
@@ -21,7 +23,24 @@ export function disassemble(
   architecture: Architecture,
   names?: SourceIndex,
 ): string {
-  return program.segments.map((segment) => disassembleSegment(segment, architecture, names)).join("\n");
+  return program.segments
+    .map((segment) => (segment.isData ? listData : disassembleSegment)(segment, architecture, names))
+    .join("\n");
+}
+
+function listData({ address: start, data }: Segment, architecture: Architecture, names?: SourceIndex): string {
+  const { commentMark, unitDirective, addressBits, unitBits } = architecture;
+  const lines = [`${architecture.originDirective(start)}  ${commentMark} data`];
+  for (let from = 0, to = 1; from < data.length; from = to++) {
+    while (to < Math.min(data.length, from + LISTED_UNITS) && !names?.labelAt(start + to)) to++;
+    const label = names?.labelAt(start + from);
+    const units = Array.from(data.subarray(from, to), (unit) => `0x${hexDigits(unit, unitBits / 4)}`);
+    if (label) lines.push(`${label}:`);
+    lines.push(
+      `        ${unitDirective} ${units.join(", ")}  ${commentMark} ${hexDigits(start + from, addressBits / 4)}`,
+    );
+  }
+  return `${lines.join("\n")}\n`;
 }
 
 function disassembleSegment(
@@ -58,8 +77,6 @@ function disassembleSegment(
   }
   return `${lines.join("\n")}\n`;
 }
-
-const LISTED_UNITS = 8;
 
 /** Each source line beside its address and machine code. A line of several instructions shows them all. */
 export function listing(program: Program, architecture: Architecture): string {

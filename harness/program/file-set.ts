@@ -4,6 +4,7 @@ import { LIMITS } from "../../cores/limits.ts";
 import { BACKENDS } from "../../cores/registry.ts";
 import {
   baseName,
+  bytesOf,
   type Content,
   extensionOf,
   isNetworkPath,
@@ -148,7 +149,10 @@ export function courseFiles(model: Job): FileSet {
     if (name !== undefined && content !== undefined && baseName(name) !== mainName(model)) files.set(name, content);
     return content;
   };
-  if (model.files.size > 1) assemble(model, { read });
+  // A compiled program includes nothing. What it reads is the model's own source, which no student may be shown.
+  const main = bytesOf(model.files.get(mainName(model)) ?? "");
+  const isCompiled = looksBinary(main) || backendOf(model.machine).recogniseImage?.(main);
+  if (model.files.size > 1 && !isCompiled) assemble(model, { read });
   courses.set(model.files, files);
   return files;
 }

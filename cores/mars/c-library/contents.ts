@@ -5,7 +5,7 @@ export const MATH_NAMES = `sqrt cbrt fabs floor ceil trunc round rint nearbyint 
   exp exp2 log log2 log10 pow atan2 hypot fmod fmin fmax copysign lrint lround ldexp modf sincos __issignaling`;
 
 const STREAMS = `printf fprintf sprintf snprintf vprintf vfprintf vsprintf vsnprintf scanf fscanf sscanf putchar putc fputc
-  puts fputs fwrite perror getchar getc fgetc ungetc fgets fread fopen fclose fflush setbuf setvbuf fseek ftell rewind feof
+  puts fputs fwrite perror getchar getc fgetc ungetc fgets fread fopen freopen fclose fflush setbuf setvbuf fseek ftell rewind feof
   ferror clearerr remove rename`;
 const STRINGS = `memcpy memmove memset memcmp bcmp memchr strlen strnlen strcpy stpcpy strncpy strcat strncat strcmp strncmp
   strcasecmp strchr strrchr strstr strspn strcspn strpbrk strtok strdup atoi atol atoll atof strtol strtoul strtoll strtoull

@@ -1,6 +1,6 @@
 /** `<stdio.h>`, on the console and the program's virtual files. Nothing is buffered. */
 import { Exception } from "../cpu/exception.ts";
-import { closeFile, isConsole, openFile, resultOf, waitsForInput, writeBytes } from "../linux/files.ts";
+import { closeFile, openFile, resultOf, waitsForInput, writeBytes } from "../linux/files.ts";
 import { textOf } from "../services/characters.ts";
 import type { Access } from "../services/file-system.ts";
 import { read } from "../services/files.ts";
@@ -104,7 +104,8 @@ class Stream implements Input {
 
   close(): number {
     this.call.setWord(this.address + File.mark, 0);
-    if (!isConsole(this.descriptor)) release(this.call, this.address);
+    const isConsoles = this.address < this.call.addressOf("__free_blocks");
+    if (!isConsoles) release(this.call, this.address);
     return closeFile(this.call.guest, this.descriptor);
   }
 }
@@ -161,6 +162,12 @@ export function stdioRoutines(): Routines {
   const putc: Routine = (call) => put(call.int() & 0xff, new Stream(call));
   const getc: Routine = (call) => new Stream(call).reading((input) => input.take());
   const path = (call: Call): string => textOf(bytesOfCharacters(call.string()));
+  const open = (call: Call): number => {
+    const [name, mode] = [path(call), call.string()];
+    const both = mode.includes("+");
+    const writes = WRITES[mode[0]] ?? (both ? "over" : undefined);
+    return openFile(call.guest, name, { reads: mode[0] === "r" || both, writes });
+  };
   const seek = (stream: Stream, offset: number, from: number): number => {
     stream.atEnd = false;
     return Math.min(stream.seek(offset, from), 0);
@@ -222,12 +229,14 @@ export function stdioRoutines(): Routines {
     },
 
     fopen(call) {
-      const [name, mode] = [path(call), call.string()];
-      const both = mode.includes("+");
-      const writes = WRITES[mode[0]] ?? (both ? "over" : undefined);
-      const descriptor = openFile(call.guest, name, { reads: mode[0] === "r" || both, writes });
+      const descriptor = open(call);
       const address = succeeds(call, descriptor) ? allocate(call, File.bytes) : 0;
       return address && makeFile(call, address, descriptor);
+    },
+    freopen(call) {
+      const [descriptor, address] = [open(call), call.int()];
+      closeFile(call.guest, new Stream(call, address).descriptor);
+      return succeeds(call, descriptor) ? makeFile(call, address, descriptor) : 0;
     },
     fclose: (call) => new Stream(call).close(),
     fseek: (call) => seek(new Stream(call), call.int(), call.int()),

@@ -25,14 +25,17 @@ const BASIC_FACTS = 0x7ff;
 const BLOCK_BYTES = 4096;
 const TERMINAL_SETTINGS_WORDS = 9;
 
-export const isConsole = (descriptor: number): boolean => descriptor >= 0 && descriptor <= 2;
+/** `freopen` may have put a file in the console's place. */
+export function isConsole({ files }: Guest, descriptor: number): boolean {
+  return descriptor >= 0 && descriptor <= 2 && !files.isOpen(descriptor);
+}
 
 export function resultOf(outcome: number | string): number {
   return typeof outcome === "number" ? outcome : -(ERRORS.get(outcome) ?? Errno.invalid);
 }
 
 export function waitsForInput(guest: Guest, descriptor: number, buffer: number, count: number): boolean {
-  return FILE_SERVICES[14]?.mustWait?.(guest, descriptor, buffer, count) === true;
+  return isConsole(guest, descriptor) && FILE_SERVICES[14]?.mustWait?.(guest, descriptor, buffer, count) === true;
 }
 
 export function readInto({ guest }: Kernel, descriptor: number, buffer: number, count: number): number {
@@ -48,7 +51,7 @@ export function writeFrom({ guest }: Kernel, descriptor: number, buffer: number,
 }
 
 export function writeBytes(guest: Guest, descriptor: number, bytes: Uint8Array): number {
-  if (!isConsole(descriptor))
+  if (!isConsole(guest, descriptor))
     return resultOf(guest.files.write(descriptor, bytes, (copied) => guest.delay(copied >> 4)));
   guest.print(bytes);
   return bytes.length;
@@ -64,8 +67,9 @@ export function openFile(guest: Guest, path: string, access: Access): number {
   return resultOf(outcome);
 }
 
-export function closeFile({ files }: Guest, descriptor: number): number {
-  if (!isConsole(descriptor) && !files.isOpen(descriptor)) return -Errno.badDescriptor;
+export function closeFile(guest: Guest, descriptor: number): number {
+  const { files } = guest;
+  if (!isConsole(guest, descriptor) && !files.isOpen(descriptor)) return -Errno.badDescriptor;
   files.close(descriptor);
   return 0;
 }
@@ -82,7 +86,7 @@ function open({ guest }: Kernel, [address, flags]: readonly number[], { openFlag
 }
 
 function seek({ guest }: Kernel, [descriptor, offset, from]: readonly number[]): number {
-  return isConsole(descriptor) ? -Errno.cannotSeek : resultOf(guest.files.moveTo(descriptor, offset, from));
+  return isConsole(guest, descriptor) ? -Errno.cannotSeek : resultOf(guest.files.moveTo(descriptor, offset, from));
 }
 
 /** `readv` and `writev` take a list of buffers. */
@@ -103,7 +107,7 @@ function inParts(transfer: typeof readInto): Call["run"] {
 
 function describeFile({ guest }: Kernel, [descriptor, address]: readonly number[], abi: Abi): number {
   const path = guest.readString(address);
-  const terminal = path === "" && isConsole(descriptor);
+  const terminal = path === "" && isConsole(guest, descriptor);
   const size = terminal ? 0 : guest.files.sizeOf(path || descriptor);
   if (size === undefined) return path ? -Errno.noFile : -Errno.badDescriptor;
   const words = new Array<number>(Statx.words).fill(0);
@@ -153,6 +157,7 @@ export const FILE_CALLS: Readonly<Record<string, Call>> = {
   open: { args: 2, run: open },
   openat: { args: 3, run: (kernel, args, abi) => open(kernel, args.slice(1), abi) },
   close: { args: 1, run: ({ guest }, [descriptor]) => closeFile(guest, descriptor) },
+  dup3: { args: 2, run: ({ guest }, [descriptor, to]) => resultOf(guest.files.copy(descriptor, to)) },
   lseek: { args: 3, run: seek },
   llseek: {
     args: 4,
@@ -165,7 +170,7 @@ export const FILE_CALLS: Readonly<Record<string, Call>> = {
   ioctl: {
     args: 3,
     run: ({ guest }, [descriptor, request, address], { terminalRequest }) =>
-      isConsole(descriptor) && request === terminalRequest
+      isConsole(guest, descriptor) && request === terminalRequest
         ? writeWords(guest, address, new Array(TERMINAL_SETTINGS_WORDS).fill(0))
         : -Errno.notTerminal,
   },

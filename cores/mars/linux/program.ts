@@ -1,8 +1,10 @@
 /** The two halves of a build, for a program that runs under Linux. */
+
 import type { Architecture } from "../../architecture.ts";
 import type { Assembly, Program, StartSetup } from "../../backend.ts";
 import type { Machine } from "../../machine.ts";
 import type { Options } from "../../options.ts";
+import { contains, SPARE_TEXT_BYTES } from "../memory-map.ts";
 import { RUN_OPTIONS } from "../options.ts";
 import { chooseLinuxHost } from "./host.ts";
 import type { LoadedProgram } from "./process.ts";
@@ -23,11 +25,14 @@ export interface LinuxTarget {
 
 export function builtProgram(
   name: string,
-  assembly: Assembly,
+  loaded: Assembly,
   image: Pick<LoadedProgram, "layout" | "entry" | "headers" | "flags" | "library">,
   options: Options,
   notes: readonly string[],
 ): Built {
+  const code = { start: image.layout.text.start, end: image.layout.text.end - SPARE_TEXT_BYTES };
+  const segments = loaded.segments.map((each) => ({ ...each, isData: !contains(code, each.address) }));
+  const assembly = { ...loaded, segments };
   const { picked, notes: hostNotes, ...host } = chooseLinuxHost(assembly, options, image.layout);
   const program: LoadedProgram = {
     ...image,

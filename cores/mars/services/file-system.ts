@@ -159,6 +159,14 @@ export class FileSystem {
     return name === newName ? 0 : (this.put(newName, bytes) ?? this.remove(name));
   }
 
+  /** Gives an open file a second descriptor, which then has a position of its own. It may be one of the console's. */
+  copy(descriptor: number, to: number): number | string {
+    const file = this.opened.get(descriptor);
+    if (!file || to < 0 || to >= DESCRIPTORS) return REFUSALS.notReading;
+    this.opened.set(to, file);
+    return to;
+  }
+
   isOpen(descriptor: number): boolean {
     return this.opened.has(descriptor);
   }

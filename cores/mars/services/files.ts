@@ -44,7 +44,7 @@ export function openNamed(guest: Guest, address: number, open: (path: string) =>
 
 /** The console reads as a UTF-8 file, so a read may end inside a character. */
 export function read(guest: Guest, descriptor: number, count: number): Uint8Array | string {
-  if (descriptor !== STDIN) return guest.files.read(descriptor, count);
+  if (descriptor !== STDIN || guest.files.isOpen(descriptor)) return guest.files.read(descriptor, count);
   const bytes = guest.unreadInput;
   const encoder = new TextEncoder();
   while (bytes.length < count && guest.console.pending) {

@@ -80,7 +80,7 @@ export class Semihosting implements Tool {
       case Op.read: return arg(2) - Math.max(0, this.checked(this.read(arg(0), arg(1), arg(2))));
       case Op.readCharacter: return this.readCharacter();
       case Op.isError: return Number(arg(0) < 0);
-      case Op.isTerminal: return Number(isConsole(arg(0)));
+      case Op.isTerminal: return Number(isConsole(guest, arg(0)));
       case Op.seek: return Math.min(0, this.checked(resultOf(files.moveTo(arg(0), arg(1), 0))));
       case Op.length: return arg(0) === FEATURES.descriptor ? FEATURES.bytes.length : (files.sizeOf(arg(0)) ?? -1);
       case Op.remove: return this.checked(resultOf(files.remove(guest.readString(arg(0)))));

@@ -8,7 +8,7 @@ export const readZ88dkMap: Reader = (lines) => {
   const marks: Mark[] = [];
   for (const row of lines) {
     const [, name, digits, type, rest] = ROW.exec(row) ?? [];
-    if (!name) continue;
+    if (!name || name.startsWith("__CDBINFO__")) continue;
     const [, , , section = "", location = ""] = rest.split(",").map((field) => field.trim());
     const value = Number.parseInt(digits, 16);
     const isLabel = type === "addr";
@@ -25,5 +25,8 @@ export const readZ88dkMap: Reader = (lines) => {
     const size = name.startsWith("__C_LINE_") ? "toNext" : "instruction";
     marks.push({ address: place.value, bank: place.bank, file, line, kind: "code", size });
   }
+  // The compiler's own labels lie within C lines, and must not cut them short.
+  const inC = new Set(marks.filter(({ size }) => size === "toNext").map(({ file }) => file));
+  for (const mark of marks) if (inC.has(mark.file)) mark.size = "toNext";
   return names.length + marks.length > 0 ? { names, marks } : undefined;
 };

@@ -308,6 +308,20 @@ describe("serve", () => {
     expect(String(Buffer.from(value))).toContain("changed");
   });
 
+  it("follows an outside build, whose symbols and sources may come later", async () => {
+    const sample = (name) => String(projectFile(`cores/z80/conformance/outside-build/${name}`));
+    const cwd = folderWith({ "game.ihx": sample("game.ihx") });
+    const url = await serve(["game.ihx"], { cwd });
+    const files = async () => Object.values(JSON.parse((await ask(url, "/served.json")).body).entries[0].files);
+    for (const [name, text] of [
+      ...["game.cdb", "game.c"].map((each) => [each, sample(each)]),
+      ["game.ihx", ":018000007609\n:00000001FF"],
+    ]) {
+      save(cwd, name, text);
+      await expect.poll(files, { timeout: 60_000 }).toContain(Buffer.from(text).toString("base64"));
+    }
+  });
+
   it("says when its port is taken", async () => {
     const { port } = new URL(await serve([]));
     expect(retrobench(["serve", "--port", port])).toMatchObject({

@@ -19,6 +19,9 @@ int main(void) {
   fseek(made, 0, SEEK_SET);
   line[fread(line, 1, sizeof line - 1, made)] = 0;
   fclose(made);
+#ifdef __GLIBC__
+  if (!freopen("given.txt", "r", stdin) || getchar() != 'o') return 1;
+#endif
   int removed = remove("given.txt");
   printf("%s %d %d\n", line, removed, fopen("given.txt", "r") == NULL);
   return 0;

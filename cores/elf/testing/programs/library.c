@@ -76,5 +76,6 @@ int main(int argc, char **argv) {
   count = fread(text, 2, 10, file);
   printf(" %d %d %d\n", count, !feof(file), !fopen("absent.txt", "r"));
   fclose(file);
+  if (freopen("given.txt", "r", stdin) && scanf("%s", text) == 1) puts(text);
   exit(300);
 }
