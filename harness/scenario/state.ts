@@ -148,7 +148,11 @@ export class ScenarioState {
   }
 
   stub({ address, bank }: { address: number; bank?: number }, action: () => void): void {
-    if (this.stubs.size === 0) this.emulator.observe({ stopsAt: (next) => this.stubAt(next) !== undefined });
+    if (!this.stubs.has(address))
+      this.emulator.observe({
+        stopsAt: (next) => next === address && this.stubAt(next) !== undefined,
+        onlyAt: [address],
+      });
     this.stubs.set(address, [
       { bank, action },
       ...(this.stubs.get(address) ?? []).filter((each) => each.bank !== bank),
