@@ -99,6 +99,35 @@ test.each([
   );
 });
 
+test.each([
+  ["canvas", "annlee_4101_9001_a.s", "Student,ID,Section,Lab 3\r\nPoints Possible,,,10\r\nannlee,4101,,10\r\n", /^$/],
+  [
+    "moodle",
+    "Ann Lee_41_assignsubmission_file/a.s",
+    "Identifier,Full name,Grade,Last modified (grade),Feedback comments\r\nParticipant 41,Ann Lee,10,,\r\n",
+    /not for work in groups/,
+  ],
+  [
+    "blackboard",
+    "Lab 3_alee_attempt_2026-03-01-09-30-00_a.s",
+    "Username,Lab 3 [Total Pts: 10]\r\nalee,10\r\n",
+    /new text column/,
+  ],
+])("a new gradebook for %s has the columns that it imports", async (download, name, sheet, caution) => {
+  const grades = await graded({ [name]: prints(7) });
+  const { content, notes } = gradebookWriter({ title: "Lab 3", download }, grades)(grades);
+  expect(content).toBe(sheet);
+  expect(notes.join()).toMatch(caution);
+});
+
+test.each([
+  ["moodle", ["Team A_12_assignsubmission_file/a.s", "Default group_assignsubmission_file/a.s"], /by groups/],
+  ["canvas", ["anon_aB3xZ_9001_a.s"], /anonymous/],
+])("no gradebook is made for %s where the names do not say whose marks they are", async (download, names, cause) => {
+  const grades = await graded(Object.fromEntries(names.map((name) => [name, prints(7)])));
+  expect(() => gradebookWriter({ title: "Lab 3", download }, grades)).toThrow(cause);
+});
+
 test("a page of feedback has no blank screenshot, and nothing of another student", async () => {
   const page = feedbackPages("Lab 3", await graded({ "ann.s": "nop", "bo.s": prints(7) })).get("ann.html");
   expect(page).toContain("0 of 10");

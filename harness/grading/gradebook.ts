@@ -12,6 +12,9 @@ import { remarksOn } from "./reports.ts";
 
 export const GRADEBOOKS = ["canvas", "moodle", "blackboard", "brightspace"] as const;
 
+/** Blackboard finds a column by the number at the end of its header. */
+const BLACKBOARD_COLUMN = /\|\d+$/;
+
 export interface GradebookRequest {
   /** The assignment's name in the gradebook. */
   title: string;
@@ -29,6 +32,8 @@ export type GradebookWriter = (grades: readonly Grade[]) => { content: Content; 
 
 /** Throws a `UsageError` at once if the file cannot be made, so that nobody waits for the grading first. */
 export function gradebookWriter(request: GradebookRequest, students: readonly Who[]): GradebookWriter {
+  if (request.download === "canvas" && students.every(({ id }) => id === undefined))
+    throw new UsageError("an anonymous download does not say who each student is, so no gradebook can be made from it");
   return request.exported ? fillingIn(request, request.exported) : newSheet(request, students);
 }
 
@@ -37,6 +42,9 @@ function newSheet({ title, download, system = download }: GradebookRequest, stud
   if (!GRADEBOOKS.some((each) => each === system)) {
     throw new UsageError(`cannot tell which gradebook to write for; name it (--system), or ${advice}`);
   }
+  // Only the students who are in no group have no number. A group's number would give its mark to somebody else.
+  if (system === "moodle" && download === system && students.some(({ id }) => id === undefined))
+    throw new UsageError(`these submissions are by groups, but Moodle imports marks by student; ${advice}`);
   const hasNumbers = students.every(({ login }) => login !== undefined);
   const needsIds = system === "canvas" || system === "moodle";
   const hasKeys = needsIds
@@ -56,10 +64,10 @@ function newSheet({ title, download, system = download }: GradebookRequest, stud
       ],
       moodle: [
         ["Identifier", "Full name", "Grade", "Last modified (grade)", "Feedback comments"],
-        ...rows((grade) => [`Participant ${grade.id}`, grade.student, grade.points, "-", remarksOn(grade)]),
+        ...rows((grade) => [`Participant ${grade.id}`, grade.student, grade.points, "", remarksOn(grade)]),
       ],
       blackboard: [
-        ["Username", /\|\d+$/.test(title) ? title : `${title} [Total Pts: ${outOf}]`],
+        ["Username", BLACKBOARD_COLUMN.test(title) ? title : `${title} [Total Pts: ${outOf}]`],
         ...rows(({ student, points }) => [student, points]),
       ],
       brightspace: [
@@ -70,9 +78,22 @@ function newSheet({ title, download, system = download }: GradebookRequest, stud
     const left = all.filter((grade) => !grades.includes(grade));
     return {
       content: toCsv(sheets[system as CourseSystem] ?? []),
-      notes: noteOn("not in the gradebook", namesOf(left)),
+      notes: [...noteOn("not in the gradebook", namesOf(left)), ...cautionsFor(system, title)],
     };
   };
+}
+
+/** What can go wrong when a new file is imported, and cannot be told from the download. */
+function cautionsFor(system: CourseSystem | undefined, title: string): string[] {
+  if (system === "moodle")
+    return [
+      "this file is for Moodle in English, and not for work in groups; for those, have the grading worksheet filled in (--fill)",
+    ];
+  if (system === "blackboard" && !BLACKBOARD_COLUMN.test(title))
+    return [
+      "Blackboard will make a new text column, worth 0 points; to use the assignment's own column, have an export filled in (--fill)",
+    ];
+  return [];
 }
 
 /** A teacher's export. `people` are the rows below the header that are about somebody. */

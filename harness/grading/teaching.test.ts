@@ -20,6 +20,7 @@ function readersFolder() {
     "tetris.s": game,
     "skeleton.s": game,
     "answer.s": answer,
+    "starter.s": "main: nop\nsum: jr $ra\n",
     "submission/sum.s": answer,
     "submissions/ann.s": game,
     "submissions.zip": zipOf({ "ann.s": game, "bo.s": skeletonOf(game) }),
@@ -41,7 +42,7 @@ test.each(commands)("%s", async (command) => {
   }
   const { status, stdout, stderr } = retrobench(args, { cwd });
   expect(status, stdout + stderr).toBe(0);
-  expect(stdout).toMatch(/\b(10+)( of |\/)\1\b/);
+  expect(stdout + stderr).toMatch(args[0] === "students-copy" ? /leaves out the model answer/ : /\b(10+)( of |\/)\1\b/);
   for (const path of args.filter((each) => /\.(csv|html|json|xml)$/.test(each)))
     expect(readFileSync(join(cwd, path), "utf8")).not.toBe("");
 });
