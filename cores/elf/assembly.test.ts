@@ -2,8 +2,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { routineNumbers } from "../mars/c-library/contents.ts";
-import { libraryRoutines } from "../mars/c-library/services.ts";
 import { mips } from "../mips/backend.ts";
 import { findInstruction } from "../mips/isa/instructions.ts";
 import { riscv } from "../riscv/backend.ts";
@@ -69,6 +67,15 @@ describe.skipIf(lacksCompilers)("a compiler's assembly", () => {
     expect(wordsOf(segments[0].data, count)).toEqual(wordsOf(readFileSync(join(folder, "as.bin")), count));
   });
 
+  it("is linked with further files, each of which keeps its own `static` names", async () => {
+    const [main, other] = [
+      "static int n = 40; extern int shared; int bump(void); int main() { return n + bump() + shared; }",
+      "static int n = 1; int shared; int bump(void) { shared = 10; return ++n; }",
+    ].map((text) => compileToAssembly("MIPS, GCC", text).source);
+    const program = build(mips, main, { files: { "other.s": other }, options: { link: ["other.s"] } });
+    expect((await runToEnd(program)).status).toBe(52);
+  });
+
   it("waits for each piece of input, and loses none", async () => {
     const machine = await load(compileToAssembly("MIPS, GCC", "input.c")).start({ seed: 1 });
     for (const character of "Zoë 2.5 2 10 20!.") {
@@ -92,13 +99,9 @@ describe.skipIf(lacksCompilers)("a compiler's assembly", () => {
   });
 });
 
-it("has a routine for each name of the library", () => {
-  expect([...routineNumbers().keys()].filter((name) => !libraryRoutines()[name])).toEqual([]);
-});
-
 it("fills delay slots in MIPS source that does not say `.set noreorder`", async () => {
   const source = ".abicalls\nmain: move $s0, $ra\nli $a0, 65\njal putchar\naddiu $v0, $v0, 1\njr $s0\nli $v0, 0";
   const machine = await start(mips, source, { options: { dialect: "gnu" } });
-  machine.runUntil(100);
+  machine.runUntil(200);
   expect([machine.console.text, machine.exitCode]).toEqual(["A", 66]);
 });

@@ -1,5 +1,21 @@
-import type { MemoryRegion } from "../architecture.ts";
+import type { Architecture, MemoryRegion } from "../architecture.ts";
 import type { AddressRange, MemoryLayout } from "./memory-map.ts";
+
+type Shared = "unitBits" | "addressBits" | "wordUnits" | "programCounter" | "regions" | "unitDirective" | "commentMark";
+
+/** What the descriptions of MIPS and RISC-V have in common. */
+export function sharedArchitecture(layout: MemoryLayout): Pick<Architecture, Shared> {
+  const regions = regionsOf(layout);
+  return {
+    unitBits: 8,
+    addressBits: 32,
+    wordUnits: 4,
+    programCounter: "pc",
+    regions,
+    unitDirective: ".byte",
+    commentMark: "#",
+  };
+}
 
 /** The parts of a memory map, as a debugger lists them. */
 export function regionsOf(layout: MemoryLayout): MemoryRegion[] {

@@ -2,7 +2,7 @@ import type { Architecture } from "../architecture.ts";
 import { assemblyIncludes, pairsIn } from "../language.ts";
 import { MARS_LEXER } from "../mars/assembler/literals.ts";
 import { contains, LAYOUTS, type LayoutName, type MemoryLayout } from "../mars/memory-map.ts";
-import { regionsOf } from "../mars/regions.ts";
+import { sharedArchitecture } from "../mars/regions.ts";
 import { hex } from "../support/numerals.ts";
 import { DIRECTIVES } from "./assembler/directives.ts";
 import { instructionHelp } from "./assembler/help.ts";
@@ -28,14 +28,9 @@ export function describeMips(layout: MemoryLayout, release2: boolean): Architect
   let help: Architecture["instructions"] | undefined;
   return {
     name: "MIPS32",
-    unitBits: 8,
-    addressBits: 32,
-    wordUnits: 4,
     cellUnits: 4,
-    programCounter: "pc",
     registers: describeRegisters(),
     registerAliases: registerAliases(),
-    regions: regionsOf(layout),
     convention: {
       stackPointer: "sp",
       returnRegister: "ra",
@@ -52,9 +47,7 @@ export function describeMips(layout: MemoryLayout, release2: boolean): Architect
     effects,
     gdb: gdbTarget,
     originDirective: (address) => `${contains(layout.kernelText, address) ? ".ktext" : ".text"} ${hex(address, 8)}`,
-    unitDirective: ".byte",
     lexer: MARS_LEXER,
-    commentMark: "#",
     opposites: pairsIn("beq/bne blt/bge bgt/ble bltu/bgeu bgtu/bleu beqz/bnez bltz/bgez bgtz/blez seq/sne bc1t/bc1f"),
     includes: assemblyIncludes,
     get instructions() {
@@ -62,5 +55,6 @@ export function describeMips(layout: MemoryLayout, release2: boolean): Architect
       return help;
     },
     directives: DIRECTIVES,
+    ...sharedArchitecture(layout),
   };
 }

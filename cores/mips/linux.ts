@@ -63,6 +63,7 @@ const C_CONVENTION: CConvention = {
   callee: Register.t9,
   saved: [...Array.from({ length: 8 }, (_, index) => Register.s0 + index), Register.gp, Register.fp],
   savedFloats: Array.from({ length: 12 }, (_, index) => F0 + 20 + index),
+  timeBytes: 4,
 };
 
 const SET_THREAD_AREA: Call = {

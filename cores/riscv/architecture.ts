@@ -2,7 +2,7 @@ import type { Architecture } from "../architecture.ts";
 import type { Language } from "../language.ts";
 import { pairsIn } from "../language.ts";
 import type { MemoryLayout } from "../mars/memory-map.ts";
-import { regionsOf } from "../mars/regions.ts";
+import { sharedArchitecture } from "../mars/regions.ts";
 import { hex } from "../support/numerals.ts";
 import type { Dialect } from "./dialects.ts";
 import { dataflow } from "./isa/dataflow.ts";
@@ -26,14 +26,9 @@ export function riscvArchitecture(layout: MemoryLayout, syntax: Syntax, dialect:
   const [serviceNumber, serviceArguments] = dialect === "venus" ? ["a0", named(/^a[1-4]/)] : ["a7", named(/^a[0-3]/)];
   return {
     name: "RV32",
-    unitBits: 8,
-    addressBits: 32,
-    wordUnits: 4,
     cellUnits: compressed ? 1 : 4,
-    programCounter: "pc",
     registers: describeRegisters(),
     registerAliases: registerAliases(),
-    regions: regionsOf(layout),
     convention: {
       stackPointer: "sp",
       returnRegister: "ra",
@@ -51,8 +46,6 @@ export function riscvArchitecture(layout: MemoryLayout, syntax: Syntax, dialect:
     effects: (peek, address) => effects(fetchInstruction(peek, address, compressed), serviceNumber, serviceArguments),
     gdb: gdbTarget,
     originDirective: (address) => `.text ${hex(address, 8)}`,
-    unitDirective: ".byte",
-    commentMark: "#",
     opposites: pairsIn("beq/bne blt/bge bgt/ble bltu/bgeu bgtu/bleu beqz/bnez bltz/bgez bgtz/blez seqz/snez"),
     lexer: syntax.lexer,
     includes: syntax.includes,
@@ -60,5 +53,6 @@ export function riscvArchitecture(layout: MemoryLayout, syntax: Syntax, dialect:
       return syntax.instructions;
     },
     directives: syntax.directives,
+    ...sharedArchitecture(layout),
   };
 }

@@ -8,6 +8,7 @@ import { Context } from "./context.ts";
 import { countOf, isListDirective, type ListDirective, storeList } from "./data.ts";
 import { warnOfEncoding } from "./encoding.ts";
 import { readExpressions } from "./expressions.ts";
+import { type AnyForm, fitsLoosely, matchForm } from "./forms.ts";
 import { GnuDirectives } from "./gnu/directives.ts";
 import { GnuPreprocessor } from "./gnu/preprocessor.ts";
 import type { Item } from "./item.ts";
@@ -137,6 +138,18 @@ export abstract class MarsAssembler implements LineAssembler {
     checkItems(this.syntax, items, line);
     warnOfMarsFaults(this.context, items);
     return items;
+  }
+
+  /** Whether the operands from `start` on would fit one of an extended dialect's forms, for a hint. */
+  protected fitsIfExtended(forms: readonly AnyForm[] | undefined, line: Line, start: number): boolean {
+    try {
+      const operands = readExpressions(line.slice(start), this.context);
+      const typo = operands.some(({ kind, token }) => kind === "name" && !this.context.labels.find(token.text));
+      return !typo && matchForm(forms ?? [], operands, fitsLoosely) !== undefined;
+    } catch (error) {
+      if (error instanceof SourceError) return false;
+      throw error;
+    }
   }
 
   private continueList(line: Line, start: number): void {

@@ -17,6 +17,8 @@ export interface CConvention {
   /** What a function must keep, apart from the stack pointer. */
   saved: readonly number[];
   savedFloats: readonly number[];
+  /** The size of `time_t` in the headers that programs for this CPU are compiled with. */
+  timeBytes: number;
 }
 
 /** A number is a word, and a big integer is a `long long`. A routine that gives a float sets it itself. */
@@ -115,11 +117,18 @@ export class Call {
   stringAt(address: number, most = Number.POSITIVE_INFINITY): string {
     let length = 0;
     while (length < most && this.guest.memory.peek((address + length) | 0, 1) !== 0) length++;
+    this.guest.delay(length);
     return charactersOf(this.guest.read(address, Math.min(length + 1, most)).subarray(0, length));
   }
 
   store(address: number, bytes: Uint8Array): void {
     if (!this.isTrial) this.guest.write(address, bytes);
+  }
+
+  /** A count that is far too large faults before the host makes room for it. */
+  fill(address: number, count: number, byte: number): void {
+    this.guest.memory.checkBytes(address, count, "store");
+    this.store(address, new Uint8Array(count).fill(byte));
   }
 
   /** With a zero after it. Gives the address back. */

@@ -48,7 +48,7 @@ export function heapRoutines(): Routines {
     calloc(call) {
       const size = call.unsigned() * call.unsigned();
       const block = allocate(call, size);
-      if (block) call.store(block, new Uint8Array(size));
+      if (block) call.fill(block, size, 0);
       return block;
     },
     realloc(call) {

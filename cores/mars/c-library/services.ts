@@ -15,6 +15,9 @@ import { fillCharacterTable, stringRoutines } from "./strings.ts";
 /** `rand` is glibc's: each number is the sum of those that came 3 and 31 before it. The last word is the position. */
 const Random = { words: 31, lag: 3, skipped: 310, position: 124 } as const;
 
+/** What any call costs at least, so that a loop of calls is no slower for the host than other code. */
+const CALL_CYCLES = 30;
+
 let routines: Routines | undefined;
 
 export function libraryRoutines(): Routines {
@@ -53,6 +56,7 @@ export function withCLibrary(
     ...(READERS.includes(name) && { mustWait: () => waits(routine) }),
     run() {
       const call = callOf();
+      guest.delay(CALL_CYCLES);
       const result = routine(call);
       if (result !== undefined) call.give(result);
     },
@@ -120,10 +124,9 @@ function processRoutines(): Routines {
       call.guest.delay(Random.skipped);
       seedRandom(call, call.int());
     },
-    // `time_t` has 64 bits in picolibc and 32 in glibc, so only the low word is stored.
     time(call) {
       const [address, seconds] = [call.int(), Math.floor(call.guest.milliseconds / 1000)];
-      if (address) call.storeInteger(address, seconds);
+      if (address) call.storeInteger(address, seconds, call.convention.timeBytes);
       return BigInt(seconds);
     },
     clock: ({ guest }) => Math.floor((guest.cycles * 1e6) / guest.clockHz),

@@ -110,9 +110,6 @@ export function stringRoutines(): Routines {
     call.storeString(to + call.stringAt(to).length, text);
     return to;
   };
-  /** No write is longer than the memory, so one that is cut to this still faults. */
-  const fitting = ({ guest }: Call, count: number): number =>
-    Math.min(count, 2 * (guest.memory.layout.data.end - guest.memory.layout.data.start));
   const atoi: Routine = (call) => leadingInteger(call.string(), 10)[0];
   const toReal =
     (precision: Precision): Routine =>
@@ -129,7 +126,7 @@ export function stringRoutines(): Routines {
     bcmp: memcmp,
     memset(call) {
       const [to, byte] = [call.int(), call.int()];
-      call.store(to, new Uint8Array(fitting(call, call.unsigned())).fill(byte));
+      call.fill(to, call.unsigned(), byte);
       return to;
     },
     memchr(call) {
@@ -145,10 +142,10 @@ export function stringRoutines(): Routines {
       return call.storeString(to, text) + text.length;
     },
     strncpy(call) {
-      const [to, from, count] = [call.int(), call.int(), fitting(call, call.unsigned())];
-      const bytes = new Uint8Array(count);
-      bytes.set(bytesOfCharacters(call.stringAt(from, count)));
-      call.store(to, bytes);
+      const [to, from, count] = [call.int(), call.int(), call.unsigned()];
+      const text = call.stringAt(from, count);
+      call.store(to, bytesOfCharacters(text));
+      call.fill(to + text.length, count - text.length, 0);
       return to;
     },
     strcat: (call) => append(call, call.int(), call.string()),

@@ -245,7 +245,7 @@ export class Memory<Form = unknown> implements Bus {
     this.counter?.wrote?.(address >>> 0, size);
   }
 
-  private checkBytes(address: number, count: number, action: "load" | "store"): void {
+  checkBytes(address: number, count: number, action: "load" | "store"): void {
     for (let at = address >>> 0, end = at + count; at < end; ) {
       this.check(at, 1, action);
       at += (this.ramAt(at)?.end ?? (at >>> 0) + 1) - (at >>> 0);

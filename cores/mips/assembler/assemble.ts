@@ -1,12 +1,11 @@
 import type { Pass } from "../../asm/assemble.ts";
-import { diagnosticAt, SourceError, startOf } from "../../asm/diagnostics.ts";
+import { diagnosticAt, type SourceError, startOf } from "../../asm/diagnostics.ts";
 import type { Line } from "../../asm/tokens.ts";
 import type { ProgramInput } from "../../backend.ts";
 import { LIMITS } from "../../limits.ts";
 import { unknownInstructionError } from "../../mars/assembler/advice.ts";
 import { assembleWith, type MarsAssembly } from "../../mars/assembler/assemble.ts";
 import { MarsAssembler } from "../../mars/assembler/assembler.ts";
-import { readExpressions } from "../../mars/assembler/expressions.ts";
 import { fitsLoosely, matchForm } from "../../mars/assembler/forms.ts";
 import { assembleInstruction } from "../../mars/assembler/instruction.ts";
 import type { Item } from "../../mars/assembler/item.ts";
@@ -70,7 +69,7 @@ class MipsAssembler extends MarsAssembler {
     const operands = this.read(extended ? this.withDollars(name, line, start) : line, start + 1);
     const form = matchForm(forms, operands) ?? (extended ? matchForm(forms, operands, fitsLoosely) : undefined);
     if (!form) {
-      const validIfExtended = !extended && this.fitsExtended(name, line, start + 1);
+      const validIfExtended = !extended && this.fitsIfExtended(formTable("extended").get(name), line, start + 1);
       throw operandError(this.syntax, OPERAND_ADVICE, line[start], forms, operands, validIfExtended);
     }
     const { address } = sections;
@@ -108,16 +107,5 @@ class MipsAssembler extends MarsAssembler {
       );
     }
     return this.taken.get(name) === true || this.context.labels.find(name) !== undefined;
-  }
-
-  private fitsExtended(name: string, line: Line, start: number): boolean {
-    try {
-      const operands = readExpressions(line.slice(start), this.context);
-      const typo = operands.some(({ kind, token }) => kind === "name" && !this.context.labels.find(token.text));
-      return !typo && matchForm(formTable("extended").get(name) ?? [], operands, fitsLoosely) !== undefined;
-    } catch (error) {
-      if (error instanceof SourceError) return false;
-      throw error;
-    }
   }
 }

@@ -1,16 +1,7 @@
 import type { Help } from "../../language.ts";
-import { examplesOf } from "../../mars/assembler/forms.ts";
+import { comparisonSummary, helpFor } from "../../mars/assembler/help.ts";
 import { INSTRUCTIONS } from "../isa/instructions.ts";
 import { formTable } from "./forms.ts";
-
-const RELATIONS: Readonly<Record<string, string>> = {
-  eq: "=",
-  ne: "differs from",
-  lt: "<",
-  le: "<=",
-  gt: ">",
-  ge: ">=",
-};
 
 const PSEUDO_SUMMARIES: Readonly<Record<string, string>> = {
   move: "Copy a register",
@@ -48,20 +39,6 @@ const PSEUDO_SUMMARIES: Readonly<Record<string, string>> = {
 };
 
 export function instructionHelp(): Help[] {
-  return Array.from(formTable("mars"), ([name, forms]) => ({
-    name,
-    forms: examplesOf(forms, "$"),
-    summary: summaryOf(name),
-  }));
-}
-
-function summaryOf(name: string): string {
-  const basic = INSTRUCTIONS.find((form) => form.name === name);
-  return basic?.summary ?? `${PSEUDO_SUMMARIES[name] ?? comparisonSummary(name)} (pseudo-instruction)`;
-}
-
-/** `bgeu`, `sle` and their like. */
-function comparisonSummary(name: string): string {
-  const test = `rs ${RELATIONS[name.slice(1, 3)]} rt${name.endsWith("u") ? " as unsigned numbers" : ""}`;
-  return name[0] === "b" ? `Branch if ${test}` : `rd = 1 if ${test}, else 0`;
+  const summaryOf = (name: string): string => PSEUDO_SUMMARIES[name] ?? comparisonSummary(name, "rs", "rt");
+  return helpFor(formTable("mars"), INSTRUCTIONS, "$", summaryOf);
 }

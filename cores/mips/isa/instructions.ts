@@ -1,4 +1,4 @@
-import type { Category, Instruction } from "../../architecture.ts";
+import { type BasicForm, finderOf, formOf, type RowOf } from "../../mars/instruction-table.ts";
 import { RELEASE_2 } from "./release2.ts";
 
 /** Where each kind of operand lies in the word. `memory` is `offset(base)`: `signed` and `rs` together. `indexed` is `rt(rs)`. */
@@ -38,14 +38,7 @@ export const FIELDS = {
 export type Field = keyof typeof FIELDS;
 export type Operand = Field | "memory" | "indexed";
 
-export type Row = readonly [
-  name: string,
-  operands: readonly Operand[],
-  encoding: number,
-  category: Category,
-  summary: string,
-  flow?: Instruction["flow"],
-];
+export type Row = RowOf<Operand>;
 
 /** The 155 basic forms of MARS. A special case, such as `nop` of `sll`, stands before the general form. */
 // biome-ignore format: one form to a line
@@ -211,36 +204,20 @@ export type Mnemonic = (typeof TABLE | typeof RELEASE_2)[number][0];
 
 const PARTS: Partial<Record<Operand, readonly Field[]>> = { memory: ["signed", "rs"], indexed: ["rt", "rs"] };
 
-export interface InstructionForm {
-  name: Mnemonic;
-  /** In the order of the source. */
-  operands: readonly Operand[];
-  /** The same, with an address as its two parts. */
-  fields: readonly Field[];
-  /** The word with every operand zero, as a signed 32-bit number. */
-  encoding: number;
-  /** The bits that no operand covers. */
-  mask: number;
-  category: Category;
-  flow: Instruction["flow"];
-  summary: string;
+export interface InstructionForm extends BasicForm<Mnemonic, Operand, Field> {
   inMars: boolean;
 }
 
 export const INSTRUCTIONS: readonly InstructionForm[] = [...TABLE, ...RELEASE_2].map((row: Row, index) => {
-  const [name, operands, encoding, category, summary, flow = "next"] = row;
-  const fields = operands.flatMap((operand) => PARTS[operand] ?? [operand as Field]);
-  const inMars = index < TABLE.length;
-  const mask = fields.reduce((fixed, field) => fixed & ~placeField(field, -1), -1);
-  return { name: name as Mnemonic, operands, fields, encoding: encoding | 0, mask, category, flow, summary, inMars };
+  const fields = row[1].flatMap((operand) => PARTS[operand] ?? [operand as Field]);
+  return Object.assign(formOf<Mnemonic, Operand, Field>(row, fields, placeField), { inMars: index < TABLE.length });
 });
 
-const BY_OPCODE = Array.from({ length: 64 }, (): InstructionForm[] => []);
-for (const form of INSTRUCTIONS) BY_OPCODE[form.encoding >>> 26].push(form);
+const findByMask = finderOf(INSTRUCTIONS, (word) => word >>> 26);
 
 /** As in MARS, a word with a stray bit in an unused field is no instruction. */
 export function findInstruction(word: number): InstructionForm | undefined {
-  const found = BY_OPCODE[word >>> 26].find((form) => (word & form.mask) === form.encoding);
+  const found = findByMask(word);
   const sizeField = found?.fields[3];
   if (sizeField !== "width" && sizeField !== "lastBit") return found;
   const { position, size } = bitFieldOf(sizeField, word);

@@ -4,7 +4,6 @@ import type { Line, Token } from "../../asm/tokens.ts";
 import { unknownInstructionError } from "../../mars/assembler/advice.ts";
 import { MarsAssembler } from "../../mars/assembler/assembler.ts";
 import { countOf } from "../../mars/assembler/data.ts";
-import { readExpressions } from "../../mars/assembler/expressions.ts";
 import { fits, fitsLoosely, hasRange, matchForm, type Slot } from "../../mars/assembler/forms.ts";
 import { assembleInstruction } from "../../mars/assembler/instruction.ts";
 import { type Item, isLate } from "../../mars/assembler/item.ts";
@@ -81,7 +80,7 @@ export class RiscvAssembler extends MarsAssembler {
         line[start],
         forms,
         operands,
-        !dialect && this.fitsGnu(name, line, start),
+        !dialect && this.fitsIfExtended(formTable("ripes").get(name), line, start + 1),
       );
     }
     // There is no table of addresses to load from, so the load becomes the sum that gives the address.
@@ -164,17 +163,6 @@ export class RiscvAssembler extends MarsAssembler {
       return (isHigh ? high : low)(distance());
     };
     return { kind: "integer", token, value: 0, late: part };
-  }
-
-  private fitsGnu(name: string, line: Line, start: number): boolean {
-    try {
-      const operands = readExpressions(line.slice(start + 1), this.context);
-      const typo = operands.some(({ kind, token }) => kind === "name" && !this.context.labels.find(token.text));
-      return !typo && matchForm(formTable("ripes").get(name) ?? [], operands, fitsLoosely) !== undefined;
-    } catch (error) {
-      if (error instanceof SourceError) return false;
-      throw error;
-    }
   }
 }
 

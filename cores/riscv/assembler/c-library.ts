@@ -31,5 +31,6 @@ export function cConvention(): CConvention {
     callee: t1,
     saved,
     savedFloats: saved.flatMap((number) => [floatSlot(number), floatSlot(number) + 1]),
+    timeBytes: 8,
   };
 }

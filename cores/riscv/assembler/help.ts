@@ -1,19 +1,10 @@
 import { assemblyIncludes, type Help, type Language } from "../../language.ts";
-import { examplesOf } from "../../mars/assembler/forms.ts";
+import { comparisonSummary, helpFor } from "../../mars/assembler/help.ts";
 import { MARS_LEXER } from "../../mars/assembler/literals.ts";
 import { pathBeside } from "../../support/files.ts";
 import { INSTRUCTIONS } from "../isa/instructions.ts";
 import { OTHER_DIRECTIVES, RARS_DIRECTIVES } from "./directives.ts";
 import { formTable } from "./forms.ts";
-
-const RELATIONS: Readonly<Record<string, string>> = {
-  eq: "=",
-  ne: "differs from",
-  lt: "<",
-  le: "<=",
-  gt: ">",
-  ge: ">=",
-};
 
 /** The first that matches a mnemonic is taken. */
 const PSEUDO_SUMMARIES: readonly (readonly [RegExp, string])[] = [
@@ -47,11 +38,7 @@ export const RISCV_SOURCE: Pick<Language, "lexer" | "includes" | "instructions" 
   lexer: MARS_LEXER,
   includes,
   get instructions() {
-    help ??= Array.from(formTable(), ([name, forms]) => ({
-      name,
-      forms: examplesOf(forms, ""),
-      summary: summaryOf(name),
-    }));
+    help ??= helpFor(formTable(), INSTRUCTIONS, "", summaryOf);
     return help;
   },
   directives: [...RARS_DIRECTIVES, ...OTHER_DIRECTIVES],
@@ -66,13 +53,5 @@ function includes(path: string, text: string): string[] {
 }
 
 function summaryOf(name: string): string {
-  const basic = INSTRUCTIONS.find((form) => form.name === name);
-  const pseudo = PSEUDO_SUMMARIES.find(([pattern]) => pattern.test(name))?.[1];
-  return basic?.summary ?? `${pseudo ?? comparisonSummary(name)} (pseudo-instruction)`;
-}
-
-/** `bgtu`, `seqz`, `fge.s` and their like. */
-function comparisonSummary(name: string): string {
-  const test = `rs1 ${RELATIONS[name.slice(1, 3)]} ${name.endsWith("z") ? "0" : "rs2"}${name.endsWith("u") ? " as unsigned numbers" : ""}`;
-  return name[0] === "b" ? `Branch if ${test}` : `rd = 1 if ${test}, else 0`;
+  return PSEUDO_SUMMARIES.find(([pattern]) => pattern.test(name))?.[1] ?? comparisonSummary(name, "rs1", "rs2");
 }

@@ -1,4 +1,4 @@
-import type { Category, Instruction } from "../../architecture.ts";
+import { type BasicForm, finderOf, formOf, type RowOf } from "../../mars/instruction-table.ts";
 import { type Field, placeField } from "./fields.ts";
 
 /** The operands that are written `offset(base)`, or `(base)` alone, and the fields that each is made of. */
@@ -10,14 +10,7 @@ export const MEMORY_OPERANDS = {
 
 export type Operand = Field | keyof typeof MEMORY_OPERANDS;
 
-type Row = readonly [
-  name: string,
-  operands: readonly Operand[],
-  encoding: number,
-  category: Category,
-  summary: string,
-  flow?: Instruction["flow"],
-];
+type Row = RowOf<Operand>;
 
 /** RV32I with Zicsr and RARS's `uret`, and then the extensions M, A, F and D. C only abbreviates these. */
 // biome-ignore format: one form to a line
@@ -151,31 +144,18 @@ const TABLE = [
 
 export type Mnemonic = (typeof TABLE)[number][0];
 
-export interface InstructionForm {
-  name: Mnemonic;
-  /** In the order of the source, which may leave out `rounding`. */
-  operands: readonly Operand[];
-  /** The same, with a memory operand as its parts. An atomic instruction has `ordering` last. */
-  fields: readonly Field[];
-  /** The word with every field zero, as a signed 32-bit number. */
-  encoding: number;
-  /** The bits that no field covers. */
-  mask: number;
-  category: Category;
-  flow: Instruction["flow"];
-  summary: string;
-}
+/** The source may leave out the operand `rounding`. An atomic instruction has the field `ordering` last. */
+export type InstructionForm = BasicForm<Mnemonic, Operand, Field>;
 
 export function isMemoryOperand(operand: Operand): operand is keyof typeof MEMORY_OPERANDS {
   return operand in MEMORY_OPERANDS;
 }
 
 export const INSTRUCTIONS: readonly InstructionForm[] = TABLE.map((row: Row) => {
-  const [name, operands, encoding, category, summary, flow = "next"] = row;
+  const [, operands] = row;
   const fields = operands.flatMap((each): readonly Field[] => (isMemoryOperand(each) ? MEMORY_OPERANDS[each] : [each]));
   if (operands.includes("atomicMemory")) fields.push("ordering");
-  const mask = fields.reduce((fixed, field) => fixed & ~placeField(field, -1), -1);
-  return { name: name as Mnemonic, operands, fields, encoding: encoding | 0, mask, category, flow, summary };
+  return formOf<Mnemonic, Operand, Field>(row, fields, placeField);
 });
 
 export const FORMS = Object.fromEntries(INSTRUCTIONS.map((form) => [form.name, form])) as Readonly<
@@ -183,12 +163,7 @@ export const FORMS = Object.fromEntries(INSTRUCTIONS.map((form) => [form.name, f
 >;
 
 const OPCODE = 0x7f;
-const BY_OPCODE = Array.from({ length: OPCODE + 1 }, (): InstructionForm[] => []);
-for (const form of INSTRUCTIONS) BY_OPCODE[form.encoding & OPCODE].push(form);
-
-export function findInstruction(word: number): InstructionForm | undefined {
-  return BY_OPCODE[word & OPCODE].find((form) => (word & form.mask) === form.encoding);
-}
+export const findInstruction = finderOf(INSTRUCTIONS, (word) => word & OPCODE);
 
 /** `values` go with the form's `fields`, in order. Those left out are 0, and each is cut to fit. */
 export function encode({ encoding, fields }: InstructionForm, values: readonly number[]): number {

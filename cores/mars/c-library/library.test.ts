@@ -1,6 +1,10 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
+import { mips } from "../../mips/backend.ts";
+import { riscv } from "../../riscv/backend.ts";
 import { build, start } from "../../testing/start.ts";
-import { riscv } from "../backend.ts";
+import { routineNumbers } from "./contents.ts";
+import { libraryRoutines } from "./services.ts";
 
 /** `main` is made of the lines, which are parted by `|`. */
 const programOf = (lines, data = "") =>
@@ -58,4 +62,32 @@ test("leaves a program its own routine, and is no part of its source", async () 
   const { sources, notes } = build(riscv, programOf(lines, own));
   expect(Object.keys(sources)).toEqual(["test.s"]);
   expect(notes).toContain("linked the built-in C library for putchar");
+});
+
+test("has a routine for each of its names", () => {
+  expect([...routineNumbers().keys()].filter((name) => !libraryRoutines()[name])).toEqual([]);
+});
+
+test.each([
+  ["MIPS", mips, "jal"],
+  ["RISC-V", riscv, "call"],
+])("a routine with wrong arguments gives a result or a fault on %s", async (_, backend, call) => {
+  const names = [...routineNumbers().keys()];
+  const data = '.data\ntext: .string "%d%*s %99999999999.999999999f%[^%lld %s%n"\n.space 64';
+  const source = `.globl main\nmain: ${names.map((name) => `${call} ${name}`).join("\n")}\n${data}`;
+  const program = build(backend, source, { options: { dialect: "gnu" } });
+  const machine = await program.start({ seed: 1, disk: { read() {} } });
+  machine.console.closed = true;
+  const fresh = machine.snapshot();
+  const { text, __c_library: variables } = program.symbols;
+  // The first `FILE` comes after five words and the table of characters.
+  const stdin = variables + 280;
+  const argument = fc.constantFrom(0, 1, 37, -1, 2 ** 31 - 1, -(2 ** 31), text, text + 3, stdin);
+  const lists = fc.sample(fc.array(argument, { minLength: 4, maxLength: 4 }), { seed: 15, numRuns: 8 * names.length });
+  for (const [index, values] of lists.entries()) {
+    machine.restore(fresh);
+    for (const [at, value] of values.entries()) machine.cpu.setRegister(`a${at}`, value);
+    machine.cpu.setRegister("pc", program.symbols[names[index % names.length]]);
+    expect(() => machine.runUntil(6), `${names[index % names.length]}(${values})`).not.toThrow();
+  }
 });
