@@ -19,7 +19,7 @@ always:
     cells: { at: [1, 8], step: [14, 1], grid: "..........\n##########" }
   # Asking Python is slow, so `cycles` picks some frames. A frame may end in the middle of a step.
   - when:
-      all: [cycles: { mask: 0x1c00000, equals: 0 }, evaluate: { "hasattr(game, 'y')": true }]
+      all: [cycles: { mask: 0x3c00000, equals: 0 }, evaluate: { "hasattr(game, 'y')": true }]
     all:
       - rule: the bat and the ball stay on the screen
         evaluate: { "-3 <= game.bat <= 109 and 0 <= game.x <= 126 and 10 <= game.y < 67": true }

@@ -23,7 +23,7 @@ const latest = signal<Hunt | undefined>(undefined);
 
 const AIMS: Readonly<Record<Wish["aim"], string>> = {
   failures: "Failures",
-  differences: "Failures, and differences from the model answer",
+  differences: "Differences from the model",
   goal: "A way to a goal",
   maximum: "The highest value",
 };

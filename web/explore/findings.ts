@@ -25,7 +25,7 @@ const HEADINGS: Readonly<Record<FailureKind, string>> = {
   always: "A rule is broken",
   check: "A check finds a mistake",
   hang: "The program hangs",
-  difference: "It differs from the model answer",
+  difference: "A difference",
 };
 
 export function findingsOf({ goal, best, failures }: Exploration): Finding[] {

@@ -35,19 +35,21 @@ class Leader {
   private stopping = new AbortController();
   private progress: Progress | undefined;
   private outcome: { error?: unknown } | undefined;
+  private running: Promise<unknown> = Promise.resolve();
 
   constructor(expedition: Expedition) {
     this.expedition = expedition;
   }
 
-  /** It returns at once. `look` tells how the run is going. */
-  run(): void {
+  /** It returns once the run has begun. `look` tells how that is going. */
+  async run(): Promise<void> {
+    await this.running;
     this.stopping = new AbortController();
     this.outcome = this.progress = undefined;
     const onProgress = (progress: Progress): void => {
       this.progress = progress;
     };
-    this.expedition
+    this.running = this.expedition
       .run({ seconds: RUN_SECONDS, signal: this.stopping.signal, onProgress })
       .finally(() => this.expedition.close())
       .then(
@@ -56,12 +58,13 @@ class Leader {
       );
   }
 
+  /** A round of a slow machine takes many seconds, so a stop does not wait for it. The next run has its results. */
   look(mustStop: boolean): Look {
     const { expedition, progress, outcome } = this;
     if (outcome?.error) throw outcome.error;
     if (mustStop) this.stopping.abort();
     const newStates = expedition.newStates(OFFERED_STATES);
-    return { progress, coverage: expedition.coverage(), newStates, isOver: outcome !== undefined };
+    return { progress, coverage: expedition.coverage(), newStates, isOver: mustStop || outcome !== undefined };
   }
 
   report(): Promise<Exploration> {
