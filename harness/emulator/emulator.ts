@@ -56,6 +56,8 @@ export class Emulator {
   /** @internal */
   readonly machine: Machine;
   readonly source: SourceIndex;
+  /** @internal How often it has come back to a `mark`. What was noted before that may be of another play. */
+  comebacks = 0;
   private readonly ownTimeline: Timeline;
   private readonly observers: Observers;
   /** Where the budgets so far add up to. The machine stops a little past it, and the next run repays that. */
@@ -207,6 +209,7 @@ export class Emulator {
     const [restore, { target }, { resumeAt }] = [this.ownTimeline.mark(), this, this.observers];
     return () => {
       restore();
+      this.comebacks++;
       [this.target, this.observers.resumeAt, this.observers.stopped] = [target, resumeAt, false];
     };
   }

@@ -86,3 +86,13 @@ test("a rule can leave out a scenario from the moment that it edits the machine"
     "passed",
   ]);
 });
+
+test.each([
+  [7, "passed"],
+  [0, "passed"],
+  [4, "`a` has fallen from 5 to 4"],
+])("`neverFalls` on a change from 5 to %i", async (value, outcome) => {
+  const steps = [5, value].map((a) => `set: { registers: { a: ${a} } }, run: { frames: 1 }`);
+  const spec = specFrom(`${BOARD}always: [any: [neverFalls: a]]\nscenarios: [{ name: sets, steps: [${steps}] }]`);
+  expect(await outcomes(spec)).toEqual([expect.stringContaining(outcome)]);
+});

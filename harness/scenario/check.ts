@@ -125,6 +125,17 @@ const CHECKS: Checks = {
     }
   },
 
+  *neverFalls(expressions, state) {
+    for (const expression of asList(expressions)) {
+      const value = numberOf(expression, state.emulator);
+      const last = state.exchange(expression, value) ?? value;
+      if (value >= last || value === 0) continue;
+      // `any` asks again, to explain its failure.
+      state.exchange(expression, last);
+      yield { message: `\`${expression}\` has fallen from ${last} to ${value}` };
+    }
+  },
+
   *evaluate(values, { emulator: { machine } }) {
     if (!machine.evaluate)
       throw new UsageError(`the ${machine.description.title} cannot evaluate expressions; use \`that\``);

@@ -61,6 +61,7 @@ export class ScenarioState {
   private readonly rules: readonly Rule[];
   /** What to do in place of a procedure, by its address. */
   private readonly stubs = new Map<number, { bank?: number; action(): void }[]>();
+  private readonly values = new Map<string, { value: number; comebacks: number }>();
   private readonly screens = new Map<string, Screen>();
   /** The cycle of the last stop before an instruction. */
   private stoppedAt = -1;
@@ -172,6 +173,14 @@ export class ScenarioState {
     this.stack?.reset();
     this.trace?.restart();
     this.models.restart();
+  }
+
+  /** Notes an expression's value, and returns the one that was last noted in this play. */
+  exchange(expression: string, value: number): number | undefined {
+    const { comebacks } = this.emulator;
+    const last = this.values.get(expression);
+    this.values.set(expression, { value, comebacks });
+    return last?.comebacks === comebacks ? last.value : undefined;
   }
 
   remember(name: string): void {

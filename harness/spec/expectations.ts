@@ -97,6 +97,7 @@ const plain = {
   registers: z.record(z.string(), registerCheck).refine(notEmpty, NOTHING),
   memory: memory.refine(notEmpty, NOTHING).describe("Contents by address or label"),
   that: oneOrMore(z.string()).describe("An expression that must not be 0"),
+  neverFalls: oneOrMore(z.string()).describe("An expression that is not less than when it was last checked, or is 0"),
   evaluate: z
     .record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
     .refine(notEmpty, NOTHING)
