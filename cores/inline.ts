@@ -35,8 +35,8 @@ export interface Step {
   left: Wasm;
   /** The address is aligned. An access of 8 bytes stands for two of 4, the lower first, in one page of 4 KB. */
   access: { action: "load" | "store"; address: Wasm; size: number } | undefined;
-  /** Only of a jump: where it has gone, and whether that puts a call on the call stack. */
-  jump: { target: Wasm; calls: boolean } | undefined;
+  /** Only of a jump: where it has gone, whether that puts a call on the call stack, and `left` for use once it has landed. */
+  jump: { target: Wasm; calls: boolean; left: Wasm } | undefined;
   /** Three integer locals that the probe's code may use. */
   locals: readonly number[];
   tell(first: Wasm, second: Wasm, third: Wasm): Wasm;

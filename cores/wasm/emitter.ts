@@ -3,15 +3,15 @@
 /** Bytes, nested in any way that is convenient. */
 export type Wasm = number | readonly Wasm[];
 
-const I32 = 0x7f;
-const F64 = 0x7c;
+export const I32 = 0x7f;
+export const F64 = 0x7c;
 const NO_RESULT = 0x40;
 export const END = 0x0b;
 export const BLOCK: Wasm = [0x02, NO_RESULT];
 export const LOOP: Wasm = [0x03, NO_RESULT];
 
 /** LEB128. The signed form of a number that is not negative is a valid unsigned form too. */
-function leb(value: number): Wasm {
+export function leb(value: number): Wasm {
   return value >= -64 && value < 64 ? value & 0x7f : [(value & 0x7f) | 0x80, leb(value >> 7)];
 }
 
@@ -21,6 +21,9 @@ export const set = (local: number, value: Wasm): Wasm => [value, 0x21, leb(local
 /** Sets a local, and is that value too. */
 export const tee = (local: number, value: Wasm): Wasm => [value, 0x22, leb(local)];
 export const call = (index: number, ...args: Wasm[]): Wasm => [args, 0x10, index];
+/** The functions in a module's table take and give what its own does. */
+export const callInTable = (index: Wasm, ...args: Wasm[]): Wasm => [args, index, 0x11, 0, 0];
+export const isInTable = (index: Wasm): Wasm => [index, 0x25, 0, 0xd1, 0x45];
 export const select = (condition: Wasm, yes: Wasm, no: Wasm): Wasm => [yes, no, condition, 0x1b];
 /** Counts as one more enclosing block for the branches inside it. */
 export const when = (condition: Wasm, ...body: Wasm[]): Wasm => [condition, 0x04, NO_RESULT, body, END];
@@ -29,8 +32,9 @@ export const either = (condition: Wasm, yes: Wasm, no: Wasm): Wasm => when(condi
 export const both = (first: Wasm, second: Wasm): Wasm => [first, 0x04, I32, second, 0x05, constant(0), END];
 /** To the end of the block, or the start of the loop, that is `depth` levels out. */
 export const branch = (depth: number): Wasm => [0x0c, leb(depth)];
+export const branchIf = (condition: Wasm, depth: number): Wasm => [condition, 0x0d, leb(depth)];
 export const branchBy = (index: Wasm, depths: readonly number[], otherwise: number): Wasm => [
-  [index, 0x0e, vector(depths.map(leb))],
+  [index, 0x0e, leb(depths.length), depths.map(leb)],
   leb(otherwise),
 ];
 
@@ -124,63 +128,3 @@ export const store = (base: number, index: Wasm, value: Wasm, access: number = A
   [index, value, access],
   [0, leb(base)],
 ];
-
-/**
- * A module that exports `run`, which takes two numbers, as its first locals, and returns one. Its doubles come last.
- * It imports `imports.memory`, and functions that return nothing, given by name with how many numbers they take.
- */
-export function moduleOf(
-  imports: Readonly<Record<string, number>>,
-  locals: { integers: number; doubles: number },
-  body: Wasm,
-): Uint8Array<ArrayBuffer> {
-  const signature = (takes: number, results: Wasm[]): Wasm => [0x60, vector(Array(takes).fill(I32)), vector(results)];
-  const section = (id: number, entries: Wasm[]): Wasm => [id, sized(vector(entries))];
-  const imported = Object.keys(imports).map((each, index) => [name("imports"), name(each), 0x00, index]);
-  return Uint8Array.from(
-    flatten([
-      [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
-      section(1, [...Object.values(imports).map((takes) => signature(takes, [])), signature(2, [I32])]),
-      section(2, [...imported, [name("imports"), name("memory"), 0x02, 0x00, 1]]),
-      section(3, [imported.length]),
-      section(7, [[name("run"), 0x00, imported.length]]),
-      section(10, [
-        sized([
-          vector([
-            [leb(locals.integers - 2), I32],
-            [leb(locals.doubles), F64],
-          ]),
-          body,
-          END,
-        ]),
-      ]),
-    ]),
-  );
-}
-
-/** Nothing on a host that has no WebAssembly, or forbids compiling it. */
-export function compile(bytes: Uint8Array<ArrayBuffer>): WebAssembly.Module | undefined {
-  try {
-    return new WebAssembly.Module(bytes);
-  } catch {
-    return undefined;
-  }
-}
-
-function vector(entries: readonly Wasm[]): Wasm {
-  return [leb(entries.length), entries];
-}
-
-function sized(content: Wasm): Wasm {
-  return vector(flatten(content));
-}
-
-function name(text: string): Wasm {
-  return vector(Array.from(text, (character) => character.charCodeAt(0)));
-}
-
-function flatten(code: Wasm, bytes: number[] = []): number[] {
-  if (typeof code === "number") bytes.push(code);
-  else for (let at = 0; at < code.length; at++) flatten(code[at], bytes);
-  return bytes;
-}

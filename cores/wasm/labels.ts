@@ -1,9 +1,6 @@
 import * as w from "./emitter.ts";
 import { constant, type Wasm } from "./emitter.ts";
 
-/** A table may have so many unused places in a row. Past that, it is split in two. */
-const LARGEST_GAP = 512;
-
 /** Names the blocks that code is being written in, since WebAssembly's branches go by how far out a block is. */
 export class Labels<Label> {
   /** How many blocks are around each that is open. */
@@ -47,19 +44,12 @@ export class Labels<Label> {
     return w.branch(this.distanceTo(label));
   }
 
+  branchIf(condition: Wasm, label: Label): Wasm {
+    return w.branchIf(condition, this.distanceTo(label));
+  }
+
   /** Branches to the label that equals a value. The labels are in order, and like the value are multiples of a power of two. */
   branchTo(value: Wasm, labels: readonly number[], step: number, otherwise: Label): Wasm {
-    const gaps = labels.flatMap((label, index) =>
-      index > 0 && label - labels[index - 1] > LARGEST_GAP * step ? [index] : [],
-    );
-    if (gaps.length > 0) {
-      const middle = gaps[gaps.length >> 1];
-      const lower = (): Wasm => this.branchTo(value, labels.slice(0, middle), step, otherwise);
-      return [
-        this.when(w.less(value, constant(labels[middle])), lower),
-        this.branchTo(value, labels.slice(middle), step, otherwise),
-      ];
-    }
     const [first = 0] = labels;
     const distances = Array<number>(((labels.at(-1) ?? 0) - first) / step + 1).fill(this.distanceTo(otherwise));
     for (const label of labels) distances[(label - first) / step] = this.distanceTo(label);

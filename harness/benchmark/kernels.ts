@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { parse } from "node:path";
 import { inTemporaryFolder, type Library } from "./host.ts";
 import { DCPU_KERNELS, type Kernel, MIPS_KERNELS, RISCV_KERNELS, Z80_KERNELS } from "./kernel-results.ts";
-import { buildForQemu, compileZ80ex, runSpim, type Z80ex } from "./peers.ts";
+import { buildForQemu, compileZ80ex, type QemuMachine, runSpim, type Z80ex } from "./peers.ts";
 import { figure, type Row } from "./row.ts";
 import { check, mean } from "./timing.ts";
 
@@ -13,37 +13,41 @@ const TIMES_QEMU = 0.7;
 const DCPU_MILLIONS = 130;
 const DCPU_CYCLES_PER_Z80EX_STATE = 0.4;
 
-export async function mips(library: Library): Promise<Row[]> {
+export async function spim(library: Library): Promise<Row[]> {
   const rates = await bestRates(MIPS_KERNELS.map((kernel) => () => rateOf(library, kernel)));
   return MIPS_KERNELS.map((kernel, index) => {
-    const spim = runSpim(kernel.path);
-    if (spim) check(`what spim prints for ${kernel.path}`, spim.printed, kernel.printed);
-    const peer = spim && kernel.cycles / spim.ms / 1000;
+    const run = runSpim(kernel.path);
+    if (run) check(`what spim prints for ${kernel.path}`, run.printed, kernel.printed);
+    const peer = run && kernel.cycles / run.ms / 1000;
     return compared(`MIPS ${nameOf(kernel)}`, rates[index], "million instructions/s", "spim", peer, TIMES_SPIM);
   });
 }
 
+export function mips(library: Library): Promise<Row[]> {
+  return besideQemu(library, "mips", "MIPS", MIPS_KERNELS);
+}
+
 export function riscv(library: Library): Promise<Row[]> {
+  return besideQemu(library, "riscv", "RISC-V", RISCV_KERNELS);
+}
+
+function besideQemu(library: Library, machine: QemuMachine, title: string, kernels: readonly Kernel[]): Promise<Row[]> {
   return inTemporaryFolder(async (folder) => {
-    const peers = RISCV_KERNELS.flatMap(({ path, cycles, printed }) => {
-      const run = buildForQemu(path, folder);
+    const peers = kernels.flatMap(({ path, cycles, printed }) => {
+      const run = buildForQemu(machine, path, folder);
       if (!run) return [];
       check(`qemu-user's result for ${path}`, `${run().result}\n`, printed);
       return () => cycles / run().ms / 1000;
     });
-    const rates = await bestRates([...RISCV_KERNELS.map((kernel) => () => rateOf(library, kernel)), ...peers]);
-    return RISCV_KERNELS.map((kernel, index) => {
-      const peer = rates.at(RISCV_KERNELS.length + index);
-      return compared(
-        `RISC-V ${nameOf(kernel)}`,
-        rates[index],
-        "million instructions/s",
-        "qemu-user",
-        peer,
-        TIMES_QEMU,
-      );
-    });
+    const rates = await bestRates([...kernels.map((kernel) => () => rateOf(library, kernel)), ...peers]);
+    return kernels.map((kernel, index) =>
+      comparedWithQemu(`${title} ${nameOf(kernel)}`, rates[index], rates.at(kernels.length + index)),
+    );
   });
+}
+
+export function comparedWithQemu(name: string, rate: number, peerRate: number | undefined): Row {
+  return compared(name, rate, "million instructions/s", "qemu-user", peerRate, TIMES_QEMU);
 }
 
 export async function z80(library: Library): Promise<Row[]> {
@@ -74,11 +78,11 @@ export async function dcpu16(library: Library): Promise<Row[]> {
   });
 }
 
-function nameOf({ path }: Kernel): string {
+export function nameOf({ path }: Kernel): string {
   return parse(path).name;
 }
 
-function compared(
+export function compared(
   name: string,
   rate: number,
   unit: string,
@@ -96,9 +100,13 @@ function compared(
 }
 
 /** The runs take turns, so that none has the JavaScript engine tuned to it alone, or a quiet moment to itself. */
-async function bestRates(runs: readonly (() => number | Promise<number>)[]): Promise<number[]> {
+export async function bestRates(
+  runs: readonly (() => number | Promise<number>)[],
+  warmUps = WARM_UP_RUNS,
+  rounds = TIMED_RUNS,
+): Promise<number[]> {
   const best = runs.map(() => 0);
-  for (let round = -WARM_UP_RUNS; round < TIMED_RUNS; round++) {
+  for (let round = -warmUps; round < rounds; round++) {
     for (const [index, run] of runs.entries()) {
       const rate = await run();
       if (round >= 0) best[index] = Math.max(best[index], rate);

@@ -17,25 +17,53 @@ export function runSpim(path: string): { ms: number; printed: string } | undefin
   return { ms: whole - startUp, printed: printed.slice(printed.trimEnd().lastIndexOf("\n") + 1) };
 }
 
-/** It reads the clock, runs the kernel up to its first `ecall`, and writes both times and the result. */
-const TIMED_KERNEL = `
-  .globl _start
-  _start: li a0, 1; la a1, report; li a7, 403; ecall; j main
-  finish: la a1, report + 16; sw a0, 16(a1); li a0, 1; li a7, 403; ecall
-  li a0, 1; la a1, report; li a2, 36; li a7, 64; ecall; li a0, 0; li a7, 93; ecall
-  .bss; .balign 8; report: .space 36
-`;
+/**
+ * `frame` reads the clock, runs the kernel up to its first system call, and writes both times and the result.
+ * The tools' names begin with `prefix`.
+ */
+const QEMU_TARGETS = {
+  mips: {
+    qemu: "qemu-mipsel",
+    prefix: "mipsel-linux-gnu-",
+    assemble: ["-mips32r2", "-O2", "-G0"],
+    link: [],
+    systemCall: "syscall",
+    frame: `
+      .globl __start
+      __start: li $a0, 1; la $a1, report; li $v0, 4403; syscall; j main
+      finish: la $a1, report + 16; sw $a0, 16($a1); li $a0, 1; li $v0, 4403; syscall
+      li $a0, 1; la $a1, report; li $a2, 36; li $v0, 4004; syscall; li $a0, 0; li $v0, 4001; syscall`,
+  },
+  riscv: {
+    qemu: "qemu-riscv32",
+    prefix: "riscv64-unknown-elf-",
+    assemble: ["-march=rv32im", "-mno-relax"],
+    link: ["-m", "elf32lriscv"],
+    systemCall: "ecall",
+    frame: `
+      .globl _start
+      _start: li a0, 1; la a1, report; li a7, 403; ecall; j main
+      finish: la a1, report + 16; sw a0, 16(a1); li a0, 1; li a7, 403; ecall
+      li a0, 1; la a1, report; li a2, 36; li a7, 64; ecall; li a0, 0; li a7, 93; ecall`,
+  },
+};
 
-/** Undefined without qemu-user and GNU's assembler and linker for RISC-V. */
-export function buildForQemu(path: string, folder: string): (() => { ms: number; result: number }) | undefined {
-  const [qemu, as, ld] = ["qemu-riscv32", "riscv64-unknown-elf-as", "riscv64-unknown-elf-ld"].map((name) =>
-    findProgram(name),
-  );
+export type QemuMachine = keyof typeof QEMU_TARGETS;
+
+/** Undefined without qemu-user and GNU's assembler and linker for the machine. */
+export function buildForQemu(
+  machine: QemuMachine,
+  path: string,
+  folder: string,
+): (() => { ms: number; result: number }) | undefined {
+  const { prefix, assemble, link, systemCall, frame, ...target } = QEMU_TARGETS[machine];
+  const [qemu, as, ld] = [target.qemu, `${prefix}as`, `${prefix}ld`].map((name) => findProgram(name));
   if (!qemu || !as || !ld) return undefined;
   const program = join(folder, parse(path).name);
-  const input = TIMED_KERNEL + readFileSync(path, "utf8").replaceAll("ecall", "j finish");
-  execFileSync(as, ["-march=rv32im", "-mno-relax", "-o", `${program}.o`], { input });
-  execFileSync(ld, ["-m", "elf32lriscv", "-Tdata=10010000", `${program}.o`, "-o", program]);
+  const kernel = readFileSync(path, "utf8").replaceAll(systemCall, "j finish");
+  const input = `${frame}\n.bss; .balign 8; report: .space 36\n${kernel}`;
+  execFileSync(as, [...assemble, "-o", `${program}.o`], { input });
+  execFileSync(ld, [...link, "-Tdata=10010000", `${program}.o`, "-o", program]);
   return () => {
     const report = execFileSync(qemu, [program]);
     const msAt = (at: number): number => report.readUInt32LE(at) * 1000 + report.readUInt32LE(at + 8) / 1e6;

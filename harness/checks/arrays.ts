@@ -10,12 +10,13 @@ interface DataArray {
   start: number;
   /** Of the label's own data. */
   size: number;
-  /** How far a pointer into it may go. */
+  /** How far a pointer into it may go at first. */
   from: number;
   to: number;
-  /** The address of the last access that was inside it. */
-  lastUsed: number;
 }
+
+/** The parts of an array's entry in `Arrays.reaches`. `LAST_USED` is the address of the last access that was inside it. */
+export const [FROM, TO, LAST_USED, REACH_SIZE] = [0, 1, 2, 4];
 
 /** An access further out than this is taken for a way to another variable, and not for a slip. */
 const NEAR_WORDS = 16;
@@ -24,8 +25,12 @@ const NAME = /[\w.$@]+/g;
 
 /** Knows the program's arrays, and sees an access through a pointer run off the end of one. */
 export class Arrays {
+  /** By mark: how far a pointer may go, which the program's own comparisons widen. */
+  reaches: Float64Array;
+  /** The two marks that were joined last, in the two halves. To join them again would change nothing. */
+  lastJoined = 0;
   /** By mark, so the first is no array. */
-  private readonly all: DataArray[];
+  private readonly all: readonly DataArray[];
   private readonly marks = new Map<string, number>();
   private readonly source: SourceIndex;
   private readonly architecture: Architecture;
@@ -37,9 +42,14 @@ export class Arrays {
     this.log = log;
     const found = FOUND.get(program) ?? findArrays(program, source).slice(0, MOST_ARRAYS);
     FOUND.set(program, found);
-    const arrays = found.map((array) => ({ ...array }));
-    this.all = [arrays[0], ...arrays];
-    for (const [index, { name }] of arrays.entries()) this.marks.set(name.toLowerCase(), index + 1);
+    this.all = [found[0], ...found];
+    this.reaches = new Float64Array(REACH_SIZE * this.all.length).fill(Number.NaN);
+    for (const [index, { name, from, to }] of found.entries()) {
+      const mark = index + 1;
+      this.marks.set(name.toLowerCase(), mark);
+      this.reaches[REACH_SIZE * mark + FROM] = from;
+      this.reaches[REACH_SIZE * mark + TO] = to;
+    }
   }
 
   /** The mark of the one array that an instruction's line names. A macro's line says nothing of each instruction. */
@@ -57,29 +67,35 @@ export class Arrays {
 
   /** A program that compares pointers from two labels, or subtracts them, treats all between as one table. */
   join(first: number, second: number): void {
-    const [one, other] = [this.all[first], this.all[second]];
-    one.from = other.from = Math.min(one.from, other.from);
-    one.to = Math.max(one.to, other.start);
-    other.to = Math.max(other.to, one.start);
+    const { reaches, all } = this;
+    const [one, other] = [REACH_SIZE * first, REACH_SIZE * second];
+    reaches[one + FROM] = reaches[other + FROM] = Math.min(reaches[one + FROM], reaches[other + FROM]);
+    reaches[one + TO] = Math.max(reaches[one + TO], all[second].start);
+    reaches[other + TO] = Math.max(reaches[other + TO], all[first].start);
+    this.lastJoined = (first << 16) | second;
   }
 
   /** False if the access is out of bounds. A `block` is any number of units that a system call writes. */
   allows(mark: number, address: number, size: number, block: boolean): boolean {
-    const array = this.all[mark];
-    if (address >= array.from && (block ? address + size <= array.to : address < array.to)) {
-      array.lastUsed = address;
+    const { reaches } = this;
+    const entry = REACH_SIZE * mark;
+    const from = reaches[entry + FROM];
+    const to = reaches[entry + TO];
+    if (address >= from && (block ? address + size <= to : address < to)) {
+      reaches[entry + LAST_USED] = address;
       return true;
     }
     // One value is no array: it is often the first field of a record whose other fields have labels too.
-    if (array.size <= (block ? 1 : size)) return true;
+    if (this.all[mark].size <= (block ? 1 : size)) return true;
     // A label may also serve as the end of what comes before it, so going below counts only on the way down.
-    if (address < array.from) return address + size !== array.lastUsed;
-    return address >= array.to + NEAR_WORDS * this.architecture.wordUnits;
+    if (address < from) return address + size !== reaches[entry + LAST_USED];
+    return address >= to + NEAR_WORDS * this.architecture.wordUnits;
   }
 
   report(mark: number, address: number, verb: "reads" | "writes", site: Site, cause: Site): void {
     if (!this.log.isNew("out-of-bounds", site.address)) return;
-    const { name, start, size, to } = this.all[mark];
+    const { name, start, size } = this.all[mark];
+    const to = this.reaches[REACH_SIZE * mark + TO];
     const outside = address < start ? address : Math.max(address, to);
     const neighbour = this.all.find((each) => outside >= each.start && outside < each.start + each.size);
     const units = this.architecture.unitBits === 8 ? "bytes" : "words";
@@ -106,7 +122,7 @@ function findArrays({ labels, symbols, sourceMap }: Assembly, source: SourceInde
     let end = start;
     for (let span = source.spanAt(end); span?.kind === "data" && end < limit; span = source.spanAt(end))
       end = Math.min(limit, span.address + span.size);
-    return [{ name, start, size: end - start, from: start, to: end, lastUsed: Number.NaN }];
+    return [{ name, start, size: end - start, from: start, to: end }];
   });
   for (const [index, array] of arrays.entries()) {
     const [before, next, afterNext] = [arrays[index - 1], arrays[index + 1], arrays[index + 2]];

@@ -11,6 +11,7 @@ import { FindingLog, NOWHERE, type Site } from "./log.ts";
 import { FROM_UNSET_MEMORY, isLeftByCall, MemoryMarks, registerOf, SET } from "./marks.ts";
 import { type Access, numbersOf, type Plan, planAt, registersGiven } from "./plans.ts";
 import { Procedures } from "./procedures.ts";
+import { type Rules, Shortcuts } from "./shortcuts.ts";
 import { StackWatch } from "./stack.ts";
 import { RegisterMarks } from "./values.ts";
 
@@ -23,7 +24,8 @@ const IDLE_ARGUMENTS: readonly [service: RegExp, index: number][] = [
 const LARGEST_BLOCK = 1024;
 
 /** Runs the checks on a machine. It must be made at power-on, and must see the whole run from there. */
-export class Checker implements Observer {
+export class Checker implements Observer, Rules {
+  readonly inline: Shortcuts;
   private readonly machine: Machine;
   private readonly cpu: Cpu;
   private readonly log: FindingLog;
@@ -69,6 +71,8 @@ export class Checker implements Observer {
     this.procedures = new Procedures({ cpu, source, log, registers, memory, stack });
     const { temporaries, arguments: names } = architecture.convention;
     this.programArguments = temporaries ? numbersOf(architecture, names.slice(0, 2)) : [];
+    const { arrays, procedures } = this;
+    this.inline = new Shortcuts(emulator.machine, cpu, this, { arrays, registers, memory, stack, procedures });
   }
 
   /** In the order in which they were seen. Ask between runs, or from another observer's `stopsAt`. */
@@ -79,12 +83,25 @@ export class Checker implements Observer {
 
   execute(address: number): void {
     this.settle(address);
-    const plan = this.plans.at(address);
-    const { site, registers } = this;
-    const { marks } = registers;
+    this.begin(this.planAt(address), address, this.machine.cycles);
+    this.check();
+  }
+
+  planAt(address: number): Plan {
+    return this.plans.at(address);
+  }
+
+  begin(plan: Plan, address: number, cycle: number): Site {
     this.plan = plan;
-    site.address = address;
-    site.cycle = this.machine.cycles;
+    this.site.address = address;
+    this.site.cycle = cycle;
+    return this.site;
+  }
+
+  check(): void {
+    const { site } = this;
+    const { marks } = this.registers;
+    const plan = this.plan as Plan;
     this.loaded = 0;
     if (this.inHandler) {
       this.trust(plan);
@@ -134,6 +151,25 @@ export class Checker implements Observer {
     if (plan.flow !== "call") this.procedures.stored(plan, address, size, this.site);
   }
 
+  /** Without this, the call or the return that an interrupt comes straight after would go unseen. */
+  interrupt(): void {
+    this.settle(this.cpu.pc);
+  }
+
+  handOver(): boolean {
+    this.settle(this.cpu.pc);
+    return !this.inHandler && !this.transfer;
+  }
+
+  takeBack(jump: Site | undefined): void {
+    this.plan = undefined;
+    this.depth = this.cpu.calls.depth;
+    const plan = jump && this.planAt(jump.address);
+    if (plan?.flow !== "call" && plan?.flow !== "return") return;
+    this.transfer = plan;
+    Object.assign(this.transferSite, jump);
+  }
+
   event(event: MachineEvent): void {
     if (event.kind === "call" && this.plan?.serviceArguments && !this.inHandler)
       this.serve(event, this.plan.serviceArguments);
@@ -175,10 +211,7 @@ export class Checker implements Observer {
     if (!plan) return;
     if (plan.serviceArguments) this.finishService(plan);
     if (interrupted) return;
-    if (plan.stackPointer !== "kept") {
-      this.stack.moved(site, plan.stackPointer === "replaced", plan.flow === "return");
-      this.procedures.stackMoved(site);
-    }
+    if (plan.stackPointer !== "kept") this.moveStack(plan, site);
     if (this.transfer) {
       this.follow(this.transfer, this.transferSite, next);
       this.transfer = undefined;
@@ -193,7 +226,13 @@ export class Checker implements Observer {
     }
   }
 
-  private follow({ flow, size, delaySlot }: Plan, site: Site, next: number): void {
+  moveStack({ stackPointer, flow }: Plan, site: Site): void {
+    const pointer = this.registers.value(this.procedures.stackPointer);
+    this.stack.moved(site, pointer, stackPointer === "replaced", flow === "return");
+    this.procedures.stackMoved(site);
+  }
+
+  follow({ flow, size, delaySlot }: Plan, site: Site, next: number): void {
     if (flow === "call") this.procedures.enter(site, next, site.address + (delaySlot ? 2 * size : size));
     // After a jump in disguise there is no telling what the registers are meant to hold.
     else if (!this.procedures.leave(site, next)) this.registers.marks.fill(SET);

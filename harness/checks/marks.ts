@@ -16,8 +16,11 @@ export const registerOf = (mark: number): number => (-2 - mark) >> 1;
 /** A mark is kept in 16 bits. */
 export const MOST_ARRAYS = 0x7fff;
 
-const PAGE_BITS = 12;
-const PAGE_SIZE = 1 << PAGE_BITS;
+/** Gives a copy of an array in another place: in the memory of translated code, or out of it again. */
+export type Move = <Values extends Int32Array | Int16Array | Uint8Array | Float64Array>(values: Values) => Values;
+
+export const PAGE_BITS = 12;
+export const PAGE_SIZE = 1 << PAGE_BITS;
 
 /** The mark of every memory unit. Only the pages that are touched take room. */
 export class MemoryMarks {
@@ -37,6 +40,13 @@ export class MemoryMarks {
 
   fill(address: number, size: number, mark: number): void {
     for (let at = address; at < address + size; at++) this.pageAt(at)[at & (PAGE_SIZE - 1)] = mark;
+  }
+
+  /** Returns the page of an address, in its new place. */
+  movePage(address: number, move: Move): Int16Array {
+    this.page = move(this.pageAt(address));
+    this.pages.set(this.pageNumber, this.page);
+    return this.page;
   }
 
   private pageAt(address: number): Int16Array {

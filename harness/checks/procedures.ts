@@ -1,14 +1,14 @@
 import type { Cpu } from "../../cores/cpu.ts";
 import type { SourceIndex } from "../program/source-index.ts";
 import { type FindingLog, NOWHERE, type Site } from "./log.ts";
-import { FROM_UNSET_MEMORY, leftByCall, type MemoryMarks, neverSet, SET } from "./marks.ts";
+import { FROM_UNSET_MEMORY, leftByCall, type MemoryMarks, type Move, neverSet, SET } from "./marks.ts";
 import { numbersOf, type Plan } from "./plans.ts";
 import { SharedRegisters } from "./shared-registers.ts";
 import type { StackWatch } from "./stack.ts";
 import type { RegisterMarks } from "./values.ts";
 
 /** What a procedure has last done to a saved register. `ADJUSTED`, as by `addi $s0, $s0, 1`, can be undone in kind. */
-const [UNTOUCHED, ADJUSTED, OVERWRITTEN, COPIED] = [0, 1, 2, 3];
+export const [UNTOUCHED, ADJUSTED, OVERWRITTEN, COPIED] = [0, 1, 2, 3];
 /** Deeper calls take the places of the outermost, which are then not checked. */
 const MOST_FRAMES = 1024;
 /** Up to this many calls may be left at once by one return. */
@@ -55,6 +55,9 @@ interface Parts {
 
 /** Holds each call to the calling convention. */
 export class Procedures {
+  /** By register, what the running procedure has last done to it. The other frames keep theirs. */
+  states: Uint8Array;
+  readonly shared: SharedRegisters;
   private readonly parts: Parts;
   private readonly frames: Frame[] = [];
   private depth = 0;
@@ -63,10 +66,9 @@ export class Procedures {
   private top: Frame | undefined;
   private readonly temporaries: readonly number[];
   private readonly arguments: readonly number[];
-  private readonly shared: SharedRegisters;
   private calls = 0;
-  private readonly link: number;
-  private readonly stackPointer: number;
+  readonly link: number;
+  readonly stackPointer: number;
   /** The last call that came back, until another begins. */
   private readonly lastCall: Site = { address: NOWHERE, cycle: 0 };
   private lastReturnTo = NOWHERE;
@@ -75,7 +77,8 @@ export class Procedures {
     this.parts = parts;
     const { architecture } = parts.cpu;
     const { temporaries = [], returnRegister = "", stackPointer } = architecture.convention;
-    this.shared = new SharedRegisters(parts.log);
+    this.shared = new SharedRegisters(parts.log, architecture.registers.length);
+    this.states = new Uint8Array(architecture.registers.length);
     this.arguments = numbersOf(architecture, architecture.convention.arguments);
     this.temporaries = numbersOf(architecture, temporaries);
     [this.stackPointer, this.link = NOWHERE] = numbersOf(architecture, [stackPointer, returnRegister]);
@@ -84,6 +87,21 @@ export class Procedures {
   /** The running procedure has had a call come back, so what is left in the temporaries is of its own making. */
   get madeLastCall(): boolean {
     return this.lastReturnTo !== NOWHERE;
+  }
+
+  /** The number of the running call, or 0 if there is none to check. */
+  get call(): number {
+    return this.top ? this.top.number : 0;
+  }
+
+  /** Where the running call's return address lies. */
+  get slot(): number {
+    return this.top ? this.top.slot : NOWHERE;
+  }
+
+  move(move: Move): void {
+    this.states = move(this.states);
+    this.shared.filledBy = move(this.shared.filledBy);
   }
 
   enter(call: Site, target: number, returnTo: number): void {
@@ -107,7 +125,7 @@ export class Procedures {
       if (registers.marks[register] >= SET && registers.writtenAtDepth[register] <= this.depth)
         frame.callersValues |= 1 << index;
     }
-    while (frame.touched.length > 0) (frame.saved[frame.touched.pop() as number] as SavedRegister).state = UNTOUCHED;
+    while (frame.touched.length > 0) frame.touched.pop();
     this.floor = Math.max(this.floor, this.depth + 1 - MOST_FRAMES);
     this.goTo(this.depth + 1);
     stack.checkAlignment(call);
@@ -115,28 +133,33 @@ export class Procedures {
 
   reading({ readsSaved }: Plan): void {
     const { marks } = this.parts.registers;
-    for (const register of readsSaved) if (marks[register] >= SET) this.shared.used(register, this.top?.number ?? 0);
+    for (const register of readsSaved) if (marks[register] >= SET) this.shared.used(register, this.call);
   }
 
   /** The instruction at `site` is about to change saved registers. */
   changing(plan: Plan, site: Site): void {
-    const { top } = this;
-    const { cpu, registers } = this.parts;
+    const { top, states } = this;
+    const { registers } = this.parts;
     for (const register of plan.changesSaved) {
       const wasUnset = registers.marks[register] === neverSet(register);
-      this.shared.written(register, top?.number ?? 0, top !== undefined && wasUnset);
+      this.shared.written(register, this.call, top !== undefined && wasUnset);
       if (!top) continue;
-      top.saved[register] ??= { state: UNTOUCHED, value: 0, address: NOWHERE, cycle: 0 };
-      const saved = top.saved[register];
-      if (saved.state === UNTOUCHED) {
+      if (states[register] === UNTOUCHED) {
+        top.saved[register] ??= { state: UNTOUCHED, value: 0, address: NOWHERE, cycle: 0 };
         top.touched.push(register);
-        saved.value = cpu.register(cpu.architecture.registers[register].name);
-        copySite(saved, site);
+        top.saved[register].value = registers.value(register);
+        copySite(top.saved[register], site);
       }
-      // A frame pointer may be worked out again from the stack pointer.
-      if (!plan.writes.includes(register) || plan.operands.includes(this.stackPointer)) saved.state = COPIED;
-      else saved.state = saved.state <= ADJUSTED && plan.operands.includes(register) ? ADJUSTED : OVERWRITTEN;
+      const change = this.changeBy(plan, register);
+      states[register] = change === ADJUSTED && states[register] > ADJUSTED ? OVERWRITTEN : change;
     }
+  }
+
+  /** What an instruction does to a saved register. To adjust one that was overwritten or copied is to overwrite it. */
+  changeBy({ writes, operands }: Plan, register: number): number {
+    // A frame pointer may be worked out again from the stack pointer.
+    if (!writes.includes(register) || operands.includes(this.stackPointer)) return COPIED;
+    return operands.includes(register) ? ADJUSTED : OVERWRITTEN;
   }
 
   stackMoved(site: Site): void {
@@ -169,7 +192,7 @@ export class Procedures {
     }
     this.explainStrayReturn(site, to);
     this.floor = this.depth;
-    this.top = undefined;
+    this.goTo(this.depth);
     return false;
   }
 
@@ -200,16 +223,25 @@ export class Procedures {
   }
 
   private goTo(depth: number): void {
+    const { states, top: last } = this;
+    const top = depth > this.floor ? this.frames[(depth - 1) % MOST_FRAMES] : undefined;
     this.depth = this.parts.registers.depth = depth;
-    this.top = depth > this.floor ? this.frames[(depth - 1) % MOST_FRAMES] : undefined;
+    this.top = top;
+    if (last) {
+      for (const register of last.touched) {
+        (last.saved[register] as SavedRegister).state = states[register];
+        states[register] = UNTOUCHED;
+      }
+    }
+    if (top) for (const register of top.touched) states[register] = (top.saved[register] as SavedRegister).state;
   }
 
   private checkRestored(frame: Frame, site: Site): void {
-    const { cpu, log, stack } = this.parts;
+    const { cpu, log, stack, registers } = this.parts;
     for (const register of frame.touched) {
       const saved = frame.saved[register] as SavedRegister;
-      const { name, label } = cpu.architecture.registers[register];
-      if (saved.state !== OVERWRITTEN && cpu.register(name) === saved.value) continue;
+      if (this.states[register] !== OVERWRITTEN && registers.value(register) === saved.value) continue;
+      const { label } = cpu.architecture.registers[register];
       if (this.shared.has(register) || !log.isNew("saved-register", saved.address)) continue;
       const advice = `The caller may still need it: save \`${label}\` on the stack first, and load it back before the return.`;
       const finding = log.add(

@@ -60,10 +60,10 @@ export class StackWatch {
   }
 
   /** The instruction at `site` has changed the stack pointer. A return may leave the program for whatever called it. */
-  moved(site: Site, replaced: boolean, returns: boolean): void {
-    const { convention, wordUnits, addressBits } = this.cpu.architecture;
+  moved(site: Site, pointer: number, replaced: boolean, returns: boolean): void {
+    const { wordUnits, addressBits } = this.cpu.architecture;
     const before = this.pointer;
-    this.pointer = this.cpu.register(convention.stackPointer);
+    this.pointer = pointer;
     if (replaced || returns) {
       if (this.top !== undefined && (this.above(this.top) > 0 || this.above(this.lowest) < 0)) this.top = undefined;
       if (replaced) this.amongData = this.source.spanAt(this.pointer - 1) !== undefined;

@@ -2,27 +2,31 @@ import type { Architecture } from "../../cores/architecture.ts";
 import type { Cpu } from "../../cores/cpu.ts";
 import type { CheckKind } from "./findings.ts";
 import { type FindingLog, NOWHERE, type Site } from "./log.ts";
-import { FROM_UNSET_MEMORY, isLeftByCall, neverSet, registerOf, SET } from "./marks.ts";
+import { FROM_UNSET_MEMORY, isLeftByCall, type Move, neverSet, registerOf, SET } from "./marks.ts";
 import { numbersOf } from "./plans.ts";
 
 /** The mark of each register, and the instruction that the mark comes from. */
 export class RegisterMarks {
-  readonly marks: Int32Array;
+  marks: Int32Array;
   /** The depth of calls at which each register was last written. */
-  readonly writtenAtDepth: Int32Array;
+  writtenAtDepth: Int32Array;
   /** 1 where its value was last loaded from the stack. */
-  readonly popped: Uint8Array;
+  popped: Uint8Array;
   /** Room for the marks that one instruction copies, since it may swap them. */
   readonly copied = new Int32Array(4);
   depth = 0;
-  private readonly causeAddresses: Float64Array;
-  private readonly causeCycles: Float64Array;
+  causeAddresses: Float64Array;
+  causeCycles: Float64Array;
+  /** By register, where its value is to be found while the CPU itself is out of date. */
+  words: readonly Int32Array[] | undefined;
+  private readonly cpu: Cpu;
   private readonly architecture: Architecture;
   private readonly log: FindingLog;
 
   constructor(cpu: Cpu, log: FindingLog, given: readonly string[]) {
     const { architecture } = cpu;
     const { registers } = architecture;
+    this.cpu = cpu;
     this.architecture = architecture;
     this.log = log;
     this.marks = Int32Array.from(registers, ({ name }, number) => (given.includes(name) ? SET : neverSet(number)));
@@ -30,6 +34,18 @@ export class RegisterMarks {
     this.popped = new Uint8Array(registers.length);
     this.causeAddresses = new Float64Array(registers.length).fill(NOWHERE);
     this.causeCycles = new Float64Array(registers.length);
+  }
+
+  move(move: Move): void {
+    this.marks = move(this.marks);
+    this.writtenAtDepth = move(this.writtenAtDepth);
+    this.popped = move(this.popped);
+    this.causeAddresses = move(this.causeAddresses);
+    this.causeCycles = move(this.causeCycles);
+  }
+
+  value(register: number): number {
+    return this.words ? this.words[register][0] >>> 0 : this.cpu.register(this.architecture.registers[register].name);
   }
 
   put(register: number, mark: number, cause: Site): void {

@@ -1,52 +1,12 @@
 // Builds the C programs beside this file with Debian's cross compilers.
 import { spawnSync } from "node:child_process";
-import { copyFileSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
+import { lacksTools, TOOLCHAINS } from "./toolchains.ts";
 
-const PICOLIBC = "/usr/lib/picolibc/riscv64-unknown-elf";
-const GLUE = join(import.meta.dirname, "../../../games/c/riscv-linux.c");
-const TOOLS = ["mipsel-linux-gnu-gcc", "riscv64-unknown-elf-gcc", "clang", "qemu-mipsel"];
-
-export const lacksCompilers =
-  !process.env.CI && (!existsSync(PICOLIBC) || TOOLS.some((tool) => spawnSync(tool, ["--version"]).error));
-
-const riscv = (march, mabi) => [`-march=${march}`, `-mabi=${mabi}`];
-const RISCV_GCC = ["riscv64-unknown-elf-gcc", "--specs=picolibc.specs"];
-const ROOM = "-Wl,--defsym=__flash_size=1M,--defsym=__ram_size=8M";
-const ON_LINUX = ["-nostartfiles", ROOM, GLUE];
-const mips = {
-  machine: "mips",
-  qemu: "qemu-mipsel",
-  prefix: "mipsel-linux-gnu-",
-  link: ["mipsel-linux-gnu-gcc", "-static"],
-};
-const rv32 = (flags, system) => ({
-  machine: "riscv",
-  qemu: "qemu-riscv32",
-  prefix: "riscv64-unknown-elf-",
-  compile: [...RISCV_GCC, ...flags],
-  link: [...RISCV_GCC, ...flags, ...system],
-});
-
-export const TOOLCHAINS = {
-  "MIPS, GCC": { ...mips, compile: ["mipsel-linux-gnu-gcc"] },
-  "MIPS, Clang": { ...mips, compile: ["clang", "--target=mipsel-linux-gnu"] },
-  "RISC-V, GCC": rv32(riscv("rv32imafdc", "ilp32d"), ON_LINUX),
-  "RISC-V, Clang": {
-    ...rv32(riscv("rv32im", "ilp32"), ON_LINUX),
-    compile: [
-      "clang",
-      "--target=riscv32",
-      ...riscv("rv32im", "ilp32"),
-      "-mno-relax",
-      "-isystem",
-      `${PICOLIBC}/include`,
-    ],
-  },
-  "RISC-V, semihosting": rv32(riscv("rv32imafc", "ilp32f"), ["--oslib=semihost", "--crt0=hosted", ROOM]),
-};
+export const lacksCompilers = !process.env.CI && lacksTools();
 
 const folders = [];
 afterAll(() => {

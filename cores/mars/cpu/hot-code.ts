@@ -6,8 +6,8 @@ import { Op } from "./decoded.ts";
 import { runFast } from "./fast-loop.ts";
 import type { Pages } from "./pages.ts";
 import { Runner } from "./runner.ts";
-import { HANDED_BACK, HOT, LONGEST_CALL, PROBED, STRETCH } from "./tuning.ts";
-import { distanceToEntry, type Units, unitsFor } from "./units.ts";
+import { HANDED_BACK, HOT, LONGEST_CALL, PROBED, STRETCH, WORTHWHILE } from "./tuning.ts";
+import { type Units, unitsFor } from "./units.ts";
 
 /** What translated code does for those who watch it. */
 interface Duties {
@@ -41,6 +41,8 @@ export class HotCode {
   private translating = true;
   /** What the fast loop has yet to run before translated code is looked for. */
   private stretch = STRETCH;
+  /** What that starts from after the next instruction that translated code would not have run either. */
+  private pause = STRETCH;
 
   constructor(core: Core, pages: Pages, slotOf: (name: string) => number) {
     this.core = core;
@@ -56,48 +58,65 @@ export class HotCode {
   run(code: Code, budget: number, flow: Flow): number {
     const { core, pages } = this;
     const { counts } = this.duties;
-    if (!this.translating || budget === 1) return runFast(core, code, pages, budget, counts, true);
+    if (budget === 1) return runFast(core, code, pages, 1, counts, true);
     let done = 0;
     for (;;) {
-      if (this.stretch <= 0 && this.translating) done += this.runTranslated(code, budget - done, flow, 1);
+      if (this.stretch <= 0) done += this.runTranslated(code, budget - done, flow, 1);
       if (flow.inSlot) return done;
-      const ran = runFast(core, code, pages, Math.min(this.stretch, budget - done), counts, true);
+      let ran = runFast(core, code, pages, Math.min(this.stretch, budget - done), counts, true);
+      if (core.exit === Exit.JUMPING && core.delaySlots && done + ran < budget) ran += this.passSlot(code, flow);
       done += ran;
-      if (!this.translating) return done;
       this.stretch -= ran;
       if (core.exit !== Exit.SPENT) {
         const hinders = core.exit === Exit.DECLINED && code.opAt((core.pc - code.start) | 0) !== Op.OWN;
-        this.stretch = hinders ? STRETCH : this.stretch - HANDED_BACK;
+        this.stretch = hinders ? this.pause : this.stretch - HANDED_BACK;
+        if (hinders) this.pause = STRETCH;
       }
-      if (core.exit !== Exit.SPENT || done === budget) return done;
+      if (core.exit !== Exit.SPENT || flow.inSlot || done === budget) return done;
     }
   }
 
   /** Asked before each instruction that a probe with code of its own would be told of. It mostly runs nothing. */
   runInline(code: Code, budget: number, flow: Flow): number {
     this.stretch -= PROBED;
-    return this.stretch < 0 && this.translating ? this.runTranslated(code, budget, flow, PROBED) : 0;
+    return this.stretch <= 0 ? this.runTranslated(code, budget, flow, PROBED) : 0;
+  }
+
+  /** Makes an ordinary jump that the fast loop has come back with, by way of its delay slot. */
+  private passSlot(code: Code, flow: Flow): number {
+    const { core } = this;
+    const { pc, target } = core;
+    const slot = (pc + 4 - code.start) | 0;
+    if (target === pc || !code.reaches((target - code.start) | 0) || code.opAt(slot) >= Op.beq) return 0;
+    flow.lastJump = pc;
+    flow.slotTarget = target;
+    core.pc = (pc + 4) | 0;
+    const ran = runFast(core, code, this.pages, 1, this.duties.counts, true);
+    if (ran === 1) core.pc = target;
+    flow.inSlot = ran === 0;
+    core.exit = Exit.SPENT;
+    this.stretch -= HANDED_BACK;
+    return ran;
   }
 
   /** `pace` is how long an instruction takes meanwhile. */
   private runTranslated(code: Code, budget: number, flow: Flow, pace: number): number {
-    const at = (this.core.pc - code.start) | 0;
+    const { core, runner } = this;
+    const at = (core.pc - code.start) | 0;
     this.stretch = STRETCH;
-    const units = at < code.size ? this.unitsOf(code) : undefined;
+    const units = this.translating && at < code.size ? this.unitsOf(code) : undefined;
     if (!units) return 0;
-    const { runner } = this;
-    const { counts, inline } = this.duties;
-    if (!units.at(at)) this.translating = units.sample(code, at);
-    const chunk = units.at(at);
-    if (!chunk) return 0;
-    const distance = distanceToEntry(chunk, at);
-    // `runInline` is asked before an instruction, and `run` after it.
-    if (distance > 0) this.stretch = pace === 1 ? distance : distance * pace - 1;
-    if (distance > 0 || !this.prepare()) return 0;
+    if (units.distanceToEntry(at) === undefined) this.translating = units.sample(code, at);
+    const distance = units.distanceToEntry(at);
+    if (distance) this.stretch = distance * pace;
+    if (distance !== 0 || !this.prepare()) return 0;
 
+    const { counts, inline } = this.duties;
     const done = runner.run(code, units, Math.min(budget, LONGEST_CALL), flow, counts, inline);
-    const stoppedAt = (this.core.pc - code.start) | 0;
+    const stoppedAt = (core.pc - code.start) | 0;
     if (runner.wentOut && stoppedAt < code.size) this.translating = units.miss(code, stoppedAt);
+    // A miss is charged a whole stretch.
+    this.stretch = this.pause = done * pace >= WORTHWHILE && !runner.wentOut ? pace : STRETCH;
     return done;
   }
 

@@ -59,7 +59,7 @@ export abstract class Processor<Form = unknown> {
   /** By the architecture's name for it, which is not `pc`. */
   abstract register(name: string): number;
   abstract setRegister(name: string, value: number): void;
-  /** Of a register that instructions compute with. */
+  /** It is that of zero for a register that is not kept in a slot. */
   protected abstract slotOf(name: string): number;
   /** Enters the program's handler, if it has one for this exception. `tool` names the source of an interrupt. */
   abstract enterHandler(exception: Exception, tool?: string): boolean;

@@ -4,11 +4,20 @@ import { type Core, Exit, type Flow } from "./core.ts";
 import type { Counts } from "./counts.ts";
 import { type Pages, SHARED_RAM } from "./pages.ts";
 import { REGISTER_COUNT } from "./slots.ts";
+import { dispatcher } from "./translator/dispatcher.ts";
 import * as field from "./translator/shared.ts";
-import { type Imports, JOURNAL, JOURNAL_ENTRY, REGISTERS, STORES, STORES_ENTRY } from "./translator/shared.ts";
-import { distanceToEntry, type Units } from "./units.ts";
+import { Ending, type Imports, JOURNAL, JOURNAL_ENTRY, REGISTERS, STORES, STORES_ENTRY } from "./translator/shared.ts";
+import { CHUNK_BYTES } from "./tuning.ts";
+import type { Units } from "./units.ts";
 
 type Run = (at: number, budget: number) => number;
+
+/** The first `count` units are in the table, by chunk. */
+interface Linked {
+  table: WebAssembly.Table;
+  count: number;
+  dispatch: Run;
+}
 
 const NO_JUMP = -1;
 
@@ -19,7 +28,7 @@ export class Runner {
   private readonly core: Core;
   private readonly pages: Pages;
   private readonly slotOf: (name: string) => number;
-  private readonly instances = new WeakMap<WebAssembly.Module, Run>();
+  private readonly linked = new WeakMap<Units, Linked>();
   /** The words of the shared memory that come before RAM. */
   private shared = new Int32Array(0);
   private sharedRegisters = this.shared;
@@ -71,22 +80,17 @@ export class Runner {
   ): number {
     const { core, shared } = this;
     this.wentOut = false;
-    if (inline && !inline.begin(budget)) return 0;
-    let at = (core.pc - code.start) | 0;
-    let left = budget;
+    const dispatch = this.link(code, units);
+    if (!dispatch || (inline && !inline.begin(budget))) return 0;
     this.counts = counts;
-    counts?.arrive(at);
+    counts?.arrive((core.pc - code.start) | 0);
     this.sharedRegisters.set(core.registers);
     shared[field.JOURNAL_PENDING / 4] = shared[field.JOURNAL_DEEPEST / 4] = shared[field.STORES_PENDING / 4] = 0;
     shared[field.IN_SLOT / 4] = 0;
     shared[field.LAST_JUMP / 4] = NO_JUMP;
-    for (let chunk = units.at(at); chunk && distanceToEntry(chunk, at) === 0; chunk = units.at(at)) {
-      shared[field.WENT_OUT / 4] = 0;
-      left = this.instanceOf(chunk.module)(at, left);
-      at = shared[field.STOPPED_AT / 4];
-      this.wentOut = shared[field.WENT_OUT / 4] === 1;
-      if (!this.wentOut) break;
-    }
+    const left = dispatch((core.pc - code.start) | 0, budget);
+    const at = shared[field.STOPPED_AT / 4];
+    this.wentOut = shared[field.ENDING / 4] !== Ending.DECLINED;
 
     this.flush(shared[field.JOURNAL_PENDING / 4], shared[field.JOURNAL_DEEPEST / 4]);
     this.stored(shared[field.STORES_PENDING / 4]);
@@ -103,11 +107,10 @@ export class Runner {
     return budget - left;
   }
 
-  private instanceOf(module: WebAssembly.Module): Run {
-    return this.instances.get(module) ?? this.instantiate(module);
-  }
-
-  private instantiate(module: WebAssembly.Module): Run {
+  /** Gives this machine the units that it lacks. Nothing if the host will not compile. */
+  private link(code: Code, units: Units): Run | undefined {
+    const linked = this.linked.get(units) ?? this.newDispatcher(code);
+    if (!linked || linked.count === units.all.length) return linked?.dispatch;
     const { lodger } = this;
     const imports: Imports = {
       memory: this.pages.share(),
@@ -116,9 +119,22 @@ export class Runner {
       stored: (pending) => this.stored(pending),
       tell: (first, second, third) => lodger?.hear(first, second, third),
     };
-    const run = new WebAssembly.Instance(module, { imports }).exports.run as Run;
-    this.instances.set(module, run);
-    return run;
+    for (const { module, chunks } of units.all.slice(linked.count)) {
+      const { run } = new WebAssembly.Instance(module, { imports }).exports;
+      for (let chunk = chunks.start; chunk < chunks.end; chunk++) linked.table.set(chunk, run);
+    }
+    linked.count = units.all.length;
+    this.linked.set(units, linked);
+    return linked.dispatch;
+  }
+
+  private newDispatcher(code: Code): Linked | undefined {
+    const module = dispatcher();
+    if (!module) return undefined;
+    // A program may run on past its last instruction.
+    const table = new WebAssembly.Table({ element: "anyfunc", initial: Math.floor((code.size + 4) / CHUNK_BYTES) + 1 });
+    const { run } = new WebAssembly.Instance(module, { imports: { memory: this.pages.share(), table } }).exports;
+    return { table, count: 0, dispatch: run as Run };
   }
 
   private evict(): void {

@@ -6,11 +6,11 @@ export const STRETCH = 200;
 export const HANDED_BACK = 16;
 /** An instruction that a probe is asked about takes about this long. */
 export const PROBED = 10;
-/** Code is translated in chunks of this many bytes, and so many chunks, from anywhere, make one function. */
+/** A run of translated code that was this long has repaid going in, so the next is begun as soon as it can be. */
+export const WORTHWHILE = 50;
+/** Code is translated in chunks of this many bytes, and up to so many in a row make one function. */
 export const CHUNK_BYTES = 256;
-export const UNIT_CHUNKS = 96;
-/** A chunk is worth translating once this many stretches have ended in it. */
-export const SAMPLES = 2;
+export const UNIT_CHUNKS = 16;
 /**
  * Code is translated once it has run for about as long as that takes: so long, and more for each instruction in it.
  * In a new process, the fast loop is slow to get through even these.

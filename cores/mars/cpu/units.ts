@@ -1,14 +1,14 @@
 /** Chooses what to translate, and keeps the translations for every machine that runs the same code. */
+import type { Range } from "../../cpu.ts";
 import type { Inline } from "../../inline.ts";
-import * as w from "../../wasm/emitter.ts";
+import { compile } from "../../wasm/module.ts";
 import type { Code } from "./code.ts";
 import { translate, type Variant } from "./translator/translate.ts";
-import { CHUNK_BYTES, HOT, HOT_FOR_EACH, INLINE_COST, SAMPLES, STRETCH, UNIT_CHUNKS } from "./tuning.ts";
+import { CHUNK_BYTES, HOT, HOT_FOR_EACH, INLINE_COST, STRETCH, UNIT_CHUNKS } from "./tuning.ts";
 
-export interface TranslatedChunk {
+export interface Unit {
   module: WebAssembly.Module;
-  /** By half of an instruction's offset in the chunk: 0 if the module can start there, or else how many to run before asking again. */
-  toEntry: Uint8Array;
+  chunks: Range;
 }
 
 const KEPT_PROGRAMS = 8;
@@ -42,91 +42,79 @@ function variantsOf(code: Code): Map<string, Units> {
 }
 
 /**
- * The translations of one code. A unit is one function, made of the busy chunks wherever they lie, so that a program and
- * the parts of a library that it calls are in one. It is made again when it has had to leave too much to the fast loop.
+ * The translations of one code. A unit is one function, made of busy chunks in a row. Units are small, so that the engine
+ * optimises only what deserves it. One is made again when it has had to leave too much to the fast loop.
  */
 export class Units {
+  /** In the order in which they were made. A later one takes the place of any earlier one in its chunks. */
+  readonly all: Unit[] = [];
   private readonly variant: Variant;
-  private readonly translated = new Map<number, TranslatedChunk>();
-  private readonly samples = new Map<number, number>();
-  /** In the order in which they became busy, which puts each in its unit. */
-  private readonly busy: number[] = [];
+  /** By chunk: the answers of `distanceToEntry`, for every 2 bytes. */
+  private readonly translated = new Map<number, Uint8Array>();
+  /** By chunk: the time that has been lost there since it was last translated. */
+  private readonly heat = new Map<number, number>();
   /** The offsets that translated code has jumped to and could not go on from. True once they are dealt with. */
   private readonly wanted = new Map<number, boolean>();
-  /** The numbers of the units that lack something. */
-  private readonly stale = new Set<number>();
-  /** The time that has been lost for want of that. */
-  private heat = 0;
 
   constructor(variant: Variant) {
     this.variant = variant;
   }
 
-  at(offset: number): TranslatedChunk | undefined {
-    return this.translated.get(chunkOf(offset));
+  /** 0 if translated code can start at an offset, or else how many to run before asking again. Nothing if there is none. */
+  distanceToEntry(offset: number): number | undefined {
+    return this.translated.get(chunkOf(offset))?.[(offset % CHUNK_BYTES) >> 1];
   }
 
-  /** A stretch of the fast loop has ended at an offset that is not translated. Like `miss`, it is false if the host will not compile. */
+  /** The fast loop runs a stretch here for want of a translation. Like `miss`, it is false if the host will not compile. */
   sample(code: Code, offset: number): boolean {
     const chunk = chunkOf(offset);
-    const samples = (this.samples.get(chunk) ?? 0) + 1;
-    this.samples.set(chunk, samples);
-    if (samples === SAMPLES) this.stale.add(unitOf(this.busy.push(chunk) - 1));
-    return this.warm(code);
+    this.heat.set(chunk, (this.heat.get(chunk) ?? 0) + STRETCH);
+    const { start, end } = this.around(chunk);
+    let heat = 0;
+    for (let each = start; each < end; each++) heat += this.heat.get(each) ?? 0;
+    const cost = ((HOT_FOR_EACH * (end - start) * CHUNK_BYTES) / 4) * (this.variant.inline ? INLINE_COST : 1);
+    return heat <= HOT + cost || this.compile(code, { start, end });
   }
 
   /** Translated code has gone to an offset at which none can start. */
   miss(code: Code, offset: number): boolean {
-    const isDealtWith = this.wanted.get(offset);
-    if (isDealtWith) return true;
+    if (this.wanted.get(offset)) return true;
     this.wanted.set(offset, false);
-    if (!this.at(offset)) return this.sample(code, offset);
-    this.stale.add(unitOf(this.busy.indexOf(chunkOf(offset))));
-    return this.warm(code);
+    return this.sample(code, offset);
   }
 
-  private warm(code: Code): boolean {
-    this.heat += STRETCH;
-    let chunks = 0;
-    for (const unit of this.stale) chunks += Math.min(UNIT_CHUNKS, this.busy.length - unit * UNIT_CHUNKS);
-    const cost = ((HOT_FOR_EACH * chunks * CHUNK_BYTES) / 4) * (this.variant.inline ? INLINE_COST : 1);
-    if (chunks === 0 || this.heat <= HOT + cost) return true;
-    for (const unit of this.stale) {
-      if (!this.compile(code, this.busy.slice(unit * UNIT_CHUNKS, (unit + 1) * UNIT_CHUNKS))) return false;
+  /** The chunks in a row that the program is known to run in. */
+  private around(chunk: number): Range {
+    let [start, end] = [chunk, chunk + 1];
+    for (let reach = 1; reach < UNIT_CHUNKS; reach++) {
+      if (end - start < UNIT_CHUNKS && this.heat.has(end)) end++;
+      if (end - start < UNIT_CHUNKS && this.heat.has(start - 1)) start--;
     }
-    for (const offset of this.wanted.keys()) if (this.at(offset)) this.wanted.set(offset, true);
-    this.stale.clear();
-    this.heat = 0;
-    return true;
+    return { start, end };
   }
 
-  private compile(code: Code, chunks: number[]): boolean {
-    const ranges = chunks
-      .sort((a, b) => a - b)
-      .map((chunk) => ({ start: chunk * CHUNK_BYTES, end: Math.min((chunk + 1) * CHUNK_BYTES, code.size) }));
-    const { bytes, blocks, entries } = translate(code, ranges, [...this.wanted.keys()], this.variant);
-    const module = w.compile(bytes);
+  private compile(code: Code, chunks: Range): boolean {
+    const range = { start: chunks.start * CHUNK_BYTES, end: Math.min(chunks.end * CHUNK_BYTES, code.size) };
+    const wanted = [...this.wanted.keys()].filter((offset) => offset >= range.start && offset < range.end);
+    const { bytes, blocks, entries } = translate(code, range, wanted, this.variant);
+    const module = compile(bytes);
     if (!module) return false;
-    for (const chunk of chunks)
-      this.translated.set(chunk, { module, toEntry: new Uint8Array(CHUNK_BYTES / 2).fill(1) });
+    this.all.push({ module, chunks });
+    for (const offset of wanted) this.wanted.set(offset, true);
+    for (let chunk = chunks.start; chunk < chunks.end; chunk++) {
+      this.heat.set(chunk, 0);
+      this.translated.set(chunk, new Uint8Array(CHUNK_BYTES / 2).fill(1));
+    }
     for (const { offsets } of blocks) {
       for (const [index, offset] of offsets.entries()) {
         const distance = index > 0 || !entries.has(offset) ? Math.min(offsets.length - index, 0xff) : 0;
-        (this.at(offset) as TranslatedChunk).toEntry[(offset % CHUNK_BYTES) >> 1] = distance;
+        (this.translated.get(chunkOf(offset)) as Uint8Array)[(offset % CHUNK_BYTES) >> 1] = distance;
       }
     }
     return true;
   }
 }
 
-export function distanceToEntry({ toEntry }: TranslatedChunk, offset: number): number {
-  return toEntry[(offset % CHUNK_BYTES) >> 1];
-}
-
 function chunkOf(offset: number): number {
   return (offset / CHUNK_BYTES) | 0;
-}
-
-function unitOf(index: number): number {
-  return (index / UNIT_CHUNKS) | 0;
 }

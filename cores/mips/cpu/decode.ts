@@ -53,6 +53,7 @@ export function decode({ name, fields }: InstructionForm, word: number, address:
     case "jalr": return [Op.jalr, rs, destination(rd), 0];
     case "lui": return [Op.ori, destination(rt), Register.zero, immediate << 16];
     case "mult": return [Op.mul, SINK, rs, rt];
+    case "ll": return [Op.lw, destination(rt), rs, immediate];
     case "lwc1": return [Op.lw, F0 + rt, rs, immediate];
     case "swc1": return [Op.sw, F0 + rt, rs, immediate];
     case "nop": case "sync": case "pref": case "prefx": return move(0, 0);

@@ -17,8 +17,9 @@ import {
   r,
   roundOrDecline,
 } from "../../mars/cpu/translator/rounding.ts";
+import type { Writer } from "../../mars/cpu/translator/writer.ts";
 import * as w from "../../wasm/emitter.ts";
-import { constant, double, set } from "../../wasm/emitter.ts";
+import { constant, double, set, type Wasm } from "../../wasm/emitter.ts";
 import { CONDITIONS } from "../isa/release2.ts";
 import type { MipsCore } from "./core.ts";
 import { setFloat } from "./fpu.ts";
@@ -145,22 +146,32 @@ export function exactTranslations(): ReadonlyMap<string, Translation> {
   for (const [letter, precision, otherLetter, other] of PRECISIONS) {
     const first: Translation = (out, word) => set(A, operand(out, fs(word), precision));
     const both: Translation = (out, word) => [first(out, word), set(B, operand(out, ft(word), precision))];
-    const define = (name: string, operands: Translation, calculation: Calculation): void => {
-      translations.set(name, (out, word) => {
-        const status = w.and(out.read(FCSR), constant(MODE_BITS | INEXACT | INEXACT_TRAP));
-        return [
-          declineOdd(out, fd(word), precision),
-          operands(out, word),
-          roundOrDecline(out, precision, calculation, status, INEXACT),
-          writeFloat(F0 + fd(word), precision, r),
-        ];
-      });
+    const round = (out: Writer, calculation: Calculation): Wasm => {
+      const status = w.and(out.read(FCSR), constant(MODE_BITS | INEXACT | INEXACT_TRAP));
+      return roundOrDecline(out, precision, calculation, status, INEXACT);
     };
+    const define = (name: string, operands: Translation, calculation: Calculation, value = r): void => {
+      translations.set(name, (out, word) => [
+        declineOdd(out, fd(word), precision),
+        operands(out, word),
+        round(out, calculation),
+        writeFloat(F0 + fd(word), precision, value),
+      ]);
+    };
+    const productAndAddend: Translation = (out, word) => [
+      [both(out, word), round(out, arithmetic.mul)],
+      [set(A, r), set(B, operand(out, fr(word), precision))],
+    ];
+    for (const name of ["add", "sub"] as const) {
+      define(`m${name}.${letter}`, productAndAddend, arithmetic[name]);
+      define(`nm${name}.${letter}`, productAndAddend, arithmetic[name], double.negate(r));
+    }
+    define(`recip.${letter}`, (out, word) => [first(out, word), set(B, a), set(A, double.constant(1))], arithmetic.div);
     for (const [name, each] of Object.entries(arithmetic))
       define(`${name}.${letter}`, name === "sqrt" ? first : both, each);
     define(`cvt.${letter}.${otherLetter}`, (out, word) => set(A, operand(out, fs(word), other)), convert);
     define(`cvt.${letter}.w`, (out, word) => set(A, double.fromInteger(out.read(F0 + fs(word)))), convert);
-    for (const name of ["eq", "lt", "le"].map((condition) => `c.${condition}.${letter}`)) {
+    for (const name of CONDITIONS.map((condition) => `c.${condition}.${letter}`)) {
       const hasNan = w.any(double.unequal(a, a), double.unequal(b, b));
       translations.set(name, (out, word) => [both(out, word), out.declineIf(hasNan), TRANSLATIONS[name](out, word)]);
     }

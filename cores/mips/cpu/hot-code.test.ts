@@ -55,11 +55,14 @@ describe("translated code", () => {
   const common = INSTRUCTIONS.filter((form) => decode(form, form.encoding, 0, 0) !== RARE);
   const pointers = { s0: 0x10010000, s1: 0x10010ff8, s2: 0x7fffeff0, s3: 0x400040 };
   const few = fc.integer({ min: 0, max: 9 });
+  // Most random instructions on doubles name an odd register, which ends the run.
+  const others = common.filter(({ name }) => !name.includes("."));
+  const form = fc.oneof({ weight: 2, arbitrary: fc.constantFrom(...others) }, fc.constantFrom(...common));
   const instruction = fc
-    .tuple(fc.constantFrom(...common), fc.integer(), fc.integer({ min: -9, max: 9 }), few, few, few)
+    .tuple(form, fc.integer(), fc.integer({ min: -9, max: 9 }), few, few, few)
     .map(([form, bits, near, rs, rt, rd]) => {
       if (form.fields.includes("target")) return form.encoding | (0x100010 + near);
-      const accesses = /^[ls](b|h|w|bu|hu|wc1|dc1)$/.test(form.name);
+      const accesses = /^([ls](b|h|w|bu|hu|wl|wr|[wd]x?c1)|ll|sc)$/.test(form.name);
       const base = accesses ? 16 + (rs & 3) : form.name === "jr" && rs > 4 ? 31 : rs;
       const low = accesses ? near * (rd < 8 ? 4 : 1) : form.fields.includes("branch") ? near : bits;
       const third = form.fields.includes("rd") ? placeField("rd", rd) | (bits & 0x7ff) : low & 0xffff;
@@ -160,7 +163,11 @@ describe("translated code", () => {
     const body = [
       ...operations.map((name) => `${name} $t0, $a0, $a1`),
       ...["addi", "addiu", "slti", "sltiu"].flatMap((name) => [`${name} $t0, $a0, -1`, `${name} $t0, $a1, 1`]),
-      "div $a0, $a1",
+      ...["div", "madd", "maddu", "msub", "msubu"].map((name) => `${name} $a0, $a1`),
+      ...[0, 1, 2, 3].flatMap((offset) => [
+        ...["swl", "swr"].map((name) => `sw $a0, ($gp); ${name} $a1, ${offset}($gp); lw $t0, ($gp)`),
+        ...["lwl", "lwr"].map((name) => `sw $a0, ($gp); move $t0, $a1; ${name} $t0, ${offset}($gp)`),
+      ]),
       ...["sb", "sh", "sw"].flatMap((store) =>
         ["lb", "lbu", "lh", "lhu", "lw"].map((load) => `${store} $a0, ($gp); ${load} $t0, ($gp)`),
       ),
@@ -181,8 +188,8 @@ describe("translated code", () => {
 
   it("works out what the FPU does, for every pair of awkward operands", async () => {
     const translated = countTranslated();
-    const floats = common.filter(({ fields }) => fields.includes("fs"));
-    const operand = { fd: "$f4", fs: "$f0", ft: "$f2", rt: "$t0", flag: "1", resultFlag: "1" };
+    const floats = common.filter(({ fields }) => fields.includes("fs") && !fields.includes("rs"));
+    const operand = { fd: "$f4", fs: "$f0", ft: "$f2", fr: "$f2", rt: "$t0", flag: "1", resultFlag: "1" };
     const lines = floats.map(({ name, fields }) => `${name} ${fields.map((field) => operand[field]).join(", ")}`);
     const fold =
       "mfc1 $t0, $f4; mfc1 $t1, $f5; movt $t1, $s7, 1; sll $t2, $s7, 5; subu $s7, $t2, $s7; addu $s7, $s7, $t0; xor $s7, $s7, $t1";

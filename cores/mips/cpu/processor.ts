@@ -10,7 +10,7 @@ import { MipsCore } from "./core.ts";
 import { FPU_OPERATIONS } from "./fpu.ts";
 import { INTEGER_OPERATIONS } from "./integer.ts";
 import type { Operation } from "./operation.ts";
-import { CAUSE, EPC, STATUS, slotOf, VADDR } from "./register-file.ts";
+import { CAUSE, EPC, SLOTS, STATUS, slotOf, VADDR } from "./register-file.ts";
 import { RELEASE_2_OPERATIONS } from "./release2.ts";
 
 /** The code that each kind puts in the cause register. Other kinds never reach a handler. */
@@ -90,7 +90,7 @@ export class MipsProcessor extends Processor<InstructionForm> {
   }
 
   protected slotOf(name: string): number {
-    return slotOf(name);
+    return SLOTS.get(name) ?? 0;
   }
 
   protected perform(form: InstructionForm | undefined, word: number, following: number): number | undefined {

@@ -12,9 +12,9 @@ import { FCSR, THREAD } from "./register-file.ts";
 
 /** Numbers of a hardware register, and of the FPU's control register. */
 export const THREAD_POINTER = 29;
-const CONTROL = 31;
+export const CONTROL = 31;
 /** Flag 0 is bit 23 of the control register, and flags 1 to 7 are its top bits. */
-const FLAG_BITS = 0xfe800000;
+export const FLAG_BITS = 0xfe800000;
 
 export const RELEASE_2_OPERATIONS: Partial<Record<Mnemonic, Operation>> = {
   seb: fromRt((value) => signed(value, 8)),

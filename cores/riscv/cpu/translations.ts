@@ -1,4 +1,4 @@
-/** Floating point in translated code. */
+/** The instructions that the fast loop declines, but that are worth translating. Nearly all are floating point. */
 
 import { Flag, Mode } from "../../mars/cpu/ieee.ts";
 import { SHARED_RAM } from "../../mars/cpu/pages.ts";
@@ -18,7 +18,7 @@ import {
   r,
   roundOrDecline,
 } from "../../mars/cpu/translator/rounding.ts";
-import { DOUBLES, VALUE, type Writer } from "../../mars/cpu/translator/writer.ts";
+import { addressAt, DOUBLES, VALUE, type Writer } from "../../mars/cpu/translator/writer.ts";
 import * as w from "../../wasm/emitter.ts";
 import { any, constant, double, get, not, set, type Wasm } from "../../wasm/emitter.ts";
 import { readField } from "../isa/fields.ts";
@@ -39,12 +39,19 @@ const FRM = 7 << FRM_SHIFT;
 const TO_WHOLE: readonly w.Unary[] = [double.nearest, double.trunc, double.floor, double.ceil];
 
 export const TRANSLATIONS: Readonly<Record<string, Translation>> = {
+  mulhsu: (out, word) => {
+    const [signed, unsigned] = [out.read(rs1(word)), out.read(rs2(word))];
+    const correction = w.and(w.shiftRight(unsigned, constant(31)), signed);
+    return out.write(result(word), w.add(w.multiplyHigh(signed, unsigned), correction));
+  },
   flw: (out, word) => [
-    out.locate("load", rs1(word), readField("immediate", word), 4),
+    out.locate("load", addressAt(out, rs1(word), readField("immediate", word)), 4),
     writeSingleBits(out, word, w.load(SHARED_RAM, get(VALUE))),
   ],
-  fld: (out, word) => moveDouble(out, "load", floatSlot(rd(word)), [rs1(word), readField("immediate", word)], 4),
-  fsd: (out, word) => moveDouble(out, "store", floatSlot(rs2(word)), [rs1(word), readField("storeOffset", word)], 4),
+  fld: (out, word) =>
+    moveDouble(out, "load", floatSlot(rd(word)), addressAt(out, rs1(word), readField("immediate", word)), 4),
+  fsd: (out, word) =>
+    moveDouble(out, "store", floatSlot(rs2(word)), addressAt(out, rs1(word), readField("storeOffset", word)), 4),
   "fmv.w.x": (out, word) => writeSingleBits(out, word, out.read(rs1(word))),
   "fcvt.s.d": (out, word) => [operands(out, word, "double", 1), finish(out, word, "single", calculations().convert)],
   "fcvt.d.s": (out, word) => [operands(out, word, "single", 1), finish(out, word, "double", calculations().convert)],

@@ -1,4 +1,4 @@
-/** Finds the basic blocks and the tight loops in some stretches of code. */
+/** Finds the basic blocks and the tight loops in a stretch of code. */
 import type { Range } from "../../../cpu.ts";
 import type { Code } from "../code.ts";
 import { Op } from "../decoded.ts";
@@ -7,8 +7,6 @@ import { Op } from "../decoded.ts";
 export interface Block extends Range {
   /** Of its instructions. */
   offsets: readonly number[];
-  /** No block comes straight after it. */
-  isLast: boolean;
 }
 
 /** A block, or a tight loop: blocks in a row that can be entered at the first alone. */
@@ -18,21 +16,15 @@ export interface Piece {
   loops: boolean;
 }
 
-/** `ranges` are in order. The program is known to come to the `wanted` offsets from elsewhere. */
-export function findPieces(
-  code: Code,
-  ranges: readonly Range[],
-  wanted: readonly number[],
-  delaySlots: boolean,
-): Piece[] {
-  const offsets = instructionsIn(code, ranges);
-  const starts = new Set(wanted);
+/** The program is known to come to the `wanted` offsets from elsewhere. */
+export function findPieces(code: Code, range: Range, wanted: readonly number[], delaySlots: boolean): Piece[] {
+  const offsets = instructionsIn(code, range);
+  const starts = new Set(offsets.slice(0, 1));
   const jumps: [at: number, target: number][] = [];
   /** The program comes to these from elsewhere. */
   const resumptions = [...wanted];
-  for (const [index, at] of offsets.entries()) {
+  for (const at of offsets) {
     const [op, , , target] = code.decodedAt(at);
-    if (index === 0 || code.after(offsets[index - 1]) !== at) resumptions.push(at);
     if (op >= Op.beq) starts.add(code.after(at));
     if (op >= Op.j && delaySlots) starts.add(at + 8);
     if (op >= Op.jr || op === Op.RARE) resumptions.push(code.after(at));
@@ -41,12 +33,11 @@ export function findPieces(
   for (const start of [...resumptions, ...jumps.map(([, target]) => target)]) starts.add(start);
 
   const blocks: (Block & { offsets: number[] })[] = [];
-  for (const [index, at] of offsets.entries()) {
-    if (starts.has(at)) blocks.push({ start: at, end: at, offsets: [], isLast: false });
+  for (const at of offsets) {
+    if (starts.has(at)) blocks.push({ start: at, end: at, offsets: [] });
     const block = blocks[blocks.length - 1];
     block.offsets.push(at);
     block.end = code.after(at);
-    block.isLast = offsets[index + 1] !== block.end;
   }
 
   const tails = findLoops(new Set(offsets), jumps, resumptions);
@@ -59,15 +50,13 @@ export function findPieces(
   return pieces;
 }
 
-/** The offsets of those that start in the ranges. */
-function instructionsIn(code: Code, ranges: readonly Range[]): number[] {
+/** The offsets of those that start in a range. */
+function instructionsIn(code: Code, { start, end }: Range): number[] {
   const offsets: number[] = [];
-  for (const { start, end } of ranges) {
-    // Whether 2 bytes that look like a short instruction are one, or are the end of a long one, another starts after them.
-    let at = start;
-    while (code.grain === 2 && at > 0 && code.after(at - 2) !== at) at -= 2;
-    for (; at < end; at = code.after(at)) if (at >= start) offsets.push(at);
-  }
+  // Whether 2 bytes that look like a short instruction are one, or are the end of a long one, another starts after them.
+  let at = start;
+  while (code.grain === 2 && at > 0 && code.after(at - 2) !== at) at -= 2;
+  for (; at < end; at = code.after(at)) if (at >= start) offsets.push(at);
   return offsets;
 }
 

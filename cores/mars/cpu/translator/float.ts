@@ -32,15 +32,9 @@ export function within(low: number, value: Wasm, high: number): Wasm {
 }
 
 /** Moves 8 bytes to or from a pair of slots, at an address that is a multiple of `alignment`. */
-export function moveDouble(
-  out: Writer,
-  action: Action,
-  slot: number,
-  [base, offset]: readonly [base: number, offset: number],
-  alignment: 4 | 8,
-): Wasm {
+export function moveDouble(out: Writer, action: Action, slot: number, address: Wasm, alignment: 4 | 8): Wasm {
   return [
-    out.locate(action, base, offset, 8, alignment),
+    out.locate(action, address, 8, alignment),
     action === "load"
       ? writeFloat(slot, "double", w.load(SHARED_RAM, get(VALUE), Access.loadDouble))
       : w.store(SHARED_RAM, get(VALUE), readFloat(slot, "double"), Access.storeDouble),

@@ -4,7 +4,7 @@ import { Access, constant, get, set, type Wasm } from "../../../wasm/emitter.ts"
 import { type Decoded, Op } from "../decoded.ts";
 import { SHARED_RAM } from "../pages.ts";
 import { HI, LO } from "../slots.ts";
-import { VALUE, type Writer } from "./writer.ts";
+import { addressAt, VALUE, type Writer } from "./writer.ts";
 
 const nor: w.Binary = (left, right) => w.xor(w.or(left, right), constant(-1));
 
@@ -41,11 +41,11 @@ export function operation(out: Writer, [op, a, b, c]: Decoded): Wasm {
     return [set(VALUE, result), out.declineIf(overflow), out.write(a, get(VALUE))];
   };
   const load = (size: number, access: number): Wasm => [
-    out.locate("load", b, c, size),
+    out.locate("load", addressAt(out, b, c), size),
     out.write(a, w.load(SHARED_RAM, get(VALUE), access)),
   ];
   const store = (size: number, access: number): Wasm => [
-    out.locate("store", b, c, size),
+    out.locate("store", addressAt(out, b, c), size),
     w.store(SHARED_RAM, get(VALUE), r(a), access),
   ];
 

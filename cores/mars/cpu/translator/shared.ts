@@ -6,8 +6,10 @@ import { REGISTER_COUNT } from "../slots.ts";
 const field = (index: number): number => CACHE_BYTES + 4 * (REGISTER_COUNT + index);
 
 export const REGISTERS = CACHE_BYTES;
-/** The offset of the instruction at which it stopped, and 1 if that is because the program left its unit. */
-export const [STOPPED_AT, WENT_OUT] = [field(0), field(1)];
+/** The offset of the instruction at which it stopped, and why. */
+export const [STOPPED_AT, ENDING] = [field(0), field(1)];
+/** `MISSED`: the offset lies in the unit, which cannot start there. */
+export const Ending = { DECLINED: 0, LEFT_UNIT: 1, MISSED: 2 } as const;
 /** With delay slots: the offsets of the last jump made and of its target, and 1 if it stopped in that jump's slot. */
 export const [LAST_JUMP, SLOT_TARGET, IN_SLOT] = [field(2), field(3), field(4)];
 /** How many of the journal's bytes are in use, and how many were at the most. */

@@ -4,15 +4,18 @@ import type { Beside, Inline, Step } from "../../../inline.ts";
 import * as w from "../../../wasm/emitter.ts";
 import { constant, get, set, type Wasm } from "../../../wasm/emitter.ts";
 import { Labels } from "../../../wasm/labels.ts";
+import { moduleOf } from "../../../wasm/module.ts";
 import type { Code } from "../code.ts";
 import { type Decoded, Op } from "../decoded.ts";
 import { FCC } from "../slots.ts";
+import { CHUNK_BYTES } from "../tuning.ts";
 import { locate } from "./access.ts";
 import { type Block, findPieces, type Piece } from "./blocks.ts";
 import { operation } from "./integer.ts";
 import { noteCall, noteJump, noteReturn, noteStore } from "./records.ts";
 import { Registers } from "./registers.ts";
 import * as shared from "./shared.ts";
+import { Ending } from "./shared.ts";
 import {
   type Action,
   ADDRESS,
@@ -56,18 +59,13 @@ export interface Translated {
 }
 
 /** What a branch can lead to: the basic block at an offset, the head of the present tight loop, or a way out. */
-type Label = number | "head" | "table" | "elsewhere" | "decline";
+type Label = number | "head" | "table" | "elsewhere" | "decline" | "out";
 
-/** A module that runs the instructions that start in some ranges of offsets. It can be entered at the `wanted` ones. */
-export function translate(
-  code: Code,
-  ranges: readonly Range[],
-  wanted: readonly number[],
-  variant: Variant,
-): Translated {
-  const pieces = findPieces(code, ranges, wanted, variant.delaySlots);
-  const translation = new Translation(code, pieces, variant);
-  const bytes = w.moduleOf(shared.IMPORTS, LOCALS, translation.body());
+/** A module that runs the instructions that start in a range of offsets. It can be entered at the `wanted` ones. */
+export function translate(code: Code, range: Range, wanted: readonly number[], variant: Variant): Translated {
+  const pieces = findPieces(code, range, wanted, variant.delaySlots);
+  const translation = new Translation(code, range, pieces, variant);
+  const bytes = moduleOf({ functions: shared.IMPORTS }, LOCALS, translation.body());
   return { bytes, blocks: pieces.flatMap(({ blocks }) => blocks), entries: translation.entries };
 }
 
@@ -75,13 +73,14 @@ export function translate(
  * Writes what the fast loop does. The budget is charged for a whole basic block at its start. Whatever is unusual it
  * declines, leaving the fast loop to meet the instruction afresh.
  *
- * The shape is `block block loop block block ... br_table end FIRST end SECOND ... end end end`: a jump forwards
- * leaves as many blocks as it takes, and any other goes round the loop and through the table. The two outer
+ * The shape is `block ... loop block block ... br_table end FIRST end SECOND ... end end ...`: a jump forwards
+ * leaves as many blocks as it takes, and any other goes round the loop and through the table. The outer
  * blocks are the ways out. A tight loop stands in one block's place as a loop of its own, which needs no table.
  */
 class Translation implements Writer {
   readonly entries: ReadonlySet<number>;
   private readonly code: Code;
+  private readonly range: Range;
   private readonly pieces: readonly Piece[];
   private readonly variant: Variant;
   private readonly labels = new Labels<Label>();
@@ -95,19 +94,34 @@ class Translation implements Writer {
   /** The present instruction is the copy of a delay slot that runs when its jump is made. */
   private inSlot = false;
 
-  constructor(code: Code, pieces: readonly Piece[], variant: Variant) {
+  constructor(code: Code, range: Range, pieces: readonly Piece[], variant: Variant) {
     this.code = code;
+    this.range = range;
     this.pieces = pieces;
     this.variant = variant;
     this.entries = new Set(pieces.map(({ start }) => start));
   }
 
   body(): Wasm {
-    const { labels, pieces } = this;
+    const { labels, pieces, range } = this;
     const starts = [...this.entries];
+    const end = pieces.at(-1)?.blocks.at(-1)?.end ?? range.end;
     const table = (): Wasm => labels.branchTo(get(AT), starts, this.code.grain, "elsewhere");
-    const all = (): Wasm => labels.sequence(starts, table, (index) => this.piece(pieces[index]));
-    const wentOut = w.store(shared.WENT_OUT, ZERO, ALWAYS);
+    const all = (): Wasm => [labels.sequence(starts, table, (index) => this.piece(pieces[index])), this.goTo(end)];
+    const chunkBytes = Math.ceil((range.end - range.start) / CHUNK_BYTES) * CHUNK_BYTES;
+    const isInUnit = w.lessUnsigned(w.subtract(get(AT), constant(range.start)), constant(chunkBytes));
+    const goneElsewhere = (): Wasm => [
+      labels.block("elsewhere", () => labels.loop("table", all)),
+      w.store(shared.ENDING, ZERO, w.select(isInUnit, constant(Ending.MISSED), constant(Ending.LEFT_UNIT))),
+      labels.branch("out"),
+    ];
+    const declined = (): Wasm => [
+      labels.block("decline", goneElsewhere),
+      w.store(shared.ENDING, ZERO, constant(Ending.DECLINED)),
+      w.store(shared.IN_SLOT, ZERO, w.and(get(AT), ALWAYS)),
+      set(LEFT, w.add(get(LEFT), w.shiftRightUnsigned(get(AT), constant(16)))),
+      set(AT, w.add(w.and(get(AT), constant(0xfffe)), constant(range.start))),
+    ];
     const kept = [
       [PENDING, shared.JOURNAL_PENDING],
       [DEEPEST, shared.JOURNAL_DEEPEST],
@@ -115,7 +129,7 @@ class Translation implements Writer {
     ];
     return [
       kept.map(([local, address]) => set(local, w.load(address, ZERO))),
-      labels.block("decline", () => [labels.block("elsewhere", () => labels.loop("table", all)), wentOut]),
+      labels.block("out", declined),
       kept.map(([local, address]) => w.store(address, ZERO, get(local))),
       w.store(shared.STOPPED_AT, ZERO, get(AT)),
       get(LEFT),
@@ -130,28 +144,26 @@ class Translation implements Writer {
     return this.registers.write(slot, value);
   }
 
+  /** To keep it short, one number says what to refund, where in the unit it is, and whether that is a delay slot. */
   declineIf(condition: Wasm): Wasm {
-    return this.labels.when(condition, () => [
-      set(LEFT, this.left()),
-      set(AT, constant(this.at)),
-      this.inSlot ? w.store(shared.IN_SLOT, ZERO, ALWAYS) : [],
-      this.labels.branch("decline"),
-    ]);
+    const place = (this.charged << 16) | (this.at - this.range.start) | Number(this.inSlot);
+    return [set(AT, constant(place)), this.labels.branchIf(condition, "decline")];
   }
 
-  locate(action: Action, base: number, offset: number, size: number, alignment = size): Wasm {
+  locate(action: Action, address: Wasm, size: number, alignment = size): Wasm {
     const { watches, logsStores } = this.variant;
     this.access = { action, address: get(ADDRESS), size };
     return [
-      set(ADDRESS, w.add(this.read(base), constant(offset))),
+      set(ADDRESS, address),
       locate(this, action, size, alignment, watches),
       logsStores && action === "store" ? noteStore(get(ADDRESS), size) : [],
     ];
   }
 
-  /** Of the budget, before the present instruction. */
-  private left(): Wasm {
-    return w.add(get(LEFT), constant(this.charged));
+  locatePart(action: Action, address: Wasm): Wasm {
+    const { inline, logsStores } = this.variant;
+    const isHeard = inline || (logsStores && action === "store");
+    return isHeard ? this.declineIf(ALWAYS) : this.locate(action, w.and(address, constant(~3)), 4);
   }
 
   private piece({ start, blocks, loops }: Piece): Wasm {
@@ -165,12 +177,12 @@ class Translation implements Writer {
     return loop;
   }
 
-  private basicBlock({ start, end, offsets, isLast }: Block): Wasm {
+  private basicBlock({ start, end, offsets }: Block): Wasm {
     this.at = start;
     this.charged = offsets.length;
     const parts = [this.charge(this.charged)];
     for (; this.at < end; this.at = this.code.after(this.at), this.charged--) parts.push(this.instruction());
-    return isLast ? [parts, this.goTo(end)] : parts;
+    return parts;
   }
 
   private charge(count: number): Wasm {
@@ -187,16 +199,20 @@ class Translation implements Writer {
       decoded[0] === Op.OWN
         ? code.decoder.translate(code.formAt(code.start + at), code.instructionAt(code.start + at), this)
         : operation(this, decoded);
-    const beside = this.beside(undefined);
+    const beside = this.beside();
     return beside ? [beside.before, own, beside.after] : this.declineIf(ALWAYS);
   }
 
-  private beside(jump: Step["jump"]): Beside | undefined {
-    const { inline } = this.variant;
+  private beside(target?: Wasm, link?: number): Beside | undefined {
+    const { inline, delaySlots } = this.variant;
     if (!inline) return NOTHING_BESIDE;
     const address = (this.code.start + this.at) >>> 0;
+    const left = w.add(get(LEFT), constant(this.charged));
+    const jump = target
+      ? { target, calls: link !== undefined, left: w.add(left, constant(Number(delaySlots))) }
+      : undefined;
     const tell: Step["tell"] = (...values) => w.call(shared.TELL, ...values);
-    return inline.write({ address, left: this.left(), access: this.access, jump, locals: PROBE_LOCALS, tell });
+    return inline.write({ address, left, access: this.access, jump, locals: PROBE_LOCALS, tell });
   }
 
   private jump([op, a, b, c]: Decoded): Wasm {
@@ -222,7 +238,7 @@ class Translation implements Writer {
   /** A call puts its return address in the slot `link`. */
   private jumpIf(condition: Wasm, target: number, link?: number): Wasm {
     const address = constant(this.code.start + target);
-    const beside = this.beside({ target: address, calls: link !== undefined });
+    const beside = this.beside(address, link);
     if (!beside) return this.declineIf(ALWAYS);
     if (!this.code.reaches(target) || target === this.at)
       return [this.declineIf(condition), beside.before, beside.after];
@@ -240,7 +256,7 @@ class Translation implements Writer {
     const { code, at } = this;
     const target = get(TARGET);
     const address = w.add(target, constant(code.start));
-    const beside = this.beside({ target: address, calls: link !== undefined });
+    const beside = this.beside(address, link);
     if (!beside) return this.declineIf(ALWAYS);
     const outsideCode = w.or(w.atLeastUnsigned(target, constant(code.size)), w.and(target, constant(code.grain - 1)));
     return [

@@ -1,4 +1,4 @@
-import type { Wasm } from "../../../wasm/emitter.ts";
+import { add, constant, type Wasm } from "../../../wasm/emitter.ts";
 import { REGISTER_COUNT } from "../slots.ts";
 
 /** Locals. The first two are the arguments: the offset to start at, and the budget, of which it returns the rest. */
@@ -18,8 +18,15 @@ export interface Writer {
   /** Stops before the instruction, which must have changed nothing yet, and leaves it to the CPU. */
   declineIf(condition: Wasm): Wasm;
   /**
-   * Leaves in `VALUE` the index from `SHARED_RAM` of the memory at a register plus an offset, or declines. The instruction
-   * must then make the access, and decline no more. The address must be a multiple of `alignment`, or else of the size.
+   * Leaves in `VALUE` the index from `SHARED_RAM` of the memory at an address, or declines. The instruction must then make
+   * the access, and decline no more. The address must be a multiple of `alignment`, or else of the size.
    */
-  locate(action: Action, base: number, offset: number, size: number, alignment?: number): Wasm;
+  locate(action: Action, address: Wasm, size: number, alignment?: number): Wasm;
+  /** Locates the word around an address, for an instruction that touches some of its bytes, one by one. */
+  locatePart(action: Action, address: Wasm): Wasm;
+}
+
+/** A register plus an offset. */
+export function addressAt(out: Writer, base: number, offset: number): Wasm {
+  return offset === 0 ? out.read(base) : add(out.read(base), constant(offset));
 }

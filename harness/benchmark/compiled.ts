@@ -1,0 +1,45 @@
+/** C programs, as GCC builds them, beside qemu-user. */
+import { execFileSync } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { join, parse } from "node:path";
+import { lacksTools, TOOLCHAINS } from "../../cores/elf/testing/toolchains.ts";
+import { inFreshProcess, inTemporaryFolder } from "./host.ts";
+import { bestRates, comparedWithQemu } from "./kernels.ts";
+import { type Row, skipped } from "./row.ts";
+import { check, timeOf } from "./timing.ts";
+
+export interface Timed {
+  ms: number;
+  printed: string;
+  instructions: number;
+}
+
+const PROGRAMS = "harness/benchmark/compiled";
+const ROUNDS = 2;
+
+export async function compiled(cpu: "MIPS" | "RISC-V"): Promise<Row[]> {
+  if (lacksTools()) return [skipped(`C on ${cpu}`, "the cross compilers or qemu-user are not installed")];
+  const { machine, qemu, link } = TOOLCHAINS[`${cpu}, GCC`];
+  const [compiler, ...flags] = link;
+  return inTemporaryFolder(async (folder) => {
+    const rows: Row[] = [];
+    for (const source of readdirSync(PROGRAMS)) {
+      const { name } = parse(source);
+      const program = join(folder, name);
+      execFileSync(compiler, [...flags, "-O2", join(PROGRAMS, source), "-o", program, "-lm"]);
+      let timed: Timed;
+      const ours = async (): Promise<number> => {
+        timed = await inFreshProcess<Timed>("run-once", [machine, program]);
+        return timed.instructions / timed.ms / 1000;
+      };
+      const peer = (): number => {
+        const startUp = timeOf(() => execFileSync(qemu, ["--version"]));
+        const whole = timeOf(() => check(`what ${name} prints`, timed.printed, `${execFileSync(qemu, [program])}`));
+        return timed.instructions / (whole - startUp) / 1000;
+      };
+      const [rate, peerRate] = await bestRates([ours, peer], 0, ROUNDS);
+      rows.push(comparedWithQemu(`C on ${cpu}, ${name}`, rate, peerRate));
+    }
+    return rows;
+  });
+}
