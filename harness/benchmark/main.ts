@@ -3,17 +3,23 @@ import { availableParallelism, cpus, type } from "node:os";
 import { Argument, Command } from "commander";
 import { assembly } from "./assembly.ts";
 import { grading, startup } from "./command.ts";
+import { compiled } from "./compiled.ts";
 import { exploring } from "./explore.ts";
 import { games, history, memory } from "./games.ts";
 import { type Library, loadLibrary } from "./host.ts";
-import { dcpu16, mips, riscv, z80 } from "./kernels.ts";
+import { dcpu16, mips, riscv, spim, z80 } from "./kernels.ts";
 import { markdownTable, type Row, textTable } from "./row.ts";
+import { watched } from "./watched.ts";
 
 const PAGE = "docs/performance.md";
 
 const SECTIONS: Readonly<Record<string, (library: Library) => Promise<Row[]>>> = {
   mips,
   riscv,
+  "c-mips": () => compiled("MIPS"),
+  "c-riscv": () => compiled("RISC-V"),
+  watched,
+  spim,
   z80,
   dcpu16,
   games,

@@ -8,7 +8,12 @@ export default defineConfig({
     outDir: "node_modules/.cache/retrobench-bench",
     target: "node20",
     rolldownOptions: {
-      input: ["harness/benchmark/main.ts", "harness/benchmark/assemble-once.ts", "harness/benchmark/play-long.ts"],
+      input: [
+        "harness/benchmark/main.ts",
+        "harness/benchmark/assemble-once.ts",
+        "harness/benchmark/play-long.ts",
+        "harness/benchmark/run-once.ts",
+      ],
       output: { chunkFileNames: "[name]-[hash].js" },
     },
   },
