@@ -66,6 +66,8 @@ export interface Program extends Assembly {
   notes: string[];
   /** The values in force of the options that are worked out when left out. Giving them all changes nothing. */
   picked?: Options;
+  /** Only for source that was taken because a compiler made it: the options that ask for source written by a person. */
+  withoutCompiler?: Options;
   architecture?: Architecture;
   /** It may open files as it runs, so it is given those beside it too. */
   opensFiles?: boolean;

@@ -66,7 +66,7 @@ function assemble(input: ProgramInput, options: Options): Assembled | Built {
   if (!assembly.ok && !dialect && isFromMipsCompiler(input)) {
     const built = buildGnuProgram(input, switches, options);
     const notes = ["picked dialect: gnu, because a compiler made this source", ...built.notes];
-    return { ...built, notes, picked: { dialect: "gnu", ...built.picked } };
+    return { ...built, notes, picked: { dialect: "gnu", ...built.picked }, withoutCompiler: { dialect: "mars" } };
   }
   if (!assembly.ok) assembly = withCompilerAdvice(assembly, input);
   const survey = new MipsSurvey(assembly, LAYOUTS[layout]);

@@ -1,7 +1,7 @@
 // Debugging and testing a C program by its lines and names.
 
 import { describe, expect, it } from "vitest";
-import { compile, lacksCompilers } from "../../cores/elf/testing/compile.ts";
+import { compile, compileToAssembly, lacksCompilers } from "../../cores/elf/testing/compile.ts";
 import { Analysis } from "../analysis/report.ts";
 import { Debugger, launch } from "../index.ts";
 import { disassemble } from "../program/disassembly.ts";
@@ -190,4 +190,12 @@ it.skipIf(lacksCompilers)("a student's program is never given the source of a co
   expect(build(model).sources["shapes.c"]).toContain("factorial");
   expect(build(student).sources).toMatchObject({ "shapes.c": "// mine" });
   expect([...student.files.values()]).not.toContain(files["shapes.c"]);
+});
+
+it.skipIf(lacksCompilers)("a compiler's assembly stands in only for a model answer that a compiler made", () => {
+  const { source } = compileToAssembly("MIPS, GCC", "int main() {}");
+  const load = (text, extras) =>
+    loadJob({ machine: "mips", path: "a.s", options: {}, seed: 1 }, text, folderOf(new Map()), extras);
+  const isTaken = (model) => build(load(source, { standIn: { model: () => load(model), called: () => [] } })).ok;
+  expect([isTaken("main: nop"), isTaken(source)]).toEqual([false, true]);
 });

@@ -101,6 +101,11 @@ export function loadJob(settings: Omit<Job, "files">, content: Content, folder: 
     if (link.length > 0) for (const job of jobs) job.options = withLinked(job, link);
   }
   const programs = jobs.map(buildJob);
+  // A compiler's output earns no marks in an exercise whose model answer is written in assembly.
+  const { withoutCompiler } = programs[0];
+  const model = withoutCompiler && standIn?.model();
+  if (model && !build(model).withoutCompiler && !build(model).debugInfo)
+    jobs[0].options = { ...jobs[0].options, ...withoutCompiler };
   if (programs.some(({ opensFiles }) => opensFiles)) {
     for (const name of dataFiles(folder.list(home), machine, programs[0])) take(name);
   }

@@ -15,6 +15,7 @@ export interface Built {
   program?: LoadedProgram;
   notes: string[];
   picked?: Options;
+  withoutCompiler?: Options;
 }
 
 /** What a CPU brings. */
@@ -45,11 +46,10 @@ export function builtProgram(
   return { assembly, program, notes: [...notes, ...hostNotes], picked };
 }
 
-export function toLinuxProgram({ assembly, program, notes, picked }: Built, target: LinuxTarget): Program {
+export function toLinuxProgram({ assembly, program, ...said }: Built, target: LinuxTarget): Program {
   return {
     ...assembly,
-    notes,
-    picked,
+    ...said,
     architecture: program && target.architecture(program),
     opensFiles: true,
     exporters: {},

@@ -20,7 +20,7 @@ const MARS: Simulator = {
 Stands in for \`java -jar Mars.jar\` in grading scripts, with MARS 4.5's options, output and exit codes.`,
   ownHelp: "  t0, $8, f12       print a register at the end     db      delay slots",
   ownSwitches: ["db"],
-  ownOptions: (switches) => ({ delaySlots: switches.has("db") }),
+  ownOptions: (switches) => ({ dialect: "mars", delaySlots: switches.has("db") }),
   layoutOf: (name) => LAYOUTS[name],
   registerNamed,
   registerLine: (emulator, { label, name }, format, brief) =>
