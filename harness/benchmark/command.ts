@@ -4,16 +4,13 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { BACKENDS } from "../../cores/registry.ts";
 import type { Grade } from "../grading/grade.ts";
-import { CLI, inTemporaryFolder } from "./host.ts";
+import { CLI, inTemporaryFolder, peakMbIn, REPORT_MEMORY } from "./host.ts";
 import { figure, type Row, under } from "./row.ts";
 import { writeClass } from "./sample-class/class.ts";
 import { check, median } from "./timing.ts";
 
 const STARTS = 11;
 const STUDENTS = 300;
-/** Makes Node print its peak resident memory, worker threads included, in KB. */
-const REPORT_MEMORY =
-  'data:text/javascript,process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS))';
 
 function runNode(args: string[]): { ms: number; stdout: string; stderr: string } {
   const start = performance.now();
@@ -43,9 +40,7 @@ function grade(spec: string, folder: string): { seconds: number; peakMb: number;
   const { ms, stdout, stderr } = runNode(["--import", REPORT_MEMORY, CLI, "grade", spec, folder, "--json"]);
   const grades: Grade[] = JSON.parse(stdout).grades;
   check("the number of grades", grades.length, STUDENTS);
-  const peakMb = Math.max(
-    ...Array.from(stderr.matchAll(/^peak (\d+)$/gm), ([, kilobytes]) => Number(kilobytes) / 1024),
-  );
+  const peakMb = peakMbIn(stderr);
   return { seconds: ms / 1000, peakMb, fullMarks: grades.filter(({ points, outOf }) => points === outOf).length };
 }
 

@@ -1,90 +1,131 @@
+/** Trials for `retrobench explore`. Each ends as soon as it has succeeded. */
 import { spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
-import { availableParallelism } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { extensionOf } from "../../cores/support/files.ts";
 import { DiskHost } from "../cli/io/disk.ts";
-import { Dice } from "../explore/dice.ts";
 import type { Exploration } from "../explore/explore.ts";
-import { Player } from "../explore/player.ts";
-import { prepareQuest } from "../explore/prepare.ts";
-import { loadSpec, type Spec } from "../spec/spec.ts";
-import { CLI, inTemporaryFolder } from "./host.ts";
-import { COUNT_ROWS, PLANTED_BUGS, plant } from "./planted-bugs.ts";
-import { lockSource, mazeSource, PUZZLE_EXTENSIONS } from "./puzzles.ts";
-import { figure, type Row } from "./row.ts";
+import { loadSpec } from "../spec/spec.ts";
+import { CLI, inFreshProcess, inTemporaryFolder, peakMbIn, REPORT_MEMORY } from "./host.ts";
+import { type Change, COUNT_ROWS, PLANTED_BUGS, plant } from "./planted-bugs.ts";
+import { lockSource, mazeSource, PUZZLE_EXTENSIONS, type PuzzleMachine } from "./puzzles.ts";
+import { figure, type Row, under } from "./row.ts";
 
 const SECONDS = 30;
+const THREADS = 2;
 const BUGS_TO_FIND = 18;
 const ROWS_TO_CLEAR = 10;
-const RANDOM_GAME_MOVES = 2000;
+const RIGHT_GAMES = ["dcpu-tetris", "mips-tetris", "riscv-tetris", "snake"];
+/** The rows that each Tetris has cleared. */
+const ROWS: readonly { game: string; rows: string; change?: Change }[] = [
+  { game: "dcpu-tetris", rows: "10 * ([level] - 1) + [cleared]" },
+  { game: "mips-tetris", rows: "[rows]", change: COUNT_ROWS },
+  { game: "riscv-tetris", rows: "[rows_cleared]" },
+];
 
-function gameSpec(game: string, program?: string): Spec {
-  return loadSpec(`specs/${game}.yaml`, new DiskHost(), { program });
-}
-
-function runExplore(folder: string, args: string[]): Exploration {
-  const command = [CLI, "explore", ...args, "--seconds", String(SECONDS), "--json"];
+/** `seconds` includes starting, shrinking and writing the spec. */
+function runExplore(folder: string, args: string[]): Exploration & { seconds: number; peakMb: number } {
+  const limits = ["--seconds", String(SECONDS), "--jobs", String(THREADS), "--json"];
+  const command = ["--import", REPORT_MEMORY, CLI, "explore", ...args, ...limits];
+  const start = performance.now();
   const { status, stdout, stderr } = spawnSync(process.execPath, command, { cwd: folder, encoding: "utf8" });
   if (status !== 0 && status !== 1) throw new Error(`explore ${args.join(" ")} failed:\n${stderr}`);
-  return JSON.parse(stdout);
+  return { ...JSON.parse(stdout), seconds: (performance.now() - start) / 1000, peakMb: peakMbIn(stderr) };
 }
 
-/** Taps at random, with the same model answer and rules, and for as much processor time as the search has. */
-async function randomKeysFind(game: string, program: string): Promise<boolean> {
-  const player = await Player.start(prepareQuest(gameSpec(game, program), { model: gameSpec(game).job }).quest);
-  const moves = [...player.repertoire.taps, player.repertoire.pauses[0]];
-  const dice = new Dice(1);
-  for (const end = performance.now() + 1000 * SECONDS * availableParallelism(); performance.now() < end; ) {
-    player.restart();
-    player.playAll(Array.from({ length: RANDOM_GAME_MOVES }, () => dice.pick(moves)));
-    if (player.ending && player.ending.kind !== "over") return true;
-  }
-  return false;
+function costOf({ moves, seconds }: { moves: number; seconds: number }): string {
+  return `${figure(moves)} moves, ${figure(seconds)} s`;
 }
 
-export function exploring(): Promise<Row[]> {
-  return inTemporaryFolder(async (folder) => {
-    const write = (name: string, source: string): string => {
-      writeFileSync(join(folder, name), source);
-      return join(folder, name);
-    };
-    const changed = (game: string, change: Parameters<typeof plant>[1]): string => {
-      const { path } = gameSpec(game).job;
-      return write(`changed${extensionOf(path)}`, plant(readFileSync(path, "utf8"), change));
-    };
-    const rows: Row[] = [];
-    for (const extension of PUZZLE_EXTENSIONS) {
-      for (const [name, source] of Object.entries({ maze: mazeSource(extension), lock: lockSource(extension) })) {
-        const file = `${name}.${extension}`;
-        const { goal, moves } = runExplore(folder, [write(file, source), "--reach", "{ label: won }"]);
-        const result = goal ? "solved" : "not solved";
-        rows.push({ name: file, result, detail: `${figure(moves)} moves`, target: "solved", met: goal !== undefined });
-      }
-    }
+function specOf(game: string): string {
+  return resolve(`specs/${game}.yaml`);
+}
 
-    let [found, foundAtRandom] = [0, 0];
-    for (const bug of PLANTED_BUGS) {
-      const program = changed(bug.game, bug);
-      if (runExplore(folder, [bug.game, "--program", program]).failures.length > 0) found++;
-      if (await randomKeysFind(bug.game, program)) foundAtRandom++;
+/** Writes the game with a change, and a spec that has it for its own program, so that there is no model answer. */
+function writeChanged(folder: string, name: string, game: string, change: Change): { program: string; spec: string } {
+  const { path } = loadSpec(specOf(game), new DiskHost()).job;
+  const [program, spec] = [`${name}${extensionOf(path)}`, `${name}.yaml`];
+  writeFileSync(join(folder, program), plant(readFileSync(path, "utf8"), change));
+  writeFileSync(join(folder, spec), `version: 1\nextends: ${game}\nprogram: ${program}\n`);
+  return { program: join(folder, program), spec: join(folder, spec) };
+}
+
+function puzzles(folder: string): Row[] {
+  return (Object.keys(PUZZLE_EXTENSIONS) as PuzzleMachine[]).flatMap((machine) =>
+    Object.entries({ Maze: mazeSource(machine), Lock: lockSource(machine) }).map(([name, source]) => {
+      const file = `${name}.${PUZZLE_EXTENSIONS[machine]}`;
+      writeFileSync(join(folder, file), source);
+      const found = runExplore(folder, [file, "--machine", machine, "--reach", "{ label: won }"]);
+      const [result, met] = [found.goal ? "solved" : "not solved", found.goal !== undefined];
+      return { name: `${name}, ${machine}`, result, detail: costOf(found), target: "solved", met };
+    }),
+  );
+}
+
+async function bugs(folder: string): Promise<Row[]> {
+  const trials = PLANTED_BUGS.map((bug, index) => {
+    const { program, spec } = writeChanged(folder, `bug-${index}`, bug.game, bug);
+    const search = runExplore(folder, bug.needsModel ? [bug.game, "--program", program] : [spec]);
+    return { bug, spec, search, isFound: search.failures.length > 0, isFoundAtRandom: false };
+  });
+  const waiting = [...trials];
+  const tapAtRandom = async (): Promise<void> => {
+    for (let trial = waiting.shift(); trial; trial = waiting.shift()) {
+      const model = trial.bug.needsModel ? [specOf(trial.bug.game)] : [];
+      trial.isFoundAtRandom = await inFreshProcess("random-keys", [String(SECONDS * THREADS), trial.spec, ...model]);
     }
-    rows.push({
+  };
+  await Promise.all(Array.from({ length: THREADS }, tapAtRandom));
+
+  const found = trials.filter(({ isFound }) => isFound).length;
+  return [
+    ...trials.map(({ bug, search, isFound, isFoundAtRandom }) => ({
+      name: `${bug.game}: ${bug.name}`,
+      result: isFound ? `found: ${search.failures[0].kind}` : "not found",
+      detail: `${costOf(search)}; random keys: ${isFoundAtRandom ? "found" : "not found"}`,
+    })),
+    {
       name: "Planted bugs found",
-      result: `${found} of ${PLANTED_BUGS.length}`,
-      detail: `random keys find ${foundAtRandom}`,
+      result: `${found} of ${trials.length}`,
+      detail: `random keys find ${trials.filter(({ isFoundAtRandom }) => isFoundAtRandom).length}`,
       target: `at least ${BUGS_TO_FIND}`,
       met: found >= BUGS_TO_FIND,
-    });
+    },
+  ];
+}
 
-    for (const game of new Set(PLANTED_BUGS.map((bug) => bug.game))) {
-      const { length } = runExplore(folder, [game]).failures;
-      rows.push({ name: `Failures in the right ${game}`, result: String(length), target: "0", met: length === 0 });
-    }
-    const [name, find, put] = COUNT_ROWS;
-    const counting = changed("mips-tetris", { name, find, put });
-    const cleared = runExplore(folder, ["mips-tetris", "--program", counting, "--maximize", "[rows]"]).best?.value ?? 0;
+function rightGames(folder: string): Row[] {
+  const searches = RIGHT_GAMES.map((game) => ({ game, ...runExplore(folder, [game]) }));
+  return [
+    ...searches.map((search) => {
+      const { length } = search.failures;
+      const name = `Failures in the right ${search.game}`;
+      return { name, result: String(length), detail: costOf(search), target: "0", met: length === 0 };
+    }),
+    under("Peak memory", Math.max(...searches.map(({ peakMb }) => peakMb)), 1024, "MB"),
+  ];
+}
+
+/** `--reach` only ends the trial. The search is led by `--maximize` alone. */
+function tetrisRows(folder: string): Row[] {
+  return ROWS.map(({ game, rows, change }) => {
+    const spec = change ? writeChanged(folder, "counting", game, change).spec : game;
+    const search = runExplore(folder, [spec, "--maximize", rows, "--reach", `that: "${rows} >= ${ROWS_TO_CLEAR}"`]);
+    const cleared = search.best?.value ?? 0;
     const target = `at least ${ROWS_TO_CLEAR}`;
-    return [...rows, { name: "Rows of MIPS Tetris", result: String(cleared), target, met: cleared >= ROWS_TO_CLEAR }];
+    return {
+      name: `Rows of ${game}`,
+      result: String(cleared),
+      detail: costOf(search),
+      target,
+      met: cleared >= ROWS_TO_CLEAR,
+    };
   });
 }
+
+export const EXPLORING: Readonly<Record<string, () => Promise<Row[]>>> = {
+  "explore-puzzles": () => inTemporaryFolder(async (folder) => puzzles(folder)),
+  "explore-bugs": () => inTemporaryFolder(bugs),
+  "explore-right": () => inTemporaryFolder(async (folder) => rightGames(folder)),
+  "explore-rows": () => inTemporaryFolder(async (folder) => tetrisRows(folder)),
+};

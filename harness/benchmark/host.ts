@@ -38,3 +38,11 @@ export async function inFreshProcess<Result>(entry: string, args: string[], node
   const { stdout } = await promisify(execFile)(process.execPath, [...nodeFlags, script, ...args]);
   return JSON.parse(stdout);
 }
+
+/** For `node --import`. It makes Node print its peak resident memory, worker threads included, in KB. */
+export const REPORT_MEMORY =
+  'data:text/javascript,process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS))';
+
+export function peakMbIn(stderr: string): number {
+  return Math.max(...Array.from(stderr.matchAll(/^peak (\d+)$/gm), ([, kilobytes]) => Number(kilobytes) / 1024));
+}

@@ -4,7 +4,7 @@ import { Argument, Command } from "commander";
 import { assembly } from "./assembly.ts";
 import { grading, startup } from "./command.ts";
 import { compiled } from "./compiled.ts";
-import { exploring } from "./explore.ts";
+import { EXPLORING } from "./explore.ts";
 import { games, history, memory } from "./games.ts";
 import { type Library, loadLibrary } from "./host.ts";
 import { dcpu16, mips, riscv, spim, z80 } from "./kernels.ts";
@@ -28,12 +28,12 @@ const SECTIONS: Readonly<Record<string, (library: Library) => Promise<Row[]>>> =
   history,
   memory,
   grading,
-  exploring,
+  ...EXPLORING,
   browser: async () => (await import("./browser.ts")).browser(),
 };
 
-/** Exploring can take half an hour, so it runs only when it is named. */
-const USUAL_SECTIONS = Object.keys(SECTIONS).filter((name) => name !== "exploring");
+/** Exploring takes many minutes, so it runs only when it is named. `exploring` stands for all its parts. */
+const USUAL_SECTIONS = Object.keys(SECTIONS).filter((name) => !(name in EXPLORING));
 
 function hardware(): string {
   return `${cpus()[0].model}, ${availableParallelism()} cores, ${type()}, Node ${process.versions.node}`;
@@ -53,16 +53,19 @@ function writePage(results: Readonly<Record<string, Row[]>>): void {
 
 const command = new Command("npm run bench --")
   .description("Measure the build in dist against its speed targets. Exits with 1 if one is missed.")
-  .addArgument(new Argument("[section...]", "default: all but exploring").choices(Object.keys(SECTIONS)))
+  .addArgument(
+    new Argument("[section...]", "default: all but exploring").choices([...Object.keys(SECTIONS), "exploring"]),
+  )
   .option("--json", "print the figures as JSON")
   .option("--write", `put the figures in ${PAGE}`)
   .parse();
 const { json, write } = command.opts();
+const named = command.args.flatMap((name) => (name === "exploring" ? Object.keys(EXPLORING) : [name]));
 
 const library = await loadLibrary();
 const results: Record<string, Row[]> = {};
 if (!json) console.log(`${hardware()}. ${PAGE} gives the method.`);
-for (const name of command.args.length > 0 ? command.args : USUAL_SECTIONS) {
+for (const name of named.length > 0 ? named : USUAL_SECTIONS) {
   const start = performance.now();
   results[name] = await SECTIONS[name](library);
   if (!json)

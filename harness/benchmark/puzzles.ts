@@ -1,8 +1,9 @@
 /** A maze and a lock for each assembly CPU. Each halts at the label `won`, and draws nothing that would give it away. */
 import { Dice } from "../explore/dice.ts";
 
-export const PUZZLE_EXTENSIONS = ["dasm16", "s", "asm"] as const;
-type Extension = (typeof PUZZLE_EXTENSIONS)[number];
+/** By machine. */
+export const PUZZLE_EXTENSIONS = { dcpu16: "dasm16", mips: "s", riscv: "s", spectrum: "asm" } as const;
+export type PuzzleMachine = keyof typeof PUZZLE_EXTENSIONS;
 
 const SIDE = 32;
 const STEPS = { w: -SIDE, s: SIDE, a: -1, d: 1 };
@@ -27,8 +28,8 @@ function corridor(moves: number): number[] {
 }
 
 /** `read` waits for a key, and counts its polls and the keys, so that there is a clock and a counter to see through. */
-const READERS: Record<Extension, string> = {
-  dasm16: `
+const READERS: Record<PuzzleMachine, string> = {
+  dcpu16: `
 :read ADD [polls], 1
   SET B, [slot]
   SET A, [0x9000+B]
@@ -47,7 +48,7 @@ const READERS: Record<Extension, string> = {
 :down DAT 1
 :place DAT 0
 :table DAT `,
-  s: `
+  mips: `
 read: li $a0, 10
   li $v0, 32
   syscall
@@ -69,7 +70,30 @@ across: .word 1
 down: .word 1
 place: .word 0
 table: .byte `,
-  asm: `
+  riscv: `
+read: li a0, 10
+  li a7, 32
+  ecall
+  lw t0, polls
+  addi t0, t0, 1
+  sw t0, polls, t1
+  li t2, 0xffff0000
+  lw t0, 0(t2)
+  beqz t0, read
+  lw t0, presses
+  addi t0, t0, 1
+  sw t0, presses, t1
+  lw a0, 4(t2)
+  ret
+won: j won
+.data
+polls: .word 0
+presses: .word 0
+across: .word 1
+down: .word 1
+place: .word 0
+table: .byte `,
+  spectrum: `
 read: ei
   halt
   ld hl,polls
@@ -92,8 +116,8 @@ place: db 0
 table: db `,
 };
 
-const MAZES: Record<Extension, string> = {
-  dasm16: `:back SET [across], 1
+const MAZES: Record<PuzzleMachine, string> = {
+  dcpu16: `:back SET [across], 1
   SET [down], 1
 :next JSR read
   IFE A, 'a'
@@ -112,7 +136,7 @@ const MAZES: Record<Extension, string> = {
   IFE [table+A], 2
     SET PC, won
   SET PC, next`,
-  s: `back: li $t1, 1
+  mips: `back: li $t1, 1
   sw $t1, across
   sw $t1, down
 next: jal read
@@ -134,7 +158,36 @@ next: jal read
   beqz $t0, back
   beq $t0, 2, won
   j next`,
-  asm: `  org 32768
+  riscv: `back: li t1, 1
+  sw t1, across, t0
+  sw t1, down, t0
+next: jal read
+  lw t1, across
+  lw t2, down
+  addi t0, a0, -97
+  seqz t0, t0
+  sub t1, t1, t0
+  addi t0, a0, -100
+  seqz t0, t0
+  add t1, t1, t0
+  addi t0, a0, -119
+  seqz t0, t0
+  sub t2, t2, t0
+  addi t0, a0, -115
+  seqz t0, t0
+  add t2, t2, t0
+  sw t1, across, t0
+  sw t2, down, t0
+  slli t0, t2, 5
+  add t0, t0, t1
+  la t1, table
+  add t0, t0, t1
+  lb t0, 0(t0)
+  beqz t0, back
+  li t1, 2
+  beq t0, t1, won
+  j next`,
+  spectrum: `  org 32768
 back: ld hl,257
   ld (across),hl
 next: call read
@@ -166,8 +219,8 @@ ${"  add hl,hl\n".repeat(5)}  ld d,0
   jr next`,
 };
 
-const LOCKS: Record<Extension, string> = {
-  dasm16: `:back SET [place], 0
+const LOCKS: Record<PuzzleMachine, string> = {
+  dcpu16: `:back SET [place], 0
 :next JSR read
   SET B, [place]
   IFN A, [table+B]
@@ -176,7 +229,7 @@ const LOCKS: Record<Extension, string> = {
   IFE [place], 16
     SET PC, won
   SET PC, next`,
-  s: `back: sw $zero, place
+  mips: `back: sw $zero, place
 next: jal read
   lw $t1, place
   lb $t0, table($t1)
@@ -185,7 +238,19 @@ next: jal read
   sw $t1, place
   beq $t1, 16, won
   j next`,
-  asm: `  org 32768
+  riscv: `back: sw zero, place, t0
+next: jal read
+  lw t1, place
+  la t0, table
+  add t0, t0, t1
+  lb t0, 0(t0)
+  bne t0, a0, back
+  addi t1, t1, 1
+  sw t1, place, t0
+  li t0, 16
+  beq t1, t0, won
+  j next`,
+  spectrum: `  org 32768
 back: xor a
   ld (place),a
 next: call read
@@ -204,12 +269,12 @@ next: call read
 };
 
 /** Keys w, a, s and d move, and a wall sends the player back to the start. */
-export function mazeSource(extension: Extension, moves = 100): string {
-  return `${MAZES[extension]}${READERS[extension]}${corridor(moves).join(",")}\n`;
+export function mazeSource(machine: PuzzleMachine, moves = 100): string {
+  return `${MAZES[machine]}${READERS[machine]}${corridor(moves).join(",")}\n`;
 }
 
 /** A wrong key starts the lock again. The same code handles all 16 keys, so coverage shows no progress. */
-export function lockSource(extension: Extension): string {
+export function lockSource(machine: PuzzleMachine): string {
   const codes = Array.from("k3vq8zme1xu7rb5h", (key) => key.charCodeAt(0));
-  return `${LOCKS[extension]}${READERS[extension]}${codes.join(",")}\n`;
+  return `${LOCKS[machine]}${READERS[machine]}${codes.join(",")}\n`;
 }

@@ -8,12 +8,9 @@ export default defineConfig({
     outDir: "node_modules/.cache/retrobench-bench",
     target: "node20",
     rolldownOptions: {
-      input: [
-        "harness/benchmark/main.ts",
-        "harness/benchmark/assemble-once.ts",
-        "harness/benchmark/play-long.ts",
-        "harness/benchmark/run-once.ts",
-      ],
+      input: ["main", "assemble-once", "play-long", "random-keys", "run-once"].map(
+        (name) => `harness/benchmark/${name}.ts`,
+      ),
       output: { chunkFileNames: "[name]-[hash].js" },
     },
   },

@@ -117,7 +117,7 @@ export function registersGiven(emulator: Emulator): string[] {
   return [stackPointer, ...given, ...new Set(code.flatMap(({ address }) => changedBy(effectsAt(emulator, address))))];
 }
 
-function effectsAt({ cpu, job, program }: Emulator, address: number): Effects {
+export function effectsAt({ cpu, job, program }: Emulator, address: number): Effects {
   const options = { ...(job.options as Options), ...program.picked };
   return cpu.architecture.effects?.((at) => cpu.peek(at), address, options) ?? NO_EFFECTS;
 }

@@ -6,10 +6,11 @@ import type { Discovery, Path } from "./quest.ts";
 /** The checks must see a run from power-on, so the path is played again for them. Each ending comes with its own path. */
 export function audit(player: Player, path: Path): Discovery[] {
   const { emulator, quest } = player;
-  player.restart();
   if (!emulator.machine.cpu?.architecture.effects) return [];
-  const checker = new Checker(emulator, quest.checks);
-  const stopWatching = emulator.observe(checker);
+  const { checker, stopWatching } = player.restartSeenBy(() => {
+    const checker = new Checker(emulator, quest.checks);
+    return { checker, stopWatching: emulator.observe(checker) };
+  });
   const cycles: number[] = [];
   const made = player.playAll(path, () => cycles.push(emulator.cycles));
   const findings = ownFindings(checker.findings, quest.spec.provided);

@@ -13,6 +13,7 @@ ${more}
 source: |
   .data
   place: .word 0
+  flag: .word 0
   .text
   main: li $a0, 20
     li $v0, 32
@@ -64,6 +65,57 @@ test.each([
     expect(await replay(failures, game("nop", more))).toEqual(["passed"]);
   },
 );
+
+test.each([
+  "jal wait; j main; wait: bnez $t1, wait; jr $ra",
+  "jal wait; j main; wait: j wait",
+  "jal wait; j main; wait: lw $t0, flag; beqz $t0, wait; jr $ra",
+])("takes `%s` for a hang", async (bug) => {
+  expect((await search(game(bug))).failures).toMatchObject([{ kind: "hang", inputs: 6 }]);
+});
+
+test.each([
+  "sw $t1, flag; poll: lw $t0, flag; bnez $t0, poll",
+  "li $s7, 1; poll: bnez $s7, poll",
+  "poll: li $v0, 32; syscall; bnez $t1, poll",
+  "jal show; j main; show: li $v0, 1; syscall; poll: lw $t0, flag; beqz $t0, poll; jr $ra",
+  "jal gameOver; j main; gameOver: j gameOver",
+])("takes `%s` for a game that is over", async (end) => {
+  expect((await search(game(end, "checks: []"))).failures).toEqual([]);
+});
+
+test("finds a hang on the MicroPython board", async () => {
+  const board = (limit) => `version: 1
+machine: micropython
+wiring: button pin=4 key=a
+controls: { start: a }
+source: |
+  import machine, time
+  button = machine.Pin(4, machine.Pin.IN, machine.Pin.PULL_UP)
+  def count(n):
+      while n >= ${limit}:
+          time.sleep(1)
+  presses = 0
+  while True:
+      if not button.value():
+          presses += 1
+          count(presses)
+          print(presses)
+      time.sleep_ms(50)
+`;
+  const { failures } = await search(board(3), {}, { moves: 10 });
+  expect(failures).toMatchObject([{ kind: "hang" }]);
+  expect(await replay(failures, board(3))).not.toEqual(["passed"]);
+  expect(await replay(failures, board(999))).toEqual(["passed"]);
+});
+
+test("starts every play after the spec's setup", async () => {
+  const setup = "setup: [run: { ms: 30 }, set: { memory: { place: { word: 3 } } }, press: right]";
+  const yaml = game("add $t0, $t5, $t5; beqz $t0, main", setup);
+  const { failures } = await search(yaml);
+  expect(failures).toMatchObject([{ kind: "check", inputs: 2 }]);
+  expect(await replay(failures, yaml)).toEqual([expect.stringContaining("unset-register")]);
+});
 
 test.each(["over: j over", "over: li $v0, 32; syscall; j over", "li $v0, 10; syscall"])(
   "takes `%s` for the end of a game",

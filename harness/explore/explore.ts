@@ -3,12 +3,13 @@ import { UsageError } from "../errors.ts";
 import { Lane, type Thread } from "../lanes.ts";
 import { Coverage } from "../scenario/coverage.ts";
 import type { FileCoverage } from "../scenario/results.ts";
+import type { Account, Answer, Greeting, Orders } from "./errands.ts";
 import { Player } from "./player.ts";
 import type { Ending, FailureKind, Path, Quest } from "./quest.ts";
-import type { Account, Answer, Greeting, Orders } from "./scout.ts";
-import { Search } from "./search.ts";
+import { CLOSING_WORK, Search } from "./search.ts";
 import { pathTo, type State } from "./state.ts";
-import { shrinkBest, shrinkDiscovery, type WrittenPlay, writePlay } from "./write-up.ts";
+import { Tracer, traced } from "./tracer.ts";
+import { ruleBrokenBy, shrinkBest, shrinkDiscovery, type WrittenPlay, writePlay } from "./write-up.ts";
 
 export interface Progress {
   moves: number;
@@ -68,6 +69,7 @@ export async function explore(quest: Quest, settings: ExploreSettings): Promise<
 export class Expedition {
   private readonly player: Player;
   private readonly search: Search;
+  private readonly setupCode: number[] = [];
   private readonly lanes: readonly Lane[];
 
   static async start(quest: Quest, crew: Crew): Promise<Expedition> {
@@ -75,10 +77,13 @@ export class Expedition {
   }
 
   private constructor(player: Player, { seed, threads, startThread }: Crew) {
-    const { quest, repertoire } = player;
+    const { quest } = player;
     const greeting: Greeting = { quest, snapshotBytes: SNAPSHOT_BYTES / threads };
     this.player = player;
-    this.search = new Search(quest, repertoire, seed);
+    const tracer = new Tracer(player.emulator);
+    player.restartSeenBy(() => tracer.start())();
+    tracer.takeCode((address) => this.setupCode.push(address));
+    this.search = new Search(player, seed);
     this.lanes = Array.from({ length: threads }, () => new Lane(startThread, greeting));
   }
 
@@ -100,11 +105,13 @@ export class Expedition {
       isOver =
         moves >= lastMove || elapsed >= seconds || discoveries.has("goal") || search.isExhausted || !!signal?.aborted;
     }
+    for (const work of signal?.aborted ? [] : CLOSING_WORK)
+      search.takeIn(await runRound(search.planRound(work), this.lanes));
   }
 
   coverage(): FileCoverage[] {
     const coverage = new Coverage();
-    coverage.add(this.player.emulator, this.search.firstRuns.keys());
+    coverage.add(this.player.emulator, [...this.setupCode, ...this.search.firstRuns.keys()]);
     return coverage.report();
   }
 
@@ -119,22 +126,34 @@ export class Expedition {
     const { moves, states, discoveries, best } = this.search;
     const result: Exploration = { moves, states, failures: [], coverage: this.coverage() };
     const effort = SHRINKING_EFFORT / Math.max(1, discoveries.size) / (isHurried ? 5 : 1);
-    const ranked = [...discoveries.values()].sort(
-      (a, b) => SEVERITY.indexOf(a.ending.kind) - SEVERITY.indexOf(b.ending.kind),
-    );
-    for (const discovery of ranked) {
-      const shrunk = await shrinkDiscovery(quest, discovery, effort);
-      if (!shrunk) continue;
-      const { kind, message, file, line } = shrunk.ending;
-      const name = kind === "goal" ? "reaches the goal" : `${kind} ${result.failures.length + 1}`;
-      const play = await writePlay(quest, name, shrunk.path, shrunk.ending);
-      if (kind === "goal") result.goal = play;
-      else if (kind !== "over") result.failures.push({ kind, message, file, line, ...play });
-    }
+    const found = new Map(discoveries);
+    // The search checks the rules only now and then, so the way to a goal may turn out to break one.
+    const free = { ...quest, rules: [] };
+    const writeFreely = async (name: string, path: Path, ending?: Ending): Promise<WrittenPlay> => {
+      const broken = await ruleBrokenBy(quest, path);
+      if (broken && !found.has(broken.ending.id)) found.set(broken.ending.id, broken);
+      const play = await writePlay(free, name, path, ending);
+      return broken ? { ...play, scenario: { ...play.scenario, always: [] } } : play;
+    };
+    const goal = found.get("goal");
+    const shortWay = goal && (await shrinkDiscovery(free, goal, effort));
+    if (shortWay) result.goal = await writeFreely("reaches the goal", shortWay.path, shortWay.ending);
     if (quest.maximize !== undefined && best && Number.isFinite(best.value)) {
-      const { value, state } = best;
-      const path = await shrinkBest(quest, pathTo(state), value, effort / 3);
-      result.best = { value, ...(await writePlay(quest, `reaches ${value}`, path)) };
+      const path = await shrinkBest({ ...free, reach: undefined }, pathTo(best.state), best.value, effort / 3);
+      result.best = { value: best.value, ...(await writeFreely(`reaches ${best.value}`, path)) };
+    }
+
+    const written = new Set<string>();
+    for (const discovery of SEVERITY.flatMap((kind) =>
+      [...found.values()].filter(({ ending }) => ending.kind === kind),
+    )) {
+      const shrunk = await shrinkDiscovery(quest, discovery, effort);
+      if (!shrunk || written.has(shrunk.ending.id)) continue;
+      const { id, kind, message, file, line } = shrunk.ending;
+      if (kind === "over" || kind === "goal") continue;
+      written.add(id);
+      const play = await writePlay(quest, `${kind} ${written.size}`, shrunk.path, shrunk.ending);
+      result.failures.push({ kind, message, file, line, ...play });
     }
     return result;
   }
@@ -143,7 +162,7 @@ export class Expedition {
   async cover(): Promise<WrittenPlay[]> {
     const quest = { ...this.player.quest, maximize: undefined };
     const plays: WrittenPlay[] = [];
-    for (const state of coveringStates(this.search))
+    for (const state of coveringStates(await Player.start(quest), this.search.firstRuns))
       plays.push(await writePlay(quest, `play ${plays.length + 1}`, pathTo(state)));
     return plays;
   }
@@ -172,15 +191,17 @@ async function runRound(orders: Orders, lanes: readonly Lane[]): Promise<Account
   return accounts;
 }
 
-/** Again and again, takes the play that runs the most instructions that no earlier one has. */
-function coveringStates(search: Search): State[] {
-  const plays = Array.from(new Set(search.firstRuns.values()), (state) => ({ state, code: search.codeBefore(state) }));
+/** Takes the deepest states first, since the way to one holds much of the other code too. */
+function coveringStates(player: Player, firstRuns: ReadonlyMap<number, State>): State[] {
+  const covered = new Set<number>();
   const chosen: State[] = [];
-  for (;;) {
-    const [best] = plays.sort((a, b) => b.code.length - a.code.length || a.state.depth - b.state.depth);
-    if (!best?.code.length) return chosen;
-    const covered = new Set(best.code);
-    chosen.push(best.state);
-    for (const play of plays) play.code = play.code.filter((each) => !covered.has(each));
+  for (const [address, state] of [...firstRuns].sort((a, b) => b[1].depth - a[1].depth)) {
+    if (covered.has(address)) continue;
+    chosen.push(state);
+    player.restart();
+    traced(player.emulator, () => {
+      for (const move of pathTo(state)) player.repeat(move);
+    }).takeCode((each) => covered.add(each));
   }
+  return chosen;
 }

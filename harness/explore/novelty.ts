@@ -1,195 +1,74 @@
-/** Decides which states are new, and in which order they get their turn. */
+/** Decides what is new about a state, and how much that is worth. */
+import type { Judge } from "./archive.ts";
 import { mix, SeenHashes } from "./dice.ts";
-import { PSEUDO, type Sighting } from "./scout.ts";
-import type { Variable } from "./senses.ts";
-import type { State } from "./state.ts";
+import { SOURCES } from "./senses.ts";
+import { type Facts, MOST_VARIABLES, type Variables } from "./variables.ts";
 
-/** A variable with more values than this is a counter or a clock, or near enough. It is paired with no other. */
-const TAME_VALUES = 48;
-/** Beyond this many values, one more is not news. */
-const MOST_VALUES = 2000;
-const MOST_WATCHED = 32;
-const MOST_VARIABLES = 100_000;
-const PAGE_UNITS = 64;
-/** A page with more variables than this is a board or a screen, and counts as one source of news. */
-const CROWDED = 16;
-const WAITING_STATES = 64;
+const MOST_PAIRED = 24;
+/** There are many pairs, so each is worth less than a variable. */
+const PAIR_WORTH = 0.1;
+/** Registers and memory with no label mostly hold copies, or belong to a ROM or to the stack. */
+const UNNAMED_TRUST = 0.3;
 
-interface Facts {
-  values: number;
-  pauses: number;
-  changesInPauses: number;
-  /** Its value after each move, until it is seen to depend on more than the last move. */
-  echo: Map<number, number> | undefined;
-}
-
-interface Context {
-  /** The watched variables before the move. */
-  before: readonly number[];
-  isPause: boolean;
-  /** A play can go on from the state. */
-  goesOn: boolean;
-  /** Look for new pairs of values too, which is slower. */
-  inPairs: boolean;
-}
-
-interface Ticket {
-  state: State;
-  sources: Source[];
-  served: boolean;
-}
-
-interface Source {
-  tickets: Ticket[];
-  turns: number;
-  isStale(): boolean;
-}
-
-/** Gives each source of new states its turn, so a counter, which never runs out of them, cannot starve the others. */
-export class Turns {
-  private readonly sources = new Map<number, Source>();
-
-  add(state: State, reasons: ReadonlyMap<number, () => boolean>): void {
-    const ticket: Ticket = { state, sources: [], served: false };
-    for (const [id, isStale] of reasons) {
-      const source = this.sources.get(id) ?? { tickets: [], turns: 0, isStale };
-      this.sources.set(id, source);
-      ticket.sources.push(source);
-      if (source.tickets.push(ticket) > WAITING_STATES) source.tickets.shift();
-    }
-  }
-
-  /** The next state of each of the sources that have had the fewest turns. */
-  take(count: number): State[] {
-    const waiting = [...this.sources.values()].filter(({ tickets }) => tickets.length > 0);
-    const states: State[] = [];
-    for (const source of waiting.sort((a, b) => a.turns - b.turns)) {
-      if (states.length === count) break;
-      source.tickets = source.isStale() ? [] : source.tickets.filter(({ served }) => !served);
-      const ticket = source.tickets.shift();
-      if (!ticket) continue;
-      ticket.served = true;
-      for (const each of ticket.sources) each.turns++;
-      states.push(ticket.state);
-    }
-    return states;
-  }
-}
-
-export class Novelty {
-  /** States in which one thing has a new value. */
-  readonly singles = new Turns();
-  /** Those, and states in which two variables have a new pair of values, as a new place in a maze does. */
-  readonly all = new Turns();
-  count = 0;
-  watched: Variable[] = [];
-  readonly ignored: Variable[] = [];
+/** A source is one of `SOURCES`, a colour, a variable's id, or a number from `MOST_VARIABLES` up for a pair of variables. */
+export class Novelty implements Judge {
+  private readonly variables: Variables;
   private readonly seen = new SeenHashes();
   private readonly seenPairs = new SeenHashes();
-  private readonly facts = new Map<Variable, Facts>();
-  private readonly crowds = new Map<number, number>();
-  private watchedFacts: Facts[] = [];
-  private readonly candidates = new Set<Variable>();
 
-  /** Chooses the variables to watch. Call it only between rounds, since sightings list their values in this order. */
-  review(): void {
-    for (const variable of this.candidates) {
-      const facts = this.factsOf(variable);
-      const isSpent = facts.values > TAME_VALUES && (isClock(facts) || facts.pauses > 50);
-      if (isSpent && isClock(facts)) this.ignored.push(variable);
-      if (isSpent || this.isCrowded(variable)) this.candidates.delete(variable);
+  constructor(variables: Variables) {
+    this.variables = variables;
+  }
+
+  /** Takes `News.values`, and gives the sources whose value no scout has seen before. */
+  newValues(values: readonly number[]): number[] {
+    const sources: number[] = [];
+    for (let at = 0; at < values.length; at += 2) {
+      const source = values[at];
+      if (!this.seen.add(values[at + 1])) continue;
+      if (source >= 0) this.variables.all[source].values++;
+      if (!sources.includes(source)) sources.push(source);
     }
-    // Memory comes first, as registers mostly hold copies of it.
-    const ranked = [...this.candidates].sort((a, b) => Number(a < 0) - Number(b < 0));
-    this.watched = ranked.slice(0, MOST_WATCHED);
-    this.watchedFacts = this.watched.map((variable) => this.factsOf(variable));
+    return sources;
   }
 
-  consider(state: State, sighting: Sighting, { before, isPause, goesOn, inPairs }: Context): void {
-    const reasons = this.newValues(sighting.news);
-    if (!goesOn) return;
-    if (reasons.size > 0) this.singles.add(state, reasons);
-    if (inPairs) this.addNewPairs(reasons, sighting, before, isPause);
-    if (reasons.size === 0) return;
-    this.all.add(state, reasons);
-    this.count++;
-  }
-
-  private newValues(news: readonly number[]): Map<number, () => boolean> {
-    const reasons = new Map<number, () => boolean>();
-    for (let at = 0; at < news.length; at += 2) {
-      const variable = news[at];
-      if (!this.seen.add(news[at + 1])) continue;
-      if (variable <= PSEUDO.code) reasons.set(variable, () => false);
-      else if (this.facts.has(variable) || this.facts.size < MOST_VARIABLES) {
-        const facts = this.factsOf(variable);
-        if (++facts.values === 2) this.addCandidate(variable);
-        if (facts.values === MOST_VALUES) this.ignored.push(variable);
-        if (this.isCrowded(variable)) reasons.set(pageOf(variable) + 0.5, () => false);
-        else reasons.set(variable, () => facts.values > TAME_VALUES && isClock(facts));
-      }
-    }
-    return reasons;
-  }
-
-  private addNewPairs(
-    reasons: Map<number, () => boolean>,
-    { move, values }: Sighting,
-    before: readonly number[],
-    isPause: boolean,
-  ): void {
-    const { watched, watchedFacts } = this;
+  /** Two variables may have a new pair of values though neither has a new one, as at a new place in a maze. */
+  newPairs(before: readonly number[], after: readonly number[]): number[] {
+    const { watched } = this.variables;
     const tame: number[] = [];
-    for (let at = 0; at < watched.length; at++) {
-      const facts = watchedFacts[at];
-      if (isPause) facts.pauses++;
-      if (isPause && values[at] !== before[at]) facts.changesInPauses++;
-      if (!isPause && facts.echo?.has(move) && facts.echo.get(move) !== values[at]) facts.echo = undefined;
-      facts.echo?.set(move, values[at]);
-      if (isTame(facts)) tame.push(at);
-    }
+    for (let at = 0; at < watched.length && tame.length < MOST_PAIRED; at++) if (watched[at].isTame) tame.push(at);
+    const sources: number[] = [];
     for (const first of tame) {
-      if (values[first] === before[first]) continue;
       for (const second of tame) {
-        if (first === second) continue;
-        const a = watched[first] < watched[second] ? first : second;
-        const b = first + second - a;
-        const pair = mix(mix(0, watched[a]), watched[b]);
-        if (!this.seenPairs.add(mix(mix(pair, values[a]), values[b]))) continue;
-        const both = [watchedFacts[a], watchedFacts[b]];
-        reasons.set(pair + 0.25, () => !both.every(isTame));
+        const [a, b] = [watched[first].variable.id, watched[second].variable.id];
+        if (a >= b || (after[first] === before[first] && after[second] === before[second])) continue;
+        const source = (1 + a) * MOST_VARIABLES + b;
+        if (this.seenPairs.add(mix(mix(mix(0, source), after[first]), after[second]))) sources.push(source);
       }
     }
+    return sources;
   }
 
-  private addCandidate(variable: Variable): void {
-    if (variable >= 0) this.crowds.set(pageOf(variable), (this.crowds.get(pageOf(variable)) ?? 0) + 1);
-    if (!this.isCrowded(variable)) this.candidates.add(variable);
+  trustIn(source: number): number {
+    if (source === SOURCES.runs || source === SOURCES.place) return UNNAMED_TRUST;
+    return this.factsOf(source).reduce((trust, { isNamed }) => trust * (isNamed ? 1 : UNNAMED_TRUST), 1);
   }
 
-  private isCrowded(variable: Variable): boolean {
-    return variable >= 0 && (this.crowds.get(pageOf(variable)) ?? 0) > CROWDED;
+  worthOf(source: number, values: number): number {
+    if (source === SOURCES.code) return 1;
+    const facts = this.factsOf(source);
+    if (facts.length === 2)
+      return facts.every(({ isTame }) => isTame) ? (PAIR_WORTH * this.trustIn(source)) / values : 0;
+    return facts[0]?.isSpent ? 0 : this.trustIn(source) / values;
   }
 
-  private factsOf(variable: Variable): Facts {
-    let facts = this.facts.get(variable);
-    if (!facts) {
-      facts = { values: 0, pauses: 0, changesInPauses: 0, echo: new Map() };
-      this.facts.set(variable, facts);
-    }
-    return facts;
+  isSimple(source: number): boolean {
+    return source < MOST_VARIABLES;
   }
-}
 
-function pageOf(address: number): number {
-  return Math.floor(address / PAGE_UNITS);
-}
-
-/** It changes though no key is pressed. */
-function isClock({ pauses, changesInPauses }: Facts): boolean {
-  return pauses >= 8 && changesInPauses > 0.4 * pauses;
-}
-
-function isTame(facts: Facts): boolean {
-  return facts.values <= TAME_VALUES && !facts.echo && !isClock(facts);
+  private factsOf(source: number): Facts[] {
+    const { all } = this.variables;
+    if (source < MOST_VARIABLES) return source < 0 ? [] : [all[source]];
+    return [all[Math.floor(source / MOST_VARIABLES) - 1], all[source % MOST_VARIABLES]];
+  }
 }

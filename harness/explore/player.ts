@@ -11,16 +11,26 @@ import { asserted } from "../spec/expectations.ts";
 import type { Rule } from "../spec/spec.ts";
 import { YamlFile } from "../spec/yaml-file.ts";
 import { mix } from "./dice.ts";
-import { lookOf } from "./looks.ts";
+import { Camera, hashOf, lookOf, outputOf } from "./looks.ts";
 import type { Ending, Path, Quest } from "./quest.ts";
 import { type Repertoire, repertoireOf } from "./repertoire.ts";
+import { runSetup } from "./setup.ts";
 
 /** Two right programs may draw the same thing at slightly different times. A difference must last this long. */
 export const SETTLING_FRAMES = 30;
 
+/** What a frame and an instruction cost. A machine with no CPU to look into counts the bytecodes of an interpreter. */
+const EFFORTS = { cpu: { frame: 200, instruction: 1 }, interpreter: { frame: 20_000, instruction: 10 } };
+
 const OVER: Ending = { kind: "over", id: "over", message: "the program has ended" };
 export const HALTED: Ending = { kind: "over", id: "halted", message: "the program has halted" };
 const GOAL: Ending = { kind: "goal", id: "goal", message: "the goal is reached" };
+
+/**
+ * How closely a move is watched. Faults and the goal always are. `frames`: the rules after each frame, and all that the
+ * model answer shows. `moves`: the rules at the move's end, and a sample of the model's screen. `faults`: nothing more.
+ */
+export type Care = "frames" | "moves" | "faults";
 
 export class Player {
   readonly quest: Quest;
@@ -33,17 +43,31 @@ export class Player {
   frameEnds: Set<number> | undefined;
   /** What all moves so far have cost, roughly in instructions. Unlike time, it is the same on every run. */
   effort = 0;
+  /** That all moves so far have run. */
+  instructions = 0;
+  /** Comes back to the start of every play, which is the end of the spec's setup. */
   readonly restart: () => void;
+  /** How many inputs the setup gave, and the cycle that it ran to. */
+  readonly setup: { inputs: number; target: number };
+  private readonly powerOn: () => void;
   private readonly state: ScenarioState;
+  private readonly cameras: readonly Camera[];
   private readonly rules: readonly Rule[];
   private readonly goalAddresses: readonly number[];
   private readonly expression: (() => number) | undefined;
 
   static async start(quest: Quest): Promise<Player> {
-    return new Player(quest, await Emulator.start(quest.spec.job), quest.model && (await Emulator.start(quest.model)));
+    const [emulator, model] = [
+      await Emulator.start(quest.spec.job),
+      quest.model && (await Emulator.start(quest.model)),
+    ];
+    const powerOn = emulator.mark();
+    await runSetup(emulator, quest);
+    if (model) await runSetup(model, quest);
+    return new Player(quest, emulator, model, powerOn);
   }
 
-  private constructor(quest: Quest, emulator: Emulator, model: Emulator | undefined) {
+  private constructor(quest: Quest, emulator: Emulator, model: Emulator | undefined, powerOn: () => void) {
     const { spec, rules, reach, maximize } = quest;
     const file = new YamlFile(spec.path, "");
     const asRule = (expectations: Rule["expectations"], index = 0): Rule => ({ file, path: [index], expectations });
@@ -51,6 +75,7 @@ export class Player {
     this.emulator = emulator;
     this.model = model;
     this.repertoire = repertoireOf(emulator, spec.controls);
+    this.cameras = [emulator, model ?? emulator].map((each) => new Camera(each));
     this.rules = rules.map(asRule);
     const watched = [...rules, ...(reach ? [reach] : [])];
     const steps = watched.map((expect) => ({ file, path: [], variables: {}, callers: [], action: { expect } }));
@@ -63,7 +88,20 @@ export class Player {
       this.expression = machine.evaluate
         ? () => Number(machine.evaluate?.(maximize))
         : compileExpression(maximize, emulator);
+    this.state.isEdited = quest.setup.some(({ set }) => set);
+    this.powerOn = powerOn;
+    this.setup = { inputs: emulator.timeline.inputs.length, target: emulator.endOf({ cycles: 0 }) };
     this.restart = this.mark();
+  }
+
+  /** Like `restart`, but `observe` is called at power-on, so that its observer sees the setup too. */
+  restartSeenBy<Result>(observe: () => Result): Result {
+    this.restart();
+    this.powerOn();
+    const result = observe();
+    // The setup's inputs are in the log, so they come again by themselves.
+    runFrame(this.emulator, this.setup.target);
+    return result;
   }
 
   /** Of `--maximize`. A guest's own expression has none until its names exist. */
@@ -90,14 +128,22 @@ export class Player {
     return waits ? texts[(mix(move, this.emulator.cycles) >>> 0) % texts.length] : pauses[0];
   }
 
-  /** Makes a move, and looks for an ending after every frame. */
-  play(move: number): void {
+  /** Makes a move, and looks for an ending. */
+  play(move: number, care: Care = "frames"): void {
     const { emulator, model, state } = this;
     const waitingAt = emulator.status === "input" ? emulator.machine.cpu?.pc : undefined;
     const before = emulator.instructions;
     state.sounds = [];
     state.calls = [];
-    this.perform(emulator, move, () => this.watchFrame());
+    let checkedAt = -1;
+    this.perform(emulator, move, () => {
+      if (!this.watchFrame()) return false;
+      // A program that has slept through the frame cannot have broken a rule.
+      if (care !== "frames" || (emulator.machine.cpu && checkedAt === emulator.instructions)) return true;
+      checkedAt = emulator.instructions;
+      return this.keepsRules();
+    });
+    if (care === "moves" && !this.ending) this.keepsRules();
     if (model) this.perform(model, move);
     const { fault, status, machine } = emulator;
     if (this.ending) return;
@@ -108,7 +154,7 @@ export class Player {
       const { kind, message, file, line, address } = fault;
       const id = `fault ${kind} ${line ?? (machine.cpu ? "" : address)}`;
       this.ending = { kind: "fault", id, message: `the program faulted: ${message}`, file, line };
-    } else if (model && this.differs(model))
+    } else if (model && care !== "faults" && (care === "frames" || this.seemsToDiffer(model)) && this.differs(model))
       this.ending = { kind: "difference", id: "difference", message: "the screen or output is not the model answer's" };
     else if (status === "exited") this.ending = OVER;
     else if (status === "halted") this.ending = HALTED;
@@ -132,6 +178,15 @@ export class Player {
     if (this.model) this.perform(this.model, move);
   }
 
+  /** Lets time pass on the program's machine alone, and looks for no ending. */
+  wait(ms: number): void {
+    const { emulator } = this;
+    const before = emulator.instructions;
+    const { clockHz, cyclesPerFrame } = emulator.machine.description;
+    emulator.run({ ms });
+    this.addEffort(emulator.instructions - before, (ms * clockHz) / 1000 / cyclesPerFrame);
+  }
+
   /** `watchFrame` runs a frame in the place of the plain run, and says whether to go on. */
   private perform(emulator: Emulator, move: number, watchFrame?: () => boolean): void {
     const { key, text, down, up } = this.repertoire.moves[move];
@@ -144,7 +199,13 @@ export class Player {
       else if (!watchFrame()) break;
       if (key !== undefined && frame === down) give({ kind: "key", key, down: false });
     }
-    this.effort += (emulator.machine.cpu ? emulator.instructions - before : 20_000 * (down + up)) + 500 * (down + up);
+    this.addEffort(emulator.instructions - before, down + up);
+  }
+
+  private addEffort(instructions: number, frames: number): void {
+    const { frame, instruction } = this.emulator.machine.cpu ? EFFORTS.cpu : EFFORTS.interpreter;
+    this.instructions += instructions;
+    this.effort += instructions * instruction + Math.round(frames) * frame;
   }
 
   private watchFrame(): boolean {
@@ -157,7 +218,11 @@ export class Player {
     }
     runFrame(emulator, end);
     if (emulator.cycles >= end) this.frameEnds?.add(emulator.cycles);
-    if (hasArrived()) return this.endWith(GOAL);
+    return !hasArrived() || this.endWith(GOAL);
+  }
+
+  private keepsRules(): boolean {
+    const { emulator, state } = this;
     try {
       if (emulator.status !== "faulted") checkRules(this.rules, state);
       return true;
@@ -170,6 +235,11 @@ export class Player {
   private endWith(ending: Ending): false {
     this.ending = ending;
     return false;
+  }
+
+  private seemsToDiffer(model: Emulator): boolean {
+    const [own, right] = this.cameras.map((camera) => hashOf(camera.shoot().values));
+    return own !== right || outputOf(this.emulator) !== outputOf(model);
   }
 
   /** True if, left alone for a while, the two never show the same thing, even at different times. */

@@ -10,6 +10,7 @@ import type { Spec } from "../spec/spec.ts";
 import { settleInSpec } from "../spec/spelling.ts";
 import { YamlFile } from "../spec/yaml-file.ts";
 import type { Quest } from "./quest.ts";
+import { actionsOf } from "./setup.ts";
 
 export interface Wishes {
   /** Expectations, as YAML. */
@@ -32,8 +33,10 @@ export function prepareQuest(spec: Spec, wishes: Wishes = {}): { quest: Quest; n
   const reach = file?.check(expectations, file.data);
   if (reach && unsearchableIn(reach)) throw new UsageError(`--reach cannot look for \`${unsearchableIn(reach)}\``);
   const all = always.map((rule) => rule.expectations);
+  const setup = actionsOf(spec);
   const quest = {
     spec: { path, title, job, provided, controls, legend },
+    setup: typeof setup === "string" ? [] : setup,
     rules: all.filter((rule) => !unsearchableIn(rule)),
     checks: checks === "all" ? undefined : checks,
     reach,
@@ -41,10 +44,9 @@ export function prepareQuest(spec: Spec, wishes: Wishes = {}): { quest: Quest; n
     model: wishes.model,
   };
   const skipped = all.flatMap((rule) => unsearchableIn(rule) ?? []);
-  return {
-    quest,
-    notes: skipped.map((name) => `an \`always\` rule is left out, because a search cannot check \`${name}\``),
-  };
+  const notes = skipped.map((name) => `an \`always\` rule is left out, because a search cannot check \`${name}\``);
+  if (typeof setup === "string") notes.push(`the spec's setup is left out, because ${setup}`);
+  return { quest, notes };
 }
 
 /**

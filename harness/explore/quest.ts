@@ -3,9 +3,12 @@ import type { CheckKind } from "../checks/findings.ts";
 import type { Job } from "../program/job.ts";
 import type { Expectations } from "../spec/expectations.ts";
 import type { Spec } from "../spec/spec.ts";
+import type { Action } from "./setup.ts";
 
 export interface Quest {
   spec: Pick<Spec, "path" | "title" | "job" | "provided" | "controls" | "legend">;
+  /** The steps that come before every play. */
+  setup: readonly Action[];
   rules: readonly Expectations[];
   /** Left out, all of them. */
   checks?: readonly CheckKind[];
@@ -15,7 +18,7 @@ export interface Quest {
   model?: Job;
 }
 
-/** Moves from power-on, by their numbers in the `Repertoire`. */
+/** Moves from the end of the setup, by their numbers in the `Repertoire`. */
 export type Path = readonly number[];
 
 export type FailureKind = "fault" | "always" | "check" | "hang" | "difference";
@@ -28,8 +31,8 @@ export interface Ending {
   message: string;
   file?: string;
   line?: number;
-  /** Of a hang: a label that the program used to come back to. */
-  label?: string;
+  /** Of a hang: a label or an address that the program used to come back to. */
+  label?: string | number;
 }
 
 export interface Discovery {

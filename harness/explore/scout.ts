@@ -1,167 +1,198 @@
 /** A thread's share of a search: it plays what it is told to, and reports what it saw. */
 import { messageOf, UsageError } from "../errors.ts";
 import { audit } from "./audit.ts";
-import { hashText, mix, SeenHashes } from "./dice.ts";
+import { mix, SeenHashes } from "./dice.ts";
+import type { Account, Answer, Errand, Greeting, News, Orders, Outcome, PlayErrand, Run } from "./errands.ts";
 import { findHang } from "./hang.ts";
-import { type Picture, pictureOf } from "./looks.ts";
-import { Player } from "./player.ts";
-import type { Discovery, Ending, Path, Quest } from "./quest.ts";
-import { Senses, type Variable } from "./senses.ts";
+import { hashOf, messOf } from "./looks.ts";
+import { type Care, HALTED, Player } from "./player.ts";
+import type { Discovery } from "./quest.ts";
+import { type Notice, Senses, SOURCES } from "./senses.ts";
+import { Tracer } from "./tracer.ts";
 import { Trail } from "./trail.ts";
+import type { Variable } from "./variables.ts";
 
-/** A move, some number of times. */
-export interface Run {
-  move: number;
-  times: number;
-  /** It stops once the move no longer changes the picture. */
-  whileMoving?: boolean;
-}
-
-/** `play` makes each of its plays from the end of the path. The others look at the path itself. */
-export type Errand = { path: Path } & ({ kind: "play"; plays: Run[][] } | { kind: "audit" | "hang" });
-
-/** One move, and the state after it. */
-export interface Sighting extends Picture {
-  move: number;
-  /** Which run of the play it was part of. */
-  run: number;
-  /** A hash of the set of instructions that it ran. */
-  behaviour: number;
-  /** That set, the first time that this scout reports it. */
-  code?: number[];
-  /** Pairs of a variable and a hash of it with its value. Only what this scout has not reported before. */
-  news: number[];
-  /** The values of the watched variables. */
-  values: number[];
-  value: number;
-  waits: boolean;
-  ending?: Ending;
-}
-
-export interface Account {
-  plays: Sighting[][];
-  /** The watched variables at the end of the path. */
-  values: number[];
-  discoveries: Discovery[];
-}
-
-export interface Orders {
-  errands: Errand[];
-  watched: Variable[];
-  ignored: Variable[];
-}
-
-export interface Greeting {
-  quest: Quest;
-  snapshotBytes: number;
-}
-
-/** Things that are not variables, but whose values can be new in the same way. */
-export const PSEUDO = { code: -1000, picture: -1001, output: -1002 } as const;
-const OUTPUT_CHARACTERS = 200;
+/** Roughly, in the units of `Player.effort`. */
+const LOOK_EFFORT = 3000;
+const HANG_EFFORT = 500_000;
+/** Roughly how many times slower a machine is while it is traced, and under the checks. */
+const TRACING_SLOWS = 4;
+export const CHECKING_SLOWS = 15;
+const NOTHING: Account = {
+  outcomes: [],
+  values: [],
+  changedCells: new Map(),
+  discoveries: [],
+  effort: 0,
+  tracingEffort: 0,
+};
+/** A screen that stays the same for so many moves may be that of a hang. */
+const STILL_MOVES = 6;
+/** After a pulse, these give the program time to finish what it is doing. */
+const SETTLING_PAUSES = 3;
 
 /** What a scout leaves out has been reported by an earlier errand, so it does not matter which scout gets which. */
 class Scout {
   private readonly player: Player;
   private readonly trail: Trail;
   private readonly senses: Senses;
+  private readonly tracer: Tracer;
   private readonly reported = new SeenHashes();
-  private readonly behaviours = new Set<number>();
+  private readonly reportedCode = new Set<number>();
+  private readonly reportedWrites = new SeenHashes();
+  private news: News = { after: 0, values: [], code: [], writes: [] };
 
   constructor(player: Player, snapshotBytes: number) {
     this.player = player;
     this.trail = new Trail(player, snapshotBytes);
     this.senses = new Senses(player.emulator);
+    this.tracer = new Tracer(player.emulator);
   }
 
-  follow({ errands, watched, ignored }: Orders): Account[] {
-    const skipped = new Set(ignored);
+  follow({ errands, watched }: Orders): Account[] {
+    const { player, trail } = this;
     return errands.map((errand) => {
-      if (errand.kind !== "play") return { plays: [], values: [], discoveries: this.examine(errand) };
-      const comeBack = this.trail.goTo(errand.path);
-      const values = this.valuesOf(watched);
-      const stopWatching = this.player.emulator.observe(this.senses);
-      const plays = errand.plays.map((runs, index) => {
-        if (index > 0) comeBack();
-        return this.play(runs, watched, skipped);
-      });
-      stopWatching();
-      return { plays, values, discoveries: [] };
+      const { kind, path } = errand;
+      const comeBack = trail.goTo(kind === "play" ? path : kind === "hang" ? path.slice(0, -1) : []);
+      // A look for a hang goes back along its path, at a cost that depends on the snapshots that this scout has.
+      if (kind === "hang") return { ...NOTHING, discoveries: this.examine(errand), effort: HANG_EFFORT };
+      const [effort, instructions] = [player.effort, player.instructions];
+      const account =
+        errand.kind === "play"
+          ? this.playAll(errand, watched, comeBack)
+          : { ...NOTHING, discoveries: audit(player, path) };
+      const slowing = errand.kind === "play" ? Number(errand.isTraced ?? false) * TRACING_SLOWS : CHECKING_SLOWS;
+      const tracingEffort = slowing * (player.instructions - instructions);
+      return { ...account, effort: player.effort - effort, tracingEffort };
     });
   }
 
-  private examine({ kind, path }: Errand): Discovery[] {
+  private examine({ path }: Errand): Discovery[] {
     const { player } = this;
-    if (kind === "audit") return audit(player, path);
-    this.trail.goTo(path.slice(0, -1));
     player.playAll(path.slice(-1));
-    const ending = findHang(player, path);
+    const ending = findHang(player, this.trail, path);
     return ending ? [{ ending, path }] : [];
   }
 
-  private play(runs: readonly Run[], watched: readonly Variable[], ignored: ReadonlySet<Variable>): Sighting[] {
-    const sightings: Sighting[] = [];
-    for (const [run, { move, times, whileMoving }] of runs.entries()) {
-      for (let time = 0; time < times && !this.player.ending; time++) {
-        const before = sightings.at(-1);
-        const sighting = this.makeMove(this.player.fit(move), run, watched, ignored);
-        sightings.push(sighting);
-        if (whileMoving && time > 0 && sighting.hash === before?.hash) break;
+  private playAll(
+    errand: PlayErrand,
+    watched: readonly Variable[],
+    comeBack: () => void,
+  ): Omit<Account, "effort" | "tracingEffort"> {
+    const { senses } = this;
+    const { plays, isTraced, until } = errand;
+    const forget = senses.begin(watched);
+    const { values } = senses;
+    const boards = watched.flatMap((board) =>
+      board.count > 1 ? { board, before: senses.cellsOf(board).values.slice() } : [],
+    );
+    const stopTracing = isTraced ? this.tracer.start() : undefined;
+    const outcomes = plays.map((runs, index) => {
+      if (index > 0) comeBack();
+      forget();
+      if (until === undefined) return this.play(runs, isTraced ? "frames" : "moves");
+      return this.playUntilPulse(runs, until === "value" ? undefined : watched[until]);
+    });
+    stopTracing?.();
+    const changedCells = new Map(
+      boards.map(({ board, before }) => {
+        const now = senses.cellsOf(board).values;
+        return [board.id, [...before.keys()].filter((at) => before[at] !== now[at])];
+      }),
+    );
+    return { outcomes, values, changes: senses.changes, changedCells, discoveries: [] };
+  }
+
+  private play(runs: readonly Run[], care: Care): Outcome {
+    const { player, senses } = this;
+    const outcome = newOutcome();
+    let [stillFor, behaviour] = [0, 0];
+    for (const { move, times } of runs) {
+      for (let time = 0; time < times && !player.ending; time++) {
+        const { picture } = senses;
+        const made = this.makeMove(move, care, outcome);
+        if (care === "frames") behaviour = this.takeTrace();
+        this.look(outcome, player.repertoire.pauses.includes(made) ? "pause" : "key");
+        stillFor = senses.picture === picture ? stillFor + 1 : 0;
       }
     }
-    return sightings;
+    outcome.effect = mix(senses.picture, behaviour);
+    if (player.ending === HALTED || (!player.ending && stillFor >= STILL_MOVES)) outcome.stillAt = senses.place;
+    return outcome;
   }
 
-  private makeMove(move: number, run: number, watched: readonly Variable[], ignored: ReadonlySet<Variable>): Sighting {
-    const { player, senses, reported } = this;
-    const { machine } = player.emulator;
-    const printed = machine.console?.written ?? 0;
-    player.play(move);
-
-    const news: number[] = [];
-    const note = (variable: Variable, value: number): void => {
-      const hash = mix(mix(0, variable), value);
-      if (!ignored.has(variable) && reported.add(hash)) news.push(variable, hash);
-    };
-    const code: number[] = [];
-    let behaviour = 0;
-    senses.takeCode((address, runs) => {
-      code.push(address);
-      behaviour = (behaviour + mix(0, address)) | 0;
-      note(PSEUDO.code, mix(address, runs < 12 ? runs : 40 - Math.clz32(runs)));
+  /** With no variable, the pulse is a rise in the value. */
+  private playUntilPulse(runs: readonly Run[], variable: Variable | undefined): Outcome {
+    const { player, senses } = this;
+    const outcome = newOutcome();
+    const before = variable ? senses.valueOf(variable) : player.value;
+    const hasPulsed = (): boolean => (variable ? senses.valueOf(variable) !== before : player.value > before);
+    const run = runs.findIndex(({ move, times }) => {
+      for (let time = 0; time < times && !player.ending; time++) {
+        this.makeMove(move, "faults", outcome);
+        if (hasPulsed()) return true;
+      }
+      return false;
     });
-    senses.takeVariables(note);
-    const { hash, filled, edges } = pictureOf(machine.display.grid);
-    note(PSEUDO.picture, hash);
-    note(PSEUDO.output, hashText(machine.console?.since(printed).slice(-OUTPUT_CHARACTERS) ?? ""));
-    const isKnown = this.behaviours.has(behaviour);
-    this.behaviours.add(behaviour);
-    const { value, ending } = player;
-    const [values, waits] = [this.valuesOf(watched), machine.status === "input"];
-    return {
-      move,
-      run,
-      behaviour,
-      code: isKnown ? undefined : code,
-      news,
-      values,
-      hash,
-      filled,
-      edges,
-      value,
-      waits,
-      ending,
-    };
+    for (let left = SETTLING_PAUSES - 1; left >= 0 && !player.ending; left--)
+      this.makeMove(player.repertoire.pauses[0], left > 0 ? "faults" : "moves", outcome);
+    this.look(outcome);
+    if (player.ending === HALTED || (!player.ending && run < 0)) outcome.stillAt = senses.place;
+    if (run < 0 || player.ending) return outcome;
+    const cells = senses.cellsOf(variable);
+    return { ...outcome, pulse: { mess: messOf(cells), hash: hashOf(cells.values), run } };
   }
 
-  /** The lowest unit of a variable is enough to tell its few values apart. */
-  private valuesOf(watched: readonly Variable[]): number[] {
-    return watched.map((variable) => this.senses.valueOf(variable, 1));
+  private makeMove(wanted: number, care: Care, outcome: Outcome): number {
+    const { player } = this;
+    const move = player.fit(wanted);
+    player.play(move, care);
+    const { ending } = player;
+    const value = care === "faults" && !ending ? Number.NEGATIVE_INFINITY : player.value;
+    outcome.moves.push(move);
+    outcome.waits.push(player.emulator.status === "input");
+    outcome.ending = ending;
+    if (value > outcome.best.value && ["over", "goal"].includes(ending?.kind ?? "over"))
+      outcome.best = { value, after: outcome.moves.length };
+    return move;
+  }
+
+  private readonly notice: Notice = (source, value) => {
+    const hash = mix(mix(0, source), value);
+    if (this.reported.add(hash)) this.news.values.push(source, hash);
+  };
+
+  /** Returns a hash of the set of instructions that ran. */
+  private takeTrace(): number {
+    const { tracer, news, reportedCode } = this;
+    let behaviour = 0;
+    tracer.takeCode((address, runs) => {
+      behaviour = (behaviour + mix(0, address)) | 0;
+      if (runs > 1) this.notice(SOURCES.runs, mix(address, runs < 12 ? runs : 40 - Math.clz32(runs)));
+      if (!reportedCode.has(address)) news.code.push(address);
+      reportedCode.add(address);
+    });
+    tracer.takeWrites((address, size) => {
+      if (this.reportedWrites.add(mix(0, address))) news.writes.push(address, size);
+    });
+    return behaviour;
+  }
+
+  private look(outcome: Outcome, after?: "key" | "pause"): void {
+    const { news, senses } = this;
+    senses.look(this.notice, after);
+    if (this.player.emulator.machine.cpu) this.notice(SOURCES.place, senses.place);
+    this.player.effort += LOOK_EFFORT;
+    outcome.values = senses.values;
+    if (news.values.length + news.code.length + news.writes.length === 0) return;
+    outcome.news.push({ ...news, after: outcome.moves.length });
+    this.news = { after: 0, values: [], code: [], writes: [] };
   }
 }
 
-/** A mistake in the quest, such as an unknown label, may show only in the middle of a search. */
-export type Answer = Account[] | { mistake: string };
+function newOutcome(): Outcome {
+  return { moves: [], waits: [], news: [], best: { value: Number.NEGATIVE_INFINITY, after: 0 }, values: [], effect: 0 };
+}
 
 /** Gives the function that answers one thread's messages. The first is the greeting. */
 export function scoutAnswerer(): (message: Greeting | Orders) => Promise<Answer> {

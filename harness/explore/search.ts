@@ -2,36 +2,52 @@
  * Plans a search in rounds. A round's errands depend only on the rounds before it, and their accounts are read in
  * order, so the number of threads changes nothing.
  */
-import { Dice } from "./dice.ts";
-import { type Ladder, Ladders, type Tally } from "./ladders.ts";
+import { Archive, type Queue } from "./archive.ts";
+import { type Climb, Climbs } from "./climb.ts";
+import { Dice, mix } from "./dice.ts";
+import type { Account, Errand, News, Orders, Outcome, PlayErrand, Run } from "./errands.ts";
 import { Novelty } from "./novelty.ts";
-import { HALTED } from "./player.ts";
-import { LONG_RUN, PlayMaker } from "./plays.ts";
+import type { Player } from "./player.ts";
+import { PlayMaker } from "./plays.ts";
 import type { Discovery, Quest } from "./quest.ts";
 import type { Repertoire } from "./repertoire.ts";
-import type { Account, Errand, Orders, Run, Sighting } from "./scout.ts";
+import { CHECKING_SLOWS } from "./scout.ts";
+import { SOURCES } from "./senses.ts";
 import { POWER_ON, pathTo, type State } from "./state.ts";
+import { Variables } from "./variables.ts";
 
-const PLAYS_IN_ROUND = 24;
-const STATES_IN_ROUND = 12;
-/** Trying every key from a state is shared out in errands of this many moves. */
-const MOVES_IN_ERRAND = 12;
-/** Of each play. */
-const PAIRED_MOVES = 4;
-const EARLY_MOVES = 15_000;
-const LONGEST_PATH = 5000;
-const KEPT_STATES = 2000;
+const ERRANDS_IN_ROUND = 12;
+/** Roughly what it costs to come to the start of an errand, in the units of `Player.effort`. */
+const ERRAND_EFFORT = 30_000;
+const LONGEST_PATH = 10_000;
 const MOST_DISCOVERIES = 10;
-/** The checks get one move for every so many of the search's. */
-const MOVES_FOR_AUDIT_MOVE = 10;
+/** Of the way to a new state, so many moves are traced to see the code that brought it about. */
+const RETRACED_MOVES = 3;
+const KEPT_UNTRACED = 100;
+const AUDITS_IN_ROUND = 4;
+/** An audit that costs no more than this need not wait. */
+const FREE_AUDIT_EFFORT = 5_000_000;
 
-/** `invented`: long plays by chance. `useful` and `every`: each useful move, or each move at all, from a new state. */
-type RoundKind = "invented" | "useful" | "every";
+/**
+ * What a round is for. `keys` and `moves`: every key, or each useful one, from new states. `wander`: long plays by
+ * chance. `climb`: a step of a climb. `trace`: the code on the way to new states. `audit`: the checks. `hang`: a close
+ * look at programs that stand still.
+ */
+type Work = Queue | "wander" | "climb" | "trace" | "audit" | "hang";
+
+/** How the effort is shared, for each kind of quest. Work that has nothing to do leaves its share to the rest. */
+const SHARES: Record<"failures" | "reach" | "maximize", Record<Work, number>> = {
+  failures: { keys: 8, moves: 10, wander: 30, climb: 30, trace: 12, audit: 8, hang: 10 },
+  reach: { keys: 25, moves: 25, wander: 20, climb: 20, trace: 10, audit: 0, hang: 0 },
+  maximize: { keys: 6, moves: 6, wander: 14, climb: 70, trace: 4, audit: 0, hang: 0 },
+};
+
+/** What has been found lately is looked into before a search ends. */
+export const CLOSING_WORK: readonly Work[] = ["trace", "audit", "hang"];
 
 interface Plan {
   errand: Errand;
   from: State;
-  ladder?: Ladder;
 }
 
 export class Search {
@@ -39,177 +55,223 @@ export class Search {
   /** The shortest path that is known to each. */
   readonly discoveries = new Map<string, Discovery>();
   best: { value: number; state: State } | undefined;
-  /** The state in which each instruction first ran. */
+  /** The state in which each instruction was first seen to run. */
   readonly firstRuns = new Map<number, State>();
-  private readonly quest: Quest;
   private readonly repertoire: Repertoire;
+  private readonly shares: Record<Work, number>;
   private readonly dice: Dice;
   private readonly maker: PlayMaker;
-  private readonly novelty = new Novelty();
-  private readonly ladders = new Ladders();
-  /** New states that have had their turn, oldest first. */
-  private readonly archive: State[] = [POWER_ON];
-  /** Moves, by what they were for. An invented one counts for less where such plays have a larger share. */
-  private readonly spent = { invented: 0, useful: 0, every: 0, audit: 0 };
+  private readonly variables: Variables;
+  private readonly novelty: Novelty;
+  private readonly archive: Archive;
+  private readonly climbs: Climbs;
+  private readonly spent: Record<Work, number> = {
+    keys: 0,
+    moves: 0,
+    wander: 0,
+    climb: 0,
+    trace: 0,
+    audit: 0,
+    hang: 0,
+  };
+  private untraced: { state: State; worth: number }[] = [];
   private readonly unaudited: State[] = [];
   private readonly suspects: State[] = [];
   private readonly suspected = new Set<number>();
-  private kind: RoundKind = "every";
-  private plans: Plan[] = [];
+  private lowestValue = Number.POSITIVE_INFINITY;
+  private hasGoneOn = false;
+  private round: { work: Work; plans: Plan[]; climb?: Climb } = { work: "keys", plans: [] };
 
-  constructor(quest: Quest, repertoire: Repertoire, seed: number) {
-    this.quest = quest;
+  constructor({ quest, repertoire, emulator }: Player, seed: number) {
     this.repertoire = repertoire;
+    this.shares = sharesFor(quest);
     this.dice = new Dice(seed);
     this.maker = new PlayMaker(repertoire, this.dice);
+    this.variables = new Variables(emulator);
+    this.novelty = new Novelty(this.variables);
+    this.archive = new Archive(this.novelty);
+    this.climbs = new Climbs(quest.maximize !== undefined, this.maker, this.dice);
   }
 
   get states(): number {
-    return this.novelty.count;
+    return this.archive.count;
   }
 
   /** Every first move ends the program, so there is nothing to search. */
   get isExhausted(): boolean {
-    return this.spent.invented > 0 && this.states === 0;
-  }
-
-  /** A number for each instruction that the play has run up to this state. */
-  codeBefore(state: State): number[] {
-    return this.ladders.tallyOf(state).flatMap((moves, number) => (moves > 0 ? [number] : []));
+    return this.spent.wander > 0 && !this.hasGoneOn && this.suspects.length === 0;
   }
 
   latest(count: number): State[] {
-    return this.archive.slice(-count).reverse();
+    return this.archive.latest.slice(-count).reverse();
   }
 
-  planRound(): Orders {
-    const { novelty, spent } = this;
-    const kinds = (["every", "useful", "invented"] as const).toSorted((a, b) => spent[a] - spent[b]);
-    novelty.review();
-    for (this.kind of kinds) {
-      this.plans = this.kind === "invented" ? this.planInvented() : this.planFans();
-      if (this.plans.length > 0) break;
+  /** Left to itself, it chooses the work that is furthest behind its share. */
+  planRound(only?: Work): Orders {
+    const { variables, spent, shares } = this;
+    const kinds = (only ? [only] : (Object.keys(shares) as Work[])).filter((work) => shares[work] > 0);
+    variables.review();
+    this.round = { work: "trace", plans: [] };
+    for (const work of kinds.sort((a, b) => spent[a] / shares[a] - spent[b] / shares[b])) {
+      this.round = { work, plans: [] };
+      this.round.plans = this.plan(work);
+      if (this.round.plans.length > 0) break;
     }
-    if (!this.quest.reach && this.quest.maximize === undefined) this.planExaminations();
-    return { errands: this.plans.map(({ errand }) => errand), watched: novelty.watched, ignored: novelty.ignored };
+    const errands = this.round.plans.map(({ errand }) => errand);
+    return { errands, watched: variables.watched.map(({ variable }) => variable) };
   }
 
   /** Takes an account for each errand of the last `planRound`. */
   takeIn(accounts: readonly Account[]): void {
-    const outcomes = new Map<State, Sighting[]>();
-    for (const [index, { plays, values, discoveries }] of accounts.entries()) {
-      const plan = this.plans[index];
-      for (const discovery of discoveries) this.discover(discovery);
-      // Most plays for `--maximize` are judged by that alone, which is much quicker.
-      const isByValue = this.quest.maximize !== undefined && plan.ladder === this.ladders.main;
-      const tally = isByValue ? undefined : this.ladders.tallyOf(plan.from);
-      for (const play of plays) this.follow(plan, play, values, tally && [...tally]);
-      if (this.kind === "every" && plays.length > 0)
-        outcomes.set(plan.from, [...(outcomes.get(plan.from) ?? []), ...plays.flat()]);
+    const { spent, variables } = this;
+    const { work, plans, climb } = this.round;
+    const effects = new Map<State, Map<number, number>>();
+    const ends: { outcome: Outcome; state?: State }[] = [];
+    for (const [index, account] of accounts.entries()) {
+      const { from } = plans[index];
+      spent[work] += account.effort + ERRAND_EFFORT;
+      spent[work === "audit" || work === "hang" ? work : "trace"] += account.tracingEffort;
+      if (climb) climb.effort += account.effort;
+      if (account.changes && work !== "keys") variables.noteChanges(account.changes);
+      for (const [id, indexes] of account.changedCells) variables.all[id].noteChangedCells(indexes);
+      for (const discovery of account.discoveries) this.discover(discovery);
+      for (const outcome of account.outcomes) {
+        ends.push({ outcome, state: this.follow(plans[index], outcome, account.values) });
+        if (work === "keys")
+          effects.set(from, (effects.get(from) ?? new Map()).set(outcome.moves[0], this.effectOf(outcome, account)));
+      }
     }
-    for (const each of outcomes.values()) this.maker.learn(each);
+    for (const each of effects.values()) this.maker.learn(each);
+    const step = climb?.takeStep(ends, this.dice, this.archive.pick(this.dice, 1)[0]);
+    if (step) this.untraced.push({ state: step, worth: 0.01 });
   }
 
-  /** Where trying each move from each new state is enough, as in a maze, it is far quicker than chance. So it goes first. */
-  private get inventedShare(): number {
-    const { reach, maximize } = this.quest;
-    if (maximize !== undefined) return 8;
-    const mayBePuzzle = reach !== undefined || !this.repertoire.keysAreKnown;
-    if (this.moves >= EARLY_MOVES) return 3;
-    return mayBePuzzle ? 0.3 : 1.5;
+  private plan(work: Work): Plan[] {
+    const { archive, dice, maker } = this;
+    switch (work) {
+      case "keys":
+        if (this.moves === 0) return this.planFans([POWER_ON], this.repertoire.taps);
+        return this.repertoire.keysAreKnown ? [] : this.planFans(archive.take(work, 2), this.repertoire.taps);
+      case "moves":
+        return this.planFans(archive.take(work, ERRANDS_IN_ROUND), maker.usefulTaps);
+      case "wander":
+        return archive.pick(dice, ERRANDS_IN_ROUND).map((from) => planPlays(from, [maker.wander()]));
+      case "climb":
+        return this.planClimb();
+      case "trace":
+        return this.planTraces();
+      case "audit":
+        return this.planAudits();
+      case "hang":
+        return this.suspects.splice(-ERRANDS_IN_ROUND).map((from) => planExamination("hang", from));
+    }
   }
 
-  private planFans(): Plan[] {
-    const { novelty, repertoire, archive } = this;
-    const { taps, texts, pauses, keysAreKnown } = repertoire;
-    const isEvery = this.kind === "every";
-    if (isEvery && keysAreKnown && this.moves > 0) return [];
-    const keys = [...(isEvery ? taps : this.maker.usefulTaps), pauses[0]];
-    const states = !isEvery
-      ? novelty.all.take(STATES_IN_ROUND)
-      : this.moves === 0
-        ? [POWER_ON]
-        : novelty.singles.take(3);
-    archive.push(...states);
-    if (archive.length > KEPT_STATES) archive.splice(1 + this.dice.below(KEPT_STATES / 2), states.length);
+  /** From each state, tries each of the keys and a pause, or each piece of text if the console is waiting. */
+  private planFans(states: readonly State[], keys: readonly number[]): Plan[] {
+    const { spent, shares } = this;
+    const { texts, pauses } = this.repertoire;
+    const isTraced = spent.trace / shares.trace <= (2 * spent.wander) / shares.wander;
     return states.flatMap((from) => {
-      const moves = from.waits && texts.length > 0 ? texts : keys;
-      return Array.from({ length: Math.ceil(moves.length / MOVES_IN_ERRAND) }, (_, part) => {
-        const some = moves.slice(part * MOVES_IN_ERRAND, (part + 1) * MOVES_IN_ERRAND);
-        return planPlays(
-          from,
-          some.map((move) => [{ move, times: 1 }]),
-        );
-      });
+      const moves = from.waits && texts.length > 0 ? texts : [...keys, pauses[0]];
+      const plays = moves.map((move) => [{ move, times: 1 }]);
+      return inParts(plays, ERRANDS_IN_ROUND).map((part) => planPlays(from, part, { isTraced }));
     });
   }
 
-  private planInvented(): Plan[] {
-    const { dice, ladders, archive } = this;
-    const mainShare = this.quest.maximize === undefined ? 0.3 : 0.85;
-    return ladders.chooseSome(dice, PLAYS_IN_ROUND).map((rare) => {
-      const ladder = dice.chance(mainShare) ? ladders.main : dice.chance(0.75) ? rare : undefined;
-      const from = ladder?.choose(dice) ?? dice.pick(archive);
-      return { ...planPlays(from, [this.maker.invent(from.move)]), ladder };
+  private planClimb(): Plan[] {
+    const { watched } = this.variables;
+    const climb = this.climbs.choose(watched, { lowest: this.lowestValue, highest: this.best?.value ?? 0 });
+    if (!climb) return [];
+    this.round.climb = climb;
+    const plays = climb.planStep();
+    const until = climb.pulse ? watched.indexOf(climb.pulse) : "value";
+    return inParts(plays, plays.length / ERRANDS_IN_ROUND).map((part) => planPlays(climb.state, part, { until }));
+  }
+
+  /** Some plays by chance are traced too, for the code that changes nothing that is watched. */
+  private planTraces(): Plan[] {
+    const { archive, dice, maker } = this;
+    this.untraced = this.untraced.sort((a, b) => b.worth - a.worth).slice(0, KEPT_UNTRACED);
+    const retraces = this.untraced.splice(0, ERRANDS_IN_ROUND - 2).map(({ state }) => {
+      const runs: Run[] = [];
+      let from = state;
+      for (; from.parent && runs.length < RETRACED_MOVES; from = from.parent)
+        runs.unshift({ move: from.move, times: 1 });
+      return planPlays(from, [runs], { isTraced: true });
     });
+    const wanders = archive
+      .pick(dice, 2)
+      .map((from) => planPlays(from, [maker.wander().slice(0, 4)], { isTraced: true }));
+    return [...wanders, ...retraces];
   }
 
-  private planExaminations(): void {
-    const { plans, spent, unaudited } = this;
-    for (const from of this.suspects.splice(0, 4)) plans.push({ from, errand: { kind: "hang", path: pathTo(from) } });
-    if (this.quest.checks?.length === 0 || spent.audit * MOVES_FOR_AUDIT_MOVE > this.moves) return;
-    // The newest code was reached by a path that often holds the older code too.
-    const from = unaudited.pop() ?? this.dice.pick(plans).from;
-    spent.audit += from.depth + 20;
-    plans.push({ from, errand: { kind: "audit", path: pathTo(from) } });
+  /** The checks must follow a play from power-on, so a long one waits until the search has earned the time for it. */
+  private planAudits(): Plan[] {
+    const { spent, shares, unaudited } = this;
+    const earned = (spent.wander / shares.wander) * shares.audit - spent.audit;
+    const moveEffort = (CHECKING_SLOWS * (spent.wander + spent.climb)) / this.moves;
+    const states =
+      unaudited.length > 0 ? unaudited.slice(-AUDITS_IN_ROUND) : this.archive.pick(this.dice, AUDITS_IN_ROUND);
+    if (states.every(({ depth }) => depth === 0 || depth * moveEffort > earned + FREE_AUDIT_EFFORT)) return [];
+    const affordable = states.filter(({ depth }) => depth * moveEffort <= earned + FREE_AUDIT_EFFORT);
+    for (const state of affordable) if (unaudited.includes(state)) unaudited.splice(unaudited.indexOf(state), 1);
+    return affordable.map((from) => planExamination("audit", from));
   }
 
-  private follow(
-    { from, ladder, errand }: Plan,
-    sightings: readonly Sighting[],
-    startValues: number[],
-    tally: Tally | undefined,
-  ): void {
-    const { ladders, novelty } = this;
-    let goodRun: number | undefined;
-    let [parent, before, ranNewCode] = [from, startValues, false];
-    for (const sighting of sightings) {
-      const { move, behaviour, code = [], waits, value, ending } = sighting;
-      const state = { parent, move, depth: parent.depth + 1, behaviour, waits };
-      this.moves++;
-      this.spent[this.kind] += this.kind === "invented" ? 1 / this.inventedShare : 1;
-      for (const address of sighting.code ? ladders.learn(behaviour, code) : []) {
-        this.firstRuns.set(address, state);
-        ranNewCode = true;
-      }
-      const goesOn = !ending && state.depth < LONGEST_PATH;
-      const isPause = this.repertoire.pauses.includes(move);
-      novelty.consider(state, sighting, { before, isPause, goesOn, inPairs: state.depth - from.depth <= PAIRED_MOVES });
-      if (goesOn) {
-        if (tally) ladders.offer(state, sighting, tally, ladder);
-        if (ladders.main.offer(state, value, sighting)) goodRun = sighting.run;
-      }
-      if (ending && ending.kind !== "over") this.discover({ ending, path: pathTo(state) });
-      else this.noteValue(state, value);
-      if (ending?.id === HALTED.id || (!ending && behaviour === parent.behaviour)) this.suspect(state);
-      [parent, before] = [state, sighting.values];
+  /** A hash of what a key has changed. Its own code in some variable, or a clock, would make every key look useful. */
+  private effectOf({ effect, values }: Outcome, account: Account): number {
+    let hash = effect;
+    for (const [index, { isTame }] of this.variables.watched.entries())
+      if (isTame && values[index] !== account.values[index]) hash = mix(hash, index);
+    return hash;
+  }
+
+  /** Returns the state that the play ended in, if it can go on from there. */
+  private follow({ from, errand }: Plan, outcome: Outcome, startValues: readonly number[]): State | undefined {
+    const { moves, waits, news, ending, best, values, stillAt } = outcome;
+    const states = [from];
+    for (const [index, move] of moves.entries())
+      states.push({ parent: states[index], move, depth: from.depth + index + 1, waits: waits[index] });
+    const last = states[moves.length];
+    const goesOn = (state: State): boolean => state.depth < LONGEST_PATH && !(ending && state === last);
+    this.moves += moves.length;
+    this.hasGoneOn ||= goesOn(states[1]);
+
+    if (moves.length === 1 && !this.repertoire.pauses.includes(moves[0]))
+      for (const [index, facts] of this.variables.watched.entries()) facts.noteValueAfter(moves[0], values[index]);
+    const reasons = new Map(news.map((each) => [states[each.after], this.readNews(each, states[each.after])]));
+    if (goesOn(last) && !this.round.climb)
+      reasons.set(last, [...(reasons.get(last) ?? []), ...this.novelty.newPairs(startValues, values)]);
+    for (const [state, sources] of reasons) {
+      if (sources.length === 0) continue;
+      const worth = goesOn(state) ? this.archive.add(state, sources) : 0.1;
+      if (worth > 0.005 && !(errand as PlayErrand).isTraced) this.untraced.push({ state, worth });
     }
-    const run = errand.kind === "play" && goodRun !== undefined ? errand.plays[0][goodRun] : undefined;
-    if (run && run.times >= LONG_RUN) this.maker.praise({ ...run, times: Math.min(run.times, 4 * LONG_RUN) });
-    if (ranNewCode) this.unaudited.push(parent);
+
+    if (ending && ending.kind !== "over") this.discover({ ending, path: pathTo(last) });
+    if (best.after > 0) this.noteValue(states[best.after], best.value);
+    if (stillAt !== undefined && !last.waits && this.shares.hang > 0 && !this.suspected.has(stillAt)) {
+      this.suspected.add(stillAt);
+      this.suspects.push(last);
+    }
+    return goesOn(last) ? last : undefined;
+  }
+
+  /** Returns the sources that are new to the whole search. */
+  private readNews({ values, code, writes }: News, state: State): number[] {
+    const fresh = code.filter((address) => !this.firstRuns.has(address));
+    for (const address of fresh) this.firstRuns.set(address, state);
+    if (fresh.length > 0) this.unaudited.push(state);
+    for (let at = 0; at < writes.length; at += 2) this.variables.noteWrite(writes[at], writes[at + 1]);
+    return [...this.novelty.newValues(values), ...(fresh.length > 0 ? [SOURCES.code] : [])];
   }
 
   private noteValue(state: State, value: number): void {
     const { best } = this;
+    this.lowestValue = Math.min(this.lowestValue, value);
     if (!best || value > best.value || (value === best.value && state.depth < best.state.depth))
       this.best = { value, state };
-  }
-
-  /** Moves that run the same code may be a hang. Each such behaviour is looked into once. */
-  private suspect(state: State): void {
-    if (this.suspected.has(state.behaviour) || state.waits) return;
-    this.suspected.add(state.behaviour);
-    this.suspects.push(state);
   }
 
   private discover(discovery: Discovery): void {
@@ -221,6 +283,23 @@ export class Search {
   }
 }
 
-function planPlays(from: State, plays: Run[][]): Plan {
-  return { from, errand: { kind: "play", path: pathTo(from), plays } };
+function sharesFor({ reach, maximize, checks }: Quest): Record<Work, number> {
+  if (maximize !== undefined) return SHARES.maximize;
+  if (reach !== undefined) return SHARES.reach;
+  return checks?.length === 0 ? { ...SHARES.failures, audit: 0 } : SHARES.failures;
+}
+
+function planPlays(from: State, plays: Run[][], how: Pick<PlayErrand, "isTraced" | "until"> = {}): Plan {
+  return { from, errand: { kind: "play", path: pathTo(from), plays, ...how } };
+}
+
+function planExamination(kind: "audit" | "hang", from: State): Plan {
+  return { from, errand: { kind, path: pathTo(from) } };
+}
+
+function inParts<Item>(items: readonly Item[], most: number): Item[][] {
+  const size = Math.ceil(most);
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, part) =>
+    items.slice(part * size, (part + 1) * size),
+  );
 }

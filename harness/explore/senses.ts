@@ -1,85 +1,100 @@
-/** Gathers the code that a move runs and the variables that it writes. */
-
+/** Looks at a machine after a move, and says what may be new about it. */
 import type { Emulator } from "../emulator/emulator.ts";
-import { readNumber } from "../emulator/expression.ts";
-import type { Observer } from "../emulator/observers.ts";
+import { hashText, mix } from "./dice.ts";
+import { Camera, type Cells, countColours, hashOf } from "./looks.ts";
+import { type Changes, readBoard, readVariable, type Variable } from "./variables.ts";
 
-/** A variable is an address, or a register as -1 less its place in the architecture's list. */
-export type Variable = number;
+/** What can have a new value, besides a variable, whose number here is its id. Below these come the screen's colours. */
+export const SOURCES = { code: -1, runs: -2, picture: -3, output: -4, place: -5 } as const;
+const FIRST_COLOUR = -10;
+const COLOUR_SOURCES = 251;
+/** A picture with more colours has no few that mean something. */
+const MOST_COLOURS = 48;
+const OUTPUT_CHARACTERS = 200;
 
-const SLOTS = 2 ** 18;
-/** What is written this near to the stack pointer, outside the program's own data, is taken for the stack. */
-const STACK_REACH = 128;
+export type Notice = (source: number, value: number) => void;
 
-/** Every 16-bit address has a slot of its own. Wider addresses seldom share one. */
-function slotOf(address: number): number {
-  return (address + (address >>> 16) * 4099) & (SLOTS - 1);
-}
-
-const [OWN, FOREIGN] = [1, 2];
-
-/** Where a program has source, a ROM's code is no part of it. */
-export function isOwnCode({ source, program }: Emulator, address: number): boolean {
-  return program.sourceMap.length === 0 || source.spanAt(address) !== undefined;
-}
-
-export class Senses implements Observer {
+export class Senses {
+  /** Of the watched variables, as last seen. */
+  values: number[] = [];
+  /** A hash of the screen, as last seen. */
+  picture = 0;
+  changes: Changes = { moves: 0, pauses: 0, inMoves: [], inPauses: [] };
+  private watched: readonly Variable[] = [];
+  private printed = 0;
   private readonly emulator: Emulator;
-  private readonly registers: readonly Variable[];
-  private readonly runs = new Uint32Array(SLOTS);
-  private readonly pending = new Uint8Array(SLOTS);
-  private readonly owners = new Uint8Array(SLOTS);
-  private addressesRun: number[] = [];
-  private written: number[] = [];
+  private readonly camera: Camera;
+  private readonly boards = new Map<number, Int32Array>();
 
   constructor(emulator: Emulator) {
-    const architecture = emulator.machine.cpu?.architecture;
     this.emulator = emulator;
-    this.registers = (architecture?.registers ?? []).flatMap(({ name, group, flags, float }, index) =>
-      group && !flags && !float && name !== architecture?.programCounter ? [-1 - index] : [],
-    );
+    this.camera = new Camera(emulator);
   }
 
-  execute(address: number): void {
-    if (this.runs[slotOf(address)]++ === 0) this.addressesRun.push(address);
+  /** Takes the present as the start of some plays. Returns the function to call when the machine has come back to it. */
+  begin(watched: readonly Variable[]): () => void {
+    const values = watched.map((variable) => this.valueOf(variable));
+    const [picture, printed] = [hashOf(this.camera.shoot().values), this.emulator.machine.console?.written ?? 0];
+    this.watched = watched;
+    this.changes = { moves: 0, pauses: 0, inMoves: values.map(() => 0), inPauses: values.map(() => 0) };
+    const comeBack = (): void => {
+      [this.values, this.picture, this.printed] = [[...values], picture, printed];
+    };
+    comeBack();
+    return comeBack;
   }
 
-  write(address: number, size: number): void {
-    const slot = slotOf(address);
-    if (this.pending[slot] === 0) this.written.push(address);
-    this.pending[slot] = Math.min(size, 4);
-  }
-
-  /** Visits each instruction that has run since the last time. Only the program's own count. */
-  takeCode(visit: (address: number, runs: number) => void): void {
-    for (const address of this.addressesRun) {
-      const slot = slotOf(address);
-      this.owners[slot] ||= isOwnCode(this.emulator, address) ? OWN : FOREIGN;
-      if (this.owners[slot] === OWN) visit(address, this.runs[slot]);
-      this.runs[slot] = 0;
+  /** Tells of each value that has changed. `after` is the one move since the last look, if there was just one. */
+  look(notice: Notice, after?: "key" | "pause"): void {
+    const { watched, values, changes } = this;
+    if (after) changes.moves++;
+    if (after === "pause") changes.pauses++;
+    for (let index = 0; index < watched.length; index++) {
+      const value = this.valueOf(watched[index]);
+      if (value === values[index]) continue;
+      values[index] = value;
+      if (after) changes.inMoves[index]++;
+      if (after === "pause") changes.inPauses[index]++;
+      notice(watched[index].id, value);
     }
-    this.addressesRun = [];
-  }
-
-  /** Visits the registers, and what has been written since the last time. */
-  takeVariables(visit: (variable: Variable, value: number) => void): void {
-    const { source, machine } = this.emulator;
-    const { cpu } = machine;
-    if (!cpu) return;
-    const stack = cpu.register(cpu.architecture.convention.stackPointer) || 2 ** cpu.architecture.addressBits;
-    for (const register of this.registers) visit(register, this.valueOf(register, 1));
-    for (const address of this.written) {
-      const slot = slotOf(address);
-      if (Math.abs(address - stack) > STACK_REACH || source.spanAt(address))
-        visit(address, this.valueOf(address, this.pending[slot]));
-      this.pending[slot] = 0;
+    this.lookAtScreen(notice);
+    const { console } = this.emulator.machine;
+    if (console && console.written !== this.printed) {
+      notice(SOURCES.output, hashText(console.since(this.printed).slice(-OUTPUT_CHARACTERS)));
+      this.printed = console.written;
     }
-    this.written = [];
   }
 
-  valueOf(variable: Variable, units: number): number {
-    const { cpu } = this.emulator;
-    if (variable < 0) return cpu.register(cpu.architecture.registers[-1 - variable].name) | 0;
-    return units === 1 ? cpu.peek(variable) : readNumber(this.emulator, variable, units) | 0;
+  /** A hash of the next instruction and of the calls that led to it. */
+  get place(): number {
+    const { cpu, lines } = this.emulator.machine;
+    let hash = (cpu ?? lines)?.pc ?? 0;
+    for (const { site } of cpu?.calls.depth ? cpu.calls.frames().slice(0, 3) : []) hash = mix(hash, site);
+    return hash;
+  }
+
+  /** That of a board is a hash. */
+  valueOf(variable: Variable): number {
+    return variable.count > 1 ? hashOf(this.cellsOf(variable).values) : readVariable(this.emulator.cpu, variable);
+  }
+
+  /** Those of a board, or else of the screen. They are good until they are next asked for. */
+  cellsOf(variable: Variable | undefined): Cells {
+    if (!variable || variable.count === 1) return this.camera.shoot();
+    const values = readBoard(this.emulator.cpu, variable, this.boards.get(variable.id));
+    this.boards.set(variable.id, values);
+    return { values, columns: variable.columns };
+  }
+
+  private lookAtScreen(notice: Notice): void {
+    const { values } = this.camera.shoot();
+    const picture = hashOf(values);
+    if (picture === this.picture) return;
+    this.picture = picture;
+    notice(SOURCES.picture, picture);
+    // The number of cells of a colour is often a score that the program keeps nowhere else: dots left, or bricks.
+    const colours = countColours(values);
+    if (colours.size > MOST_COLOURS) return;
+    for (const [colour, count] of colours) notice(FIRST_COLOUR - ((colour >>> 0) % COLOUR_SOURCES), count);
   }
 }

@@ -5,13 +5,11 @@ export interface State {
   parent: State | undefined;
   move: number;
   depth: number;
-  /** A hash of the instructions that its move ran. */
-  behaviour: number;
   /** The console is waiting for input. */
   waits: boolean;
 }
 
-export const POWER_ON: State = { parent: undefined, move: 0, depth: 0, behaviour: 0, waits: false };
+export const POWER_ON: State = { parent: undefined, move: 0, depth: 0, waits: false };
 
 export function pathTo(state: State): Path {
   const path = new Array<number>(state.depth);

@@ -1,9 +1,10 @@
 /** Turns a path into few inputs, and those into a scenario. */
 import { recordedScenario, suggestExpectations } from "../scenario/recording.ts";
 import { audit } from "./audit.ts";
-import { findHang, HANG_SECONDS } from "./hang.ts";
+import { HANG_SECONDS, hangId, loopOf } from "./hang.ts";
 import { Player, SETTLING_FRAMES } from "./player.ts";
 import type { Discovery, Ending, Path, Quest } from "./quest.ts";
+import { TO_FRAME_END } from "./setup.ts";
 import { type Attempt, shrink } from "./shrink.ts";
 import { Trail } from "./trail.ts";
 
@@ -20,12 +21,12 @@ export interface WrittenPlay {
 }
 
 /** `effort` bounds the work, in the units of `Player.effort`. Undefined if the path does not show the same thing again. */
-export async function shrinkDiscovery(
-  quest: Quest,
-  { ending, path }: Discovery,
-  effort: number,
-): Promise<Discovery | undefined> {
+export async function shrinkDiscovery(quest: Quest, found: Discovery, effort: number): Promise<Discovery | undefined> {
   const player = await Player.start(quest);
+  // A close look may find a failure earlier on the way, which then stands in front of this one.
+  const made = player.playAll(found.path);
+  const isOther = player.ending && player.ending.kind !== "over" && player.ending.id !== found.ending.id;
+  const { ending, path } = player.ending && isOther ? { ending: player.ending, path: made } : found;
   const trail = new Trail(player, SNAPSHOT_BYTES);
   let shown = ending;
   const attempt: Attempt = (candidate, sound) => {
@@ -33,20 +34,29 @@ export async function shrinkDiscovery(
     shown = again?.ending ?? shown;
     return again?.path;
   };
-  const confirmed = attempt(path, 0);
-  const shortest = confirmed && shrink(confirmed, attempt, player.repertoire, () => player.effort < effort);
+  const confirmed = attempt(path, path.length - 1);
+  const limit = player.effort + effort;
+  const shortest = confirmed && shrink(confirmed, attempt, player.repertoire, () => player.effort < limit);
   return shortest && { ending: shown, path: shortest };
 }
 
-function replay(player: Player, trail: Trail, path: Path, sound: number, { kind }: Ending): Discovery[] {
-  if (kind === "check") return audit(player, path);
+function replay(player: Player, trail: Trail, path: Path, sound: number, wanted: Ending): Discovery[] {
+  if (wanted.kind === "check") return audit(player, path);
   trail.goTo(path.slice(0, sound));
   const made = [...path.slice(0, sound), ...player.playAll(path.slice(sound))];
-  const ending = kind === "hang" ? findHang(player, made) : player.ending;
+  // The same loop is taken for the same hang, which saves most of the time.
+  const loop = wanted.kind === "hang" ? loopOf(player, 1) : undefined;
+  const ending = loop ? { ...wanted, id: hangId(loop) } : player.ending;
   return ending ? [{ ending, path: made }] : [];
 }
 
-/** The same for a path that gives `--maximize` a value. */
+export async function ruleBrokenBy(quest: Quest, path: Path): Promise<Discovery | undefined> {
+  const player = await Player.start({ ...quest, reach: undefined });
+  const made = player.playAll(path);
+  return player.ending?.kind === "always" ? { ending: player.ending, path: made } : undefined;
+}
+
+/** As `shrinkDiscovery`, for a path that gives `--maximize` a value. */
 export async function shrinkBest(quest: Quest, path: Path, value: number, effort: number): Promise<Path> {
   const player = await Player.start(quest);
   const trail = new Trail(player, SNAPSHOT_BYTES);
@@ -60,13 +70,23 @@ export async function shrinkBest(quest: Quest, path: Path, value: number, effort
 
 /** With no `ending`, the scenario expects what the path leads to now. */
 export async function writePlay(quest: Quest, name: string, path: Path, ending?: Ending): Promise<WrittenPlay> {
-  const player = await Player.start({ ...quest, model: undefined });
+  const player = await Player.start({
+    ...quest,
+    model: undefined,
+    reach: ending?.kind === "goal" ? quest.reach : undefined,
+  });
   const { emulator, repertoire } = player;
-  const frameEnds = new Set<number>();
+  const frameEnds = new Set(emulator.status === "input" ? [] : [emulator.cycles]);
   player.frameEnds = frameEnds;
   const made = player.playAll(path);
   const last = ending ? await closingSteps(quest, path, ending) : [{ expect: presentState(player) }];
-  const recording = { name, controls: quest.spec.controls, isFrameEnd: (cycle: number) => frameEnds.has(cycle) };
+  const afterSetup = quest.setup.length > 0 ? { ...player.setup, steps: [TO_FRAME_END] } : undefined;
+  const recording = {
+    name,
+    controls: quest.spec.controls,
+    isFrameEnd: (cycle: number) => frameEnds.has(cycle),
+    afterSetup,
+  };
   return {
     inputs: made.filter((move) => !repertoire.pauses.includes(move)).length,
     ms: emulator.ms,
@@ -93,10 +113,20 @@ function ownKeys({ checks, rules }: Quest, ending?: Ending): object {
 /** Steps that fail for as long as the mistake is there, or that show that the goal is reached. */
 async function closingSteps(quest: Quest, path: Path, { kind, label }: Ending): Promise<object[]> {
   if (kind === "goal") return [{ expect: quest.reach }];
-  if (kind === "hang")
-    return [
-      { run: { until: { any: [{ label }, { status: "exited" }, { status: "input" }] }, ms: 1000 * HANG_SECONDS } },
-    ];
+  if (kind === "hang") {
+    const until = (sign: object): object => ({
+      run: { until: { any: [sign, { status: "exited" }, { status: "input" }] }, ms: 1000 * HANG_SECONDS },
+    });
+    if (label !== undefined) return [until({ label })];
+    // With no label to come back to, the sign of life is that some key changes the screen or the output.
+    const player = await Player.start({ ...quest, model: undefined });
+    const { emulator, repertoire } = player;
+    player.playAll(path);
+    const keys = repertoire.taps.map((move) => repertoire.moves[move].key);
+    const { console = "" } = suggestExpectations(emulator) as { console?: unknown };
+    const stuck = { picture: { like: "stuck" }, ...(emulator.machine.console && { console }) };
+    return [{ remember: "stuck" }, { press: keys }, until({ not: stuck })];
+  }
   if (kind === "fault") return [{ expect: { not: { status: "faulted" } } }];
   if (kind !== "difference" || !quest.model) return [];
   const player = await Player.start(quest);

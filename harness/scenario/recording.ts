@@ -20,6 +20,8 @@ export interface Recording {
   controls: Spec["controls"];
   /** Whether a run of whole frames stopped at this cycle. Waits that end there are written in frames. */
   isFrameEnd(cycle: number): boolean;
+  /** The run began with the spec's setup and then these steps. They gave so many inputs, and their budgets add up to `target`. */
+  afterSetup?: { steps: readonly object[]; inputs: number; target: number };
 }
 
 /** A run so far, from power-on, as a spec whose scenario repeats the input at the same cycles and expects what is seen now. */
@@ -30,11 +32,12 @@ export function recordedSpec(emulator: Emulator, recording: Recording): string {
 /** The input so far, and then the `last` steps. `keys` are more keys of the scenario. */
 export function recordedScenario(
   emulator: Emulator,
-  { name, controls, isFrameEnd }: Omit<Recording, "head">,
+  recording: Omit<Recording, "head">,
   last: readonly object[],
   keys: object = {},
 ): object {
-  return { name, setup: false, ...keys, steps: [...inputSteps(emulator, controls, isFrameEnd), ...last] };
+  const { name, afterSetup } = recording;
+  return { name, setup: afterSetup !== undefined, ...keys, steps: [...inputSteps(emulator, recording), ...last] };
 }
 
 export function specText(head: object, scenarios: readonly object[]): string {
@@ -53,12 +56,12 @@ export function specText(head: object, scenarios: readonly object[]): string {
   return document.toString({ lineWidth: 0 });
 }
 
-function inputSteps(emulator: Emulator, controls: Spec["controls"], isFrameEnd: (cycle: number) => boolean): object[] {
+function inputSteps(emulator: Emulator, { controls, isFrameEnd, afterSetup }: Omit<Recording, "head">): object[] {
   const { cyclesPerFrame, clockHz, keyboard, tapMs } = emulator.machine.description;
   const inputs = emulator.timeline.inputs.filter(({ cycle }) => cycle <= emulator.cycles);
-  const steps: object[] = [];
+  const steps = [...(afterSetup?.steps ?? [])];
   /** Where the budgets so far add up to, which is what the next one counts from. */
-  let target = 0;
+  let target = afterSetup?.target ?? 0;
   const targetFor = (cycle: number): number => (isFrameEnd(cycle) ? cycle - (cycle % cyclesPerFrame) : cycle);
   const runTo = (cycle: number): void => {
     const next = targetFor(cycle);
@@ -68,6 +71,8 @@ function inputSteps(emulator: Emulator, controls: Spec["controls"], isFrameEnd: 
     target = next;
   };
   const releasedAt = new Map<string, number>();
+  for (const input of inputs.splice(0, afterSetup?.inputs ?? 0))
+    if (input.kind === "key") releasedAt.set(input.key, input.cycle);
 
   for (let index = 0; index < inputs.length; index++) {
     const [input, following] = [inputs[index], inputs[index + 1] as TimedInput | undefined];

@@ -87,10 +87,7 @@ export interface RandomCases {
   scenarioFor(values: Variables): Scenario;
 }
 
-export function compileScenarios(
-  layers: readonly Layer[],
-  optionsAt: (file: YamlFile, at: KeyPath, given?: Job["options"]) => Job["options"],
-): Scenario[] {
+function sharedStepsOf(layers: readonly Layer[]): { sequences: Map<string, RawSteps>; setup?: RawSteps } {
   const sequences = new Map<string, RawSteps>();
   let setup: RawSteps | undefined;
   for (const { file, data } of layers) {
@@ -98,6 +95,20 @@ export function compileScenarios(
       sequences.set(name, { file, path: ["sequences", name], steps });
     if (data.setup) setup = { file, path: ["setup"], steps: data.setup };
   }
+  return { sequences, setup };
+}
+
+/** The setup by itself. It throws `SourceErrors` if that has a placeholder which only a scenario's `cases` fill. */
+export function compileSetup(layers: readonly Layer[]): Step[] {
+  const { sequences, setup } = sharedStepsOf(layers);
+  return setup ? new StepCompiler(sequences).compile(setup, {}) : [];
+}
+
+export function compileScenarios(
+  layers: readonly Layer[],
+  optionsAt: (file: YamlFile, at: KeyPath, given?: Job["options"]) => Job["options"],
+): Scenario[] {
+  const { sequences, setup } = sharedStepsOf(layers);
   const shared = new StepCompiler(sequences);
   const { file, data } = layers[layers.length - 1];
 

@@ -19,10 +19,11 @@ import {
 import { backendOf, guessMachine, MACHINE_IDS } from "../program/machines.ts";
 import type { Legend } from "./fields.ts";
 import type { KeyPath } from "./problems.ts";
-import { compileScenarios, type Layer, type Rule, rulesOf, type Scenario } from "./scenarios.ts";
+import { compileScenarios, compileSetup, type Layer, type Rule, rulesOf, type Scenario } from "./scenarios.ts";
 import { type ControlName, type Original, SPEC_VERSION, type SpecData, specSchema } from "./schema.ts";
 import { settleInSpec } from "./spelling.ts";
 import { standInFor } from "./stand-in.ts";
+import type { Step } from "./steps.ts";
 import { YamlFile } from "./yaml-file.ts";
 
 export type { Hidden, RandomCases, Rule, Scenario, ScenarioHeading } from "./scenarios.ts";
@@ -47,6 +48,8 @@ export interface Spec {
   provided: FileSet;
   controls: Partial<Record<ControlName, Control>>;
   legend: Legend;
+  /** The steps that begin every scenario. Each scenario has them already. */
+  setup?(): Step[];
   /** What must hold after every frame. */
   always?: readonly Rule[];
   checks?: SpecData["checks"];
@@ -138,6 +141,7 @@ export function loadSpec(path: string, host: SpecHost, given: Overrides = {}): S
       controls.map(([name, control]) => [name, typeof control === "string" ? { key: control } : control]),
     ),
     legend: Object.assign({}, ...layers.map(({ data }) => data.legend)),
+    setup: () => compileSetup(layers),
     always: rulesOf(layers),
     checks: merged.checks,
     scenarios,
