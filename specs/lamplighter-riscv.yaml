@@ -29,7 +29,7 @@ scenarios:
       - rule: a lamp grows dim, and then goes out
       - rule: light sends a ghost back to its grave, for 25 points
       - rule: a ghost takes a life, and the night starts again
-      - rule: the last life ends the game, and space starts another
+      - rule: the last life ends the game, and Enter starts another
       - rule: the last lamp brings the next night
       - rule: nothing moves in a pause
       - rule: a short tap is enough, and a turn takes 160 ms

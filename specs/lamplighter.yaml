@@ -13,7 +13,7 @@ controls:
   up: { key: w, hold: 60 }
   down: { key: s, hold: 60 }
   pause: { key: p, hold: 60 }
-  start: { key: space, hold: 60, label: new game }
+  start: { key: enter, hold: 60, label: new game }
 
 # A square is 16 * row + column. In `town`, 0 is street, 4 a lamp and 5 the grave. In `light`, 1 is dim and 2 is lit.
 # The states are 0 ready, 1 playing, 2 paused, 3 caught, 4 dawn and 5 over.
@@ -116,7 +116,7 @@ sequences:
     - expect: { memory: { state: 3, lives: 2 } }
     - do: { sequence: turns, with: { count: 10 } }
     - expect: { memory: { state: 0, walker: 17, night: 1, ghosts: [142] } }
-  the last life ends the game, and space starts another:
+  the last life ends the game, and Enter starts another:
     - set: { memory: { lives: 1, score: { half: 70 } } }
     - do: meet a ghost
     - do: { sequence: go, with: { key: left, more: 12 } }
@@ -158,7 +158,7 @@ scenarios:
       - rule: a lamp grows dim, and then goes out
       - rule: light sends a ghost back to its grave, for 25 points
       - rule: a ghost takes a life, and the night starts again
-      - rule: the last life ends the game, and space starts another
+      - rule: the last life ends the game, and Enter starts another
       - rule: the last lamp brings the next night
       - rule: nothing moves in a pause
       - rule: a short tap is enough, and a turn takes 160 ms

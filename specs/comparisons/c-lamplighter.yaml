@@ -16,7 +16,7 @@ contenders:
   - { name: RISC-V -O2, program: ../../games/c/lamplighter-riscv-O2.elf }
   - { name: Z80 -O2, program: ../../games/c/lamplighter-z80-O2.ihx }
 
-controls: { left: a, right: d, up: w, down: s, pause: p, start: { key: space, label: new game } }
+controls: { left: a, right: d, up: w, down: s, pause: p, start: { key: enter, label: new game } }
 move: { from: take_turn, to: wait_frames }
 same: { walker: 1, ghosts: 12, lamps: 12, light: 160, score: 2, seed: 2, state: 1 }
 result:

@@ -289,7 +289,7 @@ void play(void) {
   if (!ghost_at(walker)) return;
   if (--lives > 0) end_round(CAUGHT, "A GHOST HAS CAUGHT YOU", LIGHT(CYAN));
   else {
-    end_round(OVER, "GAME OVER  BEST 00000  SPACE", LIGHT(RED));
+    end_round(OVER, "GAME OVER  BEST 00000  ENTER", LIGHT(RED));
     draw_number(18, ROWS - 1, best, 5);
   }
 }
@@ -307,7 +307,7 @@ WHOLE void take_turn(void) {
     case PAUSED:
       // The time that the player takes makes each game different.
       if (state == READY) random_byte();
-      if (!step && key != 'p' && key != ' ') break;
+      if (!step && key != 'p' && key != '\n') break;
       state = PLAYING;
       announce("LAMPLIGHTER", LIGHT(BLUE));
       break;
@@ -322,7 +322,7 @@ WHOLE void take_turn(void) {
       begin_night();
       break;
     case OVER:
-      if (key == ' ') begin_game();
+      if (key == '\n') begin_game();
   }
 }
 
