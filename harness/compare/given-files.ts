@@ -4,7 +4,7 @@ import { freeName, textIn } from "../edits/draft.ts";
 import { UsageError } from "../errors.ts";
 import { type FileSet, folderOf } from "../program/folder.ts";
 import { build } from "../program/job.ts";
-import { isC } from "../program/machines.ts";
+import { mayBeC } from "../program/machines.ts";
 import { isSpecPath, openProgram } from "../program/target.ts";
 import { loadSpec, type Spec, type SpecHost } from "../spec/spec.ts";
 import { type Comparison, comparisonOf, isComparison, loadComparison } from "./comparison.ts";
@@ -67,7 +67,7 @@ export function findGiven(path: string, files: FileSet): string | undefined {
 function isCompanion(name: string, files: FileSet): boolean {
   const stem = (path: string): string => path.replace(/\.[^./]*$/, "");
   const isBeside = [...files.keys()].some((other) => other !== name && stem(other) === stem(name));
-  return isC(name) || extensionOf(name) === ".h" || (SYMBOL_EXTENSIONS.includes(extensionOf(name)) && isBeside);
+  return mayBeC(name) || (SYMBOL_EXTENSIONS.includes(extensionOf(name)) && isBeside);
 }
 
 /** The specs, or else the programs that no other file includes. */

@@ -26,6 +26,11 @@ export function isC(path: string): boolean {
   return [".c", ".cc", ".cpp"].includes(extensionOf(path));
 }
 
+/** An assembler may include a `.h` file too, so the name alone does not make it C. */
+export function mayBeC(path: string): boolean {
+  return isC(path) || [".h", ".hpp"].includes(extensionOf(path));
+}
+
 /** The machine that a file is for, by its content and its extension. Undefined when unsure. */
 export function guessMachine(name: string, content: Content): string | undefined {
   const imageOf = typeof content === "string" ? undefined : BACKENDS.find((each) => each.recogniseImage?.(content));

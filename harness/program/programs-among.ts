@@ -1,12 +1,12 @@
 // Sorts out files that were handed over together: which are programs, and which only belong to one.
 import { SYMBOL_EXTENSIONS } from "../../cores/debug-info.ts";
 import { LIMITS } from "../../cores/limits.ts";
-import { baseName, type Content, extensionOf, pathBeside } from "../../cores/support/files.ts";
+import { baseName, bytesOf, type Content, extensionOf, pathBeside } from "../../cores/support/files.ts";
 import { textIn } from "../edits/draft.ts";
 import { isSpecPath } from "./file-set.ts";
 import { type FileSet, foldName } from "./folder.ts";
-import { type Job, mainName } from "./job.ts";
-import { backendOf, guessMachine, isC, MACHINE_IDS } from "./machines.ts";
+import { build, type Job, mainContent, mainName } from "./job.ts";
+import { backendOf, guessMachine, isC, MACHINE_IDS, mayBeC } from "./machines.ts";
 import { includesOf, mainFiles } from "./main-files.ts";
 
 /** A file whose extension is the name of an option, such as `.rom`, is that option's value. */
@@ -44,7 +44,10 @@ function isExtended(spec: string, given: FileSet): boolean {
 }
 
 function mainPaths(given: FileSet, like: string): string[] {
-  const guesses = new Map(Array.from(given, ([path, content]) => [path, machineOfFile(path, content)]));
+  // Beside C, a header is C, even if it has some assembly in it.
+  const hasC = [...given.keys()].some(isC);
+  const candidates = [...given].filter(([path]) => !(hasC && mayBeC(path)));
+  const guesses = new Map(candidates.map(([path, content]) => [path, machineOfFile(path, content)]));
   // A file that is only data or macros does not tell two lookalikes apart. The file that includes it does.
   for (const [path, machine] of guesses) {
     if (!machine || !backendOf(machine).looksLike) continue;
@@ -53,9 +56,7 @@ function mainPaths(given: FileSet, like: string): string[] {
   }
   const machines = [...new Set(guesses.values())].filter((machine) => machine !== undefined);
   const byMachine = machines.map((machine) => {
-    const files = [...given].filter(
-      ([path]) => !isOptionFile(path) && !isC(path) && (guesses.get(path) ?? machine) === machine,
-    );
+    const files = candidates.filter(([path]) => !isOptionFile(path) && (guesses.get(path) ?? machine) === machine);
     return mainFiles(new Map(files), { machine, path: like });
   });
   // A file that could be for any machine is a program only if none of them includes it.
@@ -70,7 +71,9 @@ function mainPaths(given: FileSet, like: string): string[] {
  * they are then another program, or a new version of this one.
  */
 export function partsOf(job: Job, given: FileSet): FileSet | undefined {
-  const { language } = backendOf(job.machine);
+  const { language, recogniseImage } = backendOf(job.machine);
+  if (completesBuild(job, [...given.keys()]) && recogniseImage?.(bytesOf(mainContent(job))))
+    return new Map(Array.from(given, ([path, content]) => [baseName(path), content]));
   const sources = [...job.files].map(([name, content]) => ({
     name,
     text: content.length > LIMITS.sourceBytes ? "" : (textIn(content) ?? ""),
@@ -92,4 +95,20 @@ export function partsOf(job: Job, given: FileSet): FileSet | undefined {
     parts.set(name, content);
   }
   return parts;
+}
+
+/** Whether the files are C or symbols, and one of them is a file that the compiled program lacks. */
+function completesBuild(job: Job, paths: readonly string[]): boolean {
+  const isSymbols = (path: string): boolean => SYMBOL_EXTENSIONS.includes(extensionOf(path));
+  if (!paths.every((path) => mayBeC(path) || isSymbols(path))) return false;
+  const stemOf = (name: string): string => name.replace(/\.[^.]*$/, "");
+  const present = [...job.files.keys()].map(baseName);
+  const isNamed = (name: string): boolean =>
+    Object.keys(build(job).sources).some((path) => baseName(path) === name) ||
+    [...job.files].some(([path, content]) => isSymbols(path) && textIn(content)?.includes(`$${name}$`));
+  return paths
+    .map(baseName)
+    .some(
+      (name) => !present.includes(name) && (isSymbols(name) ? stemOf(name) === stemOf(mainName(job)) : isNamed(name)),
+    );
 }

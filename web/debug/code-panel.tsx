@@ -1,11 +1,14 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { listOf } from "../../cores/support/suggest.ts";
 import type { Profile } from "../../harness/debug/profile.ts";
 import type { Emulator } from "../../harness/emulator/emulator.ts";
 import { codeOfLine, firstLineOf, isCompiled } from "../../harness/program/line-code.ts";
 import { EditorPane, type FileLine } from "../editor/editor-pane.tsx";
 import { Disassembly } from "./disassembly.tsx";
 import type { Workspace } from "./workspace.ts";
+
+const NAMED_FILES = 5;
 
 /**
  * The editor, and below it the disassembly when it is asked for or the program is somewhere that has no source.
@@ -34,6 +37,10 @@ export function CodePanel({ workspace }: { workspace: Workspace }): JSX.Element 
   const hasCpu = !!emulator?.machine.cpu;
   const hasSource = Object.keys(emulator?.program.sources ?? {}).length > 0;
   const compiled = !!emulator && isCompiled(emulator);
+  // A compiled program knows its sources' names and lines even if it came without them.
+  const sources = compiled ? Object.keys(emulator.program.sources) : [];
+  const atHand = sources.filter((file) => emulator?.job.files.has(file));
+  const lacking = sources.filter((file) => !atHand.includes(file));
   const [picked, setPicked] = useState<{ address: number }>();
   const onCursor = (place: FileLine): void => {
     workspace.cursor = place;
@@ -65,10 +72,11 @@ export function CodePanel({ workspace }: { workspace: Workspace }): JSX.Element 
           profile={profile}
           onCursor={onCursor}
           compiled={compiled}
+          tabs={atHand.length > 0 ? atHand : undefined}
           reveal={workspace.reveal.value}
           onBuild={() => workspace.restart()}
         >
-          {!hasSource && disassembly}
+          {lacking.length > 0 ? <LackingSource files={lacking} /> : hasSource ? undefined : disassembly}
         </EditorPane>
       </div>
       {hasSource && hasCpu && !compiled && (
@@ -83,6 +91,15 @@ export function CodePanel({ workspace }: { workspace: Workspace }): JSX.Element 
       )}
       {below && disassembly}
     </section>
+  );
+}
+
+function LackingSource({ files }: { files: readonly string[] }): JSX.Element {
+  const named = files.length > NAMED_FILES ? [...files.slice(0, NAMED_FILES), "the others"] : files;
+  return (
+    <p class="editor-blank quiet">
+      This program came without its source. To see it here, drop {listOf(named, "and")} on this page.
+    </p>
   );
 }
 

@@ -39,6 +39,8 @@ export interface EditorPaneProps {
   onBuild?(): void;
   /** Another tool built the program, so its files are shown but cannot be typed in. */
   compiled?: boolean;
+  /** The files that get a tab. Default: all. */
+  tabs?: readonly string[];
   /** Shown in the place of the text of a file that has none, such as a tape: its disassembly, say. */
   children?: ComponentChildren;
 }
@@ -92,6 +94,14 @@ export function EditorPane(props: EditorPaneProps): JSX.Element {
   // It is used once: coming back to its tab later must not move the cursor again.
   useLayoutEffect(() => setReveal(undefined), [reveal]);
 
+  useLayoutEffect(() => {
+    const tab = root.current?.querySelector<HTMLElement>(".editor-tabs [aria-current=true]");
+    const strip = tab?.parentElement;
+    if (!tab || !strip) return;
+    const [own, shown] = [tab.getBoundingClientRect(), strip.getBoundingClientRect()];
+    if (own.left < shown.left || own.right > shown.right) strip.scrollLeft += own.left - shown.left;
+  }, [name]);
+
   const text = useMemo(() => textIn(job.files.get(name)), [job, name]);
   const typedLine = useMemo(() => mapperFor(name), [job, name, edits.built.value]);
   const lineHere = (place: FileLine | undefined): number | undefined =>
@@ -117,7 +127,7 @@ export function EditorPane(props: EditorPaneProps): JSX.Element {
     <div class="editor-pane" ref={root}>
       <div class="editor-bar">
         <nav class="editor-tabs" aria-label="Files">
-          {[...job.files.keys()].map((file) => (
+          {(props.tabs ?? [...job.files.keys()]).map((file) => (
             <button key={file} type="button" aria-current={file === name} onClick={() => choose(file)}>
               {file}
             </button>

@@ -9,7 +9,7 @@ typedef unsigned char u8;
 typedef signed char s8;
 typedef unsigned short u16;
 
-// The screen has 32 x 24 cells. A cell has 8 x 8 dots in two colours, the ink and the paper.
+// The screen has 24 rows of 32 cells. A cell has 8 lines of 8 dots in two colours, the ink and the paper.
 enum { COLUMNS = 32, ROWS = 24 };
 enum { BLACK, BLUE, RED, MAGENTA, GREEN, CYAN, YELLOW, WHITE };
 #define ON(ink, paper) ((ink) | (paper) << 3)
