@@ -172,4 +172,17 @@ describeInBrowser("the Compare view", (open) => {
     await page.getByRole("link", { name: "Sort" }).click();
     await texts(page, ".compare-verdict").toEqual(["Every result is right"]);
   });
+
+  it("shows a line of C as each build's instructions, and keeps the line through a reload", async () => {
+    const page = await open("#/compare?name=c-dot");
+    const build = (name) => page.getByRole("region", { name, exact: true });
+    await eventually(() => build("RISC-V -O2").textContent()).toContain("mul");
+    expect(await build("Z80 -O0").textContent()).toMatch(/call __mulint.*in the library/);
+    await page.getByRole("option", { name: "u16 sum = 0;" }).click();
+    await page.keyboard.press("ArrowDown");
+    await page.reload();
+    await texts(page, ".compare-c [aria-selected=true]").toEqual(["  for (u16 i = 0; i < length; i++)"]);
+    expect(await build("MIPS -O0").textContent()).toContain("sltu");
+    await expectAccessible(page);
+  });
 });

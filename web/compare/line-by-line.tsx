@@ -68,6 +68,7 @@ interface LinesProps {
 function Lines({ text, place: { file, line: chosen }, contenders, onChoose }: LinesProps): JSX.Element {
   const first = chosen - 1 - ((chosen - 1) % MOST_LINES);
   const code = useHighlighted(text, first);
+  const plain = useMemo(() => text.split("\n"), [text]);
   const shares = useMemo(() => sharesByLine(contenders, file), [contenders, file]);
   const box = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
@@ -109,6 +110,7 @@ function Lines({ text, place: { file, line: chosen }, contenders, onChoose }: Li
               id={`compare-line-${line}`}
               role="option"
               aria-selected={line === chosen}
+              aria-label={`${line}: ${plain[line - 1]}`}
               data-line={line}
               onClick={() => onChoose({ file, line })}
             >
