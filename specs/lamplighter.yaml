@@ -51,9 +51,10 @@ sequences:
   to the first lamp:
     - do: { sequence: go, with: { key: right, more: 3 } }
     - do: { sequence: go, with: { key: down, more: 0 } }
+  # It has only one way to go from there, so chance plays no part.
   meet a ghost:
-    - set: { memory: { ghosts: [20, -1, 0] } }
-    - do: { sequence: go, with: { key: right, more: 2 } }
+    - set: { memory: { ghosts: [19, -1, 0] } }
+    - do: { sequence: go, with: { key: right, more: 1 } }
 
   waits in a dark town until a key is pressed:
     - do: { sequence: turns, with: { count: 5 } }
