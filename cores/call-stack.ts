@@ -13,15 +13,21 @@ export interface CallStackState {
 /** How many frames are remembered. */
 export const CALL_FRAMES = 256;
 /** How many abandoned calls a return may unwind. A return to anywhere else is a jump in disguise. */
-const UNWIND = 16;
+export const UNWIND = 16;
 
 /** The calls in progress, kept beside the guest's own stack, which has no layout that we could walk. */
 export class CallStack {
   /** Counts past the capacity; only the innermost frames are remembered. */
   depth = 0;
   /** How many of the outermost frames the ring has overwritten. */
-  private forgotten = 0;
-  private readonly ring = new Int32Array(CALL_FRAMES * 3);
+  forgotten = 0;
+  private ring: Int32Array = new Int32Array(CALL_FRAMES * 3);
+
+  /** Keeps its frames in this room from now on, where translated code can do as `enter` and `leave` do. */
+  moveTo(room: Int32Array = new Int32Array(this.ring.length)): void {
+    room.set(this.ring);
+    this.ring = room;
+  }
 
   enter(site: number, target: number, returnTo: number): void {
     const slot = (this.depth++ & (CALL_FRAMES - 1)) * 3;

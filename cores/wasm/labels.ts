@@ -4,7 +4,7 @@ import { constant, type Wasm } from "./emitter.ts";
 /** Names the blocks that code is being written in, since WebAssembly's branches go by how far out a block is. */
 export class Labels<Label> {
   /** How many blocks are around each that is open. */
-  private readonly levels = new Map<Label | number, number>();
+  private readonly levels = new Map<Label, number>();
   private depth = 0;
 
   has(label: Label): boolean {
@@ -29,9 +29,9 @@ export class Labels<Label> {
   }
 
   /** `first`, and then a part for each label. Whatever comes before a part can branch to it. */
-  sequence(labels: readonly Label[], first: (() => Wasm) | undefined, write: (index: number) => Wasm): Wasm {
+  sequence(labels: readonly Label[], first: () => Wasm, write: (index: number) => Wasm): Wasm {
     for (let index = labels.length - 1; index >= 0; index--) this.levels.set(labels[index], this.depth++);
-    const parts = [labels.map(() => w.BLOCK), first?.() ?? []];
+    const parts = [labels.map(() => w.BLOCK), first()];
     for (const [index, label] of labels.entries()) {
       this.levels.delete(label);
       this.depth--;
@@ -48,16 +48,17 @@ export class Labels<Label> {
     return w.branchIf(condition, this.distanceTo(label));
   }
 
-  /** Branches to the label that equals a value. The labels are in order, and like the value are multiples of a power of two. */
-  branchTo(value: Wasm, labels: readonly number[], step: number, otherwise: Label): Wasm {
-    const [first = 0] = labels;
-    const distances = Array<number>(((labels.at(-1) ?? 0) - first) / step + 1).fill(this.distanceTo(otherwise));
-    for (const label of labels) distances[(label - first) / step] = this.distanceTo(label);
+  /** Branches to the label that a value has in a table. Its keys are in order, and like the value are multiples of a power of two. */
+  branchBy(value: Wasm, table: ReadonlyMap<number, Label>, step: number, otherwise: Label): Wasm {
+    const keys = [...table.keys()];
+    const [first = 0] = keys;
+    const distances = Array<number>(((keys.at(-1) ?? 0) - first) / step + 1).fill(this.distanceTo(otherwise));
+    for (const [key, label] of table) distances[(key - first) / step] = this.distanceTo(label);
     const index = w.shiftRight(w.subtract(value, constant(first)), constant(Math.log2(step)));
     return w.branchBy(index, distances, this.distanceTo(otherwise));
   }
 
-  private distanceTo(label: Label | number): number {
+  private distanceTo(label: Label): number {
     return this.depth - 1 - (this.levels.get(label) as number);
   }
 

@@ -2,11 +2,12 @@ import type { Inline } from "../../inline.ts";
 import type { Code } from "./code.ts";
 import { type Core, Exit, type Flow } from "./core.ts";
 import type { Counts } from "./counts.ts";
+import { Op } from "./decoded.ts";
 import { type Pages, SHARED_RAM } from "./pages.ts";
 import { REGISTER_COUNT } from "./slots.ts";
 import { dispatcher } from "./translator/dispatcher.ts";
 import * as field from "./translator/shared.ts";
-import { Ending, type Imports, JOURNAL, JOURNAL_ENTRY, REGISTERS, STORES, STORES_ENTRY } from "./translator/shared.ts";
+import { Ending, type Imports, REGISTERS, STORES, STORES_ENTRY } from "./translator/shared.ts";
 import { CHUNK_BYTES } from "./tuning.ts";
 import type { Units } from "./units.ts";
 
@@ -42,7 +43,10 @@ export class Runner {
     this.core = core;
     this.pages = pages;
     this.slotOf = slotOf;
-    pages.beforeMove = () => this.evict();
+    pages.beforeMove = () => {
+      this.evict();
+      core.calls.moveTo();
+    };
   }
 
   /** It must come before a run, and before a probe writes its code. False on a host that has no memory to share. */
@@ -58,6 +62,7 @@ export class Runner {
     if (this.shared.length === 0) {
       this.shared = new Int32Array(pages.share().buffer, 0, SHARED_RAM / 4);
       this.sharedRegisters = this.shared.subarray(REGISTERS / 4, REGISTERS / 4 + REGISTER_COUNT);
+      this.core.calls.moveTo(this.shared.subarray(field.FRAMES / 4, STORES / 4));
     }
     if (!inline || inline === this.lodger) return true;
     this.evict();
@@ -85,22 +90,26 @@ export class Runner {
     this.counts = counts;
     counts?.arrive((core.pc - code.start) | 0);
     this.sharedRegisters.set(core.registers);
-    shared[field.JOURNAL_PENDING / 4] = shared[field.JOURNAL_DEEPEST / 4] = shared[field.STORES_PENDING / 4] = 0;
-    shared[field.IN_SLOT / 4] = 0;
+    shared[field.DEPTH / 4] = core.calls.depth;
+    shared[field.FORGOTTEN / 4] = core.calls.forgotten;
+    shared[field.STORES_PENDING / 4] = shared[field.IN_SLOT / 4] = 0;
     shared[field.LAST_JUMP / 4] = NO_JUMP;
     const left = dispatch((core.pc - code.start) | 0, budget);
     const at = shared[field.STOPPED_AT / 4];
     this.wentOut = shared[field.ENDING / 4] !== Ending.DECLINED;
 
-    this.flush(shared[field.JOURNAL_PENDING / 4], shared[field.JOURNAL_DEEPEST / 4]);
+    core.calls.depth = shared[field.DEPTH / 4];
+    core.calls.forgotten = shared[field.FORGOTTEN / 4];
     this.stored(shared[field.STORES_PENDING / 4]);
     counts?.turnOff(at);
     core.registers.set(this.sharedRegisters);
     core.pc = (code.start + at) | 0;
     core.exit = Exit.SPENT;
-    if (shared[field.LAST_JUMP / 4] !== NO_JUMP) {
-      flow.lastJump = (code.start + shared[field.LAST_JUMP / 4]) | 0;
-      flow.slotTarget = (code.start + shared[field.SLOT_TARGET / 4]) | 0;
+    const jump = shared[field.LAST_JUMP / 4];
+    if (jump !== NO_JUMP) {
+      const isIndirect = code.opAt(jump) === Op.jr || code.opAt(jump) === Op.jalr;
+      flow.lastJump = (code.start + jump) | 0;
+      flow.slotTarget = (code.start + (isIndirect ? shared[field.SLOT_TARGET / 4] : code.decoded[jump + 1])) | 0;
       flow.inSlot = shared[field.IN_SLOT / 4] === 1;
     }
     inline?.end(left, flow.inSlot ? (core.pc - 4) >>> 0 : undefined);
@@ -114,8 +123,6 @@ export class Runner {
     const { lodger } = this;
     const imports: Imports = {
       memory: this.pages.share(),
-      flush: (pending, deepest) => this.flush(pending, deepest),
-      leave: (address) => this.core.calls.leave(address),
       stored: (pending) => this.stored(pending),
       tell: (first, second, third) => lodger?.hear(first, second, third),
     };
@@ -140,17 +147,6 @@ export class Runner {
   private evict(): void {
     this.lodger?.moveOut();
     this.lodger = undefined;
-  }
-
-  /** Calls that have returned are entered and left too, since they may push the outermost ones out of the stack. */
-  private flush(pending: number, deepest: number): void {
-    const { shared, core } = this;
-    const entryAt = (offset: number): number => (JOURNAL + offset) >> 2;
-    for (let offset = 0; offset < deepest; offset += JOURNAL_ENTRY) {
-      const entry = entryAt(offset);
-      core.calls.enter(shared[entry], shared[entry + 1], shared[entry + 2]);
-    }
-    for (let offset = deepest; offset > pending; offset -= JOURNAL_ENTRY) core.calls.leave(shared[entryAt(offset) - 1]);
   }
 
   private stored(pending: number): void {

@@ -1,53 +1,83 @@
-/** Finds the basic blocks and the tight loops in a stretch of code. */
+/** Finds the basic blocks and the loops in a stretch of code. */
 import type { Range } from "../../../cpu.ts";
 import type { Code } from "../code.ts";
 import { Op } from "../decoded.ts";
 
-/** All in offsets. */
+/** Its range is in offsets, as all here is. */
 export interface Block extends Range {
   /** Of its instructions. */
-  offsets: readonly number[];
+  offsets: number[];
 }
 
-/** A block, or a tight loop: blocks in a row that can be entered at the first alone. */
-export interface Piece {
-  start: number;
-  blocks: readonly Block[];
-  loops: boolean;
+/** Blocks in a row, of which some jump back to the first. It makes no call. */
+export interface Loop extends Range {
+  pieces: Piece[];
+  /** The blocks after the first at which it can be entered, in order. */
+  sideEntries: number[];
 }
+
+export type Piece = Block | Loop;
+
+type Jump = readonly [at: number, target: number];
 
 /** The program is known to come to the `wanted` offsets from elsewhere. */
 export function findPieces(code: Code, range: Range, wanted: readonly number[], delaySlots: boolean): Piece[] {
   const offsets = instructionsIn(code, range);
   const starts = new Set(offsets.slice(0, 1));
-  const jumps: [at: number, target: number][] = [];
+  const jumps: Jump[] = [];
+  const calls: number[] = [];
   /** The program comes to these from elsewhere. */
   const resumptions = [...wanted];
   for (const at of offsets) {
     const [op, , , target] = code.decodedAt(at);
     if (op >= Op.beq) starts.add(code.after(at));
     if (op >= Op.j && delaySlots) starts.add(at + 8);
-    if (op >= Op.jr || op === Op.RARE) resumptions.push(code.after(at));
+    if (op === Op.RARE) resumptions.push(code.after(at));
+    if (op >= Op.jr) calls.push(at);
     if (op >= Op.beq && op !== Op.jr && op !== Op.jalr) jumps.push([at, target]);
   }
   for (const start of [...resumptions, ...jumps.map(([, target]) => target)]) starts.add(start);
 
-  const blocks: (Block & { offsets: number[] })[] = [];
+  const isHere = new Set(offsets);
+  const loops = findLoops(
+    code,
+    jumps.filter(([, target]) => isHere.has(target)),
+    calls,
+    resumptions.filter((at) => isHere.has(at)),
+  );
+  const pieces: Piece[] = [];
+  const open: Loop[] = [];
+  let block: Block | undefined;
   for (const at of offsets) {
-    if (starts.has(at)) blocks.push({ start: at, end: at, offsets: [] });
-    const block = blocks[blocks.length - 1];
+    while (open.length > 0 && open[open.length - 1].end <= at) open.pop();
+    const loop = loops.get(at);
+    if (loop) (open.at(-1)?.pieces ?? pieces).push(loop);
+    if (loop) open.push(loop);
+    if (!block || starts.has(at)) {
+      block = { start: at, end: at, offsets: [] };
+      (open.at(-1)?.pieces ?? pieces).push(block);
+    }
     block.offsets.push(at);
     block.end = code.after(at);
   }
-
-  const tails = findLoops(new Set(offsets), jumps, resumptions);
-  const pieces: (Piece & { blocks: Block[] })[] = [];
-  for (const block of blocks) {
-    const piece = pieces.at(-1);
-    if (piece && block.start <= (tails.get(piece.start) ?? -1)) piece.blocks.push(block);
-    else pieces.push({ start: block.start, blocks: [block], loops: tails.has(block.start) });
-  }
   return pieces;
+}
+
+export function isLoop(piece: Piece): piece is Loop {
+  return "pieces" in piece;
+}
+
+export function blocksIn(pieces: readonly Piece[]): Block[] {
+  return pieces.flatMap((piece) => (isLoop(piece) ? blocksIn(piece.pieces) : piece));
+}
+
+/** By each offset at which one of the pieces can be entered: the start of that piece. */
+export function entriesOf(pieces: readonly Piece[]): Map<number, number> {
+  const entries = new Map<number, number>();
+  for (const piece of pieces) {
+    for (const entry of [piece.start, ...(isLoop(piece) ? piece.sideEntries : [])]) entries.set(entry, piece.start);
+  }
+  return entries;
 }
 
 /** The offsets of those that start in a range. */
@@ -60,22 +90,26 @@ function instructionsIn(code: Code, { start, end }: Range): number[] {
   return offsets;
 }
 
-/** By the offset of a loop's head, that of the jump back to it. No two overlap. */
+/** By their starts, and still without their pieces. Of two that overlap, the first holds the second. */
 function findLoops(
-  offsets: ReadonlySet<number>,
-  jumps: readonly [at: number, target: number][],
+  code: Code,
+  jumps: readonly Jump[],
+  calls: readonly number[],
   resumptions: readonly number[],
-): Map<number, number> {
-  const tails = new Map<number, number>();
-  let last = { head: -1, tail: -1 };
-  for (const [tail, head] of jumps) {
-    // A later jump to the same head takes the place of an earlier one.
-    if (head >= tail || !offsets.has(head) || (head <= last.tail && head !== last.head)) continue;
-    const inside = (at: number): boolean => at > head && at <= tail;
-    if (resumptions.some(inside) || jumps.some(([at, target]) => inside(target) && at !== head && !inside(at)))
-      continue;
-    tails.set(head, tail);
-    last = { head, tail };
+): Map<number, Loop> {
+  const ends = new Map<number, number>();
+  for (const [at, target] of jumps) {
+    if (target < at && !calls.some((call) => call >= target && call <= at)) ends.set(target, code.after(at));
   }
-  return tails;
+  const loops = new Map<number, Loop>();
+  const starts = [...ends.keys()].sort((a, b) => a - b);
+  for (const start of starts) {
+    let end = ends.get(start) as number;
+    for (const other of starts) if (other > start && other < end) end = Math.max(end, ends.get(other) as number);
+    const fromOutside = jumps.flatMap(([at, target]) => (at < start || at >= end ? target : []));
+    // A run that stops in an inner loop must be able to go on from there.
+    const entries = [...fromOutside, ...resumptions, ...starts].filter((at) => at > start && at < end);
+    loops.set(start, { start, end, pieces: [], sideEntries: [...new Set(entries)].sort((a, b) => a - b) });
+  }
+  return loops;
 }

@@ -1,31 +1,48 @@
 /** What translated code notes down for its caller: calls, stores and counts. See shared.ts. */
-import { CALL_FRAMES } from "../../../call-stack.ts";
+import { CALL_FRAMES, UNWIND } from "../../../call-stack.ts";
 import * as w from "../../../wasm/emitter.ts";
 import { constant, get, set, type Wasm, when } from "../../../wasm/emitter.ts";
+import { Labels } from "../../../wasm/labels.ts";
 import { SHARED_RAM } from "../pages.ts";
-import { FLUSH, JOURNAL, JOURNAL_ENTRY, LEAVE, STORED, STORES, STORES_BYTES, STORES_ENTRY } from "./shared.ts";
-import { DEEPEST, LOGGED, PENDING } from "./writer.ts";
+import { DEPTH, FORGOTTEN, FRAME_BYTES, FRAMES, STORED, STORES, STORES_BYTES, STORES_ENTRY } from "./shared.ts";
+import { ENTRY, LOGGED, VALUE } from "./writer.ts";
 
 const ZERO = constant(0);
+const ONE = constant(1);
+const [depth, forgotten] = [DEPTH, FORGOTTEN].map((field) => w.load(field, ZERO));
 
+function frameAt(level: Wasm): Wasm {
+  return w.multiply(w.and(level, constant(CALL_FRAMES - 1)), constant(FRAME_BYTES));
+}
+
+/** As `CallStack.enter`. */
 export function noteCall(site: Wasm, target: Wasm, returnTo: Wasm): Wasm {
+  const isFull = w.equal(w.subtract(get(VALUE), forgotten), constant(CALL_FRAMES));
   return [
-    when(w.equal(get(PENDING), constant(CALL_FRAMES * JOURNAL_ENTRY)), flush()),
-    [site, target, returnTo].map((value, index) => w.store(JOURNAL + 4 * index, get(PENDING), value)),
-    set(PENDING, w.add(get(PENDING), constant(JOURNAL_ENTRY))),
-    set(DEEPEST, w.select(w.less(get(DEEPEST), get(PENDING)), get(PENDING), get(DEEPEST))),
+    set(ENTRY, frameAt(w.tee(VALUE, depth))),
+    [site, target, returnTo].map((value, index) => w.store(FRAMES + 4 * index, get(ENTRY), value)),
+    w.store(DEPTH, ZERO, w.add(get(VALUE), ONE)),
+    when(isFull, w.store(FORGOTTEN, ZERO, w.add(forgotten, ONE))),
   ];
 }
 
-/** A return from the journal's last call only strikes it out. */
+/** As `CallStack.leave`. */
 export function noteReturn(address: Wasm): Wasm {
-  const unexpected = w.or(w.not(get(PENDING)), w.unequal(w.load(JOURNAL - 4, get(PENDING)), address));
-  const strikeOut = set(PENDING, w.subtract(get(PENDING), constant(JOURNAL_ENTRY)));
-  return w.either(unexpected, [when(get(DEEPEST), flush()), w.call(LEAVE, address)], strikeOut);
-}
-
-function flush(): Wasm {
-  return [w.call(FLUSH, get(PENDING), get(DEEPEST)), set(PENDING, ZERO), set(DEEPEST, ZERO)];
+  const level = get(VALUE);
+  const labels = new Labels<"search" | "found" | "done">();
+  const goesThere = w.equal(w.load(FRAMES + 8, frameAt(w.tee(VALUE, w.subtract(level, ONE)))), address);
+  const isLast = w.or(w.equal(level, forgotten), w.equal(level, w.subtract(depth, constant(UNWIND))));
+  const find = (): Wasm => [
+    labels.when(w.equal(w.tee(VALUE, depth), forgotten), () => [
+      labels.branchIf(w.not(level), "done"),
+      w.store(FORGOTTEN, ZERO, w.tee(VALUE, w.subtract(level, ONE))),
+      labels.branch("found"),
+    ]),
+    // The usual return needs no loop.
+    labels.branchIf(goesThere, "found"),
+    labels.loop("search", () => [labels.branchIf(isLast, "done"), labels.branchIf(w.not(goesThere), "search")]),
+  ];
+  return labels.block("done", () => [labels.block("found", find), w.store(DEPTH, ZERO, level)]);
 }
 
 export function noteStore(address: Wasm, size: number): Wasm {

@@ -7,12 +7,21 @@ import { FIRST_REGISTER } from "./writer.ts";
 const ZERO = constant(0);
 
 /**
- * Every write goes to the shared memory, so that no way out of translated code has anything to save. An integer register
- * is also kept in a local: for the rest of the block that wrote it, or all through a tight loop.
+ * Registers live in the shared memory, so that a way out of translated code has nothing to save. An integer register is
+ * also kept in a local: for the rest of the block that wrote it, or all through a tight loop.
  */
 export class Registers {
+  /** What every way out of the present tight loop must do. It is complete only once the loop is written. */
+  writeBack: Wasm[] = [];
+  /** The shared memory must be up to date in a tight loop too. */
+  private readonly areWatched: boolean;
   private inLocals = new Set<number>();
+  private readonly unsaved = new Set<number>();
   private inLoop = false;
+
+  constructor(areWatched: boolean) {
+    this.areWatched = areWatched;
+  }
 
   read(slot: number): Wasm {
     if (slot === 0) return ZERO;
@@ -22,22 +31,32 @@ export class Registers {
 
   write(slot: number, value: Wasm): Wasm {
     if (slot === SINK) return w.drop(value);
-    if (!mayBeLocal(slot)) return w.store(REGISTERS + 4 * slot, ZERO, value);
-    if (!this.inLoop) this.inLocals.add(slot);
-    return w.store(REGISTERS + 4 * slot, ZERO, w.tee(FIRST_REGISTER + slot, value));
+    if (!mayBeLocal(slot)) return save(slot, value);
+    this.inLocals.add(slot);
+    if (!this.inLoop || this.areWatched) return save(slot, w.tee(FIRST_REGISTER + slot, value));
+    this.unsaved.add(slot);
+    return set(FIRST_REGISTER + slot, value);
   }
 
-  block(write: () => Wasm): Wasm {
-    this.inLocals = new Set();
-    return write();
+  beginBlock(): void {
+    if (!this.inLoop) this.inLocals = new Set();
   }
 
-  loop(write: () => Wasm): Wasm {
+  tightLoop(write: () => Wasm): Wasm {
+    this.beginBlock();
     this.inLoop = true;
-    const loop = this.block(write);
+    this.writeBack = [];
+    const loop = write();
     this.inLoop = false;
+    for (const slot of this.unsaved) this.writeBack.push(save(slot, get(FIRST_REGISTER + slot)));
+    this.unsaved.clear();
+    this.writeBack = [];
     return [Array.from(this.inLocals, (slot) => set(FIRST_REGISTER + slot, fetch(slot))), loop];
   }
+}
+
+function save(slot: number, value: Wasm): Wasm {
+  return w.store(REGISTERS + 4 * slot, ZERO, value);
 }
 
 function fetch(slot: number): Wasm {

@@ -10,30 +10,27 @@ export const REGISTERS = CACHE_BYTES;
 export const [STOPPED_AT, ENDING] = [field(0), field(1)];
 /** `MISSED`: the offset lies in the unit, which cannot start there. */
 export const Ending = { DECLINED: 0, LEFT_UNIT: 1, MISSED: 2 } as const;
-/** With delay slots: the offsets of the last jump made and of its target, and 1 if it stopped in that jump's slot. */
+/** With delay slots: the offsets of the last jump made and of the last target in a register, and 1 if it stopped in a slot. */
 export const [LAST_JUMP, SLOT_TARGET, IN_SLOT] = [field(2), field(3), field(4)];
-/** How many of the journal's bytes are in use, and how many were at the most. */
-export const [JOURNAL_PENDING, JOURNAL_DEEPEST] = [field(5), field(6)];
+/** Those of the `CallStack`. */
+export const [DEPTH, FORGOTTEN] = [field(5), field(6)];
 /** How many of the store log's bytes are in use. */
 export const STORES_PENDING = field(7);
-/** Calls that the call stack has not heard of yet: site, target and return address. Most return before it has to. */
-export const JOURNAL = field(8);
-export const JOURNAL_ENTRY = 12;
+/** The call stack's frames: site, target and return address. */
+export const FRAMES = field(8);
+export const FRAME_BYTES = 12;
 /** Stores that the counter has not heard of yet: address and size. */
-export const STORES = JOURNAL + CALL_FRAMES * JOURNAL_ENTRY;
+export const STORES = FRAMES + CALL_FRAMES * FRAME_BYTES;
 export const STORES_ENTRY = 8;
 export const STORES_BYTES = 1024 * STORES_ENTRY;
 
 export interface Imports extends WebAssembly.ModuleImports {
   memory: WebAssembly.Memory;
-  /** Takes over the journal, given how many of its bytes are in use, and how many were at the most. */
-  flush(pending: number, deepest: number): void;
-  leave(address: number): void;
   /** Takes over the store log. */
   stored(pending: number): void;
   /** For `Inline.hear`. */
   tell(first: number, second: number, third: number): void;
 }
 
-export const IMPORTS = { flush: 2, leave: 1, stored: 1, tell: 3 };
-export const [FLUSH, LEAVE, STORED, TELL] = [0, 1, 2, 3];
+export const IMPORTS = { stored: 1, tell: 3 };
+export const [STORED, TELL] = [0, 1];

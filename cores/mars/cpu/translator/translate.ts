@@ -3,32 +3,20 @@ import type { Range } from "../../../cpu.ts";
 import type { Beside, Inline, Step } from "../../../inline.ts";
 import * as w from "../../../wasm/emitter.ts";
 import { constant, get, set, type Wasm } from "../../../wasm/emitter.ts";
-import { Labels } from "../../../wasm/labels.ts";
 import { moduleOf } from "../../../wasm/module.ts";
 import type { Code } from "../code.ts";
 import { type Decoded, Op } from "../decoded.ts";
 import { FCC } from "../slots.ts";
 import { CHUNK_BYTES } from "../tuning.ts";
 import { locate } from "./access.ts";
-import { type Block, findPieces, type Piece } from "./blocks.ts";
+import { type Block, blocksIn, entriesOf, findPieces, type Piece } from "./blocks.ts";
 import { operation } from "./integer.ts";
 import { noteCall, noteJump, noteReturn, noteStore } from "./records.ts";
 import { Registers } from "./registers.ts";
+import { Routes } from "./routes.ts";
 import * as shared from "./shared.ts";
 import { Ending } from "./shared.ts";
-import {
-  type Action,
-  ADDRESS,
-  AT,
-  DEEPEST,
-  LEFT,
-  LOCALS,
-  LOGGED,
-  PENDING,
-  PROBE_LOCALS,
-  TARGET,
-  type Writer,
-} from "./writer.ts";
+import { type Action, ADDRESS, AT, LEFT, LOCALS, LOGGED, PROBE_LOCALS, TARGET, type Writer } from "./writer.ts";
 
 const ZERO = constant(0);
 const ALWAYS = constant(1);
@@ -58,34 +46,24 @@ export interface Translated {
   entries: ReadonlySet<number>;
 }
 
-/** What a branch can lead to: the basic block at an offset, the head of the present tight loop, or a way out. */
-type Label = number | "head" | "table" | "elsewhere" | "decline" | "out";
-
 /** A module that runs the instructions that start in a range of offsets. It can be entered at the `wanted` ones. */
 export function translate(code: Code, range: Range, wanted: readonly number[], variant: Variant): Translated {
   const pieces = findPieces(code, range, wanted, variant.delaySlots);
   const translation = new Translation(code, range, pieces, variant);
   const bytes = moduleOf({ functions: shared.IMPORTS }, LOCALS, translation.body());
-  return { bytes, blocks: pieces.flatMap(({ blocks }) => blocks), entries: translation.entries };
+  return { bytes, blocks: blocksIn(pieces), entries: new Set(entriesOf(pieces).keys()) };
 }
 
 /**
  * Writes what the fast loop does. The budget is charged for a whole basic block at its start. Whatever is unusual it
  * declines, leaving the fast loop to meet the instruction afresh.
- *
- * The shape is `block ... loop block block ... br_table end FIRST end SECOND ... end end ...`: a jump forwards
- * leaves as many blocks as it takes, and any other goes round the loop and through the table. The outer
- * blocks are the ways out. A tight loop stands in one block's place as a loop of its own, which needs no table.
  */
 class Translation implements Writer {
-  readonly entries: ReadonlySet<number>;
   private readonly code: Code;
   private readonly range: Range;
-  private readonly pieces: readonly Piece[];
   private readonly variant: Variant;
-  private readonly labels = new Labels<Label>();
-  private readonly registers = new Registers();
-  private head: number | undefined;
+  private readonly registers: Registers;
+  private readonly routes: Routes;
   /** The instruction being written, and its load or store. */
   private at = 0;
   private access: Step["access"];
@@ -97,21 +75,18 @@ class Translation implements Writer {
   constructor(code: Code, range: Range, pieces: readonly Piece[], variant: Variant) {
     this.code = code;
     this.range = range;
-    this.pieces = pieces;
     this.variant = variant;
-    this.entries = new Set(pieces.map(({ start }) => start));
+    this.registers = new Registers(variant.inline !== undefined);
+    this.routes = new Routes(pieces, code.grain, this.registers);
   }
 
   body(): Wasm {
-    const { labels, pieces, range } = this;
-    const starts = [...this.entries];
-    const end = pieces.at(-1)?.blocks.at(-1)?.end ?? range.end;
-    const table = (): Wasm => labels.branchTo(get(AT), starts, this.code.grain, "elsewhere");
-    const all = (): Wasm => [labels.sequence(starts, table, (index) => this.piece(pieces[index])), this.goTo(end)];
+    const { routes, range } = this;
+    const { labels } = routes;
     const chunkBytes = Math.ceil((range.end - range.start) / CHUNK_BYTES) * CHUNK_BYTES;
     const isInUnit = w.lessUnsigned(w.subtract(get(AT), constant(range.start)), constant(chunkBytes));
     const goneElsewhere = (): Wasm => [
-      labels.block("elsewhere", () => labels.loop("table", all)),
+      labels.block("elsewhere", () => routes.unit((block) => this.basicBlock(block))),
       w.store(shared.ENDING, ZERO, w.select(isInUnit, constant(Ending.MISSED), constant(Ending.LEFT_UNIT))),
       labels.branch("out"),
     ];
@@ -122,15 +97,10 @@ class Translation implements Writer {
       set(LEFT, w.add(get(LEFT), w.shiftRightUnsigned(get(AT), constant(16)))),
       set(AT, w.add(w.and(get(AT), constant(0xfffe)), constant(range.start))),
     ];
-    const kept = [
-      [PENDING, shared.JOURNAL_PENDING],
-      [DEEPEST, shared.JOURNAL_DEEPEST],
-      ...(this.variant.logsStores ? [[LOGGED, shared.STORES_PENDING]] : []),
-    ];
     return [
-      kept.map(([local, address]) => set(local, w.load(address, ZERO))),
+      set(LOGGED, w.load(shared.STORES_PENDING, ZERO)),
       labels.block("out", declined),
-      kept.map(([local, address]) => w.store(address, ZERO, get(local))),
+      this.variant.logsStores ? w.store(shared.STORES_PENDING, ZERO, get(LOGGED)) : [],
       w.store(shared.STOPPED_AT, ZERO, get(AT)),
       get(LEFT),
     ];
@@ -147,7 +117,7 @@ class Translation implements Writer {
   /** To keep it short, one number says what to refund, where in the unit it is, and whether that is a delay slot. */
   declineIf(condition: Wasm): Wasm {
     const place = (this.charged << 16) | (this.at - this.range.start) | Number(this.inSlot);
-    return [set(AT, constant(place)), this.labels.branchIf(condition, "decline")];
+    return [set(AT, constant(place)), this.routes.declineIf(condition)];
   }
 
   locate(action: Action, address: Wasm, size: number, alignment = size): Wasm {
@@ -166,27 +136,15 @@ class Translation implements Writer {
     return isHeard ? this.declineIf(ALWAYS) : this.locate(action, w.and(address, constant(~3)), 4);
   }
 
-  private piece({ start, blocks, loops }: Piece): Wasm {
-    const { labels, registers } = this;
-    if (!loops) return registers.block(() => this.basicBlock(blocks[0]));
-    const starts = blocks.map((block) => block.start);
-    const body = (): Wasm => labels.sequence(starts, undefined, (index) => this.basicBlock(blocks[index]));
-    this.head = start;
-    const loop = registers.loop(() => labels.loop("head", body));
-    this.head = undefined;
-    return loop;
-  }
-
   private basicBlock({ start, end, offsets }: Block): Wasm {
+    const { code } = this;
+    // A jump that is made must have enough left for its slot.
+    const spare = this.variant.delaySlots && code.opAt(offsets[offsets.length - 1]) >= Op.beq ? 1 : 0;
     this.at = start;
     this.charged = offsets.length;
-    const parts = [this.charge(this.charged)];
-    for (; this.at < end; this.at = this.code.after(this.at), this.charged--) parts.push(this.instruction());
+    const parts = [charge(this.charged), this.declineIf(w.less(get(LEFT), constant(spare)))];
+    for (; this.at < end; this.at = code.after(this.at), this.charged--) parts.push(this.instruction());
     return parts;
-  }
-
-  private charge(count: number): Wasm {
-    return [set(LEFT, w.subtract(get(LEFT), constant(count))), this.declineIf(w.less(get(LEFT), ZERO))];
   }
 
   private instruction(): Wasm {
@@ -246,9 +204,9 @@ class Translation implements Writer {
       this.call(link, address),
       this.leave(constant(target)),
       beside.landed,
-      this.goTo(target),
+      this.routes.goTo(target),
     ];
-    return [beside.before, beside.after, this.labels.when(condition, taken)];
+    return [beside.before, beside.after, this.routes.labels.when(condition, taken)];
   }
 
   /** The table stops at a target that starts no block here, with the jump made. */
@@ -266,7 +224,8 @@ class Translation implements Writer {
       this.variant.inline ? this.declineIf(w.equal(target, constant(code.after(at)))) : [],
       [beside.before, beside.after],
       link === undefined ? noteReturn(address) : this.call(link, address),
-      [this.leave(target), beside.landed, set(AT, target), this.labels.branch("table")],
+      this.variant.delaySlots ? w.store(shared.SLOT_TARGET, ZERO, target) : [],
+      [this.leave(target), beside.landed, set(AT, target), this.routes.labels.branch("table")],
     ];
   }
 
@@ -282,10 +241,10 @@ class Translation implements Writer {
     const { delaySlots, table } = this.variant;
     const count = table === undefined ? [] : noteJump(table, constant(this.pastSlot()), target);
     if (!delaySlots) return count;
-    const note = [w.store(shared.LAST_JUMP, ZERO, constant(this.at)), w.store(shared.SLOT_TARGET, ZERO, target)];
+    const note = w.store(shared.LAST_JUMP, ZERO, constant(this.at));
     this.inSlot = true;
     this.at += 4;
-    const slot = [note, this.charge(1), this.instruction(), count];
+    const slot = [note, charge(1), this.instruction(), count];
     this.at -= 4;
     this.inSlot = false;
     return slot;
@@ -294,11 +253,8 @@ class Translation implements Writer {
   private pastSlot(): number {
     return this.code.after(this.at) + (this.variant.delaySlots ? 4 : 0);
   }
+}
 
-  private goTo(target: number): Wasm {
-    const { labels } = this;
-    if (target === this.head) return labels.branch("head");
-    if (labels.has(target)) return labels.branch(target);
-    return [set(AT, constant(target)), labels.branch(this.entries.has(target) ? "table" : "elsewhere")];
-  }
+function charge(count: number): Wasm {
+  return set(LEFT, w.subtract(get(LEFT), constant(count)));
 }
