@@ -46,10 +46,16 @@ export function moduleOf(
   return bytes;
 }
 
+/** While a module is alive, an engine gives its optimised code to any other that has the same bytes. */
+const recent: WebAssembly.Module[] = [];
+const KEPT_MODULES = 32;
+
 /** Nothing on a host that has no WebAssembly, or forbids compiling it. */
 export function compile(bytes: Uint8Array<ArrayBuffer>): WebAssembly.Module | undefined {
   try {
-    return new WebAssembly.Module(bytes);
+    recent.unshift(new WebAssembly.Module(bytes));
+    recent.splice(KEPT_MODULES);
+    return recent[0];
   } catch {
     return undefined;
   }

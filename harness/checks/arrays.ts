@@ -44,6 +44,8 @@ export class Arrays {
     FOUND.set(program, found);
     this.all = [found[0], ...found];
     this.reaches = new Float64Array(REACH_SIZE * this.all.length).fill(Number.NaN);
+    // What is no pointer may go anywhere.
+    this.reaches.set([0, Number.POSITIVE_INFINITY]);
     for (const [index, { name, from, to }] of found.entries()) {
       const mark = index + 1;
       this.marks.set(name.toLowerCase(), mark);

@@ -229,7 +229,7 @@ export class Checker implements Observer, Rules {
   moveStack({ stackPointer, flow }: Plan, site: Site): void {
     const pointer = this.registers.value(this.procedures.stackPointer);
     this.stack.moved(site, pointer, stackPointer === "replaced", flow === "return");
-    this.procedures.stackMoved(site);
+    this.procedures.stackMoved(site, pointer);
   }
 
   follow({ flow, size, delaySlot }: Plan, site: Site, next: number): void {

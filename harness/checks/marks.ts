@@ -39,7 +39,10 @@ export class MemoryMarks {
   }
 
   fill(address: number, size: number, mark: number): void {
-    for (let at = address; at < address + size; at++) this.pageAt(at)[at & (PAGE_SIZE - 1)] = mark;
+    for (let at = address, end = address + size; at < end; ) {
+      const page = this.pageAt(at);
+      for (let index = at & (PAGE_SIZE - 1); index < PAGE_SIZE && at < end; index++, at++) page[index] = mark;
+    }
   }
 
   /** Returns the page of an address, in its new place. */

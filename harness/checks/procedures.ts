@@ -42,6 +42,17 @@ class Frame {
   /** By register number, with the first write. */
   readonly saved: (SavedRegister | undefined)[] = [];
   readonly touched: number[] = [];
+
+  putAway(states: Uint8Array): void {
+    for (const register of this.touched) {
+      (this.saved[register] as SavedRegister).state = states[register];
+      states[register] = UNTOUCHED;
+    }
+  }
+
+  bringOut(states: Uint8Array): void {
+    for (const register of this.touched) states[register] = (this.saved[register] as SavedRegister).state;
+  }
 }
 
 interface Parts {
@@ -64,8 +75,9 @@ export class Procedures {
   /** The frames below this depth are forgotten. */
   private floor = 0;
   private top: Frame | undefined;
-  private readonly temporaries: readonly number[];
-  private readonly arguments: readonly number[];
+  private readonly temporaries: Uint8Array;
+  /** A bit for each temporary that is an argument too. */
+  private readonly argumentBits: number;
   private calls = 0;
   readonly link: number;
   readonly stackPointer: number;
@@ -79,8 +91,12 @@ export class Procedures {
     const { temporaries = [], returnRegister = "", stackPointer } = architecture.convention;
     this.shared = new SharedRegisters(parts.log, architecture.registers.length);
     this.states = new Uint8Array(architecture.registers.length);
-    this.arguments = numbersOf(architecture, architecture.convention.arguments);
-    this.temporaries = numbersOf(architecture, temporaries);
+    const passed = numbersOf(architecture, architecture.convention.arguments);
+    this.temporaries = Uint8Array.from(numbersOf(architecture, temporaries));
+    this.argumentBits = this.temporaries.reduce(
+      (bits, each, index) => bits | (Number(passed.includes(each)) << index),
+      0,
+    );
     [this.stackPointer, this.link = NOWHERE] = numbersOf(architecture, [stackPointer, returnRegister]);
   }
 
@@ -99,13 +115,17 @@ export class Procedures {
     return this.top ? this.top.slot : NOWHERE;
   }
 
+  set slot(address: number) {
+    if (this.top) this.top.slot = address;
+  }
+
   move(move: Move): void {
     this.states = move(this.states);
     this.shared.filledBy = move(this.shared.filledBy);
   }
 
   enter(call: Site, target: number, returnTo: number): void {
-    const { registers, stack, cpu } = this.parts;
+    const { stack, cpu } = this.parts;
     const place = this.depth % MOST_FRAMES;
     this.frames[place] ??= new Frame();
     const frame = this.frames[place];
@@ -119,12 +139,7 @@ export class Procedures {
     frame.grew.address = frame.overwrite.address = NOWHERE;
     frame.excused = false;
     this.lastReturnTo = NOWHERE;
-    frame.callersValues = 0;
-    for (let index = 0; index < this.temporaries.length; index++) {
-      const register = this.temporaries[index];
-      if (registers.marks[register] >= SET && registers.writtenAtDepth[register] <= this.depth)
-        frame.callersValues |= 1 << index;
-    }
+    frame.callersValues = this.valuesInTemporaries();
     while (frame.touched.length > 0) frame.touched.pop();
     this.floor = Math.max(this.floor, this.depth + 1 - MOST_FRAMES);
     this.goTo(this.depth + 1);
@@ -162,10 +177,10 @@ export class Procedures {
     return operands.includes(register) ? ADJUSTED : OVERWRITTEN;
   }
 
-  stackMoved(site: Site): void {
+  stackMoved(site: Site, to: number): void {
     const { top } = this;
     if (!top) return;
-    top.lowest = Math.min(top.lowest, this.parts.stack.pointer);
+    top.lowest = Math.min(top.lowest, to);
     if (top.grew.address === NOWHERE) copySite(top.grew, site);
   }
 
@@ -180,7 +195,7 @@ export class Procedures {
   leave(site: Site, to: number): boolean {
     const { top } = this;
     if (top?.returnTo === to) {
-      this.checkRestored(top, site);
+      if (top.touched.length > 0 || top.stackPointer !== this.parts.stack.pointer) this.checkRestored(top, site);
       this.finish();
       return true;
     }
@@ -200,7 +215,7 @@ export class Procedures {
   finish(): void {
     const { top, depth } = this;
     if (!top) return;
-    const { registers, memory, stack } = this.parts;
+    const { memory, stack } = this.parts;
     this.goTo(depth - 1);
     const used = Math.min(stack.pointer, top.stackPointer) - top.lowest;
     if (used <= LARGEST_FRAME && top.lowest >= stack.range.start && top.lowest < stack.range.end)
@@ -208,17 +223,35 @@ export class Procedures {
     if (top.call.address === NOWHERE) return;
     copySite(this.lastCall, top.call);
     this.lastReturnTo = top.returnTo;
-    for (let index = 0; index < this.temporaries.length; index++) {
-      const register = this.temporaries[index];
-      const written = registers.writtenAtDepth[register] >= depth;
-      const wasCallers = (top.callersValues >> index) & 1;
-      if (registers.marks[register] < SET && !wasCallers) continue;
+    this.spoilTemporaries(top, depth);
+  }
+
+  private valuesInTemporaries(): number {
+    const { temporaries, depth } = this;
+    const { marks, writtenAtDepth } = this.parts.registers;
+    let values = 0;
+    for (let index = 0; index < temporaries.length; index++) {
+      const register = temporaries[index];
+      if (marks[register] >= SET && writtenAtDepth[register] <= depth) values |= 1 << index;
+    }
+    return values;
+  }
+
+  private spoilTemporaries({ callersValues, call }: Frame, depth: number): void {
+    const { temporaries, argumentBits } = this;
+    const { registers } = this.parts;
+    const { marks, writtenAtDepth } = registers;
+    for (let index = 0; index < temporaries.length; index++) {
+      const register = temporaries[index];
+      const wasCallers = (callersValues >> index) & 1;
+      if (marks[register] < SET && !wasCallers) continue;
+      const written = writtenAtDepth[register] >= depth;
       // A procedure may answer in a temporary that the caller was not using, or promise to restore one.
       if (written && (!wasCallers || registers.popped[register])) continue;
       // Many procedures promise to leave their arguments as they are.
-      if (!written && registers.marks[register] >= SET && this.arguments.includes(register)) continue;
-      registers.put(register, leftByCall(register), top.call);
-      registers.writtenAtDepth[register] = NOWHERE;
+      if (!written && marks[register] >= SET && (argumentBits >> index) & 1) continue;
+      registers.put(register, leftByCall(register), call);
+      writtenAtDepth[register] = NOWHERE;
     }
   }
 
@@ -227,13 +260,8 @@ export class Procedures {
     const top = depth > this.floor ? this.frames[(depth - 1) % MOST_FRAMES] : undefined;
     this.depth = this.parts.registers.depth = depth;
     this.top = top;
-    if (last) {
-      for (const register of last.touched) {
-        (last.saved[register] as SavedRegister).state = states[register];
-        states[register] = UNTOUCHED;
-      }
-    }
-    if (top) for (const register of top.touched) states[register] = (top.saved[register] as SavedRegister).state;
+    if (last?.touched.length) last.putAway(states);
+    if (top?.touched.length) top.bringOut(states);
   }
 
   private checkRestored(frame: Frame, site: Site): void {

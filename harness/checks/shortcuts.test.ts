@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { afterEach, expect, test, vi } from "vitest";
 import { countTranslated } from "../../cores/mars/testing/translated.ts";
 import { launch } from "../index.ts";
+import { REACH_SIZE } from "./arrays.ts";
 import { watchWithChecks } from "./checker.ts";
 
 vi.mock(
@@ -87,14 +88,27 @@ function programs(machine) {
 
 /** All that the checks know, since a slip in a mark need not show as a finding at once. */
 function knowledgeOf(checker) {
-  const { findings, registers, memory, arrays, procedures } = checker;
+  const { findings, registers, memory, arrays, procedures, stack } = checker;
   const causes = Array.from(registers.marks, (mark, register) => mark !== 0 && registers.causeOf(register));
   const { marks, writtenAtDepth, popped } = registers;
-  const lists = [marks, writtenAtDepth, popped, arrays.reaches, procedures.states, procedures.shared.filledBy];
+  const lists = [
+    marks,
+    writtenAtDepth,
+    popped,
+    arrays.reaches.subarray(REACH_SIZE),
+    procedures.states,
+    procedures.shared.filledBy,
+  ];
   const pages = [...memory.pages]
     .sort(([a], [b]) => a - b)
     .map(([number, page]) => `${number}: ${Buffer.from(page.slice().buffer).toString("latin1")}`);
-  return { findings, causes, lists: lists.map(String), frames: JSON.stringify(procedures.frames), pages };
+  return {
+    findings,
+    causes,
+    lists: lists.map(String),
+    frames: JSON.stringify([procedures.frames, stack.pointer, stack.floor, stack.ceiling]),
+    pages,
+  };
 }
 
 test.each([

@@ -23,8 +23,8 @@ export interface Rules {
   follow(plan: Plan, site: Site, next: number): void;
 }
 
-/** Enough for the marks of some 8 MB. Only what is used takes real memory. */
-const ROOM_BYTES = 16 * 2 ** 20;
+/** Enough for the marks of some 3 MB. Only what is used takes real memory. */
+const ROOM_BYTES = 7 * 2 ** 20;
 const NO_PAGE = -1;
 
 /**
@@ -93,7 +93,9 @@ export class Shortcuts implements Inline {
   }
 
   end(left: number, jump: number | undefined): void {
-    const cycle = (this.layout as Layout).lastCycle[0] - left - 1;
+    const layout = this.layout as Layout;
+    const cycle = layout.lastCycle[0] - left - 1;
+    this.collect(layout);
     this.state.registers.words = undefined;
     this.rules.takeBack(jump === undefined ? undefined : { address: jump, cycle });
   }
@@ -103,6 +105,7 @@ export class Shortcuts implements Inline {
     const { registers, procedures } = this.state;
     const layout = this.layout as Layout;
     const { plan, address, access } = this.steps[question >> ASK_BITS];
+    this.collect(layout);
     const site = rules.begin(plan, address, layout.lastCycle[0] - left);
     switch (question & ((1 << ASK_BITS) - 1)) {
       case Ask.everything:
@@ -156,9 +159,25 @@ export class Shortcuts implements Inline {
     facts[Fact.depth] = registers.depth;
     facts[Fact.call] = procedures.call;
     facts[Fact.slot] = procedures.slot;
-    facts[Fact.seeksSlot] = procedures.call !== 0 && procedures.slot === NOWHERE ? 1 : 0;
-    facts[Fact.stackPointer] = stack.pointer;
     facts[Fact.lastJoined] = arrays.lastJoined;
+    facts[Fact.stackFloor] = stack.floor;
+    facts[Fact.stackReach] = Math.max(0, stack.ceiling - stack.floor + 1);
+    facts[Fact.stackPointer] = stack.pointer;
+    facts[Fact.lowest] = -1;
+    facts[Fact.firstMove] = 0;
+  }
+
+  /** Takes in what translated code has noted since `publish`. */
+  private collect({ facts, lastCycle }: Layout): void {
+    const { procedures, stack } = this.state;
+    if (facts[Fact.slot] !== NOWHERE) procedures.slot = facts[Fact.slot] >>> 0;
+    if (facts[Fact.firstMove] === 0) return;
+    const { plan, address } = this.steps[facts[Fact.firstMove] - 1];
+    stack.pointer = facts[Fact.stackPointer] >>> 0;
+    procedures.stackMoved(
+      this.rules.begin(plan, address, lastCycle[0] - facts[Fact.firstMoveLeft]),
+      facts[Fact.lowest] >>> 0,
+    );
   }
 
   private moveState(move: Move): void {

@@ -6,6 +6,8 @@ import { type FindingLog, NOWHERE, type Site } from "./log.ts";
 
 /** Where no region says how far the stack reaches, this many words below its start count as stack. */
 const SMALL_STACK_WORDS = 64;
+/** So far above the lowest point, an address of 32 bits still counts as above it. */
+const SAFE_REACH = 2 ** 28;
 
 /** Follows the stack pointer, and sees it go out of line or out of the stack. */
 export class StackWatch {
@@ -36,6 +38,15 @@ export class StackWatch {
     this.range = { start: region?.start ?? end - SMALL_STACK_WORDS * wordUnits, end };
     // Where programs are free to use any memory, what lies under the stack may be theirs.
     if (source.spanAt(this.range.start) || source.spanAt(end - 1)) this.range.start = end;
+  }
+
+  /** An aligned stack pointer may move anywhere from `floor` up to `ceiling`, and only `pointer` changes. */
+  get floor(): number {
+    return this.lowest;
+  }
+
+  get ceiling(): number {
+    return Math.min(this.top ?? Number.POSITIVE_INFINITY, this.lowest + SAFE_REACH);
   }
 
   get label(): string {
@@ -82,9 +93,10 @@ export class StackWatch {
   }
 
   checkAlignment(site: Site): void {
-    const { wordUnits } = this.cpu.architecture;
     const { misaligned } = this;
-    if (this.pointer % wordUnits === 0 || misaligned.address === NOWHERE) return;
+    if (misaligned.address === NOWHERE) return;
+    const { wordUnits } = this.cpu.architecture;
+    if (this.pointer % wordUnits === 0) return;
     if (!this.log.isNew("stack", misaligned.address)) return;
     this.log.add("stack", site, site.address === misaligned.address ? undefined : misaligned, (line) =>
       [

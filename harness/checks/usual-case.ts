@@ -3,7 +3,8 @@ import type { Beside, Step } from "../../cores/inline.ts";
 import * as w from "../../cores/wasm/emitter.ts";
 import { Access, constant, double, get, set, type Wasm, when } from "../../cores/wasm/emitter.ts";
 import { type Arrays, FROM, LAST_USED, REACH_SIZE, TO } from "./arrays.ts";
-import { FROM_UNSET_MEMORY, type MemoryMarks, neverSet, PAGE_BITS, SET } from "./marks.ts";
+import { NOWHERE } from "./log.ts";
+import { FROM_UNSET_MEMORY, type MemoryMarks, MOST_ARRAYS, neverSet, PAGE_BITS, SET } from "./marks.ts";
 import type { Plan } from "./plans.ts";
 import { ADJUSTED, OVERWRITTEN, type Procedures } from "./procedures.ts";
 import type { StackWatch } from "./stack.ts";
@@ -32,15 +33,24 @@ export interface Layout {
 }
 
 export const PAGE_ENTRIES = 2048;
-/** Copies of what only the checker changes. */
-export const Fact = { depth: 0, call: 1, slot: 2, seeksSlot: 3, stackPointer: 4, lastJoined: 5 } as const;
+/**
+ * What translated code and the checker hand to each other at every question. The code changes only `slot`, where the return
+ * address lies, and those from `stackPointer` on. `firstMove` is 1 more than the number of the first instruction that moved
+ * the stack pointer, or else 0. `firstMoveLeft` is its `Step.left`, and `lowest` the lowest place that any moved it to.
+ */
+// biome-ignore format: those that the code changes on a line of their own
+export const Fact = {
+  depth: 0, call: 1, lastJoined: 2, stackFloor: 3, stackReach: 4,
+  slot: 5, stackPointer: 6, lowest: 7, firstMove: 8, firstMoveLeft: 9,
+} as const;
 /** What the checker is asked to look at. */
 export const Ask = { everything: 0, savedRegisters: 1, returnAddress: 2, stack: 3, transfer: 4 } as const;
 export const ASK_BITS = 3;
 
 const ZERO = constant(0);
 const isUsable = (mark: Wasm): Wasm => w.atLeast(mark, constant(SET));
-const isPointer = (mark: Wasm): Wasm => w.less(constant(SET), mark);
+/** Unlike `w.both`, it needs no branch. */
+const and = (value: Wasm, condition: Wasm): Wasm => w.select(condition, value, ZERO);
 const isLeftByCall = (mark: Wasm): Wasm => w.and(w.less(mark, constant(FROM_UNSET_MEMORY)), mark);
 
 /** One part of the checker's work. It is done only if no part has a doubt. */
@@ -76,7 +86,7 @@ export class UsualCase {
       before: plan.changesSaved.map((each) => store(layout.earlier[each], 0, load(layout.present[each], 0))),
       after: [
         this.isPlain() ? this.unlessInDoubt(everything) : everything,
-        plan.stackPointer === "kept" ? [] : this.ask(Ask.stack),
+        plan.stackPointer === "kept" ? [] : this.moveStack(),
       ],
       landed: transfer ? this.ask(Ask.transfer, transfer.target, transfer.left) : [],
     };
@@ -102,7 +112,10 @@ export class UsualCase {
     ];
     const doubts = parts.flatMap((part) => part.doubts ?? []);
     const work = parts.map((part) => part.work ?? []);
-    return [parts.map((part) => part.prepare ?? []), doubts.length > 0 ? w.either(w.any(...doubts), ask, work) : work];
+    return [
+      parts.map((part) => part.prepare ?? []),
+      doubts.length > 0 ? w.either(w.not(w.any(...doubts)), work, ask) : work,
+    ];
   }
 
   /** `Procedures.reading` and `changing`. They matter at a call's first change, and where another call gave the first value. */
@@ -115,10 +128,10 @@ export class UsualCase {
     const matters = [
       ...[...new Set([...readsSaved, ...changesSaved])].map((each) => {
         const filler = load(shared.filledBy, each);
-        return w.both(filler, w.unequal(filler, call));
+        return and(filler, w.unequal(filler, call));
       }),
       ...changesSaved.map((each) =>
-        w.both(call, w.or(w.not(load(states, each)), w.equal(this.mark(each), constant(neverSet(each))))),
+        and(call, w.or(w.not(load(states, each)), w.equal(this.mark(each), constant(neverSet(each))))),
       ),
     ];
     const changes = changesSaved.map((each) => {
@@ -139,15 +152,16 @@ export class UsualCase {
     const [first, last] = [at.registers[0], at.registers[at.registers.length - 1]];
     const own = (): Wasm =>
       first === last ? this.mark(first) : w.select(this.areAlike(first, last), this.mark(first), ZERO);
-    const entry = w.multiply(pointer, constant(REACH_SIZE * reaches.BYTES_PER_ELEMENT));
+    // A mark below 0 is a doubt already. It must only not lead out of the room.
+    const entry = w.multiply(w.and(pointer, constant(MOST_ARRAYS)), constant(REACH_SIZE * reaches.BYTES_PER_ELEMENT));
     const reach = (part: number): Wasm => w.load(addressOf(reaches, part), entry, Access.loadDouble);
     const lowest = double.fromUnsigned(access.address);
     const highest = access.size > 4 ? double.add(lowest, double.constant(4)) : lowest;
     const isInside = w.and(double.atMost(reach(FROM), lowest), double.less(highest, reach(TO)));
     return {
       prepare: set(locals[0], at.array === SET ? own() : constant(at.array)),
-      doubts: [w.both(isPointer(pointer), w.not(isInside))],
-      work: when(pointer, w.store(addressOf(reaches, LAST_USED), entry, highest, Access.storeDouble)),
+      doubts: [w.not(isInside)],
+      work: w.store(addressOf(reaches, LAST_USED), entry, highest, Access.storeDouble),
     };
   }
 
@@ -157,7 +171,7 @@ export class UsualCase {
     const work = copiesTo.map((to, part) => {
       const mark = get(locals[part]);
       const inherits = w.atLeast(mark, constant(FROM_UNSET_MEMORY));
-      return [this.put(to, mark), when(mark, w.either(inherits, this.inherit(to, copiesFrom[part]), this.blame(to)))];
+      return [this.put(to, mark), w.either(inherits, this.inherit(to, copiesFrom[part]), this.blame(to))];
     });
     return {
       prepare: copiesFrom.map((from, part) => set(locals[part], this.mark(from))),
@@ -172,7 +186,7 @@ export class UsualCase {
     const marks = operands.map((each) => this.mark(each));
     const putNamed = writes.map((each) => [this.put(each, constant(named)), named === SET ? [] : this.blame(each)]);
     if (named !== SET)
-      return { doubts: marks.map((mark) => w.both(mark, w.unequal(mark, constant(named)))), work: putNamed };
+      return { doubts: marks.map((mark) => and(mark, w.unequal(mark, constant(named)))), work: putNamed };
     if (operands.length > 2 || (adds && writes.length > 1)) return { doubts: marks, work: putNamed };
 
     const [first, second] = marks;
@@ -181,14 +195,14 @@ export class UsualCase {
         w.unequal(first, second),
         w.unequal(w.or(w.shiftLeft(first, constant(16)), second), this.fact(Fact.lastJoined)),
       );
-    const doubts = second ? [w.both(w.multiply(first, second), isNewPair())] : [];
+    const doubts = second ? [and(w.multiply(first, second), isNewPair())] : [];
     if (!adds || writes.length === 0 || !first) return { doubts, work: putNamed };
     const [to] = writes;
     const pass = (from: number): Wasm => [this.inherit(to, from), this.put(to, this.mark(from))];
-    if (!second) return { work: to === operands[0] ? this.put(to) : w.either(first, pass(operands[0]), putNamed) };
+    if (!second) return { work: to === operands[0] ? this.put(to) : pass(operands[0]) };
     const cancel = w.both(second, w.unequal(first, second));
-    const passSecond = w.either(second, pass(operands[1]), putNamed);
-    return { doubts, work: w.either(first, w.either(cancel, putNamed, pass(operands[0])), passSecond) };
+    const withPointers = w.either(first, w.either(cancel, putNamed, pass(operands[0])), pass(operands[1]));
+    return { doubts, work: w.either(w.not(w.or(first, second)), putNamed, withPointers) };
   }
 
   private read({ address, size }: NonNullable<Step["access"]>): Part {
@@ -203,7 +217,7 @@ export class UsualCase {
     const work = loads.map((register, part) => [
       set(locals[2], w.load((2 * part * Math.min(size, 4)) / loads.length, get(locals[1]), Access.loadHalf)),
       this.put(register, get(locals[2]), popped),
-      when(get(locals[2]), this.blame(register)),
+      this.blame(register),
     ]);
     return { ...this.findMarks(address), work };
   }
@@ -220,17 +234,32 @@ export class UsualCase {
       w.store(4 * index, get(locals[1]), twice, size === 1 ? Access.storeHalf : Access.store),
     );
     const overwrites = w.lessUnsigned(w.subtract(this.fact(Fact.slot), address), constant(size));
-    const saves = stores[0] === procedures.link ? w.or(overwrites, this.fact(Fact.seeksSlot)) : overwrites;
+    const stored = when(overwrites, this.ask(Ask.returnAddress, address));
+    const hasNoSlot = w.both(this.fact(Fact.call), w.equal(this.fact(Fact.slot), constant(NOWHERE)));
+    const saves = stores[0] === procedures.link ? w.either(hasNoSlot, this.note(Fact.slot, address), stored) : stored;
     const { prepare, doubts } = this.findMarks(address);
     return {
       prepare: [prepare, stores.length > 0 ? set(locals[2], this.mark(stores[0])) : []],
       doubts: [
         ...doubts,
         ...stores.slice(1).map((each) => w.unequal(this.mark(each), mark)),
-        ...(stores.length > 0 ? [w.both(isLeftByCall(mark), w.not(isSaved))] : []),
+        ...(stores.length > 0 ? [and(isLeftByCall(mark), w.not(isSaved))] : []),
       ],
-      work: [fill, flow === "call" ? [] : when(saves, this.ask(Ask.returnAddress, address))],
+      work: [fill, flow === "call" ? [] : saves],
     };
+  }
+
+  private moveStack(): Wasm {
+    const { plan, layout, step } = this;
+    if (plan.stackPointer === "replaced" || plan.flow === "return") return this.ask(Ask.stack);
+    const pointer = load(layout.present[this.state.procedures.stackPointer], 0);
+    const isBeyond = w.atLeastUnsigned(w.subtract(pointer, this.fact(Fact.stackFloor)), this.fact(Fact.stackReach));
+    const noteFirst = [this.note(Fact.firstMove, constant(this.number + 1)), this.note(Fact.firstMoveLeft, step.left)];
+    return w.either(w.or(isBeyond, w.and(pointer, constant(3))), this.ask(Ask.stack), [
+      this.note(Fact.stackPointer, pointer),
+      when(w.lessUnsigned(pointer, this.fact(Fact.lowest)), this.note(Fact.lowest, pointer)),
+      when(w.not(this.fact(Fact.firstMove)), noteFirst),
+    ]);
   }
 
   /** Leaves in the second local where an address's mark is. */
@@ -254,7 +283,7 @@ export class UsualCase {
     ];
   }
 
-  /** This instruction is the cause of the register's mark. */
+  /** This instruction is the cause of the register's mark. Nobody asks for the cause of `SET`, so that may be anything. */
   private blame(register: number): Wasm {
     const { causeAddresses, causeCycles } = this.state.registers;
     const cycle = double.subtract(load(this.layout.lastCycle, 0), double.fromInteger(this.step.left));
@@ -276,6 +305,10 @@ export class UsualCase {
 
   private fact(which: number): Wasm {
     return load(this.layout.facts, which);
+  }
+
+  private note(which: number, value: Wasm): Wasm {
+    return store(this.layout.facts, which, value);
   }
 
   private ask(what: number, value = ZERO, left = this.step.left): Wasm {
