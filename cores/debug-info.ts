@@ -84,7 +84,7 @@ export interface FrameRule extends AddressRange {
 export const SYMBOLS_OPTION: OptionTable = {
   symbols: {
     type: "file",
-    help: "A file with the names and lines of a program that another tool built; one of the same name is found by itself",
+    help: "A file of labels and source lines, for a program that another tool built. Default: one with the program's name",
   },
 };
 

@@ -30,24 +30,24 @@ export interface Settings {
 }
 
 export const OPTIONS: OptionTable = {
-  version: { type: "choice", choices: VERSIONS, help: "The CPU's spec; detected from the program when left out" },
+  version: { type: "choice", choices: VERSIONS, help: "The version of the CPU. Default: detected" },
   byteOrder: {
     type: "choice",
     choices: BYTE_ORDERS,
-    help: "Of binary images; when left out, detected for reading and big for writing",
+    help: "The byte order of binary images. Default: detected when reading, and big when writing",
   },
   deviceOrder: {
     type: "text",
-    help: `On 1.7, the devices from index 0 on, with commas between: ${DEVICE_NAMES.join(", ")}; detected when left out`,
+    help: `On 1.7, the devices in order, separated by commas. Choose from ${DEVICE_NAMES.join(", ")}. Default: detected`,
   },
-  disk: { type: "file", help: "A disk image to put in the drive; without one the disk is blank" },
-  diskByteOrder: { type: "choice", choices: BYTE_ORDERS, help: "Of the disk image; big when left out" },
+  disk: { type: "file", help: "A disk image to put in the drive. Default: a blank disk" },
+  diskByteOrder: { type: "choice", choices: BYTE_ORDERS, help: "The byte order of the disk image. Default: big" },
   diskLocked: { type: "boolean", help: "The disk is write-protected" },
-  driveId: { type: "integer", min: 0, max: 0xffffffff, help: "Another hardware id for the M35FD" },
+  driveId: { type: "integer", min: 0, max: 0xffffffff, help: "A different hardware id for the M35FD disk drive" },
   keyRing: {
     type: "choice",
     choices: [...RING_STYLES, "off"],
-    help: "How keys reach 0x9000: in a ring, in one cell, or in a ring with a pointer at 0x9010; detected when left out",
+    help: "How keys arrive at 0x9000: a ring buffer, one cell, or a ring buffer with a pointer at 0x9010. Default: detected",
   },
   arrows: {
     type: "choice",
@@ -57,16 +57,19 @@ export const OPTIONS: OptionTable = {
   rows: {
     type: "choice",
     choices: ["12", "16"],
-    help: "Of the screen; early emulators had 16; detected when left out",
+    help: "The number of rows on the screen. Early emulators had 16. Default: detected",
   },
-  whiteOnBlack: { type: "boolean", help: "Draw characters with no colours as white on black; detected when left out" },
+  whiteOnBlack: { type: "boolean", help: "Draw characters with no colours as white on black. Default: detected" },
   liveFont: { type: "boolean", default: false, help: "On 1.7, start with the font in RAM at 0x8180, as on 1.1" },
-  font: { type: "choice", choices: FONT_NAMES, help: "The order of the box and block glyphs; standard when left out" },
-  orgPads: { type: "boolean", help: "ORG moves the words too, and not only the labels; detected when left out" },
-  leftToRight: { type: "boolean", help: "Work out expressions from left to right, as Organic does, not as C does" },
+  font: { type: "choice", choices: FONT_NAMES, help: "The order of the box and block characters. Default: standard" },
+  orgPads: { type: "boolean", help: "ORG moves the code too, not only the labels. Default: detected" },
+  leftToRight: {
+    type: "boolean",
+    help: "Evaluate expressions from left to right, as the Organic assembler does, without C's precedence",
+  },
   debugInstructions: {
     type: "boolean",
-    help: "PRINT, DUM and ALT do nothing, and do not fault; on if the source has one",
+    help: "PRINT, DUM and ALT do nothing, instead of faulting. Default: on if the source uses them",
   },
 };
 

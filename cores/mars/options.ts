@@ -20,22 +20,32 @@ export const ASSEMBLER_OPTIONS: OptionTable = {
 };
 
 export const RUN_OPTIONS: OptionTable = {
-  selfModifying: { type: "boolean", default: false, help: "Allow loads and stores in text, and running from data" },
-  clock: { type: "integer", min: 50, max: 1_000_000_000, default: 2_000_000, help: "Instructions in a virtual second" },
+  selfModifying: {
+    type: "boolean",
+    default: false,
+    help: "Allow loads and stores in `.text`, and running code in `.data`",
+  },
+  clock: {
+    type: "integer",
+    min: 50,
+    max: 1_000_000_000,
+    default: 2_000_000,
+    help: "Instructions per second of the machine's time",
+  },
 };
 
 export const TOOL_OPTIONS: OptionTable = {
-  digitalLab: { type: "boolean", help: "Attach the Digital Lab Sim; it is there if the source uses its addresses" },
-  timer: { type: "boolean", help: "Attach the timer; it is there if the source uses its addresses" },
-  unitWidth: { ...unit, help: "Bitmap: a unit's width in pixels; from the comments, or 1" },
-  unitHeight: { ...unit, help: "Bitmap: a unit's height in pixels; from the comments, or 1" },
-  displayWidth: { ...side, help: "Bitmap: the width in pixels; from the comments, or 512" },
-  displayHeight: { ...side, help: "Bitmap: the height in pixels; from the comments, or 256" },
+  digitalLab: { type: "boolean", help: "Attach the Digital Lab Sim. Default: on if the source uses its addresses" },
+  timer: { type: "boolean", help: "Attach the timer. Default: on if the source uses its addresses" },
+  unitWidth: { ...unit, help: "Bitmap display: a unit's width in pixels. Default: from the source's comments, or 1" },
+  unitHeight: { ...unit, help: "Bitmap display: a unit's height in pixels. Default: from the source's comments, or 1" },
+  displayWidth: { ...side, help: "Bitmap display: the width in pixels. Default: from the source's comments, or 512" },
+  displayHeight: { ...side, help: "Bitmap display: the height in pixels. Default: from the source's comments, or 256" },
   baseAddress: {
     type: "integer",
     min: 0,
     max: 0xffffffff,
-    help: "Bitmap: the address of the top left unit; from the comments, or the start of `.data`",
+    help: "Bitmap display: the address of the top left unit. Default: from the source's comments, or the start of `.data`",
   },
 };
 

@@ -4,17 +4,17 @@ import type { Options, OptionTable } from "../options.ts";
 import { CHIPS, type ChipName, HANDHELD, HANDHELD_CONTROLS, type Wired } from "./wiring/wired.ts";
 
 export const OPTIONS: OptionTable = {
-  chip: { type: "choice", choices: Object.keys(CHIPS), help: "The chip. Without it, it is worked out from the source" },
-  wiring: { type: "texts", help: "Parts and their pins, such as `button pin=4 key=left`. The rest are worked out" },
+  chip: { type: "choice", choices: Object.keys(CHIPS), help: "The board's chip. Default: detected" },
+  wiring: { type: "texts", help: "Parts and their pins, such as `button pin=4 key=left`. Other parts are detected" },
   modules: {
     type: "choice",
     choices: ["auto", "basic", "full"],
     default: "auto",
     formerly: "basic",
-    help: "`basic` is the handheld with only what it needs. `auto` picks that for the handheld's games",
+    help: "`basic` has only the modules for the handheld, and `full` has all. `auto` uses `basic` if that is enough",
   },
   strict: { type: "boolean", help: "Raise the errors that a real board would, instead of warning and going on" },
-  libraries: { type: "texts", help: "Further folders to import from, and renamed modules such as `st7735=../tft.py`" },
+  libraries: { type: "texts", help: "More folders to import from, and renamed modules such as `st7735=../tft.py`" },
   dataFiles: { type: "files", help: "Files that the program may open, besides those in its own folder" },
 };
 

@@ -7,21 +7,21 @@ export const MIPS_OPTIONS: OptionTable = {
   host: {
     type: "choice",
     choices: HOST_NAMES,
-    help: "What the program is attached to; picked from the source if left out",
+    help: "The screen and devices that the program uses. Default: detected",
   },
   dialect: {
     type: "choice",
     choices: ["mars", "extended", "gnu"],
-    help: "`mars` accepts what MARS does; `extended` adds expressions and SPIM's syntax; `gnu` is for `gcc -S`. If left out, it is `mars`, or `gnu` for a compiler's output",
+    help: "The assembler's syntax. `extended` is `mars` plus expressions and SPIM's syntax. Default: `mars`, or `gnu` for the output of `gcc -S`",
   },
   delaySlots: {
     type: "boolean",
     default: false,
-    help: "Run the instruction after a branch or jump before it is taken",
+    help: "Delayed branching: the instruction after a branch or jump always runs",
   },
   ...ASSEMBLER_OPTIONS,
   arguments: { type: "texts", help: "Program arguments: their count is in $a0 and their addresses at $a1" },
   ...RUN_OPTIONS,
-  blocks: { type: "integers", min: 0, max: 6, help: "Tetris: the ids of the first blocks; later ones follow the seed" },
+  blocks: { type: "integers", min: 0, max: 6, help: "Tetris: the ids of the first blocks; later blocks are random" },
   ...TOOL_OPTIONS,
 };

@@ -26,7 +26,7 @@ const OPTIONS: OptionTable = {
   dialect: {
     type: "choice",
     choices: DIALECTS,
-    help: "The simulator that the source is for; picked from the source if left out",
+    help: "The simulator that the source was written for. Default: detected",
   },
   ...ASSEMBLER_OPTIONS,
   ...MACHINE_OPTIONS,

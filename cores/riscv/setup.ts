@@ -22,7 +22,7 @@ const BRASILIA_CLOCK_HZ = 10_000_000;
 const OPENERS = { a7: [1024, 56], venus: [13] };
 
 export const MACHINE_OPTIONS: OptionTable = {
-  host: { type: "choice", choices: HOSTS, help: "What the program is attached to; picked from the source if left out" },
+  host: { type: "choice", choices: HOSTS, help: "The screen and devices that the program uses. Default: detected" },
   arguments: { type: "texts", help: "Program arguments: their count is in a0 and their addresses at a1" },
   ...RUN_OPTIONS,
   clock: {

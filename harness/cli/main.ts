@@ -55,8 +55,9 @@ function defineCommands(finish: (exitCode: number) => void): Command {
     .addHelpText(
       "after",
       () => `
-A SPEC is a YAML file, or one of the shipped ones: ${listOf([...shippedSpecs().keys()], "or")}.
-Exit codes: 0 fine (or the guest's own), 1 a check failed or the guest faulted, 2 bad usage, spec or source.
+A SPEC is a YAML file of tests, or the name of a shipped one: ${listOf([...shippedSpecs().keys()], "or")}.
+Exit codes: 0 success, 1 a check failed or the program faulted, 2 an error in the command, spec or source.
+\`run\` returns the program's own exit code.
 
 Examples:
   retrobench                                        play the shipped games
@@ -69,16 +70,18 @@ Examples:
     root
       .command(usage, { isDefault })
       .description(description)
-      .addOption(
-        new Option("-m, --machine <id>", "the machine, where it cannot be told from the file").choices(MACHINE_IDS),
-      )
+      .addOption(new Option("-m, --machine <id>", "the machine (default: detected from the file)").choices(MACHINE_IDS))
       .option("--set <option=value>", "set a machine option; may be repeated", addSetting)
-      .option("--seed <n>", "the seed of all randomness (default: the spec's, or 1)", numberFrom(0, 0xffffffff))
+      .option(
+        "--seed <n>",
+        "the seed of the machine's random numbers (default: the spec's, or 1)",
+        numberFrom(0, 0xffffffff),
+      )
       .addHelpText("after", machineOptions);
   const anyCount = numberFrom(0, Number.MAX_SAFE_INTEGER);
-  const program = ["--program <file>", "use this program in place of the spec's"] as const;
+  const program = ["--program <file>", "use this program instead of the spec's"] as const;
   const original = (more = ""): Option =>
-    new Option("--original", `fetch the spec's original game, and use it${more}`).conflicts("program");
+    new Option("--original", `download the spec's original game, and use it${more}`).conflicts("program");
   const tag = ["--tag <tag>", "only scenarios with this tag; may be repeated", collect] as const;
   const jobs = ["--jobs <n>", "worker threads (default: one for each core)", numberFrom(1, 256)] as const;
 
@@ -93,26 +96,30 @@ Examples:
   command("run <spec|program>", "run a program, with its console on standard input and output")
     .option(...program)
     .addOption(original())
-    .addOption(new Option("--frames <n>", "stop after so many frames").argParser(anyCount).conflicts(["cycles", "ms"]))
+    .addOption(new Option("--frames <n>", "stop after n frames").argParser(anyCount).conflicts(["cycles", "ms"]))
     .addOption(
-      new Option("--cycles <n>", "stop after so many cycles (default: 10^9, or 10 s of a game)")
+      new Option("--cycles <n>", "stop after n cycles (default: 10^9, or 10 seconds for a game)")
         .argParser(anyCount)
         .conflicts("ms"),
     )
-    .option("--ms <n>", "stop after so much virtual time", numberFrom(0, Number.MAX_SAFE_INTEGER, false))
+    .option(
+      "--ms <n>",
+      "stop after n milliseconds of the machine's time",
+      numberFrom(0, Number.MAX_SAFE_INTEGER, false),
+    )
     .addOption(
       new Option("--scenario <name>", "play one of the spec's scenarios").conflicts(["frames", "cycles", "ms"]),
     )
     .option("--screenshot <file.png>", "save the last picture")
-    .option("--gif <file.gif>", "save an animation: of the budget, else of --scenario, else of a scenario that plays")
-    .option("--wav <file.wav>", "save the sound: of the budget, else of --scenario, else of the first ten seconds")
-    .option("--save <file>", "save the last state for another emulator, in the format of the extension")
-    .option("--dir <folder>", "the one folder whose files the guest may read and write")
+    .option("--gif <file.gif>", "save an animation of the run (default: of the first scenario that presses a key)")
+    .option("--wav <file.wav>", "save the sound of the run (default: its first ten seconds)")
+    .option("--save <file>", "save the Spectrum's last state, as .sna, .z80 or .scr")
+    .option("--dir <folder>", "let the program read and write files in this folder")
     .option("--pipeline [settings]", "report on a five-stage pipeline, as in forwarding=false,branches=2-bit")
     .option("--cache [settings]", "report on a cache, as in size=1024,block=16,ways=2")
     .option("--check", "look for likely mistakes, such as a register that is used before it is set")
     .option("--trace", "list every instruction on standard error")
-    .option("--json", "print the outcome as JSON, console included")
+    .option("--json", "print the result and the console output as JSON")
     .action(async (name, flags) => finish(await (await import("./commands/run.ts")).run(name, flags)));
 
   command("test [spec|folder...]", "run the scenarios of specs (default: the shipped ones)")
@@ -120,7 +127,7 @@ Examples:
     .addOption(original(" (default tag: rules)"))
     .option(...tag)
     .option("--grep <text>", "only scenarios with this in their name")
-    .option("--update", "write golden pictures instead of comparing them")
+    .option("--update", "save the expected pictures (PNG files) instead of checking them")
     .option("--coverage", "show which lines of the program never ran")
     .option("--junit <file>", "write JUnit XML")
     .option("--json", "print the results as JSON")
@@ -132,22 +139,22 @@ Examples:
     .option(...program)
     .option(...tag)
     .option("--lines <first-last>", "change only these lines, as in 100-160", lineRange)
-    .option("--sample <n>", "change only so many lines, spread evenly", numberFrom(1, 1_000_000))
+    .option("--sample <n>", "change only n lines, spread evenly over the program", numberFrom(1, 1_000_000))
     .option("--json", "print the results as JSON")
     .option(...jobs)
     .action(async (name, flags) => finish(await (await import("./commands/mutate.ts")).mutate(name, flags)));
 
-  command("explore <spec|program>", "play a program in search of faults, hangs and broken rules, or of a goal")
+  command("explore <spec|program>", "play automatically, to find faults, hangs and broken rules, or to reach a goal")
     .option("--program <file>", "explore this program, and compare it with the spec's own")
     .addOption(original())
-    .option("--reach <yaml>", 'look for a way to these expectations, as in "{ status: halted }"')
-    .option("--maximize <expression>", 'look for the highest value of this, as in "[score]"')
+    .option("--reach <yaml>", 'find a play that meets these expectations, as in "{ status: halted }"')
+    .option("--maximize <expression>", 'find the play with the highest value of this, as in "[score]"')
     .addOption(
-      new Option("--seconds <n>", "search for so much real time (default: 30)")
+      new Option("--seconds <n>", "search for n seconds of real time (default: 30)")
         .argParser(numberFrom(0.1, 86_400, false))
         .conflicts("moves"),
     )
-    .option("--moves <n>", "search for so many moves, which gives the same result every time", numberFrom(1, 2 ** 40))
+    .option("--moves <n>", "search for n moves; this gives the same result every time", numberFrom(1, 2 ** 40))
     .option("--out <file.yaml>", "write what is found to this spec (default: NAME-found.yaml)")
     .option("--cover <file.yaml>", "write a few scenarios that run every line that was reached")
     .option("--json", "print the results as JSON")
@@ -157,11 +164,11 @@ Examples:
   command("grade <spec> <folder>", "grade a folder or zip of submissions (default output: grades.csv and grades.html)")
     .option("--csv <file>", "write a row for each student")
     .option("--html <file>", "write a report with failures and screenshots")
-    .option("--gradescope <file>", "take the folder as one submission, and write Gradescope's results.json")
+    .option("--gradescope <file>", "grade the folder as one submission, and write Gradescope's results.json")
     .option("--feedback <folder>", "write a page of feedback for each student")
     .option("--gradebook <file>", "write a CSV file that the course system imports")
     .addOption(
-      new Option("--system <name>", "the gradebook's system (default: the download's)").choices([
+      new Option("--system <name>", "the course system (default: detected from the submissions)").choices([
         "canvas",
         "moodle",
         "blackboard",
@@ -170,13 +177,16 @@ Examples:
     )
     .option("--fill <file>", "make the gradebook by filling in this export from the course system")
     .option("--column <title>", "the assignment's column in the gradebook (default: the spec's title)")
-    .option("--similarity <file>", "write a report of submissions that are alike")
-    .option("--starter <file>", "code to leave out of that report; may be repeated", collect)
-    .option("--code-page <page>", "of file names that are not UTF-8, as in 850, 866 or gbk (default: guessed)")
+    .option("--similarity <file>", "write a report of similar submissions")
+    .option("--starter <file>", "starter code for --similarity to ignore; may be repeated", collect)
+    .option(
+      "--code-page <page>",
+      "the encoding of file names that are not UTF-8, as in 850, 866 or gbk (default: guessed)",
+    )
     .option("--json", "print the grades as JSON")
     .option(
       "--timeout <seconds>",
-      "real time allowed for one file, before it is tried again",
+      "real time allowed for one file; a slower file is run once more, with four times as long",
       numberFrom(0.1, 86_400, false),
       60,
     )
@@ -185,16 +195,16 @@ Examples:
 
   root
     .command("students-copy <spec>")
-    .description("write a spec's copy for students: no model answer, and nothing hidden")
+    .description("write a copy of a spec for students, without the model answer or hidden scenarios")
     .option("--out <file>", "where to write it (default: NAME-students.yaml)")
-    .option("--starter <file>", "the program that the copy holds, such as the assignment's skeleton")
+    .option("--starter <file>", "the starter code to put in the copy")
     .action(async (spec, flags) =>
       finish(await (await import("./commands/students-copy.ts")).writeStudentsCopy(spec, flags)),
     );
 
   command("compare [name|file...]", "measure programs side by side (default: the shipped comparisons)")
-    .option("--csv <file>", "write a row for each contender")
-    .option("--line <file:line>", "of compiled programs: list the instructions of this line of their source")
+    .option("--csv <file>", "write a row for each program")
+    .option("--line <file:line>", "list the instructions that each compiled program has for this source line")
     .option("--json", "print the figures as JSON")
     .action(async (names, flags) => finish(await (await import("./commands/compare.ts")).compare(names, flags)));
 
@@ -204,18 +214,18 @@ Examples:
     .action(async (name, flags) => finish(await (await import("./commands/gdb.ts")).gdb(name, flags)));
 
   command("asm <program>", "assemble a program, and report its errors")
-    .option("-o, --output <file>", "write a raw image, or the format of the extension (.tap, .sna, .z80)")
+    .option("-o, --output <file>", "write a raw binary, or a .tap, .sna or .z80 file")
     .option("--listing", "print the source beside its addresses and machine code")
     .action(async (name, flags) => finish(await (await import("./commands/asm.ts")).asm(name, flags)));
 
-  command("disasm <binary>", "print source that assembles to the same image")
-    .option("-o, --output <file>", "write it to a file")
+  command("disasm <binary>", "print source that assembles to the same binary")
+    .option("-o, --output <file>", "write the source to a file")
     .action(async (name, flags) => finish(await (await import("./commands/asm.ts")).disasm(name, flags)));
 
   const standIn = (name: string, jar: string): Command =>
     root
       .command(`${name} [arguments...]`)
-      .description(`stand in for \`java -jar ${jar}\` in grading scripts; \`retrobench ${name} h\` lists the options`)
+      .description(`replace \`java -jar ${jar}\` in grading scripts; \`retrobench ${name} h\` lists the options`)
       .helpOption(false)
       .allowUnknownOption()
       .passThroughOptions();

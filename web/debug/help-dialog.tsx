@@ -25,8 +25,8 @@ export function HelpDialog({ onClose }: { onClose(): void }): JSX.Element {
     <Dialog title="Keys and expressions" onClose={onClose}>
       <p>
         Click in the editor's margin for a breakpoint. Click a register, a memory word or, while paused, a pixel, to
-        change it or to find the line that last wrote it. Drag the timeline to any moment; a key or an edit there starts
-        a new future.
+        change it or to find the line that last wrote it. Drag the timeline to any moment. If you go back and press a
+        key or edit a value, the later history is discarded.
       </p>
       <div class="dbg-help">
         <dl>

@@ -13,7 +13,7 @@ export const ASSEMBLER_OPTIONS: OptionTable = {
   dialect: {
     type: "choice",
     choices: Z80_DIALECTS,
-    help: "The assembler that the source was written for; told from the source if left out",
+    help: "The assembler that the source was written for. Default: detected",
   },
   defines: { type: "texts", help: "Names to define before the first line, each as NAME=VALUE" },
   autoLocal: { type: "boolean", help: "A label that begins with `_` is local, as with pasmo's --alocal" },

@@ -20,10 +20,10 @@ import type { Ending, Simulator } from "./simulator.ts";
 
 const COMMON_HELP = `  nc                no banner                       a       assemble only
   me                messages go to stderr           p       assemble every .asm and .s file in FILE's folder
-  ae<n>, se<n>      exit code for an assembly       sm      start at a global main
-                    error, a run-time error         np      no pseudo-instructions
+  ae<n>, se<n>      exit code after an assembly     sm      start at a global main
+                    (ae) or run-time (se) error     np      no pseudo-instructions
   <n>               stop after n instructions       we      warnings are errors
-  ic                print an instruction count      smc     self-modifying code
+  ic                print an instruction count      smc     allow self-modifying code
   <from>-<to>       print memory at the end         b       print values without their names
   hex, dec, ascii   how values are printed
   mc LAYOUT         Default, CompactDataAtZero or CompactTextAtZero
