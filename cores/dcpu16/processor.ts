@@ -32,6 +32,7 @@ import {
   UNDEFINED,
 } from "./forms.ts";
 import { Op, type Version } from "./instructions.ts";
+import { HotCode } from "./translator/hot-code.ts";
 
 const QUEUE_CAPACITY = 256;
 
@@ -74,7 +75,8 @@ export interface ProcessorState {
 
 export class Processor {
   readonly version: Version;
-  readonly cells = createCells();
+  /** Translation replaces the array, so ask for it each time. */
+  cells = createCells();
   readonly calls = new CallStack();
   cycles = 0;
   instructions = 0;
@@ -88,6 +90,7 @@ export class Processor {
   private readonly sourceFirst: boolean;
   /** By instruction word, filled in as words are met. */
   private readonly forms = new Int32Array(0x10000);
+  private readonly hotCode: HotCode = new HotCode(this);
   private readonly tally: Tally = { cycles: 0, instructions: 0, owesSkip: false };
   private readonly previewed: Preview = { op: 0, targetCell: 0, sourceCell: 0, b: 0, a: 0 };
 
@@ -102,16 +105,24 @@ export class Processor {
    * that may concern interrupts or devices, so the loop never has to look at them.
    */
   execute(budget: number): void {
-    const { cells, forms, version, tally } = this;
+    const { forms, version, tally, hotCode } = this;
     const end = this.cycles + budget;
     do {
-      runFast(cells, forms, version, end - this.cycles, tally);
-      this.cycles += tally.cycles;
-      this.instructions += tally.instructions;
+      if (hotCode.run(end - this.cycles, tally) && this.spend(end)) return;
+      runFast(this.cells, forms, version, Math.min(end - this.cycles, hotCode.stretch), tally);
+      hotCode.warm(tally.cycles);
+      const isSpent = this.spend(end);
       if (tally.owesSkip) this.skip();
-      else if (tally.instructions > 0 && this.cycles >= end) return;
-      else if (!this.step()) return;
+      else if (isSpent || !this.step()) return;
     } while (this.cycles < end && this.status === "running");
+  }
+
+  /** Counts what the tally holds. True if that was something, and has reached the cycle `end`. */
+  private spend(end: number): boolean {
+    const { cycles, instructions } = this.tally;
+    this.cycles += cycles;
+    this.instructions += instructions;
+    return instructions > 0 && this.cycles >= end;
   }
 
   /** Runs one instruction and tells the probe of its operands. */
@@ -244,7 +255,7 @@ export class Processor {
     return op <= JSR;
   }
 
-  private formAt(address: number): number {
+  formAt(address: number): number {
     const word = this.cells[address];
     this.forms[word] ||= this.bus.debugInstruction(word) ? debugFormOf(word) : formOf(this.version, word);
     return this.forms[word];

@@ -37,8 +37,8 @@ export class Wiring implements Bus {
     const processor = new Processor(version, this);
     this.processor = processor;
     this.hasDebugInstructions = settings.debugInstructions && version === "1.7";
-    this.ring = keyRing === "off" ? undefined : new KeyRing(processor.cells, arrows, keyRing);
-    if (version === "1.1") this.video = new MappedVideo(processor.cells, rows);
+    this.ring = keyRing === "off" ? undefined : new KeyRing(processor, arrows, keyRing);
+    if (version === "1.1") this.video = new MappedVideo(processor, rows);
     else {
       const play = (event: MachineEvent): void => this.listener?.(event);
       const display = new Lem1802(processor, liveFont, font);

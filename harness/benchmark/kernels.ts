@@ -10,8 +10,6 @@ const WARM_UP_RUNS = 2;
 const TIMED_RUNS = 15;
 const TIMES_SPIM = 100;
 const TIMES_QEMU = 0.7;
-const DCPU_MILLIONS = 130;
-const DCPU_CYCLES_PER_Z80EX_STATE = 0.4;
 
 export async function spim(library: Library): Promise<Row[]> {
   const rates = await bestRates(MIPS_KERNELS.map((kernel) => () => rateOf(library, kernel)));
@@ -60,22 +58,9 @@ export async function z80(library: Library): Promise<Row[]> {
 export async function dcpu16(library: Library): Promise<Row[]> {
   const { rates, peers } = await besideZ80ex(library, DCPU_KERNELS);
   const peer = peers.length > 0 ? mean(peers) : undefined;
-  return DCPU_KERNELS.map((kernel, index) => {
-    const rate = rates[index];
-    const row = compared(
-      `DCPU-16 ${nameOf(kernel)}`,
-      rate,
-      "million cycles/s",
-      "libz80ex",
-      peer,
-      DCPU_CYCLES_PER_Z80EX_STATE,
-    );
-    return {
-      ...row,
-      target: `${DCPU_MILLIONS} million, and ${row.target}`,
-      met: rate >= DCPU_MILLIONS && row.met !== false,
-    };
-  });
+  return DCPU_KERNELS.map((kernel, index) =>
+    compared(`DCPU-16 ${nameOf(kernel)}`, rates[index], "million cycles/s", "libz80ex", peer, 1),
+  );
 }
 
 export function nameOf({ path }: Kernel): string {

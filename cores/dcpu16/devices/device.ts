@@ -2,7 +2,7 @@ import type { DeviceState } from "../../machine.ts";
 
 /** What a device may touch while it carries out a command. */
 export interface Computer {
-  /** RAM and registers, laid out as in cells.ts. */
+  /** RAM and registers, laid out as in cells.ts. The array may be replaced between two commands. */
   readonly cells: Uint16Array;
   /** A slow command adds its cost. */
   cycles: number;

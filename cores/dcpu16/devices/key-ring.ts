@@ -1,7 +1,7 @@
 /** The keyboard of the 1.1 machine: a ring of 16 words that the program empties by storing zeros. */
 import type { DeviceState } from "../../machine.ts";
 import { hex } from "../../support/numerals.ts";
-import type { Peripheral } from "./device.ts";
+import type { Computer, Peripheral } from "./device.ts";
 import { ASCII_KEYS, codeOf, HIGH_ARROWS, type KeyCodes } from "./keys.ts";
 
 export const RING_ADDRESS = 0x9000;
@@ -25,14 +25,14 @@ const RELEASED = 0x100;
 
 export class KeyRing implements Peripheral {
   state = { next: 0 };
-  private readonly cells: Uint16Array;
+  private readonly computer: Computer;
   private readonly codes: KeyCodes;
   private readonly style: RingStyle;
   private readonly reportsRelease: boolean;
 
-  constructor(cells: Uint16Array, arrows: Arrows, style: RingStyle) {
+  constructor(computer: Computer, arrows: Arrows, style: RingStyle) {
     this.style = style;
-    this.cells = cells;
+    this.computer = computer;
     this.reportsRelease = arrows === "notch";
     this.codes = { ...ASCII_KEYS, ...EDITING_KEYS, ...ARROW_CODES[arrows] };
   }
@@ -45,7 +45,7 @@ export class KeyRing implements Peripheral {
   }
 
   inspect(): DeviceState {
-    const slots = this.cells.subarray(RING_ADDRESS, RING_ADDRESS + RING_WORDS);
+    const slots = this.computer.cells.subarray(RING_ADDRESS, RING_ADDRESS + RING_WORDS);
     const oldestFirst = [...slots.subarray(this.state.next), ...slots.subarray(0, this.state.next)];
     const unread = oldestFirst.filter((code) => code !== 0).map((code) => hex(code, 2));
     const values = { "next slot": hex(RING_ADDRESS + this.state.next), unread: unread.join(" ") || "none" };
@@ -55,9 +55,9 @@ export class KeyRing implements Peripheral {
   /** The key is lost if the program has not yet taken the last one from this slot. */
   private put(code: number): void {
     const slot = RING_ADDRESS + this.state.next;
-    if (this.cells[slot] !== 0) return;
-    this.cells[slot] = code;
-    if (this.style === "pointer") this.cells[RING_ADDRESS + RING_WORDS] = slot;
+    if (this.computer.cells[slot] !== 0) return;
+    this.computer.cells[slot] = code;
+    if (this.style === "pointer") this.computer.cells[RING_ADDRESS + RING_WORDS] = slot;
     if (this.style !== "cell") this.state.next = (this.state.next + 1) % RING_WORDS;
   }
 }

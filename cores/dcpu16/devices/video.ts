@@ -1,7 +1,7 @@
 /** What the two displays have in common, and the fixed one of the 1.1 machine. */
 import type { DeviceState } from "../../machine.ts";
 import { hex } from "../../support/numerals.ts";
-import type { Peripheral } from "./device.ts";
+import type { Computer, Peripheral } from "./device.ts";
 
 export const COLUMNS = 32;
 export const ROWS = 12;
@@ -31,17 +31,17 @@ export interface Video extends Peripheral {
 /** The display of April 2012, before there were devices: cells, font and border at fixed places in RAM. */
 export class MappedVideo implements Video {
   state = {};
-  private readonly cells: Uint16Array;
+  private readonly computer: Computer;
   /** A taller screen lies over the place of the font. */
   private readonly font: number;
 
-  constructor(cells: Uint16Array, rows: number) {
+  constructor(computer: Computer, rows: number) {
     this.font = rows > ROWS ? 0 : FONT_ADDRESS;
-    this.cells = cells;
+    this.computer = computer;
   }
 
   get map(): VideoMap {
-    const border = this.cells[BORDER_ADDRESS] & 15;
+    const border = this.computer.cells[BORDER_ADDRESS] & 15;
     return { screen: SCREEN_ADDRESS, font: this.font, palette: 0, border, borderAddress: BORDER_ADDRESS };
   }
 
