@@ -36,8 +36,8 @@ function machineOptions(): string {
   const describe = (id: string): string[] => {
     const { title, options } = backendOf(id);
     const lines = Object.entries(options).map(([name, info]) => {
-      const choices = info.type === "choice" ? ` (${info.choices.join(", ")})` : "";
-      return `    ${name.padEnd(20)}${info.help}${choices}`;
+      const choices = info.type === "choice" ? `[${info.choices.join("|")}] ` : "";
+      return `    ${name.padEnd(20)}${choices}${info.help}`;
     });
     return [`  ${id}: ${title}`, ...lines];
   };
