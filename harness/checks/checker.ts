@@ -9,7 +9,7 @@ import { Arrays } from "./arrays.ts";
 import { CHECK_KINDS, type CheckKind, type Finding } from "./findings.ts";
 import { FindingLog, NOWHERE, type Site } from "./log.ts";
 import { FROM_UNSET_MEMORY, isLeftByCall, MemoryMarks, registerOf, SET } from "./marks.ts";
-import { type Access, numbersOf, type Plan, planAt, registersGiven } from "./plans.ts";
+import { type Access, numbersOf, type Plan, planAt, registersGiven, returnAddressOf } from "./plans.ts";
 import { Procedures } from "./procedures.ts";
 import { type Rules, Shortcuts } from "./shortcuts.ts";
 import { StackWatch } from "./stack.ts";
@@ -232,8 +232,8 @@ export class Checker implements Observer, Rules {
     this.procedures.stackMoved(site, pointer);
   }
 
-  follow({ flow, size, delaySlot }: Plan, site: Site, next: number): void {
-    if (flow === "call") this.procedures.enter(site, next, site.address + (delaySlot ? 2 * size : size));
+  follow(plan: Plan, site: Site, next: number): void {
+    if (plan.flow === "call") this.procedures.enter(site, next, returnAddressOf(plan, site.address));
     // After a jump in disguise there is no telling what the registers are meant to hold.
     else if (!this.procedures.leave(site, next)) this.registers.marks.fill(SET);
   }

@@ -41,6 +41,11 @@ export interface Plan {
   stackPointer: "kept" | "adjusted" | "replaced";
 }
 
+/** Of the call at an address. */
+export function returnAddressOf({ size, delaySlot }: Plan, address: number): number {
+  return address + (delaySlot ? 2 * size : size);
+}
+
 /** A register's number is its place in the architecture's list. */
 export function numbersOf({ registers }: Architecture, names: readonly string[]): number[] {
   return names.map((name) => registers.findIndex((each) => each.name === name)).filter((number) => number >= 0);

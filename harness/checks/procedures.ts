@@ -10,11 +10,11 @@ import type { RegisterMarks } from "./values.ts";
 /** What a procedure has last done to a saved register. `ADJUSTED`, as by `addi $s0, $s0, 1`, can be undone in kind. */
 export const [UNTOUCHED, ADJUSTED, OVERWRITTEN, COPIED] = [0, 1, 2, 3];
 /** Deeper calls take the places of the outermost, which are then not checked. */
-const MOST_FRAMES = 1024;
+export const MOST_FRAMES = 1024;
 /** Up to this many calls may be left at once by one return. */
 const UNWIND = 16;
 /** A larger frame is not marked as unset again when its procedure returns, which would take too long. */
-const LARGEST_FRAME = 1024;
+export const LARGEST_FRAME = 1024;
 
 interface SavedRegister extends Site {
   state: number;
@@ -75,10 +75,11 @@ export class Procedures {
   /** The frames below this depth are forgotten. */
   private floor = 0;
   private top: Frame | undefined;
-  private readonly temporaries: Uint8Array;
+  readonly temporaries: Uint8Array;
   /** A bit for each temporary that is an argument too. */
-  private readonly argumentBits: number;
-  private calls = 0;
+  readonly argumentBits: number;
+  /** How many there have been. */
+  calls = 0;
   readonly link: number;
   readonly stackPointer: number;
   /** The last call that came back, until another begins. */
@@ -124,7 +125,7 @@ export class Procedures {
     this.shared.filledBy = move(this.shared.filledBy);
   }
 
-  enter(call: Site, target: number, returnTo: number): void {
+  enter(call: Site, target: number, returnTo: number, callersValues = this.valuesInTemporaries()): void {
     const { stack, cpu } = this.parts;
     const place = this.depth % MOST_FRAMES;
     this.frames[place] ??= new Frame();
@@ -139,7 +140,7 @@ export class Procedures {
     frame.grew.address = frame.overwrite.address = NOWHERE;
     frame.excused = false;
     this.lastReturnTo = NOWHERE;
-    frame.callersValues = this.valuesInTemporaries();
+    frame.callersValues = callersValues;
     while (frame.touched.length > 0) frame.touched.pop();
     this.floor = Math.max(this.floor, this.depth + 1 - MOST_FRAMES);
     this.goTo(this.depth + 1);
@@ -221,9 +222,13 @@ export class Procedures {
     if (used <= LARGEST_FRAME && top.lowest >= stack.range.start && top.lowest < stack.range.end)
       memory.fill(top.lowest, used, FROM_UNSET_MEMORY);
     if (top.call.address === NOWHERE) return;
-    copySite(this.lastCall, top.call);
-    this.lastReturnTo = top.returnTo;
+    this.cameBack(top.call, top.returnTo);
     this.spoilTemporaries(top, depth);
+  }
+
+  cameBack(call: Site, returnTo: number): void {
+    copySite(this.lastCall, call);
+    this.lastReturnTo = returnTo;
   }
 
   private valuesInTemporaries(): number {

@@ -99,6 +99,14 @@ function knowledgeOf(checker) {
     procedures.states,
     procedures.shared.filledBy,
   ];
+  const frames = procedures.frames
+    .slice(0, procedures.depth)
+    .map(({ saved, grew, overwrite, ...rest }) => [
+      rest,
+      rest.touched.map((register) => [saved[register].value, saved[register].cycle]),
+      [grew, overwrite].map((site) => site.address !== -1 && site),
+    ]);
+  const calls = [frames, procedures.calls, procedures.madeLastCall && [procedures.lastCall, procedures.lastReturnTo]];
   const pages = [...memory.pages]
     .sort(([a], [b]) => a - b)
     .map(([number, page]) => `${number}: ${Buffer.from(page.slice().buffer).toString("latin1")}`);
@@ -106,7 +114,7 @@ function knowledgeOf(checker) {
     findings,
     causes,
     lists: lists.map(String),
-    frames: JSON.stringify([procedures.frames, stack.pointer, stack.floor, stack.ceiling]),
+    frames: JSON.stringify([calls, stack.pointer, stack.floor, stack.ceiling]),
     pages,
   };
 }

@@ -4,7 +4,9 @@ import type { Machine } from "../../cores/machine.ts";
 import { NOWHERE, type Site } from "./log.ts";
 import { type Move, PAGE_BITS, PAGE_SIZE } from "./marks.ts";
 import type { Plan } from "./plans.ts";
-import { ASK_BITS, Ask, Fact, type Layout, PAGE_ENTRIES, type State, UsualCase } from "./usual-case.ts";
+import { MOST_FRAMES } from "./procedures.ts";
+import { ASK_BITS, Ask, CALL_WORDS, Call, Fact, type Layout, PAGE_ENTRIES, Room, type State } from "./room.ts";
+import { UsualCase } from "./usual-case.ts";
 
 /** The checker, which has the last word on everything. */
 export interface Rules {
@@ -39,6 +41,7 @@ export class Shortcuts implements Inline {
   private readonly state: State;
   /** The translated instructions, which their code names by their places here. */
   private readonly steps: { plan: Plan; address: number; access: Step["access"] }[] = [];
+  private readonly site: Site = { address: NOWHERE, cycle: 0 };
   private layout: Layout | undefined;
   private room: Uint8Array = new Uint8Array(0);
   private used = 0;
@@ -60,6 +63,7 @@ export class Shortcuts implements Inline {
     const earlier = this.intoRoom(new Int32Array(registers.length));
     this.layout = {
       facts: this.intoRoom(new Int32Array(Object.keys(Fact).length)),
+      calls: this.intoRoom(new Int32Array(CALL_WORDS * (1 + MOST_FRAMES))),
       lastCycle: this.intoRoom(new Float64Array(1)),
       pageTable: this.intoRoom(new Int32Array(2 * PAGE_ENTRIES).fill(NO_PAGE)),
       present: registers.map(({ name }) => register(name)),
@@ -80,7 +84,7 @@ export class Shortcuts implements Inline {
     const plan = this.rules.planAt(address);
     if (plan.serviceArguments || (plan.flow === "call") !== (jump?.calls ?? false)) return undefined;
     const number = this.steps.push({ plan, address, access }) - 1;
-    return new UsualCase(this.state, this.layout as Layout, plan, step, number).beside();
+    return new UsualCase(new Room(this.state, this.layout as Layout), plan, step, number).beside();
   }
 
   begin(budget: number): boolean {
@@ -93,11 +97,9 @@ export class Shortcuts implements Inline {
   }
 
   end(left: number, jump: number | undefined): void {
-    const layout = this.layout as Layout;
-    const cycle = layout.lastCycle[0] - left - 1;
-    this.collect(layout);
+    this.collect(this.layout as Layout);
     this.state.registers.words = undefined;
-    this.rules.takeBack(jump === undefined ? undefined : { address: jump, cycle });
+    this.rules.takeBack(jump === undefined ? undefined : this.siteAt(jump, left + 1));
   }
 
   hear(question: number, value: number, left: number): void {
@@ -154,30 +156,56 @@ export class Shortcuts implements Inline {
     pageTable[entry + 1] = (this.pages.get(number) as number) - 2 * number * PAGE_SIZE;
   }
 
-  private publish({ facts }: Layout): void {
+  private publish({ facts, calls }: Layout): void {
     const { registers, procedures, stack, arrays } = this.state;
-    facts[Fact.depth] = registers.depth;
-    facts[Fact.call] = procedures.call;
-    facts[Fact.slot] = procedures.slot;
     facts[Fact.lastJoined] = arrays.lastJoined;
     facts[Fact.stackFloor] = stack.floor;
     facts[Fact.stackReach] = Math.max(0, stack.ceiling - stack.floor + 1);
     facts[Fact.stackPointer] = stack.pointer;
-    facts[Fact.lowest] = -1;
-    facts[Fact.firstMove] = 0;
+    facts[Fact.depth] = registers.depth;
+    facts[Fact.callCount] = procedures.calls;
+    facts[Fact.top] = 0;
+    facts[Fact.cameBackTo] = calls[Call.grew] = calls[Call.lowest] = NOWHERE;
+    calls[Call.number] = procedures.call;
+    calls[Call.slot] = procedures.slot;
   }
 
   /** Takes in what translated code has noted since `publish`. */
-  private collect({ facts, lastCycle }: Layout): void {
+  private collect({ facts, calls }: Layout): void {
     const { procedures, stack } = this.state;
-    if (facts[Fact.slot] !== NOWHERE) procedures.slot = facts[Fact.slot] >>> 0;
-    if (facts[Fact.firstMove] === 0) return;
-    const { plan, address } = this.steps[facts[Fact.firstMove] - 1];
+    for (let at = 0; 4 * at <= facts[Fact.top]; at += CALL_WORDS) {
+      if (at > 0) {
+        const site = this.siteAt(calls[at + Call.site], calls[at + Call.time]);
+        stack.pointer = calls[at + Call.stackPointer] >>> 0;
+        procedures.calls = calls[at + Call.number] - 1;
+        procedures.enter(
+          site,
+          calls[at + Call.target] >>> 0,
+          calls[at + Call.returnTo] >>> 0,
+          calls[at + Call.callersValues],
+        );
+      }
+      if (calls[at + Call.slot] !== NOWHERE) procedures.slot = calls[at + Call.slot] >>> 0;
+      if (calls[at + Call.grew] !== NOWHERE)
+        procedures.stackMoved(
+          this.siteAt(calls[at + Call.grew], calls[at + Call.grewTime]),
+          calls[at + Call.lowest] >>> 0,
+        );
+    }
     stack.pointer = facts[Fact.stackPointer] >>> 0;
-    procedures.stackMoved(
-      this.rules.begin(plan, address, lastCycle[0] - facts[Fact.firstMoveLeft]),
-      facts[Fact.lowest] >>> 0,
-    );
+    procedures.calls = facts[Fact.callCount];
+    if (facts[Fact.cameBackTo] !== NOWHERE)
+      procedures.cameBack(
+        this.siteAt(facts[Fact.cameBackFrom], facts[Fact.cameBackFromTime]),
+        facts[Fact.cameBackTo] >>> 0,
+      );
+  }
+
+  /** It is good until the next. */
+  private siteAt(address: number, left: number): Site {
+    this.site.address = address >>> 0;
+    this.site.cycle = (this.layout as Layout).lastCycle[0] - left;
+    return this.site;
   }
 
   private moveState(move: Move): void {
