@@ -1,7 +1,7 @@
 import type { Cpu } from "../../cores/cpu.ts";
 import type { SourceIndex } from "../program/source-index.ts";
 import { type FindingLog, NOWHERE, type Site } from "./log.ts";
-import { FROM_UNSET_MEMORY, leftByCall, type MemoryMarks, type Move, neverSet, SET } from "./marks.ts";
+import { FROM_UNSET_MEMORY, leftByCall, type MemoryMarks, neverSet, SET } from "./marks.ts";
 import { numbersOf, type Plan } from "./plans.ts";
 import { SharedRegisters } from "./shared-registers.ts";
 import type { StackWatch } from "./stack.ts";
@@ -22,7 +22,7 @@ interface SavedRegister extends Site {
 }
 
 /** A call in progress. Frames are used again, so a call allocates nothing. */
-class Frame {
+export class Frame {
   readonly call: Site = { address: NOWHERE, cycle: 0 };
   /** Counts calls from 1. */
   number = 0;
@@ -41,17 +41,18 @@ class Frame {
   callersValues = 0;
   /** By register number, with the first write. */
   readonly saved: (SavedRegister | undefined)[] = [];
+  /** In the order of their first writes. */
   readonly touched: number[] = [];
 
-  putAway(states: Uint8Array): void {
-    for (const register of this.touched) {
-      (this.saved[register] as SavedRegister).state = states[register];
-      states[register] = UNTOUCHED;
-    }
-  }
-
-  bringOut(states: Uint8Array): void {
-    for (const register of this.touched) states[register] = (this.saved[register] as SavedRegister).state;
+  /** The first time, it notes the instruction and the value that the register has before that. */
+  touch(register: number, site: Site, value: number): SavedRegister {
+    this.saved[register] ??= { state: UNTOUCHED, value: 0, address: NOWHERE, cycle: 0 };
+    const saved = this.saved[register];
+    if (saved.state !== UNTOUCHED) return saved;
+    this.touched.push(register);
+    saved.value = value;
+    copySite(saved, site);
+    return saved;
   }
 }
 
@@ -66,15 +67,15 @@ interface Parts {
 
 /** Holds each call to the calling convention. */
 export class Procedures {
-  /** By register, what the running procedure has last done to it. The other frames keep theirs. */
-  states: Uint8Array;
   readonly shared: SharedRegisters;
   private readonly parts: Parts;
   private readonly frames: Frame[] = [];
   private depth = 0;
   /** The frames below this depth are forgotten. */
   private floor = 0;
-  private top: Frame | undefined;
+  /** The running call, unless it is forgotten. */
+  top: Frame | undefined;
+  readonly saved: readonly number[];
   readonly temporaries: Uint8Array;
   /** A bit for each temporary that is an argument too. */
   readonly argumentBits: number;
@@ -91,7 +92,7 @@ export class Procedures {
     const { architecture } = parts.cpu;
     const { temporaries = [], returnRegister = "", stackPointer } = architecture.convention;
     this.shared = new SharedRegisters(parts.log, architecture.registers.length);
-    this.states = new Uint8Array(architecture.registers.length);
+    this.saved = numbersOf(architecture, architecture.convention.saved);
     const passed = numbersOf(architecture, architecture.convention.arguments);
     this.temporaries = Uint8Array.from(numbersOf(architecture, temporaries));
     this.argumentBits = this.temporaries.reduce(
@@ -111,20 +112,6 @@ export class Procedures {
     return this.top ? this.top.number : 0;
   }
 
-  /** Where the running call's return address lies. */
-  get slot(): number {
-    return this.top ? this.top.slot : NOWHERE;
-  }
-
-  set slot(address: number) {
-    if (this.top) this.top.slot = address;
-  }
-
-  move(move: Move): void {
-    this.states = move(this.states);
-    this.shared.filledBy = move(this.shared.filledBy);
-  }
-
   enter(call: Site, target: number, returnTo: number, callersValues = this.valuesInTemporaries()): void {
     const { stack, cpu } = this.parts;
     const place = this.depth % MOST_FRAMES;
@@ -141,7 +128,7 @@ export class Procedures {
     frame.excused = false;
     this.lastReturnTo = NOWHERE;
     frame.callersValues = callersValues;
-    while (frame.touched.length > 0) frame.touched.pop();
+    while (frame.touched.length > 0) (frame.saved[frame.touched.pop() as number] as SavedRegister).state = UNTOUCHED;
     this.floor = Math.max(this.floor, this.depth + 1 - MOST_FRAMES);
     this.goTo(this.depth + 1);
     stack.checkAlignment(call);
@@ -154,20 +141,15 @@ export class Procedures {
 
   /** The instruction at `site` is about to change saved registers. */
   changing(plan: Plan, site: Site): void {
-    const { top, states } = this;
+    const { top } = this;
     const { registers } = this.parts;
     for (const register of plan.changesSaved) {
       const wasUnset = registers.marks[register] === neverSet(register);
       this.shared.written(register, this.call, top !== undefined && wasUnset);
       if (!top) continue;
-      if (states[register] === UNTOUCHED) {
-        top.saved[register] ??= { state: UNTOUCHED, value: 0, address: NOWHERE, cycle: 0 };
-        top.touched.push(register);
-        top.saved[register].value = registers.value(register);
-        copySite(top.saved[register], site);
-      }
+      const saved = top.touch(register, site, registers.value(register));
       const change = this.changeBy(plan, register);
-      states[register] = change === ADJUSTED && states[register] > ADJUSTED ? OVERWRITTEN : change;
+      saved.state = change === ADJUSTED && saved.state > ADJUSTED ? OVERWRITTEN : change;
     }
   }
 
@@ -261,19 +243,15 @@ export class Procedures {
   }
 
   private goTo(depth: number): void {
-    const { states, top: last } = this;
-    const top = depth > this.floor ? this.frames[(depth - 1) % MOST_FRAMES] : undefined;
     this.depth = this.parts.registers.depth = depth;
-    this.top = top;
-    if (last?.touched.length) last.putAway(states);
-    if (top?.touched.length) top.bringOut(states);
+    this.top = depth > this.floor ? this.frames[(depth - 1) % MOST_FRAMES] : undefined;
   }
 
   private checkRestored(frame: Frame, site: Site): void {
     const { cpu, log, stack, registers } = this.parts;
     for (const register of frame.touched) {
       const saved = frame.saved[register] as SavedRegister;
-      if (this.states[register] !== OVERWRITTEN && registers.value(register) === saved.value) continue;
+      if (saved.state !== OVERWRITTEN && registers.value(register) === saved.value) continue;
       const { label } = cpu.architecture.registers[register];
       if (this.shared.has(register) || !log.isNew("saved-register", saved.address)) continue;
       const advice = `The caller may still need it: save \`${label}\` on the stack first, and load it back before the return.`;

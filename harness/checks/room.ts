@@ -50,12 +50,17 @@ export const Fact = {
 export const Call = {
   number: 0, site: 1, time: 2, target: 3, returnTo: 4, callersValues: 5,
   stackPointer: 6, slot: 7, lowest: 8, grew: 9, grewTime: 10,
+  touched: 11, saved: 12,
 } as const;
-export const CALL_WORDS = 11;
+/** `touched` has a bit for each of `Procedures.saved` that the call has changed, and `saved` an entry like this. */
+export const Saved = { state: 0, value: 1, site: 2, time: 3 } as const;
+export const SAVED_WORDS = 4;
+export const MOST_SAVED = 16;
+export const CALL_WORDS = Call.saved + MOST_SAVED * SAVED_WORDS;
 
 /** What the checker is asked to look at. */
-export const Ask = { everything: 0, savedRegisters: 1, returnAddress: 2, stack: 3, transfer: 4 } as const;
-export const ASK_BITS = 3;
+export const Ask = { everything: 0, returnAddress: 1, stack: 2, transfer: 3 } as const;
+export const ASK_BITS = 2;
 
 const ZERO = constant(0);
 

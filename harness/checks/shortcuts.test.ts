@@ -96,14 +96,14 @@ function knowledgeOf(checker) {
     writtenAtDepth,
     popped,
     arrays.reaches.subarray(REACH_SIZE),
-    procedures.states,
+
     procedures.shared.filledBy,
   ];
   const frames = procedures.frames
     .slice(0, procedures.depth)
     .map(({ saved, grew, overwrite, ...rest }) => [
       rest,
-      rest.touched.map((register) => [saved[register].value, saved[register].cycle]),
+      rest.touched.map((register) => saved[register]),
       [grew, overwrite].map((site) => site.address !== -1 && site),
     ]);
   const calls = [frames, procedures.calls, procedures.madeLastCall && [procedures.lastCall, procedures.lastReturnTo]];

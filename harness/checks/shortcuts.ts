@@ -4,8 +4,21 @@ import type { Machine } from "../../cores/machine.ts";
 import { NOWHERE, type Site } from "./log.ts";
 import { type Move, PAGE_BITS, PAGE_SIZE } from "./marks.ts";
 import type { Plan } from "./plans.ts";
-import { MOST_FRAMES } from "./procedures.ts";
-import { ASK_BITS, Ask, CALL_WORDS, Call, Fact, type Layout, PAGE_ENTRIES, Room, type State } from "./room.ts";
+import { type Frame, MOST_FRAMES, UNTOUCHED } from "./procedures.ts";
+import {
+  ASK_BITS,
+  Ask,
+  CALL_WORDS,
+  Call,
+  Fact,
+  type Layout,
+  MOST_SAVED,
+  PAGE_ENTRIES,
+  Room,
+  SAVED_WORDS,
+  Saved,
+  type State,
+} from "./room.ts";
 import { UsualCase } from "./usual-case.ts";
 
 /** The checker, which has the last word on everything. */
@@ -83,6 +96,7 @@ export class Shortcuts implements Inline {
     const { address, access, jump } = step;
     const plan = this.rules.planAt(address);
     if (plan.serviceArguments || (plan.flow === "call") !== (jump?.calls ?? false)) return undefined;
+    if (this.state.procedures.saved.length > MOST_SAVED) return undefined;
     const number = this.steps.push({ plan, address, access }) - 1;
     return new UsualCase(new Room(this.state, this.layout as Layout), plan, step, number).beside();
   }
@@ -115,12 +129,6 @@ export class Shortcuts implements Inline {
         rules.check();
         registers.words = layout.present;
         if (access) this.tellAccess(access, value >>> 0);
-        break;
-      case Ask.savedRegisters:
-        registers.words = layout.earlier;
-        procedures.reading(plan);
-        procedures.changing(plan, site);
-        registers.words = layout.present;
         break;
       case Ask.returnAddress:
         procedures.stored(plan, value >>> 0, access?.size ?? 0, site);
@@ -158,6 +166,7 @@ export class Shortcuts implements Inline {
 
   private publish({ facts, calls }: Layout): void {
     const { registers, procedures, stack, arrays } = this.state;
+    const { top } = procedures;
     facts[Fact.lastJoined] = arrays.lastJoined;
     facts[Fact.stackFloor] = stack.floor;
     facts[Fact.stackReach] = Math.max(0, stack.ceiling - stack.floor + 1);
@@ -167,38 +176,60 @@ export class Shortcuts implements Inline {
     facts[Fact.top] = 0;
     facts[Fact.cameBackTo] = calls[Call.grew] = calls[Call.lowest] = NOWHERE;
     calls[Call.number] = procedures.call;
-    calls[Call.slot] = procedures.slot;
+    calls[Call.slot] = top ? top.slot : NOWHERE;
+    calls[Call.touched] = 0;
+    if (!top) return;
+    for (const register of top.touched) {
+      const index = procedures.saved.indexOf(register);
+      calls[Call.touched] |= 1 << index;
+      calls[Call.saved + index * SAVED_WORDS + Saved.state] = top.saved[register]?.state ?? UNTOUCHED;
+    }
   }
 
   /** Takes in what translated code has noted since `publish`. */
   private collect({ facts, calls }: Layout): void {
     const { procedures, stack } = this.state;
     for (let at = 0; 4 * at <= facts[Fact.top]; at += CALL_WORDS) {
-      if (at > 0) {
-        const site = this.siteAt(calls[at + Call.site], calls[at + Call.time]);
-        stack.pointer = calls[at + Call.stackPointer] >>> 0;
-        procedures.calls = calls[at + Call.number] - 1;
-        procedures.enter(
-          site,
-          calls[at + Call.target] >>> 0,
-          calls[at + Call.returnTo] >>> 0,
-          calls[at + Call.callersValues],
-        );
-      }
-      if (calls[at + Call.slot] !== NOWHERE) procedures.slot = calls[at + Call.slot] >>> 0;
-      if (calls[at + Call.grew] !== NOWHERE)
-        procedures.stackMoved(
-          this.siteAt(calls[at + Call.grew], calls[at + Call.grewTime]),
-          calls[at + Call.lowest] >>> 0,
-        );
+      if (at > 0) this.collectEntry(calls, at);
+      if (procedures.top) this.collectCall(calls, at, procedures.top);
     }
     stack.pointer = facts[Fact.stackPointer] >>> 0;
     procedures.calls = facts[Fact.callCount];
-    if (facts[Fact.cameBackTo] !== NOWHERE)
-      procedures.cameBack(
-        this.siteAt(facts[Fact.cameBackFrom], facts[Fact.cameBackFromTime]),
-        facts[Fact.cameBackTo] >>> 0,
+    if (facts[Fact.cameBackTo] === NOWHERE) return;
+    const site = this.siteAt(facts[Fact.cameBackFrom], facts[Fact.cameBackFromTime]);
+    procedures.cameBack(site, facts[Fact.cameBackTo] >>> 0);
+  }
+
+  private collectEntry(calls: Int32Array, at: number): void {
+    const { procedures, stack } = this.state;
+    const site = this.siteAt(calls[at + Call.site], calls[at + Call.time]);
+    stack.pointer = calls[at + Call.stackPointer] >>> 0;
+    procedures.calls = calls[at + Call.number] - 1;
+    procedures.enter(
+      site,
+      calls[at + Call.target] >>> 0,
+      calls[at + Call.returnTo] >>> 0,
+      calls[at + Call.callersValues],
+    );
+  }
+
+  private collectCall(calls: Int32Array, at: number, frame: Frame): void {
+    const { procedures } = this.state;
+    const known = frame.touched.length;
+    if (calls[at + Call.slot] !== NOWHERE) frame.slot = calls[at + Call.slot] >>> 0;
+    if (calls[at + Call.grew] !== NOWHERE)
+      procedures.stackMoved(
+        this.siteAt(calls[at + Call.grew], calls[at + Call.grewTime]),
+        calls[at + Call.lowest] >>> 0,
       );
+    for (let bits = calls[at + Call.touched], index = 0; bits !== 0; bits >>= 1, index++) {
+      if ((bits & 1) === 0) continue;
+      const entry = at + Call.saved + index * SAVED_WORDS;
+      const site = this.siteAt(calls[entry + Saved.site], calls[entry + Saved.time]);
+      frame.touch(procedures.saved[index], site, calls[entry + Saved.value] >>> 0).state = calls[entry + Saved.state];
+    }
+    if (frame.touched.length > known + 1)
+      frame.touched.sort((a, b) => (frame.saved[a]?.cycle ?? 0) - (frame.saved[b]?.cycle ?? 0));
   }
 
   /** It is good until the next. */
@@ -211,7 +242,7 @@ export class Shortcuts implements Inline {
   private moveState(move: Move): void {
     const { registers, procedures, arrays } = this.state;
     registers.move(move);
-    procedures.move(move);
+    procedures.shared.filledBy = move(procedures.shared.filledBy);
     arrays.reaches = move(arrays.reaches);
   }
 

@@ -7,9 +7,9 @@ import * as w from "../../cores/wasm/emitter.ts";
 import { constant, get, set, type Wasm, when } from "../../cores/wasm/emitter.ts";
 import { Labels } from "../../cores/wasm/labels.ts";
 import { NOWHERE } from "./log.ts";
-import { FROM_UNSET_MEMORY, leftByCall, PAGE_BITS, SET } from "./marks.ts";
-import { LARGEST_FRAME, MOST_FRAMES } from "./procedures.ts";
-import { CALL_WORDS, Call, Fact, load, type Room } from "./room.ts";
+import { FROM_UNSET_MEMORY, leftByCall, neverSet, PAGE_BITS, SET } from "./marks.ts";
+import { ADJUSTED, LARGEST_FRAME, MOST_FRAMES, OVERWRITTEN } from "./procedures.ts";
+import { CALL_WORDS, Call, Fact, load, type Room, SAVED_WORDS, Saved, store } from "./room.ts";
 
 const ZERO = constant(0);
 const ONE = constant(1);
@@ -26,6 +26,36 @@ export function moveStack(room: Room, step: Step, otherwise: Wasm): Wasm {
     when(w.lessUnsigned(pointer, room.call(Call.lowest)), room.setCall(Call.lowest, pointer)),
     when(w.equal(room.call(Call.grew), NONE), grew),
   ]);
+}
+
+/** Not 0 if another call gave a saved register its first value, so that to use it may make it a shared one. */
+export function isOthers(room: Room, register: number): Wasm {
+  const filler = load(room.state.procedures.shared.filledBy, register);
+  return w.select(w.unequal(filler, room.call(Call.number)), filler, ZERO);
+}
+
+/** `change` is from `Procedures.changeBy`. */
+export function changeSaved(room: Room, step: Step, register: number, change: number): Wasm {
+  const { saved, shared } = room.state.procedures;
+  const [call, touched] = [room.call(Call.number), room.call(Call.touched)];
+  const index = saved.indexOf(register);
+  const entry = Call.saved + index * SAVED_WORDS;
+  const fills = w.or(
+    w.equal(load(shared.filledBy, register), call),
+    w.equal(room.mark(register), constant(neverSet(register))),
+  );
+  const wasReplaced = w.less(constant(ADJUSTED), room.call(entry + Saved.state));
+  const again = change === ADJUSTED ? w.select(wasReplaced, constant(OVERWRITTEN), constant(change)) : constant(change);
+  return [
+    store(shared.filledBy, register, w.select(fills, call, ZERO)),
+    w.either(w.and(touched, constant(1 << index)), room.setCall(entry + Saved.state, again), [
+      room.setCall(Call.touched, w.or(touched, constant(1 << index))),
+      room.setCall(entry + Saved.state, constant(change)),
+      room.setCall(entry + Saved.value, load(room.layout.earlier[register], 0)),
+      room.setCall(entry + Saved.site, constant(step.address)),
+      room.setCall(entry + Saved.time, step.left),
+    ]),
+  ];
 }
 
 export function enter(
@@ -52,6 +82,7 @@ export function enter(
     room.setCall(Call.callersValues, w.any(ZERO, ...callersValues)),
     room.setCall(Call.stackPointer, pointer),
     room.setCall(Call.lowest, pointer),
+    room.setCall(Call.touched, ZERO),
     room.setCall(Call.slot, NONE),
     room.setCall(Call.grew, NONE),
     room.setFact(Fact.depth, w.add(depth, ONE)),
@@ -59,7 +90,6 @@ export function enter(
   ]);
 }
 
-/** The checker has not heard of the call, so that has changed no saved register. */
 export function leave(room: Room, { locals }: Step, target: Wasm, otherwise: Wasm): Wasm {
   const { start, end } = room.state.stack.range;
   const [pointer, lowest] = [room.fact(Fact.stackPointer), room.call(Call.lowest)];
@@ -76,6 +106,7 @@ export function leave(room: Room, { locals }: Step, target: Wasm, otherwise: Was
     w.unequal(room.call(Call.returnTo), target),
     w.unequal(room.call(Call.stackPointer), pointer),
     w.both(used, isOddFrame),
+    w.both(room.call(Call.touched), isUnrestored(room)),
   ];
   const labels = new Labels<"word">();
   const unsetFrame = labels.loop("word", () => [
@@ -95,6 +126,15 @@ export function leave(room: Room, { locals }: Step, target: Wasm, otherwise: Was
       room.setFact(Fact.top, w.subtract(room.fact(Fact.top), constant(4 * CALL_WORDS))),
     ]),
   ];
+}
+
+function isUnrestored(room: Room): Wasm {
+  const bits = room.state.procedures.saved.map((register, index) => {
+    const entry = Call.saved + index * SAVED_WORDS;
+    const differs = w.unequal(room.call(entry + Saved.value), load(room.layout.present[register], 0));
+    return w.shiftLeft(w.or(differs, w.equal(room.call(entry + Saved.state), constant(OVERWRITTEN))), constant(index));
+  });
+  return w.and(room.call(Call.touched), w.any(ZERO, ...bits));
 }
 
 function spoilTemporaries(room: Room, local: number): Wasm {

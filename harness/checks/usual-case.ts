@@ -4,11 +4,10 @@ import * as w from "../../cores/wasm/emitter.ts";
 import { Access, constant, double, get, set, type Wasm, when } from "../../cores/wasm/emitter.ts";
 import { FROM, LAST_USED, REACH_SIZE, TO } from "./arrays.ts";
 import { NOWHERE } from "./log.ts";
-import { FROM_UNSET_MEMORY, MOST_ARRAYS, neverSet, SET } from "./marks.ts";
+import { FROM_UNSET_MEMORY, MOST_ARRAYS, SET } from "./marks.ts";
 import { type Plan, returnAddressOf } from "./plans.ts";
-import { ADJUSTED, OVERWRITTEN } from "./procedures.ts";
 import { ASK_BITS, Ask, addressOf, Call, Fact, load, type Room, store } from "./room.ts";
-import { enter, leave, moveStack } from "./usual-calls.ts";
+import { changeSaved, enter, isOthers, leave, moveStack } from "./usual-calls.ts";
 
 const ZERO = constant(0);
 const isUsable = (mark: Wasm): Wasm => w.atLeast(mark, constant(SET));
@@ -90,31 +89,14 @@ export class UsualCase {
     ];
   }
 
-  /** `Procedures.reading` and `changing`. They matter at a call's first change, and where another call gave the first value. */
+  /** `Procedures.reading` and `changing`. */
   private savedRegisters(): Part {
-    const { readsSaved, changesSaved } = this.plan;
-    const { procedures } = this.room.state;
-    const { states, shared } = procedures;
-    if (readsSaved.length + changesSaved.length === 0) return {};
-    const call = this.room.call(Call.number);
-    const matters = [
-      ...[...new Set([...readsSaved, ...changesSaved])].map((each) => {
-        const filler = load(shared.filledBy, each);
-        return and(filler, w.unequal(filler, call));
-      }),
-      ...changesSaved.map((each) =>
-        and(call, w.or(w.not(load(states, each)), w.equal(this.room.mark(each), constant(neverSet(each))))),
-      ),
-    ];
-    const changes = changesSaved.map((each) => {
-      const change = procedures.changeBy(this.plan, each);
-      const wasReplaced = w.less(constant(ADJUSTED), load(states, each));
-      if (change !== ADJUSTED) return store(states, each, constant(change));
-      return when(wasReplaced, store(states, each, constant(OVERWRITTEN)));
-    });
-    // `states` are those of the last call that the checker has heard of.
-    if (changesSaved.length > 0) matters.push(this.room.fact(Fact.top));
-    return { work: w.either(w.any(...matters), this.ask(Ask.savedRegisters), when(call, changes)) };
+    const { room, plan, step } = this;
+    const { procedures } = room.state;
+    return {
+      doubts: plan.readsSaved.map((each) => isOthers(room, each)),
+      work: plan.changesSaved.map((each) => changeSaved(room, step, each, procedures.changeBy(plan, each))),
+    };
   }
 
   private checkBounds(): Part {
