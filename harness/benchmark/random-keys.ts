@@ -1,7 +1,7 @@
 /** Taps a spec's controls at random, and prints whether that found a failure. It runs in a process of its own. */
 import { DiskHost } from "../cli/io/disk.ts";
 import { Dice } from "../explore/dice.ts";
-import { findHang } from "../explore/hang.ts";
+import { HANG_SECONDS, hangIn, loopOf } from "../explore/hang.ts";
 import { Player } from "../explore/player.ts";
 import { prepareQuest } from "../explore/prepare.ts";
 import { Trail } from "../explore/trail.ts";
@@ -25,7 +25,9 @@ function failsInOneGame(): boolean {
     made.push(dice.pick(moves));
     player.play(made[made.length - 1], "moves");
   }
-  return (player.ending?.kind ?? "over") !== "over" || findHang(player, trail, made) !== undefined;
+  if (player.ending && player.ending.kind !== "over") return true;
+  const loop = loopOf(player, HANG_SECONDS);
+  return loop !== undefined && hangIn(loop, player, trail, made) !== undefined;
 }
 
 function processorSeconds(): number {

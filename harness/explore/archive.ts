@@ -24,6 +24,8 @@ class Source {
   readonly states: State[] = [];
   /** Long plays from its states, since it last had a new value. */
   tries = 0;
+  /** The moves that the search had made by then. */
+  lastNewAt = 0;
   readonly waiting: Record<Queue, Ticket[]> = { keys: [], moves: [] };
   readonly turns: Record<Queue, number> = { keys: 0, moves: 0 };
 
@@ -46,6 +48,7 @@ export class Archive {
   count = 0;
   /** Some of the best of the states that were kept lately, the latest last. */
   readonly latest: State[] = [POWER_ON];
+  private moves = 1;
   private readonly judge: Judge;
   private readonly sources = new Map<number, Source>();
   private readonly served: Record<Queue, WeakSet<Ticket>> = { keys: new WeakSet(), moves: new WeakSet() };
@@ -55,13 +58,14 @@ export class Archive {
   }
 
   /** `reasons` are the sources that have a new value in the state. Returns what the best of them is worth. */
-  add(state: State, reasons: readonly number[]): number {
+  add(state: State, reasons: readonly number[], moves: number): number {
     const ticket: Ticket = { state, sources: [] };
     let worth = 0;
     for (const id of reasons) {
       const source = this.sources.get(id) ?? new Source(1 / this.judge.trustIn(id));
       if (source.values++ === 0) this.sources.set(id, source);
       source.tries = 0;
+      source.lastNewAt = this.moves = moves;
       ticket.sources.push(source);
       keepLatest(source.states, state, KEPT_STATES);
       keepLatest(source.waiting.moves, ticket, KEPT_STATES);
@@ -94,11 +98,13 @@ export class Archive {
   pick(dice: Dice, count: number): State[] {
     const sources = Array.from(this.sources, ([id, source]) => ({
       source,
-      worth: this.judge.worthOf(id, source.values),
+
+      // What was found late was hard to find.
+      worth: this.judge.worthOf(id, source.values) * (0.01 + (source.lastNewAt / this.moves) ** 2),
     }));
     return Array.from({ length: count }, () => {
       if (sources.length === 0 || dice.chance(0.02)) return POWER_ON;
-      const { source } = dice.pickByWeight(sources, (each) => each.worth / (4 + each.source.tries));
+      const { source } = dice.pickByWeight(sources, (each) => each.worth / (8 + each.source.tries));
       const { states } = source;
       source.tries++;
       const state = states[states.length - 1 - Math.floor(states.length * dice.fraction() ** 4)];

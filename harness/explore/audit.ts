@@ -12,7 +12,7 @@ export function audit(player: Player, path: Path): Discovery[] {
     return { checker, stopWatching: emulator.observe(checker) };
   });
   const cycles: number[] = [];
-  const made = player.playAll(path, () => cycles.push(emulator.cycles));
+  const made = player.playAll(path, "faults", () => cycles.push(emulator.cycles));
   const findings = ownFindings(checker.findings, quest.spec.provided);
   stopWatching();
   return findings.map(({ kind, message, file, line, cycle }) => ({

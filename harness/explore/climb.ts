@@ -12,13 +12,18 @@ import type { Facts } from "./variables.ts";
 const PLAYS_IN_STEP = { min: 8, max: 60 };
 /** Going back has helped if it leads so many steps further than before. */
 const CLEAR_GAIN = 3;
+const HOARDING_STEPS = 10;
 /** About a tenth of a second, in the units of `Player.effort`. */
 const STEP_EFFORT = 10_000_000;
+
+/** `value` takes the play with the highest value. The others take the tidiest, for a value in the long run or to see what happens. */
+type Aim = "value" | "tidy value" | "anything";
 
 interface Choice {
   state: State;
   value: number;
   mess: number;
+  filled: number;
   hash: number;
 }
 
@@ -31,21 +36,23 @@ export class Climb {
   pulses = 0;
   /** The highest value of `--maximize` that it has come to. */
   value = Number.NEGATIVE_INFINITY;
-  /** The best play is the one with the highest value, and only then the tidiest. Otherwise it is the other way round. */
-  readonly isGreedy: boolean;
+  readonly aim: Aim;
   private steps: (Pick<Choice, "state"> & Partial<Choice>)[] = [{ state: POWER_ON }];
   /** A step that adds more mess than usual gets a second round of plays. This is the best of the first. */
   private doubtful: Choice | undefined;
   private usualRise = 0;
   private columns: number | undefined;
+  /** Some things can happen only early in a game, so the first games are cut short. */
+  private longestGame = 16;
   private record = 0;
   private setbacks = 0;
   private readonly tactics: Tactics;
 
-  constructor(pulse: Facts | undefined, isGreedy: boolean, tactics: Tactics) {
+  constructor(pulse: Facts | undefined, aim: Aim, tactics: Tactics) {
     this.pulse = pulse;
-    this.isGreedy = isGreedy;
+    this.aim = aim;
     this.tactics = tactics;
+    if (aim !== "anything") this.longestGame = Number.POSITIVE_INFINITY;
   }
 
   get state(): State {
@@ -73,9 +80,11 @@ export class Climb {
       return isNew ? [{ ...pulse, state, value: best.value }] : [];
     });
     this.pulses += choices.length;
+    // Rare things happen on a board that is tidy and full, so a search for failures lets it fill up for half of the time.
+    const hoards = this.aim === "anything" && steps.length % (2 * HOARDING_STEPS) < HOARDING_STEPS;
+    const first = (choice: Choice): number => (hoards ? choice.filled : this.aim === "value" ? choice.value : 0);
     const [best] = [...choices, ...(this.doubtful ? [this.doubtful] : [])].sort(
-      (a, b) =>
-        (this.isGreedy && b.value - a.value) || a.mess - b.mess || b.value - a.value || a.state.depth - b.state.depth,
+      (a, b) => first(b) - first(a) || a.mess - b.mess || b.value - a.value || a.state.depth - b.state.depth,
     );
     if (!best) {
       this.goBack(dice, elsewhere);
@@ -85,7 +94,10 @@ export class Climb {
     this.doubtful = !this.doubtful && rise > this.usualRise ? best : undefined;
     if (this.doubtful) return undefined;
     this.usualRise += (rise - this.usualRise) / 8;
-    if (steps.push(best) > this.record + CLEAR_GAIN) [this.record, this.setbacks] = [steps.length, 0];
+    if (steps.length === this.longestGame) {
+      this.longestGame *= 4;
+      this.startAt(POWER_ON);
+    } else if (steps.push(best) > this.record + CLEAR_GAIN) [this.record, this.setbacks] = [steps.length, 0];
     return best.state;
   }
 
@@ -112,6 +124,8 @@ const HEAD_START = STEP_EFFORT;
 
 /** Shares time among the climbs, by how seldom their pulses come and by what they have found. */
 export class Climbs {
+  /** From 0.1 to 1: how good the best pulse is. */
+  promise = 1;
   private readonly all: Climb[] = [];
   private readonly hasValue: boolean;
   private readonly newTactics: () => Tactics;
@@ -120,7 +134,7 @@ export class Climbs {
   constructor(hasValue: boolean, maker: PlayMaker, dice: Dice) {
     this.newTactics = () => new Tactics(maker, dice);
     this.hasValue = hasValue;
-    if (hasValue) this.all.push(new Climb(undefined, true, this.newTactics()));
+    if (hasValue) this.all.push(new Climb(undefined, "value", this.newTactics()));
   }
 
   /** `values` are the lowest and the highest of `--maximize` so far. */
@@ -131,14 +145,17 @@ export class Climbs {
     for (const pulse of pulses.filter((each) => !this.known.has(each))) {
       this.known.add(pulse);
       const tactics = this.newTactics();
-      this.all.push(new Climb(pulse, false, tactics));
-      if (this.hasValue) this.all.push(new Climb(pulse, true, tactics));
+      this.all.push(new Climb(pulse, this.hasValue ? "tidy value" : "anything", tactics));
+      if (this.hasValue) this.all.push(new Climb(pulse, "value", tactics));
     }
-    const shareOf = ({ isGreedy, pulse, plays, pulses, value }: Climb): number => {
+    const shareOf = ({ aim, pulse, plays, pulses, value }: Climb): number => {
       const lead = values.highest > values.lowest ? (value - values.lowest) / (values.highest - values.lowest + 1) : 0;
-      return (isGreedy ? 0.5 : 1) * promiseOf(pulse) * ((4 + pulses) / (8 + plays)) * (1 + 4 * Math.max(0, lead) ** 4);
+      return (
+        (aim === "value" ? 0.5 : 1) * promiseOf(pulse) * ((4 + pulses) / (8 + plays)) * (1 + 4 * Math.max(0, lead) ** 4)
+      );
     };
     const climbs = this.all.filter(({ pulse }) => !pulse || pulses.includes(pulse));
+    this.promise = Math.min(1, Math.max(0.1, ...climbs.map(({ pulse }) => promiseOf(pulse))));
     return climbs.sort((a, b) => (a.effort + HEAD_START) / shareOf(a) - (b.effort + HEAD_START) / shareOf(b))[0];
   }
 }
@@ -147,6 +164,6 @@ export class Climbs {
 function promiseOf(pulse: Facts | undefined): number {
   if (!pulse) return 2;
   const { changes, moves, values, isNamed } = pulse;
-  const rarity = 0.05 / (0.05 + changes / moves);
-  return rarity * (isNamed ? 1 : 0.15) * (0.3 + 10 * (values / Math.max(values, changes, 30)));
+  const rarity = 1 / (1 + (changes / moves / 0.1) ** 3);
+  return rarity * (isNamed ? 1 : 0.15) * (0.15 + 5 * (values / Math.max(values, changes, 30)));
 }

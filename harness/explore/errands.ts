@@ -59,10 +59,10 @@ export interface Outcome {
   values: number[];
   /** A hash of the screen at its end, and of the code that its last move ran if that was traced. */
   effect: number;
-  /** If the program has halted or its screen has stood still: a hash of where it is. */
-  stillAt?: number;
-  /** If its pulse came: the mess on that board or else on the screen, a hash of the same, and the run that it came in. */
-  pulse?: { mess: number; hash: number; run: number };
+  /** If the program has halted or its screen has stood still: its next instruction, and a hash of that with its calls. */
+  stillAt?: { pc: number; place: number };
+  /** If its pulse came: the mess on that board or else on the screen, a hash of the same, and the moves before it. */
+  pulse?: { mess: number; filled: number; hash: number; after: number };
 }
 
 export interface Account {
@@ -73,7 +73,9 @@ export interface Account {
   /** By id, the cells of each board that the last play changed. */
   changedCells: Map<number, number[]>;
   discoveries: Discovery[];
-  /** In the units of `Player.effort`. That of following instructions one by one is counted apart. */
+  /** Of a look for a hang: the code of the endless loop, if there is one, be it a hang or not. */
+  loop?: ReadonlySet<number>;
+  /** In the units of `Player.effort`. What tracing or the checks added is counted apart. */
   effort: number;
   tracingEffort: number;
 }

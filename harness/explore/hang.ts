@@ -31,11 +31,9 @@ interface Approach {
   flags: string[];
 }
 
-/** Looks at the player's present state, which `path` led to. It leaves the player anywhere. */
-export function findHang(player: Player, trail: Trail, path: Path): Ending | undefined {
+/** Takes the loop that the player is in, which `path` led to. It leaves the player anywhere. */
+export function hangIn(loop: Loop, player: Player, trail: Trail, path: Path): Ending | undefined {
   const { emulator } = player;
-  const loop = loopOf(player, HANG_SECONDS);
-  if (!loop) return undefined;
   const { machine, source } = emulator;
   const { file, line } =
     machine.lines?.lineAt(loop.start) ?? source.lineAt(loop.start) ?? whereabouts(emulator)[0] ?? {};

@@ -61,11 +61,12 @@ export function countColours(values: Int32Array): Map<number, number> {
  * Grows with the number of filled cells, and with the outline and the height of those that rest on the bottom, directly
  * or on others. In most games a mess is a step towards the end.
  */
-export function messOf({ values, columns }: Cells): number {
+export function messOf({ values, columns }: Cells): { mess: number; filled: number } {
   const empty = emptyValue(values);
   const resting = new Uint8Array(values.length + columns).fill(1, values.length);
   const waiting = Array.from({ length: columns }, (_, column) => values.length + column);
-  let mess = values.reduce((filled, value) => filled + Number(value !== empty), 0) * MESS.cell;
+  const filled = values.reduce((count, value) => count + Number(value !== empty), 0);
+  let mess = filled * MESS.cell;
   const spreadTo = (at: number): void => {
     if (at < 0 || at >= values.length || resting[at]) return;
     if (values[at] === empty) mess++;
@@ -84,7 +85,7 @@ export function messOf({ values, columns }: Cells): number {
     if (values[at + columns] === empty) mess += MESS.cover;
     mess += MESS.height * (Math.floor(values.length / columns) - Math.floor(at / columns));
   }
-  return mess;
+  return { mess, filled };
 }
 
 /** 0 if a fair part of the cells have that value, or else the commonest. */

@@ -21,6 +21,7 @@ export const SETTLING_FRAMES = 30;
 
 /** What a frame and an instruction cost. A machine with no CPU to look into counts the bytecodes of an interpreter. */
 const EFFORTS = { cpu: { frame: 200, instruction: 1 }, interpreter: { frame: 20_000, instruction: 10 } };
+const [RULE_EFFORT, FULL_LOOK_EFFORT] = [1500, 40_000];
 
 const OVER: Ending = { kind: "over", id: "over", message: "the program has ended" };
 export const HALTED: Ending = { kind: "over", id: "halted", message: "the program has halted" };
@@ -161,13 +162,13 @@ export class Player {
   }
 
   /** Plays until the path or the play ends. Returns the moves that were made. */
-  playAll(path: Path, afterMove?: (made: Path) => void): number[] {
+  playAll(path: Path, care: Care = "frames", afterMove?: () => void): number[] {
     const made: number[] = [];
     for (const wanted of path) {
       if (this.ending) break;
       made.push(this.fit(wanted));
-      this.play(made[made.length - 1]);
-      afterMove?.(made);
+      this.play(made[made.length - 1], care);
+      afterMove?.();
     }
     return made;
   }
@@ -223,6 +224,7 @@ export class Player {
 
   private keepsRules(): boolean {
     const { emulator, state } = this;
+    this.effort += RULE_EFFORT * this.rules.length;
     try {
       if (emulator.status !== "faulted") checkRules(this.rules, state);
       return true;
@@ -245,6 +247,7 @@ export class Player {
   /** True if, left alone for a while, the two never show the same thing, even at different times. */
   private differs(model: Emulator): boolean {
     const both = [this.emulator, model];
+    this.effort += FULL_LOOK_EFFORT;
     const looks = both.map((each) => new Set([lookOf(each)]));
     const agree = (): boolean => [...looks[0]].some((look) => looks[1].has(look));
     if (agree()) return false;

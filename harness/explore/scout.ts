@@ -2,22 +2,22 @@
 import { messageOf, UsageError } from "../errors.ts";
 import { audit } from "./audit.ts";
 import { mix, SeenHashes } from "./dice.ts";
-import type { Account, Answer, Errand, Greeting, News, Orders, Outcome, PlayErrand, Run } from "./errands.ts";
-import { findHang } from "./hang.ts";
+import type { Account, Answer, Greeting, News, Orders, Outcome, PlayErrand, Run } from "./errands.ts";
+import { HANG_SECONDS, hangIn, loopOf } from "./hang.ts";
 import { hashOf, messOf } from "./looks.ts";
 import { type Care, HALTED, Player } from "./player.ts";
-import type { Discovery } from "./quest.ts";
+import type { Path } from "./quest.ts";
 import { type Notice, Senses, SOURCES } from "./senses.ts";
 import { Tracer } from "./tracer.ts";
 import { Trail } from "./trail.ts";
 import type { Variable } from "./variables.ts";
 
 /** Roughly, in the units of `Player.effort`. */
-const LOOK_EFFORT = 3000;
+const LOOK_EFFORT = 6000;
 const HANG_EFFORT = 500_000;
 /** Roughly how many times slower a machine is while it is traced, and under the checks. */
 const TRACING_SLOWS = 4;
-export const CHECKING_SLOWS = 15;
+export const CHECKING_SLOWS = 25;
 const NOTHING: Account = {
   outcomes: [],
   values: [],
@@ -55,7 +55,7 @@ class Scout {
       const { kind, path } = errand;
       const comeBack = trail.goTo(kind === "play" ? path : kind === "hang" ? path.slice(0, -1) : []);
       // A look for a hang goes back along its path, at a cost that depends on the snapshots that this scout has.
-      if (kind === "hang") return { ...NOTHING, discoveries: this.examine(errand), effort: HANG_EFFORT };
+      if (kind === "hang") return { ...NOTHING, ...this.lookForHang(path), effort: HANG_EFFORT };
       const [effort, instructions] = [player.effort, player.instructions];
       const account =
         errand.kind === "play"
@@ -67,11 +67,12 @@ class Scout {
     });
   }
 
-  private examine({ path }: Errand): Discovery[] {
+  private lookForHang(path: Path): Pick<Account, "discoveries" | "loop"> {
     const { player } = this;
     player.playAll(path.slice(-1));
-    const ending = findHang(player, this.trail, path);
-    return ending ? [{ ending, path }] : [];
+    const loop = loopOf(player, HANG_SECONDS);
+    const ending = loop && hangIn(loop, player, this.trail, path);
+    return { discoveries: ending ? [{ ending, path }] : [], loop: loop?.code };
   }
 
   private playAll(
@@ -90,7 +91,7 @@ class Scout {
     const outcomes = plays.map((runs, index) => {
       if (index > 0) comeBack();
       forget();
-      if (until === undefined) return this.play(runs, isTraced ? "frames" : "moves");
+      if (until === undefined) return this.play(errand.path, runs, isTraced ? "frames" : "moves");
       return this.playUntilPulse(runs, until === "value" ? undefined : watched[until]);
     });
     stopTracing?.();
@@ -103,9 +104,10 @@ class Scout {
     return { outcomes, values, changes: senses.changes, changedCells, discoveries: [] };
   }
 
-  private play(runs: readonly Run[], care: Care): Outcome {
+  private play(path: Path, runs: readonly Run[], care: Care): Outcome {
     const { player, senses } = this;
     const outcome = newOutcome();
+    const keepSnapshots = this.trail.follow(path);
     let [stillFor, behaviour] = [0, 0];
     for (const { move, times } of runs) {
       for (let time = 0; time < times && !player.ending; time++) {
@@ -113,11 +115,13 @@ class Scout {
         const made = this.makeMove(move, care, outcome);
         if (care === "frames") behaviour = this.takeTrace();
         this.look(outcome, player.repertoire.pauses.includes(made) ? "pause" : "key");
+        keepSnapshots(made);
         stillFor = senses.picture === picture ? stillFor + 1 : 0;
       }
     }
     outcome.effect = mix(senses.picture, behaviour);
-    if (player.ending === HALTED || (!player.ending && stillFor >= STILL_MOVES)) outcome.stillAt = senses.place;
+    if (player.ending === HALTED || (!player.ending && stillFor >= STILL_MOVES))
+      outcome.stillAt = { pc: senses.pc, place: senses.place };
     return outcome;
   }
 
@@ -127,20 +131,23 @@ class Scout {
     const outcome = newOutcome();
     const before = variable ? senses.valueOf(variable) : player.value;
     const hasPulsed = (): boolean => (variable ? senses.valueOf(variable) !== before : player.value > before);
-    const run = runs.findIndex(({ move, times }) => {
+    const hasCome = runs.some(({ move, times }) => {
       for (let time = 0; time < times && !player.ending; time++) {
         this.makeMove(move, "faults", outcome);
         if (hasPulsed()) return true;
       }
       return false;
     });
+    const after = outcome.moves.length;
+    const picture = hasCome ? undefined : hashOf(senses.cellsOf(undefined).values);
     for (let left = SETTLING_PAUSES - 1; left >= 0 && !player.ending; left--)
       this.makeMove(player.repertoire.pauses[0], left > 0 ? "faults" : "moves", outcome);
     this.look(outcome);
-    if (player.ending === HALTED || (!player.ending && run < 0)) outcome.stillAt = senses.place;
-    if (run < 0 || player.ending) return outcome;
+    if (player.ending === HALTED || (!player.ending && senses.picture === picture))
+      outcome.stillAt = { pc: senses.pc, place: senses.place };
+    if (!hasCome || player.ending) return outcome;
     const cells = senses.cellsOf(variable);
-    return { ...outcome, pulse: { mess: messOf(cells), hash: hashOf(cells.values), run } };
+    return { ...outcome, pulse: { ...messOf(cells), hash: hashOf(cells.values), after } };
   }
 
   private makeMove(wanted: number, care: Care, outcome: Outcome): number {

@@ -25,6 +25,9 @@ const MOST_DISCOVERIES = 10;
 const RETRACED_MOVES = 3;
 const KEPT_UNTRACED = 100;
 const AUDITS_IN_ROUND = 4;
+const HANGS_IN_ROUND = 2;
+/** Trying each move is traced if a move costs less than this, since tracing then adds little. */
+const CHEAP_MOVE_EFFORT = 15_000;
 /** An audit that costs no more than this need not wait. */
 const FREE_AUDIT_EFFORT = 5_000_000;
 
@@ -37,7 +40,7 @@ type Work = Queue | "wander" | "climb" | "trace" | "audit" | "hang";
 
 /** How the effort is shared, for each kind of quest. Work that has nothing to do leaves its share to the rest. */
 const SHARES: Record<"failures" | "reach" | "maximize", Record<Work, number>> = {
-  failures: { keys: 8, moves: 10, wander: 30, climb: 30, trace: 12, audit: 8, hang: 10 },
+  failures: { keys: 8, moves: 6, wander: 25, climb: 50, trace: 8, audit: 6, hang: 10 },
   reach: { keys: 25, moves: 25, wander: 20, climb: 20, trace: 10, audit: 0, hang: 0 },
   maximize: { keys: 6, moves: 6, wander: 14, climb: 70, trace: 4, audit: 0, hang: 0 },
 };
@@ -76,9 +79,12 @@ export class Search {
   };
   private untraced: { state: State; worth: number }[] = [];
   private readonly unaudited: State[] = [];
-  private readonly suspects: State[] = [];
+  private suspects: { state: State; pc: number }[] = [];
   private readonly suspected = new Set<number>();
+  private readonly endlessCode = new Set<number>();
   private lowestValue = Number.POSITIVE_INFINITY;
+  /** Of all plays, apart from tracing. */
+  private effort = 0;
   private hasGoneOn = false;
   private round: { work: Work; plans: Plan[]; climb?: Climb } = { work: "keys", plans: [] };
 
@@ -129,11 +135,12 @@ export class Search {
     const ends: { outcome: Outcome; state?: State }[] = [];
     for (const [index, account] of accounts.entries()) {
       const { from } = plans[index];
-      spent[work] += account.effort + ERRAND_EFFORT;
-      spent[work === "audit" || work === "hang" ? work : "trace"] += account.tracingEffort;
+      spent[work] += (account.effort + account.tracingEffort + ERRAND_EFFORT) / (climb ? this.climbs.promise : 1);
+      if (account.outcomes.length > 0) this.effort += account.effort;
       if (climb) climb.effort += account.effort;
       if (account.changes && work !== "keys") variables.noteChanges(account.changes);
       for (const [id, indexes] of account.changedCells) variables.all[id].noteChangedCells(indexes);
+      for (const address of account.loop ?? []) this.endlessCode.add(address);
       for (const discovery of account.discoveries) this.discover(discovery);
       for (const outcome of account.outcomes) {
         ends.push({ outcome, state: this.follow(plans[index], outcome, account.values) });
@@ -141,6 +148,7 @@ export class Search {
           effects.set(from, (effects.get(from) ?? new Map()).set(outcome.moves[0], this.effectOf(outcome, account)));
       }
     }
+    if (work === "hang") this.suspects = this.suspects.filter(({ pc }) => !this.endlessCode.has(pc));
     for (const each of effects.values()) this.maker.learn(each);
     const step = climb?.takeStep(ends, this.dice, this.archive.pick(this.dice, 1)[0]);
     if (step) this.untraced.push({ state: step, worth: 0.01 });
@@ -163,15 +171,14 @@ export class Search {
       case "audit":
         return this.planAudits();
       case "hang":
-        return this.suspects.splice(-ERRANDS_IN_ROUND).map((from) => planExamination("hang", from));
+        return this.suspects.splice(-HANGS_IN_ROUND).map(({ state }) => planExamination("hang", state));
     }
   }
 
   /** From each state, tries each of the keys and a pause, or each piece of text if the console is waiting. */
   private planFans(states: readonly State[], keys: readonly number[]): Plan[] {
-    const { spent, shares } = this;
     const { texts, pauses } = this.repertoire;
-    const isTraced = spent.trace / shares.trace <= (2 * spent.wander) / shares.wander;
+    const isTraced = this.effort <= CHEAP_MOVE_EFFORT * this.moves;
     return states.flatMap((from) => {
       const moves = from.waits && texts.length > 0 ? texts : [...keys, pauses[0]];
       const plays = moves.map((move) => [{ move, times: 1 }]);
@@ -210,7 +217,7 @@ export class Search {
   private planAudits(): Plan[] {
     const { spent, shares, unaudited } = this;
     const earned = (spent.wander / shares.wander) * shares.audit - spent.audit;
-    const moveEffort = (CHECKING_SLOWS * (spent.wander + spent.climb)) / this.moves;
+    const moveEffort = (CHECKING_SLOWS * this.effort) / this.moves;
     const states =
       unaudited.length > 0 ? unaudited.slice(-AUDITS_IN_ROUND) : this.archive.pick(this.dice, AUDITS_IN_ROUND);
     if (states.every(({ depth }) => depth === 0 || depth * moveEffort > earned + FREE_AUDIT_EFFORT)) return [];
@@ -245,15 +252,15 @@ export class Search {
       reasons.set(last, [...(reasons.get(last) ?? []), ...this.novelty.newPairs(startValues, values)]);
     for (const [state, sources] of reasons) {
       if (sources.length === 0) continue;
-      const worth = goesOn(state) ? this.archive.add(state, sources) : 0.1;
+      const worth = goesOn(state) ? this.archive.add(state, sources, this.moves) : 0.1;
       if (worth > 0.005 && !(errand as PlayErrand).isTraced) this.untraced.push({ state, worth });
     }
 
     if (ending && ending.kind !== "over") this.discover({ ending, path: pathTo(last) });
     if (best.after > 0) this.noteValue(states[best.after], best.value);
-    if (stillAt !== undefined && !last.waits && this.shares.hang > 0 && !this.suspected.has(stillAt)) {
-      this.suspected.add(stillAt);
-      this.suspects.push(last);
+    if (stillAt !== undefined && !last.waits && this.shares.hang > 0 && !this.suspected.has(stillAt.place)) {
+      this.suspected.add(stillAt.place);
+      if (!this.endlessCode.has(stillAt.pc)) this.suspects.push({ state: last, pc: stillAt.pc });
     }
     return goesOn(last) ? last : undefined;
   }

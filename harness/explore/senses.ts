@@ -22,6 +22,8 @@ export class Senses {
   changes: Changes = { moves: 0, pauses: 0, inMoves: [], inPauses: [] };
   private watched: readonly Variable[] = [];
   private printed = 0;
+  private colours = new Map<number, number>();
+  private hasToldColours = false;
   private readonly emulator: Emulator;
   private readonly camera: Camera;
   private readonly boards = new Map<number, Int32Array>();
@@ -34,11 +36,14 @@ export class Senses {
   /** Takes the present as the start of some plays. Returns the function to call when the machine has come back to it. */
   begin(watched: readonly Variable[]): () => void {
     const values = watched.map((variable) => this.valueOf(variable));
-    const [picture, printed] = [hashOf(this.camera.shoot().values), this.emulator.machine.console?.written ?? 0];
+    const cells = this.camera.shoot().values;
+    const colours = countColours(cells);
+    const [picture, printed] = [hashOf(cells), this.emulator.machine.console?.written ?? 0];
     this.watched = watched;
     this.changes = { moves: 0, pauses: 0, inMoves: values.map(() => 0), inPauses: values.map(() => 0) };
     const comeBack = (): void => {
       [this.values, this.picture, this.printed] = [[...values], picture, printed];
+      [this.colours, this.hasToldColours] = [colours, false];
     };
     comeBack();
     return comeBack;
@@ -65,10 +70,15 @@ export class Senses {
     }
   }
 
+  get pc(): number {
+    const { cpu, lines } = this.emulator.machine;
+    return (cpu ?? lines)?.pc ?? 0;
+  }
+
   /** A hash of the next instruction and of the calls that led to it. */
   get place(): number {
-    const { cpu, lines } = this.emulator.machine;
-    let hash = (cpu ?? lines)?.pc ?? 0;
+    const { cpu } = this.emulator.machine;
+    let hash = this.pc;
     for (const { site } of cpu?.calls.depth ? cpu.calls.frames().slice(0, 3) : []) hash = mix(hash, site);
     return hash;
   }
@@ -88,13 +98,19 @@ export class Senses {
 
   private lookAtScreen(notice: Notice): void {
     const { values } = this.camera.shoot();
-    const picture = hashOf(values);
-    if (picture === this.picture) return;
+    const [picture, before] = [hashOf(values), this.colours];
+    const hasChanged = picture !== this.picture;
+    if (!hasChanged && this.hasToldColours) return;
     this.picture = picture;
-    notice(SOURCES.picture, picture);
-    // The number of cells of a colour is often a score that the program keeps nowhere else: dots left, or bricks.
-    const colours = countColours(values);
-    if (colours.size > MOST_COLOURS) return;
-    for (const [colour, count] of colours) notice(FIRST_COLOUR - ((colour >>> 0) % COLOUR_SOURCES), count);
+    this.hasToldColours = !hasChanged;
+    if (hasChanged) {
+      notice(SOURCES.picture, picture);
+      this.colours = countColours(values);
+    }
+    // The number of cells of a colour is often a score that the program keeps nowhere else: dots left, or bricks. It
+    // must last for two looks, since a screen that is half drawn may have any number.
+    for (const [colour, count] of this.colours.size > MOST_COLOURS ? [] : this.colours) {
+      if (before.get(colour) === count) notice(FIRST_COLOUR - ((colour >>> 0) % COLOUR_SOURCES), count);
+    }
   }
 }

@@ -8,6 +8,8 @@ import type { PlayMaker } from "./plays.ts";
 
 const FINISHING_MOVES = 50;
 const MOST_AIMING_KEYS = 4;
+const LATE_TAPS = 0.25;
+const KEPT_LENGTHS = 20;
 const KEPT_AIMS = 200;
 const AIMING_TIMES = [1, 1, 2, 2, 3, 3, 4, 5, 6];
 
@@ -32,6 +34,8 @@ interface Finish {
   waits?: boolean;
   pulses: Tally;
   speed: Tally;
+  /** How many moves it has taken lately. */
+  lengths: number[];
 }
 
 export class Tactics {
@@ -61,14 +65,7 @@ export class Tactics {
       aim: this.aim(),
       finish: dice.pickByWeight(this.finishes, ({ pulses, speed }) => pulses.mean ** 6 * speed.mean ** 2),
     }));
-    return this.planned.map(({ aim, finish: { move, waits } }) => {
-      if (move === undefined) return [...aim, ...maker.wander()];
-      return [
-        ...aim,
-        ...(waits ? [{ move, times: 1 }] : []),
-        { move: waits ? pauses[0] : move, times: FINISHING_MOVES },
-      ];
-    });
+    return this.planned.map(({ aim, finish }) => [...aim, ...this.runsOf(finish)]);
   }
 
   /** An aim is good if it leads where few others do, and a finish if it brings the pulse surely and soon. */
@@ -77,8 +74,10 @@ export class Tactics {
       const { aim, finish } = this.planned[index];
       const alike = outcomes.filter((other) => other.pulse?.hash === pulse?.hash).length;
       if (pulse) this.aims.push({ moves: aim.map(({ move }) => move), score: 1 / alike / (4 + aim.length) });
-      if (pulse && pulse.run < aim.length) continue;
+      const aiming = aim.reduce((sum, { times }) => sum + times, 0);
+      if (pulse && pulse.after <= aiming) continue;
       finish.pulses.add(pulse ? 1 : 0);
+      if (pulse) finish.lengths = [...finish.lengths, pulse.after - aiming].slice(-KEPT_LENGTHS);
       finish.speed.add(1 / Math.sqrt(moves.length));
     }
     this.aims = this.aims.slice(-KEPT_AIMS);
@@ -96,7 +95,18 @@ export class Tactics {
     return moves.map((move) => ({ move, times: dice.pick(AIMING_TIMES) }));
   }
 
+  /** Now and then it taps another key just before the pulse is due, as in sliding a piece under a ledge. */
+  private runsOf({ move, waits, lengths }: Finish): Run[] {
+    const { dice, maker } = this;
+    if (move === undefined) return maker.wander();
+    const first = waits ? [{ move, times: 1 }] : [];
+    const rest = { move: waits ? maker.repertoire.pauses[0] : move, times: FINISHING_MOVES };
+    const due = lengths.length > 0 && dice.chance(LATE_TAPS) ? dice.pick(lengths) - 1 - dice.below(2) : 0;
+    if (due <= 0) return [...first, rest];
+    return [...first, { ...rest, times: due }, { move: dice.pick(this.moves), times: 1 }, rest];
+  }
+
   private addFinish(finish: Pick<Finish, "move" | "waits">): void {
-    this.finishes.push({ ...finish, pulses: new Tally(), speed: new Tally() });
+    this.finishes.push({ ...finish, pulses: new Tally(), speed: new Tally(), lengths: [] });
   }
 }

@@ -4,6 +4,8 @@ import type { Player } from "./player.ts";
 import type { Path } from "./quest.ts";
 
 const MOVES_BETWEEN_MARKS = 32;
+/** In the units of `Player.effort`. A snapshot costs far less than playing this much again. */
+const EFFORT_BETWEEN_MARKS = 200_000;
 const WEIGH_EVERY = 200;
 const MOST_MARKS = 20_000;
 
@@ -24,7 +26,7 @@ export class Trail {
   /** No move of the path may end the play. Returns the function that comes back to its end. */
   goTo(path: Path): () => void {
     const { player, marks } = this;
-    const keys = keysOf(path);
+    const keys = path.map(keyMaker());
     let [done, comeBack] = [0, player.restart];
     for (const [index, key] of keys.entries()) {
       const mark = marks.get(key);
@@ -39,6 +41,20 @@ export class Trail {
       if (done === path.length || done % MOVES_BETWEEN_MARKS === 0) comeBack = this.keep(keys[done - 1]);
     }
     return comeBack;
+  }
+
+  /** Gives the function to call after each move of a play from the end of the path. It keeps a snapshot now and then. */
+  follow(path: Path): (move: number) => void {
+    const { player } = this;
+    const nextKey = keyMaker();
+    let markedAt = player.effort;
+    for (const move of path) nextKey(move);
+    return (move) => {
+      const key = nextKey(move);
+      if (player.ending || player.effort - markedAt < EFFORT_BETWEEN_MARKS) return;
+      markedAt = player.effort;
+      this.keep(key);
+    };
   }
 
   private keep(key: number): () => void {
@@ -57,12 +73,12 @@ export class Trail {
   }
 }
 
-/** A 53-bit hash of each beginning of the path. */
-function keysOf(path: Path): number[] {
+/** Gives a function that takes a path's moves in turn, and returns a 53-bit hash of all so far. */
+function keyMaker(): (move: number) => number {
   let [low, high] = [1, 2];
-  return path.map((move) => {
+  return (move) => {
     low = mix(low, move);
     high = mix(high, low);
     return (high >>> 11) * 2 ** 32 + (low >>> 0);
-  });
+  };
 }

@@ -32,7 +32,7 @@ const MOST_WATCHED = 96;
 const MOST_UNNAMED = 32;
 const BOARD_COUNTS = { min: 64, max: 1600 };
 const MOST_BOARD_CELLS = 2000;
-const ROW_LENGTHS = { min: 4, max: 64 };
+const ROW_LENGTHS = { min: 5, max: 64 };
 const BOARD_SAMPLES = 1000;
 const LARGEST_CLUMP = 40;
 const PAGE_UNITS = 256;
@@ -86,19 +86,17 @@ export class Facts {
 
   /** Cells change in clumps, so the distance at which most of them have a partner is that to the next row. */
   noteChangedCells(indexes: readonly number[]): void {
-    const { neighbours } = this;
+    const { neighbours, variable } = this;
     if (indexes.length < 2 || indexes.length > LARGEST_CLUMP || this.samples++ > BOARD_SAMPLES) return;
     for (const first of indexes) {
       for (const second of indexes)
         if (second > first && second - first <= ROW_LENGTHS.max) neighbours[second - first]++;
     }
-    // Short distances have many partners too, within a row. So look for a peak.
-    const peaks = neighbours.map((count, gap) =>
-      gap > ROW_LENGTHS.min && gap < ROW_LENGTHS.max ? 2 * count - neighbours[gap - 1] - neighbours[gap + 1] : 0,
+    // A board is most likely made of whole rows.
+    const scores = neighbours.map((pairs, gap) =>
+      gap < ROW_LENGTHS.min ? 0 : pairs * (variable.count % gap === 0 ? 3 : 1),
     );
-    // Two rows give a peak too.
-    const highest = Math.max(...peaks);
-    if (highest > 0) this.variable.columns = peaks.findIndex((peak) => peak > highest / 2);
+    variable.columns = Math.max(ROW_LENGTHS.min, scores.indexOf(Math.max(...scores)));
   }
 }
 
