@@ -69,7 +69,8 @@ export async function explore(quest: Quest, settings: ExploreSettings): Promise<
 export class Expedition {
   private readonly player: Player;
   private readonly search: Search;
-  private readonly setupCode: number[] = [];
+  /** What the setup and the plays that were written up have run. The search traces only some of its moves. */
+  private readonly otherCode = new Set<number>();
   private readonly lanes: readonly Lane[];
 
   static async start(quest: Quest, crew: Crew): Promise<Expedition> {
@@ -82,7 +83,7 @@ export class Expedition {
     this.player = player;
     const tracer = new Tracer(player.emulator);
     player.restartSeenBy(() => tracer.start())();
-    tracer.takeCode((address) => this.setupCode.push(address));
+    tracer.takeCode((address) => this.otherCode.add(address));
     this.search = new Search(player, seed);
     this.lanes = Array.from({ length: threads }, () => new Lane(startThread, greeting));
   }
@@ -111,7 +112,7 @@ export class Expedition {
 
   coverage(): FileCoverage[] {
     const coverage = new Coverage();
-    coverage.add(this.player.emulator, [...this.setupCode, ...this.search.firstRuns.keys()]);
+    coverage.add(this.player.emulator, [...this.otherCode, ...this.search.firstRuns.keys()]);
     return coverage.report();
   }
 
@@ -124,7 +125,7 @@ export class Expedition {
   async report(isHurried = false): Promise<Exploration> {
     const { quest } = this.player;
     const { moves, states, discoveries, best } = this.search;
-    const result: Exploration = { moves, states, failures: [], coverage: this.coverage() };
+    const result: Exploration = { moves, states, failures: [], coverage: [] };
     const effort = SHRINKING_EFFORT / Math.max(1, discoveries.size) / (isHurried ? 5 : 1);
     const found = new Map(discoveries);
     // The search checks the rules only now and then, so the way to a goal may turn out to break one.
@@ -155,7 +156,10 @@ export class Expedition {
       const play = await writePlay(quest, `${kind} ${written.size}`, shrunk.path, shrunk.ending);
       result.failures.push({ kind, message, file, line, ...play });
     }
-    return result;
+    const player = await Player.start({ ...quest, model: undefined });
+    for (const { path } of [result.goal ?? [], result.best ?? [], result.failures].flat())
+      addCodeOf(player, path, this.otherCode);
+    return { ...result, coverage: this.coverage() };
   }
 
   /** A few scenarios that together run every line that was reached. */
@@ -198,10 +202,14 @@ function coveringStates(player: Player, firstRuns: ReadonlyMap<number, State>): 
   for (const [address, state] of [...firstRuns].sort((a, b) => b[1].depth - a[1].depth)) {
     if (covered.has(address)) continue;
     chosen.push(state);
-    player.restart();
-    traced(player.emulator, () => {
-      for (const move of pathTo(state)) player.repeat(move);
-    }).takeCode((each) => covered.add(each));
+    addCodeOf(player, pathTo(state), covered);
   }
   return chosen;
+}
+
+function addCodeOf(player: Player, path: Path, code: Set<number>): void {
+  player.restart();
+  traced(player.emulator, () => {
+    for (const move of path) player.repeat(move);
+  }).takeCode((address) => code.add(address));
 }

@@ -29,7 +29,9 @@ const NOTHING: Account = {
 /** A screen that stays the same for so many moves may be that of a hang. */
 const STILL_MOVES = 6;
 /** After a pulse, these give the program time to finish what it is doing. */
-const SETTLING_PAUSES = 3;
+export const SETTLING_PAUSES = 3;
+/** Amounts of work are told apart in so many steps for each doubling. */
+const WORK_STEPS = 6;
 
 /** What a scout leaves out has been reported by an earlier errand, so it does not matter which scout gets which. */
 class Scout {
@@ -153,7 +155,10 @@ class Scout {
   private makeMove(wanted: number, care: Care, outcome: Outcome): number {
     const { player } = this;
     const move = player.fit(wanted);
+    const before = player.emulator.instructions;
     player.play(move, care);
+    // An unusual amount of work is a sign of rare code, and costs nothing to see.
+    this.notice(SOURCES.work, Math.round(WORK_STEPS * Math.log2(1 + player.emulator.instructions - before)));
     const { ending } = player;
     const value = care === "faults" && !ending ? Number.NEGATIVE_INFINITY : player.value;
     outcome.moves.push(move);

@@ -11,7 +11,7 @@ import type { Player } from "./player.ts";
 import { PlayMaker } from "./plays.ts";
 import type { Discovery, Quest } from "./quest.ts";
 import type { Repertoire } from "./repertoire.ts";
-import { CHECKING_SLOWS } from "./scout.ts";
+import { CHECKING_SLOWS, SETTLING_PAUSES } from "./scout.ts";
 import { SOURCES } from "./senses.ts";
 import { POWER_ON, pathTo, type State } from "./state.ts";
 import { Variables } from "./variables.ts";
@@ -22,7 +22,7 @@ const ERRAND_EFFORT = 30_000;
 const LONGEST_PATH = 10_000;
 const MOST_DISCOVERIES = 10;
 /** Of the way to a new state, so many moves are traced to see the code that brought it about. */
-const RETRACED_MOVES = 3;
+const RETRACED_MOVES = SETTLING_PAUSES + 2;
 const KEPT_UNTRACED = 100;
 const AUDITS_IN_ROUND = 4;
 const HANGS_IN_ROUND = 2;

@@ -5,7 +5,7 @@ import { Camera, type Cells, countColours, hashOf } from "./looks.ts";
 import { type Changes, readBoard, readVariable, type Variable } from "./variables.ts";
 
 /** What can have a new value, besides a variable, whose number here is its id. Below these come the screen's colours. */
-export const SOURCES = { code: -1, runs: -2, picture: -3, output: -4, place: -5 } as const;
+export const SOURCES = { code: -1, runs: -2, picture: -3, output: -4, place: -5, work: -6 } as const;
 const FIRST_COLOUR = -10;
 const COLOUR_SOURCES = 251;
 /** A picture with more colours has no few that mean something. */

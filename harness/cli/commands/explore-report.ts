@@ -74,7 +74,9 @@ export function showExploration(
   if (best) showPlay(paint("green", `✓ The best value is ${best.value}.`), best);
   for (const failure of failures) {
     const place = failure.file === undefined ? "" : `${pathBeside(job.path, failure.file)}:${failure.line}: `;
-    showPlay(paint("red", harmless(`✗ ${place}${failure.message}`)), failure);
+    // The failure of the written spec says which rule it is.
+    const message = failure.kind === "always" && saved.get(failure)?.failure ? "A rule is broken." : failure.message;
+    showPlay(paint("red", harmless(`✗ ${place}${message}`)), failure);
   }
   print(failures.length === 0 ? "\nNo failure was found." : "");
   for (const { file, lines, missed } of coverage) {
