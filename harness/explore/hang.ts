@@ -5,6 +5,7 @@ import { lookOf } from "./looks.ts";
 import { type Loop, watchLoop } from "./loop.ts";
 import { HALTED, type Player } from "./player.ts";
 import type { Ending, Path } from "./quest.ts";
+import { keysIn } from "./repertoire.ts";
 import { traced } from "./tracer.ts";
 import type { Trail } from "./trail.ts";
 
@@ -60,12 +61,12 @@ function isMeant(loop: Loop, { depth, isAnnounced, flags }: Approach, isNamedAnE
 }
 
 /** The loop that the program stays in for so long with a still screen, if no key changes that. It leaves the player there. */
-export function loopOf(player: Player, seconds: number): Loop | undefined {
+export function loopOf(player: Player, seconds: number, keys = allKeys(player)): Loop | undefined {
   const { emulator } = player;
   const { cpu, lines } = emulator.machine;
   const isHalted = player.ending === HALTED;
   if (!(cpu ?? lines) || (!isHalted && (player.ending || emulator.status !== "running"))) return undefined;
-  if (!isHalted && responds(player)) return undefined;
+  if (!isHalted && responds(player, keys)) return undefined;
   const look = lookOf(emulator);
   const first = new Set<number>();
   traced(emulator, () => player.wait(1000)).takeCode((address) => first.add(address));
@@ -77,10 +78,15 @@ export function loopOf(player: Player, seconds: number): Loop | undefined {
     : undefined;
 }
 
-/** Some key of the machine's changes the program's screen, its variables or the code that it runs. The controls are tried first. */
-function responds(player: Player): boolean {
-  const { emulator, repertoire } = player;
-  const { keys, tapMs } = emulator.machine.description;
+/** The controls come first, since one of those is the most likely to do something. */
+function allKeys({ emulator, repertoire }: Player): string[] {
+  return [...new Set([...keysIn(repertoire.taps, repertoire), ...emulator.machine.description.keys])];
+}
+
+/** One of the keys changes the program's screen, its variables or the code that it runs. */
+function responds(player: Player, keys: readonly string[]): boolean {
+  const { emulator } = player;
+  const { tapMs } = emulator.machine.description;
   const comeBack = player.mark();
   const outcomeOf = (key?: string): number => {
     if (key !== undefined) emulator.machine.setKey(key, true);
@@ -96,8 +102,7 @@ function responds(player: Player): boolean {
     return hash;
   };
   const idle = outcomeOf();
-  const controls = repertoire.taps.map((move) => repertoire.moves[move].key);
-  return [...new Set([...controls, ...keys])].some((key) => outcomeOf(key) !== idle);
+  return keys.some((key) => outcomeOf(key) !== idle);
 }
 
 /** Plays the path again. `look` is the screen in the loop. */
@@ -120,7 +125,7 @@ function lookBack(player: Player, trail: Trail, path: Path, loop: Loop, look: nu
   let alive = lastOutside;
   for (let back = 1; alive > 0; alive = Math.max(0, alive - back), back *= 2) {
     trail.goTo(path.slice(0, alive));
-    if (responds(player)) break;
+    if (responds(player, allKeys(player))) break;
   }
   const flags = [...loop.registers].filter((_, at) => {
     const earlier = new Set(registers.slice(0, alive).map((values) => values[at]));

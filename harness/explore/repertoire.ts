@@ -53,12 +53,16 @@ export function repertoireOf(emulator: Emulator, controls: Spec["controls"]): Re
   return { moves, pauses, taps, holds, texts, keysAreKnown: given.length > 0 };
 }
 
+export function keysIn(path: readonly number[], { moves }: Repertoire): string[] {
+  return [...new Set(path.flatMap((move) => moves[move].key ?? []))];
+}
+
 /** Usual input, and the numbers and words in the source, since input is often compared with those. */
 function answersFor({ program }: Emulator): string[] {
   const source = Object.values(program.sources).join("\n");
   const some = <Item>(items: Item[]): Item[] => [...new Set(items)].slice(0, MOST_FROM_SOURCE);
-  const constants = some(Array.from(source.matchAll(/-?\b(?:0x[\da-f]+|\d+)\b/gi), ([text]) => Number(text)));
-  const numbers = constants.filter((each) => Math.abs(each) <= LARGEST_NUMBER).flatMap((n) => [n - 1, n, n + 1]);
+  const constants = some(Array.from(source.matchAll(/\b(?:0x[\da-f]+|\d+)\b/gi), ([text]) => Number(text)));
+  const numbers = constants.filter((each) => Math.abs(each) <= LARGEST_NUMBER).flatMap((n) => [n - 1, n, n + 1, -n]);
   const words = some(Array.from(source.matchAll(/"(\w{1,20})(?:\\n)?"|'([ -~])'/g), (match) => match[1] ?? match[2]));
   const lines = [...USUAL_NUMBERS, ...numbers, ...USUAL_LINES, ...words, ...LETTERS].map((each) => `${each}\n`);
   const characters = [...LETTERS, ..."0123456789", ...words.filter((each) => each.length === 1)];

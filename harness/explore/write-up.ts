@@ -4,6 +4,7 @@ import { audit } from "./audit.ts";
 import { HANG_SECONDS, hangId, loopOf } from "./hang.ts";
 import { Player, SETTLING_FRAMES } from "./player.ts";
 import type { Discovery, Ending, Path, Quest } from "./quest.ts";
+import { keysIn } from "./repertoire.ts";
 import { TO_FRAME_END } from "./setup.ts";
 import { type Attempt, shrink } from "./shrink.ts";
 import { Trail } from "./trail.ts";
@@ -45,7 +46,7 @@ function replay(player: Player, trail: Trail, path: Path, sound: number, wanted:
   trail.goTo(path.slice(0, sound));
   const made = [...path.slice(0, sound), ...player.playAll(path.slice(sound))];
   // The same loop is taken for the same hang, which saves most of the time.
-  const loop = wanted.kind === "hang" ? loopOf(player, 1) : undefined;
+  const loop = wanted.kind === "hang" ? loopOf(player, 1, keysIn(made, player.repertoire)) : undefined;
   const ending = loop ? { ...wanted, id: hangId(loop) } : player.ending;
   return ending ? [{ ending, path: made }] : [];
 }
@@ -122,7 +123,7 @@ async function closingSteps(quest: Quest, path: Path, { kind, label }: Ending): 
     const player = await Player.start({ ...quest, model: undefined });
     const { emulator, repertoire } = player;
     player.playAll(path);
-    const keys = repertoire.taps.map((move) => repertoire.moves[move].key);
+    const keys = keysIn(repertoire.taps, repertoire);
     const { console = "" } = suggestExpectations(emulator) as { console?: unknown };
     const stuck = { picture: { like: "stuck" }, ...(emulator.machine.console && { console }) };
     return [{ remember: "stuck" }, { press: keys }, until({ not: stuck })];
