@@ -21,6 +21,8 @@ export const [FROM, TO, LAST_USED, REACH_SIZE] = [0, 1, 2, 4];
 /** An access further out than this is taken for a way to another variable, and not for a slip. */
 const NEAR_WORDS = 16;
 const FOUND = new WeakMap<Assembly, readonly DataArray[]>();
+/** As in `(ix+second-first)`: a pointer into one table reaches the same place in another. */
+const DISPLACEMENT = /[([]\w{1,2} ?\+ ?([\w.]{1,80}) ?- ?([\w.]{1,80})/g;
 const NAME = /[\w.$@]+/g;
 
 /** Knows the program's arrays, and sees an access through a pointer run off the end of one. */
@@ -114,7 +116,7 @@ export class Arrays {
   }
 }
 
-function findArrays({ labels, symbols, sourceMap }: Assembly, source: SourceIndex): DataArray[] {
+function findArrays({ labels, symbols, sourceMap, sources }: Assembly, source: SourceIndex): DataArray[] {
   const places = labels.map((name) => ({ name, start: symbols[name] >>> 0 })).sort((a, b) => a.start - b.start);
   const dataEnds = new Set(sourceMap.flatMap(({ kind, address, size }) => (kind === "data" ? [address + size] : [])));
   const arrays = places.flatMap(({ name, start }, index): DataArray[] => {
@@ -136,6 +138,11 @@ function findArrays({ labels, symbols, sourceMap }: Assembly, source: SourceInde
       array.to = Number.POSITIVE_INFINITY;
       next.from = array.from;
     }
+  }
+  const named = new Map(arrays.map((array) => [array.name, array]));
+  for (const [, to, from] of Object.values(sources).flatMap((text) => [...text.matchAll(DISPLACEMENT)])) {
+    const [start, reached] = [named.get(from), named.get(to)];
+    if (start && reached) start.to = Math.max(start.to, reached.start + reached.size);
   }
   return arrays;
 }

@@ -45,6 +45,6 @@ test.each(shipped(/^games\/lessons\/.*\/solution\./))("%s gives no finding in it
 test.each(shipped(/\/(kernels|trio-snake)\/.*\.(s|asm|dasm16)$/))("%s gives no finding", async (name) => {
   const emulator = await launch({ name, source: projectFile(name) });
   const checker = watchWithChecks(emulator);
-  emulator.run({ cycles: 300_000 });
+  emulator.run(name.includes("snake") ? { ms: 1000 } : { cycles: 300_000 });
   expect(checker.findings.map(describeFinding)).toEqual([]);
 });

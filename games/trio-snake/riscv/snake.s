@@ -15,7 +15,7 @@
 #   s0 head     s2 heading    s4 resting
 #   s1 tail     s3 room       s7 the board
 # A load cannot add a label to a register, so s8 and
-# s9 point at `steps` and `opposite`. s5 and s6 keep
+# s9 point at `steps` and `opposite`. s5 and a3 keep
 # a routine's own values while it calls `put`.
 
         .eqv SCREEN   0x10040000
@@ -118,10 +118,10 @@ advance:
         andi  t0, t0, 31
         beqz  t0, crash
         add   t0, s7, s5
-        lbu   s6, 0(t0)
-        beqz  s6, free
+        lbu   a3, 0(t0)
+        beqz  a3, free
         li    t0, APPLE
-        bne   s6, t0, crash
+        bne   a3, t0, crash
 
 free:   add   t0, s7, s0
         lbu   a1, 0(t0)       # the head becomes body,
@@ -134,7 +134,7 @@ free:   add   t0, s7, s0
         lbu   a1, 0(t0)
         xori  a1, a1, 15
         jal   put
-        bnez  s6, grow
+        bnez  a3, grow
         jal   drag_tail
         leave
 
