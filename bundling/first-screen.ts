@@ -4,8 +4,9 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { normalizePath, type Plugin, runnerImport } from "vite";
 import type { Content } from "../cores/support/files.ts";
-import { folderOf } from "../harness/program/folder.ts";
+import { folderOf, inFrontOf } from "../harness/program/folder.ts";
 import type * as Specs from "../harness/spec/spec.ts";
+import { specToPlay } from "../web/programs/spec-to-play.ts";
 import { bytesAsCode } from "./literal.ts";
 
 /** Their machines are those of `web/programs/first-screen.ts`. */
@@ -46,9 +47,9 @@ export const shippedFiles: Plugin = {
       if (id.endsWith("rest")) return `export default ${filesAsCode([...files].filter(([path]) => !isFirst(path)))};`;
 
       const isDivided = this.environment.config.plugins.includes(firstScreen);
-      const specs = isDivided ? await specsToPlay(files) : [...files].filter(([path]) => FIRST_SPECS.includes(path));
-      const first = [...specs, ...[...files].filter(([path]) => isFirst(path))];
-      return `export default ${filesAsCode(first)}; export const GAMES = ${JSON.stringify(gamesAmong(files))};`;
+      const first = [...files].filter(([path]) => isFirst(path) || (!isDivided && FIRST_SPECS.includes(path)));
+      const games = await gamesAmong(files, isDivided);
+      return `export default ${filesAsCode(first)}; export const GAMES = ${JSON.stringify(games)};`;
     },
   },
 };
@@ -67,26 +68,17 @@ function valueIn(spec: string, key: string): string | undefined {
   return new RegExp(`^${key}: *(.*)$`, "m").exec(readFileSync(inProject(spec), "utf8"))?.[1];
 }
 
-function gamesAmong(files: Map<string, Content>): object[] {
+async function gamesAmong(files: Map<string, Content>, withSpecs: boolean): Promise<object[]> {
+  const specs = withSpecs ? (await runnerImport<typeof Specs>(inProject("harness/spec/spec.ts"))).module : undefined;
+  const host = { shipped: new Map(), ...inFrontOf(folderOf(new Map()), folderOf(files)) };
   return [...new Set([...FIRST_SPECS, ...[...files.keys()].filter((path) => /^specs\/[^/]+\.yaml$/.test(path))])]
     .filter((path) => valueIn(path, "controls") !== undefined && valueIn(path, "extends") === undefined)
     .map((path) => ({
       name: posix.basename(path, ".yaml"),
       title: valueIn(path, "title"),
       first: FIRST_SPECS.includes(path),
+      spec: specs && specToPlay(specs.loadSpec(path, host)),
     }));
-}
-
-/** In the place of each first spec's YAML, the JSON of its `SpecToPlay`. */
-async function specsToPlay(files: Map<string, Content>): Promise<[string, Content][]> {
-  const { module } = await runnerImport<typeof Specs>(inProject("harness/spec/spec.ts"));
-  return FIRST_SPECS.map((path) => {
-    const { title, description, original, controls, job } = module.loadSpec(path, {
-      shipped: new Map(),
-      ...folderOf(files),
-    });
-    return [path, JSON.stringify({ title, description, original, controls, job: { ...job, files: undefined } })];
-  });
 }
 
 function filesAsCode(files: [string, Content][]): string {

@@ -8,7 +8,7 @@ import { DEFAULT_SEED, type Job, mainName, type Overrides } from "../../harness/
 import { isSpecPath, openProgram } from "../../harness/program/target.ts";
 import type { Spec, SpecHost } from "../../harness/spec/spec.ts";
 import { keptRom } from "./kept-rom.ts";
-import { jobOf, loadSpec } from "./readers.ts";
+import { jobOf, loadShippedSpec, loadSpec } from "./readers.ts";
 import { SHIPPED_SPECS, withShipped } from "./shipped.ts";
 
 /** A program with its place on the bench. It never changes: an edit or a new file makes a new entry with the same id. */
@@ -51,9 +51,8 @@ export function openEntry(given: Given): Entry {
   const entry = { id, source, opened: given.opened ?? lastOpened, path, overrides, files, host, run, past, original };
   const name = baseName(overrides.program ?? path);
   try {
-    const spec = run
-      ? specOfRun(entry, given.title ?? name)
-      : (isSpecPath(path) ? loadSpec : openProgram)(path, host, overrides);
+    const load = source === "shipped" ? loadShippedSpec : isSpecPath(path) ? loadSpec : openProgram;
+    const spec = run ? specOfRun(entry, given.title ?? name) : load(path, host, overrides);
     return { ...entry, spec, title: given.title ?? (overrides.program === undefined ? spec.title : name) };
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;

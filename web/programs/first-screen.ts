@@ -2,47 +2,61 @@
  * The built page has this in the place of `cores/registry.ts` and `readers.ts`, so that its first screen loads only
  * three machines, and specs that were read when the page was built.
  */
+import { GAMES } from "shipped:first";
 import type { Backend } from "../../cores/backend.ts";
 import { dcpu16 } from "../../cores/dcpu16/backend.ts";
 import { mips } from "../../cores/mips/backend.ts";
 import { spectrum } from "../../cores/spectrum/backend.ts";
-import { loadJob } from "../../harness/program/file-set.ts";
-import { type Job, readProgram } from "../../harness/program/job.ts";
+import { pathBeside } from "../../cores/support/files.ts";
+import { build, readProgram } from "../../harness/program/job.ts";
 import type { Spec, SpecHost } from "../../harness/spec/spec.ts";
 import type * as Readers from "./readers.ts";
-
-/** As much of a spec as Play needs. At first the page has this, as JSON, in the place of the spec's YAML. */
-interface SpecToPlay extends Pick<Spec, "title" | "description" | "original" | "controls"> {
-  job: Omit<Job, "files">;
-}
+import type { SpecToPlay } from "./spec-to-play.ts";
 
 export let BACKENDS: readonly Backend[] = [dcpu16, mips, spectrum];
 export let MACHINE_IDS: readonly string[] = BACKENDS.map(({ id }) => id);
 
-export let loadSpec: typeof Readers.loadSpec = loadSpecToPlay;
+export let loadSpec: typeof Readers.loadSpec;
 export let jobOf: typeof Readers.jobOf;
 export let readKept: typeof Readers.readKept;
 export let writeKept: typeof Readers.writeKept;
 export let readKeptFiles: typeof Readers.readKeptFiles;
 export let writeKeptFiles: typeof Readers.writeKeptFiles;
 
-/** They get their scenarios and rules with the later code. */
-const unfinished = new Map<Spec, SpecHost>();
+/** Reading a game's whole spec takes longer than starting the game, so each of these is read when it is first used. */
+const READ_LATER: Record<Exclude<keyof Spec, keyof SpecToPlay>, true> = {
+  model: true,
+  provided: true,
+  legend: true,
+  setup: true,
+  always: true,
+  checks: true,
+  scenarios: true,
+};
 
-function loadSpecToPlay(path: string, host: SpecHost): Spec {
-  const { job, ...about }: SpecToPlay = JSON.parse(host.read(path) as string);
-  const whole = loadJob(job, readProgram(job.path, host), host);
-  const spec = { ...about, path, job: whole, provided: new Map(), legend: {}, scenarios: [] };
-  unfinished.set(spec, host);
-  return spec;
+export function loadShippedSpec(path: string, host: SpecHost): Spec {
+  const game = GAMES.find(({ name }) => host.shipped.get(name) === path);
+  if (!game) return loadSpec(path, host);
+  const toPlay = game.spec as SpecToPlay;
+  const { names, ...settings } = toPlay.job;
+  const files = new Map(names.map((name) => [name, readProgram(pathBeside(settings.path, name), host)]));
+  const job = { ...settings, files };
+  const spec: Partial<Spec> = { ...toPlay, job };
+  // Otherwise the first screen would fetch the worker that builds, with all the machines in it.
+  if (game.first) build(job);
+  let whole: Spec | undefined;
+  for (const key of Object.keys(READ_LATER) as (keyof Spec)[]) {
+    const get = (): unknown => {
+      whole ??= loadSpec(path, host);
+      return whole[key];
+    };
+    Object.defineProperty(spec, key, { get, enumerable: true });
+  }
+  return spec as Spec;
 }
 
-/** Takes the later code into use, once the later files are at hand too. */
-export async function loadLaterCode(files: Promise<void>): Promise<void> {
-  const [registry, readers] = await Promise.all([import("../../cores/registry.ts"), import("./readers.ts"), files]);
+export async function loadLaterCode(): Promise<void> {
+  const [registry, readers] = await Promise.all([import("../../cores/registry.ts"), import("./readers.ts")]);
   ({ BACKENDS, MACHINE_IDS } = registry);
   ({ loadSpec, jobOf, readKept, writeKept, readKeptFiles, writeKeptFiles } = readers);
-  // Each keeps its job, which may be running.
-  for (const [spec, host] of unfinished) Object.assign(spec, loadSpec(spec.path, host), { job: spec.job });
-  unfinished.clear();
 }

@@ -20,7 +20,7 @@ export function shippedGames(): Entry[] {
 
 /** Await it before anything is kept, or anything but the first three games is opened. Only the first call is slow. */
 export async function loadTheRest(): Promise<void> {
-  await loadLaterCode(loadAllShipped());
+  await Promise.all([loadLaterCode(), loadAllShipped()]);
   if (laterGames.peek().length === 0) return;
   batch(() => {
     const games = laterGames.peek().flatMap(({ name }) => openShipped(name) ?? []);

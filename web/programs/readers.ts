@@ -2,4 +2,4 @@
 export { readKeptFiles, writeKeptFiles } from "../../harness/formats/kept-files.ts";
 export { readKept, writeKept } from "../../harness/formats/kept-program.ts";
 export { jobOf } from "../../harness/formats/saved-run.ts";
-export { loadSpec } from "../../harness/spec/spec.ts";
+export { loadSpec, loadSpec as loadShippedSpec } from "../../harness/spec/spec.ts";

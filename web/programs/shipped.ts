@@ -1,12 +1,12 @@
 // The files of `specs/` and `games/`, which `vite.config.ts` builds into the page.
 
-import firstFiles from "shipped:first";
+import firstFiles, { GAMES } from "shipped:first";
 import type { Content } from "../../cores/support/files.ts";
 import { type Folder, folderOf, inFrontOf } from "../../harness/program/folder.ts";
 import type { SpecHost } from "../../harness/spec/spec.ts";
 
 const files = new Map<string, Content>();
-const specs = new Map<string, string>();
+const specs = new Map(GAMES.filter(({ first }) => first).map(({ name }) => [name, `specs/${name}.yaml`]));
 
 /** By their paths in the project. At first it has only three games; see `loadTheRest`. */
 export const SHIPPED_FILES: ReadonlyMap<string, Content> = files;
