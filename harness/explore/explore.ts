@@ -51,7 +51,7 @@ export interface Exploration extends Pick<Progress, "moves" | "states"> {
 }
 
 /** Shared among the threads. */
-const SNAPSHOT_BYTES = 200 * 2 ** 20;
+const SNAPSHOT_BYTES = 128 * 2 ** 20;
 /** A few seconds' work, shared among the things to shrink. */
 const SHRINKING_EFFORT = 120_000_000;
 /** Once something has failed, the search goes on for half as long again, and this much, to find more or shorter failures. */

@@ -30,15 +30,15 @@ export interface ExploreFlags extends CommonFlags {
 }
 
 const DEFAULT_SECONDS = 30;
-/** Each thread takes about 50 MB, and all must fit in 1 GB. */
-const MOST_THREADS = 12;
+/** All must fit in 1 GB. A thread takes about 70 MB, and more if it holds an interpreter in the place of a CPU. */
+const MOST_THREADS = { cpu: 8, interpreter: 4 };
 
 export async function explore(name: string, givenFlags: ExploreFlags): Promise<number> {
   const flags = await withOriginal(name, givenFlags);
   const { reach, maximize, moves, seconds = moves === undefined ? DEFAULT_SECONDS : undefined } = flags;
   const host = new DiskHost();
   const spec = await openTarget(name, flags, host);
-  buildOrThrow(spec.job);
+  const mostThreads = buildOrThrow(spec.job).architecture ? MOST_THREADS.cpu : MOST_THREADS.interpreter;
   const isCompared =
     flags.program !== undefined && !givenFlags.original && reach === undefined && maximize === undefined;
   const model = isCompared && isSpecPath(spec.path) ? await modelAnswer(spec, flags, host) : undefined;
@@ -54,7 +54,7 @@ export async function explore(name: string, givenFlags: ExploreFlags): Promise<n
     seed: spec.job.seed,
     moves,
     seconds,
-    threads: flags.jobs ?? Math.min(availableParallelism(), MOST_THREADS),
+    threads: flags.jobs ?? Math.min(availableParallelism(), mostThreads),
     startThread: () => startThread("explore"),
     cover: flags.cover !== undefined,
     signal: interrupted.signal,
