@@ -183,3 +183,19 @@ test("version 2 records open, with sets of files and a pointer into IndexedDB", 
   expect([...item("Dots").files().get("dots.bin")]).toEqual([0, 255]);
   expect([...item("Side by side").files().keys()]).toEqual(["a.s", "b.s"]);
 });
+
+test.each([
+  ["a student's file", "jr $ra", "lab1.s"],
+  ["a file that its own program includes", '.include "lab1.s"', "copy.yaml, the spec's own program"],
+])("knows what to test when a spec with points comes with %s", async (_, source, tested) => {
+  await reload();
+  const spec = {
+    version: 1,
+    machine: "mips",
+    source,
+    scenarios: [{ name: "runs", points: 1, steps: [{ run: { ms: 1 } }] }],
+  };
+  const files = given({ "copy.yaml": JSON.stringify(spec), "lab1.s": ALICE });
+  const opened = page.openToTest(files, page.findEntry("snake"));
+  expect([page.testedName(opened), opened.spec.scenarios.length]).toEqual([tested, 1]);
+});

@@ -1,7 +1,9 @@
 // Which program a spec is run on, and what that program is called beside its mark.
+import { baseName, type Content } from "../../cores/support/files.ts";
 import { sameVersion } from "../../harness/edits/draft.ts";
 import type { FileSet } from "../../harness/program/folder.ts";
 import { mainName } from "../../harness/program/job.ts";
+import { machineOfFile, partsOf } from "../../harness/program/programs-among.ts";
 import { isSpecPath } from "../../harness/program/target.ts";
 import { editsOf, findEntry, moveProgram } from "./bench.ts";
 import { type Entry, isOwn } from "./entry.ts";
@@ -9,7 +11,20 @@ import { fitsSpec, openFiles, withProgramFiles } from "./given-files.ts";
 
 /** A program that the spec cannot test gets a place of its own, where it waits for its spec to be chosen. */
 export function openToTest(files: FileSet, shown: Entry): Entry | undefined {
-  return openFiles(files, fitsSpec(shown, files) ? shown : undefined, "test");
+  const opened = openFiles(files, fitsSpec(shown, files) ? shown : undefined, "test");
+  const work = opened && workBeside(opened, files);
+  return work ? openFiles(work, opened, "test") : opened;
+}
+
+/** A students' copy holds its starter code, so a program that comes with it is the student's own work. */
+function workBeside({ spec, path }: Entry, given: FileSet): FileSet | undefined {
+  if (!given.has(path) || spec?.job.path !== path || !spec.scenarios.some(({ points }) => points > 0)) return undefined;
+  const others = [...given].filter(([name]) => !isSpecPath(name));
+  const isWork = ([name, content]: [string, Content]): boolean =>
+    machineOfFile(name, content) === spec.job.machine &&
+    !spec.provided.has(baseName(name)) &&
+    !partsOf(spec.job, new Map([[name, content]]));
+  return others.some(isWork) ? new Map(others) : undefined;
 }
 
 /** When another spec is chosen, the user's program goes along, unless that spec is testing one of theirs already. */
