@@ -25,7 +25,7 @@ describeInBrowser("a C program in Debug", (open) => {
     await source(page).press("x");
     expect(await textOf(page)).toBe(SOURCE);
 
-    await enter(page, "Add a breakpoint", "main.c:4");
+    await enter(page, "Add a breakpoint", "4");
     await button(page, "Run").click();
     await isAt(page, "sum ^= 85");
     await shows(page.locator(".dbg-listed.picked"), "xori");

@@ -92,7 +92,10 @@ function* valueOfWatch(expression: string, { debug, emulator }: LiveMachine): Sl
 
 export function BreakpointsPanel({ workspace, live }: PanelProps): JSX.Element {
   const [breakpoints, disabled] = [workspace.breakpoints.value, workspace.disabled.value];
-  const main = mainName(workspace.edits.typed.value);
+  const job = workspace.edits.typed.value;
+  // A compiled program's own file has no lines, so a bare number means a line of its source.
+  const sources = Object.keys(live.emulator.program.sources).filter((name) => job.files.has(name));
+  const main = sources.includes(mainName(job)) ? mainName(job) : (sources[0] ?? mainName(job));
   const add = (text: string): void => {
     const breakpoint = parseBreakpoint(text, main);
     triggerFor(breakpoint, live.emulator);
