@@ -1,0 +1,3 @@
+largest:
+        lw    $v0, 0($a0)
+        ret
