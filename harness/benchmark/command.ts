@@ -31,7 +31,7 @@ export function startup(): Promise<Row[]> {
         runNode([CLI, "run", path, "--frames", "1"]),
       ]);
       const [bare, whole] = [0, 1].map((side) => median(pairs.map((pair) => pair[side].ms)));
-      return under(`Start-up beyond Node's, ${id}`, whole - bare, 150, "ms", `Node takes ${figure(bare)} ms`);
+      return under(`Start-up beyond Node's, ${id}`, whole - bare, 100, "ms", `Node takes ${figure(bare)} ms`);
     }),
   );
 }

@@ -23,6 +23,12 @@ test("a version 1 save state", async () => {
   expect(spec).toMatchObject({ title: "Sum", job: { seed: 7, options: { dialect: "extended" } } });
 });
 
+test("a version 1 save state with a tape and a bank", async () => {
+  const { emulator, same } = await reach(readRun(fixture("state-v1-tape.rbstate")));
+  expect([emulator.read(0xc000, 1, 3)[0], emulator.read(0xc000, 1, 0)[0], same]).toEqual([42, 0, true]);
+  expect(emulator.machine.tape).toMatchObject({ motor: "playing", position: 1 });
+});
+
 test("a version 1 link", async () => {
   const { emulator, spec, same } = await reach(unpackRun(fixtureLink()));
   expect([emulator.read(0x5800)[0], same]).toEqual([3, true]);

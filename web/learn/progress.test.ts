@@ -1,4 +1,5 @@
 import { beforeEach, expect, test, vi } from "vitest";
+import { fixture } from "../../harness/formats/testing/runs.ts";
 import { loadLesson } from "../../harness/lessons/lesson.ts";
 import { lessonPages } from "../../harness/lessons/lesson-pages.ts";
 import { hostWith } from "../../harness/testing/specs.ts";
@@ -48,6 +49,18 @@ test("work that was stored with no edition stays, and a changed exercise sets it
   const { progress, a, b } = open("li $t0, 1");
   expect([a, b].map((each) => shelves.answers.read(progress.keyOf(each)))).toEqual(["first", undefined]);
   expect([shelves.passed.names(), progress.earlierCode(a), progress.earlierCode(b)]).toEqual([[], [], ["second"]]);
+});
+
+test("stored editions, marks and predictions open", () => {
+  Object.assign(localStorage, JSON.parse(fixture("learn-v1-progress.json")));
+  const { progress, b, prediction } = open("li $t0, 1");
+  expect([progress.choiceIn(prediction), progress.earlierCode(b), shelves.lessonMachine.read()]).toEqual([
+    2,
+    ["second"],
+    "riscv",
+  ]);
+  progress.solve(b);
+  expect(shelves.passed.names()).toEqual(["t"]);
 });
 
 test.each([
