@@ -51,7 +51,7 @@ always:
         cells: { size: [10, 22], count: { O: 4 } }
       # The skeleton may use these registers while it sleeps. Our program, which has `nap_sleep`, does not.
       - rule: every procedure keeps the stack and the pointers
-        when: { defines: nap_sleep }
+        when: { defines: nap_sleep, that: "pc == nap_sleep + 8" }
         that: "$sp == 0x7fffeffc - 8 && $s0 == current_block_id && $s1 == block_x_loc && $s2 == block_y_loc && $s3 == block_mode"
 
 sequences:
