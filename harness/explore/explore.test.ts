@@ -54,6 +54,7 @@ function replay(plays, yaml) {
 test.each([
   ["fault", "lw $t0, 1", "", "faulted"],
   ["always", "li $s1, 1", "always: [registers: { s1: 0 }]", "rule is broken"],
+  ["always", "li $t0, 2; sw $t0, place", 'always: [neverFalls: "[place]"]', "has fallen"],
   ["check", "add $t0, $t5, $t5; beqz $t0, main", "", "unset-register"],
   ["hang", "spin: bnez $t1, spin", "", "did not happen"],
 ])(

@@ -35,7 +35,8 @@ export async function shrinkDiscovery(quest: Quest, found: Discovery, effort: nu
     shown = again?.ending ?? shown;
     return again?.path;
   };
-  const confirmed = attempt(path, path.length - 1);
+  // A rule that compares a value with its last one needs to see earlier moves too.
+  const confirmed = attempt(path, path.length - 1) ?? attempt(path, 0);
   const limit = player.effort + effort;
   const shortest = confirmed && shrink(confirmed, attempt, player.repertoire, () => player.effort < limit);
   return shortest && { ending: shown, path: shortest };
