@@ -3,7 +3,7 @@ import type { Assembly, SourceSpan } from "../backend.ts";
 import type { AddressRange, CompiledFunction, DebugInfo, FrameRule } from "../debug-info.ts";
 import { LIMITS } from "../limits.ts";
 import { contains, type MemoryLayout } from "../mars/memory-map.ts";
-import { type Files, normalisePath } from "../support/files.ts";
+import { type Files, normaliseLocalPath } from "../support/files.ts";
 import { listOf } from "../support/suggest.ts";
 import { Unreadable } from "./cursor.ts";
 import { Attribute, Dwarf, textOf, type Unit } from "./dwarf/entries.ts";
@@ -152,13 +152,13 @@ function isNamedThere(file: ElfFile): (each: CompiledFunction) => boolean {
 /** The user's files are those that were compiled in or under the same folder as `main`, apart from system headers. */
 function sourcesOf(tables: ReadonlyMap<Unit, LineTable>, { main, files }: Context): Map<string, Source> {
   const units = [...tables.keys()];
-  const folderOf = ({ root }: Unit): string => `${normalisePath(textOf(root, Attribute.folder) ?? "")}/`;
+  const folderOf = ({ root }: Unit): string => `${normaliseLocalPath(textOf(root, Attribute.folder) ?? "")}/`;
   const first = units.find(({ root }) => rangesOf(root).some(({ address, end }) => main >= address && main < end));
   const home = first && folderOf(first);
   const [own, others]: string[][] = [[], []];
   for (const [unit, { paths }] of tables) {
     const isOwn = home !== undefined && folderOf(unit).startsWith(home);
-    const name = normalisePath(textOf(unit.root, Attribute.name) ?? "");
+    const name = normaliseLocalPath(textOf(unit.root, Attribute.name) ?? "");
     for (const path of paths) {
       const isUsers = isOwn && (path.startsWith(home) || path.endsWith(name) || !SYSTEM_FOLDER.test(path));
       (isUsers ? own : others).push(path);

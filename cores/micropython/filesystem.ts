@@ -1,6 +1,6 @@
 // The system calls of MicroPython's C library: a console, and the files in the board's flash.
 
-import { normalisePath } from "../support/files.ts";
+import { normaliseLocalPath } from "../support/files.ts";
 import type { Imports } from "./firmware/instance.ts";
 import { type Change, type Flash, parentOf } from "./flash.ts";
 import type { GuestMemory } from "./memory.ts";
@@ -94,7 +94,7 @@ export class Filesystem {
   /** A program may name its own folder as if it were one of several on the board: `/Pong/title.bin`. */
   private pathAt(address: number): string {
     const given = this.memory().cString(address);
-    const path = normalisePath(given.startsWith("/") ? given : `/${this.state.workingFolder}/${given}`).slice(1);
+    const path = normaliseLocalPath(given.startsWith("/") ? given : `/${this.state.workingFolder}/${given}`).slice(1);
     const [first, ...rest] = path.split("/");
     const isAlias = given.startsWith("/") && rest.length > 0 && first !== ".." && !this.flash.isFolder(first);
     return isAlias ? rest.join("/") : path;
@@ -174,7 +174,9 @@ export class Filesystem {
     const memory = this.memory();
     const entry = memory.at(out, DIRENT.bytes).fill(0);
     memory.view.setUint16(out + DIRENT.length, DIRENT.bytes, true);
-    entry[DIRENT.type] = this.flash.isFolder(normalisePath(`./${open.path}/${name}`)) ? DIRENT.folder : DIRENT.file;
+    entry[DIRENT.type] = this.flash.isFolder(normaliseLocalPath(`./${open.path}/${name}`))
+      ? DIRENT.folder
+      : DIRENT.file;
     new TextEncoder().encodeInto(name, entry.subarray(DIRENT.name, -1));
     return DIRENT.bytes;
   }

@@ -27,10 +27,14 @@ export function isNetworkPath(path: string): boolean {
   return NETWORK_SHARE.test(path);
 }
 
-/** Turns backslashes round, and resolves "." and as many ".." as it can. */
+/** Like `normaliseLocalPath`, but a network share stays one. */
 export function normalisePath(path: string): string {
-  const share = NETWORK_SHARE.exec(path)?.[0];
-  if (share) return share.replaceAll("\\", "/") + normalisePath(path.slice(share.length).replace(/^[\\/]+/, "/"));
+  const share = NETWORK_SHARE.exec(path)?.[0] ?? "";
+  return share.replaceAll("\\", "/") + normaliseLocalPath(path.slice(share.length));
+}
+
+/** Turns backslashes round, and resolves "." and as many ".." as it can. A guest's or a zip's `//a/b` is `/a/b`. */
+export function normaliseLocalPath(path: string): string {
   const parts: string[] = [];
   for (const part of path.split(/[\\/]+/)) {
     if (part === ".." && parts.length > 0 && parts.at(-1) !== "..") parts.pop();
@@ -45,9 +49,8 @@ export function baseName(path: string): string {
 
 /** The path of `name` as the file at `from` means it. */
 export function pathBeside(from: string, name: string): string {
-  return normalisePath(
-    /^([a-z]:)?[\\/]/i.test(name) ? name : from.slice(0, from.length - baseName(from).length) + name,
-  );
+  const normalise = isNetworkPath(from) || isNetworkPath(name) ? normalisePath : normaliseLocalPath;
+  return normalise(/^([a-z]:)?[\\/]/i.test(name) ? name : from.slice(0, from.length - baseName(from).length) + name);
 }
 
 /** In lower case, with its dot; empty if there is none. */

@@ -2,7 +2,7 @@
 import { inflateSync } from "fflate";
 import { LIMITS } from "../limits.ts";
 import { decodeNames, ZIP_GUESSES } from "./code-pages.ts";
-import { normalisePath } from "./files.ts";
+import { normaliseLocalPath } from "./files.ts";
 
 export class ZipError extends Error {}
 
@@ -52,7 +52,7 @@ export function zipEntries(bytes: Uint8Array, codePage?: string): ZipEntry[] {
       const name = parts[index].map(() => decoded.next().value).join("/");
       const size = Math.max(listing.size, listing.packedSize);
       const read = (): Uint8Array => unlessDamaged(() => unpack(bytes, listing));
-      return { path: normalisePath(name), isFolder: /[\\/]$/.test(name), size, read };
+      return { path: normaliseLocalPath(name), isFolder: /[\\/]$/.test(name), size, read };
     })
     .filter(({ path }) => !isLitter(path));
 }

@@ -1,4 +1,4 @@
-import { bytesOf, type Files, normalisePath } from "../../support/files.ts";
+import { bytesOf, type Files, normaliseLocalPath } from "../../support/files.ts";
 
 /** As in MARS, counting the console's three. */
 const DESCRIPTORS = 32;
@@ -67,14 +67,14 @@ export class FileSystem {
   open(path: string, mode: number): number | string {
     const access = MODE_ACCESS[mode];
     if (!access) return `mode ${mode} is not 0, 1 or 9`;
-    const name = path.length > LONGEST_NAME ? undefined : normalisePath(path);
+    const name = path.length > LONGEST_NAME ? undefined : normaliseLocalPath(path);
     if ([...this.opened.values()].some((file) => file.name === name)) return "it is open already";
     return this.openFor(path, access);
   }
 
   openFor(path: string, access: Access): number | string {
     if (path.length > LONGEST_NAME) return REFUSALS.longName;
-    const name = normalisePath(path);
+    const name = normaliseLocalPath(path);
     let descriptor = FIRST_DESCRIPTOR;
     while (this.opened.has(descriptor)) descriptor++;
     if (descriptor === DESCRIPTORS) return REFUSALS.tooManyOpen;
@@ -134,17 +134,17 @@ export class FileSystem {
   }
 
   exists(path: string): boolean {
-    return path.length <= LONGEST_NAME && this.contents(normalisePath(path)) !== undefined;
+    return path.length <= LONGEST_NAME && this.contents(normaliseLocalPath(path)) !== undefined;
   }
 
   /** Of a path or a descriptor. Undefined if there is no such file. */
   sizeOf(file: string | number): number | undefined {
-    const name = typeof file === "string" ? normalisePath(file) : this.opened.get(file)?.name;
+    const name = typeof file === "string" ? normaliseLocalPath(file) : this.opened.get(file)?.name;
     return name === undefined ? undefined : this.contents(name)?.length;
   }
 
   remove(path: string): 0 | string {
-    const name = normalisePath(path);
+    const name = normaliseLocalPath(path);
     if (!this.exists(path)) return REFUSALS.missing;
     this.written.delete(name);
     if (this.contents(name)) this.removed.add(name);
@@ -153,7 +153,7 @@ export class FileSystem {
 
   rename(from: string, to: string): 0 | string {
     if (from.length > LONGEST_NAME || to.length > LONGEST_NAME) return REFUSALS.longName;
-    const [name, newName] = [normalisePath(from), normalisePath(to)];
+    const [name, newName] = [normaliseLocalPath(from), normaliseLocalPath(to)];
     const bytes = this.contents(name);
     if (!bytes) return REFUSALS.missing;
     return name === newName ? 0 : (this.put(newName, bytes) ?? this.remove(name));
