@@ -1,6 +1,7 @@
 /** What the checks keep in the memory of translated code, and how that code reaches it. */
 import * as w from "../../cores/wasm/emitter.ts";
 import { Access, constant, double, type Wasm } from "../../cores/wasm/emitter.ts";
+import { Labels } from "../../cores/wasm/labels.ts";
 import type { Arrays } from "./arrays.ts";
 import { type MemoryMarks, PAGE_BITS } from "./marks.ts";
 import type { Procedures } from "./procedures.ts";
@@ -127,6 +128,14 @@ export class Room {
       isAway: w.unequal(w.load(addressOf(pageTable, 0), entry), page),
     };
   }
+}
+
+/** Does the `work` if every doubt is 0. They are worked out in order, and only until one is not. */
+export function unless(doubts: readonly Wasm[], otherwise: Wasm, work: Wasm): Wasm {
+  if (doubts.length === 0) return work;
+  const labels = new Labels<"done" | "doubt">();
+  const usual = (): Wasm => [doubts.map((doubt) => labels.branchIf(doubt, "doubt")), work, labels.branch("done")];
+  return labels.block("done", () => [labels.block("doubt", usual), otherwise]);
 }
 
 type Values = Uint8Array | Int32Array | Float64Array;

@@ -9,7 +9,7 @@ import { Labels } from "../../cores/wasm/labels.ts";
 import { NOWHERE } from "./log.ts";
 import { FROM_UNSET_MEMORY, leftByCall, neverSet, PAGE_BITS, SET } from "./marks.ts";
 import { ADJUSTED, LARGEST_FRAME, MOST_FRAMES, OVERWRITTEN } from "./procedures.ts";
-import { CALL_WORDS, Call, Fact, load, type Room, SAVED_WORDS, Saved, store } from "./room.ts";
+import { CALL_WORDS, Call, Fact, load, type Room, SAVED_WORDS, Saved, store, unless } from "./room.ts";
 
 const ZERO = constant(0);
 const ONE = constant(1);
@@ -21,7 +21,7 @@ export function moveStack(room: Room, step: Step, otherwise: Wasm): Wasm {
   const pointer = load(room.layout.present[room.state.procedures.stackPointer], 0);
   const isBeyond = w.atLeastUnsigned(w.subtract(pointer, room.fact(Fact.stackFloor)), room.fact(Fact.stackReach));
   const grew = [room.setCall(Call.grew, constant(step.address)), room.setCall(Call.grewTime, step.left)];
-  return w.either(w.or(isBeyond, isMisaligned(pointer)), otherwise, [
+  return unless([isBeyond, isMisaligned(pointer)], otherwise, [
     room.setFact(Fact.stackPointer, pointer),
     when(w.lessUnsigned(pointer, room.call(Call.lowest)), room.setCall(Call.lowest, pointer)),
     when(w.equal(room.call(Call.grew), NONE), grew),
@@ -67,11 +67,13 @@ export function enter(
 ): Wasm {
   const { registers, procedures } = room.state;
   const [depth, pointer] = [room.fact(Fact.depth), room.fact(Fact.stackPointer)];
-  const callersValues = Array.from(procedures.temporaries, (register, index) => {
-    const isSet = w.atLeast(room.mark(register), constant(SET));
-    return w.shiftLeft(w.and(isSet, w.atLeast(depth, load(registers.writtenAtDepth, register))), constant(index));
+  // The sign says that the mark is below `SET`, or that a deeper call wrote the register.
+  const notCallers = Array.from(procedures.temporaries, (register, index) => {
+    const sign = w.or(room.mark(register), w.subtract(depth, load(registers.writtenAtDepth, register)));
+    return w.shiftLeft(w.shiftRightUnsigned(sign, constant(31)), constant(index));
   });
-  return w.either(w.or(w.atLeast(depth, constant(MOST_FRAMES)), isMisaligned(pointer)), otherwise, [
+  const callersValues = w.xor(w.any(ZERO, ...notCallers), constant(2 ** notCallers.length - 1));
+  return unless([w.atLeast(depth, constant(MOST_FRAMES)), isMisaligned(pointer)], otherwise, [
     room.setFact(Fact.top, w.add(room.fact(Fact.top), constant(4 * CALL_WORDS))),
     room.setFact(Fact.callCount, w.add(room.fact(Fact.callCount), ONE)),
     room.setCall(Call.number, room.fact(Fact.callCount)),
@@ -79,7 +81,7 @@ export function enter(
     room.setCall(Call.time, jump.left),
     room.setCall(Call.target, jump.target),
     room.setCall(Call.returnTo, constant(returnTo)),
-    room.setCall(Call.callersValues, w.any(ZERO, ...callersValues)),
+    room.setCall(Call.callersValues, callersValues),
     room.setCall(Call.stackPointer, pointer),
     room.setCall(Call.lowest, pointer),
     room.setCall(Call.touched, ZERO),
@@ -116,7 +118,7 @@ export function leave(room: Room, { locals }: Step, target: Wasm, otherwise: Was
   ]);
   return [
     set(locals[0], w.subtract(pointer, lowest)),
-    w.either(w.any(...doubts), otherwise, [
+    unless(doubts, otherwise, [
       when(used, set(locals[1], marks.place), unsetFrame),
       spoilTemporaries(room, locals[0]),
       room.setFact(Fact.cameBackTo, target),
@@ -145,10 +147,11 @@ function spoilTemporaries(room: Room, local: number): Wasm {
     const written = w.atLeast(load(registers.writtenAtDepth, register), room.fact(Fact.depth));
     const isAnswer = w.or(w.not(wasCallers), load(registers.popped, register));
     const isKeptArgument = (procedures.argumentBits >> index) & 1 ? isSet : ZERO;
-    return when(w.both(w.or(isSet, wasCallers), w.not(w.select(written, isAnswer, isKeptArgument))), [
+    const spoil = [
       room.put(register, constant(leftByCall(register)), ZERO, NONE),
       room.blame(register, room.call(Call.site), room.call(Call.time)),
-    ]);
+    ];
+    return when(w.or(isSet, wasCallers), when(w.not(w.select(written, isAnswer, isKeptArgument)), spoil));
   });
   return [set(local, room.call(Call.callersValues)), spoilEach];
 }

@@ -4,15 +4,12 @@ import * as w from "../../cores/wasm/emitter.ts";
 import { Access, constant, double, get, set, type Wasm, when } from "../../cores/wasm/emitter.ts";
 import { FROM, LAST_USED, REACH_SIZE, TO } from "./arrays.ts";
 import { NOWHERE } from "./log.ts";
-import { FROM_UNSET_MEMORY, MOST_ARRAYS, SET } from "./marks.ts";
+import { FROM_UNSET_MEMORY, SET } from "./marks.ts";
 import { type Plan, returnAddressOf } from "./plans.ts";
-import { ASK_BITS, Ask, addressOf, Call, Fact, load, type Room, store } from "./room.ts";
+import { ASK_BITS, Ask, addressOf, Call, Fact, load, type Room, store, unless } from "./room.ts";
 import { changeSaved, enter, isOthers, leave, moveStack } from "./usual-calls.ts";
 
 const ZERO = constant(0);
-const isUsable = (mark: Wasm): Wasm => w.atLeast(mark, constant(SET));
-/** Unlike `w.both`, it needs no branch. */
-const and = (value: Wasm, condition: Wasm): Wasm => w.select(condition, value, ZERO);
 const isLeftByCall = (mark: Wasm): Wasm => w.and(w.less(mark, constant(FROM_UNSET_MEMORY)), mark);
 
 /** One part of the checker's work. It is done only if no part has a doubt. */
@@ -73,9 +70,11 @@ export class UsualCase {
 
   private unlessInDoubt(ask: Wasm): Wasm {
     const { plan, step } = this;
-    const used = [...new Set([...plan.uses, ...plan.operands])].map((each) => this.room.mark(each));
+    const used = [
+      ...new Set([...plan.uses, ...plan.operands, ...((plan.loadsAt ?? plan.storesAt)?.registers ?? [])]),
+    ].map((each) => this.room.mark(each));
     const parts: Part[] = [
-      { doubts: used.length > 0 ? [w.not(isUsable(used.reduce(w.or)))] : [] },
+      { doubts: used.length > 0 ? [w.less(used.reduce(w.or), constant(SET))] : [] },
       this.savedRegisters(),
       this.checkBounds(),
       plan.copiesTo.length > 0 ? this.copy() : this.compute(),
@@ -83,10 +82,7 @@ export class UsualCase {
     ];
     const doubts = parts.flatMap((part) => part.doubts ?? []);
     const work = parts.map((part) => part.work ?? []);
-    return [
-      parts.map((part) => part.prepare ?? []),
-      doubts.length > 0 ? w.either(w.not(w.any(...doubts)), work, ask) : work,
-    ];
+    return [parts.map((part) => part.prepare ?? []), unless(doubts, ask, work)];
   }
 
   /** `Procedures.reading` and `changing`. */
@@ -110,15 +106,14 @@ export class UsualCase {
       first === last
         ? this.room.mark(first)
         : w.select(w.equal(this.room.mark(first), this.room.mark(last)), this.room.mark(first), ZERO);
-    // A mark below 0 is a doubt already. It must only not lead out of the room.
-    const entry = w.multiply(w.and(pointer, constant(MOST_ARRAYS)), constant(REACH_SIZE * reaches.BYTES_PER_ELEMENT));
+    // A mark below 0 has been a doubt already.
+    const entry = w.multiply(pointer, constant(REACH_SIZE * reaches.BYTES_PER_ELEMENT));
     const reach = (part: number): Wasm => w.load(addressOf(reaches, part), entry, Access.loadDouble);
     const lowest = double.fromUnsigned(access.address);
     const highest = access.size > 4 ? double.add(lowest, double.constant(4)) : lowest;
-    const isInside = w.and(double.atMost(reach(FROM), lowest), double.less(highest, reach(TO)));
     return {
       prepare: set(locals[0], at.array === SET ? own() : constant(at.array)),
-      doubts: [w.not(isInside)],
+      doubts: [double.less(lowest, reach(FROM)), double.atMost(reach(TO), highest)],
       work: w.store(addressOf(reaches, LAST_USED), entry, highest, Access.storeDouble),
     };
   }
@@ -147,7 +142,7 @@ export class UsualCase {
       named === SET ? [] : this.blame(each),
     ]);
     if (named !== SET)
-      return { doubts: marks.map((mark) => and(mark, w.unequal(mark, constant(named)))), work: putNamed };
+      return { doubts: marks.map((mark) => w.both(mark, w.unequal(mark, constant(named)))), work: putNamed };
     if (operands.length > 2 || (adds && writes.length > 1)) return { doubts: marks, work: putNamed };
 
     const [first, second] = marks;
@@ -156,7 +151,7 @@ export class UsualCase {
         w.unequal(first, second),
         w.unequal(w.or(w.shiftLeft(first, constant(16)), second), this.room.fact(Fact.lastJoined)),
       );
-    const doubts = second ? [and(w.multiply(first, second), isNewPair())] : [];
+    const doubts = second ? [w.both(w.multiply(first, second), isNewPair())] : [];
     if (!adds || writes.length === 0 || !first) return { doubts, work: putNamed };
     const [to] = writes;
     const pass = (from: number): Wasm => [this.room.inherit(to, from), this.room.put(to, this.room.mark(from))];
@@ -178,7 +173,7 @@ export class UsualCase {
     const work = loads.map((register, part) => [
       set(locals[2], w.load((2 * part * Math.min(size, 4)) / loads.length, get(locals[1]), Access.loadHalf)),
       this.room.put(register, get(locals[2]), popped),
-      this.blame(register),
+      when(get(locals[2]), this.blame(register)),
     ]);
     return { ...this.findMarks(address), work };
   }
@@ -205,7 +200,7 @@ export class UsualCase {
       doubts: [
         ...doubts,
         ...stores.slice(1).map((each) => w.unequal(this.room.mark(each), mark)),
-        ...(stores.length > 0 ? [and(isLeftByCall(mark), w.not(isSaved))] : []),
+        ...(stores.length > 0 ? [w.both(isLeftByCall(mark), w.not(isSaved))] : []),
       ],
       work: [fill, flow === "call" ? [] : saves],
     };

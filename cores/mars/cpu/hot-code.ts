@@ -1,4 +1,4 @@
-import type { Inline } from "../../inline.ts";
+import type { Focus } from "../../cpu.ts";
 import type { Code } from "./code.ts";
 import { type Core, Exit, type Flow } from "./core.ts";
 import type { Counts } from "./counts.ts";
@@ -9,34 +9,26 @@ import { Runner } from "./runner.ts";
 import { HANDED_BACK, HOT, LONGEST_CALL, PROBED, STRETCH, WORTHWHILE } from "./tuning.ts";
 import { type Units, unitsFor } from "./units.ts";
 
-/** What translated code does for those who watch it. */
-interface Duties {
-  counts: Counts | undefined;
-  /** Some pages have holes. */
-  watches: boolean;
-  inline: Inline | undefined;
-}
+export const NO_FOCUS: Focus = { at: [], reads: [], writes: [] };
 
 interface Progress {
   version: number;
   /** How long this machine has run this version of the code. */
   heat: number;
-  units: Units | undefined;
-  /** What `units` were made for. */
-  stops: string;
-  table: number | undefined;
-  logsStores: boolean;
-  watches: boolean;
-  inline: Inline | undefined;
+  /** With what they were found for. */
+  found: { units: Units; focus: Focus; table: number | undefined; logsStores: boolean } | undefined;
 }
 
 /** Runs what the fast loop runs, with the same results, and hands the busiest code to its translation. */
 export class HotCode {
+  /** That of the probe. The code has been given its stops. */
+  focus = NO_FOCUS;
+  /** Only while there is a counter. */
+  counts: Counts | undefined;
   private readonly core: Core;
   private readonly pages: Pages;
   private readonly runner: Runner;
   private readonly progress = new Map<Code, Progress>();
-  private duties: Duties = { counts: undefined, watches: false, inline: undefined };
   /** A host may have no WebAssembly, or forbid compiling it. */
   private translating = true;
   /** What the fast loop has yet to run before translated code is looked for. */
@@ -50,14 +42,10 @@ export class HotCode {
     this.runner = new Runner(core, pages, slotOf);
   }
 
-  carry(duties: Partial<Duties>): void {
-    this.duties = { ...this.duties, ...duties };
-  }
-
   /** Like `runFast` with stops, except that it may come back early, and in a delay slot. */
   run(code: Code, budget: number, flow: Flow): number {
     const { core, pages } = this;
-    const { counts } = this.duties;
+    const { counts } = this;
     if (budget === 1) return runFast(core, code, pages, 1, counts, true);
     let done = 0;
     for (;;) {
@@ -91,7 +79,7 @@ export class HotCode {
     flow.lastJump = pc;
     flow.slotTarget = target;
     core.pc = (pc + 4) | 0;
-    const ran = runFast(core, code, this.pages, 1, this.duties.counts, true);
+    const ran = runFast(core, code, this.pages, 1, this.counts, true);
     if (ran === 1) core.pc = target;
     flow.inSlot = ran === 0;
     core.exit = Exit.SPENT;
@@ -111,8 +99,7 @@ export class HotCode {
     if (distance) this.stretch = distance * pace;
     if (distance !== 0 || !this.prepare()) return 0;
 
-    const { counts, inline } = this.duties;
-    const done = runner.run(code, units, Math.min(budget, LONGEST_CALL), flow, counts, inline);
+    const done = runner.run(code, units, Math.min(budget, LONGEST_CALL), flow, this.counts, this.focus.inline);
     const stoppedAt = (core.pc - code.start) | 0;
     if (runner.wentOut && stoppedAt < code.size) this.translating = units.miss(code, stoppedAt);
     // A miss is charged a whole stretch.
@@ -122,37 +109,30 @@ export class HotCode {
 
   /** Nothing until the machine has run long enough to repay the setting up. */
   private unitsOf(code: Code): Units | undefined {
+    const { counts, focus } = this;
+    const { reads, writes, inline } = focus;
     let progress = this.progress.get(code);
     if (progress?.version !== code.version) {
-      const variant = { stops: "", table: undefined, logsStores: false, watches: false, inline: undefined };
-      progress = { version: code.version, heat: 0, units: undefined, ...variant };
+      progress = { version: code.version, heat: 0, found: undefined };
       this.progress.set(code, progress);
     }
-    if (progress.heat < HOT) {
+    if (progress.heat < (inline ? HOT * PROBED : HOT)) {
       progress.heat += STRETCH;
       return undefined;
     }
-    const { counts, watches, inline } = this.duties;
     // A probe writes its code for the place that it has moved to.
     if (inline && !this.prepare()) return undefined;
-    const [table, logsStores, stops] = [counts?.table, counts?.counter?.wrote !== undefined, code.stops.join()];
-    const fits =
-      progress.stops === stops &&
-      progress.table === table &&
-      progress.logsStores === logsStores &&
-      progress.watches === watches &&
-      progress.inline === inline;
-    if (progress.units && fits) return progress.units;
-    const variant = { table, logsStores, watches, inline };
-    Object.assign(progress, variant, {
-      stops,
-      units: unitsFor(code, { ...variant, delaySlots: this.core.delaySlots }),
-    });
-    return progress.units;
+    const { found } = progress;
+    const table = counts?.table;
+    const logsStores = counts?.counter?.wrote !== undefined;
+    if (found?.focus === focus && found.table === table && found.logsStores === logsStores) return found.units;
+    const units = unitsFor(code, { delaySlots: this.core.delaySlots, table, logsStores, reads, writes, inline });
+    progress.found = { units, focus, table, logsStores };
+    return units;
   }
 
   private prepare(): boolean {
-    this.translating = this.runner.prepare(this.duties.inline);
+    this.translating = this.runner.prepare(this.focus.inline);
     return this.translating;
   }
 }

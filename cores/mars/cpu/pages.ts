@@ -16,7 +16,7 @@ const NO_PAGE = -1;
 export const READ = 0;
 export const WRITE = 1;
 export const SHIFT = 2;
-export const HOLE = 3;
+const HOLE = 3;
 /** Added to the address of a page that is admitted but for its hole. */
 export const HOLED = PAGE_BYTES / 2;
 

@@ -1,12 +1,12 @@
 import type { CallStackState } from "../../call-stack.ts";
-import type { Counter, Focus, Probe } from "../../cpu.ts";
+import type { Counter, Probe } from "../../cpu.ts";
 import type { Code } from "./code.ts";
 import { type Core, Exit, type Flow } from "./core.ts";
 import { Counts } from "./counts.ts";
 import { accessBytes, Op } from "./decoded.ts";
 import type { Exception } from "./exception.ts";
 import { runFast } from "./fast-loop.ts";
-import { HotCode } from "./hot-code.ts";
+import { HotCode, NO_FOCUS } from "./hot-code.ts";
 import type { Memory } from "./memory.ts";
 import { locate, READ } from "./pages.ts";
 
@@ -24,8 +24,6 @@ export interface ProcessorState extends Flow {
  */
 export type Outcome = "ran" | "spinning" | "waiting" | "stopped";
 
-const NO_FOCUS: Focus = { at: [], reads: [], writes: [] };
-
 /** What the CPUs have in common: one cycle an instruction, and the fast loop for all that it will take. */
 export abstract class Processor<Form = unknown> {
   readonly core: Core;
@@ -36,11 +34,8 @@ export abstract class Processor<Form = unknown> {
   /** The machine puts its services here. It returns false to wait. */
   syscall = (): boolean => false;
   private readonly hotCode: HotCode;
-  private readonly allCounts: Counts;
-  /** Only while there is a counter. */
-  private counts: Counts | undefined;
+  private readonly counts: Counts;
   private probe: Probe | undefined;
-  private focus = NO_FOCUS;
   /** The probe must be asked about every instruction outside translated code, or about each that may touch a watched range. */
   private asks: "all" | "accesses" | "stops" = "stops";
   private asksNext = false;
@@ -52,7 +47,7 @@ export abstract class Processor<Form = unknown> {
     this.core = core;
     this.memory = memory;
     this.hotCode = new HotCode(core, memory.pages, (name) => this.slotOf(name));
-    this.allCounts = new Counts(memory.pages);
+    this.counts = new Counts(memory.pages);
   }
 
   abstract get interruptsOn(): boolean;
@@ -77,20 +72,18 @@ export abstract class Processor<Form = unknown> {
     const { reads, writes, inline } = focus ?? NO_FOCUS;
     const watches = reads.length + writes.length > 0;
     this.probe = probe;
-    this.focus = focus ?? NO_FOCUS;
+    this.hotCode.focus = focus ?? NO_FOCUS;
     this.asks = probe && (!focus || inline) ? "all" : watches ? "accesses" : "stops";
     this.asksNext = this.asks !== "stops";
     this.marked = undefined;
     memory.probe = this.asksNext ? probe : undefined;
     memory.pages.watch(reads, writes);
-    this.hotCode.carry({ watches, inline });
   }
 
   countFor(counter: Counter | undefined): void {
-    this.allCounts.handOver(counter);
+    this.counts.handOver(counter);
     this.memory.counter = counter;
-    this.counts = counter && this.allCounts;
-    this.hotCode.carry({ counts: this.counts });
+    this.hotCode.counts = counter && this.counts;
   }
 
   /**
@@ -101,12 +94,12 @@ export abstract class Processor<Form = unknown> {
     const { core, flow, probe } = this;
     const { inSlot } = flow;
     if (code !== this.marked || code.version !== this.markedVersion) this.mark(code);
-    this.counts?.cover(code, this.instructions);
+    this.hotCode.counts?.cover(code, this.instructions);
     if (probe && this.asksNext) return this.runProbed(code, this.asks === "all" ? budget : 1, probe);
     this.count(this.hotCode.run(code, inSlot ? 1 : budget, flow));
     const declined = core.exit === Exit.DECLINED && code.has(core.pc);
     if (probe && declined && (this.asks === "accesses" || code.stopsAt(core.pc))) return this.runProbed(code, 1, probe);
-    if (declined) this.counts?.once(core.pc);
+    if (declined) this.hotCode.counts?.once(core.pc);
     return this.conclude(code, inSlot);
   }
 
@@ -166,7 +159,7 @@ export abstract class Processor<Form = unknown> {
   }
 
   private mark(code: Code): void {
-    if (code.stops.length + this.focus.at.length > 0) code.stopAt(this.focus.at);
+    if (code.stops.length + this.hotCode.focus.at.length > 0) code.stopAt(this.hotCode.focus.at);
     this.marked = code;
     this.markedVersion = code.version;
   }
@@ -176,7 +169,7 @@ export abstract class Processor<Form = unknown> {
     const { core, flow, hotCode } = this;
     const { inSlot } = flow;
     for (let left = inSlot ? 1 : budget; ; ) {
-      const translated = this.focus.inline && !inSlot ? hotCode.runInline(code, left, flow) : 0;
+      const translated = this.hotCode.focus.inline && !inSlot ? hotCode.runInline(code, left, flow) : 0;
       this.count(translated);
       if (translated > 0) return "ran";
       if (probe.execute(core.pc >>> 0)) return "stopped";
@@ -186,13 +179,14 @@ export abstract class Processor<Form = unknown> {
     }
     const declined = core.exit === Exit.DECLINED;
     if (this.asks === "accesses") this.asksNext = declined;
-    if (declined) this.counts?.once(core.pc);
+    if (declined) this.hotCode.counts?.once(core.pc);
     return this.conclude(code, inSlot);
   }
 
   /** Gives the fast loop one instruction, and tells the probe of the access that it makes by itself. */
   private step(code: Code, probe: Probe): number {
-    const { core, counts } = this;
+    const { core } = this;
+    const { counts } = this.hotCode;
     const { pages } = this.memory;
     const at = (core.pc - code.start) | 0;
     const op = code.opAt(at);

@@ -150,8 +150,10 @@ export class Runner {
   }
 
   private stored(pending: number): void {
-    const { shared, counts } = this;
+    const { shared } = this;
+    const counter = this.counts?.counter;
+    if (!counter?.wrote) return;
     for (let entry = STORES / 4; entry < (STORES + pending) / 4; entry += STORES_ENTRY / 4)
-      counts?.wrote(shared[entry], shared[entry + 1]);
+      counter.wrote(shared[entry] >>> 0, shared[entry + 1]);
   }
 }

@@ -18,6 +18,6 @@ export const UNIT_CHUNKS = 16;
 export const HOT = 20_000;
 export const HOT_FOR_EACH = 1000;
 /** A probe's own code makes translating so many times slower. */
-export const INLINE_COST = 5;
+export const INLINE_COST = 2;
 /** An engine optimises WebAssembly in the background, and uses the result from the next call on. */
 export const LONGEST_CALL = 500_000;

@@ -54,7 +54,7 @@ export function operation(out: Writer, [op, a, b, c]: Decoded): Wasm {
     case Op.add: return checked(w.add(r(b), r(c)), w.xor(r(c), get(VALUE)));
     case Op.addi: return checked(w.add(r(b), constant(c)), w.xor(constant(c), get(VALUE)));
     case Op.sub: return checked(w.subtract(r(b), r(c)), w.xor(r(b), r(c)));
-    case Op.mul: return [out.write(HI, w.multiplyHigh(r(b), r(c))), out.write(LO, w.multiply(r(b), r(c))), out.write(a, r(LO))];
+    case Op.mul: return [out.write(HI, w.multiplyHigh(r(b), r(c))), out.write(LO, w.tee(VALUE, w.multiply(r(b), r(c)))), out.write(a, get(VALUE))];
     case Op.div: return [checkDivisor(out, r(c)), out.write(LO, w.divide(r(b), r(c))), out.write(HI, w.remainder(r(b), r(c)))];
 
     case Op.lw: return load(4, Access.load);

@@ -1,13 +1,13 @@
 import * as w from "../../../wasm/emitter.ts";
 import { constant, get, set, type Wasm } from "../../../wasm/emitter.ts";
-import { F0, FCC, HI, SINK } from "../slots.ts";
+import { F0, SINK } from "../slots.ts";
 import { REGISTERS } from "./shared.ts";
 import { FIRST_REGISTER } from "./writer.ts";
 
 const ZERO = constant(0);
 
 /**
- * Registers live in the shared memory, so that a way out of translated code has nothing to save. An integer register is
+ * Registers live in the shared memory, so that a way out of translated code has nothing to save. A general register is
  * also kept in a local: for the rest of the block that wrote it, or all through a tight loop.
  */
 export class Registers {
@@ -64,5 +64,5 @@ function fetch(slot: number): Wasm {
 }
 
 function mayBeLocal(slot: number): boolean {
-  return slot < F0 || (slot >= HI && slot <= FCC);
+  return slot < F0;
 }

@@ -34,8 +34,8 @@ export interface Variant {
   /** That of `Counts`, if jumps are counted. */
   table: number | undefined;
   logsStores: boolean;
-  /** Some pages have holes. */
-  watches: boolean;
+  reads: readonly Range[];
+  writes: readonly Range[];
   inline: Inline | undefined;
 }
 
@@ -121,11 +121,11 @@ class Translation implements Writer {
   }
 
   locate(action: Action, address: Wasm, size: number, alignment = size): Wasm {
-    const { watches, logsStores } = this.variant;
+    const { reads, writes, logsStores } = this.variant;
     this.access = { action, address: get(ADDRESS), size };
     return [
       set(ADDRESS, address),
-      locate(this, action, size, alignment, watches),
+      locate(this, action, size, alignment, action === "load" ? reads : writes),
       logsStores && action === "store" ? noteStore(get(ADDRESS), size) : [],
     ];
   }

@@ -1,11 +1,11 @@
 import { add, constant, type Wasm } from "../../../wasm/emitter.ts";
-import { REGISTER_COUNT } from "../slots.ts";
+import { F0 } from "../slots.ts";
 
 /** Locals. The first two are the arguments: the offset to start at, and the budget, of which it returns the rest. */
 export const [AT, LEFT, TARGET, HEADING_FOR, LOGGED, ENTRY, VALUE, ADDRESS] = Array(8).keys();
 export const PROBE_LOCALS = [8, 9, 10];
 export const FIRST_REGISTER = 11;
-export const LOCALS = { integers: FIRST_REGISTER + REGISTER_COUNT, doubles: 12 };
+export const LOCALS = { integers: FIRST_REGISTER + F0, doubles: 12 };
 /** Like `VALUE`, these are for any instruction's own use. */
 export const DOUBLES = Array.from({ length: LOCALS.doubles }, (_, index) => LOCALS.integers + index);
 
