@@ -35,12 +35,12 @@ const HUNTS = [
     right: "ld (hl),STAMP",
     wrong: "ld (hl),STAMP-1",
     async findTheLine(page) {
-      // The cell that the head moves to first, at (14,12), which changes colour as the rabbits are counted.
-      await clickPixel(page, 32 + 14 * 8, 24 + 12 * 8, 320);
-      await shows(page.locator(".dbg-card"), "0x598e");
+      // A rule of the spec fails on the first move. The head is still at (15,12), which changes colour as the rabbits are counted.
+      await clickPixel(page, 32 + 15 * 8, 24 + 12 * 8, 320);
+      await shows(page.locator(".dbg-card"), "0x598f");
       await goToLastWrite(page);
       await isAt(page, "dec (hl)");
-      await enter(page, "Add a breakpoint", "write 0x598e if hl == 0x598e && byte[hl] == STAMP - 1");
+      await enter(page, "Add a breakpoint", "write 0x598f if hl == 0x598f && byte[hl] == STAMP - 1");
       await page.keyboard.press("Shift+F5");
       await says(page, "Breakpoint");
     },
