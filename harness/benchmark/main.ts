@@ -68,9 +68,9 @@ if (!json) console.log(`${hardware()}. ${PAGE} gives the method.`);
 for (const name of named.length > 0 ? named : USUAL_SECTIONS) {
   const start = performance.now();
   results[name] = await SECTIONS[name](library);
+  if (write) writePage({ [name]: results[name] });
   if (!json)
     console.log(`\n${name} (${Math.round((performance.now() - start) / 1000)} s)\n${textTable(results[name])}`);
 }
 if (json) console.log(JSON.stringify({ hardware: hardware(), sections: results }, undefined, 2));
-if (write) writePage(results);
 if (Object.values(results).some((rows) => rows.some(({ met }) => met === false))) process.exitCode = 1;

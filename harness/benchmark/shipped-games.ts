@@ -5,7 +5,7 @@ import { buildOrThrow, mainContent } from "../program/job.ts";
 import { loadSpec } from "../spec/spec.ts";
 import type { Game } from "./autoplay.ts";
 
-/** The first shipped spec with controls for each machine. */
+/** The first shipped spec with controls for each machine, leaving out compiled games. */
 export function shippedGames(): Game[] {
   const host = new DiskHost();
   const games = new Map<string, Game>();
@@ -13,6 +13,7 @@ export function shippedGames(): Game[] {
     const { job, controls } = loadSpec(host.shipped.get(name) as string, host);
     const keys = Object.entries(controls).flatMap(([control, { key }]) => (control === "pause" ? [] : [key]));
     if (keys.length === 0 || games.has(job.machine)) continue;
+    if (buildOrThrow(job).debugInfo) continue;
     const { machine, options, seed } = job;
     const source = decodeText(mainContent(job)).text;
     const request = { machine, name: baseName(job.path), source, files: buildOrThrow(job).sources, options, seed };
