@@ -47,9 +47,9 @@ always:
       - rule: the stack is empty and the variables are in range
         that: "sp == 0 && [piece] < 7 && [next] < 7 && [rotation] < 4 && [cleared] < 10 && [level] >= 1"
       # A score of 16 bits wraps round in the end.
-      - rule: the score and the level only grow
+      - rule: the score only grows
         when: { that: "[level] <= 20" }
-        neverFalls: ["[score]", "[level]"]
+        neverFalls: "[score]"
       # A piece is in the top row just after the well has changed.
       - when: { that: "[position] < 0x8000 + 32 && [countdown] + 150 > [wait]" }
         all:

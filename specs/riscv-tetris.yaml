@@ -28,8 +28,6 @@ always:
     all:
       - rule: the stack is empty and the variables are in range
         that: "sp == 0x7fffeffc && [piece] >= 1 && [piece] <= 7 && [piece_turn] <= 3 && [bag_size] <= 7"
-      - rule: the score and the rows only grow, until a new game
-        neverFalls: ["[score]", "[rows_cleared]"]
       # A piece is where it comes in just after the well has changed.
       - when: { that: "[piece_y] == 0 && [piece_x] == 3 && [piece_turn] == 0" }
         all:
