@@ -54,9 +54,9 @@ export function mainContent(job: Job): Content {
   return job.files.get(mainName(job)) ?? "";
 }
 
-/** Adds the file if it is new. */
+/** Adds the file if it is new. A job that has this content already keeps its builds. */
 export function withFile(job: Job, name: string, content: Content): Job {
-  return { ...job, files: new Map(job.files).set(name, content) };
+  return job.files.get(name) === content ? job : { ...job, files: new Map(job.files).set(name, content) };
 }
 
 export function checkedOptions(machine: string, options: Job["options"]): Options {
