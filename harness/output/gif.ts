@@ -1,4 +1,4 @@
-import { GifWriter } from "omggif";
+import { GIFEncoder } from "gifenc";
 import type { Display } from "../../cores/display.ts";
 import { type IndexedPixels, indexColours } from "./palette.ts";
 
@@ -6,6 +6,10 @@ import { type IndexedPixels, indexColours } from "./palette.ts";
 const SHORTEST_MS = 20;
 const LAST_FRAME_MS = 1500;
 const PIXEL_LIMIT = 400_000_000;
+/** The next frame is drawn over this one. */
+const KEEP_PICTURE = 1;
+/** A frame's x and y follow its 8-byte control block and a separator. */
+const POSITION_IN_FRAME = 9;
 
 interface Area {
   x: number;
@@ -54,14 +58,18 @@ export class GifRecorder {
   }
 
   finish(): Uint8Array {
-    const bytes = new Uint8Array(1024 + this.parts.length * 1024 + this.pixelCount * 2);
-    const writer = new GifWriter(bytes, this.size.width, this.size.height, { loop: 0 });
+    const encoder = GIFEncoder();
     this.parts.forEach(({ ms, x, y, width, height, indexes, palette }, index) => {
       const end = this.parts[index + 1]?.ms ?? ms + LAST_FRAME_MS;
-      const delay = Math.min(0xffff, Math.max(2, Math.round(end / 10) - Math.round(ms / 10)));
-      writer.addFrame(x, y, width, height, indexes as unknown as number[], { palette, delay, disposal: 1 });
+      const delay = 10 * Math.min(0xffff, Math.max(2, Math.round(end / 10) - Math.round(ms / 10)));
+      const colorDepth = Math.max(1, Math.ceil(Math.log2(palette.length)));
+      const start = encoder.bytesView().length;
+      encoder.writeFrame(indexes, width, height, { palette, colorDepth, delay, dispose: KEEP_PICTURE });
+      // The encoder puts every frame at (0, 0), which is right only for the first.
+      if (index > 0) encoder.bytesView().set([x & 0xff, x >> 8, y & 0xff, y >> 8], start + POSITION_IN_FRAME);
     });
-    return bytes.slice(0, writer.end());
+    encoder.finish();
+    return encoder.bytesView();
   }
 }
 
@@ -78,13 +86,10 @@ function changedArea(before: Uint32Array, now: Uint32Array, width: number): Area
   return top < 0 ? undefined : { x: left, y: top, width: right - left + 1, height: bottom - top + 1 };
 }
 
-/** Exact up to 256 colours; beyond that, low bits are dropped until they fit. A GIF's palette has a power of two. */
+/** Exact up to 256 colours; beyond that, low bits are dropped until they fit. */
 function gifColours(pixels: Uint32Array): IndexedPixels {
   for (let dropped = 0; ; dropped++) {
     const indexed = indexColours(pixels, dropped);
-    if (!indexed) continue;
-    const { palette } = indexed;
-    while (palette.length < 2 || palette.length & (palette.length - 1)) palette.push(0);
-    return indexed;
+    if (indexed) return indexed;
   }
 }

@@ -10,8 +10,8 @@ export function encodePng({ width, height, pixels }: Frame): Uint8Array {
 export function encodeSmallPng(frame: Frame): Uint8Array {
   const indexed = indexColours(new Uint32Array(frame.pixels.slice().buffer));
   if (!indexed) return encodePng(frame);
-  const palette = indexed.palette.map((rgb) => [rgb >> 16, (rgb >> 8) & 0xff, rgb & 0xff]);
-  return encode({ width: frame.width, height: frame.height, data: indexed.indexes, channels: 1, palette });
+  const { indexes, palette } = indexed;
+  return encode({ width: frame.width, height: frame.height, data: indexes, channels: 1, palette });
 }
 
 /** Takes what image optimisers make of a screenshot too: a palette, grey, or no alpha. */
