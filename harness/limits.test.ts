@@ -1,6 +1,9 @@
-import { zipSync } from "fflate";
+import { truncateSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { LIMITS } from "../cores/limits.ts";
+import { formatDiagnostics } from "./errors.ts";
+import { zipBomb } from "./grading/testing/zip-bomb.ts";
 import { assemble, launch } from "./index.ts";
 import { folderWith, projectFile, retrobench } from "./testing/command.ts";
 
@@ -22,7 +25,8 @@ const lines = (count, lineAt) => Array.from({ length: count }, (_, index) => lin
 describe.each([
   {
     name: "a.s",
-    flags: ["--set", "dialect=extended"],
+    machine: "mips",
+    options: { dialect: "extended" },
     value: "li $t0,",
     include: (file) => `.include "${file}"`,
     macro: (name, body) => `.macro ${name}\n${body}\n.end_macro`,
@@ -30,7 +34,7 @@ describe.each([
   },
   {
     name: "a.z80",
-    flags: [],
+    machine: "spectrum",
     value: " dw",
     include: (file) => ` include "${file}"`,
     macro: (name, body) => `${name} macro\n${body}\n endm`,
@@ -38,29 +42,32 @@ describe.each([
   },
   {
     name: "a.dasm16",
-    flags: [],
+    machine: "dcpu16",
     value: "DAT",
     include: (file) => `#include "${file}"`,
     macro: (name, body) => `.macro ${name}\n${body}\n.endmacro`,
     huge: [".reserve 2000000000\nORG 2000000000", /count from 0 to 65536.*address from 0 to 65535/s],
   },
-])("the assembler of $name refuses", ({ name, flags, value, include, macro, huge }) => {
+])("the assembler of $name refuses", ({ name, machine, options = {}, value, include, macro, huge }) => {
   const refuses = (source, message, files) =>
-    expectRefusal(["asm", name, ...flags], { [name]: source, ...files }, message);
+    expect(formatDiagnostics(assemble({ name, machine, options, source, files }).diagnostics, {})).toMatch(message);
+  const flags = Object.entries(options).flatMap((option) => ["--set", option.join("=")]);
+  const refusesInSmallHeap = (source, message) =>
+    expectRefusal(["asm", name, "--machine", machine, ...flags], { [name]: source }, message);
   const chain = (depth, calls, bottom) =>
     `${macro("m0", bottom)}\n${lines(depth, (at) => macro(`m${at + 1}`, ` m${at}\n`.repeat(calls)))}\n m${depth}`;
 
-  it("too many bytes", () => refuses("\n".repeat(LIMITS.sourceBytes + 1), /past the limit of 8 MB/));
-  it("too many lines", () => refuses("x\n".repeat(4e6), /limit of 3 million tokens/));
-  it("too long a line", () => refuses(`${value} ${"1,".repeat(4e5)}`, /line has more than 600000 tokens/));
+  it("too many bytes", () => refuses(" ".repeat(LIMITS.sourceBytes + 1), /past the limit of 8 MB/));
+  it("too long a line", () => refusesInSmallHeap(`${value} ${"1,".repeat(4e5)}`, /line has more than 600000 tokens/));
   it("a long text that is never closed", () => refuses(`${value} ${'"\\'.repeat(1e5)}`, /^a\.\w+:1:\d+: /m));
   it("deep includes", () => {
     const files = Object.fromEntries(Array.from({ length: 110 }, (_, at) => [`i${at}`, include(`i${at + 1}`)]));
     refuses(include("i0"), /nest more than 100 deep/, files);
   });
   it("deep macros", () => refuses(chain(110, 1, ""), /nest more than 100 deep/));
-  it("macros that double", () => refuses(chain(40, 2, ""), /expand to more than 12 million tokens/));
-  it("macros that double an error", () => refuses(chain(40, 2, " ]"), /expand to more than 12 million tokens/));
+  it("macros that double", () => refusesInSmallHeap(chain(40, 2, ""), /expand to more than 12 million tokens/));
+  it("macros that double an error", () =>
+    refusesInSmallHeap(chain(40, 2, " ]"), /expand to more than 12 million tokens/));
   it("deep expressions", () => refuses(`${value} ${"(".repeat(1e4)}1${")".repeat(1e4)}`, /nests more than 200 deep/));
   it("huge areas", () => refuses(...huge));
 });
@@ -71,15 +78,24 @@ it.each([
   ["a.s", ".data\n.space 2000000000\n.word 1", /runs past the end of memory/],
 ])("refuses %s with %j", (name, source, message) => expectRefusal(["asm", name], { [name]: source }, message));
 
+// All the assemblers read their files with the same code.
+it("refuses too many lines", () =>
+  expectRefusal(
+    ["asm", "a.z80", "--machine", "spectrum"],
+    { "a.z80": "x\n".repeat(4e6) },
+    /limit of 3 million tokens/,
+  ));
+
 it("takes pictures that nearly fill a MIPS machine's memory", () => {
   const source = `.data\n${`.word ${"7,".repeat(1000)}\n`.repeat(1000)}`;
   expect(attempt(["asm", "a.s"], { "a.s": source })).toEqual({ status: 0, output: "a.s: 4,000,000 bytes\n" });
 });
 
 it("refuses a huge file, and a small zip of one", () => {
-  const huge = new Uint8Array(LIMITS.fileBytes + 1);
-  expectRefusal(["run", "a.tap"], { "a.tap": huge }, /over the limit of 64 MB/);
-  expectRefusal(["run", "a.zip"], { "a.zip": zipSync({ "a.tap": huge }, { level: 1 }) }, /unpacks to more than 64 MB/);
+  const cwd = folderWith({ "a.tap": "" });
+  truncateSync(join(cwd, "a.tap"), LIMITS.fileBytes + 1);
+  expectRefusal(["run", join(cwd, "a.tap")], {}, /over the limit of 64 MB/);
+  expectRefusal(["run", "a.zip"], { "a.zip": zipBomb("a.tap") }, /unpacks to more than 64 MB/);
 });
 
 const forever = (setup, service) => `${setup}\nloop: li $v0, ${service}\nsyscall\nj loop`;

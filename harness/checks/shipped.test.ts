@@ -1,15 +1,17 @@
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { appendFileSync, cpSync, readdirSync, symlinkSync } from "node:fs";
+import { basename, join } from "node:path";
 import { expect, test } from "vitest";
+import { findSpecs } from "../cli/commands/find-specs.ts";
 import { launch } from "../index.ts";
 import { ScenarioRunner } from "../scenario/runner.ts";
 import { loadSpec } from "../spec/spec.ts";
-import { projectFile, ROOT } from "../testing/command.ts";
+import { folderWith, projectFile, ROOT, retrobench } from "../testing/command.ts";
 import { hostWith } from "../testing/specs.ts";
 import { watchWithChecks } from "./checker.ts";
 import { describeFinding } from "./findings.ts";
 
-const FILES = ["specs", "games", "cores"].flatMap((folder) =>
+const LONG_MS = 280_000;
+const FILES = ["games", "cores"].flatMap((folder) =>
   readdirSync(join(ROOT, folder), { recursive: true }).map((name) => `${folder}/${name}`),
 );
 const shipped = (pattern) => FILES.filter((path) => pattern.test(path)).sort();
@@ -26,14 +28,25 @@ async function findingsOfScenarios(spec, host) {
   return [...found];
 }
 
-// Lamplighter is left out: a compiler made it, and each of its scenarios begins with a million instructions.
-test.each(shipped(/^specs\/(?!esp32|pico|lamplighter)[^/]*\.yaml$/))(
-  "the scenarios of %s give no finding",
-  async (path) => {
-    const host = hostWith();
-    expect(await findingsOfScenarios(loadSpec(path, host), host)).toEqual([]);
+// The built command is the quickest way to run them, and one run answers both questions.
+test(
+  "the shipped specs pass, and their programs give no finding",
+  () => {
+    const root = folderWith();
+    cpSync(join(ROOT, "specs"), join(root, "specs"), { recursive: true });
+    symlinkSync(join(ROOT, "games"), join(root, "games"), "junction");
+    const paths = findSpecs([]).paths.map((path) => join(root, "specs", basename(path)));
+    // The board has no checks. A compiler made Lamplighter, and each of its scenarios begins with a million instructions.
+    const checked = paths.filter((path) => !/^(esp32|pico|lamplighter)/.test(basename(path)));
+    for (const path of checked) appendFileSync(path, "checks: all\n");
+
+    const { specs } = JSON.parse(retrobench(["test", ...paths, "--json"], { timeout: LONG_MS }).stdout);
+    const scenarios = specs.flatMap((spec) => spec.scenarios);
+    expect(specs.flatMap(({ error }) => error ?? [])).toEqual([]);
+    expect(scenarios.flatMap(({ name, failure }) => (failure ? `${name}: ${failure.message}` : []))).toEqual([]);
+    expect(scenarios.filter(({ findings }) => findings?.length === 0).length).toBeGreaterThan(150);
   },
-  120_000,
+  LONG_MS,
 );
 
 test.each(shipped(/^games\/lessons\/.*\/solution\./))("%s gives no finding in its exercise", async (program) => {

@@ -88,7 +88,7 @@ class Pair {
     const before = [a.registers, b.registers];
     const printed = [a, b].map(({ emulator }) => emulator.console.length);
     // A jump or a call leaves only an address in the code, and `la` builds an address in parts. Both may have moved.
-    const compared = a.decode().flow === "next" && !(sameLine && a.inMidLine);
+    const compared = a.next.flow === "next" && !(sameLine && a.inMidLine);
     a.step();
     b.step();
     this.instructions++;

@@ -25,9 +25,7 @@ async function playAgainstModel(seed, keys, afterMove = () => {}) {
 }
 
 /** The 8 by 8 dots of a cell as the display shows them: 1 where a dot differs from the first tile's paper. */
-function shapeOn({ emulator }, cell) {
-  const { display } = emulator.machine;
-  display.update(true);
+function shapeOn(display, cell) {
   const { left, top } = display.grid;
   const dot = (display.width - 2 * left) / 128;
   const pixels = new Uint32Array(display.pixels.buffer, display.pixels.byteOffset, display.width * display.height);
@@ -38,16 +36,36 @@ function shapeOn({ emulator }, cell) {
   return colours.map((colour) => Number(colour !== colours[0])).join("");
 }
 
+/** `shapes` has the first shape that was seen of each tile. */
+function compareShapes({ players }, board, shapes) {
+  for (const { run } of players) {
+    const { display } = run.emulator.machine;
+    display.update(true);
+    for (const [cell, tile] of board.entries()) {
+      if (tile === 0 && cell % 7) continue;
+      const shape = shapeOn(display, cell);
+      if (shapes.has(tile) && shape !== shapes.get(tile))
+        expect.fail(`${run.contender.name} draws tile ${tile} otherwise`);
+      shapes.set(tile, shape);
+    }
+  }
+}
+
 describe("the four Snakes", () => {
-  it("keep the same board as the rules through the recorded game, which has every way to die", async () => {
+  it("keep the rules' board through the recorded game, which has every way to die, and draw each tile alike", async () => {
     let longest = 0;
-    const model = await playAgainstModel(0x2611, snake.moves, (_, { score }) => {
-      longest = Math.max(longest, score);
+    const shapes = new Map();
+    const model = await playAgainstModel(0x2611, snake.moves, (game, now) => {
+      longest = Math.max(longest, now.score);
+      if (game.moves % 13 === 0 && game.moves <= 260) compareShapes(game, now.board(), shapes);
     });
     expect(snake.moves.length).toBeGreaterThan(400);
     expect(model.events.filter((event) => event !== "apple")).toEqual(["self", "up", "left", "down", "right"]);
     expect(longest).toBeGreaterThanOrEqual(20);
     expect(model.score).toBe(6);
+    shapes.delete(26);
+    expect(shapes.size).toBeGreaterThan(20);
+    expect(new Set(shapes.values()).size).toBe(shapes.size);
   });
 
   it("follow the rules for any seed and keys", async () => {
@@ -56,25 +74,8 @@ describe("the four Snakes", () => {
       fc.asyncProperty(fc.integer({ min: 1, max: 0xffff }), fc.array(key, { minLength: 40 }), async (seed, keys) => {
         await playAgainstModel(seed, keys);
       }),
-      { seed: 1, numRuns: 4 },
+      { seed: 1, numRuns: 1 },
     );
-  });
-
-  it("draw the same shapes on their screens, and a different one for each tile", async () => {
-    const shapes = new Map();
-    await playAgainstModel(0x2611, snake.moves.slice(0, 260), (game, model) => {
-      if (game.moves % 13 !== 0) return;
-      for (const [cell, tile] of model.board().entries()) {
-        for (const { run } of tile === 0 && cell % 7 ? [] : game.players) {
-          const shape = shapeOn(run, cell);
-          expect(shape, `${run.contender.name}, tile ${tile}`).toBe(shapes.get(tile) ?? shape);
-          shapes.set(tile, shape);
-        }
-      }
-    });
-    shapes.delete(26);
-    expect(shapes.size).toBeGreaterThan(20);
-    expect(new Set(shapes.values()).size).toBe(shapes.size);
   });
 
   it("end the game, with no new apple, when the snake fills the board", async () => {

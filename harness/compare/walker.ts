@@ -1,4 +1,5 @@
 import type { Instruction, RegisterInfo } from "../../cores/architecture.ts";
+import { decodeAt } from "../emulator/decode.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import { readNumber } from "../emulator/expression.ts";
 import type { TimedInput } from "../emulator/inputs.ts";
@@ -31,6 +32,7 @@ export class Walker {
   written: { address: number; units: number } | undefined;
   private readonly watched: readonly RegisterInfo[];
   private readonly until: number | undefined;
+  private readonly decoded = new Map<number, { instruction: Instruction; units: number[] }>();
 
   constructor(run: ContenderRun, watched: readonly RegisterInfo[]) {
     this.run = run;
@@ -51,15 +53,21 @@ export class Walker {
     return this.emulator.status !== "running" || this.emulator.cpu.pc === this.until;
   }
 
-  decode(label: (address: number) => string | undefined = (at) => this.emulator.source.labelAt(at)): Instruction {
-    const { cpu } = this.emulator;
-    return cpu.architecture.decode((at) => cpu.peek(at), cpu.pc, label);
+  /** The next instruction. To decode it takes far longer than to run it, so that is done once. */
+  get next(): Instruction {
+    const { cpu, source } = this.emulator;
+    const known = this.decoded.get(cpu.pc);
+    if (known?.units.every((unit, offset) => cpu.peek(cpu.pc + offset) === unit)) return known.instruction;
+    const instruction = decodeAt(cpu, cpu.pc, (address) => source.labelAt(address));
+    this.decoded.set(cpu.pc, { instruction, units: [...this.emulator.read(cpu.pc, instruction.size)] });
+    return instruction;
   }
 
   /** Where a jump goes shows in the instruction after it, so its target is left out. */
   spellings(): string[] {
-    const { target, text } = this.decode();
-    return [text, this.decode((address) => (address === target ? "there" : undefined)).text];
+    const { cpu } = this.emulator;
+    const { target, text } = this.next;
+    return [text, decodeAt(cpu, cpu.pc, (address) => (address === target ? "there" : undefined)).text];
   }
 
   /** The words of an instruction's source line, without its label and comment. */
@@ -73,7 +81,7 @@ export class Walker {
   get inMidLine(): boolean {
     const { source, cpu } = this.emulator;
     const span = source.spanAt(cpu.pc);
-    return span !== undefined && cpu.pc + this.decode().size < span.address + span.size;
+    return span !== undefined && cpu.pc + this.next.size < span.address + span.size;
   }
 
   /** For each instruction that is soon to run, a text that is the same wherever the code has moved. */
@@ -94,7 +102,7 @@ export class Walker {
   side(): Side {
     const { cpu, cycles, source, status, timeline } = this.emulator;
     const { file, line } = source.spanAt(cpu.pc) ?? {};
-    const text = this.ended ? `(${status === "running" ? "done" : status})` : this.decode().text;
+    const text = this.ended ? `(${status === "running" ? "done" : status})` : this.next.text;
     return { name: this.run.contender.name, cycle: cycles, address: cpu.pc, file, line, text, inputs: timeline.inputs };
   }
 

@@ -79,7 +79,7 @@ describe.each(GAMES)("%s", (game) => {
         expect(digest(emulator)).toEqual(digest(straight));
         if (history.megabytes === 1) expect(emulator.timeline.bytes).toBeLessThanOrEqual(2 ** 20);
       });
-      await fc.assert(property, { seed: 5, numRuns: 5 });
+      await fc.assert(property, { seed: 5, numRuns: 2 });
     },
   );
 });

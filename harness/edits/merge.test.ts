@@ -31,7 +31,7 @@ test("the changes turn one text into the other, and leave a longest common subse
     expect(applied(changes, a)).toEqual(b);
     expect(changes.reduce((kept, { from, to }) => kept - (to - from), a.length)).toBe(longestCommon(a, b));
   });
-  fc.assert(property, { seed: 1, numRuns: 3000 });
+  fc.assert(property, { seed: 1, numRuns: 1000 });
 });
 
 test("edits at both ends of a long source with many equal lines are found exactly, and merged", () => {

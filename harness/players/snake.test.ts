@@ -48,7 +48,7 @@ function look({ width, pixels }) {
     const x = PICTURE_LEFT + (cell % COLUMNS) * 8 + 4;
     const y = PICTURE_TOP + Math.floor(cell / COLUMNS) * 8 + 4;
     const at = (y * width + x) * 4;
-    const lit = pixels.subarray(at, at + 3).filter(Boolean).length;
+    const lit = Math.sign(pixels[at]) + Math.sign(pixels[at + 1]) + Math.sign(pixels[at + 2]);
     return lit === 0 ? "empty" : lit === 3 ? "rabbit" : "snake";
   });
 }

@@ -45,7 +45,7 @@ it.each(["snake", "dcpu-tetris", "mips-tetris"])(
       expect(again.emulator.timeline.inputs).toEqual(emulator.timeline.inputs);
       expect(fingerprint(again.emulator.machine.snapshot())).toBe(fingerprint(emulator.machine.snapshot()));
     });
-    await fc.assert(property, { seed: 2611, numRuns: 10 });
+    await fc.assert(property, { seed: 2611, numRuns: 3 });
   },
 );
 

@@ -49,7 +49,8 @@ describe("run", () => {
   });
 
   it("runs a shipped spec by name, to a screenshot and JSON", () => {
-    const { run, read } = inFolder();
+    const game = 'version: 1\nmachine: dcpu16\ncontrols: { left: a }\nsource: "ADD A, 1\\nSET PC, 0"';
+    const { run, read } = inFolder({ "game.yaml": game });
     const { status, stdout } = run("run snake --frames 30 --screenshot out/s.png --json");
     expect([status, JSON.parse(stdout)]).toMatchObject([
       0,
@@ -57,7 +58,7 @@ describe("run", () => {
     ]);
     const { width, height, pixels } = decodePng(read("out/s.png"));
     expect([width, height, pixels.some((value, index) => value === 255 && index % 4 === 0)]).toEqual([320, 240, true]);
-    expect(run("run snake").stderr).toContain("10.0");
+    expect(run("run game.yaml").stderr).toContain("10.0");
   });
 
   it("saves a scenario as a GIF whose last frame is the last picture", () => {
@@ -169,12 +170,6 @@ describe("asm and disasm", () => {
 });
 
 describe("test", () => {
-  it("passes the shipped specs", () => {
-    const { stdout } = retrobench(["test", "--json"]);
-    const { passed, failed, errors } = JSON.parse(stdout);
-    expect([passed > 60, failed, errors]).toEqual([true, 0, 0]);
-  });
-
   it("finds specs in a folder, filters them, and writes JUnit XML and JSON", () => {
     const { run, read } = inFolder({
       "s/double.s": DOUBLER,

@@ -2,7 +2,14 @@ import { existsSync, mkdirSync, readFileSync, symlinkSync, truncateSync, writeFi
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { writeClass, zipOf } from "../../benchmark/sample-class/class.ts";
+import { readAssignment } from "../../grading/assignment.ts";
+import { findClass } from "../../grading/find-class.ts";
+import { gradeClass, readingFor } from "../../grading/grade-class.ts";
+import { answerGrading } from "../../grading/marker.ts";
+import { zipBomb } from "../../grading/testing/zip-bomb.ts";
 import { folderWith, ROOT, retrobench } from "../../testing/command.ts";
+import { DiskHost } from "../io/disk.ts";
+import { diskTree } from "./disk-tree.ts";
 
 const SPEC = `version: 1
 title: Twice <i>
@@ -31,8 +38,19 @@ function grade(cwd, path = "class", ...flags) {
     cwd,
   });
   expect(status, stderr).toBe(0);
-  return Object.fromEntries(JSON.parse(stdout).grades.map((each) => [each.student, each]));
+  return byStudent(JSON.parse(stdout).grades);
 }
+
+/** The same on this thread, for the tests that need no process. */
+async function gradeHere(cwd, path = "class") {
+  const { assignment, spec } = readAssignment(join(cwd, "spec.yaml"), new DiskHost());
+  const reading = readingFor(spec);
+  const { students } = findClass(diskTree(Buffer.from(join(cwd, path))), reading);
+  const startThread = () => ({ ask: answerGrading, stop() {} });
+  return byStudent(await gradeClass(students, { assignment, spec, reading, startThread, jobs: 1, seconds: 60 }));
+}
+
+const byStudent = (grades) => Object.fromEntries(grades.map((each) => [each.student, each]));
 
 /** Each student's points, or why there are none. */
 function outcomes(grades) {
@@ -96,12 +114,12 @@ describe("layouts", () => {
   };
   const EXPORTED = { ann: 4, bo: 1, cy: "no source file among report.pdf" };
 
-  test.each(Object.keys(EXPORTS))("%s's export, unpacked or not", (system) => {
+  test.each(Object.keys(EXPORTS))("%s's export, unpacked or not", async (system) => {
     const cwd = classWith(EXPORTS[system]);
     writeFileSync(join(cwd, "export.zip"), zipOf(EXPORTS[system]));
-    const unpacked = grade(cwd);
+    const unpacked = await gradeHere(cwd);
     expect(outcomes(unpacked)).toEqual(EXPORTED);
-    expect(grade(cwd, "export.zip")).toEqual(unpacked);
+    expect(await gradeHere(cwd, "export.zip")).toEqual(unpacked);
   });
 
   const PLAIN = { "ann.s": RIGHT, "bo/a.s": WRONG };
@@ -110,15 +128,18 @@ describe("layouts", () => {
     ["a zip of a folder", { "all.zip": zipOf({ ...LITTER, ...within("Lab 1", EXPORTS.Moodle) }) }, EXPORTED],
     ["one student's folder", within("ann", { "main.s": '.include "lib/a.s"', "lib/a.s": RIGHT }), { ann: 4 }],
     ["one student's zip", { "ann.zip": zipOf({ "lab/a.s": RIGHT }) }, { ann: 4 }],
-  ])("a folder that holds only %s", (_, files, expected) => {
-    expect(outcomes(grade(classWith(files)))).toEqual(expected);
+  ])("a folder that holds only %s", async (_, files, expected) => {
+    expect(outcomes(await gradeHere(classWith(files)))).toEqual(expected);
   });
 
-  test("names in a zip from macOS, which are UTF-8 without saying so", () => {
+  test("names in a zip from macOS, which are UTF-8 without saying so", async () => {
     const name = Buffer.from("陳 é.s");
     const zip = Buffer.from(zipOf({ ["x".repeat(name.length)]: RIGHT, "bo.s": WRONG }));
     const renamed = zip.toString("latin1").replaceAll("x".repeat(name.length), name.toString("latin1"));
-    expect(outcomes(grade(classWith({ "all.zip": Buffer.from(renamed, "latin1") })))).toEqual({ "陳 é": 4, bo: 1 });
+    expect(outcomes(await gradeHere(classWith({ "all.zip": Buffer.from(renamed, "latin1") })))).toEqual({
+      "陳 é": 4,
+      bo: 1,
+    });
   });
 
   test.each([
@@ -136,12 +157,10 @@ describe("layouts", () => {
 });
 
 describe("a bad submission affects only its own row", () => {
-  const bomb = () => zipOf({ "a.s": Buffer.alloc(65 << 20, " ") });
-
   test("whatever is wrong with it", () => {
     const cwd = classWith({
       "binary.s": Buffer.from(Array.from({ length: 4096 }, (_, at) => (at * 37) & 255)),
-      "bomb.zip": bomb(),
+      "bomb.zip": zipBomb("a.s"),
       "broken.s": "twice: ad $v0, $a0, $a0\n",
       "cut.zip": zipOf({ "a.s": RIGHT }).subarray(0, 40),
       "deep.zip": [1, 2, 3].reduce((zip) => zipOf({ "a.zip": zip }), zipOf({ "a.s": RIGHT })),
@@ -149,7 +168,7 @@ describe("a bad submission affects only its own row", () => {
       "endless.s": "twice: addiu $t0, $t0, 1\nj twice\n",
       "good.s": RIGHT,
       "huge.s": "",
-      "long.s": "# comment\n".repeat(1 << 20),
+      "long.s": `# ${"x".repeat(1000)}\n`.repeat(9000),
       "many.zip": zipOf(Object.fromEntries(Array.from({ length: 2100 }, (_, at) => [`${at}.o`, ""]))),
       "packed.rar": "Rar!",
       "recursive.s": '.include "recursive.s"\n',
@@ -184,8 +203,8 @@ describe("a bad submission affects only its own row", () => {
   });
 
   test("inside the zip of the class", () => {
-    const zip = zipOf({ "ann/a.s": Buffer.alloc(65 << 20, " "), "bo.s": RIGHT });
-    expect(outcomes(grade(classWith({ "all.zip": zip })))).toEqual({
+    const cwd = folderWith({ "spec.yaml": SPEC, "all.zip": zipBomb("ann/a.s", { "bo.s": RIGHT }) });
+    expect(outcomes(grade(cwd, "all.zip"))).toEqual({
       ann: "ann: the zip unpacks to more than 64 MB",
       bo: 4,
     });
@@ -199,9 +218,9 @@ describe("a bad submission affects only its own row", () => {
       "cy/draft.s": "twice: addiu $t0, $t0, 1\nj twice # longer\n",
     };
     const cwd = classWith(files, SPEC.replaceAll("ms: 10", "ms: 100000000"));
-    const grades = grade(cwd, "class", "--timeout", "1");
+    const grades = grade(cwd, "class", "--timeout", "0.5");
     expect(outcomes(grades)).toEqual({
-      ann: "not graded: ann.s was stopped because it took more than 4 seconds",
+      ann: "not graded: ann.s was stopped because it took more than 2 seconds",
       bo: 4,
       cy: 4,
     });
@@ -211,7 +230,7 @@ describe("a bad submission affects only its own row", () => {
 
 describe("a program cannot leave its submission", () => {
   /** Each student tries one way to a file, and `own` shows that the attempt is sound. */
-  function attempts(name, content, programFor) {
+  async function attempts(name, content, programFor) {
     const cwd = classWith({ [`neighbour/${name}`]: content, [`own/${name}`]: content, [name]: content });
     const outside = join(cwd, "class/neighbour", name);
     const paths = { own: name, up: `../neighbour/${name}`, absolute: outside, link: name, linkedFolder: `to/${name}` };
@@ -223,20 +242,20 @@ describe("a program cannot leave its submission", () => {
     symlinkSync(join(cwd, "class/neighbour"), join(cwd, "class/linkedFolder/to"));
     writeFileSync(join(cwd, "class/loose.s"), programFor(name));
     writeFileSync(join(cwd, "class/zipped.zip"), zipOf({ "a.s": programFor(`../${name}`) }));
-    return Object.values(grade(cwd)).flatMap(({ student, points }) => (points === 4 ? student : []));
+    return Object.values(await gradeHere(cwd)).flatMap(({ student, points }) => (points === 4 ? student : []));
   }
 
-  test("by including", () => {
+  test("by including", async () => {
     // The neighbour's file is a right answer by itself, as `test --program` would find too.
-    expect(attempts("answer.inc", RIGHT, (path) => `.include "${path}"\n`)).toEqual(["neighbour", "own"]);
+    expect(await attempts("answer.inc", RIGHT, (path) => `.include "${path}"\n`)).toEqual(["neighbour", "own"]);
   });
 
   const opening = (path, mode, service) => `.data\npath: .asciiz "${path}"\nbyte: .byte 0\n.text
     twice: move $t0, $a0\nla $a0, path\nli $a1, ${mode}\nli $v0, 13\nsyscall
     move $a0, $v0\nla $a1, byte\nli $a2, 1\nli $v0, ${service}\nsyscall\nlb $v0, byte\nmul $v0, $v0, $t0\njr $ra\n`;
 
-  test("by reading", () => {
-    expect(attempts("factor.dat", "\x02", (path) => opening(path, 0, 14))).toEqual(["own"]);
+  test("by reading", async () => {
+    expect(await attempts("factor.dat", "\x02", (path) => opening(path, 0, 14))).toEqual(["own"]);
   });
 
   test("by writing", () => {

@@ -76,8 +76,11 @@ export async function debugging(machine, source = PROGRAMS[machine].source, more
 
 export const GAMES = ["dcpu-tetris", "mips-tetris", "snake"];
 
+const specs = {};
+
 export async function startGame(name, history) {
-  const { job, controls } = loadSpec(`specs/${name}.yaml`, hostWith());
+  specs[name] ??= loadSpec(`specs/${name}.yaml`, hostWith());
+  const { job, controls } = specs[name];
   const keys = Object.entries(controls).flatMap(([control, { key }]) => (control === "pause" ? [] : key));
   return { emulator: await Emulator.start(job, history), keys };
 }
