@@ -90,3 +90,8 @@ export const SYMBOLS_OPTION: OptionTable = {
 
 /** Of the files that are found beside a program by its name. Those that say most come first. */
 export const SYMBOL_EXTENSIONS = [".sld", ".cdb", ".map", ".lst", ".sym", ".symbol"];
+
+/** A source file's name as SDCC writes it in its symbols: `my-game.c` becomes `my_game.c`. */
+export function nameInSdcc(name: string): string {
+  return name.replace(/[^\w\x80-\uffff](?=.*\.)/g, "_");
+}

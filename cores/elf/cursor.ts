@@ -1,4 +1,5 @@
 /** Reads the little-endian numbers and strings of an ELF file, and never reads past the end of a part. */
+import { decodeText } from "../support/text.ts";
 
 /** The file is damaged, or beyond a limit. The message completes "the file ...". */
 export class Unreadable extends Error {}
@@ -88,7 +89,10 @@ export class Cursor {
     const length = this.bytes.subarray(this.at, this.at + LONGEST_STRING).indexOf(0);
     if (length < 0) throw new Unreadable("has a name that never ends");
     this.allowance.spend(length);
-    return UTF8.decode(this.part(length + 1).bytes.subarray(0, length));
+    const bytes = this.part(length + 1).bytes.subarray(0, length);
+    const text = UTF8.decode(bytes);
+    // A compiler on Windows writes file names in the computer's code page.
+    return text.includes("\ufffd") ? decodeText(bytes).text : text;
   }
 
   private advance(size: number): number {

@@ -36,6 +36,37 @@ describe("a program's files", () => {
     expect(await output(`import ${name}\nprint(${name}.MINE)`, { files: { [`${name}.py`]: "MINE = 5" } })).toBe("5");
   });
 
+  it("may have names in other scripts", async () => {
+    const files = { "größe.py": "A = 1", "игра/поле.py": "B = 2" };
+    expect(await output("import größe\nfrom игра.поле import B\nprint(größe.A, B)", { files })).toBe("1 2");
+  });
+
+  it("do not import themselves under another letter case", () => {
+    const source = "import neopixel";
+    const namesFor = (other) =>
+      Object.keys(build(micropython, source, { name: "NeoPixel.py", files: { "neopixel.py": other } }).sources);
+    expect([namesFor(source), namesFor("X = 1")]).toEqual([["NeoPixel.py"], ["NeoPixel.py", "neopixel.py"]]);
+  });
+
+  it("are found and decoded when they are named only while it runs", async () => {
+    const module = "print('é')\r\n";
+    const files = {
+      "a.py": new Uint8Array(Buffer.from(`\ufeff${module}`)),
+      "b.py": new Uint8Array(Buffer.from(`\ufeff${module}`, "utf16le")),
+      "c.py": new Uint8Array(Buffer.from(module, "latin1")),
+      "donne\u0301es/1.txt": "",
+    };
+    const source = "import os\nfor name in 'abc': __import__(name)\nprint(os.listdir('données'))";
+    expect(await output(source, { files })).toBe("é\né\né\n['1.txt']");
+  });
+
+  it("get a hint if they are indented with non-breaking spaces", async () => {
+    expect((await run("if 1:\n\xa0 \xa0 pass\n")).fault).toMatchObject({
+      line: 2,
+      hint: expect.stringMatching(/non-breaking/),
+    });
+  });
+
   it("include those that dataFiles names", async () => {
     const source = "f = open('maps/1.bin', 'rb')\nf.seek(-2, 2)\nprint(f.read(), f.tell())";
     const setup = { files: { "maps/1.bin": Uint8Array.of(0, 1, 255) }, options: { dataFiles: ["maps/1.bin"] } };

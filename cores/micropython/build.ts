@@ -65,6 +65,8 @@ export function gather({ name, content, files }: ProgramInput, options: Options)
     const text = sources.get(source) ?? "";
     flash.set(importer, text);
     for (const path of python.includes(importer, text)) {
+      // Files are found in any letter case, but `import neopixel` in NeoPixel.py means the board's module.
+      if (path.toLowerCase() === importer.toLowerCase() && decodeText(files.read(path) ?? "").text === text) continue;
       if (tried.has(path) || tried.size >= MAX_IMPORTS) continue;
       tried.add(path);
       for (const file of placesOf(path, libraries)) if (!names.has(path)) addSource(path, file, files.read(file));

@@ -32,7 +32,8 @@ export class Flash {
       },
     };
     const beside = [...(disk.list?.("").keys() ?? [])].filter((path) => !/^(\/|\.\.\/|\w:)/.test(path));
-    this.given = new Map(beside.map((path) => [path, () => this.fromDisk(path)]));
+    // macOS may store an accent apart from its letter, and a program has them composed.
+    this.given = new Map(beside.map((path) => [path.normalize(), () => this.fromDisk(path)]));
     for (const [path, bytes] of files) this.given.set(path, () => bytes);
     for (const path of this.given.keys()) {
       for (let folder = parentOf(path); folder !== ""; folder = parentOf(folder)) this.givenFolders.add(folder);

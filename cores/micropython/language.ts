@@ -7,7 +7,7 @@ const SEARCH_PATH = ["", "lib/"];
 
 /** It may match inside a string or a comment too, which does no harm. */
 const IMPORT =
-  /(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import\b[ \t]*(?:\(([^()]*)\)|([\w., \t]*))|\b__import__\(["']([\w.]+)["']/gm;
+  /(?:^|[;:])[ \t]*(?:from[ \t]+([\w\p{L}.]+)[ \t]+)?import\b[ \t]*(?:\(([^()]*)\)|([\w\p{L}., \t]*))|\b__import__\(["']([\w\p{L}.]+)["']/gmu;
 
 export const python: Language = {
   name: "Python",
@@ -38,7 +38,7 @@ function* importedBy(path: string, text: string): Generator<string> {
     const parents = path.split("/").slice(0, -dots);
     const folders = dots === 0 ? SEARCH_PATH : [parents.map((parent) => `${parent}/`).join("")];
     for (const item of (bracketed ?? bare ?? called).replace(/#.*/g, "").split(",")) {
-      const parts = `${from}.${item.trim().split(/\s/)[0]}`.split(".", 16).filter((part) => /^\w+$/.test(part));
+      const parts = `${from}.${item.trim().split(/\s/)[0]}`.split(".", 16).filter((part) => /^[\w\p{L}]+$/u.test(part));
       for (let count = 1; count <= parts.length; count++) {
         for (const folder of folders) yield folder + parts.slice(0, count).join("/");
       }

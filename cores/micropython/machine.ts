@@ -3,6 +3,7 @@ import type { GuestConsole } from "../guest-console.ts";
 import type { DeviceState, Fault, Machine, MachineDescription, Snapshot, Status, Wiring } from "../machine.ts";
 import { bytesOf, extensionOf } from "../support/files.ts";
 import { printable } from "../support/printable.ts";
+import { decodeText } from "../support/text.ts";
 import { Board, type BoardState } from "./board.ts";
 import { boardCalls } from "./board-calls.ts";
 import type { BoardProgram } from "./build.ts";
@@ -54,8 +55,11 @@ export async function startBoard(program: BoardProgram, setup: StartSetup): Prom
 
 function flashOf({ flash, settings }: BoardProgram, { disk }: StartSetup): Flash {
   const prepare = (path: string, bytes: Uint8Array): Uint8Array => {
-    const text = extensionOf(path) === ".py" && settings.modules === "full" ? new TextDecoder().decode(bytes) : "";
-    return text.includes("@micropython.") ? bytesOf(withoutMachineCode(text)) : bytes;
+    if (extensionOf(path) !== ".py") return bytes;
+    const { text, encoding, byteOrderMark } = decodeText(bytes);
+    if (settings.modules === "full" && text.includes("@micropython.")) return bytesOf(withoutMachineCode(text));
+    // MicroPython reads only plain UTF-8.
+    return encoding === "utf-8" && !byteOrderMark ? bytes : bytesOf(text);
   };
   const files = Array.from(flash, ([path, content]) => [path, prepare(path, bytesOf(content))] as const);
   return new Flash(new Map([...files, ...romFiles(settings)]), disk, prepare);

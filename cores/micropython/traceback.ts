@@ -7,7 +7,10 @@ const FRAME = /^ {2}File "(.*)", line (\d+)(?:, in .*)?$/;
 const MAX_MESSAGE = 500;
 
 const HINTS: readonly [message: RegExp, hint: string][] = [
-  [/^ImportError: no module named/, 'put the module beside the program, or name its folder in the option "libraries"'],
+  [
+    /^ImportError: no module named/,
+    'put the module as a .py file beside the program, or name its folder in the option "libraries"',
+  ],
   [/^SyntaxError: invalid micropython decorator/, "the board runs no assembly language, so write this in Python"],
   [/^OSError: \[Errno 2\]/, 'a program can open only files in its own folder, and those in the option "dataFiles"'],
   [/^OSError: 30$/, "the board's own modules are read-only"],
@@ -34,7 +37,8 @@ export function readTraceback(printed: string, userFiles: readonly UserFile[]): 
     .slice(0, MAX_MESSAGE);
   const frames = lines.slice(0, start).map((line) => FRAME.exec(line));
   const place = frames.flatMap((frame) => (frame ? placeOf(frame[1], Number(frame[2]), userFiles) : [])).at(-1);
-  const hint = HINTS.find(([pattern]) => pattern.test(message))?.[1];
+  const line = userFiles.find(({ name }) => name === place?.file)?.lines[(place?.line ?? 0) - 1] ?? "";
+  const hint = hintFor(message, line);
   return {
     text: lines.join("\n"),
     fault: {
@@ -44,6 +48,14 @@ export function readTraceback(printed: string, userFiles: readonly UserFile[]): 
       ...(hint ? { hint } : {}),
     },
   };
+}
+
+/** `line` is the source of the line that failed. */
+function hintFor(message: string, line: string): string | undefined {
+  // MicroPython takes such a space for a letter.
+  if (/^(Syntax|Indentation|Name)Error/.test(message) && /^[^"'#]*\xa0/.test(line))
+    return "this line has non-breaking spaces, which come with text copied from web pages; replace them with ordinary spaces";
+  return HINTS.find(([pattern]) => pattern.test(message))?.[1];
 }
 
 /** MicroPython puts a bracket that is never closed on the line after the last. */

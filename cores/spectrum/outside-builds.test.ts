@@ -136,6 +136,17 @@ describe("SDCC", () => {
     expect([program.symbols.main, program.symbols._total, lineAt(program, 0x8004)]).toEqual([0x800c, 0x9008, 12]);
   });
 
+  // SDCC 4.2 writes these names so.
+  test.each([
+    ["my-game v2", "my-game v2.c", "my_game_v2.c"],
+    ["game", "src/größe-1.c", "größe_1.c"],
+  ])("finds the source of %s, whose name it has changed", (stem, source, written) => {
+    const symbols = Buffer.from(samples["game.cdb"]).toString().replaceAll("$game.c$", `$${written}$`);
+    const files = { [`${stem}.cdb`]: symbols, [source]: samples["game.c"] };
+    const { sourceMap } = build(spectrum, samples["game.ihx"], { name: `${stem}.ihx`, files });
+    expect(sourceMap.find(({ address }) => address === 0x800c)).toMatchObject({ file: source, line: 18 });
+  });
+
   test.skipIf(lacks("sdcc"))("runs with its own start-up code, which sets variables", async () => {
     const files = builtBy(
       "sdcc",

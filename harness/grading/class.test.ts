@@ -87,6 +87,11 @@ test.each([
     "Last Name\tUsername\tLab 3 [Total Pts: 10] |12\r\nLee\tal\t@\r\n",
   ],
   [
+    "sakai",
+    "Lee, Ann(al5)_Submission attachment(s)_a.s",
+    "Week 3,Points\r\n\r\nDisplay ID,ID,Last Name,First Name,grade\r\nal5,al5,Lee,Ann,@\r\n",
+  ],
+  [
     "brightspace",
     "1-5 - Ann Lee - Mar 1, 2026 926 PM - a.s",
     "OrgDefinedId,Last Name,First Name,Lab 3 Points Grade,End-of-Line Indicator\r\n#1,Wu,Bo,,#\r\n#9,Lee,Ann,@,#\r\n",
@@ -97,6 +102,21 @@ test.each([
   expect(gradebookWriter({ title: "Lab 3", download, exported }, grades)(grades).content).toBe(
     sheet.replace("@", "10"),
   );
+});
+
+test.each([
+  ["Excel's line about the separator", "sep=;\r\n", "Student;ID;Section;Lab 3 (7)\r\nY;101;A;@\r\n"],
+  ["spaces around the headers", "", '"Student ",ID,Section," Lab 3 (7) "\r\nY,101,A,@\r\n'],
+  [
+    "a title above it, as Sakai's has",
+    "",
+    "Marks\r\n\r\nStudent,ID,Section,A (5),B (6),Lab 3 (7)\r\nY,101,A,1,2,@\r\n",
+  ],
+])("an export with %s is filled in", async (_, dropped, sheet) => {
+  const grades = await graded({ "ann_101_9001_a.s": prints(7) });
+  const exported = { name: "export.csv", content: dropped + sheet.replace("@", "") };
+  const { content } = gradebookWriter({ title: "Lab 3", download: "canvas", exported }, grades)(grades);
+  expect(content).toBe(sheet.replace("@", "10"));
 });
 
 test.each([

@@ -109,12 +109,16 @@ const SAKAI_GRADE = 4;
 const PARTICIPANT = /^(\D+?) ?(\d+)$/;
 
 function fillingIn(request: GradebookRequest, { name, content }: { name: string; content: Content }): GradebookWriter {
-  const { text, encoding, byteOrderMark } = decodeText(content);
+  const { text: whole, encoding, byteOrderMark } = decodeText(content);
+  // This line is only for Excel, and no course system would import it.
+  const text = whole.replace(/^"?sep=."?\n/i, "");
   const headerLine = text.split("\n").find((line) => /[,;\t].*[,;\t]/.test(line)) ?? text;
   const delimiter = /[,;\t]/.exec(headerLine.replace(/"[^"]*"/g, ""))?.[0] ?? ",";
   const { data: rows, errors } = Papa.parse<string[]>(text.replace(/\n$/, ""), { delimiter });
   if (errors.length > 0)
-    throw new UsageError(`${name}:${(errors[0].row ?? 0) + 1}: this is not CSV: ${errors[0].message}`);
+    throw new UsageError(
+      `${name}:${(errors[0].row ?? 0) + (text === whole ? 1 : 2)}: this is not CSV: ${errors[0].message}`,
+    );
   const sheet = sheetOf(rows);
   if (!sheet) throw new UsageError(`${name} is not an export from Canvas, Moodle, Blackboard, Brightspace or Sakai`);
   const column = gradeColumn(sheet, request, name);
@@ -154,18 +158,19 @@ function fillingIn(request: GradebookRequest, { name, content }: { name: string;
 }
 
 function sheetOf(rows: string[][]): Sheet | undefined {
-  // Sakai puts a title and an empty line before the header.
+  // Sakai puts a title and an empty line before the header, and so may a teacher.
   const top = rows.length > 2 && rows[1].join("") === "" && rows[2].length >= 5 ? 2 : 0;
-  const header = rows[top] ?? [];
+  const header = (rows[top] ?? []).map((each) => each.trim());
   const below = rows.slice(top + 1).filter((row) => row.join("").trim() !== "");
-  if (top > 0) return { system: "sakai", header, people: below };
   if (header[0]?.includes("Student") && header[1]?.includes("ID"))
     return { system: "canvas", header, people: below.filter((row) => row[1]) };
   if (header.some((each) => /^(End-of-Line Indicator|OrgDefinedId)$/.test(each)))
     return { system: "brightspace", header, people: below };
   if (header.includes("Username")) return { system: "blackboard", header, people: below };
   const isWorksheet = header.length > 2 && below.length > 0 && below.every((row) => PARTICIPANT.test(row[0]));
-  return isWorksheet ? { system: "moodle", header, people: below } : undefined;
+  // A login such as `alee5` looks like Moodle's `Participant 5`, but has no space.
+  const isSakai = top > 0 && !below.some((row) => PARTICIPANT.test(row[0]) && row[0].includes(" "));
+  return isSakai || isWorksheet ? { system: isSakai ? "sakai" : "moodle", header, people: below } : undefined;
 }
 
 /** Where the marks go. A column is never guessed if another assignment's marks could be overwritten. */

@@ -1,5 +1,5 @@
 // Sorts out files that were handed over together: which are programs, and which only belong to one.
-import { SYMBOL_EXTENSIONS } from "../../cores/debug-info.ts";
+import { nameInSdcc, SYMBOL_EXTENSIONS } from "../../cores/debug-info.ts";
 import { LIMITS } from "../../cores/limits.ts";
 import { baseName, bytesOf, type Content, extensionOf, pathBeside } from "../../cores/support/files.ts";
 import { textIn } from "../edits/draft.ts";
@@ -105,7 +105,7 @@ function completesBuild(job: Job, paths: readonly string[]): boolean {
   const present = [...job.files.keys()].map(baseName);
   const isNamed = (name: string): boolean =>
     Object.keys(build(job).sources).some((path) => baseName(path) === name) ||
-    [...job.files].some(([path, content]) => isSymbols(path) && textIn(content)?.includes(`$${name}$`));
+    [...job.files].some(([path, content]) => isSymbols(path) && textIn(content)?.includes(`$${nameInSdcc(name)}$`));
   return paths
     .map(baseName)
     .some(

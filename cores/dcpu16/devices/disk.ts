@@ -1,4 +1,5 @@
 /** The floppy disk of both drives: 1,440 sectors of 512 words, 18 to a track. */
+import { isZip } from "../../support/zip.ts";
 import { type ByteOrder, bytesOfWords, wordsOf } from "../image.ts";
 import type { Computer } from "./device.ts";
 
@@ -19,6 +20,7 @@ export type WrittenSectors = Record<number, Uint16Array>;
 
 /** An image has no header, except in Zardoz89's `.dsk`. A short one is padded with zeros. A string says what is wrong. */
 export function readDiskImage(bytes: Uint8Array, order: ByteOrder): Uint16Array | string {
+  if (isZip(bytes)) return "it is a zip; unpack it, and name the disk image in it";
   const [type, version, , tracks] = bytes;
   const sectorBytes = tracks * SECTORS_PER_TRACK * SECTOR_WORDS * 2;
   const hasHeader = type === 0x46 && version === 1 && (tracks === 40 || tracks === 80) && bytes.length > sectorBytes;

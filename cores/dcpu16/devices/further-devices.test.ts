@@ -70,7 +70,7 @@ describe("the M35FD", () => {
     expect([machine.status, ...registers(machine, "x")]).toEqual(["halted", 1]);
   });
 
-  it("reads an image with a header, takes another id, and refuses an image that is too large", async () => {
+  it("reads an image with a header, takes another id, and refuses a zip and an image that is too large", async () => {
     const dsk = new Uint8Array(4 + 720 * 1024 + 90);
     dsk.set([0x46, 1, 0, 40, 0xab, 0xcd]);
     const { machine, send, wait } = await machineWith("m35fd", { driveId: 0x12345678 }, dsk);
@@ -78,6 +78,7 @@ describe("the M35FD", () => {
     wait(2000);
     expect([memory(machine, 0x1000, 1), machine.wiring.devices[0].id]).toEqual([[0xabcd], 0x12345678]);
     await expect(machineWith("m35fd", {}, new Uint8Array(1_474_561))).rejects.toThrow("a disk holds 1474560");
+    await expect(machineWith("m35fd", {}, Uint8Array.of(0x50, 0x4b, 3, 4))).rejects.toThrow("it is a zip");
   });
 });
 

@@ -2,9 +2,9 @@
 import type { Instruction } from "../../architecture.ts";
 import { SourceError, startOf } from "../../asm/diagnostics.ts";
 import type { Assembly, ProgramInput, Segment, SourceSpan } from "../../backend.ts";
-import { SYMBOL_EXTENSIONS } from "../../debug-info.ts";
+import { nameInSdcc, SYMBOL_EXTENSIONS } from "../../debug-info.ts";
 import { LIMITS } from "../../limits.ts";
-import { baseName, type Content, type Files, pathBeside } from "../../support/files.ts";
+import { baseName, type Content, extensionOf, type Files, pathBeside } from "../../support/files.ts";
 import { listOf } from "../../support/suggest.ts";
 import { decodeText, looksBinary } from "../../support/text.ts";
 import { disassemble } from "../disassembler.ts";
@@ -159,9 +159,10 @@ function withSources(
   const paths = new Map<string, string>();
   const missing: string[] = [];
   for (const file of [...new Set(spans.map(({ file }) => file))].slice(0, MOST_SOURCES)) {
-    const name = baseName(file.replaceAll("\\", "/"));
-    const candidates = [symbolsFile, ""].flatMap((from) => [file, name].map((each) => pathBeside(from, each)));
-    const path = [...candidates, `src/${name}`].find((each) => files.read(each) !== undefined);
+    const name = baseName(file);
+    const names = spellingsOf(name, symbolsFile);
+    const candidates = [symbolsFile, ""].flatMap((from) => [file, ...names].map((each) => pathBeside(from, each)));
+    const path = [...candidates, ...names.map((each) => `src/${each}`)].find((each) => files.read(each) !== undefined);
     const text = path && (sources.get(path) ?? textOf(files.read(path)));
     if (path && text) {
       sources.set(path, text);
@@ -178,4 +179,11 @@ function withSources(
     sources: Object.fromEntries(sources),
     missing: missing.length > 3 && sources.size > 0 ? [] : missing,
   };
+}
+
+/** What a source may really be called. The main source is usually named like the symbols file. */
+function spellingsOf(name: string, symbolsFile: string): string[] {
+  if (extensionOf(name) !== ".c") return [name];
+  const main = baseName(symbolsFile).replace(/\.[^.]*$/, ".c");
+  return [name, nameInSdcc(main) === name ? main : name.replaceAll("_", "-")];
 }
