@@ -1,5 +1,4 @@
-import type { EnvironmentOptions, UserConfig } from "vite";
-import { defineConfig } from "vitest/config";
+import { defineConfig, type EnvironmentOptions, type UserConfig } from "vite";
 import { lazyFflate, unpackWithZlib } from "./bundling/command.ts";
 import { firstScreen, shippedFiles } from "./bundling/first-screen.ts";
 import { assembledRom, microPythonLicence, withoutBoard } from "./bundling/machines.ts";
@@ -69,7 +68,6 @@ const viewer = defineConfig({
     chunkSizeWarningLimit: 1500,
     rolldownOptions: { output },
   },
-  test: { root: ".", maxWorkers: "100%", testTimeout: 120_000, hookTimeout: 120_000 },
 });
 
 /** `vite build --ssr` builds the library and the command; plain `vite build` builds the viewer. */

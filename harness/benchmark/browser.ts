@@ -1,46 +1,34 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { chromium, type Page } from "playwright-core";
-import { build, preview } from "vite";
-import { DIST, findProgram, inTemporaryFolder } from "./host.ts";
+import type { Page } from "playwright-core";
+import { build } from "vite";
+import { CHROMIUM, launchChromium, serveFolder } from "./chromium.ts";
+import { DIST, inTemporaryFolder } from "./host.ts";
 import type { FramesPage } from "./page/frames.ts";
 import { figure, type Row, skipped, under } from "./row.ts";
 import { shippedGames } from "./shipped-games.ts";
 import { mean, percentile } from "./timing.ts";
 
-const FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"];
 const WARM_UP_FRAMES = 120;
 const TIMED_FRAMES = 1200;
 
 export async function browser(): Promise<Row[]> {
-  const program = process.env.RETROBENCH_BROWSER ?? findProgram("chromium", "chromium-browser", "google-chrome");
-  if (!program) return [skipped("The viewer", "Chromium is not installed")];
+  if (!CHROMIUM) return [skipped("The viewer", "Chromium is not installed")];
   const frames = await inTemporaryFolder(async (outDir) => {
     await build({ configFile: "vite.config.ts", root: "harness/benchmark/page", logLevel: "error", build: { outDir } });
-    return visit(program, outDir, frameTimes);
+    return visit(outDir, frameTimes);
   });
-  return [frames, await visit(program, join(DIST, "web"), firstLoad), ...boardLoad()];
+  return [frames, await visit(join(DIST, "web"), firstLoad), ...boardLoad()];
 }
 
-/** Serves a folder on loopback, for a browser with nothing cached. */
-async function visit<Result>(
-  executablePath: string,
-  outDir: string,
-  use: (page: Page, url: string) => Promise<Result>,
-): Promise<Result> {
-  const server = await preview({
-    configFile: false,
-    logLevel: "silent",
-    build: { outDir },
-    preview: { host: "127.0.0.1", port: 0 },
-  });
-  const instance = await chromium.launch({ executablePath, args: FLAGS });
+/** Opens a folder in a browser with nothing cached. */
+async function visit(folder: string, use: (page: Page, url: string) => Promise<Row>): Promise<Row> {
+  const [instance, site] = await Promise.all([launchChromium(), serveFolder(folder)]);
   try {
-    const page = await instance.newPage({ viewport: { width: 1440, height: 900 } });
-    return await use(page, server.resolvedUrls?.local[0] as string);
+    return await use(await instance.newPage({ viewport: { width: 1440, height: 900 } }), site.url);
   } finally {
-    await Promise.all([instance.close(), server.close()]);
+    await Promise.all([instance.close(), site.close()]);
   }
 }
 

@@ -1,11 +1,12 @@
 // A short pass of every view in Firefox, by WebDriver BiDi. The other browser tests use Chromium.
 import { launch } from "puppeteer-core";
 import { afterAll, afterEach, beforeAll, describe, expect, it } from "vitest";
+import { findProgram } from "../../harness/benchmark/host.ts";
 import { printing, webServer } from "../../harness/testing/web-server.ts";
-import { eventually, installed, startSite } from "../testing/browser.ts";
+import { eventually, startSite } from "../testing/browser.ts";
 import { expectPictures } from "../testing/panes.ts";
 
-const executablePath = process.env.RETROBENCH_FIREFOX ?? installed(["firefox-esr", "firefox"]);
+const executablePath = process.env.RETROBENCH_FIREFOX ?? findProgram("firefox-esr", "firefox");
 
 /** It looks up no name, so it can reach only the test's own servers. Its background services are off too. */
 const OFFLINE = {

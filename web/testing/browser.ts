@@ -1,49 +1,22 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import axe from "axe-core";
-import { chromium } from "playwright-core";
-import { preview } from "vite";
 import { afterAll, beforeAll, describe, expect, onTestFinished } from "vitest";
+import { CHROMIUM, launchChromium, serveFolder } from "../../harness/benchmark/chromium.ts";
 import { DIST } from "../../harness/testing/command.ts";
 
-const FLAGS = [
-  "--disable-background-networking",
-  "--disable-component-update",
-  "--disable-sync",
-  "--disable-quic",
-  "--no-first-run",
-];
-
-/** The path of the first of these programs that is installed. */
-export const installed = (names) =>
-  names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name))).find(existsSync);
-
-const executablePath = process.env.RETROBENCH_BROWSER ?? installed(["chromium", "chromium-browser", "google-chrome"]);
-
-export const launchBrowser = () => chromium.launch({ executablePath, args: FLAGS });
-
-/** The built viewer as a static site on this machine, under a sub-path. */
-export async function startSite(headers = {}) {
-  const server = await preview({
-    configFile: false,
-    logLevel: "silent",
-    base: "/some/course/",
-    build: { outDir: join(DIST, "web") },
-    preview: { host: "127.0.0.1", port: 0, headers, cors: false },
-  });
-  return { url: `http://127.0.0.1:${server.httpServer.address().port}/some/course/`, close: () => server.close() };
-}
+/** The built viewer as a static site. */
+export const startSite = (headers = {}) => serveFolder(join(DIST, "web"), headers);
 
 /**
  * A suite whose tests get `open(address, contextOptions)`, where the address is a fragment such as "#/tests" or a whole
  * URL. An uncaught error in the page fails the test. Without a browser the suite is skipped, but never under CI.
  */
 export function describeInBrowser(name, define) {
-  describe.skipIf(!executablePath && !process.env.CI)(name, () => {
+  describe.skipIf(!CHROMIUM && !process.env.CI)(name, () => {
     let browser;
     let site;
     beforeAll(async () => {
-      [browser, site] = await Promise.all([launchBrowser(), startSite()]);
+      [browser, site] = await Promise.all([launchChromium(), startSite()]);
     });
     afterAll(() => Promise.all([browser?.close(), site?.close()]));
     define(async (address = "", options = {}) => {
