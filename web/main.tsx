@@ -4,12 +4,14 @@ import { startBench } from "./programs/start.ts";
 import { App } from "./shell/app.tsx";
 import { linkTo, route } from "./shell/route.ts";
 import { restoreTheme } from "./shell/theme.ts";
+import { Notices } from "./ui/notices.tsx";
 
 restoreTheme();
 // Version 0.1 kept an opened link only in the tab's history.
 if (history.state?.shared) location.replace(linkTo("open", { run: history.state.shared.run }));
 
+const root = document.getElementById("app") as HTMLElement;
+// If a kept program is slow to assemble, the page says so.
+render(<Notices />, root);
 // A top-level await would never end, since the modules that it waits for import this one's bundle.
-Promise.resolve(route.value.view === "embed" || startBench()).then(() =>
-  render(<App />, document.getElementById("app") as HTMLElement),
-);
+Promise.resolve(route.value.view === "embed" || startBench()).then(() => render(<App />, root));

@@ -15,7 +15,7 @@ const SHORT_MEANING = 12;
 export function Architectures(): JSX.Element {
   const { value, error } = useWork(async () => {
     const operations = shippedComparisons().find(({ name }) => name === OPERATIONS) as Choice;
-    return { reference: await describeArchitectures(), runs: await ContenderRun.startAll(operations.open()) };
+    return { reference: await describeArchitectures(), runs: await ContenderRun.startAll(await operations.open()) };
   }, OPERATIONS);
   if (!value) return <p class="quiet">{error}</p>;
   const { reference, runs } = value;

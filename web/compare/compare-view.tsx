@@ -5,9 +5,8 @@ import { useMemo } from "preact/hooks";
 import { type Comparison, withSettings } from "../../harness/compare/comparison.ts";
 import { CAVEATS, reportsToCsv, verdictOf } from "../../harness/compare/figures.ts";
 import { measure, type Report } from "../../harness/compare/measure.ts";
-import { UsageError } from "../../harness/errors.ts";
 import { OWN_COMPARISON } from "../programs/file-shelves.ts";
-import { linkTo, route } from "../shell/route.ts";
+import { linkTo, placeNow, route } from "../shell/route.ts";
 import { chooseFiles, download, dropTarget, type GivenFiles, useOpenedFiles } from "../ui/files.ts";
 import { Icon } from "../ui/icon.tsx";
 import { Architectures } from "./architectures.tsx";
@@ -17,7 +16,7 @@ import { Divergences } from "./divergences.tsx";
 import { GamePanel } from "./game-panel.tsx";
 import { type Choice, openOwn, ownChoice, shippedComparisons } from "./library.ts";
 import { LineByLine } from "./line-by-line.tsx";
-import { placeNow, usePlace } from "./place.ts";
+import { usePlace } from "./place.ts";
 import { Sources } from "./sources.tsx";
 import { Task } from "./task.tsx";
 import { useWork } from "./use-work.ts";
@@ -34,10 +33,10 @@ const GROUPS: Readonly<Record<string, readonly string[]>> = {
   Reference: [CPUS, "operations"],
 };
 
-function showOwn(files: GivenFiles): void {
+async function showOwn(files: GivenFiles): Promise<void> {
   // A corrected program is still meant for the same input.
   const input = route.value.params.get("name") === OWN_COMPARISON ? placeNow().get("input") : null;
-  openOwn(files);
+  await openOwn(files);
   location.hash = linkTo("compare", { name: OWN_COMPARISON, ...(input && { input }) });
 }
 
@@ -105,17 +104,13 @@ function Picker({ choices, current }: { choices: readonly Choice[]; current: str
   );
 }
 
-function Chosen({ choice }: { choice: Choice }): JSX.Element {
+function Chosen({ choice }: { choice: Choice }): JSX.Element | null {
   const [input, setInput] = usePlace("input");
-  const opened = useMemo(() => {
-    try {
-      return withSettings(choice.open(), input ? { stdin: input } : {});
-    } catch (error) {
-      if (error instanceof UsageError) return error.message;
-      throw error;
-    }
-  }, [choice, input]);
-  if (typeof opened === "string") return <Trouble message={opened} />;
+  const { value: opened, error } = useWork(
+    async () => withSettings(await choice.open(), input ? { stdin: input } : {}),
+    input,
+  );
+  if (!opened) return error === undefined ? null : <Trouble message={error} />;
   const field = choice.name === OWN_COMPARISON && (
     <ConsoleInput given={input} onGive={(text) => setInput(() => text)} />
   );

@@ -5,15 +5,16 @@ import { afterDrop, comparisonIn, findGiven } from "../../harness/compare/given-
 import { type FileSet, folderOf } from "../../harness/program/folder.ts";
 import { isSpecPath } from "../../harness/program/target.ts";
 import type { SpecHost } from "../../harness/spec/spec.ts";
+import { loadInBackground } from "../programs/background-load.ts";
 import { filesOn, keepFiles, OWN_COMPARISON } from "../programs/file-shelves.ts";
 import { SHIPPED_FILES, withShipped } from "../programs/shipped.ts";
 import { shelves } from "../storage.ts";
 
-/** Something that the picker offers. `open` throws a `UsageError` if it is faulty. */
+/** Something that the picker offers. `open` rejects with a `UsageError` if it is faulty. */
 export interface Choice {
   name: string;
   title: string;
-  open(): Comparison;
+  open(): Promise<Comparison>;
 }
 
 let shipped: Choice[] | undefined;
@@ -24,7 +25,7 @@ export function shippedComparisons(): Choice[] {
     .map(([path, text]) => ({
       name: baseName(path).replace(".yaml", ""),
       title: /^title: (.*)$/m.exec(String(text))?.[1] ?? path,
-      open: () => loadComparison(path, withShipped()),
+      open: async () => loadComparison(path, withShipped()),
     }));
   return shipped;
 }
@@ -34,12 +35,14 @@ const own = computed(() => filesOn(shelves.comparisons).find(({ name }) => name 
 
 export const ownChoice = computed((): Choice | undefined => {
   const kept = own.value;
-  return kept && { name: OWN_COMPARISON, title: kept.title, open: () => comparisonIn(kept, hostFor) };
+  return (
+    kept && { name: OWN_COMPARISON, title: kept.title, open: () => loadInBackground(() => comparisonIn(kept, hostFor)) }
+  );
 });
 
 /** Takes a comparison with its programs, or just specs and programs to stand side by side, together or one by one. */
-export function openOwn(dropped: FileSet): void {
-  const { path, files } = afterDrop(own.value ?? { files: new Map() }, dropped, hostFor);
+export async function openOwn(dropped: FileSet): Promise<void> {
+  const { path, files } = await loadInBackground(() => afterDrop(own.value ?? { files: new Map() }, dropped, hostFor));
   keepFiles(shelves.comparisons, OWN_COMPARISON, { title: path ?? "Side by side", path, files });
 }
 

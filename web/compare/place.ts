@@ -1,22 +1,18 @@
 import { useState } from "preact/hooks";
 import type { Stride } from "../../harness/compare/stepper.ts";
-import { linkTo } from "../shell/route.ts";
+import { notePlace, placeNow } from "../shell/route.ts";
 
 /** A link could ask for any number of steps. */
 const MOST_STRIDES = 10_000;
 const STRIDES: Readonly<Record<string, Stride>> = { m: "mark", i: "instruction", e: "end" };
-
-export const placeNow = (): URLSearchParams => new URLSearchParams(location.hash.split("?")[1]);
 
 /** State that is kept in the page's address, so that a reload or a link comes back to it. Empty text is left out. */
 export function usePlace(name: string): [string, (change: (before: string) => string) => void] {
   const [value, setValue] = useState(() => placeNow().get(name) ?? "");
   const update = (change: (before: string) => string): void =>
     setValue((before) => {
-      const [text, params] = [change(before), placeNow()];
-      if (text) params.set(name, text);
-      else params.delete(name);
-      history.replaceState(null, "", linkTo("compare", Object.fromEntries(params)));
+      const text = change(before);
+      notePlace({ [name]: text });
       return text;
     });
   return [value, update];

@@ -4,7 +4,7 @@ import { explainLastingBlank } from "../../harness/emulator/blank-screen.ts";
 import { advisedOptions } from "../../harness/program/advice.ts";
 import { MismatchView } from "../panels/mismatch.tsx";
 import { OptionButtons } from "../programs/option-buttons.tsx";
-import { linkTo } from "../shell/route.ts";
+import { notePlace } from "../shell/route.ts";
 import { Icon, IconButton } from "../ui/icon.tsx";
 import { Prose } from "../ui/prose.tsx";
 import { CodeLink, type PanelProps, useChanges } from "./parts.tsx";
@@ -99,7 +99,7 @@ export function ScenarioBanner({ workspace }: { workspace: Workspace }): JSX.Ele
   const failure = result?.failure;
   const leave = (): void => {
     workspace.scenario.value = undefined;
-    history.replaceState(null, "", linkTo("debug", { entry: workspace.entry.value.id }));
+    notePlace({ scenario: "", cycle: "" });
   };
   return (
     <section class={`dbg-banner ${failure ? "wrong" : result ? "right" : ""}`} aria-label="Scenario">

@@ -13,7 +13,7 @@ import { onTick } from "../machine/clock.ts";
 import { Findings } from "../panels/findings.tsx";
 import { currentId, entries, findEntry } from "../programs/bench.ts";
 import type { Entry } from "../programs/entry.ts";
-import { type Route, route } from "../shell/route.ts";
+import { notePlace, type Route, route } from "../shell/route.ts";
 import { notify } from "../ui/notices.tsx";
 import { AdviceBanner, BlankScreenBanner, FaultBanner, ScenarioBanner, WarningBanner } from "./banners.tsx";
 import { CodePanel } from "./code-panel.tsx";
@@ -60,7 +60,7 @@ function follow({ params }: Route, fresh: boolean, bench: readonly Entry[]): Wor
   const workspace = workspaceOf(entry);
   if (bench.includes(entry)) currentId.value = entry.id;
   last = { id: entry.id, currentId: currentId.value };
-  if (fresh && entry.id !== id) notify(`${id} is not on the bench, so this is ${entry.title}.`);
+  if (fresh && entry.id !== id) notify(`“${id}” is not in this browser, so Debug shows ${entry.title}.`);
 
   const asked = fresh && entry.id === id ? params : new URLSearchParams();
   const scenario = asked.get("scenario") ?? undefined;
@@ -72,6 +72,7 @@ function follow({ params }: Route, fresh: boolean, bench: readonly Entry[]): Wor
     const same = entry.path === workspace.entry.value.path && !entry.past;
     workspace.open(entry, { scenario: same ? workspace.scenario.value?.name : undefined });
   }
+  if (!params.has("entry")) notePlace({ entry: entry.id, scenario: workspace.scenario.value?.name ?? "" });
   return workspace;
 }
 

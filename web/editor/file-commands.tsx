@@ -49,8 +49,8 @@ export function FileCommands({ edits, listing, onVisit }: FileCommandsProps): JS
     run: () => setDialog(question),
   });
 
-  const open = (given: GivenFiles): void => {
-    const entry = openFiles(given);
+  const open = async (given: GivenFiles): Promise<void> => {
+    const entry = await openFiles(given);
     if (entry) showEntry(entry.id);
   };
   const addFromDisk = (given: GivenFiles): void => {

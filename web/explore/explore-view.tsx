@@ -4,12 +4,9 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { sameVersion } from "../../harness/edits/draft.ts";
 import type { Spec } from "../../harness/spec/spec.ts";
-import { LinkedEntry, SpecPicker } from "../panels/spec-picker.tsx";
-import { replaceEntry } from "../programs/bench.ts";
+import { LinkedEntry, SpecPage } from "../panels/spec-page.tsx";
 import { type Entry, keyOf } from "../programs/entry.ts";
-import { openToTest, testedName } from "../programs/tested-program.ts";
-import { linkTo } from "../shell/route.ts";
-import { chooseFiles, dropTarget, type GivenFiles, useOpenedFiles } from "../ui/files.ts";
+import { notePlace, placeNow, route } from "../shell/route.ts";
 import { Icon } from "../ui/icon.tsx";
 import { CoveragePanel } from "./coverage-panel.tsx";
 import { FindingsPanel } from "./findings-panel.tsx";
@@ -40,29 +37,11 @@ function huntOf(entry: Entry): Hunt | undefined {
 }
 
 function Explore({ entry }: { entry: Entry }): JSX.Element {
-  const { spec, original, error } = entry;
+  const { spec, error } = entry;
   const hunt = huntOf(entry);
   useEffect(() => () => hunt?.stop(), [hunt]);
-  const exploreFiles = (files: GivenFiles): void => {
-    const opened = openToTest(files, entry);
-    if (opened) location.replace(linkTo("explore", { entry: opened.id }));
-  };
-  useOpenedFiles(exploreFiles);
   return (
-    <div class="explore" {...dropTarget(exploreFiles)}>
-      <div class="toolbar">
-        <SpecPicker entry={entry} />
-        {spec && <span class="explored">Exploring {testedName(entry)}</span>}
-        <button type="button" onClick={() => chooseFiles(exploreFiles)}>
-          <Icon shape="open" />
-          Explore your own program
-        </button>
-        {original && (
-          <button type="button" onClick={() => replaceEntry(original)}>
-            Back to {original.title}
-          </button>
-        )}
-      </div>
+    <SpecPage class="explore" entry={entry} verb="Explore" doing="Exploring">
       {spec ? (
         <div class="explore-body">
           <div class="explore-side">
@@ -80,14 +59,26 @@ function Explore({ entry }: { entry: Entry }): JSX.Element {
           {error}
         </pre>
       )}
-    </div>
+    </SpecPage>
   );
 }
 
-function WishForm({ entry, spec, hunt }: { entry: Entry; spec: Spec; hunt: Hunt | undefined }): JSX.Element {
+/** What the address asks for, or else the usual aim. */
+function firstWish(entry: Entry): Wish {
+  const place = placeNow();
+  const asked = aimsFor(entry).find((aim) => aim === place.get("aim"));
+  if (asked) return { aim: asked, text: place.get("text") ?? "" };
   // Somebody who edits a game usually means it to differ.
-  const usual = hasModel(entry) && entry.overrides.program !== undefined ? "differences" : "failures";
-  const [wish, setWish] = useState<Wish>(hunt?.wish ?? { aim: usual, text: "" });
+  return { aim: hasModel(entry) && entry.overrides.program !== undefined ? "differences" : "failures", text: "" };
+}
+
+function aimsFor(entry: Entry): Wish["aim"][] {
+  return (Object.keys(AIMS) as Wish["aim"][]).filter((aim) => aim !== "differences" || hasModel(entry));
+}
+
+function WishForm({ entry, spec, hunt }: { entry: Entry; spec: Spec; hunt: Hunt | undefined }): JSX.Element {
+  const [wish, setWish] = useState(() => hunt?.wish ?? firstWish(entry));
+  useEffect(() => hunt && notePlace({ ...hunt.wish }), [hunt, route.value]);
   const isBusy = hunt?.isBusy ?? false;
   const goesOn = hunt?.canGoOn && hunt.wish.aim === wish.aim && hunt.wish.text === wish.text;
   const submit = (event: Event): void => {
@@ -109,13 +100,11 @@ function WishForm({ entry, spec, hunt }: { entry: Entry; spec: Spec; hunt: Hunt 
           disabled={isBusy}
           onChange={({ currentTarget }) => setWish({ aim: currentTarget.value as Wish["aim"], text: "" })}
         >
-          {Object.entries(AIMS)
-            .filter(([aim]) => aim !== "differences" || hasModel(entry))
-            .map(([aim, words]) => (
-              <option key={aim} value={aim}>
-                {words}
-              </option>
-            ))}
+          {aimsFor(entry).map((aim) => (
+            <option key={aim} value={aim}>
+              {AIMS[aim]}
+            </option>
+          ))}
         </select>
       </label>
       <button type="submit" class="primary">

@@ -1,4 +1,5 @@
 // What the user wants a search to look for.
+
 import { UsageError } from "../../harness/errors.ts";
 import { modelAnswerOf, prepareQuest } from "../../harness/explore/prepare.ts";
 import type { Quest } from "../../harness/explore/quest.ts";
@@ -6,6 +7,7 @@ import { buildOrThrow, type Job } from "../../harness/program/job.ts";
 import { isSpecPath } from "../../harness/program/target.ts";
 import { loadSpec, type Spec } from "../../harness/spec/spec.ts";
 import { buildInBackground } from "../machine/builder.ts";
+import { loadInBackground } from "../programs/background-load.ts";
 import type { Entry } from "../programs/entry.ts";
 
 export interface Wish {
@@ -39,7 +41,7 @@ export async function questFor(
 
 async function modelOf({ path, host, overrides }: Entry): Promise<Job> {
   try {
-    const own = loadSpec(path, host, { ...overrides, program: undefined });
+    const own = await loadInBackground(() => loadSpec(path, host, { ...overrides, program: undefined }));
     await buildInBackground(own.job);
     return await modelAnswerOf(own, host);
   } catch (error) {

@@ -1,4 +1,5 @@
 // The class that is being graded. It outlasts the view, so that a visit to Debug loses nothing.
+
 import { signal } from "@preact/signals";
 import { bytesOf, extensionOf } from "../../cores/support/files.ts";
 import { messageOf } from "../../harness/errors.ts";
@@ -14,6 +15,7 @@ import { isSpecPath } from "../../harness/program/file-set.ts";
 import { type FileSet, folderOf } from "../../harness/program/folder.ts";
 import type { Spec } from "../../harness/spec/spec.ts";
 import { threadOf } from "../machine/threads.ts";
+import { loadInBackground } from "../programs/background-load.ts";
 import { addOpened } from "../programs/bench.ts";
 import { openEntry } from "../programs/entry.ts";
 import { withShipped } from "../programs/shipped.ts";
@@ -103,7 +105,7 @@ function startThread(): Thread {
 }
 
 /** Opens Debug on a student's program: where a scenario fails, or else at its start. */
-export function debug({ spec, reading, roster, grades }: Graded, grade: Grade, scenario?: number): void {
+export async function debug({ spec, reading, roster, grades }: Graded, grade: Grade, scenario?: number): Promise<void> {
   const { files: own } = readSubmission(roster.students[grades.indexOf(grade)], reading);
   const folder = `submission of ${grade.student.replace(/[\\/]/g, "_")}/`;
   const files = new Map([
@@ -111,7 +113,9 @@ export function debug({ spec, reading, roster, grades }: Graded, grade: Grade, s
     ...Array.from(own, ([path, each]) => [folder + path, each] as const),
   ]);
   const program = folder + grade.file;
-  const entry = openEntry({ id: program, path: spec.path, files, overrides: { program } });
+  const entry = await loadInBackground(() =>
+    openEntry({ id: program, path: spec.path, files, overrides: { program } }),
+  );
   addOpened(entry, false);
   location.hash = linkTo("debug", {
     entry: entry.id,

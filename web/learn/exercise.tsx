@@ -4,11 +4,14 @@ import { messageOf } from "../../harness/errors.ts";
 import { readAssignment } from "../../harness/grading/assignment.ts";
 import type { MachineBlock } from "../../harness/lessons/lesson.ts";
 import { markExercise } from "../../harness/lessons/marking.ts";
+import type { Job } from "../../harness/program/job.ts";
 import { backendOf } from "../../harness/program/machines.ts";
 import { isSpecPath } from "../../harness/program/target.ts";
 import type { ScenarioResult } from "../../harness/scenario/results.ts";
 import { Cancelled } from "../../harness/slices.ts";
 import type { Spec, SpecHost } from "../../harness/spec/spec.ts";
+import { buildInBackground } from "../machine/builder.ts";
+import { loadInBackground } from "../programs/background-load.ts";
 import { addOpened } from "../programs/bench.ts";
 import { openEntry } from "../programs/entry.ts";
 import { linkTo } from "../shell/route.ts";
@@ -18,7 +21,8 @@ import { Markdown } from "./markdown.tsx";
 
 interface ExerciseProps {
   spec: Spec;
-  /** The student's source. */
+  /** The spec's job with the student's source, which is `text`. */
+  job: Job;
   text: string;
   exercise: NonNullable<MachineBlock["exercise"]>;
   host: SpecHost;
@@ -39,6 +43,7 @@ interface Marks {
 /** An exercise's checks, with its hint and its solution. */
 export function ExerciseCard({
   spec,
+  job,
   text,
   exercise: { hint, solution, explore },
   host,
@@ -53,9 +58,11 @@ export function ExerciseCard({
   const check = async (): Promise<void> => {
     checking.current?.abort();
     checking.current = new AbortController();
+    const { signal } = checking.current;
     setMarks({ text });
     try {
-      const results = await markExercise(spec, text, host, checking.current.signal);
+      await buildInBackground(job, signal);
+      const results = await markExercise({ ...spec, job }, text, host, signal);
       setMarks({ text, results });
       if (results.every(({ passed }) => passed)) onPassed();
     } catch (error) {
@@ -119,11 +126,12 @@ export function ExerciseCard({
 }
 
 /** The exercise's spec and the files that it reads, with the student's source as its program. */
-function openInExplore({ path, job }: Spec, text: string, host: SpecHost): void {
+async function openInExplore({ path, job }: Spec, text: string, host: SpecHost): Promise<void> {
   const read = [...readAssignment(path, host).assignment.contents];
   const files = new Map(read.flatMap(([name, content]) => (content === undefined ? [] : [[name, content] as const])));
   const source = isSpecPath(job.path) ? `${path}${backendOf(job.machine).extensions[0]}` : undefined;
-  const entry = openEntry({ path, files: files.set(source ?? job.path, text), overrides: { program: source } });
+  files.set(source ?? job.path, text);
+  const entry = await loadInBackground(() => openEntry({ path, files, overrides: { program: source } }));
   addOpened(entry, false);
   location.hash = linkTo("explore", { entry: entry.id });
 }

@@ -26,7 +26,7 @@ async function take(files: GivenFiles): Promise<void> {
     location.hash = added.length > 1 ? linkTo("learn") : linkToLesson(added[0]);
     return;
   }
-  const entry = openFiles(files);
+  const entry = await openFiles(files);
   if (entry?.error) throw new Error(entry.error);
   if (entry) location.hash = linkTo("learn", { page: "workbench", entry: entry.id });
 }

@@ -70,6 +70,7 @@ function LessonPart({ lesson, part, index, progress }: PartProps): JSX.Element {
         {program && machine?.exercise && (
           <ExerciseCard
             spec={machine.spec}
+            job={program.typing.typed.value}
             text={program.text.value ?? ""}
             exercise={machine.exercise}
             host={lesson.host}

@@ -1,4 +1,6 @@
-/** The other end of builder.ts: it answers each job with the slow half of its build. */
-import { assemble, type Job } from "../../harness/program/job.ts";
+/** The other end of builder.ts. */
+import type { Job } from "../../harness/program/job.ts";
+import { assemblyOf } from "./assembly.ts";
+import { answerWith } from "./threads.ts";
 
-addEventListener("message", ({ data }: MessageEvent<Job>) => postMessage(assemble(data)));
+answerWith(async (job: Job) => assemblyOf(job));

@@ -1,35 +1,18 @@
-import { afterEach, expect, onTestFinished, test, vi } from "vitest";
+import { afterEach, expect, test, vi } from "vitest";
 import { BACKENDS } from "../../cores/registry.ts";
-import { assemble, build, isBuilt, singleFileJob } from "../../harness/program/job.ts";
+import { build, isBuilt, singleFileJob } from "../../harness/program/job.ts";
 import { Cancelled } from "../../harness/slices.ts";
 import { buildInBackground } from "./builder.ts";
+import { fakeWorker } from "./testing/workers.ts";
 
 const jobOf = (value) => singleFileJob("dcpu16", "a.dasm", `DAT ${value}`);
 const firstWord = ({ segments }) => segments[0].data[0];
 
-/** Stands in for the browser's workers. The test says when each job is answered. */
+/** The test says when each job is answered. */
 function fakeWorkers() {
   const asked = [];
-  const stopped = vi.fn();
-  vi.stubGlobal(
-    "Worker",
-    class {
-      terminate = stopped;
-      postMessage(job) {
-        const data = structuredClone(assemble(structuredClone(job)));
-        asked.push({ job, answer: () => this.onmessage({ data }), fail: () => this.onerror(new Event("error")) });
-      }
-    },
-  );
-  const next = async (index) => vi.waitUntil(() => asked[index]);
-  // The builder keeps its worker until that fails.
-  onTestFinished(async () => {
-    const [count, last] = [asked.length, buildInBackground(jobOf(0))];
-    (await next(count)).fail();
-    await last;
-    vi.unstubAllGlobals();
-  });
-  return { asked, stopped, next };
+  const stopped = fakeWorker((question) => asked.push(question));
+  return { asked, stopped, next: (index) => vi.waitUntil(() => asked[index], { interval: 1 }) };
 }
 
 afterEach(() => vi.restoreAllMocks());

@@ -1,12 +1,22 @@
-/** Builds programs in a Web Worker, one at a time, so that a slow source never stalls the page. */
+/** Assembles programs in a Web Worker, one at a time, so that a slow source never stalls the page. */
+
 import type { Program } from "../../cores/backend.ts";
+import type { Thread } from "../../harness/lanes.ts";
 import { build, isBuilt, type Job } from "../../harness/program/job.ts";
 import { Cancelled } from "../../harness/slices.ts";
+import type { Assembly } from "./assembly.ts";
+import { threadOf } from "./threads.ts";
+
+export type AssembledJob = Assembly & { job: Job };
 
 /** How long work that nobody wants may go on. Most ends sooner than a new worker would start. */
 const GRACE_MS = 300;
+const MOST_RECENT = 4;
 
-let worker: Worker | undefined;
+/** The latest first. A program is often opened again soon, under another spec or in a recording. */
+export const recentAssemblies: AssembledJob[] = [];
+
+let worker: Thread | undefined;
 let queue: Promise<unknown> = Promise.resolve();
 
 /**
@@ -15,38 +25,46 @@ let queue: Promise<unknown> = Promise.resolve();
  */
 export async function buildInBackground(job: Job, signal?: AbortSignal): Promise<Program> {
   if (!isBuilt(job)) {
-    const turn = queue.then(async () => {
-      const assembled = signal?.aborted || isBuilt(job) ? undefined : await askWorker(job, signal);
-      if (assembled !== undefined) build(job, () => assembled);
+    await inTurn(async () => {
+      const assembly = signal?.aborted || isBuilt(job) ? undefined : await askWorker(job, signal);
+      if (assembly) build(job, () => assembly.assembled);
     });
-    queue = turn.catch(() => {});
-    await turn;
   }
   if (signal?.aborted) throw new Cancelled();
   // If the worker gave nothing, the page does the work after all, and meets any exception itself.
   return build(job);
 }
 
+/** For a job that may still lack some of its files. Undefined if the worker cannot do it. */
+export function assembleInBackground(job: Job): Promise<AssembledJob | undefined> {
+  return inTurn(() => askWorker(job));
+}
+
+function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+  const turn = queue.then(work);
+  queue = turn.catch(() => {});
+  return turn;
+}
+
 /** Undefined if the worker failed or was stopped, or if there can be none, as in a sandboxed frame. */
-function askWorker(job: Job, signal: AbortSignal | undefined): Promise<unknown> {
+async function askWorker(job: Job, signal?: AbortSignal): Promise<AssembledJob | undefined> {
   let timer: ReturnType<typeof setTimeout> | undefined;
   const answered = new AbortController();
-  return new Promise((resolve, reject) => {
-    worker ??= new Worker(new URL("./builder-worker.ts", import.meta.url), { type: "module" });
-    worker.onmessage = ({ data }) => resolve(data);
-    worker.onerror = worker.onmessageerror = (event: Event) => {
-      event.preventDefault();
-      reject(event);
-    };
-    worker.postMessage(job);
-    signal?.addEventListener("abort", () => (timer = setTimeout(reject, GRACE_MS)), { signal: answered.signal });
-  })
-    .catch(() => {
-      worker?.terminate();
-      worker = undefined;
-    })
-    .finally(() => {
-      answered.abort();
-      clearTimeout(timer);
-    });
+  const givenUp = new Promise((_, reject) =>
+    signal?.addEventListener("abort", () => (timer = setTimeout(reject, GRACE_MS)), { signal: answered.signal }),
+  );
+  try {
+    worker ??= threadOf(new Worker(new URL("./builder-worker.ts", import.meta.url), { type: "module" }));
+    const assembly = { job, ...((await Promise.race([worker.ask(job), givenUp])) as Assembly) };
+    recentAssemblies.unshift(assembly);
+    recentAssemblies.splice(MOST_RECENT);
+    return assembly;
+  } catch {
+    worker?.stop();
+    worker = undefined;
+    return undefined;
+  } finally {
+    answered.abort();
+    clearTimeout(timer);
+  }
 }

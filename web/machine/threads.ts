@@ -11,6 +11,7 @@ export function threadOf(worker: Worker): Thread {
           event.preventDefault();
           reject(new Error(event.message || "the browser could not start a worker"));
         };
+        worker.onmessageerror = () => reject(new Error("a worker's answer could not be read"));
         worker.postMessage(message);
       }),
     stop: () => worker.terminate(),
@@ -20,9 +21,8 @@ export function threadOf(worker: Worker): Thread {
 /** For the worker's own script. */
 export function answerWith<Message>(answer: (message: Message) => Promise<unknown>): void {
   addEventListener("message", ({ data }: MessageEvent<Message>) =>
-    answer(data).then(
-      (answer) => postMessage({ answer }),
-      (error) => postMessage({ failure: messageOf(error) }),
-    ),
+    answer(data)
+      .then((answer) => postMessage({ answer }))
+      .catch((error) => postMessage({ failure: messageOf(error) })),
   );
 }

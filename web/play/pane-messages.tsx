@@ -3,6 +3,7 @@ import type { Program } from "../../cores/backend.ts";
 import { formatDiagnostics } from "../../harness/errors.ts";
 import { backendOf, MACHINE_IDS } from "../../harness/program/machines.ts";
 import { isSpecPath } from "../../harness/program/target.ts";
+import { loadInBackground } from "../programs/background-load.ts";
 import { addOpened } from "../programs/bench.ts";
 import type { Entry } from "../programs/entry.ts";
 import { inPlace } from "../programs/given-files.ts";
@@ -13,8 +14,10 @@ import { isOriginal } from "./game.ts";
 /** In the place of the screen: why there is nothing to run. */
 export function Problem({ entry, message }: { entry: Entry; message: string }): JSX.Element {
   const machineUnknown = !entry.spec && !isSpecPath(entry.path);
-  const runOn = (machine: string): void =>
-    addOpened(inPlace(entry, { path: entry.path, files: entry.files, overrides: { machine } }));
+  const runOn = (machine: string): Promise<void> =>
+    loadInBackground(() => inPlace(entry, { path: entry.path, files: entry.files, overrides: { machine } })).then(
+      addOpened,
+    );
   return (
     <div class="pane-problem" role="alert">
       {machineUnknown && message.includes("--machine") ? (

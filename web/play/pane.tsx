@@ -57,8 +57,8 @@ export function Pane({ state, listening, enlarged, onEnlarge, targetsFor }: Pane
     currentId.value = entry.id;
   };
   const runFiles = (files: GivenFiles): void => {
-    openFiles(files, entry);
     take();
+    openFiles(files, entry);
   };
   const display = emulator?.machine.display;
   return (

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { messageOf } from "../../harness/errors.ts";
+import { loadInBackground } from "../programs/background-load.ts";
 import { entries, moveProgram, removeEntry, replaceEntry } from "../programs/bench.ts";
 import type { Entry } from "../programs/entry.ts";
 import { withoutSpec } from "../programs/given-files.ts";
@@ -34,7 +35,7 @@ export function SourceButtons({ entry }: { entry: Entry }): JSX.Element {
         <button
           type="button"
           title={`The original is ${game.spec.original.credit}`}
-          onClick={() => withSourceDialogs(({ askForOriginal }) => setDialog(askForOriginal(game, close)))}
+          onClick={() => withSourceDialogs(({ askForOriginal }) => askForOriginal(game, close).then(setDialog))}
         >
           Play the original
         </button>
@@ -50,7 +51,7 @@ export function SourceButtons({ entry }: { entry: Entry }): JSX.Element {
         <button
           type="button"
           title="Without this game's options and keys"
-          onClick={() => moveProgram(entry, withoutSpec(entry))}
+          onClick={async () => moveProgram(entry, await loadInBackground(() => withoutSpec(entry)))}
         >
           Run it bare
         </button>

@@ -10,8 +10,8 @@ import { pastedSource, playCopy, playKeptOriginal, playOriginal, playPasted } fr
 export { playPasted };
 
 /** Switches to the original if the browser has it. Otherwise the result is the dialog that gets it. */
-export function askForOriginal(game: Game, onClose: () => void): JSX.Element | undefined {
-  return playKeptOriginal(game) ? undefined : <OriginalDialog game={game} onClose={onClose} />;
+export async function askForOriginal(game: Game, onClose: () => void): Promise<JSX.Element | undefined> {
+  return (await playKeptOriginal(game)) ? undefined : <OriginalDialog game={game} onClose={onClose} />;
 }
 
 function OriginalDialog({ game, onClose }: { game: Game; onClose(): void }): JSX.Element {

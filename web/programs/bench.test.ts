@@ -1,13 +1,11 @@
 import "fake-indexeddb/auto";
-import { beforeEach, expect, test, vi } from "vitest";
+import { afterAll, beforeEach, expect, test, vi } from "vitest";
 import { decodeText } from "../../cores/support/text.ts";
 import { readRun } from "../../harness/formats/saved-run.ts";
 import { fixture } from "../../harness/formats/testing/runs.ts";
 import { mainContent } from "../../harness/program/job.ts";
 
-const told = vi.hoisted(() => []);
-vi.mock("../ui/notices.tsx", () => ({ notify: (message) => told.push(message) }));
-vi.mock("../shell/route.ts", () => ({ linkTo: (view, params) => `${view}?${new URLSearchParams(params)}` }));
+const told = [];
 
 /** Like a browser's, it holds five million characters. */
 class MemoryStorage {
@@ -28,7 +26,13 @@ beforeEach(() => {
   page?.flushEdits();
   told.length = 0;
   for (const name of ["localStorage", "sessionStorage"]) vi.stubGlobal(name, new MemoryStorage());
-  vi.stubGlobal("location", {});
+  vi.stubGlobal("location", { hash: "" });
+  vi.stubGlobal("addEventListener", () => {});
+});
+afterAll(() => {
+  page.flushEdits();
+  vi.unstubAllGlobals();
+  vi.resetModules();
 });
 
 /** Fresh modules on the same storage, as in a new tab. With `served`, as under `retrobench serve lab1.s`. */
@@ -38,10 +42,11 @@ async function openTab(served?) {
   const tab = {};
   for (const path of [...paths, "./file-shelves", "./tested-program", "../debug/remembered"])
     Object.assign(tab, await import(/* @vite-ignore */ `${path}.ts`));
+  (await import("../ui/notices.tsx")).notice.subscribe((message) => message && told.push(message));
   await tab.loadStorage();
   await (await import("./shipped.ts")).loadAllShipped();
   const standing = served && { path: "lab1.s", files: given({ "lab1.s": served }), source: "served", opened: 0 };
-  tab.restoreBench([standing ? tab.openEntry(standing) : tab.openShipped("snake")]);
+  await tab.restoreBench([standing ? tab.openEntry(standing) : tab.openShipped("snake")]);
   return tab;
 }
 
@@ -62,10 +67,10 @@ const BOB = ALICE.replace("1", "2");
 
 test("what was opened and not edited comes back, in its place", async () => {
   await reload();
-  page.openFiles(given({ "a.s": ALICE }));
-  page.openFiles(given({ "s.yaml": "{ version: 1, title: Spec, program: p.s }", "p.s": ALICE }));
-  page.openFiles(given({ "bob.s": BOB }), page.findEntry("s.yaml"));
-  page.openFiles(given({ "mine.z80": " halt" }), page.findEntry("snake"));
+  await page.openFiles(given({ "a.s": ALICE }));
+  await page.openFiles(given({ "s.yaml": "{ version: 1, title: Spec, program: p.s }", "p.s": ALICE }));
+  await page.openFiles(given({ "bob.s": BOB }), page.findEntry("s.yaml"));
+  await page.openFiles(given({ "mine.z80": " halt" }), page.findEntry("snake"));
   await reload();
   expect(bench()).toEqual({ "a.s": ALICE, "bob.s": BOB, "mine.z80": " halt" });
   expect(["s.yaml", "snake"].map((id) => page.findEntry(id).original.title)).toEqual(["Spec", "Snake"]);
@@ -74,8 +79,8 @@ test("what was opened and not edited comes back, in its place", async () => {
 test.each([undefined, "mips-tetris-lab"])("a file opened in the place %s is what is on disk", async (place) => {
   await reload();
   const open = (text) => page.openFiles(given({ "lab1.s": text }), place && page.findEntry(place));
-  page.editsOf(open(ALICE)).write("lab1.s", EDITED);
-  const { id } = open(BOB);
+  page.editsOf(await open(ALICE)).write("lab1.s", EDITED);
+  const { id } = await open(BOB);
   expect(told.at(-1)).toContain("lab1.s (earlier edits)");
   for (let round = 0; round < 2; round++) {
     expect(bench()).toMatchObject({ "lab1.s": BOB, "lab1.s (earlier edits)": EDITED });
@@ -89,9 +94,9 @@ test.each([undefined, "mips-tetris-lab"])("a file opened in the place %s is what
 test("a tab that still edits the earlier file does not change the new one", async () => {
   await reload();
   const other = page;
-  const alices = other.editsOf(other.openFiles(given({ "lab1.s": ALICE })));
+  const alices = other.editsOf(await other.openFiles(given({ "lab1.s": ALICE })));
   await reload();
-  page.openFiles(given({ "lab1.s": BOB }));
+  await page.openFiles(given({ "lab1.s": BOB }));
   alices.write("lab1.s", EDITED);
   other.flushEdits();
   await reload();
@@ -113,8 +118,8 @@ test("edits to a served file are set aside if another file is served under its n
 test("a program that came before the lab is the one that is tested, and the model answer is called so", async () => {
   await reload();
   expect(page.testedName(page.findEntry("mips-tetris-lab"))).toBe("tetris.s, the shipped model answer");
-  const waiting = page.openToTest(given({ "lab1.s": ALICE }), page.findEntry("snake"));
-  page.carryTo("mips-tetris-lab", waiting);
+  const waiting = await page.openToTest(given({ "lab1.s": ALICE }), page.findEntry("snake"));
+  await page.carryTo("mips-tetris-lab", waiting);
   await reload();
   const lab = page.findEntry("mips-tetris-lab");
   expect([page.testedName(lab), textOf(lab), lab.spec.title]).toEqual(["lab1.s", ALICE, "Tetris lab"]);
@@ -140,11 +145,11 @@ test("a save state and a job for Debug come back with their past", async () => {
 test("a large file goes to IndexedDB, and one that is too large is said not to be kept", async () => {
   await reload();
   const open = (name, size) => page.openFiles(given({ [name]: ALICE, "data.bin": "a".repeat(size) }));
-  open("large.s", 6e6);
+  await open("large.s", 6e6);
   expect(page.hasUnstored()).toBe(true);
   await vi.waitFor(() => expect(page.hasUnstored()).toBe(false), 20_000);
   expect(Object.values(localStorage).join().length).toBeLessThan(100);
-  open("huge.s", 17e6);
+  await open("huge.s", 17e6);
   expect([told.at(-1), page.hasUnstored()]).toEqual([expect.stringContaining("huge.s cannot be kept"), true]);
   await reload();
   expect(page.findEntry("large.s").spec.job.files.get("data.bin").length).toBe(6e6);
@@ -196,6 +201,6 @@ test.each([
     scenarios: [{ name: "runs", points: 1, steps: [{ run: { ms: 1 } }] }],
   };
   const files = given({ "copy.yaml": JSON.stringify(spec), "lab1.s": ALICE });
-  const opened = page.openToTest(files, page.findEntry("snake"));
+  const opened = await page.openToTest(files, page.findEntry("snake"));
   expect([page.testedName(opened), opened.spec.scenarios.length]).toEqual([tested, 1]);
 });

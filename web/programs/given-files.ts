@@ -1,14 +1,16 @@
+import type { Program } from "../../cores/backend.ts";
 import { baseName, type Content, extensionOf, pathBeside } from "../../cores/support/files.ts";
 import { listOf } from "../../cores/support/suggest.ts";
 import { freeName, textIn } from "../../harness/edits/draft.ts";
 import { isSaveState } from "../../harness/formats/state-file.ts";
 import type { FileSet } from "../../harness/program/folder.ts";
-import { build, mainName } from "../../harness/program/job.ts";
+import { build, type Job, mainName } from "../../harness/program/job.ts";
 import { backendOf } from "../../harness/program/machines.ts";
 import { mainFiles } from "../../harness/program/main-files.ts";
 import { isOptionFile, machineOfFile, partsOf, programsAmong } from "../../harness/program/programs-among.ts";
 import { isSpecPath } from "../../harness/program/target.ts";
 import { notify } from "../ui/notices.tsx";
+import { assembleForLoad, loadInBackground } from "./background-load.ts";
 import { addOpened, editsOf, entries, entryOf, keptPrograms, moveProgram } from "./bench.ts";
 import { type Entry, openEntry, placeOf } from "./entry.ts";
 import { keepRomAmong } from "./kept-rom.ts";
@@ -19,53 +21,80 @@ const MOST_AT_ONCE = 24;
 /**
  * Puts files that the user has chosen or dropped on the bench. Each program among them gets a place of its own, but the
  * likeliest takes that of `inPlaceOf`, and is the result. Files that a program on the bench asks for join that program.
- * A save state replaces nothing: it opens in Debug in a moment, and the result is then undefined.
+ * A save state replaces nothing: it opens in Debug, and the result is then undefined.
  */
-export function openFiles(given: FileSet, inPlaceOf?: Entry, purpose: "play" | "test" = "play"): Entry | undefined {
+export async function openFiles(
+  given: FileSet,
+  inPlaceOf?: Entry,
+  purpose: "play" | "test" = "play",
+): Promise<Entry | undefined> {
   const state = [...given].find(([name, content]) => isSaveState(name, content));
   if (state) {
-    import("../share/open-run.ts").then(({ openSaveState }) => openSaveState(...state));
+    (await import("../share/open-run.ts")).openSaveState(...state);
     return undefined;
   }
   keepRomAmong(given);
-  const optioned = inPlaceOf && withOptionFiles(inPlaceOf, given);
-  if (inPlaceOf && optioned) {
-    moveProgram(inPlaceOf, optioned);
-    return optioned;
-  }
-  const completed = addParts(given, inPlaceOf);
-  if (completed) return completed;
+  const carryOut = await loadInBackground(
+    () => planOptions(given, inPlaceOf) ?? planParts(given, inPlaceOf) ?? planPrograms(given, inPlaceOf, purpose),
+  );
+  return carryOut();
+}
 
+/** The entries are opened already, but the bench changes only when this is called. */
+type Plan = () => Entry;
+
+function planMove(from: Entry, to: Entry): Plan {
+  return () => {
+    moveProgram(from, to);
+    return to;
+  };
+}
+
+function planPrograms(given: FileSet, inPlaceOf: Entry | undefined, purpose: "play" | "test"): Plan {
   const [first, ...others] = programsAmong(given, inPlaceOf?.spec?.job.path);
-  for (const files of others.slice(0, MOST_AT_ONCE - 1).toReversed()) addOpened(entryFromFiles(files));
+  const beside = others
+    .slice(0, MOST_AT_ONCE - 1)
+    .toReversed()
+    .map((files) => entryFromFiles(files));
   const placed = inPlaceOf ? withProgramFiles(inPlaceOf, first) : entryFromFiles(first);
   const entry = inPlaceOf && purpose === "play" && isAnotherKind(placed) ? withoutSpec(placed) : placed;
-  addOpened(entry);
-  if (others.length >= MOST_AT_ONCE) notify(`Only ${MOST_AT_ONCE} of these ${others.length + 1} programs were opened.`);
-  else if (others.length > 0 && purpose === "test")
-    notify(`This tests ${entry.title}. The other programs are in the list of specs, and in Play.`);
-  return entry;
+  return () => {
+    for (const each of [...beside, entry]) addOpened(each);
+    if (others.length >= MOST_AT_ONCE)
+      notify(`Only ${MOST_AT_ONCE} of these ${others.length + 1} programs were opened.`);
+    else if (others.length > 0 && purpose === "test")
+      notify(`This tests ${entry.title}. The other programs are in the list of specs, and in Play.`);
+    return entry;
+  };
 }
 
 /** Gives a program the files that it includes or opens: the one that they were dropped on, or else one that lacks them. */
-function addParts(given: FileSet, target: Entry | undefined): Entry | undefined {
+function planParts(given: FileSet, target: Entry | undefined): Plan | undefined {
   for (const entry of target ? [target] : entries.peek()) {
-    const edits = editsOf(entry);
-    const job = edits.typed.peek();
+    const job = editsOf(entry).typed.peek();
     const parts = entry.spec && partsOf(job, given);
     if (!parts || (!target && [...parts.keys()].some((name) => job.files.has(name)))) continue;
-    notify(`Added ${listOf([...parts.keys()], "and")} to ${mainName(job)}.`);
-    if (entry.source !== "opened") {
-      edits.change({ files: new Map([...job.files, ...parts]) });
-      return edits.apply();
-    }
-    const { id, path, overrides, run, original, files, spec } = edits.unedited;
-    const beside = Array.from(parts, ([name, content]) => [pathBeside(spec?.job.path ?? path, name), content] as const);
-    const whole = openEntry({ id, path, overrides, run, original, files: new Map([...files, ...beside]) });
-    moveProgram(entry, whole);
-    return whole;
+    const add = planAdding(parts, entry);
+    return () => {
+      notify(`Added ${listOf([...parts.keys()], "and")} to ${mainName(job)}.`);
+      return add();
+    };
   }
   return undefined;
+}
+
+/** A program from the user's disk is opened again with the parts. For any other, they are an edit. */
+function planAdding(parts: FileSet, entry: Entry): Plan {
+  const edits = editsOf(entry);
+  if (entry.source !== "opened") {
+    return () => {
+      edits.change({ files: new Map([...edits.typed.peek().files, ...parts]) });
+      return edits.apply();
+    };
+  }
+  const { id, path, overrides, run, original, files, spec } = edits.unedited;
+  const beside = Array.from(parts, ([name, content]) => [pathBeside(spec?.job.path ?? path, name), content] as const);
+  return planMove(entry, openEntry({ id, path, overrides, run, original, files: new Map([...files, ...beside]) }));
 }
 
 /**
@@ -75,10 +104,11 @@ function addParts(given: FileSet, target: Entry | undefined): Entry | undefined 
 function isAnotherKind({ spec, original, overrides }: Entry): boolean {
   const game = original?.spec?.job;
   if (!spec || !game || overrides.program === undefined) return false;
-  return Object.keys(build(game).picked ?? {}).some((name) => {
+  const built = (job: Job): Program => build(job, () => assembleForLoad(job));
+  return Object.keys(built(game).picked ?? {}).some((name) => {
     const { [name]: set, ...options } = game.options;
-    if (set === undefined || build({ ...game, options }).picked?.[name] !== set) return false;
-    const left = build({ ...spec.job, options });
+    if (set === undefined || built({ ...game, options }).picked?.[name] !== set) return false;
+    const left = built({ ...spec.job, options });
     return left.ok && left.picked?.[name] !== set;
   });
 }
@@ -143,18 +173,19 @@ export function inPlace(entry: Entry, given: Pick<Entry, "path" | "overrides" | 
   return openEntry({ ...given, id, original: isNamesake ? undefined : original });
 }
 
-/** The entry with other files for its options, such as a ROM. Undefined unless all the files are such. */
-function withOptionFiles(entry: Entry, given: FileSet): Entry | undefined {
-  const { job } = entry.spec ?? entry.original?.spec ?? {};
+/** Gives the entry other files for its options, such as a ROM. Undefined unless all the files are such. */
+function planOptions(given: FileSet, entry: Entry | undefined): Plan | undefined {
+  const { job } = entry?.spec ?? entry?.original?.spec ?? {};
   const named = Object.entries(job ? optionFiles(given, job.machine) : {});
-  if (named.length !== given.size) return undefined;
+  if (!entry || named.length !== given.size) return undefined;
   // The program may be in another folder, so the file is given by a path that leads to it from anywhere.
   const options = {
     ...entry.overrides.options,
     ...Object.fromEntries(named.map(([name, path]) => [name, `/${path}`])),
   };
   const files = new Map([...entry.files, ...Array.from(given, ([path, content]) => [`/${path}`, content] as const)]);
-  return inPlace(entry, { path: entry.path, files, run: entry.run, overrides: { ...entry.overrides, options } });
+  const overrides = { ...entry.overrides, options };
+  return planMove(entry, inPlace(entry, { path: entry.path, files, run: entry.run, overrides }));
 }
 
 /** Puts the user's program in the place of an entry's own. One for another machine gets that machine, and none of the spec. */

@@ -25,7 +25,7 @@ export interface KeptItem {
   /** Why it will not be there after a reload. */
   refusal?: string;
   /** Returns where it is shown. Missing if it cannot be read. */
-  open?(): Link;
+  open?(): Link | Promise<Link>;
   /** For earlier edits, while the file that they were made to is on the bench. */
   merge?: { into: Entry; run(): void };
   files(): FileSet;
@@ -77,7 +77,7 @@ function programItem({ name, kept, error }: StoredProgram): KeptItem {
     ...plain,
     title: draft && source !== "created" && source !== "earlier" ? `${title} (edited)` : title,
     about: facts.filter(Boolean).join(" · "),
-    open: () => ["debug", { entry: reopen(name, kept)?.id ?? kept.id }],
+    open: async () => ["debug", { entry: (await reopen(name, kept))?.id ?? kept.id }],
     merge: source === "earlier" ? mergeOf(kept) : undefined,
     files: () => filesOf(kept),
     remove() {

@@ -63,7 +63,7 @@ function Row({ item, onClose }: { item: KeptItem; onClose(): void }): JSX.Elemen
           </button>
         )}
         {open && (
-          <button type="button" onClick={() => go(...open())}>
+          <button type="button" onClick={async () => go(...(await open()))}>
             Open
           </button>
         )}

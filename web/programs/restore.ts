@@ -4,12 +4,13 @@ import { mainName, singleFileJob } from "../../harness/program/job.ts";
 import { backendOf } from "../../harness/program/machines.ts";
 import { shelves } from "../storage.ts";
 import { notify } from "../ui/notices.tsx";
+import { loadInBackground } from "./background-load.ts";
 import { addEntry, currentId, editsOf, entries, entryOf, keptPrograms, replaceEntry, setAside } from "./bench.ts";
 import { type Entry, isOwn, keyOf, openEntry } from "./entry.ts";
 import { storedPrograms } from "./keeper.ts";
 
 /** Fills the bench with the shipped games or the served files, and with all that the user had there. */
-export function restoreBench(standing: readonly Entry[]): void {
+export async function restoreBench(standing: readonly Entry[]): Promise<void> {
   entries.value = standing.map((entry) => editsOf(entry).entry.peek());
   currentId.value = standing[0].id;
   const serving = standing[0].source === "served";
@@ -19,7 +20,7 @@ export function restoreBench(standing: readonly Entry[]): void {
     // A file that was opened some other day must not hide a served one of the same name.
     const served = serving ? standing.find(({ id }) => id === kept.id) : undefined;
     if (served && kept.replaces !== keyOf(served)) continue;
-    const entry = reopen(name, kept);
+    const entry = await reopen(name, kept);
     if (entry && !serving && isOwn(kept) && kept.source !== "earlier") currentId.value = entry.id;
   }
   if (serving) {
@@ -39,8 +40,8 @@ function setAsideIfChanged(served: Entry): void {
 }
 
 /** Puts a kept program on the bench. Edits to what is no longer shipped or served become a program of their own. */
-export function reopen(name: string, kept: KeptProgram): Entry | undefined {
-  const entry = entryOf(kept);
+export async function reopen(name: string, kept: KeptProgram): Promise<Entry | undefined> {
+  const entry = await loadInBackground(() => entryOf(kept));
   if (entry) replaceEntry(entry);
   if (entry || !kept.draft || !kept.machine) return entry;
   const created = createProgram(kept.machine, kept.draft);

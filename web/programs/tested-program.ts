@@ -1,17 +1,19 @@
 // Which program a spec is run on, and what that program is called beside its mark.
+
 import { baseName, type Content } from "../../cores/support/files.ts";
 import { sameVersion } from "../../harness/edits/draft.ts";
 import type { FileSet } from "../../harness/program/folder.ts";
 import { mainName } from "../../harness/program/job.ts";
 import { machineOfFile, partsOf } from "../../harness/program/programs-among.ts";
 import { isSpecPath } from "../../harness/program/target.ts";
+import { loadInBackground } from "./background-load.ts";
 import { editsOf, findEntry, moveProgram } from "./bench.ts";
 import { type Entry, isOwn } from "./entry.ts";
 import { fitsSpec, openFiles, withProgramFiles } from "./given-files.ts";
 
 /** A program that the spec cannot test gets a place of its own, where it waits for its spec to be chosen. */
-export function openToTest(files: FileSet, shown: Entry): Entry | undefined {
-  const opened = openFiles(files, fitsSpec(shown, files) ? shown : undefined, "test");
+export async function openToTest(files: FileSet, shown: Entry): Promise<Entry | undefined> {
+  const opened = await openFiles(files, fitsSpec(shown, files) ? shown : undefined, "test");
   const work = opened && workBeside(opened, files);
   return work ? openFiles(work, opened, "test") : opened;
 }
@@ -28,8 +30,8 @@ function workBeside({ spec, path }: Entry, given: FileSet): FileSet | undefined 
 }
 
 /** When another spec is chosen, the user's program goes along, unless that spec is testing one of theirs already. */
-export function carryTo(id: string, from: Entry): void {
-  const to = findEntry(id);
+export async function carryTo(id: string, from: Entry): Promise<void> {
+  const to = await loadInBackground(() => findEntry(id));
   if (!from.spec || !to?.spec?.scenarios.length || from.spec.job.machine !== to.spec.job.machine) return;
   const waiting = from.spec.scenarios.length === 0;
   const isFree = !isUsers(to) && !to.unedited;
@@ -37,7 +39,7 @@ export function carryTo(id: string, from: Entry): void {
   const job = editsOf(from).base.peek();
   // The files that the old spec provided are not the user's.
   const files = new Map([...job.files].filter(([name]) => !from.spec?.provided.has(name)));
-  const carried = withProgramFiles(to, files, mainName(job));
+  const carried = await loadInBackground(() => withProgramFiles(to, files, mainName(job)));
   const isThere = carried.spec && sameVersion(carried.spec.job, to.spec.job) && isUsers(to) && !from.unedited;
   if (!isThere) moveProgram(from, carried, !waiting || isSpecPath(from.path) || from.source !== "opened");
 }

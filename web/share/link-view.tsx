@@ -40,8 +40,8 @@ function Offer(file: WebFile): JSX.Element {
       </p>
     );
   }
-  const open = (bytes: Uint8Array): void => {
-    openFiles(new Map([[path, bytes]]));
+  const open = async (bytes: Uint8Array): Promise<void> => {
+    await openFiles(new Map([[path, bytes]]));
     location.replace(linkTo("play"));
   };
   return (

@@ -12,8 +12,8 @@ import { linkTo, route } from "./route.ts";
 import { toggleTheme } from "./theme.ts";
 import { VIEWS, type View } from "./views.ts";
 
-const open = toViewOr((files) => {
-  if (openFiles(files)) location.hash = linkTo("play");
+const open = toViewOr(async (files) => {
+  if (await openFiles(files)) location.hash = linkTo("play");
 });
 
 export function App(): JSX.Element {

@@ -1,34 +1,26 @@
 import "./tests.css";
-import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { scoreOf } from "../../harness/scenario/results.ts";
 import { selectScenarios } from "../../harness/scenario/runner.ts";
 import type { Scenario } from "../../harness/spec/spec.ts";
-import { LinkedEntry, SpecPicker } from "../panels/spec-picker.tsx";
-import { replaceEntry } from "../programs/bench.ts";
+import { LinkedEntry, SpecPage } from "../panels/spec-page.tsx";
 import type { Entry } from "../programs/entry.ts";
-import { openToTest, testedName } from "../programs/tested-program.ts";
 import { linkTo } from "../shell/route.ts";
-import { chooseFiles, dropTarget, type GivenFiles, useOpenedFiles } from "../ui/files.ts";
 import { Icon } from "../ui/icon.tsx";
 import { OutcomePanel } from "./outcome-panel.tsx";
 import { type Outcome, TestRun } from "./test-run.ts";
 
-/** Undefined until the user chooses. Somebody else's program is then held only to the rules, where the spec marks any. */
-const chosenTag = signal<string | undefined>(undefined);
-
 export function TestsView(): JSX.Element {
-  return <LinkedEntry>{(entry) => <Tests entry={entry} />}</LinkedEntry>;
+  return <LinkedEntry>{(entry) => <Tests key={entry.id} entry={entry} />}</LinkedEntry>;
 }
 
 function Tests({ entry }: { entry: Entry }): JSX.Element {
-  const { spec, original } = entry;
-  useEffect(() => {
-    chosenTag.value = undefined;
-  }, [entry.id]);
+  const { spec } = entry;
+  // Until the user chooses, somebody else's program is held only to the rules, where the spec marks any.
+  const [chosenTag, setTag] = useState<string>();
   const tags = [...new Set(spec?.scenarios.flatMap((scenario) => scenario.tags))];
-  const wanted = chosenTag.value ?? (entry.overrides.program !== undefined && entry.source !== "served" ? "rules" : "");
+  const wanted = chosenTag ?? (entry.overrides.program !== undefined && entry.source !== "served" ? "rules" : "");
   const tag = tags.includes(wanted) ? wanted : "";
   const scenarios = useMemo(() => (spec ? selectScenarios(spec, { tags: tag ? [tag] : [] }) : []), [spec, tag]);
   const run = useMemo(() => new TestRun(entry, scenarios), [entry, scenarios]);
@@ -37,45 +29,25 @@ function Tests({ entry }: { entry: Entry }): JSX.Element {
 
   const outcomes = run.outcomes.value;
   const shown = outcomes.find(({ name }) => name === picked) ?? outcomes.find(({ passed }) => !passed) ?? outcomes[0];
-  const testFiles = (files: GivenFiles): void => {
-    const opened = openToTest(files, entry);
-    if (opened) location.replace(linkTo("tests", { entry: opened.id }));
-  };
-  useOpenedFiles(testFiles);
+  const filter = tags.length > 0 && (
+    <select aria-label="Which scenarios" value={tag} onChange={(event) => setTag(event.currentTarget.value)}>
+      <option value="">All scenarios</option>
+      {tags.map((each) => (
+        <option key={each} value={each}>
+          Tagged {each}
+        </option>
+      ))}
+    </select>
+  );
+  const tools = (
+    <>
+      {spec?.scenarios.some(({ points }) => points > 0) && <a href={linkTo("grade")}>Grade a class</a>}
+      <span class="spacer" />
+      {run.error.value === undefined && scenarios.length > 0 && <Tally outcomes={outcomes} total={scenarios.length} />}
+    </>
+  );
   return (
-    <div class="tests" {...dropTarget(testFiles)}>
-      <div class="toolbar">
-        <SpecPicker entry={entry} />
-        {tags.length > 0 && (
-          <select
-            aria-label="Which scenarios"
-            value={tag}
-            onChange={(event) => (chosenTag.value = event.currentTarget.value)}
-          >
-            <option value="">All scenarios</option>
-            {tags.map((each) => (
-              <option key={each} value={each}>
-                Tagged {each}
-              </option>
-            ))}
-          </select>
-        )}
-        {spec && <span>Testing {testedName(entry)}</span>}
-        <button type="button" onClick={() => chooseFiles(testFiles)}>
-          <Icon shape="open" />
-          Test your own program
-        </button>
-        {original && (
-          <button type="button" onClick={() => replaceEntry(original)}>
-            Back to {original.title}
-          </button>
-        )}
-        {spec?.scenarios.some(({ points }) => points > 0) && <a href={linkTo("grade")}>Grade a class</a>}
-        <span class="spacer" />
-        {run.error.value === undefined && scenarios.length > 0 && (
-          <Tally outcomes={outcomes} total={scenarios.length} />
-        )}
-      </div>
+    <SpecPage class="tests" entry={entry} verb="Test" doing="Testing" filter={filter} tools={tools}>
       {run.error.value !== undefined ? (
         <pre class="problem" role="alert">
           {run.error.value}
@@ -90,7 +62,7 @@ function Tests({ entry }: { entry: Entry }): JSX.Element {
           {shown && <OutcomePanel entry={entry} scenario={scenarios[outcomes.indexOf(shown)]} outcome={shown} />}
         </div>
       )}
-    </div>
+    </SpecPage>
   );
 }
 

@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { IconButton } from "./icon.tsx";
 
-const notice = signal<string | undefined>(undefined);
+export const notice = signal<string | undefined>(undefined);
 let timer: ReturnType<typeof setTimeout> | undefined;
 
 /** Shows a message at the foot of the page, for about as long as it takes to read. */

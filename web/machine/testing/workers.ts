@@ -1,0 +1,28 @@
+import { onTestFinished, vi } from "vitest";
+import { singleFileJob } from "../../../harness/program/job.ts";
+import { assemblyOf } from "../assembly.ts";
+import { buildInBackground, recentAssemblies } from "../builder.ts";
+
+/** Stands in for the builder's worker during one test. Each question goes to `onAsked`, which says how it ends. */
+export function fakeWorker(onAsked) {
+  const stopped = vi.fn();
+  let hear = onAsked;
+  vi.stubGlobal(
+    "Worker",
+    class {
+      terminate = stopped;
+      postMessage(job) {
+        const answer = structuredClone(assemblyOf(structuredClone(job)));
+        hear({ job, answer: () => this.onmessage({ data: { answer } }), fail: () => this.onerror(new Event("error")) });
+      }
+    },
+  );
+  // The builder keeps its worker until that fails.
+  onTestFinished(async () => {
+    hear = ({ fail }) => fail();
+    await buildInBackground(singleFileJob("dcpu16", "a.dasm", ""));
+    recentAssemblies.length = 0;
+    vi.unstubAllGlobals();
+  });
+  return stopped;
+}

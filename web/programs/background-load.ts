@@ -1,0 +1,90 @@
+// Only assembling shows which files a program includes, and `loadJob` needs the answer at once. So a load is given up
+// when it comes to a source that the worker has not assembled, and is begun again when the worker has.
+import { bytesOf, type Content, type Files, normalisePath } from "../../cores/support/files.ts";
+import { sameValue } from "../../harness/edits/draft.ts";
+import { folderOf } from "../../harness/program/folder.ts";
+import { assemble, type Job, mainContent, mainName } from "../../harness/program/job.ts";
+import { type AssembledJob, assembleInBackground, recentAssemblies } from "../machine/builder.ts";
+import { notify } from "../ui/notices.tsx";
+
+/** A load takes one round for each program, each set of options, and each level of includes that were not given. */
+const MOST_ROUNDS = 100;
+const NOTICE_AFTER_MS = 700;
+
+class NotAssembled extends Error {
+  readonly job: Job;
+
+  constructor(job: Job) {
+    super();
+    this.job = job;
+  }
+}
+
+/** What the worker has done for the load that is running at this instant, if one is. */
+let assembliesOfLoad: AssembledJob[] | undefined;
+let queue: Promise<unknown> = Promise.resolve();
+
+/**
+ * Gives what `load` returns, with the assembling done by the worker. `load` is called several times, so it must change
+ * nothing. Loads end in the order in which they began.
+ */
+export function loadInBackground<Result>(load: () => Result): Promise<Result> {
+  const turn = queue.then(() => loadInRounds(load));
+  queue = turn.catch(() => {});
+  return turn;
+}
+
+async function loadInRounds<Result>(load: () => Result): Promise<Result> {
+  const assemblies: AssembledJob[] = [];
+  while (assemblies.length < MOST_ROUNDS) {
+    let wanted: Job;
+    try {
+      assembliesOfLoad = assemblies;
+      return load();
+    } catch (error) {
+      if (!(error instanceof NotAssembled)) throw error;
+      wanted = error.job;
+    } finally {
+      assembliesOfLoad = undefined;
+    }
+    const timer = setTimeout(
+      notify,
+      NOTICE_AFTER_MS,
+      `Assembling ${mainName(wanted)}. It will open when that is done.`,
+    );
+    const assembly = await assembleInBackground(wanted);
+    clearTimeout(timer);
+    if (!assembly) break;
+    assemblies.push(assembly);
+  }
+  return load();
+}
+
+/** The page's `assemble`. Outside `loadInBackground`, the page's thread does what the worker has not done. */
+export function assembleForLoad(job: Job, files: Files = folderOf(job.files)): unknown {
+  const alike = [...(assembliesOfLoad ?? []), ...recentAssemblies].filter((each) => isSameSource(each.job, job));
+  // The reading stops at the first file that differs, so `files` is asked only for what the assembler would ask.
+  const same = alike.find(({ job: sent, asked }) =>
+    asked.every((name) => sameBytes(files.read(name), folderOf(sent.files).read(name))),
+  );
+  if (same) return same.assembled;
+  if (!assembliesOfLoad) return assemble(job, files);
+  const atHand = new Map(job.files);
+  for (const name of alike.flatMap(({ asked }) => asked)) {
+    const content = files.read(name);
+    if (content !== undefined) atHand.set(normalisePath(name), content);
+  }
+  throw new NotAssembled({ ...job, files: atHand });
+}
+
+function isSameSource(a: Job, b: Job): boolean {
+  const settings = (job: Job): unknown => [job.machine, mainName(job), job.options];
+  return sameValue(settings(a), settings(b)) && sameBytes(mainContent(a), mainContent(b));
+}
+
+/** Even line ends count, since a text file may be included as data. */
+function sameBytes(a: Content | undefined, b: Content | undefined): boolean {
+  if (a === b || a === undefined || b === undefined) return a === b;
+  const [first, second] = [bytesOf(a), bytesOf(b)];
+  return first.length === second.length && first.every((byte, at) => byte === second[at]);
+}
