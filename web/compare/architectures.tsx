@@ -4,9 +4,9 @@ import { showBytes } from "../../harness/compare/figures.ts";
 import { describeArchitectures, instructionsAt } from "../../harness/compare/reference.ts";
 import { ContenderRun } from "../../harness/compare/run.ts";
 import { BitFields } from "../panels/bit-fields.tsx";
+import { useWork } from "../ui/use-work.ts";
 import { ContenderName, tintOf } from "./contender.tsx";
 import { type Choice, shippedComparisons } from "./library.ts";
-import { useWork } from "./use-work.ts";
 
 /** The comparison whose marks are the operations. */
 const OPERATIONS = "operations";
@@ -24,7 +24,7 @@ export function Architectures(): JSX.Element {
       <header class="compare-head">
         <div>
           <h2>The CPUs</h2>
-          <p class="quiet">What each one has to work with, and how it spells the same operations in bits.</p>
+          <p class="quiet">The registers and memory of each CPU, and how each one encodes the same operations.</p>
         </div>
       </header>
       <Table kind="facts" title="At a glance" names={reference.cpus}>

@@ -61,7 +61,7 @@ export function Charts({ report }: { report: Report }): JSX.Element {
           <p class="quiet spacer">
             {moves !== undefined && `The mean of ${showCount(moves)} recorded moves. `}Shorter is cheaper.
           </p>
-          <p class="quiet">Cycles are not one unit: a MARS instruction is not a hardware cycle.</p>
+          <p class="quiet">Compare cycles with care: in MARS, one cycle is one whole instruction.</p>
         </div>
         <div class="compare-figures">
           {FIGURES.map(({ key, title, meaning, show }) => (

@@ -9,6 +9,7 @@ import { OWN_COMPARISON } from "../programs/file-shelves.ts";
 import { linkTo, placeNow, route } from "../shell/route.ts";
 import { chooseFiles, download, dropTarget, type GivenFiles, useOpenedFiles } from "../ui/files.ts";
 import { Icon } from "../ui/icon.tsx";
+import { useWork } from "../ui/use-work.ts";
 import { Architectures } from "./architectures.tsx";
 import { Charts } from "./charts.tsx";
 import { ConsoleInput } from "./console-input.tsx";
@@ -19,7 +20,6 @@ import { LineByLine } from "./line-by-line.tsx";
 import { usePlace } from "./place.ts";
 import { Sources } from "./sources.tsx";
 import { Task } from "./task.tsx";
-import { useWork } from "./use-work.ts";
 
 const FIRST = "trio-snake";
 const CPUS = "cpus";
@@ -50,6 +50,9 @@ export function CompareView(): JSX.Element {
   return (
     <div class="compare" {...dropTarget(showOwn)}>
       <Picker choices={choices} current={wanted === CPUS ? CPUS : choice.name} />
+      {wanted !== null && wanted !== CPUS && wanted !== choice.name && (
+        <p class="problem">There is no comparison called “{wanted}” in this browser, so this is another one.</p>
+      )}
       {wanted === CPUS ? <Architectures /> : <Chosen key={shown} choice={choice} />}
     </div>
   );

@@ -5,9 +5,9 @@ import { describeDivergence, showCount } from "../../harness/compare/figures.ts"
 import type { Report } from "../../harness/compare/measure.ts";
 import { openInDebug } from "../programs/open-job.ts";
 import { Icon } from "../ui/icon.tsx";
+import { useWork } from "../ui/use-work.ts";
 import { ContenderName } from "./contender.tsx";
 import { usePlace } from "./place.ts";
-import { useWork } from "./use-work.ts";
 
 export function Divergences({ comparison, report }: { comparison: Comparison; report: Report }): JSX.Element {
   return (

@@ -9,33 +9,22 @@ import { type BoundControl, bindControls, controlFor } from "../machine/controls
 import { pcKeyOf } from "../machine/keyboard.ts";
 import { Screen } from "../machine/screen.tsx";
 import { IconButton } from "../ui/icon.tsx";
+import { useInSight } from "../ui/layout.ts";
 import { ContenderName } from "./contender.tsx";
 import { LiveGame } from "./live-game.ts";
 
 /** In pixels of a display: a box that suits a picture of 256 by 192, and one of half that at twice the scale. */
 const GLASS = { width: 264, height: 200 };
-const ONE_MOVE = { path: "M4 3l6 5-6 5zM12.5 3v10" };
 
 export function GamePanel({ comparison }: { comparison: Comparison }): JSX.Element {
   const live = useMemo(() => new LiveGame(comparison), [comparison]);
   const game = live.game.value;
   const controls = useMemo(() => (game && comparison.sharedControls ? controlsOf(game) : []), [game]);
   const panel = useRef<HTMLElement>(null);
-  const inSight = useRef(true);
-
-  useEffect(() => {
-    // Scrolled away, the games rest, and the arrow keys scroll the page.
-    const sight = new IntersectionObserver((changes) => {
-      inSight.current = changes[changes.length - 1].isIntersecting;
-    });
-    if (panel.current) sight.observe(panel.current);
-    const stop = onTick((elapsedMs) => inSight.current && live.tick(elapsedMs));
-    return () => {
-      stop();
-      sight.disconnect();
-      live.end();
-    };
-  }, [live]);
+  // Scrolled away, the games rest, and the arrow keys scroll the page.
+  const inSight = useInSight(panel);
+  useEffect(() => onTick((elapsedMs) => inSight.current && live.tick(elapsedMs)), [live]);
+  useEffect(() => () => live.end(), [live]);
 
   useEffect(() => {
     const onKeyDown = (event: KeyboardEvent): void => {
@@ -103,7 +92,7 @@ export function GamePanel({ comparison }: { comparison: Comparison }): JSX.Eleme
             onClick={() => (live.paused.value = !paused)}
           />
           <IconButton
-            shape={ONE_MOVE}
+            shape="step"
             label="One move"
             onClick={() => {
               live.paused.value = true;

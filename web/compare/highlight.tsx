@@ -1,9 +1,10 @@
+import "../editor/syntax.css";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Language } from "../../cores/language.ts";
 import type { Piece } from "../editor/c-pieces.ts";
 import { type Dialect, dialectOf } from "../editor/dialect.ts";
-import { useWork } from "./use-work.ts";
+import { useWork } from "../ui/use-work.ts";
 
 /** Of a longer file, one stretch is shown at a time. */
 export const MOST_LINES = 1500;
@@ -37,7 +38,7 @@ export function highlight(line: string, dialect: Dialect): JSX.Element {
 function codeOf(pieces: readonly Piece[]): JSX.Element {
   const parts = pieces.map(({ text, role }, index) =>
     role ? (
-      <span key={index} class={role}>
+      <span key={index} class={`code-${role === "definition" ? "label" : role}`}>
         {text}
       </span>
     ) : (

@@ -7,6 +7,7 @@ import { figuresAt, readPlace, type SharedSource, type SourcePlace, showPlace } 
 import type { Measurement, Report } from "../../harness/compare/measure.ts";
 import { build } from "../../harness/program/job.ts";
 import { type Dialect, dialectOf } from "../editor/dialect.ts";
+import { scrollToRow } from "../ui/layout.ts";
 import { ContenderName, tintOf } from "./contender.tsx";
 import { highlight, MOST_LINES, useHighlighted } from "./highlight.tsx";
 import { usePlace } from "./place.ts";
@@ -71,12 +72,7 @@ function Lines({ text, place: { file, line: chosen }, contenders, onChoose }: Li
   const plain = useMemo(() => text.split("\n"), [text]);
   const shares = useMemo(() => sharesByLine(contenders, file), [contenders, file]);
   const box = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => {
-    const [view, row] = [box.current, box.current?.querySelector<HTMLElement>("[aria-selected=true]")];
-    if (!view || !row) return;
-    const top = row.offsetTop - view.scrollTop;
-    if (top < 0 || top + row.offsetHeight > view.clientHeight) view.scrollTop = row.offsetTop - view.clientHeight / 3;
-  }, [file, chosen]);
+  useLayoutEffect(() => scrollToRow(box.current, "[aria-selected=true]"), [file, chosen]);
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const lines = [...shares.keys()].sort((a, b) => a - b);

@@ -1,6 +1,8 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Position } from "../../harness/compare/stepper.ts";
+import { mayBeC } from "../../harness/program/machines.ts";
+import { scrollToRow } from "../ui/layout.ts";
 import { MOST_LINES, useHighlighted } from "./highlight.tsx";
 
 /** A program's source, with the next line marked and those that have just run shaded. */
@@ -10,8 +12,7 @@ export function Listing({ position: { run, stride, ended } }: { position: Positi
   const file = here?.file ?? Object.keys(program.sources)[0];
   const text = program.sources[file] ?? "";
   const first = Math.max(text.search(/[^\n]|$/), (here?.line ?? 1) - 1 - (((here?.line ?? 1) - 1) % MOST_LINES));
-  const isC = /\.[ch]$/i.test(file);
-  const lines = useHighlighted(text, first, isC ? undefined : cpu.architecture);
+  const lines = useHighlighted(text, first, mayBeC(file) ? undefined : cpu.architecture);
   const linesAt = (addresses: Iterable<number>): Set<number> =>
     new Set(
       [...addresses].flatMap((address) => {
@@ -22,13 +23,7 @@ export function Listing({ position: { run, stride, ended } }: { position: Positi
   const [ran, marked] = [linesAt(stride.ran), linesAt(run.marks.keys())];
 
   const box = useRef<HTMLElement>(null);
-  useLayoutEffect(() => {
-    const [view, line] = [box.current, box.current?.querySelector<HTMLElement>("[aria-current]")];
-    if (!view || !line) return;
-    const top = line.offsetTop - view.scrollTop;
-    if (top < 0 || top > view.clientHeight - 3 * line.offsetHeight)
-      view.scrollTop = line.offsetTop - view.clientHeight / 4;
-  });
+  useLayoutEffect(() => scrollToRow(box.current, "[aria-current]", 2));
 
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, which must work from the keyboard

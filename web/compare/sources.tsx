@@ -9,10 +9,10 @@ import { registersInUse } from "../../harness/emulator/registers-in-use.ts";
 import { Registers } from "../panels/registers.tsx";
 import { openInDebug } from "../programs/open-job.ts";
 import { IconButton } from "../ui/icon.tsx";
+import { useWork } from "../ui/use-work.ts";
 import { ContenderName, tintOf } from "./contender.tsx";
 import { Listing } from "./listing.tsx";
 import { readStrides, usePlace, writeStrides } from "./place.ts";
-import { useWork } from "./use-work.ts";
 
 const BACK = { path: "M10 3L5 8l5 5" };
 

@@ -1,13 +1,12 @@
 import type { JSX } from "preact";
-import { baseName } from "../../cores/support/files.ts";
 import { explainLastingBlank } from "../../harness/emulator/blank-screen.ts";
 import { advisedOptions } from "../../harness/program/advice.ts";
-import { MismatchView } from "../panels/mismatch.tsx";
+import { FailureView } from "../panels/mismatch.tsx";
 import { OptionButtons } from "../programs/option-buttons.tsx";
 import { notePlace } from "../shell/route.ts";
 import { Icon, IconButton } from "../ui/icon.tsx";
 import { Prose } from "../ui/prose.tsx";
-import { CodeLink, type PanelProps, useChanges } from "./parts.tsx";
+import { CodeLink, FileLink, type PanelProps, useChanges } from "./parts.tsx";
 import { CallList } from "./stack-panel.tsx";
 import type { Workspace } from "./workspace.ts";
 
@@ -20,11 +19,7 @@ export function FaultBanner(props: PanelProps): JSX.Element | null {
   return (
     <div class="dbg-banner wrong" role="alert">
       <p>
-        {file !== undefined && line !== undefined && (
-          <button type="button" class="dbg-link" onClick={() => workspace.showLine({ file, line })}>
-            {file}:{line}
-          </button>
-        )}{" "}
+        {file !== undefined && line !== undefined && <FileLink workspace={workspace} place={{ file, line }} />}{" "}
         <b>
           <Prose text={message} />
         </b>
@@ -130,23 +125,13 @@ export function ScenarioBanner({ workspace }: { workspace: Workspace }): JSX.Ele
       {failure && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
         <div class="dbg-failure" tabIndex={0}>
-          {failure.mismatches.map((mismatch) => (
-            <MismatchView key={mismatch} mismatch={mismatch} />
-          ))}
-          {failure.guest.map((place) => (
-            <span key={place} class="dbg-blamed">
-              {place.role}{" "}
-              <button type="button" class="dbg-link" onClick={() => workspace.showLine(place)}>
-                {place.file}:{place.line}
-              </button>
-            </span>
-          ))}
-          {failure.hints?.map((hint) => (
-            <p key={hint}>
-              Hint: <Prose text={hint} />
-            </p>
-          ))}
-          <p class="quiet">{[`${baseName(failure.file)}, line ${failure.line}`, ...failure.context].join(", ")}</p>
+          <FailureView failure={failure}>
+            {failure.guest.map((place) => (
+              <span key={place} class="dbg-blamed">
+                {place.role} <FileLink workspace={workspace} place={place} />
+              </span>
+            ))}
+          </FailureView>
         </div>
       )}
     </section>

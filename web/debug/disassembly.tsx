@@ -7,7 +7,7 @@ import { showUnits } from "../../harness/program/disassembly.ts";
 import { tintOf } from "../editor/tints.ts";
 import { formatAddress } from "../panels/formats.ts";
 import { decodeAt } from "../panels/next-instruction.tsx";
-import { cellUnits } from "./memory-view.tsx";
+import { scrollToRow } from "../ui/layout.ts";
 import { type PanelProps, Prompt, useChanges } from "./parts.tsx";
 
 const CELLS_BEFORE = 48;
@@ -39,15 +39,7 @@ export function Disassembly({ workspace, live, besideSource, picked }: Disassemb
     shown.current.start = startBefore(emulator, focus);
     rows = listFrom(emulator, shown.current.start);
   }
-  useLayoutEffect(() => {
-    const [box, row] = [list.current, list.current?.querySelector<HTMLElement>("[data-focus]")];
-    if (
-      box &&
-      row &&
-      (row.offsetTop < box.scrollTop || row.offsetTop + row.offsetHeight > box.scrollTop + box.clientHeight)
-    )
-      box.scrollTop = row.offsetTop - box.clientHeight / 3;
-  }, [focus, shown.current.start]);
+  useLayoutEffect(() => scrollToRow(list.current, "[data-focus]"), [focus, shown.current.start]);
 
   const marked = new Set(workspace.breakpoints.value.map((each) => "address" in each && each.address));
   const goTo = (address: number): void => setVisit({ address, version: live.version.value });
@@ -115,7 +107,7 @@ function listFrom(emulator: Emulator, start: number): Instruction[] {
 
 /** Instructions differ in length, so this tries starts until one leads to `address`. */
 function startBefore(emulator: Emulator, address: number): number {
-  const units = cellUnits(emulator);
+  const units = emulator.cpu.architecture.cellUnits;
   for (let start = Math.max(address % units, address - CELLS_BEFORE * units); ; start += units) {
     let at = start;
     while (at < address) at += decodeAt(emulator, at).size;

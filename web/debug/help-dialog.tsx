@@ -13,9 +13,9 @@ const EXAMPLES = {
     "42": "At a line",
     draw: "At a label or address",
     "42 if a > 9": "Only while a condition holds",
-    "if [lives] == 0": "As soon as it holds",
-    "write score": "After a write; also read",
-    "write board, 200": "Anywhere in 200 units",
+    "if [lives] == 0": "As soon as a condition holds",
+    "write score": "After a write. For a read, use read",
+    "write board, 200": "After a write to any of 200 addresses",
     "change $s0": "When a value changes",
   },
 };

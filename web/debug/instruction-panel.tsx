@@ -20,16 +20,16 @@ export function InstructionPanel({ workspace, live }: PanelProps): JSX.Element {
   if (blurred || outside) {
     return (
       <section class="panel dbg-instruction idle" aria-label="Next instruction">
-        <p class="quiet">{blurred ? "Pause to see the next instruction taken apart." : outside}</p>
+        <p class="quiet">{blurred ? "Pause to see the next instruction and its bit fields." : outside}</p>
       </section>
     );
   }
   return (
     <section class="panel dbg-instruction" aria-label="Next instruction">
       <NextInstruction emulator={emulator} version={version}>
-        <span class="quiet" title="With any time that the hardware holds it up">
+        <span class="quiet" title="Clock cycles, including any wait for the hardware">
           {next && <b>{count(next.cycles, "cycle")}</b>}
-          {last && `${next ? " · " : ""}the last took ${last.cycles.toLocaleString("en")}`}
+          {last && `${next ? " · " : ""}the previous one took ${last.cycles.toLocaleString("en")}`}
         </span>
       </NextInstruction>
     </section>

@@ -3,7 +3,7 @@ import type { FileLine } from "../editor/editor-pane.tsx";
 import { ConsolePanel } from "../machine/console-panel.tsx";
 import { LiveTape } from "../machine/live-parts.tsx";
 import { LiveWiring } from "../machine/live-wiring.tsx";
-import { Panel, type PanelProps, Scroller, useChanges } from "./parts.tsx";
+import { FileLink, Panel, type PanelProps, Scroller, useChanges } from "./parts.tsx";
 
 const SEARCHED_CHARACTERS = 12_000;
 const SHOWN_PLACES = 4;
@@ -17,14 +17,7 @@ export function Console({ workspace, live }: PanelProps): JSX.Element {
       area="console"
       title="Console"
       tools={placesIn(text, emulator.program.sources).map((place) => (
-        <button
-          key={`${place.file}:${place.line}`}
-          type="button"
-          class="dbg-link"
-          onClick={() => workspace.showLine(place)}
-        >
-          {place.file}:{place.line}
-        </button>
+        <FileLink key={`${place.file}:${place.line}`} workspace={workspace} place={place} />
       ))}
     >
       <ConsolePanel
@@ -37,7 +30,7 @@ export function Console({ workspace, live }: PanelProps): JSX.Element {
 }
 
 /** The last lines of the program that some text names, as a traceback does. */
-export function placesIn(text: string, sources: Readonly<Record<string, string>>): FileLine[] {
+function placesIn(text: string, sources: Readonly<Record<string, string>>): FileLine[] {
   return [...text.matchAll(/File "([^"\n]{1,200})", line (\d+)/g)]
     .filter(([, file]) => Object.hasOwn(sources, file))
     .map(([, file, line]) => ({ file, line: Number(line) }))

@@ -2,8 +2,8 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { BLOCK_UNITS } from "../../harness/debug/access-map.ts";
 import { formatAddress } from "../panels/formats.ts";
-import { cellUnits } from "./memory-view.tsx";
-import { type PanelProps, useChanges, useSize } from "./parts.tsx";
+import { useSize } from "../ui/layout.ts";
+import { type PanelProps, useChanges } from "./parts.tsx";
 
 /** For reads, writes and execution, in the order of the map's stamps. */
 const KINDS = [
@@ -25,7 +25,7 @@ export function MapView({ workspace, live }: PanelProps): JSX.Element {
   const [box, { height }] = useSize<HTMLDivElement>();
   const [pointed, setPointed] = useState<number | undefined>(undefined);
   const blocks = [...(debug.map?.blocks ?? [])].sort(([a], [b]) => a - b);
-  const units = cellUnits(emulator);
+  const units = emulator.cpu.architecture.cellUnits;
   const columns = BLOCK_UNITS / units;
   const rowPx = Math.min(TALLEST_ROW_PX, height / Math.max(1, blocks.length));
 

@@ -3,7 +3,7 @@ import { numberOf } from "../../harness/emulator/expression.ts";
 import { FORMATS } from "../panels/formats.ts";
 import type { Instrument, Instruments } from "./instruments.ts";
 import { MapView } from "./map-view.tsx";
-import { cellUnits, MemoryView } from "./memory-view.tsx";
+import { MemoryView } from "./memory-view.tsx";
 import { FormatSelect, Panel, type PanelProps, Prompt } from "./parts.tsx";
 import { ProfileView } from "./profile-view.tsx";
 
@@ -42,7 +42,7 @@ export function InstrumentTabs({
 export function MemoryPanel(props: PanelProps): JSX.Element {
   const { workspace, live } = props;
   const { emulator } = live;
-  const { regions, unitBits, convention } = emulator.cpu.architecture;
+  const { regions, cellUnits, unitBits, convention } = emulator.cpu.architecture;
   const instrument = workspace.instruments.chosen.value;
   const format = workspace.memoryFormat.value;
   const goTo = (expression: string): void => workspace.showMemory(emulator.addressOf(numberOf(expression, emulator)));
@@ -55,7 +55,7 @@ export function MemoryPanel(props: PanelProps): JSX.Element {
         instrument === "memory" && (
           <FormatSelect
             label="Format of memory"
-            formats={FORMATS.filter((each) => each !== "float" || cellUnits(emulator) * unitBits === 32)}
+            formats={FORMATS.filter((each) => each !== "float" || cellUnits * unitBits === 32)}
             value={format}
             onChange={(chosen) => (workspace.memoryFormat.value = chosen)}
           />

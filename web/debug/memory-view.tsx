@@ -3,7 +3,8 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Emulator } from "../../harness/emulator/emulator.ts";
 import { readNumber } from "../../harness/emulator/expression.ts";
 import { type Format, formatAddress, formatValue, widthOf } from "../panels/formats.ts";
-import { type PanelProps, useChanges, useSize } from "./parts.tsx";
+import { useSize } from "../ui/layout.ts";
+import { type PanelProps, useChanges } from "./parts.tsx";
 
 interface Row {
   start: number;
@@ -18,12 +19,8 @@ const LINE_PX = 18;
 const CHARACTER_PX = 7.25;
 const SCROLLBAR_PX = 16;
 
-export function cellUnits({ cpu: { architecture } }: Emulator): number {
-  return architecture.cellUnits;
-}
-
 /** The program's first data, or else its first code. */
-export function firstOfInterest({ program: { sourceMap }, cpu }: Emulator): number {
+function firstOfInterest({ program: { sourceMap }, cpu }: Emulator): number {
   return sourceMap.find(({ kind }) => kind === "data")?.address ?? cpu.pc;
 }
 
@@ -42,7 +39,7 @@ export function MemoryView({ workspace, live, format }: PanelProps & { format: F
     setSelected(wanted?.address);
   }, [wanted]);
 
-  const units = cellUnits(emulator);
+  const units = emulator.cpu.architecture.cellUnits;
   const cellWidth = widthOf(units * unitBits, format) + 1;
   const room = (width - SCROLLBAR_PX) / CHARACTER_PX - addressBits / 4 - 2;
   const columns = 2 ** Math.max(0, Math.min(4, Math.floor(Math.log2(Math.max(1, room / (cellWidth + units))))));
@@ -157,7 +154,7 @@ export function MemoryView({ workspace, live, format }: PanelProps & { format: F
 /** Each label begins a row. The machine's names for its regions serve where the program has none. */
 function rowsOf(first: number, size: number, emulator: Emulator, roomAfter: (cells: number) => number): Row[] {
   const { source, cpu } = emulator;
-  const units = cellUnits(emulator);
+  const units = emulator.cpu.architecture.cellUnits;
   const rows: Row[] = [];
   for (let start = first; start < first + size; start += units) {
     const names = Array.from({ length: units }, (_, offset) => {

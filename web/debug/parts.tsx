@@ -1,11 +1,10 @@
-import type { ComponentChildren, JSX, RefObject } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { ComponentChildren, JSX } from "preact";
 import { UsageError } from "../../harness/errors.ts";
 import { mainName } from "../../harness/program/job.ts";
 import type { FileLine } from "../editor/editor-pane.tsx";
 import type { LiveMachine } from "../machine/live-machine.ts";
 import { type ChangeMarker, useChangeMarker } from "../panels/changes.ts";
-import type { Format } from "../panels/formats.ts";
+import { describeLine, type Format } from "../panels/formats.ts";
 import { notify } from "../ui/notices.tsx";
 import type { Workspace } from "./workspace.ts";
 
@@ -49,17 +48,6 @@ export function Scroller({ children }: { children: ComponentChildren }): JSX.Ele
 /** Draws the component again whenever the machine has moved. */
 export function useChanges(live: LiveMachine): ChangeMarker {
   return useChangeMarker(live.version.value);
-}
-
-export function useSize<Target extends HTMLElement>(): [RefObject<Target | null>, { width: number; height: number }] {
-  const target = useRef<Target>(null);
-  const [size, setSize] = useState({ width: 0, height: 0 });
-  useLayoutEffect(() => {
-    const sizes = new ResizeObserver(([{ contentRect }]) => setSize(contentRect));
-    if (target.current) sizes.observe(target.current);
-    return () => sizes.disconnect();
-  }, []);
-  return [target, size];
 }
 
 interface PromptProps {
@@ -121,19 +109,23 @@ export function CodeLink({ workspace, live, address }: PanelProps & { address: n
   return <LineLink workspace={workspace} place={line} title={line.text.trim()} />;
 }
 
-export function LineLink({
-  workspace,
-  place,
-  title,
-}: {
+interface LineLinkProps {
   workspace: Workspace;
   place: FileLine;
   title?: string;
-}): JSX.Element {
+  /** Default: "line 7" in the main file, and "lib.s:7" in any other. */
+  text?: string;
+}
+
+export function LineLink({ workspace, place, title, text }: LineLinkProps): JSX.Element {
   return (
     <button type="button" class="dbg-link" title={title} onClick={() => workspace.showLine(place)}>
-      {place.file === mainName(workspace.edits.typed.value) ? "line " : `${place.file}:`}
-      {place.line}
+      {text ?? describeLine(place, mainName(workspace.edits.typed.value))}
     </button>
   );
+}
+
+/** It names the file even if that is the main one, as error messages do. */
+export function FileLink({ workspace, place }: Pick<LineLinkProps, "workspace" | "place">): JSX.Element {
+  return <LineLink workspace={workspace} place={place} text={`${place.file}:${place.line}`} />;
 }

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { formatTime } from "../panels/formats.ts";
-import { type PanelProps, Scroller, useChanges } from "./parts.tsx";
+import { LineLink, type PanelProps, Scroller, useChanges } from "./parts.tsx";
 
 const SHOWN = 40;
 
@@ -28,13 +28,7 @@ export function ProfileView({ workspace, live }: PanelProps): JSX.Element | null
     </tr>
   );
   const link = (text: string, line: { file: string; line: number } | undefined): ComponentChildren =>
-    line ? (
-      <button type="button" class="dbg-link" title={text} onClick={() => workspace.showLine(line)}>
-        {text}
-      </button>
-    ) : (
-      text
-    );
+    line ? <LineLink workspace={workspace} place={line} title={text} text={text} /> : text;
   return (
     <>
       <Scroller>
@@ -65,7 +59,7 @@ export function ProfileView({ workspace, live }: PanelProps): JSX.Element | null
       </Scroller>
       <footer class="dbg-legend">
         From {formatTime(from, emulator)} to {formatTime(to, emulator)}
-        {waitCycles > 0 && `, less ${((100 * waitCycles) / (to - from)).toFixed(1)}% waiting`}
+        {waitCycles > 0 && `, without ${((100 * waitCycles) / (to - from)).toFixed(1)}% spent waiting`}
       </footer>
     </>
   );

@@ -98,7 +98,7 @@ function PixelFacts({ workspace, question }: CardProps): JSX.Element {
   return (
     <>
       <h2>
-        Who drew this? <span class="quiet">Arrow keys move on</span>
+        Who drew this? <span class="quiet">Arrow keys choose another pixel</span>
       </h2>
       <Facts facts={Object.entries(facts)} />
       {memory.map(({ name, address, size }) => (

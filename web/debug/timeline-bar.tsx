@@ -48,7 +48,7 @@ export function TimelineBar({ workspace, live }: PanelProps): JSX.Element {
       </p>
       <div class="dbg-track" style={{ "--done": `${end > 0 ? (100 * cycles) / end : 0}%` }}>
         <svg viewBox={`0 0 ${POSITIONS} 10`} preserveAspectRatio="none" aria-hidden="true">
-          <path class="dbg-key-marks" d={marks.keys} />
+          <path d={marks.keys} />
           <path class="dbg-edit-marks" d={marks.edits} />
         </svg>
         <input
@@ -68,14 +68,14 @@ export function TimelineBar({ workspace, live }: PanelProps): JSX.Element {
       </div>
       <p
         class="dbg-clock"
-        title={`${count(instructions, "instruction")}; the past takes ${Math.ceil(timeline.bytes / 2 ** 20)} MB`}
+        title={`${count(instructions, "instruction")}. The history takes ${Math.ceil(timeline.bytes / 2 ** 20)} MB`}
       >
         {time} <span class="quiet">/ {formatTime(end, emulator)}</span>
         <span class="quiet dbg-cycle">cycle {cycles.toLocaleString("en")}</span>
       </p>
       <IconButton
         shape={SCISSORS}
-        label="Forget what follows, with its keys and input"
+        label="Discard the later history, with its keys and input"
         disabled={!timeline.hasFuture}
         onClick={() => live.forgetFuture()}
       />
@@ -101,7 +101,7 @@ function Status({ workspace, live }: PanelProps): JSX.Element {
   );
   if (live.searching) {
     const progress = <span aria-hidden="true">{formatTime(live.searchedTo.value ?? emulator.cycles, emulator)}</span>;
-    return say("busy", "Going through the run…", progress);
+    return say("busy", "Searching the run…", progress);
   }
   if (emulator.status === "input") return say("busy", "Waiting for input");
   if (live.running) return say("live", emulator.timeline.hasFuture ? "Replaying" : "Running");

@@ -16,7 +16,7 @@ const SPEEDS: readonly (readonly [string, Speed])[] = [
   ...[0.001, 0.01, 0.1, 0.5].map((times) => [`${times}×`, { times }] as const),
   ["Real time", { times: 1 }],
   ["4×", { times: 4 }],
-  ["Flat out", { times: Number.POSITIVE_INFINITY }],
+  ["Top speed", { times: Number.POSITIVE_INFINITY }],
 ];
 const HELP = { path: "M8 1.5a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13zM6 6.3a2 2 0 1 1 2 2V9M8 11.3v.2" };
 const STAGES = { path: "M1.5 2.5h8v3h-8zM4 6.5h8v3H4zM6.5 10.5h8v3h-8z" };

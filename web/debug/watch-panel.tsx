@@ -9,7 +9,7 @@ import { Cancelled, finishInTurns, type Slices } from "../../harness/slices.ts";
 import type { LiveMachine } from "../machine/live-machine.ts";
 import { describeBreakpoint } from "../panels/formats.ts";
 import { IconButton } from "../ui/icon.tsx";
-import { Panel, type PanelProps, Prompt, Scroller, useChanges } from "./parts.tsx";
+import { LineLink, Panel, type PanelProps, Prompt, Scroller, useChanges } from "./parts.tsx";
 
 interface WatchValue {
   text: string;
@@ -136,13 +136,7 @@ export function BreakpointsPanel({ workspace, live }: PanelProps): JSX.Element {
                 />
                 <code class={`spacer${problem ? " bad" : ""}`} title={problem ?? name}>
                   {"line" in breakpoint && !problem ? (
-                    <button
-                      type="button"
-                      class="dbg-link"
-                      onClick={() => workspace.showLine({ file: main, ...breakpoint })}
-                    >
-                      {name}
-                    </button>
+                    <LineLink workspace={workspace} place={{ file: main, ...breakpoint }} text={name} />
                   ) : (
                     `${name}${problem ? `: ${problem}` : ""}`
                   )}

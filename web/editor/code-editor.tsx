@@ -1,12 +1,14 @@
 import "./code-editor.css";
+import "./syntax.css";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { mainName } from "../../harness/program/job.ts";
+import { count } from "../panels/formats.ts";
 import { Prose } from "../ui/prose.tsx";
 import { Editor } from "./editor.ts";
 import type { CodeEditorProps } from "./props.ts";
 
-const TYPING_ADVICE = "Ctrl+Space completes. Esc, then Tab, leaves the editor.";
+const TYPING_ADVICE = "Ctrl+Space completes a name. Esc, then Tab, leaves the editor.";
 const COMPILED_ADVICE = "Read-only. Change and build it with your own tools.";
 
 /** One file. It is as tall as its text, or fills its parent if that has a height. Props: see props.ts. */
@@ -38,7 +40,6 @@ function Status({ editor, name, advice }: { editor: Editor; name: string; advice
   const here = problems.findIndex((each) => each.file === name && each.line === line);
   const shown = problems[here] ?? (problems[0]?.severity === "error" || !help ? problems[0] : undefined);
   const errors = problems.filter(({ severity }) => severity === "error").length;
-  const count = errors || problems.length;
   return (
     <>
       {shown ? (
@@ -59,15 +60,14 @@ function Status({ editor, name, advice }: { editor: Editor; name: string; advice
           </span>
         </p>
       )}
-      {count > 0 && (
+      {problems.length > 0 && (
         <button
           type="button"
           class={errors > 0 ? "bad" : undefined}
-          title="Go to the next one"
+          title="Go to the next problem"
           onClick={() => editor.visit(problems[(here + 1) % problems.length])}
         >
-          {count} {errors > 0 ? "error" : "warning"}
-          {count > 1 && "s"}
+          {errors > 0 ? count(errors, "error") : count(problems.length, "warning")}
         </button>
       )}
     </>

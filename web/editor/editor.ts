@@ -16,12 +16,12 @@ import { signal } from "@preact/signals";
 import type { Diagnostic } from "../../cores/asm/diagnostics.ts";
 import type { Program } from "../../cores/backend.ts";
 import type { Help } from "../../cores/language.ts";
-import { backendOf } from "../../harness/program/machines.ts";
+import { backendOf, mayBeC } from "../../harness/program/machines.ts";
 import { Cancelled } from "../../harness/slices.ts";
 import { buildInBackground } from "../machine/builder.ts";
 import { definitionAt, helpAtCursor, hoverHelp } from "./assistance.ts";
 import { built, fileName, lineAt, machineLanguage } from "./built.ts";
-import { assemblyLanguage, cGrammar, GRAMMARS, highlighting, isC, syntaxSlips } from "./languages.ts";
+import { assemblyLanguage, cGrammar, GRAMMARS, highlighting, syntaxSlips } from "./languages.ts";
 import { changesBetween } from "./line-mapping.ts";
 import {
   breakpointMargin,
@@ -165,7 +165,7 @@ export class Editor {
       highlightSelectionMatches(),
       bracketMatching(),
       highlighting,
-      isC(this.name) ? [] : hoverHelp,
+      mayBeC(this.name) ? [] : hoverHelp,
       // With nothing selected at first, Enter after a whole mnemonic still ends the line.
       autocompletion({ selectOnOpen: false, icons: false }),
       keymap.of([
@@ -227,7 +227,7 @@ export class Editor {
     }
     if (!docChanged && !selectionSet) return;
     const line = state.doc.lineAt(state.selection.main.head).number;
-    this.cursor.value = { line, help: isC(this.name) ? undefined : helpAtCursor(state) };
+    this.cursor.value = { line, help: mayBeC(this.name) ? undefined : helpAtCursor(state) };
     onCursor?.(line);
   }
 
@@ -268,7 +268,7 @@ export class Editor {
     const { grammar } = dialect.language;
     const language = grammar
       ? await GRAMMARS[grammar]()
-      : isC(this.name)
+      : mayBeC(this.name)
         ? await cGrammar()
         : assemblyLanguage(dialect);
     if (this.closed) return;

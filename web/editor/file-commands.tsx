@@ -71,7 +71,7 @@ export function FileCommands({ edits, listing, onVisit }: FileCommandsProps): JS
       try {
         download(`${stem}.${extension}`, make());
       } catch (error) {
-        notify(`Cannot export it: ${messageOf(error)}`);
+        notify(`Cannot export the program: ${messageOf(error)}`);
       }
     },
   }));
@@ -109,7 +109,7 @@ export function FileCommands({ edits, listing, onVisit }: FileCommandsProps): JS
       asking(
         "Remove file…",
         <ConfirmDialog action="Remove" subject={name} onConfirm={() => edits.remove(name)} onClose={onClose}>
-          It leaves this program, with your edits to it. Nothing on your disk is touched.
+          The file is removed from this program, and your edits to it are lost. Files on your disk do not change.
         </ConfirmDialog>,
         name === main,
       ),
@@ -128,7 +128,7 @@ export function FileCommands({ edits, listing, onVisit }: FileCommandsProps): JS
           }}
           onClose={onClose}
         >
-          Your edits, the files that you added and your options are dropped.
+          Your edits, the files that you added and your options will be lost.
         </ConfirmDialog>,
         !edits.edited.value,
       ),

@@ -68,8 +68,9 @@ export function NameDialog({ action, name, edits, onName, onClose }: NameProps):
   const renamed = action === "Rename" ? name : undefined;
   const problemOf = (): string | undefined => {
     if (path === renamed) return undefined;
-    if (path === "") return "Give it a name.";
-    if (/^(\/|\.\.(\/|$))|[:*?"<>|]/.test(path)) return 'A name stays in the folder, and has none of : * ? " < > |';
+    if (path === "") return "Give the file a name.";
+    if (/^(\/|\.\.(\/|$))|[:*?"<>|]/.test(path))
+      return 'A name cannot start with / or ../, or contain any of : * ? " < > |';
     if (renamed === mainName(job) && path.includes("/")) return "The main file cannot go into a folder.";
     return job.files.has(path) ? `There is a ${path} already.` : undefined;
   };

@@ -47,7 +47,7 @@ export function LabelDialog({ edits, onPick, onClose }: LabelProps): JSX.Element
           onInput={(event) => setFilter(event.currentTarget.value)}
         />
         <div class="editor-list editor-labels">
-          {shown.length === 0 && <p class="quiet">There is none.</p>}
+          {shown.length === 0 && <p class="quiet">No label matches.</p>}
           {shown.map((label) => (
             <button key={`${label.file}:${label.line}:${label.name}`} type="submit" onClick={() => onPick(label)}>
               <code>{label.name}</code>

@@ -44,10 +44,6 @@ export const GRAMMARS: Readonly<Record<NonNullable<Language["grammar"]>, () => P
   },
 };
 
-export function isC(file: string): boolean {
-  return /\.[ch]$/i.test(file);
-}
-
 /** C is only ever shown, since no machine builds it. */
 export async function cGrammar(): Promise<Extension> {
   return StreamLanguage.define((await import("@codemirror/legacy-modes/mode/clike")).c);

@@ -34,7 +34,7 @@ export function OptionsDialog({ edits, machine, onClose }: OptionsProps): JSX.El
   return (
     <FormDialog title={`Options of the ${title}`} action="Apply" problem={problem} onSubmit={apply} onClose={onClose}>
       <div class="editor-options">
-        {Object.keys(table).length === 0 && <p class="quiet">This machine has none.</p>}
+        {Object.keys(table).length === 0 && <p class="quiet">This machine has no options.</p>}
         {Object.entries(table).map(([name, info]) => (
           <OptionField
             key={name}

@@ -10,6 +10,7 @@ import { GameButtons, LiveConsole, LiveScreen, LiveTape, StatusBanner } from "..
 import { PAGE } from "../machine/page.ts";
 import { newGameOf } from "../programs/entry.ts";
 import { linkTo, route } from "../shell/route.ts";
+import { useInSight } from "../ui/layout.ts";
 import { Notices } from "../ui/notices.tsx";
 import { embeddedRun } from "./embedded-run.ts";
 
@@ -18,6 +19,8 @@ export function EmbedView(): JSX.Element {
   const { params } = route.value;
   const [run, live] = useMemo(() => [embeddedRun(params), new LiveMachine(PAGE)] as const, [params]);
   const root = useRef<HTMLElement>(null);
+  // A game should not be over before the reader has scrolled down to it.
+  const inSight = useInSight(root);
   /** The program had already ended where the link starts, so starting again is from power-on. */
   const spent = useRef(false);
 
@@ -44,21 +47,14 @@ export function EmbedView(): JSX.Element {
   useEffect(() => {
     const theme = params.get("theme");
     if (theme) document.documentElement.dataset.theme = theme;
-    // A game should not be over before the reader has scrolled down to it.
-    let visible = false;
-    const watcher = new IntersectionObserver((seen) => {
-      visible = seen[seen.length - 1].isIntersecting;
-    });
-    watcher.observe(root.current as HTMLElement);
     start(false);
     const stops = [
-      onTick((elapsedMs, deadline) => visible && live.tick(elapsedMs, deadline, document.hasFocus())),
+      onTick((elapsedMs, deadline) => inSight.current && live.tick(elapsedMs, deadline, document.hasFocus())),
       captureKeyboard(targetsFor),
       giveKeysToScreen(() => root.current?.querySelector(".glass")),
     ];
     return () => {
       for (const stop of stops) stop();
-      watcher.disconnect();
       live.close();
     };
   }, [live]);

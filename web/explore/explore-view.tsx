@@ -109,11 +109,15 @@ function WishForm({ entry, spec, hunt }: { entry: Entry; spec: Spec; hunt: Hunt 
       </label>
       <button type="submit" class="primary">
         <Icon shape={isBusy ? "stop" : "play"} />
-        {isBusy ? "Stop" : goesOn ? "Go on" : "Start"}
+        {isBusy ? "Stop" : goesOn ? "Continue" : "Start"}
       </button>
       {needsText(wish) && (
         <label class="wish-text">
-          <span class="quiet">{isGoal ? "The goal, as a spec's expectations" : "The expression to make large"}</span>
+          <span class="quiet">
+            {isGoal
+              ? "The goal, written like an expect step of a spec"
+              : "The expression whose value should be as high as possible"}
+          </span>
           <input
             type="text"
             required

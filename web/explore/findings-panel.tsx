@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { listOf } from "../../cores/support/suggest.ts";
+import { count, formatDate } from "../panels/formats.ts";
 import { FrameCanvas } from "../panels/mismatch.tsx";
 import type { Entry } from "../programs/entry.ts";
 import { linkTo } from "../shell/route.ts";
@@ -31,13 +32,11 @@ export function FindingsPanel({ entry, hunt }: { entry: Entry; hunt: Hunt | unde
             {earlier.map(({ id, opened }) => (
               <li key={id}>
                 <a href={linkTo("tests", { entry: id })}>{id}</a>
-                <span class="quiet small">
-                  {new Date(opened).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" })}
-                </span>
+                <span class="quiet small">{formatDate(opened)}</span>
               </li>
             ))}
           </ul>
-          <p class="quiet small">Each has the program as it was then.</p>
+          <p class="quiet small">Each one holds the program as it was during that search.</p>
         </section>
       )}
     </>
@@ -51,7 +50,7 @@ function FindingCard({ finding, found }: { finding: Finding & Shot; found: Found
     const beside = found.beside.length > 0 ? `Put it beside ${listOf(found.beside, "and")}. ` : "";
     notify(`${beside}Run it with: retrobench test ${found.name}`);
   };
-  const length = `${inputs === 1 ? "1 input" : `${inputs} inputs`} in ${(ms / 1000).toFixed(1)} s`;
+  const length = `${count(inputs, "input")} in ${(ms / 1000).toFixed(1)} s`;
   return (
     <article class="found">
       <div class="shot">

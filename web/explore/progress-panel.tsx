@@ -1,4 +1,6 @@
 import type { JSX } from "preact";
+import { type Figure, Figures } from "../panels/controls.tsx";
+import { count } from "../panels/formats.ts";
 import { Prose } from "../ui/prose.tsx";
 import type { Hunt } from "./hunt.ts";
 import type { Wish } from "./wish.ts";
@@ -14,8 +16,8 @@ export function ProgressPanel({ hunt }: { hunt: Hunt | undefined }): JSX.Element
   if (!hunt)
     return (
       <p class="quiet">
-        The program is played by itself, far faster than you could. A failure is a fault, a hang, a mistake that the
-        checks find, or a broken rule of the spec.
+        Retrobench plays the program with many different inputs, much faster than you could. A failure is a fault, a
+        hang, a mistake that the checks find, or a broken rule of the spec.
       </p>
     );
   if (hunt.phase.value === "failed")
@@ -25,23 +27,13 @@ export function ProgressPanel({ hunt }: { hunt: Hunt | undefined }): JSX.Element
       </pre>
     );
   const { moves, states, seconds, failures, best } = hunt.progress.value;
-  const isMaximum = hunt.wish.aim === "maximum";
-  const figures = {
-    Seconds: Math.floor(seconds),
-    Moves: moves,
-    States: states,
-    [isMaximum ? "Best" : "Failures"]: isMaximum ? best : failures,
-  };
+  const outcome: Figure =
+    hunt.wish.aim !== "maximum"
+      ? ["Failures", failures]
+      : ["Best", best !== undefined && Number.isFinite(best) ? best : "–"];
   return (
     <>
-      <dl class="figures">
-        {Object.entries(figures).map(([name, value]) => (
-          <div key={name}>
-            <dt class="quiet">{name}</dt>
-            <dd>{Number.isFinite(value) ? value?.toLocaleString("en") : "–"}</dd>
-          </div>
-        ))}
-      </dl>
+      <Figures figures={[["Seconds", Math.floor(seconds)], ["Moves", moves], ["States", states], outcome]} />
       <p class="verdict" role="status">
         <Prose text={verdictOf(hunt)} />
       </p>
@@ -56,12 +48,12 @@ export function ProgressPanel({ hunt }: { hunt: Hunt | undefined }): JSX.Element
 
 function verdictOf({ phase, findings, wish }: Hunt): string {
   if (phase.value === "starting") return "Starting…";
-  if (phase.value === "running") return `Playing. It stops by itself ${ENDS[wish.aim]}after two minutes.`;
+  if (phase.value === "running") return `Playing. The search stops by itself ${ENDS[wish.aim]}after two minutes.`;
   if (phase.value === "stopping") return "Stopping…";
-  if (phase.value === "shrinking") return "Making what it found as short as it can…";
+  if (phase.value === "shrinking") return "Shortening the inputs that the search found…";
   const failures = findings.value.filter(({ isFailure }) => isFailure).length;
   const isReached = findings.value.length > failures;
-  const failed = `It found ${failures === 1 ? "1 failure" : `${failures} failures`}.`;
+  const failed = `It found ${count(failures, "failure")}.`;
   const also = failures > 0 ? ` ${failed}` : "";
   if (wish.aim === "goal") return `It found ${isReached ? "a way" : "no way yet"} to \`${wish.text}\`.${also}`;
   if (wish.aim === "maximum") return `It has stopped looking for the highest \`${wish.text}\`.${also}`;

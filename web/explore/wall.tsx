@@ -14,7 +14,8 @@ export function Wall({ hunt }: { hunt: Hunt | undefined }): JSX.Element {
         if (!hunt || !shot) return <div key={place} class="unlit" />;
         const time = `${(shot.ms / 1000).toFixed(1)} s`;
         const words = `Open the state after ${time} in Debug`;
-        const debug = (): unknown => hunt.debug(shot).catch((error) => notify(`Cannot open it: ${messageOf(error)}`));
+        const debug = (): unknown =>
+          hunt.debug(shot).catch((error) => notify(`Cannot open this state: ${messageOf(error)}`));
         return (
           <button key={place} type="button" class="shot" title={words} aria-label={words} onClick={debug}>
             <FrameCanvas key={shot} frame={shot.frame} />

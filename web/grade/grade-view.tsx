@@ -97,7 +97,7 @@ function Results({ graded }: { graded: Graded }): JSX.Element {
     Report: () => download("grades.html", gradesHtml(spec.title, grades)),
     "Feedback pages": () => downloadAll("feedback", feedbackPages(spec.title, grades)),
     Gradebook: () => saveGradebook(graded),
-    "Fill in my export": () => chooseFiles(([[name, content]]) => saveGradebook(graded, { name, content })),
+    "Fill in my gradebook…": () => chooseFiles(([[name, content]]) => saveGradebook(graded, { name, content })),
     Similarity: () => download("similarity.html", similarityHtml(spec, reading, roster.students, grades, new Map())),
   };
   return (
@@ -112,7 +112,9 @@ function Results({ graded }: { graded: Graded }): JSX.Element {
           </button>
         ))}
       </div>
-      {roster.skipped.length > 0 && <p class="quiet">Left out, with no program: {roster.skipped.join(", ")}</p>}
+      {roster.skipped.length > 0 && (
+        <p class="quiet">These hold no program, so they were not graded: {roster.skipped.join(", ")}</p>
+      )}
       <div class="panel">
         {grades.map((grade) => (
           <Row key={grade} graded={graded} grade={grade} />

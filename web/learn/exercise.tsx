@@ -73,7 +73,7 @@ export function ExerciseCard({
   const { scenarios } = spec;
   const passes = marks?.results?.filter(({ passed }) => passed).length;
   const verdict = (): string => {
-    if (marks?.error) return "It does not build yet.";
+    if (marks?.error) return "Your program has errors, so it cannot be checked.";
     if (passes === undefined) return marks ? "Checking…" : "";
     return passes === scenarios.length ? "Solved." : `${passes} of ${scenarios.length} pass.`;
   };

@@ -79,7 +79,7 @@ export function lessonsAmong(given: ReadonlyMap<string, Uint8Array>): Listing[] 
   const pages = lessonPages(files);
   const readme = [...files.keys()].find((path) => extensionOf(path) === ".md");
   if (pages.length === 0 && readme && [...files.keys()].every((path) => extensionOf(path) === ".md"))
-    throw new UsageError(`${readme} is not taken for a lesson. If it is one, rename it to lesson.md.`);
+    throw new UsageError(`${readme} does not look like a lesson. If it is one, rename it to lesson.md.`);
   return pages.map((path) => listing(path, path, files, true)).sort(byTitle);
 }
 

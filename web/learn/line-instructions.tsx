@@ -4,6 +4,7 @@ import { codeOfLine, instructionsIn } from "../../harness/program/line-code.ts";
 import { tintOf } from "../editor/tints.ts";
 import { formatAddress } from "../panels/formats.ts";
 import type { ReadoutProps } from "../panels/readout.tsx";
+import { scrollToRow } from "../ui/layout.ts";
 
 /** What the compiler made of the line that runs next. */
 export function LineInstructions({ emulator }: ReadoutProps): JSX.Element {
@@ -13,12 +14,7 @@ export function LineInstructions({ emulator }: ReadoutProps): JSX.Element {
     ? codeOfLine(program, here).flatMap((span) => instructionsIn(span, emulator))
     : instructionsIn({ address: cpu.pc, size: 1 }, emulator);
   const list = useRef<HTMLOListElement>(null);
-  useLayoutEffect(() => {
-    const [box, row] = [list.current, list.current?.querySelector<HTMLElement>("[aria-current]")];
-    const top = box && row ? row.offsetTop - box.scrollTop : 0;
-    if (box && row && (top < 0 || top + row.offsetHeight > box.clientHeight))
-      box.scrollTop = row.offsetTop - box.clientHeight / 3;
-  });
+  useLayoutEffect(() => scrollToRow(list.current, "[aria-current]"));
   return (
     <div class="readout explained learn-line">
       <h4>{here ? `The instructions of line ${here.line}` : "In code that has no source"}</h4>

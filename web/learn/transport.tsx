@@ -1,17 +1,15 @@
 import type { JSX } from "preact";
 import type { Move } from "../machine/live-machine.ts";
+import { count } from "../panels/formats.ts";
 import { Icon, IconButton } from "../ui/icon.tsx";
 import { SPEEDS, type StudiedProgram } from "./studied-program.ts";
 
-const STEP = { path: "M4 3l6 5-6 5zM12.5 3v10" };
 const BACK = { path: "M12 3L6 8l6 5zM3.5 3v10" };
 
 function progressOf({ live: { emulator }, models: { finished, instructions, trace, cycle } }: StudiedProgram): string {
-  const count = trace
-    ? `cycle ${cycle.toLocaleString("en")}`
-    : `${instructions.toLocaleString("en")} instruction${instructions === 1 ? "" : "s"}`;
+  const done = trace ? `cycle ${cycle.toLocaleString("en")}` : count(instructions, "instruction");
   const note = emulator.status === "input" ? ", waiting for input" : finished ? `, ${emulator.status}` : "";
-  return `${emulator.machine.description.title} · ${count}${note}`;
+  return `${emulator.machine.description.title} · ${done}${note}`;
 }
 
 /** The buttons that move a machine. */
@@ -29,7 +27,7 @@ export function Transport({ program }: { program: StudiedProgram; version: numbe
     <div class="toolbar transport">
       <div class="buttons">
         <button type="button" class="primary" {...stepping((moves) => models.step(moves))}>
-          <Icon shape={STEP} />
+          <Icon shape="step" />
           Step
         </button>
         {models.kind.value === "cache" && (

@@ -89,12 +89,14 @@ export function Workbench(): JSX.Element {
         </div>
       </div>
       {params.has("entry") && params.get("entry") !== offer.id && (
-        <p class="problem">“{params.get("entry")}” is not on the bench, or its machine has no CPU to look into.</p>
+        <p class="problem">
+          “{params.get("entry")}” is not open in Play, or its machine has no pipeline or cache model.
+        </p>
       )}
       <LessonMachine key={program} program={program} label="Workbench" />
       <p class="quiet">
-        These are models fed with what the program really does. Their cycles and misses do not slow the machine, and are
-        not those of any one chip.
+        The pipeline and the cache are models that follow what the program really does. Their stalls and misses do not
+        slow the machine, and they do not match any one real chip.
       </p>
     </div>
   );

@@ -5,7 +5,7 @@ import type { Thread } from "../../harness/lanes.ts";
 import { build, isBuilt, type Job } from "../../harness/program/job.ts";
 import { Cancelled } from "../../harness/slices.ts";
 import type { Assembly } from "./assembly.ts";
-import { threadOf } from "./threads.ts";
+import { oneAtATime, threadOf } from "./threads.ts";
 
 export type AssembledJob = Assembly & { job: Job };
 
@@ -17,7 +17,7 @@ const MOST_RECENT = 4;
 export const recentAssemblies: AssembledJob[] = [];
 
 let worker: Thread | undefined;
-let queue: Promise<unknown> = Promise.resolve();
+const inTurn = oneAtATime();
 
 /**
  * Gives what `build(job)` would, and `build` remembers it, so starting the job afterwards takes no time. Abort the
@@ -38,12 +38,6 @@ export async function buildInBackground(job: Job, signal?: AbortSignal): Promise
 /** For a job that may still lack some of its files. Undefined if the worker cannot do it. */
 export function assembleInBackground(job: Job): Promise<AssembledJob | undefined> {
   return inTurn(() => askWorker(job));
-}
-
-function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-  const turn = queue.then(work);
-  queue = turn.catch(() => {});
-  return turn;
 }
 
 /** Undefined if the worker failed or was stopped, or if there can be none, as in a sandboxed frame. */

@@ -1,8 +1,8 @@
 import "./live.css";
 import type { JSX } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { BoundControl } from "./controls.ts";
-import type { KeyTarget } from "./keyboard.ts";
+import { HeldKeys, type KeyTarget } from "./keyboard.ts";
 import type { LiveMachine } from "./live-machine.ts";
 
 interface KeyPadProps {
@@ -12,19 +12,8 @@ interface KeyPadProps {
 
 /** The legend of a game's keys. Each is a button too, which is how the game is played by touch. */
 export function KeyPad({ controls, targetsFor }: KeyPadProps): JSX.Element | null {
-  /** A key must come up where it went down, even if that machine has since been paused or left out. */
-  const held = useRef(new Map<string, KeyTarget[]>()).current;
-  const release = (pcKey: string): void => {
-    for (const { keys, press } of held.get(pcKey) ?? []) if (press) keys.release(press.key);
-    held.delete(pcKey);
-  };
-  const hold = (pcKey: string): void => {
-    release(pcKey);
-    const targets = targetsFor(pcKey);
-    held.set(pcKey, targets);
-    for (const { keys, press } of targets) if (press) keys.press(press);
-  };
-  useEffect(() => () => [...held.keys()].forEach(release), []);
+  const [held] = useState(() => new HeldKeys());
+  useEffect(() => () => held.releaseAll(), []);
   if (controls.length === 0) return null;
   return (
     <div class="key-pad">
@@ -39,9 +28,10 @@ export function KeyPad({ controls, targetsFor }: KeyPadProps): JSX.Element | nul
           onContextMenu={(event) => event.preventDefault()}
           onPointerDown={(event) => {
             event.currentTarget.setPointerCapture(event.pointerId);
-            hold(pcKey);
+            held.release(pcKey);
+            held.press(pcKey, targetsFor(pcKey));
           }}
-          onLostPointerCapture={() => release(pcKey)}
+          onLostPointerCapture={() => held.release(pcKey)}
         >
           <kbd>{cap}</kbd>
           {label}

@@ -5,6 +5,27 @@ export interface KeyTarget {
   press: KeyPress | undefined;
 }
 
+/** A key must come up where it went down, even if that machine has since been paused or left out. */
+export class HeldKeys {
+  private readonly held = new Map<string, KeyTarget[]>();
+
+  /** It does nothing if a key of this name is down already. */
+  press(name: string, targets: KeyTarget[]): void {
+    if (this.held.has(name)) return;
+    this.held.set(name, targets);
+    for (const { keys, press } of targets) if (press) keys.press(press);
+  }
+
+  release(name: string): void {
+    for (const { keys, press } of this.held.get(name) ?? []) if (press) keys.release(press.key);
+    this.held.delete(name);
+  }
+
+  releaseAll(): void {
+    for (const name of this.held.keys()) this.release(name);
+  }
+}
+
 const US_PUNCTUATION: Readonly<Record<string, string>> = {
   Backquote: "`~",
   BracketLeft: "[{",
@@ -34,30 +55,24 @@ export function pcKeyOf({ key, code }: Pick<KeyboardEvent, "key" | "code">): str
  */
 export function captureKeyboard(targetsFor: (pcKey: string) => KeyTarget[]): () => void {
   /** By the physical key, since Shift may change its character before it comes up. */
-  const held = new Map<string, KeyTarget[]>();
-  const release = (code: string): void => {
-    for (const { keys, press } of held.get(code) ?? []) if (press) keys.release(press.key);
-    held.delete(code);
-  };
-  const releaseAll = (): void => [...held.keys()].forEach(release);
-
+  const held = new HeldKeys();
   const onKeyDown = (event: KeyboardEvent): void => {
     if (belongsToPage(event)) return;
     const targets = targetsFor(pcKeyOf(event)).filter(({ press }) => press);
     if (targets.length === 0) return;
     event.preventDefault();
-    if (held.has(event.code)) return;
-    held.set(event.code, targets);
-    for (const { keys, press } of targets) if (press) keys.press(press);
+    held.press(event.code, targets);
   };
   const listening = new AbortController();
   const { signal } = listening;
   addEventListener("keydown", onKeyDown, { signal });
   // macOS does not report keys that come up while Command is down.
-  addEventListener("keyup", (event) => (event.key === "Meta" ? releaseAll() : release(event.code)), { signal });
-  addEventListener("blur", releaseAll, { signal });
+  addEventListener("keyup", (event) => (event.key === "Meta" ? held.releaseAll() : held.release(event.code)), {
+    signal,
+  });
+  addEventListener("blur", () => held.releaseAll(), { signal });
   return () => {
-    releaseAll();
+    held.releaseAll();
     listening.abort();
   };
 }

@@ -1,10 +1,10 @@
-import { explainLastingBlank } from "../../harness/emulator/blank-screen.ts";
 import "./live.css";
 import type { ComponentChildren, JSX } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
+import { explainLastingBlank } from "../../harness/emulator/blank-screen.ts";
 import { explainFault } from "../../harness/emulator/fault-report.ts";
 import { IconButton } from "../ui/icon.tsx";
-import { notify } from "../ui/notices.tsx";
+import { useWork } from "../ui/use-work.ts";
 import { ConsolePanel } from "./console-panel.tsx";
 import { focusConsoleBeside } from "./focus.ts";
 import { captureKeyboard } from "./keyboard.ts";
@@ -88,13 +88,11 @@ export function LiveConsole({ live, always, leavesFocus, ...rest }: LiveConsoleP
 /** The tape player of a machine that has a tape in it. Most have none, so its code is fetched only then. */
 export function LiveTape({ live }: LiveProps): JSX.Element | null {
   live.version.value;
-  const [panel, setPanel] = useState<{ TapePanel(props: LiveProps): JSX.Element }>();
   const hasTape = live.emulator.machine.tape !== undefined;
-  useEffect(() => {
-    if (hasTape)
-      import("./tape-panel.tsx").then(setPanel, () => notify("The tape player's buttons could not be loaded."));
-  }, [hasTape]);
-  return hasTape && panel ? <panel.TapePanel live={live} /> : null;
+  const { value: panel, error } = useWork(async () => (hasTape ? import("./tape-panel.tsx") : undefined), hasTape);
+  if (!hasTape) return null;
+  if (error !== undefined) return <p class="bad">The tape player's buttons could not be loaded.</p>;
+  return panel ? <panel.TapePanel live={live} /> : null;
 }
 
 interface GameProps extends LiveProps {

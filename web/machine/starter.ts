@@ -77,7 +77,9 @@ export class Starter {
     };
     try {
       if (!(await finishInTurns(replay(emulator, past), { signal, onTurn })))
-        notify("This run has turned out differently from when it was saved. Its program and input are whole.");
+        notify(
+          "This run has turned out differently from when it was saved, although its program and input are the same.",
+        );
     } catch (error) {
       // The program is still worth having without its past.
       if (!(error instanceof UsageError)) throw error;

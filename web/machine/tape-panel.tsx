@@ -40,7 +40,7 @@ export function TapePanel({ live }: { live: LiveMachine }): JSX.Element {
         />
         <button
           type="button"
-          title="The tape runs only while the program listens to it"
+          title="The tape runs only while the program reads from it"
           aria-pressed={motor === "auto"}
           onClick={() => live.tape("auto")}
         >
@@ -52,7 +52,11 @@ export function TapePanel({ live }: { live: LiveMachine }): JSX.Element {
         <ol ref={list}>
           {blocks.slice(first, first + MOST_ROWS).map(({ name, detail }, row) => (
             <li key={first + row} aria-current={first + row === position || undefined}>
-              <button type="button" title="Wind to this block" onClick={() => live.tape("rewind", first + row + 1)}>
+              <button
+                type="button"
+                title="Move the tape to this block"
+                onClick={() => live.tape("rewind", first + row + 1)}
+              >
                 <span class="quiet">{first + row + 1}</span>
                 <span>{name}</span>
                 <span class="quiet">{detail}</span>

@@ -18,6 +18,16 @@ export function threadOf(worker: Worker): Thread {
   };
 }
 
+/** Makes a queue, in which each piece of work begins when the one before it has ended or failed. */
+export function oneAtATime(): <Result>(work: () => Promise<Result>) => Promise<Result> {
+  let last: Promise<unknown> = Promise.resolve();
+  return (work) => {
+    const turn = last.then(work);
+    last = turn.catch(() => {});
+    return turn;
+  };
+}
+
 /** For the worker's own script. */
 export function answerWith<Message>(answer: (message: Message) => Promise<unknown>): void {
   addEventListener("message", ({ data }: MessageEvent<Message>) =>

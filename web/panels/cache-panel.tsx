@@ -66,7 +66,7 @@ function AddressSplit({ cache, emulator, access }: { cache: Cache; emulator: Emu
   const name = (address: number): string => emulator.source.describe(address);
   const evicted =
     access && access.evicted >= 0
-      ? ` Out goes ${name(access.evicted * cache.settings.block)}${access.wroteBack ? ", which is written back" : ""}.`
+      ? ` It evicts ${name(access.evicted * cache.settings.block)}${access.wroteBack ? ", which is written back" : ""}.`
       : "";
   return (
     <figure class="address-split">

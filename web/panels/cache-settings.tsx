@@ -78,7 +78,7 @@ export function CacheSettingsBar({ settings, units, onChange }: SettingsProps): 
         choices={
           [
             [true, "Allocate"],
-            [false, "Go around"],
+            [false, "Do not allocate"],
           ] as const
         }
         onChange={(allocate) => change({ allocate })}

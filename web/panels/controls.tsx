@@ -1,5 +1,5 @@
-import type { JSX, RefObject } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import "./controls.css";
+import type { JSX } from "preact";
 
 interface ChoiceProps<Value> {
   label: string;
@@ -43,16 +43,6 @@ export function Figures({ figures }: { figures: readonly Figure[] }): JSX.Elemen
       ))}
     </dl>
   );
-}
-
-export function useWidth(element: RefObject<HTMLElement | null>): number {
-  const [width, setWidth] = useState(0);
-  useLayoutEffect(() => {
-    const sizes = new ResizeObserver(([{ contentRect }]) => setWidth(contentRect.width));
-    if (element.current) sizes.observe(element.current);
-    return () => sizes.disconnect();
-  }, [element]);
-  return width;
 }
 
 export function shorten(text: string, length: number): string {

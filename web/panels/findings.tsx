@@ -5,6 +5,7 @@ import { FOLLOWED_INSTRUCTIONS } from "../../harness/checks/follower.ts";
 import type { LiveChecks } from "../machine/live-checks.ts";
 import type { LiveMachine } from "../machine/live-machine.ts";
 import { Prose } from "../ui/prose.tsx";
+import { count } from "./formats.ts";
 
 interface FindingsProps {
   live: LiveMachine;
@@ -30,7 +31,7 @@ export function Findings({ live, checks, earliest = 0, class: more = "" }: Findi
   return (
     <details class={`findings ${more}`} open>
       <summary>
-        {findings.length === 1 ? "1 likely mistake" : `${findings.length} likely mistakes`}
+        {count(findings.length, "likely mistake")}
         {checks.partial.value && ` in the first ${FOLLOWED_INSTRUCTIONS / 1e6} million instructions`}
       </summary>
       <ol>

@@ -76,18 +76,24 @@ export function formatTime(cycle: number, { machine }: Emulator): string {
   return `${Math.floor(ms / 60_000)}:${((ms % 60_000) / 1000).toFixed(3).padStart(6, "0")}`;
 }
 
+/** Of a time in ms, in the user's own style. */
+export function formatDate(time: number): string {
+  return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
+
 export function count(number: number, noun: string): string {
   return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+export function describeLine({ file, line }: { file?: string; line: number }, mainFile: string): string {
+  return file === undefined || file === mainFile ? `line ${line}` : `${file}:${line}`;
 }
 
 export function describeBreakpoint(breakpoint: Breakpoint, mainFile: string): string {
   const name = (address: number | string): string =>
     typeof address === "string" ? address : `0x${hexDigits(address, 4)}`;
   const when = breakpoint.condition === undefined ? "" : ` if ${breakpoint.condition}`;
-  if ("line" in breakpoint) {
-    const { line, file = mainFile } = breakpoint;
-    return `${file === mainFile ? "line " : `${file}:`}${line}${when}`;
-  }
+  if ("line" in breakpoint) return describeLine(breakpoint, mainFile) + when;
   if ("address" in breakpoint) return `at ${name(breakpoint.address)}${when}`;
   if ("read" in breakpoint) return `read of ${name(breakpoint.read)}${when}`;
   if ("write" in breakpoint) return `write to ${name(breakpoint.write)}${when}`;

@@ -1,15 +1,35 @@
 import "./mismatch.css";
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { baseName } from "../../cores/support/files.ts";
 import type { Frame } from "../../harness/emulator/emulator.ts";
-import type { Mismatch } from "../../harness/scenario/results.ts";
+import type { Failure, Mismatch } from "../../harness/scenario/results.ts";
 import { Prose } from "../ui/prose.tsx";
 
 /** A small picture is enlarged by a whole number, to about this many pixels across. */
 const PICTURE_WIDTH = 340;
 
+/** Why a scenario failed. The children show the lines of the program that are to blame. */
+export function FailureView({ failure, children }: { failure: Failure; children: ComponentChildren }): JSX.Element {
+  const { mismatches, hints, file, line, context } = failure;
+  return (
+    <>
+      {mismatches.map((mismatch) => (
+        <MismatchView key={mismatch} mismatch={mismatch} />
+      ))}
+      {children}
+      {hints?.map((hint) => (
+        <p key={hint}>
+          Hint: <Prose text={hint} />
+        </p>
+      ))}
+      <p class="quiet">{[`${baseName(file)}, line ${line}`, ...context].join(", ")}</p>
+    </>
+  );
+}
+
 /** Expected beside actual, with the cells that differ marked. */
-export function MismatchView({ mismatch }: { mismatch: Mismatch }): JSX.Element {
+function MismatchView({ mismatch }: { mismatch: Mismatch }): JSX.Element {
   const { message, expected, actual, difference, pictures } = mismatch;
   const frames = { Expected: pictures?.expected, Actual: pictures?.actual, Difference: pictures?.difference };
   return (

@@ -1,19 +1,17 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { Instruction } from "../../cores/architecture.ts";
 import type { Emulator } from "../../harness/emulator/emulator.ts";
+import { instructionsIn } from "../../harness/program/line-code.ts";
 import { BitFields } from "./bit-fields.tsx";
 import { formatAddress } from "./formats.ts";
 import type { ReadoutProps } from "./readout.tsx";
 
 const SHOWN_PARTS = 4;
-const MOST_PARTS = 500;
+/** Of a line that became more code than this, only the start is taken apart. */
+const MOST_UNITS = 2000;
 
-export function decodeAt({ cpu, source }: Emulator, address: number): Instruction {
-  return cpu.architecture.decode(
-    (each) => cpu.peek(each),
-    address,
-    (each) => source.labelAt(each),
-  );
+export function decodeAt(emulator: Emulator, address: number): Instruction {
+  return instructionsIn({ address, size: 1 }, emulator)[0];
 }
 
 /** The instruction that runs next, or that faulted, taken apart. The children go at the end of its heading. */
@@ -53,14 +51,8 @@ function Expansion({
 }): JSX.Element {
   const { source, cpu } = emulator;
   const span = source.spanAt(address);
-  const parts: Instruction[] = [];
-  for (
-    let at = span?.address ?? 0;
-    span?.kind === "code" && at < span.address + span.size && parts.length < MOST_PARTS;
-  ) {
-    parts.push(decodeAt(emulator, at));
-    at += parts[parts.length - 1].size;
-  }
+  const parts =
+    span?.kind === "code" ? instructionsIn({ ...span, size: Math.min(span.size, MOST_UNITS) }, emulator) : [];
   const tokens = span
     ? cpu.architecture.lexer.tokenize(source.line(span.file, span.line).text, span.file, span.line)
     : [];

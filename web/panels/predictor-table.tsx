@@ -26,7 +26,7 @@ export function PredictorTable({ trace, cycle }: { trace: PipelineTrace; cycle: 
             <th>Entry</th>
             <th>Branch</th>
             <th>It will guess</th>
-            <th>Outcomes: Taken or Not, wrong guesses marked</th>
+            <th>T: taken, N: not taken. Wrong guesses are marked</th>
           </tr>
         </thead>
         <tbody>

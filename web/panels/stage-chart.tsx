@@ -1,9 +1,9 @@
 import "./stage-chart.css";
 import type { JSX } from "preact";
-import { useRef } from "preact/hooks";
 import { placeOf } from "../../harness/analysis/pipeline-cycle.ts";
 import type { Slot } from "../../harness/analysis/pipeline-trace.ts";
-import { hueOf, shorten, useWidth } from "./controls.tsx";
+import { useSize } from "../ui/layout.ts";
+import { hueOf, shorten } from "./controls.tsx";
 
 interface ChartProps {
   slots: readonly Slot[];
@@ -19,8 +19,7 @@ const CHARACTER_WIDTH = 7.1;
 
 /** A row for each of the latest instructions, and a column for each cycle. */
 export function StageChart({ slots, cycle }: ChartProps): JSX.Element {
-  const box = useRef<HTMLElement>(null);
-  const width = useWidth(box);
+  const [box, { width }] = useSize<HTMLElement>();
   const left = width < 480 ? 130 : 160;
   const columns = Math.max(1, Math.floor((width - left) / COLUMN));
   const earliest = cycle - columns + 1;

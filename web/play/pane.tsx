@@ -36,7 +36,7 @@ const SPEEDS: readonly [number, string][] = [
   [1, "1×"],
   [2, "2×"],
   [4, "4×"],
-  [Number.POSITIVE_INFINITY, "Flat out"],
+  [Number.POSITIVE_INFINITY, "Top speed"],
 ];
 
 /** A game runs at a multiple of its own speed, never in steps. */

@@ -50,6 +50,7 @@ export function RecordedNote({ recording }: { recording: Recording }): JSX.Eleme
 
 function RecordingDialog({ recording, onClose }: { recording: Recording; onClose(): void }): JSX.Element {
   const { name, beside } = recording;
+  const [copied, setCopied] = useState("");
   const close = (): void => {
     recording.keep();
     onClose();
@@ -73,12 +74,15 @@ function RecordingDialog({ recording, onClose }: { recording: Recording; onClose
           <Icon shape="save" />
           Save
         </button>
-        <button type="button" onClick={() => copyText(recording.yaml)}>
+        <button type="button" onClick={() => copyText(recording.yaml).then(setCopied)}>
           Copy
         </button>
         <a class="button" href={linkTo("tests", { entry: name })} onClick={close}>
           Run it in Tests
         </a>
+        <span class="quiet" role="status">
+          {copied}
+        </span>
       </div>
     </Dialog>
   );

@@ -50,10 +50,10 @@ export function SourceButtons({ entry }: { entry: Entry }): JSX.Element {
       {replaced && overrides.program !== undefined && !isOriginal(entry) && (
         <button
           type="button"
-          title="Without this game's options and keys"
+          title="Run your program without this game's options and keys"
           onClick={async () => moveProgram(entry, await loadInBackground(() => withoutSpec(entry)))}
         >
-          Run it bare
+          Run on a plain machine
         </button>
       )}
       {!replaced && files.size > 0 && entries.value.length > 1 && (

@@ -1,10 +1,12 @@
 // Only assembling shows which files a program includes, and `loadJob` needs the answer at once. So a load is given up
 // when it comes to a source that the worker has not assembled, and is begun again when the worker has.
+
 import { bytesOf, type Content, type Files, normalisePath } from "../../cores/support/files.ts";
 import { sameValue } from "../../harness/edits/draft.ts";
 import { folderOf } from "../../harness/program/folder.ts";
 import { assemble, type Job, mainContent, mainName } from "../../harness/program/job.ts";
 import { type AssembledJob, assembleInBackground, recentAssemblies } from "../machine/builder.ts";
+import { oneAtATime } from "../machine/threads.ts";
 import { notify } from "../ui/notices.tsx";
 
 /** A load takes one round for each program, each set of options, and each level of includes that were not given. */
@@ -22,16 +24,14 @@ class NotAssembled extends Error {
 
 /** What the worker has done for the load that is running at this instant, if one is. */
 let assembliesOfLoad: AssembledJob[] | undefined;
-let queue: Promise<unknown> = Promise.resolve();
+const inTurn = oneAtATime();
 
 /**
  * Gives what `load` returns, with the assembling done by the worker. `load` is called several times, so it must change
  * nothing. Loads end in the order in which they began.
  */
 export function loadInBackground<Result>(load: () => Result): Promise<Result> {
-  const turn = queue.then(() => loadInRounds(load));
-  queue = turn.catch(() => {});
-  return turn;
+  return inTurn(() => loadInRounds(load));
 }
 
 async function loadInRounds<Result>(load: () => Result): Promise<Result> {

@@ -155,6 +155,15 @@ test("a large file goes to IndexedDB, and one that is too large is said not to b
   expect(page.findEntry("large.s").spec.job.files.get("data.bin").length).toBe(6e6);
 });
 
+test("a ROM that was given is listed, and is not used once it is deleted", async () => {
+  await reload();
+  await page.openFiles(given({ "48.rom": new Uint8Array(16384) }), page.findEntry("snake"));
+  const romBeside = () => page.findEntry("snake").host.read("basic.rom");
+  expect(romBeside()).toHaveLength(16384);
+  item("48.rom").remove();
+  expect([item("48.rom"), romBeside()]).toEqual([undefined, undefined]);
+});
+
 test("all that version 1 stored is listed", async () => {
   for (const name of ["storage-v1.json", "learn-v1.json"]) Object.assign(localStorage, JSON.parse(fixture(name)));
   Object.assign(sessionStorage, JSON.parse(fixture("debug-v1.json")));

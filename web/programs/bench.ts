@@ -106,7 +106,7 @@ export function setAside(entry: Entry): void {
   keeperOf(aside).setClosed(false);
   entries.value = entries.value.flatMap((each) => (each.id === entry.id ? [each, editsOf(aside).rebuild()] : each));
   notify(
-    `${unedited.title} is open as it is on disk. You can find ${aside.title} under Your programs, and merge them.`,
+    `${unedited.title} is now the file on your disk. Your edits are under Your programs, as ${aside.title}. You can merge them there.`,
   );
 }
 

@@ -1,4 +1,5 @@
 // All of the user's work that the browser keeps, of whatever kind, as one list.
+
 import { BACKENDS } from "../../cores/registry.ts";
 import { baseName, type Content, pathBeside } from "../../cores/support/files.ts";
 import type { KeptProgram, Source } from "../../harness/formats/kept-program.ts";
@@ -8,6 +9,7 @@ import type { FileSet } from "../../harness/program/folder.ts";
 import { mainName } from "../../harness/program/job.ts";
 import { backendOf } from "../../harness/program/machines.ts";
 import { isSpecPath } from "../../harness/program/target.ts";
+import { formatDate } from "../panels/formats.ts";
 import { type Shelf, shelves } from "../storage.ts";
 import { addEntry, deleteProgram, editsOf, entries, entryOf } from "./bench.ts";
 import type { Entry } from "./entry.ts";
@@ -24,7 +26,7 @@ export interface KeptItem {
   about: string;
   /** Why it will not be there after a reload. */
   refusal?: string;
-  /** Returns where it is shown. Missing if it cannot be read. */
+  /** Returns where it is shown. Missing if it cannot be read, or is nothing to look at. */
   open?(): Link | Promise<Link>;
   /** For earlier edits, while the file that they were made to is on the bench. */
   merge?: { into: Entry; run(): void };
@@ -39,7 +41,7 @@ const SOURCES: Readonly<Record<Source, string>> = {
   created: "made here",
   shared: "a link or save state",
   handed: "from Compare or Explore",
-  earlier: "set aside",
+  earlier: "earlier edits",
 };
 
 export function keptItems(): KeptItem[] {
@@ -47,6 +49,7 @@ export function keptItems(): KeptItem[] {
     ...storedPrograms().toReversed().map(programItem),
     ...fileItems(shelves.comparisons, "In Compare", (name) => ["compare", { name }]),
     ...fileItems(shelves.lessons, "A lesson", (lesson) => ["learn", { lesson }]),
+    ...fileItems(shelves.rom, "A ROM for tapes that need BASIC"),
     ...shelves.answers.names().map(answerItem),
   ];
 }
@@ -71,7 +74,7 @@ function programItem({ name, kept, error }: StoredProgram): KeptItem {
     machine && backendOf(machine).title,
     overrides.program !== undefined && `with ${baseName(path)}`,
     SOURCES[source],
-    opened > 0 && new Date(opened).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }),
+    opened > 0 && formatDate(opened),
   ];
   return {
     ...plain,
@@ -125,12 +128,12 @@ function filesOf(kept: KeptProgram): FileSet {
   return files;
 }
 
-function fileItems(shelf: Shelf, kind: string, link: (name: string) => Link): KeptItem[] {
+function fileItems(shelf: Shelf, kind: string, link?: (name: string) => Link): KeptItem[] {
   return filesOn(shelf).map(({ name, kept, error }) => {
     const plain = plainItem(shelf, name, error);
     if (!kept) return plain;
     const about = `${kind} · ${[...kept.files.keys()].map(baseName).join(", ")}`;
-    return { ...plain, title: kept.title, about, open: () => link(name), files: () => kept.files };
+    return { ...plain, title: kept.title, about, open: link && (() => link(name)), files: () => kept.files };
   });
 }
 

@@ -22,5 +22,7 @@ export function keepRomAmong(given: FileSet): void {
   const machine = MACHINE_IDS.find((each) => backendOf(each).options.rom?.type === "file");
   if (!path || !content || !machine || !build(singleFileJob(machine, path, content)).ok) return;
   keepFiles(shelves.rom, "", { title: baseName(path), path: NAME, files: new Map([[NAME, content]]) });
-  notify(`This browser will remember ${baseName(path)}, and use it for tapes that need BASIC.`);
+  notify(
+    `This browser will remember ${baseName(path)}, and use it for tapes that need BASIC. You can delete it under Your programs.`,
+  );
 }

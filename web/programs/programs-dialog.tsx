@@ -15,7 +15,7 @@ export function ProgramsDialog({ onClose }: { onClose(): void }): JSX.Element {
     <Dialog title="Your programs" onClose={onClose}>
       <p class="quiet">
         {items.length > 0
-          ? "These are kept in this browser only. Export what you would be sorry to lose."
+          ? "These are kept in this browser only. Use Export to save a copy of any work that you must not lose."
           : "Nothing is here yet. What you open, write or edit is kept in this browser."}
       </p>
       <ul class="kept-items">
@@ -76,7 +76,7 @@ function Row({ item, onClose }: { item: KeptItem; onClose(): void }): JSX.Elemen
           onBlur={() => setDoomed(false)}
           onClick={() => (doomed ? remove() : setDoomed(true))}
         >
-          {doomed ? "For good?" : "Delete"}
+          {doomed ? "Really delete?" : "Delete"}
         </button>
       </div>
     </li>

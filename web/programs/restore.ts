@@ -29,7 +29,7 @@ export async function restoreBench(standing: readonly Entry[]): Promise<void> {
     standing.forEach(setAsideIfChanged);
   }
   const error = stored.find((each) => each.error)?.error;
-  if (error) notify(`${error}\nIt is left as it is, under Your programs.`);
+  if (error) notify(`${error}\nThe stored data is unchanged, and is listed under Your programs.`);
 }
 
 /** A served file that has changed since the page last saw it may be somebody else's file of that name. */

@@ -7,6 +7,7 @@ import type { SavedRun } from "../../harness/formats/saved-run.ts";
 import { escapeMarkup } from "../../harness/output/markup.ts";
 import { linkTo } from "../shell/route.ts";
 import { Dialog } from "../ui/dialog.tsx";
+import { copyText } from "../ui/files.ts";
 import { NOT_RUN, type Shared } from "./shared.ts";
 
 const STARTS: readonly { label: string; pastFrom(past: Past): Past }[] = [
@@ -55,7 +56,7 @@ export function ShareDialog({ run, hasRun, onClose }: Shared & { onClose(): void
             The link itself holds the source, options and input, in {address("open").length.toLocaleString("en")}{" "}
             characters. Nothing is sent to a server.
             {/^(localhost|127\.)/.test(location.hostname) &&
-              " This viewer runs on your computer: for others, put the address of a published one before the #."}
+              " This link works only on your computer. For other people, replace the part before the # with the address of a public copy of Retrobench."}
           </p>
         </>
       )}
@@ -74,17 +75,9 @@ function pack(run: SavedRun): { packed?: string; error?: string } {
   }
 }
 
-/** It says for itself that it has copied, since the page's notices are behind the dialog. */
 function Copyable({ label, text }: { label: string; text: string }): JSX.Element {
   const [outcome, setOutcome] = useState({ text: "", word: "" });
-  const copy = async (): Promise<void> => {
-    try {
-      await navigator.clipboard.writeText(text);
-      setOutcome({ text, word: "Copied" });
-    } catch {
-      setOutcome({ text, word: "The browser would not copy it. Select it and copy it yourself." });
-    }
-  };
+  const copy = async (): Promise<void> => setOutcome({ text, word: await copyText(text) });
   return (
     <div class="share-field">
       <p>

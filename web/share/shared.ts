@@ -12,7 +12,8 @@ export interface Shared {
   hasRun: boolean;
 }
 
-export const NOT_RUN = "It holds the text on screen and starts at power-on, because that text is not what is running.";
+export const NOT_RUN =
+  "This holds the source as it is in the editor. It starts at power-on, because that source is not the program that is running.";
 
 /** Always the text on screen. The machine beside it may still be running an earlier version. */
 export function sharedOf(entry: Entry, emulator: Emulator | undefined): Shared {

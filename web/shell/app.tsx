@@ -1,12 +1,13 @@
 import "./shell.css";
-import type { FunctionComponent, JSX } from "preact";
-import { useEffect, useErrorBoundary, useState } from "preact/hooks";
+import type { JSX } from "preact";
+import { useErrorBoundary } from "preact/hooks";
 import { messageOf } from "../../harness/errors.ts";
 import logo from "../icon.svg";
 import { openFiles } from "../programs/given-files.ts";
 import { chooseFiles, dropTarget, toViewOr } from "../ui/files.ts";
 import { Icon, IconButton } from "../ui/icon.tsx";
 import { Notices } from "../ui/notices.tsx";
+import { useWork } from "../ui/use-work.ts";
 import { ProgramsButton } from "./programs-button.tsx";
 import { linkTo, route } from "./route.ts";
 import { toggleTheme } from "./theme.ts";
@@ -55,15 +56,9 @@ export function App(): JSX.Element {
 }
 
 function LazyView({ view }: { view: View }): JSX.Element | null {
-  const [loaded, setLoaded] = useState<{ Content?: FunctionComponent; error?: unknown }>({});
+  const { value: Content, error: loadError } = useWork(view.load, view);
   const [crash] = useErrorBoundary();
-  useEffect(() => {
-    view.load().then(
-      (Content) => setLoaded({ Content }),
-      (error) => setLoaded({ error }),
-    );
-  }, [view]);
-  const error = crash ?? loaded.error;
-  if (error) return <p class="problem">This view has stopped: {messageOf(error)}. Reloading the page may help.</p>;
-  return loaded.Content ? <loaded.Content /> : null;
+  const error = crash ? messageOf(crash) : loadError;
+  if (error !== undefined) return <p class="problem">This view has stopped: {error}. Reloading the page may help.</p>;
+  return Content ? <Content /> : null;
 }

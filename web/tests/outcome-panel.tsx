@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { baseName } from "../../cores/support/files.ts";
 import { explainGuestLines } from "../../harness/scenario/explain.ts";
 import type { Scenario } from "../../harness/spec/spec.ts";
-import { MismatchView, Picture } from "../panels/mismatch.tsx";
+import { FailureView, Picture } from "../panels/mismatch.tsx";
 import type { Entry } from "../programs/entry.ts";
 import { linkTo } from "../shell/route.ts";
 import { Icon } from "../ui/icon.tsx";
@@ -26,14 +26,9 @@ export function OutcomePanel({ entry, scenario, outcome: { name, failure, pictur
       </div>
       {failure && (
         <div class="problem">
-          {failure.mismatches.map((mismatch) => (
-            <MismatchView key={mismatch} mismatch={mismatch} />
-          ))}
-          {failure.guest.length > 0 && <pre>{explainGuestLines(failure.guest, "").join("\n")}</pre>}
-          {failure.hints?.map((hint) => (
-            <p key={hint}>Hint: {hint}</p>
-          ))}
-          <p class="quiet">{[`${baseName(failure.file)}, line ${failure.line}`, ...failure.context].join(", ")}</p>
+          <FailureView failure={failure}>
+            {failure.guest.length > 0 && <pre>{explainGuestLines(failure.guest, "").join("\n")}</pre>}
+          </FailureView>
         </div>
       )}
       <div class="evidence">

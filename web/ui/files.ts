@@ -48,7 +48,7 @@ async function deliver(offered: Iterable<Offered> | AsyncIterable<Offered>, use:
   await loadTheRest().catch((error) => problems.push(`Some machines could not be fetched: ${messageOf(error)}`));
   if (files.size > 0) use(new Map([...files].sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }))));
   if (problems.length > 0) notify(problems.slice(0, 5).join("\n"));
-  else if (files.size === 0) notify("There are no files in what you gave.");
+  else if (files.size === 0) notify("Nothing was opened, because the folder has no files in it.");
 }
 
 async function bytesIn(file: File): Promise<Uint8Array> {
@@ -155,11 +155,12 @@ export async function downloadAll(title: string, files: ReadonlyMap<string, Cont
   download(`${title.replace(/\.\w+$/, "")}.zip`, zipSync(Object.fromEntries(inside)));
 }
 
-export async function copyText(text: string): Promise<void> {
+/** Gives the words that say how it went. They belong in the caller's dialog, since the page's notices are behind it. */
+export async function copyText(text: string): Promise<string> {
   try {
     await navigator.clipboard.writeText(text);
-    notify("Copied.");
+    return "Copied";
   } catch {
-    notify("The browser would not copy it. Select the text and copy it yourself.");
+    return "The browser does not allow copying. Select the text and copy it yourself.";
   }
 }

@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 const PATHS = {
   play: "M5 3l8 5-8 5z",
   pause: "M5.5 3v10M10.5 3v10",
+  step: "M4 3l6 5-6 5zM12.5 3v10",
   reset: "M3 8a5 5 0 1 0 1.6-3.7M3 2.5v3h3",
   sound: "M2.5 6v4h2.5l3.5 3V3L5 6zM11 5.5a3.5 3.5 0 0 1 0 5",
   mute: "M2.5 6v4h2.5l3.5 3V3L5 6zM11 6.5l3 3M14 6.5l-3 3",
