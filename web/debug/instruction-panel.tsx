@@ -29,7 +29,7 @@ export function InstructionPanel({ workspace, live }: PanelProps): JSX.Element {
       <NextInstruction emulator={emulator} version={version}>
         <span class="quiet" title="Clock cycles, including any wait for the hardware">
           {next && <b>{count(next.cycles, "cycle")}</b>}
-          {last && `${next ? " · " : ""}the previous one took ${last.cycles.toLocaleString("en")}`}
+          {last && `${next ? " · " : ""}previous: ${count(last.cycles, "cycle")}`}
         </span>
       </NextInstruction>
     </section>

@@ -68,7 +68,7 @@ export function MemoryPanel(props: PanelProps): JSX.Element {
         <>
           <MemoryView {...props} format={format} />
           <footer>
-            <Prompt label="Go to address" placeholder="Go to a label, address or register" onEnter={goTo} />
+            <Prompt label="Go to address" placeholder="Label, address or register" onEnter={goTo} />
             <select
               aria-label="Go to a region"
               onChange={({ currentTarget }) => {

@@ -1,4 +1,5 @@
-import { type Display, packPixel } from "../../cores/display.ts";
+import { isBlack } from "../panels/formats.ts";
+import type { Display } from "../../cores/display.ts";
 import type { Machine } from "../../cores/machine.ts";
 import type { LiveMachine } from "../machine/live-machine.ts";
 import { usesConsole } from "../machine/transcript.ts";
@@ -13,12 +14,12 @@ export function outputsOf({ emulator: { machine }, controls }: LiveMachine): Out
   if (!machine.console) return "screen";
   const seen = used.get(machine) ?? { screen: controls.length > 0, console: false };
   used.set(machine, seen);
-  seen.screen ||= !machine.display.mirrorsConsole && !isBlack(machine.display);
+  seen.screen ||= !machine.display.mirrorsConsole && !showsNothing(machine.display);
   seen.console ||= usesConsole(machine);
   return !seen.screen ? "console" : seen.console ? "both" : "screen";
 }
 
-function isBlack(display: Display): boolean {
+function showsNothing(display: Display): boolean {
   display.update();
-  return new Uint32Array(display.pixels.buffer).every((pixel) => pixel === packPixel(0));
+  return isBlack(display);
 }

@@ -116,7 +116,7 @@ function WishForm({ entry, spec, hunt }: { entry: Entry; spec: Spec; hunt: Hunt 
           <span class="quiet">
             {isGoal
               ? "The goal, written like an expect step of a spec"
-              : "The expression whose value should be as high as possible"}
+              : "The expression to maximise"}
           </span>
           <input
             type="text"

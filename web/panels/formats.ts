@@ -1,6 +1,7 @@
+import { packPixel } from "../../cores/display.ts";
 import { binaryDigits, hexDigits, signed } from "../../cores/support/numerals.ts";
 import type { Breakpoint } from "../../harness/debug/breakpoints.ts";
-import type { Emulator } from "../../harness/emulator/emulator.ts";
+import type { Emulator, Frame } from "../../harness/emulator/emulator.ts";
 import { numberOf } from "../../harness/emulator/expression.ts";
 import { UsageError } from "../../harness/errors.ts";
 
@@ -68,6 +69,10 @@ export function parseDouble(text: string): [number, number] {
 
 export function formatAddress(address: number, { cpu }: Emulator): string {
   return hexDigits(address, cpu.architecture.addressBits / 4);
+}
+
+export function isBlack({ pixels }: Pick<Frame, "pixels">): boolean {
+  return new Uint32Array(pixels.buffer).every((pixel) => pixel === packPixel(0));
 }
 
 /** "1:02.345" */

@@ -7,11 +7,10 @@ import { folderOf } from "../../harness/program/folder.ts";
 import { assemble, type Job, mainContent, mainName } from "../../harness/program/job.ts";
 import { type AssembledJob, assembleInBackground, recentAssemblies } from "../machine/builder.ts";
 import { oneAtATime } from "../machine/threads.ts";
-import { notify } from "../ui/notices.tsx";
+import { notifyDuring } from "../ui/notices.tsx";
 
 /** A load takes one round for each program, each set of options, and each level of includes that were not given. */
 const MOST_ROUNDS = 100;
-const NOTICE_AFTER_MS = 700;
 
 class NotAssembled extends Error {
   readonly job: Job;
@@ -47,13 +46,8 @@ async function loadInRounds<Result>(load: () => Result): Promise<Result> {
     } finally {
       assembliesOfLoad = undefined;
     }
-    const timer = setTimeout(
-      notify,
-      NOTICE_AFTER_MS,
-      `Assembling ${mainName(wanted)}. It will open when that is done.`,
-    );
-    const assembly = await assembleInBackground(wanted);
-    clearTimeout(timer);
+    const message = `Assembling ${mainName(wanted)}. It will open when that is done.`;
+    const assembly = await notifyDuring(assembleInBackground(wanted), message);
     if (!assembly) break;
     assemblies.push(assembly);
   }

@@ -1,3 +1,4 @@
+import { isBlack } from "../panels/formats.ts";
 import type { JSX } from "preact";
 import { baseName } from "../../cores/support/files.ts";
 import { explainGuestLines } from "../../harness/scenario/explain.ts";
@@ -15,6 +16,7 @@ interface OutcomeProps {
 }
 
 export function OutcomePanel({ entry, scenario, outcome: { name, failure, picture, ms } }: OutcomeProps): JSX.Element {
+  const [isBlank, time] = [picture && isBlack(picture), `${(ms / 1000).toFixed(2)} s`];
   return (
     <section class="outcome panel" aria-label="The chosen scenario">
       <div class="toolbar">
@@ -32,12 +34,13 @@ export function OutcomePanel({ entry, scenario, outcome: { name, failure, pictur
         </div>
       )}
       <div class="evidence">
-        {picture && <Picture frame={picture} caption={`The screen after ${(ms / 1000).toFixed(2)} s`} />}
+        {picture && !isBlank && <Picture frame={picture} caption={`The screen after ${time}`} />}
         <Steps
           scenario={scenario}
           failedLine={failure?.file === scenario.written.file.path ? failure.line : undefined}
         />
       </div>
+      {isBlank && failure && <p class="quiet">The screen is black after {time}.</p>}
     </section>
   );
 }
