@@ -81,7 +81,7 @@ describeInBrowser("the Compare view", (open) => {
     await texts(page, ".compare-task code").toEqual(["first = 59089", "second = 36519", "result = 37"]);
     for (const _ of [1, 2]) await click(page, "Next mark");
     await texts(page, ".compare-place").toEqual(new Array(4).fill("next round ×2"));
-    await texts(page, ".compare-listing [aria-current] .instruction").toEqual(["IFE", "beqz", "ld", "beqz"]);
+    await texts(page, ".compare-listing [aria-current] .code-instruction").toEqual(["IFE", "beqz", "ld", "beqz"]);
     // 59089 mod 36519 is 0x582a.
     await texts(page, ".readout-register:has(.changed)").toEqual(
       expect.arrayContaining(["B 582a", "$t1 0000582a", "DE 582a"]),
@@ -121,7 +121,7 @@ describeInBrowser("the Compare view", (open) => {
     const view = page.locator(".compare");
     await dropFiles(view, { "a.s": "li $t0, 1 # <b>bold</b>", "b.s": "li $t0, 2" });
     await texts(page, ".compare-divergence code").toEqual(["addiu $t0, $zero, 1", "addiu $t0, $zero, 2"]);
-    await texts(page, ".compare-listing .comment").toEqual(["# <b>bold</b>"]);
+    await texts(page, ".compare-listing .code-comment").toEqual(["# <b>bold</b>"]);
 
     const yaml = "version: 1\ncontenders: [{ program: src/c.z80 }]\nresult: { registers: { a: 7 } }";
     await dropFiles(view, { "mine.yaml": yaml });

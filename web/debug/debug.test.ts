@@ -228,7 +228,7 @@ describeInBrowser("the Debug view", (open) => {
 
   test("an endless print loop at full speed leaves the page responsive, with bounded memory", async () => {
     const page = await debugFile(open, "print.s", "li $a0, 'x'\nli $v0, 11\nloop: syscall\nj loop\n");
-    await page.getByLabel("Speed").selectOption("Flat out");
+    await page.getByLabel("Speed").selectOption("Top speed");
     await button(page, "Run").click();
     // Twelve million characters: kept as they were joined, one at a time, they would take 400 MB.
     await eventually(() => cycleOf(page)).toBeGreaterThan(24_000_000);

@@ -1,8 +1,8 @@
-import { isBlack } from "../panels/formats.ts";
 import type { Display } from "../../cores/display.ts";
 import type { Machine } from "../../cores/machine.ts";
 import type { LiveMachine } from "../machine/live-machine.ts";
 import { usesConsole } from "../machine/transcript.ts";
+import { isBlack } from "../panels/formats.ts";
 
 type Outputs = "screen" | "console" | "both";
 

@@ -114,9 +114,7 @@ function WishForm({ entry, spec, hunt }: { entry: Entry; spec: Spec; hunt: Hunt 
       {needsText(wish) && (
         <label class="wish-text">
           <span class="quiet">
-            {isGoal
-              ? "The goal, written like an expect step of a spec"
-              : "The expression to maximise"}
+            {isGoal ? "The goal, written like an expect step of a spec" : "The expression to maximise"}
           </span>
           <input
             type="text"

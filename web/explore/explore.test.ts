@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { describeInBrowser, dropFiles, seriousViolations } from "../testing/browser.ts";
+import { describeInBrowser, dropFiles, eventually, seriousViolations } from "../testing/browser.ts";
 
 const PROGRAM = "again: li $v0, 5\nsyscall\nbne $v0, 4711, again\nlw $t0, 1\n";
 
@@ -20,9 +20,15 @@ describeInBrowser("exploring in the viewer", (open) => {
     await page.getByRole("link", { name: "Open in Debug" }).click();
     await page.getByRole("button", { name: "Go to the failure" }).waitFor();
     await page.goBack();
-    await page.getByRole("button", { name: "Go on" }).waitFor();
+    await page.getByRole("button", { name: "Continue" }).waitFor();
 
+    // The menu's link names no program, and a reload must still come back to the one that is shown.
+    await page.getByLabel("Spec").selectOption("snake");
+    await page.getByRole("link", { name: "Explore", exact: true }).click();
+    await eventually(() => page.url()).toContain("entry=snake");
     await page.reload();
+    await page.getByText("Exploring snake.asm").waitFor();
+    await page.getByLabel("Spec").selectOption("safe.s");
     await page.getByRole("link", { name: "safe-found.yaml" }).click();
     await page.getByText("0 passed, 1 failed").waitFor();
   });

@@ -51,7 +51,7 @@ describeInBrowser("the user's work", (open) => {
     for (const title of ["untitled.s", "other.z80", "Snake (edited)"]) {
       expect(await storedText(page)).toContain("; mine");
       await command(page, "Your programs");
-      for (const step of ["Delete", "For good?"])
+      for (const step of ["Delete", "Really delete?"])
         await button(page.locator(".kept-items li", { hasText: title }), step).click();
       await page.keyboard.press("Escape");
     }

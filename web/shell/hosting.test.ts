@@ -44,7 +44,7 @@ describeInBrowser("Hosting", (open) => {
     await buttonOf(paneOf(page, "ESP32 Tetris"), "Switch on").click();
     await expectBoard(page);
     await dropFiles(page.getByRole("banner"), { "hot.s": HOT_LOOP });
-    await paneOf(page, "hot.s").getByLabel("Speed").selectOption("Flat out");
+    await paneOf(page, "hot.s").getByLabel("Speed").selectOption("Top speed");
     await printedIn(paneOf(page, "hot.s")).toBe("h");
     await page.getByRole("link", { name: "Debug" }).first().click();
     await page.locator(".cm-content").getByText("3000000").waitFor();

@@ -1,8 +1,8 @@
-import { isBlack } from "../panels/formats.ts";
 import type { JSX } from "preact";
 import { baseName } from "../../cores/support/files.ts";
 import { explainGuestLines } from "../../harness/scenario/explain.ts";
 import type { Scenario } from "../../harness/spec/spec.ts";
+import { isBlack } from "../panels/formats.ts";
 import { FailureView, Picture } from "../panels/mismatch.tsx";
 import type { Entry } from "../programs/entry.ts";
 import { linkTo } from "../shell/route.ts";
