@@ -41,6 +41,8 @@ describe("MIPS mistakes", () => {
     [`li $s0,0 | jal f | ${EXIT} | f: li $s0,1 | addi $s0,$s0,-1 | jr $ra`, "saved-register 7<5"],
     [`jal f | ${EXIT} | f: ${ENTER} | jal g | ${LEAVE} | g: li $s1,9 | jr $ra`, "saved-register 11<10"],
     [`jal f | ${EXIT} | f: addi $sp,$sp,-8 | addi $sp,$sp,4 | jr $ra`, "saved-register 6<4"],
+    [`jal f | ${EXIT} | f: move $s7,$ra | jal g | jr $s7 | g: jr $ra`, "saved-register 6<4"],
+    [`jal f | ${EXIT} | f: la $t0,on | li $s0,1 | jr $t0 | on: jr $ra`, "saved-register 7<5"],
     [`jal f | ${EXIT} | f: jal g | jr $ra | g: jr $ra`, "saved-register 5<4"],
     [`li $t0,1 | jal f | addi $t1,$t0,1 | ${EXIT} | f: jr $ra`, "temporary-after-call 3<2"],
     [`li $t0,1 | jal f | move $v0,$t0 | ${EXIT} | f: li $t0,2 | jr $ra`, "temporary-after-call 3<2"],

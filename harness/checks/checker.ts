@@ -9,7 +9,7 @@ import { Arrays } from "./arrays.ts";
 import { CHECK_KINDS, type CheckKind, type Finding } from "./findings.ts";
 import { FindingLog, NOWHERE, type Site } from "./log.ts";
 import { FROM_UNSET_MEMORY, isLeftByCall, MemoryMarks, registerOf, SET } from "./marks.ts";
-import { type Access, numbersOf, type Plan, planAt, registersGiven, returnAddressOf } from "./plans.ts";
+import { type Access, isTransfer, numbersOf, type Plan, planAt, registersGiven, returnAddressOf } from "./plans.ts";
 import { Procedures } from "./procedures.ts";
 import { type Rules, Shortcuts } from "./shortcuts.ts";
 import { StackWatch } from "./stack.ts";
@@ -165,7 +165,7 @@ export class Checker implements Observer, Rules {
     this.plan = undefined;
     this.depth = this.cpu.calls.depth;
     const plan = jump && this.planAt(jump.address);
-    if (plan?.flow !== "call" && plan?.flow !== "return") return;
+    if (!plan || !isTransfer(plan)) return;
     this.transfer = plan;
     Object.assign(this.transferSite, jump);
   }
@@ -217,6 +217,7 @@ export class Checker implements Observer, Rules {
       this.transfer = undefined;
     } else if (
       (plan.flow === "call" && grown > 0) ||
+      plan.flow === "maybeReturn" ||
       (plan.flow === "return" && (grown < 0 || plan.delaySlot || next !== site.address + plan.size))
     ) {
       if (plan.delaySlot) {
@@ -234,8 +235,10 @@ export class Checker implements Observer, Rules {
 
   follow(plan: Plan, site: Site, next: number): void {
     if (plan.flow === "call") this.procedures.enter(site, next, returnAddressOf(plan, site.address));
-    // After a jump in disguise there is no telling what the registers are meant to hold.
-    else if (!this.procedures.leave(site, next)) this.registers.marks.fill(SET);
+    else if (plan.flow === "return" || next === this.procedures.top?.returnTo) {
+      // After a jump in disguise there is no telling what the registers are meant to hold.
+      if (!this.procedures.leave(site, next)) this.registers.marks.fill(SET);
+    }
   }
 
   private afterEdit(depth: number): number {

@@ -2,6 +2,7 @@ import type { Architecture, Instruction } from "../../cores/architecture.ts";
 import type { Program } from "../../cores/backend.ts";
 import { type Addressing, type Effects, MEMORY, NO_EFFECTS } from "../../cores/effects.ts";
 import type { Options } from "../../cores/options.ts";
+import { decodeAt } from "../emulator/decode.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import type { Arrays } from "./arrays.ts";
 import { SET } from "./marks.ts";
@@ -14,7 +15,8 @@ export interface Access {
 
 /** An instruction's `Effects` with registers as numbers, worked out once for its address. */
 export interface Plan {
-  flow: Instruction["flow"];
+  /** `maybeReturn` is a jump through a register that may hold a copy of the return address, as in `jr $s7`. */
+  flow: Instruction["flow"] | "maybeReturn";
   size: number;
   delaySlot: boolean;
   /** With the registers that make an address. */
@@ -39,6 +41,11 @@ export interface Plan {
   changesSaved: readonly number[];
   readsSaved: readonly number[];
   stackPointer: "kept" | "adjusted" | "replaced";
+}
+
+/** Whether an instruction may begin or end a call. */
+export function isTransfer({ flow }: Plan): boolean {
+  return flow === "call" || flow === "return" || flow === "maybeReturn";
 }
 
 /** Of the call at an address. */
@@ -68,8 +75,8 @@ export function planAt(emulator: Emulator, arrays: Arrays, address: number): Pla
 function makePlan(emulator: Emulator, arrays: Arrays, address: number): Plan {
   const { cpu, source } = emulator;
   const { architecture } = cpu;
-  const { stackPointer, saved, temporaries } = architecture.convention;
-  const { flow, size } = architecture.decode((at) => cpu.peek(at), address);
+  const { stackPointer, saved, temporaries, returnRegister } = architecture.convention;
+  const { flow, size, target } = decodeAt(cpu, address);
   const described = effectsAt(emulator, address);
   const effects = source.spanAt(address) ? described : trusted(described, stackPointer);
   const { uses, writes, copies, loadsAt, storesAt } = effects;
@@ -85,7 +92,7 @@ function makePlan(emulator: Emulator, arrays: Arrays, address: number): Plan {
   const addressed = [...(loadsAt?.registers ?? []), ...(storesAt?.registers ?? [])];
   const adjusts = uses.includes(stackPointer) || between.some(([to, from]) => to === stackPointer && from === to);
   return {
-    flow,
+    flow: flow === "jump" && target === undefined && returnRegister ? "maybeReturn" : flow,
     size,
     delaySlot: effects.delaySlot === true,
     // Some simulators let `main` end by returning through a register that was never set.

@@ -70,6 +70,7 @@ function programs(machine) {
       sum,
       copy,
       "jal NEXT\nnop",
+      "jal unsaved\nnop",
       `${addi} $sp, $sp, -8\nsw $s0, 0($sp)\nli $s0, 1\nlw $s0, 0($sp)\n${addi} $sp, $sp, 8`,
     ),
   );
@@ -81,7 +82,8 @@ function programs(machine) {
   return fc.array(body, { minLength: 3, maxLength: 3 }).map((bodies) => {
     const source = `.data\n.align 3\nlist: .space 24\nsingle: .space 8\nother: .space 48\n.text
       main: ${addi} $sp, $sp, -68\nagain: la $a1, list\nla $s2, other\njal part0\nnop\nj again\nnop
-      ${bodies.map(procedure).join("\n")}\npart3: jr $ra\nnop`;
+      ${bodies.map(procedure).join("\n")}\npart3: jr $ra\nnop
+      unsaved: ${add} $s7, $ra, $zero\nla $t1, on\njr $t1\nnop\non: jr $s7\nnop`;
     return machine === "mips" ? source : source.replaceAll("$", "");
   });
 }
@@ -138,7 +140,7 @@ test.each([
     }
     for (const { kind } of checkers[0].findings) kinds.add(kind);
   });
-  await fc.assert(property, { seed: Number(process.env.SEED ?? 1304), numRuns: Number(process.env.RUNS ?? 25) });
+  await fc.assert(property, { seed: 1304, numRuns: 25 });
   expect(kinds.size).toBeGreaterThanOrEqual(5);
   expect(translated.invalid).toBe(0);
   expect(translated.instructions).toBeGreaterThan(5000);

@@ -176,6 +176,7 @@ export class Shortcuts implements Inline {
     facts[Fact.top] = 0;
     facts[Fact.cameBackTo] = calls[Call.grew] = calls[Call.lowest] = NOWHERE;
     calls[Call.number] = procedures.call;
+    calls[Call.returnTo] = top ? top.returnTo : NOWHERE;
     calls[Call.slot] = top ? top.slot : NOWHERE;
     calls[Call.touched] = 0;
     if (!top) return;

@@ -57,7 +57,8 @@ export class UsualCase {
     const { plan, step, room } = this;
     const ask = this.ask(Ask.transfer, jump.target, jump.left);
     if (plan.flow === "call") return enter(room, step.address, returnAddressOf(plan, step.address), jump, ask);
-    return plan.flow === "return" ? leave(room, step, jump.target, ask) : [];
+    if (plan.flow === "return") return leave(room, step, jump.target, ask);
+    return plan.flow === "maybeReturn" ? when(w.equal(room.call(Call.returnTo), jump.target), ask) : [];
   }
 
   private isPlain(): boolean {

@@ -96,3 +96,9 @@ test.each([
   const spec = specFrom(`${BOARD}always: [any: [neverFalls: a]]\nscenarios: [{ name: sets, steps: [${steps}] }]`);
   expect(await outcomes(spec)).toEqual([expect.stringContaining(outcome)]);
 });
+
+test("a rule whose pattern does not compile is a mistake in the spec", async () => {
+  const spec = specFrom(`version: 1\nmachine: mips\nsource: nop\nalways: [console: { matches: "(" }]
+scenarios: [{ name: n, steps: [run: { frames: 1 }] }]`);
+  await expect(outcomes(spec)).rejects.toThrow(/^spec\.yaml:4:.*RE2/s);
+});

@@ -6,7 +6,7 @@ import { UsageError } from "../errors.ts";
 import type { Expectations } from "../spec/expectations.ts";
 import { type MemoryContents, MODEL, type RegisterCheck, spellReal } from "../spec/fields.ts";
 import { DATA_TYPES } from "../spec/procedure-fields.ts";
-import { consoleText, writtenText } from "./check-streams.ts";
+import { consoleText, writtenText } from "./check-text.ts";
 import { isTyped, readContents } from "./memory.ts";
 import { readReal } from "./registers.ts";
 

@@ -1,10 +1,10 @@
-import { Document, isScalar, visit } from "yaml";
 import type { CellGrid } from "../../cores/display.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import type { TimedInput } from "../emulator/inputs.ts";
 import type { CellsCheck } from "../spec/expectations.ts";
 import { SPEC_VERSION } from "../spec/schema.ts";
 import type { Spec } from "../spec/spec.ts";
+import { writeYaml } from "../spec/write-yaml.ts";
 import { drawGrid } from "./art.ts";
 
 /** Characters for a grid's values, in the order in which they are given out. */
@@ -41,19 +41,7 @@ export function recordedScenario(
 }
 
 export function specText(head: object, scenarios: readonly object[]): string {
-  const document = new Document({ version: SPEC_VERSION, ...head, scenarios }, { aliasDuplicateObjects: false });
-  visit(document, {
-    Map(_, map, ancestors) {
-      const small = map.items.every(
-        ({ value }) => isScalar(value) && String(value.value).length < 40 && !String(value.value).includes("\n"),
-      );
-      map.flow = small && "key" in (ancestors.at(-1) as object);
-    },
-    Pair(_, { key, value }) {
-      if (isScalar(key) && key.value === "grid" && isScalar(value)) value.type = "BLOCK_LITERAL";
-    },
-  });
-  return document.toString({ lineWidth: 0 });
+  return writeYaml({ version: SPEC_VERSION, ...head, scenarios });
 }
 
 function inputSteps(emulator: Emulator, { controls, isFrameEnd, afterSetup }: Omit<Recording, "head">): object[] {

@@ -12,7 +12,6 @@ import type { Step } from "../spec/steps.ts";
 import { RuleBroken } from "./always.ts";
 import { Answers } from "./answers.ts";
 import { guestLine, whereabouts } from "./blame.ts";
-import { refuseBadPatterns } from "./check-streams.ts";
 import type { Coverage } from "./coverage.ts";
 import { RandomSearch, type RunCase } from "./random-cases.ts";
 import { type Failure, headingOf, plainFailure, type ScenarioResult, StepFailed } from "./results.ts";
@@ -104,7 +103,6 @@ export class ScenarioRunner {
 
   private async runCase(scenario: Scenario): Promise<{ result: ScenarioResult; emulator: Emulator }> {
     const { spec, settings } = this;
-    refuseBadPatterns(scenario.steps);
     const emulator = await Emulator.start(jobFor(spec, scenario), settings.history, settings.disk);
 
     settings.onStart?.(emulator);

@@ -16,7 +16,8 @@ import type { Rule, Spec } from "../spec/spec.ts";
 import { expectationsIn, type Step } from "../spec/steps.ts";
 import { checkRules } from "./always.ts";
 import { Answers } from "./answers.ts";
-import { EVENT_LIMIT } from "./check-streams.ts";
+import { EVENT_LIMIT } from "./check-events.ts";
+import { refuseBadPatterns } from "./check-text.ts";
 import { Trace } from "./code-rules.ts";
 
 export interface StepSettings {
@@ -68,7 +69,7 @@ export class ScenarioState {
   /** The present wait gives up once the console has had so many characters. */
   private outputLimit = Number.POSITIVE_INFINITY;
 
-  /** Gathering slows the machine, so only what the checks in `steps` will ask for is gathered. */
+  /** Gathering slows the machine, so only what the checks in `steps` will ask for is gathered. Throws `SourceErrors`. */
   constructor(
     emulator: Emulator,
     spec: Spec,
@@ -76,6 +77,7 @@ export class ScenarioState {
     steps: readonly Step[],
     rules: readonly Rule[] = [],
   ) {
+    refuseBadPatterns(steps, rules);
     const wanted = [...expectationsIn(steps), ...rules.flatMap(({ expectations }) => flatten(expectations))];
     this.rules = rules;
     this.emulator = emulator;

@@ -107,6 +107,13 @@ describe("a spec", () => {
     ]);
   });
 
+  it("keeps that spelling inside `all`, `when` and `always`", () => {
+    const inner = "{ when: { console: 1.0 }, all: [console: 007], console: 2.50 }";
+    const [{ steps, always }] = specFrom(`always: [${inner}]\n${withSteps(`expect: ${inner}`)}`).scenarios;
+    const wanted = { when: { console: "1.0" }, all: [{ console: "007" }], console: "2.50" };
+    expect([steps[0].action.expect, always[0].expectations]).toEqual([wanted, wanted]);
+  });
+
   it.each(["3.0", "007", "2.50", "0x2a", "1e3", "12345678901234567890123"])(
     "keeps the spelling of %s in a case",
     (spelt) => {

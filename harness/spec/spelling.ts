@@ -26,7 +26,7 @@ const TEXTS = anyOf(
   /\.\d+\.(input|type)$/,
   /\.(memory\..+|call\.(args|stack|returns)(\..+)?)\.string$/,
   /\.evaluate(\..+)?$/,
-  /\.(expect|until|not|any\.\d+)\.(console|text|files(\..+)?|fault\.message)(\.equals|\.matches|\.contains(\.\d+)?)?$/,
+  /(^|\.)(expect|until|not|when|(any|all|always)\.\d+)\.(console|text|files(\..+)?|fault\.message)(\.equals|\.matches|\.contains(\.\d+)?)?$/,
 );
 /** A float register takes `0x3` as bits, and `3.0` as a float. */
 const REGISTERS = /\.registers\.[^.]+(\.(equals|not|min|max|oneOf\.\d+))?$/;

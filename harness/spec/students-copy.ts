@@ -1,5 +1,4 @@
 /** The copy of a spec that students are given: one file, with no model answer and nothing hidden. */
-import { Document, type ScalarTag, visit } from "yaml";
 import { baseName, type Content, pathBeside } from "../../cores/support/files.ts";
 import { decodeText, looksBinary } from "../../cores/support/text.ts";
 import { UsageError } from "../errors.ts";
@@ -9,8 +8,8 @@ import type { RecordedCase } from "./random.ts";
 import { type Layer, type RandomCases, ruleGivers, type Scenario } from "./scenarios.ts";
 import type { ScenarioData, SpecData } from "./schema.ts";
 import { optionsOf, readLayers, type Spec, type SpecHost } from "./spec.ts";
-import { Spelt } from "./spelling.ts";
 import { goldenPictures, type Step } from "./steps.ts";
+import { writeYaml } from "./write-yaml.ts";
 
 export interface StudentsCopy {
   yaml: string;
@@ -24,13 +23,7 @@ export interface CopySettings {
   record(random: RandomCases): Promise<RecordedCase[]>;
 }
 
-const SPELLINGS: ScalarTag = {
-  tag: "tag:yaml.org,2002:float",
-  default: true,
-  identify: (value) => value instanceof Spelt,
-  resolve: (text) => text,
-  stringify: ({ value }) => (value as Spelt).text,
-};
+const HEADING = " Test your program with: retrobench test THIS_FILE --program YOUR_FILE";
 
 /** It is written afresh from the spec's data, so no comment, unused sequence or spec that it extends gives anything away. */
 export async function studentsCopy(
@@ -48,9 +41,11 @@ export async function studentsCopy(
   for (const [index, data] of (own.data.scenarios ?? []).entries()) {
     const made = shown.filter(({ written }) => written.path[1] === index);
     const { hidden: _, visibility: __, ...kept } = data;
+    // Not even the files that its options name may come from a hidden scenario.
+    if (made.length === 0) continue;
     const options = data.options && files.inOptions(own, data.options, made[0]);
-    if (made.length > 0 && !data.random) scenarios.push({ ...kept, options });
-    for (const each of data.random ? made : []) scenarios.push(await recordedScenario(kept, each, record, files));
+    if (!data.random) scenarios.push({ ...kept, options });
+    else for (const each of made) scenarios.push(await recordedScenario(kept, each, record, files));
   }
   const steps = shown.flatMap((each) => everyStep(each.steps));
   for (const step of steps) files.addPictures(step);
@@ -76,7 +71,7 @@ export async function studentsCopy(
     setup: steps.some((step) => (step.callers[0] ?? step).path[0] === "setup") ? setup : undefined,
     scenarios,
   };
-  return { yaml: toYaml(data), beside: files.beside };
+  return { yaml: writeYaml(data, HEADING), beside: files.beside };
 }
 
 /** The model's results for the cases take the place of the model. */
@@ -186,17 +181,4 @@ function merged<Key extends "files" | "controls" | "legend" | "sequences">(
 
 function orNothing<Entries extends object>(entries: Entries): Entries | undefined {
   return Object.keys(entries).length > 0 ? entries : undefined;
-}
-
-function toYaml(data: object): string {
-  const document = new Document(data, { customTags: (tags) => [SPELLINGS, ...tags], aliasDuplicateObjects: false });
-  visit(document, {
-    Pair(_, { key, value }) {
-      // A case reads best on one line.
-      if (["with", "model", "args"].includes(String(key)) && typeof value === "object")
-        Object.assign(value ?? {}, { flow: true });
-    },
-  });
-  document.commentBefore = " Test your program with: retrobench test THIS_FILE --program YOUR_FILE";
-  return document.toString({ lineWidth: 0 });
 }

@@ -1,10 +1,9 @@
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { normalisePath } from "../../../cores/support/files.ts";
 import { decodeText } from "../../../cores/support/text.ts";
 import { UsageError } from "../../errors.ts";
 import { isSpecPath } from "../../program/target.ts";
-import { DiskHost, isFolder, readFile } from "../io/disk.ts";
+import { DiskHost, entriesOf, isFolder, readFile } from "../io/disk.ts";
 import { type Stamp, stampOf } from "../io/watch.ts";
 import { locate } from "../target.ts";
 
@@ -35,7 +34,7 @@ function specsNamed(name: string, host: DiskHost, searched: Stamp[]): string[] {
 
 function specsUnder(folder: string, searched: Stamp[]): string[] {
   searched.push(stampOf(folder));
-  const entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => a.name.localeCompare(b.name));
+  const entries = entriesOf(folder).sort((a, b) => a.name.localeCompare(b.name));
   return entries.flatMap((entry) => {
     const path = normalisePath(join(folder, entry.name));
     if (entry.name.startsWith(".") || entry.name === "node_modules") return [];

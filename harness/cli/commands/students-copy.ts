@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { baseName, bytesOf, normalisePath } from "../../../cores/support/files.ts";
 import { UsageError } from "../../errors.ts";
@@ -33,10 +33,7 @@ export async function writeStudentsCopy(name: string, flags: { out?: string; sta
         throw new UsageError(`the copy needs its own ${path}, but another file has that name`);
       return !there;
     });
-  for (const [path, content] of [...missing, [out, yaml] as const]) {
-    mkdirSync(dirname(path), { recursive: true });
-    writeAtomically(path, content);
-  }
+  for (const [path, content] of [...missing, [out, yaml] as const]) writeAtomically(path, content);
   const hidden = spec.scenarios.filter((each) => each.hidden).length;
   print(
     `Wrote ${out}, with ${plural(spec.scenarios.length - hidden, "scenario")}. It leaves out the model answer and ${plural(hidden, "hidden scenario")}.`,

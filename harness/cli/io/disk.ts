@@ -75,7 +75,8 @@ export function readFile(path: string): Uint8Array | undefined {
 /** A search of a folder for a program's data stops after this many names. */
 const MOST_LISTED = 5000;
 
-function entriesOf(folder: string): Dirent[] {
+/** Empty if the folder cannot be read. */
+export function entriesOf(folder: string): Dirent[] {
   try {
     return readdirSync(folder || ".", { withFileTypes: true });
   } catch {

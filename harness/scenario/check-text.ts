@@ -1,23 +1,19 @@
+/** Checks of text: the console, the files that a program wrote, and the characters on its screen. */
 import { RE2JS } from "re2js";
-import type { HostCall } from "../../cores/events.ts";
 import { normalisePath } from "../../cores/support/files.ts";
 import { listOf } from "../../cores/support/suggest.ts";
 import { decodeText } from "../../cores/support/text.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import { messageOf, UsageError } from "../errors.ts";
-import type { CallPattern, Expectations, TextCheck } from "../spec/expectations.ts";
+import { type Expectations, flatten, type TextCheck } from "../spec/expectations.ts";
 import { asList } from "../spec/fields.ts";
-import { expectationsIn, type Step } from "../spec/steps.ts";
+import type { Rule } from "../spec/spec.ts";
+import { expectationsIn, type Step, type Written } from "../spec/steps.ts";
 import { canEqual, firstDifference, type Piece, piecesOf, plainForm, withoutPrompts } from "./loose-text.ts";
-import { showArgument, valueTest } from "./matcher.ts";
 import type { Mismatch } from "./results.ts";
 
-type ListCheck<Pattern> = Partial<Record<"contains" | "never" | "equals", Pattern[]>>;
-
-/** Events kept between two checks. A program that makes more is in a loop, and the first ones tell why. */
-export const EVENT_LIMIT = 100_000;
 const SHOWN_CHARACTERS = 600;
-const SHOWN_EVENTS = 24;
+const SHOWN_FILES = 24;
 
 /** The last verdict of each check on a console, which a wait asks for again and again. */
 const verdicts = new WeakMap<Emulator, WeakMap<TextCheck, { moment: string; mismatches: Mismatch[] }>>();
@@ -75,7 +71,7 @@ export function checkFile(emulator: Emulator, name: string, given: string | Text
   if (text !== undefined) return checkText(name, text, given);
   const names = [...(emulator.machine.writtenFiles?.().keys() ?? [])];
   return [
-    { message: `the program has not written ${name}`, actual: names.slice(0, SHOWN_EVENTS).join(", ") || "no files" },
+    { message: `the program has not written ${name}`, actual: names.slice(0, SHOWN_FILES).join(", ") || "no files" },
   ];
 }
 
@@ -110,27 +106,24 @@ export function* checkScreenText(emulator: Emulator, given: NonNullable<Expectat
 /** A class is graded with the same steps again and again. */
 const soundSteps = new WeakSet<readonly Step[]>();
 
-/** Throws `SourceErrors` at a step whose pattern does not compile. */
-export function refuseBadPatterns(steps: readonly Step[]): void {
+/** Throws `SourceErrors` at a step or a rule whose pattern does not compile. */
+export function refuseBadPatterns(steps: readonly Step[], rules: readonly Rule[]): void {
+  for (const rule of rules) compilePatterns(flatten(rule.expectations), rule);
   if (soundSteps.has(steps)) return;
-  steps.forEach(compilePatterns);
+  for (const step of steps) compilePatterns(expectationsIn([step]), step);
   soundSteps.add(steps);
 }
 
-function compilePatterns(step: Step): void {
-  for (const check of expectationsIn([step]).flatMap((each) => [
-    each.console,
-    each.text,
-    ...Object.values(each.files ?? {}),
-  ])) {
+function compilePatterns(all: readonly Expectations[], { file, path }: Written): void {
+  for (const check of all.flatMap(({ console, text, files = {} }) => [console, text, ...Object.values(files)])) {
     if (typeof check !== "object" || check.matches === undefined) continue;
     try {
       RE2JS.compile(check.matches);
     } catch (error) {
-      throw step.file.error(
-        step.path,
+      throw file.error(
+        path,
         messageOf(error),
-        "patterns are RE2's, which has no back-references or look-around",
+        "patterns use RE2's syntax, which has no back-references or look-around",
       );
     }
   }
@@ -159,96 +152,4 @@ function quote(text: string, from = 0): string {
   const part = text.slice(from, from + SHOWN_CHARACTERS);
   const lines = part.split(/(?<=\n)/).map((line) => JSON.stringify(line));
   return `${from > 0 ? "…" : ""}${lines.join("\n")}${from + part.length < text.length ? "…" : ""}`;
-}
-
-export function checkSounds(
-  sounds: readonly string[],
-  given: NonNullable<Expectations["sounds"]>,
-): Generator<Mismatch> {
-  requireWholeRecord("sounds", sounds, given);
-  return checkList("sounds", sounds, given, (sound, name) => sound === name, String, String);
-}
-
-export function checkCalls(
-  emulator: Emulator,
-  calls: readonly HostCall[],
-  given: NonNullable<Expectations["calls"]>,
-): Generator<Mismatch> {
-  requireWholeRecord("host calls", calls, given);
-  const among = Array.isArray(given) ? undefined : given.among;
-  const spell = ([number, ...args]: unknown[]): string =>
-    args.length > 0 ? `${number}(${args.join(", ")})` : `${number}`;
-  return checkList<HostCall, CallPattern>(
-    "host calls",
-    among ? calls.filter(({ number }) => among.includes(number)) : calls,
-    given,
-    ({ number, args }, pattern) =>
-      asList(pattern).every(
-        (matcher, index) =>
-          index <= args.length && valueTest(matcher, emulator, 32).matches(index ? args[index - 1] : number),
-      ),
-    ({ number, args }) => spell([number, ...args.map((each) => showArgument(each, emulator))]),
-    (pattern) =>
-      spell(
-        asList(pattern).map((each) => (typeof each === "number" ? each : valueTest(each, emulator, 32).describe())),
-      ),
-  );
-}
-
-/** A record that is full can show that something happened, but not that it did not. */
-function requireWholeRecord(subject: string, items: readonly unknown[], given: unknown[] | ListCheck<unknown>): void {
-  if (items.length >= EVENT_LIMIT && !Array.isArray(given) && (given.never || given.equals))
-    throw new UsageError(
-      `there were more than ${EVENT_LIMIT} ${subject} since they were last checked, too many to keep`,
-    );
-}
-
-function* checkList<Item, Pattern>(
-  subject: string,
-  items: readonly Item[],
-  given: Pattern[] | ListCheck<Pattern>,
-  matches: (item: Item, pattern: Pattern) => boolean,
-  showItem: (item: Item) => string,
-  showPattern: (pattern: Pattern) => string,
-): Generator<Mismatch> {
-  const {
-    contains = [],
-    never = [],
-    equals,
-  } = Array.isArray(given) ? ({ contains: given } as ListCheck<Pattern>) : given;
-  const actual =
-    `${items.length > SHOWN_EVENTS ? "…, " : ""}${items.slice(-SHOWN_EVENTS).map(showItem).join(", ")}` || "none";
-  const list = (patterns: Pattern[]): string => patterns.map(showPattern).join(", ") || "none";
-
-  let found = 0;
-  for (const item of items) if (found < contains.length && matches(item, contains[found])) found++;
-  if (found < contains.length) {
-    const after = found > 0 ? ` after ${showPattern(contains[found - 1])}` : "";
-    yield {
-      message: `the ${subject} do not include ${showPattern(contains[found])}${after}`,
-      expected: list(contains),
-      actual,
-    };
-  }
-  for (const pattern of never) {
-    const item = items.find((each) => matches(each, pattern));
-    if (item !== undefined)
-      yield {
-        message: `the ${subject} include ${showItem(item)}`,
-        expected: `nothing like ${showPattern(pattern)}`,
-        actual,
-      };
-  }
-  if (!equals) return;
-  const wrong = equals.findIndex((pattern, index) => index >= items.length || !matches(items[index], pattern));
-  if (wrong < 0 && items.length === equals.length) return;
-  const at = wrong < 0 ? equals.length : wrong;
-  const [wanted, came] = [equals.slice(at, at + 1).map(showPattern), items.slice(at, at + 1).map(showItem)];
-  const problem =
-    came.length === 0
-      ? `lack ${wanted}`
-      : wanted.length === 0
-        ? `have an extra ${came}`
-        : `have ${came} in the place of ${wanted}`;
-  yield { message: `the ${subject} ${problem}`, expected: list(equals), actual };
 }
