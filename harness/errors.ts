@@ -1,5 +1,6 @@
 import { type Diagnostic, formatDiagnostic } from "../cores/asm/diagnostics.ts";
 import { pathBeside } from "../cores/support/files.ts";
+import { didYouMean } from "../cores/support/suggest.ts";
 
 /** The user asked for something that cannot be done. The message is complete, and a stack trace would not help. */
 export class UsageError extends Error {
@@ -29,6 +30,15 @@ export function formatDiagnostics(
       return formatDiagnostic({ ...each, file: pathBeside(mainPath, each.file) }, source);
     })
     .join("\n");
+}
+
+export function withHint(message: string, hint: string | undefined): string {
+  return hint ? `${message}; ${hint}` : message;
+}
+
+/** For a name that is none of the `known` ones. The likeliest of those is suggested. */
+export function unknownName(message: string, name: string, known: Iterable<string>): UsageError {
+  return new UsageError(withHint(message, didYouMean(name, known)));
 }
 
 export function messageOf(error: unknown): string {

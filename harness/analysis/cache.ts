@@ -1,3 +1,4 @@
+import { decodeAt } from "../emulator/decode.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import type { Observer } from "../emulator/observers.ts";
 import { CacheLines } from "./cache-lines.ts";
@@ -180,12 +181,10 @@ export class CacheWatcher implements Observer {
   private lastCount = -1;
 
   constructor(emulator: Emulator, settings: CacheSettings) {
-    const { cpu } = emulator;
     this.emulator = emulator;
     this.cache = new Cache(settings, emulator.job.seed);
     this.holdsData = settings.holds !== "instructions";
-    if (settings.holds !== "data")
-      this.sizes = new CodeMemo((address) => cpu.architecture.decode((at) => cpu.peek(at), address).size);
+    if (settings.holds !== "data") this.sizes = new CodeMemo((address) => decodeAt(emulator.cpu, address).size);
   }
 
   get figures(): CacheFigures {

@@ -1,5 +1,6 @@
 import type { Architecture } from "../../cores/architecture.ts";
 import { OptionError } from "../../cores/options.ts";
+import { align } from "../columns.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import { UsageError } from "../errors.ts";
 import { type Cache, CacheWatcher } from "./cache.ts";
@@ -101,12 +102,8 @@ function linesText(lines: readonly LineCost[], figures: readonly (keyof LineCost
       ...figures.map((figure) => `${each[figure]}`),
     ],
   );
-  const all = [["", ...names], ...rows];
-  const widths = all[0].map((_, column) => Math.max(...all.map((row) => row[column].length)));
-  const aligned = all.map((row) =>
-    row.map((cell, at) => (at === 0 ? cell.padEnd(widths[at]) : cell.padStart(widths[at]))),
-  );
-  return ["the costliest lines", ...aligned.map((row) => `  ${row.join("  ")}`)].join("\n");
+  const aligned = align([["", ...names], ...rows], (column) => column > 0);
+  return ["the costliest lines", ...aligned.map((line) => `  ${line}`)].join("\n");
 }
 
 function pipelineText({ settings, figures, predictor }: Pipeline): string {

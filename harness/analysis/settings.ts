@@ -1,17 +1,17 @@
 import { OptionError, type OptionTable, resolveOptions } from "../../cores/options.ts";
 import { didYouMean, listOf } from "../../cores/support/suggest.ts";
 
-export const BRANCH_POLICIES = ["stall", "not-taken", "1-bit", "2-bit"] as const;
+const BRANCH_POLICIES = ["stall", "not-taken", "1-bit", "2-bit"] as const;
 export const RESOLVE_STAGES = ["id", "ex", "mem"] as const;
 /** In the order of a two-bit counter's values. */
 export const PREDICTOR_STATES = ["not-taken", "weakly-not-taken", "weakly-taken", "taken"] as const;
-export const REPLACEMENTS = ["lru", "fifo", "random"] as const;
-export const WRITE_POLICIES = ["back", "through"] as const;
-export const CACHE_CONTENTS = ["data", "instructions", "both"] as const;
+const REPLACEMENTS = ["lru", "fifo", "random"] as const;
+const WRITE_POLICIES = ["back", "through"] as const;
+const CACHE_CONTENTS = ["data", "instructions", "both"] as const;
 
-export const MAX_PREDICTOR_ENTRIES = 4096;
-export const MAX_CACHE_SIZE = 1 << 24;
-export const MAX_CACHE_BLOCKS = 1 << 16;
+const MAX_PREDICTOR_ENTRIES = 4096;
+const MAX_CACHE_SIZE = 1 << 24;
+const MAX_CACHE_BLOCKS = 1 << 16;
 
 export interface PipelineSettings {
   forwarding: boolean;

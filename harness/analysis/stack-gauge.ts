@@ -1,5 +1,6 @@
 import type { Cpu } from "../../cores/cpu.ts";
 import { signed } from "../../cores/support/numerals.ts";
+import { decodeAt } from "../emulator/decode.ts";
 import type { Observer } from "../emulator/observers.ts";
 
 /** No frame is this large, so such a move of the stack pointer is to another stack. */
@@ -54,9 +55,7 @@ export class StackGauge implements Observer {
     const { architecture } = this.cpu;
     if (Math.abs(growth) > LARGEST_FRAME) return true;
     if (growth <= 3 * architecture.wordUnits) return false;
-    const [before, { category }] = [this.beforePrevious, this.previous].map((address) =>
-      architecture.decode((at) => this.cpu.peek(at), address),
-    );
+    const [before, { category }] = [this.beforePrevious, this.previous].map((address) => decodeAt(this.cpu, address));
     const isFrame =
       before.category === "arithmetic" && before.text.split(/\W+/).includes(architecture.convention.stackPointer);
     return (category === "move" || category === "load") && !isFrame;

@@ -20,7 +20,7 @@ interface Part {
   work?: Wasm;
 }
 
-/** Each method stands for the checker's of the same name. */
+/** Each method stands for the one of the same name in `Checker` or `ValueFlow`. */
 export class UsualCase {
   private readonly room: Room;
   private readonly plan: Plan;

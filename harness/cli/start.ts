@@ -2,12 +2,14 @@
  * Starts the command, or one of its worker threads. Parsing its scripts would take longer than a small program takes to
  * run, so V8's compiled code is kept beside them, as Python keeps `__pycache__`. Node 20 has no such cache of its own.
  */
+
 import { closeSync, mkdirSync, openSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, join } from "node:path";
 import { cachedDataVersionTag, setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { isMainThread, threadId } from "node:worker_threads";
+import { ifPossible } from "./io/if-possible.ts";
 
 const CACHE_FOLDER = join(import.meta.dirname, "compiled");
 
@@ -25,6 +27,7 @@ function load(name: string): unknown {
   return module.exports;
 }
 
+/** Without the cache, as in a folder that may not be written to, the command only starts more slowly. */
 function compile(path: string): Script {
   // V8 checks only the length of the source. Its tag stands for its own version and flags.
   const cachePath = join(CACHE_FOLDER, `${basename(path)}-${statSync(path).mtimeMs}-${cachedDataVersionTag()}`);
@@ -48,15 +51,6 @@ function compileAndKeep(source: string, filename: string, cachePath: string): Sc
   closeSync(file);
   renameSync(partial, cachePath);
   return script;
-}
-
-/** Without the cache, as in a folder that may not be written to, the command only starts more slowly. */
-function ifPossible<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }
 
 load(isMainThread ? "./main.cjs" : "./worker.cjs");

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { BACKENDS } from "../../cores/registry.ts";
 import { normalisePath } from "../../cores/support/files.ts";
 import { didYouMean } from "../../cores/support/suggest.ts";
-import { UsageError } from "../errors.ts";
+import { UsageError, unknownName } from "../errors.ts";
 import type { Job, Overrides } from "../program/job.ts";
 import { mapOptionPaths } from "../program/job.ts";
 import { isSpecPath, openProgram } from "../program/target.ts";
@@ -25,8 +25,7 @@ export function locate(name: string, host: DiskHost): string {
   const shipped = host.shipped.get(name.replace(/\.yaml$/, ""));
   if (shipped) return shipped;
   if (isFolder(name)) throw new UsageError(`${name} is a folder, not a file`);
-  const hint = didYouMean(name, host.shipped.keys());
-  throw new UsageError(`cannot find ${name}${hint ? `; ${hint}` : ""}`);
+  throw unknownName(`cannot find ${name}`, name, host.shipped.keys());
 }
 
 export function overridesOf({ machine, set, seed, program }: CommonFlags): Overrides {

@@ -6,7 +6,7 @@ import { type Job, machineFor } from "../program/job.ts";
 import { isSpecPath, openProgram } from "../program/target.ts";
 import { asList } from "../spec/fields.ts";
 import type { KeyPath } from "../spec/problems.ts";
-import { loadSpec, type Spec, type SpecHost } from "../spec/spec.ts";
+import { controlsOf, loadSpec, type Spec, type SpecHost } from "../spec/spec.ts";
 import { type Step, StepCompiler, type Written } from "../spec/steps.ts";
 import { YamlFile } from "../spec/yaml-file.ts";
 import {
@@ -157,7 +157,6 @@ function readContender(file: YamlFile, data: ComparisonData, index: number, host
   });
 
   const spec = openContender(file, here, { ...own, seed }, host);
-  const given = Object.entries(controls ?? {}).map(([name, key]) => [name, typeof key === "string" ? { key } : key]);
   const marks = (named: SharedData["marks"], path: KeyPath): [string, Label][] =>
     Object.entries(named ?? {}).map(([name, address]) => [
       name,
@@ -169,7 +168,7 @@ function readContender(file: YamlFile, data: ComparisonData, index: number, host
     spec: {
       ...spec,
       job: { ...spec.job, stdin: stdin ?? spec.job.stdin },
-      controls: { ...spec.controls, ...Object.fromEntries(given) },
+      controls: { ...spec.controls, ...controlsOf(controls) },
     },
     host,
     setup: [

@@ -1,3 +1,4 @@
+import { decodeAt } from "../emulator/decode.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 
 /** Charges the time in code without source to the instruction that led there. An interrupt of the ROM is such code. */
@@ -45,9 +46,8 @@ export class LibraryTime {
 
   /** After a call with a delay slot, the last instruction is that of the slot, which may belong to another line. */
   private caller(last: number): number {
-    const { cpu } = this.emulator;
     if (this.beforeLast === undefined) return last;
-    const { flow, size } = cpu.architecture.decode((at) => cpu.peek(at), this.beforeLast);
+    const { flow, size } = decodeAt(this.emulator.cpu, this.beforeLast);
     return (flow === "call" || flow === "jump") && this.beforeLast + size === last ? this.beforeLast : last;
   }
 }

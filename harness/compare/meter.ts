@@ -1,6 +1,7 @@
 import type { Category } from "../../cores/architecture.ts";
 import { StackGauge } from "../analysis/stack-gauge.ts";
 import { Profile, type RoutineCost } from "../debug/profile.ts";
+import { decodeAt } from "../emulator/decode.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import type { Observer } from "../emulator/observers.ts";
 import { isCompiled } from "../program/line-code.ts";
@@ -149,7 +150,6 @@ export class Meter implements Observer {
 
   private noteCategory(address: number): void {
     if (this.categories.size === this.profile.byAddress.size) return;
-    const { cpu } = this.emulator;
-    this.categories.set(address, cpu.architecture.decode((at) => cpu.peek(at), address).category);
+    this.categories.set(address, decodeAt(this.emulator.cpu, address).category);
   }
 }

@@ -1,6 +1,7 @@
 import type { Architecture, Instruction } from "../../cores/architecture.ts";
 import type { Machine } from "../../cores/machine.ts";
 import { BACKENDS } from "../../cores/registry.ts";
+import { decodeAt } from "../emulator/decode.ts";
 import { Emulator } from "../emulator/emulator.ts";
 import { build, singleFileJob } from "../program/job.ts";
 import { showClock } from "./figures.ts";
@@ -32,14 +33,7 @@ const FACTS: Readonly<Record<string, Fact>> = {
   Flags: ({ registers }) =>
     registers
       .filter(({ flags, group }) => flags && group)
-      .map(
-        ({ label, flags = {} }) =>
-          `${label}: ${labelsOf(
-            Object.values(flags)
-              .map((name) => ({ label: name }))
-              .reverse(),
-          )}`,
-      )
+      .map(({ label, flags = {} }) => `${label}: ${inBrief(Object.values(flags).reverse())}`)
       .join("\n") || "none",
   "Mnemonics, with aliases": ({ instructions }) => String(instructions.length),
   Arguments: (architecture) => named(architecture, architecture.convention.arguments),
@@ -70,7 +64,10 @@ export async function describeArchitectures(): Promise<Reference> {
 const LISTED_IN_FULL = 10;
 
 function labelsOf(registers: readonly { label: string }[]): string {
-  const labels = registers.map(({ label }) => label);
+  return inBrief(registers.map(({ label }) => label));
+}
+
+function inBrief(labels: readonly string[]): string {
   return labels.length > LISTED_IN_FULL ? `${labels[0]} … ${labels.at(-1)} (${labels.length})` : labels.join(" ");
 }
 
@@ -86,14 +83,10 @@ export function instructionsAt(run: ContenderRun, mark: string): Instruction[] {
   const label = run.contender.marks.get(mark);
   const instructions: Instruction[] = [];
   for (let address = label && run.addressOf(label); address !== undefined; ) {
-    const instruction = cpu.architecture.decode(
-      (at) => cpu.peek(at),
-      address,
-      (at) => source.labelAt(at),
-    );
+    const instruction = decodeAt(cpu, address, (at) => source.labelAt(at));
     address += instruction.size;
-    if (instructions.push(instruction) === LONGEST_OPERATION || source.labelAt(address) || !source.spanAt(address))
-      break;
+    instructions.push(instruction);
+    if (instructions.length === LONGEST_OPERATION || source.labelAt(address) || !source.spanAt(address)) break;
   }
   return instructions;
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { expectations } from "../spec/expectations.ts";
-import { BUDGET_KEYS, budget, count, countKeys, map, text, value } from "../spec/fields.ts";
+import { budget, count, countKeys, hasOneBudget, map, ONE_BUDGET, text, value } from "../spec/fields.ts";
 import { specSchema, stepSchema } from "../spec/schema.ts";
 
 export const COMPARISON_VERSION = 1;
@@ -19,7 +19,7 @@ const shared = {
   setup,
   run: map({ ...budget, until: value })
     .partial()
-    .refine((each) => countKeys(each, BUDGET_KEYS) <= 1, "give only one of frames, ms and cycles"),
+    .refine(hasOneBudget, ONE_BUDGET),
   move: map({ from: value, to: value.optional() }),
   result: expectations,
   marks: z.record(z.string(), value),

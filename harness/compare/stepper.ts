@@ -1,5 +1,4 @@
 import { finishInTurns, type Slices } from "../slices.ts";
-
 import type { Comparison } from "./comparison.ts";
 import { LockStepGame } from "./game.ts";
 import { ContenderRun } from "./run.ts";
@@ -23,7 +22,7 @@ export interface Position {
 export class Stepper {
   private readonly comparison: Comparison;
   /** Missing while they move, so that a journey that is given up leaves nothing half done. */
-  private resting: { lanes: readonly Lane[]; strides: readonly Stride[] } | undefined;
+  private resting: { runs: readonly SteppedRun[]; strides: readonly Stride[] } | undefined;
 
   constructor(comparison: Comparison) {
     this.comparison = comparison;
@@ -34,11 +33,11 @@ export class Stepper {
     const onTheWay = this.resting?.strides.every((stride, index) => stride === strides[index]);
     const from = onTheWay ? this.resting : undefined;
     this.resting = undefined;
-    const lanes = from?.lanes ?? (await this.start(signal)).map((run) => new Lane(run));
+    const runs = from?.runs ?? (await this.start(signal)).map((run) => new SteppedRun(run));
     for (const stride of strides.slice(from?.strides.length))
-      await finishInTurns(takeTogether(lanes, stride), { signal });
-    this.resting = { lanes, strides };
-    return lanes.map(({ position }) => position);
+      await finishInTurns(takeTogether(runs, stride), { signal });
+    this.resting = { runs, strides };
+    return runs.map(({ position }) => position);
   }
 
   /** A game starts at its first move. */
@@ -49,16 +48,16 @@ export class Stepper {
   }
 }
 
-function* takeTogether(lanes: readonly Lane[], stride: Stride): Slices<void> {
+function* takeTogether(runs: readonly SteppedRun[], stride: Stride): Slices<void> {
   // Single instructions take the CPUs past different numbers of marks. Those that are behind then catch up.
-  const going = lanes.filter(({ position }) => !position.ended);
-  const furthest = Math.max(...going.map((lane) => lane.arrivalAt()));
-  const leaders = going.filter((lane) => lane.arrivalAt() === furthest);
+  const going = runs.filter(({ position }) => !position.ended);
+  const furthest = Math.max(...going.map((each) => each.arrivalAt()));
+  const leaders = going.filter((each) => each.arrivalAt() === furthest);
   const waits = leaders.length < going.length && leaders.every(({ position }) => position.mark);
-  for (const lane of lanes) yield* lane.take(stride, waits ? furthest : furthest + 1);
+  for (const each of runs) yield* each.take(stride, waits ? furthest : furthest + 1);
 }
 
-class Lane {
+class SteppedRun {
   position: Position;
   readonly run: ContenderRun;
   private readonly origin: { instructions: number; cycles: number };

@@ -2,7 +2,7 @@ import type { Range } from "../../cores/cpu.ts";
 import { didYouMean } from "../../cores/support/suggest.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import { bankMeant, isPagedIn, numberOf } from "../emulator/expression.ts";
-import { UsageError } from "../errors.ts";
+import { UsageError, unknownName } from "../errors.ts";
 import { trackExpression } from "./tracked-expression.ts";
 
 /** A line of the main file unless `file` is given, or an address: a number, a label or an expression. */
@@ -80,10 +80,7 @@ function startsOf(place: Place, emulator: Emulator): { address: number; bank?: n
   const { sources, sourceMap } = emulator.program;
   const { line, file = Object.keys(sources)[0] } = place;
   if (file === undefined) throw new UsageError("the program has no source; give an address instead of a line");
-  if (!Object.hasOwn(sources, file)) {
-    const hint = didYouMean(file, Object.keys(sources));
-    throw new UsageError(`the program has no file ${file}${hint ? `; ${hint}` : ""}`);
-  }
+  if (!Object.hasOwn(sources, file)) throw unknownName(`the program has no file ${file}`, file, Object.keys(sources));
   const traced = emulator.machine.lines?.addressOf({ file, line });
   if (traced !== undefined) return [{ address: traced }];
   const later = sourceMap.filter((span) => span.kind === "code" && span.file === file && span.line >= line);

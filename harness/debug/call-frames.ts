@@ -1,6 +1,8 @@
 /** The calls in progress in a compiled program, each with its registers as far as they can be found. */
+
 import type { Cpu } from "../../cores/cpu.ts";
 import type { FrameRule } from "../../cores/debug-info.ts";
+import { readNumber } from "../emulator/expression.ts";
 import { rangeAt } from "../program/source-index.ts";
 
 export interface CallInProgress {
@@ -71,7 +73,5 @@ function ruleOnEntry(cpu: Cpu): FrameRule | undefined {
 }
 
 function wordAt(cpu: Cpu, address: number): number {
-  let word = 0;
-  for (let at = cpu.architecture.wordUnits - 1; at >= 0; at--) word = word * 256 + cpu.peek((address + at) >>> 0);
-  return word;
+  return readNumber({ cpu }, address, cpu.architecture.wordUnits);
 }

@@ -1,3 +1,4 @@
+import { decodeAt } from "../emulator/decode.ts";
 import type { Budget, Emulator, Stop } from "../emulator/emulator.ts";
 import type { Observer } from "../emulator/observers.ts";
 import { type Goal, runToGoal } from "../emulator/run-to-goal.ts";
@@ -141,7 +142,7 @@ export class Moves {
       );
     }
     // An instruction that comes round again with no jump is a block move that has not finished.
-    const repeats = over && cpu.architecture.decode((address) => cpu.peek(address), pc).flow === "next";
+    const repeats = over && decodeAt(cpu, pc).flow === "next";
     return this.forward((address) => {
       if (emulator.instructions === start || (over && calls.depth > depth) || (repeats && address === pc)) return false;
       if (!from) return true;

@@ -11,7 +11,7 @@ import {
 import type { Files } from "../../cores/support/files.ts";
 import { hex, unsigned } from "../../cores/support/numerals.ts";
 import { didYouMean, listOf } from "../../cores/support/suggest.ts";
-import { UsageError } from "../errors.ts";
+import { UsageError, unknownName } from "../errors.ts";
 import { folderOf } from "../program/folder.ts";
 import { buildOrThrow, type Job } from "../program/job.ts";
 import { SourceIndex } from "../program/source-index.ts";
@@ -326,8 +326,7 @@ export class Emulator {
   addressOf(address: number | string): number {
     const number = typeof address === "number" ? address : this.source.symbol(address);
     if (number !== undefined) return unsigned(number, this.cpu.architecture.addressBits);
-    const hint = didYouMean(String(address), Object.keys(this.program.symbols));
-    throw new UsageError(`the program has no label \`${address}\`${hint ? `; ${hint}` : ""}`);
+    throw unknownName(`the program has no label \`${address}\``, String(address), Object.keys(this.program.symbols));
   }
 
   /** Memory units: bytes, or 16-bit words on a machine that addresses those. A label is read in its own bank. */

@@ -4,7 +4,7 @@ import { Cursor, Lexer } from "../../cores/asm/tokens.ts";
 import type { Program } from "../../cores/backend.ts";
 import { unsigned } from "../../cores/support/numerals.ts";
 import { didYouMean } from "../../cores/support/suggest.ts";
-import { UsageError } from "../errors.ts";
+import { UsageError, withHint } from "../errors.ts";
 import type { Emulator } from "./emulator.ts";
 import { findRegister } from "./names.ts";
 
@@ -35,7 +35,7 @@ export function compileExpression(
       return whole();
     } catch (error) {
       if (!(error instanceof SourceError)) throw error;
-      throw new UsageError(`in \`${text.slice(0, 200)}\`: ${error.message}${error.hint ? `; ${error.hint}` : ""}`);
+      throw new UsageError(withHint(`in \`${text.slice(0, 200)}\`: ${error.message}`, error.hint));
     }
   };
 }
@@ -43,7 +43,7 @@ export function compileExpression(
 /** The assemblers' parser works with numbers, so here each number is a place in the list of parts. */
 function parse(text: string, emulator: Emulator, onOperand?: (spelling: string, value: number) => void): Part {
   const tokens = LEXER.tokenize(text, "", 1);
-  if (tokens.length > MAX_TOKENS) throw new SourceError(tokens[0], "it is too long");
+  if (tokens.length > MAX_TOKENS) throw new SourceError(tokens[0], "this expression is too long");
   const cursor = new Cursor(tokens, startOf(""));
   const parts: Part[] = [];
   const add = (part: Part): number => parts.push(part) - 1;
@@ -143,8 +143,7 @@ export function operandsOf(text: string, emulator: Emulator): Map<string, number
 }
 
 /** Units of memory as one little-endian number. */
-export function readNumber(emulator: Emulator, address: number, units: number, bank?: number): number {
-  const { cpu } = emulator;
+export function readNumber({ cpu }: Pick<Emulator, "cpu">, address: number, units: number, bank?: number): number {
   const { unitBits, addressBits } = cpu.architecture;
   let value = 0;
   for (let unit = units - 1; unit >= 0; unit--)

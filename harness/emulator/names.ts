@@ -1,7 +1,7 @@
 import type { Architecture, RegisterInfo } from "../../cores/architecture.ts";
 import type { MachineDescription } from "../../cores/machine.ts";
 import { didYouMean, listOf } from "../../cores/support/suggest.ts";
-import { UsageError } from "../errors.ts";
+import { UsageError, unknownName } from "../errors.ts";
 
 const registersByName = new WeakMap<Architecture["registers"], Map<string, RegisterInfo>>();
 
@@ -20,11 +20,11 @@ export function findRegister({ registers, registerAliases }: Architecture, name:
 export function registerNamed(architecture: Architecture, name: string): RegisterInfo {
   const register = findRegister(architecture, name);
   if (register) return register;
-  const hint = didYouMean(
+  throw unknownName(
+    `the ${architecture.name} has no register "${name}"`,
     name,
     architecture.registers.map((each) => each.name),
   );
-  throw new UsageError(`the ${architecture.name} has no register "${name}"${hint ? `; ${hint}` : ""}`);
 }
 
 const CHARACTER_KEYS: Readonly<Record<string, string>> = {

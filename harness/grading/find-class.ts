@@ -5,7 +5,7 @@ import { type Listed, partsOf } from "./downloads/claim.ts";
 import { type Roster, rosterOf, type Student } from "./roster.ts";
 import { type Tree, type TreeFolder, visibleIn, zipTree } from "./tree.ts";
 
-export const MAX_CLASS_BYTES = 1024 * 1024 * 1024;
+const MAX_CLASS_BYTES = 1024 * 1024 * 1024;
 /** Folders around the one that has the students in it. */
 const MAX_WRAPPERS = 8;
 /** More sources, folders and zips than this, side by side, are a class. */

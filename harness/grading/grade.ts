@@ -1,9 +1,10 @@
 import { baseName } from "../../cores/support/files.ts";
+import { printable } from "../../cores/support/printable.ts";
 import { describeFinding } from "../checks/findings.ts";
 import type { Frame } from "../emulator/emulator.ts";
 import { toBase64 } from "../formats/base64.ts";
 import { encodeSmallPng } from "../output/picture.ts";
-import { explainFailure, printable } from "../scenario/explain.ts";
+import { explainFailure } from "../scenario/explain.ts";
 import { headingForStudent } from "../scenario/for-student.ts";
 import { type Failure, type ScenarioResult, type Score, scoreOf } from "../scenario/results.ts";
 import type { Spec } from "../spec/spec.ts";

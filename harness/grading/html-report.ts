@@ -20,7 +20,7 @@ export function gradesHtml(title: string, grades: readonly Grade[]): string {
 }
 
 /** A page to give to one student. It says nothing of the others. */
-export function feedbackHtml(title: string, grade: Grade): string {
+function feedbackHtml(title: string, grade: Grade): string {
   const passed = grade.scenarios.filter((each) => each.passed).map(({ name }) => `<li>${escapeMarkup(name)}</li>`);
   const tasks = grade.tasks.map(({ name, points, outOf }) => meter(name, points, outOf));
   const panels = [

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { cacheSettingsSchema, pipelineSettingsSchema } from "../analysis/expectations.ts";
 import { count, countKeys, map, text } from "../spec/fields.ts";
 
-export const PANELS = ["listing", "fields", "stack", "screen", "console"] as const;
+const PANELS = ["listing", "fields", "stack", "screen", "console"] as const;
 export const SPEEDS = ["slow", "fast", "full"] as const;
 const MAX_SHOWN_UNITS = 256;
 

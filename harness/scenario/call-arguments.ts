@@ -1,6 +1,6 @@
 /** Hands a `call` step's arguments to the procedure. Strings and arrays lie on the stack, as a caller's own would. */
 import type { Emulator } from "../emulator/emulator.ts";
-import { numberOf } from "../emulator/expression.ts";
+import { numberOf, readNumber } from "../emulator/expression.ts";
 import { UsageError } from "../errors.ts";
 import { asList, type MemoryContents, MODEL, type RegisterCheck, realOf } from "../spec/fields.ts";
 import { type Argument, type Call, DATA_TYPES, type DataArgument } from "../spec/procedure-fields.ts";
@@ -57,10 +57,8 @@ export class CallArguments {
     if (!this.usesStack) return;
     const pointer = this.push(stacked);
     this.registers.push([convention.stackPointer, pointer]);
-    for (const [index, name] of convention.argumentsHavePlaces ? convention.arguments.entries() : []) {
-      const bytes = [...emulator.read(pointer + index * wordUnits, wordUnits)];
-      this.registers.push([name, bytes.reduceRight((word, byte) => word * 256 + byte, 0)]);
-    }
+    for (const [index, name] of convention.argumentsHavePlaces ? convention.arguments.entries() : [])
+      this.registers.push([name, readNumber(emulator, pointer + index * wordUnits, wordUnits)]);
   }
 
   /** Of the string or array that is the argument with this number, from 1. */

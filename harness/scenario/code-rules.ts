@@ -1,10 +1,12 @@
 /** Rules about how a program does its work: `code` reads its instructions, and `ran` follows what it did. */
+
 import type { MachineEvent } from "../../cores/events.ts";
 import { didYouMean, listOf } from "../../cores/support/suggest.ts";
+import { decodeAt } from "../emulator/decode.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import { numberOf } from "../emulator/expression.ts";
 import type { Observer } from "../emulator/observers.ts";
-import { UsageError } from "../errors.ts";
+import { UsageError, unknownName } from "../errors.ts";
 import type { Expectations } from "../spec/expectations.ts";
 import { asList } from "../spec/fields.ts";
 import type { Mismatch } from "./results.ts";
@@ -69,8 +71,7 @@ export function checkCode(state: ScenarioState, rules: NonNullable<Expectations[
   const addresses: number[] = [];
   for (const { address, size, kind } of program.sourceMap) {
     if (kind !== "code") continue;
-    for (let at = address; at < address + size; at += cpu.architecture.decode((each) => cpu.peek(each), at).size)
-      addresses.push(at);
+    for (let at = address; at < address + size; at += decodeAt(cpu, at).size) addresses.push(at);
   }
   return checkInstructions(state, addresses, rules, "the program does not use");
 }
@@ -128,10 +129,7 @@ function* checkInstructions(
   const known = new Set(instructions.map(({ name }) => name.toLowerCase()));
   const [uses, never] = [rules.uses, rules.never].map((names) => asList(names).map((name) => name.toLowerCase()));
   const unknown = [...uses, ...never].find((name) => !known.has(name));
-  if (unknown !== undefined) {
-    const hint = didYouMean(unknown, known);
-    throw new UsageError(`the ${cpuName} has no instruction \`${unknown}\`${hint ? `; ${hint}` : ""}`);
-  }
+  if (unknown !== undefined) throw unknownName(`the ${cpuName} has no instruction \`${unknown}\``, unknown, known);
   if (uses.length + never.length === 0) return;
 
   const seen = new Set<string>();
@@ -143,10 +141,7 @@ function* checkInstructions(
     const written = words.find(
       (word, at) => known.has(word) && words[at + 1] !== ":" && (at !== 1 || words[0] !== ":"),
     );
-    const [assembled] = cpu.architecture
-      .decode((at) => cpu.peek(at), address)
-      .text.toLowerCase()
-      .split(" ");
+    const [assembled] = decodeAt(cpu, address).text.toLowerCase().split(" ");
     for (const name of [written ?? assembled, assembled]) {
       if (never.includes(name) && !seen.has(name)) {
         const use =

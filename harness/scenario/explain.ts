@@ -48,5 +48,3 @@ function comparison({ expected, actual, difference }: Mismatch): string[] {
   const height = Math.max(...columns.map(({ lines }) => lines.length));
   return [row(({ title }) => title), ...Array.from({ length: height }, (_, index) => row(({ lines }) => lines[index]))];
 }
-
-export { printable };

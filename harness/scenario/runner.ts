@@ -124,11 +124,7 @@ export class ScenarioRunner {
     emulator.removeObservers();
     const findings = checker && ownFindings(checker.findings, spec.provided);
     failure ??= findings && failureOfFindings(findings, emulator, scenario.written);
-    const { name, tags, task, points, hidden } = scenario;
-    return {
-      result: { name, tags, task, points, hidden, passed: !failure, ms: emulator.ms, failure, findings },
-      emulator,
-    };
+    return { result: { ...headingOf(scenario), passed: !failure, ms: emulator.ms, failure, findings }, emulator };
   }
 }
 

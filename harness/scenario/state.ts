@@ -8,7 +8,7 @@ import type { Budget, Emulator, Frame, Stop } from "../emulator/emulator.ts";
 import { isPagedIn } from "../emulator/expression.ts";
 import type { Input } from "../emulator/inputs.ts";
 import { runToGoal } from "../emulator/run-to-goal.ts";
-import { UsageError } from "../errors.ts";
+import { UsageError, unknownName } from "../errors.ts";
 import { mainName } from "../program/job.ts";
 import type { Slices } from "../slices.ts";
 import { flatten } from "../spec/expectations.ts";
@@ -198,8 +198,7 @@ export class ScenarioState {
   recall(name: string): Screen {
     const screen = this.screens.get(name);
     if (screen) return screen;
-    const hint = didYouMean(name, this.screens.keys());
-    throw new UsageError(`no step has remembered \`${name}\`${hint ? `; ${hint}` : ""}`);
+    throw unknownName(`no step has remembered \`${name}\``, name, this.screens.keys());
   }
 
   /**

@@ -1,7 +1,7 @@
 import { LIMITS } from "../../cores/limits.ts";
 import { pathBeside } from "../../cores/support/files.ts";
 import { keyNamed } from "../emulator/names.ts";
-import { UsageError } from "../errors.ts";
+import { UsageError, withHint } from "../errors.ts";
 import { encodePng } from "../output/picture.ts";
 import { finishInTurns, type Slices } from "../slices.ts";
 import { asserted, type Expectations, flatten } from "../spec/expectations.ts";
@@ -51,9 +51,7 @@ export class StepRunner {
       yield* this.take(step);
       const { fault } = this.state.emulator;
       if (fault && !this.expectsFault) {
-        throw new StepFailed([
-          { message: `the program faulted: ${fault.message}${fault.hint ? `; ${fault.hint}` : ""}`, path: [] },
-        ]);
+        throw new StepFailed([{ message: withHint(`the program faulted: ${fault.message}`, fault.hint), path: [] }]);
       }
     }
   }

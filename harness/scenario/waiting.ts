@@ -1,6 +1,7 @@
 import { LIMITS } from "../../cores/limits.ts";
 import type { Budget } from "../emulator/emulator.ts";
 import { numberOf } from "../emulator/expression.ts";
+import { withHint } from "../errors.ts";
 import type { Slices } from "../slices.ts";
 import { asserted, type Expectations } from "../spec/expectations.ts";
 import type { KeyPath } from "../spec/problems.ts";
@@ -90,7 +91,7 @@ export function neverHappened(
     running: `${spent}${loop ? `; ${loop.summary}` : ""}`,
     halted: ": the program halted",
     exited: ": the program exited",
-    faulted: `: the program faulted: ${fault?.message}${fault?.hint ? `; ${fault.hint}` : ""}`,
+    faulted: withHint(`: the program faulted: ${fault?.message}`, fault?.hint),
     input: ": the program is waiting for console input",
   };
   return new StepFailed(

@@ -2,7 +2,7 @@ import { LIMITS } from "../../cores/limits.ts";
 import { OptionError, resolveOptions } from "../../cores/options.ts";
 import { baseName, type Content, normalisePath, pathBeside, relativePath } from "../../cores/support/files.ts";
 import { didYouMean, listOf } from "../../cores/support/suggest.ts";
-import { UsageError } from "../errors.ts";
+import { UsageError, unknownName } from "../errors.ts";
 import { loadJob } from "../program/file-set.ts";
 import { type FileSet, type Folder, fileSetOf } from "../program/folder.ts";
 import {
@@ -116,7 +116,6 @@ export function loadSpec(path: string, host: SpecHost, given: Overrides = {}): S
     stdin: merged.stdin,
   };
   const withheld = program === undefined ? undefined : modelAnswer(layers);
-  const controls = layers.flatMap(({ data }) => Object.entries(data.controls ?? {}));
   const loadOwn = (): Job => loadSpec(path, host, { ...given, program: undefined }).job;
   const standIn = program === undefined ? undefined : standInFor(scenarios, loadOwn);
   const job = loadJob(settings, main.content, host, {
@@ -137,9 +136,7 @@ export function loadSpec(path: string, host: SpecHost, given: Overrides = {}): S
     job,
     model,
     provided,
-    controls: Object.fromEntries(
-      controls.map(([name, control]) => [name, typeof control === "string" ? { key: control } : control]),
-    ),
+    controls: controlsOf(Object.assign({}, ...layers.map(({ data }) => data.controls))),
     legend: Object.assign({}, ...layers.map(({ data }) => data.legend)),
     setup: () => compileSetup(layers),
     always: rulesOf(layers),
@@ -156,7 +153,13 @@ export function withProgram(spec: Spec, path: string, folder: Folder): Spec {
   return { ...spec, job: loadJob({ ...job, path }, readProgram(path, folder), folder, extras) };
 }
 
-/** With the one that has a key of its own. */
+/** A spec may give a control as its key alone. */
+export function controlsOf(given: SpecData["controls"] = {}): Spec["controls"] {
+  const entries = Object.entries(given);
+  return Object.fromEntries(entries.map(([name, each]) => [name, typeof each === "string" ? { key: each } : each]));
+}
+
+/** With `wiring`, the one option that has a key of its own. */
 export function optionsOf({ options, wiring }: { options?: Job["options"]; wiring?: unknown }): Job["options"] {
   return wiring === undefined ? { ...options } : { ...options, wiring };
 }
@@ -175,11 +178,11 @@ export function jobFor({ job }: Spec, { settings }: Scenario): Job {
 export function scenarioNamed({ path, scenarios }: Spec, name: string): Scenario {
   const scenario = scenarios.find((each) => each.name === name);
   if (scenario) return scenario;
-  const hint = didYouMean(
+  throw unknownName(
+    `${path} has no scenario "${name}"`,
     name,
     scenarios.map((each) => each.name),
   );
-  throw new UsageError(`${path} has no scenario "${name}"${hint ? `; ${hint}` : ""}`);
 }
 
 /** The spec and those that it extends, most basic first. */

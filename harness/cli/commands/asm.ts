@@ -7,7 +7,7 @@ import { SourceIndex, sizeInBytes } from "../../program/source-index.ts";
 import { DiskHost, writeAtomically } from "../io/disk.ts";
 import { EXIT, plural, say } from "../io/terminal.ts";
 import { type CommonFlags, openTarget } from "../target.ts";
-import { exportAs, sayFindings } from "./run.ts";
+import { exportAs, sayBuildNotes } from "./built-program.ts";
 
 export interface AsmFlags extends CommonFlags {
   output?: string;
@@ -17,7 +17,7 @@ export interface AsmFlags extends CommonFlags {
 export async function asm(name: string, flags: AsmFlags): Promise<number> {
   const { job } = await openTarget(name, flags, new DiskHost());
   const program = buildOrThrow(job);
-  sayFindings(program, job);
+  sayBuildNotes(program, job);
   if (flags.listing) process.stdout.write(listing(program, architectureOf(program, job)));
   if (flags.output !== undefined) writeAtomically(flags.output, exportAs(flags.output, program.exporters, "bin"));
   say(
@@ -29,7 +29,7 @@ export async function asm(name: string, flags: AsmFlags): Promise<number> {
 export async function disasm(name: string, flags: AsmFlags): Promise<number> {
   const { job } = await openTarget(name, flags, new DiskHost());
   const program = buildOrThrow(job);
-  sayFindings(program, job);
+  sayBuildNotes(program, job);
   const text = disassemble(program, architectureOf(program, job), new SourceIndex(program));
   if (flags.output === undefined) process.stdout.write(text);
   else writeAtomically(flags.output, text);

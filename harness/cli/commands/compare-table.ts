@@ -1,3 +1,4 @@
+import { align } from "../../columns.ts";
 import { CAVEATS, describeDivergence, FIGURES, showCount, verdictOf } from "../../compare/figures.ts";
 import { showPlace } from "../../compare/lines.ts";
 import type { Measurement, Report } from "../../compare/measure.ts";
@@ -90,16 +91,6 @@ function shares(parts: readonly (readonly [string, number])[]): string {
     .slice(0, MOST_SHARES)
     .map(({ name, percent }) => `${name} ${percent}%`)
     .join(", ");
-}
-
-function align(rows: readonly (readonly string[])[], toRight = (_column: number): boolean => false): string[] {
-  const width = (column: number): number => Math.max(...rows.map((row) => row[column].length));
-  return rows.map((row) =>
-    row
-      .map((cell, column) => (toRight(column) ? cell.padStart(width(column)) : cell.padEnd(width(column))))
-      .join("  ")
-      .trimEnd(),
-  );
 }
 
 function wrap(text: string, margin = ""): string {

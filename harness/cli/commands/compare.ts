@@ -7,7 +7,7 @@ import { UsageError } from "../../errors.ts";
 import type { Spec } from "../../spec/spec.ts";
 import { DiskHost, isFolder, writeAtomically } from "../io/disk.ts";
 import { shippedSpecs } from "../io/package.ts";
-import { EXIT, print } from "../io/terminal.ts";
+import { EXIT, print, printJson } from "../io/terminal.ts";
 import { type CommonFlags, openTarget } from "../target.ts";
 import { describeReports } from "./compare-table.ts";
 
@@ -27,7 +27,7 @@ export async function compare(names: readonly string[], flags: CompareFlags): Pr
   const passed = reports.every((report) => report.passed);
   if (flags.csv !== undefined) writeAtomically(flags.csv, reportsToCsv(reports));
   const withoutBulk = (key: string, value: unknown): unknown => (BULK.includes(key) ? undefined : value);
-  if (flags.json) print(JSON.stringify({ passed, comparisons: reports, caveats: CAVEATS }, withoutBulk, 2));
+  if (flags.json) printJson({ passed, comparisons: reports, caveats: CAVEATS }, withoutBulk);
   else print(describeReports(reports, names.length > 0));
   return passed ? EXIT.fine : EXIT.failed;
 }

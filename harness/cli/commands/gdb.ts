@@ -10,7 +10,7 @@ import { DiskHost } from "../io/disk.ts";
 import { listen } from "../io/listen.ts";
 import { EXIT, say } from "../io/terminal.ts";
 import { type CommonFlags, openTarget } from "../target.ts";
-import { sayFindings } from "./run.ts";
+import { sayBuildNotes } from "./built-program.ts";
 
 /** The one that QEMU uses, and so most guides to GDB. */
 const DEFAULT_PORT = 1234;
@@ -20,7 +20,7 @@ export async function gdb(name: string, flags: CommonFlags & { port?: number }):
     Emulator.start((await openTarget(name, flags, new DiskHost())).job, true);
   const trial = await start();
   gdbTargetOf(trial);
-  sayFindings(trial.program, trial.job);
+  sayBuildNotes(trial.program, trial.job);
 
   const terminal = standardTerminal();
   const server = createServer({ noDelay: true }, (socket) => void attend(socket, start, terminal));

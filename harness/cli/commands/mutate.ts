@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import { pathBeside } from "../../../cores/support/files.ts";
+import { printable } from "../../../cores/support/printable.ts";
 import { UsageError } from "../../errors.ts";
 import { readAssignment } from "../../grading/assignment.ts";
 import { Lane, shareOut } from "../../lanes.ts";
@@ -8,7 +9,6 @@ import { type Baseline, baselineOf, type Verdict } from "../../mutate/tester.ts"
 import { buildOrThrow } from "../../program/job.ts";
 import { backendOf } from "../../program/machines.ts";
 import { isSpecPath } from "../../program/target.ts";
-import { printable } from "../../scenario/explain.ts";
 import { selectScenarios } from "../../scenario/runner.ts";
 import { DiskHost } from "../io/disk.ts";
 import { progressShower } from "../io/progress.ts";

@@ -3,7 +3,7 @@ import { UsageError } from "../../errors.ts";
 import { toJunit } from "../../scenario/junit.ts";
 import { type SpecResult, withoutPictures } from "../../scenario/results.ts";
 import { writeAtomically } from "../io/disk.ts";
-import { EXIT, hasReaderLeft, paint, plural, print, say } from "../io/terminal.ts";
+import { EXIT, hasReaderLeft, paint, plural, print, printJson, say } from "../io/terminal.ts";
 import { anyChanged, type Stamp, stampOf, untilChanged } from "../io/watch.ts";
 import { runOnWorkers } from "../pool.ts";
 import { type FoundSpecs, findSpecs } from "./find-specs.ts";
@@ -76,7 +76,7 @@ async function testAll(paths: readonly string[], flags: TestFlags, read: Stamp[]
 
   const { passed, failed, errors } = tally(results);
   if (flags.junit !== undefined) writeAtomically(flags.junit, toJunit(results, times));
-  if (flags.json) print(JSON.stringify({ passed, failed, errors, specs: results }, withoutPictures, 2));
+  if (flags.json) printJson({ passed, failed, errors, specs: results }, withoutPictures);
   else
     print(
       paint(

@@ -22,6 +22,7 @@ import { baseName, type Content } from "../../../cores/support/files.ts";
 import { UsageError } from "../../errors.ts";
 import { foldName } from "../../program/folder.ts";
 import type { SpecHost } from "../../spec/spec.ts";
+import { ifPossible } from "./if-possible.ts";
 import { shippedSpecs } from "./package.ts";
 import { nearestExisting } from "./paths.ts";
 import { type Stamp, stampOf } from "./watch.ts";
@@ -48,11 +49,7 @@ export function causeOf(error: unknown): string {
 }
 
 function statOf(path: string): ReturnType<typeof statSync> {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
-  }
+  return ifPossible(() => statSync(path));
 }
 
 export function isFolder(path: string): boolean {
@@ -77,11 +74,7 @@ const MOST_LISTED = 5000;
 
 /** Empty if the folder cannot be read. */
 export function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder || ".", { withFileTypes: true });
-  } catch {
-    return [];
-  }
+  return ifPossible(() => readdirSync(folder || ".", { withFileTypes: true })) ?? [];
 }
 
 /** The path as the disk spells it. Programs written on Windows or macOS name their files in any letter case. */
@@ -146,11 +139,7 @@ export class DiskHost implements SpecHost {
 
 /** A file that an editor is saving may be gone for a moment. */
 function realPathOf(path: string): string {
-  try {
-    return realpathSync(path);
-  } catch {
-    return path;
-  }
+  return ifPossible(() => realpathSync(path)) ?? path;
 }
 
 /** It can be read, and is not this command's own log, which would start a round of `--watch` with each line. */

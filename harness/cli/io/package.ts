@@ -10,7 +10,7 @@ function findRoot(folder: string): string {
 /** Where the built command is. */
 export const BUILD_FOLDER = dirname(fileURLToPath(import.meta.url));
 /** Where Retrobench itself is installed. */
-export const PACKAGE_ROOT = findRoot(BUILD_FOLDER);
+const PACKAGE_ROOT = findRoot(BUILD_FOLDER);
 
 export function packageVersion(): string {
   return JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8")).version;

@@ -1,6 +1,7 @@
 import { contains, type MemoryLayout } from "../../../cores/mars/memory-map.ts";
 import type { Content } from "../../../cores/support/files.ts";
 import { binaryDigits, hex, hexDigits } from "../../../cores/support/numerals.ts";
+import { decodeAt } from "../../emulator/decode.ts";
 import type { Emulator } from "../../emulator/emulator.ts";
 import { UsageError } from "../../errors.ts";
 import { writeAtomically } from "../io/disk.ts";
@@ -94,7 +95,7 @@ function textWindow({ first, words, emulator: { source, cpu } }: Words): string[
     const address = first + index * 4;
     const written = source.spanAt(address)?.address === address ? source.lineAt(address) : undefined;
     const origin = written ? ` ${String(written.line).padEnd(5)}${written.text}` : "";
-    const { text } = cpu.architecture.decode((at) => cpu.peek(at), address);
+    const { text } = decodeAt(cpu, address);
     return `${hex(address, 8)}  ${hex(word, 8)}  ${text.padEnd(21)}${origin}`;
   });
   return [" Address    Code        Basic                     Source", "", ...rows];
