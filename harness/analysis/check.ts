@@ -1,5 +1,5 @@
 import type { Emulator } from "../emulator/emulator.ts";
-import { valueTest } from "../scenario/matcher.ts";
+import { butShouldBe, valueTest } from "../scenario/matcher.ts";
 import type { Found } from "../scenario/results.ts";
 import { asList, type Matcher } from "../spec/fields.ts";
 import type { Ratio } from "./expectations.ts";
@@ -25,7 +25,7 @@ export function* checkModel(
       if (test.matches(figures[figure])) continue;
       const [expected, actual] = [test.describe(), String(Number(figures[figure].toFixed(4)))];
       yield {
-        message: `the ${name}${context && ` (${context})`} has ${figure} = ${actual}, not ${expected}`,
+        message: `the ${name}${context && ` (${context})`} has ${figure} = ${actual}, ${butShouldBe(expected)}`,
         expected,
         actual,
         path: Array.isArray(checks) ? [index, figure] : [figure],

@@ -14,9 +14,12 @@ describe("in a spec", () => {
     ["pipeline: [{ stalls: 1, cycles: 9, cpi: 2.25 }, { forwarding: false, stalls: 4 }]", "passed"],
     ["cache: [{ cold: 1, hitRate: 0.5 }, { block: 4, ways: full, hits: 0 }]", "passed"],
     ["not: { pipeline: { stalls: 0 } }", "passed"],
-    ["pipeline: { forwarding: false, stalls: { max: 3 } }", "(forwarding=false) has stalls = 4, not at most 3"],
+    [
+      "pipeline: { forwarding: false, stalls: { max: 3 } }",
+      "(forwarding=false) has stalls = 4, but should be at most 3",
+    ],
     ["pipeline: { cpi: 2.2 }", "has cpi = 2.25, not 2.2"],
-    ["cache: { hitRate: { min: 0.6 } }", "has hitRate = 0.5, not at least 0.6"],
+    ["cache: { hitRate: { min: 0.6 } }", "has hitRate = 0.5, but should be at least 0.6"],
   ])("each call is measured afresh: %s", async (check, outcome) => {
     expect(await after(check)).toContain(outcome);
   });

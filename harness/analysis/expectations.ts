@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { OptionError, type OptionInfo, type OptionTable } from "../../cores/options.ts";
-import { countKeys, map, matcher } from "../spec/fields.ts";
+import { countKeys, map, matcher, needsOneOf } from "../spec/fields.ts";
 import type { CacheFigures } from "./cache.ts";
 import type { PipelineFigures } from "./pipeline.ts";
 import {
@@ -16,7 +16,7 @@ export type Ratio = number | { min?: number; max?: number };
 
 function ratio(number: z.ZodNumber): z.ZodType<Ratio> {
   const bounds = map({ min: number, max: number }).partial();
-  return z.union([number, bounds.refine((each) => countKeys(each, ["min", "max"]) > 0, "give min or max")]);
+  return z.union([number, bounds.refine((each) => countKeys(each, ["min", "max"]) > 0, needsOneOf("min", "max"))]);
 }
 
 const PIPELINE_FIGURES: Record<keyof PipelineFigures, z.ZodType> = {
@@ -61,7 +61,7 @@ function modelSchema(
     .partial()
     .refine(
       (each) => !figures || countKeys(each, Object.keys(figures)) > 0,
-      "this has only settings, and checks nothing",
+      "this has only settings, and checks nothing; add a figure that you expect",
     )
     .superRefine((each, context) => {
       try {

@@ -98,7 +98,10 @@ export class Pipeline implements Observer {
   constructor(emulator: Emulator, settings: PipelineSettings) {
     const { cpu, job, source } = emulator;
     const { dataflow, decode, registers, name } = cpu.architecture;
-    if (!dataflow) throw new UsageError(`the ${name}'s instructions do not fit the five-stage pipeline`);
+    if (!dataflow)
+      throw new UsageError(
+        `the ${name}'s instructions do not fit the five-stage pipeline, so there is no pipeline to show`,
+      );
     this.emulator = emulator;
     this.settings = settings;
     this.register = (register) => cpu.register(register);

@@ -140,7 +140,7 @@ test.each([
     }
     for (const { kind } of checkers[0].findings) kinds.add(kind);
   });
-  await fc.assert(property, { seed: 1304, numRuns: 25 });
+  await fc.assert(property, { seed: Number(process.env.SEED ?? 1304), numRuns: Number(process.env.RUNS ?? 25) });
   expect(kinds.size).toBeGreaterThanOrEqual(5);
   expect(translated.invalid).toBe(0);
   expect(translated.instructions).toBeGreaterThan(5000);

@@ -106,7 +106,7 @@ export class RegisterMarks {
       const advice = `Keep the value on the stack, or in a saved register such as ${safe}.`;
       return used === original && this.writtenAtDepth[registerOf(mark)] === NOWHERE
         ? `This line uses ${used} after the call on ${line ?? "an earlier line"}, and a call may change ${used}. ${advice}`
-        : `This line uses ${used}, which holds what a call left in ${original}, and a call may change that. ${advice}`;
+        : `This line uses ${used}, which has the value of ${original} from after a call, and a call may change ${original}. ${advice}`;
     });
   }
 }

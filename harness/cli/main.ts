@@ -56,7 +56,7 @@ function defineCommands(finish: (exitCode: number) => void): Command {
       "after",
       () => `
 A SPEC is a YAML file of tests, or the name of a shipped one: ${listOf([...shippedSpecs().keys()], "or")}.
-Exit codes: 0 success, 1 a check failed or the program faulted, 2 an error in the command, spec or source.
+Exit codes: 0 success, 1 a test failed or the program faulted, 2 an error in the command, spec or source.
 \`run\` returns the program's own exit code.
 
 Examples:

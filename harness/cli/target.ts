@@ -1,7 +1,6 @@
 import { resolve } from "node:path";
 import { BACKENDS } from "../../cores/registry.ts";
 import { normalisePath } from "../../cores/support/files.ts";
-import { didYouMean } from "../../cores/support/suggest.ts";
 import { UsageError, unknownName } from "../errors.ts";
 import type { Job, Overrides } from "../program/job.ts";
 import { mapOptionPaths } from "../program/job.ts";

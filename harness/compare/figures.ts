@@ -62,8 +62,8 @@ export const CATEGORIES = [
 /** What holds for every comparison. */
 export const CAVEATS: readonly string[] = [
   "Every figure is counted in a run of these programs on this input. Other programs would give other figures.",
-  "Cycles are not one unit. The Z80's are T-states and the DCPU-16's come from its spec, but MIPS follows MARS, where every instruction counts as one. A MARS instruction is not a hardware cycle.",
-  "Time is cycles at each machine's clock. Only the Spectrum's is that of real hardware: the DCPU-16 was never built, and the MIPS clock is an option.",
+  "Cycles are not one unit. The Z80's are T-states and the DCPU-16's come from its spec, but MIPS and RISC-V follow MARS and RARS, where every instruction counts as one. A MARS instruction is not a hardware cycle.",
+  "Time is cycles at each machine's clock. Only the Spectrum's is that of real hardware: the DCPU-16 was never built, and the clocks of MIPS and RISC-V are options.",
 ];
 
 /** One sentence on whether the contenders did their job. */
@@ -76,8 +76,8 @@ export function verdictOf({ passed, checked, moves, contenders }: Report): strin
 
 const HOW = {
   path: "they run different instructions",
-  data: "it gives different values",
-  output: "it prints different text",
+  data: "that instruction gives different values",
+  output: "that instruction prints different text",
 };
 
 export function describeDivergence({
@@ -95,7 +95,7 @@ export function describeDivergence({
     return complete ? `${pair} have no further difference` : `${pair} cannot be followed side by side any further`;
   const extent = `${complete ? "all" : "their first"} ${count} instructions`;
   if (outcomes.length === 0) return `${pair} do the same in ${extent}`;
-  return `${pair} go alike in ${extent}, but differ in their ${listOf(
+  return `${pair} do the same in ${extent}, but differ in their ${listOf(
     outcomes.map(({ what }) => what),
     "and",
   )}`;

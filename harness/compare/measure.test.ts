@@ -99,11 +99,16 @@ describe("figures, against the CPUs' published timings", () => {
 describe("what goes wrong", () => {
   it.each([
     ["a wrong result", "li $t0, 6", "result: { registers: { t0: 7 } }", "$t0 is 6, not 7"],
-    ["a fault", "nop\nlw $t0, 1($zero)", "", "it did not finish: it faulted at a.s:2"],
-    ["waiting for input", "li $v0, 5\nsyscall", "", "give it `stdin`"],
-    ["never ending", "l: li $v0, 32\nli $a0, 500\nsyscall\nj l", "", "it did not finish: its budget is spent"],
-    ["missing `until`", "li $v0, 10\nsyscall\nx: nop", "run: { until: x }", "`x` was not reached: it exited"],
-    ["a game that stops", "turn: nop\nnop", "move: { from: turn }", "move 1 did not end: it exited"],
+    ["a fault", "nop\nlw $t0, 1($zero)", "", "the run did not finish: the program faulted at a.s:2"],
+    ["waiting for input", "li $v0, 5\nsyscall", "", "add `stdin`"],
+    [
+      "never ending",
+      "l: li $v0, 32\nli $a0, 500\nsyscall\nj l",
+      "",
+      "the run did not finish: the time limit was reached",
+    ],
+    ["missing `until`", "li $v0, 10\nsyscall\nx: nop", "run: { until: x }", "`x` was not reached: the program exited"],
+    ["a game that stops", "turn: nop\nnop", "move: { from: turn }", "move 1 did not end: the program exited"],
   ])("reports %s", async (_, source, more, message) => {
     const report = await measure(comparing({ "a.s": source }, more));
     expect(report.passed).toBe(false);
@@ -135,7 +140,7 @@ describe("what goes wrong", () => {
     ["move: { from: main }\nmoves: [100000, 1]", "mine.yaml:5:1: ", "from 1 to 100000 moves"],
     ["  - program: b.s", "mine.yaml:4:14: ", 'cannot find the file "b.s"'],
     ["  - { spec: snek }", "mine.yaml:4:13: ", "cannot find the spec"],
-    ["  - { name: empty }", "mine.yaml:4:5: ", "give program, source or spec"],
+    ["  - { name: empty }", "mine.yaml:4:5: ", "one of the keys `program`, `source` or `spec`"],
     ["  - { program: a.s, machine: mops }", "mine.yaml:4:30: ", "did you mean `mips`?"],
     ["  - { program: a.s, options: { clok: 1 } }", "mine.yaml:4:21: ", "did you mean `clock`?"],
     ["  - machine: mips\n    source: |\n      nop\n      frob", "mine.yaml:7:", "frob"],

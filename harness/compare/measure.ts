@@ -46,7 +46,7 @@ export async function measure(comparison: Comparison, signal?: AbortSignal): Pro
   if (comparison.line && !texts)
     throw refusalOf(
       comparison.line,
-      "this needs programs that were compiled from the same source, with it beside them",
+      "this needs programs that were compiled from the same source, and the source file beside them",
     );
   const contenders = measured.map(({ run, meter }) => ({
     ...measurementOf(run, meter, moves !== undefined),
@@ -103,7 +103,7 @@ async function runThrough(comparison: Comparison, signal?: AbortSignal): Promise
     const { status } = run.emulator;
     if (until && !reached) run.fail(`\`${until.address}\` was not reached`);
     else if (status === "faulted" || status === "input" || (status === "running" && mustEnd && !until))
-      run.fail("it did not finish");
+      run.fail("the run did not finish");
   }
   if (runs.every(({ problems }) => problems.length === 0)) checkSame(comparison, runs);
   return measured;

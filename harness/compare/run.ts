@@ -77,11 +77,11 @@ export class ContenderRun {
     const { status, fault } = this.emulator;
     const place = fault?.line === undefined ? "" : ` at ${fault.file}:${fault.line}`;
     const causes = {
-      running: "its budget is spent; `run` can give it more",
-      halted: "it halted",
-      exited: "it exited",
-      faulted: `it faulted${place}: ${fault?.message}`,
-      input: "it waits for console input; give it `stdin`",
+      running: "the time limit was reached; set a longer one with `run`",
+      halted: "the program halted",
+      exited: "the program exited",
+      faulted: `the program faulted${place}: ${fault?.message}`,
+      input: "the program is waiting for console input; add `stdin`",
     };
     this.problems.push(`${goal}: ${causes[status]}`);
   }

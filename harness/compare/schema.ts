@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { expectations } from "../spec/expectations.ts";
-import { budget, count, countKeys, hasOneBudget, map, ONE_BUDGET, text, value } from "../spec/fields.ts";
+import { budget, count, countKeys, hasOneBudget, map, needsOneOf, ONE_BUDGET, text, value } from "../spec/fields.ts";
 import { specSchema, stepSchema } from "../spec/schema.ts";
 
 export const COMPARISON_VERSION = 1;
@@ -27,9 +27,9 @@ const shared = {
 
 const contender = map({ name: text, machine, program, source, spec: z.string(), options, ...shared })
   .partial()
-  .refine((each) => countKeys(each, ["program", "source", "spec"]) > 0, "give program, source or spec")
+  .refine((each) => countKeys(each, ["program", "source", "spec"]) > 0, needsOneOf("program", "source", "spec"))
   .refine((each) => each.source === undefined || countKeys(each, ["program", "spec"]) === 0, {
-    message: "source goes with neither program nor spec",
+    message: "`source` cannot be used with `program` or `spec`",
     path: ["source"],
   });
 export type ContenderData = z.infer<typeof contender>;

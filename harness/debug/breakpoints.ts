@@ -1,5 +1,4 @@
 import type { Range } from "../../cores/cpu.ts";
-import { didYouMean } from "../../cores/support/suggest.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import { bankMeant, isPagedIn, numberOf } from "../emulator/expression.ts";
 import { UsageError, unknownName } from "../errors.ts";

@@ -10,7 +10,7 @@ import {
 } from "../../cores/machine.ts";
 import type { Files } from "../../cores/support/files.ts";
 import { hex, unsigned } from "../../cores/support/numerals.ts";
-import { didYouMean, listOf } from "../../cores/support/suggest.ts";
+import { listOf } from "../../cores/support/suggest.ts";
 import { UsageError, unknownName } from "../errors.ts";
 import { folderOf } from "../program/folder.ts";
 import { buildOrThrow, type Job } from "../program/job.ts";

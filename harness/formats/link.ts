@@ -28,7 +28,7 @@ export function unpackRun(packed: string): SavedRun {
   const [version, data, sum] = packed.replace(/\s/g, "").split(".", 3);
   if (!/^[1-9]\d{0,5}$/.test(version)) throw damaged("link", "it holds no program");
   if (Number(version) > LINK_VERSION) throw tooNew("link", Number(version), LINK_VERSION);
-  if (sum === undefined || sum.length < 8) throw damaged("link", "its end is missing; copy the whole of it");
+  if (sum === undefined || sum.length < 8) throw damaged("link", "its end is missing; copy the whole link");
   if (!sum.startsWith(checksum(data))) throw damaged("link", "part of it has been changed or lost");
   return readRun(inflate(data), "link");
 }

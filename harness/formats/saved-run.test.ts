@@ -111,7 +111,7 @@ describe("a save state is refused", () => {
     [(json) => (json.version = 2), "from a newer Retrobench: it has version 2"],
     [(json) => (json.machine = "pdp11"), 'from a newer Retrobench: there is no machine "pdp11"'],
     [(json) => (json.options.turbo = true), 'no option "turbo"'],
-    [(json) => (json.format = "other"), "damaged: it does not say"],
+    [(json) => (json.format = "other"), "damaged: its format is not"],
     [(json) => (json.main = "gone.s"), "damaged: its main file is missing"],
     [(json) => (json.past.position = 2e13), "damaged: past.position"],
     [(json) => (json.past.end = 5), "comes after the end"],

@@ -55,7 +55,7 @@ export function readStored<Data>(format: Format, what: string, schema: z.ZodType
   } catch {
     throw damaged(what, "it is cut short, or is not JSON");
   }
-  if (json?.format !== format.name) throw damaged(what, `it does not say that it is a ${format.name}`);
+  if (json?.format !== format.name) throw damaged(what, `its format is not "${format.name}"`);
   const { version } = json;
   if (typeof version !== "number" || !Number.isInteger(version) || version < 1)
     throw damaged(what, "it has no version");

@@ -15,7 +15,7 @@ test("packets are read however the stream is cut", () => {
 });
 
 test.each([
-  ["POST / HTTP/1.1\r\n\r\n$g#67", "does not speak"],
+  ["POST / HTTP/1.1\r\n\r\n$g#67", "does not use"],
   [`$${"0".repeat(PACKET_SIZE + 1)}`, "too long"],
 ])("what GDB would not send is refused: %#", (text, why) => {
   expect(() => new PacketReader().read(text).next()).toThrow(why);

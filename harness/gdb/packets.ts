@@ -23,9 +23,10 @@ export class PacketReader {
         if (first === INTERRUPT) yield { kind: "interrupt" };
         continue;
       }
-      if (first !== "$") throw new UsageError("it does not speak GDB's protocol");
+      if (first !== "$") throw new UsageError("the other program does not use GDB's protocol");
       const end = this.unread.indexOf("#");
-      if ((end < 0 ? this.unread.length : end) > PACKET_SIZE + 1) throw new UsageError("its packet is too long");
+      if ((end < 0 ? this.unread.length : end) > PACKET_SIZE + 1)
+        throw new UsageError("the other program sent a packet that is too long");
       if (end < 0 || this.unread.length < end + 3) return;
       const [text, sum] = [this.unread.slice(1, end), this.unread.slice(end + 1, end + 3)];
       this.unread = this.unread.slice(end + 3);

@@ -37,9 +37,11 @@ export function gradebookWriter(request: GradebookRequest, students: readonly Wh
 }
 
 function newSheet({ title, download, system = download }: GradebookRequest, students: readonly Who[]): GradebookWriter {
-  const advice = "export the gradebook from your course system, and have it filled in (--fill)";
+  const advice = "export the gradebook from your course system, and give that file to be filled in (--fill)";
   if (!GRADEBOOKS.some((each) => each === system)) {
-    throw new UsageError(`cannot tell which gradebook to write for; name it (--system), or ${advice}`);
+    throw new UsageError(
+      `cannot tell which course system the gradebook is for; name the system (--system), or ${advice}`,
+    );
   }
   // Only the students who are in no group have no number. A group's number would give its mark to somebody else.
   if (system === "moodle" && download === system && students.some(({ id }) => id === undefined))
@@ -49,7 +51,10 @@ function newSheet({ title, download, system = download }: GradebookRequest, stud
   const hasKeys = needsIds
     ? download === system && students.some(({ id }) => id !== undefined)
     : download === undefined || download === "blackboard" || (download === system && hasNumbers);
-  if (!hasKeys) throw new UsageError(`the submissions' names do not say how ${system} knows each student; ${advice}`);
+  if (!hasKeys)
+    throw new UsageError(
+      `the submissions' names do not include the identifier that ${system} uses for each student; ${advice}`,
+    );
 
   return (all) => {
     const grades = all.filter(({ id, notGraded }) => notGraded === undefined && (!needsIds || id !== undefined));
@@ -86,11 +91,11 @@ function newSheet({ title, download, system = download }: GradebookRequest, stud
 function cautionsFor(system: CourseSystem | undefined, title: string): string[] {
   if (system === "moodle")
     return [
-      "this file is for Moodle in English, and not for work in groups; for those, have the grading worksheet filled in (--fill)",
+      "this file is for Moodle in English, and not for work in groups; otherwise, give the grading worksheet to be filled in (--fill)",
     ];
   if (system === "blackboard" && !BLACKBOARD_COLUMN.test(title))
     return [
-      "Blackboard will make a new text column, worth 0 points; to use the assignment's own column, have an export filled in (--fill)",
+      "Blackboard will make a new text column, worth 0 points; to use the assignment's own column, give an exported gradebook to be filled in (--fill)",
     ];
   return [];
 }
@@ -131,7 +136,7 @@ function fillingIn(request: GradebookRequest, { name, content }: { name: string;
     const notes = [
       ...noteOn(`no mark in ${name} for`, namesOf(grades.filter((grade) => !placed.has(grade)))),
       ...noteOn(
-        "left as they were, with no submission",
+        "these students have no submission, so their rows are unchanged",
         sheet.people.filter((row) => !claims.has(row)).map((row) => nameIn(sheet, row) || row[0]),
       ),
       ...(outOf && outOf !== grades[0].outOf

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { cacheSettingsSchema, pipelineSettingsSchema } from "../analysis/expectations.ts";
-import { count, countKeys, map, text } from "../spec/fields.ts";
+import { count, countKeys, map, needsExactlyOneOf, text } from "../spec/fields.ts";
 
 const PANELS = ["listing", "fields", "stack", "screen", "console"] as const;
 export const SPEEDS = ["slow", "fast", "full"] as const;
@@ -17,11 +17,11 @@ const view = {
   speed: z.enum(SPEEDS),
 };
 const oneModel = (each: object): boolean => countKeys(each, ["pipeline", "cache"]) <= 1;
-const ONE_MODEL = "give pipeline or cache, not both";
+const ONE_MODEL = "give `pipeline` or `cache`, not both";
 
 export const machineBlock = map({ ...view, program: z.string(), spec: z.string() })
   .partial()
-  .refine((each) => countKeys(each, ["program", "spec"]) === 1, "give either program or spec")
+  .refine((each) => countKeys(each, ["program", "spec"]) === 1, needsExactlyOneOf("program", "spec"))
   .refine(oneModel, ONE_MODEL);
 
 export const exerciseBlock = map({

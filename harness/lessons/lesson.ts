@@ -105,7 +105,7 @@ export function loadLesson(path: string, host: SpecHost): Lesson {
   }
   endProse();
   const orphan = parts.find(({ machine }) => !machine)?.blocks.find((block) => block.kind === "predict");
-  if (orphan) throw new UsageError(`${path}:${orphan.line}: a prediction needs a \`machine\` block to be about`);
+  if (orphan) throw new UsageError(`${path}:${orphan.line}: a prediction needs a \`machine\` block in the same lesson`);
   return { path, title, parts, host };
 }
 

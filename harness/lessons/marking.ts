@@ -73,7 +73,9 @@ async function auditMachine(machine: MachineBlock, host: SpecHost, signal?: Abor
   const failed = (await markExercise(spec, exercise.solution, host, signal)).find(({ passed }) => !passed);
   if (failed) return `the solution fails "${failed.name}": ${failed.failure?.message}`;
   const start = await runAll(spec, host, signal);
-  return start.every(({ passed }) => passed) ? "the starting point already passes" : undefined;
+  return start.every(({ passed }) => passed)
+    ? "the starting point already passes, so the student has nothing to do"
+    : undefined;
 }
 
 async function auditPrediction(

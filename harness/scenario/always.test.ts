@@ -19,7 +19,7 @@ test("a rule fails a scenario at the frame that breaks it, and a scenario's own 
 `);
   const [short, long, free] = await outcomes(spec);
   expect([short, free]).toEqual(["passed", "passed"]);
-  expect(long).toContain("an `always` rule is broken: `a < 2000` does not hold");
+  expect(long).toContain("an `always` rule is broken: `a < 2000` is false");
   expect(long).toContain("spec.yaml:8");
 });
 
@@ -68,7 +68,7 @@ test.each([
   ["{ when: { defines: missing, that: '[missing] == 0' }, status: exited }", "passed"],
   ["{ when: { edited: true }, status: exited }", "passed"],
   ["{ when: { defines: board, edited: false }, rule: it ends, status: exited }", "it ends: the status is"],
-  ["{ all: [that: a == 0, that: a == 1] }", "`a == 1` does not hold"],
+  ["{ all: [that: a == 0, that: a == 1] }", "`a == 1` is false"],
   [`{ cells: { ${AREA}, grid: "5.5\\n.5.", lacks: "55" } }`, "passed"],
   [`{ cells: { ${AREA}, lacks: ".5." } }`, "`.5.` is at cell (0, 1)"],
   [`{ cells: { ${AREA}, shows: board, besides: 1 } }`, "passed"],

@@ -31,7 +31,7 @@ export class Key {
     let test = this.tests.get(character);
     if (!test) {
       const matcher = this.own[character] ?? DEFAULT_LEGEND[character];
-      if (matcher === undefined) throw new UsageError(`the legend has no ${JSON.stringify(character)}`);
+      if (matcher === undefined) throw new UsageError(`the legend has no character ${JSON.stringify(character)}`);
       test = valueTest(matcher, this.emulator, this.bits);
       this.tests.set(character, test);
     }

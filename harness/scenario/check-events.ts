@@ -51,7 +51,7 @@ export function checkCalls(
 function requireWholeRecord(subject: string, items: readonly unknown[], given: unknown[] | ListCheck<unknown>): void {
   if (items.length >= EVENT_LIMIT && !Array.isArray(given) && (given.never || given.equals))
     throw new UsageError(
-      `there were more than ${EVENT_LIMIT} ${subject} since they were last checked, too many to keep`,
+      `there were more than ${EVENT_LIMIT} ${subject} since they were last checked; check them more often`,
     );
 }
 

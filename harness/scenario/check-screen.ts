@@ -60,7 +60,11 @@ export function* checkCells(state: ScenarioState, check: CellsCheck): Generator<
   if (check.lacks !== undefined) {
     const art = new Art(check.lacks, key);
     const place = find(art, area);
-    if (place) yield { message: `\`${art.lines.join(" ")}\` is at ${area.name(...place)}`, actual: draw(area) };
+    if (place)
+      yield {
+        message: `\`${art.lines.join(" ")}\` is at ${area.name(...place)}, but should not be there`,
+        actual: draw(area),
+      };
   }
   if (check.shows !== undefined) yield* compareWithMemory(area, check.shows, check.besides ?? 0, emulator);
   for (const [character, matcher] of Object.entries(check.count ?? {})) {
@@ -182,7 +186,9 @@ export function* checkGolden({ emulator, settings }: ScenarioState, path: string
   const actual = emulator.frame();
   const content = settings.files.read(path);
   if (content === undefined)
-    throw new UsageError(`there is no golden picture ${path}; \`retrobench test --update\` writes it`);
+    throw new UsageError(
+      `there is no golden picture ${path}; to save the screen as that picture, run \`retrobench test --update\``,
+    );
   let expected: Frame;
   try {
     expected = decodePng(bytesOf(content));

@@ -95,7 +95,7 @@ export function* checkScreenText(emulator: Emulator, given: NonNullable<Expectat
     const [expected, actual] = check.at ? [lines.join("\n"), found] : [check.equals.trim(), whole.trim()];
     if (expected !== actual)
       yield {
-        message: `the screen has other text at (${left}, ${top})`,
+        message: `the screen has different text at (${left}, ${top})`,
         expected: quote(expected),
         actual: quote(actual),
       };

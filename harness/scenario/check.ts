@@ -79,7 +79,7 @@ const CHECKS: Checks = {
     yield* differs("the fault", kind, fault.kind);
     yield* differs("the fault's line", String(line), String(fault.line));
     if (!fault.message.includes(message))
-      yield { message: "the fault says something else", expected: message, actual: fault.message };
+      yield { message: "the fault has a different message", expected: message, actual: fault.message };
   },
 
   label(label, { emulator }) {
@@ -116,7 +116,7 @@ const CHECKS: Checks = {
     for (const expression of asList(expressions)) {
       if (numberOf(expression, emulator) !== 0) continue;
       yield {
-        message: `\`${expression}\` does not hold`,
+        message: `\`${expression}\` is false`,
         // A `when` fails on most frames, and nobody reads this then.
         get actual(): string | undefined {
           const operands = [...operandsOf(expression, emulator)];
@@ -191,7 +191,7 @@ const CHECKS: Checks = {
 
   not: (inner, state, specPath) =>
     holds(inner, state, specPath)
-      ? [{ message: `this holds, but should not: ${JSON.stringify(inner).slice(0, 200)}` }]
+      ? [{ message: `this is true, but should be false: ${JSON.stringify(inner).slice(0, 200)}` }]
       : [],
 
   *all(parts, state, specPath) {
@@ -202,7 +202,7 @@ const CHECKS: Checks = {
 
   *any(choices, state, specPath) {
     if (choices.some((each) => holds(each, state, specPath))) return;
-    yield { message: `none of the ${choices.length} choices holds` };
+    yield { message: `none of the ${choices.length} choices in \`any\` is true` };
     for (const each of choices.slice(0, 3)) yield check(each, state, specPath).next().value;
   },
 };

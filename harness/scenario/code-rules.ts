@@ -1,7 +1,7 @@
 /** Rules about how a program does its work: `code` reads its instructions, and `ran` follows what it did. */
 
 import type { MachineEvent } from "../../cores/events.ts";
-import { didYouMean, listOf } from "../../cores/support/suggest.ts";
+import { listOf } from "../../cores/support/suggest.ts";
 import { decodeAt } from "../emulator/decode.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import { numberOf } from "../emulator/expression.ts";

@@ -90,7 +90,8 @@ function conditionsTest(given: Extract<Matcher, object>, emulator: Emulator, bit
         .join(", "),
     example() {
       const value = equals?.example() ?? oneOf?.[0] ?? min;
-      if (value === undefined) throw new UsageError(`cannot write "${this.describe()}"; give a value`);
+      if (value === undefined)
+        throw new UsageError(`cannot write "${this.describe()}", because that is a condition; give an exact value`);
       return value;
     },
   };

@@ -134,7 +134,7 @@ export function memoryEntry(emulator: Emulator, address: Where, contents: Memory
 
 function repeated<Item>(items: Item[], count: number): Item[] {
   if (items.length * count > LIMITS.memoryValues)
-    throw new UsageError(`that is more than ${LIMITS.memoryValues} values`);
+    throw new UsageError(`an entry of \`memory\` may have at most ${LIMITS.memoryValues} values`);
   if (count === 1) return items;
   const all: Item[] = [];
   for (let index = 0; index < count * items.length; index++) all.push(items[index % items.length]);
@@ -207,7 +207,7 @@ function characters(items: Items, text: string): MemoryEntry {
     check() {
       if (codes.every((code, index) => items.read(index) === code)) return undefined;
       return {
-        message: `${items.name()} holds another string`,
+        message: `${items.name()} holds a different string`,
         expected: JSON.stringify(text),
         actual: JSON.stringify(items.text(text.length + 40)),
       };

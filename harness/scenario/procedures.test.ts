@@ -94,7 +94,7 @@ describe("strings, arrays and stack arguments", () => {
     const call = (rest) =>
       outcome(source, `call: { label: f, args: [{ string: abc, ${rest} }], returns: 98 }`, machine);
     expect(await call("after: a")).toBe("passed");
-    expect(await call("unchanged: true")).toContain('after `f("abc")`, argument 1 holds another string');
+    expect(await call("unchanged: true")).toContain('after `f("abc")`, argument 1 holds a different string');
   });
 
   it.each([
@@ -177,7 +177,7 @@ describe("a wait", () => {
 
   it("tries only so often with `every`", async () => {
     const message = await outcome("f: addi $t0, $t0, 1; j f", "run: { until: { text: x }, every: 1, ms: 1000 }");
-    expect(message).toContain("after 5000 tries it was tried only once a frame");
+    expect(message).toContain("after 5000 tests, the condition was tested only once a frame");
   });
 
   it("passes on the machine's hints and warnings", async () => {

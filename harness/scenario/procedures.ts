@@ -62,7 +62,7 @@ function enter(state: ScenarioState, call: Call): Entered {
   const bank = bankMeant(call.label, target, emulator);
   if (!isPagedIn(bank, target, emulator))
     throw new UsageError(
-      `\`${call.label}\` is in bank ${bank}, which is not switched in; first run code that does that`,
+      `\`${call.label}\` is in bank ${bank}, which is not switched in; first run the code that switches that bank in`,
     );
   const current = (name: string): Entered["resume"][number] => ({ name, value: emulator.register(name) });
   const passed = new CallArguments(state, call);
@@ -148,9 +148,7 @@ export function stubProcedure(state: ScenarioState, { label, returns, when = [] 
       const args = convention.arguments
         .slice(0, argumentCount)
         .map((name) => showArgument(signed(emulator.register(name), registerNamed(architecture, name).bits), emulator));
-      state.stubbedCalls.push(
-        `the stand-in for ${label}(${args.join(", ")}) returned ${results.join(", ") || "nothing"}`,
-      );
+      state.stubbedCalls.push(`the stub for ${label}(${args.join(", ")}) returned ${results.join(", ") || "nothing"}`);
     }
     setRegisters(emulator, inRegisters(results, convention.results, "results"));
     emulator.give({ kind: "return" });

@@ -111,7 +111,7 @@ describe("an expectation passes when right, and when wrong says what it found", 
       'memory: { words: { grid: "7.\\n#.", stride: 4 } }',
       "column 1, row 1",
     ],
-    ["mips", "that: \"[words] == 7 && byte[text] == 'h'\"", 'that: "$t0 > 5"', "does not hold\n  actual: $t0 = 5"],
+    ["mips", "that: \"[words] == 7 && byte[text] == 'h'\"", 'that: "$t0 > 5"', "is false\n  actual: $t0 = 5"],
     ["mips", "console: hi", 'console: "hi\\n"', "differs from line 1, column 3"],
     ["mips", "console: { contains: i }", "console: { contains: [h, x] }", 'does not contain "x"'],
     ["mips", 'console: { matches: "^h.$" }', 'console: { matches: "^i" }', "does not match"],
@@ -120,7 +120,7 @@ describe("an expectation passes when right, and when wrong says what it found", 
     ["mips", "calls: { equals: [4, 17] }", "calls: { equals: [4] }", "have an extra 17(3)"],
     ["mips", "registers: { t0: { not: 4 } }", "registers: { t0: { not: 5 } }", "is 5, but should not be 5"],
     ["mips", "instructions: 8", "cycles: { max: 7 }", "the cycle count is 8"],
-    ["mips", "not: { console: ho }", "not: { console: hi }", "should not"],
+    ["mips", "not: { console: ho }", "not: { console: hi }", "should be false"],
     ["mips", "any: [console: ho, console: hi]", "any: [console: ho, exitCode: 1]", "none of the 2"],
     ["dcpu16", "text: Hi", "text: Ho", "the screen does not contain"],
     ["dcpu16", "text: { at: [1, 1], equals: Hi }", "text: { at: [2, 1], equals: Hi }", 'actual:   "i "'],
@@ -145,7 +145,7 @@ describe("an expectation passes when right, and when wrong says what it found", 
     ["memory: { wrods: 0 }", "did you mean `words`"],
     ["memory: { words: 256 }", "does not fit in 8 bits"],
     ['memory: { words: { grid: "..\\n." } }', "row 2 of the grid"],
-    ["memory: { words: { grid: z } }", 'the legend has no "z"'],
+    ["memory: { words: { grid: z } }", 'the legend has no character "z"'],
     ["evaluate: { x: 1 }", "cannot evaluate"],
   ])("and one that cannot be checked fails: %s", async (expectation, message) => {
     expect(await outcome("mips", `expect: { ${expectation} }`)).toContain(message);
@@ -287,7 +287,7 @@ describe("in a program of its own", () => {
   it("a record of calls that has overflowed does not vouch for what never came", async () => {
     const source = "li $t0, 100001\\nl: li $v0, 30\\nsyscall\\naddi $t0, $t0, -1\\nbnez $t0, l\\nli $v0, 10\\nsyscall";
     const steps = "run: { until: { status: exited }, cycles: 1000000 }, expect: { calls: { never: [10] } }";
-    expect(await result(source, steps)).toContain("too many to keep");
+    expect(await result(source, steps)).toContain("check them more often");
   });
 
   it("a failure says that the program waits for input", async () => {

@@ -1,14 +1,13 @@
 import type { GuestWarning, HostCall, MachineEvent } from "../../cores/events.ts";
 import { LIMITS } from "../../cores/limits.ts";
 import type { Files } from "../../cores/support/files.ts";
-import { didYouMean } from "../../cores/support/suggest.ts";
 import { Models, modelChecksIn } from "../analysis/models.ts";
 import { StackGauge } from "../analysis/stack-gauge.ts";
 import type { Budget, Emulator, Frame, Stop } from "../emulator/emulator.ts";
 import { isPagedIn } from "../emulator/expression.ts";
 import type { Input } from "../emulator/inputs.ts";
 import { runToGoal } from "../emulator/run-to-goal.ts";
-import { UsageError, unknownName } from "../errors.ts";
+import { unknownName } from "../errors.ts";
 import { mainName } from "../program/job.ts";
 import type { Slices } from "../slices.ts";
 import { flatten } from "../spec/expectations.ts";

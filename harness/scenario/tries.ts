@@ -35,7 +35,7 @@ export class Tries {
   /** What the reader of a failure should know. */
   get remark(): string {
     if (this.every === undefined || !this.isSpent) return "";
-    return ` (after ${Math.ceil(LIMITS.waitTries / this.cost)} tries it was tried only once a frame)`;
+    return ` (after ${Math.ceil(LIMITS.waitTries / this.cost)} tests, the condition was tested only once a frame)`;
   }
 
   /** Asked at each stop. While a long console is still growing, it is read again only once it has doubled. */

@@ -51,7 +51,7 @@ export function* runUntil(
     until.label === undefined
       ? describeWait(until)
       : reached
-        ? `\`${until.label}\` was reached, but the rest did not hold there`
+        ? `\`${until.label}\` was reached, but the other expectations were not met there`
         : `\`${until.label}\` was not reached`;
   const details = [...check(until, state, specPath)].filter(({ path }) => path[0] !== "label");
   throw neverHappened(

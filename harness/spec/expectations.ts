@@ -9,6 +9,7 @@ import {
   matcher,
   memory,
   NOTHING,
+  needsOneOf,
   oneOrMore,
   pair,
   registerCheck,
@@ -52,7 +53,7 @@ const ran = map({
 })
   .partial()
   .refine(notEmpty, NOTHING)
-  .refine((each) => !each.depth || each.recurses, "`depth` goes with `recurses`");
+  .refine((each) => !each.depth || each.recurses, "`depth` can be used only with `recurses`");
 
 const cells = map({
   at: pair.describe("The area's first cell: [column, row]"),
@@ -74,10 +75,10 @@ const cells = map({
   .partial()
   .refine(
     (each) => countKeys(each, ["grid", "contains", "lacks", "shows", "count", "like"]) > 0,
-    "give grid, contains, lacks, shows, count or like",
+    needsOneOf("grid", "contains", "lacks", "shows", "count", "like"),
   )
-  .refine((each) => each.besides === undefined || each.shows !== undefined, "`besides` goes with `shows`")
-  .refine((each) => !each.moved || each.like, "`moved` goes with `like`");
+  .refine((each) => each.besides === undefined || each.shows !== undefined, "`besides` can be used only with `shows`")
+  .refine((each) => !each.moved || each.like, "`moved` can be used only with `like`");
 export type CellsCheck = z.infer<typeof cells>;
 
 const hostCall = z.union([z.int(), z.array(matcher).min(1)]);

@@ -17,10 +17,20 @@ export function oneOrMany<Item extends z.ZodType>(item: Item): z.ZodUnion<[Item,
   return z.union([item, z.array(item)]);
 }
 
-export const NOTHING = "this checks nothing";
+export const NOTHING = "this checks nothing; add what you expect, or remove it";
 
 export function oneOrMore<Item extends z.ZodType>(item: Item): z.ZodUnion<[Item, z.ZodArray<Item>]> {
   return z.union([item, z.array(item).min(1, NOTHING)]);
+}
+
+const inQuotes = (key: string): string => `\`${key}\``;
+
+export function needsOneOf(...keys: string[]): string {
+  return `this needs one of the keys ${listOf(keys.map(inQuotes), "or")}`;
+}
+
+export function needsExactlyOneOf(...keys: string[]): string {
+  return `this needs exactly one of the keys ${listOf(keys.map(inQuotes), "or")}`;
 }
 
 export function asList<Item>(value: Item | Item[] | undefined): Item[] {
@@ -52,7 +62,7 @@ export const matcher = z.union([
     .partial()
     .refine(
       (each) => countKeys(each, ["equals", "not", "oneOf", "min", "max"]) > 0,
-      "give equals, not, oneOf, min or max",
+      needsOneOf("equals", "not", "oneOf", "min", "max"),
     ),
 ]);
 export type Matcher = z.infer<typeof matcher>;
@@ -77,13 +87,11 @@ export function spellReal(number: number): number | string {
   return Number.isNaN(number) ? ".nan" : `${number < 0 ? "-" : ""}.inf`;
 }
 
+const ONE_REAL = needsExactlyOneOf("float", "double");
 const realValue = map({ float: real, double: real }).partial();
 const isOneReal = (each: object): boolean => countKeys(each, ["float", "double"]) === 1;
-export const registerValue = z.union([z.number(), z.string(), realValue.refine(isOneReal, "give float or double")]);
-export const realCheck = map({ ...realValue.shape, within: z.number().min(0).optional() }).refine(
-  isOneReal,
-  "give float or double",
-);
+export const registerValue = z.union([z.number(), z.string(), realValue.refine(isOneReal, ONE_REAL)]);
+export const realCheck = map({ ...realValue.shape, within: z.number().min(0).optional() }).refine(isOneReal, ONE_REAL);
 export type RealCheck = z.infer<typeof realCheck>;
 
 export const registerCheck = z.union([z.number(), matcher, realCheck]);
@@ -112,16 +120,19 @@ const typedMemory = map({
   .partial()
   .refine(
     (each) => countKeys(each, ["byte", "half", "word", "float", "double", "string", "grid"]) === 1,
-    "give one of byte, half, word, float, double, string and grid",
+    needsExactlyOneOf("byte", "half", "word", "float", "double", "string", "grid"),
   )
   .refine(
     (each) => "grid" in each || countKeys(each, ["stride", "of", "legend"]) === 0,
-    "stride, of and legend go with `grid`",
+    "`stride`, `of` and `legend` can be used only with `grid`",
   )
-  .refine((each) => !("count" in each) || countKeys(each, ["string", "grid"]) === 0, "`count` goes with numbers")
+  .refine(
+    (each) => !("count" in each) || countKeys(each, ["string", "grid"]) === 0,
+    "`count` can be used only with numbers",
+  )
   .refine(
     (each) => !("within" in each) || countKeys(each, ["float", "double"]) > 0,
-    "`within` goes with float or double",
+    "`within` can be used only with `float` or `double`",
   );
 export type TypedMemory = z.infer<typeof typedMemory>;
 
@@ -132,4 +143,4 @@ export const memory = z.record(z.string(), memoryContents);
 export const budget = { frames: count, ms: z.number().min(0), cycles: count };
 export const BUDGET_KEYS = Object.keys(budget);
 export const hasOneBudget = (each: object): boolean => countKeys(each, BUDGET_KEYS) <= 1;
-export const ONE_BUDGET = "give only one of frames, ms and cycles";
+export const ONE_BUDGET = "give only one of `frames`, `ms` and `cycles`";

@@ -9,6 +9,7 @@ import {
   map,
   matcher,
   memoryContents,
+  needsExactlyOneOf,
   ONE_BUDGET,
   oneOrMany,
   oneOrMore,
@@ -36,12 +37,12 @@ const data = map({
   unchanged: z.boolean().describe("The procedure must leave it as it was"),
 })
   .partial()
-  .refine((each) => countKeys(each, DATA_TYPES) === 1, "give one of string, byte, half, word, float and double")
+  .refine((each) => countKeys(each, DATA_TYPES) === 1, needsExactlyOneOf(...DATA_TYPES))
   .refine((each) => countKeys(each, ["after", "unchanged"]) < 2, "give `after` or `unchanged`, not both")
-  .refine((each) => countKeys(each, ["string", "count"]) < 2, "`count` goes with numbers")
+  .refine((each) => countKeys(each, ["string", "count"]) < 2, "`count` can be used only with numbers")
   .refine(
     (each) => !("within" in each) || ("after" in each && countKeys(each, ["float", "double"]) > 0),
-    "`within` goes with float or double, and with `after`",
+    "`within` can be used only with `after`, for a `float` or a `double`",
   );
 /** A string or an array, which is passed by its address; or one float or double. */
 export type DataArgument = z.infer<typeof data>;

@@ -26,7 +26,10 @@ const generator = z.union([
   range,
   choice,
   map({ list: z.union([range, choice]).describe("What each item is"), length }),
-  map({ characters: text.refine((each) => each !== "", "give some characters").describe("A text of these"), length }),
+  map({
+    characters: text.refine((each) => each !== "", "`characters` cannot be empty").describe("A text of these"),
+    length,
+  }),
 ]);
 type Generator = z.infer<typeof generator>;
 
@@ -43,7 +46,10 @@ export const random = map({
   recorded: z.array(recordedCase).min(1).max(MOST_CASES).describe("Written by `retrobench students-copy`"),
 })
   .partial()
-  .refine((each) => countKeys(each, ["values", "recorded"]) === 1, "give `values`");
+  .refine(
+    (each) => countKeys(each, ["values", "recorded"]) === 1,
+    "`random` needs `values`, which says how to choose each value",
+  );
 export type RandomData = z.infer<typeof random>;
 
 /** Marks rest on these cases, so a seed must give the same ones in every release. The first two are the extremes. */

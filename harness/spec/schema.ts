@@ -12,6 +12,8 @@ import {
   legend,
   map,
   memory,
+  needsExactlyOneOf,
+  needsOneOf,
   ONE_BUDGET,
   oneOrMany,
   registerValue,
@@ -39,8 +41,8 @@ const run = map({
 })
   .partial()
   .refine(hasOneBudget, ONE_BUDGET)
-  .refine((each) => countKeys(each, [...BUDGET_KEYS, "until"]) > 0, "give frames, ms, cycles or until")
-  .refine((each) => !("every" in each) || "until" in each, "`every` goes with `until`");
+  .refine((each) => countKeys(each, [...BUDGET_KEYS, "until"]) > 0, needsOneOf(...BUDGET_KEYS, "until"))
+  .refine((each) => !("every" in each) || "until" in each, "`every` can be used only with `until`");
 
 const actions = {
   run: run.describe("Pass virtual time"),
@@ -67,7 +69,7 @@ const actions = {
   stub: stub.describe("Make a procedure return at once"),
   repeat: map({ times: count.optional(), cases: cases.optional(), steps: rawSteps }).refine(
     (each) => countKeys(each, ["times", "cases"]) === 1,
-    "give either times or cases",
+    needsExactlyOneOf("times", "cases"),
   ),
   do: z.union([z.string(), map({ sequence: z.string(), with: variables.optional() })]).describe("Run a sequence"),
 };
@@ -163,7 +165,7 @@ export const specSchema = map({
   .partial()
   .required({ version: true })
   .refine((each) => countKeys(each, ["program", "source"]) <= 1, {
-    message: "give program or source, not both",
+    message: "give `program` or `source`, not both",
     path: ["source"],
   });
 export type SpecData = z.infer<typeof specSchema>;

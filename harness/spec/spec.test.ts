@@ -15,7 +15,7 @@ describe("a wrong spec says where and why", () => {
     ["machine: mips\nsource: nop", "spec.yaml:1:1: `version` is missing", "version: 1"],
     ["version: 2\nfuture: 1", "spec.yaml:1:10:", "from a newer Retrobench"],
     ["version: 1\nmachine: mipz\nsource: nop", "spec.yaml:2:10:", "did you mean `mips`"],
-    ["version: 1\nmachine: mips", "give `program`", "`source`"],
+    ["version: 1\nmachine: mips", "add `program`", "`source`"],
     ["version: 1\nprogram: gone.s", "spec.yaml:2:10:", "cannot find"],
     [`${HEAD}options: { hots: tetris }`, "spec.yaml:4:12:", "did you mean `host`"],
     [`${HEAD}options: { host: 3 }`, "spec.yaml:4:12:", "must be console"],
@@ -25,7 +25,7 @@ describe("a wrong spec says where and why", () => {
     [`${HEAD}title: [`, "spec.yaml:4:", "]"],
     [`${HEAD}extends: snak`, "spec.yaml:4:10:", "did you mean `snake`"],
     [`${HEAD}extends: spec.yaml`, "spec.yaml:4:10:", "in a circle"],
-    [`${HEAD}title: &a [*a]`, "spec.yaml:4:12:", "inside what it stands for"],
+    [`${HEAD}title: &a [*a]`, "spec.yaml:4:12:", "inside the value that its anchor names"],
     ["", "spec.yaml:1:1:", "begins with `version: 1`"],
     [withSteps("pres: a"), "spec.yaml:7:9: unknown key `pres`", "did you mean `press`"],
     [withSteps("run: { frame: 1 }"), "spec.yaml:7:16: unknown key `frame`", "did you mean `frames`"],
@@ -38,7 +38,7 @@ describe("a wrong spec says where and why", () => {
     [withSteps("expect: { memory: { 0x10: { wrod: 1 } } }"), "spec.yaml:7:37:", "did you mean `word`"],
     [withSteps("expect: { registers: { t0: [1] } }"), "spec.yaml:7:32:", "not a list"],
     [withSteps("do: nothing"), "spec.yaml:7:13:", "no sequence"],
-    [withSteps('press: "$\u007bkey}"'), "spec.yaml:7:16:", "value for `key`"],
+    [withSteps('press: "$\u007bkey}"'), "spec.yaml:7:16:", "`key` has no value"],
     [`${withSteps("do: again")}sequences: { again: [do: again] }`, "spec.yaml:8:", "runs itself"],
   ])("%j", (yaml, place, cause) => {
     expect(() => specFrom(yaml)).toThrow(place);
@@ -205,11 +205,11 @@ it.each([
 
 it.each([
   ["expect: { memory: { x: { word: 1, count: 0 } } }", "at least 1"],
-  ["expect: { memory: { x: { string: a, count: 2 } } }", "goes with numbers"],
-  ["expect: { memory: { x: { byte: 1, of: word } } }", "go with `grid`"],
-  ["expect: { memory: { x: { word: 1, within: 2 } } }", "goes with float"],
+  ["expect: { memory: { x: { string: a, count: 2 } } }", "only with numbers"],
+  ["expect: { memory: { x: { byte: 1, of: word } } }", "only with `grid`"],
+  ["expect: { memory: { x: { word: 1, within: 2 } } }", "only with `float`"],
   ["expect: { picture: game.s }", "ends in .png"],
-  ["run: { ms: 1, every: 5 }", "goes with `until`"],
+  ["run: { ms: 1, every: 5 }", "only with `until`"],
 ])("refuses `%s`, which would not do what it says", (step, message) => {
   expect(() => specFrom(withSteps(step))).toThrow(message);
 });

@@ -212,7 +212,11 @@ export function readLayers(path: string, host: SpecHost): Layer[] {
 
 function ownProgram(layers: readonly Layer[], host: SpecHost): { path: string; content: Content } {
   const layer = layers.findLast(({ data }) => data.program !== undefined || data.source !== undefined);
-  if (!layer) throw layers[layers.length - 1].file.error([], "give `program`, a path, or `source`, the text itself");
+  if (!layer)
+    throw layers[layers.length - 1].file.error(
+      [],
+      "the spec has no program; add `program` with the path of a file, or `source` with the text",
+    );
   const { file, data } = layer;
   if (data.source !== undefined) return { path: file.path, content: file.inPlace(data.source, ["source"]) };
   const path = pathBeside(file.path, data.program as string);

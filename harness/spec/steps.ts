@@ -86,7 +86,7 @@ export class StepCompiler {
         name === "model"
           ? "only a scenario with `random` has the model's results"
           : didYouMean(name, Object.keys(variables));
-      throw at.file.error(at.path, `no case or \`with\` gives a value for \`${name}\``, hint);
+      throw at.file.error(at.path, `the placeholder \`${name}\` has no value in \`cases\` or \`with\``, hint);
     };
     // Filling a value in again costs nothing, and counts its size towards the limit.
     const refill = (value: unknown): unknown => this.fill(value, at, {}, depth + 1);
@@ -136,7 +136,7 @@ export class StepCompiler {
 
 function misplacedModel({ file, path }: Written): Error {
   const hint =
-    "it is the whole value of `returns` or `after` in a `call`, or of the console, a file, a register, typed memory or the exit code in an `expect`";
+    "the placeholder `model` can only be the whole value of `returns` or `after` in a `call`, or of the console, a file, a register, typed memory or the exit code in an `expect`";
   return file.error(path, "the model answer's result cannot be used here", hint);
 }
 

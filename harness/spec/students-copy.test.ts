@@ -22,7 +22,7 @@ it("writes a short list on one line, and its values come back as they were", asy
   const step = `expect: { console: { contains: ["a, b", "]", 007] }, memory: { 0x10010000: { word: [1, 0x20, 3] } } }`;
   const scenarios = `- { name: n, tags: [a, b], steps: [${step}] }`;
   const yaml = await copyOf(scenarios);
-  expect(yaml).toMatch(/^ +tags: \[ a, b \]$.*\{ word: \[ 1, 0x20, 3 \] \}$/ms);
+  expect(yaml).toMatch(/^ +tags: \[ a, b \]$.*\{ word: \[ 1, 32, 3 \] \}$/ms);
   expect(specFrom(yaml).scenarios[0].steps[0].action.expect).toEqual({
     console: { contains: ["a, b", "]", "007"] },
     memory: { 268500992: { word: [1, 32, 3] } },

@@ -61,7 +61,7 @@ export class YamlFile {
         throw this.errorAt(
           this.lastAlias ?? startOf(path),
           `aliases repeat a part of this file more than ${LIMITS.specAliases} times`,
-          "use a sequence or `cases` in their place",
+          "use a sequence or `cases` instead",
         );
       throw this.errorAt(startOf(path), error instanceof RangeError ? "this file nests too deeply" : messageOf(error));
     }
@@ -167,7 +167,7 @@ export class YamlFile {
         const target = anchors.get(node.source);
         if (!target) throw this.errorAt(this.placeOf(node), `there is no anchor \`&${node.source}\` above this`);
         if (ancestors.includes(target))
-          throw this.errorAt(this.placeOf(node), "this alias is inside what it stands for");
+          throw this.errorAt(this.placeOf(node), "this alias is inside the value that its anchor names");
       } else if (isNode(node) && node.anchor) anchors.set(node.anchor, node);
       if (!isMap(node)) return;
       const seen = new Set<string>();

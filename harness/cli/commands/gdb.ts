@@ -25,7 +25,7 @@ export async function gdb(name: string, flags: CommonFlags & { port?: number }):
   const terminal = standardTerminal();
   const server = createServer({ noDelay: true }, (socket) => void attend(socket, start, terminal));
   const port = await listen(server, flags.port, DEFAULT_PORT);
-  say(`Waiting for GDB. Give it this command: target remote 127.0.0.1:${port}\nCtrl-C stops the server.`);
+  say(`Waiting for GDB. Give it this command: target remote 127.0.0.1:${port}\nPress Ctrl-C to stop the server.`);
   await once(server, "close");
   return EXIT.fine;
 }

@@ -34,7 +34,7 @@ const TYPES: Readonly<Record<string, string>> = {
 
 export async function serve(names: readonly string[], flags: ServeFlags): Promise<never> {
   if (names.length !== 1 && (flags.program ?? flags.scenario) !== undefined)
-    throw new UsageError("--program and --scenario go with one spec");
+    throw new UsageError("--program and --scenario need exactly one spec");
   if (names.length === 0 && flags.original) throw new UsageError("--original needs a spec, such as mips-tetris");
   const paths = names.map((name) => locate(name, new DiskHost()));
   const viewerFolder = join(BUILD_FOLDER, "..", "web");
@@ -92,7 +92,7 @@ export async function serve(names: readonly string[], flags: ServeFlags): Promis
   const port = await listen(server, flags.port, DEFAULT_PORT);
   const url = `http://127.0.0.1:${port}/${flags.scenario === undefined ? "" : `#/debug?${new URLSearchParams({ scenario: flags.scenario })}`}`;
   print(`Retrobench is at ${url}`);
-  say("Ctrl-C stops it.");
+  say("Press Ctrl-C to stop the server.");
   if (flags.open && process.stdout.isTTY) await (await import("open")).default(url).catch(() => {});
   for (;;) {
     await untilChanged(read);

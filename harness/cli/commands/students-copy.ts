@@ -15,7 +15,8 @@ export async function writeStudentsCopy(name: string, flags: { out?: string; sta
   const host = new DiskHost();
   const spec = loadSpec(locate(name, host), host);
   const out = flags.out ?? `${baseName(spec.path).replace(/\.[^.]*$/, "")}-students.yaml`;
-  if (!/\.ya?ml$/i.test(out)) throw new UsageError(`the copy is a spec, so its name must end in .yaml, unlike ${out}`);
+  if (!/\.ya?ml$/i.test(out))
+    throw new UsageError(`cannot write ${out}: the copy is a spec, so its name must end in .yaml`);
   const runner = new ScenarioRunner(spec, { files: host });
   const starter = flags.starter === undefined ? undefined : readProgram(normalisePath(flags.starter), host);
   const { yaml, beside } = await studentsCopy(spec, host, { starter, record: (random) => runner.record(random) });

@@ -26,7 +26,7 @@ async function keepTesting(names: readonly string[], found: FoundSpecs, flags: T
     const read = paths.map(stampOf);
     await testAll(paths, flags, read).catch(sayMistake);
     if (hasReaderLeft()) process.exit(EXIT.fine);
-    say("Watching for changes. Ctrl-C stops.");
+    say("Watching for changes. Press Ctrl-C to stop.");
     // A program that opens files rests on its whole folder, and the report may be written there.
     const sources = read.filter(({ path }) => resolve(path) !== report);
     // Reports and golden pictures change a folder too, so only a new list of specs starts a round.

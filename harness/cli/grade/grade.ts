@@ -86,7 +86,7 @@ export async function grade(specName: string, folder: string, given: GradeFlags)
       showProgress(progress);
     },
   });
-  if (resumed > 0) say(`took ${plural(resumed, "mark")} from the run that did not finish`);
+  if (resumed > 0) say(`reused ${plural(resumed, "mark")} from an earlier run that did not finish`);
 
   const isWritten = await writeOutputs(outputs, grades);
   if (flags.json) printJson({ spec: spec.path, title: spec.title, grades: grades.map(gradeAsData) }, withoutPictures);

@@ -27,7 +27,7 @@ export function checkOutputs(
     const destination = destinationOf(path);
     const isHandedIn = submissions.some((each) => `${destination}${sep}`.startsWith(each + sep));
     if (read.has(destination) || (isHandedIn && existsSync(path)))
-      throw new UsageError(`cannot write ${path}: it is one of the files to grade with, or to grade`);
+      throw new UsageError(`cannot write ${path}: that would replace a submission, the spec, or another input file`);
     if (taken.has(destination) && !path.startsWith("/dev/"))
       throw new UsageError(`cannot write two reports to ${path}`);
     taken.add(destination);

@@ -14,7 +14,7 @@ export async function listen(server: Server, wanted: number | undefined, usual: 
       const taken = (error as NodeJS.ErrnoException).code === "EADDRINUSE";
       if (taken && wanted === undefined && port < usual + SPARE_PORTS) continue;
       throw new UsageError(
-        `cannot listen on port ${port}: ${taken ? "it is in use; --port picks another" : causeOf(error)}`,
+        `cannot listen on port ${port}: ${taken ? "the port is in use; choose another with --port" : causeOf(error)}`,
       );
     }
   }

@@ -12,7 +12,7 @@ export function progressShower(total: number, verb: string): (progress: { done: 
     const { isTTY } = process.stderr;
     if (retrying !== undefined) {
       if (isTTY) process.stderr.write("\r\x1b[K");
-      say(`${retrying} was stopped, and is tried again alone`);
+      say(`the program of ${retrying} was stopped; grading it again, with more time`);
     }
     if (isTTY) {
       const filled = Math.round((BAR_WIDTH * done) / total);
