@@ -34,7 +34,8 @@ export function resolveOptions(table: OptionTable, given: Readonly<Record<string
   for (const [name, value] of Object.entries(given)) {
     if (!Object.hasOwn(table, name)) {
       const known = Object.keys(table);
-      const hint = didYouMean(name, known) ?? (known.length ? `it has ${listOf(known, "and")}` : "it has none");
+      const hint =
+        didYouMean(name, known) ?? (known.length ? `its options are ${listOf(known, "and")}` : "it has no options");
       throw new OptionError(name, `this machine has no option "${name}"; ${hint}`);
     }
     if (value !== undefined) options[name] = convert(name, table[name], value);

@@ -44,7 +44,7 @@ export function gather({ name, content, files }: ProgramInput, options: Options)
   const sources = new Map<string, string>();
   let room = FLASH_BYTES;
   const fits = (path: string, { length }: Content): boolean => {
-    if (length > room) refuse(name, `${path} does not fit the board's ${FLASH_BYTES / 2 ** 20} MB of flash`);
+    if (length > room) refuse(name, `${path} does not fit in the board's ${FLASH_BYTES / 2 ** 20} MB of flash`);
     else room -= length;
     return diagnostics.length === 0;
   };

@@ -290,7 +290,7 @@ export class Interpreter {
     this.callThrough(() => {
       source = this.wasm.malloc(bytes.length);
     });
-    if (source === 0) throw new Crash("the text is too long");
+    if (source === 0) throw new Crash("the source is too long for the board's memory");
     this.memory.bytes.set(bytes, source);
     return { source, length: bytes.length - 1 };
   }
@@ -367,7 +367,7 @@ export class Interpreter {
   }
 
   private unwind(settled: boolean): void {
-    if (!this.pausable) throw new Crash("its memory has been overwritten");
+    if (!this.pausable) throw new Crash("the program has overwritten the interpreter's memory");
     this.wasm.mode.value = layout.mode.unwinding;
     this.task.framesEnd = this.wasm.frameTop.value;
     this.task.settled = settled;
@@ -429,7 +429,7 @@ export class Interpreter {
       proxy_js_free_obj: () => {},
       emscripten_resize_heap: () => 0,
       _abort_js: () => {
-        throw new Crash("it aborted");
+        throw new Crash("the interpreter found an error in its own data");
       },
     };
   }

@@ -1,6 +1,5 @@
 import { Lexer } from "../asm/tokens.ts";
-import type { Language } from "../language.ts";
-import { pairsIn } from "../language.ts";
+import { type Language, pairsIn } from "../language.ts";
 
 /** The folders of `sys.path` that are the user's. */
 const SEARCH_PATH = ["", "lib/"];

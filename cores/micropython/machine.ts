@@ -1,6 +1,15 @@
 import type { StartSetup } from "../backend.ts";
-import type { GuestConsole } from "../guest-console.ts";
-import type { DeviceState, Fault, Machine, MachineDescription, Snapshot, Status, Wiring } from "../machine.ts";
+import type { ConsoleState, GuestConsole } from "../guest-console.ts";
+import type {
+  DeviceState,
+  Fault,
+  Machine,
+  MachineDescription,
+  Snapshot,
+  SourceLine,
+  Status,
+  Wiring,
+} from "../machine.ts";
 import { bytesOf, extensionOf } from "../support/files.ts";
 import { printable } from "../support/printable.ts";
 import { decodeText } from "../support/text.ts";
@@ -44,7 +53,7 @@ interface State {
   files: OpenFiles;
   flash: FlashState;
   serial: SerialState;
-  console: ReturnType<GuestConsole["snapshot"]>;
+  console: ConsoleState;
 }
 
 export async function startBoard(program: BoardProgram, setup: StartSetup): Promise<Machine> {
@@ -185,7 +194,7 @@ class MicroPythonMachine implements Machine {
     return this.flash.written();
   }
 
-  runningLines(): { file: string; line: number }[] {
+  runningLines(): SourceLine[] {
     return this.lines.running();
   }
 
@@ -230,7 +239,7 @@ class MicroPythonMachine implements Machine {
     this.serial.capture();
     this.progress = { status: "running" };
     this.runPython(() => {
-      if (!interpreter.finishBytecode()) throw new Crash("it is in the middle of a long operation");
+      if (!interpreter.finishBytecode()) throw new Crash("the program is in the middle of a long operation");
       interpreter.interject(evaluationSource(expression));
       this.progress = { status: "running" };
     });
@@ -256,12 +265,12 @@ class MicroPythonMachine implements Machine {
   private runPython(action: () => void): void {
     try {
       action();
-      if (this.interpreter.finished) throw new Crash("an error could not be reported, for lack of memory or stack");
+      if (this.interpreter.finished) throw new Crash("there was an error, and not enough memory or stack to report it");
     } catch (error) {
       const trapped = error instanceof WebAssembly.RuntimeError || error instanceof RangeError;
       if (!trapped && !(error instanceof Crash)) throw error;
-      const cause = trapped ? "its stack overflowed, or it used a bad address" : error.message;
-      this.end({ status: "faulted", fault: { kind: "crash", message: `MicroPython cannot go on: ${cause}` } });
+      const cause = trapped ? "the stack overflowed, or the program used a bad address" : error.message;
+      this.end({ status: "faulted", fault: { kind: "crash", message: `MicroPython cannot continue: ${cause}` } });
     }
   }
 

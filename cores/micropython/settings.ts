@@ -13,7 +13,10 @@ export const OPTIONS: OptionTable = {
     formerly: "basic",
     help: "`basic` has only the modules for the handheld, and `full` has all. `auto` uses `basic` if that is enough",
   },
-  strict: { type: "boolean", help: "Raise the errors that a real board would, instead of warning and going on" },
+  strict: {
+    type: "boolean",
+    help: "Raise the errors that a real board would, instead of giving a warning and continuing",
+  },
   libraries: { type: "texts", help: "More folders to import from, and renamed modules such as `st7735=../tft.py`" },
   dataFiles: { type: "files", help: "Files that the program may open, besides those in its own folder" },
 };

@@ -10,7 +10,7 @@ import {
   checkMachine,
   type Format,
   filesSchema,
-  listOf,
+  listSchema,
   nameSchema,
   optionsSchema,
   readStored,
@@ -81,7 +81,7 @@ const schema = z.object({
   closed: z.boolean(),
   base: versionSchema.optional(),
   draft: versionSchema.optional(),
-  revisions: listOf(z.string(), REMEMBERED_REVISIONS).default([]),
+  revisions: listSchema(z.string(), REMEMBERED_REVISIONS).default([]),
 });
 
 export function writeKept(kept: KeptProgram): string {

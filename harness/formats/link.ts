@@ -1,7 +1,7 @@
 import { deflateSync, Inflate } from "fflate";
+import { fromBase64, toBase64 } from "../../cores/support/base64.ts";
 import { bytesOf } from "../../cores/support/files.ts";
 import { hexDigits } from "../../cores/support/numerals.ts";
-import { fromBase64, toBase64 } from "./base64.ts";
 import { readRun, type SavedRun, writeRun } from "./saved-run.ts";
 import { damaged, STORED_LIMITS, tooLarge, tooNew } from "./stored.ts";
 

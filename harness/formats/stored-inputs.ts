@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Input, TimedInput } from "../emulator/inputs.ts";
 import type { Past } from "./replay.ts";
-import { listOf, nameSchema, STORED_LIMITS, wordSchema } from "./stored.ts";
+import { listSchema, nameSchema, STORED_LIMITS, wordSchema } from "./stored.ts";
 
 const cyclesSchema = z.int().min(0).max(STORED_LIMITS.cycles);
 
@@ -24,14 +24,14 @@ const inputSchema = z.discriminatedUnion("kind", [
     wait,
     kind: z.literal("memory"),
     address: wordSchema,
-    units: listOf(z.int().min(0).max(0xffff), STORED_LIMITS.characters),
+    units: listSchema(z.int().min(0).max(0xffff), STORED_LIMITS.characters),
     bank: z.int().min(0).optional(),
   }),
   z.object({ wait, kind: z.literal("call"), target: wordSchema, returnTo: wordSchema }),
   z.object({ wait, kind: z.literal("return") }),
 ]);
 
-const inputsSchema = listOf(inputSchema, STORED_LIMITS.inputs).transform((inputs): TimedInput[] => {
+const inputsSchema = listSchema(inputSchema, STORED_LIMITS.inputs).transform((inputs): TimedInput[] => {
   let cycle = 0;
   return inputs.map(({ wait, ...input }) => {
     cycle += wait;

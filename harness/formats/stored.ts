@@ -1,10 +1,10 @@
 import * as z from "zod";
+import { fromBase64, toBase64 } from "../../cores/support/base64.ts";
 import type { Content } from "../../cores/support/files.ts";
 import { decodeText, looksBinary } from "../../cores/support/text.ts";
 import { UsageError } from "../errors.ts";
 import { checkedOptions, type Job } from "../program/job.ts";
 import { MACHINE_IDS } from "../program/machines.ts";
-import { fromBase64, toBase64 } from "./base64.ts";
 
 /** What all stored formats have in common: JSON that names its format and version, with files inside. */
 export interface Format {
@@ -82,7 +82,7 @@ function firstProblem({ issues: [{ path, message }] }: z.ZodError): string {
 }
 
 /** Unlike `z.array`, it counts before it looks and stops at the first bad item, so rubbish costs no memory. */
-export function listOf<Item>(item: z.ZodType<Item>, most: number): z.ZodType<Item[]> {
+export function listSchema<Item>(item: z.ZodType<Item>, most: number): z.ZodType<Item[]> {
   return z.unknown().transform((list, context) => {
     const refuse = (message: string, path: PropertyKey[] = []): never => {
       context.addIssue({ code: "custom", message, path });
@@ -106,12 +106,14 @@ export const wordSchema = z.int().min(0).max(0xffffffff);
 const scalar = z.union([z.string(), z.number(), z.boolean()]);
 export const optionsSchema = z
   .custom<object>((each) => Object.keys(Object(each)).length <= STORED_LIMITS.options, "too many options")
-  .pipe(z.record(nameSchema, z.union([scalar, listOf(scalar, STORED_LIMITS.options)])));
+  .pipe(z.record(nameSchema, z.union([scalar, listSchema(scalar, STORED_LIMITS.options)])));
 
-const base64 = z.string().refine((text) => text.length % 4 === 0 && !/[^\w+/=]|_|=[^=]|===/.test(text), "bad base64");
+const base64 = z
+  .string()
+  .refine((text) => text.length % 4 === 0 && !/[^\w+/=]|_|=[^=]|===/.test(text), "expected base64");
 const file = z.union([z.object({ name: nameSchema, text: z.string() }), z.object({ name: nameSchema, base64 })]);
 
-export const filesSchema = listOf(file, STORED_LIMITS.files).transform(
+export const filesSchema = listSchema(file, STORED_LIMITS.files).transform(
   (files): ReadonlyMap<string, Content> =>
     new Map(files.map((each) => [each.name, "text" in each ? each.text : fromBase64(each.base64)])),
 );

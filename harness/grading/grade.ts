@@ -1,8 +1,8 @@
+import { toBase64 } from "../../cores/support/base64.ts";
 import { baseName } from "../../cores/support/files.ts";
 import { printable } from "../../cores/support/printable.ts";
 import { describeFinding } from "../checks/findings.ts";
 import type { Frame } from "../emulator/emulator.ts";
-import { toBase64 } from "../formats/base64.ts";
 import { encodeSmallPng } from "../output/picture.ts";
 import { explainFailure } from "../scenario/explain.ts";
 import { headingForStudent } from "../scenario/for-student.ts";

@@ -46,7 +46,7 @@ export async function baselineOf(spec: Spec, files: Files, scenario: Scenario): 
   return { failure: result.failure?.message, instructions: emulator.instructions, missed, readsCode };
 }
 
-export class MutantTester {
+class MutantTester {
   private readonly spec: Spec;
   private readonly files: Files;
   private readonly scenarios: readonly Candidate[];

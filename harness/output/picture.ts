@@ -18,7 +18,8 @@ export function encodeSmallPng(frame: Frame): Uint8Array {
 export function decodePng(bytes: Uint8Array): Frame {
   const image = decode(bytes);
   const { width, height } = image;
-  if (!image.palette && image.depth !== 8) throw new Error(`it has ${image.depth} bits a channel, not 8`);
+  if (!image.palette && image.depth !== 8)
+    throw new Error(`it has ${image.depth} bits for each colour; save it with 8`);
   const data = image.palette ? convertIndexedToRgb(image) : image.data;
   const channels = data.length / (width * height);
   const pixels = new Uint8ClampedArray(width * height * 4).fill(255);

@@ -12,7 +12,7 @@ test("gives the bytes, if they have the hash", async () => {
 });
 
 test.each([
-  ["is missing", (response) => response.writeHead(404).end(), "did not give a.s: it answered 404"],
+  ["is missing", (response) => response.writeHead(404).end(), "did not send a.s. It answered with the HTTP status 404"],
   ["is cut off", (response) => response.destroy(), "There may be no network"],
   ["is a page", (response) => response.end("\n<!DOCTYPE html><p>Sign in"), "a web page, not a program"],
   ["is too long", (response) => response.write("x".repeat(1001)), "over the limit of 1,000 bytes"],

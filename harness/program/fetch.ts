@@ -17,7 +17,7 @@ export interface FetchLimits {
   ms: number;
 }
 
-export const FETCH_LIMITS: FetchLimits = { bytes: LIMITS.sourceBytes, ms: 30_000 };
+const FETCH_LIMITS: FetchLimits = { bytes: LIMITS.sourceBytes, ms: 30_000 };
 
 /** A browser gives its own SHA-256 only to pages that came by HTTPS. */
 export function hashOf(content: Content): string {
@@ -63,7 +63,8 @@ export async function fetchFile(file: WebFile, limits = FETCH_LIMITS): Promise<U
   const timer = setTimeout(() => stopping.abort(), limits.ms);
   try {
     const response = await fetch(url, { signal: stopping.signal, credentials: "omit", referrerPolicy: "no-referrer" });
-    if (!response.ok) throw new UsageError(`${url.host} did not give ${name}: it answered ${response.status}.`);
+    if (!response.ok)
+      throw new UsageError(`${url.host} did not send ${name}. It answered with the HTTP status ${response.status}.`);
     const bytes = await readBody(response, limits.bytes);
     if (!bytes) throw new UsageError(`${name} is over the limit of ${limits.bytes.toLocaleString("en")} bytes.`);
     check(bytes, name, url, file.sha256?.toLowerCase());

@@ -14,7 +14,7 @@ import {
 } from "../../cores/support/files.ts";
 import { looksBinary } from "../../cores/support/text.ts";
 import { type FileSet, type Folder, folderOf, foldName } from "./folder.ts";
-import { assemble, build, checkedOptions, type Job, mainName, optionPaths } from "./job.ts";
+import { assemble, build, checkedOptions, type Job, mainContent, mainName, optionPaths } from "./job.ts";
 import { canLink, filesToLink, isLinkable } from "./linking.ts";
 import { backendOf } from "./machines.ts";
 import { includesOf } from "./main-files.ts";
@@ -98,7 +98,8 @@ export function loadJob(settings: Omit<Job, "files">, content: Content, folder: 
     const names = sourcesIn(folder.list(home), machine).filter((name) => !used.has(foldName(name)) && !isModel(name));
     const others = new Map(names.map((name) => [name, known.read(name) ?? folder.read(home + name) ?? ""]));
     const link = filesToLink(machine, [...included.values()], others, standIn.called);
-    if (link.length > 0) for (const job of jobs) job.options = withLinked(job, link);
+    if (link.length > 0)
+      for (const job of jobs) job.options = { ...job.options, link: [...new Set([...linkedBy(job), ...link])] };
   }
   const programs = jobs.map(buildJob);
   // A compiler's output earns no marks in an exercise whose model answer is written in assembly.
@@ -118,14 +119,6 @@ function isAllAtHand({ machine, path, files }: Job, { chosen = [] }: Folder): bo
   const isWhole = ([name, content]: [string, Content]): boolean =>
     !looksBinary(content) && includesOf(machine, name, content).every((each) => folderOf(files).realPath(each));
   return hasAll && [...files].every(isWhole);
-}
-
-/** The job's options with more files to link. */
-export function withLinked(
-  { machine, options }: Pick<Job, "machine" | "options">,
-  more: readonly string[],
-): Job["options"] {
-  return { ...options, link: [...new Set([...linkedBy({ machine, options }), ...more])] };
 }
 
 export function linkedBy({ machine, options }: Pick<Job, "machine" | "options">): readonly string[] {
@@ -155,7 +148,7 @@ export function courseFiles(model: Job): FileSet {
     return content;
   };
   // A compiled program includes nothing. What it reads is the model's own source, which no student may be shown.
-  const main = bytesOf(model.files.get(mainName(model)) ?? "");
+  const main = bytesOf(mainContent(model));
   const isCompiled = looksBinary(main) || backendOf(model.machine).recogniseImage?.(main);
   if (model.files.size > 1 && !isCompiled) assemble(model, { read });
   courses.set(model.files, files);

@@ -4,10 +4,10 @@ import type { Program } from "../../cores/backend.ts";
 import { OptionError, type Options, resolveOptions } from "../../cores/options.ts";
 import { baseName, type Content, type Files } from "../../cores/support/files.ts";
 import { listOf } from "../../cores/support/suggest.ts";
-import { foreignFormat } from "../../cores/support/text.ts";
 import { isZip } from "../../cores/support/zip.ts";
 import { SourceErrors, UsageError } from "../errors.ts";
 import { type FileSet, folderOf } from "./folder.ts";
+import { foreignFormat } from "./foreign-formats.ts";
 import { backendOf, guessMachine, isC, likelierMachine, MACHINE_IDS } from "./machines.ts";
 
 /** Everything that decides a run, apart from the input that arrives during it. It is plain data, and never changes. */
@@ -103,7 +103,7 @@ function programFrom(job: Job, assembled: unknown): Program {
   const likelier = likelierMachine(content, machine);
   if (!likelier) return program;
   const [first, ...rest] = program.diagnostics;
-  const hint = `this reads like source for the machine \`${likelier}\`, and was taken for \`${machine}\``;
+  const hint = `this looks like source for the machine \`${likelier}\`, but it was read as source for \`${machine}\``;
   return { ...program, diagnostics: [{ ...first, hint }, ...rest] };
 }
 
@@ -119,7 +119,9 @@ export function machineFor(path: string, content: Content, advice: string): stri
   const machine = guessMachine(path, content);
   if (machine) return machine;
   if (isC(path))
-    throw new UsageError(`${path}: this is C source; compile it first, as docs/c.md shows, and give the result`);
+    throw new UsageError(
+      `${path}: this is C source; compile it first, as docs/c.md shows, and use the compiled program`,
+    );
   if (content.length === 0) throw new UsageError(`${path}: the file is empty`);
   if (typeof content !== "string" && isZip(content)) {
     throw new UsageError(`${path}: this zip holds no tape or snapshot; unpack it, and name the program in it`);

@@ -1,6 +1,7 @@
 /** The instructions that a compiler made of each line of its source. */
 import type { Instruction } from "../../cores/architecture.ts";
 import type { Program, SourceSpan } from "../../cores/backend.ts";
+import { decodeAt } from "../emulator/decode.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import { type Job, mainName } from "./job.ts";
 import { SourceIndex } from "./source-index.ts";
@@ -15,10 +16,9 @@ export function instructionsIn(
   { address, size }: Pick<SourceSpan, "address" | "size">,
   { cpu, source }: Emulator,
 ): Instruction[] {
-  const peek = (at: number): number => cpu.peek(at);
   const instructions: Instruction[] = [];
   for (let at = address; at < address + size; at += instructions[instructions.length - 1].size)
-    instructions.push(cpu.architecture.decode(peek, at, (target) => source.labelAt(target)));
+    instructions.push(decodeAt(cpu, at, (target) => source.labelAt(target)));
   return instructions;
 }
 

@@ -1,9 +1,9 @@
 // Joins the bench to the page: to `retrobench serve`, to other tabs, and to the page's closing.
 
 import { computed } from "@preact/signals";
+import { fromBase64 } from "../../cores/support/base64.ts";
 import { sameValue } from "../../harness/edits/draft.ts";
 import { messageOf } from "../../harness/errors.ts";
-import { fromBase64 } from "../../harness/formats/base64.ts";
 import { SERVED_META, type Served } from "../../harness/formats/served.ts";
 import { build, isBuilt } from "../../harness/program/job.ts";
 import { buildInBackground } from "../machine/builder.ts";

@@ -31,20 +31,18 @@ export interface PinState {
 }
 
 export class Pins {
-  state: PinState[] = Array.from({ length: PIN_COUNT }, () => {
-    return {
-      mode: 0,
-      pull: 0,
-      latch: 0,
-      resistor: null,
-      forced: null,
-      level: 0,
-      edges: 0,
-      callback: null,
-      hz: 0,
-      duty: 0,
-    };
-  });
+  state: PinState[] = Array.from({ length: PIN_COUNT }, () => ({
+    mode: 0,
+    pull: 0,
+    latch: 0,
+    resistor: null,
+    forced: null,
+    level: 0,
+    edges: 0,
+    callback: null,
+    hz: 0,
+    duty: 0,
+  }));
   private readonly chip: Chip;
   private readonly changed: (pin: number) => void;
 

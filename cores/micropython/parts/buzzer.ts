@@ -1,18 +1,10 @@
 // A passive buzzer or a speaker. It follows its pin's level, or sounds at the frequency of the pin's PWM.
 // The machine has one voice: of several buzzers, the last to change is heard, and another once that one is silent.
 
-import type { Wired } from "../wiring/wired.ts";
-import type { Circuit, Part } from "./part.ts";
+import { Connected, type Part } from "./part.ts";
 
-export class Buzzer implements Part {
+export class Buzzer extends Connected implements Part {
   readonly title = "Buzzer";
-  readonly wired: Wired;
-  private readonly circuit: Circuit;
-
-  constructor(wired: Wired, circuit: Circuit) {
-    this.wired = wired;
-    this.circuit = circuit;
-  }
 
   get active(): boolean {
     const { hz, duty } = this.circuit.pins.state[this.wired.pins.pin];

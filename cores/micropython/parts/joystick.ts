@@ -1,18 +1,10 @@
 // A voltage that depends on which key is down: one axis of a joystick, or buttons on a ladder of resistors.
 // With no keys it is a steady voltage, such as a battery's.
 
-import { HALF_SCALE, type Wired } from "../wiring/wired.ts";
-import type { Circuit, Part } from "./part.ts";
+import { HALF_SCALE } from "../wiring/wired.ts";
+import { Connected, type Part } from "./part.ts";
 
-export class Joystick implements Part {
-  readonly wired: Wired;
-  private readonly circuit: Circuit;
-
-  constructor(wired: Wired, circuit: Circuit) {
-    this.wired = wired;
-    this.circuit = circuit;
-  }
-
+export class Joystick extends Connected implements Part {
   get title(): string {
     return this.wired.readings ? "Joystick" : "Steady voltage";
   }

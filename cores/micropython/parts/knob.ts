@@ -2,21 +2,18 @@
 
 import { CLOCK_HZ } from "../devices/chip.ts";
 import { FULL_SCALE, HALF_SCALE, type Wired } from "../wiring/wired.ts";
-import type { Circuit, Part } from "./part.ts";
+import { type Circuit, Connected, type Part } from "./part.ts";
 
 /** From one end to the other. */
 const SWEEP_CYCLES = CLOCK_HZ;
 
-export class Knob implements Part {
+export class Knob extends Connected implements Part {
   readonly title = "Knob";
-  readonly wired: Wired;
   /** Where it was at that cycle, and which way it has been turning since. */
   readonly state: { value: number; cycle: number; direction: number };
-  private readonly circuit: Circuit;
 
   constructor(wired: Wired, circuit: Circuit, state = { value: wired.rest ?? HALF_SCALE, cycle: 0, direction: 0 }) {
-    this.wired = wired;
-    this.circuit = circuit;
+    super(wired, circuit);
     this.state = state;
   }
 

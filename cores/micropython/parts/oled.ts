@@ -3,7 +3,7 @@
 
 import type { DeviceState } from "../../machine.ts";
 import type { Wired } from "../wiring/wired.ts";
-import type { Circuit, Part, Picture } from "./part.ts";
+import { type Circuit, Connected, type Part, type Picture } from "./part.ts";
 
 const [COLUMNS, SH1106_COLUMNS, PAGES, ROWS] = [128, 132, 8, 64];
 const SH1106_MARGIN = 2;
@@ -55,14 +55,11 @@ function afterReset(): Omit<OledState, "memory" | "glass"> {
   };
 }
 
-export class Oled implements Part {
-  readonly wired: Wired;
+export class Oled extends Connected implements Part {
   readonly state: OledState;
-  private readonly circuit: Circuit;
 
   constructor(wired: Wired, circuit: Circuit, state?: OledState) {
-    this.wired = wired;
-    this.circuit = circuit;
+    super(wired, circuit);
     this.state = state ?? { ...afterReset(), memory: new Uint8Array(SH1106_COLUMNS * PAGES), glass: null };
   }
 
@@ -115,10 +112,8 @@ export class Oled implements Part {
   }
 
   whyBlank(): string | undefined {
-    if (!this.state.on) return "the OLED is switched off, because it has not had the command 0xaf";
-    return this.state.memory.some(Boolean)
-      ? undefined
-      : "the OLED's memory is empty; drawing reaches it only by `show()`";
+    if (!this.state.on) return "the OLED is switched off, because it has not received the command 0xaf";
+    return this.state.memory.some(Boolean) ? undefined : "the OLED's memory is empty; call `show()` after drawing";
   }
 
   inspect(): DeviceState[] {

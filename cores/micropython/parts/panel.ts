@@ -5,7 +5,7 @@ import type { DeviceState } from "../../machine.ts";
 import { hex, hexDigits } from "../../support/numerals.ts";
 import type { Wired } from "../wiring/wired.ts";
 import { BGR, chooseMount, HANDHELD_MOUNT, type Mount, MV, MX, MY, placeInMemory, type Window } from "./glass.ts";
-import type { Circuit, Part, Picture } from "./part.ts";
+import { type Circuit, Connected, type Part, type Picture } from "./part.ts";
 
 const [SWRESET, SLPIN, SLPOUT, NORON, INVOFF, INVON, DISPOFF, DISPON] = [
   0x01, 0x10, 0x11, 0x13, 0x20, 0x21, 0x28, 0x29,
@@ -83,14 +83,11 @@ function memoryOf(mount: Mount | null): Uint16Array {
   return new Uint16Array(mount ? mount.memory[0] * mount.memory[1] : 0);
 }
 
-export class Panel implements Part {
-  readonly wired: Wired;
+export class Panel extends Connected implements Part {
   readonly state: PanelState;
-  private readonly circuit: Circuit;
 
   constructor(wired: Wired, circuit: Circuit, state = atPowerOn(wired)) {
-    this.wired = wired;
-    this.circuit = circuit;
+    super(wired, circuit);
     this.state = state;
   }
 
@@ -145,9 +142,9 @@ export class Panel implements Part {
 
   whyBlank(): string | undefined {
     const { mount, awake, on } = this.state;
-    if (!awake) return "the panel is asleep, because it has not had the command SLPOUT (0x11) since its reset";
-    if (!on) return "the panel is switched off, because it has not had the command DISPON (0x29)";
-    return mount ? undefined : "the panel has had no pixels; they follow the command RAMWR (0x2c)";
+    if (!awake) return "the panel is asleep, because it has not received the command SLPOUT (0x11) since its reset";
+    if (!on) return "the panel is switched off, because it has not received the command DISPON (0x29)";
+    return mount ? undefined : "the panel has received no pixels; send them after the command RAMWR (0x2c)";
   }
 
   inspect(): DeviceState[] {

@@ -50,3 +50,14 @@ export interface Part {
   whyBlank?(): string | undefined;
   inspect?(): DeviceState[];
 }
+
+/** What every part begins with: its pins, and the board that they are on. */
+export abstract class Connected {
+  readonly wired: Wired;
+  protected readonly circuit: Circuit;
+
+  constructor(wired: Wired, circuit: Circuit) {
+    this.wired = wired;
+    this.circuit = circuit;
+  }
+}

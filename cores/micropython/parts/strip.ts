@@ -1,20 +1,17 @@
 // A chain of NeoPixels (WS2812). Each takes its green, red and blue, then any white, and passes the rest on.
 
 import { MOST_LEDS, type Wired } from "../wiring/wired.ts";
-import type { Circuit, Part, Picture } from "./part.ts";
+import { type Circuit, Connected, type Part, type Picture } from "./part.ts";
 
 const SMALLEST_SQUARE = 16;
 const LONGEST_ROW = 20;
 
-export class Strip implements Part {
-  readonly wired: Wired;
+export class Strip extends Connected implements Part {
   /** 0xRRGGBB for each. Unless it is described, the chain is as long as the longest write. */
   readonly state: number[];
-  private readonly circuit: Circuit;
 
   constructor(wired: Wired, circuit: Circuit, state = Array<number>(wired.count ?? 0).fill(0)) {
-    this.wired = wired;
-    this.circuit = circuit;
+    super(wired, circuit);
     this.state = state;
   }
 

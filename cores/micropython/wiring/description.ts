@@ -66,7 +66,7 @@ export function describePart(wired: Wired): string {
 function set(wired: Wired, name: string, value: string): void {
   const number = ([min, max]: number[]): number => {
     if (Number.isInteger(Number(value)) && Number(value) >= min && Number(value) <= max) return Number(value);
-    throw new WiringError(`${name} is a whole number from ${min} to ${max}, not \`${value}\``);
+    throw new WiringError(`${name} must be a whole number from ${min} to ${max}, not \`${value}\``);
   };
   if (PIN_NAMES.includes(name)) wired.pins[name] = number([0, PIN_COUNT - 1]);
   else if (name === "key" || name === "less" || name === "more") wired[name] = oneOf(value, KEYS, "a key");
@@ -81,7 +81,5 @@ function set(wired: Wired, name: string, value: string): void {
 
 function oneOf(word: string, choices: readonly string[], what: string): string {
   if (choices.includes(word)) return word;
-  throw new WiringError(
-    `\`${word}\` is not ${what}; ${didYouMean(word, choices) ?? `there are ${listOf(choices, "and")}`}`,
-  );
+  throw new WiringError(`\`${word}\` is not ${what}; ${didYouMean(word, choices) ?? `use ${listOf(choices, "or")}`}`);
 }

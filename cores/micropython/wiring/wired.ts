@@ -47,7 +47,7 @@ const HANDHELD_BUTTONS = { left: 39, up: 34, down: 35, right: 32, a: 26, b: 27, 
 export const HANDHELD_PANEL = { sck: 14, mosi: 12, dc: 15, reset: 13, cs: 2 };
 export const HANDHELD_KEYS = Object.keys(HANDHELD_BUTTONS);
 /** For buttons whose names say nothing, in the order in which they are given out. */
-export const SPARE_KEYS = ["a", "b", "x", "y", ..."123456789"];
+const SPARE_KEYS = ["a", "b", "x", "y", ..."123456789"];
 export const KEYS = [...new Set([...HANDHELD_KEYS, "start", "select", "home", "menu", ...SPARE_KEYS])];
 
 export const HANDHELD_CONTROLS: readonly Wired[] = [
