@@ -1,17 +1,54 @@
 import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { DiskHost } from "../cli/io/disk.ts";
+import { loadComparison } from "../compare/comparison.ts";
+import { measure } from "../compare/measure.ts";
 import { launch } from "../index.ts";
+import { loadLesson } from "../lessons/lesson.ts";
+import { auditLesson } from "../lessons/marking.ts";
 import { mainContent } from "../program/job.ts";
-import { outcomes, specFrom } from "../testing/specs.ts";
+import { loadSpec } from "../spec/spec.ts";
+import { hostWith, outcomes } from "../testing/specs.ts";
 import { readKept } from "./kept-program.ts";
 import { unpackRun } from "./link.ts";
 import { readRun } from "./saved-run.ts";
-import { fixture, fixtureLink, reach } from "./testing/runs.ts";
+import { fixture, fixtureLink, fixturePath, reach } from "./testing/runs.ts";
 
 test.each([
   ["spec-v1.yaml", 5],
+  ["spec-v1-assignment.yaml", 5],
+  ["spec-v1-board.yaml", 1],
+  ["spec-v1-tape.yaml", 1],
   ["recording-v1.yaml", 1],
 ])("the scenarios of %s", async (name, count) => {
-  expect(await outcomes(specFrom(fixture(name)))).toEqual(Array(count).fill("passed"));
+  expect(await outcomes(loadSpec(fixturePath(name), new DiskHost()))).toEqual(Array(count).fill("passed"));
+});
+
+test("a version 1 students' copy passes the model answer, and fails a wrong one", async () => {
+  const marks = (answer) => {
+    const host = hostWith({ "copy.yaml": fixture("students-copy-v1.yaml"), "mine.s": answer });
+    return outcomes(loadSpec("copy.yaml", host, { program: "mine.s" }));
+  };
+  const { source } = parse(fixture("spec-v1-assignment.yaml"));
+  expect(await marks(source)).toEqual(Array(3).fill("passed"));
+  expect((await marks(source.replace("sum:   li $v0, 0", "sum:   li $v0, 1")))[1]).toContain("sum(0)");
+});
+
+test("a version 1 comparison", async () => {
+  const { contenders } = await measure(loadComparison(fixturePath("comparison-v1.yaml"), new DiskHost()));
+  expect(contenders).toMatchObject([
+    { name: "Z80", cycles: 16 + 20 + 11 + 16, problems: [] },
+    { name: "RISC-V", cycles: 4, problems: [] },
+  ]);
+});
+
+test("a lesson", async () => {
+  const lesson = loadLesson(fixturePath("lesson-v1/lesson.md"), new DiskHost());
+  expect(lesson.parts.map(({ blocks }) => blocks.map(({ kind }) => kind))).toEqual([
+    ["prose", "machine", "predict"],
+    ["prose", "machine"],
+  ]);
+  expect(await auditLesson(lesson)).toEqual([]);
 });
 
 test("a version 1 save state", async () => {
@@ -27,6 +64,19 @@ test("a version 1 save state with a tape and a bank", async () => {
   const { emulator, same } = await reach(readRun(fixture("state-v1-tape.rbstate")));
   expect([emulator.read(0xc000, 1, 3)[0], emulator.read(0xc000, 1, 0)[0], same]).toEqual([42, 0, true]);
   expect(emulator.machine.tape).toMatchObject({ motor: "playing", position: 1 });
+});
+
+test("a version 1 save state of a compiled program, with calls", async () => {
+  const { emulator, spec, same } = await reach(readRun(fixture("state-v1-elf.rbstate")));
+  // The first call adds 40. The second is a stub's, which returns 7 and adds nothing.
+  expect([emulator.read("total")[0], emulator.register("a0"), same]).toEqual([40, 7, true]);
+  expect(emulator.source.lineAt(emulator.source.symbol("add"))).toMatchObject({ file: "add.c", line: 2 });
+  expect(spec.job.stdin).toBe("unread");
+});
+
+test("a version 1 save state of a board", async () => {
+  const { emulator } = await reach(readRun(fixture("state-v1-board.rbstate")));
+  expect(emulator.machine.evaluate("sorted(seen)")).toBe("['left', 'up']");
 });
 
 test("a version 1 link", async () => {

@@ -198,6 +198,16 @@ test("version 2 records open, with sets of files and a pointer into IndexedDB", 
   expect([...item("Side by side").files().keys()]).toEqual(["a.s", "b.s"]);
 });
 
+test("a kept ROM opens, and so does a run that was handed to Debug", async () => {
+  Object.assign(localStorage, JSON.parse(fixture("storage-v2-more.json")));
+  await reload();
+  expect([...page.findEntry("snake").host.read("basic.rom")]).toEqual([0xf3, 0xaf, 0x11, 0xff, 0xff, 0]);
+  expect(page.entries.value.find(({ title }) => title === "Count")).toMatchObject({
+    past: { position: 10, end: 20 },
+    spec: { job: { machine: "riscv", seed: 3, stdin: "5\n" }, controls: { left: { key: "a" } } },
+  });
+});
+
 test.each([
   ["a student's file", "jr $ra", "lab1.s"],
   ["a file that its own program includes", '.include "lab1.s"', "copy.yaml, the spec's own program"],

@@ -1,9 +1,11 @@
 import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { Emulator } from "../../emulator/emulator.ts";
 import { replay } from "../replay.ts";
 import { jobOf } from "../saved-run.ts";
 
-export const fixture = (name) => readFileSync(new URL(`../fixtures/${name}`, import.meta.url), "utf8");
+export const fixturePath = (name) => fileURLToPath(new URL(`../fixtures/${name}`, import.meta.url));
+export const fixture = (name) => readFileSync(fixturePath(name), "utf8");
 
 /** What follows `run=` in the link. */
 export const fixtureLink = () => fixture("link-v1.txt").trim().split("run=")[1];
