@@ -48,6 +48,8 @@ export interface Lesson {
 }
 
 const FENCE = /^(`{3,}|~{3,})\s*(\S*)/;
+/** One of our own blocks may be indented, as in a list. */
+const OWN_FENCE = /^[ \t]*(`{3,}|~{3,})\s*(machine|exercise|predict)(?!\S)/i;
 
 /** The text of the first heading. It is cheap, for lists of lessons. */
 export function titleOf(markdown: string): string | undefined {
@@ -83,7 +85,7 @@ export function loadLesson(path: string, host: SpecHost): Lesson {
   };
 
   for (let at = lines.findIndex((line) => line.trim()) + 1; at < lines.length; at++) {
-    const [, fence, kind] = FENCE.exec(lines[at]) ?? [];
+    const [, fence, word] = OWN_FENCE.exec(lines[at]) ?? FENCE.exec(lines[at]) ?? [];
     if (!fence) {
       if (lines[at].startsWith("## ")) {
         endProse();
@@ -92,9 +94,11 @@ export function loadLesson(path: string, host: SpecHost): Lesson {
       prose.push(lines[at]);
       continue;
     }
+    const closers = [fence, lines[at].slice(0, lines[at].indexOf(fence)) + fence];
     let end = at + 1;
-    while (end < lines.length && !lines[end].startsWith(fence)) end++;
+    while (end < lines.length && !closers.some((closer) => lines[end].startsWith(closer))) end++;
     if (end === lines.length) throw new UsageError(`${path}:${at + 1}: this block is never closed with ${fence}`);
+    const kind = word.toLowerCase();
     if (kind === "machine" || kind === "exercise" || kind === "predict") {
       endProse();
       // Blank lines before it make its line numbers those of the lesson.

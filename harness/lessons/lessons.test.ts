@@ -96,6 +96,13 @@ describe("a teacher's lesson", () => {
     expect(() => open(body)).toThrow(message);
   });
 
+  test.each([
+    ["indented", `1. Run this:\n${MACHINE.replace(/^(?=.)/gm, "   ")}after`],
+    ["with a capital letter", `before\n${block("Machine", "program: one.s")}after`],
+  ])("a block may be %s", (_, body) => {
+    expect(open(body).parts[0].blocks.map(({ kind }) => kind)).toEqual(["prose", "machine", "prose"]);
+  });
+
   test("it needs a title", () => {
     expect(() => open("text", "")).toThrow("begins with its title");
   });
