@@ -56,8 +56,8 @@ it("the index lists every page, the README every guide, and some page every pict
   ).toEqual([]);
 });
 
-it("the library's example prints what its comments say", () => {
-  const [, example] = /```js\n(.*?)```/s.exec(projectFile("docs/library.md"));
+it.each(["library", "debugger"])("the script in %s.md prints what its comments say", (page) => {
+  const [, example] = /```js\n(.*?)```/s.exec(projectFile(`docs/${page}.md`));
   const script = example.replace('"retrobench"', JSON.stringify(pathToFileURL(join(DIST, "node/index.js"))));
   const { stdout } = spawnSync(process.execPath, ["--input-type=module", "-e", script], { encoding: "utf8", env: {} });
   expect(stdout.trim().split("\n")).toEqual(Array.from(example.matchAll(/; \/\/ (.*)/g), ([, printed]) => printed));

@@ -36,9 +36,8 @@ export async function writeStudentsCopy(name: string, flags: { out?: string; sta
     });
   for (const [path, content] of [...missing, [out, yaml] as const]) writeAtomically(path, content);
   const hidden = spec.scenarios.filter((each) => each.hidden).length;
-  print(
-    `Wrote ${out}, with ${plural(spec.scenarios.length - hidden, "scenario")}. It leaves out the model answer and ${plural(hidden, "hidden scenario")}.`,
-  );
+  const leftOut = hidden > 0 ? `the model answer and ${plural(hidden, "hidden scenario")}` : "the model answer";
+  print(`Wrote ${out}, with ${plural(spec.scenarios.length - hidden, "scenario")}. It leaves out ${leftOut}.`);
   if (beside.size > 0) print(`Hand out these files with it: ${[...beside.keys()].join(", ")}`);
   return EXIT.fine;
 }
