@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, realpathSync, symlinkSync } from "node:fs";
-import { delimiter, join, resolve } from "node:path";
+import { cpSync, mkdirSync, readdirSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
+import { delimiter, dirname, join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { folderWith, projectFile, ROOT } from "./testing/command.ts";
 
@@ -47,6 +47,11 @@ const ALLOWED = {
 const filesOf = (cases, name) =>
   Object.entries(cases).flatMap(([folder, lines]) => lines.map((line, at) => [`${folder}/${name}-${at}.ts`, line]));
 
+const sourcesIn = (folder) =>
+  readdirSync(join(ROOT, folder), { recursive: true })
+    .filter((name) => /(?<!\.test)\.tsx?$/.test(name))
+    .map((name) => join(folder, name));
+
 test("lint or the type check refuses each breach of the layers, and nothing else", () => {
   const [refused, allowed] = [filesOf(REFUSED, "refused"), filesOf(ALLOWED, "allowed")];
   const targets = ["harness", "web/ui", "web/debug", "web/novel"].map((folder) => [
@@ -54,16 +59,19 @@ test("lint or the type check refuses each breach of the layers, and nothing else
     "export const value = 1; export type Type = number;",
   ]);
   const cwd = realpathSync(folderWith(Object.fromEntries([...refused, ...allowed, ...targets])));
-  const copy = (name) => cpSync(join(ROOT, name), join(cwd, name), { recursive: true });
   const env = { ...process.env, PATH: join(ROOT, "node_modules/.bin") + delimiter + process.env.PATH };
   const run = (command) => spawnSync(command, { cwd, env, shell: true, encoding: "utf8" }).stdout;
   const { lint, typecheck } = JSON.parse(projectFile("package.json")).scripts;
 
-  SETTINGS.forEach(copy);
+  for (const name of SETTINGS) cpSync(join(ROOT, name), join(cwd, name), { recursive: true });
   const lintOnly = "--formatter-enabled=false --assist-enabled=false --diagnostic-level=error --max-diagnostics=none";
   const linted = run(`${lint} ${lintOnly} --reporter=github`);
   // Types are checked with the real source: a library that it imports could bring Node's types into every file.
-  ["cores", "harness", "web"].forEach(copy);
+  // Only its imports matter here, so its own types are not checked again.
+  for (const path of ["cores", "harness", "web"].flatMap(sourcesIn)) {
+    mkdirSync(dirname(join(cwd, path)), { recursive: true });
+    writeFileSync(join(cwd, path), `// @ts-nocheck\n${projectFile(path)}`);
+  }
   symlinkSync(join(ROOT, "node_modules"), join(cwd, "node_modules"));
   const output = [linted, ...typecheck.split("&&").map(run)].join("\n");
   const blamed = new Set(

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { zipOf } from "../benchmark/sample-class/class.ts";
-import { readGame, skeletonOf } from "../benchmark/sample-class/lab.ts";
+import { readGame } from "../benchmark/sample-class/lab.ts";
 import { folderWith, projectFile, ROOT, retrobench, startRetrobench } from "../testing/command.ts";
 
 const guide = projectFile("docs/teaching.md");
@@ -23,7 +23,7 @@ function readersFolder() {
     "starter.s": "main: nop\nsum: jr $ra\n",
     "submission/sum.s": answer,
     "submissions/ann.s": game,
-    "submissions.zip": zipOf({ "ann.s": game, "bo.s": skeletonOf(game) }),
+    "submissions.zip": zipOf({ "ann.s": game, "bo.s": "nop" }),
   });
 }
 

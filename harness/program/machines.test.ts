@@ -140,8 +140,9 @@ text    defm "HELL",'O' and 127
         "notes.bin": new Uint8Array(1),
       });
       const emulator = await launch({ name: "a.zip", source });
-      emulator.run({ frames: 1500 });
-      expect(emulator.machine.display.text().join("")).toContain("HELLO");
+      const screen = () => emulator.machine.display.text().join("");
+      while (emulator.ms < 30_000 && !screen().includes("HELLO")) emulator.run({ frames: 25 });
+      expect(screen()).toContain("HELLO");
     });
 
     it("runs from a tape that has no name, which can be disassembled", () => {
