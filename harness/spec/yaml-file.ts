@@ -18,6 +18,7 @@ import { decodeText, looksBinary } from "../../cores/support/text.ts";
 import { messageOf, SourceErrors } from "../errors.ts";
 import { explain, type KeyPath } from "./problems.ts";
 import { Spelt } from "./spelling.ts";
+import { yamlHint } from "./yaml-hints.ts";
 
 type Settle = (value: Spelt, path: KeyPath) => unknown;
 
@@ -50,7 +51,11 @@ export class YamlFile {
         logLevel: "silent",
       });
       const [first] = this.document.errors;
-      if (first) throw this.errorAt(this.placeAt(first.pos[0], first.pos[0] + 1), first.message);
+      if (first) {
+        const place = this.placeAt(first.pos[0], first.pos[0] + 1);
+        const line = this.text.split("\n")[place.line - 1] ?? "";
+        throw this.errorAt(place, first.message, yamlHint(first.code, line.slice(0, 300)));
+      }
       this.refuseRepeatsAndLoops();
       const hasSpellings = settle && markSpellings(this.document);
       const data = this.document.toJS({ maxAliasCount: LIMITS.specAliases });
