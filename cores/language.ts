@@ -1,5 +1,5 @@
 import type { RegisterInfo } from "./architecture.ts";
-import type { Lexer } from "./asm/tokens.ts";
+import type { Lexer } from "./asm/lexer.ts";
 import { pathBeside } from "./support/files.ts";
 
 /** An entry of the editor's help and completion. */

@@ -11,11 +11,12 @@ import {
   startOf,
 } from "./diagnostics.ts";
 import { Image } from "./image.ts";
+import type { Lexer } from "./lexer.ts";
 import { LineStream } from "./line-stream.ts";
 import { Macros } from "./macros.ts";
 import { type SearchPath, Sources } from "./sources.ts";
 import { type SymbolEntry, Symbols } from "./symbols.ts";
-import type { Lexer, Line } from "./tokens.ts";
+import type { Line } from "./tokens.ts";
 
 /** The part of an assembler that knows one language. A fresh one is made for each pass. */
 export interface LineAssembler {
@@ -58,7 +59,7 @@ export class Pass {
   emit(address: number, units: ArrayLike<number>, kind: SourceSpan["kind"], place: Place, bank?: number): void {
     // Large blocks count as work too, or a repeat of `org` and a fill could take any amount of memory.
     this.sources.charge(units.length >> 3, place);
-    this.image.add(address, units, kind, this.lines.macroCall ?? place, bank);
+    if (!this.symbols.needsSecondPass) this.image.add(address, units, kind, this.lines.macroCall ?? place, bank);
   }
 
   /** Runs `action`, and turns a `SourceError` into a diagnostic. */

@@ -20,7 +20,8 @@ export class Conditions {
   }
 
   get skipping(): boolean {
-    return (this.open.at(-1)?.state ?? "taking") !== "taking";
+    const { open } = this;
+    return open.length > 0 && open[open.length - 1].state !== "taking";
   }
 
   begin(opener: Token, holds: () => boolean): void {

@@ -69,6 +69,7 @@ export function cOperators(truth: 1 | -1): Pick<Grammar, "binary" | "unary"> {
 
 /** Reads as much as makes one expression, `a ? b : c` included, and leaves the rest. */
 export function evaluate(cursor: Cursor, grammar: Grammar, depth = 0): Value {
+  if (depth === 0 && isLoneOperand(cursor, grammar)) return grammar.operand(cursor);
   const condition = binary(cursor, grammar, 1, depth);
   if (!cursor.accept("?")) return condition;
   const yes = evaluate(cursor, grammar, depth + 1);
@@ -81,6 +82,13 @@ export function evaluate(cursor: Cursor, grammar: Grammar, depth = 0): Value {
 /** Reads one value, with any unary operators before it. */
 export function operandOf(cursor: Cursor, grammar: Grammar): Value {
   return unary(cursor, grammar, 0);
+}
+
+/** Most expressions are one number or name, and need none of the work below. */
+function isLoneOperand({ tokens, index }: Cursor, grammar: Grammar): boolean {
+  if (index >= tokens.length || (index + 1 < tokens.length && tokens[index + 1].text !== ",")) return false;
+  const { kind, text } = tokens[index];
+  return kind === "number" || (kind === "name" && !grammar.unary.has(text.toLowerCase()));
 }
 
 function binary(cursor: Cursor, grammar: Grammar, precedence: number, depth: number): Value {

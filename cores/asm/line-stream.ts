@@ -1,6 +1,6 @@
 import { LIMITS } from "../limits.ts";
 import { FatalSourceError, type Place, SourceError } from "./diagnostics.ts";
-import type { SourceFile, Sources } from "./sources.ts";
+import { linesOf, type SourceFile, type Sources } from "./sources.ts";
 import type { Line } from "./tokens.ts";
 
 interface Frame {
@@ -33,7 +33,9 @@ export class LineStream {
   include(name: string, from: Place): SourceFile {
     const file = this.sources.open(name, from);
     if (this.isInside("file", file.path)) throw new SourceError(from, `"${name}" includes itself`);
-    this.insert("file", file.path, file.lines, from);
+    // Blank lines are work too, or a repeat could include a file of them for ever.
+    this.sources.charge(file.lineEnds.length >> 3, from);
+    this.insert("file", file.path, linesOf(file), from);
     return file;
   }
 

@@ -3,12 +3,22 @@ import { LIMITS } from "../limits.ts";
 import { type Content, pathBeside } from "../support/files.ts";
 import { type DecodedText, decodeText, looksBinary } from "../support/text.ts";
 import { FatalSourceError, type Place, SourceError, startOf } from "./diagnostics.ts";
-import type { Lexer, Line, Token } from "./tokens.ts";
+import { type Lexer, type Spelling, tokensOf } from "./lexer.ts";
+import type { Line } from "./tokens.ts";
 
 export interface SourceFile extends DecodedText {
   path: string;
-  /** Blank and comment-only lines are left out. */
-  lines: Line[];
+  /** Of all its lines, without the comments. */
+  spellings: Spelling[];
+  /** For each line, the index just past its last spelling. */
+  lineEnds: number[];
+}
+
+/** Making the tokens again for each pass is quicker than keeping them. Blank and comment-only lines are left out. */
+export function* linesOf({ path, spellings, lineEnds }: SourceFile): Generator<Line> {
+  for (let at = 0, start = 0; at < lineEnds.length; start = lineEnds[at++]) {
+    if (lineEnds[at] > start) yield tokensOf(spellings, start, lineEnds[at], path, at + 1);
+  }
 }
 
 /** The folders to try, in order: that of the file which asks, and that of the main file. */
@@ -23,7 +33,7 @@ export class Sources {
   private readonly input: ProgramInput;
   private readonly lexer: Lexer;
   private readonly searchPath: SearchPath;
-  private readonly spellings = new Map<string, string>();
+  private readonly known = new Map<string, Spelling>();
   private characters = 0;
   private writtenTokens = 0;
   private tokens = 0;
@@ -82,40 +92,27 @@ export class Sources {
     }
     if (looksBinary(content)) throw new FatalSourceError(from, `${path} is a binary file, not assembly source`);
     const decoded = decodeText(content);
-    const lines: Line[] = [];
-    this.lexer
-      .prepare(decoded.text)
-      .split("\n")
-      .forEach((text, index) => {
-        const tokens = this.tokenize(text, path, index + 1);
-        if (tokens.at(-1)?.kind === "comment") tokens.pop();
-        for (const token of tokens) token.text = this.shared(token.text);
-        // A copy has no spare capacity, which would otherwise be most of a long file's memory.
-        if (tokens.length > 0) lines.push(tokens.slice());
-      });
-    return { ...decoded, path, lines };
+    const spellings: Spelling[] = [];
+    const lines = this.lexer.prepare(decoded.text).split("\n");
+    const lineEnds = lines.map((text, index) => this.spell(text, spellings, path, index + 1));
+    return { ...decoded, path, spellings, lineEnds };
   }
 
-  /** A file of very short lines or items fills the heap long before it is too many bytes. */
-  private tokenize(text: string, file: string, line: number): Token[] {
-    const refuse = (message: string): never => {
-      throw new FatalSourceError({ ...startOf(file), line }, message);
-    };
+  /** Returns the new length of `spellings`. A file of short lines or items fills the heap before it is too many bytes. */
+  private spell(text: string, spellings: Spelling[], file: string, line: number): number {
     // Any character may turn out to be a token.
     if (this.writtenTokens + text.length > LIMITS.sourceTokens) {
-      refuse(`the source goes past the limit of ${LIMITS.sourceTokens / 1e6} million tokens`);
+      const message = `the source goes past the limit of ${LIMITS.sourceTokens / 1e6} million tokens`;
+      throw new FatalSourceError({ ...startOf(file), line }, message);
     }
-    const tokens = this.lexer.tokenize(text, file, line);
-    if (tokens.length > LIMITS.lineTokens) refuse(`this line has more than ${LIMITS.lineTokens} tokens`);
-    this.writtenTokens += tokens.length + LINE_COST;
-    return tokens;
-  }
-
-  /** One string for each spelling leaves less to keep, and tables then find it without reading its characters. */
-  private shared(text: string): string {
-    if (text.length === 1) return text;
-    const earlier = this.spellings.get(text);
-    if (earlier === undefined) this.spellings.set(text, text);
-    return earlier ?? text;
+    const start = spellings.length;
+    this.lexer.spell(text, this.known, spellings);
+    const count = spellings.length - start;
+    if (count > LIMITS.lineTokens) {
+      throw new FatalSourceError({ ...startOf(file), line }, `this line has more than ${LIMITS.lineTokens} tokens`);
+    }
+    this.writtenTokens += count + LINE_COST;
+    if (count > 0 && spellings[spellings.length - 1].kind === "comment") spellings.pop();
+    return spellings.length;
   }
 }

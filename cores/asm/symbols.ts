@@ -17,7 +17,8 @@ const UNKNOWN: Value = { number: 0, known: false, usesLabel: true };
 /** One pass's symbols. A name that is used before its definition takes its value from the pass before. */
 export class Symbols {
   private readonly entries = new Map<string, SymbolEntry>();
-  private readonly previous: ReadonlyMap<string, SymbolEntry> | undefined;
+  private readonly previous: ReadonlyMap<string, SymbolEntry>;
+  private readonly isFirstPass: boolean;
   private readonly assumed = new Map<string, Place>();
   /** Each one is a search through all the names, so only the first few errors get one. */
   private suggestions = 20;
@@ -27,7 +28,13 @@ export class Symbols {
   constructor(ignoreCase: boolean, diagnostics: Diagnostics, previous?: Symbols) {
     this.ignoreCase = ignoreCase;
     this.diagnostics = diagnostics;
-    this.previous = previous?.entries;
+    this.previous = previous?.entries ?? new Map();
+    this.isFirstPass = !previous;
+  }
+
+  /** This is the first pass and it has looked ahead, so what it produces will be thrown away. */
+  get needsSecondPass(): boolean {
+    return this.isFirstPass && this.assumed.size > 0;
   }
 
   defineLabel(name: string, address: number, place: Place): void {
@@ -53,15 +60,15 @@ export class Symbols {
     const entry = this.entries.get(key);
     if (entry) return entry;
     if (!this.assumed.has(key)) this.assumed.set(key, place);
-    return this.previous?.get(key);
+    return this.previous.get(key);
   }
 
   /** An undefined name is reported and gives a stand-in, so that the statement keeps its size. */
   lookup(name: string, place: Place): Value {
     const entry = this.find(name, place);
     // On the first pass an unknown name is usually just further down, and another pass is certain to follow.
-    if (!entry && this.previous) {
-      const names = (): string[] => Array.from(this.previous?.values() ?? [], (known) => writtenName(known.name));
+    if (!entry && !this.isFirstPass) {
+      const names = (): string[] => Array.from(this.previous.values(), (known) => writtenName(known.name));
       const written = writtenName(name);
       this.diagnostics.error(place, `\`${written}\` is not defined`, () =>
         this.suggestions-- > 0 ? didYouMean(written, names()) : undefined,
@@ -75,9 +82,9 @@ export class Symbols {
   /** A use whose assumed value turned out wrong, so that another pass is needed. */
   unsettled(): Place | undefined {
     for (const [key, place] of this.assumed) {
-      const before = this.previous?.get(key)?.value;
+      const before = this.previous.get(key)?.value;
       const now = this.entries.get(key)?.value;
-      if (!this.previous || before?.known !== now?.known || before?.usesLabel !== now?.usesLabel) return place;
+      if (this.isFirstPass || before?.known !== now?.known || before?.usesLabel !== now?.usesLabel) return place;
       if (now?.known && before?.number !== now.number) return place;
     }
     return undefined;
@@ -85,7 +92,7 @@ export class Symbols {
 
   /** Those that the user can name from outside. */
   visible(): SymbolEntry[] {
-    return [...this.entries.values()].filter((entry) => writtenName(entry.name) === entry.name);
+    return [...this.entries.values()].filter(({ name }) => !isPrivate(name));
   }
 
   private key(name: string): string {
@@ -96,6 +103,10 @@ export class Symbols {
 /** A name that only one scope sees, such as one expansion of a macro. No source can spell it. */
 export function privateName(name: string, scope: number | string): string {
   return `${name} ${scope}`;
+}
+
+export function isPrivate(name: string): boolean {
+  return name.includes(" ");
 }
 
 export function writtenName(name: string): string {

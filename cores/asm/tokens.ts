@@ -12,50 +12,36 @@ export interface Token extends Place {
 /** A line's tokens, without its comment. Never empty. */
 export type Line = readonly Token[];
 
-/** Splits lines by a dialect's rules, for its assembler and for the editor's colours. */
-export class Lexer {
-  private readonly kinds: TokenKind[];
-  private readonly pattern: RegExp;
-  /** Takes out of a whole file the comments that may span lines. */
-  readonly prepare: (text: string) => string;
-
-  /** The first rule that matches wins, ignoring case; any other character is a symbol. No capturing groups. */
-  constructor(rules: readonly (readonly [TokenKind, RegExp])[], prepare = (text: string) => text) {
-    this.prepare = prepare;
-    this.kinds = [...rules.map(([kind]) => kind), "symbol"];
-    this.pattern = new RegExp(`\\s*(?:${rules.map(([, rule]) => `(${rule.source})`).join("|")}|(\\S))`, "iy");
-  }
-
-  tokenize(text: string, file: string, line: number): Token[] {
-    const tokens: Token[] = [];
-    this.pattern.lastIndex = 0;
-    for (let match = this.pattern.exec(text); match; match = this.pattern.exec(text)) {
-      let rule = 1;
-      while (match[rule] === undefined) rule++;
-      const word = match[rule];
-      const column = this.pattern.lastIndex - word.length + 1;
-      const spaced = tokens.length === 0 || word.length < match[0].length;
-      tokens.push({ kind: this.kinds[rule - 1], text: word, file, line, column, spaced });
-    }
-    return tokens;
-  }
-}
-
 /** Tokens as they were written, near enough for a message or a file name. */
 export function textOf(tokens: readonly Token[]): string {
   return tokens.map((token, index) => (index > 0 && token.spaced ? ` ${token.text}` : token.text)).join("");
 }
 
+export function hasText(tokens: readonly Token[], text: string): boolean {
+  for (let at = 0; at < tokens.length; at++) if (tokens[at].text === text) return true;
+  return false;
+}
+
+/** 1 for an opening parenthesis, -1 for a closing one, and otherwise 0. */
+export function depthChange({ text }: Token): number {
+  return text === "(" ? 1 : text === ")" ? -1 : 0;
+}
+
 /** Splits at a separator that stands outside all brackets. No tokens give no parts. */
 export function splitAt(tokens: readonly Token[], separator: string): Token[][] {
-  const parts: Token[][] = tokens.length > 0 ? [[]] : [];
+  const parts: Token[][] = [];
+  let from = 0;
   let depth = 0;
-  for (const token of tokens) {
-    if (token.text === "(" || token.text === "[") depth++;
-    else if (token.text === ")" || token.text === "]") depth--;
-    if (token.text === separator && depth <= 0) parts.push([]);
-    else parts[parts.length - 1].push(token);
+  for (let at = 0; at < tokens.length; at++) {
+    const { text } = tokens[at];
+    if (text === "(" || text === "[") depth++;
+    else if (text === ")" || text === "]") depth--;
+    else if (text === separator && depth <= 0) {
+      parts.push(tokens.slice(from, at));
+      from = at + 1;
+    }
   }
+  if (tokens.length > 0) parts.push(tokens.slice(from));
   return parts;
 }
 
@@ -100,8 +86,9 @@ export class Cursor {
 
   /** Takes the next token if it is `text`, which is given in lower case. */
   accept(text: string): boolean {
-    const next = this.peek()?.text;
-    if (next?.length !== text.length || (next !== text && next.toLowerCase() !== text)) return false;
+    if (this.index >= this.tokens.length) return false;
+    const next = this.tokens[this.index].text;
+    if (next !== text && (next.length !== text.length || next.toLowerCase() !== text)) return false;
     this.index++;
     return true;
   }

@@ -1,4 +1,4 @@
-import { Lexer } from "../asm/tokens.ts";
+import { Lexer } from "../asm/lexer.ts";
 import { type Language, pairsIn } from "../language.ts";
 
 /** The folders of `sys.path` that are the user's. */

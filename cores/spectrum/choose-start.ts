@@ -1,9 +1,10 @@
 /** Tells a listing that was written for RANDOMIZE USR from one that looks after the whole machine itself. */
 import type { SourceSpan } from "../backend.ts";
-import { hex } from "../support/numerals.ts";
+import { hex, signed } from "../support/numerals.ts";
 import type { Z80Assembly } from "../z80/assembler/assemble.ts";
 import { blocksOf } from "../z80/code-blocks.ts";
 import { opcodeAt } from "../z80/instructions-index.ts";
+import { wordAt } from "./formats/reader.ts";
 import { blankImage, type CodeBlock, RAM_START, TOP_SLOT } from "./formats/types.ts";
 import { Spectrum } from "./machine.ts";
 import { placeBlocks } from "./startup.ts";
@@ -79,17 +80,20 @@ export function adviseOnStart(assembly: Z80Assembly): StartAdvice {
 
 function instructionsOf({ sourceMap, segments }: Z80Assembly): Instruction[] {
   const code: Instruction[] = [];
-  for (const span of sourceMap) {
-    if (span.kind !== "code") continue;
+  sourceMap.forEach((span) => {
+    if (span.kind !== "code") return;
     const segment = segments.findLast(({ address, bank }) => bank === span.bank && address <= span.address);
-    const peek = (at: number): number => segment?.data[at - segment.address] ?? 0;
+    if (!segment) return;
+    const { data } = segment;
     for (let address = span.address; address < span.address + span.size; ) {
-      const size = opcodeAt((offset) => peek(address + offset))?.size ?? 1;
-      const word = size < 3 ? 0 : peek(address + size - 2) | (peek(address + size - 1) << 8);
-      code.push({ address, span, opcode: peek(address), word, offset: (peek(address + 1) << 24) >> 24 });
+      const at = address - segment.address;
+      const second = at + 1 < data.length ? data[at + 1] : 0;
+      const size = opcodeAt(data[at], second, at + 3 < data.length ? data[at + 3] : 0)?.size ?? 1;
+      const word = size < 3 ? 0 : wordAt(data, at + size - 2);
+      code.push({ address, span, opcode: data[at], word, offset: signed(second, 8) });
       address += size;
     }
-  }
+  });
   return code;
 }
 
@@ -125,13 +129,13 @@ function tryOnBlankMachine(assembly: Z80Assembly, code: readonly Instruction[]):
     address < TOP_SLOT || bank === undefined || bank === assembly.pagedBank;
   placeBlocks(image, blocksOf(assembly).filter(isShown));
   const machine = new Spectrum({ kempston: true }, image);
-  const { cpu } = machine;
+  const { cpu, memory } = machine.board;
   let [last, afterDi, returned] = [0, false, false];
   cpu.attach({
     execute(address) {
       // The stack starts at the very top of memory, so one `ret` too many leaves it at 2.
-      returned = address < RAM_START && cpu.register("sp") === 2;
-      afterDi ||= address >= RAM_START && cpu.peek(address) === DI;
+      returned = address < RAM_START && cpu.sp === 2;
+      afterDi ||= address >= RAM_START && memory[address] === DI;
       last = address;
       return returned;
     },
@@ -141,10 +145,7 @@ function tryOnBlankMachine(assembly: Z80Assembly, code: readonly Instruction[]):
   machine.runUntil(TRIAL_FRAMES * machine.description.cyclesPerFrame);
   const isHalted = machine.status === "halted";
   const instruction = isHalted ? code.find(({ address, opcode }) => address === last && opcode === HALT) : undefined;
-  const isUsed = (start: number, end: number): boolean => {
-    for (let at = start; at < end; at++) if (cpu.peek(at) !== 0) return true;
-    return false;
-  };
+  const isUsed = (start: number, end: number): boolean => memory.subarray(start, end).some((byte) => byte !== 0);
   return {
     halt: instruction && { instruction, afterDi },
     returned,

@@ -6,10 +6,16 @@ import { FlatBus } from "./cpu/testing/flat-bus.ts";
 import { Z80 } from "./cpu/z80.ts";
 import { disassemble } from "./disassembler.ts";
 import { explain } from "./explain.ts";
-import { allOpcodes } from "./instructions-index.ts";
+import { opcodeAt } from "./instructions-index.ts";
 
 const bytesOf = ({ prefix, code }) => (prefix.length === 2 ? [...prefix, 0, code] : [...prefix, code, 0, 0]);
 const peekInto = (bytes, origin) => (address) => bytes[address - origin] ?? 0;
+
+function allOpcodes() {
+  const prefixes = [[], [0xcb], [0xed], [0xdd], [0xfd], [0xdd, 0xcb], [0xfd, 0xcb]];
+  const codes = prefixes.flatMap((prefix) => Array.from({ length: 256 }, (_, code) => bytesOf({ prefix, code })));
+  return [...new Set(codes.map(([first, second, , fourth]) => opcodeAt(first, second, fourth)))].filter(Boolean);
+}
 
 function expectRoundTrip(bytes, origin) {
   const lines = [];

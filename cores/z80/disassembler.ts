@@ -1,7 +1,7 @@
 import type { BitField, Instruction } from "../architecture.ts";
 import { binaryDigits, hexDigits, signed } from "../support/numerals.ts";
 import { FIELDS } from "./instructions.ts";
-import { OPERAND_BYTES, type Opcode, opcodeAt } from "./instructions-index.ts";
+import { type Opcode, opcodeAt } from "./instructions-index.ts";
 
 type Peek = (address: number) => number;
 
@@ -23,11 +23,11 @@ export const dollarHex = (value: number, digits: number): string => `$${hexDigit
 /** Undefined for an index prefix that changes nothing in what follows it. */
 export function decodeOperands(peek: Peek, address: number): Decoded | undefined {
   const byteAt = (offset: number): number => peek((address + offset) & 0xffff);
-  const opcode = opcodeAt(byteAt);
+  const opcode = opcodeAt(byteAt(0), byteAt(1), byteAt(3));
   if (!opcode) return undefined;
   let at = Math.min(opcode.prefix.length + 1, 2);
-  const values = opcode.operands.map((operand) => {
-    const width = OPERAND_BYTES.get(operand) ?? 0;
+  const values = opcode.operands.map((operand, index) => {
+    const width = opcode.widths[index];
     const value = width === 0 ? 0 : byteAt(at) | (width === 2 ? byteAt(at + 1) << 8 : 0);
     at += width;
     if (operand === "rel") return (address + opcode.size + signed(value, 8)) & 0xffff;
@@ -48,7 +48,7 @@ export function disassemble(peek: Peek, address: number, label?: (address: numbe
   }
   const { opcode, values } = decoded;
   const { mnemonic, category, flow, summary } = opcode.form;
-  const operands = opcode.operands.map((operand, at) => operandText(mnemonic, operand, values[at], label));
+  const operands = opcode.operands.map((_, at) => operandText(opcode, at, values[at], label));
   const source = `${mnemonic} ${operands.join(",")}`.trim();
   const target = targetOf(decoded);
   return {
@@ -70,14 +70,15 @@ export function targetOf({ opcode, values }: Decoded): number | undefined {
 }
 
 function operandText(
-  mnemonic: string,
-  operand: string,
+  { form, operands, widths }: Opcode,
+  at: number,
   value: number,
   label?: (address: number) => string | undefined,
 ): string {
-  if (mnemonic === "rst") return dollarHex(Number(operand), 2);
+  const operand = operands[at];
+  if (form.mnemonic === "rst") return dollarHex(Number(operand), 2);
   if (operand.endsWith("+d)")) return operand.replace("+d", value < 0 ? String(value) : `+${value}`);
-  if (!OPERAND_BYTES.has(operand)) return operand;
+  if (widths[at] === 0) return operand;
   const text = operand === "n" || operand === "(n)" ? dollarHex(value, 2) : (label?.(value) ?? dollarHex(value, 4));
   return operand[0] === "(" ? `(${text})` : text;
 }
@@ -96,7 +97,7 @@ function bitFields(opcode: Opcode, bytes: number[], operands: string[]): BitFiel
   let at = Math.min(prefix.length + 1, 2);
   const following = opcode.operands.flatMap((operand, index) => {
     const offset = operand === "rel" || operand.endsWith("+d)");
-    const names = [[], [offset ? "offset" : "byte"], ["low byte", "high byte"]][OPERAND_BYTES.get(operand) ?? 0];
+    const names = [[], [offset ? "offset" : "byte"], ["low byte", "high byte"]][opcode.widths[index]];
     return names.map((name): BitField => {
       const byte = bytes[at++];
       const meaning = offset ? `${signed(byte, 8)}, giving ${operands[index]}` : dollarHex(byte, 2);

@@ -7,13 +7,15 @@ export interface Opcode {
   code: number;
   /** The form's operands with the fields filled in: "b", "(ix+d)", "nn". */
   operands: readonly string[];
+  /** How many bytes each operand adds to the instruction. */
+  widths: readonly number[];
   size: number;
   tStates: readonly [number, number?];
   /** Its text assembles to these bytes, and not to another opcode that does the same. */
   canonical: boolean;
 }
 
-export const OPERAND_BYTES: ReadonlyMap<string, number> = new Map(
+const OPERAND_BYTES: ReadonlyMap<string, number> = new Map(
   Object.entries({ n: 1, "(n)": 1, rel: 1, "(ix+d)": 1, "(iy+d)": 1, nn: 2, "(nn)": 2 }),
 );
 
@@ -39,12 +41,15 @@ function match(form: Form, code: number): string[] | undefined {
   return operands.includes(undefined) ? undefined : (operands as string[]);
 }
 
+/** Whether the digits of a pattern are in `code`. */
+function fits(pattern: string, code: number): boolean {
+  for (let at = 0; at < 8; at++) if (pattern[at] === ((code << at) & 0x80 ? "0" : "1")) return false;
+  return true;
+}
+
 function codesOf(pattern: string): number[] {
-  let codes = [0];
-  for (const bit of pattern) {
-    if (bit === "0" || bit === "1") codes = codes.map((code) => code * 2 + Number(bit));
-    else codes = codes.flatMap((code) => [code * 2, code * 2 + 1]);
-  }
+  let codes = [Number.parseInt(pattern.replace(/[^1]/g, "0"), 2)];
+  for (const { index } of pattern.matchAll(/[^01]/g)) codes = codes.flatMap((code) => [code, code | (0x80 >> index)]);
   return codes;
 }
 
@@ -65,13 +70,22 @@ function keyOf(prefix: readonly number[], code: number): number {
   return prefix.reduce((key, byte) => key * 256 + byte, 0) * 256 + code;
 }
 
-class OpcodeIndex {
-  readonly byBytes = new Map<number, Opcode>();
-  /** Keyed as "ld a,(n)", or "nop ". */
-  readonly byText = new Map<string, Opcode>();
+/** The opcodes whose operands begin with some shapes, sorted by the shape that comes next. */
+interface Spellings {
+  opcode: Opcode | undefined;
+  next: Map<string, Spellings>;
+}
 
-  constructor() {
+const noSpellings = (): Spellings => ({ opcode: undefined, next: new Map() });
+
+/** One mnemonic's opcodes. They are worked out when first needed, since most programs use only a few mnemonics. */
+class Family {
+  readonly byBytes = new Map<number, Opcode>();
+  readonly byShapes = noSpellings();
+
+  constructor(mnemonic: string) {
     for (const form of FORMS) {
+      if (form.mnemonic !== mnemonic) continue;
       for (const code of codesOf(form.pattern)) {
         const operands = match(form, code);
         if (operands) this.addVariants(form, code, operands);
@@ -93,38 +107,59 @@ class OpcodeIndex {
   private add(form: Form, prefix: number[], code: number, operands: string[], extra: number): void {
     const key = keyOf(prefix, code);
     if (this.byBytes.has(key)) return;
-    const text = `${form.mnemonic} ${operands.map(shapeOf).join(",")}`;
-    const size = operands.reduce((sum, operand) => sum + (OPERAND_BYTES.get(operand) ?? 0), prefix.length + 1);
+    let spellings = this.byShapes;
+    for (const shape of operands.map(shapeOf)) {
+      const next = spellings.next.get(shape) ?? noSpellings();
+      spellings.next.set(shape, next);
+      spellings = next;
+    }
+    const widths = operands.map((operand) => OPERAND_BYTES.get(operand) ?? 0);
+    const size = widths.reduce((sum, width) => sum + width, prefix.length + 1);
     const [time, taken] = form.tStates;
     const tStates: Opcode["tStates"] = taken ? [time + extra, taken + extra] : [time + extra];
-    const opcode = { form, prefix, code, operands, size, tStates, canonical: !this.byText.has(text) };
+    const opcode = { form, prefix, code, operands, widths, size, tStates, canonical: !spellings.opcode };
     this.byBytes.set(key, opcode);
-    if (opcode.canonical) this.byText.set(text, opcode);
+    spellings.opcode ??= opcode;
   }
 }
 
-let built: OpcodeIndex | undefined;
+const families = new Map<string, Family>();
+const decoded = new Map<number, Opcode>();
 
-function index(): OpcodeIndex {
-  built ??= new OpcodeIndex();
-  return built;
+function familyOf(mnemonic: string): Family {
+  let family = families.get(mnemonic);
+  if (!family) {
+    family = new Family(mnemonic);
+    families.set(mnemonic, family);
+  }
+  return family;
 }
 
-export function allOpcodes(): Opcode[] {
-  return [...index().byBytes.values()];
+/** In a shape, "n" stands for any value and "(n)" for any address. */
+export function opcodeFor(mnemonic: string, operands: readonly { shape: string }[]): Opcode | undefined {
+  let spellings: Spellings | undefined = familyOf(mnemonic).byShapes;
+  for (let at = 0; spellings && at < operands.length; at++) spellings = spellings.next.get(operands[at].shape);
+  return spellings?.opcode;
 }
 
-/** `shapes` are joined by commas, with "n" for any value and "(n)" for any address. */
-export function opcodeFor(mnemonic: string, shapes: string): Opcode | undefined {
-  return index().byText.get(`${mnemonic} ${shapes}`);
-}
-
-/** Undefined for an index prefix that changes nothing in what follows it. */
-export function opcodeAt(byteAt: (offset: number) => number): Opcode | undefined {
-  const first = byteAt(0);
+/** From an instruction's bytes, of which the third never matters. Undefined for an index prefix that changes nothing. */
+export function opcodeAt(first: number, second: number, fourth: number): Opcode | undefined {
   const isIndex = first === 0xdd || first === 0xfd;
-  if (isIndex && byteAt(1) === 0xcb) return index().byBytes.get(keyOf([first, 0xcb], byteAt(3)));
-  return index().byBytes.get(isIndex || first === 0xcb || first === 0xed ? keyOf([first], byteAt(1)) : first);
+  let key = first;
+  if (isIndex || first === 0xcb || first === 0xed) key = key * 256 + second;
+  if (isIndex && second === 0xcb) key = key * 256 + fourth;
+  return decoded.get(key) ?? decode(key);
+}
+
+/** An index prefix never changes the mnemonic, so the first form that fits the rest names the family. */
+function decode(key: number): Opcode | undefined {
+  const code = key & 0xff;
+  const prefix = (key >> 8) & 0xff;
+  const page = prefix === 0xcb ? "cb" : prefix === 0xed ? "ed" : "base";
+  const form = FORMS.find((each) => each.page === page && fits(each.pattern, code) && match(each, code));
+  const opcode = form && familyOf(form.mnemonic).byBytes.get(key);
+  if (opcode) decoded.set(key, opcode);
+  return opcode;
 }
 
 /** How help and hints write a form: "ld r,(hl)". */

@@ -1,6 +1,7 @@
 import { SourceError, startOf } from "../../cores/asm/diagnostics.ts";
 import { type BinaryOperator, cOperators, constant, evaluate, type Grammar } from "../../cores/asm/expression.ts";
-import { Cursor, Lexer } from "../../cores/asm/tokens.ts";
+import { Lexer } from "../../cores/asm/lexer.ts";
+import { Cursor } from "../../cores/asm/tokens.ts";
 import type { Program } from "../../cores/backend.ts";
 import { unsigned } from "../../cores/support/numerals.ts";
 import { didYouMean } from "../../cores/support/suggest.ts";

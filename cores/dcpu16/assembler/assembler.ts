@@ -4,7 +4,7 @@ import { assembleSource, type LineAssembler } from "../../asm/assemble.ts";
 import { SourceError } from "../../asm/diagnostics.ts";
 import { type Macros, substitute } from "../../asm/macros.ts";
 import { writtenName } from "../../asm/symbols.ts";
-import { Cursor, type Line, splitAt, type Token } from "../../asm/tokens.ts";
+import { Cursor, hasText, type Line, splitAt, type Token } from "../../asm/tokens.ts";
 import type { Assembly, ProgramInput } from "../../backend.ts";
 import { didYouMean } from "../../support/suggest.ts";
 import { RAM_WORDS } from "../cells.ts";
@@ -16,7 +16,7 @@ import { type AssemblerSettings, Context, isReserved } from "./context.ts";
 import { assembleDirective, DIRECTIVE_HELP, defineConstant, storeData } from "./directives.ts";
 import { ALIASES, assembleInstruction, encodeInstruction } from "./instruction.ts";
 import { readLabels } from "./labels.ts";
-import { LEXER } from "./lexer.ts";
+import { isMarked, LEXER } from "./lexer.ts";
 import { callMacro, isParenthesised, MACRO_CLOSER } from "./macros.ts";
 import { withTextsCompared } from "./text-comparison.ts";
 
@@ -40,7 +40,9 @@ const TRANSLATIONS: ReadonlyMap<string, string> = new Map(
 );
 
 /** Lines that other assemblers print or keep. They are free text. */
-const REMARK = /^[#.](?:echo|doc)$/i;
+function isRemark({ text }: Token): boolean {
+  return isMarked(text) && /^.(?:echo|doc)$/i.test(text);
+}
 
 export interface Assembled {
   assembly: Assembly;
@@ -78,8 +80,8 @@ class Statements implements LineAssembler {
   }
 
   line(line: Line): void {
-    if (REMARK.test(line[0].text)) return;
-    const statements = line.some(({ text }) => text === "\\") ? splitAt(line, "\\") : [];
+    if (isRemark(line[0])) return;
+    const statements = hasText(line, "\\") ? splitAt(line, "\\") : [];
     if (statements.length > 1) this.context.pass.lines.insert("repeat", "", statements, line[0]);
     else this.read(new Cursor(line));
   }
@@ -98,7 +100,7 @@ class Statements implements LineAssembler {
     for (const label of labels) this.defineLabel(label);
     const first = written.peek();
     if (named) defineConstant(context, named, written, "constant");
-    else if (!first || REMARK.test(first.text)) return;
+    else if (!first || isRemark(first)) return;
     else if (context.inData && (first.kind === "string" || /^\d/.test(first.text))) storeData(context, written, first);
     else if (labels.length > 0 && first.text === "{" && !written.peek(1)) assembleBlock(context, first, "}", () => 1);
     else this.statement(this.withDefinedStart(written));
@@ -150,7 +152,7 @@ class Statements implements LineAssembler {
 
   private withSubstitutions(name: Token, written: Cursor): Cursor {
     const { substitutions } = this.context;
-    const compares = written.tokens.some(({ text }) => text === "===" || text === "!==");
+    const compares = hasText(written.tokens, "===") || hasText(written.tokens, "!==");
     const cursor = compares ? new Cursor(withTextsCompared(written.rest()), name) : written;
     if (substitutions.size === 0) return cursor;
     // The name that a line defines stays as it is.
@@ -162,7 +164,8 @@ class Statements implements LineAssembler {
 
   /** Takes the `equ` of `NAME equ value`. */
   private isEquate(name: Token, cursor: Cursor): boolean {
-    if (!cursor.peek(1) || INSTRUCTIONS.has(name.text.toUpperCase())) return false;
+    const word = cursor.peek()?.text ?? "";
+    if (word.length < 3 || !cursor.peek(1) || INSTRUCTIONS.has(name.text.toUpperCase())) return false;
     return cursor.accept("equ") || cursor.accept(".equ");
   }
 
@@ -188,7 +191,7 @@ class Statements implements LineAssembler {
     // Looking ahead asks for another pass, which will know the macros that are defined further down.
     pass.symbols.find(name.text, name);
     if (!this.earlierMacros) return;
-    const kind = /^[#.]/.test(text) ? "directive" : cursor.peek()?.text === "(" ? "macro" : "instruction";
+    const kind = isMarked(text) ? "directive" : cursor.peek()?.text === "(" ? "macro" : "instruction";
     pass.diagnostics.error(name, `unknown ${kind} \`${text}\``, () => {
       const translation = TRANSLATIONS.get(text.toUpperCase());
       if (translation) return `on the DCPU-16, write \`${translation}\``;

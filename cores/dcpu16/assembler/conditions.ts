@@ -1,6 +1,7 @@
 import { Cursor } from "../../asm/tokens.ts";
 import type { Help } from "../../language.ts";
 import type { Context } from "./context.ts";
+import { isMarked } from "./lexer.ts";
 import { withTextsCompared } from "./text-comparison.ts";
 
 const KEYWORD = /^[#.](if|ifn?def|elif|elseif|else|endif|end|rep|endr|endrep)$/i;
@@ -16,7 +17,8 @@ export const CONDITION_HELP: readonly Help[] = [
 /** True if that is all there is to the line: it is part of a block's frame, or in a branch that is not taken. */
 export function consumeConditional(context: Context, cursor: Cursor): boolean {
   const { conditions } = context;
-  const word = KEYWORD.exec(cursor.peek()?.text ?? "")?.[1].toLowerCase();
+  const { text } = cursor.place;
+  const word = isMarked(text) && KEYWORD.exec(text)?.[1].toLowerCase();
   if (!word || (word === "end" && conditions.open.length === 0)) return conditions.skipping;
   if (/rep$|endr/.test(word) && !conditions.skipping) return false;
   const token = cursor.next("a directive");

@@ -2,7 +2,7 @@ import type { Pass } from "../../asm/assemble.ts";
 import { Conditions } from "../../asm/conditions.ts";
 import { FatalSourceError, type Place, SourceError } from "../../asm/diagnostics.ts";
 import { cOperators, constant, evaluate, type Grammar, type Value } from "../../asm/expression.ts";
-import { privateName, writtenName } from "../../asm/symbols.ts";
+import { isPrivate, privateName, writtenName } from "../../asm/symbols.ts";
 import { Cursor, type Token } from "../../asm/tokens.ts";
 import type { SourceSpan } from "../../backend.ts";
 import { RAM_WORDS } from "../cells.ts";
@@ -38,7 +38,7 @@ export interface AssemblerSettings {
 type Encoder = (context: Context, name: Token, cursor: Cursor) => number[] | undefined;
 
 /** What the statements of one pass share: the address, the symbols, and how values are read. */
-export class Context {
+export class Context implements Grammar {
   readonly pass: Pass;
   readonly conditions = new Conditions(".if");
   readonly version: Version;
@@ -66,7 +66,8 @@ export class Context {
   private scope = 0;
   /** The scope in which each local label was first defined. That definition is seen from all that have none. */
   private readonly firstScopes = new Map<string, number>();
-  private readonly grammar: Grammar;
+  readonly binary: Grammar["binary"];
+  readonly unary = OPERATORS.unary;
   private readonly orgPads: boolean;
   private readonly encode: Encoder;
 
@@ -76,8 +77,7 @@ export class Context {
     this.orgPads = orgPads;
     this.encode = encode;
     this.earlierRepeats = earlier?.repeats;
-    const binary = leftToRight ? LEFT_TO_RIGHT : OPERATORS.binary;
-    this.grammar = { ...OPERATORS, binary, operand: (cursor) => this.term(cursor) };
+    this.binary = leftToRight ? LEFT_TO_RIGHT : OPERATORS.binary;
   }
 
   /** A label just before an ORG, which the program uses. It names the stored copy of code that is moved to run. */
@@ -96,7 +96,7 @@ export class Context {
       throw new FatalSourceError(place, "the program runs past the end of memory, which is 65,536 words");
     }
     this.pass.emit(this.address - this.shift, words, kind, place);
-    this.latestLabels.length = 0;
+    if (this.latestLabels.length > 0) this.latestLabels = [];
     this.address += words.length;
   }
 
@@ -106,7 +106,7 @@ export class Context {
       const first = this.firstScopes.get(name.toLowerCase());
       if (first === undefined) this.firstScopes.set(name.toLowerCase(), this.scope);
       else if (first !== this.scope) name = privateName(name, `in${this.scope}`);
-    } else if (writtenName(name) === name) this.scope++;
+    } else if (!isPrivate(name)) this.scope++;
     this.latestLabels.push(label);
     if (!this.isOverruled(name, label)) this.pass.symbols.defineLabel(name, this.address, label);
   }
@@ -127,7 +127,7 @@ export class Context {
   }
 
   value(cursor: Cursor): Value {
-    return evaluate(cursor, this.grammar);
+    return evaluate(cursor, this);
   }
 
   /** A value cut to 16 bits. */
@@ -165,7 +165,7 @@ export class Context {
     throw new SourceError(place, `${feature} needs spec ${version}, and this is assembled as ${this.version}`, hint);
   }
 
-  private term(cursor: Cursor): Value {
+  operand(cursor: Cursor): Value {
     const token = cursor.peek();
     if (cursor.accept("{")) return this.firstWord(cursor);
     if (!token || (token.kind === "symbol" && token.text !== "$")) throw cursor.unexpected("a value");

@@ -1,6 +1,6 @@
 import { SourceError } from "../../asm/diagnostics.ts";
 import type { Cursor, Token } from "../../asm/tokens.ts";
-import { encodeWord, Register, type Side, sidesInOrder } from "../encoding.ts";
+import { encodeWord, Register, sidesInOrder } from "../encoding.ts";
 import { DEBUG_WORDS, INSTRUCTIONS, type InstructionInfo, type Mnemonic, Op, type Version } from "../instructions.ts";
 import type { Context } from "./context.ts";
 import { type ParsedOperand, parseOperand } from "./operand.ts";
@@ -30,6 +30,11 @@ const HCF = { ...(INSTRUCTIONS.get("INT") as InstructionInfo), name: "HCF", enco
 const PRINT = { ...HCF, name: "PRINT", encodings: { "1.7": [DEBUG_WORDS.PRINT >> 5] } };
 const UNOFFICIAL: ReadonlyMap<string, Encodable> = new Map([HCF, PRINT].map((info) => [info.name, info]));
 
+/** The usual ways to write each instruction, by which it is found without a change of case. */
+export const MNEMONIC_SPELLINGS: ReadonlyMap<string, InstructionInfo> = new Map(
+  [...INSTRUCTIONS].flatMap(([name, info]) => [name, name.toLowerCase()].map((spelling) => [spelling, info] as const)),
+);
+
 export function isMnemonic(text: string): boolean {
   return INSTRUCTIONS.has(text.toUpperCase()) || ALIASES.has(text.toUpperCase());
 }
@@ -44,7 +49,7 @@ export function assembleInstruction(context: Context, name: Token, cursor: Curso
   const words = encodeInstruction(context, name, cursor);
   if (!words) return false;
   // An IF and what it guards are often written on one line.
-  if (isMnemonic(cursor.peek()?.text ?? "")) context.pass.lines.insert("repeat", "", [cursor.rest()], name);
+  if (!cursor.done && isMnemonic(cursor.place.text)) context.pass.lines.insert("repeat", "", [cursor.rest()], name);
   cursor.expectEnd();
   context.emit(words, "code", name);
   return true;
@@ -52,6 +57,8 @@ export function assembleInstruction(context: Context, name: Token, cursor: Curso
 
 /** Reads the operands. Undefined if `name` is no instruction. */
 export function encodeInstruction(context: Context, name: Token, cursor: Cursor): number[] | undefined {
+  const usual = MNEMONIC_SPELLINGS.get(name.text);
+  if (usual) return encode(context, usual, name, cursor);
   const spelling = name.text.toUpperCase();
   if (Object.hasOwn(DEBUG_WORDS, spelling)) {
     context.require("1.7", spelling, name);
@@ -60,22 +67,25 @@ export function encodeInstruction(context: Context, name: Token, cursor: Cursor)
   }
   const alias = ALIASES.get(spelling);
   const info: Encodable | undefined = INSTRUCTIONS.get(alias?.mnemonic ?? spelling) ?? UNOFFICIAL.get(spelling);
-  if (!info) return undefined;
+  return info && encode(context, info, name, cursor, alias);
+}
+
+function encode(context: Context, info: Encodable, name: Token, cursor: Cursor, alias?: Alias): number[] {
   if (!info.encodings["1.1"]) context.require("1.7", info.name, name);
-  const [opcode] = info.encodings[context.version] as readonly number[];
+  const opcode = (info.encodings[context.version] as readonly number[])[0];
 
   cursor.accept(",");
-  const operands = alias
-    ? { target: PC, source: alias.source ?? parseOperand(context, cursor, "source") }
-    : parseOperands(context, info, cursor);
+  const target = alias ? PC : info.shape === "special" ? undefined : parseTarget(context, info, cursor);
+  const source = alias ? (alias.source ?? parseOperand(context, cursor, "source")) : parseSource(context, info, cursor);
   cursor.accept(",");
   if (!cursor.done && cursor.peek(-1)?.text === ",") {
     throw new SourceError(cursor.place, `too many operands: the form is \`${alias?.form ?? formOf(info)}\``);
   }
 
-  const words = [encodeWord(context.version, opcode, operands.target?.operand, operands.source.operand)];
+  const words = [encodeWord(context.version, opcode, target?.operand, source.operand)];
+  if (target?.word === undefined && source.word === undefined) return words;
   for (const side of sidesInOrder(context.version)) {
-    const parsed = operands[side];
+    const parsed = side === "target" ? target : source;
     if (parsed?.word === undefined) continue;
     words.push(parsed.word);
     // The same numbers are colours when they meet a logic operation.
@@ -84,23 +94,26 @@ export function encodeInstruction(context: Context, name: Token, cursor: Cursor)
   return words;
 }
 
-function parseOperands(
-  context: Context,
-  info: Encodable,
-  cursor: Cursor,
-): { target?: ParsedOperand; source: ParsedOperand } {
-  const next = (side: Side): ParsedOperand => {
-    if (cursor.done) throw new SourceError(cursor.place, `an operand is missing: the form is \`${formOf(info)}\``);
-    return parseOperand(context, cursor, side);
-  };
-  // RFI ignores its operand, so people leave it out.
-  if (info.shape === "special") return { source: info.op === Op.RFI && cursor.done ? short(0) : next("source") };
-  const target = next("target");
+/** Takes the comma after it too. */
+function parseTarget(context: Context, info: Encodable, cursor: Cursor): ParsedOperand {
+  if (cursor.done) throw missingOperand(info, cursor);
+  const target = parseOperand(context, cursor, "target");
   if (!cursor.accept(",") && !cursor.done) {
     if (!cursor.peek()?.spaced) throw cursor.unexpected("`,`");
     context.pass.diagnostics.warn(cursor.place, "a comma is missing before this operand");
   }
-  return { target, source: next("source") };
+  return target;
+}
+
+function parseSource(context: Context, info: Encodable, cursor: Cursor): ParsedOperand {
+  if (!cursor.done) return parseOperand(context, cursor, "source");
+  // RFI ignores its operand, so people leave it out.
+  if (info.op === Op.RFI) return short(0);
+  throw missingOperand(info, cursor);
+}
+
+function missingOperand(info: Encodable, { place }: Cursor): SourceError {
+  return new SourceError(place, `an operand is missing: the form is \`${formOf(info)}\``);
 }
 
 function formOf({ name, shape }: Encodable): string {

@@ -1,4 +1,4 @@
-import { Lexer } from "../../asm/tokens.ts";
+import { Lexer } from "../../asm/lexer.ts";
 
 export const LEXER = new Lexer([
   ["comment", /;.*|\/\/.*/],
@@ -9,3 +9,8 @@ export const LEXER = new Lexer([
   ["name", /#?[\w.@\u00c0-\u1fff][\w.@$\u00c0-\u1fff]*/],
   ["symbol", /<<|>>>?|[=!]==|[<>=!]=|&&|\|\|/],
 ]);
+
+/** Whether a word begins as a directive does. */
+export function isMarked(word: string): boolean {
+  return word[0] === "." || word[0] === "#";
+}

@@ -1,5 +1,5 @@
 import { SourceError } from "../../asm/diagnostics.ts";
-import { Cursor, type Token } from "../../asm/tokens.ts";
+import { Cursor, depthChange, type Token } from "../../asm/tokens.ts";
 import { fitsShortLiteral, type Operand, Register, type Side } from "../encoding.ts";
 import type { Context } from "./context.ts";
 
@@ -30,12 +30,12 @@ export function parseOperand(context: Context, cursor: Cursor, side: Side): Pars
       ? { operand: { mode: "indirect", register: Register.SP } }
       : stack(context, name, side, token);
   }
-  if (acceptPrefix(context, cursor, "pick")) {
+  if (name === "pick" && acceptPrefix(context, cursor, name)) {
     context.require("1.7", "PICK", token);
     return { operand: { mode: "indexed", register: Register.SP }, word: context.word(cursor).number };
   }
 
-  const forcedLong = acceptPrefix(context, cursor, "long") || context.longForm;
+  const forcedLong = (name === "long" && acceptPrefix(context, cursor, name)) || context.longForm;
   const { number, usesLabel } = context.word(cursor);
   const short = !forcedLong && !usesLabel && fitsShortLiteral(context.version, side, number);
   return short ? { operand: { mode: "short", value: number } } : { operand: { mode: "long" }, word: number };
@@ -44,7 +44,7 @@ export function parseOperand(context: Context, cursor: Cursor, side: Side): Pars
 /** Takes a word that comes before a value, unless the program uses it as a name of its own. */
 function acceptPrefix(context: Context, cursor: Cursor, prefix: string): boolean {
   const next = cursor.peek(1);
-  if (!next || next.text === "," || cursor.peek()?.text.toLowerCase() !== prefix) return false;
+  if (!next || next.text === ",") return false;
   if (next.kind === "symbol" && context.pass.symbols.find(prefix, next)) return false;
   return cursor.accept(prefix);
 }
@@ -63,10 +63,11 @@ function stack(context: Context, mode: "push" | "pop", side: Side, token: Token)
 /** `[value]`, or one register added to a value in any order. */
 function parseAddress(context: Context, cursor: Cursor, side: Side): ParsedOperand {
   const open = cursor.next("`[`");
-  const inside: Token[] = [];
-  while (!cursor.done && cursor.peek()?.text !== "]" && cursor.peek()?.text !== ",") inside.push(cursor.next("`]`"));
+  const { tokens, index: start } = cursor;
+  while (!cursor.done && tokens[cursor.index].text !== "]" && tokens[cursor.index].text !== ",") cursor.index++;
+  const inside = tokens.slice(start, cursor.index);
   cursor.expect("]");
-  const spelling = inside.length === 3 ? inside.map(({ text }) => text.toLowerCase()).join("") : "";
+  const spelling = inside.length === 3 ? (inside[0].text + inside[1].text + inside[2].text).toLowerCase() : "";
   if (spelling === "--sp" || spelling === "sp++")
     return stack(context, spelling === "--sp" ? "push" : "pop", side, open);
 
@@ -83,13 +84,15 @@ function parseAddress(context: Context, cursor: Cursor, side: Side): ParsedOpera
 function takeRegister(context: Context, tokens: Token[]): number | undefined {
   let found: number | undefined;
   let depth = 0;
-  for (const [index, token] of tokens.entries()) {
-    depth += Number(token.text === "(") - Number(token.text === ")");
+  for (let index = 0; index < tokens.length; index++) {
+    const token = tokens[index];
+    depth += depthChange(token);
     const register = context.register(token);
     if (register === undefined) continue;
     const refuse = (message: string): SourceError =>
       new SourceError(token, message, "work the address out in a register first");
-    const [before = "+", after = "+"] = [tokens[index - 1]?.text, tokens[index + 1]?.text];
+    const before = index > 0 ? tokens[index - 1].text : "+";
+    const after = index + 1 < tokens.length ? tokens[index + 1].text : "+";
     if (found !== undefined) throw refuse("an address can use only one register");
     if (register > Register.SP) throw refuse(`an address cannot use \`${token.text}\``);
     if (depth > 0 || before !== "+" || (after !== "+" && after !== "-")) {

@@ -1,4 +1,4 @@
-import type { Token } from "../../asm/tokens.ts";
+import { depthChange, type Token } from "../../asm/tokens.ts";
 
 const SEPARATORS = new Set([",", "&&", "||"]);
 
@@ -25,7 +25,7 @@ export function withTextsCompared(tokens: readonly Token[]): readonly Token[] {
 function edgeOfSide(tokens: readonly Token[], operator: number, step: 1 | -1): number {
   let [edge, depth] = [operator, 0];
   for (let next = tokens[edge + step]; next; next = tokens[edge + step]) {
-    depth += step * (Number(next.text === "(") - Number(next.text === ")"));
+    depth += step * depthChange(next);
     if (depth < 0 || (depth === 0 && SEPARATORS.has(next.text))) break;
     edge += step;
   }

@@ -75,7 +75,7 @@ export abstract class MarsAssembler implements LineAssembler {
         if (importer) pass.sources.read(importer.text, importer);
         const file = pass.lines.include(path, startOf(""));
         warnOfEncoding(this.context, file);
-        started = file.lines.length > 0;
+        started = file.spellings.length > 0;
       });
       if (!started) continue;
       labels.beginFile();

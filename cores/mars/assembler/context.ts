@@ -40,9 +40,11 @@ export class Context {
     return this.syntax.directives.has(written) ? (this.syntax.spellings.get(written) ?? written) : undefined;
   }
 
-  allocateCode(size: number, mnemonic: Token): Uint8Array {
-    const { address } = this.sections;
-    const bytes = this.sections.allocate(size, mnemonic, "code");
+  allocateCode(size: number, mnemonic: Token): number[] {
+    const address = this.sections.claim(size, mnemonic, "code");
+    // A typed array for each instruction would take far longer to make.
+    const bytes = new Array<number>(size);
+    this.pass.emit(address, bytes, "code", mnemonic);
     if (this.pass.lines.macroCall) for (let at = 0; at < size; at += 4) this.macroLines[address + at] = mnemonic.line;
     return bytes;
   }

@@ -1,5 +1,6 @@
 import { SourceError } from "../../asm/diagnostics.ts";
-import { Lexer, type Token } from "../../asm/tokens.ts";
+import { Lexer } from "../../asm/lexer.ts";
+import type { Token } from "../../asm/tokens.ts";
 import type { Item } from "./item.ts";
 import type { Warn } from "./syntax.ts";
 

@@ -135,15 +135,21 @@ export class Sections {
 
   /** Claims memory, for the caller to fill now or when the labels are known. */
   allocate(size: number, place: Place, kind: "code" | "data"): Uint8Array {
+    const address = this.claim(size, place, kind);
+    const bytes = new Uint8Array(size);
+    this.pass.emit(address, bytes, kind, place);
+    return bytes;
+  }
+
+  /** Moves past `size` bytes, and returns the address of the first. */
+  claim(size: number, place: Place, kind: "code" | "data"): number {
     const { address } = this;
     const range = this.rangeHere();
     if (!range || address + size > range.end) throw this.noMemory(range ? range.end : address, place);
     if (!this.inData) this.claimText(size, place, kind);
-    const bytes = new Uint8Array(size);
-    this.pass.emit(address, bytes, kind, place);
     this.filled.set(range, Math.max(address + size, this.filled.get(range) ?? 0));
     this.moveTo(address + size);
-    return bytes;
+    return address;
   }
 
   private moveTo(address: number): void {
@@ -182,6 +188,6 @@ export class Sections {
 }
 
 /** Little-endian. */
-export function putInteger(bytes: Uint8Array, offset: number, size: number, value: number): void {
-  for (let byte = 0; byte < size; byte++) bytes[offset + byte] = value >> (8 * byte);
+export function putInteger(bytes: Uint8Array | number[], offset: number, size: number, value: number): void {
+  for (let byte = 0; byte < size; byte++) bytes[offset + byte] = (value >> (8 * byte)) & 0xff;
 }

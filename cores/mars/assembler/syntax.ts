@@ -1,5 +1,6 @@
 import type { Grammar } from "../../asm/expression.ts";
-import type { Lexer, Token } from "../../asm/tokens.ts";
+import type { Lexer } from "../../asm/lexer.ts";
+import type { Token } from "../../asm/tokens.ts";
 import type { Item } from "./item.ts";
 
 export type Warn = (message: string, hint: string) => void;

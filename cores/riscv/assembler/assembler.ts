@@ -1,5 +1,6 @@
 import type { Pass } from "../../asm/assemble.ts";
 import { FatalSourceError, SourceError } from "../../asm/diagnostics.ts";
+import { linesOf } from "../../asm/sources.ts";
 import type { Line, Token } from "../../asm/tokens.ts";
 import { unknownInstructionError } from "../../mars/assembler/advice.ts";
 import { MarsAssembler } from "../../mars/assembler/assembler.ts";
@@ -52,7 +53,7 @@ export class RiscvAssembler extends MarsAssembler {
   private refuseBadNumbers(): void {
     const { pass } = this.context;
     const [main] = pass.sources.opened.values();
-    for (const line of main.lines) {
+    for (const line of linesOf(main)) {
       const suspects = line.filter(({ kind, text }) => kind === "number" && /^\d+[a-wyz]/i.test(text));
       if (suspects.length > 0) pass.attempt(() => checkItems(this.syntax, readItems(this.syntax, suspects), line));
     }

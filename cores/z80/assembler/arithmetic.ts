@@ -13,6 +13,25 @@ const MOST_NESTED_OPERANDS = 32;
 
 const signed16 = (number: number): number => (number << 16) >> 16;
 
+/** One assembler's operators, over the operands that both share. */
+class Z80Grammar implements Grammar {
+  readonly binary: Grammar["binary"];
+  readonly unary: Grammar["unary"];
+  readonly unaryReach: Grammar["unaryReach"];
+  private readonly arithmetic: Arithmetic;
+
+  constructor({ binary, unary, unaryReach }: Omit<Grammar, "operand">, arithmetic: Arithmetic) {
+    this.binary = binary;
+    this.unary = unary;
+    this.unaryReach = unaryReach;
+    this.arithmetic = arithmetic;
+  }
+
+  operand(cursor: Cursor): Value {
+    return this.arithmetic.operand(cursor);
+  }
+}
+
 export class Arithmetic {
   private readonly context: Context;
   private readonly pasmo: Grammar;
@@ -22,13 +41,12 @@ export class Arithmetic {
 
   constructor(context: Context) {
     this.context = context;
-    const operand = (cursor: Cursor): Value => this.operand(cursor);
-    this.pasmo = { ...PASMO_OPERATORS, operand };
+    this.pasmo = new Z80Grammar(PASMO_OPERATORS, this);
     const unary = new Map(SJASMPLUS_OPERATORS.unary).set("not", (value) => {
       this.negatedBits ||= value !== 0 && value !== -1;
       return value === 0 ? -1 : 0;
     });
-    this.grammar = context.dialect === "pasmo" ? this.pasmo : { ...SJASMPLUS_OPERATORS, unary, operand };
+    this.grammar = context.dialect === "pasmo" ? this.pasmo : new Z80Grammar({ ...SJASMPLUS_OPERATORS, unary }, this);
   }
 
   next(cursor: Cursor): Value {
@@ -73,7 +91,7 @@ export class Arithmetic {
     signs.doubt(tokens[0], `\`${textOf(tokens)}\` is ${ours} here, as in sjasmplus, but ${shown} in pasmo`);
   }
 
-  private operand(cursor: Cursor): Value {
+  operand(cursor: Cursor): Value {
     const token = cursor.next("a value");
     const next = cursor.peek();
     if (token.kind === "number") return this.number(token);

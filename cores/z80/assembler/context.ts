@@ -124,7 +124,9 @@ export class Context {
 
   /** pasmo has no negative numbers: its -1 is 65535. */
   fitsIn(bits: number, number: number): boolean {
-    return (number >= -(2 ** bits) && number < 2 ** bits) || (this.dialect === "pasmo" && number >= 0xff00);
+    return (
+      bits === 32 || number >> bits === 0 || number >> bits === -1 || (this.dialect === "pasmo" && number >= 0xff00)
+    );
   }
 
   isDefined(name: Token): boolean {

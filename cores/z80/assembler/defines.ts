@@ -51,7 +51,9 @@ export class Defines {
 
   /** False for most lines, and quick. */
   mayChange(line: Line): boolean {
-    return this.texts.size + this.arrays.size > 0 || line.some(({ text }) => text[0] === "_");
+    if (this.texts.size + this.arrays.size > 0) return true;
+    for (let at = 0; at < line.length; at++) if (line[at].text[0] === "_") return true;
+    return false;
   }
 
   apply(line: Line, depth = 0): Line {

@@ -2,11 +2,11 @@ import { SourceError } from "../../asm/diagnostics.ts";
 import { splitAt, textOf } from "../../asm/tokens.ts";
 import { hex } from "../../support/numerals.ts";
 import { MNEMONICS } from "../instructions.ts";
-import { OPERAND_BYTES, type Opcode, opcodeFor } from "../instructions-index.ts";
+import { type Opcode, opcodeFor } from "../instructions-index.ts";
 import type { Context, Statement } from "./context.ts";
 import { USE_PASMO } from "./dialect.ts";
 import { operandHint } from "./hints.ts";
-import { CONDITIONS, isIndexed, type Operand, parseOperand } from "./operands.ts";
+import { CONDITIONS, isIndexed, type Operand, operandAt, parseOperand } from "./operands.ts";
 import { EXTRA_MNEMONICS, expandShorthand, type Step } from "./shorthands.ts";
 
 const JUMPS: ReadonlySet<string> = new Set(["jp", "jr", "call", "djnz"]);
@@ -17,25 +17,30 @@ const OPCODE_NUMBERS: ReadonlyMap<string, number> = new Map(
   Object.entries({ bit: 0, set: 0, res: 0, rst: 0, im: 0, out: 1 }),
 );
 
+const ALL_MNEMONICS: ReadonlySet<string> = new Set([...MNEMONICS, ...EXTRA_MNEMONICS.keys()]);
+
 export function isMnemonic(word: string): boolean {
-  return MNEMONICS.has(word) || EXTRA_MNEMONICS.has(word);
+  return ALL_MNEMONICS.has(word);
 }
 
-/** Returns how many bytes at its end are a number, an address or a jump's distance. */
-export function assembleInstruction(context: Context, written: string, statement: Statement): number {
-  const { word, args } = statement;
+/** Returns the opcode, unless the statement is a shorthand for others. */
+export function assembleInstruction(context: Context, written: string, statement: Statement): Opcode | undefined {
+  const { word } = statement;
   const alias = EXTRA_MNEMONICS.get(written);
   const mnemonic = alias?.[0] ?? written;
   const operands = readOperands(context, mnemonic, statement);
   if (alias) context.signs.sawExtraMnemonic(word);
-  if (alias) operands.unshift(...alias.slice(1).map((shape) => ({ shape, place: word })));
+  if (alias) operands.unshift(...alias.slice(1).map((shape) => operandAt(word, shape)));
   const opcode = find(context, mnemonic, operands);
   if (opcode) {
     context.emit(encode(context, opcode, operands), "code", word);
-    const kind = opcode.operands.find((each) => OPERAND_BYTES.has(each) && !each.endsWith("+d)"));
-    return OPERAND_BYTES.get(kind ?? "") ?? 0;
+    return opcode;
   }
+  assembleShorthand(context, mnemonic, operands, statement);
+  return undefined;
+}
 
+function assembleShorthand(context: Context, mnemonic: string, operands: Operand[], { word, args }: Statement): void {
   const expanded = expandShorthand(mnemonic, operands) ?? eachInTurn(context, mnemonic, operands);
   context.signs.notPasmo ||= expanded !== undefined;
   const steps: Step[] = expanded ?? [[mnemonic, ...operands]];
@@ -47,7 +52,6 @@ export function assembleInstruction(context: Context, written: string, statement
     }
     context.emit(encode(context, step, parts), "code", word);
   }
-  return 0;
 }
 
 /** To sjasmplus `cp a,0` is `cp a` and then `cp 0`. */
@@ -64,10 +68,9 @@ function readOperands(context: Context, mnemonic: string, { word, args }: Statem
   const parts = splitAt(args, ",");
   context.inJump = JUMPS.has(mnemonic);
   const conditional = mnemonic === "ret" || (context.inJump && parts.length === 2);
-  const operands = parts.map((tokens, at): Operand => {
-    const condition = conditional && at === 0 && tokens.length === 1 ? tokens[0].text.toLowerCase() : "";
-    return CONDITIONS.has(condition) ? { shape: condition, place: tokens[0] } : parseOperand(context, tokens, word);
-  });
+  const condition = conditional && parts[0]?.length === 1 ? parts[0][0].text.toLowerCase() : undefined;
+  const operands = condition && CONDITIONS.has(condition) ? [operandAt(parts[0][0], condition)] : [];
+  while (operands.length < parts.length) operands.push(parseOperand(context, parts[operands.length], word));
   context.inJump = false;
   const spareA =
     context.explicitAccumulator && IMPLY_A.has(mnemonic) && operands.length === 2 && operands[0].shape === "a";
@@ -75,16 +78,14 @@ function readOperands(context: Context, mnemonic: string, { word, args }: Statem
 }
 
 function shapesOf(operands: readonly Operand[]): string {
-  return operands.length === 2
-    ? `${operands[0].shape},${operands[1].shape}`
-    : operands.map(({ shape }) => shape).join(",");
+  return operands.map(({ shape }) => shape).join(",");
 }
 
 function find(context: Context, mnemonic: string, operands: Operand[]): Opcode | undefined {
   const at = OPCODE_NUMBERS.get(mnemonic);
   const operand = at === undefined ? undefined : operands[at];
-  if (at === undefined || !operand?.value || isIndexed(operand)) return opcodeFor(mnemonic, shapesOf(operands));
-  const withNumber = (number: number): string => shapesOf(operands.with(at, { ...operand, shape: String(number) }));
+  if (at === undefined || !operand?.value || isIndexed(operand)) return opcodeFor(mnemonic, operands);
+  const withNumber = (number: number): Operand[] => operands.with(at, operandAt(operand.place, String(number)));
   const opcode = opcodeFor(mnemonic, withNumber(operand.value.number));
   if (opcode) return opcode;
   // The size must not hang on a value that a later pass may change.
@@ -100,7 +101,7 @@ function find(context: Context, mnemonic: string, operands: Operand[]): Opcode |
 function findWithBracketedByte(context: Context, mnemonic: string, operands: Operand[]): Opcode | undefined {
   const last = operands.at(-1);
   if (last?.shape !== "(n)" || !last.value) return undefined;
-  const opcode = opcodeFor(mnemonic, shapesOf(operands.with(-1, { ...last, shape: "n" })));
+  const opcode = opcodeFor(mnemonic, operands.with(-1, { ...last, shape: "n" }));
   if (opcode?.operands.at(-1) !== "n") return undefined;
   const { diagnostics } = context.pass;
   const { number, known } = last.value;
@@ -119,18 +120,19 @@ function findWithBracketedByte(context: Context, mnemonic: string, operands: Ope
 
 function encode(context: Context, opcode: Opcode, operands: readonly Operand[]): number[] {
   const { prefix } = opcode;
-  const bytes = prefix.slice();
+  // The array is made at its final size, because the image keeps it.
+  const bytes = new Array<number>(opcode.size);
+  for (let at = 0; at < prefix.length; at++) bytes[at] = prefix[at];
   // Behind two prefixes, the offset comes before the opcode.
-  if (prefix.length < 2) bytes.push(opcode.code);
+  bytes[prefix.length === 2 ? 3 : prefix.length] = opcode.code;
+  let next = Math.min(prefix.length + 1, 2);
   for (let at = 0; at < operands.length; at++) {
-    const kind = opcode.operands[at];
-    const width = OPERAND_BYTES.get(kind);
-    if (!width) continue;
-    const number = checked(context, kind, operands[at], opcode);
-    bytes.push(number & 0xff);
-    if (width === 2) bytes.push((number >> 8) & 0xff);
+    const width = opcode.widths[at];
+    if (width === 0) continue;
+    const number = checked(context, opcode.operands[at], operands[at], opcode);
+    bytes[next++] = number & 0xff;
+    if (width === 2) bytes[next++] = (number >> 8) & 0xff;
   }
-  if (prefix.length === 2) bytes.push(opcode.code);
   return bytes;
 }
 

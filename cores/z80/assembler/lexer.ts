@@ -1,5 +1,5 @@
 import { type Place, SourceError } from "../../asm/diagnostics.ts";
-import { Lexer } from "../../asm/tokens.ts";
+import { Lexer } from "../../asm/lexer.ts";
 
 const LETTERS = String.raw`\u00c0-\u024f\u0400-\u04ff`;
 const NAME_PART = String.raw`[\w.@?$${LETTERS}]*`;

@@ -1,15 +1,14 @@
 import type { Pass } from "../../asm/assemble.ts";
 import type { Place } from "../../asm/diagnostics.ts";
 import { constant, type Value } from "../../asm/expression.ts";
-import { privateName, type SymbolKind } from "../../asm/symbols.ts";
+import { isPrivate, privateName, type SymbolKind } from "../../asm/symbols.ts";
 import type { Token } from "../../asm/tokens.ts";
 import type { Reading, Signs } from "./dialect.ts";
 
 /** What `sizeof` measures: from a label to the next one of the same or a higher rank. */
 interface Extent {
-  isLocal: boolean;
   start: number;
-  end?: number;
+  end: number | undefined;
 }
 
 /** Turns names as written into symbols: modules, `.local` labels, numbered labels and pasmo's `local`. */
@@ -27,7 +26,8 @@ export class Names {
   private readonly reading: Reading;
   private readonly signs: Signs;
   private readonly extents = new Map<string, Extent>();
-  private openExtents: Extent[] = [];
+  private openExtent: Extent | undefined;
+  private openLocalExtent: Extent | undefined;
   private readonly locations = new Map<string, { page: number; bank: number | undefined }>();
   private readonly sizesAsked = new Map<string, Place>();
   private readonly pagesAsked = new Map<string, Place>();
@@ -50,7 +50,7 @@ export class Names {
     else if (kind !== "variable" && !this.reading.autoLocal && this.pass.symbols.defined(name)) {
       this.signs.autoLocal ??= { what: `defines \`${token.text}\` more than once`, place: token };
     }
-    if (token.kind === "name" && !name.includes(" ")) {
+    if (token.kind === "name" && !isPrivate(name)) {
       if (kind === "label") this.beginExtent(name, token.text[0] === ".", value.number);
       if (token.text[0] === ".") {
         const shared = this.dotted.has(token.text) && this.dotted.get(token.text) !== name;
@@ -99,8 +99,8 @@ export class Names {
   }
 
   endExtents(address: number, onlyLocal = false): void {
-    for (const extent of this.openExtents) if (extent.isLocal || !onlyLocal) extent.end = address;
-    this.openExtents = this.openExtents.filter(({ end }) => end === undefined);
+    if (this.openLocalExtent) this.openLocalExtent.end ??= address;
+    if (this.openExtent && !onlyLocal) this.openExtent.end ??= address;
   }
 
   locate(name: string, page: number, bank: number | undefined): void {
@@ -115,7 +115,7 @@ export class Names {
   }
 
   banks(): Record<string, number> {
-    const visible = [...this.locations].filter(([name]) => !name.includes(" "));
+    const visible = [...this.locations].filter(([name]) => !isPrivate(name));
     return Object.fromEntries(visible.flatMap(([name, { bank }]) => (bank === undefined ? [] : [[name, bank]])));
   }
 
@@ -156,9 +156,10 @@ export class Names {
 
   private beginExtent(name: string, isLocal: boolean, start: number): void {
     this.endExtents(start, isLocal);
-    const extent = { isLocal, start };
+    const extent = { start, end: undefined };
     this.extents.set(name, extent);
-    this.openExtents.push(extent);
+    if (isLocal) this.openLocalExtent = extent;
+    else this.openExtent = extent;
   }
 
   private nextNumbered(label: number): string {
@@ -175,7 +176,7 @@ export class Names {
     if (name[0] === "_" && this.reading.autoLocal) return privateName(name, `auto${this.autoScope}`);
     if (this.reading.dialect === "pasmo") return name.replaceAll("$", "");
     if (name[0] === "@") return name.slice(1);
-    if (name[0] === ".") return name.includes(" ") ? name : this.parent + name;
+    if (name[0] === ".") return isPrivate(name) ? name : this.parent + name;
     return this.modules.length > 0 ? `${this.modules.join(".")}.${name}` : name;
   }
 

@@ -7,8 +7,12 @@ export interface Operand {
   /** As the instruction table writes it: "a", "(hl)", "(ix+d)", "nz"; "n" for a value and "(n)" for an address. */
   shape: string;
   /** The number, address or offset. */
-  value?: Value;
+  value: Value | undefined;
   place: Place;
+}
+
+export function operandAt(place: Place, shape: string, value?: Value): Operand {
+  return { shape, value, place };
 }
 
 export const REGISTERS: ReadonlySet<string> = new Set(
@@ -28,19 +32,19 @@ export function parseOperand(context: Context, tokens: Line, blame: Place): Oper
   if (!place) throw new SourceError(blame, "an operand is missing");
   if (tokens.length === 1 && place.kind === "name") {
     const word = place.text.toLowerCase();
-    if (REGISTERS.has(word)) return { shape: word, place };
+    if (REGISTERS.has(word)) return operandAt(place, word);
     const register = word === "i" || word === "r" ? word : UNRESERVED.get(word);
-    if (register && !context.names.exists(place)) return { shape: register, place };
+    if (register && !context.names.exists(place)) return operandAt(place, register);
   }
-  if (!isEnclosed(tokens)) return { shape: "n", value: context.value(tokens, place), place };
+  if (!isEnclosed(tokens)) return operandAt(place, "n", context.value(tokens, place));
   const inner = tokens.slice(1, -1);
   const base = inner[0]?.text.toLowerCase();
-  if (inner.length === 1 && POINTERS.has(base)) return { shape: `(${base})`, place };
-  if (base !== "ix" && base !== "iy") return { shape: "(n)", value: context.value(inner, place), place };
-  if (inner.length === 1) return { shape: `(${base}+d)`, place };
+  if (inner.length === 1 && POINTERS.has(base)) return operandAt(place, `(${base})`);
+  if (base !== "ix" && base !== "iy") return operandAt(place, "(n)", context.value(inner, place));
+  if (inner.length === 1) return operandAt(place, `(${base}+d)`);
   if (inner[1].text !== "+" && inner[1].text !== "-")
     throw new SourceError(inner[1], "expected `+` or `-` and an offset");
-  return { shape: `(${base}+d)`, value: context.arithmetic.offset(inner.slice(1), place), place };
+  return operandAt(place, `(${base}+d)`, context.arithmetic.offset(inner.slice(1), place));
 }
 
 /** `(1+2)` is, and `(1+2)*(3+4)` is not. */

@@ -2,8 +2,8 @@
 import type { Pass } from "../../asm/assemble.ts";
 import { type Place, SourceError } from "../../asm/diagnostics.ts";
 import { substitute } from "../../asm/macros.ts";
-import { writtenName } from "../../asm/symbols.ts";
-import { type Line, splitAt, type Token, textOf } from "../../asm/tokens.ts";
+import { isPrivate, writtenName } from "../../asm/symbols.ts";
+import { hasText, type Line, splitAt, type Token, textOf } from "../../asm/tokens.ts";
 import { z80Lexer } from "./lexer.ts";
 
 /** Words and underscores in a name that is itself a part of a longer one. */
@@ -21,7 +21,7 @@ export class BlockComments {
   }
 
   strip(line: Line): Line {
-    if (!this.end && !line.some(({ text }) => text === "/*")) return line;
+    if (!this.end && !hasText(line, "/*")) return line;
     return line.filter((token) => {
       const { end } = this;
       if (end?.file === token.file && (token.line - end.line || token.column - end.column) < 0) return false;
@@ -67,7 +67,7 @@ export function splitStatements(line: Line, start: number): Line[] | undefined {
 
 /** pasmo's `##`, or sjasmplus's `_` between spaces, joins the words on either side. */
 export function paste(line: Line, glue: "##" | "_"): Line {
-  if (!line.some(({ text }) => text === glue)) return line;
+  if (!hasText(line, glue)) return line;
   const joined: Token[] = [];
   for (let at = 0; at < line.length; at++) {
     const left = joined.at(-1);
@@ -90,7 +90,7 @@ export function relex(text: string, token: Token): Line {
 
 /** Replaces the `N` of `row_N`. Undefined if no part of the name has a replacement. */
 export function replaceParts(name: Token, replacement: (part: string) => Line | undefined): Line | undefined {
-  if (!name.text.includes("_") || name.text.includes(" ") || name.text.length > MAX_PASTED_LENGTH) return undefined;
+  if (!name.text.includes("_") || isPrivate(name.text) || name.text.length > MAX_PASTED_LENGTH) return undefined;
   const parts = name.text.match(/^[.@]+|_+|[^_]+/g) ?? [];
   let result = "";
   for (let from = 0; from < parts.length; from++) {

@@ -1,5 +1,5 @@
 // What sjasmplus accepts beyond Zilog's syntax: other spellings, several operands, and "fake" instructions.
-import { isIndexed, type Operand, offsetBy } from "./operands.ts";
+import { isIndexed, type Operand, offsetBy, operandAt } from "./operands.ts";
 
 export type Step = readonly [mnemonic: string, ...operands: Operand[]];
 
@@ -45,7 +45,7 @@ const WIDE_SHIFTS: ReadonlyMap<string, readonly [string, boolean]> = new Map([
 export function expandShorthand(mnemonic: string, operands: Operand[]): Step[] | undefined {
   const [first, second] = operands;
   if (!first) return undefined;
-  const named = (shape: string): Operand => ({ shape, place: first.place });
+  const named = (shape: string): Operand => operandAt(first.place, shape);
   const respelt = RESPELT.get(`${mnemonic} ${operands.map(({ shape }) => shape).join(",")}`);
   if (respelt) return [[mnemonic, ...respelt.map(named)]];
   if (operands.length === 1) {
@@ -73,11 +73,11 @@ export function expandShorthand(mnemonic: string, operands: Operand[]): Step[] |
 }
 
 function halvesOf({ shape, place }: Operand): Operand[] | undefined {
-  return HALVES.get(shape)?.map((half) => ({ shape: half, place }));
+  return HALVES.get(shape)?.map((half) => operandAt(place, half));
 }
 
 function pointerOf({ shape, place }: Operand): Operand {
-  return { shape: shape.slice(1, 3), place };
+  return operandAt(place, shape.slice(1, 3));
 }
 
 function wideShift(mnemonic: string, pair: Operand): Step[] | undefined {

@@ -5,6 +5,7 @@ import { constant } from "../../asm/expression.ts";
 import { type Line, type Token, typographyHint } from "../../asm/tokens.ts";
 import { LIMITS } from "../../limits.ts";
 import { MNEMONICS } from "../instructions.ts";
+import type { Opcode } from "../instructions-index.ts";
 import { BLOCK_WORDS, Blocks, CLOSERS, CONDITIONALS } from "./blocks.ts";
 import { Context, type Directive, type Statement } from "./context.ts";
 import { PASMO_DIRECTIVES, type Reading } from "./dialect.ts";
@@ -95,7 +96,10 @@ export class Statements implements LineAssembler {
     const { context, blocks } = this;
     if (written.length === 0) return;
     // What one statement defines must reach the next one on its line.
-    if (context.defines.arrays.size > 0 && this.split(this.withoutOffset(written), written)) return;
+    if (context.defines.arrays.size > 0) {
+      const plain = this.withoutOffset(written);
+      if (this.split(written, this.labelLength(plain) + written.length - plain.length)) return;
+    }
     const whole = blocks.dormant ? written : this.structs.gather(written);
     if (!whole) return;
     let line = blocks.isRecording ? whole : this.rewrite(whole);
@@ -105,9 +109,9 @@ export class Statements implements LineAssembler {
       line[0].kind === "number" && line.length > 2 && line[1].kind === "name" && !this.isOperation(line[1]);
     if (numbered) line = line.slice(1);
     const plain = this.withoutOffset(line);
-    if (this.split(plain, line)) return;
-
     const start = this.labelLength(plain);
+    if (this.split(line, start + line.length - plain.length)) return;
+
     const label = start > 0 ? plain[0] : undefined;
     const statement = start < plain.length ? { label, word: plain[start], args: plain.slice(start + 1) } : undefined;
     const word = keywordOf(statement?.word);
@@ -124,9 +128,9 @@ export class Statements implements LineAssembler {
     }
   }
 
-  /** Puts the statements of a line that has several in front of the rest. `plain` is `line` less any label's offset. */
-  private split(plain: Line, line: Line): boolean {
-    const parts = splitStatements(line, this.labelLength(plain) + line.length - plain.length);
+  /** Puts the statements of a line that has several in front of the rest. The first begins at `start`. */
+  private split(line: Line, start: number): boolean {
+    const parts = splitStatements(line, start);
     if (parts) this.context.pass.lines.insert("file", "", parts, line[0]);
     return parts !== undefined;
   }
@@ -148,10 +152,10 @@ export class Statements implements LineAssembler {
     const { context } = this;
     context.signs.saw("sjasmplus", `has the label \`${label.text}+${offset.text}\``, label);
     if (offset.text !== "*") context.defineLabel(label, Number(offset.text));
-    const operandBytes = statement ? this.execute(word, { ...statement, label: undefined }, false) : 0;
+    const opcode = statement && this.execute(word, { ...statement, label: undefined }, false);
     if (offset.text !== "*") return;
-    if (operandBytes === 0)
-      throw new SourceError(offset, "`+*` needs an instruction with a number or an address in it");
+    const operandBytes = opcode?.widths.find((width, at) => width > 0 && !opcode.operands[at].endsWith("+d)"));
+    if (!operandBytes) throw new SourceError(offset, "`+*` needs an instruction with a number or an address in it");
     context.defineLabel(label, -operandBytes);
   }
 
@@ -235,8 +239,8 @@ export class Statements implements LineAssembler {
     return this.context.defineLabel(label);
   }
 
-  /** Returns how many bytes at the end of an instruction are its operand. */
-  private execute(word: string, statement: Statement, labelHasNoColon: boolean): number {
+  /** Returns the opcode, if the statement is one instruction. */
+  private execute(word: string, statement: Statement, labelHasNoColon: boolean): Opcode | undefined {
     const { context } = this;
     const { label } = statement;
     const { macros, lines } = context.pass;
@@ -244,16 +248,17 @@ export class Statements implements LineAssembler {
     // A macro may take an instruction's name, and use the instruction itself.
     const isMacro = macros.has(written) && !(isMnemonic(word) && lines.isInside("macro", written));
     const isStruct = this.structs.has(written);
-    const directive = isMacro || isStruct ? undefined : DIRECTIVE_BY_NAME.get(word);
+    const isInstruction = !isMacro && isMnemonic(word);
+    const directive = isInstruction || isMacro || isStruct ? undefined : DIRECTIVE_BY_NAME.get(word);
     const name = label && !directive?.takesLabel && word !== "macro" ? this.defineLabel(label) : undefined;
     const address = context.position;
-    let operandBytes = 0;
-    if (!isMacro && DIRECTIVE_WORDS.has(word)) context.signs.sawDirective(word, statement.word);
+    let opcode: Opcode | undefined;
+    if (!isInstruction && !isMacro && DIRECTIVE_WORDS.has(word)) context.signs.sawDirective(word, statement.word);
 
     if (isMacro) this.blocks.callMacro(statement);
-    else if (isMnemonic(word)) {
+    else if (isInstruction) {
       this.firstInstruction ??= address;
-      operandBytes = assembleInstruction(context, word, statement);
+      opcode = assembleInstruction(context, word, statement);
     } else if (isStruct) this.structs.instantiate(statement, name);
     else if (directive) directive.run(context, statement);
     else if (BLOCK_WORDS.has(word)) this.blocks.run(word, statement);
@@ -272,7 +277,7 @@ export class Statements implements LineAssembler {
     if (word !== "org" && context.position > address) {
       this.firstByte ??= { address, labelled: this.labelledAddress === address };
     }
-    return operandBytes;
+    return opcode;
   }
 
   private reportUnknown(word: Token): void {

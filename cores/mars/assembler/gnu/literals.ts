@@ -1,6 +1,7 @@
 // Comments, numbers, strings and operators as GNU as reads them.
 import { type BinaryOperator, cOperators, type Grammar } from "../../../asm/expression.ts";
-import { Lexer, type Token } from "../../../asm/tokens.ts";
+import { Lexer } from "../../../asm/lexer.ts";
+import type { Token } from "../../../asm/tokens.ts";
 import { bytesOf } from "../../../support/files.ts";
 import type { Item } from "../item.ts";
 import { closedString, MARS_RULES, marsNumber, parseLong } from "../literals.ts";
