@@ -2,6 +2,7 @@
 import { bareAssembly, failedAssembly } from "../asm/assemble.ts";
 import { startOf } from "../asm/diagnostics.ts";
 import type { Assembly, Program, ProgramInput, Segment } from "../backend.ts";
+import type { Range } from "../cpu.ts";
 import type { Options } from "../options.ts";
 import { extensionOf } from "../support/files.ts";
 import { looksBinary } from "../support/text.ts";
@@ -129,5 +130,11 @@ function choiceOf({ version, reason }: Verdict): Choice {
 function imageOf({ assembly: { segments, sourceMap }, order }: Loaded): Segment[] {
   if (order) return segments;
   const words = flatten(segments);
-  return sourceMap.map(({ address, size }) => ({ address, data: words.subarray(address, address + size) }));
+  const runs: Range[] = [];
+  for (const { address, size } of sourceMap) {
+    const last = runs.at(-1);
+    if (last?.end === address) last.end += size;
+    else runs.push({ start: address, end: address + size });
+  }
+  return runs.map(({ start, end }) => ({ address: start, data: words.subarray(start, end) }));
 }

@@ -84,7 +84,7 @@ export class Wiring implements Bus {
 
   catchUp(): void {
     this.clock?.catchUp();
-    for (const drive of this.drives) drive.catchUp();
+    for (let at = 0; at < this.drives.length; at++) this.drives[at].catchUp();
   }
 
   writesTo(cell: number): boolean {

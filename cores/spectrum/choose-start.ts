@@ -84,7 +84,7 @@ function instructionsOf({ sourceMap, segments }: Z80Assembly): Instruction[] {
     if (span.kind !== "code") return;
     const segment = segments.findLast(({ address, bank }) => bank === span.bank && address <= span.address);
     if (!segment) return;
-    const { data } = segment;
+    const data = segment.data as Uint8Array;
     for (let address = span.address; address < span.address + span.size; ) {
       const at = address - segment.address;
       const second = at + 1 < data.length ? data[at + 1] : 0;

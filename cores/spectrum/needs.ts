@@ -111,5 +111,8 @@ function tried({ hardware, image }: PowerOn, frames: number): Trial {
 
 /** By `ld bc,nn`, `ld c,n` or `out (n),a`. Paging and the AY are all at ports that end in 0xFD. */
 function namesPort0xFD({ bytes }: CodeBlock): boolean {
-  return bytes.some((byte, at) => byte === 0xfd && [0x01, 0x0e, 0xd3].includes(bytes[at - 1]));
+  for (let at = bytes.indexOf(0xfd); at >= 0; at = bytes.indexOf(0xfd, at + 1)) {
+    if ([0x01, 0x0e, 0xd3].includes(bytes[at - 1])) return true;
+  }
+  return false;
 }

@@ -30,10 +30,9 @@ export function placeBlocks(image: MachineImage, blocks: readonly CodeBlock[]): 
   for (const { address, bytes, bank } of blocks) {
     if (bank !== undefined && image.paging !== undefined) {
       bankOf(image, bank).set(bytes, address % BANK_SIZE);
-      continue;
-    }
-    for (let at = Math.max(address, RAM_START); at < Math.min(address + bytes.length, 0x10000); at++) {
-      image.ram[at - RAM_START] = bytes[at - address];
+    } else {
+      const start = Math.max(address, RAM_START);
+      image.ram.set(bytes.subarray(start - address, 0x10000 - address), start - RAM_START);
     }
   }
 }

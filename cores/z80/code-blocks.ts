@@ -25,18 +25,26 @@ export function blocksOf(assembly: Assembly): CodeBlock[] {
   const base = segments[0]?.address ?? 0;
   if (sourceMap.length === 0) return bytes.length ? [{ address: base, bytes }] : [];
 
-  const written = new Uint8Array(0x10000);
-  for (const { address, size } of sourceMap) written.fill(1, address, address + size);
   const blocks: CodeBlock[] = [];
-  let start = 0;
-  let end = 0;
-  for (let at = 0; at < bytes.length; at++) {
-    if (!bytes[at] && !written[base + at]) continue;
-    if (at - end >= LEAST_GAP && end > 0) {
+  let [start, end] = [0, 0];
+  const keep = (from: number, to: number): void => {
+    if (from - end >= LEAST_GAP && end > 0) {
       blocks.push({ address: base + start, bytes: bytes.subarray(start, end) });
-      start = at;
+      start = from;
     }
-    end = at + 1;
-  }
+    end = Math.max(end, to);
+  };
+  // Another tool's build may have bytes that no line accounts for.
+  const keepBytesUpTo = (limit: number): void => {
+    for (let at = end; at < limit; at++) if (bytes[at]) keep(at, at + 1);
+  };
+  sourceMap.forEach(({ address, size }) => {
+    const from = Math.max(address - base, 0);
+    const to = Math.min(address - base + size, bytes.length);
+    if (from >= to) return;
+    keepBytesUpTo(from);
+    keep(from, to);
+  });
+  keepBytesUpTo(bytes.length);
   return [...blocks, { address: base + start, bytes: bytes.subarray(start) }];
 }

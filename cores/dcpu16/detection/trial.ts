@@ -81,9 +81,7 @@ export class Trial implements Probe {
     const { processor } = this.machine.wiring;
     if (processor.version === "1.1") return false;
     const { cells, instructions } = processor;
-    const decoded = this.decoded.get(cells[address]) ?? decodeWord("1.7", cells[address]);
-    this.decoded.set(cells[address], decoded);
-    const { info, target, source } = decoded;
+    const { info, target, source } = this.decoded.get(cells[address]) ?? this.decode(cells[address]);
     if (this.latest && instructions - this.latest.at <= NEAR) {
       const overwrites = info?.op === Op.SET && isRegister(target, C_REGISTER);
       if (isRegister(source, C_REGISTER) || (!overwrites && isRegister(target, C_REGISTER)))
@@ -103,6 +101,7 @@ export class Trial implements Probe {
   }
 
   write(address: number): void {
+    if (address < SCREEN_ADDRESS || address > RING_ADDRESS + RING_WORDS) return;
     const slot = address - RING_ADDRESS;
     const isZero = this.machine.cpu.peek(address) === 0;
     if (slot >= 0 && slot < RING_WORDS && !isZero) this.storedInRing = true;
@@ -111,6 +110,12 @@ export class Trial implements Probe {
     if (address >= SCREEN_ADDRESS && address < FONT_ADDRESS) this.drawers.add(this.address);
     const inExtraRows = address >= FONT_ADDRESS && address < FONT_ADDRESS + EXTRA_ROW_WORDS;
     if (inExtraRows && this.drawers.has(this.address)) this.extraRowWords.add(address);
+  }
+
+  private decode(word: number): Decoded {
+    const decoded = decodeWord("1.7", word);
+    this.decoded.set(word, decoded);
+    return decoded;
   }
 
   private noteCall(index: number, cells: Uint16Array, now: number): void {

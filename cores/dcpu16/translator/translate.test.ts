@@ -8,7 +8,6 @@ import { boot, registers, SEEDED, wordsOf } from "../testing/run.ts";
 import { HotCode } from "./hot-code.ts";
 
 const NO_DEVICES = { deviceCount: 0, describe() {}, command() {}, debugInstruction() {}, writesTo: () => false };
-const PROBE = { execute: () => false, read() {}, write() {} };
 const EDGES = [0, 1, 2, 15, 16, 31, 32, 33, 0x7fff, 0x8000, 0x8001, 0xfffe, 0xffff];
 
 /** One that translates almost at once, and one that runs a step at a time. `translated` counts the first's instructions. */
@@ -28,7 +27,7 @@ function pair(version, firstCycles) {
 function expectSameRun({ hot, plain }, cycles) {
   const end = plain.cycles + cycles;
   while (hot.status === "running" && hot.cycles < end) hot.execute(end - hot.cycles);
-  while (plain.status === "running" && plain.cycles < end) plain.executeProbed(PROBE);
+  while (plain.status === "running" && plain.cycles < end) plain.step();
   const stateOf = (cpu) => {
     const { cells, ...rest } = cpu.snapshot();
     return { ...rest, registers: [...cells.subarray(REGISTERS)] };
