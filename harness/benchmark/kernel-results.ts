@@ -5,6 +5,8 @@ export interface Kernel {
   cycles: number;
   printed?: string;
   registers?: Record<string, number>;
+  /** Runs it on a 128K Spectrum with this bank at 0xC000. `cycles` is still the 48K's count. */
+  bank?: number;
 }
 
 function mips(name: string, cycles: number, result: number): Kernel {

@@ -48,11 +48,18 @@ export function comparedWithQemu(name: string, rate: number, peerRate: number | 
   return compared(name, rate, "million instructions/s", "qemu-user", peerRate, TIMES_QEMU);
 }
 
+/** The 128K has its turns after the 48K, as few processes run both. */
 export async function z80(library: Library): Promise<Row[]> {
-  const { rates, peers } = await besideZ80ex(library, Z80_KERNELS);
-  return Z80_KERNELS.map((kernel, index) =>
-    compared(`Z80 ${nameOf(kernel)}`, rates[index], "MHz", "libz80ex", peers.at(index), 1),
-  );
+  const rows: Row[] = [];
+  const on128K = [0, 4].flatMap((bank) => Z80_KERNELS.map((kernel) => ({ ...kernel, bank })));
+  for (const kernels of [Z80_KERNELS, on128K] as Kernel[][]) {
+    const { rates, peers } = await besideZ80ex(library, kernels);
+    for (const [index, kernel] of kernels.entries()) {
+      const name = `Z80 ${nameOf(kernel)}${kernel.bank === undefined ? "" : `, 128K with bank ${kernel.bank}`}`;
+      rows.push(compared(name, rates[index], "MHz", "libz80ex", peers.at(index % Z80_KERNELS.length), 1));
+    }
+  }
+  return rows;
 }
 
 export async function dcpu16(library: Library): Promise<Row[]> {
@@ -103,19 +110,20 @@ export async function bestRates(
 /** In millions of cycles a second. */
 async function rateOf(
   { launch }: Library,
-  { machine, path, cycles, printed, registers = {} }: Kernel,
+  { machine, path, cycles, printed, registers = {}, bank }: Kernel,
 ): Promise<number> {
-  const emulator = await launch({ machine, source: readFileSync(path, "utf8") });
+  const device = bank === undefined ? "" : ` device zxspectrum128\n page ${bank}\n`;
+  const emulator = await launch({ machine, source: device + readFileSync(path, "utf8") });
   const start = performance.now();
   const { reason } = emulator.run({ cycles: 2 * cycles });
   emulator.frame();
   const ms = performance.now() - start;
 
   check(`how ${path} ends`, reason, printed ? "exited" : "halted");
-  check(`the cycle count of ${path}`, emulator.cycles, cycles);
+  if (bank === undefined) check(`the cycle count of ${path}`, emulator.cycles, cycles);
   check(`what ${path} prints`, emulator.console, printed ?? "");
   for (const [name, value] of Object.entries(registers)) check(`${name} after ${path}`, emulator.register(name), value);
-  return cycles / ms / 1000;
+  return emulator.cycles / ms / 1000;
 }
 
 /** `peers` are libz80ex's rates on the Z80 kernels, if it is installed. */
