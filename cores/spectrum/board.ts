@@ -1,7 +1,7 @@
 /** What the Z80 of a 48K Spectrum is wired to: ROM, RAM, the ULA's port, and a Kempston interface. */
 import type { MachineEvent } from "../events.ts";
 import type { DeviceState } from "../machine.ts";
-import { type Bus, Z80 } from "../z80/cpu/z80.ts";
+import { type Bus, Plain, Z80 } from "../z80/cpu/z80.ts";
 import { fastLoad, LD_BYTES } from "./fast-load.ts";
 import { type MachineImage, PAGING, RAM_START, SCREEN_SIZE, type Tape } from "./formats/types.ts";
 import { Keyboard } from "./keyboard.ts";
@@ -9,7 +9,7 @@ import { ownRom } from "./rom/rom.ts";
 import { BORDER_OFFSET, ScreenHistory } from "./screen-history.ts";
 import { SYSTEM } from "./system-variables.ts";
 import { TapeDeck } from "./tape-deck.ts";
-import { fetchedAt, TIMING_48K, type Timing, UNCONTENDED_START, waitsFor } from "./timing.ts";
+import { fetchedAt, TIMING_48K, type Timing, waitsFor } from "./timing.ts";
 
 export interface Hardware {
   /** Without one, ours is fitted. A 128K may have two of 16K, one after the other. */
@@ -43,7 +43,7 @@ export class Board implements Bus {
   declare readonly memory: Uint8Array;
   declare readonly cpu: Z80;
   declare readonly waits: Uint8Array;
-  plainFrom = UNCONTENDED_START;
+  plainFrom: number = Plain.UPPER_HALF;
   readonly delaysFrom = RAM_START;
   readonly keyboard = new Keyboard();
   readonly history = new ScreenHistory();

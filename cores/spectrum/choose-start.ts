@@ -5,7 +5,7 @@ import type { Z80Assembly } from "../z80/assembler/assemble.ts";
 import { blocksOf } from "../z80/code-blocks.ts";
 import { opcodeAt } from "../z80/instructions-index.ts";
 import { wordAt } from "./formats/reader.ts";
-import { blankImage, type CodeBlock, RAM_START, TOP_SLOT } from "./formats/types.ts";
+import { blankImage, type CodeBlock, FRAME_T_STATES, RAM_START, TOP_SLOT } from "./formats/types.ts";
 import { Spectrum } from "./machine.ts";
 import { placeBlocks } from "./startup.ts";
 
@@ -41,7 +41,7 @@ const ADDRESS_OPCODES = [0x21, 0x22, 0x2a, 0x32, 0x3a, 0xed];
 const RELATIVE_JUMPS = [0x10, 0x18, 0x20, 0x28, 0x30, 0x38];
 const BASICS_VARIABLES = { start: 0x5c00, end: 0x5cb6 };
 const ATTRIBUTES = { start: 0x5800, end: 0x5b00 };
-const TRIAL_FRAMES = 15;
+const TRIAL_T_STATES = 15 * FRAME_T_STATES;
 const SET_USR = "set the option `start` to `usr`";
 
 const lineOf = ({ span }: Instruction): string => `line ${span.line} of ${span.file}`;
@@ -128,24 +128,29 @@ function tryOnBlankMachine(assembly: Z80Assembly, code: readonly Instruction[]):
   const isShown = ({ address, bank }: CodeBlock): boolean =>
     address < TOP_SLOT || bank === undefined || bank === assembly.pagedBank;
   placeBlocks(image, blocksOf(assembly).filter(isShown));
-  const machine = new Spectrum({ kempston: true }, image);
-  const { cpu, memory } = machine.board;
+  let machine = new Spectrum({ kempston: true }, image);
+  machine.runUntil(TRIAL_T_STATES);
   let [last, afterDi, returned] = [0, false, false];
-  cpu.attach({
-    execute(address) {
-      // The stack starts at the very top of memory, so one `ret` too many leaves it at 2.
-      returned = address < RAM_START && cpu.sp === 2;
-      afterDi ||= address >= RAM_START && memory[address] === DI;
-      last = address;
-      return returned;
-    },
-    read() {},
-    write() {},
-  });
-  machine.runUntil(TRIAL_FRAMES * machine.description.cyclesPerFrame);
+  // A run with a probe leaves the CPU's code slower for later runs, so only a program that has stopped is run again with one.
+  if (machine.status !== "running" || machine.cpu.pc < RAM_START) {
+    machine = new Spectrum({ kempston: true }, image);
+    const { cpu, memory } = machine.board;
+    cpu.attach({
+      execute(address) {
+        // The stack starts at the very top of memory, so one `ret` too many leaves it at 2.
+        returned = address < RAM_START && cpu.sp === 2;
+        afterDi ||= address >= RAM_START && memory[address] === DI;
+        last = address;
+        return returned;
+      },
+      read() {},
+      write() {},
+    });
+    machine.runUntil(TRIAL_T_STATES);
+  }
   const isHalted = machine.status === "halted";
   const instruction = isHalted ? code.find(({ address, opcode }) => address === last && opcode === HALT) : undefined;
-  const isUsed = (start: number, end: number): boolean => memory.subarray(start, end).some((byte) => byte !== 0);
+  const isUsed = (start: number, end: number): boolean => machine.board.memory.subarray(start, end).some(Boolean);
   return {
     halt: instruction && { instruction, afterDi },
     returned,

@@ -26,7 +26,6 @@ export const TIMING_128K: Timing = {
   pictureT: 14362,
 };
 
-export const UNCONTENDED_START = 0x8000;
 export const ATTRIBUTES_START = 0x5800;
 
 const PICTURE_LINES = 192;

@@ -4,6 +4,7 @@
  */
 import type { DeviceState } from "../../machine.ts";
 import { hex } from "../../support/numerals.ts";
+import { Plain } from "../../z80/cpu/z80.ts";
 import { Board, type Hardware, type Model } from "../board.ts";
 import {
   BANK_SIZE,
@@ -17,7 +18,7 @@ import {
 } from "../formats/types.ts";
 import { ownRom } from "../rom/rom.ts";
 import { SHADOW_OFFSET, SHOWN_OFFSET } from "../screen-history.ts";
-import { TIMING_128K, UNCONTENDED_START } from "../timing.ts";
+import { TIMING_128K } from "../timing.ts";
 import { Ay, type AyState } from "./ay.ts";
 
 const EDITOR_ROM = RAM_START + RAM_SIZE_128K;
@@ -159,7 +160,7 @@ export class Board128K extends Board {
     this.shifts[0] = value & PAGING.ROM_48K ? 0 : EDITOR_ROM;
     this.shifts[3] = RAM_START + bankStart(value & PAGING.BANK) - TOP_SLOT;
     // Only bank 0 lies in `memory` at the addresses that the CPU uses for it.
-    this.plainFrom = value & PAGING.BANK ? 0x10000 : UNCONTENDED_START;
+    this.plainFrom = value & PAGING.BANK ? Plain.THIRD_16K : Plain.UPPER_HALF;
     this.cpu.attach(this.cpu.probe);
   }
 }

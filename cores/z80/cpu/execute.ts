@@ -2,7 +2,16 @@
 import { CARRY, ZERO } from "./alu.ts";
 import { OPCODES } from "./opcodes.ts";
 import { jr } from "./transfers.ts";
-import { After, type Z80 } from "./z80.ts";
+import { After, SWAP, type Z80 } from "./z80.ts";
+
+/** Runs one instruction. */
+export function step(z: Z80): void {
+  z.after = After.ORDINARY;
+  z.lastQ = z.q;
+  z.q = 0;
+  z.executed = (z.executed + 1) | 0;
+  OPCODES[z.fetch()](z);
+}
 
 /** Runs one instruction, then more until `z.t` reaches `limit` or one of them yields. */
 export const execute = instructionLoop();
@@ -23,7 +32,7 @@ function instructionLoop(): (z: Z80, limit: number) => void {
       // The fetch is written out because the opcodes use up all the inlining that the engine allows one function.
       const pc = z.pc;
       let opcode: number;
-      if (pc < z.plainFrom) {
+      if ((pc ^ SWAP) < z.plainFrom) {
         opcode = z.fetchFromBus();
       } else {
         z.pc = (pc + 1) & 0xffff;
@@ -128,7 +137,7 @@ function instructionLoop(): (z: Z80, limit: number) => void {
 
       // Relative jumps are so common that they are made here. In plain memory this is `jr` with no waits to ask about.
       const at = z.pc;
-      if (at < z.plainFrom) {
+      if ((at ^ SWAP) < z.plainFrom) {
         jr(z, taken);
       } else if (taken) {
         z.pc = z.memptr = (at + 1 + ((z.memory[at] << 24) >> 24)) & 0xffff;

@@ -31,6 +31,7 @@ import {
   exx,
   input,
   jp,
+  jr,
   loadA,
   loadWord,
   outputA,
@@ -47,7 +48,7 @@ import { After, type Z80 } from "./z80.ts";
 
 const ALWAYS = 1;
 
-/** The opcodes with no prefix, but for `jr` and `djnz`, which are in execute.ts. */
+/** The opcodes with no prefix. */
 // biome-ignore format: one opcode a line
 export const OPCODES = opcodeMap<(z: Z80) => void>({
   0x00: /* nop        */ () => {},
@@ -67,6 +68,7 @@ export const OPCODES = opcodeMap<(z: Z80) => void>({
   0x0e: /* ld c,n     */ (z) => { z.c = z.byte(); },
   0x0f: /* rrca       */ (z) => rotateA(z, (z.a >> 1) | (z.a << 7), z.a & 1),
 
+  0x10: /* djnz d     */ (z) => { z.think(1); z.b = (z.b - 1) & 0xff; jr(z, z.b); },
   0x11: /* ld de,nn   */ (z) => { z.de = z.word(); },
   0x12: /* ld (de),a  */ (z) => storeA(z, z.de),
   0x13: /* inc de     */ (z) => { z.de = stepped(z, z.de + 1); },
@@ -74,6 +76,7 @@ export const OPCODES = opcodeMap<(z: Z80) => void>({
   0x15: /* dec d      */ (z) => { z.d = dec(z, z.d); },
   0x16: /* ld d,n     */ (z) => { z.d = z.byte(); },
   0x17: /* rla        */ (z) => rotateA(z, (z.a << 1) | (z.f & CARRY), z.a >> 7),
+  0x18: /* jr d       */ (z) => jr(z, ALWAYS),
   0x19: /* add hl,de  */ (z) => { z.hl = add16(z, z.hl, z.de); },
   0x1a: /* ld a,(de)  */ (z) => loadA(z, z.de),
   0x1b: /* dec de     */ (z) => { z.de = stepped(z, z.de - 1); },
@@ -82,6 +85,7 @@ export const OPCODES = opcodeMap<(z: Z80) => void>({
   0x1e: /* ld e,n     */ (z) => { z.e = z.byte(); },
   0x1f: /* rra        */ (z) => rotateA(z, (z.a >> 1) | (z.f << 7), z.a & 1),
 
+  0x20: /* jr nz,d    */ (z) => jr(z, ~z.f & ZERO),
   0x21: /* ld hl,nn   */ (z) => { z.hl = z.word(); },
   0x22: /* ld (nn),hl */ (z) => storeWord(z, z.hl),
   0x23: /* inc hl     */ (z) => { z.hl = stepped(z, z.hl + 1); },
@@ -89,6 +93,7 @@ export const OPCODES = opcodeMap<(z: Z80) => void>({
   0x25: /* dec h      */ (z) => { z.h = dec(z, z.h); },
   0x26: /* ld h,n     */ (z) => { z.h = z.byte(); },
   0x27: /* daa        */ (z) => daa(z),
+  0x28: /* jr z,d     */ (z) => jr(z, z.f & ZERO),
   0x29: /* add hl,hl  */ (z) => { z.hl = add16(z, z.hl, z.hl); },
   0x2a: /* ld hl,(nn) */ (z) => { z.hl = loadWord(z); },
   0x2b: /* dec hl     */ (z) => { z.hl = stepped(z, z.hl - 1); },
@@ -97,6 +102,7 @@ export const OPCODES = opcodeMap<(z: Z80) => void>({
   0x2e: /* ld l,n     */ (z) => { z.l = z.byte(); },
   0x2f: /* cpl        */ (z) => cpl(z),
 
+  0x30: /* jr nc,d    */ (z) => jr(z, ~z.f & CARRY),
   0x31: /* ld sp,nn   */ (z) => { z.sp = z.word(); },
   0x32: /* ld (nn),a  */ (z) => storeA(z, z.word()),
   0x33: /* inc sp     */ (z) => { z.sp = stepped(z, z.sp + 1); },
@@ -104,6 +110,7 @@ export const OPCODES = opcodeMap<(z: Z80) => void>({
   0x35: /* dec (hl)   */ (z) => z.write(z.hl, dec(z, readToChange(z, z.hl))),
   0x36: /* ld (hl),n  */ (z) => z.write(z.hl, z.byte()),
   0x37: /* scf        */ (z) => setCarry(z, CARRY),
+  0x38: /* jr c,d     */ (z) => jr(z, z.f & CARRY),
   0x39: /* add hl,sp  */ (z) => { z.hl = add16(z, z.hl, z.sp); },
   0x3a: /* ld a,(nn)  */ (z) => loadA(z, z.word()),
   0x3b: /* dec sp     */ (z) => { z.sp = stepped(z, z.sp - 1); },

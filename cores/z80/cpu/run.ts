@@ -1,11 +1,17 @@
 /** What a Z80 does between instructions: it takes interrupts, waits in `halt`, and lets a probe look. */
 import { PARITY } from "./alu.ts";
-import { execute } from "./execute.ts";
+import { execute, step } from "./execute.ts";
 import { enter } from "./transfers.ts";
-import { After, type Z80 } from "./z80.ts";
+import { After, SWAP, type Z80 } from "./z80.ts";
 
 /** What the CPU reads when it asks who interrupted, and nothing answers. In mode 0 it runs as `rst 38h`. */
 const IDLE_BUS = 0xff;
+
+/**
+ * The engine starts to optimise `execute` almost at once. That takes longer than a short run, and Node does not exit until it
+ * is done. So the first instructions in a process are run by `step`.
+ */
+let coldSteps = 200_000;
 
 /** Whether it has halted with nothing able to wake it. */
 export function isDead(z: Z80): boolean {
@@ -25,7 +31,11 @@ export function run(z: Z80, until: number, interruptEnd: number): boolean {
       wait(z, until);
     } else {
       if (z.probe?.execute(z.pc)) return false;
-      execute(z, requested || z.probe ? 0 : until);
+      if (requested || z.probe) step(z);
+      else if (coldSteps > 0) {
+        coldSteps--;
+        step(z);
+      } else execute(z, until);
       if (isDead(z)) return false;
     }
   }
@@ -47,7 +57,7 @@ function interrupt(z: Z80): void {
 /** A halted Z80 keeps fetching the byte after the `halt`, and ignores it. */
 function wait(z: Z80, until: number): void {
   const { bus, pc } = z;
-  if (pc < bus.delaysFrom || pc >= bus.plainFrom) {
+  if (pc < bus.delaysFrom || (pc ^ SWAP) >= bus.plainFrom) {
     const fetches = (until - z.t + 3) >> 2;
     z.refreshes += fetches;
     z.t += fetches * 4;

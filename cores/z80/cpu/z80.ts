@@ -3,10 +3,10 @@ import type { Probe } from "../../cpu.ts";
 
 /**
  * What a Z80 is wired to. Times are the CPU's `t`: `start` and `end` are those of the bus cycle.
- * From `plainFrom` up, `memory` is RAM with no waits and no watchers, and the CPU uses it without asking.
  */
 export interface Bus {
   readonly memory: Uint8Array;
+  /** One of `Plain`. In that part `memory` is RAM with no waits and no watchers, and the CPU uses it without asking. */
   readonly plainFrom: number;
   /** No cycle at a lower address is ever held up. */
   readonly delaysFrom: number;
@@ -21,6 +21,13 @@ export interface Bus {
   input(port: number, end: number): number;
   output(port: number, value: number, start: number): void;
 }
+
+/**
+ * An address is plain if `address ^ SWAP` is at least `plainFrom`. The swap puts the third 16K last, so that one comparison
+ * serves for each of these parts of memory.
+ */
+export const Plain = { ALL: 0, UPPER_HALF: 0x8000, THIRD_16K: 0xc000, NONE: 0x10000 } as const;
+export const SWAP = 0x4000;
 
 /** What the last instruction was, where that matters to an interrupt. */
 export const After = { ORDINARY: 0, LD_A_IR: 1, EI: 2, PREFIX: 3 } as const;
@@ -77,7 +84,7 @@ export class Z80 {
   refreshes = 0;
   private rBit7 = 0;
 
-  /** A probe moves this above all memory, so that the plain path never has to look for one. */
+  /** With a probe no memory is plain, so that the plain path never has to look for one. */
   plainFrom = 0;
   private readonly firstDelayedPage: number = 0;
   probe: Probe | undefined = undefined;
@@ -131,7 +138,7 @@ export class Z80 {
 
   attach(probe: Probe | undefined): void {
     this.probe = probe;
-    this.plainFrom = probe ? 0x10000 : this.bus.plainFrom;
+    this.plainFrom = probe ? Plain.NONE : this.bus.plainFrom;
   }
 
   /** Returns the instruction count, and starts it again from 0. */
@@ -150,9 +157,14 @@ export class Z80 {
 
   /** The opcode byte after a prefix: 4 T. */
   fetchNext(): number {
-    const pc = this.pc;
     this.refreshes++;
-    if (pc < this.plainFrom) return this.fetchFromBus();
+    return this.fetch();
+  }
+
+  /** An opcode byte: 4 T. */
+  fetch(): number {
+    const pc = this.pc;
+    if ((pc ^ SWAP) < this.plainFrom) return this.fetchFromBus();
     this.pc = (pc + 1) & 0xffff;
     this.t += 4;
     return this.memory[pc];
@@ -162,7 +174,7 @@ export class Z80 {
   byte(): number {
     const pc = this.pc;
     this.pc = (pc + 1) & 0xffff;
-    if (pc < this.plainFrom) return this.readFromBus(pc);
+    if ((pc ^ SWAP) < this.plainFrom) return this.readFromBus(pc);
     this.t += 3;
     return this.memory[pc];
   }
@@ -173,14 +185,14 @@ export class Z80 {
 
   /** 3 T. */
   read(address: number): number {
-    if (address < this.plainFrom) return this.readWatched(address);
+    if ((address ^ SWAP) < this.plainFrom) return this.readWatched(address);
     this.t += 3;
     return this.memory[address];
   }
 
   /** 3 T. */
   write(address: number, value: number): void {
-    if (address < this.plainFrom) {
+    if ((address ^ SWAP) < this.plainFrom) {
       this.writeWatched(address, value);
     } else {
       this.t += 3;
@@ -190,7 +202,7 @@ export class Z80 {
 
   /** T-states of inner work. An address stays on the bus meanwhile, and each of them can be held up by it. */
   idle(address: number, count: number): void {
-    if (address < this.plainFrom) this.idleOnBus(address, count);
+    if ((address ^ SWAP) < this.plainFrom) this.idleOnBus(address, count);
     else this.t += count;
   }
 

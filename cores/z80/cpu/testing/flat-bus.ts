@@ -1,3 +1,5 @@
+import { Plain } from "../z80.ts";
+
 /** 64K of RAM with no waits. With `recording`, every cycle goes through it and is logged as Fuse's tests log them. */
 export class FlatBus {
   memory = new Uint8Array(0x10000);
@@ -7,7 +9,7 @@ export class FlatBus {
   answer = (port) => port >> 8;
 
   constructor(recording) {
-    this.plainFrom = recording ? 0x10000 : 0;
+    this.plainFrom = recording ? Plain.NONE : Plain.ALL;
   }
 
   delay(address, start) {
