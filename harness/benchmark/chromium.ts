@@ -16,8 +16,8 @@ export const CHROMIUM =
   process.env.RETROBENCH_BROWSER ??
   findProgram("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome");
 
-export function launchChromium(): Promise<Browser> {
-  return chromium.launch({ executablePath: CHROMIUM, args: FLAGS });
+export function launchChromium(moreFlags: string[] = []): Promise<Browser> {
+  return chromium.launch({ executablePath: CHROMIUM, args: [...FLAGS, ...moreFlags] });
 }
 
 /** Serves a folder on this machine, under a sub-path. */

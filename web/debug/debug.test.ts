@@ -174,7 +174,7 @@ describeInBrowser("the Debug view", (open) => {
 
   test("marks keys on the timeline, which can be dragged, and replaces them with new ones", async () => {
     const page = await open("#/debug?entry=mips-tetris&cycle=1000000");
-    const marks = async () => (await page.locator(".dbg-key-marks").getAttribute("d")).split("M").length - 1;
+    const marks = async () => (await page.locator(".dbg-track path").first().getAttribute("d")).split("M").length - 1;
     const column = region(page, "Watches").locator(".dbg-value");
     await eventually(() => cycleOf(page)).toBe(1_000_000);
     await enter(page, "Add a watch", "[block_x_loc]");
@@ -185,7 +185,7 @@ describeInBrowser("the Debug view", (open) => {
       await shows(column, `${expected} (`);
       await page.keyboard.press("F5");
       await says(page, "Paused");
-      expect(await marks()).toBe(1);
+      await eventually(marks).toBe(1);
     };
     await play("ArrowLeft", start - 1);
 
@@ -197,13 +197,13 @@ describeInBrowser("the Debug view", (open) => {
     await page.mouse.up();
     await says(page, "At the start");
     // After a drag, a key is the game's and not the slider's.
-    expect(await page.locator(".dbg-glass:focus").count()).toBe(1);
+    await eventually(() => page.locator(".dbg-glass:focus").count()).toBe(1);
     await track.fill("900000");
     await shows(column, `${start} (`);
     await page.locator(".dbg-glass").press("ArrowRight");
     await page.keyboard.press("F5");
     await shows(column, `${start + 1} (`);
-    expect(await marks()).toBe(1);
+    await eventually(marks).toBe(1);
   });
 
   test("debugs a binary in disassembly, at one step after another", async () => {

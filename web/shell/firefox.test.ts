@@ -3,8 +3,9 @@ import { launch } from "puppeteer-core";
 import { afterAll, afterEach, beforeAll, describe, expect, it } from "vitest";
 import { findProgram } from "../../harness/benchmark/host.ts";
 import { printing, webServer } from "../../harness/testing/web-server.ts";
-import { eventually, startSite } from "../testing/browser.ts";
+import { eventually } from "../testing/browser.ts";
 import { expectPictures } from "../testing/panes.ts";
+import { startSite } from "../testing/tabs.ts";
 
 const executablePath = process.env.RETROBENCH_FIREFOX ?? findProgram("firefox-esr", "firefox");
 

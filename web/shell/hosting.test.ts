@@ -4,8 +4,9 @@ import { pathToFileURL } from "node:url";
 import { expect, it, onTestFinished } from "vitest";
 import { DIST } from "../../harness/testing/command.ts";
 import { printing, webServer } from "../../harness/testing/web-server.ts";
-import { describeInBrowser, dropFiles, eventually, startSite } from "../testing/browser.ts";
+import { describeInBrowser, dropFiles, eventually } from "../testing/browser.ts";
 import { buttonOf, expectPictures, paneOf, printedIn } from "../testing/panes.ts";
+import { startSite } from "../testing/tabs.ts";
 
 /** Long enough to be translated to WebAssembly, where that is allowed. */
 const HOT_LOOP = `li $t0, 3000000\nloop: addiu $t0, $t0, -1\nbnez $t0, loop\n${printing("h")}`;
@@ -66,7 +67,7 @@ describeInBrowser("Hosting", (open) => {
   });
 
   it("draws 18 panes with one WebGL context under a strict policy, and goes on when that is lost", async () => {
-    const page = await open(await siteWith({ "Content-Security-Policy": policy("'self'") }));
+    const page = await open(await siteWith({ "Content-Security-Policy": policy("'self'") }), { plain: true });
     await page.addInitScript(pretendGpu);
     await page.reload();
     const programs = Array.from({ length: 15 }, (_, index) => [`${index}.s`, printing("x")]);

@@ -1,38 +1,28 @@
-import { join } from "node:path";
 import axe from "axe-core";
-import { afterAll, beforeAll, describe, expect, onTestFinished } from "vitest";
-import { CHROMIUM, launchChromium, serveFolder } from "../../harness/benchmark/chromium.ts";
-import { DIST } from "../../harness/testing/command.ts";
-
-/** The built viewer as a static site. */
-export const startSite = (headers = {}) => serveFolder(join(DIST, "web"), headers);
+import { describe, expect, onTestFinished } from "vitest";
+import { CHROMIUM } from "../../harness/benchmark/chromium.ts";
+import { newTab } from "./tabs.ts";
 
 /**
  * A suite whose tests get `open(address, contextOptions)`, where the address is a fragment such as "#/tests" or a whole
- * URL. An uncaught error in the page fails the test. Without a browser the suite is skipped, but never under CI.
+ * URL. Each page begins with empty storage of its own. An uncaught error in it fails the test. Without a browser the
+ * suite is skipped, but never under CI.
  */
 export function describeInBrowser(name, define) {
-  describe.skipIf(!CHROMIUM && !process.env.CI)(name, () => {
-    let browser;
-    let site;
-    beforeAll(async () => {
-      [browser, site] = await Promise.all([launchChromium(), startSite()]);
-    });
-    afterAll(() => Promise.all([browser?.close(), site?.close()]));
+  describe.skipIf(!CHROMIUM && !process.env.CI)(name, () =>
     define(async (address = "", options = {}) => {
-      const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
-      const page = await context.newPage();
+      const { page, url, close } = await newTab(address, options);
       const errors = [];
       page.setDefaultTimeout(60_000);
       page.on("pageerror", (error) => errors.push(error.stack));
       onTestFinished(async () => {
-        await context.close();
+        await close();
         expect(errors).toEqual([]);
       });
-      await page.goto(new URL(address, site.url).href);
+      await page.goto(url);
       return page;
-    });
-  });
+    }),
+  );
 }
 
 /** Retries an assertion on something that the page will come to show. */
