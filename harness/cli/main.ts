@@ -83,7 +83,8 @@ Examples:
   const original = (more = ""): Option =>
     new Option("--original", `download the spec's original game, and use it${more}`).conflicts("program");
   const tag = ["--tag <tag>", "only scenarios with this tag; may be repeated", collect] as const;
-  const jobs = ["--jobs <n>", "worker threads (default: one for each core)", numberFrom(1, 256)] as const;
+  const jobs = (usual = "one for each core"): Option =>
+    new Option("--jobs <n>", `how many threads to use (default: ${usual})`).argParser(numberFrom(1, 256));
 
   command("serve [spec|program...]", "show programs in the viewer, and reload them when they are saved", true)
     .option(...program)
@@ -132,7 +133,7 @@ Examples:
     .option("--junit <file>", "write JUnit XML")
     .option("--json", "print the results as JSON")
     .option("--watch", "run again whenever a file changes")
-    .option(...jobs)
+    .addOption(jobs())
     .action(async (names, flags) => finish(await (await import("./commands/test.ts")).test(names, flags)));
 
   command("mutate <spec>", "make small changes to the program, and list those that no scenario notices")
@@ -141,7 +142,7 @@ Examples:
     .option("--lines <first-last>", "change only these lines, as in 100-160", lineRange)
     .option("--sample <n>", "change only n lines, spread evenly over the program", numberFrom(1, 1_000_000))
     .option("--json", "print the results as JSON")
-    .option(...jobs)
+    .addOption(jobs())
     .action(async (name, flags) => finish(await (await import("./commands/mutate.ts")).mutate(name, flags)));
 
   command("explore <spec|program>", "play automatically, to find faults, hangs and broken rules, or to reach a goal")
@@ -158,7 +159,7 @@ Examples:
     .option("--out <file.yaml>", "write what is found to this spec (default: NAME-found.yaml)")
     .option("--cover <file.yaml>", "write a few scenarios that run every line that was reached")
     .option("--json", "print the results as JSON")
-    .option(...jobs)
+    .addOption(jobs("one for each core, while they fit in 1 GB of memory"))
     .action(async (name, flags) => finish(await (await import("./commands/explore.ts")).explore(name, flags)));
 
   command("grade <spec> <folder>", "grade a folder or zip of submissions (default output: grades.csv and grades.html)")
@@ -190,7 +191,7 @@ Examples:
       numberFrom(0.1, 86_400, false),
       60,
     )
-    .option(...jobs)
+    .addOption(jobs())
     .action(async (spec, folder, flags) => finish(await (await import("./grade/grade.ts")).grade(spec, folder, flags)));
 
   root
