@@ -20,7 +20,7 @@ export class Survey {
   /** The numbers of the services that it calls, with `undefined` for one that is not spelt out. */
   readonly services = new Set<number | undefined>();
   private readonly offsets = new Set<number>();
-  private readonly constants = new Map<number, number>();
+  private readonly constants = new Array<number | undefined>(32);
   private readonly layout: MemoryLayout;
 
   constructor(layout: MemoryLayout) {
@@ -49,12 +49,11 @@ export class Survey {
 
   /** Register 0 is always zero. */
   constantIn(register: number): number | undefined {
-    return register === 0 ? 0 : this.constants.get(register);
+    return register === 0 ? 0 : this.constants[register];
   }
 
   assign(register: number, value: number | undefined): void {
-    if (value === undefined) this.constants.delete(register);
-    else this.constants.set(register, value | 0);
+    this.constants[register] = value === undefined ? undefined : value | 0;
     this.mention(value);
   }
 

@@ -31,7 +31,7 @@ const PRINT = { ...HCF, name: "PRINT", encodings: { "1.7": [DEBUG_WORDS.PRINT >>
 const UNOFFICIAL: ReadonlyMap<string, Encodable> = new Map([HCF, PRINT].map((info) => [info.name, info]));
 
 /** The usual ways to write each instruction, by which it is found without a change of case. */
-export const MNEMONIC_SPELLINGS: ReadonlyMap<string, InstructionInfo> = new Map(
+const MNEMONIC_SPELLINGS: ReadonlyMap<string, InstructionInfo> = new Map(
   [...INSTRUCTIONS].flatMap(([name, info]) => [name, name.toLowerCase()].map((spelling) => [spelling, info] as const)),
 );
 

@@ -26,8 +26,8 @@ export class Sections {
   private readonly dataRanges: readonly AddressRange[];
   /** How far each range has been filled. Reserved space is emitted only past that, so that it wipes nothing. */
   private readonly filled = new Map<AddressRange, number>();
-  /** By the address of each half word. */
-  private readonly textOwners = new Map<number, Place>();
+  /** For each half word from the start of the text. An array is much quicker to fill than a map. */
+  private readonly textOwners: Place[] = [];
   private readonly pass: Pass;
   private readonly syntax: Syntax;
 
@@ -168,12 +168,13 @@ export class Sections {
     if (address % step)
       throw new SourceError(place, `an instruction needs a multiple of ${step}, not ${hex(address, 8)}`);
     for (let at = address; at < address + size; at += step) {
-      const owner = this.textOwners.get(at >>> 1);
+      const index = (at - this.textRanges[0].start) >>> 1;
+      const owner = this.textOwners[index];
       if (owner) {
         const message = `address ${hex(at, 8)} already holds the instruction from line ${owner.line} of ${owner.file}`;
         throw new SourceError(place, message, "`.text` with no address carries on where the last one stopped");
       }
-      this.textOwners.set(at >>> 1, place);
+      this.textOwners[index] = place;
     }
   }
 

@@ -13,7 +13,7 @@ const MOST_NESTED_OPERANDS = 32;
 
 const signed16 = (number: number): number => (number << 16) >> 16;
 
-/** One assembler's operators, over the operands that both share. */
+/** One assembler's operators, over the operands that both share. A closure for each pass would be slower. */
 class Z80Grammar implements Grammar {
   readonly binary: Grammar["binary"];
   readonly unary: Grammar["unary"];
