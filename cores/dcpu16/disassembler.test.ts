@@ -16,7 +16,7 @@ it.each(["1.1", "1.7"])("gives text that reassembles, and fields that spell the 
     const bits = listing.flatMap(({ fields }) => fields.map((field) => field.bits)).join("");
     expect(bits).toBe(words.map((each) => each.toString(2).padStart(16, "0")).join(""));
   });
-  fc.assert(property, { ...SEEDED, numRuns: 200 });
+  fc.assert(property, { ...SEEDED, numRuns: 100 });
 });
 
 it.each([

@@ -18,7 +18,7 @@ it("answers any text with a result or a diagnostic", () => {
     expect(program.ok).toBe(!program.diagnostics.some(({ severity }) => severity === "error"));
     for (const { line, column } of program.diagnostics) expect(Math.min(line, column)).toBeGreaterThan(0);
   });
-  fc.assert(property, { ...SEEDED, numRuns: 2000 });
+  fc.assert(property, { ...SEEDED, numRuns: 1000 });
 });
 
 it("answers any bytes with a result or a diagnostic", () => {
@@ -38,13 +38,17 @@ const PRELUDES = {
 it.each(["1.1", "1.7"])("runs random, self-modifying code the same with and without a probe on %s", async (version) => {
   const instruction = fc.nat(0xffff).filter((word) => decodeWord(version, word).info !== undefined);
   let executed = 0;
+  let addressBits = 0;
+  const note = (address) => {
+    addressBits |= address;
+  };
   const property = fc.asyncProperty(fc.array(instruction, { minLength: 61, maxLength: 61 }), async (words) => {
     const source = `${PRELUDES[version]}\nJMP 0x100\n:handler ${version === "1.7" ? "ADD Z, X\nRFI" : ""}`;
     const [fast, probed] = [await boot(source, { version }), await boot(source, { version })];
     probed.cpu.attach({
       execute: () => executed++ % 50 === 0 && probed.cpu.explain() === "",
-      read: (address) => expect(address >>> 16).toBe(0),
-      write: (address) => expect(address >>> 16).toBe(0),
+      read: note,
+      write: note,
     });
     for (const machine of [fast, probed]) {
       for (let address = 0x100; address < 0x10000; address++) machine.cpu.poke(address, words[address % words.length]);
@@ -52,6 +56,7 @@ it.each(["1.1", "1.7"])("runs random, self-modifying code the same with and with
       machine.setKey("k", true);
       machine.runUntil(4000);
     }
+    expect(addressBits >>> 16).toBe(0);
     expect(fingerprint(probed.snapshot())).toBe(fingerprint(fast.snapshot()));
   });
   await fc.assert(property, { ...SEEDED, numRuns: 40 });

@@ -6,7 +6,7 @@ import type { DeviceState, Fault, Machine, MachineDescription, Snapshot, Status 
 import { blankScreenClues } from "./blank-screen.ts";
 import { PC } from "./cells.ts";
 import { CLOCK_HZ } from "./devices/clock.ts";
-import { createFont } from "./devices/font.ts";
+import { fontNamed } from "./devices/font.ts";
 import { DISK_KEY_ALIASES, DISK_KEYS, KEY_ALIASES, KEYS } from "./devices/keys.ts";
 import { Screen } from "./devices/screen.ts";
 import { VectorScreen } from "./devices/vector-screen.ts";
@@ -57,7 +57,7 @@ export class Dcpu16Machine implements Machine {
     this.cpu = new Inspector(this.wiring);
 
     const { font } = this.wiring.video.map;
-    if (font !== 0) this.processor.cells.set(createFont(settings.font), font);
+    if (font !== 0) this.processor.cells.set(fontNamed(settings.font), font);
     for (const { address, data } of image) this.processor.cells.set(data, address);
   }
 

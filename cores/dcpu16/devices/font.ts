@@ -66,8 +66,15 @@ const SHEET = `
   #... ..#. .... .... .... .... .... .... .... ##.. .... .... .#.. .... .... ....
 `;
 
-/** Two words a glyph: a byte for each column from the left, with bit 0 at the top. */
-export function createFont(name: FontName): Uint16Array {
+const fonts: Partial<Record<FontName, Uint16Array>> = {};
+
+/** Two words a glyph: a byte for each column from the left, with bit 0 at the top. Machines share it, so do not change it. */
+export function fontNamed(name: FontName): Uint16Array {
+  fonts[name] ??= createFont(name);
+  return fonts[name];
+}
+
+function createFont(name: FontName): Uint16Array {
   const font = new Uint16Array(FONT_WORDS);
   const strips = SHEET.trim().split(/\s+/);
   for (let glyph = 0; glyph <= LAST_GLYPH; glyph++) {

@@ -5,7 +5,7 @@
 
 import type { DeviceState } from "../../machine.ts";
 import type { Command, Computer, Device } from "./device.ts";
-import { createFont } from "./font.ts";
+import { fontNamed } from "./font.ts";
 import type { FontName } from "./pieces.ts";
 import { describeVideo, FONT_ADDRESS, PALETTE, SCREEN_ADDRESS, type Video, type VideoMap } from "./video.ts";
 
@@ -23,7 +23,7 @@ export class Lem1802 implements Device, Video {
     { name: "map font", takesB: true, run: (font) => Object.assign(this.state, { font }) },
     { name: "map palette", takesB: true, run: (palette) => Object.assign(this.state, { palette }) },
     { name: "set border", takesB: true, run: (colour) => Object.assign(this.state, { border: colour & 15 }) },
-    { name: "dump font", takesB: true, run: (address) => this.dump(createFont(this.font), address) },
+    { name: "dump font", takesB: true, run: (address) => this.dump(fontNamed(this.font), address) },
     { name: "dump palette", takesB: true, run: (address) => this.dump(PALETTE, address) },
   ];
 

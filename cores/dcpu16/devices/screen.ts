@@ -5,7 +5,7 @@ import { hex } from "../../support/numerals.ts";
 import type { Settings } from "../settings.ts";
 import type { Wiring } from "../wiring.ts";
 import type { Computer } from "./device.ts";
-import { characterOf, createFont, GLYPH_HEIGHT, GLYPH_WIDTH } from "./font.ts";
+import { characterOf, fontNamed, GLYPH_HEIGHT, GLYPH_WIDTH } from "./font.ts";
 import { COLUMNS, PALETTE, type Video, type VideoMap } from "./video.ts";
 
 const BORDER = 8;
@@ -45,7 +45,7 @@ export class Screen implements Display {
     this.computer = wiring.processor;
     this.video = wiring.video;
     this.settings = settings;
-    this.font = createFont(settings.font);
+    this.font = fontNamed(settings.font);
     this.cellCount = COLUMNS * rows;
     this.height = rows * GLYPH_HEIGHT + 2 * BORDER;
     this.pixels = new Uint8ClampedArray(this.width * this.height * 4);

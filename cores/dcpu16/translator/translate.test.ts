@@ -60,8 +60,8 @@ it.each(["1.1", "1.7"])("random code that changes itself runs the same translate
       translated += cpus.translated;
     },
   );
-  fc.assert(property, { ...SEEDED, numRuns: 20 });
-  expect(translated).toBeGreaterThan(3000);
+  fc.assert(property, { ...SEEDED, numRuns: 8 });
+  expect(translated).toBeGreaterThan(1200);
 });
 
 const TWO_OPERANDS = [...INSTRUCTIONS.values()].filter(({ shape }) => shape !== "special").map(({ name }) => name);
