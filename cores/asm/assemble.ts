@@ -92,7 +92,7 @@ export function assembleSource<Assembler extends LineAssembler>(
       const unsettled = pass.symbols.unsettled();
       if (unsettled && count < LIMITS.passes) continue;
       if (unsettled)
-        pass.diagnostics.error(unsettled, "this value never settles: it changes the addresses that it rests on");
+        pass.diagnostics.error(unsettled, "this value never settles: it depends on addresses, and it also moves them");
       return { assembly: { ...collect(pass, dialect), sources: texts() }, assembler };
     }
   } catch (error) {

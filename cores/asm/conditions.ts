@@ -45,7 +45,7 @@ export class Conditions {
 
   private innermost(word: Token): Condition {
     const condition = this.open.at(-1);
-    if (!condition) throw new SourceError(word, `\`${word.text}\` has no \`${this.ifWord}\``);
+    if (!condition) throw new SourceError(word, `\`${word.text}\` has no \`${this.ifWord}\` before it`);
     return condition;
   }
 }

@@ -74,7 +74,7 @@ export class Symbols {
         this.suggestions-- > 0 ? didYouMean(written, names()) : undefined,
       );
     } else if (entry && !entry.value.known && !this.defined(name)) {
-      this.diagnostics.error(place, `\`${writtenName(name)}\` rests on itself or on something undefined`);
+      this.diagnostics.error(place, `\`${writtenName(name)}\` depends on itself, or on a name that is not defined`);
     }
     return entry?.value ?? UNKNOWN;
   }

@@ -22,9 +22,19 @@ export function hasText(tokens: readonly Token[], text: string): boolean {
   return false;
 }
 
-/** 1 for an opening parenthesis, -1 for a closing one, and otherwise 0. */
-export function depthChange({ text }: Token): number {
-  return text === "(" ? 1 : text === ")" ? -1 : 0;
+/** 1 for an opening bracket, -1 for a closing one, and otherwise 0. `pair` is the two brackets. */
+export function depthChange({ text }: Token, pair = "()"): number {
+  return text === pair[0] ? 1 : text === pair[1] ? -1 : 0;
+}
+
+/** The index of the token that closes the bracket at `opening`, or -1. */
+export function closingBracket(tokens: readonly Token[], opening: number, pair: string): number {
+  let depth = 0;
+  for (let at = opening; at < tokens.length; at++) {
+    depth += depthChange(tokens[at], pair);
+    if (depth === 0) return at;
+  }
+  return -1;
 }
 
 /** Splits at a separator that stands outside all brackets. No tokens give no parts. */

@@ -2,7 +2,7 @@ import type { Architecture, MemoryRegion, RegisterInfo } from "../architecture.t
 import { assemblyIncludes, type Help, pairsIn } from "../language.ts";
 import { hex } from "../support/numerals.ts";
 import { DIRECTIVE_HELP } from "./assembler/directives.ts";
-import { ALIASES } from "./assembler/instruction.ts";
+import { ALIASES, syntaxOf } from "./assembler/instruction.ts";
 import { LEXER } from "./assembler/lexer.ts";
 import { FONT_WORDS } from "./devices/font.ts";
 import { RING_ADDRESS, RING_WORDS } from "./devices/key-ring.ts";
@@ -40,7 +40,14 @@ const MAPPED_HARDWARE: readonly MemoryRegion[] = [
   { name: "Key ring", start: RING_ADDRESS, size: RING_WORDS },
 ];
 
+const architectures: Partial<Record<Version, Architecture>> = {};
+
 export function architectureOf(version: Version): Architecture {
+  architectures[version] ??= describe(version);
+  return architectures[version];
+}
+
+function describe(version: Version): Architecture {
   return {
     name: `DCPU-16 ${version}`,
     unitBits: 16,
@@ -84,11 +91,12 @@ function registersOf(version: Version): RegisterInfo[] {
 }
 
 function helpOf(version: Version): Help[] {
-  const instructions = [...INSTRUCTIONS.values()].flatMap(({ name, shape, summary, encodings }) => {
+  const instructions = [...INSTRUCTIONS.values()].flatMap((info) => {
+    const { name, summary, encodings } = info;
     const cycles = encodings[version]?.[1];
     if (cycles === undefined) return [];
     const cost = `${cycles} ${cycles === 1 ? "cycle" : "cycles"}`;
-    const forms = [shape === "special" ? `${name} a` : `${name} b, a`];
+    const forms = [syntaxOf(info)];
     return [{ name, forms, summary: `${summary.replaceAll("EX", registerLabel(version, Register.EX))} (${cost})` }];
   });
   const aliases = [...ALIASES].map(([name, { form, meaning }]) => ({

@@ -10,7 +10,7 @@ import { BYTE_ORDERS, type ByteOrder } from "./image.ts";
 import { VERSIONS, type Version } from "./instructions.ts";
 
 export const USUAL_DEVICES = ["display", "keyboard", "clock"] as const;
-export const DEVICE_NAMES = [...USUAL_DEVICES, "m35fd", "hmd2043", "sped3", "speaker", "speaker2", "none"] as const;
+const DEVICE_NAMES = [...USUAL_DEVICES, "m35fd", "hmd2043", "sped3", "speaker", "speaker2", "none"] as const;
 export type DeviceName = (typeof DEVICE_NAMES)[number];
 
 export interface Settings {
@@ -105,13 +105,13 @@ export function readSettings(
 function readDisk(path: string, order: ByteOrder, files: Files): Uint16Array | string {
   const content = files.read(path);
   const words = content === undefined ? "there is no such file" : readDiskImage(bytesOf(content), order);
-  return typeof words === "string" ? `the option disk names ${path}, which cannot be used: ${words}` : words;
+  return typeof words === "string" ? `the option \`disk\` names ${path}, which cannot be used: ${words}` : words;
 }
 
 function problemWith(devices: readonly DeviceName[]): string | undefined {
   const unknown = devices.find((name) => !DEVICE_NAMES.includes(name));
   if (unknown !== undefined)
-    return `the option deviceOrder has "${unknown}"; the devices are ${listOf(DEVICE_NAMES, "and")}`;
+    return `the option \`deviceOrder\` has "${unknown}"; the devices are ${listOf(DEVICE_NAMES, "and")}`;
   const twice = devices.find((name, index) => name !== "none" && devices.indexOf(name) < index);
-  return twice && `the option deviceOrder has "${twice}" twice`;
+  return twice && `the option \`deviceOrder\` has "${twice}" twice`;
 }

@@ -82,7 +82,7 @@ export const spectrum: Backend<Loaded> = {
       help: "`direct` starts the code on a blank machine, `usr` starts it as RANDOMIZE USR does, and `prompt` waits in BASIC. Default: detected",
     },
     ...ASSEMBLER_OPTIONS,
-    kempston: { type: "boolean", default: true, help: "Fit a Kempston joystick" },
+    kempston: { type: "boolean", default: true, help: "Connect a Kempston joystick" },
     fastLoad: { type: "boolean", default: true, help: "Load ordinary tape blocks at once, not at the tape's speed" },
   },
   recognise: recogniseZ80,

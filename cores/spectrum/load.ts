@@ -1,8 +1,7 @@
 /** Works out how the machine stands at power-on, for each kind of program. */
 
 import type { Options } from "../options.ts";
-import type { Files } from "../support/files.ts";
-import { bytesOf } from "../support/files.ts";
+import { bytesOf, type Files } from "../support/files.ts";
 import { hex } from "../support/numerals.ts";
 import { ASK_FOR_128K, type Hardware } from "./board.ts";
 import { planLoad } from "./formats/load-plan.ts";
@@ -195,6 +194,6 @@ function needBasic(rom: Uint8Array | undefined, what: string): Uint8Array {
 
 function hardwareFor({ rom, kempston, model, issue }: Settings): Hardware {
   if (model === 48 && rom && rom.length > ROM_SIZE)
-    throw new LoadError("the ROM is a 128K's pair, and this is a 48K", ASK_FOR_128K);
+    throw new LoadError("the ROM file holds a 128K's two ROMs, but the machine is a 48K", ASK_FOR_128K);
   return { rom, kempston, issue2: issue === 2 };
 }

@@ -3,13 +3,13 @@ import type { Options } from "../options.ts";
 import type { Files } from "../support/files.ts";
 import { ASK_FOR_128K } from "./board.ts";
 import { planLoad } from "./formats/load-plan.ts";
-import { BANK_SIZE, type CodeBlock, RAM_START, type SpectrumFile } from "./formats/types.ts";
+import { BANK_SIZE, type CodeBlock, firstBankAt, RAM_START, type SpectrumFile } from "./formats/types.ts";
 import { LoadError, loadCode, loadFile, loadRom, type PowerOn, readRom, type Settings } from "./load.ts";
 import { GET_BASIC } from "./rom/faults.ts";
 import { type Trial, tryOut } from "./trial.ts";
 
 /** The names under which a BASIC is looked for: the user's own, and then OpenSE. */
-export const BASIC_NAMES = ["basic.rom", "opense"];
+const BASIC_NAMES = ["basic.rom", "opense"];
 /** Ten seconds for a tape, and two for the rest. */
 const [TAPE_FRAMES, BRIEF_FRAMES] = [500, 100];
 const INTERRUPT_HANDLER = 0x38;
@@ -21,9 +21,7 @@ export interface Chosen extends PowerOn {
 export function chooseForCode(blocks: readonly CodeBlock[], entry: number, settings: Settings): Chosen {
   const load = (each: Settings): PowerOn => loadCode(blocks, entry, each);
   const on48K = { ...settings, model: 48 as const };
-  const isBanked = blocks.some(
-    ({ address, bank }) => bank !== undefined && bank !== [undefined, 5, 2, 0][address >> 14],
-  );
+  const isBanked = blocks.some(({ address, bank }) => bank !== undefined && bank !== firstBankAt(address));
   if (isBanked && settings.model === 48)
     throw new LoadError("the source fills banks that a 48K does not have", ASK_FOR_128K);
   const reason = settings.pagedBank !== undefined || isBanked ? "the source is written for a 128K" : undefined;
@@ -95,7 +93,7 @@ function withModel(
   tryOn48K: () => Trial | undefined,
 ): Chosen {
   if (settings.model) return { ...load(settings), picked: { model: String(settings.model) } };
-  const known = (settings.rom?.length ?? 0) > BANK_SIZE ? "the ROM is a 128K's pair" : evident;
+  const known = (settings.rom?.length ?? 0) > BANK_SIZE ? "the ROM file holds a 128K's two ROMs" : evident;
   const trial = known ? undefined : tryOn48K();
   const reason = trial?.pages ? "the program switched banks of memory in a trial run" : known;
   const model = reason ? 128 : 48;

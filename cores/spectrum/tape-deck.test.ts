@@ -88,7 +88,7 @@ describe("pulses", () => {
     const lead = [0x12, ...word(2000), ...word(100), 0x13, 2, ...word(400), ...word(400)];
     const pure = (...bytes) => [...lead, 0x14, ...word(400), ...word(1000), 8, ...word(30), 2, 0, 0, ...bytes];
     const file = [...Buffer.from("ZXTape!\x1a"), 1, 20, ...pure(0xa5, 0x01), 0x20, 0, 0, ...pure(0xfe, 0x3d)];
-    const machine = machineWith(CUSTOM_LOADER, readTzx(Uint8Array.from(file)));
+    const machine = machineWith(CUSTOM_LOADER, readTzx(Uint8Array.from(file)).tape);
     runFrames(machine, 100);
     expect([machine.status, ...loaded(machine, 4)]).toEqual(["halted", 0xa5, 0x01, 0xfe, 0x3d]);
   });

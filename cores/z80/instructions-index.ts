@@ -163,7 +163,7 @@ function decode(key: number): Opcode | undefined {
 }
 
 /** How help and hints write a form: "ld r,(hl)". */
-export function syntaxOf(form: Form): string {
+function syntaxOf(form: Form): string {
   const operands = form.operands.map((operand) => {
     if (form.page === "ddcb" && operand === "(hl)") return "(ix+d)";
     return FIELDS[operand]?.placeholder ?? operand;

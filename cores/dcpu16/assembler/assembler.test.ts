@@ -129,7 +129,7 @@ describe("diagnostics", () => {
     ["SET A 1", /comma is missing/],
     ["SET A, O", /calls this register EX/],
     ["SET POP, A", /acts as PUSH/],
-    [":x DAT 0", /no operand can reach/],
+    [":x DAT 0", /label cannot be used/],
   ])("warns of %j", (source, pattern) => {
     expect(diagnosticsOf(source)).toMatchObject([{ severity: "warning", message: expect.stringMatching(pattern) }]);
   });

@@ -126,7 +126,10 @@ class Statements implements LineAssembler {
   private defineLabel(label: Token): void {
     const { pass } = this.context;
     if (isReserved(label.text)) {
-      pass.diagnostics.warn(label, `no operand can reach this label: \`${label.text}\` always means the CPU's own`);
+      pass.diagnostics.warn(
+        label,
+        `this label cannot be used: as an operand, \`${label.text}\` is a register or the stack`,
+      );
     }
     this.context.defineLabel(label);
   }

@@ -1,5 +1,5 @@
 /** Blocks of lines: repeats, and braces that make their labels private. */
-import { Cursor, type Line, type Token } from "../../asm/tokens.ts";
+import { Cursor, depthChange, type Line, type Token } from "../../asm/tokens.ts";
 import type { Context } from "./context.ts";
 import { readLabels } from "./labels.ts";
 
@@ -11,7 +11,7 @@ export function nesting(line: Line): number {
   const cursor = new Cursor(line);
   readLabels(cursor);
   const first = cursor.peek()?.text ?? "";
-  const braces = line.reduce((depth, { text }) => depth + Number(text === "{") - Number(text === "}"), 0);
+  const braces = line.reduce((depth, token) => depth + depthChange(token, "{}"), 0);
   if (/macro$/i.test(first) && OPENER.test(first)) return line.at(-1)?.text === "}" ? 0 : 1;
   // A brace that begins a line goes with the macro's heading above it.
   if (line[0].text === "{") return braces - 1;

@@ -161,7 +161,7 @@ export class Context implements Grammar {
   require(version: Version, feature: string, place: Place, instead?: string): void {
     this.clues.note(version, feature, place);
     if (version === this.version) return;
-    const hint = instead ?? `set the option version to ${version}`;
+    const hint = instead ?? `set the option \`version\` to ${version}`;
     throw new SourceError(place, `${feature} needs spec ${version}, and this is assembled as ${this.version}`, hint);
   }
 

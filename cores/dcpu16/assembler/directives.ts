@@ -130,7 +130,8 @@ export function assembleDirective(context: Context, name: Token, cursor: Cursor)
 
 /** Reads the rest of the line as the meaning of `name`. */
 export function defineConstant(context: Context, name: Token, cursor: Cursor, kind: SymbolKind): void {
-  if (isReserved(name.text)) throw new SourceError(name, `\`${name.text}\` is an operand, so it cannot name a value`);
+  if (isReserved(name.text))
+    throw new SourceError(name, `\`${name.text}\` means a register or the stack, so it cannot name a value`);
   if (!cursor.accept(",")) cursor.accept("=");
   const isOperandOrText = (token: Token): boolean =>
     token.text === "[" ||
@@ -190,7 +191,11 @@ function readValueFirst(context: Context, cursor: Cursor): [value: number, count
   const written = cursor.peek();
   const count = amount(context, cursor, "a count", 0, RAM_WORDS);
   if (count === 0 && written?.kind === "number") {
-    context.pass.diagnostics.warn(written, "this stores nothing", "the value comes first, and then the count");
+    context.pass.diagnostics.warn(
+      written,
+      "the count is 0, so this stores nothing",
+      "the value comes first, and then the count",
+    );
   }
   return [number, count];
 }

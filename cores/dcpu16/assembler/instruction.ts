@@ -79,7 +79,7 @@ function encode(context: Context, info: Encodable, name: Token, cursor: Cursor, 
   const source = alias ? (alias.source ?? parseOperand(context, cursor, "source")) : parseSource(context, info, cursor);
   cursor.accept(",");
   if (!cursor.done && cursor.peek(-1)?.text === ",") {
-    throw new SourceError(cursor.place, `too many operands: the form is \`${alias?.form ?? formOf(info)}\``);
+    throw new SourceError(cursor.place, `too many operands: the form is \`${alias?.form ?? syntaxOf(info)}\``);
   }
 
   const words = [encodeWord(context.version, opcode, target?.operand, source.operand)];
@@ -113,9 +113,10 @@ function parseSource(context: Context, info: Encodable, cursor: Cursor): ParsedO
 }
 
 function missingOperand(info: Encodable, { place }: Cursor): SourceError {
-  return new SourceError(place, `an operand is missing: the form is \`${formOf(info)}\``);
+  return new SourceError(place, `an operand is missing: the form is \`${syntaxOf(info)}\``);
 }
 
-function formOf({ name, shape }: Encodable): string {
+/** How an instruction is written: "SET b, a". */
+export function syntaxOf({ name, shape }: Encodable): string {
   return shape === "special" ? `${name} a` : `${name} b, a`;
 }

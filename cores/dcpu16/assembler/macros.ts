@@ -1,6 +1,6 @@
 import { SourceError } from "../../asm/diagnostics.ts";
 import type { Macros } from "../../asm/macros.ts";
-import { Cursor, depthChange, type Line, splitAt, type Token } from "../../asm/tokens.ts";
+import { Cursor, closingBracket, type Line, splitAt, type Token } from "../../asm/tokens.ts";
 import { labelsIn, nesting } from "./blocks.ts";
 import type { Context } from "./context.ts";
 
@@ -34,12 +34,7 @@ export function callMacro(context: Context, macros: Macros, name: Token, tokens:
 
 /** Whether the first token is a parenthesis that the last one closes. */
 export function isParenthesised(tokens: readonly Token[]): boolean {
-  let depth = 0;
-  for (const [index, token] of tokens.entries()) {
-    depth += depthChange(token);
-    if (depth <= 0) return token.text === ")" && index > 0 && index === tokens.length - 1;
-  }
-  return false;
+  return tokens[0]?.text === "(" && closingBracket(tokens, 0, "()") === tokens.length - 1;
 }
 
 function argumentsOf(tokens: Token[]): Token[][] {

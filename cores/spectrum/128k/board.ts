@@ -9,6 +9,7 @@ import { Board, type Hardware, type Model } from "../board.ts";
 import {
   BANK_SIZE,
   bankStart,
+  firstBankAt,
   type MachineImage,
   PAGING,
   RAM_SIZE_128K,
@@ -57,7 +58,7 @@ export class Board128K extends Board {
   }
 
   override bankAt(address: number): number | undefined {
-    return [undefined, 5, 2, this.paging & PAGING.BANK][address >> 14];
+    return address < TOP_SLOT ? firstBankAt(address) : this.paging & PAGING.BANK;
   }
 
   /** The ULA shares the odd banks, wherever they are. */

@@ -51,7 +51,7 @@ test("reads recordings and calls in a .tzx", () => {
   const direct = [0x15, 79, 0, 0, 0, 6, 1, 0, 0, 0b11000100];
   const wave = [0x18, 12, 0, 0, 0, 0, 0, 0xb8, 0x88, 0, 1, 2, 0, 0, 0, 3, 4];
   const calls = [0x26, 2, 0, 2, 0, 2, 0, 0x23, 3, 0, 0x13, 1, 7, 0, 0x27];
-  expect(pulsesOf(readTzx(tzx(direct, wave, calls)))).toEqual([158, 237, 79, 300, 400, 7, 7]);
+  expect(pulsesOf(readTzx(tzx(direct, wave, calls)).tape)).toEqual([158, 237, 79, 300, 400, 7, 7]);
 });
 
 test("follows a loader", () => {
@@ -174,13 +174,13 @@ describe.skipIf(spawnSync("snapconv", ["--version"]).error && !process.env.CI)("
   test("read our .tap, and write a .tzx that we read", () => {
     expect(tool("listbasic", "a.tap", TAP)).toMatch(/10 +CLEAR 32767: LOAD "" ?CODE ?: RANDOMIZE USR 32770/);
     expect(tool("tzxlist", "a.tap", TAP)).not.toMatch(/FAIL/);
-    expect(readTzx(tool("tapeconv", "a.tap", TAP, "b.tzx"))).toEqual(readTap(TAP));
+    expect(readTzx(tool("tapeconv", "a.tap", TAP, "b.tzx")).tape).toEqual(readTap(TAP));
   });
 
   test("play the same pulses", () => {
     const lines = Buffer.from(tool("tape2pulses", "a.tzx", SIGNALS, "b.txt"))
       .toString()
       .split("\n");
-    expect(pulsesOf(readTzx(SIGNALS))).toEqual(lines.map((line) => Number.parseInt(line, 10)).filter(Boolean));
+    expect(pulsesOf(readTzx(SIGNALS).tape)).toEqual(lines.map((line) => Number.parseInt(line, 10)).filter(Boolean));
   });
 });

@@ -5,7 +5,7 @@ import { readSna, SNA_SIZES } from "./sna.ts";
 import { readSzx, SZX_SIGNATURE } from "./szx.ts";
 import { readTap } from "./tap.ts";
 import { FormatError, SCREEN_SIZE, type SpectrumFile } from "./types.ts";
-import { readTzxFile, TZX_SIGNATURE } from "./tzx.ts";
+import { readTzx, TZX_SIGNATURE } from "./tzx.ts";
 import { readZ80 } from "./z80.ts";
 
 /** Undefined if it is none of the Spectrum's formats, as source is. A signature counts for more than the name. */
@@ -32,7 +32,7 @@ function evidentFormat(bytes: Uint8Array): string | undefined {
 function readAs(format: string, bytes: Uint8Array): SpectrumFile | undefined {
   switch (format) {
     case ".tzx":
-      return { kind: "tape", ...readTzxFile(bytes) };
+      return { kind: "tape", ...readTzx(bytes) };
     case ".tap":
       return { kind: "tape", tape: readTap(bytes) };
     case ".szx":

@@ -36,7 +36,7 @@ export function readSzx(bytes: Uint8Array): MachineImage {
   const model = reader.bytes(8)[6];
   const is128K = model === MODEL_128K || model === MODEL_PLUS_2 || model in RELATIVES;
   if (!is128K && ![MODEL_16K, MODEL_48K, MODEL_48K_NTSC].includes(model))
-    throw notEmulated("a Timex or another relative");
+    throw notEmulated("a Timex or another Spectrum clone");
   const image = is128K ? as128K(blankImage(), 0) : blankImage();
   if (model in RELATIVES) image.relative = RELATIVES[model];
   const banks = BANK_ORDER.slice(0, model === MODEL_16K ? 1 : image.ram.length / BANK_SIZE);

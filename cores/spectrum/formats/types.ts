@@ -15,6 +15,11 @@ export const PAGING = { BANK: 0x07, SHADOW: 0x08, ROM_48K: 0x10, LOCK: 0x20 } as
 /** The order of the banks in an image. The first three are all that a 48K has, in address order. */
 export const BANK_ORDER: readonly number[] = [5, 2, 0, 1, 3, 4, 6, 7];
 
+/** The bank at an address when a 128K starts. None where the ROM is. */
+export function firstBankAt(address: number): number | undefined {
+  return address < RAM_START ? undefined : BANK_ORDER[(address >> 14) - 1];
+}
+
 /** Where a bank begins in an image's `ram`. */
 export function bankStart(bank: number): number {
   return BANK_ORDER.indexOf(bank) * BANK_SIZE;

@@ -4,7 +4,7 @@ import { Reader } from "./reader.ts";
 import { FormatError, type TapeBlock } from "./types.ts";
 
 /** In one file: about an hour of signal. */
-export const MAX_PULSES = 12_000_000;
+const MAX_PULSES = 12_000_000;
 const CLOCK_HZ = 3_500_000;
 
 /** Gathers stretches of signal into pulses, joining those with no edge between them. */

@@ -7,7 +7,7 @@ import { directRecording, generalisedData, Signal, squareWave } from "./tzx-puls
 
 export const TZX_SIGNATURE = "ZXTape!\x1a";
 /** Blocks in a file, and blocks played once loops are followed. */
-export const MAX_TAPE_BLOCKS = 200_000;
+const MAX_TAPE_BLOCKS = 200_000;
 
 type Entry = TapeBlock[] | { control: "jump" | "loop" | "next" | "call" | "return" | "hardware"; values: number[] };
 
@@ -32,11 +32,7 @@ const SILENT = new Map<number, readonly [number, number, number]>([
   [0x5a, [9, 0, 0]], // the header of a file joined on
 ]);
 
-export function readTzx(bytes: Uint8Array): Tape {
-  return readTzxFile(bytes).tape;
-}
-
-export function readTzxFile(bytes: Uint8Array): { tape: Tape; for128K: boolean } {
+export function readTzx(bytes: Uint8Array): { tape: Tape; for128K: boolean } {
   if (!startsWith(bytes, TZX_SIGNATURE))
     throw new FormatError('this is not a .tzx tape: it does not start with "ZXTape!"');
   const reader = new Reader(bytes, "the .tzx header");

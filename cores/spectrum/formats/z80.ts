@@ -68,7 +68,7 @@ function readPaged(bytes: Uint8Array, reader: Reader, image48K: MachineImage): M
   const model = bytes[34];
   if (model === MODEL_SAMRAM) throw notEmulated("a Spectrum with SamRam");
   if (model === MODEL_SCORPION || model === MODEL_DIDAKTIK || model >= FIRST_TIMEX)
-    throw notEmulated("a Timex or another relative");
+    throw notEmulated("a Timex or another Spectrum clone");
   // Version 3 put one more kind of 48K before the 128K.
   const is128K = model >= (extra === EXTRA_V2 ? MODEL_128K - 1 : MODEL_128K);
   const image = is128K ? as128K(image48K, bytes[35]) : image48K;

@@ -121,7 +121,7 @@ export class Arithmetic {
     if (this.grammar === this.pasmo && number >>> 16 !== 0) {
       this.context.pass.diagnostics.warn(
         token,
-        `\`${token.text}\` does not fit in pasmo's 16 bits, so its top is cut off`,
+        `\`${token.text}\` does not fit in pasmo's 16 bits, so only its low bits are kept`,
       );
     }
     return constant(number);

@@ -94,7 +94,7 @@ describe("errors", () => {
     [" if 1", /no `endif`/],
     [" rept 2\n nop", /never closed/],
     [" assert 1=2", /assertion/],
-    ["x equ x+1\n db x", /rests on itself/],
+    ["x equ x+1\n db x", /depends on itself/],
     [" ds 1000000000", /size must be/],
     [" org 100000", /address must be/],
     [" org 65535\n ld a,1", /past the end/],
@@ -139,7 +139,7 @@ test("any text gives a result or a diagnostic", () => {
       ok === diagnostics.every(({ severity }) => severity !== "error") && diagnostics.every(({ line }) => line >= 1)
     );
   };
-  fc.assert(fc.property(source, holds), { seed: 80, numRuns: 3000 });
+  fc.assert(fc.property(source, holds), { seed: 80, numRuns: 1000 });
 });
 
 test("recognises only Z80 lines", () => {

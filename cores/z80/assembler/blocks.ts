@@ -9,7 +9,7 @@ import { LIMITS } from "../../limits.ts";
 import { type Context, MEMORY_SIZE, nameAfter, operandsOf, type Statement } from "./context.ts";
 import { replaceParts, textItems } from "./rewriting.ts";
 
-export const MAX_REPEATS = 2 * MEMORY_SIZE;
+const MAX_REPEATS = 2 * MEMORY_SIZE;
 
 const TESTS = ["if", "ifn", "ifdef", "ifndef", "ifused", "ifnused"];
 const OPENERS: ReadonlySet<string> = new Set(["macro", "rept", "dup", "irp", "while", "lua"]);
@@ -113,7 +113,7 @@ export class Blocks {
     else if (word === "endp" && names.scopeDepth > 0) names.closeScopes(names.scopeDepth - 1);
     else if (word === "local" && names.scopeDepth > 0) {
       for (const args of operandsOf(statement, 1)) names.declareLocal(nameAfter({ ...statement, args }).text);
-    } else throw new SourceError(place, `\`${place.text}\` is outside any block that it could belong to`);
+    } else throw new SourceError(place, `\`${place.text}\` is not inside a matching macro, repeat or \`proc\``);
   }
 
   callMacro({ word, args }: Statement): void {
@@ -196,7 +196,8 @@ export class Blocks {
     const odd = tokens.find(({ kind }) => kind !== "name");
     if (odd) throw new SourceError(odd, `expected a parameter's name, found \`${odd.text}\``);
     const { dialect, signs } = this.context;
-    if (!opener.label && opener.args[1]?.kind === "name") signs.saw("sjasmplus", "has its kind of macro", opener.word);
+    if (!opener.label && opener.args[1]?.kind === "name")
+      signs.saw("sjasmplus", "defines a macro as `macro name parameters`", opener.word);
     const locals = dialect === "pasmo" ? [] : dotLabels;
     const macro = { name, parameters: tokens.map(({ text }) => text), locals, body };
     this.context.pass.macros.define(macro);

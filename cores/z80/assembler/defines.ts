@@ -1,7 +1,7 @@
 // sjasmplus's text substitutions: `define`, `defarray`, and the names that it defines by itself.
 import { SourceError } from "../../asm/diagnostics.ts";
 import { substitute } from "../../asm/macros.ts";
-import type { Line, Token } from "../../asm/tokens.ts";
+import { closingBracket, type Line, type Token } from "../../asm/tokens.ts";
 import type { Context } from "./context.ts";
 import { relex, replaceParts } from "./rewriting.ts";
 
@@ -112,7 +112,8 @@ export class Defines {
         continue;
       }
       deeper();
-      const end = closingBracket(line, at + 1);
+      const end = closingBracket(line, at + 1, "[]");
+      if (end < 0) throw new SourceError(line[at + 1], "this `[` has no `]`");
       const item = this.itemOf(name, items, line.slice(at + 2, end), depth);
       this.context.pass.sources.chargeFor(item, name);
       for (const token of substitute([name], () => item)) result.push(token);
@@ -128,13 +129,4 @@ export class Defines {
     if (item) return item;
     throw new SourceError(name, `\`${name.text}\` has items 0 to ${items.length - 1}, and no item ${number}`);
   }
-}
-
-function closingBracket(line: Line, opening: number): number {
-  let depth = 0;
-  for (let at = opening; at < line.length; at++) {
-    if (line[at].text === "[") depth++;
-    else if (line[at].text === "]" && --depth === 0) return at;
-  }
-  throw new SourceError(line[opening], "this `[` has no `]`");
 }

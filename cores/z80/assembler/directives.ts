@@ -14,7 +14,10 @@ import { stringBytes } from "./strings.ts";
 export function valueBytes(context: Context, tokens: Line, place: Place, width: number): number[] {
   const { number, known } = context.value(tokens, place);
   if (known && !context.fitsIn(width * 8, number)) {
-    context.pass.diagnostics.warn(tokens[0], `${number} does not fit in ${width * 8} bits, so its top is cut off`);
+    context.pass.diagnostics.warn(
+      tokens[0],
+      `${number} does not fit in ${width * 8} bits, so only its low bits are kept`,
+    );
   }
   const bytes: number[] = [];
   for (let at = 0; at < width; at++) bytes.push((number >> (at * 8)) & 0xff);
@@ -274,7 +277,7 @@ export const DIRECTIVES: readonly Directive[] = [
     // In Devpac listings `ent` with an address names the entry point.
     if (statement.args.length > 0) setEntry(context, statement);
     else if (context.displacement === undefined)
-      throw new SourceError(statement.word, `\`${statement.word.text}\` has no \`disp\``);
+      throw new SourceError(statement.word, `\`${statement.word.text}\` has no \`disp\` before it`);
     else context.displacement = undefined;
   }),
   directive("end", "[start]", "End the source, and say where the program starts", (context, statement) => {
@@ -283,7 +286,7 @@ export const DIRECTIVES: readonly Directive[] = [
   }),
   directive("module", "name", "Put `name.` before the labels that follow", enterModule),
   directive("endmodule endmod", "", "End a `module`", ({ names }, { word }) => {
-    if (names.modules.pop() === undefined) throw new SourceError(word, `\`${word.text}\` has no \`module\``);
+    if (names.modules.pop() === undefined) throw new SourceError(word, `\`${word.text}\` has no \`module\` before it`);
   }),
   directive("define", "name text", "Replace a name with text from here on", ({ defines }, statement) => {
     const [, name, text] = afterPlus(statement);

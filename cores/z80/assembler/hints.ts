@@ -23,7 +23,7 @@ const OPERAND_HINTS: readonly (readonly [RegExp, string])[] = [
   [/^ld n,/, "to store at an address, put it in parentheses"],
   [/^(?:sub|and|or|xor|cp) a,/, "leave out `a,`: it is implied, and sjasmplus would make two instructions of this"],
   [/^(?:add|adc|sbc|sub) (?:hl|ix|iy),(?:n|[abcdehl])$/, "put the value in BC or DE first"],
-  [/^(?:add|adc|sbc) (?:[bcdehl]|bc|de),/, "sums are made in A, or in HL for words"],
+  [/^(?:add|adc|sbc) (?:[bcdehl]|bc|de),/, "the result must go in A, or in HL for 16 bits"],
   [/^(?:add|adc|sbc|sub|and|or|xor|cp|inc|dec) (?:a,)?\((?:n|bc|de)\)$/, "point HL at the byte and use `(hl)`"],
   [/^cp (?:bc|de|hl)/, "to compare words, write `or a`, `sbc hl,de`, `add hl,de`"],
   [/^jr (?:po|pe|p|m),/, "`jr` tests only nz, z, nc and c: use `jp`"],

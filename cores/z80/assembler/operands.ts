@@ -1,6 +1,6 @@
 import { type Place, SourceError } from "../../asm/diagnostics.ts";
 import { constant, type Value } from "../../asm/expression.ts";
-import type { Line } from "../../asm/tokens.ts";
+import { closingBracket, type Line } from "../../asm/tokens.ts";
 import type { Context } from "./context.ts";
 
 export interface Operand {
@@ -50,14 +50,7 @@ export function parseOperand(context: Context, tokens: Line, blame: Place): Oper
 /** `(1+2)` is, and `(1+2)*(3+4)` is not. */
 function isEnclosed(tokens: Line): boolean {
   const open = tokens[0].text;
-  if (open !== "(" && open !== "[") return false;
-  const close = open === "(" ? ")" : "]";
-  let depth = 0;
-  for (let at = 0; at < tokens.length; at++) {
-    if (tokens[at].text === open) depth++;
-    else if (tokens[at].text === close && --depth === 0) return at === tokens.length - 1;
-  }
-  return false;
+  return (open === "(" || open === "[") && closingBracket(tokens, 0, open === "(" ? "()" : "[]") === tokens.length - 1;
 }
 
 export function isIndexed({ shape }: Operand): boolean {

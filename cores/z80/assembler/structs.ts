@@ -2,7 +2,7 @@
 
 import { SourceError } from "../../asm/diagnostics.ts";
 import { constant } from "../../asm/expression.ts";
-import { Cursor, type Line, splitAt, type Token } from "../../asm/tokens.ts";
+import { Cursor, depthChange, type Line, splitAt, type Token } from "../../asm/tokens.ts";
 import type { Help } from "../../language.ts";
 import { LIMITS } from "../../limits.ts";
 import { type Context, MEMORY_SIZE, nameAfter, operandsOf, type Statement } from "./context.ts";
@@ -68,7 +68,7 @@ export class Structs {
     }
     for (const token of line) {
       this.unclosed.push(token);
-      this.openBraces += Number(token.text === "{") - Number(token.text === "}");
+      this.openBraces += depthChange(token, "{}");
     }
     if (this.openBraces > 0) return undefined;
     this.openBraces = 0;
@@ -198,8 +198,7 @@ function valueLength(tokens: Line, from: number, end: string): number {
   for (let at = from; at < tokens.length; at++) {
     const { text } = tokens[at];
     if (depth === 0 && (text === end || text === "}")) return at - from;
-    if (text === "{") depth++;
-    else if (text === "}") depth--;
+    depth += depthChange(tokens[at], "{}");
   }
   return tokens.length - from;
 }

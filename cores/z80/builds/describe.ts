@@ -4,6 +4,7 @@ import { SourceError, startOf } from "../../asm/diagnostics.ts";
 import type { Assembly, ProgramInput, Segment, SourceSpan } from "../../backend.ts";
 import { nameInSdcc, SYMBOL_EXTENSIONS } from "../../debug-info.ts";
 import { LIMITS } from "../../limits.ts";
+import { firstBankAt } from "../../spectrum/formats/types.ts";
 import { baseName, type Content, extensionOf, type Files, pathBeside } from "../../support/files.ts";
 import { listOf } from "../../support/suggest.ts";
 import { decodeText, looksBinary } from "../../support/text.ts";
@@ -16,7 +17,6 @@ import { readZ88dkMap } from "./z88dk.ts";
 
 const READERS = [readSld, readCdb, readListing, readSdccMap, readZ88dkMap, readEquates];
 const MOST_SOURCES = 500;
-const FIRST_BANKS = [undefined, 5, 2, 0];
 
 export type Described = Pick<Assembly, "symbols" | "labels" | "labelBanks" | "sourceMap" | "sources" | "debugInfo">;
 
@@ -33,7 +33,7 @@ export function describeBuild(
   const marks = all.find(({ marks }) => marks.length > 0)?.marks.filter(isPlace) ?? [];
   const names = all.flatMap(({ names }) => names).filter(({ name }) => name !== "");
   const isBanked = [...marks, ...names.map(({ value, bank }) => ({ address: value, bank }))].some(
-    ({ address, bank }) => bank !== undefined && address >= 0x4000 && bank !== FIRST_BANKS[address >> 14],
+    ({ address, bank }) => bank !== undefined && address >= 0x4000 && bank !== firstBankAt(address),
   );
   const decode = decoderOf(segments);
   const sizeAt = (address: number, bank?: number): number => decode(address, bank).size;
@@ -116,7 +116,7 @@ function decoderOf(segments: readonly Segment[]): (address: number, bank?: numbe
   for (const { address, bank, data } of segments) {
     if (bank !== undefined) memories.set(bank, memories.get(bank) ?? new Uint8Array(0x10004));
     memories.get(bank)?.set(data, address);
-    if (bank === FIRST_BANKS[address >> 14]) memories.get(undefined)?.set(data, address);
+    if (bank === firstBankAt(address)) memories.get(undefined)?.set(data, address);
   }
   return (address, bank) => {
     const memory = memories.get(bank) ?? memories.get(undefined);
