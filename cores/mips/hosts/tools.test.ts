@@ -64,6 +64,21 @@ describe("the timer", () => {
     expect([machine.status, Math.floor(machine.cycles / 2000)]).toEqual(["exited", 7]);
   });
 
+  it("tells a probe of its interrupt, between the last instruction before it and the handler's first", async () => {
+    const machine = await boot(`li $t0, 1; sw $t0, 0xffff0020; idle: nop; j idle; ${HANDLER}`);
+    const heard = [];
+    const execute = (address) => void heard.push(address >= 0x80000180 ? "handler" : "program");
+    machine.cpu.attach({
+      execute,
+      read() {},
+      write() {},
+      interrupt: () => heard.push(`interrupt at ${machine.cycles}`),
+    });
+    machine.runUntil(4000);
+    const stages = heard.filter((each, index) => each !== heard[index - 1]);
+    expect(stages).toEqual(["program", "interrupt at 2000", "handler", "program"]);
+  });
+
   it("interrupts once, at the time that was written", async () => {
     const machine = await boot(`li $t0, 3; sw $t0, 0xffff0020; idle: j idle; ${HANDLER}`);
     machine.runUntil(6000);
