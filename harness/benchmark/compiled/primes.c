@@ -13,7 +13,7 @@ static uint64_t power(uint64_t base, uint64_t exponent, uint64_t modulus) {
 
 int main(void) {
   uint64_t hash = 14695981039346656037u;
-  for (uint64_t number = 4000000001u; number < 4000160001u; number += 2) {
+  for (uint64_t number = 4000000001u; number < 4000000001u + 160000 * LENGTH; number += 2) {
     if (power(2, number - 1, number) == 1) hash = (hash ^ number ^ (hash >> 29)) * 1099511628211u;
   }
   printf("%u\n", (unsigned)(hash >> 32));

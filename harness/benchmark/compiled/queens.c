@@ -25,7 +25,7 @@ static int place(int row, int first) {
 
 int main(void) {
   int ways = 0;
-  for (int first = 0; first < 5; first++) ways += place(0, first);
+  for (int first = 0; first < 5 * LENGTH; first++) ways += place(0, first);
   printf("%d\n", ways);
   return 0;
 }

@@ -31,7 +31,7 @@ static int compare(const void *left, const void *right) {
 
 int main(void) {
   unsigned sum = 0;
-  for (int round = 0; round < 40; round++) {
+  for (int round = 0; round < 40 * LENGTH; round++) {
     for (int each = 0; each < WORDS; each++) {
       char word[16];
       seed = seed * 1664525 + 1013904223;
