@@ -65,6 +65,19 @@ describe.skipIf(lacksCompilers)("a C program", () => {
     expect(await run(compiled)).toEqual(underQemu(compiled));
   });
 
+  it("keeps `hi` and `lo` over a `mul`, as qemu does and MARS does not", async () => {
+    const compiled = compile(
+      "MIPS, GCC",
+      `#include <stdio.h>
+       int main(void) {
+         int product, hi, lo;
+         asm("mthi %3; mtlo %3; mul %0, %3, %3; mfhi %1; mflo %2" : "=&r"(product), "=&r"(hi), "=&r"(lo) : "r"(7));
+         printf("%d %d %d", product, hi, lo);
+       }`,
+    );
+    expect(await run(compiled)).toEqual(underQemu(compiled));
+  });
+
   // qemu-user cannot start a program for a bare board, so the same source is run as a Linux one.
   it.each([
     ["language.c", "RISC-V, GCC"],

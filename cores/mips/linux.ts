@@ -6,7 +6,7 @@ import type { Machine } from "../machine.ts";
 import type { CConvention } from "../mars/c-library/call.ts";
 import { withCLibrary } from "../mars/c-library/services.ts";
 import { type Decoder, Op, RARE } from "../mars/cpu/decoded.ts";
-import { F0 } from "../mars/cpu/slots.ts";
+import { destination, F0 } from "../mars/cpu/slots.ts";
 import type { Abi, Call } from "../mars/linux/abi.ts";
 import { linuxSurroundings, withLinuxErrors } from "../mars/linux/calls.ts";
 import { Kernel } from "../mars/linux/kernel.ts";
@@ -16,7 +16,7 @@ import { MarsMachine } from "../mars/machine.ts";
 import { MARS_SERVICES } from "../mars/services/dispatch.ts";
 import { decode, MIPS_DECODER } from "./cpu/decode.ts";
 import { exactOperations, exactTranslations } from "./cpu/exact-fpu.ts";
-import { rs } from "./cpu/operation.ts";
+import { rd, rs, rt } from "./cpu/operation.ts";
 import { MipsProcessor } from "./cpu/processor.ts";
 import { THREAD } from "./cpu/register-file.ts";
 import { explain } from "./isa/explain.ts";
@@ -86,6 +86,8 @@ const DECODER: Decoder<InstructionForm> = {
     // Code finds its own address with a call that is never taken, or one that only passes its delay slot.
     const links = form.name === "bltzal" || (form.name === "bgezal" && (word & 0xffff) === 1);
     if (links && rs(word) === Register.zero) return [Op.ori, Register.ra, Register.zero, (address + 8) | 0];
+    // MARS's `mul` also sets `hi` and `lo`. No compiler counts on that, and qemu leaves them alone.
+    if (form.name === "mul") return [Op.product, destination(rd(word)), rs(word), rt(word)];
     const isSlow = EXACT.operations.has(form.name) && !EXACT.translations.has(form.name);
     return isSlow ? RARE : decode(form, word, address, origin);
   },

@@ -21,9 +21,8 @@ export const set = (local: number, value: Wasm): Wasm => [value, 0x21, leb(local
 /** Sets a local, and is that value too. */
 export const tee = (local: number, value: Wasm): Wasm => [value, 0x22, leb(local)];
 export const call = (index: number, ...args: Wasm[]): Wasm => [args, 0x10, index];
-/** The functions in a module's table take and give what its own does. */
-export const callInTable = (index: Wasm, ...args: Wasm[]): Wasm => [args, index, 0x11, 0, 0];
-export const isInTable = (index: Wasm): Wasm => [index, 0x25, 0, 0xd1, 0x45];
+/** Calls a function in the module's table in place of returning. It takes and gives what the module's own does. */
+export const jumpInTable = (index: Wasm, ...args: Wasm[]): Wasm => [args, index, 0x13, 0, 0];
 export const select = (condition: Wasm, yes: Wasm, no: Wasm): Wasm => [yes, no, condition, 0x1b];
 /** Counts as one more enclosing block for the branches inside it. */
 export const when = (condition: Wasm, ...body: Wasm[]): Wasm => [condition, 0x04, NO_RESULT, body, END];

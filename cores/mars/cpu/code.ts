@@ -3,10 +3,15 @@ import { type Decoded, type Decoder, RARE } from "./decoded.ts";
 const SHORT = 1 << 31;
 /** Set beside the operation of an instruction that a probe must be asked about. */
 export const STOP = 1 << 30;
+/** Set until the fast loop first comes to the instruction. The translator leaves out long rows of these. */
+export const UNMET = 1 << 29;
+/** The fast loop has jumped to the instruction, so translated code should be able to start there. */
+export const JUMPED_TO = 1 << 28;
+const UNDECODED = 1 << 27;
 
 /**
- * A run of instruction memory, decoded once as it is written. The instruction at an offset is the two numbers at that
- * index in `decoded`: its operation with operands a and b, a byte each from the lowest, and then operand c.
+ * A run of instruction memory, in which an instruction is decoded when it is first needed. The one at an offset is the two
+ * numbers at that index in `decoded`: its operation with operands a and b, a byte each from the lowest, and then operand c.
  * The first is negative if the instruction is only 2 bytes long.
  */
 export class Code<Form = unknown> {
@@ -53,28 +58,43 @@ export class Code<Form = unknown> {
   }
 
   formAt(address: number): Form | undefined {
-    return this.forms[(address - this.start) >>> (this.grain >> 1)];
+    if (!this.has(address)) return undefined;
+    const offset = (address - this.start) | 0;
+    this.packedAt(offset);
+    return this.forms[offset >> (this.grain >> 1)];
   }
 
   opAt(offset: number): number {
-    return this.decoded[offset] & 0xff;
+    return this.packedAt(offset) & 0xff;
   }
 
   /** At a stop it is `RARE`. */
   decodedAt(offset: number): Decoded {
-    const packed = this.decoded[offset];
+    const packed = this.packedAt(offset);
     if (packed & STOP) return RARE;
     return [packed & 0xff, (packed >> 8) & 0xff, (packed >> 16) & 0xff, this.decoded[offset + 1]];
   }
 
   /** The offset of the instruction after the one at this offset. */
   after(offset: number): number {
-    return offset + (this.decoded[offset] < 0 ? 2 : 4);
+    return offset + (this.packedAt(offset) < 0 ? 2 : 4);
   }
 
   /** The fast loop and translated code make a jump to such an offset by themselves. */
   reaches(offset: number): boolean {
     return offset >>> 0 < this.size && (offset & (this.grain - 1)) === 0;
+  }
+
+  meet(offset: number): void {
+    this.decoded[offset] = this.packedAt(offset) & ~UNMET;
+  }
+
+  hasMet(offset: number): boolean {
+    return (this.decoded[offset] & UNMET) === 0;
+  }
+
+  hasJumpedTo(offset: number): boolean {
+    return (this.decoded[offset] & JUMPED_TO) !== 0;
   }
 
   stopsAt(address: number): boolean {
@@ -111,8 +131,13 @@ export class Code<Form = unknown> {
     }
     this.words[offset >> 2] = word | 0;
     for (let at = offset + this.grain - 4; at < offset + 4; at += this.grain) {
-      if (this.has(this.start + at)) this.decode(at);
+      if (this.has(this.start + at)) this.decoded[at] = UNMET | UNDECODED;
     }
+  }
+
+  /** Spares its copies the work. */
+  decodeAll(): void {
+    for (let offset = 0; offset < this.size; offset += this.grain) this.packedAt(offset);
   }
 
   /** Takes the instructions of another that has the same start and decoder. */
@@ -139,6 +164,11 @@ export class Code<Form = unknown> {
     this.version++;
   }
 
+  private packedAt(offset: number): number {
+    if (this.decoded[offset] & UNDECODED) this.decode(offset);
+    return this.decoded[offset];
+  }
+
   private decode(offset: number): void {
     const { decoder, start } = this;
     const address = start + offset;
@@ -147,7 +177,8 @@ export class Code<Form = unknown> {
     const isShort = decoder.expand?.((this.wordAt(address) >>> (8 * (offset & 2))) & 0xffff) !== undefined;
     const [op, a, b, c] = form ? decoder.decode(form, word, address, start) : RARE;
     this.forms[offset >> (this.grain >> 1)] = form;
-    this.decoded[offset] = op | (a << 8) | (b << 16) | (isShort ? SHORT : 0);
+    this.decoded[offset] &= ~UNDECODED;
+    this.decoded[offset] |= op | (a << 8) | (b << 16) | (isShort ? SHORT : 0);
     this.decoded[offset + 1] = c;
   }
 }

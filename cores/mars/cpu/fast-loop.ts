@@ -1,5 +1,5 @@
 import { productHigh, unsignedProductHigh } from "./arithmetic.ts";
-import { type Code, STOP } from "./code.ts";
+import { type Code, JUMPED_TO, STOP, UNMET } from "./code.ts";
 import { type Core, Exit } from "./core.ts";
 import type { Counts } from "./counts.ts";
 import type { Op } from "./decoded.ts";
@@ -13,15 +13,13 @@ import { FCC, HI, LO } from "./slots.ts";
  */
 export function runFast(core: Core, code: Code, pages: Pages, budget: number, counts?: Counts, stops = false): number {
   const { registers: r, calls, delaySlots } = core;
-  const { decoded, start, targetMask } = code;
+  const { decoded, start, size, targetMask } = code;
   const { cache, words, bytes } = pages;
-  /** Jumps below this offset are made here. With delay slots, none are. */
-  const reach = delaySlots ? 0 : code.size;
   const slotBytes = delaySlots ? 4 : 0;
   const offGrain = code.grain - 1;
   let at = (core.pc - start) | 0;
   let left = budget | 0;
-  const opMask = stops ? STOP | 0xff : 0xff;
+  const opMask = (stops ? STOP : 0) | UNMET | 0xff;
   counts?.arrive(at);
 
   run: for (let next = 0; left > 0; left = (left - 1) | 0, at = next) {
@@ -175,11 +173,18 @@ export function runFast(core: Core, code: Code, pages: Pages, budget: number, co
         calls.enter((start + at) | 0, (start + c) | 0, r[b]);
         break;
       default:
-        break run;
+        if ((packed & UNMET) === 0) break run;
+        // It goes round again for the same instruction, which is now decoded, at no cost to the budget.
+        code.meet(at);
+        next = at;
+        left = (left + 1) | 0;
+        continue;
     }
 
     counts?.turnOff(next);
-    if (c >>> 0 >= reach >>> 0 || (c & offGrain) !== 0 || c === at) {
+    const isInCode = c >>> 0 < size >>> 0 && (c & offGrain) === 0;
+    if (isInCode) decoded[c] |= JUMPED_TO;
+    if (!isInCode || delaySlots || c === at) {
       core.pc = (start + at) | 0;
       core.target = (start + c) | 0;
       core.exit = Exit.JUMPING;

@@ -6,7 +6,7 @@ import { Op } from "./decoded.ts";
 import { runFast } from "./fast-loop.ts";
 import type { Pages } from "./pages.ts";
 import { Runner } from "./runner.ts";
-import { HANDED_BACK, HOT, LONGEST_CALL, PROBED, STRETCH, WORTHWHILE } from "./tuning.ts";
+import { tuning } from "./tuning.ts";
 import { type Units, unitsFor } from "./units.ts";
 
 export const NO_FOCUS: Focus = { at: [], reads: [], writes: [] };
@@ -32,9 +32,9 @@ export class HotCode {
   /** A host may have no WebAssembly, or forbid compiling it. */
   private translating = true;
   /** What the fast loop has yet to run before translated code is looked for. */
-  private stretch = STRETCH;
+  private stretch = tuning.stretch;
   /** What that starts from after the next instruction that translated code would not have run either. */
-  private pause = STRETCH;
+  private pause = tuning.stretch;
 
   constructor(core: Core, pages: Pages, slotOf: (name: string) => number) {
     this.core = core;
@@ -57,8 +57,8 @@ export class HotCode {
       this.stretch -= ran;
       if (core.exit !== Exit.SPENT) {
         const hinders = core.exit === Exit.DECLINED && code.opAt((core.pc - code.start) | 0) !== Op.OWN;
-        this.stretch = hinders ? this.pause : this.stretch - HANDED_BACK;
-        if (hinders) this.pause = STRETCH;
+        this.stretch = hinders ? this.pause : this.stretch - tuning.handedBack;
+        if (hinders) this.pause = tuning.stretch;
       }
       if (core.exit !== Exit.SPENT || flow.inSlot || done === budget) return done;
     }
@@ -66,8 +66,8 @@ export class HotCode {
 
   /** Asked before each instruction that a probe with code of its own would be told of. It mostly runs nothing. */
   runInline(code: Code, budget: number, flow: Flow): number {
-    this.stretch -= PROBED;
-    return this.stretch <= 0 ? this.runTranslated(code, budget, flow, PROBED) : 0;
+    this.stretch -= tuning.probed;
+    return this.stretch <= 0 ? this.runTranslated(code, budget, flow, tuning.probed) : 0;
   }
 
   /** Makes an ordinary jump that the fast loop has come back with, by way of its delay slot. */
@@ -83,7 +83,7 @@ export class HotCode {
     if (ran === 1) core.pc = target;
     flow.inSlot = ran === 0;
     core.exit = Exit.SPENT;
-    this.stretch -= HANDED_BACK;
+    this.stretch -= tuning.handedBack;
     return ran;
   }
 
@@ -91,7 +91,7 @@ export class HotCode {
   private runTranslated(code: Code, budget: number, flow: Flow, pace: number): number {
     const { core, runner } = this;
     const at = (core.pc - code.start) | 0;
-    this.stretch = STRETCH;
+    this.stretch = tuning.stretch;
     const units = this.translating && at < code.size ? this.unitsOf(code) : undefined;
     if (!units) return 0;
     if (units.distanceToEntry(at) === undefined) this.translating = units.sample(code, at);
@@ -99,11 +99,12 @@ export class HotCode {
     if (distance) this.stretch = distance * pace;
     if (distance !== 0 || !this.prepare()) return 0;
 
-    const done = runner.run(code, units, Math.min(budget, LONGEST_CALL), flow, this.counts, this.focus.inline);
+    const done = runner.run(code, units, Math.min(budget, tuning.longestCall), flow, this.counts, this.focus.inline);
     const stoppedAt = (core.pc - code.start) | 0;
-    if (runner.wentOut && stoppedAt < code.size) this.translating = units.miss(code, stoppedAt);
+    const { missed } = runner;
+    if (missed && stoppedAt < code.size) this.translating = units.miss(code, stoppedAt);
     // A miss is charged a whole stretch.
-    this.stretch = this.pause = done * pace >= WORTHWHILE && !runner.wentOut ? pace : STRETCH;
+    this.stretch = this.pause = done * pace >= tuning.worthwhile && !missed ? pace : tuning.stretch;
     return done;
   }
 
@@ -116,8 +117,8 @@ export class HotCode {
       progress = { version: code.version, heat: 0, found: undefined };
       this.progress.set(code, progress);
     }
-    if (progress.heat < (inline ? HOT * PROBED : HOT)) {
-      progress.heat += STRETCH;
+    if (progress.heat < (inline ? tuning.hot * tuning.probed : tuning.hot)) {
+      progress.heat += tuning.stretch;
       return undefined;
     }
     // A probe writes its code for the place that it has moved to.

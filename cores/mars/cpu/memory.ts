@@ -237,6 +237,7 @@ export class Memory<Form = unknown> implements Bus {
       if (this.codeAt(address) !== of) continue;
       for (let at = 0; at < data.length; at += 4) code.put(address + at, wordIn(data, at));
     }
+    code.decodeAll();
     return code;
   }
 

@@ -1,14 +1,15 @@
 import type { Inline } from "../../inline.ts";
+import { compile } from "../../wasm/module.ts";
 import type { Code } from "./code.ts";
 import { type Core, Exit, type Flow } from "./core.ts";
 import type { Counts } from "./counts.ts";
 import { Op } from "./decoded.ts";
 import { type Pages, SHARED_RAM } from "./pages.ts";
 import { REGISTER_COUNT } from "./slots.ts";
-import { dispatcher } from "./translator/dispatcher.ts";
 import * as field from "./translator/shared.ts";
-import { Ending, type Imports, REGISTERS, STORES, STORES_ENTRY } from "./translator/shared.ts";
-import { CHUNK_BYTES } from "./tuning.ts";
+import { type Imports, REGISTERS, STORES, STORES_ENTRY } from "./translator/shared.ts";
+import { missingUnit } from "./translator/translate.ts";
+import { tuning } from "./tuning.ts";
 import type { Units } from "./units.ts";
 
 type Run = (at: number, budget: number) => number;
@@ -17,15 +18,18 @@ type Run = (at: number, budget: number) => number;
 interface Linked {
   table: WebAssembly.Table;
   count: number;
-  dispatch: Run;
+  /** What the table holds, which is slow to ask. */
+  runs: Run[];
 }
 
 const NO_JUMP = -1;
+/** See `missingUnit`. */
+let missing: WebAssembly.Module | undefined;
 
 /** Runs translated code on one machine: it puts the machine's state where that code finds it, and takes it back. */
 export class Runner {
   /** The last run ended because the program went to an offset at which no translation can start. */
-  wentOut = false;
+  missed = false;
   private readonly core: Core;
   private readonly pages: Pages;
   private readonly slotOf: (name: string) => number;
@@ -84,19 +88,20 @@ export class Runner {
     inline: Inline | undefined,
   ): number {
     const { core, shared } = this;
-    this.wentOut = false;
-    const dispatch = this.link(code, units);
-    if (!dispatch || (inline && !inline.begin(budget))) return 0;
+    this.missed = false;
+    const linked = this.link(code, units);
+    if (!linked || (inline && !inline.begin(budget))) return 0;
     this.counts = counts;
-    counts?.arrive((core.pc - code.start) | 0);
+    const from = (core.pc - code.start) | 0;
+    counts?.arrive(from);
     this.sharedRegisters.set(core.registers);
     shared[field.DEPTH / 4] = core.calls.depth;
     shared[field.FORGOTTEN / 4] = core.calls.forgotten;
-    shared[field.STORES_PENDING / 4] = shared[field.IN_SLOT / 4] = 0;
+    shared[field.STORES_PENDING / 4] = shared[field.IN_SLOT / 4] = shared[field.MISSED / 4] = 0;
     shared[field.LAST_JUMP / 4] = NO_JUMP;
-    const left = dispatch((core.pc - code.start) | 0, budget);
+    const left = linked.runs[(from / tuning.chunkBytes) | 0](from, budget);
     const at = shared[field.STOPPED_AT / 4];
-    this.wentOut = shared[field.ENDING / 4] !== Ending.DECLINED;
+    this.missed = shared[field.MISSED / 4] === 1;
 
     core.calls.depth = shared[field.DEPTH / 4];
     core.calls.forgotten = shared[field.FORGOTTEN / 4];
@@ -117,31 +122,39 @@ export class Runner {
   }
 
   /** Gives this machine the units that it lacks. Nothing if the host will not compile. */
-  private link(code: Code, units: Units): Run | undefined {
-    const linked = this.linked.get(units) ?? this.newDispatcher(code);
-    if (!linked || linked.count === units.all.length) return linked?.dispatch;
+  private link(code: Code, units: Units): Linked | undefined {
+    const linked = this.linked.get(units) ?? this.newTable(code);
+    if (!linked || linked.count === units.all.length) return linked;
     const { lodger } = this;
     const imports: Imports = {
       memory: this.pages.share(),
+      table: linked.table,
       stored: (pending) => this.stored(pending),
       tell: (first, second, third) => lodger?.hear(first, second, third),
     };
     for (const { module, chunks } of units.all.slice(linked.count)) {
       const { run } = new WebAssembly.Instance(module, { imports }).exports;
-      for (let chunk = chunks.start; chunk < chunks.end; chunk++) linked.table.set(chunk, run);
+      for (let chunk = chunks.start; chunk < chunks.end; chunk++) {
+        linked.table.set(chunk, run);
+        linked.runs[chunk] = run as Run;
+      }
     }
     linked.count = units.all.length;
     this.linked.set(units, linked);
-    return linked.dispatch;
+    return linked;
   }
 
-  private newDispatcher(code: Code): Linked | undefined {
-    const module = dispatcher();
-    if (!module) return undefined;
+  private newTable(code: Code): Linked | undefined {
+    missing ??= compile(missingUnit());
+    if (!missing) return undefined;
+    const { run } = new WebAssembly.Instance(missing, { imports: { memory: this.pages.share() } }).exports;
     // A program may run on past its last instruction.
-    const table = new WebAssembly.Table({ element: "anyfunc", initial: Math.floor((code.size + 4) / CHUNK_BYTES) + 1 });
-    const { run } = new WebAssembly.Instance(module, { imports: { memory: this.pages.share(), table } }).exports;
-    return { table, count: 0, dispatch: run as Run };
+    const initial = Math.floor((code.size + 4) / tuning.chunkBytes) + 1;
+    return {
+      table: new WebAssembly.Table({ element: "anyfunc", initial }, run),
+      runs: Array(initial).fill(run),
+      count: 0,
+    };
   }
 
   private evict(): void {

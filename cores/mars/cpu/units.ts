@@ -3,14 +3,24 @@ import type { Range } from "../../cpu.ts";
 import type { Inline } from "../../inline.ts";
 import { compile } from "../../wasm/module.ts";
 import type { Code } from "./code.ts";
+import { Op } from "./decoded.ts";
+import { instructionsIn, type Plan } from "./translator/blocks.ts";
 import { translate, type Variant } from "./translator/translate.ts";
-import { CHUNK_BYTES, HOT, HOT_FOR_EACH, INLINE_COST, STRETCH, UNIT_CHUNKS } from "./tuning.ts";
+import { tuning } from "./tuning.ts";
 
 export interface Unit {
   module: WebAssembly.Module;
   chunks: Range;
 }
 
+interface Chunk {
+  /** How often it has been translated. */
+  times: number;
+  /** The answers of `distanceToEntry`, for every 2 bytes. */
+  distances: Uint8Array;
+}
+
+const LEFT_OUT = 0xff;
 const KEPT_PROGRAMS = 8;
 const KEPT_VARIANTS = 16;
 
@@ -25,7 +35,7 @@ export function unitsFor(code: Code, variant: Variant): Units {
   const { inline, ...rest } = variant;
   const variants = inline ? (withInline.get(inline) ?? new Map()) : variantsOf(code);
   if (inline) withInline.set(inline, variants);
-  const key = JSON.stringify([rest, code.stops, inline && [code.start, code.version]]);
+  const key = JSON.stringify([rest, tuning, code.stops, inline && [code.start, code.version]]);
   const units = variants.get(key) ?? new Units(variant);
   variants.delete(key);
   variants.set(key, units);
@@ -49,12 +59,13 @@ export class Units {
   /** In the order in which they were made. A later one takes the place of any earlier one in its chunks. */
   readonly all: Unit[] = [];
   private readonly variant: Variant;
-  /** By chunk: the answers of `distanceToEntry`, for every 2 bytes. */
-  private readonly translated = new Map<number, Uint8Array>();
+  private readonly translated = new Map<number, Chunk>();
   /** By chunk: the time that has been lost there since it was last translated. */
   private readonly heat = new Map<number, number>();
-  /** The offsets that translated code has jumped to and could not go on from. True once they are dealt with. */
-  private readonly wanted = new Map<number, boolean>();
+  /** All that has been lost, anywhere. */
+  private lost = 0;
+  /** See `Plan`. */
+  private readonly wanted = new Set<number>();
 
   constructor(variant: Variant) {
     this.variant = variant;
@@ -62,59 +73,93 @@ export class Units {
 
   /** 0 if translated code can start at an offset, or else how many to run before asking again. Nothing if there is none. */
   distanceToEntry(offset: number): number | undefined {
-    return this.translated.get(chunkOf(offset))?.[(offset % CHUNK_BYTES) >> 1];
+    const distance = this.translated.get(chunkOf(offset))?.distances[(offset % tuning.chunkBytes) >> 1];
+    return distance === LEFT_OUT ? undefined : distance;
   }
 
   /** The fast loop runs a stretch here for want of a translation. Like `miss`, it is false if the host will not compile. */
   sample(code: Code, offset: number): boolean {
     const chunk = chunkOf(offset);
-    this.heat.set(chunk, (this.heat.get(chunk) ?? 0) + STRETCH);
-    const { start, end } = this.around(chunk);
+    this.heat.set(chunk, (this.heat.get(chunk) ?? 0) + tuning.stretch);
+    this.lost += tuning.stretch;
+    const chunks = this.around(chunk);
     let heat = 0;
-    for (let each = start; each < end; each++) heat += this.heat.get(each) ?? 0;
-    const cost = ((HOT_FOR_EACH * (end - start) * CHUNK_BYTES) / 4) * (this.variant.inline ? INLINE_COST : 1);
-    return heat <= HOT + cost || this.compile(code, { start, end });
+    for (let each = chunks.start; each < chunks.end; each++) heat += this.heat.get(each) ?? 0;
+    const before = this.translated.get(chunk)?.times ?? 0;
+    return heat <= this.price(chunks, before) || this.compile(code, chunks, before);
   }
 
-  /** Translated code has gone to an offset at which none can start. */
+  /** Translated code could not go on from an offset. */
   miss(code: Code, offset: number): boolean {
-    if (this.wanted.get(offset)) return true;
-    this.wanted.set(offset, false);
+    this.wanted.add(offset);
     return this.sample(code, offset);
+  }
+
+  /** The heat that pays for translating. It doubles each time, since some code is no better off afterwards. */
+  private price({ start, end }: Range, timesBefore: number): number {
+    const instructions = ((end - start) * tuning.chunkBytes) / 4;
+    const price = tuning.hot + tuning.hotForEach * instructions * (this.variant.inline ? tuning.inlineCost : 1);
+    if (timesBefore > 0) return price * 2 ** (timesBefore - 1);
+    return this.lost > tuning.longRun ? price / tuning.longRunDiscount : price;
   }
 
   /** The chunks in a row that the program is known to run in. */
   private around(chunk: number): Range {
     let [start, end] = [chunk, chunk + 1];
-    for (let reach = 1; reach < UNIT_CHUNKS; reach++) {
-      if (end - start < UNIT_CHUNKS && this.heat.has(end)) end++;
-      if (end - start < UNIT_CHUNKS && this.heat.has(start - 1)) start--;
+    for (let reach = 1; reach < tuning.unitChunks; reach++) {
+      if (end - start < tuning.unitChunks && this.heat.has(end)) end++;
+      if (end - start < tuning.unitChunks && this.heat.has(start - 1)) start--;
     }
     return { start, end };
   }
 
-  private compile(code: Code, chunks: Range): boolean {
-    const range = { start: chunks.start * CHUNK_BYTES, end: Math.min(chunks.end * CHUNK_BYTES, code.size) };
-    const wanted = [...this.wanted.keys()].filter((offset) => offset >= range.start && offset < range.end);
-    const { bytes, blocks, entries } = translate(code, range, wanted, this.variant);
+  private compile(code: Code, chunks: Range, timesBefore: number): boolean {
+    // A small program will soon run all of its code, and translating it twice would cost more than leaving some out saves.
+    const isSmall = code.size <= tuning.unitChunks * tuning.chunkBytes;
+    const plan = this.plan(code, chunks, isSmall ? code.size : tuning.unmetKept * 4 ** timesBefore);
+    if (plan.offsets.length === 0) return true;
+    const { bytes, blocks, entries } = translate(code, plan, this.variant);
     const module = compile(bytes);
     if (!module) return false;
     this.all.push({ module, chunks });
-    for (const offset of wanted) this.wanted.set(offset, true);
     for (let chunk = chunks.start; chunk < chunks.end; chunk++) {
       this.heat.set(chunk, 0);
-      this.translated.set(chunk, new Uint8Array(CHUNK_BYTES / 2).fill(1));
+      this.translated.set(chunk, {
+        times: timesBefore + 1,
+        distances: new Uint8Array(tuning.chunkBytes / 2).fill(LEFT_OUT),
+      });
     }
     for (const { offsets } of blocks) {
-      for (const [index, offset] of offsets.entries()) {
-        const distance = index > 0 || !entries.has(offset) ? Math.min(offsets.length - index, 0xff) : 0;
-        (this.translated.get(chunkOf(offset)) as Uint8Array)[(offset % CHUNK_BYTES) >> 1] = distance;
+      let distance = 0;
+      for (const offset of offsets.toReversed()) {
+        distance = code.opAt(offset) >= Op.beq ? 1 : Math.min(distance + 1, LEFT_OUT - 1);
+        const { distances } = this.translated.get(chunkOf(offset)) as Chunk;
+        distances[(offset % tuning.chunkBytes) >> 1] = entries.has(offset) ? 0 : distance;
       }
     }
     return true;
   }
+
+  /** It takes what has run, on this machine or on one that had these units before, and short gaps in that. */
+  private plan(code: Code, chunks: Range, unmetKept: number): Plan {
+    const range = { start: chunks.start * tuning.chunkBytes, end: Math.min(chunks.end * tuning.chunkBytes, code.size) };
+    const offsets: number[] = [];
+    const gap: number[] = [];
+    const closeGap = (): void => {
+      if (gap.length <= unmetKept) offsets.push(...gap);
+      gap.length = 0;
+    };
+    for (const offset of instructionsIn(code, range)) {
+      const hasRun = code.hasMet(offset) || this.distanceToEntry(offset) !== undefined;
+      if (hasRun) closeGap();
+      (hasRun ? offsets : gap).push(offset);
+    }
+    closeGap();
+    const targets = offsets.filter((offset) => code.hasJumpedTo(offset) || this.distanceToEntry(offset) === 0);
+    return { offsets, targets, wanted: offsets.filter((offset) => this.wanted.has(offset)) };
+  }
 }
 
 function chunkOf(offset: number): number {
-  return (offset / CHUNK_BYTES) | 0;
+  return (offset / tuning.chunkBytes) | 0;
 }

@@ -8,8 +8,8 @@ import { Memory, SIZE_NAMES } from "../cpu/memory.ts";
 import { PAGE_BYTES } from "../cpu/pages.ts";
 import { type AddressRange, contains, type MappedRange, type MemoryLayout, SPARE_TEXT_BYTES } from "../memory-map.ts";
 
-/** A C library has some 100,000 instructions, and every scenario starts a machine, so they are decoded only once. */
-const decodedOnce = new WeakMap<readonly Segment[], Code>();
+/** A C library has some 100,000 instructions, and every scenario starts a machine, so they are loaded only once. */
+const loadedOnce = new WeakMap<readonly Segment[], Code>();
 
 /** All of it is in `pages`. The code is in `text` too, and a write changes both. */
 export class LinuxMemory<Form> extends Memory<Form> {
@@ -70,12 +70,12 @@ export class LinuxMemory<Form> extends Memory<Form> {
     super.loadText();
     // The base class calls this before there is an image.
     if (!this.image) return;
-    const code = (decodedOnce.get(this.image) as Code<Form> | undefined) ?? this.decodeAll();
-    decodedOnce.set(this.image, code);
+    const code = (loadedOnce.get(this.image) as Code<Form> | undefined) ?? this.loadCode();
+    loadedOnce.set(this.image, code);
     this.text.copyFrom(code);
   }
 
-  private decodeAll(): Code<Form> {
+  private loadCode(): Code<Form> {
     const { text } = this.layout;
     const code = new Code(text.start, this.text.decoder);
     for (const { address, data } of this.image) {

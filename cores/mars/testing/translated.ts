@@ -1,46 +1,51 @@
-import { vi } from "vitest";
+import { expect, onTestFinished } from "vitest";
+import { Runner } from "../cpu/runner.ts";
+import { tuning } from "../cpu/tuning.ts";
 
-/** In the place of tuning.ts: everything is translated at once, entered at every chance, and in several units. */
-export const EAGER_TUNING = {
-  STRETCH: 1,
-  HANDED_BACK: 1,
-  PROBED: 1,
-  WORTHWHILE: 1,
-  CHUNK_BYTES: 64,
-  UNIT_CHUNKS: 2,
-  HOT: 0,
-  HOT_FOR_EACH: 0,
-  INLINE_COST: 1,
-  LONGEST_CALL: 5000,
+/** Everything is translated at once, entered at every chance, and in several units. */
+const EAGER = {
+  stretch: 1,
+  handedBack: 1,
+  probed: 1,
+  worthwhile: 1,
+  chunkBytes: 64,
+  unitChunks: 2,
+  unmetKept: 1000,
+  hot: 1,
+  hotForEach: 0,
+  inlineCost: 1,
+  longestCall: 5000,
 };
 
-/** Counts the instructions that translated code runs, since a translation that does not compile would go unnoticed. */
-export function countTranslated(): { instructions: number; invalid: number } {
-  const counts = { instructions: 0, invalid: 0 };
-  const { Memory, Table, Module, Instance, validate } = WebAssembly;
-  vi.stubGlobal("WebAssembly", {
-    Memory,
-    Table,
-    Module: new Proxy(Module, {
-      construct(_, [bytes]) {
-        if (!validate(bytes)) counts.invalid++;
+/**
+ * It holds until the end of the test, and counts the instructions that translated code runs.
+ * A translation that does not compile fails the test, since it would otherwise go unnoticed.
+ */
+export function translateEagerly(changes = {}): { instructions: number } {
+  const [usual, { run }, { Module }] = [{ ...tuning }, Runner.prototype, WebAssembly];
+  const translated = { instructions: 0 };
+  const errors = [];
+  Object.assign(tuning, EAGER, changes);
+  Runner.prototype.run = function (...args) {
+    const done = run.apply(this, args);
+    translated.instructions += done;
+    return done;
+  };
+  WebAssembly.Module = new Proxy(Module, {
+    construct(_, [bytes]) {
+      try {
         return new Module(bytes);
-      },
-    }),
-    Instance: new Proxy(Instance, {
-      construct(_, [module, imports]) {
-        const instance = new Instance(module, imports);
-        // Only the dispatcher takes the table.
-        if (!imports.imports.table) return instance;
-        const real = instance.exports.run as (at: number, budget: number) => number;
-        const run = (at: number, budget: number): number => {
-          const left = real(at, budget);
-          counts.instructions += budget - left;
-          return left;
-        };
-        return { exports: { run } };
-      },
-    }),
+      } catch (error) {
+        errors.push(error);
+        throw error;
+      }
+    },
   });
-  return counts;
+  onTestFinished(() => {
+    Object.assign(tuning, usual);
+    Runner.prototype.run = run;
+    WebAssembly.Module = Module;
+    expect(errors).toEqual([]);
+  });
+  return translated;
 }

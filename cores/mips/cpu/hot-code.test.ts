@@ -1,164 +1,53 @@
 import fc from "fast-check";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { RARE } from "../../mars/cpu/decoded.ts";
-import { countTranslated } from "../../mars/testing/translated.ts";
-import { fingerprint } from "../../testing/contract.ts";
+import { POINTERS, pairOf, runAlike, testAgreement } from "../../mars/testing/agreement.ts";
+import { translateEagerly } from "../../mars/testing/translated.ts";
+import { mips } from "../backend.ts";
 import { INSTRUCTIONS, placeField } from "../isa/instructions.ts";
-import { REGISTER_NAMES } from "../isa/registers.ts";
+import { REGISTER_NAMES, Register } from "../isa/registers.ts";
 import { boot, registers } from "../testing/run.ts";
 import { decode } from "./decode.ts";
 
-vi.mock("../../mars/cpu/tuning.ts", async () => (await import("../../mars/testing/translated.ts")).EAGER_TUNING);
 afterEach(() => vi.unstubAllGlobals());
-
-/** Two machines, of which the second has a probe and so runs one instruction at a time. */
-async function pairOf(source, options) {
-  const pair = [await boot(source, { options }), await boot(source, { options })];
-  pair[1].cpu.attach({ execute: () => false, read() {}, write() {} });
-  return pair;
-}
-
-function runAlike(pair, cycles) {
-  const end = pair[0].cycles + cycles;
-  for (const machine of pair) machine.runUntil(end);
-  expect(fingerprint(pair[0].snapshot())).toBe(fingerprint(pair[1].snapshot()));
-}
-
-function counterOfAll() {
-  const [runs, stores] = [new Map(), []];
-  return {
-    runs,
-    stores,
-    ran: (address, times) => runs.set(address, (runs.get(address) ?? 0) + times),
-    wrote: (address, size) => stores.push([address, size]),
-  };
-}
-
-/** It logs what a focus promises, and passes over the rest. */
-function probeOfFocus(machine, { at, reads, writes }, log) {
-  let [running, touched] = [undefined, false];
-  const access = (what, ranges) => (address, size) => {
-    if (!ranges.some(({ start, end }) => address < end && address + size > start)) return;
-    log.push([what, address, size, running]);
-    touched = true;
-  };
-  const execute = (address) => {
-    running = [address, machine.cycles];
-    if (touched || at.includes(address)) log.push([touched ? "after" : "at", running, registers(machine, "v0")]);
-    touched = false;
-    return false;
-  };
-  return { execute, read: access("read", reads), write: access("write", writes) };
-}
 
 describe("translated code", () => {
   const common = INSTRUCTIONS.filter((form) => decode(form, form.encoding, 0, 0) !== RARE);
-  const pointers = { s0: 0x10010000, s1: 0x10010ff8, s2: 0x7fffeff0, s3: 0x400040 };
+  const pointers = [...Object.keys(POINTERS), "sp"].map((name) => Register[name]);
   const few = fc.integer({ min: 0, max: 9 });
   // Most random instructions on doubles name an odd register, which ends the run.
   const others = common.filter(({ name }) => !name.includes("."));
-  const form = fc.oneof({ weight: 2, arbitrary: fc.constantFrom(...others) }, fc.constantFrom(...common));
+  const words = common.filter(({ name }) => name === "lw" || name === "sw");
+  const form = fc.oneof(
+    ...[others, others, others, others, common, common, words].map((forms) => fc.constantFrom(...forms)),
+  );
   const instruction = fc
     .tuple(form, fc.integer(), fc.integer({ min: -9, max: 9 }), few, few, few)
     .map(([form, bits, near, rs, rt, rd]) => {
       if (form.fields.includes("target")) return form.encoding | (0x100010 + near);
       const accesses = /^([ls](b|h|w|bu|hu|wl|wr|[wd]x?c1)|ll|sc)$/.test(form.name);
-      const base = accesses ? 16 + (rs & 3) : form.name === "jr" && rs > 4 ? 31 : rs;
+      const base = accesses ? pointers[rs % 5] : form.name === "jr" && rs > 4 ? 31 : rs;
       const low = accesses ? near * (rd < 8 ? 4 : 1) : form.fields.includes("branch") ? near : bits;
       const third = form.fields.includes("rd") ? placeField("rd", rd) | (bits & 0x7ff) : low & 0xffff;
       return form.encoding | ((placeField("rs", base) | placeField("rt", rt) | third) & ~form.mask);
     });
-  const value = fc.oneof(
-    fc.integer(),
-    fc.constantFrom(0, 1, -1, -(2 ** 31), 2 ** 31 - 1, 0x400010, 0x400044, 0x400088),
-  );
-  const scene = fc.record({
-    words: fc.array(fc.oneof({ weight: 40, arbitrary: instruction }, fc.integer()), { minLength: 48, maxLength: 48 }),
-    values: fc.array(value, { minLength: 10, maxLength: 10 }),
-    budgets: fc.array(fc.integer({ min: 1, max: 60 }), { minLength: 24, maxLength: 24 }),
+  const SKIP = ".ktext 0x80000180; mfc0 $k0, $14; addiu $k0, $k0, 4; mtc0 $k0, $14; eret";
+
+  testAgreement({
+    backend: mips,
+    instruction,
     options: fc.record({
       selfModifying: fc.boolean(),
       delaySlots: fc.boolean(),
       dialect: fc.constantFrom("mars", "extended"),
     }),
-  });
-  const SKIP = ".ktext 0x80000180; mfc0 $k0, $14; addiu $k0, $k0, 4; mtc0 $k0, $14; eret";
-
-  /** Runs a scene on two machines, which `watch` may attach to, and compares them after every run. */
-  async function play({ words, values, budgets, options }, watch = () => {}) {
-    const pair = await pairOf(`${"nop; ".repeat(48)}${SKIP}`, options);
-    watch(pair);
-    for (const { cpu } of pair) {
-      new Uint8Array(Int32Array.from(words).buffer).forEach((byte, at) => void cpu.poke(0x400000 + at, byte));
-      for (let at = -40; at < 40; at++) cpu.poke(pointers.s0 + at, values[at & 7] & 0xff);
-      for (const [name, address] of Object.entries(pointers)) cpu.setRegister(name, address);
-      for (let number = 0; number < 32; number++) cpu.setRegister(`f${number}`, values[number % 10]);
-    }
-    for (const [index, budget] of budgets.entries()) {
-      for (const { cpu } of pair) {
-        cpu.setRegister("pc", 0x400000 + 8 * index);
-        if (index % 4 === 0) values.forEach((each, number) => void cpu.setRegister(REGISTER_NAMES[number], each));
-      }
-      runAlike(pair, budget);
-    }
-    return pair;
-  }
-
-  it("agrees with the probed path on random programs, to the instruction", async () => {
-    const translated = countTranslated();
-    const property = fc.asyncProperty(scene, async (each) => void (await play(each)));
-    await fc.assert(property, { seed: 2611, numRuns: 250 });
-    expect(translated.invalid).toBe(0);
-    expect(translated.instructions).toBeGreaterThan(10_000);
-  });
-
-  it("counts the instructions and the stores that a probe is told of", async () => {
-    const translated = countTranslated();
-    const property = fc.asyncProperty(scene, async (each) => {
-      const [counted, probed] = [counterOfAll(), counterOfAll()];
-      const [fast] = await play(each, ([fast, plain]) => {
-        fast.cpu.count(counted);
-        plain.cpu.attach({ execute: (address) => void probed.ran(address, 1), read() {}, write: probed.wrote });
-      });
-      fast.cpu.count(undefined);
-      expect([counted.runs, counted.stores]).toEqual([probed.runs, probed.stores]);
-    });
-    await fc.assert(property, { seed: 2612, numRuns: 100 });
-    expect(translated.invalid).toBe(0);
-    expect(translated.instructions).toBeGreaterThan(4000);
-  });
-
-  it("tells a probe of all that is in its focus", async () => {
-    const translated = countTranslated();
-    const range = fc
-      .tuple(fc.constantFrom(...Object.values(pointers)), fc.integer({ min: -36, max: 36 }), few)
-      .map(([base, offset, size]) => ({ start: base + offset, end: base + offset + size + 1 }));
-    const focus = fc.record({
-      at: fc.array(
-        fc.nat(47).map((index) => 0x400000 + 4 * index),
-        { maxLength: 4 },
-      ),
-      reads: fc.array(range, { maxLength: 3 }),
-      writes: fc.array(range, { maxLength: 3 }),
-    });
-    let accesses = 0;
-    const property = fc.asyncProperty(scene, focus, async (each, focus) => {
-      const [focused, told] = [[], []];
-      await play(each, ([fast, plain]) => {
-        fast.cpu.attach({ ...probeOfFocus(fast, focus, focused), focus });
-        plain.cpu.attach(probeOfFocus(plain, focus, told));
-      });
-      expect(focused).toEqual(told);
-      accesses += told.filter(([what]) => what === "after").length;
-    });
-    await fc.assert(property, { seed: 2613, numRuns: 100 });
-    expect(accesses).toBeGreaterThan(20);
-    expect(translated.invalid).toBe(0);
-    expect(translated.instructions).toBeGreaterThan(1000);
+    handler: SKIP,
+    integers: REGISTER_NAMES.slice(0, 10),
+    floats: REGISTER_NAMES.map((_, number) => `f${number}`),
   });
 
   it("works out what the fast loop does, for every pair of awkward operands", async () => {
-    const translated = countTranslated();
+    const translated = translateEagerly();
     const operations = "add addu sub subu slt sltu and or xor nor mul sllv srlv srav".split(" ");
     const body = [
       ...operations.map((name) => `${name} $t0, $a0, $a1`),
@@ -174,7 +63,10 @@ describe("translated code", () => {
     ];
     const fold =
       "mfhi $t1; mflo $t2; xor $t1, $t1, $t2; addu $t0, $t0, $t1; sll $t1, $s7, 5; subu $s7, $t1, $s7; addu $s7, $s7, $t0";
-    const pair = await pairOf(`${body.map((line, n) => `b at${n}; at${n}: ${line}; ${fold}`).join("; ")}; ${SKIP}`);
+    const pair = await pairOf(
+      mips,
+      `${body.map((line, n) => `b at${n}; at${n}: ${line}; ${fold}`).join("; ")}; ${SKIP}`,
+    );
     const awkward = [0, 1, -1, 33, 0x8080, -77, 2 ** 31 - 1, -(2 ** 31)];
     for (const a0 of awkward) {
       for (const a1 of awkward) {
@@ -187,13 +79,13 @@ describe("translated code", () => {
   });
 
   it("works out what the FPU does, for every pair of awkward operands", async () => {
-    const translated = countTranslated();
+    const translated = translateEagerly();
     const floats = common.filter(({ fields }) => fields.includes("fs") && !fields.includes("rs"));
     const operand = { fd: "$f4", fs: "$f0", ft: "$f2", fr: "$f2", rt: "$t0", flag: "1", resultFlag: "1" };
     const lines = floats.map(({ name, fields }) => `${name} ${fields.map((field) => operand[field]).join(", ")}`);
     const fold =
       "mfc1 $t0, $f4; mfc1 $t1, $f5; movt $t1, $s7, 1; sll $t2, $s7, 5; subu $s7, $t2, $s7; addu $s7, $s7, $t0; xor $s7, $s7, $t1";
-    const pair = await pairOf(lines.map((line, n) => `b at${n}; at${n}: ${line}; ${fold}`).join("; "), {
+    const pair = await pairOf(mips, lines.map((line, n) => `b at${n}; at${n}: ${line}; ${fold}`).join("; "), {
       dialect: "extended",
     });
     const awkward = [0, 1 << 31, 1, 0x3fc00000, 0xc0091eb8, 0x41e00000, 0x4f000000, 0x7f800000, 0x7ff00000, -1];
@@ -205,13 +97,13 @@ describe("translated code", () => {
         runAlike(pair, 1000);
       }
     }
-    expect(translated.invalid).toBe(0);
     expect(translated.instructions).toBeGreaterThan(30_000);
   });
 
   it("makes jumps with delay slots, and can stop in a slot", async () => {
-    const translated = countTranslated();
+    const translated = translateEagerly();
     const pair = await pairOf(
+      mips,
       `lui $s0, 0x1001
        again: jal add; addiu $a0, $a0, 3; andi $t0, $a0, 1; beqz $t0, again; addiu $s0, $s0, 512; b again; lw $t1, -512($s0)
        add: addu $v1, $v1, $a0; jr $ra; sw $v1, ($s0)`,
@@ -222,8 +114,9 @@ describe("translated code", () => {
   });
 
   it("keeps the call stack, through recursion deeper than it remembers and returns that skip frames", async () => {
-    const translated = countTranslated();
+    const translated = translateEagerly();
     const pair = await pairOf(
+      mips,
       `again: li $a0, 600; jal down; li $a0, 250; jal down; li $a0, 9; jal down; jal outer; b again
        down: addiu $sp, $sp, -4; sw $ra, ($sp); addiu $a0, $a0, -1; beqz $a0, up; jal down
        up: lw $ra, ($sp); addiu $sp, $sp, 4; jr $ra
@@ -238,7 +131,7 @@ describe("translated code", () => {
     lw $t0, ($s0); addiu $t0, $t0, 1; sw $t0, ($s0); addiu $t1, $t1, -1; bnez $t1, outer`;
 
   it("follows a program that rewrites its own loop, and a restore that undoes that", async () => {
-    const translated = countTranslated();
+    const translated = translateEagerly();
     const machine = await boot(PATCHER, { options: { selfModifying: true } });
     const start = machine.snapshot();
     for (let round = 0; round < 2; round++) {
@@ -250,6 +143,7 @@ describe("translated code", () => {
   });
 
   it("goes on while memory grows under it", async () => {
+    translateEagerly();
     const machine = await boot(
       `lui $t0, 0x1001; li $t1, 100
        fill: sw $t1, ($t0); addiu $t0, $t0, 4096; addiu $t1, $t1, -1; bnez $t1, fill
@@ -260,6 +154,7 @@ describe("translated code", () => {
   });
 
   it("leaves everything to the fast loop on a host without WebAssembly", async () => {
+    translateEagerly();
     vi.stubGlobal("WebAssembly", undefined);
     const machine = await boot(PATCHER, { options: { selfModifying: true } });
     machine.runUntil(10_000);

@@ -2,7 +2,7 @@
 import { SHARED_RAM } from "../../mars/cpu/pages.ts";
 import { destination, F0, FCC, HI, LO } from "../../mars/cpu/slots.ts";
 import { moveDouble, type Precision, readFloat, rounded, within, writeFloat } from "../../mars/cpu/translator/float.ts";
-import { checkDivisor } from "../../mars/cpu/translator/integer.ts";
+import { divideIntoHiLo } from "../../mars/cpu/translator/integer.ts";
 import { type Action, addressAt, DOUBLES, VALUE, type Writer } from "../../mars/cpu/translator/writer.ts";
 import { signed } from "../../support/numerals.ts";
 import * as w from "../../wasm/emitter.ts";
@@ -32,10 +32,7 @@ export const TRANSLATIONS: Readonly<Record<string, Translation>> = {
     const [a, b] = [out.read(rs(word)), out.read(rt(word))];
     return [out.write(HI, w.multiplyHighUnsigned(a, b)), out.write(LO, w.multiply(a, b))];
   },
-  divu: (out, word) => {
-    const [a, b] = [out.read(rs(word)), out.read(rt(word))];
-    return [checkDivisor(out, b), out.write(LO, w.divideUnsigned(a, b)), out.write(HI, w.remainderUnsigned(a, b))];
-  },
+  divu: (out, word) => divideIntoHiLo(out, w.divideUnsigned, out.read(rs(word)), out.read(rt(word))),
   madd: accumulate(w.multiplyHigh, w.add),
   maddu: accumulate(w.multiplyHighUnsigned, w.add),
   msub: accumulate(w.multiplyHigh, w.subtract),

@@ -1,15 +1,14 @@
 import fc from "fast-check";
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { countTranslated } from "../../mars/testing/translated.ts";
+import { translateEagerly } from "../../mars/testing/translated.ts";
 import { INSTRUCTIONS } from "../isa/instructions.ts";
 import { Register } from "../isa/registers.ts";
 import { buildWithGnu, skipWithoutTools } from "../testing/gnu.ts";
 import { bareProcessor } from "../testing/processor.ts";
 
-vi.mock("../../mars/cpu/tuning.ts", async () => (await import("../../mars/testing/translated.ts")).EAGER_TUNING);
 afterEach(() => vi.unstubAllGlobals());
 
-const SEED = Number(process.env.SEED ?? 1406);
+const SEED = Number(process.env.FUZZ_SEED ?? 1406);
 const MODES = ["rne", "rtz", "rdn", "rup", "rmm", "dyn"];
 
 /** `body` appends words at s11, and they are the program's output. */
@@ -36,7 +35,7 @@ function expectAgreement(source, describeWord) {
   const built = buildWithGnu(source, "run");
   const words = (bytes) => new Uint32Array(Uint8Array.from(bytes).buffer);
   const expected = words(built.output);
-  const translated = countTranslated();
+  const translated = translateEagerly();
   const runs = { plain: run(built, () => 1), translated: run(built, (turn) => 2 + ((turn * 37) % 500)) };
   vi.stubGlobal("WebAssembly", undefined);
   runs.fast = run(built, () => 1000);
@@ -48,7 +47,6 @@ function expectAgreement(source, describeWord) {
     if (at >= 0) expect(actual[at].toString(16), `${path}: ${describeWord(at)}`).toBe(expected[at].toString(16));
     expect(state).toEqual(runs.plain.state);
   }
-  expect(translated.invalid).toBe(0);
   expect(translated.instructions).toBeGreaterThan(runs.plain.state.instructions / 5);
 }
 

@@ -1,12 +1,23 @@
-/** Finds the basic blocks and the loops in a stretch of code. */
+/** Finds the blocks and the loops in a stretch of code. */
 import type { Range } from "../../../cpu.ts";
 import type { Code } from "../code.ts";
 import { Op } from "../decoded.ts";
 
-/** Its range is in offsets, as all here is. */
+/** What is to be translated. It is in offsets, as all here is. */
+export interface Plan {
+  /** Of the instructions, in order. */
+  offsets: readonly number[];
+  /** The program has jumped to these. */
+  targets: readonly number[];
+  /** Translated code has come to these, and could not go on. */
+  wanted: readonly number[];
+}
+
+/** Instructions in a row that are entered only at the first. With delay slots, a branch may leave them in the middle. */
 export interface Block extends Range {
-  /** Of its instructions. */
   offsets: number[];
+  /** The instruction after it is not in the unit. */
+  beforeGap: boolean;
 }
 
 /** Blocks in a row, of which some jump back to the first. It makes no call. */
@@ -20,17 +31,15 @@ export type Piece = Block | Loop;
 
 type Jump = readonly [at: number, target: number];
 
-/** The program is known to come to the `wanted` offsets from elsewhere. */
-export function findPieces(code: Code, range: Range, wanted: readonly number[], delaySlots: boolean): Piece[] {
-  const offsets = instructionsIn(code, range);
-  const starts = new Set(offsets.slice(0, 1));
+export function findPieces(code: Code, { offsets, targets, wanted }: Plan, delaySlots: boolean): Piece[] {
+  const starts = new Set(targets);
   const jumps: Jump[] = [];
   const calls: number[] = [];
   /** The program comes to these from elsewhere. */
   const resumptions = [...wanted];
   for (const at of offsets) {
     const [op, , , target] = code.decodedAt(at);
-    if (op >= Op.beq) starts.add(code.after(at));
+    if (op >= Op.beq && !delaySlots) starts.add(code.after(at));
     if (op >= Op.j && delaySlots) starts.add(at + 8);
     if (op === Op.RARE) resumptions.push(code.after(at));
     if (op >= Op.jr) calls.push(at);
@@ -45,6 +54,7 @@ export function findPieces(code: Code, range: Range, wanted: readonly number[], 
     calls,
     resumptions.filter((at) => isHere.has(at)),
   );
+  for (const { end } of loops.values()) starts.add(end);
   const pieces: Piece[] = [];
   const open: Loop[] = [];
   let block: Block | undefined;
@@ -53,12 +63,13 @@ export function findPieces(code: Code, range: Range, wanted: readonly number[], 
     const loop = loops.get(at);
     if (loop) (open.at(-1)?.pieces ?? pieces).push(loop);
     if (loop) open.push(loop);
-    if (!block || starts.has(at)) {
-      block = { start: at, end: at, offsets: [] };
+    if (!block || block.beforeGap || starts.has(at)) {
+      block = { start: at, end: at, offsets: [], beforeGap: false };
       (open.at(-1)?.pieces ?? pieces).push(block);
     }
     block.offsets.push(at);
     block.end = code.after(at);
+    block.beforeGap = !isHere.has(block.end);
   }
   return pieces;
 }
@@ -81,7 +92,7 @@ export function entriesOf(pieces: readonly Piece[]): Map<number, number> {
 }
 
 /** The offsets of those that start in a range. */
-function instructionsIn(code: Code, { start, end }: Range): number[] {
+export function instructionsIn(code: Code, { start, end }: Range): number[] {
   const offsets: number[] = [];
   // Whether 2 bytes that look like a short instruction are one, or are the end of a long one, another starts after them.
   let at = start;

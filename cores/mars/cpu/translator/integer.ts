@@ -55,7 +55,7 @@ export function operation(out: Writer, [op, a, b, c]: Decoded): Wasm {
     case Op.addi: return checked(w.add(r(b), constant(c)), w.xor(constant(c), get(VALUE)));
     case Op.sub: return checked(w.subtract(r(b), r(c)), w.xor(r(b), r(c)));
     case Op.mul: return [out.write(HI, w.multiplyHigh(r(b), r(c))), out.write(LO, w.tee(VALUE, w.multiply(r(b), r(c)))), out.write(a, get(VALUE))];
-    case Op.div: return [checkDivisor(out, r(c)), out.write(LO, w.divide(r(b), r(c))), out.write(HI, w.remainder(r(b), r(c)))];
+    case Op.div: return divideIntoHiLo(out, w.divide, r(b), r(c));
 
     case Op.lw: return load(4, Access.load);
     case Op.lh: return load(2, Access.loadHalf);
@@ -69,7 +69,16 @@ export function operation(out: Writer, [op, a, b, c]: Decoded): Wasm {
   }
 }
 
+/** The remainder is worked out from the quotient, since an engine would divide a second time. */
+export function divideIntoHiLo(out: Writer, divide: w.Binary, dividend: Wasm, divisor: Wasm): Wasm {
+  return [
+    checkDivisor(out, divisor),
+    out.write(LO, w.tee(VALUE, divide(dividend, divisor))),
+    out.write(HI, w.subtract(dividend, w.multiply(get(VALUE), divisor))),
+  ];
+}
+
 /** WebAssembly traps on a divisor of 0, and may on -1. */
-export function checkDivisor(out: Writer, divisor: Wasm): Wasm {
+function checkDivisor(out: Writer, divisor: Wasm): Wasm {
   return out.declineIf(w.lessUnsigned(w.add(divisor, constant(1)), constant(2)));
 }

@@ -42,6 +42,15 @@ export class Registers {
     if (!this.inLoop) this.inLocals = new Set();
   }
 
+  /** Writes code that may be passed over, and that does not come back. */
+  aside(write: () => Wasm): Wasm {
+    if (this.inLoop) return write();
+    const before = new Set(this.inLocals);
+    const code = write();
+    this.inLocals = before;
+    return code;
+  }
+
   tightLoop(write: () => Wasm): Wasm {
     this.beginBlock();
     this.inLoop = true;

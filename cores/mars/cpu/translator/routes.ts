@@ -34,8 +34,7 @@ export class Routes {
   unit(write: (block: Block) => Wasm): Wasm {
     const { labels, pieces, grain } = this;
     const table = (): Wasm => labels.branchBy(w.tee(HEADING_FOR, get(AT)), this.tables[0], grain, "elsewhere");
-    const pastEnd = pieces.length > 0 ? set(AT, constant(pieces[pieces.length - 1].end)) : [];
-    return [labels.loop("table", () => this.sequence(pieces, table, write)), pastEnd];
+    return labels.loop("table", () => this.sequence(pieces, table, write));
   }
 
   declineIf(condition: Wasm): Wasm {
@@ -49,7 +48,11 @@ export class Routes {
     if (labels.has(`head ${target}`)) return [writeBack, labels.branch(`head ${target}`)];
     const piece = this.tables.findLast((table) => table.has(target))?.get(target);
     if (piece === undefined || !labels.has(piece))
-      return [writeBack, set(AT, constant(target)), labels.branch(piece === undefined ? "elsewhere" : "table")];
+      return [
+        this.registers.writeBack,
+        set(AT, constant(target)),
+        labels.branch(piece === undefined ? "elsewhere" : "table"),
+      ];
     return [writeBack, piece === target ? [] : set(HEADING_FOR, constant(target)), labels.branch(piece)];
   }
 

@@ -6,18 +6,18 @@ import { REGISTER_COUNT } from "../slots.ts";
 const field = (index: number): number => CACHE_BYTES + 4 * (REGISTER_COUNT + index);
 
 export const REGISTERS = CACHE_BYTES;
-/** The offset of the instruction at which it stopped, and why. */
-export const [STOPPED_AT, ENDING] = [field(0), field(1)];
-/** `MISSED`: the offset lies in the unit, which cannot start there. */
-export const Ending = { DECLINED: 0, LEFT_UNIT: 1, MISSED: 2 } as const;
+/** The offset of the instruction at which it stopped, and 1 if that was because no translation can start there. */
+export const [STOPPED_AT, MISSED] = [field(0), field(1)];
 /** With delay slots: the offsets of the last jump made and of the last target in a register, and 1 if it stopped in a slot. */
 export const [LAST_JUMP, SLOT_TARGET, IN_SLOT] = [field(2), field(3), field(4)];
 /** Those of the `CallStack`. */
 export const [DEPTH, FORGOTTEN] = [field(5), field(6)];
 /** How many of the store log's bytes are in use. */
 export const STORES_PENDING = field(7);
+/** The budget that the running unit was entered with. */
+export const ENTERED_WITH = field(8);
 /** The call stack's frames: site, target and return address. */
-export const FRAMES = field(8);
+export const FRAMES = field(9);
 export const FRAME_BYTES = 12;
 /** Stores that the counter has not heard of yet: address and size. */
 export const STORES = FRAMES + CALL_FRAMES * FRAME_BYTES;
@@ -26,6 +26,8 @@ export const STORES_BYTES = 1024 * STORES_ENTRY;
 
 export interface Imports extends WebAssembly.ModuleImports {
   memory: WebAssembly.Memory;
+  /** The units, by chunk. */
+  table: WebAssembly.Table;
   /** Takes over the store log. */
   stored(pending: number): void;
   /** For `Inline.hear`. */

@@ -7,19 +7,20 @@ import { moduleOf } from "../../../wasm/module.ts";
 import type { Code } from "../code.ts";
 import { type Decoded, Op } from "../decoded.ts";
 import { FCC } from "../slots.ts";
-import { CHUNK_BYTES } from "../tuning.ts";
+import { tuning } from "../tuning.ts";
 import { locate } from "./access.ts";
-import { type Block, blocksIn, entriesOf, findPieces, type Piece } from "./blocks.ts";
+import { type Block, blocksIn, entriesOf, findPieces, type Piece, type Plan } from "./blocks.ts";
 import { operation } from "./integer.ts";
 import { noteCall, noteJump, noteReturn, noteStore } from "./records.ts";
 import { Registers } from "./registers.ts";
 import { Routes } from "./routes.ts";
 import * as shared from "./shared.ts";
-import { Ending } from "./shared.ts";
 import { type Action, ADDRESS, AT, LEFT, LOCALS, LOGGED, PROBE_LOCALS, TARGET, type Writer } from "./writer.ts";
 
 const ZERO = constant(0);
 const ALWAYS = constant(1);
+const MISS = w.store(shared.MISSED, ZERO, constant(1));
+const STOP = [w.store(shared.STOPPED_AT, ZERO, get(AT)), get(LEFT)];
 const NOTHING_BESIDE: Beside = { before: [], after: [], landed: [] };
 
 // biome-ignore format: one family to a line
@@ -46,21 +47,29 @@ export interface Translated {
   entries: ReadonlySet<number>;
 }
 
-/** A module that runs the instructions that start in a range of offsets. It can be entered at the `wanted` ones. */
-export function translate(code: Code, range: Range, wanted: readonly number[], variant: Variant): Translated {
-  const pieces = findPieces(code, range, wanted, variant.delaySlots);
-  const translation = new Translation(code, range, pieces, variant);
-  const bytes = moduleOf({ functions: shared.IMPORTS }, LOCALS, translation.body());
+/** A module that runs the instructions of a plan, and jumps to another unit for any other. */
+export function translate(code: Code, plan: Plan, variant: Variant): Translated {
+  const pieces = findPieces(code, plan, variant.delaySlots);
+  const translation = new Translation(code, pieces, variant);
+  // An engine compiles a wrapper for each function that a module imports.
+  const functions = variant.inline || variant.logsStores ? shared.IMPORTS : {};
+  const bytes = moduleOf({ functions, table: true }, LOCALS, translation.body());
   return { bytes, blocks: blocksIn(pieces), entries: new Set(entriesOf(pieces).keys()) };
 }
 
+/** Stands in the table for every chunk that has no unit. */
+export function missingUnit(): Uint8Array<ArrayBuffer> {
+  return moduleOf({ functions: {} }, LOCALS, [MISS, STOP]);
+}
+
 /**
- * Writes what the fast loop does. The budget is charged for a whole basic block at its start. Whatever is unusual it
- * declines, leaving the fast loop to meet the instruction afresh.
+ * Writes what the fast loop does. The budget is charged for a whole block at its start, and a jump out of the block refunds
+ * the rest. Whatever is unusual it declines, leaving the fast loop to meet the instruction afresh.
  */
 class Translation implements Writer {
   private readonly code: Code;
-  private readonly range: Range;
+  /** The offset of the unit's first instruction. */
+  private readonly start: number;
   private readonly variant: Variant;
   private readonly registers: Registers;
   private readonly routes: Routes;
@@ -72,37 +81,39 @@ class Translation implements Writer {
   /** The present instruction is the copy of a delay slot that runs when its jump is made. */
   private inSlot = false;
 
-  constructor(code: Code, range: Range, pieces: readonly Piece[], variant: Variant) {
+  constructor(code: Code, pieces: readonly Piece[], variant: Variant) {
     this.code = code;
-    this.range = range;
+    this.start = pieces[0].start;
     this.variant = variant;
     this.registers = new Registers(variant.inline !== undefined);
     this.routes = new Routes(pieces, code.grain, this.registers);
   }
 
   body(): Wasm {
-    const { routes, range } = this;
+    const { routes } = this;
     const { labels } = routes;
-    const chunkBytes = Math.ceil((range.end - range.start) / CHUNK_BYTES) * CHUNK_BYTES;
-    const isInUnit = w.lessUnsigned(w.subtract(get(AT), constant(range.start)), constant(chunkBytes));
+    const saveLog = this.variant.logsStores ? w.store(shared.STORES_PENDING, ZERO, get(LOGGED)) : [];
+    const chunk = w.shiftRightUnsigned(get(AT), constant(Math.log2(tuning.chunkBytes)));
     const goneElsewhere = (): Wasm => [
-      labels.block("elsewhere", () => routes.unit((block) => this.basicBlock(block))),
-      w.store(shared.ENDING, ZERO, w.select(isInUnit, constant(Ending.MISSED), constant(Ending.LEFT_UNIT))),
+      labels.block("elsewhere", () => routes.unit((block) => this.block(block))),
+      saveLog,
+      // If nothing has run, the table would only lead back here.
+      w.when(w.unequal(get(LEFT), w.load(shared.ENTERED_WITH, ZERO)), w.jumpInTable(chunk, get(AT), get(LEFT))),
+      MISS,
       labels.branch("out"),
     ];
     const declined = (): Wasm => [
       labels.block("decline", goneElsewhere),
-      w.store(shared.ENDING, ZERO, constant(Ending.DECLINED)),
       w.store(shared.IN_SLOT, ZERO, w.and(get(AT), ALWAYS)),
       set(LEFT, w.add(get(LEFT), w.shiftRightUnsigned(get(AT), constant(16)))),
-      set(AT, w.add(w.and(get(AT), constant(0xfffe)), constant(range.start))),
+      set(AT, w.add(w.and(get(AT), constant(0xfffe)), constant(this.start))),
+      saveLog,
     ];
     return [
-      set(LOGGED, w.load(shared.STORES_PENDING, ZERO)),
+      w.store(shared.ENTERED_WITH, ZERO, get(LEFT)),
+      this.variant.logsStores ? set(LOGGED, w.load(shared.STORES_PENDING, ZERO)) : [],
       labels.block("out", declined),
-      this.variant.logsStores ? w.store(shared.STORES_PENDING, ZERO, get(LOGGED)) : [],
-      w.store(shared.STOPPED_AT, ZERO, get(AT)),
-      get(LEFT),
+      STOP,
     ];
   }
 
@@ -116,7 +127,7 @@ class Translation implements Writer {
 
   /** To keep it short, one number says what to refund, where in the unit it is, and whether that is a delay slot. */
   declineIf(condition: Wasm): Wasm {
-    const place = (this.charged << 16) | (this.at - this.range.start) | Number(this.inSlot);
+    const place = (this.charged << 16) | (this.at - this.start) | Number(this.inSlot);
     return [set(AT, constant(place)), this.routes.declineIf(condition)];
   }
 
@@ -136,15 +147,16 @@ class Translation implements Writer {
     return isHeard ? this.declineIf(ALWAYS) : this.locate(action, w.and(address, constant(~3)), 4);
   }
 
-  private basicBlock({ start, end, offsets }: Block): Wasm {
+  private block({ start, end, offsets, beforeGap }: Block): Wasm {
     const { code } = this;
+    const { delaySlots } = this.variant;
     // A jump that is made must have enough left for its slot.
-    const spare = this.variant.delaySlots && code.opAt(offsets[offsets.length - 1]) >= Op.beq ? 1 : 0;
+    const spare = delaySlots && code.opAt(offsets[offsets.length - 1]) >= Op.beq ? 1 : 0;
     this.at = start;
     this.charged = offsets.length;
     const parts = [charge(this.charged), this.declineIf(w.less(get(LEFT), constant(spare)))];
     for (; this.at < end; this.at = code.after(this.at), this.charged--) parts.push(this.instruction());
-    return parts;
+    return beforeGap ? [parts, this.routes.goTo(end)] : parts;
   }
 
   private instruction(): Wasm {
@@ -167,7 +179,7 @@ class Translation implements Writer {
     const address = (this.code.start + this.at) >>> 0;
     const left = w.add(get(LEFT), constant(this.charged));
     const jump = target
-      ? { target, calls: link !== undefined, left: w.add(left, constant(Number(delaySlots))) }
+      ? { target, calls: link !== undefined, left: w.add(get(LEFT), constant(1 + Number(delaySlots))) }
       : undefined;
     const tell: Step["tell"] = (...values) => w.call(shared.TELL, ...values);
     return inline.write({ address, left, access: this.access, jump, locals: PROBE_LOCALS, tell });
@@ -206,7 +218,7 @@ class Translation implements Writer {
       beside.landed,
       this.routes.goTo(target),
     ];
-    return [beside.before, beside.after, this.routes.labels.when(condition, taken)];
+    return [beside.before, beside.after, this.registers.aside(() => this.routes.labels.when(condition, taken))];
   }
 
   /** The table stops at a target that starts no block here, with the jump made. */
@@ -236,18 +248,17 @@ class Translation implements Writer {
     return [noteCall(constant(start + this.at), target, returnTo), this.write(link, returnTo)];
   }
 
-  /** What comes between a jump that is made and its target. Where a branch is not taken, its slot just starts the next block. */
+  /** What comes between a jump that is made and its target. Where a branch is not taken, its slot is just the next instruction. */
   private leave(target: Wasm): Wasm {
+    const { at, charged } = this;
     const { delaySlots, table } = this.variant;
     const count = table === undefined ? [] : noteJump(table, constant(this.pastSlot()), target);
-    if (!delaySlots) return count;
-    const note = w.store(shared.LAST_JUMP, ZERO, constant(this.at));
-    this.inSlot = true;
-    this.at += 4;
-    const slot = [note, charge(1), this.instruction(), count];
-    this.at -= 4;
-    this.inSlot = false;
-    return slot;
+    const refund = charge(1 + Number(delaySlots) - charged);
+    if (!delaySlots) return [refund, count];
+    [this.at, this.charged, this.inSlot] = [at + 4, 1, true];
+    const slot = this.instruction();
+    [this.at, this.charged, this.inSlot] = [at, charged, false];
+    return [w.store(shared.LAST_JUMP, ZERO, constant(at)), refund, slot, count];
   }
 
   private pastSlot(): number {
@@ -256,5 +267,5 @@ class Translation implements Writer {
 }
 
 function charge(count: number): Wasm {
-  return set(LEFT, w.subtract(get(LEFT), constant(count)));
+  return count === 0 ? [] : set(LEFT, w.subtract(get(LEFT), constant(count)));
 }
