@@ -67,7 +67,9 @@ describeInBrowser("Hosting", (open) => {
   });
 
   it("draws 18 panes with one WebGL context under a strict policy, and goes on when that is lost", async () => {
-    const page = await open(await siteWith({ "Content-Security-Policy": policy("'self'") }), { plain: true });
+    const url = await siteWith({ "Content-Security-Policy": policy("'self'") });
+    // WebGL in software is slow, and a small window keeps the pictures small.
+    const page = await open(url, { plain: true, viewport: { width: 390, height: 600 } });
     await page.addInitScript(pretendGpu);
     await page.reload();
     const programs = Array.from({ length: 15 }, (_, index) => [`${index}.s`, printing("x")]);

@@ -54,7 +54,7 @@ export async function dropFromDisk(page, locator, paths) {
 /** What axe-core finds serious or critical, as "rule: elements". */
 export async function seriousViolations(page) {
   await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => window.axe.run());
+  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
   return violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .map(({ id, nodes }) => `${id}: ${nodes.map(({ target }) => target).join(", ")}`);
