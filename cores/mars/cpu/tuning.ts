@@ -15,7 +15,7 @@ export const tuning = {
   chunkBytes: 256,
   unitChunks: 16,
   /** Instructions that have not run are left out, unless there are at most so many in a row: 4 times more at each retry. */
-  unmetKept: 4,
+  unmetKept: 32,
   /**
    * Code is translated once it has run for about as long as that takes: so long, and more for each instruction in it.
    * In a new process, the fast loop is slow to get through even these.
