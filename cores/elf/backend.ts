@@ -89,5 +89,5 @@ function linkingRefusal({ type, segments }: ElfFile): string | undefined {
   if (segments.some((each) => each.type === SegmentType.interpreter))
     return "is linked dynamically; link it with `-static`";
   if (type === FileType.shared) return "is a shared library or has no fixed address; link it with `-static -no-pie`";
-  return type === FileType.program ? undefined : "is an ELF file, but no program";
+  return type === FileType.program ? undefined : "is an ELF file, but not a program";
 }

@@ -18,7 +18,7 @@ export class Allowance {
 
   spend(bytes: number): void {
     this.left -= bytes;
-    if (this.left < 0) throw new Unreadable("takes too much work to read");
+    if (this.left < 0) throw new Unreadable("is too large or too complex to read");
   }
 }
 

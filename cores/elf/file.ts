@@ -6,7 +6,7 @@ export const FileType = { object: 1, program: 2, shared: 3 } as const;
 export const SegmentType = { load: 1, dynamic: 2, interpreter: 3 } as const;
 export const SegmentFlag = { code: 1, writable: 2 } as const;
 export const SectionFlag = { loaded: 2, code: 4, compressed: 0x800 } as const;
-export const PROGRAM_HEADER_BYTES = 32;
+const PROGRAM_HEADER_BYTES = 32;
 
 const MAGIC = [0x7f, 0x45, 0x4c, 0x46];
 const SECTION_HEADER_BYTES = 40;

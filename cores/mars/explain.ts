@@ -20,11 +20,7 @@ export function show(value: number): string {
   return Math.abs(value) < 0x400000 ? `${value}` : hex(value, 8);
 }
 
-export function explainService(
-  registers: Int32Array,
-  services: Services,
-  call: Pick<ServiceConvention, "instruction" | "number" | "arguments" | "registerName">,
-): string {
+export function explainService(registers: Int32Array, services: Services, call: ServiceConvention): string {
   const number = registers[call.number];
   const service = services[number];
   if (!service) return `faults: there is no ${call.instruction} ${number}`;

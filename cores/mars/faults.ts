@@ -8,7 +8,7 @@ import type { Processor } from "./cpu/processor.ts";
 import { contains } from "./memory-map.ts";
 import type { ServiceConvention } from "./services/service.ts";
 
-/** How far outside a range an address may be and still be put down to running off its end. */
+/** How far outside a range an address may be and still be blamed on running past its end. */
 const OVERRUN = 0x100000;
 const PRINT_STRING = 4;
 
@@ -36,7 +36,7 @@ export function exceptionFault({ kind, message, access, hint: given }: Exception
   return { kind, message, address, ...(hint ? { hint } : {}) };
 }
 
-/** It is laid at the door of the jump that led there. */
+/** It is reported at the jump that led there. */
 export function badPcFault(scene: FaultScene, alignment: number): Fault {
   const { core, flow, memory } = scene.processor;
   const { lastJump } = flow;
@@ -118,7 +118,7 @@ function pointerHint(scene: FaultScene): string {
   if (registers[base] === 0) {
     return `null pointer: ${holder} is 0; was it loaded with \`la\`, and has a call changed it since?`;
   }
-  return `${holder} holds ${registers[base]}, which is no address: \`la\` gives a label's address, where \`lw\` gives what is stored there`;
+  return `${holder} holds ${registers[base]}, which is not a valid address: \`la\` gives a label's address, where \`lw\` gives what is stored there`;
 }
 
 function alignmentHint(

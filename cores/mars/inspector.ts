@@ -9,8 +9,8 @@ interface Parts extends Pick<Cpu, "attach" | "explain"> {
   changed(what: "data" | "pc"): void;
 }
 
-/** The engine would keep an object literal with a getter as a slow table. */
-class Inspector implements Cpu {
+/** The debugger's way into a machine. */
+export class Inspector implements Cpu {
   readonly architecture: Architecture;
   readonly calls: Cpu["calls"];
   readonly explain: Cpu["explain"];
@@ -67,9 +67,4 @@ class Inspector implements Cpu {
     this.processor.flow.lastJump = undefined;
     this.changed("pc");
   }
-}
-
-/** The debugger's way into a machine. */
-export function inspect(parts: Parts): Cpu {
-  return new Inspector(parts);
 }

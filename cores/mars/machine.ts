@@ -11,7 +11,7 @@ import type { Memory, MemoryState } from "./cpu/memory.ts";
 import type { Outcome, Processor, ProcessorState } from "./cpu/processor.ts";
 import { KEYS } from "./devices/keyboard.ts";
 import type { Tool } from "./devices/tool.ts";
-import { inspect } from "./inspector.ts";
+import { Inspector } from "./inspector.ts";
 import { dispatch } from "./services/dispatch.ts";
 import { Guest, type GuestState } from "./services/guest.ts";
 import type { ServiceConvention, Services } from "./services/service.ts";
@@ -98,7 +98,7 @@ export class MarsMachine implements Machine {
     this.timedTools = this.tools.filter((tool) => tool.quietFor);
     this.memory.devices.push(...this.tools);
 
-    this.cpu = inspect({
+    this.cpu = new Inspector({
       architecture,
       processor,
       explain: () => wiring.explain(services),

@@ -5,20 +5,19 @@ type Shared = "unitBits" | "addressBits" | "wordUnits" | "programCounter" | "reg
 
 /** What the descriptions of MIPS and RISC-V have in common. */
 export function sharedArchitecture(layout: MemoryLayout): Pick<Architecture, Shared> {
-  const regions = regionsOf(layout);
   return {
     unitBits: 8,
     addressBits: 32,
     wordUnits: 4,
     programCounter: "pc",
-    regions,
+    regions: regionsOf(layout),
     unitDirective: ".byte",
     commentMark: "#",
   };
 }
 
 /** The parts of a memory map, as a debugger lists them. */
-export function regionsOf(layout: MemoryLayout): MemoryRegion[] {
+function regionsOf(layout: MemoryLayout): MemoryRegion[] {
   const { data, dataBase, externBase, heapBase, stack } = layout;
   const region = (name: string, { start, end }: AddressRange): MemoryRegion => ({ name, start, size: end - start });
   if (layout.mapped) {

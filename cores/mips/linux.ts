@@ -128,7 +128,7 @@ export function startLinux(program: LoadedProgram, architecture: Architecture, s
           C_CONVENTION,
           program.library,
         ),
-      explain: (services) => explain(processor, services),
+      explain: (services) => explain(processor, services, SYSCALLS),
     },
     setup,
   );

@@ -72,7 +72,7 @@ function wire(program: Assembly & { entry: number }, settings: MipsSettings, see
     instructionAlignment: 4,
     accepts: () => processor.interruptsOn,
     surround: (guest) => surround(guest, settings, seed),
-    explain: (services) => explain(processor, services),
+    explain: (services) => explain(processor, services, SYSCALLS),
     faultOf: (exception) => faultOf(exception, scene),
     badPcFault: () => (settings.likeSpim && returnedFromMain(scene) ? undefined : badPcFault(scene, 4)),
   };

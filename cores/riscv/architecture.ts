@@ -1,6 +1,5 @@
 import type { Architecture } from "../architecture.ts";
-import type { Language } from "../language.ts";
-import { pairsIn } from "../language.ts";
+import { type Language, pairsIn } from "../language.ts";
 import type { MemoryLayout } from "../mars/memory-map.ts";
 import { sharedArchitecture } from "../mars/regions.ts";
 import { hex } from "../support/numerals.ts";

@@ -67,7 +67,7 @@ function badSymbol(syntax: Syntax, token: Token, line: Line): [string, string?] 
   const typography = typographyHint(text);
   const shown = typography || /^[!-~]+$/.test(text);
   const name = shown ? `\`${text}\`` : `the character U+${hexDigits(text.charCodeAt(0), 4).toUpperCase()}`;
-  return [`${name} cannot stand outside a string or a comment`, typography ?? (shown ? undefined : "delete it")];
+  return [`${name} is allowed only in a string or a comment`, typography ?? (shown ? undefined : "delete it")];
 }
 
 export function missingDotHint(syntax: Syntax, name: string): string | undefined {
@@ -123,9 +123,21 @@ export function unknownInstructionError(
     .filter(([, forms]) => operands.length > 0 || forms[0].slots.length === 0)
     .map(([key]) => key);
   const hint =
-    instead.find(([pattern]) => pattern.test(name.toLowerCase()))?.[1] ??
+    [...instead, ...missingOnBoth(syntax.registerPrefix)].find(([pattern]) => pattern.test(name.toLowerCase()))?.[1] ??
     missingDotHint(syntax, name) ??
     (labelled ? colon : didYouMean(name, [...macros, ...known])) ??
     (operands.length === 0 ? `${colon}; a macro must be defined above its use` : undefined);
   return new SourceError(token, `\`${name}\` is not an instruction${macros.length > 0 ? " or a macro" : ""}`, hint);
+}
+
+/** Instructions of other processors that neither MIPS nor RISC-V has. */
+function missingOnBoth(registerPrefix: string): Mnemonics["instead"] {
+  const [t0, t1, sp] = ["t0", "t1", "sp"].map((name) => registerPrefix + name);
+  return [
+    [/^mod$/, "`rem` gives the remainder"],
+    [/^(?:inc|dec)$/, `add 1 or -1 with \`addi ${t0}, ${t0}, 1\``],
+    [/^push$/, `write \`addi ${sp}, ${sp}, -4\` and then \`sw ${t0}, 0(${sp})\``],
+    [/^pop$/, `write \`lw ${t0}, 0(${sp})\` and then \`addi ${sp}, ${sp}, 4\``],
+    [/^cmp$/, `a branch compares by itself: \`blt ${t0}, ${t1}, label\``],
+  ];
 }

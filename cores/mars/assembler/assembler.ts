@@ -224,7 +224,7 @@ export abstract class MarsAssembler implements LineAssembler {
     if (!sections.inData && !extended) {
       throw new SourceError(
         token,
-        `\`${token.text}\` cannot stand among the instructions`,
+        `\`${token.text}\` is not allowed among the instructions`,
         "put `.data` on a line above it",
       );
     }

@@ -122,7 +122,7 @@ export class Labels {
     const work = this.waiting.get(value);
     if (!work) return value;
     if (this.depth > LIMITS.nesting)
-      throw new SourceError(name, `\`${name.text}\` rests on itself, or on too many other constants`);
+      throw new SourceError(name, `\`${name.text}\` depends on itself, or on too many other constants`);
     this.depth++;
     try {
       value.number = work() ?? 0;

@@ -92,9 +92,13 @@ export function marsString({ text }: Token, warn: Warn): number[] {
 
 export function replaceEscapes(body: string, warn: Warn): string {
   return body.replace(/\\(.?)/gs, (written, letter: string) => {
-    if (!ESCAPES[letter]) warn(`\`${written}\` is no escape, so its backslash is dropped`, "`\\\\` is a backslash");
+    if (!ESCAPES[letter]) warnOfEscape(written, warn);
     return ESCAPES[letter] ?? letter;
   });
+}
+
+export function warnOfEscape(written: string, warn: Warn): void {
+  warn(`\`${written}\` is not an escape sequence, so its backslash is dropped`, "write `\\\\` for a backslash");
 }
 
 /** What stands between the quotes, in a dialect that needs both. */

@@ -138,7 +138,8 @@ export class Preprocessor {
     if (this.equivalents.size === 0) return written;
     let line = written;
     for (let depth = 0; line.some(({ text }) => this.equivalents.has(text)); depth++) {
-      if (depth > LIMITS.nesting) throw new SourceError(line[0], "the `.eqv` names here stand for each other for ever");
+      if (depth > LIMITS.nesting)
+        throw new SourceError(line[0], "the `.eqv` names here refer to each other in a loop, or are nested too deeply");
       line = substitute(line, ({ text }) => this.equivalents.get(text)?.text);
       this.context.pass.sources.charge(line.length, line[0]);
     }

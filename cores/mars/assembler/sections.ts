@@ -166,7 +166,7 @@ export class Sections {
     const { address } = this;
     const step = this.codeBoundary;
     if (address % step)
-      throw new SourceError(place, `an instruction needs a multiple of ${step}, not ${hex(address, 8)}`);
+      throw new SourceError(place, `an instruction's address must be a multiple of ${step}, not ${hex(address, 8)}`);
     for (let at = address; at < address + size; at += step) {
       const index = (at - this.textRanges[0].start) >>> 1;
       const owner = this.textOwners[index];

@@ -1,8 +1,8 @@
 /** `<math.h>`, and the routines that a compiler calls for arithmetic that the CPU has no instruction for. */
 
+import type { Precision } from "../cpu/core.ts";
 import { Exception } from "../cpu/exception.ts";
 import { Arithmetic, DOUBLE, FORMATS, type Format, SINGLE } from "../cpu/ieee.ts";
-import type { Precision } from "../cpu/translator/float.ts";
 import { bytesOfReal, type Call, type Routine, type Routines } from "./call.ts";
 
 const awayFromZero = (x: number): number => Math.sign(x) * Math.round(Math.abs(x));

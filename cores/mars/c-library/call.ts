@@ -1,5 +1,5 @@
 /** One call of a routine: its arguments, its result and the library's variables. Text has a character for each byte. */
-import type { Precision } from "../cpu/translator/float.ts";
+import type { Precision } from "../cpu/core.ts";
 import type { Guest } from "../services/guest.ts";
 import { type LinkedLibrary, VARIABLES } from "./contents.ts";
 
@@ -150,7 +150,7 @@ export class Call {
 
   giveReal(precision: Precision, value: number): void {
     if (this.usesFpu(precision)) {
-      this.guest[precision === "single" ? "setSingle" : "setDouble"](value);
+      this.guest.core.setFloat(this.guest.convention.floatResult, precision, value);
       return;
     }
     // JavaScript leaves a NaN's bits open.

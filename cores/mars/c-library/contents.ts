@@ -1,7 +1,7 @@
 /** The names that the built-in C library has. An assembler needs only these, and a machine loads the routines. */
 
 /** Each of these has a version for `float` too, whose name ends in `f`. */
-export const MATH_NAMES = `sqrt cbrt fabs floor ceil trunc round rint nearbyint sin cos tan asin acos atan sinh cosh tanh
+const MATH_NAMES = `sqrt cbrt fabs floor ceil trunc round rint nearbyint sin cos tan asin acos atan sinh cosh tanh
   exp exp2 log log2 log10 pow atan2 hypot fmod fmin fmax copysign lrint lround ldexp modf sincos __issignaling`;
 
 const STREAMS = `printf fprintf sprintf snprintf vprintf vfprintf vsprintf vsnprintf scanf fscanf sscanf putchar putc fputc

@@ -1,5 +1,5 @@
 /** `<string.h>`, `<ctype.h>`, and the routines that read a number from a string. */
-import type { Precision } from "../cpu/translator/float.ts";
+import type { Precision } from "../cpu/core.ts";
 import { bytesOfCharacters, type Call, charactersOf, type Routine, type Routines } from "./call.ts";
 import { allocate } from "./heap.ts";
 import { leadingInteger, leadingReal } from "./scan.ts";

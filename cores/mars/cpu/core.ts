@@ -1,6 +1,8 @@
 import { CallStack } from "../../call-stack.ts";
 import { REGISTER_COUNT } from "./slots.ts";
 
+export type Precision = "single" | "double";
+
 /** Why the fast loop came back. */
 export const Exit = {
   /** The budget is spent. */
@@ -44,4 +46,9 @@ export abstract class Core {
   abstract setSingle(number: number, value: number): void;
   abstract double(number: number): number;
   abstract setDouble(number: number, value: number): void;
+
+  setFloat(number: number, precision: Precision, value: number): void {
+    if (precision === "single") this.setSingle(number, value);
+    else this.setDouble(number, value);
+  }
 }

@@ -43,10 +43,14 @@ export abstract class Processor<Form = unknown> {
   private marked: Code | undefined;
   private markedVersion = 0;
 
-  constructor(core: Core, memory: Memory<Form>) {
+  /** `slots` are those of the registers, by name. */
+  constructor(core: Core, memory: Memory<Form>, slots: ReadonlyMap<string, number>) {
     this.core = core;
     this.memory = memory;
-    this.hotCode = new HotCode(core, memory.pages, (name) => this.slotOf(name));
+    const slotOf = (name: string): number => slots.get(name) ?? 0;
+    core.registers[slotOf("gp")] = memory.layout.globalPointer;
+    core.registers[slotOf("sp")] = memory.layout.stackPointer;
+    this.hotCode = new HotCode(core, memory.pages, slotOf);
     this.counts = new Counts(memory.pages);
   }
 
@@ -54,8 +58,6 @@ export abstract class Processor<Form = unknown> {
   /** By the architecture's name for it, which is not `pc`. */
   abstract register(name: string): number;
   abstract setRegister(name: string, value: number): void;
-  /** It is that of zero for a register that is not kept in a slot. */
-  protected abstract slotOf(name: string): number;
   /** Enters the program's handler, if it has one for this exception. `tool` names the source of an interrupt. */
   abstract enterHandler(exception: Exception, tool?: string): boolean;
   /** Carries out an instruction that the fast loop declined. Returns the next `pc`, or nothing if it has to wait. */
@@ -151,6 +153,19 @@ export abstract class Processor<Form = unknown> {
     this.cycles = cycles;
     this.instructions = instructions;
     this.flow = { inSlot, slotTarget, lastJump, handling };
+  }
+
+  /** A handler counts as a call, so that the debugger shows where it came from. */
+  protected callHandler(handler: number, resumeAt: number): void {
+    this.flow.handling = resumeAt;
+    this.core.calls.enter(this.core.pc, handler, resumeAt);
+    this.goTo(handler);
+  }
+
+  /** The handler has usually changed its return address, so the call is ended by the one that it was entered with. */
+  protected endHandlerCall(): void {
+    this.core.calls.leave(this.flow.handling);
+    this.flow.lastJump = this.core.pc;
   }
 
   private count(instructions: number): void {

@@ -18,7 +18,7 @@ export function badJumpFault({ core, flow }: Processor): Fault {
   const hint =
     core.pc === 0 && core.calls.depth === 0
       ? "nothing called this code, so it cannot return: end the program with the system call `exit`"
-      : "look for a bad function pointer, or a write past the end of a local array, which spoils the return address";
+      : "look for a bad function pointer, or a write past the end of a local array, which overwrites the return address";
   const message = `cannot run from ${hex(core.pc, 8)}, which holds no code`;
   return { kind: "bad-pc", message, hint, ...(flow.lastJump !== undefined && { address: flow.lastJump >>> 0 }) };
 }

@@ -6,6 +6,7 @@ import { PAGE_BYTES } from "../cpu/pages.ts";
 import type { MemoryLayout } from "../memory-map.ts";
 import { COMMON_HOSTS } from "../surroundings.ts";
 import { Survey } from "../survey.ts";
+import { widened } from "./layout.ts";
 
 export function chooseLinuxHost(
   assembly: Assembly,
@@ -26,10 +27,6 @@ export function chooseLinuxHost(
   // The picture may be at one of MARS's addresses, where the program has no memory of its own.
   const { baseAddress, displayWidth, displayHeight, unitWidth, unitHeight } = choice.bitmap;
   const last = baseAddress + 4 * Math.ceil(displayWidth / unitWidth) * Math.ceil(displayHeight / unitHeight);
-  const picture = {
-    start: baseAddress - (baseAddress % PAGE_BYTES),
-    end: Math.ceil(last / PAGE_BYTES) * PAGE_BYTES,
-    writable: true,
-  };
+  const picture = { ...widened({ start: baseAddress, end: last }, PAGE_BYTES), writable: true };
   return { ...choice, layout: { ...layout, mapped: [...(layout.mapped ?? []), picture] } };
 }

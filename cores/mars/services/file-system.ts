@@ -128,7 +128,7 @@ export class FileSystem {
     const file = this.opened.get(descriptor);
     if (!file) return REFUSALS.notReading;
     const position = [0, file.position, this.contents(file.name)?.length ?? 0][from] + offset;
-    if (!(position >= 0)) return "that is no position in the file";
+    if (!(position >= 0)) return "that is not a position in the file";
     this.opened.set(descriptor, { ...file, position });
     return position;
   }

@@ -76,7 +76,7 @@ test.each([
   ["b far\n.text 0x00500000\nfar: nop", /^warning.*cannot reach/],
   [".data\n.space 2000000000", /^warning.*past the end of memory/],
   [".data\n.word 1:2000000000", /^error.*no memory/],
-  [".eqv A C\n.eqv C A\nli $t0, A", /^error.*for ever/],
+  [".eqv A C\n.eqv C A\nli $t0, A", /^error.*in a loop/],
 ])("says one helpful thing about %j", (source, pattern) => {
   expect(said(assemble(source))).toEqual([expect.stringMatching(pattern)]);
 });

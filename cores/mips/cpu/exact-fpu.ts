@@ -2,10 +2,12 @@
  * The FPU as the hardware has it, for compiled programs: it rounds by the mode in its control register, and raises flags
  * there. The register's "cause" bits, which describe only the last instruction, are not kept.
  */
+
+import type { Precision } from "../../mars/cpu/core.ts";
 import { Exception } from "../../mars/cpu/exception.ts";
 import { Arithmetic, Flag, FORMATS, Mode } from "../../mars/cpu/ieee.ts";
 import { F0 } from "../../mars/cpu/slots.ts";
-import { type Precision, within, writeFloat } from "../../mars/cpu/translator/float.ts";
+import { within, writeFloat } from "../../mars/cpu/translator/float.ts";
 import {
   A,
   a,
@@ -22,7 +24,6 @@ import * as w from "../../wasm/emitter.ts";
 import { constant, double, set, type Wasm } from "../../wasm/emitter.ts";
 import { CONDITIONS } from "../isa/release2.ts";
 import type { MipsCore } from "./core.ts";
-import { setFloat } from "./fpu.ts";
 import { fd, fr, fs, ft } from "./operation.ts";
 import { FCSR } from "./register-file.ts";
 import { declineOdd, operand, TRANSLATIONS, type Translation } from "./translations.ts";
@@ -55,7 +56,7 @@ export function exactOperations(): ReadonlyMap<string, ExactOperation> {
   for (const [letter, precision, otherLetter, other] of PRECISIONS) {
     const define = (name: string, work: Work): void => {
       operations.set(name, (core, word) => {
-        setFloat(core, precision, fd(word), withFlags(core, word, precision, work));
+        core.setFloat(fd(word), precision, withFlags(core, word, precision, work));
         return true;
       });
     };
@@ -100,7 +101,7 @@ function withFlags(core: MipsCore, word: number, precision: Precision, work: Wor
     return value;
   };
   const result = work(take, word, core);
-  if (math.flags & traps) throw new Exception("trap", "a floating-point exception came up, and its trap is enabled");
+  if (math.flags & traps) throw new Exception("trap", "a floating-point exception happened, and its trap is enabled");
   registers[FCSR] |= math.flags << Shift.flags;
   return result;
 }

@@ -1,4 +1,4 @@
-import type { Core } from "../../mars/cpu/core.ts";
+import type { Precision } from "../../mars/cpu/core.ts";
 import { F0, FCC } from "../../mars/cpu/slots.ts";
 import type { Mnemonic } from "../isa/instructions.ts";
 import { even } from "./core.ts";
@@ -67,16 +67,9 @@ export const FPU_OPERATIONS: Partial<Record<Mnemonic, Operation>> = {
   "floor.w.d": toInteger("double", inRange(Math.floor)),
 };
 
-export type Format = "single" | "double";
-
-export function setFloat(core: Core, format: Format, number: number, value: number): void {
-  if (format === "single") core.setSingle(number, value);
-  else core.setDouble(number, value);
-}
-
 /** Copies bits, so a NaN keeps its own. `change` gets the word that holds the sign. */
-function move(format: Format, test: Test, change = (high: number): number => high): Operation {
-  const top = format === "double" ? 1 : 0;
+function move(precision: Precision, test: Test, change = (high: number): number => high): Operation {
+  const top = precision === "double" ? 1 : 0;
   return ({ registers: r }, word) => {
     const to = F0 + (top ? even(fd(word)) : fd(word));
     const from = F0 + (top ? even(fs(word)) : fs(word));
@@ -86,17 +79,17 @@ function move(format: Format, test: Test, change = (high: number): number => hig
   };
 }
 
-export function compare(format: Format, holds: (a: number, b: number) => boolean): Operation {
+export function compare(precision: Precision, holds: (a: number, b: number) => boolean): Operation {
   return (core, word) => {
     const bit = 1 << resultFlag(word);
-    if (holds(core[format](fs(word)), core[format](ft(word)))) core.registers[FCC] |= bit;
+    if (holds(core[precision](fs(word)), core[precision](ft(word)))) core.registers[FCC] |= bit;
     else core.registers[FCC] &= ~bit;
   };
 }
 
-function toInteger(format: Format, convert: (value: number) => number): Operation {
+function toInteger(precision: Precision, convert: (value: number) => number): Operation {
   return (core, word) => {
-    core.registers[F0 + fd(word)] = convert(core[format](fs(word)));
+    core.registers[F0 + fd(word)] = convert(core[precision](fs(word)));
   };
 }
 

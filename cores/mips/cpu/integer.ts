@@ -9,7 +9,7 @@ import { flag, type Operation, rd, rs, rt } from "./operation.ts";
 import { cp0Slot } from "./register-file.ts";
 
 /** The code that compilers give the trap or `break` that guards a division. */
-export const DIVISION_BY_ZERO = 7;
+const DIVISION_BY_ZERO = 7;
 
 /** The integer instructions that the fast loop declines: the rare ones, and the common ones when they go wrong. */
 export const INTEGER_OPERATIONS: Partial<Record<Mnemonic, Operation>> = {
@@ -104,7 +104,7 @@ export function storeFloat(registers: Int32Array, slot: number, bus: Bus, addres
 
 function overflow(name: string, a: number, sign: "+" | "-", b: number): never {
   const sum = `${a} ${sign} ${b < 0 ? `(${b})` : b} = ${sign === "+" ? a + b : a - b}`;
-  const hint = `\`${name}u\` wraps round instead, if that is what you want`;
+  const hint = `\`${name}u\` ignores the overflow and keeps the low 32 bits, if that is what you want`;
   throw new Exception("overflow", `arithmetic overflow: ${sum} does not fit in a signed 32-bit word`, hint);
 }
 

@@ -5,7 +5,6 @@ import { destination, FCC } from "../../mars/cpu/slots.ts";
 import { hex, signed } from "../../support/numerals.ts";
 import { branchIsTaken } from "../isa/dataflow.ts";
 import type { InstructionForm } from "../isa/instructions.ts";
-import { Register } from "../isa/registers.ts";
 import { MipsCore } from "./core.ts";
 import { FPU_OPERATIONS } from "./fpu.ts";
 import { INTEGER_OPERATIONS } from "./integer.ts";
@@ -52,9 +51,7 @@ export class MipsProcessor extends Processor<InstructionForm> {
   declare readonly core: MipsCore;
 
   constructor(memory: Memory<InstructionForm>, delaySlots: boolean) {
-    super(new MipsCore(delaySlots), memory);
-    this.core.registers[Register.gp] = memory.layout.globalPointer;
-    this.core.registers[Register.sp] = memory.layout.stackPointer;
+    super(new MipsCore(delaySlots), memory, SLOTS);
     this.core.registers[STATUS] = INITIAL_STATUS;
   }
 
@@ -73,7 +70,7 @@ export class MipsProcessor extends Processor<InstructionForm> {
 
   enterHandler({ kind, access }: Exception, tool?: string): boolean {
     const interruptBits = tool ? INTERRUPT_BITS[tool] : 0;
-    const { registers, calls, pc } = this.core;
+    const { registers, pc } = this.core;
     const { inSlot } = this.flow;
     const handler = this.memory.layout.exceptionHandler | 0;
     const cause = CAUSES[kind];
@@ -83,14 +80,8 @@ export class MipsProcessor extends Processor<InstructionForm> {
     registers[STATUS] |= IN_HANDLER;
     if (access) registers[VADDR] = access.address;
     if (!this.memory.kernelText.has(handler)) return false;
-    this.flow.handling = registers[EPC];
-    calls.enter(pc, handler, registers[EPC]);
-    this.goTo(handler);
+    this.callHandler(handler, registers[EPC]);
     return true;
-  }
-
-  protected slotOf(name: string): number {
-    return SLOTS.get(name) ?? 0;
   }
 
   protected perform(form: InstructionForm | undefined, word: number, following: number): number | undefined {
@@ -98,7 +89,8 @@ export class MipsProcessor extends Processor<InstructionForm> {
     if (operation) operation(this.core, word, this.memory);
     else if (form?.name === "eret") return this.leaveHandler();
     else if (form?.flow === "branch") return this.branchLikely(form, word, following);
-    else if (form?.name !== "syscall") throw new Exception("reserved-instruction", `${hex(word, 8)} is no instruction`);
+    else if (form?.name !== "syscall")
+      throw new Exception("reserved-instruction", `${hex(word, 8)} is not an instruction`);
     else if (!this.syscall()) return undefined;
     return following;
   }
@@ -115,11 +107,9 @@ export class MipsProcessor extends Processor<InstructionForm> {
   }
 
   private leaveHandler(): number {
-    const { registers, calls, pc } = this.core;
+    const { registers } = this.core;
     registers[STATUS] &= ~IN_HANDLER;
-    // The handler has usually moved `epc` past the instruction that it was entered for.
-    calls.leave(this.flow.handling);
-    this.flow.lastJump = pc;
+    this.endHandlerCall();
     return registers[EPC];
   }
 }

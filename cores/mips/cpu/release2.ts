@@ -1,11 +1,11 @@
 /** What the instructions of `isa/release2.ts` do, where the fast loop has no operation for them. */
-import type { Core } from "../../mars/cpu/core.ts";
+import type { Core, Precision } from "../../mars/cpu/core.ts";
 import { destination, F0, FCC } from "../../mars/cpu/slots.ts";
 import { signed } from "../../support/numerals.ts";
 import { bitFieldOf, type Mnemonic, readField } from "../isa/instructions.ts";
 import { CONDITIONS } from "../isa/release2.ts";
 import { even } from "./core.ts";
-import { compare, type Format, setFloat } from "./fpu.ts";
+import { compare } from "./fpu.ts";
 import { loadFloat, storeFloat } from "./integer.ts";
 import { fd, fr, fs, ft, type Operation, rd, rs, rt } from "./operation.ts";
 import { FCSR, THREAD } from "./register-file.ts";
@@ -64,28 +64,31 @@ function rotateRight(value: number, count: number): number {
   return (value >>> count) | (value << -count);
 }
 
-function floatOperations(letter: string, format: Format): Record<string, Operation> {
-  const narrow = format === "single" ? Math.fround : (value: number): number => value;
+function floatOperations(letter: string, precision: Precision): Record<string, Operation> {
+  const narrow = precision === "single" ? Math.fround : (value: number): number => value;
   const result =
     (compute: (core: Core, word: number) => number): Operation =>
     (core, word) =>
-      setFloat(core, format, fd(word), compute(core, word));
+      core.setFloat(fd(word), precision, compute(core, word));
   // Before release 6 the product is rounded, and then the sum.
   const multiplyAdd = (addendSign: number, sign: number): Operation =>
     result((core, word) => {
-      const product = narrow(core[format](fs(word)) * core[format](ft(word)));
-      return sign * (product + addendSign * core[format](fr(word)));
+      const product = narrow(core[precision](fs(word)) * core[precision](ft(word)));
+      return sign * (product + addendSign * core[precision](fr(word)));
     });
   const operations: Record<string, Operation> = {
-    recip: result((core, word) => 1 / core[format](fs(word))),
-    rsqrt: result((core, word) => 1 / narrow(Math.sqrt(core[format](fs(word))))),
+    recip: result((core, word) => 1 / core[precision](fs(word))),
+    rsqrt: result((core, word) => 1 / narrow(Math.sqrt(core[precision](fs(word))))),
     madd: multiplyAdd(1, 1),
     msub: multiplyAdd(-1, 1),
     nmadd: multiplyAdd(1, -1),
     nmsub: multiplyAdd(-1, -1),
   };
   for (const [code, condition] of CONDITIONS.entries()) {
-    operations[`c.${condition}`] = compare(format, (a, b) => (code & (a < b ? 4 : a === b ? 2 : a > b ? 0 : 1)) !== 0);
+    operations[`c.${condition}`] = compare(
+      precision,
+      (a, b) => (code & (a < b ? 4 : a === b ? 2 : a > b ? 0 : 1)) !== 0,
+    );
   }
   return Object.fromEntries(Object.entries(operations).map(([name, each]) => [`${name}.${letter}`, each]));
 }

@@ -1,7 +1,9 @@
 /** The instructions that the fast loop declines, but that compiled programs use often enough to translate. */
+
+import type { Precision } from "../../mars/cpu/core.ts";
 import { SHARED_RAM } from "../../mars/cpu/pages.ts";
 import { destination, F0, FCC, HI, LO } from "../../mars/cpu/slots.ts";
-import { moveDouble, type Precision, readFloat, rounded, within, writeFloat } from "../../mars/cpu/translator/float.ts";
+import { moveDouble, readFloat, rounded, within, writeFloat } from "../../mars/cpu/translator/float.ts";
 import { divideIntoHiLo } from "../../mars/cpu/translator/integer.ts";
 import { type Action, addressAt, DOUBLES, VALUE, type Writer } from "../../mars/cpu/translator/writer.ts";
 import { signed } from "../../support/numerals.ts";

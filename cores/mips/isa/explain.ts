@@ -5,7 +5,7 @@ import { SIZE_NAMES } from "../../mars/cpu/memory.ts";
 import { F0, FCC, HI, LO } from "../../mars/cpu/slots.ts";
 import { explainService, rehearsalBus, show } from "../../mars/explain.ts";
 import { doubleText, floatText } from "../../mars/java/print.ts";
-import type { Services } from "../../mars/services/service.ts";
+import type { ServiceConvention, Services } from "../../mars/services/service.ts";
 import { hex, signed } from "../../support/numerals.ts";
 import { MipsCore } from "../cpu/core.ts";
 import { addressOf } from "../cpu/integer.ts";
@@ -24,13 +24,6 @@ const SYMBOLS = Object.entries({
   "c.eq": "==", "c.lt": "<", "c.le": "<=",
 });
 
-const SERVICE_CALL = {
-  instruction: "syscall",
-  number: Register.v0,
-  arguments: [Register.a0, Register.a1, Register.a2, Register.a3],
-  registerName: (register: number): string => `$${REGISTER_NAMES[register]}`,
-};
-
 /** An instruction, with the registers as they are and as it would leave them. */
 interface Trial {
   form: InstructionForm;
@@ -40,13 +33,17 @@ interface Trial {
 }
 
 /** What the next instruction will do. The results come from running it on a copy of the registers. */
-export function explain({ core: before, memory }: MipsProcessor, services: Services): string {
+export function explain(
+  { core: before, memory }: MipsProcessor,
+  services: Services,
+  convention: ServiceConvention,
+): string {
   const { pc, registers } = before;
   const code = memory.fetch(pc);
   if (!code) return `there is no instruction at ${hex(pc, 8)}`;
   const [form, word] = [code.formAt(pc), code.wordAt(pc)];
-  if (!form) return `faults: ${hex(word, 8)} is no instruction`;
-  if (form.name === "syscall") return explainService(registers, services, SERVICE_CALL);
+  if (!form) return `faults: ${hex(word, 8)} is not an instruction`;
+  if (form.name === "syscall") return explainService(registers, services, convention);
   if (form.name === "eret") return `return from the handler to ${hex(registers[EPC], 8)}`;
 
   if (form.flow === "branch" && !form.inMars) {

@@ -47,13 +47,8 @@ export const INSTEAD: Mnemonics["instead"] = [
   [/^s(?:eq|ne)$/, "subtract, and then use `seqz` or `snez`"],
   [/^s[gl]eu?$/, "use `slt` or `sgt`, and flip the result with `xori t0, t0, 1`"],
   [/^(?:mul|div|rem)i$/, "load the number into a register with `li` first"],
-  [/^mod$/, "`rem` gives the remainder"],
   [/^(?:jmp|goto)$/, "jump with `j`"],
   [/^return$/, "return with `ret`"],
-  [/^(?:inc|dec)$/, "add 1 or -1 with `addi t0, t0, 1`"],
-  [/^push$/, "write `addi sp, sp, -4` and then `sw t0, 0(sp)`"],
-  [/^pop$/, "write `lw t0, 0(sp)` and then `addi sp, sp, 4`"],
-  [/^cmp$/, "a branch compares by itself: `blt t0, t1, label`"],
   [/^[mse]ret$/, "this machine has user mode only: set a handler in `utvec`, and leave it with `uret`"],
 ];
 

@@ -24,7 +24,7 @@ export interface CodeSettings {
   address: number;
   /** False while the operands are stand-ins. */
   final: boolean;
-  /** An operand rests on a label, so the size of the code may not rest on its value. */
+  /** An operand depends on a label, so the size of the code must not depend on its value. */
   late: boolean;
   /** A branch is made of the opposite branch over a jump. */
   far: boolean;

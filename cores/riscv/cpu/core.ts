@@ -4,7 +4,7 @@ import { floatSlot } from "./register-file.ts";
 
 /** The upper half of a register that holds a float. It makes the whole a NaN to instructions on doubles. */
 export const BOX = -1;
-export const SINGLE_NAN = 0x7fc00000;
+const SINGLE_NAN = 0x7fc00000;
 const DOUBLE_NAN_HIGH = 0x7ff80000;
 
 /** Every float register is 64 bits wide. */

@@ -1,7 +1,8 @@
 /** The F and D extensions, apart from loads and stores. */
+
+import type { Precision } from "../../mars/cpu/core.ts";
 import { Exception } from "../../mars/cpu/exception.ts";
 import { Arithmetic, Flag, FORMATS, Mode } from "../../mars/cpu/ieee.ts";
-import type { Precision } from "../../mars/cpu/translator/float.ts";
 import type { RiscvCore } from "./core.ts";
 import { type Operation, rd, result, rounding, rs1, rs2, rs3 } from "./operation.ts";
 import { FCSR, floatSlot } from "./register-file.ts";
@@ -38,7 +39,7 @@ function operationsOn(precision: Precision): Record<string, Operation> {
     (pick: (a: number, b: number) => number): Operation =>
     (core, word) => {
       const [x, y] = [a(core, word), b(core, word)];
-      write(core, rd(word), precision, pick(Number.isNaN(x) ? y : x, Number.isNaN(y) ? x : y));
+      core.setFloat(rd(word), precision, pick(Number.isNaN(x) ? y : x, Number.isNaN(y) ? x : y));
     };
   const compare =
     (holds: (a: number, b: number) => boolean, anyNan?: "signals"): Operation =>
@@ -88,7 +89,7 @@ function prepare({ registers }: RiscvCore, word: number, precision: Precision): 
 function compute(precision: Precision, work: (core: RiscvCore, word: number) => number): Operation {
   return (core, word) => {
     prepare(core, word, precision);
-    write(core, rd(word), precision, work(core, word));
+    core.setFloat(rd(word), precision, work(core, word));
     core.registers[FCSR] |= math.flags;
   };
 }
@@ -108,11 +109,6 @@ function operand(core: RiscvCore, number: number, precision: Precision): number 
   const value = precision === "single" ? core.single(number) : core.double(number);
   if (Number.isNaN(value) && !isQuiet(core, number, precision)) core.registers[FCSR] |= Flag.invalid;
   return value;
-}
-
-function write(core: RiscvCore, number: number, precision: Precision, value: number): void {
-  if (precision === "single") core.setSingle(number, value);
-  else core.setDouble(number, value);
 }
 
 /** The word that holds the sign. */

@@ -5,7 +5,7 @@ import { destination } from "../../mars/cpu/slots.ts";
 import { hex } from "../../support/numerals.ts";
 import { isShort } from "../isa/compressed.ts";
 import { FORMS, type InstructionForm } from "../isa/instructions.ts";
-import { Csr, type CsrName, FloatRegister, MISA, Register } from "../isa/registers.ts";
+import { Csr, type CsrName, FloatRegister, MISA } from "../isa/registers.ts";
 import { rv64Name } from "../isa/rv64.ts";
 import { RiscvCore } from "./core.ts";
 import { csrAccess, readWritable, TRAPS_ON, TRAPS_WERE_ON, writeCsr } from "./csrs.ts";
@@ -61,7 +61,7 @@ export function operationOf(form: InstructionForm): Operation | undefined {
 export function illegalInstruction(word: number): Exception {
   const name = rv64Name(word);
   const bits = hex(word, isShort(word) && word >>> 16 === 0 ? 4 : 8);
-  if (!name) return new Exception("illegal-instruction", `${bits} is no instruction`);
+  if (!name) return new Exception("illegal-instruction", `${bits} is not an instruction`);
   const hint = "build the program for RV32; with GCC or Clang, add `-march=rv32imafdc -mabi=ilp32d`";
   const message = `${bits} (${name}) is an instruction of 64-bit RISC-V (RV64), and this machine has 32 bits`;
   return new Exception("illegal-instruction", message, hint);
@@ -75,10 +75,8 @@ export class RiscvProcessor extends Processor<InstructionForm> {
   private readonly settings: ProcessorSettings;
 
   constructor(memory: Memory<InstructionForm>, settings: ProcessorSettings) {
-    super(new RiscvCore(settings.tiesAway), memory);
+    super(new RiscvCore(settings.tiesAway), memory, SLOTS);
     this.settings = settings;
-    this.core.registers[Register.gp] = memory.layout.globalPointer;
-    this.core.registers[Register.sp] = memory.layout.stackPointer;
   }
 
   get interruptsOn(): boolean {
@@ -139,10 +137,6 @@ export class RiscvProcessor extends Processor<InstructionForm> {
     return this.trap(base, misaligned ? cause - 1 : cause, access?.address ?? 0, pc);
   }
 
-  protected slotOf(name: string): number {
-    return SLOTS.get(name) ?? 0;
-  }
-
   protected override idles(form: InstructionForm | undefined): boolean {
     return form === FORMS.wfi;
   }
@@ -166,25 +160,21 @@ export class RiscvProcessor extends Processor<InstructionForm> {
   }
 
   private trap(handler: number, cause: number, value: number, resumeAt: number): boolean {
-    const { registers, calls, pc } = this.core;
+    const { registers } = this.core;
     if (!this.memory.fetch(handler)) return false;
     registers[UCAUSE] = cause;
     registers[UTVAL] = value;
     registers[UEPC] = resumeAt;
     registers[USTATUS] = TRAPS_WERE_ON;
     registers[RESERVED] = 0;
-    this.flow.handling = registers[UEPC];
-    calls.enter(pc, handler, registers[UEPC]);
-    this.goTo(handler);
+    this.callHandler(handler, registers[UEPC]);
     return true;
   }
 
   private leaveHandler(): number {
-    const { registers, calls, pc } = this.core;
+    const { registers } = this.core;
     registers[USTATUS] = registers[USTATUS] & TRAPS_WERE_ON ? TRAPS_ON : 0;
-    // The handler has usually moved `uepc` past the instruction that it was entered for.
-    calls.leave(this.flow.handling);
-    this.flow.lastJump = pc;
+    this.endHandlerCall();
     return registers[UEPC];
   }
 

@@ -1,8 +1,9 @@
 /** The instructions that the fast loop declines, but that are worth translating. Nearly all are floating point. */
 
+import type { Precision } from "../../mars/cpu/core.ts";
 import { Flag, Mode } from "../../mars/cpu/ieee.ts";
 import { SHARED_RAM } from "../../mars/cpu/pages.ts";
-import { moveDouble, type Precision, readFloat, within, writeFloat } from "../../mars/cpu/translator/float.ts";
+import { moveDouble, readFloat, within, writeFloat } from "../../mars/cpu/translator/float.ts";
 import {
   A,
   ALWAYS,

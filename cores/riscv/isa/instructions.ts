@@ -15,9 +15,9 @@ type Row = RowOf<Operand>;
 /** RV32I with Zicsr and RARS's `uret`, and then the extensions M, A, F and D. C only abbreviates these. */
 // biome-ignore format: one form to a line
 const TABLE = [
-  ["add", ["rd", "rs1", "rs2"], 0x00000033, "arithmetic", "rd = rs1 + rs2, wrapping round"],
-  ["addi", ["rd", "rs1", "immediate"], 0x00000013, "arithmetic", "rd = rs1 + imm, wrapping round"],
-  ["sub", ["rd", "rs1", "rs2"], 0x40000033, "arithmetic", "rd = rs1 - rs2, wrapping round"],
+  ["add", ["rd", "rs1", "rs2"], 0x00000033, "arithmetic", "rd = rs1 + rs2; ignores overflow"],
+  ["addi", ["rd", "rs1", "immediate"], 0x00000013, "arithmetic", "rd = rs1 + imm; ignores overflow"],
+  ["sub", ["rd", "rs1", "rs2"], 0x40000033, "arithmetic", "rd = rs1 - rs2; ignores overflow"],
   ["slt", ["rd", "rs1", "rs2"], 0x00002033, "arithmetic", "rd = 1 if rs1 < rs2 as signed numbers, else 0"],
   ["slti", ["rd", "rs1", "immediate"], 0x00002013, "arithmetic", "rd = 1 if rs1 < imm as signed numbers, else 0"],
   ["sltu", ["rd", "rs1", "rs2"], 0x00003033, "arithmetic", "rd = 1 if rs1 < rs2 as unsigned numbers, else 0"],

@@ -51,7 +51,7 @@ export const MISA = 0x301;
 
 export type CsrName = keyof typeof Csr;
 
-export const CSR_NAMES: ReadonlyMap<number, CsrName> = new Map(
+const CSR_NAMES: ReadonlyMap<number, CsrName> = new Map(
   Object.entries(Csr).map(([name, number]) => [number, name as CsrName]),
 );
 

@@ -4,7 +4,7 @@ import { Lexer } from "../../../asm/lexer.ts";
 import type { Token } from "../../../asm/tokens.ts";
 import { bytesOf } from "../../../support/files.ts";
 import type { Item } from "../item.ts";
-import { closedString, MARS_RULES, marsNumber, parseLong } from "../literals.ts";
+import { closedString, MARS_RULES, marsNumber, parseLong, warnOfEscape } from "../literals.ts";
 import type { Warn } from "../syntax.ts";
 
 const BLOCK_COMMENT = /\/\*.*?(?:\*\/|$)/s;
@@ -41,8 +41,7 @@ export function gnuString(token: Token, warn: Warn): number[] {
     else if (hex) bytes.push(Number.parseInt(hex.slice(-2), 16));
     else if (letter in ESCAPES) bytes.push(ESCAPES[letter]);
     else {
-      if (letter && !`\\"'`.includes(letter))
-        warn(`\`${piece}\` is no escape, so its backslash is dropped`, "`\\\\` is a backslash");
+      if (letter && !`\\"'`.includes(letter)) warnOfEscape(piece, warn);
       for (const byte of bytesOf(letter ?? piece)) bytes.push(byte);
     }
   }

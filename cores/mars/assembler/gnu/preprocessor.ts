@@ -71,7 +71,7 @@ export class GnuPreprocessor extends Preprocessor {
       else if (!parameter) {
         throw new SourceError(
           name,
-          `macro \`${name.text}\` takes at most ${parameters.length}, not ${given.length} arguments`,
+          `macro \`${name.text}\` was given ${given.length} arguments, but takes at most ${parameters.length}`,
         );
       } else if (parameter.rest) {
         values.set(parameter.name, given.slice(index).map(textOf).join(", "));

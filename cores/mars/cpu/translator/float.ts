@@ -4,11 +4,10 @@
  */
 import * as w from "../../../wasm/emitter.ts";
 import { Access, constant, double, get, type Wasm } from "../../../wasm/emitter.ts";
+import type { Precision } from "../core.ts";
 import { SHARED_RAM } from "../pages.ts";
 import { REGISTERS } from "./shared.ts";
 import { type Action, VALUE, type Writer } from "./writer.ts";
-
-export type Precision = "single" | "double";
 
 const ZERO = constant(0);
 

@@ -4,8 +4,9 @@
  */
 import * as w from "../../../wasm/emitter.ts";
 import { all, any, constant, double, get, not, set, type Wasm } from "../../../wasm/emitter.ts";
+import type { Precision } from "../core.ts";
 import { FORMATS } from "../ieee.ts";
-import { type Precision, rounded } from "./float.ts";
+import { rounded } from "./float.ts";
 import { DOUBLES, type Writer } from "./writer.ts";
 
 const { subtract, multiply, equal } = double;
