@@ -91,6 +91,9 @@ describe.skipIf(lacksCompilers)("a compiler's assembly", () => {
     ["-O0", "int fork(); int main() { return fork(); }", {}, /`fork` is not defined.*mipsel-linux-gnu-gcc -static/],
     ["-mabi=64 -march=mips64r2", "int main() {}", {}, /64-bit MIPS.*-mabi=32/],
     ["-mips16 -msoft-float", "int main() {}", {}, /16-bit instructions.*-mno-mips16/],
+    ["-EB -g", "int main() {}", {}, /big-endian.*-EL/],
+    ["-EB", "double x; int main() { return x * 2.5; }", {}, /big-endian/],
+    ["-EB -O2", "struct __attribute__((packed)) { char c; int i; } p; int main() { return p.i; }", {}, /big-endian/],
     ["-O0", "int main() {}", { dialect: "mars" }, /a compiler made this source.*`dialect` to `gnu`/],
   ])("with %s is refused with advice: %s", (flags, text, options, advice) => {
     const { source } = compileToAssembly("MIPS, GCC", text, flags.split(" "));

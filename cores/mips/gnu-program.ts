@@ -1,5 +1,5 @@
 /** Makes a Linux program of source in the `gnu` dialect, such as the output of `gcc -S`. */
-import { diagnosticAt, startOf } from "../asm/diagnostics.ts";
+import { type Diagnostic, diagnosticAt, startOf } from "../asm/diagnostics.ts";
 import type { Assembly, ProgramInput } from "../backend.ts";
 import { assembleWith } from "../mars/assembler/assemble.ts";
 import type { Switches } from "../mars/assembler/settings.ts";
@@ -9,6 +9,7 @@ import { type Built, builtProgram } from "../mars/linux/program.ts";
 import { contains, LAYOUTS, type MemoryLayout } from "../mars/memory-map.ts";
 import type { Options } from "../options.ts";
 import { isFromMipsCompiler } from "./assembler/assemble.ts";
+import { bigEndianLine } from "./assembler/byte-order.ts";
 import { GnuMipsAssembler } from "./assembler/gnu.ts";
 import { GNU_SYNTAX } from "./assembler/syntax.ts";
 
@@ -47,6 +48,8 @@ export function buildGnuProgram(input: ProgramInput, switches: Switches, options
     LIBRARY,
   );
   if (!assembly.ok) return { assembly, notes: [] };
+  const refusals = byteOrderErrors(assembly);
+  if (refusals.length > 0) return { assembly: { ...assembly, ok: false, diagnostics: refusals }, notes: [] };
   const { segments, symbols, labels } = assembly;
   const endIn = (range: MemoryLayout["text"]): number =>
     segments.reduce((end, { address, data }) => (contains(range, address) ? address + data.length : end), range.start);
@@ -64,4 +67,13 @@ export function buildGnuProgram(input: ProgramInput, switches: Switches, options
     library,
   };
   return builtProgram(input.name, assembly, image, options, notes);
+}
+
+function byteOrderErrors({ sources }: Assembly): Diagnostic[] {
+  return Object.entries(sources).flatMap(([file, source]) => {
+    const line = isCompiled(source) && bigEndianLine(source);
+    if (!line) return [];
+    const message = "this line shows that the source is for big-endian MIPS, but this machine is little-endian";
+    return diagnosticAt("error", { ...startOf(file), line }, message, "compile it with `-EL`");
+  });
 }
