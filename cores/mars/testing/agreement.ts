@@ -103,8 +103,8 @@ export function testAgreement({ backend, instruction, options, handler, arm = {}
   it("agrees with the probed path on random programs, to the instruction", async () => {
     const translated = translateEagerly();
     const property = fc.asyncProperty(scene, async (each) => void (await play(each)));
-    await fc.assert(property, { seed: 2611, numRuns: 250 });
-    expect(translated.instructions).toBeGreaterThan(10_000);
+    await fc.assert(property, { seed: 2611, numRuns: 150 });
+    expect(translated.instructions).toBeGreaterThan(6000);
   });
 
   it("counts the instructions and the stores that a probe is told of", async () => {

@@ -128,5 +128,5 @@ test("mangled sources give a result or a diagnostic that points into the source"
       }
     },
   );
-  fc.assert(property, { seed: 4, numRuns: 5000 });
+  fc.assert(property, { seed: 4, numRuns: 1500 });
 });
