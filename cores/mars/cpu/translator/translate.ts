@@ -70,6 +70,8 @@ class Translation implements Writer {
   private readonly code: Code;
   /** The offset of the unit's first instruction. */
   private readonly start: number;
+  /** It then needs no tail call, which makes the engine's code a little slower even if it is never made. */
+  private readonly isOnlyUnit: boolean;
   private readonly variant: Variant;
   private readonly registers: Registers;
   private readonly routes: Routes;
@@ -84,6 +86,7 @@ class Translation implements Writer {
   constructor(code: Code, pieces: readonly Piece[], variant: Variant) {
     this.code = code;
     this.start = pieces[0].start;
+    this.isOnlyUnit = this.start === 0 && pieces[pieces.length - 1].end >= code.size;
     this.variant = variant;
     this.registers = new Registers(variant.inline !== undefined);
     this.routes = new Routes(pieces, code.grain, this.registers);
@@ -94,11 +97,13 @@ class Translation implements Writer {
     const { labels } = routes;
     const saveLog = this.variant.logsStores ? w.store(shared.STORES_PENDING, ZERO, get(LOGGED)) : [];
     const chunk = w.shiftRightUnsigned(get(AT), constant(Math.log2(tuning.chunkBytes)));
+    // If nothing has run, the table would only lead back here.
+    const hasRun = w.unequal(get(LEFT), w.load(shared.ENTERED_WITH, ZERO));
+    const toNextUnit = w.when(hasRun, w.jumpInTable(chunk, get(AT), get(LEFT)));
     const goneElsewhere = (): Wasm => [
       labels.block("elsewhere", () => routes.unit((block) => this.block(block))),
       saveLog,
-      // If nothing has run, the table would only lead back here.
-      w.when(w.unequal(get(LEFT), w.load(shared.ENTERED_WITH, ZERO)), w.jumpInTable(chunk, get(AT), get(LEFT))),
+      this.isOnlyUnit ? [] : toNextUnit,
       MISS,
       labels.branch("out"),
     ];
