@@ -505,3 +505,19 @@ scenarios:
       - call: show_numbers
       - call: { label: add_score, args: [5] }
       - expect: { text: { at: [3, 2], equals: "    24" } }
+
+  - name: takes each key once, in order, as the ring of 16 slots goes round
+    steps:
+      - set: { memory: { key_slot: 15, 0x900f: 7, 0x9000: 8 } }
+      - call: { label: read_key, returns: 7 }
+      - call: { label: read_key, returns: 8 }
+      - call: { label: read_key, returns: 0 }
+      - expect: { memory: { key_slot: 1, 0x900f: 0, 0x9000: 0 } }
+
+  - name: clearing a row empties the top row, and leaves the next as it fell
+    always: []
+    steps:
+      - do: start with known pieces
+      - set: { memory: { 0x8000 + 11: { stride: 32, grid: "XX................XX\nXXXXXXXXXXXXXXXXXXXX" } } }
+      - call: { label: clear_rows, returns: 1 }
+      - expect: { cells: { at: [10, 0], grid: "|....................|\n|XX................XX|" } }

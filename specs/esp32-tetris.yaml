@@ -312,3 +312,22 @@ scenarios:
       - press: [left, left, left, drop, drop, pause]
       - run: { ms: 200 }
       - expect: { picture: pictures/esp32-tetris-paused.png }
+
+  - name: a turn and a landing each have a note, which soon ends
+    steps:
+      - do: start
+      - hold: rotate
+      - run: { until: { evaluate: { "speaker.pwm.freq() == 880 and speaker.pwm.duty() > 0": true } }, ms: 200 }
+      - hold: drop
+      - run: { until: { evaluate: { "speaker.pwm.freq() == 147 and speaker.pwm.duty() > 0": true } }, ms: 200 }
+      - run: { ms: 100 }
+      - expect: { evaluate: { speaker.pwm.duty(): 0 } }
+
+  - name: a lost game plays its tune to the last note, and shows a banner
+    steps:
+      - do: start
+      - press: { key: drop, times: 12 }
+      - run: { ms: 1500 }
+      - expect:
+          evaluate: { speaker.pwm.freq(): 196, speaker.pwm.duty(): 0 }
+          cells: { at: [0, 40], size: [80, 40], count: { "#": { min: 100 } } }

@@ -355,3 +355,40 @@ scenarios:
       - set: { memory: { basic_matrix_bitmap: { grid: "111111111.\n.111111111\n1111111111\n1........." } } }
       - call: { label: check_full_row }
       - expect: { memory: { basic_matrix_bitmap: { grid: "..........\n111111111.\n.111111111\n1........." } } }
+
+  - name: a key with no meaning does nothing
+    steps:
+      - do: start paused
+      - expect: { sounds: [key] }
+      - press: { key: x, hold: 60 }
+      - expect: { sounds: { never: [key] }, memory: { game_pause: { word: 1 } } }
+
+  - name: a 2 in square ${square} of the field gives check_game_over ${lost}
+    always: []
+    cases: [{ square: 0, lost: 1 }, { square: 5, lost: 1 }, { square: 19, lost: 1 }, { square: 20, lost: 0 }]
+    steps:
+      - run: { until: game_loop }
+      - set: { memory: { "basic_matrix_bitmap + ${square}": 2 } }
+      - call: { label: check_game_over, returns: "${lost}" }
+
+  - name: check_movement_valid answers exactly 1 or 0
+    steps:
+      - run: { until: game_loop }
+      - call: { label: check_movement_valid, args: [4, 10, 0, 3], returns: 1 }
+      - call: { label: check_movement_valid, args: [4, 22, 0, 3], returns: 0 }
+
+  - name: a square turns in the corner, where other blocks could not
+    options: { blocks: [3] }
+    steps:
+      - do: start paused
+      - press: { key: left, times: 4 }
+      - press: rotate
+      - expect: { memory: { block_mode: { word: 1 } } }
+
+  - name: the top row can be cleared too
+    always: []
+    steps:
+      - run: { until: game_loop }
+      - set: { memory: { basic_matrix_bitmap: { grid: "1111111111" } } }
+      - call: check_full_row
+      - expect: { memory: { basic_matrix_bitmap: { byte: 0, count: 10 } } }

@@ -99,3 +99,26 @@ scenarios:
       - press: start
       - run: { ms: 200 }
       - expect: { evaluate: { game.lives: 3, game.score: 0, len(game.bricks): 24 } }
+
+  - name: ${what} beeps until the next frame
+    cases: [{ what: the bat, x: 60, y: 58, hertz: 440 }, { what: a miss, x: 5, y: 63, hertz: 110 }]
+    steps:
+      - press: start
+      - expect:
+          evaluate:
+            ? >-
+              exec("game.x, game.y, game.dx, game.dy = ${x}, ${y}, 0, 1") or game.move_ball()
+              or buzzer.duty_u16() and buzzer.freq()
+            : "${hertz}"
+
+  - name: the buzzer is silent between beeps
+    steps:
+      - press: start
+      - run: { ms: 1200 }
+      - expect: { sounds: [speaker], evaluate: { buzzer.duty_u16(): 0 } }
+
+  - name: a lost game stays until A is pressed
+    steps:
+      - repeat: { times: 3, steps: [press: start, run: { until: { evaluate: { game.serving: true } }, ms: 20000 }] }
+      - run: { ms: 1000 }
+      - expect: { evaluate: { game.lives: 0 } }

@@ -313,3 +313,81 @@ scenarios:
       - press: "${key}"
       - do: wait for the drawing
       - expect: { picture: "pictures/riscv-tetris-${state}.png" }
+
+  - name: ${name} has its four turns
+    cases:
+      - { name: J, piece: 2, one: ".JJ.\n.J..\n.J..", two: "....\nJJJ.\n..J.", three: ".J..\n.J..\nJJ.." }
+      - { name: L, piece: 3, one: ".L..\n.L..\n.LL.", two: "....\nLLL.\nL...", three: "LL..\n.L..\n.L.." }
+      - { name: O, piece: 4, one: ".OO.\n.OO.\n....", two: ".OO.\n.OO.\n....", three: ".OO.\n.OO.\n...." }
+      - { name: S, piece: 5, one: ".S..\n.SS.\n..S.", two: "....\n.SS.\nSS..", three: "S...\nSS..\n.S.." }
+      - { name: T, piece: 6, one: ".T..\n.TT.\n.T..", two: "....\nTTT.\n.T..", three: ".T..\nTT..\n.T.." }
+      - { name: Z, piece: 7, one: "..Z.\n.ZZ.\n.Z..", two: "....\nZZ..\n.ZZ.", three: ".Z..\nZZ..\nZ..." }
+    steps:
+      - do: { sequence: start with, with: { piece: "${piece}" } }
+      - expect: { memory: { shown + 30: { byte: 0, count: 10 } } }
+      - repeat:
+          cases: [{ shape: "${one}" }, { shape: "${two}" }, { shape: "${three}" }]
+          steps:
+            - press: rotate
+            - expect: { memory: { shown + 3: { grid: "${shape}\n....", stride: 10 } } }
+
+  - name: only an I steps two squares sideways to rotate
+    steps:
+      - do: { sequence: start with, with: { piece: 6 } }
+      - set: { memory: { well + 23: { grid: OOO } } }
+      - press: rotate
+      - expect: { sounds: { never: [note 76] }, memory: { piece_turn: { word: 0 }, piece_x: { word: 3 } } }
+      - set: { memory: { piece: { word: 1 }, well + 23: { grid: OOOO } } }
+      - press: rotate
+      - expect: { memory: { piece_turn: { word: 1 }, piece_x: { word: 5 } } }
+
+  - name: a drop starts from where the piece is, even under a roof
+    steps:
+      - do: { sequence: start with, with: { piece: 4 } }
+      - press: { key: down, times: 6 }
+      - set: { memory: { well + 34: 1 } }
+      - press: drop
+      # Six steps of one point, and twelve rows of two.
+      - expect: { memory: { well + 180: { grid: "....OO....\n....OO...." }, score: { word: 30 } } }
+
+  - name: three full rows flash for a moment, and score 500
+    steps:
+      - do: { sequence: start with, with: { piece: 1 } }
+      - set: { memory: { well + 170: { grid: "JJJJJ.LLLL\nJJJJJ.LLLL\nJJJJJ.LLLL" }, well: 1 } }
+      - press: [rotate, drop]
+      - run: { ms: 60 }
+      - expect: { cells: { at: [6, 108], step: [6, 6], size: [10, 3], count: { F: 30 }, legend: { F: 0xffffff } } }
+      - do: wait for the drawing
+      - expect: { memory: { score: { word: 532 }, well: { grid: "..........\n..........\n..........\nI........." } } }
+
+  - name: the last level comes after 140 rows
+    steps:
+      - set: { memory: { rows_cleared: { word: 139 }, level: { word: 14 } } }
+      - call: { label: score_rows, args: [1] }
+      - expect: { memory: { level: { word: 15 } } }
+
+  - name: a new piece gets a whole delay before it falls
+    steps:
+      - run: { ms: 600 }
+      - press: drop
+      - run: { ms: 600 }
+      - expect: { memory: { piece_y: { word: 0 } } }
+
+  - name: a new game forgets the rows, the level and the bag
+    steps:
+      - run: { until: game_loop }
+      - press: pause
+      - set: { memory: { rows_cleared: { word: 25 }, level: { word: 3 }, bag_size: { word: 3 } } }
+      - press: start
+      - expect: { memory: { rows_cleared: { word: 0 }, level: { word: 1 }, bag_size: { word: 5 } } }
+
+  - name: Caps Lock does no harm
+    steps:
+      - run: { until: game_loop }
+      - type: A
+      - do: wait for the drawing
+      - expect: { memory: { piece_x: { word: 2 } } }
+
+  - name: draw_text keeps the saved registers
+    steps:
+      - call: { label: draw_text, args: [73, 4, 1, next_text, 0xffffff] }
