@@ -11,6 +11,7 @@ export default defineConfig({
     maxWorkers: "100%",
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    globalSetup: "harness/testing/temporary-files.ts",
     projects: [
       { extends: true, test: { name: "shared", isolate: false, exclude: [...configDefaults.exclude, ...apart] } },
       { extends: true, test: { name: "apart", include: apart } },

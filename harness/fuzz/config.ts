@@ -14,5 +14,12 @@ console.log(`FUZZ_SEED=${env.FUZZ_SEED} FUZZ_SCALE=${env.FUZZ_SCALE}`);
 
 export default defineConfig({
   plugins: [constantImports],
-  test: { root, include, env, setupFiles: "harness/fuzz/setup.ts", testTimeout: 0 },
+  test: {
+    root,
+    include,
+    env,
+    globalSetup: "harness/testing/temporary-files.ts",
+    setupFiles: "harness/fuzz/setup.ts",
+    testTimeout: 0,
+  },
 });

@@ -1,17 +1,11 @@
 // Builds the C programs beside this file with Debian's cross compilers.
 import { spawnSync } from "node:child_process";
-import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll } from "vitest";
 import { lacksTools, TOOLCHAINS } from "./toolchains.ts";
 
 export const lacksCompilers = !process.env.CI && lacksTools();
-
-const folders = [];
-afterAll(() => {
-  for (const folder of folders) rmSync(folder, { recursive: true, force: true });
-});
 
 export function runTool([command, ...args], cwd) {
   const { status, stdout, stderr, error } = spawnSync(command, args, { cwd, encoding: "utf8", maxBuffer: 1 << 26 });
@@ -22,7 +16,6 @@ export function runTool([command, ...args], cwd) {
 /** `source` is the name of one of the programs, or C text. */
 function folderWith(source) {
   const folder = mkdtempSync(join(tmpdir(), "retrobench-c-"));
-  folders.push(folder);
   const name = /^\w+\.c$/.test(source) ? source : "main.c";
   if (name === source) copyFileSync(join(import.meta.dirname, "programs", name), join(folder, name));
   else writeFileSync(join(folder, name), source);
