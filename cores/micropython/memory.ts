@@ -1,9 +1,9 @@
-const PAGE_WORDS = 128;
+const PAGE_WORDS = 512;
 
-/** The pages that differ from the baseline, and their contents one after another. */
+/** The pages that differ from the baseline, and the word at which each starts. They are never changed afterwards. */
 export interface MemoryChanges {
-  pages: Uint16Array;
-  words: Int32Array;
+  starts: number[];
+  pages: Int32Array[];
 }
 
 /** The interpreter's linear memory. An address outside it throws a RangeError. */
@@ -13,6 +13,7 @@ export class GuestMemory {
   /** The part that snapshots cover. */
   private readonly words: Int32Array;
   private baseline = new Int32Array(0);
+  private latest: MemoryChanges = { starts: [], pages: [] };
 
   constructor(buffer: ArrayBuffer, savedBytes: number) {
     this.bytes = new Uint8Array(buffer);
@@ -47,28 +48,35 @@ export class GuestMemory {
     this.baseline = this.words.slice();
   }
 
+  /** A page that is as it was in the latest snapshot is shared with that one. */
   changes(): MemoryChanges {
-    const { words, baseline } = this;
-    const pages: number[] = [];
+    const { words, baseline, latest } = this;
+    const changes: MemoryChanges = { starts: [], pages: [] };
     for (let start = 0; start < words.length; start += PAGE_WORDS) {
-      let difference = 0;
-      for (let at = start; at < start + PAGE_WORDS && difference === 0; at += 4) {
-        difference = (words[at] ^ baseline[at]) | (words[at + 1] ^ baseline[at + 1]);
-        difference |= (words[at + 2] ^ baseline[at + 2]) | (words[at + 3] ^ baseline[at + 3]);
-      }
-      if (difference !== 0) pages.push(start / PAGE_WORDS);
+      if (this.pageEquals(start, baseline, start)) continue;
+      const earlier = latest.pages[latest.starts.indexOf(start)];
+      changes.starts.push(start);
+      changes.pages.push(
+        earlier && this.pageEquals(start, earlier, 0) ? earlier : words.slice(start, start + PAGE_WORDS),
+      );
     }
-    const changed = new Int32Array(pages.length * PAGE_WORDS);
-    pages.forEach((page, index) => {
-      changed.set(words.subarray(page * PAGE_WORDS, (page + 1) * PAGE_WORDS), index * PAGE_WORDS);
-    });
-    return { pages: Uint16Array.from(pages), words: changed };
+    this.latest = changes;
+    return changes;
   }
 
-  restore({ pages, words }: MemoryChanges): void {
+  restore(changes: MemoryChanges): void {
     this.words.set(this.baseline);
-    pages.forEach((page, index) => {
-      this.words.set(words.subarray(index * PAGE_WORDS, (index + 1) * PAGE_WORDS), page * PAGE_WORDS);
-    });
+    for (const [index, start] of changes.starts.entries()) this.words.set(changes.pages[index], start);
+    this.latest = changes;
+  }
+
+  private pageEquals(start: number, other: Int32Array, otherStart: number): boolean {
+    const { words } = this;
+    const end = Math.min(start + PAGE_WORDS, words.length);
+    for (let at = start, there = otherStart; at < end; at += 4, there += 4) {
+      const low = (words[at] ^ other[there]) | (words[at + 1] ^ other[there + 1]);
+      if (low | (words[at + 2] ^ other[there + 2]) | (words[at + 3] ^ other[there + 3])) return false;
+    }
+    return true;
   }
 }
