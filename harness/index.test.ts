@@ -134,3 +134,11 @@ it.each(["src/part.dasm", "part.dasm"])("a main file in a folder can include a f
   const { segments } = assemble({ name: "src/main.dasm", source: '#include "part.dasm"', files: { [path]: "DAT 7" } });
   expect([...segments[0].data]).toEqual([7]);
 });
+
+it("tells a DCPU-16 observer of a read before the instruction has moved PC or SP, as release 0.1 did", async () => {
+  const emulator = await launch({ machine: "dcpu16", source: "SET PUSH, 9\nSET A, POP\nSUB PC, 1" });
+  const seen = [];
+  emulator.observe({ read: (address) => seen.push([address, emulator.register("pc"), emulator.register("sp")]) });
+  emulator.run({ cycles: 10 });
+  expect(seen).toEqual([[0xffff, 1, 0xffff]]);
+});

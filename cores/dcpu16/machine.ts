@@ -96,7 +96,7 @@ export class Dcpu16Machine implements Machine {
       const { probe } = processor;
       if (probe) {
         if (probe.execute(processor.cells[PC])) return;
-        processor.step();
+        processor.executeProbed(probe);
       } else {
         const remaining = Math.min(target, wiring.dueAt) - processor.cycles;
         processor.execute(processor.interruptWaiting ? 1 : Math.ceil(Math.min(remaining, LONGEST_SLICE)) | 0);

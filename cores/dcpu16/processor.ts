@@ -125,6 +125,18 @@ export class Processor {
     return instructions > 0 && this.cycles >= end;
   }
 
+  /** Runs one instruction and tells the probe of its operands. */
+  executeProbed(probe: Probe): void {
+    const { op, targetCell, sourceCell } = this.preview();
+    const writesSource = op === Op.IAG || op === Op.HWN;
+    const readsTarget = op !== Op.SET && op !== Op.STI && op !== Op.STD;
+    if (sourceCell < RAM_WORDS && !writesSource) probe.read(sourceCell, 1);
+    if (targetCell < RAM_WORDS && readsTarget) probe.read(targetCell, 1);
+    this.step();
+    if (sourceCell < RAM_WORDS && writesSource) probe.write(sourceCell, 1);
+    if (targetCell < RAM_WORDS && op < FIRST_TEST) probe.write(targetCell, 1);
+  }
+
   /** Evaluates the next instruction's operands, and leaves the state as it was. The next call reuses the result. */
   preview(): Readonly<Preview> {
     const { cells, sourceFirst, previewed } = this;
@@ -208,9 +220,9 @@ export class Processor {
     this.calls.restore(state.calls);
   }
 
-  /** Runs any one instruction, and tells the probe of its operands. False if it may concern interrupts or devices. */
-  step(): boolean {
-    const { cells, sourceFirst, probe } = this;
+  /** Runs any one instruction. False if it may concern interrupts or devices. */
+  private step(): boolean {
+    const { cells, sourceFirst } = this;
     const address = cells[PC];
     const form = this.formAt(address);
     const op = form & OP_MASK;
@@ -229,12 +241,8 @@ export class Processor {
     const second = cells[secondCell];
     const a = sourceFirst ? first : second;
     const b = sourceFirst ? second : first;
-    const sourceCell = sourceFirst ? firstCell : secondCell;
-    const targetCell = sourceFirst ? secondCell : firstCell;
-    const writesSource = op === Op.IAG || op === Op.HWN;
-    if (sourceCell < RAM_WORDS && !writesSource) probe?.read(sourceCell, 1);
-    if (targetCell < RAM_WORDS && op !== Op.SET && op !== Op.STI && op !== Op.STD) probe?.read(targetCell, 1);
     if (op < FIRST_TEST) {
+      const targetCell = sourceFirst ? secondCell : firstCell;
       const result = calculate(op, b, a, cells[EX]);
       if (form & SETS_EX) cells[EX] = result >> 16;
       cells[targetCell] = result;
@@ -243,9 +251,7 @@ export class Processor {
     } else if (op < JSR) {
       if (!passes(op, b, a)) this.skip();
     } else if (op === JSR) this.call(address, a, cells[PC]);
-    else this.control(op, address, sourceCell);
-    if (sourceCell < RAM_WORDS && writesSource) probe?.write(sourceCell, 1);
-    if (targetCell < RAM_WORDS && op < FIRST_TEST) probe?.write(targetCell, 1);
+    else this.control(op, address, sourceFirst ? firstCell : secondCell);
     return op <= JSR;
   }
 
