@@ -29,6 +29,21 @@ describeInBrowser("slow work in the Debug view", (open) => {
     await shows(page.getByRole("alert"), "`in_worker`");
   });
 
+  test("the page asks before a reload while a source that was dropped on a spec is not yet kept", async () => {
+    const page = await open("#/tests?entry=mips-tetris-lab");
+    const asks = () => page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+    await page.getByText("100 of 100").waitFor();
+    const builds = await holdBuilds(page);
+    await dropFiles(page.locator(".tests"), { "slow.s": "main: nop" });
+    await eventually(builds.count).toBe(1);
+    expect(await asks()).toBe(true);
+    await builds.release();
+    await page.getByText("Testing slow.s").waitFor();
+    await eventually(asks).toBe(false);
+    await page.reload();
+    await page.getByText("Testing slow.s").waitFor();
+  });
+
   test("the page's thread assembles where there can be no worker", async () => {
     const page = await debugFile(open, "slow.s", "main: li $v0, 10\nsyscall\n");
     await page.evaluate(() => delete window.Worker);

@@ -1,4 +1,5 @@
 // One search, as the page sees it. The work is done in workers.
+
 import { batch, signal } from "@preact/signals";
 import { messageOf } from "../../harness/errors.ts";
 import type { Progress } from "../../harness/explore/explore.ts";
@@ -7,6 +8,7 @@ import type { FileCoverage } from "../../harness/scenario/results.ts";
 import type { Spec } from "../../harness/spec/spec.ts";
 import type { Entry } from "../programs/entry.ts";
 import { openInDebug } from "../programs/open-job.ts";
+import { askBeforeLeavingIf } from "../ui/leaving.ts";
 import { type Finding, FoundSpec, findingsOf } from "./findings.ts";
 import { TaskWorker } from "./task-worker.ts";
 import type { Look, Shot } from "./tasks.ts";
@@ -22,9 +24,7 @@ const MOST_SCOUTS = 6;
 
 /** Those that are at work. What they have found is not kept yet. */
 const busy = new Set<Hunt>();
-addEventListener("beforeunload", (event) => {
-  if ([...busy].some((hunt) => hunt.hasNews)) event.preventDefault();
-});
+askBeforeLeavingIf(() => [...busy].some((hunt) => hunt.hasNews));
 
 export class Hunt {
   readonly entry: Entry;

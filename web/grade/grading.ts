@@ -20,6 +20,7 @@ import { addOpened } from "../programs/bench.ts";
 import { openEntry } from "../programs/entry.ts";
 import { withShipped } from "../programs/shipped.ts";
 import { linkTo } from "../shell/route.ts";
+import { askBeforeLeavingIf } from "../ui/leaving.ts";
 
 export interface Graded {
   spec: Spec;
@@ -36,9 +37,7 @@ export const state = signal<{ problem?: string; progress?: { done: number; total
 let running = new AbortController();
 
 // Students' work is not stored in the browser, so the page asks before it is lost.
-addEventListener("beforeunload", (event) => {
-  if (state.peek().graded || state.peek().progress) event.preventDefault();
-});
+askBeforeLeavingIf(() => Boolean(state.peek().graded || state.peek().progress));
 
 /** A spec comes with the files that it uses. A zip among them, or any files without a spec, are the class. */
 export function takeFiles(given: FileSet): void {

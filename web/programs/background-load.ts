@@ -24,13 +24,20 @@ class NotAssembled extends Error {
 /** What the worker has done for the load that is running at this instant, if one is. */
 let assembliesOfLoad: AssembledJob[] | undefined;
 const inTurn = oneAtATime();
+let unfinished = 0;
+
+/** A program is stored only once it has been loaded. */
+export function isLoading(): boolean {
+  return unfinished > 0;
+}
 
 /**
  * Gives what `load` returns, with the assembling done by the worker. `load` is called several times, so it must change
  * nothing. Loads end in the order in which they began.
  */
 export function loadInBackground<Result>(load: () => Result): Promise<Result> {
-  return inTurn(() => loadInRounds(load));
+  unfinished++;
+  return inTurn(() => loadInRounds(load)).finally(() => unfinished--);
 }
 
 async function loadInRounds<Result>(load: () => Result): Promise<Result> {

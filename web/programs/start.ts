@@ -9,8 +9,9 @@ import { build, isBuilt } from "../../harness/program/job.ts";
 import { buildInBackground } from "../machine/builder.ts";
 import { route } from "../shell/route.ts";
 import { hasUnstored, loadStorage, shelves } from "../storage.ts";
+import { askBeforeLeavingIf } from "../ui/leaving.ts";
 import { notify } from "../ui/notices.tsx";
-import { loadInBackground } from "./background-load.ts";
+import { isLoading, loadInBackground } from "./background-load.ts";
 import { editsOf, entries, findEntry, flushEdits, keepers, replaceEntry } from "./bench.ts";
 import { type Entry, openEntry } from "./entry.ts";
 import { loadTheRest, shippedGames } from "./later.ts";
@@ -37,9 +38,9 @@ export async function startBench(): Promise<void> {
   });
   addEventListener("pagehide", flushEdits);
   document.addEventListener("visibilitychange", flushEdits);
-  addEventListener("beforeunload", (event) => {
+  askBeforeLeavingIf(() => {
     flushEdits();
-    if (hasUnstored()) event.preventDefault();
+    return hasUnstored() || isLoading();
   });
 }
 
