@@ -3,7 +3,7 @@ import { Emulator } from "../emulator/emulator.ts";
 import { numberOf } from "../emulator/expression.ts";
 import { runToGoal } from "../emulator/run-to-goal.ts";
 import { UsageError } from "../errors.ts";
-import { buildOrThrow } from "../program/job.ts";
+import { buildAsync, buildOrThrow } from "../program/job.ts";
 import { StepFailed } from "../scenario/results.ts";
 import { ScenarioState } from "../scenario/state.ts";
 import { StepRunner } from "../scenario/step-runner.ts";
@@ -28,8 +28,8 @@ export class ContenderRun {
 
   static async start(contender: Contender, signal?: AbortSignal): Promise<ContenderRun> {
     const { job } = contender.spec;
-    const program = buildOrThrow(job);
-    if (!program.architecture) throw new UsageError(`${contender.name}: this machine has no CPU to measure`);
+    await buildAsync(job, signal);
+    if (!buildOrThrow(job).architecture) throw new UsageError(`${contender.name}: this machine has no CPU to measure`);
     const run = new ContenderRun(contender, await Emulator.start(job));
     await run.take(contender.setup, signal);
     return run;

@@ -13,7 +13,7 @@ import { hex, unsigned } from "../../cores/support/numerals.ts";
 import { listOf } from "../../cores/support/suggest.ts";
 import { UsageError, unknownName } from "../errors.ts";
 import { folderOf } from "../program/folder.ts";
-import { buildOrThrow, type Job } from "../program/job.ts";
+import { buildAsync, buildOrThrow, type Job } from "../program/job.ts";
 import { SourceIndex } from "../program/source-index.ts";
 import { finish, type Slices } from "../slices.ts";
 import { applyInput, type Input, type TimedInput } from "./inputs.ts";
@@ -65,6 +65,7 @@ export class Emulator {
 
   /** @internal A command may give the guest a `disk` in the place of the job's own files. */
   static async start(job: Job, history: History = false, disk: Files = folderOf(job.files)): Promise<Emulator> {
+    await buildAsync(job);
     const program = buildOrThrow(job);
     const machine = await program.start({ seed: job.seed >>> 0, disk }).catch((error) => {
       throw error instanceof UnavailableError ? new UsageError(error.message, { cause: error }) : error;

@@ -89,7 +89,7 @@ export function loadJob(settings: Omit<Job, "files">, content: Content, folder: 
   }
   // Only a build shows which other files a program wants. Where there are none, it can be left to another thread.
   if (!standIn && isAllAtHand(jobs[0], folder)) return jobs[0];
-  const buildJob = (job: Job): Program => build(job, () => (folder.assemble ?? assemble)(job, { read: include }));
+  const buildJob = (job: Job): Program => build(job, () => assemble(job, { read: include }));
   if (standIn && canLink(machine)) {
     // The build shows which files are part of the program already.
     buildJob(jobs[0]);

@@ -1,5 +1,4 @@
 import { type Content, type Files, normalisePath, sizesUnder } from "../../cores/support/files.ts";
-import type { Job } from "./job.ts";
 
 /** Files by path. Paths use "/". */
 export type FileSet = ReadonlyMap<string, Content>;
@@ -12,8 +11,6 @@ export interface Folder extends Files {
   realPath(path: string): string | undefined;
   /** The paths of files that the user chose one by one. They join a program even if it does not use them yet. */
   readonly chosen?: readonly string[];
-  /** Takes the place of `assemble` while a program is loaded, for a host that has it done on another thread. */
-  assemble?(job: Job, files: Files): unknown;
 }
 
 /** The same for names that Windows or macOS take for one: in any letter case, and with accents composed or not. */

@@ -67,13 +67,28 @@ export function checkedOptions(machine: string, options: Job["options"]): Option
   }
 }
 
+/** How `assemble` and `buildAsync` do their work. */
+export interface Builder {
+  assemble(job: Job, files: Files): unknown;
+  build(job: Job, signal?: AbortSignal): Promise<Program>;
+}
+
+const ON_THIS_THREAD: Builder = { assemble: assembleOnThisThread, build: async (job) => build(job) };
+
+let builder = ON_THIS_THREAD;
+
+/** For a host that assembles on another thread, as the viewer does. */
+export function setBuilder(own = ON_THIS_THREAD): void {
+  builder = own;
+}
+
 const builds = new WeakMap<FileSet, Map<string, Program>>();
 
 const buildKey = (job: Job): string => JSON.stringify([job.machine, mainName(job), job.options]);
 
 /**
  * The result may have errors; see `ok`. The same files are built only once for each set of options.
- * `assembled` is for a caller that has its own way to the slow half, such as another thread.
+ * `assembled` is for a caller that has its own way to the slow half.
  */
 export function build(job: Job, assembled = (): unknown => assemble(job)): Program {
   const programs = builds.get(job.files) ?? new Map<string, Program>();
@@ -82,12 +97,21 @@ export function build(job: Job, assembled = (): unknown => assemble(job)): Progr
   return program;
 }
 
+/** `build` for callers that can wait. Every machine starts through it. */
+export function buildAsync(job: Job, signal?: AbortSignal): Promise<Program> {
+  return builder.build(job, signal);
+}
+
 export function isBuilt(job: Job): boolean {
   return builds.get(job.files)?.has(buildKey(job)) ?? false;
 }
 
 /** The slow half of a build, as plain data. Includes come from `files`. */
 export function assemble(job: Job, files: Files = folderOf(job.files)): unknown {
+  return builder.assemble(job, files);
+}
+
+export function assembleOnThisThread(job: Job, files: Files): unknown {
   const input = { name: mainName(job), content: mainContent(job), files };
   return backendOf(job.machine).assemble(input, checkedOptions(job.machine, job.options));
 }

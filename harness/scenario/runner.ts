@@ -4,7 +4,7 @@ import { watchWithChecks } from "../checks/checker.ts";
 import { failureOfFindings, ownFindings } from "../checks/verdict.ts";
 import { Emulator, type History } from "../emulator/emulator.ts";
 import { SourceErrors, UsageError } from "../errors.ts";
-import { build, type Job } from "../program/job.ts";
+import { buildAsync, type Job } from "../program/job.ts";
 import type { RecordedCase } from "../spec/random.ts";
 import { jobFor, type RandomCases, type Scenario, type Spec } from "../spec/spec.ts";
 import { spell } from "../spec/spelling.ts";
@@ -63,8 +63,9 @@ export class ScenarioRunner {
     try {
       return (await this.run(scenario)).result;
     } catch (error) {
-      if (!(error instanceof SourceErrors) || build(jobFor(this.spec, scenario)).ok || !build(this.spec.job).ok)
-        throw error;
+      const builds = async (job: Job): Promise<boolean> => (await buildAsync(job, this.settings.signal)).ok;
+      if (!(error instanceof SourceErrors) || (await builds(jobFor(this.spec, scenario)))) throw error;
+      if (!(await builds(this.spec.job))) throw error;
       const { file, path } = scenario.written;
       const message = `with these options the program does not build: ${error.message.split("\n")[0]}`;
       const failure = plainFailure(message, file.place([...path, "options"]));
@@ -103,7 +104,9 @@ export class ScenarioRunner {
 
   private async runCase(scenario: Scenario): Promise<{ result: ScenarioResult; emulator: Emulator }> {
     const { spec, settings } = this;
-    const emulator = await Emulator.start(jobFor(spec, scenario), settings.history, settings.disk);
+    const job = jobFor(spec, scenario);
+    await buildAsync(job, settings.signal);
+    const emulator = await Emulator.start(job, settings.history, settings.disk);
 
     settings.onStart?.(emulator);
     const checker = scenario.checks && watchWithChecks(emulator, scenario.checks);

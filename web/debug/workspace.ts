@@ -13,7 +13,6 @@ import { scenarioNamed } from "../../harness/spec/spec.ts";
 import type { FileLine } from "../editor/editor-pane.tsx";
 import { LineFollower } from "../editor/line-follower.ts";
 import { lineMapper } from "../editor/line-mapping.ts";
-import { buildInBackground } from "../machine/builder.ts";
 import { LiveChecks } from "../machine/live-checks.ts";
 import { LiveMachine } from "../machine/live-machine.ts";
 import { PAGE } from "../machine/page.ts";
@@ -202,7 +201,6 @@ export class Workspace {
     }
     return this.live.adopt(async (signal) => {
       if (!spec || scenario === undefined) throw new UsageError(entry.error);
-      await buildInBackground(spec.job, signal);
       const runner = new ScenarioRunner(spec, { files: host, history: true, signal });
       const { result, emulator } = await runner.run(scenarioNamed(spec, scenario));
       const calledAt = result.passed ? undefined : enteredProcedure(emulator);

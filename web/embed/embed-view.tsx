@@ -12,12 +12,15 @@ import { newGameOf } from "../programs/entry.ts";
 import { linkTo, route } from "../shell/route.ts";
 import { useInSight } from "../ui/layout.ts";
 import { Notices } from "../ui/notices.tsx";
+import { useWork } from "../ui/use-work.ts";
 import { embeddedRun } from "./embedded-run.ts";
 
 /** One machine, for an iframe in somebody else's page. */
 export function EmbedView(): JSX.Element {
   const { params } = route.value;
-  const [run, live] = useMemo(() => [embeddedRun(params), new LiveMachine(PAGE)] as const, [params]);
+  const { value: run, error: unopened } = useWork(() => embeddedRun(params), params);
+  const live = useMemo(() => new LiveMachine(PAGE), [run]);
+  const title = run?.entry.title ?? "Retrobench";
   const root = useRef<HTMLElement>(null);
   // A game should not be over before the reader has scrolled down to it.
   const inSight = useInSight(root);
@@ -25,7 +28,7 @@ export function EmbedView(): JSX.Element {
   const spent = useRef(false);
 
   const start = async (again: boolean): Promise<void> => {
-    if ("error" in run) return;
+    if (!run) return;
     const past = again && spent.current ? undefined : run.past;
     const job = (again && newGameOf(run.entry)) || run.spec.job;
     if (!(await live.start(job, { controls: run.spec.controls, past }))) return;
@@ -59,7 +62,7 @@ export function EmbedView(): JSX.Element {
     };
   }, [live]);
 
-  const error = "error" in run ? run.error : live.error.value;
+  const error = unopened ?? live.error.value;
   const [packed, progress] = [params.get("run"), live.progress.value];
   const link =
     packed === null ? linkTo("debug", { entry: params.get("entry") ?? "" }) : linkTo("open", { run: packed });
@@ -73,7 +76,7 @@ export function EmbedView(): JSX.Element {
         )}
         {live.hasRun && (
           <>
-            <LiveScreen live={live} fills label={`Screen of ${run.title}`} />
+            <LiveScreen live={live} fills label={`Screen of ${title}`} />
             <StatusBanner live={live} onReset={() => start(true)} />
           </>
         )}
@@ -85,7 +88,7 @@ export function EmbedView(): JSX.Element {
       {live.hasRun && live.controls.length === 0 && <TouchKeys live={live} targetsFor={targetsFor} />}
       <div class="embed-bar">
         <GameButtons live={live} onReset={() => start(true)} />
-        <h1>{run.title}</h1>
+        <h1>{title}</h1>
         <a href={link} target="_blank" rel="noopener">
           Open in Retrobench
         </a>

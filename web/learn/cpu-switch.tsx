@@ -3,7 +3,7 @@ import { useMemo } from "preact/hooks";
 import { backendOf } from "../../harness/program/machines.ts";
 import { linkTo } from "../shell/route.ts";
 import { shelves } from "../storage.ts";
-import { type Listing, openLesson } from "./library.ts";
+import { type Listing, openAtOnce } from "./library.ts";
 
 /** A machine's title without the simulators in brackets. */
 const cpuOf = (machine: string): string => backendOf(machine).title.replace(/ \(.*/, "");
@@ -11,7 +11,7 @@ const cpuOf = (machine: string): string => backendOf(machine).title.replace(/ \(
 /** Chooses the CPU for this lesson, and for all others that have a version for it. */
 export function CpuSwitch({ first, shown }: { first: Listing; shown: Listing }): JSX.Element {
   const versions = useMemo(() => {
-    const [own] = openLesson(first).parts.flatMap(({ machine }) => machine?.spec.job.machine ?? []);
+    const [own] = openAtOnce(first).parts.flatMap(({ machine }) => machine?.spec.job.machine ?? []);
     return [[own, first] as const, ...first.versions];
   }, [first]);
   const choose = (machine: string, { name }: Listing): void => {

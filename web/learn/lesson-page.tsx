@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { UsageError } from "../../harness/errors.ts";
 import type { Lesson, Part } from "../../harness/lessons/lesson.ts";
+import { useWork } from "../ui/use-work.ts";
 import { ExerciseCard } from "./exercise.tsx";
 import { LessonMachine } from "./lesson-machine.tsx";
 import { type Listing, openLesson } from "./library.ts";
@@ -18,19 +18,14 @@ interface PartProps {
 }
 
 export function LessonPage({ listing }: { listing: Listing }): JSX.Element {
-  const opened = useMemo(() => {
-    try {
-      const lesson = openLesson(listing);
-      return { lesson, progress: new Progress(listing.name, lesson) };
-    } catch (error) {
-      if (error instanceof UsageError) return error;
-      throw error;
-    }
-  }, [listing]);
-  if (opened instanceof UsageError) return <pre class="problem">{opened.message}</pre>;
+  const { value: opened, error } = useWork(async () => {
+    const lesson = await openLesson(listing);
+    return { lesson, progress: new Progress(listing.name, lesson) };
+  }, listing);
+  if (error) return <pre class="problem">{error}</pre>;
   return (
     <article>
-      {opened.lesson.parts.map((part, index) => (
+      {opened?.lesson.parts.map((part, index) => (
         <LessonPart key={part} {...opened} part={part} index={index} />
       ))}
     </article>

@@ -9,6 +9,7 @@ import { lessonPages } from "../../harness/lessons/lesson-pages.ts";
 import { auditLesson } from "../../harness/lessons/marking.ts";
 import { type FileSet, fileSetOf, folderOf } from "../../harness/program/folder.ts";
 import { MACHINE_IDS } from "../../harness/program/machines.ts";
+import { loadInBackground } from "../programs/background-load.ts";
 import { filesOn, keepFiles } from "../programs/file-shelves.ts";
 import { SHIPPED_FILES, withShipped } from "../programs/shipped.ts";
 import { shelves } from "../storage.ts";
@@ -67,9 +68,14 @@ function keptLessons(): Listing[] {
 
 export const lessons = computed((): readonly Listing[] => [...shippedLessons(), ...keptLessons().sort(byTitle)]);
 
-/** Throws a `UsageError`. */
-export function openLesson({ path, files }: Listing): Lesson {
+/** Throws a `UsageError`. Only for a shipped lesson, whose programs are known to assemble quickly. */
+export function openAtOnce({ path, files }: Listing): Lesson {
   return loadLesson(path, withShipped(folderOf(files)));
+}
+
+/** Rejects with a `UsageError`. */
+export async function openLesson(listed: Listing): Promise<Lesson> {
+  return listed.added ? loadInBackground(() => openAtOnce(listed)) : openAtOnce(listed);
 }
 
 /** The lessons among the given files, with any zip unpacked. Throws a `UsageError` if they are only a README. */
@@ -88,27 +94,27 @@ export function lessonsAmong(given: ReadonlyMap<string, Uint8Array>): Listing[] 
  * Returns it under the name that it is kept by.
  */
 export async function addLesson(found: Listing): Promise<Listing> {
-  const lesson = openLesson(found);
+  const lesson = await openLesson(found);
   const problems = await auditLesson(lesson);
   if (problems.length > 0) throw new UsageError(problems.join("\n"));
   const earlier = keptLessons().find(({ title }) => title === found.title);
   const plain = `added-${found.title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-")}`;
   const added = { ...found, name: earlier?.name ?? freeName(plain, (name) => !!shelves.lessons.read(name)) };
-  if (earlier) noteEdition(earlier);
+  if (earlier) await noteEdition(earlier);
   keepFiles(shelves.lessons, added.name, added);
-  noteEdition(added);
+  new Progress(added.name, lesson);
   return added;
 }
 
 /** The student's work on it stays. */
-export function removeLesson(kept: Listing): void {
-  noteEdition(kept);
+export async function removeLesson(kept: Listing): Promise<void> {
+  await noteEdition(kept);
   shelves.lessons.write(kept.name, undefined);
 }
 
-function noteEdition(kept: Listing): void {
+async function noteEdition(kept: Listing): Promise<void> {
   try {
-    new Progress(kept.name, openLesson(kept));
+    new Progress(kept.name, await openLesson(kept));
   } catch (error) {
     // A lesson that no longer opens can still be replaced or removed.
     if (!(error instanceof UsageError)) throw error;

@@ -138,7 +138,7 @@ export class StudiedProgram {
   }
 
   private async start(job: Job, signal: AbortSignal): Promise<Emulator> {
-    if (this.typing.edited.peek()) await buildInBackground(job, signal);
+    await buildInBackground(job, signal);
     const emulator = await Emulator.start(job, HISTORY);
     signal.throwIfAborted();
     runToStartingPoint(emulator, this.view.from);

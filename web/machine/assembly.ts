@@ -1,6 +1,6 @@
 import type { Content } from "../../cores/support/files.ts";
 import { folderOf } from "../../harness/program/folder.ts";
-import { assemble, type Job } from "../../harness/program/job.ts";
+import { assembleOnThisThread, type Job } from "../../harness/program/job.ts";
 
 /** The slow half of a build, as the builder's worker gives it. */
 export interface Assembly {
@@ -17,5 +17,5 @@ export function assemblyOf(job: Job): Assembly {
     asked.add(name);
     return folder.read(name);
   };
-  return { assembled: assemble(job, { read }), asked: [...asked] };
+  return { assembled: assembleOnThisThread(job, { read }), asked: [...asked] };
 }

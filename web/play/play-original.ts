@@ -3,7 +3,7 @@
 import type { Content } from "../../cores/support/files.ts";
 import { freeName } from "../../harness/edits/draft.ts";
 import { fileNameAt, hashOf } from "../../harness/program/fetch.ts";
-import { build, mainName } from "../../harness/program/job.ts";
+import { buildAsync, mainName } from "../../harness/program/job.ts";
 import { backendOf, recogniseMachine } from "../../harness/program/machines.ts";
 import { loadInBackground } from "../programs/background-load.ts";
 import { addEntry, addOpened, entryOf, keptPrograms } from "../programs/bench.ts";
@@ -30,7 +30,7 @@ export async function playKeptOriginal(game: Game): Promise<boolean> {
     kept?.files.get(pathOfOriginal(game)),
   ];
   if (!entry?.spec || content === undefined) return false;
-  if (sha256 === undefined ? !build(entry.spec.job).ok : hashOf(content) !== sha256) return false;
+  if (sha256 === undefined ? !(await buildAsync(entry.spec.job)).ok : hashOf(content) !== sha256) return false;
   addEntry(entry);
   return true;
 }

@@ -1,9 +1,15 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { mips } from "../../cores/mips/backend.ts";
+import { Emulator } from "../../harness/emulator/emulator.ts";
+import { packRun } from "../../harness/formats/link.ts";
+import { runAtPowerOn } from "../../harness/formats/saved-run.ts";
 import { fileSetOf } from "../../harness/program/folder.ts";
-import { build } from "../../harness/program/job.ts";
+import { build, singleFileJob, withFile } from "../../harness/program/job.ts";
 import { courseWith, MODEL_THIEF, mainOf, SUBMISSIONS } from "../../harness/program/testing/reach.ts";
+import { embeddedRun } from "../embed/embedded-run.ts";
+import { openLesson } from "../learn/library.ts";
 import { fakeWorker } from "../machine/testing/workers.ts";
+import { TestRun } from "../tests/test-run.ts";
 import { loadInBackground } from "./background-load.ts";
 import { deleteProgram } from "./bench.ts";
 import { openEntry } from "./entry.ts";
@@ -76,4 +82,46 @@ test("loads end in order, and the page's thread does the work of a worker that f
   const loads = [() => build(onSpec({ "src/main.s": "nop" }).spec.job).ok, () => "quick"];
   await Promise.all(loads.map(async (load) => ended.push(await loadInBackground(load))));
   expect(ended).toEqual([true, "quick"]);
+});
+
+test("an edited program is assembled in the worker for a scenario's own options and files too", async () => {
+  const scenarios = [{ options: { delaySlots: true } }, { files: { "in.txt": "1" } }].map((settings, at) => ({
+    name: `case ${at}`,
+    ...settings,
+    steps: [{ expect: { registers: { t0: 0 } } }],
+  }));
+  const entry = onSpec({ "spec.yaml": JSON.stringify({ version: 1, machine: "mips", scenarios }), "src/main.s": "" });
+  const spec = { ...entry.spec, job: withFile(entry.spec.job, "main.s", "li $t0, 5") };
+  const timesOnPage = watchThreads();
+  const run = new TestRun({ ...entry, spec }, spec.scenarios);
+  await vi.waitUntil(() => run.outcomes.value.length === 2);
+  expect([run.outcomes.value.map(({ passed }) => passed), timesOnPage("main.s")]).toEqual([[true, true], 0]);
+});
+
+test("the spec's own program is assembled in the worker when a student's takes an included file from it", async () => {
+  const timesOnPage = watchThreads();
+  const files = {
+    "spec.yaml": "{ version: 1, machine: mips, program: course/model.s }",
+    "course/model.s": '.include "macros.inc"',
+    "course/macros.inc": ".data\n.byte 7",
+    "src/main.s": '.include "macros.inc"',
+  };
+  const { job } = (await loadInBackground(() => onSpec(files))).spec;
+  expect([build(job).segments.at(-1).data[0], timesOnPage("model.s"), timesOnPage("main.s")]).toEqual([7, 0, 0]);
+});
+
+test("a lesson that the user added is assembled in the worker", async () => {
+  const timesOnPage = watchThreads();
+  const files = fileSetOf({ "lesson.md": "# Mine\n\n```machine\nprogram: own.s\n```", "own.s": "li $t0, 1" });
+  const { parts } = await openLesson({ path: "lesson.md", files, added: true });
+  expect([build(parts[0].machine.spec.job).ok, timesOnPage("own.s")]).toEqual([true, 0]);
+});
+
+test("a link's program is assembled in the worker", async () => {
+  const job = singleFileJob("mips", "linked.s", "li $t0, 1");
+  const run = packRun({ ...runAtPowerOn(job, { title: "Linked", controls: {} }), picked: { host: "console" } });
+  const timesOnPage = watchThreads();
+  const { spec } = await embeddedRun(new URLSearchParams({ run }));
+  await Emulator.start(spec.job);
+  expect(timesOnPage("linked.s")).toBe(0);
 });

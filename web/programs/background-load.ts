@@ -4,8 +4,8 @@
 import { bytesOf, type Content, type Files, normalisePath } from "../../cores/support/files.ts";
 import { sameValue } from "../../harness/edits/draft.ts";
 import { folderOf } from "../../harness/program/folder.ts";
-import { assemble, type Job, mainContent, mainName } from "../../harness/program/job.ts";
-import { type AssembledJob, assembleInBackground, recentAssemblies } from "../machine/builder.ts";
+import { assembleOnThisThread, type Builder, type Job, mainContent, mainName } from "../../harness/program/job.ts";
+import { type AssembledJob, assembleInBackground, buildInBackground, recentAssemblies } from "../machine/builder.ts";
 import { oneAtATime } from "../machine/threads.ts";
 import { notifyDuring } from "../ui/notices.tsx";
 
@@ -61,15 +61,17 @@ async function loadInRounds<Result>(load: () => Result): Promise<Result> {
   return load();
 }
 
-/** The page's `assemble`. Outside `loadInBackground`, the page's thread does what the worker has not done. */
-export function assembleForLoad(job: Job, files: Files = folderOf(job.files)): unknown {
+export const IN_BACKGROUND: Builder = { assemble: assembleForLoad, build: buildInBackground };
+
+/** Outside `loadInBackground`, the page's thread does what the worker has not done. */
+function assembleForLoad(job: Job, files: Files): unknown {
   const alike = [...(assembliesOfLoad ?? []), ...recentAssemblies].filter((each) => isSameSource(each.job, job));
   // The reading stops at the first file that differs, so `files` is asked only for what the assembler would ask.
   const same = alike.find(({ job: sent, asked }) =>
     asked.every((name) => sameBytes(files.read(name), folderOf(sent.files).read(name))),
   );
   if (same) return same.assembled;
-  if (!assembliesOfLoad) return assemble(job, files);
+  if (!assembliesOfLoad) return assembleOnThisThread(job, files);
   const atHand = new Map(job.files);
   for (const name of alike.flatMap(({ asked }) => asked)) {
     const content = files.read(name);

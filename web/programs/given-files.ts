@@ -1,16 +1,15 @@
-import type { Program } from "../../cores/backend.ts";
 import { baseName, type Content, extensionOf, pathBeside } from "../../cores/support/files.ts";
 import { listOf } from "../../cores/support/suggest.ts";
 import { freeName, textIn } from "../../harness/edits/draft.ts";
 import { isSaveState } from "../../harness/formats/state-file.ts";
 import type { FileSet } from "../../harness/program/folder.ts";
-import { build, type Job, mainName } from "../../harness/program/job.ts";
+import { build, mainName } from "../../harness/program/job.ts";
 import { backendOf } from "../../harness/program/machines.ts";
 import { mainFiles } from "../../harness/program/main-files.ts";
 import { isOptionFile, machineOfFile, partsOf, programsAmong } from "../../harness/program/programs-among.ts";
 import { isSpecPath } from "../../harness/program/target.ts";
 import { notify } from "../ui/notices.tsx";
-import { assembleForLoad, loadInBackground } from "./background-load.ts";
+import { loadInBackground } from "./background-load.ts";
 import { addOpened, editsOf, entries, entryOf, keptPrograms, moveProgram } from "./bench.ts";
 import { type Entry, openEntry, placeOf } from "./entry.ts";
 import { keepRomAmong } from "./kept-rom.ts";
@@ -30,7 +29,7 @@ export async function openFiles(
 ): Promise<Entry | undefined> {
   const state = [...given].find(([name, content]) => isSaveState(name, content));
   if (state) {
-    (await import("../share/open-run.ts")).openSaveState(...state);
+    await (await import("../share/open-run.ts")).openSaveState(...state);
     return undefined;
   }
   keepRomAmong(given);
@@ -104,11 +103,10 @@ function planAdding(parts: FileSet, entry: Entry): Plan {
 function isAnotherKind({ spec, original, overrides }: Entry): boolean {
   const game = original?.spec?.job;
   if (!spec || !game || overrides.program === undefined) return false;
-  const built = (job: Job): Program => build(job, () => assembleForLoad(job));
-  return Object.keys(built(game).picked ?? {}).some((name) => {
+  return Object.keys(build(game).picked ?? {}).some((name) => {
     const { [name]: set, ...options } = game.options;
-    if (set === undefined || built({ ...game, options }).picked?.[name] !== set) return false;
-    const left = built({ ...spec.job, options });
+    if (set === undefined || build({ ...game, options }).picked?.[name] !== set) return false;
+    const left = build({ ...spec.job, options });
     return left.ok && left.picked?.[name] !== set;
   });
 }

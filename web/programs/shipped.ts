@@ -4,7 +4,6 @@ import firstFiles, { GAMES } from "shipped:first";
 import type { Content } from "../../cores/support/files.ts";
 import { type Folder, folderOf, inFrontOf } from "../../harness/program/folder.ts";
 import type { SpecHost } from "../../harness/spec/spec.ts";
-import { assembleForLoad } from "./background-load.ts";
 
 const files = new Map<string, Content>();
 const specs = new Map(GAMES.filter(({ first }) => first).map(({ name }) => [name, `specs/${name}.yaml`]));
@@ -30,5 +29,5 @@ export async function loadAllShipped(): Promise<void> {
 
 /** Where a page's specs and programs come from: `own`, and behind it the shipped files. */
 export function withShipped(own: Folder = folderOf(new Map())): SpecHost {
-  return { shipped: SHIPPED_SPECS, ...inFrontOf(own, folderOf(SHIPPED_FILES)), assemble: assembleForLoad };
+  return { shipped: SHIPPED_SPECS, ...inFrontOf(own, folderOf(SHIPPED_FILES)) };
 }

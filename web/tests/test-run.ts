@@ -5,7 +5,6 @@ import type { ScenarioResult } from "../../harness/scenario/results.ts";
 import { ScenarioRunner } from "../../harness/scenario/runner.ts";
 import { Cancelled } from "../../harness/slices.ts";
 import type { Scenario } from "../../harness/spec/spec.ts";
-import { buildInBackground } from "../machine/builder.ts";
 import type { Entry } from "../programs/entry.ts";
 
 export interface Outcome extends ScenarioResult {
@@ -33,7 +32,6 @@ export class TestRun {
 
   private async runAll({ spec, host }: Entry, scenarios: readonly Scenario[]): Promise<void> {
     if (!spec) return;
-    await buildInBackground(spec.job, this.cancelling.signal);
     let emulator: Emulator | undefined;
     const runner = new ScenarioRunner(spec, {
       files: host,

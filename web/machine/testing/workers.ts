@@ -1,5 +1,6 @@
 import { onTestFinished, vi } from "vitest";
-import { singleFileJob } from "../../../harness/program/job.ts";
+import { setBuilder, singleFileJob } from "../../../harness/program/job.ts";
+import { IN_BACKGROUND } from "../../programs/background-load.ts";
 import { assemblyOf } from "../assembly.ts";
 import { buildInBackground, recentAssemblies } from "../builder.ts";
 
@@ -7,6 +8,7 @@ import { buildInBackground, recentAssemblies } from "../builder.ts";
 export function fakeWorker(onAsked) {
   const stopped = vi.fn();
   let hear = onAsked;
+  setBuilder(IN_BACKGROUND);
   vi.stubGlobal(
     "Worker",
     class {
@@ -22,6 +24,7 @@ export function fakeWorker(onAsked) {
     hear = ({ fail }) => fail();
     await buildInBackground(singleFileJob("dcpu16", "a.dasm", ""));
     recentAssemblies.length = 0;
+    setBuilder();
     vi.unstubAllGlobals();
   });
   return stopped;
