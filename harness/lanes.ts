@@ -44,16 +44,22 @@ export class Lane {
   }
 }
 
-/** Gives each item to the next lane that is free, and stops the lanes at the end. */
-export async function shareOut<Item>(
+export function newLanes(count: number, start: () => Thread, greeting?: unknown): Lane[] {
+  return Array.from({ length: count }, () => new Lane(start, greeting));
+}
+
+/** Gives each item to the next lane that is free, and stops the lanes at the end. The results are in the items' order. */
+export async function shareOut<Item, Result>(
   items: readonly Item[],
   lanes: readonly Lane[],
-  work: (item: Item, lane: Lane, index: number) => Promise<void>,
-): Promise<void> {
+  work: (item: Item, lane: Lane, index: number) => Promise<Result>,
+): Promise<Result[]> {
+  const results: Result[] = [];
   let next = 0;
   const keepBusy = async (lane: Lane): Promise<void> => {
     try {
-      for (let index = next++; index < items.length; index = next++) await work(items[index], lane, index);
+      for (let index = next++; index < items.length; index = next++)
+        results[index] = await work(items[index], lane, index);
     } catch (error) {
       next = items.length;
       throw error;
@@ -62,4 +68,20 @@ export async function shareOut<Item>(
     }
   };
   await Promise.all(lanes.map(keepBusy));
+  return results;
+}
+
+/** A thread's own end of a lane. It is given the greeting, and then the questions. */
+export type Answerer = (message: unknown) => Promise<unknown>;
+
+/** `prepare` takes the greeting, and gives the function that answers every later message. */
+export function answererOf<Greeting, Question>(
+  prepare: (greeting: Greeting) => Promise<(question: Question) => unknown>,
+): Answerer {
+  let answer: ((question: Question) => unknown) | undefined;
+  return async (message) => {
+    if (answer) return answer(message as Question);
+    answer = await prepare(message as Greeting);
+    return undefined;
+  };
 }

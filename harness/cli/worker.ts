@@ -1,11 +1,11 @@
 import { setFlagsFromString } from "node:v8";
 import { parentPort } from "node:worker_threads";
 import { scoutAnswerer } from "../explore/scout.ts";
-import { answerGrading } from "../grading/marker.ts";
-import { answerMutation } from "../mutate/tester.ts";
+import { gradingAnswerer } from "../grading/marker.ts";
+import { mutationAnswerer } from "../mutate/tester.ts";
 import { testSpec } from "./commands/test-spec.ts";
 
-const TASKS = { test: testSpec, grade: answerGrading, explore: scoutAnswerer(), mutate: answerMutation };
+const TASKS = { test: testSpec, grade: gradingAnswerer(), explore: scoutAnswerer(), mutate: mutationAnswerer() };
 export type WorkerTasks = typeof TASKS;
 
 let answered = 0;

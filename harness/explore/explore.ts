@@ -1,6 +1,6 @@
 /** Plays a program by itself: searches on several threads, and writes up what turned up. */
 import { UsageError } from "../errors.ts";
-import { Lane, type Thread } from "../lanes.ts";
+import { type Lane, newLanes, type Thread } from "../lanes.ts";
 import { Coverage } from "../scenario/coverage.ts";
 import type { FileCoverage } from "../scenario/results.ts";
 import type { Account, Answer, Greeting, Orders } from "./errands.ts";
@@ -85,7 +85,7 @@ export class Expedition {
     player.restartSeenBy(() => tracer.start())();
     tracer.takeCode((address) => this.otherCode.add(address));
     this.search = new Search(player, seed);
-    this.lanes = Array.from({ length: threads }, () => new Lane(startThread, greeting));
+    this.lanes = newLanes(threads, startThread, greeting);
   }
 
   /** Ends at a limit, at the goal, or a little after it has found something new. */

@@ -1,5 +1,7 @@
 /** A thread's share of a search: it plays what it is told to, and reports what it saw. */
-import { messageOf, UsageError } from "../errors.ts";
+
+import { UsageError } from "../errors.ts";
+import { type Answerer, answererOf } from "../lanes.ts";
 import { audit } from "./audit.ts";
 import { mix, SeenHashes } from "./dice.ts";
 import type { Account, Answer, Greeting, News, Orders, Outcome, PlayErrand, Run } from "./errands.ts";
@@ -206,17 +208,16 @@ function newOutcome(): Outcome {
   return { moves: [], waits: [], news: [], best: { value: Number.NEGATIVE_INFINITY, after: 0 }, values: [], effect: 0 };
 }
 
-/** Gives the function that answers one thread's messages. The first is the greeting. */
-export function scoutAnswerer(): (message: Greeting | Orders) => Promise<Answer> {
-  let scout: Scout;
-  return async (message) => {
-    try {
-      if ("errands" in message) return scout.follow(message);
-      scout = new Scout(await Player.start(message.quest), message.snapshotBytes);
-      return [];
-    } catch (error) {
-      if (error instanceof UsageError) return { mistake: messageOf(error) };
-      throw error;
-    }
-  };
+export function scoutAnswerer(): Answerer {
+  return answererOf(async ({ quest, snapshotBytes }: Greeting) => {
+    const scout = new Scout(await Player.start(quest), snapshotBytes);
+    return (orders: Orders): Answer => {
+      try {
+        return scout.follow(orders);
+      } catch (error) {
+        if (error instanceof UsageError) return { mistake: error.message };
+        throw error;
+      }
+    };
+  });
 }

@@ -1,5 +1,5 @@
 /** A spec as plain data. It is read once, and every thread loads it from that one reading. */
-import type { Content } from "../../cores/support/files.ts";
+import type { Content, Files } from "../../cores/support/files.ts";
 import { UsageError } from "../errors.ts";
 import type { Overrides } from "../program/job.ts";
 import { loadSpec, type Spec, type SpecHost } from "../spec/spec.ts";
@@ -35,8 +35,14 @@ export function readAssignment(
   return { assignment, spec };
 }
 
+/** Loads the spec from the recorded answers alone. `files` has its golden pictures. */
+export function openAssignment(assignment: Assignment): { spec: Spec; files: Files } {
+  const host = hostOf(assignment);
+  return { spec: loadSpec(assignment.path, host, assignment.overrides), files: host };
+}
+
 /** It gives the recorded answers. A new question goes to `source`, if there is one, and its answer is recorded. */
-export function hostOf({ shipped, chosen, contents, realPaths, lists }: Assignment, source?: SpecHost): SpecHost {
+function hostOf({ shipped, chosen, contents, realPaths, lists }: Assignment, source?: SpecHost): SpecHost {
   const recorded = <Answer>(answers: Map<string, Answer>, path: string, ask: () => Answer): Answer => {
     if (!answers.has(path)) answers.set(path, ask());
     return answers.get(path) as Answer;

@@ -9,7 +9,7 @@ import { gradeClass, readingFor } from "./grade-class.ts";
 import { gradebookWriter } from "./gradebook.ts";
 import { feedbackPages } from "./html-report.ts";
 import { JOURNAL_HEADER, Journal, readJournal } from "./journal.ts";
-import { answerGrading } from "./marker.ts";
+import { gradingAnswerer } from "./marker.ts";
 import { similarPairs } from "./similarity.ts";
 import { fileWith, treeOf } from "./tree.ts";
 
@@ -31,7 +31,7 @@ async function graded(files, { course = COURSE, log = [JOURNAL_HEADER], onProgre
     reading,
   );
   const journal = new Journal(assignment, "", log.join(""), (line) => log.push(line));
-  const startThread = () => ({ ask: answerGrading, stop() {} });
+  const startThread = () => ({ ask: gradingAnswerer(), stop() {} });
   return gradeClass(students, { assignment, spec, reading, startThread, jobs: 1, seconds: 100, journal, onProgress });
 }
 

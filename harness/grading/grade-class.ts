@@ -1,7 +1,7 @@
 /** Grades a class on other threads. The command and the viewer differ only in how they start a thread. */
 import { listOf } from "../../cores/support/suggest.ts";
 import { messageOf } from "../errors.ts";
-import { Lane, shareOut, type Thread } from "../lanes.ts";
+import { type Lane, newLanes, shareOut, type Thread } from "../lanes.ts";
 import { optionPaths } from "../program/job.ts";
 import { mainFiles } from "../program/main-files.ts";
 import { Cancelled } from "../slices.ts";
@@ -10,7 +10,7 @@ import type { Assignment } from "./assignment.ts";
 import { type Contents, type Reading, readSubmission } from "./contents.ts";
 import { type Grade, isBetter, type Marks, marksOf } from "./grade.ts";
 import type { Journal } from "./journal.ts";
-import type { GradingRequest, MarkedFile } from "./marker.ts";
+import type { GradingRequest, GradingSetup, MarkedFile } from "./marker.ts";
 import type { Student } from "./roster.ts";
 
 export interface ClassRun {
@@ -51,7 +51,7 @@ export function readingFor({ job, scenarios }: Spec, codePage?: string): Reading
 
 export async function gradeClass(students: readonly Student[], run: ClassRun): Promise<Grade[]> {
   const { assignment, spec, reading, journal, signal, screenshots = true } = run;
-  const lanes = Array.from({ length: run.jobs }, () => new Lane(run.startThread, { assignment, screenshots }));
+  const lanes = newLanes(run.jobs, run.startThread, { assignment, screenshots } satisfies GradingSetup);
   const grades: Grade[] = [];
   const progress = { done: 0, resumed: 0 };
   const stopped: number[] = [];

@@ -1,42 +1,45 @@
 /** Marks one file of a submission. This is what runs on the other threads, under Node and in a page. */
+
 import { type Files, pathBeside } from "../../cores/support/files.ts";
 import { looksBinary } from "../../cores/support/text.ts";
 import { formatDiagnostics, SourceErrors, UsageError } from "../errors.ts";
+import { type Answerer, answererOf } from "../lanes.ts";
 import { linkedBy } from "../program/file-set.ts";
 import { type FileSet, folderOf, foldName } from "../program/folder.ts";
 import { build, type Job, mainName } from "../program/job.ts";
 import { forStudent } from "../scenario/for-student.ts";
 import type { ScenarioResult } from "../scenario/results.ts";
 import { ScenarioRunner } from "../scenario/runner.ts";
-import { jobFor, loadSpec, type Spec, withProgram } from "../spec/spec.ts";
-import { type Assignment, hostOf } from "./assignment.ts";
+import { jobFor, type Spec, withProgram } from "../spec/spec.ts";
+import { type Assignment, openAssignment } from "./assignment.ts";
 import { type Marks, marksOf } from "./grade.ts";
 
-export type GradingRequest = { assignment: Assignment; screenshots: boolean } | { file: string; files: FileSet };
+export interface GradingSetup {
+  assignment: Assignment;
+  screenshots: boolean;
+}
+
+/** One file to mark, and the whole submission that it is in. */
+export type GradingRequest = { file: string; files: FileSet };
 
 export interface MarkedFile extends Marks {
   /** Other files of the submission that were linked with it. */
   linked: string[];
 }
 
-interface Setting {
-  spec: Spec;
-  host: Files;
-  screenshots: boolean;
+export function gradingAnswerer(): Answerer {
+  return answererOf(async ({ assignment, screenshots }: GradingSetup) => {
+    const { spec, files } = openAssignment(assignment);
+    return (request: GradingRequest) => markFile(request, spec, files, screenshots);
+  });
 }
 
-/** A thread grades with one spec all its life, and is given that first. */
-let loaded: Setting | undefined;
-
-export async function answerGrading(request: GradingRequest): Promise<MarkedFile | undefined> {
-  if ("file" in request) return loaded && markFile(loaded, request.file, request.files);
-  const { assignment, screenshots } = request;
-  const host = hostOf(assignment);
-  loaded = { spec: loadSpec(assignment.path, host, assignment.overrides), host, screenshots };
-  return undefined;
-}
-
-async function markFile({ spec, host, screenshots }: Setting, file: string, files: FileSet): Promise<MarkedFile> {
+async function markFile(
+  { file, files }: GradingRequest,
+  spec: Spec,
+  pictures: Files,
+  screenshots: boolean,
+): Promise<MarkedFile> {
   const unrun = (error: string): MarkedFile => ({ ...marksOf(spec, { file, error }), linked: [] });
   const content = files.get(file) ?? "";
   if (content.length === 0) return unrun(`${file} is empty`);
@@ -46,7 +49,7 @@ async function markFile({ spec, host, screenshots }: Setting, file: string, file
     job = tested.job;
     const results: ScenarioResult[] = [];
     const runner = new ScenarioRunner(tested, {
-      files: host,
+      files: pictures,
       // Reports show only the first failure of each task.
       needsScreenshot: ({ task, hidden }) =>
         screenshots && !hidden && !results.some((each) => each.failure && each.task === task),

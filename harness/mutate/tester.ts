@@ -1,12 +1,14 @@
 /** Runs a spec on changed programs. This is what runs on the other threads. */
+
 import type { Program } from "../../cores/backend.ts";
 import type { Files } from "../../cores/support/files.ts";
 import { UsageError } from "../errors.ts";
-import { type Assignment, hostOf } from "../grading/assignment.ts";
+import { type Assignment, openAssignment } from "../grading/assignment.ts";
+import { type Answerer, answererOf } from "../lanes.ts";
 import { build, withFile } from "../program/job.ts";
 import { Coverage } from "../scenario/coverage.ts";
 import { type ScenarioFilter, ScenarioRunner, selectScenarios } from "../scenario/runner.ts";
-import { loadSpec, type Scenario, type Spec } from "../spec/spec.ts";
+import type { Scenario, Spec } from "../spec/spec.ts";
 import { expectationsIn } from "../spec/steps.ts";
 import type { Mutant } from "./mutants.ts";
 
@@ -46,51 +48,39 @@ export async function baselineOf(spec: Spec, files: Files, scenario: Scenario): 
   return { failure: result.failure?.message, instructions: emulator.instructions, missed, readsCode };
 }
 
-class MutantTester {
-  private readonly spec: Spec;
-  private readonly files: Files;
-  private readonly scenarios: readonly Candidate[];
-
-  constructor({ assignment, filter, baselines }: MutationSetup) {
-    const host = hostOf(assignment);
-    this.files = host;
-    this.spec = loadSpec(assignment.path, host, assignment.overrides);
-    this.scenarios = selectScenarios(this.spec, filter).map((scenario, index) => ({
-      ...baselines[index],
+export function mutationAnswerer(): Answerer {
+  return answererOf(async ({ assignment, filter, baselines }: MutationSetup) => {
+    const { spec, files } = openAssignment(assignment);
+    const candidates = selectScenarios(spec, filter).map((scenario, at) => ({
+      ...baselines[at],
       scenario,
       worth: 0.5,
     }));
-  }
+    return (mutant: Mutant) => testMutant(mutant, spec, files, candidates);
+  });
+}
 
-  async test({ file, line, text }: Mutant): Promise<Verdict> {
-    const { spec, files } = this;
-    const original = build(spec.job);
-    const job = withFile(
-      spec.job,
-      file,
-      original.sources[file]
-        .split("\n")
-        .with(line - 1, text)
-        .join("\n"),
-    );
-    if (!build(job).ok || isSameCode(build(job), original)) return "void";
-    const runner = new ScenarioRunner({ ...spec, job }, { files });
-    // The first failure settles it, so quick scenarios that have often noticed a change come first.
-    const inOrder = this.scenarios
-      .filter(({ missed, readsCode }) => readsCode || !missed[file]?.includes(line))
-      .sort((a, b) => a.instructions / a.worth - b.instructions / b.worth);
-    try {
-      for (const candidate of inOrder) {
-        const { passed } = await runner.test(candidate.scenario);
-        candidate.worth = (candidate.worth + (passed ? LEAST_WORTH : 1)) / 2;
-        if (!passed) return "killed";
-      }
-    } catch (error) {
-      if (error instanceof UsageError) return "killed";
-      throw error;
+async function testMutant({ file, line, text }: Mutant, spec: Spec, files: Files, all: Candidate[]): Promise<Verdict> {
+  const original = build(spec.job);
+  const lines = original.sources[file].split("\n");
+  const job = withFile(spec.job, file, lines.with(line - 1, text).join("\n"));
+  if (!build(job).ok || isSameCode(build(job), original)) return "void";
+  const runner = new ScenarioRunner({ ...spec, job }, { files });
+  // The first failure settles it, so quick scenarios that have often noticed a change come first.
+  const inOrder = all
+    .filter(({ missed, readsCode }) => readsCode || !missed[file]?.includes(line))
+    .sort((a, b) => a.instructions / a.worth - b.instructions / b.worth);
+  try {
+    for (const candidate of inOrder) {
+      const { passed } = await runner.test(candidate.scenario);
+      candidate.worth = (candidate.worth + (passed ? LEAST_WORTH : 1)) / 2;
+      if (!passed) return "killed";
     }
-    return "survived";
+  } catch (error) {
+    if (error instanceof UsageError) return "killed";
+    throw error;
   }
+  return "survived";
 }
 
 /** The labels count too, since a spec may name them. */
@@ -101,13 +91,4 @@ function isSameCode(a: Program, b: Program): boolean {
       a.labels.map((name) => symbols[name]),
     ]);
   return a.segments.length > 0 && shape(a) === shape(b);
-}
-
-let tester: MutantTester | undefined;
-
-/** A thread tests with one spec all its life, and is given that first. */
-export async function answerMutation(request: MutationSetup | Mutant): Promise<Verdict | undefined> {
-  if (!("assignment" in request)) return tester?.test(request);
-  tester = new MutantTester(request);
-  return undefined;
 }

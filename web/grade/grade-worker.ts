@@ -1,5 +1,5 @@
 /** The other end of a thread in grading.ts. */
-import { answerGrading } from "../../harness/grading/marker.ts";
+import { gradingAnswerer } from "../../harness/grading/marker.ts";
 import { answerWith } from "../machine/threads.ts";
 
-answerWith(answerGrading);
+answerWith(gradingAnswerer());

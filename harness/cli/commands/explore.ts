@@ -14,8 +14,8 @@ import { ScenarioRunner } from "../../scenario/runner.ts";
 import { loadSpec, type Spec } from "../../spec/spec.ts";
 import { checkWritable, DiskHost, destinationOf, writeAtomically } from "../io/disk.ts";
 import { EXIT, say } from "../io/terminal.ts";
-import { startThread } from "../pool.ts";
 import { type CommonFlags, openTarget, overridesOf, withOriginal } from "../target.ts";
+import { startThread } from "../threads.ts";
 import { progressShower, type Saved, showExploration } from "./explore-report.ts";
 
 export interface ExploreFlags extends CommonFlags {

@@ -3,9 +3,9 @@ import { pathBeside } from "../../../cores/support/files.ts";
 import { printable } from "../../../cores/support/printable.ts";
 import { UsageError } from "../../errors.ts";
 import { readAssignment } from "../../grading/assignment.ts";
-import { Lane, shareOut } from "../../lanes.ts";
+import { newLanes, shareOut } from "../../lanes.ts";
 import { byLine, mutantsOf, sampleOf } from "../../mutate/mutants.ts";
-import { type Baseline, baselineOf, type Verdict } from "../../mutate/tester.ts";
+import { type Baseline, baselineOf, type MutationSetup, type Verdict } from "../../mutate/tester.ts";
 import { buildOrThrow } from "../../program/job.ts";
 import { backendOf } from "../../program/machines.ts";
 import { isSpecPath } from "../../program/target.ts";
@@ -13,8 +13,8 @@ import { selectScenarios } from "../../scenario/runner.ts";
 import { DiskHost } from "../io/disk.ts";
 import { progressShower } from "../io/progress.ts";
 import { EXIT, plural, print, printJson } from "../io/terminal.ts";
-import { startThread } from "../pool.ts";
 import { type CommonFlags, locate, overridesOf } from "../target.ts";
+import { startThread } from "../threads.ts";
 
 export interface MutateFlags extends CommonFlags {
   tag?: string[];
@@ -47,18 +47,15 @@ export async function mutate(name: string, flags: MutateFlags): Promise<number> 
   const inRange = mutantsOf(program, language, files).filter(({ line }) => line >= first && line <= last);
   const mutants = sampleOf(inRange, flags.sample);
 
-  const verdicts: Verdict[] = [];
   const showProgress = progressShower(mutants.length, "tried");
-  const lane = (): Lane => new Lane(() => startThread("mutate"), { assignment, filter, baselines });
+  const setup: MutationSetup = { assignment, filter, baselines };
+  const lanes = newLanes(flags.jobs ?? availableParallelism(), () => startThread("mutate"), setup);
   let done = 0;
-  await shareOut(
-    mutants,
-    Array.from({ length: flags.jobs ?? availableParallelism() }, lane),
-    async (mutant, lane, index) => {
-      verdicts[index] = await lane.ask<Verdict>(mutant);
-      showProgress({ done: ++done });
-    },
-  );
+  const verdicts = await shareOut(mutants, lanes, async (mutant, lane) => {
+    const verdict = await lane.ask<Verdict>(mutant);
+    showProgress({ done: ++done });
+    return verdict;
+  });
 
   const killed = verdicts.filter((verdict) => verdict === "killed").length;
   const survived = mutants.filter((_, index) => verdicts[index] === "survived");

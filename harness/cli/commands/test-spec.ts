@@ -26,7 +26,7 @@ export interface TestedSpec {
   /** Golden pictures that `--update` changed. */
   updated: string[];
   /** The real time that each scenario took. */
-  seconds?: number[];
+  seconds: number[];
 }
 
 export async function testSpec({ path, flags }: { path: string; flags: TestFlags }): Promise<TestedSpec> {

@@ -1,11 +1,13 @@
+import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
-import { UsageError } from "../../errors.ts";
+import { messageOf, UsageError } from "../../errors.ts";
+import { newLanes, shareOut } from "../../lanes.ts";
 import { toJunit } from "../../scenario/junit.ts";
 import { type SpecResult, withoutPictures } from "../../scenario/results.ts";
 import { writeAtomically } from "../io/disk.ts";
 import { EXIT, hasReaderLeft, paint, plural, print, printJson, say } from "../io/terminal.ts";
 import { anyChanged, type Stamp, stampOf, untilChanged } from "../io/watch.ts";
-import { runOnWorkers } from "../pool.ts";
+import { startThread } from "../threads.ts";
 import { type FoundSpecs, findSpecs } from "./find-specs.ts";
 import { describeSpec, tally } from "./test-report.ts";
 import { type TestedSpec, type TestFlags, testSpec } from "./test-spec.ts";
@@ -59,20 +61,12 @@ async function testAll(paths: readonly string[], flags: TestFlags, read: Stamp[]
   const times: number[][] = [];
   const onResult = (tested: TestedSpec): void => {
     results.push(tested.result);
-    times.push(tested.seconds ?? []);
+    times.push(tested.seconds);
     read.push(...tested.read);
     if (!flags.json && (tested.result.scenarios.length > 0 || tested.result.error)) print(describeSpec(tested, flags));
   };
-  const tasks = paths.map((path) => ({ path, flags }));
-  if (tasks.length === 1 || flags.jobs === 1) for (const task of tasks) onResult(await testSpec(task));
-  else {
-    const lost = ({ path }: { path: string }, error: string): TestedSpec => ({
-      result: { path, title: path, error, scenarios: [] },
-      read: [],
-      updated: [],
-    });
-    await runOnWorkers("test", tasks, { jobs: flags.jobs, lost, onResult });
-  }
+  if (paths.length === 1 || flags.jobs === 1) for (const path of paths) onResult(await testSpec({ path, flags }));
+  else await testOnThreads(paths, flags, onResult);
 
   const { passed, failed, errors } = tally(results);
   if (flags.junit !== undefined) writeAtomically(flags.junit, toJunit(results, times));
@@ -88,4 +82,22 @@ async function testAll(paths: readonly string[], flags: TestFlags, read: Stamp[]
   const nothingRan = passed + failed + errors === 0;
   if (nothingRan) say(flags.tag || flags.grep ? "no scenario matches the filter" : "there are no scenarios to run");
   return errors > 0 || nothingRan ? EXIT.usage : failed > 0 ? EXIT.failed : EXIT.fine;
+}
+
+/** Results are given in the order of the paths. A spec that runs out of memory costs only its own result. */
+async function testOnThreads(
+  paths: readonly string[],
+  flags: TestFlags,
+  onResult: (tested: TestedSpec) => void,
+): Promise<void> {
+  const lanes = newLanes(flags.jobs ?? availableParallelism(), () => startThread("test"));
+  const tested: TestedSpec[] = [];
+  let given = 0;
+  await shareOut(paths, lanes, async (path, lane, index) => {
+    tested[index] = await lane.ask<TestedSpec>({ path, flags }).catch((error) => {
+      const result = { path, title: path, error: messageOf(error), scenarios: [] };
+      return { result, read: [], updated: [], seconds: [] };
+    });
+    while (tested[given]) onResult(tested[given++]);
+  });
 }

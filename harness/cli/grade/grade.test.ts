@@ -5,7 +5,7 @@ import { writeClass, zipOf } from "../../benchmark/sample-class/class.ts";
 import { readAssignment } from "../../grading/assignment.ts";
 import { findClass } from "../../grading/find-class.ts";
 import { gradeClass, readingFor } from "../../grading/grade-class.ts";
-import { answerGrading } from "../../grading/marker.ts";
+import { gradingAnswerer } from "../../grading/marker.ts";
 import { zipBomb } from "../../grading/testing/zip-bomb.ts";
 import { folderWith, ROOT, retrobench } from "../../testing/command.ts";
 import { DiskHost } from "../io/disk.ts";
@@ -46,7 +46,7 @@ async function gradeHere(cwd, path = "class") {
   const { assignment, spec } = readAssignment(join(cwd, "spec.yaml"), new DiskHost());
   const reading = readingFor(spec);
   const { students } = findClass(diskTree(Buffer.from(join(cwd, path))), reading);
-  const startThread = () => ({ ask: answerGrading, stop() {} });
+  const startThread = () => ({ ask: gradingAnswerer(), stop() {} });
   return byStudent(await gradeClass(students, { assignment, spec, reading, startThread, jobs: 1, seconds: 60 }));
 }
 

@@ -4,7 +4,7 @@ import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import type { Assignment } from "../../grading/assignment.ts";
 import { JOURNAL_HEADER, Journal } from "../../grading/journal.ts";
 import { ifPossible } from "../io/if-possible.ts";
-import { WORKER_FILE } from "../pool.ts";
+import { WORKER_FILE } from "../threads.ts";
 
 /** Where the file cannot be written, grading works all the same, but cannot be resumed. */
 export function openJournal(path: string, assignment: Assignment): { journal: Journal; remove(): void } {
