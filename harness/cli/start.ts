@@ -9,7 +9,7 @@ import { basename, join } from "node:path";
 import { cachedDataVersionTag, setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { isMainThread, threadId } from "node:worker_threads";
-import { ifPossible } from "./io/if-possible.ts";
+import { ifPossible } from "../if-possible.ts";
 
 const CACHE_FOLDER = join(import.meta.dirname, "compiled");
 

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { ifPossible } from "../if-possible.ts";
 import type { FileSet } from "../program/folder.ts";
 import { type Format, filesSchema, nameSchema, readStored, storedFiles, writeStored } from "./stored.ts";
 
@@ -23,14 +24,8 @@ export function writeKeptFiles({ title, path, files }: KeptFiles): string {
 
 /** Throws a `UsageError` whose message is for the user. */
 export function readKeptFiles(text: string): KeptFiles {
-  return readTextLesson(text) ?? readStored(FORMAT, WHAT, schema, text);
-}
-
-function readTextLesson(text: string): KeptFiles | undefined {
-  try {
-    const { path, files } = textLessonSchema.parse(JSON.parse(text));
-    return { title: /^# +(.*)/m.exec(files[path])?.[1] ?? path, path, files: new Map(Object.entries(files)) };
-  } catch {
-    return undefined;
-  }
+  const { data: lesson } = textLessonSchema.safeParse(ifPossible(() => JSON.parse(text)));
+  if (!lesson) return readStored(FORMAT, WHAT, schema, text);
+  const { path, files } = lesson;
+  return { title: /^# +(.*)/m.exec(files[path])?.[1] ?? path, path, files: new Map(Object.entries(files)) };
 }

@@ -2,9 +2,11 @@
  * The marks of a run so far, so that it can go on after an interruption. It is lines of JSON: a header, and then a line
  * for each submission. A line's key is a digest of all that its marks rest on, so no mark outlives a change.
  */
+
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
 import { bytesOf, type Content } from "../../cores/support/files.ts";
+import { ifPossible } from "../if-possible.ts";
 import type { Assignment } from "./assignment.ts";
 import type { Contents } from "./contents.ts";
 import type { Marks } from "./grade.ts";
@@ -12,7 +14,7 @@ import type { Marks } from "./grade.ts";
 export const JOURNAL_HEADER = `${JSON.stringify({ format: "retrobench-grading", version: 1 })}\n`;
 
 export class Journal {
-  private readonly known = new Map<string, Marks>();
+  private readonly known: ReadonlyMap<string, Marks>;
   private readonly basis: string;
   private readonly append: (line: string) => void;
 
@@ -22,7 +24,7 @@ export class Journal {
     const found = [...contents].flatMap(([name, content]) => (content === undefined ? [] : [name, content]));
     this.basis = digestOf([build, JSON.stringify([path, overrides]), ...found]);
     this.append = append;
-    for (const [key, marks] of readJournal(earlier)) this.known.set(key, marks);
+    this.known = new Map(readJournal(earlier));
   }
 
   keyOf({ files, documents, problems }: Contents, hasScreenshots: boolean): string {
@@ -43,12 +45,8 @@ export class Journal {
 export function readJournal(text: string): [string, Marks][] {
   if (!text.startsWith(JOURNAL_HEADER)) return [];
   return text.split("\n").flatMap((line): [string, Marks][] => {
-    try {
-      const { key, marks } = JSON.parse(line);
-      return typeof key === "string" && Array.isArray(marks.scenarios) ? [[key, marks]] : [];
-    } catch {
-      return [];
-    }
+    const { key, marks } = ifPossible(() => JSON.parse(line)) ?? {};
+    return typeof key === "string" && Array.isArray(marks?.scenarios) ? [[key, marks]] : [];
   });
 }
 

@@ -1,6 +1,7 @@
 import { hex } from "../../cores/support/numerals.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import { UsageError } from "../errors.ts";
+import { ifPossible } from "../if-possible.ts";
 import type { Legend } from "../spec/fields.ts";
 import { butShouldBe, type ValueTest, valueTest } from "./matcher.ts";
 import type { Mismatch } from "./results.ts";
@@ -42,14 +43,7 @@ export class Key {
   characterFor(value: number): string {
     const candidates = [".", ...Object.keys(this.own), ..."0123456789#"].filter((each) => each !== "?");
     // A legend is shared by grids of different widths, so some of its values may not fit this one.
-    const fits = (character: string): boolean => {
-      try {
-        return this.test(character).matches(value);
-      } catch {
-        return false;
-      }
-    };
-    return candidates.find(fits) ?? "*";
+    return candidates.find((each) => ifPossible(() => this.test(each).matches(value))) ?? "*";
   }
 
   draw(columns: number, rows: number, read: CellReader): string {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { extensionOf } from "../../../cores/support/files.ts";
 import { SourceErrors, UsageError } from "../../errors.ts";
 import { SERVED_META, type Served } from "../../formats/served.ts";
+import { ifPossible } from "../../if-possible.ts";
 import { type Spec, scenarioNamed } from "../../spec/spec.ts";
 import { goldenPictures } from "../../spec/steps.ts";
 import { DiskHost, isFolder } from "../io/disk.ts";
@@ -127,9 +128,5 @@ function readPictures(spec: Spec, host: DiskHost): void {
 }
 
 function requestedPath({ url = "/" }: IncomingMessage): string | undefined {
-  try {
-    return decodeURIComponent(new URL(url, "http://127.0.0.1").pathname).slice(1) || "index.html";
-  } catch {
-    return undefined;
-  }
+  return ifPossible(() => decodeURIComponent(new URL(url, "http://127.0.0.1").pathname).slice(1) || "index.html");
 }

@@ -1,4 +1,5 @@
 import { UsageError } from "../../errors.ts";
+import { ifPossible } from "../../if-possible.ts";
 import { decodePng } from "../../output/picture.ts";
 import { buildOrThrow } from "../../program/job.ts";
 import { Coverage } from "../../scenario/coverage.ts";
@@ -75,10 +76,6 @@ export async function testSpec({ path, flags }: { path: string; flags: TestFlags
 }
 
 function samePicture(old: Uint8Array | undefined, png: Uint8Array): boolean {
-  try {
-    const [before, after] = [decodePng(old as Uint8Array), decodePng(png)];
-    return before.width === after.width && Buffer.from(before.pixels).equals(Buffer.from(after.pixels));
-  } catch {
-    return false;
-  }
+  const [before, after] = [old && ifPossible(() => decodePng(old)), decodePng(png)];
+  return before?.width === after.width && Buffer.from(before.pixels).equals(Buffer.from(after.pixels));
 }

@@ -3,7 +3,7 @@
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import type { Assignment } from "../../grading/assignment.ts";
 import { JOURNAL_HEADER, Journal } from "../../grading/journal.ts";
-import { ifPossible } from "../io/if-possible.ts";
+import { ifPossible } from "../../if-possible.ts";
 import { WORKER_FILE } from "../threads.ts";
 
 /** Where the file cannot be written, grading works all the same, but cannot be resumed. */

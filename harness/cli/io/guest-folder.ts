@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import type { Machine } from "../../../cores/machine.ts";
 import type { Files } from "../../../cores/support/files.ts";
 import { UsageError } from "../../errors.ts";
+import { ifPossible } from "../../if-possible.ts";
 import { isFolder, readFile, writeAtomically } from "./disk.ts";
 import { isWithin, nearestExisting, sharesRoot } from "./paths.ts";
 import { say } from "./terminal.ts";
@@ -17,12 +18,8 @@ export class GuestFolder implements Files {
   }
 
   read(path: string): Uint8Array | undefined {
-    try {
-      const inside = this.locate(path);
-      return inside === undefined ? undefined : readFile(inside);
-    } catch {
-      return undefined;
-    }
+    const inside = ifPossible(() => this.locate(path));
+    return inside === undefined ? undefined : ifPossible(() => readFile(inside));
   }
 
   /** Returns the names that were refused for being outside. */

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { ifPossible } from "../../if-possible.ts";
 
 const POLL_MS = 200;
 /** An editor may take several steps to save a file. */
@@ -12,12 +13,8 @@ export interface Stamp {
 }
 
 export function stampOf(path: string): Stamp {
-  try {
-    const { ino, size, mtimeMs, ctimeMs } = statSync(path);
-    return { path, state: `${ino} ${size} ${mtimeMs} ${ctimeMs}` };
-  } catch {
-    return { path, state: "missing" };
-  }
+  const stat = ifPossible(() => statSync(path));
+  return { path, state: stat ? `${stat.ino} ${stat.size} ${stat.mtimeMs} ${stat.ctimeMs}` : "missing" };
 }
 
 export function anyChanged(stamps: readonly Stamp[]): boolean {

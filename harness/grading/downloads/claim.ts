@@ -1,4 +1,5 @@
 import { decodeText } from "../../../cores/support/text.ts";
+import { ifPossible } from "../../if-possible.ts";
 import type { Tree } from "../tree.ts";
 
 export type CourseSystem = "canvas" | "moodle" | "blackboard" | "brightspace" | "sakai" | "gradescope";
@@ -46,9 +47,6 @@ const MAX_TEXT_BYTES = 32 * 1024 * 1024;
 
 /** Empty if it cannot be read. */
 export function textIn(tree: Tree | undefined): string {
-  try {
-    return tree?.kind === "file" && tree.size <= MAX_TEXT_BYTES ? decodeText(tree.read()).text : "";
-  } catch {
-    return "";
-  }
+  if (tree?.kind !== "file" || tree.size > MAX_TEXT_BYTES) return "";
+  return ifPossible(() => decodeText(tree.read()).text) ?? "";
 }

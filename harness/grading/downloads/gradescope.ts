@@ -1,4 +1,5 @@
 import { parseDocument } from "yaml";
+import { ifPossible } from "../../if-possible.ts";
 import { type Layout, partsOf, textIn, type Who } from "./claim.ts";
 
 const METADATA = "submission_metadata.yml";
@@ -18,13 +19,10 @@ export const gradescope: Layout = (listing) => {
 };
 
 function submittersIn(text: string): (folder: string) => Who[] {
-  let data: Record<string, Record<string, unknown> | undefined> | undefined;
-  try {
-    // Every value is read as text, so that a student number keeps its zeros.
-    data = parseDocument(text, { schema: "failsafe", uniqueKeys: false }).toJS({ maxAliasCount: -1 });
-  } catch {
-    data = undefined;
-  }
+  // Every value is read as text, so that a student number keeps its zeros.
+  const data: Record<string, Record<string, unknown> | undefined> | undefined = ifPossible(() =>
+    parseDocument(text, { schema: "failsafe", uniqueKeys: false }).toJS({ maxAliasCount: -1 }),
+  );
   const textOf = (value: unknown): string | undefined => (typeof value === "string" && value ? value : undefined);
   return (folder) => {
     const team = data?.[folder]?.[":submitters"];
