@@ -16,7 +16,7 @@ export type Ratio = number | { min?: number; max?: number };
 
 function ratio(number: z.ZodNumber): z.ZodType<Ratio> {
   const bounds = map({ min: number, max: number }).partial();
-  return z.union([number, bounds.refine((each) => countKeys(each, ["min", "max"]) > 0, needsOneOf("min", "max"))]);
+  return z.union([number, bounds.check(needsOneOf("min", "max"))]);
 }
 
 const PIPELINE_FIGURES: Record<keyof PipelineFigures, z.ZodType> = {

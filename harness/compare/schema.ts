@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { expectations } from "../spec/expectations.ts";
-import { budget, count, countKeys, hasOneBudget, map, needsOneOf, ONE_BUDGET, text, value } from "../spec/fields.ts";
+import { budget, count, countKeys, map, needsOneOf, oneBudget, text, value } from "../spec/fields.ts";
 import { specSchema, stepSchema } from "../spec/schema.ts";
 
 export const COMPARISON_VERSION = 1;
@@ -19,7 +19,7 @@ const shared = {
   setup,
   run: map({ ...budget, until: value })
     .partial()
-    .refine(hasOneBudget, ONE_BUDGET),
+    .check(oneBudget),
   move: map({ from: value, to: value.optional() }),
   result: expectations,
   marks: z.record(z.string(), value),
@@ -27,7 +27,7 @@ const shared = {
 
 const contender = map({ name: text, machine, program, source, spec: z.string(), options, ...shared })
   .partial()
-  .refine((each) => countKeys(each, ["program", "source", "spec"]) > 0, needsOneOf("program", "source", "spec"))
+  .check(needsOneOf("program", "source", "spec"))
   .refine((each) => each.source === undefined || countKeys(each, ["program", "spec"]) === 0, {
     message: "`source` cannot be used with `program` or `spec`",
     path: ["source"],

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { cacheSettingsSchema, pipelineSettingsSchema } from "../analysis/expectations.ts";
-import { count, countKeys, map, needsExactlyOneOf, text } from "../spec/fields.ts";
+import { count, map, needsExactlyOneOf, notBoth, text } from "../spec/fields.ts";
 
 const PANELS = ["listing", "fields", "stack", "screen", "console"] as const;
 export const SPEEDS = ["slow", "fast", "full"] as const;
@@ -16,13 +16,11 @@ const view = {
   from: z.string(),
   speed: z.enum(SPEEDS),
 };
-const oneModel = (each: object): boolean => countKeys(each, ["pipeline", "cache"]) <= 1;
-const ONE_MODEL = "give `pipeline` or `cache`, not both";
+const oneModel = notBoth("pipeline", "cache");
 
 export const machineBlock = map({ ...view, program: z.string(), spec: z.string() })
   .partial()
-  .refine((each) => countKeys(each, ["program", "spec"]) === 1, needsExactlyOneOf("program", "spec"))
-  .refine(oneModel, ONE_MODEL);
+  .check(needsExactlyOneOf("program", "spec"), oneModel);
 
 export const exerciseBlock = map({
   ...view,
@@ -33,7 +31,7 @@ export const exerciseBlock = map({
 })
   .partial()
   .required({ spec: true, solution: true })
-  .refine(oneModel, ONE_MODEL);
+  .check(oneModel);
 
 const answerValue = z.union([z.number(), z.string()]);
 export type AnswerValue = z.infer<typeof answerValue>;

@@ -10,13 +10,12 @@ import {
   memory,
   NOTHING,
   needsOneOf,
+  notEmpty,
   oneOrMore,
   pair,
   registerCheck,
   text,
 } from "./fields.ts";
-
-const notEmpty = (each: object): boolean => Object.keys(each).length > 0;
 
 /** Every text contains the empty one. */
 const part = text.refine((each) => each !== "", NOTHING);
@@ -52,7 +51,7 @@ const ran = map({
   depth: count.min(2).describe("With `recurses`: the least number of its calls in progress at once"),
 })
   .partial()
-  .refine(notEmpty, NOTHING)
+  .check(notEmpty)
   .refine((each) => !each.depth || each.recurses, "`depth` can be used only with `recurses`");
 
 const cells = map({
@@ -64,19 +63,13 @@ const cells = map({
   lacks: grid.describe("ASCII art that is nowhere in the area"),
   shows: z.union([z.int(), z.string()]).describe("An array in memory: where it is not 0, the cell matches `#`"),
   besides: matcher.describe("With `shows`: how many other cells match `#`. Default 0"),
-  count: z
-    .record(z.string().length(1), matcher)
-    .refine(notEmpty, NOTHING)
-    .describe("How many cells match each character"),
+  count: z.record(z.string().length(1), matcher).check(notEmpty).describe("How many cells match each character"),
   like: z.string().describe("A name given by `remember`"),
   moved: pair.describe("With `like`: how far everything has moved"),
   legend,
 })
   .partial()
-  .refine(
-    (each) => countKeys(each, ["grid", "contains", "lacks", "shows", "count", "like"]) > 0,
-    needsOneOf("grid", "contains", "lacks", "shows", "count", "like"),
-  )
+  .check(needsOneOf("grid", "contains", "lacks", "shows", "count", "like"))
   .refine((each) => each.besides === undefined || each.shows !== undefined, "`besides` can be used only with `shows`")
   .refine((each) => !each.moved || each.like, "`moved` can be used only with `like`");
 export type CellsCheck = z.infer<typeof cells>;
@@ -95,18 +88,18 @@ const plain = {
   exitCode: matcher,
   fault: z.union([z.string(), map({ kind: z.string(), line: count, message: z.string() }).partial()]),
   label: z.string().describe("This label's instruction is next"),
-  registers: z.record(z.string(), registerCheck).refine(notEmpty, NOTHING),
-  memory: memory.refine(notEmpty, NOTHING).describe("Contents by address or label"),
+  registers: z.record(z.string(), registerCheck).check(notEmpty),
+  memory: memory.check(notEmpty).describe("Contents by address or label"),
   that: oneOrMore(z.string()).describe("An expression that must not be 0"),
   neverFalls: oneOrMore(z.string()).describe("An expression that is not less than when it was last checked, or is 0"),
   evaluate: z
     .record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
-    .refine(notEmpty, NOTHING)
+    .check(notEmpty)
     .describe("Expressions in the guest's own language, and what they print as"),
   console: wholeText(["spacing", "case", "prompts"]).describe("All output so far"),
   files: z
     .record(z.string(), wholeText(["spacing", "case"]))
-    .refine(notEmpty, NOTHING)
+    .check(notEmpty)
     .describe("What the program has written, by name"),
   text: z
     .union([
@@ -123,7 +116,7 @@ const plain = {
   sounds: z
     .union([
       z.array(z.string()).min(1, "for no sounds, write { equals: [] }"),
-      map(eventChecks(z.string())).partial().refine(notEmpty, NOTHING),
+      map(eventChecks(z.string())).partial().check(notEmpty),
     ])
     .describe("Sounds begun since they were last checked"),
   calls: z
@@ -140,12 +133,9 @@ const plain = {
     blocks: z.array(text).min(1).describe("The names of all its blocks"),
   })
     .partial()
-    .refine(notEmpty, NOTHING)
+    .check(notEmpty)
     .describe("The tape player"),
-  code: map(instructionRules)
-    .partial()
-    .refine(notEmpty, NOTHING)
-    .describe("Rules about all of the program's instructions"),
+  code: map(instructionRules).partial().check(notEmpty).describe("Rules about all of the program's instructions"),
   ran: ran.describe("Rules about what has run since power-on, or since the last call began"),
   size: matcher.describe("The program's bytes"),
   cycles: matcher.describe("Since power-on, or since the last call began"),

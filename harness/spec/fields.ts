@@ -23,15 +23,27 @@ export function oneOrMore<Item extends z.ZodType>(item: Item): z.ZodUnion<[Item,
   return z.union([item, z.array(item).min(1, NOTHING)]);
 }
 
-const inQuotes = (key: string): string => `\`${key}\``;
+/** A rule about the keys of a map, for its `check`. */
+type KeyRule = z.core.$ZodCheck<object>;
 
-export function needsOneOf(...keys: string[]): string {
-  return `this needs one of the keys ${listOf(keys.map(inQuotes), "or")}`;
+function anyOfKeys(keys: readonly string[]): string {
+  const quoted = keys.map((key) => `\`${key}\``);
+  return `one of the keys ${listOf(quoted, "or")}`;
 }
 
-export function needsExactlyOneOf(...keys: string[]): string {
-  return `this needs exactly one of the keys ${listOf(keys.map(inQuotes), "or")}`;
+export function needsOneOf(...keys: string[]): KeyRule {
+  return z.refine<object>((each) => countKeys(each, keys) > 0, `this needs ${anyOfKeys(keys)}`);
 }
+
+export function needsExactlyOneOf(...keys: string[]): KeyRule {
+  return z.refine<object>((each) => countKeys(each, keys) === 1, `this needs exactly ${anyOfKeys(keys)}`);
+}
+
+export function notBoth(first: string, second: string): KeyRule {
+  return z.refine<object>((each) => !(first in each && second in each), `give \`${first}\` or \`${second}\`, not both`);
+}
+
+export const notEmpty: KeyRule = z.refine<object>((each) => Object.keys(each).length > 0, NOTHING);
 
 export function asList<Item>(value: Item | Item[] | undefined): Item[] {
   if (value === undefined) return [];
@@ -60,10 +72,7 @@ export const matcher = z.union([
     mask: value,
   })
     .partial()
-    .refine(
-      (each) => countKeys(each, ["equals", "not", "oneOf", "min", "max"]) > 0,
-      needsOneOf("equals", "not", "oneOf", "min", "max"),
-    ),
+    .check(needsOneOf("equals", "not", "oneOf", "min", "max")),
 ]);
 export type Matcher = z.infer<typeof matcher>;
 
@@ -87,11 +96,10 @@ export function spellReal(number: number): number | string {
   return Number.isNaN(number) ? ".nan" : `${number < 0 ? "-" : ""}.inf`;
 }
 
-const ONE_REAL = needsExactlyOneOf("float", "double");
+const oneReal = needsExactlyOneOf("float", "double");
 const realValue = map({ float: real, double: real }).partial();
-const isOneReal = (each: object): boolean => countKeys(each, ["float", "double"]) === 1;
-export const registerValue = z.union([z.number(), z.string(), realValue.refine(isOneReal, ONE_REAL)]);
-export const realCheck = map({ ...realValue.shape, within: z.number().min(0).optional() }).refine(isOneReal, ONE_REAL);
+export const registerValue = z.union([z.number(), z.string(), realValue.check(oneReal)]);
+export const realCheck = map({ ...realValue.shape, within: z.number().min(0).optional() }).check(oneReal);
 export type RealCheck = z.infer<typeof realCheck>;
 
 export const registerCheck = z.union([z.number(), matcher, realCheck]);
@@ -118,10 +126,7 @@ const typedMemory = map({
   legend,
 })
   .partial()
-  .refine(
-    (each) => countKeys(each, ["byte", "half", "word", "float", "double", "string", "grid"]) === 1,
-    needsExactlyOneOf("byte", "half", "word", "float", "double", "string", "grid"),
-  )
+  .check(needsExactlyOneOf("byte", "half", "word", "float", "double", "string", "grid"))
   .refine(
     (each) => "grid" in each || countKeys(each, ["stride", "of", "legend"]) === 0,
     "`stride`, `of` and `legend` can be used only with `grid`",
@@ -142,5 +147,7 @@ export const memory = z.record(z.string(), memoryContents);
 
 export const budget = { frames: count, ms: z.number().min(0), cycles: count };
 export const BUDGET_KEYS = Object.keys(budget);
-export const hasOneBudget = (each: object): boolean => countKeys(each, BUDGET_KEYS) <= 1;
-export const ONE_BUDGET = "give only one of `frames`, `ms` and `cycles`";
+export const oneBudget: KeyRule = z.refine<object>(
+  (each) => countKeys(each, BUDGET_KEYS) <= 1,
+  "give only one of `frames`, `ms` and `cycles`",
+);

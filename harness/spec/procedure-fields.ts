@@ -5,12 +5,12 @@ import {
   budget,
   count,
   countKeys,
-  hasOneBudget,
   map,
   matcher,
   memoryContents,
   needsExactlyOneOf,
-  ONE_BUDGET,
+  notBoth,
+  oneBudget,
   oneOrMany,
   oneOrMore,
   real,
@@ -37,8 +37,7 @@ const data = map({
   unchanged: z.boolean().describe("The procedure must leave it as it was"),
 })
   .partial()
-  .refine((each) => countKeys(each, DATA_TYPES) === 1, needsExactlyOneOf(...DATA_TYPES))
-  .refine((each) => countKeys(each, ["after", "unchanged"]) < 2, "give `after` or `unchanged`, not both")
+  .check(needsExactlyOneOf(...DATA_TYPES), notBoth("after", "unchanged"))
   .refine((each) => countKeys(each, ["string", "count"]) < 2, "`count` can be used only with numbers")
   .refine(
     (each) => !("within" in each) || ("after" in each && countKeys(each, ["float", "double"]) > 0),
@@ -73,7 +72,7 @@ export const call = map({
 })
   .partial()
   .required({ label: true })
-  .refine(hasOneBudget, ONE_BUDGET);
+  .check(oneBudget);
 export type Call = z.infer<typeof call>;
 
 export const stub = map({

@@ -8,13 +8,12 @@ import {
   budget,
   count,
   countKeys,
-  hasOneBudget,
   legend,
   map,
   memory,
   needsExactlyOneOf,
   needsOneOf,
-  ONE_BUDGET,
+  oneBudget,
   oneOrMany,
   registerValue,
   text,
@@ -40,8 +39,8 @@ const run = map({
   every: count.min(1).describe("Cycles between tries of `until`. Default: a frame"),
 })
   .partial()
-  .refine(hasOneBudget, ONE_BUDGET)
-  .refine((each) => countKeys(each, [...BUDGET_KEYS, "until"]) > 0, needsOneOf(...BUDGET_KEYS, "until"))
+  .check(oneBudget)
+  .check(needsOneOf(...BUDGET_KEYS, "until"))
   .refine((each) => !("every" in each) || "until" in each, "`every` can be used only with `until`");
 
 const actions = {
@@ -67,8 +66,7 @@ const actions = {
   remember: z.string().describe("Keep the screen under a name, for `like`"),
   call: z.union([z.string(), call]).describe("Run a procedure, and check its results and the calling convention"),
   stub: stub.describe("Make a procedure return at once"),
-  repeat: map({ times: count.optional(), cases: cases.optional(), steps: rawSteps }).refine(
-    (each) => countKeys(each, ["times", "cases"]) === 1,
+  repeat: map({ times: count.optional(), cases: cases.optional(), steps: rawSteps }).check(
     needsExactlyOneOf("times", "cases"),
   ),
   do: z.union([z.string(), map({ sequence: z.string(), with: variables.optional() })]).describe("Run a sequence"),
