@@ -1,5 +1,7 @@
 /** Finds the way round a gradebook that a teacher has exported: its system, the column for the marks, and each student's row. */
+
 import { listOf } from "../../cores/support/suggest.ts";
+import { groupBy } from "../collections.ts";
 import { UsageError } from "../errors.ts";
 import { foldName } from "../program/folder.ts";
 import type { CourseSystem, Who } from "./downloads/claim.ts";
@@ -80,9 +82,7 @@ export function nameIn({ system, header }: Sheet, row: readonly string[]): strin
 export function matchesIn(sheet: Sheet, download: CourseSystem | undefined): (who: Who) => string[][] {
   const { system, header, people } = sheet;
   const indexBy = (keysOf: (row: string[]) => string[]): ((key?: string) => string[][]) => {
-    const index = new Map<string, string[][]>();
-    for (const row of people)
-      for (const key of new Set(keysOf(row).map(foldName))) if (key) index.set(key, [...(index.get(key) ?? []), row]);
+    const index = groupBy(people, (row) => new Set(keysOf(row).map(foldName).filter(Boolean)));
     return (key = "") => index.get(foldName(key)) ?? [];
   };
   const words = (name: string): string => (foldName(name).match(/[\p{L}\d]+/gu) ?? []).sort().join(" ");

@@ -2,6 +2,7 @@ import { toBase64 } from "../../cores/support/base64.ts";
 import { baseName } from "../../cores/support/files.ts";
 import { printable } from "../../cores/support/printable.ts";
 import { describeFinding } from "../checks/findings.ts";
+import { groupBy } from "../collections.ts";
 import type { Frame } from "../emulator/emulator.ts";
 import { encodeSmallPng } from "../output/picture.ts";
 import { explainFailure } from "../scenario/explain.ts";
@@ -79,10 +80,7 @@ export function marksOf(spec: Spec, { results, error, ...rest }: Outcome): Marks
       visibility,
     };
   });
-  const tasks = [...new Set(outcomes.map(({ task }) => task))].map((name) => ({
-    name,
-    ...scoreOf(outcomes.filter(({ task }) => task === name)),
-  }));
+  const tasks = [...groupBy(outcomes, ({ task }) => [task])].map(([name, own]) => ({ name, ...scoreOf(own) }));
   return { ...rest, ...scoreOf(outcomes), error: error?.slice(0, MESSAGE_CHARACTERS), tasks, scenarios };
 }
 

@@ -1,7 +1,9 @@
 /** Marks as a CSV file that a course system imports: a new one, or the teacher's own export with the marks filled in. */
+
 import Papa from "papaparse";
 import type { Content } from "../../cores/support/files.ts";
 import { decodeText } from "../../cores/support/text.ts";
+import { groupBy } from "../collections.ts";
 import { UsageError } from "../errors.ts";
 import { inertText, toCsv } from "../output/markup.ts";
 import type { CourseSystem, Who } from "./downloads/claim.ts";
@@ -117,9 +119,7 @@ function fillingIn(request: GradebookRequest, { name, content }: { name: string;
   const possible = pointsPossible(sheet, rows, column);
 
   return (grades) => {
-    const matches = matchesIn(sheet, request.download);
-    const claims = new Map<string[], Grade[]>();
-    for (const grade of grades) for (const row of matches(grade)) claims.set(row, [...(claims.get(row) ?? []), grade]);
+    const claims = groupBy(grades, matchesIn(sheet, request.download));
     const comments = sheet.header.indexOf("Feedback comments");
     const placed = new Set<Grade>();
     const filled = rows.map((row) => {

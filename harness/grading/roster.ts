@@ -1,4 +1,5 @@
 /** Works out whose each file of a class is, from the names that course systems give them. */
+import { groupBy } from "../collections.ts";
 import { blackboard } from "./downloads/blackboard.ts";
 import { brightspace, UNREAD_TIME } from "./downloads/brightspace.ts";
 import { canvas } from "./downloads/canvas.ts";
@@ -31,12 +32,11 @@ export function rosterOf(listing: readonly Listed[], isWork: (listed: Listed) =>
   let left = listing;
   for (const [system, layout] of Object.entries(LAYOUTS) as [CourseSystem, Layout][]) {
     const claims = left.map(layout(left));
-    const byStudent = new Map<string, Claim[]>();
-    for (const claim of claims.flatMap((each) => each ?? [])) {
-      // A student's name may change between two attempts, but Brightspace's number does not.
-      const key = JSON.stringify(system === "brightspace" ? claim.id : [claim.student, claim.id, claim.login]);
-      byStudent.set(key, [...(byStudent.get(key) ?? []), claim]);
-    }
+    const known = claims.flatMap((each) => each ?? []);
+    // A student's name may change between two attempts, but Brightspace's number does not.
+    const byStudent = groupBy(known, ({ student, id, login }) => [
+      JSON.stringify(system === "brightspace" ? id : [student, id, login]),
+    ]);
     for (const own of byStudent.values()) students.push({ ...studentOf(own), system });
     const isRecord = (_: Listed, index: number): boolean =>
       claims[index]?.every(({ parts }) => parts.length === 0) ?? false;
@@ -79,10 +79,9 @@ function studentOf(claims: readonly Claim[]): Student {
 }
 
 function withDistinctNames(students: readonly Student[]): Student[] {
-  const uses = new Map<string, number>();
-  for (const { student } of students) uses.set(student, (uses.get(student) ?? 0) + 1);
+  const byName = groupBy(students, ({ student }) => [student]);
   return students.map((each) => {
-    if (uses.get(each.student) === 1) return each;
+    if (byName.get(each.student)?.length === 1) return each;
     const key = each.id ?? each.login;
     return { ...each, student: key ? `${each.student} (${key})` : (each.parts[0]?.listed ?? each.student) };
   });

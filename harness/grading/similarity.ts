@@ -1,9 +1,11 @@
 /** Finds submissions that share code, whatever their labels, registers and comments are. It has no part in any mark. */
+
 import { WinnowFilter } from "@dodona/dolos-core";
 import type { Language } from "../../cores/language.ts";
 import { LIMITS } from "../../cores/limits.ts";
 import type { Content } from "../../cores/support/files.ts";
 import { decodeText, looksBinary } from "../../cores/support/text.ts";
+import { groupBy } from "../collections.ts";
 import type { FileSet } from "../program/folder.ts";
 import { backendOf } from "../program/machines.ts";
 
@@ -57,14 +59,7 @@ export function similarPairs(machine: string, works: readonly Work[], starters: 
     return { student, statements, runs, distinct: new Set(runs) };
   });
 
-  const owners = new Map<number, number[]>();
-  for (const [index, { distinct }] of prints.entries()) {
-    for (const run of distinct) {
-      const known = owners.get(run);
-      if (known) known.push(index);
-      else owners.set(run, [index]);
-    }
-  }
+  const owners = groupBy(prints.keys(), (index) => prints[index].distinct);
   const isTelling = (run: number): boolean =>
     (owners.get(run)?.length ?? 0) <= Math.max(LEAST_FOR_COMMON, works.length / 2);
   const telling = prints.map(({ distinct }) => [...distinct].filter(isTelling));

@@ -1,7 +1,9 @@
 /** Small changes to a program's source, of the kinds that people make by mistake. */
+
 import type { Token } from "../../cores/asm/tokens.ts";
 import type { Program } from "../../cores/backend.ts";
 import type { Language } from "../../cores/language.ts";
+import { groupBy } from "../collections.ts";
 
 export interface Mutant {
   file: string;
@@ -47,12 +49,7 @@ export function mutantsOf(program: Program, language: Language, files: readonly 
 
 /** The changes of each line. */
 export function byLine(mutants: readonly Mutant[]): Mutant[][] {
-  const lines = new Map<string, Mutant[]>();
-  for (const mutant of mutants) {
-    const key = `${mutant.line} ${mutant.file}`;
-    lines.set(key, [...(lines.get(key) ?? []), mutant]);
-  }
-  return [...lines.values()];
+  return [...groupBy(mutants, ({ line, file }) => [`${line} ${file}`]).values()];
 }
 
 /** All the changes of so many lines, which are spread evenly. */

@@ -1,4 +1,5 @@
 /** Fills in a random case's `model` placeholders with what the model answer gave. */
+import { mapValues } from "../collections.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import { numberOf } from "../emulator/expression.ts";
 import { registerNamed } from "../emulator/names.ts";
@@ -52,12 +53,12 @@ export class Answers {
     const filled = { ...given };
     if (console) filled.console = this.inText(console, (ignore) => consoleText(emulator, ignore));
     if (files)
-      filled.files = mapValues(files, (name, each) => this.inText(each, () => writtenText(emulator, name) ?? ""));
-    if (registers) filled.registers = mapValues(registers, (name, each) => this.inRegister(emulator, name, each));
-    if (memory) filled.memory = mapValues(memory, (address, each) => this.inMemory(emulator, address, each));
+      filled.files = mapValues(files, (each, name) => this.inText(each, () => writtenText(emulator, name) ?? ""));
+    if (registers) filled.registers = mapValues(registers, (each, name) => this.inRegister(emulator, name, each));
+    if (memory) filled.memory = mapValues(memory, (each, address) => this.inMemory(emulator, address, each));
     if (exitCode === MODEL) filled.exitCode = this.next(() => machine.exitCode ?? 0);
     if (evaluate)
-      filled.evaluate = mapValues(evaluate, (expression, each) =>
+      filled.evaluate = mapValues(evaluate, (each, expression) =>
         each === MODEL ? this.next(() => machine.evaluate?.(expression) ?? "") : each,
       );
     return filled;
@@ -72,11 +73,4 @@ export class Answers {
       ? ({ ...(given as object), equals: this.next(() => read(given.ignore)) } as Check)
       : given;
   }
-}
-
-function mapValues<Value>(
-  values: Record<string, Value>,
-  change: (key: string, value: Value) => Value,
-): Record<string, Value> {
-  return Object.fromEntries(Object.entries(values).map(([key, value]) => [key, change(key, value)]));
 }

@@ -1,4 +1,5 @@
 import { listOf } from "../../cores/support/suggest.ts";
+import { groupBy } from "../collections.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import { type GuestLine, lineRanges } from "./results.ts";
 
@@ -46,20 +47,15 @@ export function findLoop(emulator: Emulator): { summary: string; lines: GuestLin
     .map(([address]) => address)
     .sort((a, b) => a - b);
   if (repeated.length === 0) return undefined;
-  const lines = [
-    ...new Map(
-      repeated
-        .flatMap((address) => guestLine(emulator, address, "loops in"))
-        .map((each) => [`${each.line} ${each.file}`, each]),
-    ).values(),
-  ];
+  const all = repeated.flatMap((address) => guestLine(emulator, address, "loops in"));
+  const lines = [...new Map(all.map((each) => [`${each.line} ${each.file}`, each])).values()];
   if (lines.length === 0)
     return {
       summary: `it loops between ${source.describe(repeated[0])} and ${source.describe(repeated[repeated.length - 1])}`,
       lines,
     };
-  const places = [...new Set(lines.map(({ file }) => file))].map((file) => {
-    const numbers = lines.filter((each) => each.file === file).map(({ line }) => line);
+  const places = [...groupBy(lines, ({ file }) => [file])].map(([file, inFile]) => {
+    const numbers = inFile.map(({ line }) => line);
     // Labels, comments and branches not taken leave small gaps in what is one loop to a reader.
     return `${numbers.length > 1 ? "lines" : "line"} ${lineRanges(numbers, (line, next) => next - line <= 8)} of ${file}`;
   });

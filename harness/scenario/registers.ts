@@ -1,5 +1,7 @@
 /** Writes and checks registers as a spec gives them: whole numbers, floats and doubles. */
+
 import type { RegisterInfo } from "../../cores/architecture.ts";
+import { mapValues } from "../collections.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import { registerNamed } from "../emulator/names.ts";
 import { UsageError } from "../errors.ts";
@@ -93,6 +95,5 @@ function asBits({ label, float }: RegisterInfo, given: RegisterCheck): Matcher {
     if (!Number.isInteger(number)) throw new UsageError(`${label} holds whole numbers, not ${value}`);
     return number;
   };
-  if (typeof given !== "object") return whole(given) as Matcher;
-  return Object.fromEntries(Object.entries(given).map(([key, value]) => [key, whole(value)]));
+  return (typeof given === "object" ? mapValues<unknown, unknown>(given, whole) : whole(given)) as Matcher;
 }

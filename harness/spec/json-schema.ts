@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { mapValues } from "../collections.ts";
 import { specSchema, stepSchema } from "./schema.ts";
 
 const orPlaceholder = (schema: object): object => ({ anyOf: [schema, { $ref: "#/$defs/placeholder" }] });
@@ -19,9 +20,9 @@ function allowPlaceholders(definitions: object): object {
     if (key === "prefixItems") return value.map(orPlaceholder);
     if ((key === "items" || key === "additionalProperties") && typeof value === "object") return orPlaceholder(value);
     if (key !== "properties") return value;
-    const properties = Object.entries(value as Record<string, { description?: string }>);
-    return Object.fromEntries(
-      properties.map(([name, { description, ...schema }]) => [name, { description, ...orPlaceholder(schema) }]),
-    );
+    return mapValues(value as Record<string, { description?: string }>, ({ description, ...schema }) => ({
+      description,
+      ...orPlaceholder(schema),
+    }));
   });
 }

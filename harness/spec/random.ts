@@ -1,5 +1,7 @@
 /** Random values for placeholders: how a spec describes them, how they are drawn, and how they are made smaller. */
+
 import * as z from "zod";
+import { mapValues } from "../collections.ts";
 import { count, countKeys, map, text } from "./fields.ts";
 import type { Variables } from "./steps.ts";
 
@@ -67,9 +69,7 @@ export function drawCases({ values = {}, count = DEFAULT_CASES, seed = 1 }: Rand
   };
   const extremes = [({ min }: Range): number => min, ({ max }: Range): number => max];
   return Array.from({ length: count }, (_, index) =>
-    Object.fromEntries(
-      Object.entries(values).map(([name, each]) => [name, draw(each, extremes[index] ?? often, often)]),
-    ),
+    mapValues(values, (each) => draw(each, extremes[index] ?? often, often)),
   );
 }
 

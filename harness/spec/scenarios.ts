@@ -1,6 +1,8 @@
 /** Makes a spec's scenarios ready to run: one for each case, with its placeholders filled in. */
+
 import { normalisePath } from "../../cores/support/files.ts";
 import { CHECK_KINDS, type CheckKind } from "../checks/findings.ts";
+import { mapValues } from "../collections.ts";
 import type { Job } from "../program/job.ts";
 import type { Expectations } from "./expectations.ts";
 import { MODEL } from "./fields.ts";
@@ -180,7 +182,5 @@ export function compileScenarios(
 
 /** A random text may happen to look like a placeholder. */
 function asLiterals(values: Variables): Variables {
-  const literal = (value: unknown): unknown =>
-    typeof value === "string" && value.includes("${") ? new Spelt(value, value) : value;
-  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, literal(value)]));
+  return mapValues(values, (each) => (typeof each === "string" && each.includes("${") ? new Spelt(each, each) : each));
 }

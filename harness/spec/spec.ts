@@ -2,6 +2,7 @@ import { LIMITS } from "../../cores/limits.ts";
 import { OptionError, resolveOptions } from "../../cores/options.ts";
 import { baseName, type Content, normalisePath, pathBeside, relativePath } from "../../cores/support/files.ts";
 import { didYouMean, listOf } from "../../cores/support/suggest.ts";
+import { mapValues } from "../collections.ts";
 import { UsageError, unknownName } from "../errors.ts";
 import { loadJob } from "../program/file-set.ts";
 import { type FileSet, type Folder, fileSetOf } from "../program/folder.ts";
@@ -155,8 +156,7 @@ export function withProgram(spec: Spec, path: string, folder: Folder): Spec {
 
 /** A spec may give a control as its key alone. */
 export function controlsOf(given: SpecData["controls"] = {}): Spec["controls"] {
-  const entries = Object.entries(given);
-  return Object.fromEntries(entries.map(([name, each]) => [name, typeof each === "string" ? { key: each } : each]));
+  return mapValues(given, (each) => (typeof each === "string" ? { key: each } : each));
 }
 
 /** With `wiring`, the one option that has a key of its own. */

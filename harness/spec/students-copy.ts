@@ -1,6 +1,8 @@
 /** The copy of a spec that students are given: one file, with no model answer and nothing hidden. */
+
 import { baseName, type Content, pathBeside } from "../../cores/support/files.ts";
 import { decodeText, looksBinary } from "../../cores/support/text.ts";
+import { mapValues } from "../collections.ts";
 import { UsageError } from "../errors.ts";
 import { mainContent, mapOptionPaths } from "../program/job.ts";
 import { backendOf } from "../program/machines.ts";
@@ -115,16 +117,15 @@ class CopiedFiles {
     scenario?: Scenario,
   ): Record<string, unknown> {
     const { machine } = this.spec.job;
-    const entries = Object.entries(options).map(([name, value]) => {
-      if (!backendOf(machine).options[name].type.startsWith("file")) return [name, value];
+    return mapValues(options, (value, name) => {
+      if (!backendOf(machine).options[name].type.startsWith("file")) return value;
       if (JSON.stringify(value).includes("${"))
         throw file.error(
           scenario?.written.path ?? [],
           "the students' copy cannot hold a file whose name is a placeholder",
         );
-      return Object.entries(mapOptionPaths(machine, { [name]: value }, (path) => this.add(file.path, path)))[0];
+      return mapOptionPaths(machine, { [name]: value }, (path) => this.add(file.path, path))[name];
     });
-    return Object.fromEntries(entries);
   }
 
   addPictures(step: Step): void {

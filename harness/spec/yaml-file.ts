@@ -15,6 +15,7 @@ import { type Diagnostic, diagnosticAt, type Place, startOf } from "../../cores/
 import { LIMITS } from "../../cores/limits.ts";
 import type { Content } from "../../cores/support/files.ts";
 import { decodeText, looksBinary } from "../../cores/support/text.ts";
+import { mapValues } from "../collections.ts";
 import { messageOf, SourceErrors } from "../errors.ts";
 import { explain, type KeyPath } from "./problems.ts";
 import { Spelt } from "./spelling.ts";
@@ -216,7 +217,7 @@ function markSpellings(document: Document): boolean {
 function mapItems(data: unknown, change: (item: unknown, key: PropertyKey) => unknown): unknown {
   if (Array.isArray(data)) return data.map(change);
   if (typeof data !== "object" || data === null) return data;
-  return Object.fromEntries(Object.entries(data).map(([key, item]) => [key, change(item, key)]));
+  return mapValues(data as Record<string, unknown>, change);
 }
 
 function keyText(key: unknown): string {
