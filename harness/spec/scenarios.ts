@@ -10,7 +10,7 @@ import type { KeyPath } from "./problems.ts";
 import { drawCases, type RandomData } from "./random.ts";
 import { isHidden, type ScenarioData, type SpecData, seedSchema, type Visibility } from "./schema.ts";
 import { Spelt } from "./spelling.ts";
-import { type RawSteps, type Step, StepCompiler, type Variables, type Written } from "./steps.ts";
+import { everyStep, type RawSteps, type Step, StepCompiler, type Variables, type Written } from "./steps.ts";
 import type { YamlFile } from "./yaml-file.ts";
 
 /** A spec's file, or one that it extends. */
@@ -19,6 +19,14 @@ export interface Layer {
   data: SpecData;
   /** Another spec extends it by its shipped name. */
   isShipped?: boolean;
+}
+
+/** The entries that the layers have under `key`. Those of a nearer layer win. */
+export function merged<Key extends "files" | "controls" | "legend" | "sequences">(
+  layers: readonly Layer[],
+  key: Key,
+): NonNullable<SpecData[Key]> {
+  return Object.assign({}, ...layers.map(({ data }) => data[key]));
 }
 
 /** What a scenario and its result both say. */
@@ -77,9 +85,7 @@ export function ruleGivers(layers: readonly Layer[]): Layer[] {
 }
 
 function editsMachine(steps: readonly Step[]): boolean {
-  return steps.some(
-    ({ action: { set, call, stub, repeat } }) => set || call || stub || editsMachine(repeat?.steps ?? []),
-  );
+  return everyStep(steps).some(({ action: { set, call, stub } }) => set || call || stub);
 }
 
 export interface RandomCases {

@@ -20,7 +20,7 @@ import {
 import { backendOf, guessMachine, MACHINE_IDS } from "../program/machines.ts";
 import type { Legend } from "./fields.ts";
 import type { KeyPath } from "./problems.ts";
-import { compileScenarios, compileSetup, type Layer, type Rule, rulesOf, type Scenario } from "./scenarios.ts";
+import { compileScenarios, compileSetup, type Layer, merged, type Rule, rulesOf, type Scenario } from "./scenarios.ts";
 import { type ControlName, type Original, SPEC_VERSION, type SpecData, specSchema } from "./schema.ts";
 import { settleInSpec } from "./spelling.ts";
 import { standInFor } from "./stand-in.ts";
@@ -67,18 +67,18 @@ export interface SpecHost extends Folder {
 export function loadSpec(path: string, host: SpecHost, given: Overrides = {}): Spec {
   const layers = readLayers(normalisePath(path), host);
   const own = layers[layers.length - 1];
-  const merged: SpecData = Object.assign({}, ...layers.map(({ data }) => data));
+  const nearest: SpecData = Object.assign({}, ...layers.map(({ data }) => data));
   const { program } = given;
   const main =
     program === undefined ? ownProgram(layers, host) : { path: program, content: readProgram(program, host) };
-  const machine = given.machine ?? merged.machine ?? machineOf(main, layers, host);
+  const machine = given.machine ?? nearest.machine ?? machineOf(main, layers, host);
   if (machine === undefined || !MACHINE_IDS.includes(machine)) {
     const { file } = layers.findLast(({ data }) => data.machine) ?? own;
     const hint = didYouMean(machine ?? "", MACHINE_IDS) ?? `the machines are ${listOf(MACHINE_IDS, "and")}`;
     throw file.error(["machine"], machine ? `there is no machine \`${machine}\`` : "`machine` is missing", hint);
   }
 
-  const provided = new Map(fileSetOf(Object.assign({}, ...layers.map(({ data }) => data.files))));
+  const provided = new Map(fileSetOf(merged(layers, "files")));
   const optionsAt = (file: YamlFile, at: KeyPath, given: Job["options"] = {}): Job["options"] => {
     try {
       resolveOptions(backendOf(machine).options, given);
@@ -113,8 +113,8 @@ export function loadSpec(path: string, host: SpecHost, given: Overrides = {}): S
     machine,
     path: main.path,
     options,
-    seed: given.seed ?? merged.seed ?? DEFAULT_SEED,
-    stdin: merged.stdin,
+    seed: given.seed ?? nearest.seed ?? DEFAULT_SEED,
+    stdin: nearest.stdin,
   };
   const withheld = program === undefined ? undefined : modelAnswer(layers);
   const loadOwn = (): Job => loadSpec(path, host, { ...given, program: undefined }).job;
@@ -130,18 +130,18 @@ export function loadSpec(path: string, host: SpecHost, given: Overrides = {}): S
   if (model) buildOrThrow(model);
   return {
     path: own.file.path,
-    title: merged.title ?? baseName(path).replace(/\.[^.]*$/, ""),
-    description: merged.description,
+    title: nearest.title ?? baseName(path).replace(/\.[^.]*$/, ""),
+    description: nearest.description,
     // A spec with a program of its own is another game, whatever it extends.
     original: layers.findLast(({ data }) => data.original ?? data.program ?? data.source)?.data.original,
     job,
     model,
     provided,
-    controls: controlsOf(Object.assign({}, ...layers.map(({ data }) => data.controls))),
-    legend: Object.assign({}, ...layers.map(({ data }) => data.legend)),
+    controls: controlsOf(merged(layers, "controls")),
+    legend: merged(layers, "legend"),
     setup: () => compileSetup(layers),
     always: rulesOf(layers),
-    checks: merged.checks,
+    checks: nearest.checks,
     scenarios,
   };
 }

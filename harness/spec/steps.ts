@@ -148,24 +148,34 @@ function textOf(value: unknown, spelling: keyof Spelt, form?: string): string {
   return form === "lines" ? items.map((item) => `${item}\n`).join("") : items.join(form === "spaced" ? " " : ",");
 }
 
+/** With the steps inside each `repeat`, once each. */
+export function everyStep(steps: readonly Step[], found: Step[] = []): Step[] {
+  for (const step of steps) {
+    found.push(step);
+    if (step.action.repeat) everyStep(step.action.repeat.steps, found);
+  }
+  return found;
+}
+
+/** What a step expects or waits for. */
+function expectedBy({ action: { expect, run } }: Step): Expectations | undefined {
+  return expect ?? (typeof run?.until === "object" ? run.until : undefined);
+}
+
 /** Every set of expectations in these steps, however deep. */
 export function expectationsIn(steps: readonly Step[], unfold = flatten): Expectations[] {
   const found: Expectations[] = [];
-  const visit = ({ action: { expect, run, repeat } }: Step): void => {
-    const own = expect ?? (typeof run?.until === "object" ? run.until : undefined);
+  for (const step of everyStep(steps)) {
+    const own = expectedBy(step);
     if (own) found.push(...unfold(own));
-    else repeat?.steps.forEach(visit);
-  };
-  steps.forEach(visit);
+  }
   return found;
 }
 
 export function goldenPictures(steps: readonly Step[]): string[] {
-  return steps.flatMap((step) =>
-    step.action.repeat
-      ? goldenPictures(step.action.repeat.steps)
-      : expectationsIn([step]).flatMap(({ picture }) =>
-          typeof picture === "string" ? [pathBeside(step.file.path, picture)] : [],
-        ),
+  return everyStep(steps).flatMap((step) =>
+    flatten(expectedBy(step) ?? {}).flatMap(({ picture }) =>
+      typeof picture === "string" ? [pathBeside(step.file.path, picture)] : [],
+    ),
   );
 }

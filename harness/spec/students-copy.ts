@@ -7,10 +7,10 @@ import { UsageError } from "../errors.ts";
 import { mainContent, mapOptionPaths } from "../program/job.ts";
 import { backendOf } from "../program/machines.ts";
 import type { RecordedCase } from "./random.ts";
-import { type Layer, type RandomCases, ruleGivers, type Scenario } from "./scenarios.ts";
+import { type Layer, merged, type RandomCases, ruleGivers, type Scenario } from "./scenarios.ts";
 import type { ScenarioData, SpecData } from "./schema.ts";
 import { optionsOf, readLayers, type Spec, type SpecHost } from "./spec.ts";
-import { goldenPictures, type Step } from "./steps.ts";
+import { everyStep, goldenPictures, type Step } from "./steps.ts";
 import { writeYaml } from "./write-yaml.ts";
 
 export interface StudentsCopy {
@@ -36,7 +36,7 @@ export async function studentsCopy(
   const layers = readLayers(spec.path, host);
   const shown = spec.scenarios.filter(({ hidden }) => !hidden);
   if (shown.length === 0) throw new UsageError(`${spec.path} has no scenario that students may see`);
-  const files = new CopiedFiles(spec, host, merged(layers, "files") ?? {});
+  const files = new CopiedFiles(spec, host, merged(layers, "files"));
   const own = layers[layers.length - 1];
 
   const scenarios: object[] = [];
@@ -53,7 +53,7 @@ export async function studentsCopy(
   for (const step of steps) files.addPictures(step);
 
   const used = new Set(steps.flatMap((step) => [step, ...step.callers].map(({ path }) => path.slice(0, 2).join())));
-  const sequences = Object.entries(merged(layers, "sequences") ?? {}).filter(
+  const sequences = Object.entries(merged(layers, "sequences")).filter(
     ([name, body]) => used.has(`sequences,${name}`) || body.length === 0,
   );
   const options = Object.assign({}, ...layers.map((layer) => files.inOptions(layer, optionsOf(layer.data))));
@@ -66,8 +66,8 @@ export async function studentsCopy(
     source: starterText(spec, starter),
     options: orNothing(options),
     files: orNothing(files.texts),
-    controls: merged(layers, "controls"),
-    legend: merged(layers, "legend"),
+    controls: orNothing(merged(layers, "controls")),
+    legend: orNothing(merged(layers, "legend")),
     always: ruleGivers(layers).findLast((layer) => layer.data.always)?.data.always,
     sequences: orNothing(Object.fromEntries(sequences)),
     setup: steps.some((step) => (step.callers[0] ?? step).path[0] === "setup") ? setup : undefined,
@@ -167,17 +167,6 @@ function starterText({ job }: Spec, starter: Content | undefined): string {
   if (text.trim() === model.trim())
     throw new UsageError("the starter is the model answer, which students must not get");
   return text;
-}
-
-function everyStep(steps: readonly Step[]): Step[] {
-  return steps.flatMap((step) => [step, ...everyStep(step.action.repeat?.steps ?? [])]);
-}
-
-function merged<Key extends "files" | "controls" | "legend" | "sequences">(
-  layers: readonly Layer[],
-  key: Key,
-): SpecData[Key] {
-  return orNothing(Object.assign({}, ...layers.map(({ data }) => data[key])));
 }
 
 function orNothing<Entries extends object>(entries: Entries): Entries | undefined {
