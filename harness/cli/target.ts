@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import { BACKENDS } from "../../cores/registry.ts";
 import { normalisePath } from "../../cores/support/files.ts";
-import { UsageError, unknownName } from "../errors.ts";
-import type { Job, Overrides } from "../program/job.ts";
-import { mapOptionPaths } from "../program/job.ts";
+import { didYouMean } from "../../cores/support/suggest.ts";
+import { UsageError, withHint } from "../errors.ts";
+import { type Job, mapOptionPaths, type Overrides } from "../program/job.ts";
 import { isSpecPath, openProgram } from "../program/target.ts";
 import type { Spec } from "../spec/spec.ts";
 import { DiskHost, isFolder, readFile } from "./io/disk.ts";
@@ -17,14 +17,12 @@ export interface CommonFlags {
   original?: boolean;
 }
 
-/** A file, or else a shipped spec of that name. */
-export function locate(name: string, host: DiskHost): string {
-  const path = normalisePath(name);
-  if (host.read(path)) return path;
-  const shipped = host.shipped.get(name.replace(/\.yaml$/, ""));
-  if (shipped) return shipped;
+/** A file, or else one of the `shipped` ones by its name. `advice` is for a name that is like none of those. */
+export function locate(name: string, host: DiskHost, shipped = host.shipped, advice?: string): string {
+  const path = host.read(normalisePath(name)) ? normalisePath(name) : shipped.get(name.replace(/\.yaml$/, ""));
+  if (path !== undefined) return path;
   if (isFolder(name)) throw new UsageError(`${name} is a folder, not a file`);
-  throw unknownName(`cannot find ${name}`, name, host.shipped.keys());
+  throw new UsageError(withHint(`cannot find ${name}`, didYouMean(name, shipped.keys()) ?? advice));
 }
 
 export function overridesOf({ machine, set, seed, program }: CommonFlags): Overrides {
@@ -43,12 +41,12 @@ function fromWorkingFolder([name, value]: [string, string]): Job["options"] {
 export async function withOriginal<Flags extends CommonFlags>(name: string, flags: Flags): Promise<Flags> {
   if (!flags.original) return flags;
   const { keptOriginal } = await import("./original.ts");
-  return { ...flags, original: false, program: await keptOriginal(await openTarget(name, {}, new DiskHost())) };
+  return { ...flags, original: false, program: await keptOriginal(await openTarget(name, {})) };
 }
 
-export async function openTarget(name: string, flags: CommonFlags, host: DiskHost): Promise<Spec> {
+export async function openTarget(name: string, flags: CommonFlags, host = new DiskHost()): Promise<Spec> {
   const path = locate(name, host);
   // YAML and its checker take longer to load than a small program takes to run.
   const open = isSpecPath(path) ? (await import("../spec/spec.ts")).loadSpec : openProgram;
-  return open(path, host, overridesOf(flags));
+  return open(path, host, overridesOf(await withOriginal(name, flags)));
 }

@@ -2,12 +2,12 @@ import type { Architecture } from "../../../cores/architecture.ts";
 import type { Program } from "../../../cores/backend.ts";
 import { UsageError } from "../../errors.ts";
 import { disassemble, listing } from "../../program/disassembly.ts";
-import { buildOrThrow, type Job } from "../../program/job.ts";
+import type { Job } from "../../program/job.ts";
 import { SourceIndex, sizeInBytes } from "../../program/source-index.ts";
-import { DiskHost, writeAtomically } from "../io/disk.ts";
+import { writeAtomically } from "../io/disk.ts";
 import { EXIT, plural, say } from "../io/terminal.ts";
 import { type CommonFlags, openTarget } from "../target.ts";
-import { exportAs, sayBuildNotes } from "./built-program.ts";
+import { buildWithNotes, exportAs } from "./built-program.ts";
 
 export interface AsmFlags extends CommonFlags {
   output?: string;
@@ -15,21 +15,18 @@ export interface AsmFlags extends CommonFlags {
 }
 
 export async function asm(name: string, flags: AsmFlags): Promise<number> {
-  const { job } = await openTarget(name, flags, new DiskHost());
-  const program = buildOrThrow(job);
-  sayBuildNotes(program, job);
+  const { job } = await openTarget(name, flags);
+  const program = buildWithNotes(job);
   if (flags.listing) process.stdout.write(listing(program, architectureOf(program, job)));
   if (flags.output !== undefined) writeAtomically(flags.output, exportAs(flags.output, program.exporters, "bin"));
-  say(
-    `${job.path}: ${plural(sizeInBytes(program), "byte")}${flags.output === undefined ? "" : `, written to ${flags.output}`}`,
-  );
+  const written = flags.output === undefined ? "" : `, written to ${flags.output}`;
+  say(`${job.path}: ${plural(sizeInBytes(program), "byte")}${written}`);
   return EXIT.fine;
 }
 
 export async function disasm(name: string, flags: AsmFlags): Promise<number> {
-  const { job } = await openTarget(name, flags, new DiskHost());
-  const program = buildOrThrow(job);
-  sayBuildNotes(program, job);
+  const { job } = await openTarget(name, flags);
+  const program = buildWithNotes(job);
   const text = disassemble(program, architectureOf(program, job), new SourceIndex(program));
   if (flags.output === undefined) process.stdout.write(text);
   else writeAtomically(flags.output, text);

@@ -3,13 +3,16 @@ import type { Program } from "../../../cores/backend.ts";
 import { extensionOf } from "../../../cores/support/files.ts";
 import { listOf } from "../../../cores/support/suggest.ts";
 import { formatDiagnostics, messageOf, UsageError } from "../../errors.ts";
-import type { Job } from "../../program/job.ts";
+import { buildOrThrow, type Job } from "../../program/job.ts";
 import { say } from "../io/terminal.ts";
 
-/** Warnings, and what was picked on the user's behalf. */
-export function sayBuildNotes({ diagnostics, sources, notes }: Program, job: Job): void {
+/** Builds the program. It says the warnings, and what was picked on the user's behalf. */
+export function buildWithNotes(job: Job): Program {
+  const program = buildOrThrow(job);
+  const { diagnostics, sources, notes } = program;
   if (diagnostics.length > 0) say(formatDiagnostics(diagnostics, sources, job.path));
   for (const note of notes) say(`${job.path}: ${note}`);
+  return program;
 }
 
 /** In the format that the path's extension names. */
@@ -17,14 +20,11 @@ export function exportAs(path: string, exporters: Program["exporters"], fallback
   const format = [extensionOf(path).slice(1), fallback].find(
     (each) => each !== undefined && Object.hasOwn(exporters, each),
   );
-  const formats = listOf(
-    Object.keys(exporters).map((each) => `.${each}`),
-    "or",
-  );
-  if (format === undefined)
-    throw new UsageError(
-      `cannot write ${path}: ${formats ? `this machine saves only ${formats}` : "this machine has no file format to save in"}`,
-    );
+  if (format === undefined) {
+    const formats = Object.keys(exporters).map((each) => `.${each}`);
+    const saves = formats.length > 0 ? `saves only ${listOf(formats, "or")}` : "has no file format to save in";
+    throw new UsageError(`cannot write ${path}: this machine ${saves}`);
+  }
   try {
     return exporters[format]();
   } catch (error) {

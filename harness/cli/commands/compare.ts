@@ -1,14 +1,13 @@
-import { normalisePath } from "../../../cores/support/files.ts";
-import { didYouMean, listOf } from "../../../cores/support/suggest.ts";
+import { listOf } from "../../../cores/support/suggest.ts";
 import { type Comparison, comparisonOf, isComparison, loadComparison, withSettings } from "../../compare/comparison.ts";
 import { CAVEATS, reportsToCsv } from "../../compare/figures.ts";
 import { measure, type Report } from "../../compare/measure.ts";
 import { UsageError } from "../../errors.ts";
 import type { Spec } from "../../spec/spec.ts";
-import { DiskHost, isFolder, writeAtomically } from "../io/disk.ts";
+import { DiskHost, writeAtomically } from "../io/disk.ts";
 import { shippedSpecs } from "../io/package.ts";
 import { EXIT, print, printJson } from "../io/terminal.ts";
-import { type CommonFlags, openTarget } from "../target.ts";
+import { type CommonFlags, locate, openTarget } from "../target.ts";
 import { describeReports } from "./compare-table.ts";
 
 interface CompareFlags extends CommonFlags {
@@ -39,16 +38,9 @@ async function gather(names: readonly string[], flags: CompareFlags): Promise<Co
   const comparisons: Comparison[] = [];
   const specs: Spec[] = [];
   const seed = flags.seed === undefined ? {} : { seed: flags.seed };
+  const advice = `the shipped comparisons are ${listOf([...shipped.keys()], "and")}`;
   for (const name of names.length > 0 ? names : shipped.values()) {
-    const bare = name.replace(/\.yaml$/, "");
-    const path = host.read(normalisePath(name)) ? normalisePath(name) : (shipped.get(bare) ?? host.shipped.get(bare));
-    if (path === undefined) {
-      if (isFolder(name)) throw new UsageError(`${name} is a folder, not a file`);
-      const hint = didYouMean(name, [...shipped.keys(), ...host.shipped.keys()]);
-      throw new UsageError(
-        `cannot find ${name}; ${hint ?? `the shipped comparisons are ${listOf([...shipped.keys()], "and")}`}`,
-      );
-    }
+    const path = locate(name, host, new Map([...shipped, ...host.shipped]), advice);
     if (isComparison(path, host)) comparisons.push(withSettings(loadComparison(path, host), seed));
     else specs.push(await openTarget(path, flags, host));
   }

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { dirname, relative, resolve } from "node:path";
 import { baseName, normalisePath } from "../../../cores/support/files.ts";
+import { freeName } from "../../edits/draft.ts";
 import { UsageError } from "../../errors.ts";
 import { type Exploration, explore as search } from "../../explore/explore.ts";
 import { modelAnswerOf, prepareQuest } from "../../explore/prepare.ts";
@@ -93,29 +94,19 @@ async function saveAll(
   host: DiskHost,
 ): Promise<Map<WrittenPlay, Saved>> {
   const { goal, best, failures, cover } = result;
-  const stem = (flags.out ?? `${baseName(flags.program ?? spec.path).replace(/\.\w+$/, "")}-found.yaml`).replace(
-    /\.\w+$/,
-    "",
-  );
+  const usual = flags.out ?? `${baseName(flags.program ?? spec.path).replace(/\.\w+$/, "")}-found.yaml`;
   const write = (path: string, plays: readonly WrittenPlay[]): void => {
     const scenarios = plays.map(({ scenario }) => scenario);
     writeAtomically(path, specText(headFor(path, spec, flags, host), scenarios));
   };
   const saved = new Map<WrittenPlay, Saved>();
   for (const play of [goal ?? [], best ?? [], failures].flat()) {
-    const path = (saved.size === 0 && flags.out) || freeName(stem);
+    const path = (saved.size === 0 && flags.out) || freeName(usual.replace(/\.\w+$/, ".yaml"), existsSync);
     write(path, [play]);
     saved.set(play, { path, ...(await replay(path)) });
   }
   if (cover && flags.cover !== undefined) write(flags.cover, cover);
   return saved;
-}
-
-function freeName(stem: string): string {
-  for (let number = 1; ; number++) {
-    const path = `${stem}${number > 1 ? `-${number}` : ""}.yaml`;
-    if (!existsSync(path)) return path;
-  }
 }
 
 /** The keys by which a spec at `path` finds what was explored. */

@@ -6,21 +6,19 @@ import { gdbTargetOf } from "../../gdb/registers.ts";
 import type { Terminal } from "../../gdb/runner.ts";
 import { GdbSession } from "../../gdb/session.ts";
 import { Cancelled } from "../../slices.ts";
-import { DiskHost } from "../io/disk.ts";
 import { listen } from "../io/listen.ts";
 import { EXIT, say } from "../io/terminal.ts";
 import { type CommonFlags, openTarget } from "../target.ts";
-import { sayBuildNotes } from "./built-program.ts";
+import { buildWithNotes } from "./built-program.ts";
 
 /** The one that QEMU uses, and so most guides to GDB. */
 const DEFAULT_PORT = 1234;
 
 export async function gdb(name: string, flags: CommonFlags & { port?: number }): Promise<number> {
-  const start = async (): Promise<Emulator> =>
-    Emulator.start((await openTarget(name, flags, new DiskHost())).job, true);
+  const start = async (): Promise<Emulator> => Emulator.start((await openTarget(name, flags)).job, true);
   const trial = await start();
   gdbTargetOf(trial);
-  sayBuildNotes(trial.program, trial.job);
+  buildWithNotes(trial.job);
 
   const terminal = standardTerminal();
   const server = createServer({ noDelay: true }, (socket) => void attend(socket, start, terminal));

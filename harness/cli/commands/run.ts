@@ -7,7 +7,7 @@ import { explainFault } from "../../emulator/fault-report.ts";
 import type { GifRecorder } from "../../output/gif.ts";
 import type { WavRecorder } from "../../output/wav.ts";
 import { type FileSet, folderOf } from "../../program/folder.ts";
-import { buildOrThrow, type Job } from "../../program/job.ts";
+import type { Job } from "../../program/job.ts";
 import { explainFailure } from "../../scenario/explain.ts";
 import type { Failure } from "../../scenario/results.ts";
 import type { Scenario, Spec } from "../../spec/spec.ts";
@@ -15,8 +15,8 @@ import { DiskHost, writeAtomically } from "../io/disk.ts";
 import { GuestFolder, guestFiles, saveGuestFiles } from "../io/guest-folder.ts";
 import { runWithStdio } from "../io/stdio.ts";
 import { EXIT, printJson, say } from "../io/terminal.ts";
-import { type CommonFlags, openTarget, withOriginal } from "../target.ts";
-import { exportAs, sayBuildNotes } from "./built-program.ts";
+import { type CommonFlags, openTarget } from "../target.ts";
+import { buildWithNotes, exportAs } from "./built-program.ts";
 import {
   describeChecks,
   describeStop,
@@ -48,9 +48,9 @@ const PROGRAM_BUDGET: Budget = { cycles: 1_000_000_000 };
 
 export async function run(name: string, flags: RunFlags): Promise<number> {
   const host = new DiskHost();
-  const spec = await openTarget(name, await withOriginal(name, flags), host);
+  const spec = await openTarget(name, flags, host);
   const folder = flags.dir === undefined ? undefined : new GuestFolder(flags.dir);
-  sayBuildNotes(buildOrThrow(spec.job), spec.job);
+  buildWithNotes(spec.job);
 
   const gif = flags.gif === undefined ? undefined : new (await import("../../output/gif.ts")).GifRecorder();
   const wav = flags.wav === undefined ? undefined : new (await import("../../output/wav.ts")).WavRecorder();

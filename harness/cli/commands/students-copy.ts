@@ -2,6 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { baseName, bytesOf, normalisePath } from "../../../cores/support/files.ts";
 import { UsageError } from "../../errors.ts";
+import { isSpecPath } from "../../program/file-set.ts";
 import { folderOf } from "../../program/folder.ts";
 import { readProgram } from "../../program/job.ts";
 import { ScenarioRunner } from "../../scenario/runner.ts";
@@ -15,8 +16,7 @@ export async function writeStudentsCopy(name: string, flags: { out?: string; sta
   const host = new DiskHost();
   const spec = loadSpec(locate(name, host), host);
   const out = flags.out ?? `${baseName(spec.path).replace(/\.[^.]*$/, "")}-students.yaml`;
-  if (!/\.ya?ml$/i.test(out))
-    throw new UsageError(`cannot write ${out}: the copy is a spec, so its name must end in .yaml`);
+  if (!isSpecPath(out)) throw new UsageError(`cannot write ${out}: the copy is a spec, so its name must end in .yaml`);
   const runner = new ScenarioRunner(spec, { files: host });
   const starter = flags.starter === undefined ? undefined : readProgram(normalisePath(flags.starter), host);
   const { yaml, beside } = await studentsCopy(spec, host, { starter, record: (random) => runner.record(random) });

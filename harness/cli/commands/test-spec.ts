@@ -7,7 +7,7 @@ import type { SpecResult } from "../../scenario/results.ts";
 import { ScenarioRunner, selectScenarios } from "../../scenario/runner.ts";
 import { DiskHost, readFile, writeAtomically } from "../io/disk.ts";
 import { type Stamp, stampOf } from "../io/watch.ts";
-import { type CommonFlags, openTarget, withOriginal } from "../target.ts";
+import { type CommonFlags, openTarget } from "../target.ts";
 
 export interface TestFlags extends CommonFlags {
   tag?: string[];
@@ -48,7 +48,7 @@ export async function testSpec({ path, flags }: { path: string; flags: TestFlags
     host.stamps.set(picture, stampOf(picture));
   };
   try {
-    const spec = await openTarget(path, await withOriginal(path, flags), host);
+    const spec = await openTarget(path, flags, host);
     Object.assign(result, { title: spec.title, program: spec.job.path });
     const coverage = flags.coverage ? new Coverage() : undefined;
     const runner = new ScenarioRunner(spec, {
@@ -59,10 +59,8 @@ export async function testSpec({ path, flags }: { path: string; flags: TestFlags
     if (spec.scenarios.length === 0) buildOrThrow(spec.job);
     // The other scenarios rest on the labels and details of the spec's own program.
     const onlyRules = flags.original && spec.scenarios.some(({ tags }) => tags.includes("rules"));
-    for (const scenario of selectScenarios(spec, {
-      tags: flags.tag ?? (onlyRules ? ["rules"] : undefined),
-      name: flags.grep,
-    })) {
+    const tags = flags.tag ?? (onlyRules ? ["rules"] : undefined);
+    for (const scenario of selectScenarios(spec, { tags, name: flags.grep })) {
       const start = performance.now();
       result.scenarios.push(await runner.test(scenario));
       seconds.push((performance.now() - start) / 1000);
