@@ -4,7 +4,7 @@ import type { WrittenPlay } from "../../explore/write-up.ts";
 import { explainFailure } from "../../scenario/explain.ts";
 import { type Failure, lineRanges } from "../../scenario/results.ts";
 import type { Spec } from "../../spec/spec.ts";
-import { harmless, indent, paint, plural, print, printJson, say } from "../io/terminal.ts";
+import { harmless, indent, paint, plural, print, printJson } from "../io/terminal.ts";
 import type { ExploreFlags } from "./explore.ts";
 import { viewerCommand } from "./test-report.ts";
 
@@ -15,22 +15,9 @@ export interface Saved {
   failure?: Failure;
 }
 
-/** One line that changes on a terminal, and a line now and then in a log. */
-export function progressShower(): { show(progress: Progress): void; clear(): void } {
-  const { isTTY } = process.stderr;
-  const every = isTTY ? 0.2 : 5;
-  let due = every;
-  return {
-    show({ seconds, moves, states, failures, best }) {
-      if (seconds < due) return;
-      due = seconds + every;
-      const counts = [plural(moves, "move"), plural(states, "new state"), plural(failures, "failure")];
-      const line = `${Math.floor(seconds)} s: ${counts.join(", ")}${best === undefined ? "" : `, best value ${best}`}`;
-      if (isTTY) process.stderr.write(`\r\x1b[K${line}`);
-      else say(line);
-    },
-    clear: () => isTTY && process.stderr.write("\r\x1b[K"),
-  };
+export function describeProgress({ seconds, moves, states, failures, best }: Progress): string {
+  const counts = [plural(moves, "move"), plural(states, "new state"), plural(failures, "failure")];
+  return `${Math.floor(seconds)} s: ${counts.join(", ")}${best === undefined ? "" : `, best value ${best}`}`;
 }
 
 export function showExploration(

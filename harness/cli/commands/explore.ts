@@ -14,10 +14,11 @@ import type { Failure } from "../../scenario/results.ts";
 import { ScenarioRunner } from "../../scenario/runner.ts";
 import { loadSpec, type Spec } from "../../spec/spec.ts";
 import { checkWritable, DiskHost, destinationOf, writeAtomically } from "../io/disk.ts";
+import { clearProgress, progressLine } from "../io/progress.ts";
 import { EXIT, say } from "../io/terminal.ts";
 import { type CommonFlags, openTarget, overridesOf, withOriginal } from "../target.ts";
 import { startThread } from "../threads.ts";
-import { progressShower, type Saved, showExploration } from "./explore-report.ts";
+import { describeProgress, type Saved, showExploration } from "./explore-report.ts";
 
 export interface ExploreFlags extends CommonFlags {
   reach?: string;
@@ -50,7 +51,7 @@ export async function explore(name: string, givenFlags: ExploreFlags): Promise<n
   const interrupted = new AbortController();
   const interrupt = (): void => interrupted.abort();
   process.once("SIGINT", interrupt);
-  const progress = progressShower();
+  const showProgress = progressLine();
   const result = await search(quest, {
     seed: spec.job.seed,
     moves,
@@ -59,8 +60,8 @@ export async function explore(name: string, givenFlags: ExploreFlags): Promise<n
     startThread: () => startThread("explore"),
     cover: flags.cover !== undefined,
     signal: interrupted.signal,
-    onProgress: progress.show,
-  }).finally(progress.clear);
+    onProgress: (progress) => showProgress(describeProgress(progress), 1000 * progress.seconds),
+  }).finally(clearProgress);
 
   const saved = await saveAll(result, spec, flags, host);
   process.off("SIGINT", interrupt);

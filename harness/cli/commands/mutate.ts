@@ -11,7 +11,7 @@ import { backendOf } from "../../program/machines.ts";
 import { isSpecPath } from "../../program/target.ts";
 import { selectScenarios } from "../../scenario/runner.ts";
 import { DiskHost } from "../io/disk.ts";
-import { progressShower } from "../io/progress.ts";
+import { progressBar } from "../io/progress.ts";
 import { EXIT, plural, print, printJson } from "../io/terminal.ts";
 import { type CommonFlags, locate, overridesOf } from "../target.ts";
 import { startThread } from "../threads.ts";
@@ -47,13 +47,13 @@ export async function mutate(name: string, flags: MutateFlags): Promise<number> 
   const inRange = mutantsOf(program, language, files).filter(({ line }) => line >= first && line <= last);
   const mutants = sampleOf(inRange, flags.sample);
 
-  const showProgress = progressShower(mutants.length, "tried");
+  const showProgress = progressBar(mutants.length, "tried");
   const setup: MutationSetup = { assignment, filter, baselines };
   const lanes = newLanes(flags.jobs ?? availableParallelism(), () => startThread("mutate"), setup);
   let done = 0;
   const verdicts = await shareOut(mutants, lanes, async (mutant, lane) => {
     const verdict = await lane.ask<Verdict>(mutant);
-    showProgress({ done: ++done });
+    showProgress(++done);
     return verdict;
   });
 

@@ -20,7 +20,7 @@ import { readProgram } from "../../program/job.ts";
 import { withoutPictures } from "../../scenario/results.ts";
 import type { Spec } from "../../spec/spec.ts";
 import { DiskHost, destinationOf, isFolder } from "../io/disk.ts";
-import { progressShower } from "../io/progress.ts";
+import { clearProgress, progressBar } from "../io/progress.ts";
 import { EXIT, plural, print, printJson, say } from "../io/terminal.ts";
 import { type CommonFlags, locate, overridesOf } from "../target.ts";
 import { startThread } from "../threads.ts";
@@ -69,9 +69,9 @@ export async function grade(specName: string, folder: string, given: GradeFlags)
   checkOutputs(guarded, [], submissions);
 
   const { journal, remove } = openJournal(journalPath(outputs, folder), assignment);
-  const showProgress = progressShower(students.length, "graded");
+  const showProgress = progressBar(students.length, "graded");
   let resumed = 0;
-  showProgress({ done: 0 });
+  showProgress(0);
   const grades = await gradeClass(students, {
     assignment,
     spec,
@@ -83,7 +83,11 @@ export async function grade(specName: string, folder: string, given: GradeFlags)
     seconds: flags.timeout,
     onProgress(progress) {
       resumed = progress.resumed;
-      showProgress(progress);
+      if (progress.retrying !== undefined) {
+        clearProgress();
+        say(`the program of ${progress.retrying} was stopped; grading it again, with more time`);
+      }
+      showProgress(progress.done);
     },
   });
   if (resumed > 0) say(`reused ${plural(resumed, "mark")} from an earlier run that did not finish`);
