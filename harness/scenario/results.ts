@@ -88,6 +88,14 @@ export interface SpecResult {
   coverage?: FileCoverage[];
 }
 
+/** Scenarios that passed and failed, and specs that could not be run. */
+export function tally(results: readonly SpecResult[]): { passed: number; failed: number; errors: number } {
+  const scenarios = results.flatMap((result) => result.scenarios);
+  const passed = scenarios.filter((each) => each.passed).length;
+  const errors = results.filter(({ error }) => error !== undefined).length;
+  return { passed, failed: scenarios.length - passed, errors };
+}
+
 /** "3-7, 12" */
 export function lineRanges(
   lines: readonly number[],

@@ -5,7 +5,7 @@ import { pathBeside } from "../../../cores/support/files.ts";
 import { printable } from "../../../cores/support/printable.ts";
 import { encodePng } from "../../output/picture.ts";
 import { explainFailure } from "../../scenario/explain.ts";
-import { type Failure, lineRanges, type SpecResult, scoreOf } from "../../scenario/results.ts";
+import { type Failure, lineRanges, scoreOf } from "../../scenario/results.ts";
 import { writeAtomically } from "../io/disk.ts";
 import { indent, paint, shellQuote } from "../io/terminal.ts";
 import type { TestedSpec, TestFlags } from "./test-spec.ts";
@@ -32,16 +32,6 @@ export function describeSpec({ result, updated }: TestedSpec, flags: TestFlags):
   const { points, outOf } = scoreOf(scenarios);
   if (outOf > 0) lines.push(`  ${points} of ${outOf} points`);
   return [...lines, ...updated.map((picture) => `  wrote ${shortPath(picture)}`), ""].join("\n");
-}
-
-export function tally(results: readonly SpecResult[]): { passed: number; failed: number; errors: number } {
-  const scenarios = results.flatMap((result) => result.scenarios);
-  const passed = scenarios.filter((each) => each.passed).length;
-  return {
-    passed,
-    failed: scenarios.length - passed,
-    errors: results.filter(({ error }) => error !== undefined).length,
-  };
 }
 
 function shortPath(path: string): string {

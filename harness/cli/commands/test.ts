@@ -3,13 +3,13 @@ import { resolve } from "node:path";
 import { messageOf, UsageError } from "../../errors.ts";
 import { newLanes, shareOut } from "../../lanes.ts";
 import { toJunit } from "../../scenario/junit.ts";
-import { type SpecResult, withoutPictures } from "../../scenario/results.ts";
+import { type SpecResult, tally, withoutPictures } from "../../scenario/results.ts";
 import { writeAtomically } from "../io/disk.ts";
 import { EXIT, hasReaderLeft, paint, plural, print, printJson, say } from "../io/terminal.ts";
 import { anyChanged, type Stamp, stampOf, untilChanged } from "../io/watch.ts";
 import { startThread } from "../threads.ts";
 import { type FoundSpecs, findSpecs } from "./find-specs.ts";
-import { describeSpec, tally } from "./test-report.ts";
+import { describeSpec } from "./test-report.ts";
 import { type TestedSpec, type TestFlags, testSpec } from "./test-spec.ts";
 
 export async function test(names: readonly string[], flags: TestFlags): Promise<number> {
@@ -70,14 +70,9 @@ async function testAll(paths: readonly string[], flags: TestFlags, read: Stamp[]
 
   const { passed, failed, errors } = tally(results);
   if (flags.junit !== undefined) writeAtomically(flags.junit, toJunit(results, times));
+  const summary = `${passed} passed, ${failed} failed${errors > 0 ? `, ${plural(errors, "spec")} with errors` : ""}`;
   if (flags.json) printJson({ passed, failed, errors, specs: results }, withoutPictures);
-  else
-    print(
-      paint(
-        failed + errors > 0 ? "red" : "green",
-        `${passed} passed, ${failed} failed${errors > 0 ? `, ${plural(errors, "spec")} with errors` : ""}`,
-      ),
-    );
+  else print(paint(failed + errors > 0 ? "red" : "green", summary));
   // A filter with a slip in it must not look like success.
   const nothingRan = passed + failed + errors === 0;
   if (nothingRan) say(flags.tag || flags.grep ? "no scenario matches the filter" : "there are no scenarios to run");
