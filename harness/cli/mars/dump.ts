@@ -19,16 +19,14 @@ interface Words {
   emulator: Emulator;
 }
 
-const FORMATS: ReadonlyMap<string, (dumped: Words) => Content> = new Map(
-  Object.entries({
-    Binary: ({ words }: Words) => new Uint8Array(Int32Array.from(words).buffer),
-    HexText: ({ words }: Words) => lines(words.map((word) => hexDigits(word, 8))),
-    BinaryText: ({ words }: Words) => lines(words.map((word) => binaryDigits(word, 32))),
-    AsciiText: ({ words }: Words) => lines(words.map(asciiText)),
-    HEX: ({ words }: Words) => lines([...words.map(intelRecord), ":00000001FF"]),
-    SegmentWindow: (dumped: Words) => lines(dumped.isText ? textWindow(dumped) : dataWindow(dumped)),
-  }),
-);
+const FORMATS = new Map<string, (dumped: Words) => Content>([
+  ["Binary", ({ words }) => new Uint8Array(Int32Array.from(words).buffer)],
+  ["HexText", ({ words }) => lines(words.map((word) => hexDigits(word, 8)))],
+  ["BinaryText", ({ words }) => lines(words.map((word) => binaryDigits(word, 32)))],
+  ["AsciiText", ({ words }) => lines(words.map(asciiText))],
+  ["HEX", ({ words }) => lines([...words.map(intelRecord), ":00000001FF"])],
+  ["SegmentWindow", (dumped) => lines(dumped.isText ? textWindow(dumped) : dataWindow(dumped))],
+]);
 
 /** Carries out one `dump` option, or returns MARS's complaint. There is no emulator after an assembly error. */
 export function dump(

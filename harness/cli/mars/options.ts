@@ -23,27 +23,27 @@ export interface ShownRegister {
   name: string;
 }
 
-/** A command line of MARS 4.5 or RARS 1.6. */
-export interface MarsOptions {
+/** A command line of MARS 4.5 or RARS 1.6. It starts as an empty one. */
+export class MarsOptions {
   /** The one-word switches that were given, in lower case. */
-  switches: Set<string>;
-  files: string[];
-  programArguments: string[];
-  layout: LayoutName;
-  format: NumberFormat;
+  switches = new Set<string>();
+  files: string[] = [];
+  programArguments: string[] = [];
+  layout: LayoutName = "default";
+  format: NumberFormat = "hex";
   /** 0 for none. */
-  stepLimit: number;
-  assemblyErrorCode: number;
-  runErrorCode: number;
-  registers: ShownRegister[];
-  ranges: WordRange[];
-  dumps: Dump[];
+  stepLimit = 0;
+  assemblyErrorCode = 0;
+  runErrorCode = 0;
+  registers: ShownRegister[] = [];
+  ranges: WordRange[] = [];
+  dumps: Dump[] = [];
   /** `--dir`, which is ours. */
   folder?: string;
   /** What MARS says about bad arguments. */
-  complaints: string[];
+  complaints: string[] = [];
   /** False if one of them stops it from going on. */
-  ok: boolean;
+  ok = true;
 }
 
 const SWITCHES = ["a", "b", "d", "ic", "me", "nc", "np", "p", "sm", "smc", "we"];
@@ -56,21 +56,7 @@ const LAYOUTS: ReadonlyMap<string, LayoutName> = new Map([
 
 /** Each word is tried in MARS's order, so a register or a switch hides a file of the same name. */
 export function parseMarsOptions(args: readonly string[], simulator: Simulator): MarsOptions {
-  const options: MarsOptions = {
-    switches: new Set(),
-    files: [],
-    programArguments: [],
-    layout: "default",
-    format: "hex",
-    stepLimit: 0,
-    assemblyErrorCode: 0,
-    runErrorCode: 0,
-    registers: [],
-    ranges: [],
-    dumps: [],
-    complaints: [],
-    ok: true,
-  };
+  const options = new MarsOptions();
   const refuse = (complaint: string): void => {
     options.complaints.push(complaint);
     options.ok = false;
