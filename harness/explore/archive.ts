@@ -98,7 +98,6 @@ export class Archive {
   pick(dice: Dice, count: number): State[] {
     const sources = Array.from(this.sources, ([id, source]) => ({
       source,
-
       // What was found late was hard to find.
       worth: this.judge.worthOf(id, source.values) * (0.01 + (source.lastNewAt / this.moves) ** 2),
     }));

@@ -145,9 +145,8 @@ export class Expedition {
     }
 
     const written = new Set<string>();
-    for (const discovery of SEVERITY.flatMap((kind) =>
-      [...found.values()].filter(({ ending }) => ending.kind === kind),
-    )) {
+    const worstFirst = SEVERITY.flatMap((kind) => [...found.values()].filter(({ ending }) => ending.kind === kind));
+    for (const discovery of worstFirst) {
       const shrunk = await shrinkDiscovery(quest, discovery, effort);
       if (!shrunk || written.has(shrunk.ending.id)) continue;
       const { id, kind, message, file, line } = shrunk.ending;

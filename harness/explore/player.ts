@@ -1,13 +1,14 @@
 /** Makes moves on a machine, and on the model answer's beside it, and says when a play has come to an end. */
+
 import { NO_FILES } from "../../cores/support/files.ts";
 import { Emulator } from "../emulator/emulator.ts";
-import { compileExpression, numberOf } from "../emulator/expression.ts";
+import { compileExpression } from "../emulator/expression.ts";
 import { applyInput, type Input } from "../emulator/inputs.ts";
 import { checkRules, RuleBroken } from "../scenario/always.ts";
 import { holds } from "../scenario/check.ts";
 import { ScenarioState } from "../scenario/state.ts";
+import { addressesWaitedFor } from "../scenario/waiting.ts";
 import { finish } from "../slices.ts";
-import { asserted } from "../spec/expectations.ts";
 import type { Rule } from "../spec/spec.ts";
 import { YamlFile } from "../spec/yaml-file.ts";
 import { mix } from "./dice.ts";
@@ -58,10 +59,8 @@ export class Player {
   private readonly expression: (() => number) | undefined;
 
   static async start(quest: Quest): Promise<Player> {
-    const [emulator, model] = [
-      await Emulator.start(quest.spec.job),
-      quest.model && (await Emulator.start(quest.model)),
-    ];
+    const emulator = await Emulator.start(quest.spec.job);
+    const model = quest.model && (await Emulator.start(quest.model));
     const powerOn = emulator.mark();
     await runSetup(emulator, quest);
     if (model) await runSetup(model, quest);
@@ -71,19 +70,16 @@ export class Player {
   private constructor(quest: Quest, emulator: Emulator, model: Emulator | undefined, powerOn: () => void) {
     const { spec, rules, reach, maximize } = quest;
     const file = new YamlFile(spec.path, "");
-    const asRule = (expectations: Rule["expectations"], index = 0): Rule => ({ file, path: [index], expectations });
     this.quest = quest;
     this.emulator = emulator;
     this.model = model;
     this.repertoire = repertoireOf(emulator, spec.controls);
     this.cameras = [emulator, model ?? emulator].map((each) => new Camera(each));
-    this.rules = rules.map(asRule);
+    this.rules = rules.map((expectations, index) => ({ file, path: [index], expectations }));
     const watched = [...rules, ...(reach ? [reach] : [])];
     const steps = watched.map((expect) => ({ file, path: [], variables: {}, callers: [], action: { expect } }));
     this.state = new ScenarioState(emulator, { ...spec, scenarios: [] }, { files: NO_FILES }, steps);
-    this.goalAddresses = (reach ? asserted(reach) : []).flatMap(({ label }) =>
-      label === undefined ? [] : [emulator.addressOf(numberOf(label, emulator))],
-    );
+    this.goalAddresses = addressesWaitedFor(reach ?? {}, emulator);
     const { machine } = emulator;
     if (maximize !== undefined)
       this.expression = machine.evaluate

@@ -54,36 +54,38 @@ class Scout {
   }
 
   follow({ errands, watched }: Orders): Account[] {
-    const { player, trail } = this;
     return errands.map((errand) => {
-      const { kind, path } = errand;
-      const comeBack = trail.goTo(kind === "play" ? path : kind === "hang" ? path.slice(0, -1) : []);
       // A look for a hang goes back along its path, at a cost that depends on the snapshots that this scout has.
-      if (kind === "hang") return { ...NOTHING, ...this.lookForHang(path), effort: HANG_EFFORT };
-      const [effort, instructions] = [player.effort, player.instructions];
-      const account =
-        errand.kind === "play"
-          ? this.playAll(errand, watched, comeBack)
-          : { ...NOTHING, discoveries: audit(player, path) };
-      const slowing = errand.kind === "play" ? Number(errand.isTraced ?? false) * TRACING_SLOWS : CHECKING_SLOWS;
-      const tracingEffort = slowing * (player.instructions - instructions);
-      return { ...account, effort: player.effort - effort, tracingEffort };
+      if (errand.kind === "hang") return { ...NOTHING, ...this.lookForHang(errand.path), effort: HANG_EFFORT };
+      if (errand.kind === "play") {
+        const comeBack = this.trail.goTo(errand.path);
+        return this.counted(errand.isTraced ? TRACING_SLOWS : 0, () => this.playAll(errand, watched, comeBack));
+      }
+      return this.counted(CHECKING_SLOWS, () => ({ discoveries: audit(this.player, errand.path) }));
     });
+  }
+
+  /** Adds what the work cost. Watching it made each instruction `slowing` times slower. */
+  private counted(slowing: number, work: () => Partial<Account>): Account {
+    const { player } = this;
+    const { effort, instructions } = player;
+    const account = { ...NOTHING, ...work() };
+    return {
+      ...account,
+      effort: player.effort - effort,
+      tracingEffort: slowing * (player.instructions - instructions),
+    };
   }
 
   private lookForHang(path: Path): Pick<Account, "discoveries" | "loop"> {
     const { player } = this;
-    player.playAll(path.slice(-1));
+    this.trail.play(path);
     const loop = loopOf(player, HANG_SECONDS);
     const ending = loop && hangIn(loop, player, this.trail, path);
     return { discoveries: ending ? [{ ending, path }] : [], loop: loop?.code };
   }
 
-  private playAll(
-    errand: PlayErrand,
-    watched: readonly Variable[],
-    comeBack: () => void,
-  ): Omit<Account, "effort" | "tracingEffort"> {
+  private playAll(errand: PlayErrand, watched: readonly Variable[], comeBack: () => void): Partial<Account> {
     const { senses } = this;
     const { plays, isTraced, until } = errand;
     const forget = senses.begin(watched);
@@ -105,7 +107,7 @@ class Scout {
         return [board.id, [...before.keys()].filter((at) => before[at] !== now[at])];
       }),
     );
-    return { outcomes, values, changes: senses.changes, changedCells, discoveries: [] };
+    return { outcomes, values, changes: senses.changes, changedCells };
   }
 
   private play(path: Path, runs: readonly Run[], care: Care): Outcome {

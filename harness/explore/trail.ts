@@ -43,6 +43,12 @@ export class Trail {
     return comeBack;
   }
 
+  /** Any move after the first `sound` ones may end the play. Returns all the moves that were made. */
+  play(path: Path, sound = path.length - 1): Path {
+    this.goTo(path.slice(0, sound));
+    return [...path.slice(0, sound), ...this.player.playAll(path.slice(sound))];
+  }
+
   /** Gives the function to call after each move of a play from the end of the path. It keeps a snapshot now and then. */
   follow(path: Path): (move: number) => void {
     const { player } = this;

@@ -120,25 +120,24 @@ export class Variables {
     }
   }
 
-  /** The program has written there. True if that is a new variable with a label. */
-  noteWrite(address: number, size: number): boolean {
+  /** The program has written there. */
+  noteWrite(address: number, size: number): void {
     const { known, crowds } = this;
-    if (known.has(address)) return false;
+    if (known.has(address)) return;
     const extent = this.extentAt(address);
     if (!extent) {
       const crowd = 1 + (crowds.get(pageOf(address)) ?? 0);
       crowds.set(pageOf(address), crowd);
-      if (crowd > CROWDED) return false;
+      if (crowd > CROWDED) return;
       known.add(address);
       this.fresh.push({ address, size });
-      return false;
+      return;
     }
     const count = Math.floor((extent.end - extent.start) / size);
     const start = count < BOARD_COUNTS.min ? address : extent.start;
-    if (known.has(start) || count > BOARD_COUNTS.max) return false;
+    if (known.has(start) || count > BOARD_COUNTS.max) return;
     known.add(start);
     this.add({ address: start, size, count: count < BOARD_COUNTS.min ? 1 : count }, true);
-    return true;
   }
 
   noteChanges({ moves, pauses, inMoves, inPauses }: Changes): void {

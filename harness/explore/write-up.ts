@@ -44,8 +44,7 @@ export async function shrinkDiscovery(quest: Quest, found: Discovery, effort: nu
 
 function replay(player: Player, trail: Trail, path: Path, sound: number, wanted: Ending): Discovery[] {
   if (wanted.kind === "check") return audit(player, path);
-  trail.goTo(path.slice(0, sound));
-  const made = [...path.slice(0, sound), ...player.playAll(path.slice(sound))];
+  const made = trail.play(path, sound);
   // The same loop is taken for the same hang, which saves most of the time.
   const loop = wanted.kind === "hang" ? loopOf(player, 1, keysIn(made, player.repertoire)) : undefined;
   const ending = loop ? { ...wanted, id: hangId(loop) } : player.ending;
@@ -63,8 +62,7 @@ export async function shrinkBest(quest: Quest, path: Path, value: number, effort
   const player = await Player.start(quest);
   const trail = new Trail(player, SNAPSHOT_BYTES);
   const attempt: Attempt = (candidate, sound) => {
-    trail.goTo(candidate.slice(0, sound));
-    const made = [...candidate.slice(0, sound), ...player.playAll(candidate.slice(sound))];
+    const made = trail.play(candidate, sound);
     return player.value === value && (player.ending?.kind ?? "over") === "over" ? made : undefined;
   };
   return shrink(path, attempt, player.repertoire, () => player.effort < effort);

@@ -1,5 +1,5 @@
 import { LIMITS } from "../../cores/limits.ts";
-import type { Budget } from "../emulator/emulator.ts";
+import type { Budget, Emulator } from "../emulator/emulator.ts";
 import { numberOf } from "../emulator/expression.ts";
 import { withHint } from "../errors.ts";
 import type { Slices } from "../slices.ts";
@@ -31,9 +31,7 @@ export function* runUntil(
   const { emulator } = state;
   const budget = budgetOf(run, UNTIL_MS);
   const end = emulator.endOf(budget);
-  const goals = asserted(until).flatMap(({ label }) =>
-    label === undefined ? [] : [emulator.addressOf(numberOf(label, emulator))],
-  );
+  const goals = addressesWaitedFor(until, emulator);
   const onlyAtGoals = needsLabel(until);
   let reached = false;
   if (!onlyAtGoals && holds(until, state, specPath)) return;
@@ -54,12 +52,14 @@ export function* runUntil(
         ? `\`${until.label}\` was reached, but the other expectations were not met there`
         : `\`${until.label}\` was not reached`;
   const details = [...check(until, state, specPath)].filter(({ path }) => path[0] !== "label");
-  throw neverHappened(
-    state,
-    goal + tries.remark,
-    budget,
-    ["until"],
-    details.map((each) => ({ ...each, path: ["until", ...each.path] })),
+  const placed = details.map((each) => ({ ...each, path: ["until", ...each.path] }));
+  throw neverHappened(state, goal + tries.remark, budget, ["until"], placed);
+}
+
+/** Those of the labels that the expectations ask the program to be at. */
+export function addressesWaitedFor(until: Expectations, emulator: Emulator): number[] {
+  return asserted(until).flatMap(({ label }) =>
+    label === undefined ? [] : emulator.addressOf(numberOf(label, emulator)),
   );
 }
 

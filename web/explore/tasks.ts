@@ -85,9 +85,7 @@ class Painter {
 
   paint(path: Path): Shot {
     const { player } = this;
-    // The last move may end the play, which a trail does not allow.
-    this.trail.goTo(path.slice(0, -1));
-    player.playAll(path.slice(-1));
+    this.trail.play(path);
     return { path, frame: player.emulator.frame(), ms: player.emulator.ms };
   }
 
