@@ -1,15 +1,14 @@
-/** Trials for `retrobench explore`. Each ends as soon as it has succeeded. */
-import { spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { extensionOf } from "../../cores/support/files.ts";
 import { DiskHost } from "../cli/io/disk.ts";
+import { EXIT } from "../cli/io/terminal.ts";
 import type { Exploration } from "../explore/explore.ts";
 import { loadSpec } from "../spec/spec.ts";
-import { CLI, inFreshProcess, inTemporaryFolder, peakMbIn, REPORT_MEMORY } from "./host.ts";
+import { inFreshProcess, inParallel, inTemporaryFolder, type Measured, measureCommand } from "./host.ts";
 import { type Change, COUNT_ROWS, PLANTED_BUGS, plant } from "./planted-bugs.ts";
 import { lockSource, mazeSource, PUZZLE_EXTENSIONS, type PuzzleMachine } from "./puzzles.ts";
-import { figure, type Row, under } from "./row.ts";
+import { atLeast, figure, type Row, under } from "./row.ts";
 
 const SECONDS = 30;
 const THREADS = 2;
@@ -24,13 +23,9 @@ const ROWS: readonly { game: string; rows: string; change?: Change }[] = [
 ];
 
 /** `seconds` includes starting, shrinking and writing the spec. */
-function runExplore(folder: string, args: string[]): Exploration & { seconds: number; peakMb: number } {
-  const limits = ["--seconds", String(SECONDS), "--jobs", String(THREADS), "--json"];
-  const command = ["--import", REPORT_MEMORY, CLI, "explore", ...args, ...limits];
-  const start = performance.now();
-  const { status, stdout, stderr } = spawnSync(process.execPath, command, { cwd: folder, encoding: "utf8" });
-  if (status !== 0 && status !== 1) throw new Error(`explore ${args.join(" ")} failed:\n${stderr}`);
-  return { ...JSON.parse(stdout), seconds: (performance.now() - start) / 1000, peakMb: peakMbIn(stderr) };
+function runExplore(folder: string, args: string[]): Measured<Exploration> {
+  const limits = ["--seconds", String(SECONDS), "--jobs", String(THREADS)];
+  return measureCommand(["explore", ...args, ...limits], folder, [EXIT.fine, EXIT.failed]);
 }
 
 function costOf({ moves, seconds }: { moves: number; seconds: number }): string {
@@ -66,32 +61,21 @@ async function bugs(folder: string): Promise<Row[]> {
   const trials = PLANTED_BUGS.map((bug, index) => {
     const { program, spec } = writeChanged(folder, `bug-${index}`, bug.game, bug);
     const search = runExplore(folder, bug.needsModel ? [bug.game, "--program", program] : [spec]);
-    return { bug, spec, search, isFound: search.failures.length > 0, isFoundAtRandom: false };
+    return { bug, spec, search };
   });
-  const waiting = [...trials];
-  const tapAtRandom = async (): Promise<void> => {
-    for (let trial = waiting.shift(); trial; trial = waiting.shift()) {
-      const model = trial.bug.needsModel ? [specOf(trial.bug.game)] : [];
-      trial.isFoundAtRandom = await inFreshProcess("random-keys", [String(SECONDS * THREADS), trial.spec, ...model]);
-    }
-  };
-  await Promise.all(Array.from({ length: THREADS }, tapAtRandom));
+  const atRandom = await inParallel(trials, THREADS, ({ bug, spec }) => {
+    const model = bug.needsModel ? [specOf(bug.game)] : [];
+    return inFreshProcess<boolean>("random-keys", [String(SECONDS * THREADS), spec, ...model]);
+  });
 
-  const found = trials.filter(({ isFound }) => isFound).length;
-  return [
-    ...trials.map(({ bug, search, isFound, isFoundAtRandom }) => ({
-      name: `${bug.game}: ${bug.name}`,
-      result: isFound ? `found: ${search.failures[0].kind}` : "not found",
-      detail: `${costOf(search)}; random keys: ${isFoundAtRandom ? "found" : "not found"}`,
-    })),
-    {
-      name: "Planted bugs found",
-      result: `${found} of ${trials.length}`,
-      detail: `random keys find ${trials.filter(({ isFoundAtRandom }) => isFoundAtRandom).length}`,
-      target: `at least ${BUGS_TO_FIND}`,
-      met: found >= BUGS_TO_FIND,
-    },
-  ];
+  const rows = trials.map(({ bug, search }, index) => ({
+    name: `${bug.game}: ${bug.name}`,
+    result: search.failures.length > 0 ? `found: ${search.failures[0].kind}` : "not found",
+    detail: `${costOf(search)}; random keys: ${atRandom[index] ? "found" : "not found"}`,
+  }));
+  const found = trials.filter(({ search }) => search.failures.length > 0).length;
+  const detail = `random keys find ${atRandom.filter(Boolean).length}`;
+  return [...rows, atLeast("Planted bugs found", `${found} of ${trials.length}`, found, BUGS_TO_FIND, detail)];
 }
 
 function rightGames(folder: string): Row[] {
@@ -112,20 +96,13 @@ function tetrisRows(folder: string): Row[] {
     const spec = change ? writeChanged(folder, "counting", game, change).spec : game;
     const search = runExplore(folder, [spec, "--maximize", rows, "--reach", `that: "${rows} >= ${ROWS_TO_CLEAR}"`]);
     const cleared = search.best?.value ?? 0;
-    const target = `at least ${ROWS_TO_CLEAR}`;
-    return {
-      name: `Rows of ${game}`,
-      result: String(cleared),
-      detail: costOf(search),
-      target,
-      met: cleared >= ROWS_TO_CLEAR,
-    };
+    return atLeast(`Rows of ${game}`, String(cleared), cleared, ROWS_TO_CLEAR, costOf(search));
   });
 }
 
 export const EXPLORING: Readonly<Record<string, () => Promise<Row[]>>> = {
-  "explore-puzzles": () => inTemporaryFolder(async (folder) => puzzles(folder)),
+  "explore-puzzles": () => inTemporaryFolder(puzzles),
   "explore-bugs": () => inTemporaryFolder(bugs),
-  "explore-right": () => inTemporaryFolder(async (folder) => rightGames(folder)),
-  "explore-rows": () => inTemporaryFolder(async (folder) => tetrisRows(folder)),
+  "explore-right": () => inTemporaryFolder(rightGames),
+  "explore-rows": () => inTemporaryFolder(tetrisRows),
 };

@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import { Autoplay } from "./autoplay.ts";
-import { inFreshProcess, type Library } from "./host.ts";
+import { inFreshProcess, inParallel, type Library } from "./host.ts";
 import type { MemoryUse } from "./play-long.ts";
 import { figure, type Row, under } from "./row.ts";
 import { shippedGames } from "./shipped-games.ts";
@@ -65,21 +65,11 @@ export async function history({ launch }: Library): Promise<Row[]> {
 }
 
 /** Nothing is timed here, so the games share the cores. */
-export async function memory(): Promise<Row[]> {
-  const all = shippedGames();
-  const waiting = all.entries();
-  const rows: Row[] = [];
-  const work = async (): Promise<void> => {
-    for (const [index, game] of waiting) {
-      const { early, late, minutes, log, inputs } = await inFreshProcess<MemoryUse>(
-        "play-long",
-        [JSON.stringify(game)],
-        ["--expose-gc"],
-      );
-      const detail = `${figure(late)} MB at minute ${minutes}, and ${figure(log)} MB for ${figure(inputs)} inputs`;
-      rows[index] = under(`Memory growth in ${game.name}`, Math.max(0, late - early), MEMORY_GROWTH_MB, "MB", detail);
-    }
-  };
-  await Promise.all(Array.from({ length: availableParallelism() }, work));
-  return rows;
+export function memory(): Promise<Row[]> {
+  return inParallel(shippedGames(), availableParallelism(), async (game) => {
+    const use = await inFreshProcess<MemoryUse>("play-long", [JSON.stringify(game)], ["--expose-gc"]);
+    const { early, late, minutes, log, inputs } = use;
+    const detail = `${figure(late)} MB at minute ${minutes}, and ${figure(log)} MB for ${figure(inputs)} inputs`;
+    return under(`Memory growth in ${game.name}`, Math.max(0, late - early), MEMORY_GROWTH_MB, "MB", detail);
+  });
 }

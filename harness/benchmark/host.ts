@@ -1,4 +1,4 @@
-import { execFile } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
@@ -23,7 +23,7 @@ export function findProgram(...names: string[]): string | undefined {
   return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
 }
 
-export async function inTemporaryFolder<Result>(use: (folder: string) => Promise<Result>): Promise<Result> {
+export async function inTemporaryFolder<Result>(use: (folder: string) => Result | Promise<Result>): Promise<Result> {
   const folder = mkdtempSync(join(tmpdir(), "retrobench-bench-"));
   try {
     return await use(folder);
@@ -39,10 +39,39 @@ export async function inFreshProcess<Result>(entry: string, args: string[], node
   return JSON.parse(stdout);
 }
 
+/** Does the work for each item, so many at a time. The results are in the items' order. */
+export async function inParallel<Item, Result>(
+  items: readonly Item[],
+  count: number,
+  work: (item: Item) => Promise<Result>,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  const waiting = items.entries();
+  const keepBusy = async (): Promise<void> => {
+    for (const [index, item] of waiting) results[index] = await work(item);
+  };
+  await Promise.all(Array.from({ length: count }, keepBusy));
+  return results;
+}
+
+/** Throws unless Node ends with one of the `exitCodes`. */
+export function runNode(args: string[], cwd?: string, exitCodes = [0]): { ms: number; stdout: string; stderr: string } {
+  const start = performance.now();
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd, encoding: "utf8", maxBuffer: 2 ** 28 });
+  const ms = performance.now() - start;
+  if (status === null || !exitCodes.includes(status)) throw new Error(`node ${args.join(" ")} failed:\n${stderr}`);
+  return { ms, stdout, stderr };
+}
+
 /** For `node --import`. It makes Node print its peak resident memory, worker threads included, in KB. */
-export const REPORT_MEMORY =
+const REPORT_MEMORY =
   'data:text/javascript,process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS))';
 
-export function peakMbIn(stderr: string): number {
-  return Math.max(...Array.from(stderr.matchAll(/^peak (\d+)$/gm), ([, kilobytes]) => Number(kilobytes) / 1024));
+export type Measured<Printed> = Printed & { seconds: number; peakMb: number };
+
+/** Runs the command with `--json`, and gives what it prints with its time and memory. */
+export function measureCommand<Printed>(args: string[], cwd?: string, exitCodes?: number[]): Measured<Printed> {
+  const { ms, stdout, stderr } = runNode(["--import", REPORT_MEMORY, CLI, ...args, "--json"], cwd, exitCodes);
+  const peaks = Array.from(stderr.matchAll(/^peak (\d+)$/gm), ([, kilobytes]) => Number(kilobytes) / 1024);
+  return { ...JSON.parse(stdout), seconds: ms / 1000, peakMb: Math.max(...peaks) };
 }

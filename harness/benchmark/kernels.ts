@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { parse } from "node:path";
 import { inTemporaryFolder, type Library } from "./host.ts";
-import { DCPU_KERNELS, type Kernel, MIPS_KERNELS, RISCV_KERNELS, Z80_KERNELS } from "./kernel-results.ts";
+import { DCPU_KERNELS, type Kernel, MIPS_KERNELS, Z80_KERNELS } from "./kernel-results.ts";
 import { buildForQemu, compileZ80ex, type QemuMachine, runSpim, type Z80ex } from "./peers.ts";
 import { figure, type Row } from "./row.ts";
 import { check, mean } from "./timing.ts";
@@ -21,15 +21,12 @@ export async function spim(library: Library): Promise<Row[]> {
   });
 }
 
-export function mips(library: Library): Promise<Row[]> {
-  return besideQemu(library, "mips", "MIPS", MIPS_KERNELS);
-}
-
-export function riscv(library: Library): Promise<Row[]> {
-  return besideQemu(library, "riscv", "RISC-V", RISCV_KERNELS);
-}
-
-function besideQemu(library: Library, machine: QemuMachine, title: string, kernels: readonly Kernel[]): Promise<Row[]> {
+export function besideQemu(
+  library: Library,
+  machine: QemuMachine,
+  title: string,
+  kernels: readonly Kernel[],
+): Promise<Row[]> {
   return inTemporaryFolder(async (folder) => {
     const peers = kernels.flatMap(({ path, cycles, printed }) => {
       const run = buildForQemu(machine, path, folder);
@@ -74,7 +71,7 @@ export function nameOf({ path }: Kernel): string {
   return parse(path).name;
 }
 
-export function compared(
+function compared(
   name: string,
   rate: number,
   unit: string,

@@ -7,15 +7,16 @@ import { compiled } from "./compiled.ts";
 import { EXPLORING } from "./explore.ts";
 import { games, history, memory } from "./games.ts";
 import { type Library, loadLibrary } from "./host.ts";
-import { dcpu16, mips, riscv, spim, z80 } from "./kernels.ts";
+import { MIPS_KERNELS, RISCV_KERNELS } from "./kernel-results.ts";
+import { besideQemu, dcpu16, spim, z80 } from "./kernels.ts";
 import { markdownTable, type Row, textTable } from "./row.ts";
 import { watched } from "./watched.ts";
 
 const PAGE = "docs/performance.md";
 
 const SECTIONS: Readonly<Record<string, (library: Library) => Promise<Row[]>>> = {
-  mips,
-  riscv,
+  mips: (library) => besideQemu(library, "mips", "MIPS", MIPS_KERNELS),
+  riscv: (library) => besideQemu(library, "riscv", "RISC-V", RISCV_KERNELS),
   "c-mips": () => compiled("MIPS"),
   "c-riscv": () => compiled("RISC-V"),
   watched,
@@ -40,10 +41,12 @@ function hardware(): string {
 }
 
 /** A section that has not been run keeps its table. */
-function writePage(results: Readonly<Record<string, Row[]>>): void {
-  const tables = Object.entries(results).map(([name, rows]) => [name, markdownTable(rows)]);
+function writeSection(section: string, rows: readonly Row[]): void {
   let page = readFileSync(PAGE, "utf8");
-  for (const [name, text] of [["hardware", `Measured on ${hardware()}.`], ...tables]) {
+  for (const [name, text] of Object.entries({
+    hardware: `Measured on ${hardware()}.`,
+    [section]: markdownTable(rows),
+  })) {
     const marked = new RegExp(`(?<=<!-- ${name} -->\n)[^]*?(?=<!-- end -->)`);
     if (!marked.test(page)) throw new Error(`${PAGE} has no place marked <!-- ${name} -->`);
     page = page.replace(marked, () => `\n${text}\n\n`);
@@ -68,7 +71,7 @@ if (!json) console.log(`${hardware()}. ${PAGE} gives the method.`);
 for (const name of named.length > 0 ? named : USUAL_SECTIONS) {
   const start = performance.now();
   results[name] = await SECTIONS[name](library);
-  if (write) writePage({ [name]: results[name] });
+  if (write) writeSection(name, results[name]);
   if (!json)
     console.log(`\n${name} (${Math.round((performance.now() - start) / 1000)} s)\n${textTable(results[name])}`);
 }

@@ -27,6 +27,15 @@ function corridor(moves: number): number[] {
   return cells;
 }
 
+/** For MIPS and RISC-V alike. */
+const MARS_DATA = `.data
+polls: .word 0
+presses: .word 0
+across: .word 1
+down: .word 1
+place: .word 0
+table: .byte `;
+
 /** `read` waits for a key, and counts its polls and the keys, so that there is a clock and a counter to see through. */
 const READERS: Record<PuzzleMachine, string> = {
   dcpu16: `
@@ -63,13 +72,7 @@ read: li $a0, 10
   lw $v0, 0xffff0004
   jr $ra
 won: j won
-.data
-polls: .word 0
-presses: .word 0
-across: .word 1
-down: .word 1
-place: .word 0
-table: .byte `,
+${MARS_DATA}`,
   riscv: `
 read: li a0, 10
   li a7, 32
@@ -86,13 +89,7 @@ read: li a0, 10
   lw a0, 4(t2)
   ret
 won: j won
-.data
-polls: .word 0
-presses: .word 0
-across: .word 1
-down: .word 1
-place: .word 0
-table: .byte `,
+${MARS_DATA}`,
   spectrum: `
 read: ei
   halt

@@ -1,3 +1,5 @@
+import { align } from "../columns.ts";
+
 /** One figure of the benchmark. `met` is undefined where there is no target, or the peer is not installed. */
 export interface Row {
   name: string;
@@ -17,6 +19,10 @@ export function under(name: string, value: number, limit: number, unit: string, 
   return { name, result: `${figure(value)} ${unit}`, detail, target, met: value < limit };
 }
 
+export function atLeast(name: string, result: string, value: number, least: number, detail: string): Row {
+  return { name, result, detail, target: `at least ${least}`, met: value >= least };
+}
+
 export function skipped(name: string, reason: string): Row {
   return { name, result: "not measured", detail: reason };
 }
@@ -28,10 +34,7 @@ function cellsOf({ name, result, detail = "", target = "", met }: Row): string[]
 }
 
 export function textTable(rows: readonly Row[]): string {
-  const lines = [HEADINGS, ...rows.map(cellsOf)];
-  const widths = HEADINGS.map((_, column) => Math.max(...lines.map((cells) => cells[column].length)));
-  const layOut = (cells: string[]): string => cells.map((cell, column) => cell.padEnd(widths[column])).join("  ");
-  return lines.map((cells) => layOut(cells).trimEnd()).join("\n");
+  return align([HEADINGS, ...rows.map(cellsOf)]).join("\n");
 }
 
 export function markdownTable(rows: readonly Row[]): string {
