@@ -78,7 +78,7 @@ export class Player {
     this.rules = rules.map((expectations, index) => ({ file, path: [index], expectations }));
     const watched = [...rules, ...(reach ? [reach] : [])];
     const steps = watched.map((expect) => ({ file, path: [], variables: {}, callers: [], action: { expect } }));
-    this.state = new ScenarioState(emulator, { ...spec, scenarios: [] }, { files: NO_FILES }, steps);
+    this.state = new ScenarioState(emulator, spec, { files: NO_FILES }, steps);
     this.goalAddresses = addressesWaitedFor(reach ?? {}, emulator);
     const { machine } = emulator;
     if (maximize !== undefined)

@@ -45,10 +45,7 @@ export async function runSetup(emulator: Emulator, { spec, setup }: Quest): Prom
   const file = new YamlFile(spec.path, "");
   const steps = [...setup, TO_FRAME_END].map((action) => ({ file, path: [], variables: {}, callers: [], action }));
   try {
-    await new StepRunner(
-      new ScenarioState(emulator, { ...spec, scenarios: [] }, { files: NO_FILES }, steps),
-      steps,
-    ).run();
+    await new StepRunner(new ScenarioState(emulator, spec, { files: NO_FILES }, steps), steps).run();
   } catch (error) {
     throw error instanceof StepFailed ? new UsageError(`the spec's setup fails: ${error.message}`) : error;
   }

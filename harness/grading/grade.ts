@@ -65,18 +65,16 @@ export function marksOf(spec: Spec, { results, error, ...rest }: Outcome): Marks
   }));
   const scenarios = outcomes.map((outcome): GradedScenario => {
     const { name, task, passed, failure, findings, visibility } = outcome;
-    const pictured = failure?.screenshot && outcome === outcomes.find((each) => each.task === task && each.failure);
+    const isFirstOfTask = failure && outcome === outcomes.find((each) => each.task === task && each.failure);
+    const found = findings.slice(0, MOST_FINDINGS).map((each) => printable(describeFinding(each)));
     return {
       name,
       task,
       passed,
       ...scoreOf([outcome]),
       explanation: failure && explain(failure),
-      screenshot: pictured && failure.screenshot ? pictureOf(failure.screenshot) : undefined,
-      findings:
-        findings.length > 0
-          ? findings.slice(0, MOST_FINDINGS).map((each) => printable(describeFinding(each)))
-          : undefined,
+      screenshot: isFirstOfTask && failure.screenshot ? pictureOf(failure.screenshot) : undefined,
+      findings: found.length > 0 ? found : undefined,
       visibility,
     };
   });

@@ -85,15 +85,9 @@ async function auditPrediction(
   signal?: AbortSignal,
 ): Promise<string | undefined> {
   const PATH = "(proof)";
-  const text = JSON.stringify(
-    {
-      version: 1,
-      [isSpecPath(spec.path) ? "extends" : "program"]: spec.path,
-      scenarios: [{ name: "proof", cases: choices.map(({ value }) => ({ answer: value })), steps: proof }],
-    },
-    undefined,
-    1,
-  );
+  const scenarios = [{ name: "proof", cases: choices.map(({ value }) => ({ answer: value })), steps: proof }];
+  const data = { version: 1, [isSpecPath(spec.path) ? "extends" : "program"]: spec.path, scenarios };
+  const text = JSON.stringify(data, undefined, 1);
   const withProof = { shipped: host.shipped, ...inFrontOf(host, folderOf(new Map([[PATH, text]]))) };
   const results = await runAll(loadSpec(PATH, withProof), host, signal);
   const { failure } = results[choices.findIndex(({ value }) => value === answer)];

@@ -63,11 +63,8 @@ function* checkList<Item, Pattern>(
   showItem: (item: Item) => string,
   showPattern: (pattern: Pattern) => string,
 ): Generator<Mismatch> {
-  const {
-    contains = [],
-    never = [],
-    equals,
-  } = Array.isArray(given) ? ({ contains: given } as ListCheck<Pattern>) : given;
+  const check: ListCheck<Pattern> = Array.isArray(given) ? { contains: given } : given;
+  const { contains = [], never = [], equals } = check;
   const actual =
     `${items.length > SHOWN_EVENTS ? "…, " : ""}${items.slice(-SHOWN_EVENTS).map(showItem).join(", ")}` || "none";
   const list = (patterns: Pattern[]): string => patterns.map(showPattern).join(", ") || "none";

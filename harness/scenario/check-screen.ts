@@ -80,11 +80,8 @@ export function* checkCells(state: ScenarioState, check: CellsCheck): Generator<
   }
   if (check.like !== undefined) {
     const { cells } = state.recall(check.like);
-    yield* compareWithPast(
-      area,
-      (column, row) => cells[(top + row * down) * grid.columns + left + column * across],
-      check,
-    );
+    const past: CellReader = (column, row) => cells[(top + row * down) * grid.columns + left + column * across];
+    yield* compareWithPast(area, past, check);
   }
 }
 
@@ -170,13 +167,8 @@ function draw({ columns, rows, key, read }: Area): string {
 }
 
 function requireOnScreen(grid: CellGrid, left: number, top: number, columns: number, rows: number): void {
-  if (
-    Math.min(left, top) >= 0 &&
-    Math.min(columns, rows) > 0 &&
-    left + columns <= grid.columns &&
-    top + rows <= grid.rows
-  )
-    return;
+  const endsInside = left + columns <= grid.columns && top + rows <= grid.rows;
+  if (left >= 0 && top >= 0 && columns > 0 && rows > 0 && endsInside) return;
   throw new UsageError(
     `${columns} x ${rows} cells at (${left}, ${top}) do not fit on the screen's ${grid.columns} x ${grid.rows}`,
   );

@@ -9,14 +9,14 @@ const WIDTH = 120;
 export function explainFailure(failure: Failure, programPath = ""): string {
   const { file, line, column, context, mismatches, guest, hints = [] } = failure;
   const [first, ...others] = mismatches;
-  return [
-    file ? `${file}:${line}:${column}: ${first.message}` : first.message,
-    ...[...context, ...comparison(first), ...others.flatMap((each) => [each.message, ...comparison(each)])].map(
-      (text) => `  ${text}`,
-    ),
-    ...explainGuestLines(guest, programPath).map((text) => `  ${text}`),
-    ...hints.map((text) => `  hint: ${printable(text)}`),
-  ].join("\n");
+  const details = [
+    ...context,
+    ...comparison(first),
+    ...others.flatMap((each) => [each.message, ...comparison(each)]),
+    ...explainGuestLines(guest, programPath),
+    ...hints.map((text) => `hint: ${printable(text)}`),
+  ];
+  return [file ? `${file}:${line}:${column}: ${first.message}` : first.message, ...details].join("\n  ");
 }
 
 /** Lines that share a role are listed under it. */

@@ -14,7 +14,7 @@ import {
 } from "../spec/fields.ts";
 import { DATA_TYPES } from "../spec/procedure-fields.ts";
 import { Art, Key } from "./art.ts";
-import { butShouldBe, isNear, showReal, showValue, valueTest } from "./matcher.ts";
+import { butShouldBe, differs, isNear, showReal, showValue, valueTest } from "./matcher.ts";
 import type { Mismatch } from "./results.ts";
 
 /** One entry of a spec's `memory` map, which can be written or checked. */
@@ -113,20 +113,14 @@ export function memoryEntry(emulator: Emulator, address: Where, contents: Memory
   const { grid, string, float, double, count = 1 } = contents;
   if (grid !== undefined) {
     const items = new Items(emulator, address, contents.of);
-    return board(
-      items,
-      new Art(grid, new Key(contents.legend ? { ...legend, ...contents.legend } : legend, emulator, items.bits)),
-      contents.stride,
-    );
+    const key = new Key(contents.legend ? { ...legend, ...contents.legend } : legend, emulator, items.bits);
+    return board(items, new Art(grid, key), contents.stride);
   }
   if (string !== undefined) return characters(new Items(emulator, address), string);
   if (float !== undefined || double !== undefined) {
     const Reals = float === undefined ? Float64Array : Float32Array;
-    return reals(
-      new Items(emulator, address, "half"),
-      Reals.from(repeated(asList(float ?? double).map(realOf), count)),
-      contents.within ?? 0,
-    );
+    const expected = Reals.from(repeated(asList(float ?? double).map(realOf), count));
+    return reals(new Items(emulator, address, "half"), expected, contents.within ?? 0);
   }
   const type = contents.byte !== undefined ? "byte" : contents.half !== undefined ? "half" : "word";
   return integers(emulator, new Items(emulator, address, type), asList(contents[type]), count);
@@ -231,11 +225,7 @@ function reals(halves: Items, expected: Float32Array | Float64Array, within: num
       const show = (value: number): string => showReal(value, expected instanceof Float64Array);
       const place = halves.name((wrong * expected.BYTES_PER_ELEMENT) / 2, wrong);
       const wanted = `${show(expected[wrong])}${within ? ` ± ${within}` : ""}`;
-      return {
-        message: `${place} is ${show(actual[wrong])}, not ${wanted}`,
-        expected: wanted,
-        actual: show(actual[wrong]),
-      };
+      return differs(place, wanted, show(actual[wrong]))[0];
     },
   };
 }

@@ -115,16 +115,12 @@ function checkResults(state: ScenarioState, results: readonly Result[], passed: 
     const where = { address, name: `the memory that ${label} points to (${hex(address, 4)})` };
     return asList(memoryEntry(emulator, where, answers.inMemory(emulator, address, result), spec.legend).check());
   };
-  return [
-    ...inRegisters(
-      results.filter((each) => !isReal(each)),
-      convention.results,
-      "results",
-    ),
+  const whole = results.filter((each) => !isReal(each));
+  const placed = [
+    ...inRegisters(whole, convention.results, "results"),
     ...inRegisters(results.filter(isReal), convention.floatResults ?? [], "float results"),
-  ]
-    .flatMap(checkOne)
-    .map((each) => ({ ...each, path: ["returns"] }));
+  ];
+  return placed.flatMap(checkOne).map((each) => ({ ...each, path: ["returns"] }));
 }
 
 export function stubProcedure(state: ScenarioState, { label, returns, when = [] }: Actions["stub"]): void {

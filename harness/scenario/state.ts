@@ -35,12 +35,14 @@ export interface Screen {
   cells: number[];
 }
 
+type SpecInUse = Pick<Spec, "job" | "provided" | "controls" | "legend">;
+
 const KEPT_WARNINGS = 5;
 
 /** One scenario's machine, and what its steps have gathered so far. */
 export class ScenarioState {
   readonly emulator: Emulator;
-  readonly spec: Spec;
+  readonly spec: SpecInUse;
   readonly settings: StepSettings;
   sounds: string[] = [];
   calls: HostCall[] = [];
@@ -71,7 +73,7 @@ export class ScenarioState {
   /** Gathering slows the machine, so only what the checks in `steps` will ask for is gathered. Throws `SourceErrors`. */
   constructor(
     emulator: Emulator,
-    spec: Spec,
+    spec: SpecInUse,
     settings: StepSettings,
     steps: readonly Step[],
     rules: readonly Rule[] = [],

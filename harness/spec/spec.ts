@@ -178,11 +178,8 @@ export function jobFor({ job }: Spec, { settings }: Scenario): Job {
 export function scenarioNamed({ path, scenarios }: Spec, name: string): Scenario {
   const scenario = scenarios.find((each) => each.name === name);
   if (scenario) return scenario;
-  throw unknownName(
-    `${path} has no scenario "${name}"`,
-    name,
-    scenarios.map((each) => each.name),
-  );
+  const names = scenarios.map((each) => each.name);
+  throw unknownName(`${path} has no scenario "${name}"`, name, names);
 }
 
 /** The spec and those that it extends, most basic first. */

@@ -64,9 +64,8 @@ export async function mutate(name: string, flags: MutateFlags): Promise<number> 
   else {
     for (const lines of byLine(survived)) {
       const [{ file, line }] = lines;
-      print(
-        printable(`${pathBeside(spec.job.path, file)}:${line}: ${program.sources[file].split("\n")[line - 1].trim()}`),
-      );
+      const source = program.sources[file].split("\n")[line - 1].trim();
+      print(printable(`${pathBeside(spec.job.path, file)}:${line}: ${source}`));
       print(printable(`  not noticed: ${lines.map(({ change }) => change).join("; ")}`));
     }
     print(`The spec noticed ${killed} of ${plural(killed + survived.length, "change")}.`);

@@ -71,13 +71,10 @@ export function describeStop(emulator: Emulator, { reason }: Stop, byDefault: bo
   if (reason === "budget" && byDefault)
     lines.push("to run for longer, add --frames, --ms or --cycles; to see the screen, use `retrobench serve`");
   const registers = machine.cpu?.architecture.registers ?? [];
-  const main =
-    reason === "halted" ? registers.filter(({ group }) => group === registers.find((each) => each.group)?.group) : [];
-  if (main.length > 0)
-    lines.push(
-      main
-        .map(({ name, label, bits }) => `${label}=${hexDigits(emulator.register(name), Math.ceil(bits / 4))}`)
-        .join(" "),
-    );
+  const mainGroup = registers.find(({ group }) => group)?.group;
+  const values = (reason === "halted" ? registers : [])
+    .filter(({ group }) => group === mainGroup)
+    .map(({ name, label, bits }) => `${label}=${hexDigits(emulator.register(name), Math.ceil(bits / 4))}`);
+  if (values.length > 0) lines.push(values.join(" "));
   return lines.join("\n");
 }

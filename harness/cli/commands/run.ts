@@ -100,11 +100,8 @@ export async function run(name: string, flags: RunFlags): Promise<number> {
 
 /** A spec's files come first, then those in `--dir`, and then the program's own. */
 function diskFor(job: Job, fromSpec: FileSet, folder: GuestFolder | undefined): Files {
-  const others = guestFiles(
-    folder,
-    folderOf(job.files),
-    "a program can open files only in its own folder, or inside --dir",
-  );
+  const rule = "a program can open files only in its own folder, or inside --dir";
+  const others = guestFiles(folder, folderOf(job.files), rule);
   return { read: (name) => fromSpec.get(name) ?? others.read(name), list: others.list };
 }
 

@@ -60,34 +60,25 @@ export async function serve(names: readonly string[], flags: ServeFlags): Promis
 
   const server = createServer((request, response) => {
     const path = requestedPath(request);
-    const send = (
-      status: number,
-      body: string | Uint8Array,
-      type = TYPES[extensionOf(path ?? "")] ?? "text/plain",
-    ): void => {
+    const send = (status: number, body: string | Uint8Array, type = "text/plain"): void => {
       response
         .writeHead(status, { "Content-Type": type, "Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff" })
         .end(body);
     };
     // Another site can point a name of its own at 127.0.0.1, but cannot make the browser send ours.
     if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/i.test(request.headers.host ?? ""))
-      return send(403, "Open this page as 127.0.0.1 or localhost.\n", "text/plain");
-    if (request.method !== "GET" && request.method !== "HEAD") return send(405, "Only GET is served.\n", "text/plain");
-    if (path === "served.json") return send(200, served);
+      return send(403, "Open this page as 127.0.0.1 or localhost.\n");
+    if (request.method !== "GET" && request.method !== "HEAD") return send(405, "Only GET is served.\n");
+    if (path === "served.json") return send(200, served, "application/json");
     if (path === "changes") {
       // A file may have been saved since the page fetched it, so the page is told to look once more.
       response.writeHead(200, { "Content-Type": "text/event-stream" }).write(CHANGED);
       listeners.add(response.on("close", () => listeners.delete(response)));
       return;
     }
-    const file = path === undefined ? undefined : viewer.read(path);
-    if (!file) return send(404, "Not found.\n", "text/plain");
-    send(
-      200,
-      path === "index.html"
-        ? Buffer.from(file).toString().replace("<head>", `<head><meta name="${SERVED_META}">`)
-        : file,
-    );
+    const file = path && viewer.read(path);
+    if (!file) return send(404, "Not found.\n");
+    send(200, path === "index.html" ? markedAsServed(file) : file, TYPES[extensionOf(path)]);
   });
 
   const port = await listen(server, flags.port, DEFAULT_PORT);
@@ -125,6 +116,10 @@ async function gather(
 
 function readPictures(spec: Spec, host: DiskHost): void {
   for (const { steps } of spec.scenarios) for (const path of goldenPictures(steps)) host.read(path);
+}
+
+function markedAsServed(page: Uint8Array): string {
+  return Buffer.from(page).toString().replace("<head>", `<head><meta name="${SERVED_META}">`);
 }
 
 function requestedPath({ url = "/" }: IncomingMessage): string | undefined {

@@ -46,10 +46,8 @@ function monthIn(date: string): number | undefined {
     LANGUAGES.flatMap((language) =>
       (["short", "long"] as const).flatMap((length) => {
         const { format } = new Intl.DateTimeFormat(language, { month: length, timeZone: "UTC" });
-        return Array.from(
-          { length: 12 },
-          (_, month) => [wordsOf(format(Date.UTC(2000, month)))[0], month + 1] as const,
-        );
+        const nameOf = (month: number): string => wordsOf(format(Date.UTC(2000, month)))[0];
+        return Array.from({ length: 12 }, (_, month) => [nameOf(month), month + 1] as const);
       }),
     ),
   );
