@@ -2,8 +2,8 @@
 import type { Content, Files } from "../../cores/support/files.ts";
 import { UsageError } from "../errors.ts";
 import type { Overrides } from "../program/job.ts";
+import { goldenPictures } from "../spec/scenarios.ts";
 import { loadSpec, type Spec, type SpecHost } from "../spec/spec.ts";
-import { goldenPictures } from "../spec/steps.ts";
 
 /** With every answer that the host gave while the spec was loaded. */
 export interface Assignment {
@@ -27,7 +27,7 @@ export function readAssignment(
   const recording = hostOf(assignment, host);
   const spec = loadSpec(path, recording, overrides);
   if (spec.scenarios.length === 0) throw new UsageError(`${path} has no scenarios to grade with`);
-  for (const picture of goldenPictures(spec.scenarios.flatMap(({ steps }) => steps))) {
+  for (const { picture } of goldenPictures(spec.scenarios)) {
     // Every student would fail that scenario.
     if (recording.read(picture) === undefined)
       throw new UsageError(`${path} needs the golden picture ${picture}, which is not there`);

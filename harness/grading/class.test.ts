@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { decodeNames, ZIP_GUESSES } from "../../cores/support/code-pages.ts";
 import { bytesOf } from "../../cores/support/files.ts";
+import { launch } from "../index.ts";
+import { encodePng } from "../output/picture.ts";
 import { projectFile } from "../testing/command.ts";
 import { hostWith } from "../testing/specs.ts";
 import { readAssignment } from "./assignment.ts";
@@ -169,6 +171,17 @@ test("similarity sees through renaming, and leaves out the starter code", () => 
   expect(similarPairs("mips", works, [starter])).toMatchObject([
     { percent: 100, sides: [{ student: "ann" }, { student: "bo" }] },
   ]);
+});
+
+test("a golden picture that only an `always` rule names is there when a class is graded", async () => {
+  const emulator = await launch({ machine: "mips", source: prints(7) });
+  emulator.run({ ms: 10 });
+  const course = {
+    ...COURSE,
+    "spec.yaml": `${COURSE["spec.yaml"]}\nalways: [{ when: { status: exited }, picture: seven.png }]`,
+    "seven.png": encodePng(emulator.frame()),
+  };
+  expect(await graded({ "ann.s": prints(7) }, { course })).toMatchObject([{ points: 10 }]);
 });
 
 test("names in DOS code pages are readable", () => {

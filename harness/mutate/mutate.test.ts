@@ -2,7 +2,9 @@ import { expect, test } from "vitest";
 import { build, singleFileJob } from "../program/job.ts";
 import { backendOf } from "../program/machines.ts";
 import { folderWith, retrobench } from "../testing/command.ts";
+import { hostWith, specFrom } from "../testing/specs.ts";
 import { mutantsOf, sampleOf } from "./mutants.ts";
+import { baselineOf } from "./tester.ts";
 
 test.each([
   ["mips", "li $t1, 0x0f\nx: beq $t0, $zero, x # 1", ["x: bne $t0, $zero, x # 1", "x: beq $t0, $t1, x # 1", "x: "]],
@@ -43,6 +45,14 @@ test("lists the changes that a weak spec does not notice, and fewer once it is s
   // Both registers hold the same number there.
   const harmless = { file: "a.s", line: 2, change: "`$a0` to `$v0`" };
   expect(strong).toEqual({ killed: weak.killed + 1, survived: [harmless] });
+});
+
+test("an `always` rule about the code can notice a change to a line that never runs", async () => {
+  const spec = specFrom(
+    "version: 1\nmachine: mips\nsource: nop\nalways: [size: 4]\nscenarios: [{ name: a, steps: [run: { ms: 1 }] }]",
+  );
+  const baseline = await baselineOf(spec, hostWith(), spec.scenarios[0]);
+  expect(baseline).toMatchObject({ failure: undefined, readsCode: true });
 });
 
 test("refuses a spec that fails before any change", () => {

@@ -8,8 +8,8 @@ import { type Answerer, answererOf } from "../lanes.ts";
 import { build, withFile } from "../program/job.ts";
 import { Coverage } from "../scenario/coverage.ts";
 import { type ScenarioFilter, ScenarioRunner, selectScenarios } from "../scenario/runner.ts";
+import { expectationsOf } from "../spec/scenarios.ts";
 import type { Scenario, Spec } from "../spec/spec.ts";
-import { expectationsIn } from "../spec/steps.ts";
 import type { Mutant } from "./mutants.ts";
 
 /** `void`: the change does not build, or builds to the same program. */
@@ -44,7 +44,7 @@ export async function baselineOf(spec: Spec, files: Files, scenario: Scenario): 
   const coverage = new Coverage();
   const { result, emulator } = await new ScenarioRunner(spec, { files, coverage }).run(scenario);
   const missed = Object.fromEntries(coverage.report().map(({ file, missed }) => [file, missed]));
-  const readsCode = expectationsIn(scenario.steps).some(({ size, code }) => size !== undefined || code);
+  const readsCode = expectationsOf(scenario).some(({ expectations: { size, code } }) => size !== undefined || code);
   return { failure: result.failure?.message, instructions: emulator.instructions, missed, readsCode };
 }
 

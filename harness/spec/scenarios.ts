@@ -1,16 +1,24 @@
 /** Makes a spec's scenarios ready to run: one for each case, with its placeholders filled in. */
 
-import { normalisePath } from "../../cores/support/files.ts";
+import { normalisePath, pathBeside } from "../../cores/support/files.ts";
 import { CHECK_KINDS, type CheckKind } from "../checks/findings.ts";
 import { mapValues } from "../collections.ts";
 import type { Job } from "../program/job.ts";
-import type { Expectations } from "./expectations.ts";
+import { type Expectations, flatten } from "./expectations.ts";
 import { MODEL } from "./fields.ts";
 import type { KeyPath } from "./problems.ts";
 import { drawCases, type RandomData } from "./random.ts";
 import { isHidden, type ScenarioData, type SpecData, seedSchema, type Visibility } from "./schema.ts";
 import { Spelt } from "./spelling.ts";
-import { everyStep, type RawSteps, type Step, StepCompiler, type Variables, type Written } from "./steps.ts";
+import {
+  everyStep,
+  expectedBy,
+  type RawSteps,
+  type Step,
+  StepCompiler,
+  type Variables,
+  type Written,
+} from "./steps.ts";
 import type { YamlFile } from "./yaml-file.ts";
 
 /** A spec's file, or one that it extends. */
@@ -86,6 +94,23 @@ export function ruleGivers(layers: readonly Layer[]): Layer[] {
 
 function editsMachine(steps: readonly Step[]): boolean {
   return everyStep(steps).some(({ action: { set, call, stub } }) => set || call || stub);
+}
+
+/** Every set of expectations that a scenario has, in its steps and in its `always` rules, with where it is written. */
+export function expectationsOf({ steps, always = [] }: Scenario): Rule[] {
+  const inSteps = everyStep(steps).map((step) => ({ ...step, expectations: expectedBy(step) ?? {} }));
+  return [...inSteps, ...always].flatMap(({ file, path, expectations }) =>
+    flatten(expectations).map((each) => ({ file, path, expectations: each })),
+  );
+}
+
+/** `picture` is the path of the PNG file. */
+export function goldenPictures(scenarios: readonly Scenario[]): (Written & { picture: string })[] {
+  return scenarios
+    .flatMap(expectationsOf)
+    .flatMap(({ file, path, expectations: { picture } }) =>
+      typeof picture === "string" ? { file, path, picture: pathBeside(file.path, picture) } : [],
+    );
 }
 
 export interface RandomCases {

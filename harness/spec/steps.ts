@@ -1,5 +1,4 @@
 import { LIMITS } from "../../cores/limits.ts";
-import { pathBeside } from "../../cores/support/files.ts";
 import { didYouMean } from "../../cores/support/suggest.ts";
 import { type Expectations, flatten } from "./expectations.ts";
 import { MODEL } from "./fields.ts";
@@ -158,7 +157,7 @@ export function everyStep(steps: readonly Step[], found: Step[] = []): Step[] {
 }
 
 /** What a step expects or waits for. */
-function expectedBy({ action: { expect, run } }: Step): Expectations | undefined {
+export function expectedBy({ action: { expect, run } }: Step): Expectations | undefined {
   return expect ?? (typeof run?.until === "object" ? run.until : undefined);
 }
 
@@ -170,12 +169,4 @@ export function expectationsIn(steps: readonly Step[], unfold = flatten): Expect
     if (own) found.push(...unfold(own));
   }
   return found;
-}
-
-export function goldenPictures(steps: readonly Step[]): string[] {
-  return everyStep(steps).flatMap((step) =>
-    flatten(expectedBy(step) ?? {}).flatMap(({ picture }) =>
-      typeof picture === "string" ? [pathBeside(step.file.path, picture)] : [],
-    ),
-  );
 }

@@ -18,6 +18,14 @@ it("leaves out the files that a hidden scenario's options name", async () => {
   expect(yaml).not.toContain("secret");
 });
 
+it("is handed out with the golden pictures of its `always` rules", async () => {
+  const yaml =
+    "version: 1\nmachine: mips\nsource: nop\nalways: [not: { picture: lost.png }]\nscenarios: [{ name: a, steps: [run: { ms: 1 }] }]";
+  const host = hostWith({ "a.yaml": yaml, "lost.png": "a picture" });
+  const { beside } = await studentsCopy(loadSpec("a.yaml", host), host, {});
+  expect([...beside]).toEqual([["lost.png", "a picture"]]);
+});
+
 it("writes a short list on one line, and its values come back as they were", async () => {
   const step = `expect: { console: { contains: ["a, b", "]", 007] }, memory: { 0x10010000: { word: [1, 0x20, 3] } } }`;
   const scenarios = `- { name: n, tags: [a, b], steps: [${step}] }`;

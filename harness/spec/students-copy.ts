@@ -7,10 +7,10 @@ import { UsageError } from "../errors.ts";
 import { mainContent, mapOptionPaths } from "../program/job.ts";
 import { backendOf } from "../program/machines.ts";
 import type { RecordedCase } from "./random.ts";
-import { type Layer, merged, type RandomCases, ruleGivers, type Scenario } from "./scenarios.ts";
+import { goldenPictures, type Layer, merged, type RandomCases, ruleGivers, type Scenario } from "./scenarios.ts";
 import type { ScenarioData, SpecData } from "./schema.ts";
 import { optionsOf, readLayers, type Spec, type SpecHost } from "./spec.ts";
-import { everyStep, goldenPictures, type Step } from "./steps.ts";
+import { everyStep, type Written } from "./steps.ts";
 import { writeYaml } from "./write-yaml.ts";
 
 export interface StudentsCopy {
@@ -50,7 +50,7 @@ export async function studentsCopy(
     else for (const each of made) scenarios.push(await recordedScenario(kept, each, record, files));
   }
   const steps = shown.flatMap((each) => everyStep(each.steps));
-  for (const step of steps) files.addPictures(step);
+  for (const { picture, ...written } of goldenPictures(shown)) files.addPicture(picture, written);
 
   const used = new Set(steps.flatMap((step) => [step, ...step.callers].map(({ path }) => path.slice(0, 2).join())));
   const sequences = Object.entries(merged(layers, "sequences")).filter(
@@ -128,18 +128,13 @@ class CopiedFiles {
     });
   }
 
-  addPictures(step: Step): void {
-    const folder = step.file.path.slice(0, -baseName(step.file.path).length);
-    for (const path of step.action.repeat ? [] : goldenPictures([step])) {
-      const [name, content] = [path.slice(folder.length), this.host.read(path)];
-      if (!path.startsWith(folder) || /^(\.\.|\/)/.test(name))
-        throw step.file.error(
-          step.path,
-          "for the students' copy, a golden picture must be in the spec's folder or below it",
-        );
-      if (content === undefined) throw step.file.error(step.path, `there is no golden picture ${path}`);
-      this.beside.set(name, content);
-    }
+  addPicture(picture: string, { file, path }: Written): void {
+    const folder = file.path.slice(0, -baseName(file.path).length);
+    const [name, content] = [picture.slice(folder.length), this.host.read(picture)];
+    if (!picture.startsWith(folder) || /^(\.\.|\/)/.test(name))
+      throw file.error(path, "for the students' copy, a golden picture must be in the spec's folder or below it");
+    if (content === undefined) throw file.error(path, `there is no golden picture ${picture}`);
+    this.beside.set(name, content);
   }
 
   private add(specPath: string, path: string): string {

@@ -4,8 +4,8 @@ import { extensionOf } from "../../../cores/support/files.ts";
 import { SourceErrors, UsageError } from "../../errors.ts";
 import { SERVED_META, type Served } from "../../formats/served.ts";
 import { ifPossible } from "../../if-possible.ts";
-import { type Spec, scenarioNamed } from "../../spec/spec.ts";
-import { goldenPictures } from "../../spec/steps.ts";
+import { goldenPictures } from "../../spec/scenarios.ts";
+import { scenarioNamed } from "../../spec/spec.ts";
 import { DiskHost, isFolder } from "../io/disk.ts";
 import { GuestFolder } from "../io/guest-folder.ts";
 import { listen } from "../io/listen.ts";
@@ -102,7 +102,7 @@ async function gather(
   const overrides = overridesOf(flags);
   try {
     const spec = await openTarget(path, flags, host);
-    readPictures(spec, host);
+    for (const { picture } of goldenPictures(spec.scenarios)) host.read(picture);
     if (first && flags.scenario !== undefined) scenarioNamed(spec, flags.scenario);
   } catch (error) {
     if (!(error instanceof UsageError) || (first && !(error instanceof SourceErrors))) throw error;
@@ -112,10 +112,6 @@ async function gather(
     content ? [[name, Buffer.from(content).toString("base64")]] : [],
   );
   return { path, overrides, files: Object.fromEntries(files) };
-}
-
-function readPictures(spec: Spec, host: DiskHost): void {
-  for (const { steps } of spec.scenarios) for (const path of goldenPictures(steps)) host.read(path);
 }
 
 function markedAsServed(page: Uint8Array): string {
