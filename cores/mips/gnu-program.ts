@@ -1,4 +1,5 @@
 /** Makes a Linux program of source in the `gnu` dialect, such as the output of `gcc -S`. */
+
 import { type Diagnostic, diagnosticAt, startOf } from "../asm/diagnostics.ts";
 import type { Assembly, ProgramInput } from "../backend.ts";
 import { assembleWith } from "../mars/assembler/assemble.ts";
@@ -10,6 +11,7 @@ import { contains, LAYOUTS, type MemoryLayout } from "../mars/memory-map.ts";
 import type { Options } from "../options.ts";
 import { isFromMipsCompiler } from "./assembler/assemble.ts";
 import { bigEndianLine } from "./assembler/byte-order.ts";
+import { formTable } from "./assembler/forms.ts";
 import { GnuMipsAssembler } from "./assembler/gnu.ts";
 import { GNU_SYNTAX } from "./assembler/syntax.ts";
 
@@ -41,7 +43,7 @@ export function buildGnuProgram(input: ProgramInput, switches: Switches, options
     (source, linking) => {
       const predefined = { __gnu_local_gp: LAYOUT.globalPointer, _gp: LAYOUT.globalPointer };
       const settings = { ...switches, ...linking, extended: true, startAtMain: true, layout: LAYOUT, predefined };
-      return assembleWith((pass) => new GnuMipsAssembler(pass, settings, GNU_SYNTAX), source, settings, GNU_SYNTAX);
+      return assembleWith(source, settings, GNU_SYNTAX, (context) => new GnuMipsAssembler(context, formTable("gnu")));
     },
     input,
     switches.link,

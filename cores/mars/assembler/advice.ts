@@ -4,10 +4,10 @@ import { writtenName } from "../../asm/symbols.ts";
 import { type Line, type Token, typographyHint } from "../../asm/tokens.ts";
 import { hexDigits } from "../../support/numerals.ts";
 import { closest, didYouMean } from "../../support/suggest.ts";
-import type { AnyForm } from "./forms.ts";
+import type { FormTable } from "./forms.ts";
 import { SYNONYMS } from "./gnu/names.ts";
 import type { Item } from "./item.ts";
-import type { Syntax } from "./syntax.ts";
+import type { Advice, Syntax } from "./syntax.ts";
 
 const NOUNS: Partial<Record<Item["kind"], string>> = {
   register: "the register ",
@@ -75,10 +75,15 @@ export function missingDotHint(syntax: Syntax, name: string): string | undefined
   return syntax.directives.has(dotted) ? `did you mean \`${dotted}\`, with a dot?` : undefined;
 }
 
+export function mnemonicAsLabelHint({ simulator }: Syntax): string {
+  return `${simulator} takes this name for an instruction here; rename the label`;
+}
+
 export function undefinedNameHint(syntax: Syntax, name: string, labels: readonly string[]): string | undefined {
   const match = closest(name, labels);
   if (match?.toLowerCase() === name.toLowerCase()) return `did you mean \`${match}\`? Capitals matter in labels`;
-  const guess = missingDotHint(syntax, name) ?? syntax.registerHint(name) ?? (match && `did you mean \`${match}\`?`);
+  const guess =
+    missingDotHint(syntax, name) ?? syntax.advice.registerHint(name) ?? (match && `did you mean \`${match}\`?`);
   return guess ?? `a label is defined by writing \`${name}:\` at the place that it names`;
 }
 
@@ -93,18 +98,13 @@ export function unknownDirectiveHint(syntax: Syntax, name: string): string | und
     : didYouMean(name, syntax.directives);
 }
 
-export interface Mnemonics {
-  table: ReadonlyMap<string, readonly AnyForm[]>;
-  /** Instructions of other processors, and those that the pattern of this one's names suggests, each with its hint. */
-  instead: readonly (readonly [RegExp, string])[];
-}
-
+/** `dialectHint` is for an instruction that another dialect has. */
 export function unknownInstructionError(
   syntax: Syntax,
-  { table, instead }: Mnemonics,
-  first: Item,
-  operands: readonly Item[],
+  table: FormTable,
+  [first, ...operands]: readonly Item[],
   macros: string[],
+  dialectHint?: string,
 ): SourceError {
   const { token, kind } = first;
   const name = writtenName(token.text);
@@ -122,8 +122,10 @@ export function unknownInstructionError(
   const known = [...table]
     .filter(([, forms]) => operands.length > 0 || forms[0].slots.length === 0)
     .map(([key]) => key);
+  const foreign = [...syntax.advice.instead, ...missingOnBoth(syntax.registerPrefix)];
   const hint =
-    [...instead, ...missingOnBoth(syntax.registerPrefix)].find(([pattern]) => pattern.test(name.toLowerCase()))?.[1] ??
+    foreign.find(([pattern]) => pattern.test(name.toLowerCase()))?.[1] ??
+    dialectHint ??
     missingDotHint(syntax, name) ??
     (labelled ? colon : didYouMean(name, [...macros, ...known])) ??
     (operands.length === 0 ? `${colon}; a macro must be defined above its use` : undefined);
@@ -131,7 +133,7 @@ export function unknownInstructionError(
 }
 
 /** Instructions of other processors that neither MIPS nor RISC-V has. */
-function missingOnBoth(registerPrefix: string): Mnemonics["instead"] {
+function missingOnBoth(registerPrefix: string): Advice["instead"] {
   const [t0, t1, sp] = ["t0", "t1", "sp"].map((name) => registerPrefix + name);
   return [
     [/^mod$/, "`rem` gives the remainder"],

@@ -1,8 +1,8 @@
-import { assembleSource, type Pass } from "../../asm/assemble.ts";
+import { assembleSource } from "../../asm/assemble.ts";
 import type { Assembly, ProgramInput } from "../../backend.ts";
 import { contains } from "../memory-map.ts";
 import type { MarsAssembler } from "./assembler.ts";
-import type { Context } from "./context.ts";
+import { Context } from "./context.ts";
 import type { AssemblerSettings } from "./settings.ts";
 import type { Syntax } from "./syntax.ts";
 
@@ -16,21 +16,21 @@ export interface MarsAssembly extends Assembly {
 }
 
 export function assembleWith(
-  begin: (pass: Pass) => MarsAssembler,
   input: ProgramInput,
-  { layout }: AssemblerSettings,
-  { lexer }: Syntax,
+  settings: AssemblerSettings,
+  syntax: Syntax,
+  begin: (context: Context) => MarsAssembler<unknown>,
 ): MarsAssembly {
   const { assembly, assembler } = assembleSource(input, {
-    lexer,
+    lexer: syntax.lexer,
     ignoreCase: false,
     unitBits: 8,
     // An address with no instruction ends the run, so a gap must stay a gap.
     fillGaps: 0,
     overlap: "warning",
-    begin,
+    begin: (pass) => begin(new Context(pass, settings, syntax)),
   });
-  if (!assembler) return { ...assembly, entry: layout.text.start, globals: [], macroLines: {} };
+  if (!assembler) return { ...assembly, entry: settings.layout.text.start, globals: [], macroLines: {} };
   const { context } = assembler;
   return {
     ...assembly,

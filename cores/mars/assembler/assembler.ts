@@ -1,27 +1,35 @@
-import type { LineAssembler, Pass } from "../../asm/assemble.ts";
+import type { LineAssembler } from "../../asm/assemble.ts";
 import { SourceError, startOf } from "../../asm/diagnostics.ts";
 import { writtenName } from "../../asm/symbols.ts";
-import { type Line, splitAt, type Token, textOf } from "../../asm/tokens.ts";
+import { hasText, type Line, splitAt, type Token, textOf } from "../../asm/tokens.ts";
 import { normalisePath, pathBeside } from "../../support/files.ts";
-import { describe, missingDotHint, unknownDirectiveHint } from "./advice.ts";
-import { Context } from "./context.ts";
+import {
+  describe,
+  missingDotHint,
+  mnemonicAsLabelHint,
+  unknownDirectiveHint,
+  unknownInstructionError,
+} from "./advice.ts";
+import type { Context } from "./context.ts";
 import { countOf, isListDirective, type ListDirective, storeList } from "./data.ts";
 import { warnOfEncoding } from "./encoding.ts";
 import { readExpressions } from "./expressions.ts";
-import { type AnyForm, fitsLoosely, matchForm } from "./forms.ts";
+import { type Fit, type FormOf, type FormTable, fits, fitsLoosely, matchForm } from "./forms.ts";
 import { GnuDirectives } from "./gnu/directives.ts";
 import { GnuPreprocessor } from "./gnu/preprocessor.ts";
 import type { Item } from "./item.ts";
 import { warnOfMarsFaults } from "./mars-faults.ts";
+import { operandError } from "./operand-advice.ts";
 import { checkItems, Preprocessor } from "./preprocessor.ts";
 import { isIdentifier, itemOf, readItems } from "./read-items.ts";
-import type { AssemblerSettings } from "./settings.ts";
+import type { SectionName } from "./sections.ts";
 import type { Syntax } from "./syntax.ts";
 
 /** Sorts each line into labels, a directive, a macro call, more of a list, or an instruction. */
-export abstract class MarsAssembler implements LineAssembler {
+export abstract class MarsAssembler<Code> implements LineAssembler {
   readonly context: Context;
   protected readonly syntax: Syntax;
+  protected readonly forms: FormTable<FormOf<Code>>;
   private preprocessor: Preprocessor;
   private gnu: GnuDirectives;
   /** Every file of the program, the main one first. */
@@ -31,27 +39,27 @@ export abstract class MarsAssembler implements LineAssembler {
   /** The directive whose list a line of bare values carries on. */
   private list: ListDirective = ".word";
 
-  constructor(pass: Pass, settings: AssemblerSettings, syntax: Syntax) {
-    this.syntax = syntax;
-    this.context = new Context(pass, settings, syntax);
+  constructor(context: Context, forms: FormTable<FormOf<Code>>) {
+    this.context = context;
+    this.syntax = context.syntax;
+    this.forms = forms;
     this.preprocessor = this.newPreprocessor();
     this.gnu = new GnuDirectives(this.context);
-    const [main] = pass.sources.opened.values();
-    this.files = new Set([main.path, ...settings.link.map(normalisePath)]);
+    const [main] = context.pass.sources.opened.values();
+    this.files = new Set([main.path, ...context.settings.link.map(normalisePath)]);
     this.filesToLink = this.files.values();
     this.filesToLink.next();
     warnOfEncoding(this.context, main);
   }
 
-  /** Assembles the statement at `start`, or returns false if `mnemonic`, in lower case, is no instruction. */
-  protected abstract instruction(mnemonic: string, line: Line, start: number): boolean;
-  protected abstract unknownInstruction(first: Item, operands: readonly Item[], macros: string[]): SourceError;
+  /** Assembles the statement at `start`. `forms` are those of its mnemonic. */
+  protected abstract instruction(forms: readonly FormOf<Code>[], line: Line, start: number): void;
 
   line(written: Line): void {
     if (this.gnu.discards(written)) return;
     const line = this.preprocessor.process(written);
     if (!line) return;
-    if (this.context.extended && line.some(({ text }) => text === ";")) {
+    if (this.context.extended && hasText(line, ";")) {
       const statements = splitAt(line, ";").filter((part) => part.length > 0 && part.length < line.length);
       if (statements.length === 0) throw new SourceError(line[0], "this line has no complete statement");
       this.context.pass.lines.insert("repeat", ";", statements, line[0]);
@@ -98,14 +106,9 @@ export abstract class MarsAssembler implements LineAssembler {
     let at = 0;
     for (; line[at + 1]?.text === ":" && itemOf(this.syntax, line[at]).kind === "name"; at += 2)
       this.defineLabel(line[at]);
-    if (at > 2 && !this.context.extended) {
-      throw new SourceError(
-        line[2],
-        `${this.syntax.simulator} allows one label on a line`,
-        `give each its own line; ${this.syntax.extended.hint}`,
-      );
-    }
-    return at;
+    if (at <= 2 || this.context.extended) return at;
+    const hint = `give each label its own line; ${this.syntax.extended.hint}`;
+    throw new SourceError(line[2], `${this.syntax.simulator} allows one label on a line`, hint);
   }
 
   private defineLabel(name: Token): void {
@@ -114,21 +117,26 @@ export abstract class MarsAssembler implements LineAssembler {
 
   private statement(line: Line, start: number): void {
     const first = line[start];
-    const { extended, sections } = this.context;
+    const { extended, sections, labels } = this.context;
     const name = first.text.toLowerCase();
+    const forms = this.forms.get(name);
     if (this.preprocessor.isMacro(first.text)) this.preprocessor.call(first, line.slice(start + 1));
     else if (extended && line[start + 1]?.text === "=")
       this.gnu.defineConstant(line[start + 1], [first, ...line.slice(start + 2)]);
     else if (name[0] === "." && first.kind === "name") this.directive(line, start);
     else if (sections.inData) this.continueList(line, start);
-    else if (!this.instruction(name, line, start)) {
-      const [item, ...operands] = readItems(this.syntax, line, start);
+    else if (forms) this.instruction(forms, line, start);
+    else {
+      const items = readItems(this.syntax, line, start);
       // Most likely a label that lacks its colon. Defining it saves an error at each use.
-      if (item.kind === "name" && operands.length === 0 && !this.context.labels.find(first.text))
-        this.defineLabel(first);
-      checkItems(this.syntax, [item, ...operands], line);
-      throw this.unknownInstruction(item, operands, this.preprocessor.macros.names());
+      if (items[0].kind === "name" && items.length === 1 && !labels.find(first.text)) this.defineLabel(first);
+      checkItems(this.syntax, items, line);
+      throw this.unknownInstruction(items);
     }
+  }
+
+  protected unknownInstruction(items: readonly Item[], dialectHint?: string): SourceError {
+    return unknownInstructionError(this.syntax, this.forms, items, this.preprocessor.macros.names(), dialectHint);
   }
 
   protected read(line: Line, start: number): Item[] {
@@ -140,12 +148,28 @@ export abstract class MarsAssembler implements LineAssembler {
     return items;
   }
 
-  /** Whether the operands from `start` on would fit one of an extended dialect's forms, for a hint. */
-  protected fitsIfExtended(forms: readonly AnyForm[] | undefined, line: Line, start: number): boolean {
+  /** The first form that fits the statement at `start`. Each test is tried on all the forms before the next test is. */
+  protected chooseForm(
+    forms: readonly FormOf<Code>[],
+    operands: readonly Item[],
+    line: Line,
+    start: number,
+    tests: readonly Fit[] = this.context.extended ? [fits, fitsLoosely] : [fits],
+  ): FormOf<Code> {
+    for (const test of tests) {
+      const form = matchForm(forms, operands, test);
+      if (form) return form;
+    }
+    const validIfExtended = !this.context.extended && this.fitsIfExtended(forms[0].name, line.slice(start + 1));
+    throw operandError(this.syntax, line[start], forms, operands, validIfExtended);
+  }
+
+  /** Whether the operands would fit one of an extended dialect's forms, for a hint. */
+  private fitsIfExtended(mnemonic: string, tokens: Line): boolean {
     try {
-      const operands = readExpressions(line.slice(start), this.context);
+      const operands = readExpressions(tokens, this.context);
       const typo = operands.some(({ kind, token }) => kind === "name" && !this.context.labels.find(token.text));
-      return !typo && matchForm(forms ?? [], operands, fitsLoosely) !== undefined;
+      return !typo && matchForm(this.syntax.extended.forms().get(mnemonic) ?? [], operands, fitsLoosely) !== undefined;
     } catch (error) {
       if (error instanceof SourceError) return false;
       throw error;
@@ -168,11 +192,8 @@ export abstract class MarsAssembler implements LineAssembler {
       if (!(error instanceof SourceError) || first.kind !== "name" || (!dot && items[1]?.kind !== "directive"))
         throw error;
       const name = writtenName(first.token.text);
-      throw new SourceError(
-        first.token,
-        `\`${name}\` is not a directive`,
-        dot ?? `a label needs a colon: \`${name}:\``,
-      );
+      const hint = dot ?? `a label needs a colon: \`${name}:\``;
+      throw new SourceError(first.token, `\`${name}\` is not a directive`, hint);
     }
   }
 
@@ -187,27 +208,25 @@ export abstract class MarsAssembler implements LineAssembler {
     if (context.extended && this.gnu.assemble(name, token, line.slice(start + 1))) return;
     const items = this.read(line, start + 1);
     if (name === ".text" || name === ".data" || name === ".ktext" || name === ".kdata") {
-      const address = items[0]?.kind === "integer" && !items[0].late ? items[0].value : undefined;
-      const ignored = items[address === undefined ? 0 : 1];
-      context.sections.select(name, address);
-      if (ignored)
-        context.warn(
-          ignored.token,
-          `${this.syntax.simulator} drops the rest of a \`${name}\` line`,
-          "move it to the next line",
-        );
+      this.selectSection(name, items);
     } else if (name === ".globl") this.declareGlobals(token, items);
     else if (name === ".extern") this.declareExternal(token, items);
     else if (name === ".space" || name === ".align" || isListDirective(name)) this.dataDirective(name, token, items);
     else if (name === ".set") context.warnLikeMars(token, `${this.syntax.simulator} ignores \`.set\``);
     else if (/^\.(?:eqv|include|macro|end_macro)$/.test(name))
       throw new SourceError(token, `\`${name}\` must start its line`);
-    else
-      context.warnLikeMars(
-        token,
-        `${this.syntax.simulator} ignores this line, as it has no \`${token.text}\``,
-        unknownDirectiveHint(this.syntax, name),
-      );
+    else {
+      const message = `${this.syntax.simulator} ignores this line, as it has no \`${token.text}\``;
+      context.warnLikeMars(token, message, unknownDirectiveHint(this.syntax, name));
+    }
+  }
+
+  private selectSection(name: SectionName, items: readonly Item[]): void {
+    const address = items[0]?.kind === "integer" && !items[0].late ? items[0].value : undefined;
+    this.context.sections.select(name, address);
+    const ignored = items[address === undefined ? 0 : 1];
+    const message = `${this.syntax.simulator} drops the rest of a \`${name}\` line`;
+    if (ignored) this.context.warn(ignored.token, message, "move it to the next line");
   }
 
   /** Venus's way to link another file. The quotes may be left out. */
@@ -222,11 +241,8 @@ export abstract class MarsAssembler implements LineAssembler {
   private dataDirective(name: ListDirective | ".space" | ".align", token: Token, items: readonly Item[]): void {
     const { sections, extended } = this.context;
     if (!sections.inData && !extended) {
-      throw new SourceError(
-        token,
-        `\`${token.text}\` is not allowed among the instructions`,
-        "put `.data` on a line above it",
-      );
+      const hint = "put `.data` on a line above it";
+      throw new SourceError(token, `\`${token.text}\` is not allowed among the instructions`, hint);
     }
     if (isListDirective(name)) {
       this.list = name;
@@ -247,10 +263,7 @@ export abstract class MarsAssembler implements LineAssembler {
     if (items.length === 0) throw new SourceError(directive, "`.globl` needs a label, as in `.globl main`");
     for (const item of items) {
       if (this.context.extended ? item.kind !== "name" : !isIdentifier(this.syntax, item)) {
-        const hint =
-          item.kind === "name"
-            ? `${this.syntax.simulator} takes this name for an instruction here; rename the label`
-            : undefined;
+        const hint = item.kind === "name" ? mnemonicAsLabelHint(this.syntax) : undefined;
         throw new SourceError(item.token, `\`.globl\` takes labels, not ${describe(item)}`, hint);
       }
       this.context.labels.declareGlobal(item.token);

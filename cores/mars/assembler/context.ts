@@ -36,8 +36,7 @@ export class Context {
   /** MARS's name for a directive, or nothing if the dialect lacks it. The extended dialects have to try every one. */
   directiveOf({ text }: Token): string | undefined {
     const written = text.toLowerCase();
-    if (this.extended) return SYNONYMS.get(written) ?? written;
-    return this.syntax.directives.has(written) ? (this.syntax.spellings.get(written) ?? written) : undefined;
+    return this.extended || this.syntax.directives.has(written) ? (SYNONYMS.get(written) ?? written) : undefined;
   }
 
   allocateCode(size: number, mnemonic: Token): number[] {

@@ -1,5 +1,5 @@
 import { type Place, SourceError } from "../../asm/diagnostics.ts";
-import { describe } from "./advice.ts";
+import { describe, mnemonicAsLabelHint } from "./advice.ts";
 import type { Context } from "./context.ts";
 import { type Item, isLate } from "./item.ts";
 import { parseLong, parseReal } from "./literals.ts";
@@ -127,7 +127,7 @@ function checkInteger(context: Context, directive: NumberDirective, item: Item):
     const hints: Partial<Record<Item["kind"], string>> = {
       string: `text goes in \`${syntax.stringDirective}\``,
       real: /^[+-]?\d+$/.test(token.text) ? "this does not fit in 32 bits" : "fractions go in `.float` or `.double`",
-      name: `${syntax.simulator} takes this name for an instruction here; rename the label`,
+      name: mnemonicAsLabelHint(syntax),
       "+": `${syntax.simulator} does no arithmetic in data; ${syntax.extended.hint}`,
       "-": `${syntax.simulator} does no arithmetic in data; ${syntax.extended.hint}`,
     };

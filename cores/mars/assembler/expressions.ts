@@ -2,7 +2,7 @@
 
 import { SourceError } from "../../asm/diagnostics.ts";
 import { constant, evaluate, type Value } from "../../asm/expression.ts";
-import { Cursor, type Token, textOf } from "../../asm/tokens.ts";
+import { Cursor, closingBracket, depthChange, type Token, textOf } from "../../asm/tokens.ts";
 import type { Context } from "./context.ts";
 import type { Item } from "./item.ts";
 import { itemOf } from "./read-items.ts";
@@ -26,8 +26,7 @@ export function splitOperands(tokens: readonly Token[]): Token[][] {
   const runs: Token[][] = [[]];
   let depth = 0;
   tokens.forEach((token, at) => {
-    if (token.text === "(") depth++;
-    else if (token.text === ")") depth--;
+    depth += depthChange(token);
     const sign = (token.text === "-" || token.text === "+") && token.spaced && tokens[at + 1]?.spaced === false;
     const half = token.kind === "name" && token.text[0] === "%";
     const follows = tokens[at - 1]?.kind === "number";
@@ -99,7 +98,8 @@ function readExpression(cursor: Cursor, { syntax, labels, sections }: Context): 
   });
   const tokens = cursor.tokens.slice(start, cursor.index);
   const token: Token = { ...tokens[0], kind: "number", text: textOf(tokens) };
-  const half = tokens.length > 1 && /^%(?:tprel_)?(?:hi|lo)$/.test(tokens[0].text) && closesLast(tokens);
+  const opening = /^%(?:tprel_)?(?:hi|lo)$/.test(tokens[0].text) ? tokens.findIndex(({ text }) => text === "(") : -1;
+  const half = opening > 0 && closingBracket(tokens, opening, "()") === tokens.length - 1;
   // Half of an address goes into any field of its width, signed or not.
   if (half) return { kind: "integer", token, value: 0, late: now.known ? () => now.number : late };
   const { usesLabel } = now;
@@ -113,16 +113,6 @@ function readExpression(cursor: Cursor, { syntax, labels, sections }: Context): 
       return value ? labels.settle(value, name) : labels.require(name, scope);
     }).number;
   }
-}
-
-/** Whether the first bracket to open is closed by the last token. */
-function closesLast(tokens: readonly Token[]): boolean {
-  let depth = 0;
-  const closing = tokens.findIndex(({ text }) => {
-    if (text === "(") depth++;
-    return text === ")" && --depth === 0;
-  });
-  return closing === tokens.length - 1;
 }
 
 function evaluateWith(syntax: Syntax, cursor: Cursor, lookup: (name: Token) => Value): Value {

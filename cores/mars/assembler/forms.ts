@@ -26,7 +26,10 @@ export interface FormOf<Code> {
 
 export type AnyForm = Pick<FormOf<unknown>, "name" | "slots" | "pseudo">;
 
-export function byMnemonic<Form extends AnyForm>(forms: readonly Form[]): ReadonlyMap<string, readonly Form[]> {
+/** By mnemonic. */
+export type FormTable<Form = AnyForm> = ReadonlyMap<string, readonly Form[]>;
+
+export function byMnemonic<Form extends AnyForm>(forms: readonly Form[]): FormTable<Form> {
   const table = new Map<string, Form[]>();
   for (const form of forms) table.set(form.name, [...(table.get(form.name) ?? []), form]);
   return table;
@@ -39,6 +42,9 @@ export function hasRange(slot: Slot): slot is keyof typeof RANGES {
 export function isPunctuation(slot: string): boolean {
   return slot === "(" || slot === ")" || slot === "+" || slot === "%hi" || slot === "%lo";
 }
+
+/** Whether an operand may stand in a slot. */
+export type Fit = (slot: Slot, item: Item) => boolean;
 
 export function fits(slot: Slot, { kind, value, token }: Item): boolean {
   switch (slot) {
@@ -67,12 +73,10 @@ export function fitsLoosely(slot: Slot, item: Item): boolean {
 
 export function matchForm<Form extends AnyForm>(
   forms: readonly Form[],
-  operands: readonly Item[],
-  test = fits,
+  items: readonly Item[],
+  test: Fit,
 ): Form | undefined {
-  return forms.find(
-    ({ slots }) => slots.length === operands.length && slots.every((slot, at) => test(slot, operands[at])),
-  );
+  return forms.find(({ slots }) => slots.length === items.length && slots.every((slot, at) => test(slot, items[at])));
 }
 
 /** The forms as examples, such as `lw $t1, label($t2)`. Those that differ only in a number's width are one. */

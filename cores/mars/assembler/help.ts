@@ -1,6 +1,6 @@
 import type { Help } from "../../language.ts";
 import type { BasicForm } from "../instruction-table.ts";
-import { type AnyForm, examplesOf } from "./forms.ts";
+import { examplesOf, type FormTable } from "./forms.ts";
 
 const RELATIONS: Readonly<Record<string, string>> = {
   eq: "=",
@@ -12,7 +12,7 @@ const RELATIONS: Readonly<Record<string, string>> = {
 };
 
 export function helpFor(
-  table: ReadonlyMap<string, readonly AnyForm[]>,
+  table: FormTable,
   basic: readonly BasicForm[],
   registerPrefix: string,
   pseudoSummary: (name: string) => string,

@@ -1,5 +1,5 @@
 // Says why a statement fits none of its instruction's forms.
-import { type Place, SourceError } from "../../asm/diagnostics.ts";
+import { SourceError } from "../../asm/diagnostics.ts";
 import { Cursor, type Token } from "../../asm/tokens.ts";
 import { listOf } from "../../support/suggest.ts";
 import { describe } from "./advice.ts";
@@ -7,37 +7,18 @@ import { type AnyForm, examplesOf, fits, hasRange, isPunctuation, RANGES, type S
 import type { Item } from "./item.ts";
 import type { Syntax } from "./syntax.ts";
 
-const WANTED: Readonly<Record<Slot, string>> = {
+/** The slots that do not hold a number or punctuation. */
+const NOUNS: Partial<Record<Slot, string>> = {
   r: "a register",
   f: "an FPU register",
-  u5: "a number",
-  s12: "a number",
-  u20: "a number",
   csr: "a CSR",
   rounding: "a rounding mode",
-  "%hi": "`%hi`",
-  "%lo": "`%lo`",
-  s16: "a number",
-  u16: "a number",
-  i32: "a number",
-  real: "a number",
   label: "a label",
-  "(": "`(`",
-  ")": "`)`",
-  "+": "`+`",
 };
 
-export type Explanation = [message: string, hint?: string];
+const nounFor = (slot: Slot): string => (isPunctuation(slot) ? `\`${slot}\`` : (NOUNS[slot] ?? "a number"));
 
-/** What one CPU adds to the advice. */
-export interface OperandAdvice {
-  /** The instruction to use instead, by the kind of operand that was given. */
-  siblings: Partial<Record<Item["kind"], Readonly<Record<string, string>>>>;
-  /** The instruction that loads a float. */
-  floatLoad: string;
-  /** For the mistakes that are particular to this CPU. */
-  explain(mismatch: Mismatch): Explanation | undefined;
-}
+export type Explanation = [message: string, hint?: string];
 
 const MOST_EXAMPLES = 4;
 
@@ -53,7 +34,6 @@ export interface Mismatch {
 
 export function operandError(
   syntax: Syntax,
-  advice: OperandAdvice,
   mnemonic: Token,
   forms: readonly AnyForm[],
   operands: readonly Item[],
@@ -72,12 +52,11 @@ export function operandError(
     expected: forms.filter((form) => reach(form) === at).flatMap(({ slots }) => slots.slice(at, at + 1)),
   };
   const [message, specific] =
-    advice.explain(mismatch) ?? explainAddress(syntax, mismatch) ?? explain(syntax, advice, mismatch);
+    syntax.advice.explain(mismatch) ?? explainAddress(syntax, mismatch) ?? explain(syntax, mismatch);
   const examples = examplesOf(forms, syntax.registerPrefix).map((example) => `\`${example}\``);
   const shown = examples.length > MOST_EXAMPLES ? examples.filter((text) => !/\+|, \(|, 4`/.test(text)) : examples;
   const hint = specific ?? `write it like ${listOf(shown.slice(0, MOST_EXAMPLES), "or")}`;
-  const end = new Cursor([], operands.at(-1)?.token ?? mnemonic).place;
-  const place: Place = mismatch.found?.token ?? end;
+  const place = mismatch.found?.token ?? new Cursor([], operands.at(-1)?.token ?? mnemonic).place;
   return new SourceError(place, message, validIfExtended ? `${hint}; ${syntax.extended.hint}` : hint);
 }
 
@@ -103,9 +82,9 @@ function explainAddress(
   return undefined;
 }
 
-function explain(syntax: Syntax, advice: OperandAdvice, { name, accepted, found, expected }: Mismatch): Explanation {
+function explain(syntax: Syntax, { name, accepted, found, expected }: Mismatch): Explanation {
   const operands = expected.filter((slot) => !isPunctuation(slot));
-  const wanted = listOf([...new Set((operands.length > 0 ? operands : expected).map((slot) => WANTED[slot]))], "or");
+  const wanted = listOf([...new Set((operands.length > 0 ? operands : expected).map(nounFor))], "or");
   if (!found) {
     if (expected.includes(")")) return ["this address has no closing `)`"];
     const hint =
@@ -124,7 +103,7 @@ function explain(syntax: Syntax, advice: OperandAdvice, { name, accepted, found,
     return [`${describe(found)} is one operand too many for \`${name}\``];
   }
   const register = kind === "name" && (expected.includes("r") || expected.includes("f"));
-  const meant = register ? syntax.registerHint(token.text) : undefined;
+  const meant = register ? syntax.advice.registerHint(token.text) : undefined;
   if (meant || (register && token.text[0] === "$")) return [`there is no register \`${token.text}\``, meant];
   const limited = kind === "integer" && expected.find(hasRange);
   if (limited) {
@@ -137,12 +116,11 @@ function explain(syntax: Syntax, advice: OperandAdvice, { name, accepted, found,
   }
   if (kind === "long" && wanted.includes("number")) return [`${token.text} does not fit in a signed 32-bit word`];
   const whole = kind === "real" ? wanted.replace("a number", "a whole number") : wanted;
-  return [`\`${name}\` takes ${whole} here, not ${describe(found)}`, remedy(syntax, advice, name, found, expected)];
+  return [`\`${name}\` takes ${whole} here, not ${describe(found)}`, remedy(syntax, name, found, expected)];
 }
 
 function remedy(
-  syntax: Syntax,
-  advice: OperandAdvice,
+  { advice, stringDirective }: Syntax,
   name: string,
   { kind, token }: Item,
   expected: readonly Slot[],
@@ -154,7 +132,7 @@ function remedy(
   }
   if (sibling) return `use \`${sibling}\` for ${noun[kind as keyof typeof noun]}`;
   if (kind === "string")
-    return `put the text in \`.data\`, as in \`message: ${syntax.stringDirective} "text"\`, and use its label`;
+    return `put the text in \`.data\`, as in \`message: ${stringDirective} "text"\`, and use its label`;
   if (kind === "parameter") return `\`${token.text}\` has a meaning only in a macro that has it as a parameter`;
   if (kind === "real") {
     const whole = /^[+-]?\d+$/.test(token.text);
@@ -162,7 +140,7 @@ function remedy(
       ? "this does not fit in 32 bits"
       : `put a fraction in \`.data\` with \`.float\`, and load it with \`${advice.floatLoad}\``;
   }
-  if (kind === "name" && expected.some((slot) => WANTED[slot] === "a number")) {
+  if (kind === "name" && expected.some((slot) => nounFor(slot) === "a number")) {
     return `to name a number, write \`.eqv ${token.text} 4\` above; to use a variable, load it with \`lw\` first`;
   }
   return undefined;

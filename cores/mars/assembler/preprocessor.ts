@@ -63,10 +63,6 @@ export class Preprocessor {
     return this.macros.has(name);
   }
 
-  protected isEquivalent(name: string): boolean {
-    return this.equivalents.has(name);
-  }
-
   call(name: Token, tokens: readonly Token[]): void {
     const { lines } = this.context.pass;
     const args = this.argumentsOf(tokens);

@@ -10,14 +10,6 @@ export interface Switches {
   link: readonly string[];
 }
 
-/** As both start. */
-export const DEFAULT_SWITCHES: Switches = {
-  startAtMain: false,
-  pseudoInstructions: true,
-  warningsAreErrors: false,
-  link: [],
-};
-
 export interface AssemblerSettings extends Switches {
   /** Adds expressions and the directives of GNU as. */
   extended: boolean;

@@ -1,7 +1,9 @@
 import type { Grammar } from "../../asm/expression.ts";
 import type { Lexer } from "../../asm/lexer.ts";
 import type { Token } from "../../asm/tokens.ts";
+import type { FormTable } from "./forms.ts";
 import type { Item } from "./item.ts";
+import type { Explanation, Mismatch } from "./operand-advice.ts";
 
 export type Warn = (message: string, hint: string) => void;
 
@@ -11,8 +13,6 @@ export interface Syntax {
   simulator: string;
   lexer: Lexer;
   directives: ReadonlySet<string>;
-  /** Those of `directives` that MARS has under another name, and that name. */
-  spellings: ReadonlyMap<string, string>;
   /** What a name means, if it is a register's or otherwise cannot be a label. */
   reserved(name: Token): Item | undefined;
   number(token: Token): Item;
@@ -25,8 +25,7 @@ export interface Syntax {
   /** The word that fills a gap among instructions. */
   nop: number;
   isMnemonic(text: string): boolean;
-  /** What someone who wrote `name` in place of a register is likely to have meant. */
-  registerHint(name: string): string | undefined;
+  advice: Advice;
   /** What stands before a register's name, and the directive for a string with a zero after it. For examples. */
   registerPrefix: string;
   stringDirective: string;
@@ -34,6 +33,7 @@ export interface Syntax {
   extended: {
     /** Says how to turn one on. */
     hint: string;
+    forms(): FormTable;
     registers: ReadonlyMap<string, number>;
     /** With `%hi` and `%lo`, which split an address to suit the CPU's immediates. */
     operators: Pick<Grammar, "binary" | "unary">;
@@ -44,4 +44,18 @@ export interface Syntax {
     /** Variables of a few bytes go near the global pointer, as a compiler expects. */
     smallData?: boolean;
   };
+}
+
+/** What one CPU adds to the error messages. */
+export interface Advice {
+  /** What someone who wrote `name` in place of a register is likely to have meant. */
+  registerHint(name: string): string | undefined;
+  /** Instructions of other processors, and those that the pattern of this one's names suggests, each with its hint. */
+  instead: readonly (readonly [RegExp, string])[];
+  /** The instruction to use instead, by the kind of operand that was given. */
+  siblings: Partial<Record<Item["kind"], Readonly<Record<string, string>>>>;
+  /** The instruction that loads a float. */
+  floatLoad: string;
+  /** For the mistakes in operands that are particular to this CPU. */
+  explain(mismatch: Mismatch): Explanation | undefined;
 }

@@ -1,13 +1,13 @@
 // Messages for registers and instructions that MARS refuses, worded for someone in the first weeks of a course.
-import type { Mnemonics } from "../../mars/assembler/advice.ts";
-import type { Item } from "../../mars/assembler/item.ts";
-import type { Explanation, Mismatch, OperandAdvice } from "../../mars/assembler/operand-advice.ts";
+
+import type { Explanation, Mismatch } from "../../mars/assembler/operand-advice.ts";
+import type { Advice } from "../../mars/assembler/syntax.ts";
 import { didYouMean } from "../../support/suggest.ts";
 import { REGISTER_NAMES } from "../isa/registers.ts";
 
 export const EXTENDED_HINT = "`dialect: extended` accepts this, but MARS does not";
 
-export function registerHint(name: string): string | undefined {
+function registerHint(name: string): string | undefined {
   const bare = name.replace(/^\$/, "").toLowerCase();
   if (bare === "hi" || bare === "lo") return `\`mf${bare} $t0\` copies ${bare} to a register`;
   if (bare === "s8") return "MARS calls it `$fp`";
@@ -25,7 +25,7 @@ export function registerHint(name: string): string | undefined {
   );
 }
 
-export const INSTEAD: Mnemonics["instead"] = [
+const INSTEAD: Advice["instead"] = [
   [/^mo?v$/, "did you mean `move`?"],
   [/^ret(?:urn)?$/, "return with `jr $ra`"],
   [/^call$/, "call a procedure with `jal`"],
@@ -40,7 +40,7 @@ export const INSTEAD: Mnemonics["instead"] = [
 ];
 
 // biome-ignore format: one kind to a row
-const SIBLINGS: Partial<Record<Item["kind"], Readonly<Record<string, string>>>> = {
+const SIBLINGS: Advice["siblings"] = {
   register: {
     addi: "add", addiu: "addu", subi: "sub", subiu: "subu", andi: "and", ori: "or", xori: "xor", slti: "slt",
     sltiu: "sltu", sll: "sllv", srl: "srlv", sra: "srav", li: "move", j: "jr", jal: "jalr",
@@ -50,7 +50,7 @@ const SIBLINGS: Partial<Record<Item["kind"], Readonly<Record<string, string>>>> 
   fpu: { add: "add.s", sub: "sub.s", mul: "mul.s", div: "div.s", move: "mov.s", lw: "l.s", sw: "s.s" },
 };
 
-export const OPERAND_ADVICE: OperandAdvice = { siblings: SIBLINGS, floatLoad: "l.s", explain };
+export const ADVICE: Advice = { registerHint, instead: INSTEAD, siblings: SIBLINGS, floatLoad: "l.s", explain };
 
 function explain({ name, accepted, found, following, expected }: Mismatch): Explanation | undefined {
   if (!found) return undefined;

@@ -9,5 +9,3 @@ export const DIRECTIVES: readonly Help[] = [
   directive(".asciiz", ['"text"'], "Store a string and a zero byte after it"),
   directive(".set", ["option"], "Ignored"),
 ];
-
-export const DIRECTIVE_NAMES: ReadonlySet<string> = new Set(DIRECTIVES.map(({ name }) => name));

@@ -1,4 +1,4 @@
-import { byMnemonic, type Slot } from "../../mars/assembler/forms.ts";
+import { byMnemonic, type FormTable, type Slot } from "../../mars/assembler/forms.ts";
 import { INSTRUCTIONS, type InstructionForm, type Operand } from "../isa/instructions.ts";
 import { gnuForms } from "./gnu-forms.ts";
 import { arithmeticForms } from "./pseudo-arithmetic.ts";
@@ -7,7 +7,6 @@ import { memoryForms } from "./pseudo-memory.ts";
 import type { Form } from "./rule.ts";
 
 export type DialectName = "mars" | "extended" | "gnu";
-type FormTable = ReadonlyMap<string, readonly Form[]>;
 
 const SLOTS: Readonly<Record<Operand, readonly Slot[]>> = {
   rs: ["r"],
@@ -37,15 +36,15 @@ const SLOTS: Readonly<Record<Operand, readonly Slot[]>> = {
   indexed: ["r", "(", "r", ")"],
 };
 
-const tables: Partial<Record<DialectName, FormTable>> = {};
+const tables: Partial<Record<DialectName, FormTable<Form>>> = {};
 
 /** A dialect's forms by mnemonic, basic ones first. Built when first asked for. */
-export function formTable(dialect: DialectName): FormTable {
+export function formTable(dialect: DialectName): FormTable<Form> {
   tables[dialect] ??= buildTable(dialect);
   return tables[dialect];
 }
 
-function buildTable(dialect: DialectName): FormTable {
+function buildTable(dialect: DialectName): FormTable<Form> {
   const basic = (inMars: boolean): Form[] => INSTRUCTIONS.filter((form) => form.inMars === inMars).map(basicForm);
   const forms = [...basic(true), ...arithmeticForms(), ...memoryForms()];
   if (dialect !== "mars") forms.push(...extendedForms(forms), ...basic(false));
@@ -55,8 +54,4 @@ function buildTable(dialect: DialectName): FormTable {
 function basicForm(basic: InstructionForm): Form {
   const slots = basic.operands.flatMap((operand) => SLOTS[operand]);
   return { name: basic.name, slots, pseudo: false, expand: (code, values) => code.add(basic, values) };
-}
-
-export function isMnemonic(text: string): boolean {
-  return formTable("mars").has(text.toLowerCase());
 }

@@ -1,19 +1,15 @@
 /** The `gnu` dialect: MIPS as GNU as reads it, and as GCC and Clang write it for Linux. It does the linker's work too. */
 import { FatalSourceError, SourceError } from "../../asm/diagnostics.ts";
 import { type Line, type Token, textOf } from "../../asm/tokens.ts";
-import { unknownInstructionError } from "../../mars/assembler/advice.ts";
 import { MarsAssembler } from "../../mars/assembler/assembler.ts";
-import { fitsLoosely, matchForm } from "../../mars/assembler/forms.ts";
+import { fits, fitsLoosely } from "../../mars/assembler/forms.ts";
 import { assembleInstruction } from "../../mars/assembler/instruction.ts";
 import { type Item, isLate } from "../../mars/assembler/item.ts";
-import { operandError } from "../../mars/assembler/operand-advice.ts";
 import { putInteger } from "../../mars/assembler/sections.ts";
 import { signed } from "../../support/numerals.ts";
 import { findInstruction } from "../isa/instructions.ts";
 import { Register } from "../isa/registers.ts";
-import { INSTEAD, OPERAND_ADVICE } from "./advice.ts";
 import { Code } from "./code.ts";
-import { formTable } from "./forms.ts";
 import { loadAddress } from "./gnu-forms.ts";
 import { type Form, pseudo } from "./rule.ts";
 
@@ -27,7 +23,7 @@ const REFUSALS: readonly (readonly [sign: RegExp, what: string, flags: string])[
   [/^\.set (?:mips16|micromips)$/, "16-bit instructions", "-mno-mips16 -mno-micromips"],
 ];
 
-export class GnuMipsAssembler extends MarsAssembler {
+export class GnuMipsAssembler extends MarsAssembler<Code> {
   /** The assembler fills each delay slot, until `.set noreorder` leaves that to the source. */
   private fillsSlots = true;
   private readonly pushed: boolean[] = [];
@@ -42,23 +38,16 @@ export class GnuMipsAssembler extends MarsAssembler {
     this.isPositionIndependent = false;
   }
 
-  protected instruction(written: string, line: Line, start: number): boolean {
-    if (!formTable("gnu").has(written)) return false;
+  protected instruction(forms: readonly Form[], line: Line, start: number): void {
+    const { name } = forms[0];
     const operands = this.read(this.withDisplacement(line), start + 1).map((item) => this.relocate(item));
     // What is not known yet needs room for 32 bits.
-    const isLong = written === "li" && operands.some((item) => isLate(item) && item.value !== 0);
-    const forms = formTable("gnu").get(isLong ? "la" : written) ?? [];
+    const isLong = name === "li" && operands.some((item) => isLate(item) && item.value !== 0);
     const form = isLong
-      ? matchForm(forms, operands, fitsLoosely)
-      : (matchForm(forms, operands) ?? matchForm(forms, operands, fitsLoosely));
-    if (!form) throw operandError(this.syntax, OPERAND_ADVICE, line[start], forms, operands, false);
-    const needsT9 = written === "jal" && this.isPositionIndependent && form.slots[0] === "label";
+      ? this.chooseForm(this.forms.get("la") ?? [], operands, line, start, [fitsLoosely])
+      : this.chooseForm(forms, operands, line, start);
+    const needsT9 = name === "jal" && this.isPositionIndependent && form.slots[0] === "label";
     this.emit(line[start], needsT9 ? { ...form, expand: callThroughT9 } : form, operands);
-    return true;
-  }
-
-  protected unknownInstruction(first: Item, operands: readonly Item[], macros: string[]): SourceError {
-    return unknownInstructionError(this.syntax, { table: formTable("gnu"), instead: INSTEAD }, first, operands, macros);
   }
 
   protected override directive(line: Line, start: number): void {
@@ -70,8 +59,7 @@ export class GnuMipsAssembler extends MarsAssembler {
     const { gp, sp } = Register;
     const inPic = (slot: "r" | "s16", expand: Form["expand"]): void => {
       const operands = this.read(line, start + 1);
-      const form = pseudo(token.text, [slot], expand);
-      if (!matchForm([form], operands)) throw operandError(this.syntax, OPERAND_ADVICE, token, [form], operands, false);
+      const form = this.chooseForm([pseudo(token.text, [slot], expand)], operands, line, start, [fits]);
       if (this.isPositionIndependent) this.emit(token, form, operands);
     };
     if (/^\.set (?:no)?reorder$/.test(text)) this.fillsSlots = text === ".set reorder";

@@ -6,9 +6,9 @@ import { MARS_LEXER, marsNumber, marsString, parseInteger } from "../../mars/ass
 import type { Syntax } from "../../mars/assembler/syntax.ts";
 import { signed } from "../../support/numerals.ts";
 import { REGISTER_NAMES } from "../isa/registers.ts";
-import { EXTENDED_HINT, registerHint } from "./advice.ts";
-import { DIRECTIVE_NAMES } from "./directives.ts";
-import { isMnemonic } from "./forms.ts";
+import { ADVICE, EXTENDED_HINT } from "./advice.ts";
+import { DIRECTIVES } from "./directives.ts";
+import { formTable } from "./forms.ts";
 
 const REGISTER_NUMBERS: ReadonlyMap<string, number> = new Map(
   REGISTER_NAMES.map((name, number) => [`$${name}`, number]),
@@ -30,19 +30,19 @@ const SPIM_REGISTERS: ReadonlyMap<string, number> = new Map([
 export const MIPS_SYNTAX: Syntax = {
   simulator: "MARS",
   lexer: MARS_LEXER,
-  directives: DIRECTIVE_NAMES,
-  spellings: new Map(),
+  directives: new Set(DIRECTIVES.map(({ name }) => name)),
   reserved: register,
   number: marsNumber,
   string: marsString,
   alignsData: true,
   nop: 0,
-  isMnemonic,
-  registerHint,
+  isMnemonic: (text) => formTable("mars").has(text.toLowerCase()),
+  advice: ADVICE,
   registerPrefix: "$",
   stringDirective: ".asciiz",
   extended: {
     hint: EXTENDED_HINT,
+    forms: () => formTable("extended"),
     registers: SPIM_REGISTERS,
     operators: { binary: cOperators(1).binary, unary: UNARY },
     relocations: new Set(),

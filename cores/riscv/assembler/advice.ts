@@ -1,6 +1,7 @@
 // Messages for registers and instructions that are refused, worded for someone in the first weeks of a course.
-import type { Mnemonics } from "../../mars/assembler/advice.ts";
-import type { Explanation, Mismatch, OperandAdvice } from "../../mars/assembler/operand-advice.ts";
+
+import type { Explanation, Mismatch } from "../../mars/assembler/operand-advice.ts";
+import type { Advice } from "../../mars/assembler/syntax.ts";
 import { FLOAT_REGISTER_NUMBERS, REGISTER_NUMBERS } from "../isa/registers.ts";
 
 export const GNU_HINT = "to allow what RARS does not, set the option `dialect` to `gnu`";
@@ -12,7 +13,7 @@ export const RV64_MNEMONIC =
 
 const LAST_OF_FAMILY: Readonly<Record<string, number>> = { x: 31, a: 7, t: 6, s: 11, f: 31, fa: 7, ft: 11, fs: 11 };
 
-export function registerHint(name: string): string | undefined {
+function registerHint(name: string): string | undefined {
   const bare = name.replace(/^\$/, "").toLowerCase();
   const guesses = [
     bare,
@@ -29,7 +30,7 @@ export function registerHint(name: string): string | undefined {
   return name[0] === "$" ? "a RISC-V register has no `$`, as in `t0`" : undefined;
 }
 
-export const INSTEAD: Mnemonics["instead"] = [
+const INSTEAD: Advice["instead"] = [
   [/^syscall$/, "that is MIPS; write `ecall`, with its number in `a7`"],
   [/^move?$/, "did you mean `mv`?"],
   [/^(?:addi?|sub)u$/, "that is MIPS; here `add`, `addi` and `sub` never fault, so leave out the `u`"],
@@ -53,14 +54,14 @@ export const INSTEAD: Mnemonics["instead"] = [
 ];
 
 // biome-ignore format: one kind to a row
-const SIBLINGS: OperandAdvice["siblings"] = {
+const SIBLINGS: Advice["siblings"] = {
   register: { addi: "add", andi: "and", ori: "or", xori: "xor", slti: "slt", sltiu: "sltu", slli: "sll", srli: "srl", srai: "sra", li: "mv", j: "jr", call: "jalr" },
   integer: { add: "addi", and: "andi", or: "ori", xor: "xori", slt: "slti", sltu: "sltiu", sll: "slli", srl: "srli", sra: "srai", mv: "li", la: "li" },
   name: { mv: "la", jr: "j", jalr: "jal" },
   fpu: { add: "fadd.s", sub: "fsub.s", mul: "fmul.s", div: "fdiv.s", mv: "fmv.s", lw: "flw", sw: "fsw" },
 };
 
-export const OPERAND_ADVICE: OperandAdvice = { siblings: SIBLINGS, floatLoad: "flw", explain };
+export const ADVICE: Advice = { registerHint, instead: INSTEAD, siblings: SIBLINGS, floatLoad: "flw", explain };
 
 function explain({ name, accepted, found, following, expected }: Mismatch): Explanation | undefined {
   const last = accepted.at(-1);

@@ -1,12 +1,12 @@
 import type { ProgramInput } from "../../backend.ts";
 import { assembleWith, type MarsAssembly } from "../../mars/assembler/assemble.ts";
-import { type AssemblerSettings, DEFAULT_SWITCHES, type Switches } from "../../mars/assembler/settings.ts";
+import type { AssemblerSettings, Switches } from "../../mars/assembler/settings.ts";
 import { contains } from "../../mars/memory-map.ts";
 import { type LedMatrixSize, layoutOf, type Platform, RIPES_BSS, ripesSymbols } from "../dialects.ts";
 import { type Branches, RiscvAssembler } from "./assembler.ts";
 import { BRASILIA_SYNTAX, EXTENDED_SYNTAXES, RARS_SYNTAX } from "./syntax.ts";
 
-export interface RiscvAssemblerSettings extends Partial<Switches>, Platform {
+export interface RiscvAssemblerSettings extends Switches, Platform {
   /** In the `rars` dialect, take what FPGRARS does too. */
   lenient?: boolean;
   ledMatrix?: LedMatrixSize;
@@ -20,7 +20,6 @@ const MARGINS = [0, 0, 0x200, 0x800, BRANCH_REACH];
 export function assembleRiscv(input: ProgramInput, given: RiscvAssemblerSettings): MarsAssembly {
   const { dialect, brasilia, lenient = false, ledMatrix } = given;
   const settings: AssemblerSettings = {
-    ...DEFAULT_SWITCHES,
     ...given,
     extended: dialect !== "rars" || lenient,
     layout: layoutOf(given),
@@ -30,12 +29,7 @@ export function assembleRiscv(input: ProgramInput, given: RiscvAssemblerSettings
   const far = new Set<number>();
   for (let reading = 0; ; reading++) {
     const branches: Branches = { far, near: new Map() };
-    const assembly = assembleWith(
-      (pass) => new RiscvAssembler(pass, settings, syntax, dialect, branches),
-      input,
-      settings,
-      syntax,
-    );
+    const assembly = assembleWith(input, settings, syntax, (context) => new RiscvAssembler(context, dialect, branches));
     const beyond = (reach: number): number[] =>
       [...branches.near]
         .filter(([, { branchDistance }]) => branchDistance < -reach || branchDistance >= reach)

@@ -1,20 +1,16 @@
-import type { Pass } from "../../asm/assemble.ts";
 import { FatalSourceError, SourceError } from "../../asm/diagnostics.ts";
 import { linesOf } from "../../asm/sources.ts";
-import type { Line, Token } from "../../asm/tokens.ts";
-import { unknownInstructionError } from "../../mars/assembler/advice.ts";
+import { hasText, type Line, type Token } from "../../asm/tokens.ts";
 import { MarsAssembler } from "../../mars/assembler/assembler.ts";
+import type { Context } from "../../mars/assembler/context.ts";
 import { countOf } from "../../mars/assembler/data.ts";
-import { fits, fitsLoosely, hasRange, matchForm, type Slot } from "../../mars/assembler/forms.ts";
+import { type Fit, fits, fitsLoosely, hasRange } from "../../mars/assembler/forms.ts";
 import { assembleInstruction } from "../../mars/assembler/instruction.ts";
 import { type Item, isLate } from "../../mars/assembler/item.ts";
-import { operandError } from "../../mars/assembler/operand-advice.ts";
 import { checkItems } from "../../mars/assembler/preprocessor.ts";
 import { readItems } from "../../mars/assembler/read-items.ts";
-import type { AssemblerSettings } from "../../mars/assembler/settings.ts";
-import type { Syntax } from "../../mars/assembler/syntax.ts";
 import type { Dialect } from "../dialects.ts";
-import { GNU_HINT, INSTEAD, OPERAND_ADVICE, RV32_FLAGS, RV32_ONLY, RV64_MNEMONIC } from "./advice.ts";
+import { GNU_HINT, RV32_FLAGS, RV32_ONLY, RV64_MNEMONIC } from "./advice.ts";
 import { Code, type Form, high, low } from "./code.ts";
 import { formTable } from "./forms.ts";
 import { ALL_CSRS, roundingMode } from "./syntax.ts";
@@ -30,7 +26,14 @@ export interface Branches {
 const JUMPS = /^(?:b|j$|jal$)/;
 const ACCESS_KINDS = "wroi";
 
-export class RiscvAssembler extends MarsAssembler {
+/** An address goes where a label does, if it can. Last of all, what is not known yet may turn out to be small. */
+const EXTENDED_FITS: readonly Fit[] = [
+  (slot, item) => (item.usesLabel ? slot === "label" : fits(slot, item)),
+  fitsLoosely,
+  (slot, item) => fitsLoosely(slot, item) || (hasRange(slot) && isLate(item)),
+];
+
+export class RiscvAssembler extends MarsAssembler<Code> {
   /** None for RARS's exact rules. */
   private readonly dialect: Dialect | undefined;
   private readonly branches: Branches;
@@ -40,13 +43,13 @@ export class RiscvAssembler extends MarsAssembler {
   /** The addresses of those with a `%got_pcrel_hi`. */
   private readonly tableLookups = new Set<number>();
 
-  constructor(pass: Pass, settings: AssemblerSettings, syntax: Syntax, dialect: Dialect, branches: Branches) {
-    super(pass, settings, syntax);
-    this.dialect = settings.extended ? dialect : undefined;
+  constructor(context: Context, dialect: Dialect, branches: Branches) {
+    super(context, formTable(context.extended ? dialect : undefined));
+    this.dialect = context.extended ? dialect : undefined;
     this.branches = branches;
-    if (!settings.extended) this.refuseBadNumbers();
+    if (!context.extended) this.refuseBadNumbers();
     // Compressed instructions are 2 bytes long.
-    else if (formTable(dialect).has("c.nop")) this.context.sections.codeBoundary = 2;
+    else if (this.forms.has("c.nop")) context.sections.codeBoundary = 2;
   }
 
   /** RARS reads every token before any statement, so its first error is a number such as `1b`, wherever that stands. */
@@ -63,27 +66,16 @@ export class RiscvAssembler extends MarsAssembler {
     super.line(this.dialect === "gnu" ? withLabelsMarked(written) : written);
   }
 
-  protected instruction(name: string, line: Line, start: number): boolean {
+  protected instruction(forms: readonly Form[], line: Line, start: number): void {
     const { dialect, context, branches } = this;
-    const forms = formTable(dialect).get(name);
-    if (!forms) return false;
+    const { name } = forms[0];
     const ordinal = this.instructions++;
     const { address } = context.sections;
     const written = this.read(dialect ? withoutTags(line) : line, start + 1);
     const operands = dialect
       ? written.map((item, at) => this.interpret(name, item, at === written.length - 1))
       : written;
-    const form = dialect ? matchExtended(forms, operands) : matchForm(forms, operands);
-    if (!form) {
-      throw operandError(
-        this.syntax,
-        OPERAND_ADVICE,
-        line[start],
-        forms,
-        operands,
-        !dialect && this.fitsIfExtended(formTable("ripes").get(name), line, start + 1),
-      );
-    }
+    const form = this.chooseForm(forms, operands, line, start, dialect && EXTENDED_FITS);
     // There is no table of addresses to load from, so the load becomes the sum that gives the address.
     const auipc = context.labels.find(written[1]?.relocation?.symbol ?? "")?.value.number ?? -1;
     const made = name === "lw" && this.tableLookups.has(auipc) ? { ...form, expand: addOffset } : form;
@@ -94,18 +86,16 @@ export class RiscvAssembler extends MarsAssembler {
       if (name[0] === "b" && !far) branches.near.set(ordinal, code);
       return code;
     });
-    return true;
   }
 
-  protected unknownInstruction(first: Item, operands: readonly Item[], macros: string[]): SourceError {
-    const { token } = first;
+  protected override unknownInstruction(items: readonly Item[]): SourceError {
+    const [{ token }] = items;
     const name = token.text.toLowerCase();
     if (RV64_MNEMONIC.test(name)) {
       const hint = `use \`lw\`, \`sw\` and the instructions without a final \`w\`, or ${RV32_FLAGS}`;
       return new SourceError(token, `\`${name}\` is an RV64 instruction, and ${RV32_ONLY}`, hint);
     }
-    const instead = formTable("gnu").has(name) ? [...INSTEAD, [/./, GNU_HINT] as const] : INSTEAD;
-    return unknownInstructionError(this.syntax, { table: formTable(this.dialect), instead }, first, operands, macros);
+    return super.unknownInstruction(items, formTable("gnu").has(name) ? GNU_HINT : undefined);
   }
 
   protected override directive(line: Line, start: number): void {
@@ -171,22 +161,11 @@ function addOffset(code: Code, [rd, offset, base]: readonly number[]): void {
   code.op("addi", rd, base, offset);
 }
 
-/** An address goes where a label does, if it can. Last of all, what is not known yet may turn out to be small. */
-function matchExtended(forms: readonly Form[], operands: readonly Item[]): Form | undefined {
-  const asWritten = (slot: Slot, item: Item): boolean => (item.usesLabel ? slot === "label" : fits(slot, item));
-  const hopefully = (slot: Slot, item: Item): boolean => fitsLoosely(slot, item) || (hasRange(slot) && isLate(item));
-  return (
-    matchForm(forms, operands, asWritten) ??
-    matchForm(forms, operands, fitsLoosely) ??
-    matchForm(forms, operands, hopefully)
-  );
-}
-
 /** Takes out `@plt`, `@function` and their like, and the fourth operand that tells a linker of a thread's variable. */
 function withoutTags(line: Line): Line {
   if (line.at(-4)?.text === "%tprel_add") return line.slice(0, -4);
   const isTag = (at: number): boolean => line[at]?.text === "@" && line[at + 1]?.kind === "name";
-  return line.some(({ text }) => text === "@") ? line.filter((_, at) => !isTag(at) && !isTag(at - 1)) : line;
+  return hasText(line, "@") ? line.filter((_, at) => !isTag(at) && !isTag(at - 1)) : line;
 }
 
 /** A C program may have a variable called `s1` or `fp`. GNU as tells it from the register by where it stands. */

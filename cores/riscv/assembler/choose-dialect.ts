@@ -1,6 +1,7 @@
 import type { Diagnostic } from "../../asm/diagnostics.ts";
 import type { ProgramInput } from "../../backend.ts";
 import type { MarsAssembly } from "../../mars/assembler/assemble.ts";
+import type { Switches } from "../../mars/assembler/settings.ts";
 import { assembleWithLibrary, type Linked } from "../../mars/c-library/link.ts";
 import { contains } from "../../mars/memory-map.ts";
 import { layoutOf, type Platform } from "../dialects.ts";
@@ -13,7 +14,7 @@ export interface Chosen extends Linked {
 }
 
 /** Assembles in the given dialect, or else in the one that the source shows. */
-export function assembleInAnyDialect(input: ProgramInput, given: Partial<RiscvAssemblerSettings>): Chosen {
+export function assembleInAnyDialect(input: ProgramInput, given: Switches & Partial<RiscvAssemblerSettings>): Chosen {
   const detected = detectDialect(input, given.link);
   const dialect = given.dialect ?? (given.brasilia ? "rars" : detected.dialect);
   const platform = {
@@ -27,7 +28,7 @@ export function assembleInAnyDialect(input: ProgramInput, given: Partial<RiscvAs
   const assemble = (source: ProgramInput, linking = {}): MarsAssembly =>
     assembleRiscv(source, { ...given, ...platform, ...linking });
   if (dialect === "gnu") {
-    const linked = assembleWithLibrary(assemble, input, given.link ?? [], LIBRARY_CODE);
+    const linked = assembleWithLibrary(assemble, input, given.link, LIBRARY_CODE);
     return { ...linked, platform, notes: [...picked, ...linked.notes] };
   }
   const assembly = assemble(input);

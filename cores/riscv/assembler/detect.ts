@@ -33,7 +33,7 @@ const VENUS_EXIT = /\b(?:li|addi)[ \t,]+(?:a0|x10)\b[ \t,]+(?:(?:x0|zero)[ \t,]+
 /** An `ecall` soon after a line that names `a7`, with no return between them. */
 const A7_ECALL = /\b(?:a7|x17)\b.*\n(?:(?!ret\b|jr\b).*\n){0,12}?(?:\w+:[ \t]*)?ecall\b/i;
 
-export function detectDialect(input: ProgramInput, link: readonly string[] = []): Detection {
+export function detectDialect(input: ProgramInput, link: readonly string[]): Detection {
   const code = codeOf(input, link);
   const has = (sign: RegExp): string | undefined => {
     const found = sign.exec(code)?.[0];

@@ -4,7 +4,14 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { bytesFrom, casesOf, dataFrom, errorsOf, wordsFrom } from "../../mars/assembler/testing/recorded.ts";
+import {
+  bytesFrom,
+  casesOf,
+  DEFAULT_SWITCHES,
+  dataFrom,
+  errorsOf,
+  wordsFrom,
+} from "../../mars/assembler/testing/recorded.ts";
 import { DIALECTS } from "../dialects.ts";
 import { assembleInAnyDialect } from "./choose-dialect.ts";
 import { assemble, inputOf, said } from "./testing/assemble.ts";
@@ -61,7 +68,10 @@ test.skipIf(lacksTools).each(["-O0", "-O2 -g", "-Os -mcmodel=medany", "-O3 -fPIC
     int f(int x) { switch (x) { case 0: return n++; case 1: return a[4]; case 2: return *s; case 3: return d * x; case 4: return big; } return 0; }
     int main(void) { return f(a[1]) + n; }`;
     const words = `-march=rv32imafdc -mabi=ilp32d ${flags} -S -xc - -o -`.split(" ");
-    const { assembly, platform } = assembleInAnyDialect(inputOf(execFileSync(`${TOOL}gcc`, words, { input })), {});
+    const { assembly, platform } = assembleInAnyDialect(
+      inputOf(execFileSync(`${TOOL}gcc`, words, { input })),
+      DEFAULT_SWITCHES,
+    );
     expect([platform.dialect, said(assembly), assembly.entry]).toEqual(["gnu", [], assembly.symbols.main]);
     expect(dataFrom(assembly)).toContain("1b7800");
   },
@@ -89,7 +99,7 @@ test.each([
   ["li t0, 0xff200604\nx: li t1, x\ncsrr t0, misa", "rars"],
   [HAND_WRITTEN, "gnu"],
 ])("tells the dialect of source %#", (source, dialect) => {
-  const { assembly, platform } = assembleInAnyDialect(inputOf(source), {});
+  const { assembly, platform } = assembleInAnyDialect(inputOf(source), DEFAULT_SWITCHES);
   expect([platform.dialect, errorsOf(assembly)]).toEqual([dialect, []]);
 });
 

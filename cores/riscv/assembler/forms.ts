@@ -1,4 +1,4 @@
-import { byMnemonic, type Slot } from "../../mars/assembler/forms.ts";
+import { byMnemonic, type FormTable, type Slot } from "../../mars/assembler/forms.ts";
 import { allowsCompressed } from "../architecture.ts";
 import type { Dialect } from "../dialects.ts";
 import { COMPRESSED, type CompressedForm, expand } from "../isa/compressed.ts";
@@ -7,8 +7,6 @@ import { encode, FORMS, INSTRUCTIONS, type InstructionForm, type Operand } from 
 import type { Form } from "./code.ts";
 import { extendedForms } from "./pseudo-extended.ts";
 import { BASE, rarsPseudoForms } from "./pseudo-rars.ts";
-
-type FormTable = ReadonlyMap<string, readonly Form[]>;
 
 // biome-ignore format: one kind to a row
 const SLOTS: Readonly<Record<Operand, readonly Slot[]>> = {
@@ -24,17 +22,13 @@ const SLOTS: Readonly<Record<Operand, readonly Slot[]>> = {
 /** RARS has the older names as its basic instructions. */
 const OLDER_NAMES: Readonly<Record<string, string>> = { "fmv.x.w": "fmv.x.s", "fmv.w.x": "fmv.s.x" };
 
-const tables = new Map<Dialect | undefined, FormTable>();
+const tables = new Map<Dialect | undefined, FormTable<Form>>();
 
 /** The forms of an extended dialect by mnemonic, or with no dialect exactly RARS's. Built when first asked for. */
-export function formTable(dialect?: Dialect): FormTable {
+export function formTable(dialect?: Dialect): FormTable<Form> {
   const table = tables.get(dialect) ?? byMnemonic(dialect ? formsOf(dialect) : rarsForms());
   tables.set(dialect, table);
   return table;
-}
-
-export function isMnemonic(text: string): boolean {
-  return formTable().has(text.toLowerCase());
 }
 
 function isAtomic({ fields }: InstructionForm): boolean {

@@ -25,10 +25,10 @@ import type { Dialect } from "../dialects.ts";
 import { ROUNDING_MODES } from "../isa/fields.ts";
 import { FORMS } from "../isa/instructions.ts";
 import { Csr, FLOAT_REGISTER_NUMBERS, MISA, REGISTER_NUMBERS } from "../isa/registers.ts";
-import { GNU_HINT, registerHint } from "./advice.ts";
+import { ADVICE, GNU_HINT } from "./advice.ts";
 import { high, low } from "./code.ts";
 import { RARS_DIRECTIVES } from "./directives.ts";
-import { isMnemonic } from "./forms.ts";
+import { formTable } from "./forms.ts";
 
 const C_OPERATORS = cOperators(1);
 const RARS_CSRS: ReadonlyMap<string, number> = new Map(Object.entries(Csr));
@@ -51,19 +51,19 @@ export const RARS_SYNTAX: Syntax = {
   simulator: "RARS",
   lexer: MARS_LEXER,
   directives: new Set(RARS_DIRECTIVES.map(({ name }) => name)),
-  spellings: new Map(Object.entries({ ".asciz": ".asciiz", ".string": ".asciiz", ".global": ".globl" })),
   reserved: (token) => register(token) ?? csr(token) ?? roundingMode(token) ?? infinity(token),
   number: rarsNumber,
   string: rarsString,
   alignsData: true,
   movesOneLabel: true,
   nop: FORMS.addi.encoding,
-  isMnemonic,
-  registerHint,
+  isMnemonic: (text) => formTable().has(text.toLowerCase()),
+  advice: ADVICE,
   registerPrefix: "",
   stringDirective: ".string",
   extended: {
     hint: GNU_HINT,
+    forms: () => formTable("ripes"),
     registers: new Map(),
     operators: { binary: C_OPERATORS.binary, unary: new Map([...C_OPERATORS.unary, ["%hi", high], ["%lo", low]]) },
     relocations: new Set(["%pcrel_hi", "%pcrel_lo", "%got_pcrel_hi"]),

@@ -1,4 +1,4 @@
-/** Other assemblers' names for MARS's directives, which the extended dialects take. */
+/** Other assemblers' names for MARS's directives, which the extended dialects take. RARS has a few of them. */
 export const SYNONYMS: ReadonlyMap<string, string> = new Map([
   [".global", ".globl"],
   [".weak", ".globl"],

@@ -1,7 +1,7 @@
 import { Conditions } from "../../../asm/conditions.ts";
 import { FatalSourceError, SourceError } from "../../../asm/diagnostics.ts";
 import { privateName } from "../../../asm/symbols.ts";
-import { type Line, splitAt, type Token, textOf } from "../../../asm/tokens.ts";
+import { hasText, type Line, splitAt, type Token, textOf } from "../../../asm/tokens.ts";
 import { LIMITS } from "../../../limits.ts";
 import { countOf } from "../data.ts";
 import { readExpressions, splitOperands } from "../expressions.ts";
@@ -29,12 +29,11 @@ export class GnuPreprocessor extends Preprocessor {
 
   override process(written: Line): Line | undefined {
     // A macro with no parameters is kept as one of MARS's, whose labels are private without the help of `\@`.
-    if (this.draft)
-      return super.process(written.some(isBackslash) ? this.filled(written, new Map([["@", ""]])) : written);
+    if (this.draft) return super.process(hasText(written, "\\") ? this.filled(written, new Map([["@", ""]])) : written);
     const start = written[1]?.text === ":" ? 2 : 0;
     const word = written[start]?.text.toLowerCase() ?? "";
     const isBlock = word[0] === "." && (CONDITION.test(word) || REPEAT.test(word) || word === ".macro");
-    if (isBlock && written.some(({ text }) => text === ";")) return written;
+    if (isBlock && hasText(written, ";")) return written;
     const skipped = this.conditions.skipping;
     if (isBlock && CONDITION.test(word)) this.condition(word, written[start], written.slice(start + 1));
     else if (skipped) return undefined;
@@ -94,7 +93,7 @@ export class GnuPreprocessor extends Preprocessor {
   private holds(test: string, token: Token, operands: Line): boolean {
     if (/^n(?:def|b|c)$/.test(test)) return !this.holds(test.slice(1), token, operands);
     if (test === "def")
-      return this.isEquivalent(operands[0]?.text) || this.context.labels.find(operands[0]?.text) !== undefined;
+      return this.equivalents.has(operands[0]?.text) || this.context.labels.find(operands[0]?.text) !== undefined;
     if (test === "b") return operands.length === 0;
     if (test === "c") return new Set(splitAt(operands, ",").map(textOf)).size === 1;
     const value = this.numberOf(token, operands, -(2 ** 31));
@@ -171,7 +170,7 @@ export class GnuPreprocessor extends Preprocessor {
     while (line[labels + 1]?.text === ":") labels += 2;
     if (labels === 0 && !line.some(isUse)) return line;
     // A line of a list such as `0:40` is a repeat, and a line with `;` comes here again in parts.
-    if (line[labels]?.kind === "number" || line.some(({ text }) => text === ";")) return line;
+    if (line[labels]?.kind === "number" || hasText(line, ";")) return line;
     const operation = line[labels]?.text ?? "";
     // A macro's arguments are text, and are named where its body uses them.
     const keepsUses = TAKES_FLOATS.test(operation) || this.textMacros.has(operation);
@@ -186,10 +185,6 @@ export class GnuPreprocessor extends Preprocessor {
   }
 }
 
-function isBackslash({ text }: Token): boolean {
-  return text === "\\";
-}
-
 function hasBackslash({ text }: Token): boolean {
   return text.includes("\\");
 }
@@ -200,7 +195,7 @@ function nesting(opener: RegExp, closer: RegExp): (line: Line) => number {
 
 /** Commas part them, or else spaces. */
 function argumentsOf(tokens: readonly Token[]): Token[][] {
-  if (tokens.some(({ text }) => text === ",")) return splitAt(tokens, ",");
+  if (hasText(tokens, ",")) return splitAt(tokens, ",");
   const parts: Token[][] = [];
   for (const run of splitOperands(tokens)) {
     run.forEach((token, at) => {

@@ -1,5 +1,7 @@
 import { readFileSync } from "node:fs";
+import { resolveOptions } from "../../../options.ts";
 import { hexDigits } from "../../../support/numerals.ts";
+import { ASSEMBLER_OPTIONS, switchesOf } from "../../options.ts";
 
 export function casesOf(machine, name) {
   const text = readFileSync(new URL(`../../../${machine}/conformance/${name}.jsonl`, import.meta.url), "utf8");
@@ -32,3 +34,5 @@ export function dataFrom(assembly, start = 0x10010000) {
 export function errorsOf({ diagnostics }) {
   return diagnostics.filter(({ severity }) => severity === "error");
 }
+
+export const DEFAULT_SWITCHES = switchesOf(resolveOptions(ASSEMBLER_OPTIONS));

@@ -1,3 +1,4 @@
+import { DEFAULT_SWITCHES } from "../../../mars/assembler/testing/recorded.ts";
 import { filesFrom } from "../../../support/files.ts";
 import { assembleRiscv } from "../assemble.ts";
 
@@ -6,7 +7,7 @@ export function inputOf(content, files = {}) {
 }
 
 export function assemble(content, dialect = "rars", files = {}, settings = {}) {
-  return assembleRiscv(inputOf(content, files), { dialect, ...settings });
+  return assembleRiscv(inputOf(content, files), { ...DEFAULT_SWITCHES, dialect, ...settings });
 }
 
 export function said({ diagnostics }) {
