@@ -3,7 +3,7 @@ import type { Assembly } from "../backend.ts";
 import type { Fault } from "../machine.ts";
 import { hex } from "../support/numerals.ts";
 import type { BadAccess, Exception } from "./cpu/exception.ts";
-import { SIZE_NAMES } from "./cpu/memory.ts";
+import { type Memory, SIZE_NAMES } from "./cpu/memory.ts";
 import type { Processor } from "./cpu/processor.ts";
 import { contains } from "./memory-map.ts";
 import type { ServiceConvention } from "./services/service.ts";
@@ -12,21 +12,25 @@ import type { ServiceConvention } from "./services/service.ts";
 const OVERRUN = 0x100000;
 const PRINT_STRING = 4;
 
-/** A program that has gone wrong, and how to read its CPU. Registers are given by number. */
-export interface FaultScene {
-  processor: Processor;
-  program: Assembly & { entry: number };
-  convention: ServiceConvention;
+/** What the reports must know of a CPU. Registers are given by number. */
+export interface FaultReader {
   stackPointer: number;
   returnRegister: number;
   /** Pseudo-instructions use it, so a hint does not name it. */
   scratchRegister?: number;
-  /** The base of the load or store at `pc`, unless that instruction calls a service. */
-  baseRegister(): number | "service";
-  /** The register that the jump at an address goes through, if there is one. */
-  jumpRegister(address: number): number | undefined;
-  /** For a bad jump that only this CPU has an explanation for. */
-  jumpHint(address: number): string | undefined;
+  /** `base` is the register that holds the address for a load, a store, or a jump through a register. */
+  instructionAt(memory: Memory, address: number): { name?: string; base: number; jumpsToBase: boolean };
+  /** The instruction that leaves a handler, and the hint for when it goes to a bad address. */
+  handlerReturn: { name: string; hint: string };
+  /** For a return from code that nothing called. */
+  mainReturnHint: string;
+}
+
+/** A program that has gone wrong. */
+export interface FaultScene extends FaultReader {
+  processor: Processor;
+  program: Assembly & { entry: number };
+  convention: ServiceConvention;
 }
 
 /** The report of an exception that no handler took. */
@@ -37,23 +41,25 @@ export function exceptionFault({ kind, message, access, hint: given }: Exception
 }
 
 /** It is reported at the jump that led there. */
-export function badPcFault(scene: FaultScene, alignment: number): Fault {
+export function badPcFault(scene: FaultScene): Fault {
   const { core, flow, memory } = scene.processor;
   const { lastJump } = flow;
   const pc = core.pc >>> 0;
+  const alignment = memory.text.grain;
   const holds = memory.ramAt(pc) ? "holds data, not code" : "holds no code";
   const reason = pc % alignment ? `is not a multiple of ${alignment}` : holds;
   const fault = { kind: "bad-pc", message: `cannot run from ${hex(pc, 8)}, which ${reason}` };
   if (lastJump === undefined) return fault;
-  const hint = missedMainHint(lastJump >>> 0, scene) ?? scene.jumpHint(lastJump) ?? registerJumpHint(lastJump, scene);
+  const hint = missedMainHint(lastJump >>> 0, scene) ?? jumpHint(lastJump, scene);
   return { ...fault, address: lastJump >>> 0, hint };
 }
 
 /** Whether the last jump was a return that no call had prepared. */
 export function returnedFromMain(scene: FaultScene): boolean {
-  const { core, flow } = scene.processor;
+  const { core, flow, memory } = scene.processor;
   if (core.pc !== 0 || core.calls.depth > 0 || flow.lastJump === undefined) return false;
-  return scene.jumpRegister(flow.lastJump) === scene.returnRegister;
+  const { base, jumpsToBase } = scene.instructionAt(memory, flow.lastJump);
+  return jumpsToBase && base === scene.returnRegister;
 }
 
 /** For a fault in code that stands above a `main` which nothing leads to. */
@@ -69,11 +75,13 @@ function missedMainHint(address: number, { program, processor }: FaultScene): st
   return `the program starts at its first instruction, not at \`main\`: ${option}, or put \`main\` first`;
 }
 
-function registerJumpHint(jump: number, scene: FaultScene): string {
-  const register = scene.jumpRegister(jump);
-  if (register === undefined) return "the label that it jumps to must be in `.text`";
-  const name = quoted(register, scene);
-  return register === scene.returnRegister
+function jumpHint(jump: number, scene: FaultScene): string {
+  const { name: mnemonic, base, jumpsToBase } = scene.instructionAt(scene.processor.memory, jump);
+  if (mnemonic === scene.handlerReturn.name) return scene.handlerReturn.hint;
+  if (returnedFromMain(scene)) return scene.mainReturnHint;
+  if (!jumpsToBase) return "the label that it jumps to must be in `.text`";
+  const name = quoted(base, scene);
+  return base === scene.returnRegister
     ? `${name} no longer holds the return address: check that it is restored from the stack slot that it was saved in`
     : `${name} must hold the address of an instruction, as \`la\` gives for a label in \`.text\``;
 }
@@ -106,10 +114,10 @@ function accessHint(access: BadAccess, scene: FaultScene): string {
 }
 
 function pointerHint(scene: FaultScene): string {
-  const { registers } = scene.processor.core;
+  const { registers, pc } = scene.processor.core;
   const { instruction, number } = scene.convention;
-  const base = scene.baseRegister();
-  if (base === "service") {
+  const { name, base } = scene.instructionAt(scene.processor.memory, pc);
+  if (name === instruction) {
     const printing = registers[number] === PRINT_STRING ? `; ${instruction} 1 prints a number and 11 a character` : "";
     return `this ${instruction} takes an address, which \`la\` gives for a label, where \`lw\` gives what is stored there${printing}`;
   }

@@ -1,28 +1,25 @@
 import type { Architecture } from "../architecture.ts";
-import type { Counter, Cpu } from "../cpu.ts";
+import type { Counter, Cpu, Probe } from "../cpu.ts";
 import type { Processor } from "./cpu/processor.ts";
-
-interface Parts extends Pick<Cpu, "attach" | "explain"> {
-  architecture: Architecture;
-  processor: Processor;
-  /** Hears of each change that is made through the inspector. */
-  changed(what: "data" | "pc"): void;
-}
 
 /** The debugger's way into a machine. */
 export class Inspector implements Cpu {
   readonly architecture: Architecture;
   readonly calls: Cpu["calls"];
   readonly explain: Cpu["explain"];
-  readonly attach: Cpu["attach"];
   private readonly processor: Processor;
-  private readonly changed: Parts["changed"];
+  /** Hears of each change that is made through the inspector. */
+  private readonly changed: (what: "data" | "pc") => void;
 
-  constructor({ architecture, processor, explain, attach, changed }: Parts) {
+  constructor(
+    architecture: Architecture,
+    processor: Processor,
+    explain: Cpu["explain"],
+    changed: Inspector["changed"],
+  ) {
     this.architecture = architecture;
     this.calls = processor.core.calls;
     this.explain = explain;
-    this.attach = attach;
     this.processor = processor;
     this.changed = changed;
   }
@@ -34,6 +31,8 @@ export class Inspector implements Cpu {
   readonly register = (name: string): number => (name === "pc" ? this.pc : this.processor.register(name) >>> 0);
 
   readonly peek = (address: number): number => this.processor.memory.peek(address, 1);
+
+  readonly attach = (probe: Probe | undefined): void => this.processor.attach(probe);
 
   setRegister(name: string, value: number): void {
     if (name === "pc") this.goTo(value);

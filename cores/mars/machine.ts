@@ -1,6 +1,6 @@
 import type { Architecture } from "../architecture.ts";
 import type { StartSetup } from "../backend.ts";
-import type { Cpu, Probe } from "../cpu.ts";
+import type { Cpu } from "../cpu.ts";
 import type { Display } from "../display.ts";
 import type { ConsoleState, GuestConsole } from "../guest-console.ts";
 import type { DeviceState, Fault, Machine, MachineDescription, Status } from "../machine.ts";
@@ -11,36 +11,28 @@ import type { Memory, MemoryState } from "./cpu/memory.ts";
 import type { Outcome, Processor, ProcessorState } from "./cpu/processor.ts";
 import { KEYS } from "./devices/keyboard.ts";
 import type { Tool } from "./devices/tool.ts";
+import { type Explainer, explainNext } from "./explain.ts";
 import { Inspector } from "./inspector.ts";
 import { dispatch } from "./services/dispatch.ts";
 import { Guest, type GuestState } from "./services/guest.ts";
-import type { ServiceConvention, Services } from "./services/service.ts";
+import type { Services } from "./services/service.ts";
 import type { Surroundings } from "./surroundings.ts";
 
-/** What a CPU brings to the machine. */
-export interface Wiring {
+/** What a CPU brings to the machine. The processor has its memory loaded, and is at the program's entry. */
+export interface Wiring extends Explainer {
   title: string;
   architecture: Architecture;
-  /** With its memory loaded, and at the program's entry. */
-  processor: Processor;
-  convention: ServiceConvention;
   services: Services;
   /** The program's own. */
   arguments: readonly string[];
   clockHz: number;
   /** How to put a handler in place, as in "put one at ...". */
   handlerHint: string;
-  /** Where an instruction may start: at multiples of this. */
-  instructionAlignment: number;
   surround(guest: Guest): Surroundings;
-  /** Whether the CPU would take an interrupt from this tool now. */
-  accepts(tool: string): boolean;
   /** Enters the handler for a `pc` outside the text segments, where a CPU has one. */
   trapsBadPc?(): boolean;
   /** The exit code of a program that has come to a place with no instruction. It is 0 if this is left out. */
   exitCodeOnLeaving?(): number;
-  /** What the next instruction will do. */
-  explain(services: Services): string;
   /** The report of an exception that no handler took. */
   faultOf(exception: Exception): Fault;
   /** The report of a `pc` outside the text segments, or nothing if that is how this program may end. */
@@ -81,7 +73,6 @@ export class MarsMachine implements Machine {
   /** Those that act by themselves as instructions run. */
   private readonly timedTools: readonly Tool[];
   private readonly returnAddress: number;
-  private probe: Probe | undefined;
 
   constructor(wiring: Wiring, { seed, disk }: StartSetup) {
     const { title, architecture, processor, clockHz } = wiring;
@@ -98,13 +89,8 @@ export class MarsMachine implements Machine {
     this.timedTools = this.tools.filter((tool) => tool.quietFor);
     this.memory.devices.push(...this.tools);
 
-    this.cpu = new Inspector({
-      architecture,
-      processor,
-      explain: () => wiring.explain(services),
-      attach: (probe) => this.attach(probe),
-      changed: (what) => this.resumeAfter(what),
-    });
+    const explain = (): string => explainNext(wiring, services);
+    this.cpu = new Inspector(architecture, processor, explain, (what) => this.resumeAfter(what));
     passArguments(wiring.arguments, this.guest, this.cpu);
     this.returnAddress = architecture.convention.returnAddress;
     this.description = {
@@ -201,10 +187,10 @@ export class MarsMachine implements Machine {
 
   /** Takes an interrupt, or runs some instructions. False if the probe wants to stop. */
   private advance(budget: number): boolean {
-    const { processor, probe } = this;
+    const { processor } = this;
     const pc = processor.core.pc >>> 0;
     // There is no code at the return address, so the processor would not ask.
-    if (pc === this.returnAddress && probe?.execute(pc)) return false;
+    if (pc === this.returnAddress && processor.probe?.execute(pc)) return false;
     for (const tool of this.tools) if (tool.interrupting && this.interrupt(tool)) return true;
 
     let quiet = budget;
@@ -237,7 +223,7 @@ export class MarsMachine implements Machine {
   /** In MARS, a program that comes to a text address with no instruction has finished. */
   private leaveCode(): void {
     const { pc } = this.processor.core;
-    const droppedOff = pc % this.wiring.instructionAlignment === 0 && this.memory.codeAt(pc);
+    const droppedOff = pc % this.memory.text.grain === 0 && this.memory.codeAt(pc);
     if (!droppedOff && this.wiring.trapsBadPc?.()) return;
     this.fault = droppedOff ? undefined : this.wiring.badPcFault();
     this.status = this.fault ? "faulted" : "exited";
@@ -245,8 +231,8 @@ export class MarsMachine implements Machine {
   }
 
   private interrupt(tool: Tool): boolean {
-    if (!this.wiring.accepts(tool.name) || this.processor.flow.inSlot) return false;
-    this.probe?.interrupt?.();
+    if (!this.processor.accepts(tool.name) || this.processor.flow.inSlot) return false;
+    this.processor.probe?.interrupt?.();
     tool.acknowledge?.();
     const hint = `${this.wiring.handlerHint}, or ${tool.silencer}`;
     this.raise(new Exception("interrupt", `the ${tool.name} interrupted, and there is no handler`, hint), tool.name);
@@ -254,7 +240,7 @@ export class MarsMachine implements Machine {
   }
 
   private expectsInterrupt(): boolean {
-    for (const tool of this.tools) if (tool.mayInterrupt && this.wiring.accepts(tool.name)) return true;
+    for (const tool of this.tools) if (tool.mayInterrupt && this.processor.accepts(tool.name)) return true;
     return false;
   }
 
@@ -262,11 +248,6 @@ export class MarsMachine implements Machine {
     const handled = this.processor.enterHandler(exception, tool);
     this.status = handled ? "running" : "faulted";
     if (!handled) this.fault = this.wiring.faultOf(exception);
-  }
-
-  private attach(probe: Probe | undefined): void {
-    this.probe = probe;
-    this.processor.attach(probe);
   }
 
   /** A change from outside may free a halted program, and a new program counter starts afresh from any state. */

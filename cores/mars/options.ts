@@ -19,6 +19,8 @@ export const ASSEMBLER_OPTIONS: OptionTable = {
   link: { type: "files", help: "More source files to assemble with the main one, sharing `.globl` labels" },
 };
 
+export const DEFAULT_CLOCK_HZ = 2_000_000;
+
 export const RUN_OPTIONS: OptionTable = {
   selfModifying: {
     type: "boolean",
@@ -29,7 +31,7 @@ export const RUN_OPTIONS: OptionTable = {
     type: "integer",
     min: 50,
     max: 1_000_000_000,
-    default: 2_000_000,
+    default: DEFAULT_CLOCK_HZ,
     help: "Instructions per second of the machine's time",
   },
 };
@@ -55,5 +57,19 @@ export function switchesOf(options: Options): Switches {
     pseudoInstructions: options.pseudoInstructions as boolean,
     warningsAreErrors: options.warningsAreErrors as boolean,
     link: (options.link ?? []) as string[],
+  };
+}
+
+export interface RunSettings {
+  selfModifying: boolean;
+  arguments: readonly string[];
+  clockHz: number;
+}
+
+export function runSettingsOf(options: Options, defaultClockHz = DEFAULT_CLOCK_HZ): RunSettings {
+  return {
+    selfModifying: options.selfModifying as boolean,
+    arguments: (options.arguments ?? []) as string[],
+    clockHz: (options.clock ?? defaultClockHz) as number,
   };
 }

@@ -1,8 +1,7 @@
 import type { Architecture } from "../architecture.ts";
 import { assemblyIncludes, pairsIn } from "../language.ts";
-import { MARS_LEXER } from "../mars/assembler/literals.ts";
+import { sharedArchitecture } from "../mars/architecture.ts";
 import { contains, LAYOUTS, type LayoutName, type MemoryLayout } from "../mars/memory-map.ts";
-import { sharedArchitecture } from "../mars/regions.ts";
 import { hex } from "../support/numerals.ts";
 import { DIRECTIVES } from "./assembler/directives.ts";
 import { instructionHelp } from "./assembler/help.ts";
@@ -47,7 +46,6 @@ export function describeMips(layout: MemoryLayout, release2: boolean): Architect
     effects,
     gdb: gdbTarget,
     originDirective: (address) => `${contains(layout.kernelText, address) ? ".ktext" : ".text"} ${hex(address, 8)}`,
-    lexer: MARS_LEXER,
     opposites: pairsIn("beq/bne blt/bge bgt/ble bltu/bgeu bgtu/bleu beqz/bnez bltz/bgez bgtz/blez seq/sne bc1t/bc1f"),
     includes: assemblyIncludes,
     get instructions() {

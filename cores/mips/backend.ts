@@ -4,17 +4,18 @@ import type { Assembly, Backend, Program, ProgramInput } from "../backend.ts";
 import { chooseHost } from "../mars/choose-host.ts";
 import { type Built, toLinuxProgram } from "../mars/linux/program.ts";
 import { LAYOUTS, type LayoutName, type MemoryLayout } from "../mars/memory-map.ts";
-import { switchesOf } from "../mars/options.ts";
+import { runSettingsOf, switchesOf } from "../mars/options.ts";
 import { textImage } from "../mars/text-image.ts";
 import type { Options } from "../options.ts";
 import { bytesOf, extensionOf } from "../support/files.ts";
 import { mipsArchitecture } from "./architecture.ts";
 import { assembleMips, isFromMipsCompiler } from "./assembler/assemble.ts";
+import type { DialectName } from "./assembler/forms.ts";
 import { buildGnuProgram, withCompilerAdvice } from "./gnu-program.ts";
-import { MipsSurvey } from "./hosts/detect.ts";
 import { MIPS_LINUX } from "./linux-target.ts";
-import { MipsMachine, type MipsSettings } from "./machine.ts";
+import { type MipsSettings, startMips } from "./machine.ts";
 import { MIPS_OPTIONS } from "./options.ts";
+import { MipsSurvey } from "./survey.ts";
 
 const TEMPLATE = `        .data
 greeting:
@@ -55,7 +56,7 @@ interface Assembled {
 function assemble(input: ProgramInput, options: Options): Assembled | Built {
   const layout = options.memoryLayout as LayoutName;
   const delaySlots = options.delaySlots as boolean;
-  const dialect = options.dialect as "mars" | "extended" | "gnu" | undefined;
+  const dialect = options.dialect as DialectName | undefined;
   const switches = switchesOf(options);
   const isImage = extensionOf(input.name) === ".bin";
   if (dialect === "gnu" && !isImage) return buildGnuProgram(input, switches, options);
@@ -70,23 +71,9 @@ function assemble(input: ProgramInput, options: Options): Assembled | Built {
   }
   if (!assembly.ok) assembly = withCompilerAdvice(assembly, input);
   const survey = new MipsSurvey(assembly, LAYOUTS[layout]);
-  const { notes, picked, ...hostSettings } = chooseHost(
-    assembly,
-    options,
-    LAYOUTS[layout],
-    survey,
-    survey.tetris(assembly),
-  );
-  const settings: MipsSettings = {
-    ...hostSettings,
-    blocks: (options.blocks ?? []) as number[],
-    layout,
-    delaySlots,
-    selfModifying: options.selfModifying as boolean,
-    likeSpim: options.dialect === "extended",
-    arguments: (options.arguments ?? []) as string[],
-    clockHz: options.clock as number,
-  };
+  const { notes, picked, ...host } = chooseHost(assembly, options, LAYOUTS[layout], survey, survey.tetris(assembly));
+  const [blocks, likeSpim] = [(options.blocks ?? []) as number[], dialect === "extended"];
+  const settings: MipsSettings = { ...host, ...runSettingsOf(options), blocks, layout, delaySlots, likeSpim };
   return { assembly, settings, notes, picked, opensFiles: survey.mayOpenFiles };
 }
 
@@ -98,7 +85,7 @@ function toProgram({ assembly, settings, notes, picked, opensFiles }: Assembled)
     architecture: mipsArchitecture(layout, settings.likeSpim),
     opensFiles,
     exporters: { bin: () => textImage(assembly, LAYOUTS[layout]) },
-    start: async (setup) => new MipsMachine(assembly, settings, setup),
+    start: async (setup) => startMips(assembly, settings, setup),
     ...assembly,
   };
 }

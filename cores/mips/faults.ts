@@ -2,51 +2,34 @@
 import type { Fault } from "../machine.ts";
 import type { Exception } from "../mars/cpu/exception.ts";
 import type { Memory } from "../mars/cpu/memory.ts";
-import { exceptionFault, type FaultScene, returnedFromMain } from "../mars/faults.ts";
-import { findInstruction, type InstructionForm, readField } from "./isa/instructions.ts";
+import { exceptionFault, type FaultReader, type FaultScene } from "../mars/faults.ts";
+import { findInstruction, readField } from "./isa/instructions.ts";
 import { REGISTER_NAMES, Register } from "./isa/registers.ts";
 import { isTetrisService } from "./tetris/services.ts";
 
 /** MARS's own services end far below this. */
 const COURSE_SERVICES = { first: 100, last: 999 };
 
-export function sceneOf({
-  processor,
-  program,
-  convention,
-}: Pick<FaultScene, "processor" | "program" | "convention">): FaultScene {
-  const { core, memory } = processor;
-  const scene: FaultScene = {
-    processor,
-    program,
-    convention,
-    stackPointer: Register.sp,
-    returnRegister: Register.ra,
-    scratchRegister: Register.at,
-    baseRegister: () =>
-      formAt(memory, core.pc)?.name === "syscall" ? "service" : readField("rs", memory.peek(core.pc, 4)),
-    jumpRegister(address) {
-      const fields = formAt(memory, address)?.fields ?? [];
-      return fields.includes("rs") && !fields.includes("branch") ? readField("rs", memory.peek(address, 4)) : undefined;
-    },
-    jumpHint(address) {
-      if (formAt(memory, address)?.name === "eret") {
-        return "`eret` goes to the address in `epc`, which is `$14` of coprocessor 0";
-      }
-      if (!returnedFromMain(scene)) return undefined;
-      return "`jr $ra` has nowhere to return to, because nothing called this code: end the program with `li $v0, 10` and `syscall`, or set `dialect: extended` if it was written for SPIM";
-    },
-  };
-  return scene;
-}
+export const FAULT_READER: FaultReader = {
+  stackPointer: Register.sp,
+  returnRegister: Register.ra,
+  scratchRegister: Register.at,
+  instructionAt(memory, address) {
+    const name = nameAt(memory, address);
+    return { name, base: readField("rs", memory.peek(address, 4)), jumpsToBase: name === "jr" || name === "jalr" };
+  },
+  handlerReturn: { name: "eret", hint: "`eret` goes to the address in `epc`, which is `$14` of coprocessor 0" },
+  mainReturnHint:
+    "`jr $ra` has nowhere to return to, because nothing called this code: end the program with `li $v0, 10` and `syscall`, or set `dialect: extended` if it was written for SPIM",
+};
 
 export function faultOf(exception: Exception, scene: FaultScene): Fault {
   const fault = exceptionFault(exception, scene);
   if (exception.kind !== "break") return fault;
   // Pseudo-instructions guard themselves with a branch over a `break`.
   const { core, memory } = scene.processor;
-  const guard = formAt(memory, core.pc - (core.delaySlots ? 8 : 4))?.name;
-  const guarded = formAt(memory, core.pc + 4)?.name;
+  const guard = nameAt(memory, core.pc - (core.delaySlots ? 8 : 4));
+  const guarded = nameAt(memory, core.pc + 4);
   if (guard === "bne" && (guarded === "div" || guarded === "divu")) {
     const divisor = REGISTER_NAMES[readField("rt", memory.peek(core.pc + 4, 4))];
     fault.message = `division by zero: $${divisor} is 0`;
@@ -68,6 +51,6 @@ export function unknownSyscallHint(number: number): string {
     : foreign;
 }
 
-function formAt(memory: Memory, address: number): InstructionForm | undefined {
-  return findInstruction(memory.peek(address, 4));
+function nameAt(memory: Memory, address: number): string | undefined {
+  return findInstruction(memory.peek(address, 4))?.name;
 }

@@ -10,16 +10,12 @@ const DELAYED = { delaySlots: true };
 
 export const MIPS_LINUX: LinuxTarget = {
   architecture,
-  start: async (program, setup) => (await import("./linux.ts")).startLinux(program, architecture(program), setup),
+  start: async (...args) => (await import("./linux.ts")).startLinux(...args),
 };
 
-const described = new WeakMap<LoadedProgram, Architecture>();
-
 /** There are always delay slots, and `$gp` is the caller's to keep. */
-function architecture(program: LoadedProgram): Architecture {
-  const known = described.get(program);
-  if (known) return known;
-  const made = describeMips(program.layout, true);
+function architecture({ layout }: LoadedProgram): Architecture {
+  const made = describeMips(layout, true);
   made.convention = {
     ...made.convention,
     argumentsHavePlaces: true,
@@ -27,6 +23,5 @@ function architecture(program: LoadedProgram): Architecture {
   };
   made.dataflow = (peek, address) => dataflow(peek, address, DELAYED);
   made.effects = (peek, address) => effects(peek, address, DELAYED);
-  described.set(program, made);
   return made;
 }

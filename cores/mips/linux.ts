@@ -12,7 +12,7 @@ import { linuxSurroundings, withLinuxErrors } from "../mars/linux/calls.ts";
 import { Kernel } from "../mars/linux/kernel.ts";
 import { LinuxMemory } from "../mars/linux/memory.ts";
 import { type LoadedProgram, startProcess } from "../mars/linux/process.ts";
-import { MarsMachine } from "../mars/machine.ts";
+import { MarsMachine, type Wiring } from "../mars/machine.ts";
 import { MARS_SERVICES } from "../mars/services/dispatch.ts";
 import { decode, MIPS_DECODER } from "./cpu/decode.ts";
 import { exactOperations, exactTranslations } from "./cpu/exact-fpu.ts";
@@ -112,24 +112,18 @@ export function startLinux(program: LoadedProgram, architecture: Architecture, s
   const memory = new LinuxMemory(program.layout, program.assembly.segments, program.selfModifying, DECODER);
   const processor = new LinuxProcessor(memory, true);
   if (!(program.flags & NAN_2008)) processor.core.nan = OLD_NAN;
-  return new MarsMachine(
-    {
-      ...startProcess(processor, program, "v0"),
-      title: "MIPS32 with Linux",
-      architecture,
-      convention: withLinuxErrors(SYSCALLS, ABI),
-      services: MARS_SERVICES,
-      handlerHint: "a Linux program cannot have one, so poll the device",
-      accepts: () => processor.interruptsOn,
-      surround: (guest) =>
-        withCLibrary(
-          linuxSurroundings(new Kernel(guest, memory), program, ABI, { set_thread_area: SET_THREAD_AREA }),
-          guest,
-          C_CONVENTION,
-          program.library,
-        ),
-      explain: (services) => explain(processor, services, SYSCALLS),
+  const wiring: Wiring = {
+    ...startProcess(processor, program, "v0"),
+    title: "MIPS32 with Linux",
+    architecture,
+    convention: withLinuxErrors(SYSCALLS, ABI),
+    services: MARS_SERVICES,
+    handlerHint: "a Linux program cannot have one, so poll the device",
+    surround(guest) {
+      const linux = linuxSurroundings(new Kernel(guest, memory), program, ABI, { set_thread_area: SET_THREAD_AREA });
+      return withCLibrary(linux, guest, C_CONVENTION, program.library);
     },
-    setup,
-  );
+    explain,
+  };
+  return new MarsMachine(wiring, setup);
 }

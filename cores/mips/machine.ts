@@ -1,32 +1,36 @@
 import type { Assembly, StartSetup } from "../backend.ts";
+import type { Machine } from "../machine.ts";
 import { Exception } from "../mars/cpu/exception.ts";
 import { Memory } from "../mars/cpu/memory.ts";
 import { badPcFault, returnedFromMain } from "../mars/faults.ts";
 import { MarsMachine, type Wiring } from "../mars/machine.ts";
 import { LAYOUTS, type LayoutName } from "../mars/memory-map.ts";
+import type { RunSettings } from "../mars/options.ts";
 import { READ_ONE_CHARACTER } from "../mars/services/console.ts";
 import { MARS_SERVICES } from "../mars/services/dispatch.ts";
 import type { ServiceConvention } from "../mars/services/service.ts";
+import { commonSurroundings, type ToolSettings } from "../mars/surroundings.ts";
 import { hex } from "../support/numerals.ts";
 import { mipsArchitecture } from "./architecture.ts";
 import { MARS_DECODER, MIPS_DECODER } from "./cpu/decode.ts";
 import { MipsProcessor } from "./cpu/processor.ts";
-import { faultOf, sceneOf, unknownSyscallHint } from "./faults.ts";
-import { type HostSettings, surround } from "./hosts/create.ts";
+import { FAULT_READER, faultOf, unknownSyscallHint } from "./faults.ts";
 import { explain } from "./isa/explain.ts";
 import { REGISTER_NAMES, Register } from "./isa/registers.ts";
+import type { HOST_NAMES } from "./options.ts";
+import { TetrisGame } from "./tetris/services.ts";
 
-export interface MipsSettings extends HostSettings {
+export interface MipsSettings extends ToolSettings, RunSettings {
+  host: (typeof HOST_NAMES)[number];
+  /** The ids of the first Tetris blocks. */
+  blocks: readonly number[];
   layout: LayoutName;
   delaySlots: boolean;
-  selfModifying: boolean;
   /**
    * The CPU has release 2's instructions, the code that the run began in may end it with `jr $ra`, and syscall 12 takes
    * one character, not a line.
    */
   likeSpim: boolean;
-  arguments: readonly string[];
-  clockHz: number;
 }
 
 export const SYSCALLS: ServiceConvention = {
@@ -43,37 +47,29 @@ export const SYSCALLS: ServiceConvention = {
 };
 
 /** MARS 4.5. */
-export class MipsMachine extends MarsMachine {
-  constructor(program: Assembly & { entry: number }, settings: MipsSettings, setup: StartSetup) {
-    super(wire(program, settings, setup.seed), setup);
-  }
-}
-
-function wire(program: Assembly & { entry: number }, settings: MipsSettings, seed: number): Wiring {
+export function startMips(program: Assembly & { entry: number }, settings: MipsSettings, setup: StartSetup): Machine {
+  const { host, likeSpim } = settings;
   const layout = LAYOUTS[settings.layout];
-  const memory = new Memory(
-    layout,
-    program.segments,
-    settings.selfModifying,
-    settings.likeSpim ? MIPS_DECODER : MARS_DECODER,
-  );
+  const memory = new Memory(layout, program.segments, settings.selfModifying, likeSpim ? MIPS_DECODER : MARS_DECODER);
   const processor = new MipsProcessor(memory, settings.delaySlots);
   processor.goTo(program.entry);
-  const scene = sceneOf({ processor, program, convention: SYSCALLS });
-  return {
-    title: settings.host === "console" ? "MIPS32" : `MIPS32 with the ${settings.host} host`,
-    architecture: mipsArchitecture(settings.layout, settings.likeSpim),
+  const scene = { processor, program, convention: SYSCALLS, ...FAULT_READER };
+  const wiring: Wiring = {
+    title: host === "console" ? "MIPS32" : `MIPS32 with the ${host} host`,
+    architecture: mipsArchitecture(settings.layout, likeSpim),
     processor,
     convention: SYSCALLS,
-    services: settings.likeSpim ? { ...MARS_SERVICES, 12: READ_ONE_CHARACTER } : MARS_SERVICES,
+    services: likeSpim ? { ...MARS_SERVICES, 12: READ_ONE_CHARACTER } : MARS_SERVICES,
     arguments: settings.arguments,
     clockHz: settings.clockHz,
     handlerHint: `put one at \`.ktext ${hex(layout.exceptionHandler)}\``,
-    instructionAlignment: 4,
-    accepts: () => processor.interruptsOn,
-    surround: (guest) => surround(guest, settings, seed),
-    explain: (services) => explain(processor, services, SYSCALLS),
+    surround: (guest) =>
+      host === "tetris"
+        ? new TetrisGame(memory, setup.seed, settings.blocks)
+        : commonSurroundings(guest, host, settings),
+    explain,
     faultOf: (exception) => faultOf(exception, scene),
-    badPcFault: () => (settings.likeSpim && returnedFromMain(scene) ? undefined : badPcFault(scene, 4)),
+    badPcFault: () => (likeSpim && returnedFromMain(scene) ? undefined : badPcFault(scene)),
   };
+  return new MarsMachine(wiring, setup);
 }

@@ -1,6 +1,7 @@
 import { ASSEMBLER_OPTIONS, RUN_OPTIONS, TOOL_OPTIONS } from "../mars/options.ts";
 import type { OptionTable } from "../options.ts";
-import { HOST_NAMES } from "./hosts/host.ts";
+
+export const HOST_NAMES = ["console", "tetris", "bitmap", "terminal", "lab"] as const;
 
 /** Those without a default are worked out from the source when they are left out. */
 export const MIPS_OPTIONS: OptionTable = {

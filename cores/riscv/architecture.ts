@@ -1,9 +1,11 @@
 import type { Architecture } from "../architecture.ts";
-import { type Language, pairsIn } from "../language.ts";
+import { pairsIn } from "../language.ts";
+import { sharedArchitecture } from "../mars/architecture.ts";
 import type { MemoryLayout } from "../mars/memory-map.ts";
-import { sharedArchitecture } from "../mars/regions.ts";
 import { hex } from "../support/numerals.ts";
-import type { Dialect } from "./dialects.ts";
+import { DIRECTIVES, includes } from "./assembler/directives.ts";
+import { instructionHelp } from "./assembler/help.ts";
+import { allowsCompressed, type Dialect } from "./dialects.ts";
 import { dataflow } from "./isa/dataflow.ts";
 import { disassemble } from "./isa/disassembler.ts";
 import { effects } from "./isa/effects.ts";
@@ -11,16 +13,11 @@ import { fetchInstruction } from "./isa/fetch.ts";
 import { gdbTarget } from "./isa/gdb-target.ts";
 import { describeRegisters, FLOAT_REGISTER_NAMES, REGISTER_NAMES, registerAliases } from "./isa/registers.ts";
 
-/** What the assembler knows of the language. */
-export type Syntax = Pick<Language, "lexer" | "includes" | "instructions" | "directives">;
+let help: Architecture["instructions"] | undefined;
 
 const named = (pattern: RegExp): string[] => REGISTER_NAMES.filter((name) => pattern.test(name));
 
-export function allowsCompressed(dialect: Dialect): boolean {
-  return dialect === "gnu" || dialect === "ripes";
-}
-
-export function riscvArchitecture(layout: MemoryLayout, syntax: Syntax, dialect: Dialect = "rars"): Architecture {
+export function riscvArchitecture(layout: MemoryLayout, dialect: Dialect): Architecture {
   const compressed = allowsCompressed(dialect);
   const [serviceNumber, serviceArguments] = dialect === "venus" ? ["a0", named(/^a[1-4]/)] : ["a7", named(/^a[0-3]/)];
   return {
@@ -46,12 +43,12 @@ export function riscvArchitecture(layout: MemoryLayout, syntax: Syntax, dialect:
     gdb: gdbTarget,
     originDirective: (address) => `.text ${hex(address, 8)}`,
     opposites: pairsIn("beq/bne blt/bge bgt/ble bltu/bgeu bgtu/bleu beqz/bnez bltz/bgez bgtz/blez seqz/snez"),
-    lexer: syntax.lexer,
-    includes: syntax.includes,
+    includes,
     get instructions() {
-      return syntax.instructions;
+      help ??= instructionHelp();
+      return help;
     },
-    directives: syntax.directives,
+    directives: DIRECTIVES,
     ...sharedArchitecture(layout),
   };
 }

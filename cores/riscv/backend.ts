@@ -1,14 +1,14 @@
 import type { Backend, Program, ProgramInput } from "../backend.ts";
 import type { LayoutName } from "../mars/memory-map.ts";
-import { ASSEMBLER_OPTIONS, switchesOf } from "../mars/options.ts";
+import { switchesOf } from "../mars/options.ts";
 import { textImage } from "../mars/text-image.ts";
-import type { Options, OptionTable } from "../options.ts";
+import type { Options } from "../options.ts";
 import { riscvArchitecture } from "./architecture.ts";
 import { assembleInAnyDialect } from "./assembler/choose-dialect.ts";
-import { RISCV_SOURCE } from "./assembler/help.ts";
-import { DIALECTS, type Dialect, layoutOf } from "./dialects.ts";
+import { type Dialect, layoutOf } from "./dialects.ts";
+import { RISCV_OPTIONS } from "./options.ts";
 import { recogniseRiscv } from "./recognise.ts";
-import { chooseMachine, ledMatrixOf, MACHINE_OPTIONS, type MachineChoice } from "./setup.ts";
+import { chooseMachine, ledMatrixOf, type MachineChoice } from "./setup.ts";
 
 const TEMPLATE = `        .data
 greeting:
@@ -22,22 +22,12 @@ main:   la    a0, greeting
         ecall
 `;
 
-const OPTIONS: OptionTable = {
-  dialect: {
-    type: "choice",
-    choices: DIALECTS,
-    help: "The simulator that the source was written for. Default: detected",
-  },
-  ...ASSEMBLER_OPTIONS,
-  ...MACHINE_OPTIONS,
-};
-
 export const riscv: Backend = {
   id: "riscv",
   title: "RISC-V (RARS, Venus, Ripes)",
-  options: OPTIONS,
+  options: RISCV_OPTIONS,
   extensions: [".s", ".riscv"],
-  language: riscvArchitecture(layoutOf({ dialect: "rars" }), RISCV_SOURCE),
+  language: riscvArchitecture(layoutOf({ dialect: "rars" }), "rars"),
   template: TEMPLATE,
   recognise: recogniseRiscv,
   looksLike: "mips",
@@ -59,15 +49,16 @@ function assemble(input: ProgramInput, options: Options): Assembled {
 }
 
 function toProgram({ assembly, platform, notes, library, machine }: Assembled): Program {
+  const architecture = riscvArchitecture(layoutOf(platform), platform.dialect);
   return {
     ...assembly,
     notes: [...notes, ...machine.notes],
     picked: { dialect: platform.dialect, ...machine.picked },
-    architecture: riscvArchitecture(layoutOf(platform), RISCV_SOURCE, platform.dialect),
+    architecture,
     opensFiles:
       machine.opensFiles || (library !== undefined && ["fopen", "freopen"].some((name) => name in assembly.symbols)),
     exporters: { bin: () => textImage(assembly, layoutOf(platform)) },
     start: async (setup) =>
-      new (await import("./machine.ts")).RiscvMachine({ ...assembly, library }, machine.settings, setup),
+      (await import("./machine.ts")).startRiscv({ ...assembly, library }, machine.settings, architecture, setup),
   };
 }

@@ -4,6 +4,10 @@ import { LAYOUTS, type LayoutName, type MemoryLayout } from "../mars/memory-map.
 export const DIALECTS = ["rars", "venus", "ripes", "gnu"] as const;
 export type Dialect = (typeof DIALECTS)[number];
 
+export function allowsCompressed(dialect: Dialect): boolean {
+  return dialect === "gnu" || dialect === "ripes";
+}
+
 /** RISC-V has no kernel segments. */
 const NOWHERE = { start: 0, end: 0 };
 const USER_ONLY = { kernelText: NOWHERE, kernelData: NOWHERE, exceptionHandler: 0 };

@@ -3,8 +3,7 @@ import type { Architecture } from "../architecture.ts";
 import type { ElfTarget } from "../elf/backend.ts";
 import type { LoadedProgram } from "../mars/linux/process.ts";
 import { riscvArchitecture } from "./architecture.ts";
-import { RISCV_SOURCE } from "./assembler/help.ts";
-import { FLOAT_REGISTER_NAMES, REGISTER_NAMES } from "./isa/registers.ts";
+import { FLOAT_REGISTER_NAMES, highHalf, REGISTER_NAMES } from "./isa/registers.ts";
 
 /** In the header's flags: which floats are passed in the FPU's registers. */
 const FloatAbi = { bits: 6, none: 0, quad: 6 } as const;
@@ -23,14 +22,14 @@ export const RISCV_ELF: ElfTarget = {
       : undefined,
   registers(number) {
     const float = FLOAT_REGISTER_NAMES[number - REGISTER_NAMES.length];
-    return float ? [float, `${float}h`] : REGISTER_NAMES[number] ? [REGISTER_NAMES[number]] : [];
+    return float ? [float, highHalf(float)] : REGISTER_NAMES[number] ? [REGISTER_NAMES[number]] : [];
   },
   architecture,
-  start: async (program, setup) => (await import("./linux.ts")).startLinux(program, architecture(program), setup),
+  start: async (...args) => (await import("./linux.ts")).startLinux(...args),
 };
 
 function architecture({ layout, flags }: LoadedProgram): Architecture {
-  const made = riscvArchitecture(layout, RISCV_SOURCE, "gnu");
+  const made = riscvArchitecture(layout, "gnu");
   const { floatArguments: _, floatResults: __, ...withoutFpu } = made.convention;
   if ((flags & FloatAbi.bits) === FloatAbi.none) made.convention = withoutFpu;
   return made;

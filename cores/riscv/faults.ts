@@ -1,13 +1,13 @@
 /** What RISC-V adds to the reports of faults. */
 import type { Fault } from "../machine.ts";
 import type { Exception } from "../mars/cpu/exception.ts";
-import { exceptionFault, type FaultScene, returnedFromMain } from "../mars/faults.ts";
-import { type Fetched, fetchInstruction } from "./isa/fetch.ts";
+import { exceptionFault, type FaultReader, type FaultScene } from "../mars/faults.ts";
+import { fetchInstruction } from "./isa/fetch.ts";
 import { readField } from "./isa/fields.ts";
 import { Register } from "./isa/registers.ts";
 
 /** The CPU tells these apart for its traps. */
-export const REPORTED_KINDS: Readonly<Record<string, string | undefined>> = {
+const REPORTED_KINDS: Readonly<Record<string, string | undefined>> = {
   "unknown-csr": "illegal-instruction",
   "read-only-csr": "illegal-instruction",
   "rounding-mode": "illegal-instruction",
@@ -15,33 +15,29 @@ export const REPORTED_KINDS: Readonly<Record<string, string | undefined>> = {
   interrupt: "no-handler",
 };
 
-export function sceneOf(parts: Pick<FaultScene, "processor" | "program" | "convention">): FaultScene {
-  const { core, memory } = parts.processor;
-  const at = (address: number): Fetched =>
-    fetchInstruction((each) => memory.peek(each, 1), address, memory.text.grain < 4);
-  const scene: FaultScene = {
-    ...parts,
-    stackPointer: Register.sp,
-    returnRegister: Register.ra,
-    baseRegister: () => (at(core.pc).form?.name === "ecall" ? "service" : readField("rs1", at(core.pc).word)),
-    jumpRegister: (address) => (at(address).form?.name === "jalr" ? readField("rs1", at(address).word) : undefined),
-    jumpHint(address) {
-      if (at(address).form?.name === "uret") return "`uret` goes to the address in `uepc`";
-      if (!returnedFromMain(scene)) return undefined;
-      return "`ret` has nowhere to return to, because nothing called this code: end the program with `li a7, 10` and `ecall`";
-    },
-  };
-  return scene;
+export const FAULT_READER: FaultReader = {
+  stackPointer: Register.sp,
+  returnRegister: Register.ra,
+  instructionAt(memory, address) {
+    const { form, word } = fetchInstruction((each) => memory.peek(each, 1), address, memory.text.grain < 4);
+    return { name: form?.name, base: readField("rs1", word), jumpsToBase: form?.name === "jalr" };
+  },
+  handlerReturn: { name: "uret", hint: "`uret` goes to the address in `uepc`" },
+  mainReturnHint:
+    "`ret` has nowhere to return to, because nothing called this code: end the program with `li a7, 10` and `ecall`",
+};
+
+export function withReportedKind(fault: Fault): Fault {
+  return { ...fault, kind: REPORTED_KINDS[fault.kind] ?? fault.kind };
 }
 
 export function faultOf(exception: Exception, scene: FaultScene): Fault {
-  const fault = { ...exceptionFault(exception, scene), kind: REPORTED_KINDS[exception.kind] ?? exception.kind };
+  const fault = withReportedKind(exceptionFault(exception, scene));
+  const { name, base } = scene.instructionAt(scene.processor.memory, scene.processor.core.pc);
   // A first exercise for Ripes or Venus has no ecall to tell it by, and often keeps its numbers at low addresses.
-  if (exception.access?.problem !== "nowhere" || scene.baseRegister() !== Register.zero) return fault;
-  return {
-    ...fault,
-    hint: `${fault.hint}. For memory that starts at 0, as in Ripes, set the option \`dialect\` to \`ripes\``,
-  };
+  if (exception.access?.problem !== "nowhere" || name === "ecall" || base !== Register.zero) return fault;
+  const advice = "For memory that starts at 0, as in Ripes, set the option `dialect` to `ripes`";
+  return { ...fault, hint: `${fault.hint}. ${advice}` };
 }
 
 export function unknownEcallHint(number: number): string {

@@ -8,10 +8,10 @@ import { linuxSurroundings, withLinuxErrors } from "../mars/linux/calls.ts";
 import { Kernel } from "../mars/linux/kernel.ts";
 import { LinuxMemory } from "../mars/linux/memory.ts";
 import { type LoadedProgram, startProcess } from "../mars/linux/process.ts";
-import { MarsMachine } from "../mars/machine.ts";
+import { MarsMachine, type Wiring } from "../mars/machine.ts";
 import { riscvDecoder } from "./cpu/decode.ts";
 import { RiscvProcessor } from "./cpu/processor.ts";
-import { REPORTED_KINDS } from "./faults.ts";
+import { withReportedKind } from "./faults.ts";
 import { explain } from "./isa/explain.ts";
 import { readField } from "./isa/fields.ts";
 import type { InstructionForm } from "./isa/instructions.ts";
@@ -61,30 +61,23 @@ export function startLinux(program: LoadedProgram, architecture: Architecture, s
   const memory = new LinuxMemory(program.layout, program.assembly.segments, program.selfModifying, DECODER);
   memory.misalignedAllowed = true;
   const processor = new LinuxProcessor(memory, { tiesAway: false, clockHz: program.clockHz });
-  const convention = withLinuxErrors(ECALLS, ABI);
   const process = startProcess(processor, program, "a0");
-  return new MarsMachine(
-    {
-      ...process,
-      title: "RISC-V with Linux",
-      architecture,
-      convention,
-      services: RARS_SERVICES,
-      handlerHint: "put its address in `utvec`",
-      accepts: (tool) => processor.accepts(tool),
-      surround(guest) {
-        const kernel = new Kernel(guest, memory);
-        const semihosting = new Semihosting(kernel, program.arguments);
-        processor.semihost = () => semihosting.serve();
-        const surroundings = linuxSurroundings(kernel, program, ABI);
-        return { ...surroundings, tools: [...surroundings.tools, semihosting] };
-      },
-      explain: (services) => explain(processor, services, convention),
-      faultOf: (exception) => ({
-        ...process.faultOf(exception),
-        kind: REPORTED_KINDS[exception.kind] ?? exception.kind,
-      }),
+  const wiring: Wiring = {
+    ...process,
+    title: "RISC-V with Linux",
+    architecture,
+    convention: withLinuxErrors(ECALLS, ABI),
+    services: RARS_SERVICES,
+    handlerHint: "put its address in `utvec`",
+    surround(guest) {
+      const kernel = new Kernel(guest, memory);
+      const semihosting = new Semihosting(kernel, program.arguments);
+      processor.semihost = () => semihosting.serve();
+      const surroundings = linuxSurroundings(kernel, program, ABI);
+      return { ...surroundings, tools: [...surroundings.tools, semihosting] };
     },
-    setup,
-  );
+    explain,
+    faultOf: (exception) => withReportedKind(process.faultOf(exception)),
+  };
+  return new MarsMachine(wiring, setup);
 }

@@ -1,4 +1,6 @@
+import type { Architecture } from "../architecture.ts";
 import type { Assembly, StartSetup } from "../backend.ts";
+import type { Machine } from "../machine.ts";
 import type { LinkedLibrary } from "../mars/c-library/contents.ts";
 import { isCompiled } from "../mars/c-library/link.ts";
 import { withCLibrary } from "../mars/c-library/services.ts";
@@ -10,15 +12,13 @@ import { contains } from "../mars/memory-map.ts";
 import type { Guest } from "../mars/services/guest.ts";
 import type { Service, ServiceConvention, Services } from "../mars/services/service.ts";
 import { commonSurroundings, type Surroundings } from "../mars/surroundings.ts";
-import { allowsCompressed, riscvArchitecture } from "./architecture.ts";
 import { cConvention } from "./assembler/c-library.ts";
-import { RISCV_SOURCE } from "./assembler/help.ts";
 import { riscvDecoder } from "./cpu/decode.ts";
 import { RiscvProcessor } from "./cpu/processor.ts";
-import { brasiliaSurroundings, fillingFrame, type PixelBytes } from "./devices/brasilia.ts";
+import { brasiliaSurroundings, fillFrame, type PixelBytes } from "./devices/brasilia.ts";
 import { ripesSurroundings } from "./devices/ripes.ts";
-import { type Dialect, layoutOf } from "./dialects.ts";
-import { faultOf, sceneOf, unknownEcallHint } from "./faults.ts";
+import { allowsCompressed, type Dialect, layoutOf } from "./dialects.ts";
+import { FAULT_READER, faultOf, unknownEcallHint } from "./faults.ts";
 import { explain } from "./isa/explain.ts";
 import { REGISTER_NAMES, Register } from "./isa/registers.ts";
 import { GNU_SERVICES, RIPES_SERVICES } from "./services/linux.ts";
@@ -60,24 +60,22 @@ const VENUS_ECALLS: ServiceConvention = {
 
 /** A program's own trap handler comes first. Without one, FPGRARS's ecalls 48 and 148 are there. */
 function brasiliaEcalls(pixelBytes: PixelBytes): ServiceConvention {
-  const fill = fillingFrame(pixelBytes);
   return {
     ...ECALLS,
     unknown(guest, number) {
       if (guest.interruptsOn || (number !== 48 && number !== 148)) ECALLS.unknown(guest, number);
-      else fill.run(guest, guest.registers[Register.a0], guest.registers[Register.a1], 0, 0);
+      else fillFrame(guest, pixelBytes, guest.registers[Register.a0], guest.registers[Register.a1]);
     },
   };
 }
 
 /** RARS 1.6, Venus or Ripes, by the dialect. */
-export class RiscvMachine extends MarsMachine {
-  constructor(program: Linked, settings: RiscvSettings, setup: StartSetup) {
-    super(wire(program, settings), setup);
-  }
-}
-
-function wire(program: Linked, settings: RiscvSettings): Wiring {
+export function startRiscv(
+  program: Linked,
+  settings: RiscvSettings,
+  architecture: Architecture,
+  setup: StartSetup,
+): Machine {
   const { platform, clockHz, host } = settings;
   const { dialect, brasilia } = platform;
   const layout = layoutOf(platform);
@@ -98,10 +96,10 @@ function wire(program: Linked, settings: RiscvSettings): Wiring {
   const compiled = dialect === "gnu" && Object.values(program.sources).some(isCompiled);
   const named = compiled || (dialect !== "rars" && settings.arguments.length > 0);
   const convention = dialect === "venus" ? VENUS_ECALLS : brasilia ? brasiliaEcalls(settings.pixelBytes) : ECALLS;
-  const scene = sceneOf({ processor, program, convention });
-  return {
+  const scene = { processor, program, convention, ...FAULT_READER };
+  const wiring: Wiring = {
     title: host === "console" ? "RISC-V" : `RISC-V with the ${host} host`,
-    architecture: riscvArchitecture(layout, RISCV_SOURCE, dialect),
+    architecture,
     processor,
     convention,
     services: Object.fromEntries(
@@ -110,8 +108,6 @@ function wire(program: Linked, settings: RiscvSettings): Wiring {
     arguments: named ? [Object.keys(program.sources)[0] ?? "program", ...settings.arguments] : settings.arguments,
     clockHz,
     handlerHint: "put its address in `utvec`",
-    instructionAlignment: memory.text.grain,
-    accepts: (tool) => processor.accepts(tool),
     trapsBadPc: () => processor.enterHandler(new Exception("bad-pc", "")),
     exitCodeOnLeaving: () =>
       dialect === "gnu" && core.pc === afterMain ? core.registers[Register.a0] & (compiled ? 0xff : -1) : 0,
@@ -119,10 +115,11 @@ function wire(program: Linked, settings: RiscvSettings): Wiring {
       if (dialect !== "rars" || brasilia) moveHeapPastData(guest, program);
       return withCLibrary(surround(guest, settings), guest, cConvention(), program.library);
     },
-    explain: (services) => explain(processor, services, convention),
+    explain,
     faultOf: (exception) => faultOf(exception, scene),
-    badPcFault: () => badPcFault(scene, memory.text.grain),
+    badPcFault: () => badPcFault(scene),
   };
+  return new MarsMachine(wiring, setup);
 }
 
 function surround(guest: Guest, settings: RiscvSettings): Surroundings {
@@ -136,10 +133,8 @@ function surround(guest: Guest, settings: RiscvSettings): Surroundings {
 }
 
 function moveHeapPastData(guest: Guest, { segments, sourceMap }: Assembly): void {
-  for (const { address, size } of [
-    ...sourceMap,
-    ...segments.map(({ address, data }) => ({ address, size: data.length })),
-  ]) {
+  const spans = segments.map(({ address, data }) => ({ address, size: data.length }));
+  for (const { address, size } of [...sourceMap, ...spans]) {
     if (contains(guest.memory.layout.data, address))
       guest.heapEnd = Math.max(guest.heapEnd, (address + size + 15) & -16);
   }
@@ -153,9 +148,8 @@ function untrapped(service: Service): Service {
       try {
         service.run(...args);
       } catch (thrown) {
-        throw thrown instanceof Exception
-          ? new Exception("syscall", thrown.message, thrown.hint, thrown.access)
-          : thrown;
+        if (!(thrown instanceof Exception)) throw thrown;
+        throw new Exception("syscall", thrown.message, thrown.hint, thrown.access);
       }
     },
   };

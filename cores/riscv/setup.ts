@@ -2,48 +2,26 @@
 import type { Assembly } from "../backend.ts";
 import { chooseHost, type HostPick } from "../mars/choose-host.ts";
 import type { MemoryLayout } from "../mars/memory-map.ts";
-import { RUN_OPTIONS, TOOL_OPTIONS } from "../mars/options.ts";
-import { COMMON_HOSTS, type ToolSettings } from "../mars/surroundings.ts";
+import { type RunSettings, runSettingsOf } from "../mars/options.ts";
+import type { ToolSettings } from "../mars/surroundings.ts";
 import { Survey } from "../mars/survey.ts";
-import type { Options, OptionTable } from "../options.ts";
-import { allowsCompressed } from "./architecture.ts";
+import type { Options } from "../options.ts";
+import { offsetOf } from "./cpu/operation.ts";
 import type { PixelBytes } from "./devices/brasilia.ts";
-import { DEFAULT_LED_MATRIX, type LedMatrixSize, layoutOf, type Platform } from "./dialects.ts";
+import { allowsCompressed, type LedMatrixSize, layoutOf, type Platform } from "./dialects.ts";
 import { fetchInstruction } from "./isa/fetch.ts";
 import { readField } from "./isa/fields.ts";
 import { Register } from "./isa/registers.ts";
+import { BRASILIA_CLOCK_HZ, type HOSTS } from "./options.ts";
 
-const HOSTS = [...COMMON_HOSTS, "leds", "brasilia"] as const;
-const ledCount = { type: "integer", min: 1, max: 256 } as const;
-const CLOCK = RUN_OPTIONS.clock;
-/** Brasília's games draw a whole frame in each turn, and most are written for FPGRARS, which is far faster than RARS. */
-const BRASILIA_CLOCK_HZ = 10_000_000;
 /** Ecalls that open a file: RARS's, Linux's and Venus's. */
 const OPENERS = { a7: [1024, 56], venus: [13] };
 
-export const MACHINE_OPTIONS: OptionTable = {
-  host: { type: "choice", choices: HOSTS, help: "The screen and devices that the program uses. Default: detected" },
-  arguments: { type: "texts", help: "Program arguments: their count is in a0 and their addresses at a1" },
-  ...RUN_OPTIONS,
-  clock: {
-    ...CLOCK,
-    default: undefined,
-    help: `${CLOCK.help}: ${CLOCK.default}, or ${BRASILIA_CLOCK_HZ} for Brasília`,
-  },
-  wordPixels: { type: "boolean", default: false, help: "Brasília: a pixel is a word of 0x00RRGGBB, not a byte" },
-  ledWidth: { ...ledCount, default: DEFAULT_LED_MATRIX.width, help: "Ripes: the LEDs in a row of the matrix" },
-  ledHeight: { ...ledCount, default: DEFAULT_LED_MATRIX.height, help: "Ripes: the rows of the LED matrix" },
-  ...TOOL_OPTIONS,
-};
-
-export interface RiscvSettings extends ToolSettings {
+export interface RiscvSettings extends ToolSettings, RunSettings {
   platform: Platform;
   host: (typeof HOSTS)[number];
   ledMatrix: LedMatrixSize;
   pixelBytes: PixelBytes;
-  selfModifying: boolean;
-  arguments: readonly string[];
-  clockHz: number;
 }
 
 export interface MachineChoice {
@@ -66,9 +44,7 @@ export function chooseMachine(assembly: Assembly, platform: Platform, options: O
     platform,
     ledMatrix: ledMatrixOf(options),
     pixelBytes: options.wordPixels ? 4 : 1,
-    selfModifying: options.selfModifying as boolean,
-    arguments: (options.arguments ?? []) as string[],
-    clockHz: (options.clock ?? (platform.brasilia ? BRASILIA_CLOCK_HZ : CLOCK.default)) as number,
+    ...runSettingsOf(options, platform.brasilia ? BRASILIA_CLOCK_HZ : undefined),
   };
   const openers = platform.dialect === "venus" ? OPENERS.venus : OPENERS.a7;
   const opensFiles = [undefined, ...openers].some((number) => survey.services.has(number));
@@ -96,8 +72,7 @@ function surveyOf(assembly: Assembly, { dialect }: Platform, layout: MemoryLayou
       survey.waits ||= form.flow === "branch" || form.name === "uret" || form.name === "wfi";
       if (form.name === "ecall") survey.services.add(survey.constantIn(serviceRegister));
       const base = survey.constantIn(readField("rs1", word));
-      const offset = form.category === "store" ? ((word >> 25) << 5) | readField("rd", word) : word >> 20;
-      const sum = base === undefined ? undefined : base + offset;
+      const sum = base === undefined ? undefined : base + offsetOf(form, word);
       const accesses = form.category === "load" || form.category === "store";
       const value = form.name === "lui" ? word & ~0xfff : form.name === "addi" ? sum : undefined;
       if (accesses) survey.mention(sum);

@@ -33,9 +33,10 @@ export abstract class Processor<Form = unknown> {
   flow: Flow = { inSlot: false, slotTarget: 0, lastJump: undefined, handling: 0 };
   /** The machine puts its services here. It returns false to wait. */
   syscall = (): boolean => false;
+  /** `attach` sets it. */
+  probe: Probe | undefined;
   private readonly hotCode: HotCode;
   private readonly counts: Counts;
-  private probe: Probe | undefined;
   /** The probe must be asked about every instruction outside translated code, or about each that may touch a watched range. */
   private asks: "all" | "accesses" | "stops" = "stops";
   private asksNext = false;
@@ -65,6 +66,11 @@ export abstract class Processor<Form = unknown> {
   /** The instruction has been carried out, and will be again and again until an interrupt comes. */
   protected idles(_form: Form | undefined): boolean {
     return false;
+  }
+
+  /** Whether it would take an interrupt from this tool now. */
+  accepts(_tool: string): boolean {
+    return this.interruptsOn;
   }
 
   attach(probe: Probe | undefined): void {
@@ -136,17 +142,8 @@ export abstract class Processor<Form = unknown> {
     };
   }
 
-  restore({
-    registers,
-    pc,
-    cycles,
-    instructions,
-    calls,
-    inSlot,
-    slotTarget,
-    lastJump,
-    handling,
-  }: ProcessorState): void {
+  restore(state: ProcessorState): void {
+    const { registers, pc, cycles, instructions, calls, inSlot, slotTarget, lastJump, handling } = state;
     this.core.registers.set(registers);
     this.core.pc = pc;
     this.core.calls.restore(calls);

@@ -4,14 +4,14 @@ import type { Assembly } from "../../backend.ts";
 import type { LinkedLibrary } from "../c-library/contents.ts";
 import type { Memory } from "../cpu/memory.ts";
 import { PAGE_BYTES } from "../cpu/pages.ts";
-import type { Processor } from "../cpu/processor.ts";
 import type { Wiring } from "../machine.ts";
 import { type MemoryLayout, SPARE_TEXT_BYTES } from "../memory-map.ts";
+import type { RunSettings } from "../options.ts";
 import type { CommonHost, ToolSettings } from "../surroundings.ts";
 import { badJumpFault, faultInC } from "./faults.ts";
 
-/** Plain data. */
-export interface LoadedProgram extends ToolSettings {
+/** Plain data. The first of its `arguments` is its own name. */
+export interface LoadedProgram extends ToolSettings, RunSettings {
   assembly: Assembly;
   layout: MemoryLayout;
   entry: number;
@@ -22,10 +22,6 @@ export interface LoadedProgram extends ToolSettings {
   /** Only for assembly source that calls the built-in C library. */
   library?: LinkedLibrary;
   host: CommonHost;
-  /** The first is the program's name. */
-  arguments: readonly string[];
-  clockHz: number;
-  selfModifying: boolean;
 }
 
 // biome-ignore format: a plain list
@@ -34,13 +30,13 @@ const HEADER_BYTES = 32;
 /** A C library makes its stack's guard word of 16 bytes, which need not be secret here. */
 const GUARD_SEED = "not very random.";
 
-type CommonWiring = Omit<
+type CommonWiring = Pick<
   Wiring,
-  "title" | "architecture" | "convention" | "services" | "surround" | "accepts" | "explain" | "handlerHint"
+  "processor" | "arguments" | "clockHz" | "exitCodeOnLeaving" | "faultOf" | "badPcFault"
 >;
 
 /** Puts the processor at the program's entry, and gives the wiring that is the same for every CPU. */
-export function startProcess(processor: Processor, program: LoadedProgram, result: string): CommonWiring {
+export function startProcess(processor: Wiring["processor"], program: LoadedProgram, result: string): CommonWiring {
   const { core, memory } = processor;
   const stackPointer = fillStack(memory, program);
   processor.setRegister("sp", stackPointer);
@@ -57,7 +53,6 @@ export function startProcess(processor: Processor, program: LoadedProgram, resul
     processor,
     arguments: [],
     clockHz: program.clockHz,
-    instructionAlignment: memory.text.grain,
     exitCodeOnLeaving: () => (core.pc === afterMain ? processor.register(result) & 0xff : 0),
     faultOf: (exception) => faultInC(exception, processor),
     badPcFault: () => badJumpFault(processor),

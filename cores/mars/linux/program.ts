@@ -5,7 +5,7 @@ import type { Assembly, Program, StartSetup } from "../../backend.ts";
 import type { Machine } from "../../machine.ts";
 import type { Options } from "../../options.ts";
 import { contains, SPARE_TEXT_BYTES } from "../memory-map.ts";
-import { RUN_OPTIONS } from "../options.ts";
+import { runSettingsOf } from "../options.ts";
 import { chooseLinuxHost } from "./host.ts";
 import type { LoadedProgram } from "./process.ts";
 
@@ -21,7 +21,7 @@ export interface Built {
 /** What a CPU brings. */
 export interface LinuxTarget {
   architecture(program: LoadedProgram): Architecture;
-  start(program: LoadedProgram, setup: StartSetup): Promise<Machine>;
+  start(program: LoadedProgram, architecture: Architecture, setup: StartSetup): Promise<Machine>;
 }
 
 export function builtProgram(
@@ -35,27 +35,22 @@ export function builtProgram(
   const segments = loaded.segments.map((each) => ({ ...each, isData: !contains(code, each.address) }));
   const assembly = { ...loaded, segments };
   const { picked, notes: hostNotes, ...host } = chooseLinuxHost(assembly, options, image.layout);
-  const program: LoadedProgram = {
-    ...image,
-    ...host,
-    assembly,
-    arguments: [name, ...((options.arguments ?? []) as string[])],
-    clockHz: (options.clock ?? RUN_OPTIONS.clock.default) as number,
-    selfModifying: options.selfModifying as boolean,
-  };
+  const run = runSettingsOf(options);
+  const program: LoadedProgram = { ...image, ...host, ...run, assembly, arguments: [name, ...run.arguments] };
   return { assembly, program, notes: [...notes, ...hostNotes], picked };
 }
 
 export function toLinuxProgram({ assembly, program, ...said }: Built, target: LinuxTarget): Program {
+  const architecture = program && target.architecture(program);
   return {
     ...assembly,
     ...said,
-    architecture: program && target.architecture(program),
+    architecture,
     opensFiles: true,
     exporters: {},
     start: async (setup) => {
-      if (!program) throw new Error("a program that did not load cannot start");
-      return target.start(program, setup);
+      if (!program || !architecture) throw new Error("a program that did not load cannot start");
+      return target.start(program, architecture, setup);
     },
   };
 }

@@ -1,11 +1,10 @@
+import type { Code } from "../../mars/cpu/code.ts";
 import { type Core, Exit } from "../../mars/cpu/core.ts";
-import { Exception } from "../../mars/cpu/exception.ts";
 import { runFast } from "../../mars/cpu/fast-loop.ts";
 import { SIZE_NAMES } from "../../mars/cpu/memory.ts";
 import { F0, FCC, HI, LO } from "../../mars/cpu/slots.ts";
-import { explainService, rehearsalBus, show } from "../../mars/explain.ts";
+import { rehearsalBus, show } from "../../mars/explain.ts";
 import { doubleText, floatText } from "../../mars/java/print.ts";
-import type { ServiceConvention, Services } from "../../mars/services/service.ts";
 import { hex, signed } from "../../support/numerals.ts";
 import { MipsCore } from "../cpu/core.ts";
 import { addressOf } from "../cpu/integer.ts";
@@ -33,17 +32,10 @@ interface Trial {
 }
 
 /** What the next instruction will do. The results come from running it on a copy of the registers. */
-export function explain(
-  { core: before, memory }: MipsProcessor,
-  services: Services,
-  convention: ServiceConvention,
-): string {
+export function explain({ core: before, memory }: MipsProcessor, code: Code<InstructionForm>): string {
   const { pc, registers } = before;
-  const code = memory.fetch(pc);
-  if (!code) return `there is no instruction at ${hex(pc, 8)}`;
   const [form, word] = [code.formAt(pc), code.wordAt(pc)];
   if (!form) return `faults: ${hex(word, 8)} is not an instruction`;
-  if (form.name === "syscall") return explainService(registers, services, convention);
   if (form.name === "eret") return `return from the handler to ${hex(registers[EPC], 8)}`;
 
   if (form.flow === "branch" && !form.inMars) {
@@ -57,13 +49,8 @@ export function explain(
   after.registers.set(registers);
   after.pc = pc;
   const touchesMemory = form.category === "load" || form.category === "store";
-  try {
-    if (!touchesMemory) runFast(after, code, memory.pages, 1);
-    if (touchesMemory || after.exit === Exit.DECLINED) operationOf(form)?.(after, word, rehearsalBus(memory));
-  } catch (thrown) {
-    if (thrown instanceof Exception) return `faults: ${thrown.message}`;
-    throw thrown;
-  }
+  if (!touchesMemory) runFast(after, code, memory.pages, 1);
+  if (touchesMemory || after.exit === Exit.DECLINED) operationOf(form)?.(after, word, rehearsalBus(memory));
   const trial = { form, word, before, after };
   if (touchesMemory) return explainAccess(trial);
   if (form.flow !== "next") return explainJump(trial);
@@ -107,18 +94,13 @@ function explainInteger({ form, word, before, after }: Trial): string {
   if (name === "ctc1") return `the FPU's control register = ${hex(before.registers[readField("rt", word)], 8)}`;
   const slotOf = (field: Field): number => {
     const number = readField(field, word);
-    return field === "cp0"
-      ? cp0Slot(number)
-      : field === "fs"
-        ? F0 + (name.endsWith("hc1") ? number | 1 : number)
-        : number;
+    if (field === "fs") return F0 + (name.endsWith("hc1") ? number | 1 : number);
+    return field === "cp0" ? cp0Slot(number) : number;
   };
-  const format = (value: number): string =>
-    category === "logic" && !/^(s|cl)/.test(name)
-      ? hex(value)
-      : /^(slti?|multu|div|m(add|sub))u$|^multu$/.test(name)
-        ? `${value >>> 0}`
-        : show(value);
+  const format = (value: number): string => {
+    if (category === "logic" && !/^(s|cl)/.test(name)) return hex(value);
+    return /^(slti?|mult|div|m(add|sub))u$/.test(name) ? `${value >>> 0}` : show(value);
+  };
   const operand = (field: Field): string => {
     if (field === "shift") return `${readField(field, word)}`;
     if (field === "signed" || field === "unsigned")

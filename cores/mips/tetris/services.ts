@@ -1,5 +1,7 @@
 import type { Tune } from "../../events.ts";
 import type { DeviceState } from "../../machine.ts";
+import type { Memory } from "../../mars/cpu/memory.ts";
+import { Keyboard } from "../../mars/devices/keyboard.ts";
 import type { Tool } from "../../mars/devices/tool.ts";
 import { JavaRandom } from "../../mars/java/random.ts";
 import type { Guest } from "../../mars/services/guest.ts";
@@ -62,8 +64,8 @@ export class TetrisGame implements Surroundings {
     107: { name: "remove row", args: 1, run: (guest, row) => this.removeRow(guest, row) },
   };
 
-  constructor(seed: number, script: readonly number[], tools: readonly Tool[]) {
-    this.tools = tools;
+  constructor(memory: Memory, seed: number, script: readonly number[]) {
+    this.tools = [new Keyboard(memory)];
     this.random = JavaRandom.derived(seed, BLOCK_STREAM);
     this.script = script;
   }

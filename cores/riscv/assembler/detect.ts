@@ -4,7 +4,7 @@ import { LIMITS } from "../../limits.ts";
 import type { Content } from "../../support/files.ts";
 import { decodeText, looksBinary } from "../../support/text.ts";
 import type { Dialect } from "../dialects.ts";
-import { RISCV_SOURCE } from "./help.ts";
+import { includes } from "./directives.ts";
 
 export interface Detection {
   dialect: Dialect;
@@ -68,7 +68,7 @@ function codeOf({ name, content, files }: ProgramInput, link: readonly string[])
     if (found === undefined || found.length > room || looksBinary(found)) continue;
     room -= found.length;
     const { text } = decodeText(found);
-    for (const included of RISCV_SOURCE.includes(path, text)) if (paths.size < MOST_FILES) paths.add(included);
+    for (const included of includes(path, text)) if (paths.size < MOST_FILES) paths.add(included);
     for (const line of text.split("\n", LIMITS.sourceTokens)) {
       const start = line.trimStart().slice(0, 200);
       const code = /^\.include\b/i.test(start)

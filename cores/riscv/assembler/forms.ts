@@ -1,6 +1,5 @@
 import { byMnemonic, type FormTable, type Slot } from "../../mars/assembler/forms.ts";
-import { allowsCompressed } from "../architecture.ts";
-import type { Dialect } from "../dialects.ts";
+import { allowsCompressed, type Dialect } from "../dialects.ts";
 import { COMPRESSED, type CompressedForm, expand } from "../isa/compressed.ts";
 import { ORDERINGS, scatter } from "../isa/fields.ts";
 import { encode, FORMS, INSTRUCTIONS, type InstructionForm, type Operand } from "../isa/instructions.ts";

@@ -1,9 +1,6 @@
-import { assemblyIncludes, type Help, type Language } from "../../language.ts";
+import type { Help } from "../../language.ts";
 import { comparisonSummary, helpFor } from "../../mars/assembler/help.ts";
-import { MARS_LEXER } from "../../mars/assembler/literals.ts";
-import { pathBeside } from "../../support/files.ts";
 import { INSTRUCTIONS } from "../isa/instructions.ts";
-import { OTHER_DIRECTIVES, RARS_DIRECTIVES } from "./directives.ts";
 import { formTable } from "./forms.ts";
 
 /** The first that matches a mnemonic is taken. */
@@ -32,24 +29,8 @@ const PSEUDO_SUMMARIES: readonly (readonly [RegExp, string])[] = [
   [/^fs/, "Write the float status, rounding mode or flags"],
 ];
 
-let help: Help[] | undefined;
-
-export const RISCV_SOURCE: Pick<Language, "lexer" | "includes" | "instructions" | "directives"> = {
-  lexer: MARS_LEXER,
-  includes,
-  get instructions() {
-    help ??= helpFor(formTable(), INSTRUCTIONS, "", summaryOf);
-    return help;
-  },
-  directives: [...RARS_DIRECTIVES, ...OTHER_DIRECTIVES],
-};
-
-function includes(path: string, text: string): string[] {
-  const imports = text.matchAll(/^[ \t]*\.(?:import|incbin)[ \t]+(?:"([^"\n]+)"|([^\s#"]+))/gim);
-  return [
-    ...assemblyIncludes(path, text),
-    ...Array.from(imports, ([, quoted, bare]) => pathBeside(path, quoted ?? bare)),
-  ];
+export function instructionHelp(): Help[] {
+  return helpFor(formTable(), INSTRUCTIONS, "", summaryOf);
 }
 
 function summaryOf(name: string): string {

@@ -88,7 +88,7 @@ export class RiscvProcessor extends Processor<InstructionForm> {
     return this.instructions - (this.core.registers[FAULTED] >>> 0);
   }
 
-  accepts(tool: string): boolean {
+  override accepts(tool: string): boolean {
     return this.interruptsOn && ((this.core.registers[UIE] >> INTERRUPTS[tool][0]) & 1) === 1;
   }
 

@@ -7,7 +7,6 @@ import { Keyboard } from "../../mars/devices/keyboard.ts";
 import type { Tool } from "../../mars/devices/tool.ts";
 import { contains } from "../../mars/memory-map.ts";
 import type { Guest } from "../../mars/services/guest.ts";
-import type { Service } from "../../mars/services/service.ts";
 import type { Surroundings } from "../../mars/surroundings.ts";
 import { hex } from "../../support/numerals.ts";
 import { HeldKeys } from "./brasilia-keys.ts";
@@ -97,16 +96,10 @@ class FrameDisplay implements Display {
 }
 
 /** FPGRARS has this built in. In Brasília's RARS it is part of the trap handler that a game includes. */
-export function fillingFrame(pixelBytes: PixelBytes): Service {
-  return {
-    name: "fill frame",
-    args: 2,
-    run(guest, colour, frame) {
-      const words = new Int32Array((WIDTH * HEIGHT * pixelBytes) / 4);
-      words.fill(pixelBytes === 1 ? Math.imul(colour & 0xff, 0x01010101) : colour);
-      guest.write(frameAddress(frame), new Uint8Array(words.buffer));
-    },
-  };
+export function fillFrame(guest: Guest, pixelBytes: PixelBytes, colour: number, frame: number): void {
+  const words = new Int32Array((WIDTH * HEIGHT * pixelBytes) / 4);
+  words.fill(pixelBytes === 1 ? Math.imul(colour & 0xff, 0x01010101) : colour);
+  guest.write(frameAddress(frame), new Uint8Array(words.buffer));
 }
 
 export function brasiliaSurroundings({ memory }: Guest, pixelBytes: PixelBytes): Surroundings {

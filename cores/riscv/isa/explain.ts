@@ -1,10 +1,9 @@
+import type { Code } from "../../mars/cpu/code.ts";
 import { Exit } from "../../mars/cpu/core.ts";
-import { Exception } from "../../mars/cpu/exception.ts";
 import { runFast } from "../../mars/cpu/fast-loop.ts";
 import { SIZE_NAMES } from "../../mars/cpu/memory.ts";
-import { explainService, rehearsalBus, show } from "../../mars/explain.ts";
+import { rehearsalBus, show } from "../../mars/explain.ts";
 import { doubleText, floatText } from "../../mars/java/print.ts";
-import type { ServiceConvention, Services } from "../../mars/services/service.ts";
 import { hex } from "../../support/numerals.ts";
 import { RiscvCore } from "../cpu/core.ts";
 import { csrAccess } from "../cpu/csrs.ts";
@@ -33,29 +32,21 @@ interface Trial {
 }
 
 /** What the next instruction will do. The results come from running it on a copy of the registers. */
-export function explain(processor: RiscvProcessor, services: Services, convention: ServiceConvention): string {
+export function explain(processor: RiscvProcessor, code: Code<InstructionForm>): string {
   const { core: before, memory } = processor;
   const { pc, registers } = before;
-  const code = memory.fetch(pc);
-  if (!code) return `there is no instruction at ${hex(pc, 8)}`;
   const [form, word] = [code.formAt(pc), code.instructionAt(pc)];
   if (!form) return `faults: ${illegalInstruction(word).message}`;
-  if (form.name === "ecall") return explainService(registers, services, convention);
   if (form.name === "uret") return `return from the handler to ${hex(registers[UEPC], 8)}`;
+  if (form.fields.includes("csr")) return explainCsr(processor, form, word);
+  if (form.category === "system") return form.summary.replace(/^./, (first) => first.toLowerCase());
 
   const after = new RiscvCore(before.tiesAway);
   after.registers.set(registers);
   after.pc = pc;
   const operation = operationOf(form);
-  try {
-    if (form.fields.includes("csr")) return explainCsr(processor, form, word);
-    if (form.category === "system") return form.summary.replace(/^./, (first) => first.toLowerCase());
-    if (operation) operation(after, word, rehearsalBus(memory));
-    else runFast(after, code, memory.pages, 1);
-  } catch (thrown) {
-    if (thrown instanceof Exception) return `faults: ${thrown.message}`;
-    throw thrown;
-  }
+  if (operation) operation(after, word, rehearsalBus(memory));
+  else runFast(after, code, memory.pages, 1);
   const trial = { form, word, before, after };
   if (form.category === "load" || form.category === "store") return explainAccess(trial);
   return form.flow === "next" ? explainResult(trial) : explainJump(trial);

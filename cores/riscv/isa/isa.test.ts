@@ -1,5 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { explainNext } from "../../mars/explain.ts";
+import { ECALLS } from "../machine.ts";
 import { buildWithGnu, skipWithoutTools, TEXT } from "../testing/gnu.ts";
 import { bareProcessor } from "../testing/processor.ts";
 import { COMPRESSED, expand, findCompressed } from "./compressed.ts";
@@ -93,5 +95,5 @@ it.each([
   const processor = bareProcessor(new Uint8Array(Int32Array.of(word).buffer));
   processor.setRegister("t0", 5);
   processor.setRegister("t1", -3);
-  expect(explain(processor, {}, undefined)).toBe(text);
+  expect(explainNext({ processor, convention: ECALLS, explain }, {})).toBe(text);
 });

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { build } from "../../testing/start.ts";
-import { mips } from "../backend.ts";
-import { boot, registers, run } from "../testing/run.ts";
+import { build } from "../testing/start.ts";
+import { mips } from "./backend.ts";
+import { boot, registers, run } from "./testing/run.ts";
 
 const HANDLER = ".ktext 0x80000180; mfc0 $s0, $13; addi $s1, $s1, 1; mtc0 $zero, $13; eret";
 

@@ -1,10 +1,10 @@
 import { describe, expect, it } from "vitest";
-import { readBitmapComments } from "../../mars/devices/bitmap-comments.ts";
-import { LAYOUTS } from "../../mars/memory-map.ts";
-import { build } from "../../testing/start.ts";
-import { mips } from "../backend.ts";
-import { boot, registers, run, warnings } from "../testing/run.ts";
-import { squaresOf } from "../tetris/state.ts";
+import { readBitmapComments } from "../mars/devices/bitmap-comments.ts";
+import { LAYOUTS } from "../mars/memory-map.ts";
+import { build } from "../testing/start.ts";
+import { mips } from "./backend.ts";
+import { boot, registers, run, warnings } from "./testing/run.ts";
+import { squaresOf } from "./tetris/state.ts";
 
 const call = (number, ...args) =>
   [...args.map((value, at) => `li $a${at}, ${value}`), `li $v0, ${number}; syscall`].join("; ");

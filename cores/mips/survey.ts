@@ -1,12 +1,12 @@
-import type { Assembly } from "../../backend.ts";
-import type { HostPick } from "../../mars/choose-host.ts";
-import { contains, type MemoryLayout } from "../../mars/memory-map.ts";
-import { Survey } from "../../mars/survey.ts";
-import { signed } from "../../support/numerals.ts";
-import { listOf } from "../../support/suggest.ts";
-import { findInstruction, type InstructionForm, readField } from "../isa/instructions.ts";
-import { Register } from "../isa/registers.ts";
-import { isTetrisService } from "../tetris/services.ts";
+import type { Assembly } from "../backend.ts";
+import type { HostPick } from "../mars/choose-host.ts";
+import { contains, type MemoryLayout } from "../mars/memory-map.ts";
+import { Survey } from "../mars/survey.ts";
+import { signed } from "../support/numerals.ts";
+import { listOf } from "../support/suggest.ts";
+import { findInstruction, type InstructionForm, readField } from "./isa/instructions.ts";
+import { Register } from "./isa/registers.ts";
+import { isTetrisService } from "./tetris/services.ts";
 
 const OPEN_FILE = 13;
 const OPEN_GAME = 100;

@@ -1,10 +1,11 @@
 import type { Architecture, MemoryRegion } from "../architecture.ts";
+import { MARS_LEXER } from "./assembler/literals.ts";
 import type { AddressRange, MemoryLayout } from "./memory-map.ts";
 
 type Shared = "unitBits" | "addressBits" | "wordUnits" | "programCounter" | "regions" | "unitDirective" | "commentMark";
 
 /** What the descriptions of MIPS and RISC-V have in common. */
-export function sharedArchitecture(layout: MemoryLayout): Pick<Architecture, Shared> {
+export function sharedArchitecture(layout: MemoryLayout): Pick<Architecture, Shared | "lexer"> {
   return {
     unitBits: 8,
     addressBits: 32,
@@ -13,6 +14,7 @@ export function sharedArchitecture(layout: MemoryLayout): Pick<Architecture, Sha
     regions: regionsOf(layout),
     unitDirective: ".byte",
     commentMark: "#",
+    lexer: MARS_LEXER,
   };
 }
 
