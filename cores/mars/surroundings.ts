@@ -4,10 +4,9 @@ import { blankScreenClues } from "./blank-screen.ts";
 import { BitmapDisplay, type BitmapSettings } from "./devices/bitmap-display.ts";
 import { LabCounter, LabKeypad } from "./devices/digital-lab.ts";
 import { Keyboard } from "./devices/keyboard.ts";
-import { LabDigits, LabDisplay } from "./devices/lab-display.ts";
+import { LabDisplay, labDigits } from "./devices/lab-display.ts";
 import { TerminalDisplay } from "./devices/terminal-display.ts";
 import { TextDisplay } from "./devices/text-display.ts";
-import { screenOf, type TextScreen } from "./devices/text-screen.ts";
 import { Timer } from "./devices/timer.ts";
 import type { Tool } from "./devices/tool.ts";
 import { contains } from "./memory-map.ts";
@@ -46,26 +45,15 @@ export function commonSurroundings(guest: Guest, host: CommonHost, settings: Too
   const covered = host === "bitmap" && contains(memory.layout.devices, settings.bitmap.baseAddress);
   const textDisplay = host === "console" || covered ? undefined : new TextDisplay(guest);
   if (textDisplay) tools.push(textDisplay);
-  const [digits, keypad] = [new LabDigits(memory), new LabKeypad(memory)];
-  if (host === "lab" || settings.digitalLab) tools.push(digits, keypad, new LabCounter(guest));
+  const keypad = new LabKeypad(memory);
+  if (host === "lab" || settings.digitalLab) tools.push(labDigits(memory), keypad, new LabCounter(guest));
   if (settings.timer) tools.push(new Timer(guest));
 
   const shared = { tools, blankScreenClues: () => blankScreenClues(memory, host, settings.bitmap) };
-  if (host === "lab") return { ...shared, display: new LabDisplay(memory, digits, keypad) };
+  if (host === "lab") return { ...shared, display: new LabDisplay(memory, keypad) };
   if (host === "bitmap") {
     const display = new BitmapDisplay(memory, settings.bitmap, () => [...(textDisplay?.screen?.lines ?? [])]);
     return { ...shared, display, devices: () => [display.describe()] };
   }
-  return { ...shared, display: new TerminalDisplay(() => textDisplay?.screen, consoleScreen(guest)) };
-}
-
-/** The console's last lines, laid out again only when it has changed. */
-function consoleScreen({ console }: Guest): () => TextScreen {
-  let text = "";
-  let screen: TextScreen | undefined;
-  return () => {
-    if (!screen || console.text !== text) screen = screenOf(console.text);
-    text = console.text;
-    return screen;
-  };
+  return { ...shared, display: new TerminalDisplay(guest.console, textDisplay) };
 }

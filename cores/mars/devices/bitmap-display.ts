@@ -1,9 +1,9 @@
-import { type CellGrid, type Display, type PixelOrigin, packPixel } from "../../display.ts";
+import { type CellGrid, type PixelOrigin, packPixel } from "../../display.ts";
 import type { DeviceState } from "../../machine.ts";
 import { hex, hexDigits } from "../../support/numerals.ts";
 import type { Memory } from "../cpu/memory.ts";
 import { PAGE_BYTES } from "../cpu/pages.ts";
-import { Canvas } from "./canvas.ts";
+import { CanvasDisplay } from "./canvas.ts";
 
 /** Sizes are in pixels. */
 export interface BitmapSettings {
@@ -20,39 +20,28 @@ const COLOUR = 0xffffff;
  * MARS's Bitmap Display: a word of 0x00RRGGBB for each unit, row by row. It shows memory as it stands, where MARS shows
  * only what was stored after the tool was connected.
  */
-export class BitmapDisplay implements Display {
-  readonly width: number;
-  readonly height: number;
+export class BitmapDisplay extends CanvasDisplay {
   readonly grid: CellGrid;
   readonly text: () => string[];
   private readonly memory: Memory;
   private readonly base: number;
-  private readonly canvas: Canvas;
-  private changes = 0;
 
   constructor(memory: Memory, settings: BitmapSettings, text: () => string[]) {
     const { unitWidth, unitHeight, displayWidth, displayHeight, baseAddress } = settings;
-    const [columns, rows] = [displayWidth / unitWidth, displayHeight / unitHeight].map((count) =>
-      Math.max(1, count | 0),
-    );
+    const columns = Math.max(1, Math.floor(displayWidth / unitWidth));
+    const rows = Math.max(1, Math.floor(displayHeight / unitHeight));
+    super(columns * unitWidth, rows * unitHeight);
     this.memory = memory;
     this.base = (baseAddress & ~3) >>> 0;
     this.text = text;
-    this.width = columns * unitWidth;
-    this.height = rows * unitHeight;
-    this.canvas = new Canvas(this.width, this.height);
     const cell = (column: number, row: number): number => memory.peek(this.addressOf(column, row), 4) & COLOUR;
     this.grid = { columns, rows, left: 0, top: 0, cellWidth: unitWidth, cellHeight: unitHeight, cell };
   }
 
-  get pixels(): Uint8ClampedArray {
-    return this.canvas.pixels;
-  }
-
-  update(): number {
+  protected repaint(): boolean {
     const { columns, rows, cellWidth, cellHeight } = this.grid;
     const { pages } = this.memory;
-    const shown = this.canvas.words;
+    const shown = this.words;
     let changed = false;
     let address = this.base | 0;
     let index = pages.forReading(address) >> 2;
@@ -62,11 +51,11 @@ export class BitmapDisplay implements Display {
         if ((address & (PAGE_BYTES - 1)) === 0) index = pages.forReading(address) >> 2;
         const colour = pages.words[index] & COLOUR;
         if (shown[top * this.width + left] === packPixel(colour)) continue;
-        this.canvas.fill(left, top, cellWidth, cellHeight, colour);
+        this.fill(left, top, cellWidth, cellHeight, colour);
         changed = true;
       }
     }
-    return changed ? ++this.changes : this.changes;
+    return changed;
   }
 
   inspect(x: number, y: number): PixelOrigin | undefined {

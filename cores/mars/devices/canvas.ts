@@ -1,4 +1,4 @@
-import { packPixel } from "../../display.ts";
+import { type Display, packPixel } from "../../display.ts";
 import { GLYPH_PITCH, glyph } from "./font.ts";
 
 export interface Box {
@@ -11,7 +11,7 @@ export interface Box {
 /** Pixels to paint on, in 0xRRGGBB colours. Callers stay inside it. It takes no memory until it is used. */
 export class Canvas {
   readonly width: number;
-  private readonly height: number;
+  readonly height: number;
   private storage: { words: Uint32Array; pixels: Uint8ClampedArray } | undefined;
 
   constructor(width: number, height: number) {
@@ -59,6 +59,26 @@ export class Canvas {
       this.storage = { words, pixels: new Uint8ClampedArray(words.buffer) };
     }
     return this.storage;
+  }
+}
+
+/** A display that paints itself, and only when somebody looks. */
+export abstract class CanvasDisplay extends Canvas implements Display {
+  private changes = 0;
+  private look = "";
+
+  update(): number {
+    return this.repaint() ? ++this.changes : this.changes;
+  }
+
+  /** False if the picture was up to date. */
+  protected abstract repaint(): boolean;
+
+  /** `look` is a text that changes whenever the picture does. True if it is the same as at the last call. */
+  protected stillHas(look: string): boolean {
+    const same = look === this.look;
+    this.look = look;
+    return same;
   }
 }
 

@@ -1,8 +1,8 @@
-import type { CellGrid, Display, PixelOrigin } from "../../display.ts";
+import type { CellGrid, PixelOrigin } from "../../display.ts";
 import type { DeviceState } from "../../machine.ts";
 import { hex } from "../../support/numerals.ts";
 import type { Memory } from "../cpu/memory.ts";
-import { type Box, Canvas, contains } from "./canvas.ts";
+import { type Box, CanvasDisplay, contains } from "./canvas.ts";
 import { KEYPAD_KEYS, type LabKeypad, labAddress } from "./digital-lab.ts";
 import type { Tool } from "./tool.ts";
 
@@ -15,6 +15,7 @@ const KEY_EDGE = 0x0b0d15;
 const KEY_DOWN = 0x4fd45f;
 const LEGEND = 0xd5dcf5;
 
+const [WIDTH, HEIGHT] = [336, 160];
 const DIGITS = { left: 16, top: 16, width: 80, height: 128 };
 const KEYS = { left: 192, top: 16, pitch: 33, size: 29 };
 /** Bits 0 to 6 are the segments a to g, clockwise from the top and then the middle. Bit 7 is the point. */
@@ -37,88 +38,66 @@ const CHARACTERS: Readonly<Record<number, string | undefined>> = {
   39: "7", 103: "9", 64: "-", 0: " ",
 };
 
+/** Digit 0 is on the left. */
+function addressOf(memory: Memory, digit: number): number {
+  return labAddress(memory, digit === 0 ? "leftDigit" : "rightDigit");
+}
+
+function patternsIn(memory: Memory): number[] {
+  return [0, 1].map((digit) => memory.peek(addressOf(memory, digit), 1));
+}
+
+/** A pattern that is no hexadecimal digit reads as "?". */
+function textOf(patterns: readonly number[]): string {
+  return patterns.map((pattern) => (CHARACTERS[pattern & ~POINT] ?? "?") + (pattern & POINT ? "." : "")).join("");
+}
+
 /** The two digits, as the debugger lists them. */
-export class LabDigits implements Tool {
-  readonly name = "lab digits";
-  private readonly memory: Memory;
-
-  constructor(memory: Memory) {
-    this.memory = memory;
-  }
-
-  /** Digit 0 is on the left. */
-  address(digit: number): number {
-    return labAddress(this.memory, digit === 0 ? "leftDigit" : "rightDigit");
-  }
-
-  pattern(digit: number): number {
-    return this.memory.peek(this.address(digit), 1);
-  }
-
-  /** A pattern that is no hexadecimal digit reads as "?". */
-  text(): string {
-    const read = (pattern: number): string => (CHARACTERS[pattern & ~POINT] ?? "?") + (pattern & POINT ? "." : "");
-    return read(this.pattern(0)) + read(this.pattern(1));
-  }
-
-  describe(): DeviceState {
-    const values = { shows: this.text(), left: hex(this.pattern(0), 2), right: hex(this.pattern(1), 2) };
-    return { name: "Lab digits", values };
-  }
+export function labDigits(memory: Memory): Tool {
+  const describe = (): DeviceState => {
+    const [left, right] = patternsIn(memory);
+    return { name: "Lab digits", values: { shows: textOf([left, right]), left: hex(left, 2), right: hex(right, 2) } };
+  };
+  return { name: "lab digits", describe };
 }
 
 /** A picture of the Digital Lab Sim: the digits on the left and the keypad on the right. */
-export class LabDisplay implements Display {
-  readonly width = 336;
-  readonly height = 160;
+export class LabDisplay extends CanvasDisplay {
   readonly grid: CellGrid;
   private readonly memory: Memory;
-  private readonly digits: LabDigits;
   private readonly keypad: LabKeypad;
-  private readonly canvas = new Canvas(this.width, this.height);
-  private shown = "";
-  private changes = 0;
 
-  constructor(memory: Memory, digits: LabDigits, keypad: LabKeypad) {
+  constructor(memory: Memory, keypad: LabKeypad) {
+    super(WIDTH, HEIGHT);
     this.memory = memory;
-    this.digits = digits;
     this.keypad = keypad;
     const { left, top, width: cellWidth, height: cellHeight } = DIGITS;
-    this.grid = { columns: 2, rows: 1, left, top, cellWidth, cellHeight, cell: (column) => digits.pattern(column) };
+    this.grid = { columns: 2, rows: 1, left, top, cellWidth, cellHeight, cell: (digit) => patternsIn(memory)[digit] };
   }
 
-  get pixels(): Uint8ClampedArray {
-    return this.canvas.pixels;
-  }
-
-  update(): number {
-    const { canvas, digits, keypad } = this;
-    const look = `${digits.pattern(0)} ${digits.pattern(1)} ${keypad.pressed}`;
-    if (look === this.shown) return this.changes;
-    this.shown = look;
-    canvas.fill(0, 0, this.width, this.height, BOARD);
-    canvas.fill(DIGITS.left, DIGITS.top, 2 * DIGITS.width, DIGITS.height, WINDOW);
-    for (const digit of [0, 1]) {
+  protected repaint(): boolean {
+    const { pressed } = this.keypad;
+    const patterns = patternsIn(this.memory);
+    if (this.stillHas(`${patterns} ${pressed}`)) return false;
+    this.fill(0, 0, this.width, this.height, BOARD);
+    this.fill(DIGITS.left, DIGITS.top, 2 * DIGITS.width, DIGITS.height, WINDOW);
+    for (const [digit, pattern] of patterns.entries()) {
       for (const [bit, segment] of SEGMENTS.entries()) {
-        this.paintSegment(
-          DIGITS.left + digit * DIGITS.width,
-          segment,
-          (digits.pattern(digit) >> bit) & 1 ? LIT : UNLIT,
-        );
+        this.paintSegment(DIGITS.left + digit * DIGITS.width, segment, (pattern >> bit) & 1 ? LIT : UNLIT);
       }
     }
     for (const [index, legend] of [...KEYPAD_KEYS.toUpperCase()].entries()) {
       const { left, top, width, height } = keyBox(index);
-      const down = index === keypad.pressed;
-      canvas.fill(left, top, width, height, KEY_EDGE);
-      canvas.fill(left, top, width, height - 2, down ? KEY_DOWN : KEY);
-      canvas.writeCentred(legend, left + (width >> 1), top + 7, down ? WINDOW : LEGEND, 2);
+      const down = index === pressed;
+      this.fill(left, top, width, height, KEY_EDGE);
+      this.fill(left, top, width, height - 2, down ? KEY_DOWN : KEY);
+      this.writeCentred(legend, left + (width >> 1), top + 7, down ? WINDOW : LEGEND, 2);
     }
-    return ++this.changes;
+    return true;
   }
 
   text(): string[] {
-    return [this.digits.text()];
+    return [textOf(patternsIn(this.memory))];
   }
 
   inspect(x: number, y: number): PixelOrigin | undefined {
@@ -130,8 +109,8 @@ export class LabDisplay implements Display {
     const bit = SEGMENTS.findIndex((box) => contains(box, (x - DIGITS.left) % DIGITS.width, y - DIGITS.top));
     const facts: Record<string, string> = { digit: digit === 0 ? "left" : "right" };
     if (bit >= 0) facts.segment = `${SEGMENTS[bit].name} (bit ${bit})`;
-    const memory = [{ name: "segments", address: this.digits.address(digit), size: 1 }];
-    return { facts, memory, ...(bit >= 0 && { colour: () => (this.digits.pattern(digit) >> bit) & 1 }) };
+    const memory = [{ name: "segments", address: addressOf(this.memory, digit), size: 1 }];
+    return { facts, memory, ...(bit >= 0 && { colour: () => (patternsIn(this.memory)[digit] >> bit) & 1 }) };
   }
 
   /** A bar with pointed ends. */
@@ -140,8 +119,8 @@ export class LabDisplay implements Display {
     const [x, y] = [digitLeft + left, DIGITS.top + top];
     for (let line = 0; line < thickness; line++) {
       const inset = Math.abs(line - (thickness >> 1)) >> (width === height ? 1 : 0);
-      if (width >= height) this.canvas.fill(x + inset, y + line, width - 2 * inset, 1, colour);
-      else this.canvas.fill(x + line, y + inset, 1, height - 2 * inset, colour);
+      if (width >= height) this.fill(x + inset, y + line, width - 2 * inset, 1, colour);
+      else this.fill(x + line, y + inset, 1, height - 2 * inset, colour);
     }
   }
 }

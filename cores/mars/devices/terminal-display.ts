@@ -1,7 +1,9 @@
-import type { CellGrid, Display } from "../../display.ts";
-import { Canvas } from "./canvas.ts";
+import type { CellGrid } from "../../display.ts";
+import type { GuestConsole } from "../../guest-console.ts";
+import { CanvasDisplay } from "./canvas.ts";
 import { GLYPH_PITCH } from "./font.ts";
-import { SCREEN_COLUMNS, SCREEN_ROWS, type TextScreen } from "./text-screen.ts";
+import type { TextDisplay } from "./text-display.ts";
+import { SCREEN_COLUMNS, SCREEN_ROWS, screenOf, type TextScreen } from "./text-screen.ts";
 
 const MARGIN = 8;
 const LINE_HEIGHT = 10;
@@ -11,9 +13,7 @@ const CURSOR = 0x4fd45f;
 const SPACE = 32;
 
 /** A picture of a text screen: the program's own once it has one, and until then the console's. */
-export class TerminalDisplay implements Display {
-  readonly width = SCREEN_COLUMNS * GLYPH_PITCH + 2 * MARGIN;
-  readonly height = SCREEN_ROWS * LINE_HEIGHT + 2 * MARGIN;
+export class TerminalDisplay extends CanvasDisplay {
   readonly grid: CellGrid = {
     columns: SCREEN_COLUMNS,
     rows: SCREEN_ROWS,
@@ -23,37 +23,28 @@ export class TerminalDisplay implements Display {
     cellHeight: LINE_HEIGHT,
     cell: (column, row) => this.screen().lines[row].charCodeAt(column) || SPACE,
   };
-  private readonly ownScreen: () => TextScreen | undefined;
-  private readonly consoleScreen: () => TextScreen;
-  private readonly canvas = new Canvas(this.width, this.height);
-  private shown = "";
-  private changes = 0;
+  private readonly console: GuestConsole;
+  private readonly textDisplay: TextDisplay | undefined;
+  /** The console's last lines, laid out again only when its text has changed. */
+  private laidOut: { text: string; screen: TextScreen } | undefined;
 
-  constructor(ownScreen: () => TextScreen | undefined, consoleScreen: () => TextScreen) {
-    this.ownScreen = ownScreen;
-    this.consoleScreen = consoleScreen;
+  constructor(console: GuestConsole, textDisplay: TextDisplay | undefined) {
+    super(SCREEN_COLUMNS * GLYPH_PITCH + 2 * MARGIN, SCREEN_ROWS * LINE_HEIGHT + 2 * MARGIN);
+    this.console = console;
+    this.textDisplay = textDisplay;
   }
 
   get mirrorsConsole(): boolean {
-    return !this.ownScreen();
+    return !this.textDisplay?.screen;
   }
 
-  get pixels(): Uint8ClampedArray {
-    return this.canvas.pixels;
-  }
-
-  update(): number {
+  protected repaint(): boolean {
     const { lines, column, row } = this.screen();
-    const look = `${column} ${row} ${lines.join("\n")}`;
-    if (look === this.shown) return this.changes;
-    this.shown = look;
-    const { canvas } = this;
-    canvas.fill(0, 0, this.width, this.height, PAPER);
-    lines.forEach((line, index) => {
-      canvas.write(line, MARGIN, MARGIN + index * LINE_HEIGHT, INK);
-    });
-    canvas.fill(MARGIN + column * GLYPH_PITCH, MARGIN + row * LINE_HEIGHT + 7, GLYPH_PITCH - 1, 2, CURSOR);
-    return ++this.changes;
+    if (this.stillHas(`${column} ${row} ${lines.join("\n")}`)) return false;
+    this.fill(0, 0, this.width, this.height, PAPER);
+    for (const [index, line] of lines.entries()) this.write(line, MARGIN, MARGIN + index * LINE_HEIGHT, INK);
+    this.fill(MARGIN + column * GLYPH_PITCH, MARGIN + row * LINE_HEIGHT + 7, GLYPH_PITCH - 1, 2, CURSOR);
+    return true;
   }
 
   text(): string[] {
@@ -61,6 +52,9 @@ export class TerminalDisplay implements Display {
   }
 
   private screen(): TextScreen {
-    return this.ownScreen() ?? this.consoleScreen();
+    if (this.textDisplay?.screen) return this.textDisplay.screen;
+    const { text } = this.console;
+    if (this.laidOut?.text !== text) this.laidOut = { text, screen: screenOf(text) };
+    return this.laidOut.screen;
   }
 }

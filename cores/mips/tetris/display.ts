@@ -1,15 +1,13 @@
-import type { CellGrid, Display, PixelOrigin } from "../../display.ts";
-import { type Box, Canvas, contains } from "../../mars/devices/canvas.ts";
+import type { CellGrid, PixelOrigin } from "../../display.ts";
+import { type Box, CanvasDisplay, contains } from "../../mars/devices/canvas.ts";
 import { BANNER, FIELD, HEIGHT, NEXT, paintBackdrop, paintGame, SCORE, SQUARE, WIDTH } from "./picture.ts";
 import { BLOCK_NAMES, COLUMNS, cellAt, EMPTY, FALLING, FLOOR, ROWS, type TetrisState } from "./state.ts";
 
 /** It is painted once, and serves every machine. */
 let backdrop: Uint32Array | undefined;
 
-/** The Tetris host's screen. Nothing is painted until somebody looks. */
-export class TetrisDisplay implements Display {
-  readonly width = WIDTH;
-  readonly height = HEIGHT;
+/** The Tetris host's screen. */
+export class TetrisDisplay extends CanvasDisplay {
   readonly grid: CellGrid = {
     columns: COLUMNS,
     rows: ROWS,
@@ -20,30 +18,23 @@ export class TetrisDisplay implements Display {
     cell: (column, row) => cellAt(this.game(), row * COLUMNS + column),
   };
   private readonly game: () => TetrisState;
-  private readonly canvas = new Canvas(WIDTH, HEIGHT);
-  private shown = "";
-  private changes = 0;
 
   constructor(game: () => TetrisState) {
+    super(WIDTH, HEIGHT);
     this.game = game;
   }
 
-  get pixels(): Uint8ClampedArray {
-    return this.canvas.pixels;
-  }
-
-  update(): number {
+  protected repaint(): boolean {
     const game = this.game();
     const look = [game.field.join(""), game.falling, game.current, game.next, game.score, game.over].join();
-    if (look === this.shown) return this.changes;
-    this.shown = look;
+    if (this.stillHas(look)) return false;
     if (!backdrop) {
-      paintBackdrop(this.canvas);
-      backdrop = this.canvas.words.slice();
+      paintBackdrop(this);
+      backdrop = this.words.slice();
     }
-    this.canvas.words.set(backdrop);
-    paintGame(this.canvas, game);
-    return ++this.changes;
+    this.words.set(backdrop);
+    paintGame(this, game);
+    return true;
   }
 
   text(): string[] {

@@ -44,13 +44,8 @@ export function paintGame(canvas: Canvas, game: TetrisState): void {
   const score = String(Math.min(game.score, 999_999)).padStart(4, "0");
   const scoreLeft = middleOf(SCORE) - (score.length * GLYPH_PITCH - 1);
   canvas.write(score, scoreLeft, SCORE.top + 26, blend(PANEL, EDGE, 0.6), 2);
-  canvas.write(
-    score.replace(/^0+(?=\d)/, (zeros) => " ".repeat(zeros.length)),
-    scoreLeft,
-    SCORE.top + 26,
-    WHITE,
-    2,
-  );
+  const withoutZeros = score.replace(/^0+(?=\d)/, (zeros) => " ".repeat(zeros.length));
+  canvas.write(withoutZeros, scoreLeft, SCORE.top + 26, WHITE, 2);
 
   if (!game.over) return;
   paintFrame(canvas, BANNER, BLOCK_COLOURS[6]);
@@ -128,7 +123,7 @@ function paintSquare(canvas: Canvas, left: number, top: number, size: number, co
   canvas.fill(left, top, size - 1, size - 1, blend(colour, NIGHT, 0.26));
   canvas.fill(left, top, size - 2, size - 2, blend(colour, WHITE, 0.45));
   canvas.fill(left + 1, top + 1, size - 3, size - 3, colour);
-  if (size >= SQUARE) canvas.fill(left + 2, top + 2, 2, 1, blend(colour, WHITE, 0.75));
+  canvas.fill(left + 2, top + 2, 2, 1, blend(colour, WHITE, 0.75));
 }
 
 function middleOf(box: Box): number {

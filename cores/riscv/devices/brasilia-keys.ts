@@ -26,32 +26,25 @@ const SCAN_CODES = new Map<string, number>([
   ),
 ]);
 
-export class HeldKeys implements Tool {
-  readonly name = "held keys";
-  private readonly memory: Memory;
+export function heldKeys(memory: Memory): Tool {
+  return { name: "held keys", setKey: (key, down) => setKey(memory, key, down) };
+}
 
-  constructor(memory: Memory) {
-    this.memory = memory;
-  }
+function setKey(memory: Memory, key: string, down: boolean): void {
+  const [character, code] = [characterOf(key), SCAN_CODES.get(key)];
+  if (character === undefined || code === undefined) return;
+  if (down) memory.poke(HELD_KEY + 4, 4, character);
+  if (memory.peek(HELD_KEY + 4, 4) === character) memory.poke(HELD_KEY, 4, down ? 1 : 0);
 
-  setKey(key: string, down: boolean): void {
-    const { memory } = this;
-    const [character, code] = [characterOf(key), SCAN_CODES.get(key)];
-    if (character === undefined || code === undefined) return;
-    if (down) memory.poke(HELD_KEY + 4, 4, character);
-    if (memory.peek(HELD_KEY + 4, 4) === character) memory.poke(HELD_KEY, 4, down ? 1 : 0);
+  const [address, bit] = [KEY_MAP + (code >> 3), 1 << (code & 7)];
+  const others = memory.peek(address, 1) & ~bit;
+  memory.poke(address, 1, down ? others | bit : others);
+  if (!down) record(memory, RELEASE);
+  record(memory, code);
+}
 
-    const [address, bit] = [KEY_MAP + (code >> 3), 1 << (code & 7)];
-    const others = memory.peek(address, 1) & ~bit;
-    memory.poke(address, 1, down ? others | bit : others);
-    if (!down) this.record(RELEASE);
-    this.record(code);
-  }
-
-  private record(code: number): void {
-    const { memory } = this;
-    const newer = memory.peek(RECENT_CODES, 4);
-    memory.poke(RECENT_CODES + 4, 4, (memory.peek(RECENT_CODES + 4, 4) << 8) | (newer >>> 24));
-    memory.poke(RECENT_CODES, 4, (newer << 8) | code);
-  }
+function record(memory: Memory, code: number): void {
+  const newer = memory.peek(RECENT_CODES, 4);
+  memory.poke(RECENT_CODES + 4, 4, (memory.peek(RECENT_CODES + 4, 4) << 8) | (newer >>> 24));
+  memory.poke(RECENT_CODES, 4, (newer << 8) | code);
 }

@@ -1,15 +1,15 @@
 /** The University of Brasília's two frames of 320 x 240 and its keyboard, as in its RARS and in FPGRARS. */
-import { type CellGrid, type Display, type PixelOrigin, packPixel } from "../../display.ts";
+import { type CellGrid, type PixelOrigin, packPixel } from "../../display.ts";
 import type { Memory } from "../../mars/cpu/memory.ts";
 import { PAGE_BYTES } from "../../mars/cpu/pages.ts";
-import { Canvas } from "../../mars/devices/canvas.ts";
+import { CanvasDisplay } from "../../mars/devices/canvas.ts";
 import { Keyboard } from "../../mars/devices/keyboard.ts";
 import type { Tool } from "../../mars/devices/tool.ts";
 import { contains } from "../../mars/memory-map.ts";
 import type { Guest } from "../../mars/services/guest.ts";
 import type { Surroundings } from "../../mars/surroundings.ts";
 import { hex } from "../../support/numerals.ts";
-import { HeldKeys } from "./brasilia-keys.ts";
+import { heldKeys } from "./brasilia-keys.ts";
 
 const [WIDTH, HEIGHT] = [320, 240];
 const FRAMES = { start: 0xff000000, end: 0xff200000 };
@@ -29,24 +29,17 @@ function frameAddress(frame: number): number {
   return FRAMES.start + (frame & 1) * FRAME_DISTANCE;
 }
 
-class FrameDisplay implements Display {
-  readonly width = WIDTH;
-  readonly height = HEIGHT;
+class FrameDisplay extends CanvasDisplay {
   readonly grid: CellGrid;
   private readonly memory: Memory;
   private readonly pixelBytes: PixelBytes;
-  private readonly canvas = new Canvas(WIDTH, HEIGHT);
-  private changes = 0;
 
   constructor(memory: Memory, pixelBytes: PixelBytes) {
+    super(WIDTH, HEIGHT);
     this.memory = memory;
     this.pixelBytes = pixelBytes;
     const cell = (x: number, y: number): number => memory.peek(this.addressOf(x, y), pixelBytes) & 0xffffff;
     this.grid = { columns: WIDTH, rows: HEIGHT, left: 0, top: 0, cellWidth: 1, cellHeight: 1, cell };
-  }
-
-  get pixels(): Uint8ClampedArray {
-    return this.canvas.pixels;
   }
 
   /** The one that is shown. */
@@ -54,10 +47,9 @@ class FrameDisplay implements Display {
     return this.memory.peek(FRAME_SELECT, 1) & 1;
   }
 
-  update(): number {
-    const { pixelBytes } = this;
+  protected repaint(): boolean {
+    const { pixelBytes, words } = this;
     const { pages } = this.memory;
-    const { words } = this.canvas;
     const base = this.addressOf(0, 0);
     let changed = false;
     for (let at = 0, index = 0; at < words.length; at++, index += pixelBytes) {
@@ -66,7 +58,7 @@ class FrameDisplay implements Display {
       changed ||= words[at] !== pixel;
       words[at] = pixel;
     }
-    return changed ? ++this.changes : this.changes;
+    return changed;
   }
 
   inspect(x: number, y: number): PixelOrigin | undefined {
@@ -118,7 +110,7 @@ export function brasiliaSurroundings({ memory }: Guest, pixelBytes: PixelBytes):
   const display = new FrameDisplay(memory, pixelBytes);
   return {
     display,
-    tools: [new Keyboard(memory, KEYBOARD), new HeldKeys(memory), ...(pixelBytes === 1 ? [transparency] : [])],
+    tools: [new Keyboard(memory, KEYBOARD), heldKeys(memory), ...(pixelBytes === 1 ? [transparency] : [])],
     devices: () => [
       { name: "Frames", values: { shown: `${display.frame}, at ${hex(frameAddress(display.frame), 8)}` } },
     ],
