@@ -181,7 +181,11 @@ export class MarsMachine implements Machine {
     this.memory.restore(state.memory);
     this.guest.restore(state.guest);
     this.console.restore(state.console);
-    for (const [index, saved] of state.tools.entries()) if (saved) this.tools[index].restore?.(saved);
+    for (const [index, tool] of this.tools.entries()) {
+      const saved = state.tools[index];
+      if (saved && tool.restore) tool.restore(saved);
+      else Object.assign(tool, saved);
+    }
     if (state.host) this.surroundings.restore?.(state.host);
   }
 

@@ -17,13 +17,6 @@ export function labAddress(memory: Memory, register: keyof typeof LAB_REGISTERS)
   return memory.layout.devices.start + LAB_REGISTERS[register];
 }
 
-interface KeypadState {
-  pressed: number | undefined;
-  held: boolean;
-  seen: boolean;
-  interrupting: boolean;
-}
-
 /**
  * The program writes one row's bit, and reads back that bit and the column's if a key of the row is down. In MARS a
  * click holds a key until the next click. Here a key that was let go stays down until a scan has found it.
@@ -92,16 +85,9 @@ export class LabKeypad implements Tool {
     return { name: "Lab keypad", values };
   }
 
-  snapshot(): KeypadState {
+  snapshot(): object {
     const { pressed, held, seen, interrupting } = this;
     return { pressed, held, seen, interrupting };
-  }
-
-  restore(state: KeypadState): void {
-    this.pressed = state.pressed;
-    this.held = state.held;
-    this.seen = state.seen;
-    this.interrupting = state.interrupting;
   }
 
   private scan(): void {
@@ -111,11 +97,6 @@ export class LabKeypad implements Tool {
     const found = pressed !== undefined && rowBit === 1 << (pressed >> 2);
     memory.poke(labAddress(memory, "key"), 1, found ? rowBit | (16 << (pressed & 3)) : 0);
   }
-}
-
-interface CounterState {
-  dueAt: number | undefined;
-  interrupting: boolean;
 }
 
 /** While its byte is not 0, it interrupts every 30 instructions. As in MARS, a tick that comes inside a handler is lost. */
@@ -161,12 +142,7 @@ export class LabCounter implements Tool {
     return { name: "Lab counter", values: { interrupt } };
   }
 
-  snapshot(): CounterState {
+  snapshot(): object {
     return { dueAt: this.dueAt, interrupting: this.interrupting };
-  }
-
-  restore({ dueAt, interrupting }: CounterState): void {
-    this.dueAt = dueAt;
-    this.interrupting = interrupting;
   }
 }

@@ -27,11 +27,6 @@ export function characterOf(key: string): number | undefined {
   return key.length === 1 ? key.charCodeAt(0) : NAMED_KEYS[key];
 }
 
-interface KeyboardState {
-  awaitsLoad: boolean;
-  interrupting: boolean;
-}
-
 /**
  * The receiver of MARS's Keyboard and Display MMIO Simulator: no queue, and no key-up. Until a key is pressed its
  * registers are plain memory. MARS loses the interrupt of a key that comes while interrupts are off; we hold it until
@@ -88,13 +83,8 @@ export class Keyboard implements Tool {
     return { name: "Keyboard", values };
   }
 
-  snapshot(): KeyboardState {
+  snapshot(): object {
     return { awaitsLoad: this.awaitsLoad, interrupting: this.interrupting };
-  }
-
-  restore(state: KeyboardState): void {
-    this.awaitsLoad = state.awaitsLoad;
-    this.interrupting = state.interrupting;
   }
 }
 

@@ -77,8 +77,7 @@ export class TextDisplay implements Tool {
   restore({ readyAt, interrupting, screen }: TextDisplayState): void {
     this.readyAt = readyAt;
     this.interrupting = interrupting;
-    this.screen = screen && new TextScreen();
-    if (screen) this.screen?.restore(screen);
+    this.screen = screen && TextScreen.from(screen);
   }
 
   private send(word: number): void {

@@ -2,11 +2,7 @@ export const SCREEN_COLUMNS = 80;
 export const SCREEN_ROWS = 24;
 const TAB_STOP = 8;
 
-export interface TextScreenState {
-  lines: string[];
-  column: number;
-  row: number;
-}
+export type TextScreenState = Pick<TextScreen, "lines" | "column" | "row">;
 
 /** Characters on a screen that wraps and scrolls. */
 export class TextScreen {
@@ -41,10 +37,8 @@ export class TextScreen {
     return { lines: [...this.lines], column: this.column, row: this.row };
   }
 
-  restore({ lines, column, row }: TextScreenState): void {
-    this.lines = [...lines];
-    this.column = column;
-    this.row = row;
+  static from(state: TextScreenState): TextScreen {
+    return Object.assign(new TextScreen(), state, { lines: [...state.lines] });
   }
 
   private newLine(): void {

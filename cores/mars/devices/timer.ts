@@ -5,10 +5,6 @@ import type { Tool } from "./tool.ts";
 /** From the start of the devices. Each register is 64 bits, low word first. */
 export const TIMER_REGISTERS = { time: 0x18, compare: 0x20, end: 0x28 } as const;
 
-interface TimerState {
-  dueAt: number | undefined;
-}
-
 /** RARS's Timer Tool: milliseconds since power-on, and a value to compare them with. Each write to that arms one interrupt. */
 export class Timer implements Tool {
   readonly name = "timer";
@@ -60,12 +56,8 @@ export class Timer implements Tool {
     return { name: "Timer", values: { time: `${this.guest.milliseconds} ms`, interrupt } };
   }
 
-  snapshot(): TimerState {
+  snapshot(): object {
     return { dueAt: this.dueAt };
-  }
-
-  restore({ dueAt }: TimerState): void {
-    this.dueAt = dueAt;
   }
 
   private compareMs(): number {

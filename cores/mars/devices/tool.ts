@@ -21,5 +21,6 @@ export interface Tool extends Device {
   describe?(): DeviceState;
   /** Only what memory does not hold. */
   snapshot?(): object;
+  /** Without it, the fields of the snapshot are copied back into the tool. */
   restore?(state: object): void;
 }

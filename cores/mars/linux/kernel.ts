@@ -8,16 +8,12 @@ import type { LinuxMemory } from "./memory.ts";
 /** After that many, glibc's `malloc` grows the heap instead. */
 const MOST_MAPPINGS = 256;
 
-interface State {
-  /** Highest first. They are taken from the top of the heap's range, and the heap grows from its bottom. */
-  mappings: readonly AddressRange[];
-}
-
 export class Kernel implements Tool {
   readonly name = "Linux";
   readonly guest: Guest;
   private readonly memory: LinuxMemory<unknown>;
-  private state: State = { mappings: [] };
+  /** Highest first. They are taken from the top of the heap's range, and the heap grows from its bottom. */
+  private mappings: readonly AddressRange[] = [];
 
   constructor(guest: Guest, memory: LinuxMemory<unknown>) {
     this.guest = guest;
@@ -28,7 +24,7 @@ export class Kernel implements Tool {
   moveHeapEnd(end: number): number {
     const { guest } = this;
     const { data } = this.memory.layout;
-    if (end < data.start || end > (this.state.mappings.at(-1)?.start ?? data.end)) return guest.heapEnd;
+    if (end < data.start || end > (this.mappings.at(-1)?.start ?? data.end)) return guest.heapEnd;
     // `calloc` counts on new memory being zero.
     this.release(end, guest.heapEnd);
     guest.heapEnd = end;
@@ -37,30 +33,25 @@ export class Kernel implements Tool {
 
   /** The address of `size` bytes of zeros, if there is room. */
   map(size: number): number | undefined {
-    const { mappings } = this.state;
+    const { mappings } = this;
     const whole = Math.ceil(size / PAGE_BYTES) * PAGE_BYTES;
     const tops = [this.memory.layout.data.end, ...mappings.map(({ start }) => start)];
     const index = tops.findIndex((top, at) => top - whole >= (mappings[at]?.end ?? this.guest.heapEnd));
     if (index < 0 || mappings.length >= MOST_MAPPINGS) return undefined;
     const start = tops[index] - whole;
-    this.state = { mappings: mappings.toSpliced(index, 0, { start, end: tops[index] }) };
+    this.mappings = mappings.toSpliced(index, 0, { start, end: tops[index] });
     return start;
   }
 
   /** It frees only the mappings that lie wholly in the range. */
   unmap(address: number, size: number): void {
-    const { mappings } = this.state;
-    const freed = mappings.filter(({ start, end }) => start >= address && end < address + size + PAGE_BYTES);
+    const freed = this.mappings.filter(({ start, end }) => start >= address && end < address + size + PAGE_BYTES);
     for (const { start, end } of freed) this.release(start, end);
-    this.state = { mappings: mappings.filter((each) => !freed.includes(each)) };
+    this.mappings = this.mappings.filter((each) => !freed.includes(each));
   }
 
-  snapshot(): State {
-    return this.state;
-  }
-
-  restore(state: State): void {
-    this.state = state;
+  snapshot(): object {
+    return { mappings: this.mappings };
   }
 
   /** It costs cycles for each page, so that no loop of these can stall the host. */

@@ -38,7 +38,9 @@ export class Semihosting implements Tool {
   readonly name = "semihosting";
   private readonly kernel: Kernel;
   private readonly args: readonly string[];
-  private state = { errno: 0, featuresRead: 0, readsAtEnd: 0 };
+  private errno = 0;
+  private featuresRead = 0;
+  private readsAtEnd = 0;
 
   constructor(kernel: Kernel, args: readonly string[]) {
     this.kernel = kernel;
@@ -56,11 +58,7 @@ export class Semihosting implements Tool {
   }
 
   snapshot(): object {
-    return { ...this.state };
-  }
-
-  restore(state: Semihosting["state"]): void {
-    this.state = { ...state };
+    return { errno: this.errno, featuresRead: this.featuresRead, readsAtEnd: this.readsAtEnd };
   }
 
   private carryOut(op: number, block: number): number {
@@ -89,7 +87,7 @@ export class Semihosting implements Tool {
       case Op.time: return Math.floor(guest.milliseconds / 1000);
       case Op.elapsed: return writeWords(guest, block, [ticks, ticks / 2 ** 32]);
       case Op.tickRate: return TICKS_PER_SECOND;
-      case Op.errno: return this.state.errno;
+      case Op.errno: return this.errno;
       case Op.commandLine: return this.commandLine(block, arg(0), arg(1));
       case Op.exit: kernel.guest.endProcess(block === NORMAL_EXIT ? 0 : 1); return 0;
       case Op.exitWithCode: kernel.guest.endProcess(arg(0) === NORMAL_EXIT ? arg(1) : 1); return 0;
@@ -98,7 +96,7 @@ export class Semihosting implements Tool {
   }
 
   private checked(result: number): number {
-    if (result < 0) this.state.errno = -result;
+    if (result < 0) this.errno = -result;
     return Math.max(-1, result);
   }
 
@@ -107,7 +105,7 @@ export class Semihosting implements Tool {
     const both = (mode & 2) !== 0;
     if (path === ":tt") return mode >> 2;
     if (path === FEATURES.name) {
-      this.state.featuresRead = 0;
+      this.featuresRead = 0;
       return FEATURES.descriptor;
     }
     const writes = ([both ? "over" : undefined, "afresh", "at end"] as const)[mode >> 2];
@@ -116,8 +114,8 @@ export class Semihosting implements Tool {
 
   private read(descriptor: number, buffer: number, count: number): number {
     if (descriptor !== FEATURES.descriptor) return readInto(this.kernel, descriptor, buffer, count);
-    const bytes = FEATURES.bytes.subarray(this.state.featuresRead, this.state.featuresRead + Math.max(0, count));
-    this.state.featuresRead += bytes.length;
+    const bytes = FEATURES.bytes.subarray(this.featuresRead, this.featuresRead + Math.max(0, count));
+    this.featuresRead += bytes.length;
     this.kernel.guest.write(buffer, bytes);
     return bytes.length;
   }
@@ -126,7 +124,7 @@ export class Semihosting implements Tool {
   private readCharacter(): number {
     const [byte] = read(this.kernel.guest, 0, 1);
     if (typeof byte === "number") return byte;
-    if (++this.state.readsAtEnd <= MOST_READS_AT_END) return -1;
+    if (++this.readsAtEnd <= MOST_READS_AT_END) return -1;
     const hint =
       "with `--oslib=semihost`, `getchar` never gives `EOF`; build with Linux's system calls, as docs/c.md shows";
     throw new Exception("syscall", "the program keeps reading after the end of its input", hint);
