@@ -70,10 +70,9 @@ export function startLinux(program: LoadedProgram, architecture: Architecture, s
     services: RARS_SERVICES,
     handlerHint: "put its address in `utvec`",
     surround(guest) {
-      const kernel = new Kernel(guest, memory);
-      const semihosting = new Semihosting(kernel, program.arguments);
+      const semihosting = new Semihosting(guest, program.arguments);
       processor.semihost = () => semihosting.serve();
-      const surroundings = linuxSurroundings(kernel, program, ABI);
+      const surroundings = linuxSurroundings(new Kernel(guest, memory), program, ABI);
       return { ...surroundings, tools: [...surroundings.tools, semihosting] };
     },
     explain,

@@ -1,6 +1,7 @@
 import { SourceError } from "../../asm/diagnostics.ts";
 import { Lexer } from "../../asm/lexer.ts";
 import type { Token } from "../../asm/tokens.ts";
+import { bytesOfCharacters } from "../services/characters.ts";
 import type { Item } from "./item.ts";
 import type { Warn } from "./syntax.ts";
 
@@ -77,7 +78,7 @@ export function parseReal(text: string): number | undefined {
 }
 
 /** One byte for each character. `warn` hears of whatever MARS loses without a word. */
-export function marsString({ text }: Token, warn: Warn): number[] {
+export function marsString({ text }: Token, warn: Warn): Uint8Array {
   const closed = isClosed(text);
   // MARS leaves out the last character whatever it is, unless a backslash has already claimed it.
   const endsInEscape = !closed && isClosed(`${text}"`) && !isClosed(`${text.slice(0, -1)}"`);
@@ -86,8 +87,7 @@ export function marsString({ text }: Token, warn: Warn): number[] {
     warn(`this string has no closing quote${endsInEscape ? "" : ", so its last character is lost"}`, 'end it with `"`');
   const wide = /[^\0-\xff]/u.exec(body)?.[0];
   if (wide) warn(`only the low byte of \`${wide}\` is stored`, "a string holds one byte for each character");
-  const characters = replaceEscapes(body, warn);
-  return Array.from({ length: characters.length }, (_, at) => characters.charCodeAt(at));
+  return bytesOfCharacters(replaceEscapes(body, warn));
 }
 
 export function replaceEscapes(body: string, warn: Warn): string {

@@ -1,5 +1,7 @@
 /** One call of a routine: its arguments, its result and the library's variables. Text has a character for each byte. */
+
 import type { Precision } from "../cpu/core.ts";
+import { bytesOfCharacters, charactersOf } from "../services/characters.ts";
 import type { Guest } from "../services/guest.ts";
 import { type LinkedLibrary, VARIABLES } from "./contents.ts";
 
@@ -27,16 +29,8 @@ export type Routines = Record<string, Routine>;
 
 const bits = new DataView(new ArrayBuffer(8));
 
-export function bytesOfCharacters(text: string): Uint8Array {
-  const bytes = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-  return bytes;
-}
-
-export function charactersOf(bytes: Uint8Array): string {
-  let text = "";
-  for (const byte of bytes) text += String.fromCharCode(byte);
-  return text;
+export function bytesOfInteger(value: number | bigint, size: number): Uint8Array {
+  return new Uint8Array(BigInt64Array.of(BigInt(value)).buffer, 0, size);
 }
 
 export function bytesOfReal(value: number, precision: Precision): Uint8Array {
@@ -138,7 +132,7 @@ export class Call {
   }
 
   storeInteger(address: number, value: number | bigint, size = 4): void {
-    this.store(address, new Uint8Array(BigInt64Array.of(BigInt(value)).buffer, 0, size));
+    this.store(address, bytesOfInteger(value, size));
   }
 
   give(result: number | bigint | boolean): void {

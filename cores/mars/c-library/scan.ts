@@ -1,5 +1,6 @@
 /** How `scanf`, `strtol` and `strtod` read. */
-import { bytesOfCharacters, bytesOfReal, type Call } from "./call.ts";
+import { bytesOfCharacters } from "../services/characters.ts";
+import { bytesOfInteger, bytesOfReal, type Call } from "./call.ts";
 import { INTEGER_BYTES } from "./format.ts";
 
 export const EOF = -1;
@@ -75,7 +76,7 @@ export function scan(call: Call, input: Input): number {
     if (radix !== undefined || letter === "n") {
       const [value, length] =
         radix === undefined ? [taken, 1] : leadingInteger(takeNumber(most, INTEGER_STARTS[radix]), radix);
-      return length ? new Uint8Array(BigInt64Array.of(BigInt(value)).buffer, 0, INTEGER_BYTES[size] ?? 4) : undefined;
+      return length ? bytesOfInteger(value, INTEGER_BYTES[size] ?? 4) : undefined;
     }
     if (/[aefg]/i.test(letter) && letter.length === 1) {
       const [value, length] = leadingReal(takeNumber(most, REAL_START));

@@ -96,12 +96,10 @@ function processRoutines(): Routines {
   const failed = (condition: string, file: string, line: number): never =>
     abort(`the assertion \`${condition}\` on line ${line} of ${file} failed`);
   const exit: Routine = (call) => call.guest.endProcess(call.int());
-  const setjmp: Routine = (call) =>
-    writeWords(
-      call.guest,
-      call.int(),
-      call.keptRegisters.map((slot) => call.guest.registers[slot]),
-    );
+  const setjmp: Routine = (call) => {
+    const words = call.keptRegisters.map((slot) => call.guest.registers[slot]);
+    return writeWords(call.guest, call.int(), words);
+  };
   const sleeping =
     (milliseconds: number): Routine =>
     (call) => {

@@ -1,10 +1,12 @@
 /** `<stdio.h>`, on the console and the program's virtual files. Nothing is buffered. */
+
 import { Exception } from "../cpu/exception.ts";
-import { closeFile, openFile, resultOf, waitsForInput, writeBytes } from "../linux/files.ts";
-import { textOf } from "../services/characters.ts";
-import type { Access } from "../services/file-system.ts";
-import { read } from "../services/files.ts";
-import { bytesOfCharacters, type Call, charactersOf, type Routine, type Routines } from "./call.ts";
+import { Errno } from "../linux/abi.ts";
+import { closeFile, openFile, resultOf, writeBytes } from "../linux/files.ts";
+import { bytesOfCharacters, charactersOf, textOf } from "../services/characters.ts";
+import { accessOf } from "../services/file-system.ts";
+import { read, waitsForInput } from "../services/files.ts";
+import type { Call, Routine, Routines } from "./call.ts";
 import { formatted } from "./format.ts";
 import { allocate, release } from "./heap.ts";
 import { EOF, type Input, scan } from "./scan.ts";
@@ -14,11 +16,10 @@ const File = { mark: 0, flags: 4, descriptor: 8, putBack: 12, bytes: 16 } as con
 const AT_END = 8;
 const OPEN = 0x454c4946;
 const CONSOLE_FILES = ["stdin", "stdout", "stderr"] as const;
-const WRITES: Readonly<Record<string, Access["writes"]>> = { w: "afresh", a: "at end" };
 const ERRORS: Readonly<Record<number, string | undefined>> = {
   0: "Success",
-  2: "No such file or directory",
-  13: "Permission denied",
+  [Errno.noFile]: "No such file or directory",
+  [Errno.forbidden]: "Permission denied",
 };
 
 /** Thrown by a trial that needs input which has not come yet. */
@@ -72,7 +73,7 @@ class Stream implements Input {
       this.putBack(EOF);
       return waiting - 1;
     }
-    if (isTrial && waitsForInput(guest, this.descriptor, 0, 1)) throw new MustWait();
+    if (isTrial && waitsForInput(guest, this.descriptor, 1)) throw new MustWait();
     const bytes = read(guest, this.descriptor, 1);
     if (typeof bytes === "string" || bytes.length === 0) {
       this.atEnd = true;
@@ -104,8 +105,8 @@ class Stream implements Input {
 
   close(): number {
     this.call.setWord(this.address + File.mark, 0);
-    const isConsoles = this.address < this.call.addressOf("__free_blocks");
-    if (!isConsoles) release(this.call, this.address);
+    const isConsoleFile = this.address < this.call.addressOf("__free_blocks");
+    if (!isConsoleFile) release(this.call, this.address);
     return closeFile(this.call.guest, this.descriptor);
   }
 }
@@ -162,12 +163,7 @@ export function stdioRoutines(): Routines {
   const putc: Routine = (call) => put(call.int() & 0xff, new Stream(call));
   const getc: Routine = (call) => new Stream(call).reading((input) => input.take());
   const path = (call: Call): string => textOf(bytesOfCharacters(call.string()));
-  const open = (call: Call): number => {
-    const [name, mode] = [path(call), call.string()];
-    const both = mode.includes("+");
-    const writes = WRITES[mode[0]] ?? (both ? "over" : undefined);
-    return openFile(call.guest, name, { reads: mode[0] === "r" || both, writes });
-  };
+  const open = (call: Call): number => openFile(call.guest, path(call), accessOf(call.string()));
   const seek = (stream: Stream, offset: number, from: number): number => {
     stream.atEnd = false;
     return Math.min(stream.seek(offset, from), 0);

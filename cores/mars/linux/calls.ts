@@ -29,17 +29,14 @@ const exit: Call = {
   },
 };
 
+/** Here and below, `index` says which argument the call is about: the signal, or the address of a time. */
 function signalling(index: number): Call {
   return {
     args: index + 1,
     run(_, args) {
       if (args[index] === 0) return 0;
-      if (args[index] === ABORT_SIGNAL)
-        throw new Exception(
-          "abort",
-          "the program called `abort`",
-          "a failed `assert` does that, and so does `free` when it is given a bad pointer",
-        );
+      const hint = "a failed `assert` does that, and so does `free` when it is given a bad pointer";
+      if (args[index] === ABORT_SIGNAL) throw new Exception("abort", "the program called `abort`", hint);
       throw new Exception("abort", `the program sent itself signal ${args[index]}`, "signal handlers are never run");
     },
   };

@@ -1,6 +1,6 @@
 /** Linux's calls for files, on the program's virtual ones. Descriptors 0 to 2 are the console, which is a terminal. */
-import { type Access, REFUSALS } from "../services/file-system.ts";
-import { FILE_SERVICES, read } from "../services/files.ts";
+import { type Access, type FileSystem, REFUSALS } from "../services/file-system.ts";
+import { read, waitsForInput } from "../services/files.ts";
 import type { Guest } from "../services/guest.ts";
 import { type Abi, type Call, Errno, readWords, writeWords } from "./abi.ts";
 import type { Kernel } from "./kernel.ts";
@@ -34,18 +34,14 @@ export function resultOf(outcome: number | string): number {
   return typeof outcome === "number" ? outcome : -(ERRORS.get(outcome) ?? Errno.invalid);
 }
 
-export function waitsForInput(guest: Guest, descriptor: number, buffer: number, count: number): boolean {
-  return isConsole(guest, descriptor) && FILE_SERVICES[14]?.mustWait?.(guest, descriptor, buffer, count) === true;
-}
-
-export function readInto({ guest }: Kernel, descriptor: number, buffer: number, count: number): number {
+export function readInto(guest: Guest, descriptor: number, buffer: number, count: number): number {
   const bytes = count < 0 ? "" : read(guest, descriptor, Math.min(count, LONGEST_TRANSFER));
   if (typeof bytes === "string") return resultOf(bytes);
   guest.write(buffer, bytes);
   return bytes.length;
 }
 
-export function writeFrom({ guest }: Kernel, descriptor: number, buffer: number, count: number): number {
+export function writeFrom(guest: Guest, descriptor: number, buffer: number, count: number): number {
   if (count < 0) return -Errno.invalid;
   return writeBytes(guest, descriptor, guest.read(buffer, Math.min(count, LONGEST_TRANSFER)));
 }
@@ -61,8 +57,8 @@ export function writeBytes(guest: Guest, descriptor: number, bytes: Uint8Array):
 export function openFile(guest: Guest, path: string, access: Access): number {
   guest.chargeSlowService();
   const outcome = guest.files.openFor(path, access);
-  const isSystems = /^\/(etc|usr|sys|proc|dev)\//.test(path);
-  if (typeof outcome === "string" && !isSystems)
+  const isSystemFile = /^\/(etc|usr|sys|proc|dev)\//.test(path);
+  if (typeof outcome === "string" && !isSystemFile)
     guest.warn(`could not open ${JSON.stringify(path.slice(0, 200))}: ${outcome}`);
   return resultOf(outcome);
 }
@@ -91,12 +87,12 @@ function seek({ guest }: Kernel, [descriptor, offset, from]: readonly number[]):
 
 /** `readv` and `writev` take a list of buffers. */
 function inParts(transfer: typeof readInto): Call["run"] {
-  return (kernel, [descriptor, list, count]) => {
+  return ({ guest }, [descriptor, list, count]) => {
     if (count < 0 || count > MOST_PARTS) return -Errno.invalid;
-    const parts = readWords(kernel.guest, list, 2 * count);
+    const parts = readWords(guest, list, 2 * count);
     let total = 0;
     for (let at = 0; at < parts.length && total < LONGEST_TRANSFER; at += 2) {
-      const done = transfer(kernel, descriptor, parts[at], parts[at + 1]);
+      const done = transfer(guest, descriptor, parts[at], parts[at + 1]);
       if (done < 0) return total || done;
       total += done;
       if (done < parts[at + 1]) break;
@@ -119,40 +115,29 @@ function describeFile({ guest }: Kernel, [descriptor, address]: readonly number[
   return writeWords(guest, abi.fifthArgument(guest), words);
 }
 
-function onPaths(count: number, act: (guest: Guest, paths: string[]) => number | string, at = [0, 1]): Call {
+type PathAction = (files: FileSystem, ...paths: string[]) => number | string;
+
+const access: PathAction = (files, path) => (files.exists(path) ? 0 : REFUSALS.missing);
+const unlink: PathAction = (files, path) => files.remove(path);
+const rename: PathAction = (files, from, to) => files.rename(from, to);
+
+/** `indices` say which arguments are paths. */
+function onPaths(act: PathAction, ...indices: number[]): Call {
   return {
-    args: at[count - 1] + 1,
+    args: Math.max(...indices) + 1,
     run({ guest }, args) {
       guest.chargeSlowService();
-      return resultOf(
-        act(
-          guest,
-          at.slice(0, count).map((index) => guest.readString(args[index])),
-        ),
-      );
+      return resultOf(act(guest.files, ...indices.map((index) => guest.readString(args[index]))));
     },
   };
 }
 
-/** The calls whose names end in `at` take a folder before each path. There is only the program's own. */
-function withPathsAt(at: number[]): Record<"access" | "unlink" | "rename", Call> {
-  return {
-    access: onPaths(1, ({ files }, [path]) => (files.exists(path) ? 0 : REFUSALS.missing), at),
-    unlink: onPaths(1, ({ files }, [path]) => files.remove(path), at),
-    rename: onPaths(2, ({ files }, [from, to]) => files.rename(from, to), at),
-  };
-}
-
-const { access: faccessat, unlink: unlinkat, rename: renameat } = withPathsAt([1, 3]);
+const mustWait: Call["mustWait"] = (guest, descriptor, _, count) => waitsForInput(guest, descriptor, count);
 
 export const FILE_CALLS: Readonly<Record<string, Call>> = {
-  read: {
-    args: 3,
-    mustWait: waitsForInput,
-    run: (kernel, [descriptor, buffer, count]) => readInto(kernel, descriptor, buffer, count),
-  },
-  write: { args: 3, run: (kernel, [descriptor, buffer, count]) => writeFrom(kernel, descriptor, buffer, count) },
-  readv: { args: 3, mustWait: waitsForInput, run: inParts(readInto) },
+  read: { args: 3, mustWait, run: ({ guest }, [descriptor, to, count]) => readInto(guest, descriptor, to, count) },
+  write: { args: 3, run: ({ guest }, [descriptor, from, count]) => writeFrom(guest, descriptor, from, count) },
+  readv: { args: 3, mustWait, run: inParts(readInto) },
   writev: { args: 3, run: inParts(writeFrom) },
   open: { args: 2, run: open },
   openat: { args: 3, run: (kernel, args, abi) => open(kernel, args.slice(1), abi) },
@@ -174,8 +159,11 @@ export const FILE_CALLS: Readonly<Record<string, Call>> = {
         ? writeWords(guest, address, new Array(TERMINAL_SETTINGS_WORDS).fill(0))
         : -Errno.notTerminal,
   },
-  ...withPathsAt([0, 1]),
-  faccessat,
-  unlinkat,
-  renameat,
+  access: onPaths(access, 0),
+  unlink: onPaths(unlink, 0),
+  rename: onPaths(rename, 0, 1),
+  // These take a folder before each path. There is only the program's own.
+  faccessat: onPaths(access, 1),
+  unlinkat: onPaths(unlink, 1),
+  renameat: onPaths(rename, 1, 3),
 };

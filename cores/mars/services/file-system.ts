@@ -6,7 +6,6 @@ const FIRST_DESCRIPTOR = 3;
 const MOST_WRITTEN_FILES = 256;
 const MOST_WRITTEN_BYTES = 16 * 1024 * 1024;
 const LONGEST_NAME = 1024;
-export const Mode = { READ: 0, WRITE: 1, APPEND: 9 } as const;
 
 export const REFUSALS = {
   missing: "the program was given no such file",
@@ -26,11 +25,16 @@ export interface Access {
   readonly writes?: "over" | "afresh" | "at end";
 }
 
-const MODE_ACCESS: Readonly<Record<number, Access | undefined>> = {
-  [Mode.READ]: { reads: true },
-  [Mode.WRITE]: { writes: "afresh" },
-  [Mode.APPEND]: { writes: "at end" },
-};
+const WRITES: Readonly<Record<string, Access["writes"]>> = { w: "afresh", a: "at end" };
+
+/** What a mode of C's `fopen` means, such as "r" or "w+". */
+export function accessOf(mode: string): Access {
+  const both = mode.includes("+");
+  return { reads: mode[0] === "r" || both, writes: WRITES[mode[0]] ?? (both ? "over" : undefined) };
+}
+
+/** By their numbers in MARS. */
+const MODES: Readonly<Record<number, string | undefined>> = { 0: "r", 1: "w", 9: "a" };
 
 interface OpenFile extends Access {
   readonly name: string;
@@ -65,11 +69,11 @@ export class FileSystem {
 
   /** As in MARS, which opens no file twice. */
   open(path: string, mode: number): number | string {
-    const access = MODE_ACCESS[mode];
-    if (!access) return `mode ${mode} is not 0, 1 or 9`;
+    const letter = MODES[mode];
+    if (!letter) return `mode ${mode} is not 0, 1 or 9`;
     const name = path.length > LONGEST_NAME ? undefined : normaliseLocalPath(path);
     if ([...this.opened.values()].some((file) => file.name === name)) return "it is open already";
-    return this.openFor(path, access);
+    return this.openFor(path, accessOf(letter));
   }
 
   openFor(path: string, access: Access): number | string {

@@ -14,8 +14,7 @@ export const FILE_SERVICES: Services = {
   14: {
     name: "read file",
     args: 3,
-    mustWait: ({ console, unreadInput }, descriptor, _, count) =>
-      descriptor === STDIN && count > 0 && !console.closed && !console.pending && unreadInput.length === 0,
+    mustWait: (guest, descriptor, _, count) => waitsForInput(guest, descriptor, count),
     run(guest, descriptor, buffer, count) {
       const bytes = count < 0 ? NEGATIVE : read(guest, descriptor, count);
       if (typeof bytes !== "string") guest.write(buffer, bytes);
@@ -40,6 +39,12 @@ export function openNamed(guest: Guest, address: number, open: (path: string) =>
   const result = open(path);
   const stray = typeof result === "string" && path.endsWith("\n") ? "; the name ends with a newline" : "";
   answer(guest, `open ${JSON.stringify(path.slice(0, 200))}`, stray ? result + stray : result);
+}
+
+/** Whether a read needs console input that has not come yet. */
+export function waitsForInput({ console, unreadInput, files }: Guest, descriptor: number, count: number): boolean {
+  const isConsole = descriptor === STDIN && !files.isOpen(descriptor);
+  return isConsole && count > 0 && !console.closed && !console.pending && unreadInput.length === 0;
 }
 
 /** The console reads as a UTF-8 file, so a read may end inside a character. */

@@ -72,7 +72,7 @@ export class Guest {
     return this.processor.instructions;
   }
 
-  /** Whole virtual ones since power-on. */
+  /** The machine's time since power-on, rounded down. */
   get milliseconds(): number {
     return Math.floor((this.cycles * 1000) / this.clockHz);
   }
@@ -143,16 +143,13 @@ export class Guest {
 
   /** Up to a zero byte. */
   readString(address: number): string {
-    return this.decode(this.read(address, this.memory.stringLength(address) + 1)).slice(0, -1);
+    const bytes = this.read(address, this.memory.stringLength(address) + 1);
+    return (this.convention.utf8 ? UTF8.decode(bytes) : textOf(bytes)).slice(0, -1);
   }
 
   /** Text as the program's strings hold it. */
   encode(text: string): Uint8Array {
     return this.convention.utf8 ? new TextEncoder().encode(text) : bytesOfText(text);
-  }
-
-  private decode(bytes: Uint8Array): string {
-    return this.convention.utf8 ? UTF8.decode(bytes) : textOf(bytes);
   }
 
   chargeSlowService(): void {

@@ -26,12 +26,7 @@ function play(guest: Guest, pitch: number, length: number, instrument: number, v
   const [key, ms] = [midi(pitch, 60), length < 0 ? 1000 : length];
   const wave = WAVES[midi(instrument, 0) >> 3];
   const note: Note = { atMs: 0, ms, hz: midiHz(key), volume: (midi(volume, 100) / 127) * LOUDEST, wave };
-  guest.listener?.({
-    kind: "play",
-    cycle: guest.cycles,
-    name: `note ${key}`,
-    tune: { ms, notes: [note] },
-    loop: false,
-  });
+  const tune = { ms, notes: [note] };
+  guest.listener?.({ kind: "play", cycle: guest.cycles, name: `note ${key}`, tune, loop: false });
   return ms;
 }

@@ -3,17 +3,10 @@ import type { Code } from "../../mars/cpu/code.ts";
 import { Exception } from "../../mars/cpu/exception.ts";
 import type { Tool } from "../../mars/devices/tool.ts";
 import { readWords, writeWords } from "../../mars/linux/abi.ts";
-import {
-  closeFile,
-  isConsole,
-  openFile,
-  readInto,
-  resultOf,
-  waitsForInput,
-  writeFrom,
-} from "../../mars/linux/files.ts";
-import type { Kernel } from "../../mars/linux/kernel.ts";
-import { read } from "../../mars/services/files.ts";
+import { closeFile, isConsole, openFile, readInto, resultOf, writeFrom } from "../../mars/linux/files.ts";
+import { accessOf } from "../../mars/services/file-system.ts";
+import { read, waitsForInput } from "../../mars/services/files.ts";
+import type { Guest } from "../../mars/services/guest.ts";
 import { Register } from "../isa/registers.ts";
 
 // biome-ignore format: a plain list
@@ -27,6 +20,8 @@ const [BEFORE, AFTER] = [0x01f01013, 0x40705013];
 const NORMAL_EXIT = 0x20026;
 /** A file of this name says what the debugger can do. Ours takes an exit code. */
 const FEATURES = { name: ":semihosting-features", descriptor: 100, bytes: new TextEncoder().encode("SHFB\x01") };
+/** Each has two numbers: one for text, and the next for binary. */
+const MODES = ["r", "r+", "w", "w+", "a", "a+"];
 const MOST_READS_AT_END = 1000;
 const TICKS_PER_SECOND = 1e6;
 
@@ -36,23 +31,23 @@ export function isSemihostingCall(code: Code, pc: number): boolean {
 
 export class Semihosting implements Tool {
   readonly name = "semihosting";
-  private readonly kernel: Kernel;
+  private readonly guest: Guest;
   private readonly args: readonly string[];
   private errno = 0;
   private featuresRead = 0;
   private readsAtEnd = 0;
 
-  constructor(kernel: Kernel, args: readonly string[]) {
-    this.kernel = kernel;
+  constructor(guest: Guest, args: readonly string[]) {
+    this.guest = guest;
     this.args = args;
   }
 
   /** `a0` chooses the call, and `a1` points to its arguments. False if it must wait for input. */
   serve(): boolean {
-    const { guest } = this.kernel;
+    const { guest } = this;
     const [op, block] = [guest.registers[Register.a0], guest.registers[Register.a1]];
-    const [descriptor, buffer, count] = op === Op.read ? readWords(guest, block, 3) : [0, 0, 1];
-    if ((op === Op.read || op === Op.readCharacter) && waitsForInput(guest, descriptor, buffer, count)) return false;
+    const [descriptor, , count] = op === Op.read ? readWords(guest, block, 3) : [0, 0, 1];
+    if ((op === Op.read || op === Op.readCharacter) && waitsForInput(guest, descriptor, count)) return false;
     guest.setResult(this.carryOut(op, block));
     return true;
   }
@@ -62,8 +57,7 @@ export class Semihosting implements Tool {
   }
 
   private carryOut(op: number, block: number): number {
-    const { kernel } = this;
-    const { guest } = kernel;
+    const { guest } = this;
     const { files } = guest;
     const arg = (index: number): number => readWords(guest, block + 4 * index, 1)[0];
     const ticks = Math.floor((guest.cycles * TICKS_PER_SECOND) / guest.clockHz);
@@ -71,10 +65,10 @@ export class Semihosting implements Tool {
     switch (op) {
       case Op.open: return this.checked(this.open(guest.readString(arg(0)), arg(1)));
       case Op.close: return arg(0) === FEATURES.descriptor ? 0 : this.checked(closeFile(guest, arg(0)));
-      case Op.writeCharacter: return writeFrom(kernel, 1, block, 1);
-      case Op.writeString: return writeFrom(kernel, 1, block, guest.memory.stringLength(block));
+      case Op.writeCharacter: return writeFrom(guest, 1, block, 1);
+      case Op.writeString: return writeFrom(guest, 1, block, guest.memory.stringLength(block));
       // These two give the number of bytes that are left.
-      case Op.write: return arg(2) - Math.max(0, this.checked(writeFrom(kernel, arg(0), arg(1), arg(2))));
+      case Op.write: return arg(2) - Math.max(0, this.checked(writeFrom(guest, arg(0), arg(1), arg(2))));
       case Op.read: return arg(2) - Math.max(0, this.checked(this.read(arg(0), arg(1), arg(2))));
       case Op.readCharacter: return this.readCharacter();
       case Op.isError: return Number(arg(0) < 0);
@@ -89,8 +83,8 @@ export class Semihosting implements Tool {
       case Op.tickRate: return TICKS_PER_SECOND;
       case Op.errno: return this.errno;
       case Op.commandLine: return this.commandLine(block, arg(0), arg(1));
-      case Op.exit: kernel.guest.endProcess(block === NORMAL_EXIT ? 0 : 1); return 0;
-      case Op.exitWithCode: kernel.guest.endProcess(arg(0) === NORMAL_EXIT ? arg(1) : 1); return 0;
+      case Op.exit: guest.endProcess(block === NORMAL_EXIT ? 0 : 1); return 0;
+      case Op.exitWithCode: guest.endProcess(arg(0) === NORMAL_EXIT ? arg(1) : 1); return 0;
       default: return -1;
     }
   }
@@ -100,29 +94,26 @@ export class Semihosting implements Tool {
     return Math.max(-1, result);
   }
 
-  /** The modes count through `fopen`'s: r, rb, r+, r+b, then the same for w, and for a. */
   private open(path: string, mode: number): number {
-    const both = (mode & 2) !== 0;
     if (path === ":tt") return mode >> 2;
     if (path === FEATURES.name) {
       this.featuresRead = 0;
       return FEATURES.descriptor;
     }
-    const writes = ([both ? "over" : undefined, "afresh", "at end"] as const)[mode >> 2];
-    return openFile(this.kernel.guest, path, { reads: both || !writes, writes });
+    return openFile(this.guest, path, accessOf(MODES[mode >> 1] ?? "r"));
   }
 
   private read(descriptor: number, buffer: number, count: number): number {
-    if (descriptor !== FEATURES.descriptor) return readInto(this.kernel, descriptor, buffer, count);
+    if (descriptor !== FEATURES.descriptor) return readInto(this.guest, descriptor, buffer, count);
     const bytes = FEATURES.bytes.subarray(this.featuresRead, this.featuresRead + Math.max(0, count));
     this.featuresRead += bytes.length;
-    this.kernel.guest.write(buffer, bytes);
+    this.guest.write(buffer, bytes);
     return bytes.length;
   }
 
   /** picolibc takes the -1 for the character 255, so a loop that waits for `EOF` would never end. */
   private readCharacter(): number {
-    const [byte] = read(this.kernel.guest, 0, 1);
+    const [byte] = read(this.guest, 0, 1);
     if (typeof byte === "number") return byte;
     if (++this.readsAtEnd <= MOST_READS_AT_END) return -1;
     const hint =
@@ -132,7 +123,7 @@ export class Semihosting implements Tool {
 
   /** picolibc supplies the program's name itself. */
   private commandLine(block: number, buffer: number, room: number): number {
-    const { guest } = this.kernel;
+    const { guest } = this;
     const bytes = guest.encode(`${this.args.slice(1).join(" ")}\0`);
     if (bytes.length > room) return -1;
     guest.write(buffer, bytes);

@@ -1,23 +1,16 @@
 /** The ecalls of Venus, as Berkeley's projects use them. */
+import type { Tool } from "../../mars/devices/tool.ts";
 import { parseInteger } from "../../mars/java/parse.ts";
 import { reading } from "../../mars/services/console.ts";
 import { MARS_SERVICES } from "../../mars/services/dispatch.ts";
-import type { Access } from "../../mars/services/file-system.ts";
+import { accessOf } from "../../mars/services/file-system.ts";
 import { openNamed } from "../../mars/services/files.ts";
 import type { Guest } from "../../mars/services/guest.ts";
 import type { Services } from "../../mars/services/service.ts";
 import { hex } from "../../support/numerals.ts";
 import { Register } from "../isa/registers.ts";
 
-/** C's `r`, `w`, `a`, `r+`, `w+` and `a+`. */
-const MODES: readonly Access[] = [
-  { reads: true },
-  { writes: "afresh" },
-  { writes: "at end" },
-  { reads: true, writes: "over" },
-  { reads: true, writes: "afresh" },
-  { reads: true, writes: "at end" },
-];
+const MODES = ["r", "w", "a", "r+", "w+", "a+"];
 const Input = { FINISHED: 0, CHARACTER: 2 } as const;
 const Heap = { MALLOC: 1, CALLOC: 2, REALLOC: 3, FREE: 4, COUNT: 5 } as const;
 
@@ -33,7 +26,7 @@ export const VENUS_SERVICES: Services = {
     args: 2,
     run: (guest, address, mode) =>
       openNamed(guest, address, (path) =>
-        mode in MODES ? guest.files.openFor(path, MODES[mode]) : `mode ${mode} is not from 0 to 5`,
+        mode in MODES ? guest.files.openFor(path, accessOf(MODES[mode])) : `mode ${mode} is not from 0 to 5`,
       ),
   },
   15: {
@@ -81,14 +74,13 @@ export const VENUS_SERVICES: Services = {
   },
 };
 
-/** Each is an address and a size. */
 interface AllocatorState {
-  live: [number, number][];
-  freed: [number, number[]][];
+  live: [address: number, size: number][];
+  freed: [size: number, addresses: number[]][];
 }
 
 /** Ecall 0x3cc. A freed block is used again for a request of the same size. */
-export class Allocator {
+export class Allocator implements Tool {
   readonly name = "allocator";
   readonly services: Services = {
     972: { name: "malloc and free", args: 1, run: (guest, a1, a2) => guest.setResult(this.serve(guest, a1, a2)) },
