@@ -1,12 +1,11 @@
 /** `<math.h>`, and the routines that a compiler calls for arithmetic that the CPU has no instruction for. */
 
+import { roundAway, roundToEven } from "../cpu/arithmetic.ts";
 import type { Precision } from "../cpu/core.ts";
 import { Exception } from "../cpu/exception.ts";
 import { Arithmetic, DOUBLE, FORMATS, type Format, SINGLE } from "../cpu/ieee.ts";
 import { bytesOfReal, type Call, type Routine, type Routines } from "./call.ts";
 
-const awayFromZero = (x: number): number => Math.sign(x) * Math.round(Math.abs(x));
-const toEven = (x: number): number => (Math.abs(x % 1) === 0.5 ? 2 * awayFromZero(x / 2) : awayFromZero(x));
 const isNegative = (x: number): boolean => x < 0 || Object.is(x, -0);
 
 /** picolibc's numbers: 0 for NaN, 1 for infinity, 2 for zero, 3 for a subnormal number and 4 for a normal one. */
@@ -22,7 +21,7 @@ function mathRoutines(precision: Precision): Routines {
   // biome-ignore format: a plain list
   const functions: Record<string, (x: number, y: number) => number> = {
     sqrt, cbrt, floor, ceil, trunc, sin, cos, tan, asin, acos, atan, sinh, cosh, tanh, exp, log, log2, log10, atan2, hypot,
-    fabs: Math.abs, round: awayFromZero, rint: toEven, nearbyint: toEven,
+    fabs: Math.abs, round: roundAway, rint: roundToEven, nearbyint: roundToEven,
     exp2: (x) => 2 ** x,
     pow: (x, y) => (x === 1 ? 1 : pow(x, y)),
     fmod: (x, y) => x % y,
@@ -38,8 +37,8 @@ function mathRoutines(precision: Precision): Routines {
     ...Object.fromEntries(plain),
     // picolibc's `fmin` and `fmax` ask this, and no routine here makes such a NaN.
     __issignaling: () => false,
-    lrint: (call) => toEven(real(call)),
-    lround: (call) => awayFromZero(real(call)),
+    lrint: (call) => roundToEven(real(call)),
+    lround: (call) => roundAway(real(call)),
     ldexp(call) {
       const [x, power] = [real(call), Math.max(-2100, Math.min(2046, call.int()))];
       call.giveReal(precision, x * 2 ** (power >> 1) * 2 ** (power - (power >> 1)));

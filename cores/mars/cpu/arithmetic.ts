@@ -8,3 +8,12 @@ export function productHigh(a: number, b: number): number {
 export function unsignedProductHigh(a: number, b: number): number {
   return (productHigh(a, b) + ((a >> 31) & b) + ((b >> 31) & a)) | 0;
 }
+
+/** To the nearest whole number. A tie goes away from zero. */
+export function roundAway(value: number): number {
+  return Math.sign(value) * Math.round(Math.abs(value));
+}
+
+export function roundToEven(value: number): number {
+  return Math.abs(value % 1) === 0.5 ? 2 * roundAway(value / 2) : roundAway(value);
+}

@@ -3,6 +3,13 @@ import { REGISTER_COUNT } from "./slots.ts";
 
 export type Precision = "single" | "double";
 
+/** One table of the instructions for floats and those for doubles. `#` in a name stands for the `s` or the `d`. */
+export function forBothPrecisions<T>(make: (precision: Precision) => Record<string, T>): Record<string, T> {
+  const entries = (precision: Precision): [string, T][] =>
+    Object.entries(make(precision)).map(([name, each]) => [name.replace("#", precision[0]), each]);
+  return Object.fromEntries([...entries("single"), ...entries("double")]);
+}
+
 /** Why the fast loop came back. */
 export const Exit = {
   /** The budget is spent. */

@@ -1,18 +1,27 @@
-import type { Precision } from "../../mars/cpu/core.ts";
+import { roundToEven } from "../../mars/cpu/arithmetic.ts";
+import { type Core, forBothPrecisions, type Precision } from "../../mars/cpu/core.ts";
 import { F0, FCC } from "../../mars/cpu/slots.ts";
 import type { Mnemonic } from "../isa/instructions.ts";
+import { CONDITIONS } from "../isa/release2.ts";
 import { even } from "./core.ts";
-import { fd, flag, fs, ft, type Operation, resultFlag, rt } from "./operation.ts";
+import {
+  fd,
+  flagClear,
+  flagSet,
+  fr,
+  fs,
+  ft,
+  notZero,
+  type Operation,
+  resultFlag,
+  type Test,
+  zero,
+} from "./operation.ts";
 
 const LARGEST = 0x7fffffff;
 const SIGN = 1 << 31;
 
-type Test = (registers: Int32Array, word: number) => boolean;
 const always: Test = () => true;
-const flagClear: Test = (r, word) => ((r[FCC] >> flag(word)) & 1) === 0;
-const flagSet: Test = (r, word) => !flagClear(r, word);
-const zero: Test = (r, word) => r[rt(word)] === 0;
-const notZero: Test = (r, word) => !zero(r, word);
 
 /**
  * Coprocessor 1 as MARS has it: nothing traps, and results are rounded to the nearest. A float result is worked out as a
@@ -29,43 +38,48 @@ export const FPU_OPERATIONS: Partial<Record<Mnemonic, Operation>> = {
   "mul.d": (core, word) => core.setDouble(fd(word), core.double(fs(word)) * core.double(ft(word))),
   "div.d": (core, word) => core.setDouble(fd(word), core.double(fs(word)) / core.double(ft(word))),
   "sqrt.d": (core, word) => core.setDouble(fd(word), Math.sqrt(core.double(fs(word)))),
-
-  "abs.s": move("single", always, (high) => high & ~SIGN),
-  "neg.s": move("single", always, (high) => high ^ SIGN),
-  "movf.s": move("single", flagClear),
-  "movt.s": move("single", flagSet),
-  "movz.s": move("single", zero),
-  "movn.s": move("single", notZero),
-  "abs.d": move("double", always, (high) => high & ~SIGN),
-  "neg.d": move("double", always, (high) => high ^ SIGN),
-  "mov.d": move("double", always),
-  "movf.d": move("double", flagClear),
-  "movt.d": move("double", flagSet),
-  "movz.d": move("double", zero),
-  "movn.d": move("double", notZero),
-
-  "c.eq.s": compare("single", (a, b) => a === b),
-  "c.lt.s": compare("single", (a, b) => a < b),
-  "c.le.s": compare("single", (a, b) => a <= b),
-  "c.eq.d": compare("double", (a, b) => a === b),
-  "c.lt.d": compare("double", (a, b) => a < b),
-  "c.le.d": compare("double", (a, b) => a <= b),
-
   "cvt.s.d": (core, word) => core.setSingle(fd(word), core.double(fs(word))),
   "cvt.d.s": (core, word) => core.setDouble(fd(word), core.single(fs(word))),
   "cvt.s.w": (core, word) => core.setSingle(fd(word), core.registers[F0 + fs(word)]),
   "cvt.d.w": (core, word) => core.setDouble(fd(word), core.registers[F0 + fs(word)]),
-  "cvt.w.s": toInteger("single", saturate),
-  "cvt.w.d": toInteger("double", saturate),
-  "round.w.s": toInteger("single", inRange(roundToEven)),
-  "round.w.d": toInteger("double", inRange(roundToEven)),
-  "trunc.w.s": toInteger("single", inRange(Math.trunc)),
-  "trunc.w.d": toInteger("double", inRange(Math.trunc)),
-  "ceil.w.s": toInteger("single", inRange(Math.ceil)),
-  "ceil.w.d": toInteger("double", inRange(Math.ceil)),
-  "floor.w.s": toInteger("single", inRange(Math.floor)),
-  "floor.w.d": toInteger("double", inRange(Math.floor)),
+  // The common ones above are written out, because that runs faster.
+  ...forBothPrecisions(operationsOn),
 };
+
+function operationsOn(precision: Precision): Record<string, Operation> {
+  const narrow = precision === "single" ? Math.fround : (value: number): number => value;
+  const result =
+    (compute: (core: Core, word: number) => number): Operation =>
+    (core, word) =>
+      core.setFloat(fd(word), precision, compute(core, word));
+  // Before release 6 the product is rounded, and then the sum.
+  const multiplyAdd = (addendSign: number, sign: number): Operation =>
+    result((core, word) => {
+      const product = narrow(core[precision](fs(word)) * core[precision](ft(word)));
+      return sign * (product + addendSign * core[precision](fr(word)));
+    });
+  return {
+    "recip.#": result((core, word) => 1 / core[precision](fs(word))),
+    "rsqrt.#": result((core, word) => 1 / narrow(Math.sqrt(core[precision](fs(word))))),
+    "madd.#": multiplyAdd(1, 1),
+    "msub.#": multiplyAdd(-1, 1),
+    "nmadd.#": multiplyAdd(1, -1),
+    "nmsub.#": multiplyAdd(-1, -1),
+    "abs.#": move(precision, always, (high) => high & ~SIGN),
+    "neg.#": move(precision, always, (high) => high ^ SIGN),
+    "mov.#": move(precision, always),
+    "movf.#": move(precision, flagClear),
+    "movt.#": move(precision, flagSet),
+    "movz.#": move(precision, zero),
+    "movn.#": move(precision, notZero),
+    "cvt.w.#": toInteger(precision, saturate),
+    "round.w.#": toInteger(precision, inRange(roundToEven)),
+    "trunc.w.#": toInteger(precision, inRange(Math.trunc)),
+    "ceil.w.#": toInteger(precision, inRange(Math.ceil)),
+    "floor.w.#": toInteger(precision, inRange(Math.floor)),
+    ...Object.fromEntries(CONDITIONS.map((condition, code) => [`c.${condition}.#`, compare(precision, code)])),
+  };
+}
 
 /** Copies bits, so a NaN keeps its own. `change` gets the word that holds the sign. */
 function move(precision: Precision, test: Test, change = (high: number): number => high): Operation {
@@ -79,10 +93,13 @@ function move(precision: Precision, test: Test, change = (high: number): number 
   };
 }
 
-export function compare(precision: Precision, holds: (a: number, b: number) => boolean): Operation {
+/** See `CONDITIONS` for the bits of `code`. */
+function compare(precision: Precision, code: number): Operation {
   return (core, word) => {
+    const a = core[precision](fs(word));
+    const b = core[precision](ft(word));
     const bit = 1 << resultFlag(word);
-    if (holds(core[precision](fs(word)), core[precision](ft(word)))) core.registers[FCC] |= bit;
+    if (code & (a < b ? 4 : a === b ? 2 : a > b ? 0 : 1)) core.registers[FCC] |= bit;
     else core.registers[FCC] &= ~bit;
   };
 }
@@ -101,9 +118,4 @@ function saturate(value: number): number {
 /** NaN, and a value out of range in either direction, become the largest integer. */
 function inRange(round: (value: number) => number): (value: number) => number {
   return (value) => (value >= SIGN && value <= LARGEST ? round(value) : LARGEST);
-}
-
-function roundToEven(value: number): number {
-  const rounded = Math.round(value);
-  return rounded - value === 0.5 && rounded % 2 !== 0 ? rounded - 1 : rounded;
 }

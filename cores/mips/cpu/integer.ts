@@ -1,11 +1,11 @@
 import { productHigh, unsignedProductHigh } from "../../mars/cpu/arithmetic.ts";
 import { Exception } from "../../mars/cpu/exception.ts";
 import type { Bus } from "../../mars/cpu/memory.ts";
-import { destination, F0, FCC, HI, LO } from "../../mars/cpu/slots.ts";
+import { destination, F0, HI, LO } from "../../mars/cpu/slots.ts";
 import { signed } from "../../support/numerals.ts";
 import { type Mnemonic, readField } from "../isa/instructions.ts";
 import { even } from "./core.ts";
-import { flag, type Operation, rd, rs, rt } from "./operation.ts";
+import { flagClear, flagSet, notZero, type Operation, rd, rs, rt, type Test, zero } from "./operation.ts";
 import { cp0Slot } from "./register-file.ts";
 
 /** The code that compilers give the trap or `break` that guards a division. */
@@ -38,10 +38,10 @@ export const INTEGER_OPERATIONS: Partial<Record<Mnemonic, Operation>> = {
     r[destination(rd(word))] = Math.clz32(r[rs(word)]);
   },
 
-  movz: moveIf((r, word) => r[rt(word)] === 0),
-  movn: moveIf((r, word) => r[rt(word)] !== 0),
-  movf: moveIf((r, word) => ((r[FCC] >> flag(word)) & 1) === 0),
-  movt: moveIf((r, word) => ((r[FCC] >> flag(word)) & 1) !== 0),
+  movz: moveIf(zero),
+  movn: moveIf(notZero),
+  movf: moveIf(flagClear),
+  movt: moveIf(flagSet),
   mtc0: ({ registers: r }, word) => {
     r[destination(cp0Slot(rd(word)))] = r[rt(word)];
   },
@@ -116,7 +116,7 @@ function accumulate(high: typeof productHigh, sign: 1 | -1): Operation {
   };
 }
 
-function moveIf(test: (registers: Int32Array, word: number) => boolean): Operation {
+function moveIf(test: Test): Operation {
   return ({ registers: r }, word) => {
     if (test(r, word)) r[destination(rd(word))] = r[rs(word)];
   };

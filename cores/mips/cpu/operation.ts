@@ -1,5 +1,6 @@
 import type { Core } from "../../mars/cpu/core.ts";
 import type { Bus } from "../../mars/cpu/memory.ts";
+import { FCC } from "../../mars/cpu/slots.ts";
 import { FIELDS, type Field } from "../isa/instructions.ts";
 
 /** Carries out an instruction that does not jump, or throws an `Exception`. */
@@ -20,3 +21,10 @@ export const fd = reader("fd");
 export const fr = reader("fr");
 export const flag = reader("flag");
 export const resultFlag = reader("resultFlag");
+
+/** The condition of a conditional move. */
+export type Test = (registers: Int32Array, word: number) => boolean;
+export const flagClear: Test = (r, word) => ((r[FCC] >> flag(word)) & 1) === 0;
+export const flagSet: Test = (r, word) => !flagClear(r, word);
+export const zero: Test = (r, word) => r[rt(word)] === 0;
+export const notZero: Test = (r, word) => !zero(r, word);

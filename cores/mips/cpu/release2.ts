@@ -1,13 +1,9 @@
-/** What the instructions of `isa/release2.ts` do, where the fast loop has no operation for them. */
-import type { Core, Precision } from "../../mars/cpu/core.ts";
 import { destination, F0, FCC } from "../../mars/cpu/slots.ts";
 import { signed } from "../../support/numerals.ts";
 import { bitFieldOf, type Mnemonic, readField } from "../isa/instructions.ts";
-import { CONDITIONS } from "../isa/release2.ts";
 import { even } from "./core.ts";
-import { compare } from "./fpu.ts";
 import { loadFloat, storeFloat } from "./integer.ts";
-import { fd, fr, fs, ft, type Operation, rd, rs, rt } from "./operation.ts";
+import { fd, fs, type Operation, rd, rs, rt } from "./operation.ts";
 import { FCSR, THREAD } from "./register-file.ts";
 
 /** Numbers of a hardware register, and of the FPU's control register. */
@@ -46,8 +42,6 @@ export const RELEASE_2_OPERATIONS: Partial<Record<Mnemonic, Operation>> = {
   ldxc1: ({ registers: r }, word, bus) => loadFloat(r, F0 + even(fd(word)), bus, indexedAddress(r, word), 8),
   swxc1: ({ registers: r }, word, bus) => storeFloat(r, F0 + fs(word), bus, indexedAddress(r, word), 4),
   sdxc1: ({ registers: r }, word, bus) => storeFloat(r, F0 + even(fs(word)), bus, indexedAddress(r, word), 8),
-  ...floatOperations("s", "single"),
-  ...floatOperations("d", "double"),
 };
 
 export function indexedAddress(registers: Int32Array, word: number): number {
@@ -62,33 +56,4 @@ function fromRt(compute: (value: number, word: number, registers: Int32Array) =>
 
 function rotateRight(value: number, count: number): number {
   return (value >>> count) | (value << -count);
-}
-
-function floatOperations(letter: string, precision: Precision): Record<string, Operation> {
-  const narrow = precision === "single" ? Math.fround : (value: number): number => value;
-  const result =
-    (compute: (core: Core, word: number) => number): Operation =>
-    (core, word) =>
-      core.setFloat(fd(word), precision, compute(core, word));
-  // Before release 6 the product is rounded, and then the sum.
-  const multiplyAdd = (addendSign: number, sign: number): Operation =>
-    result((core, word) => {
-      const product = narrow(core[precision](fs(word)) * core[precision](ft(word)));
-      return sign * (product + addendSign * core[precision](fr(word)));
-    });
-  const operations: Record<string, Operation> = {
-    recip: result((core, word) => 1 / core[precision](fs(word))),
-    rsqrt: result((core, word) => 1 / narrow(Math.sqrt(core[precision](fs(word))))),
-    madd: multiplyAdd(1, 1),
-    msub: multiplyAdd(-1, 1),
-    nmadd: multiplyAdd(1, -1),
-    nmsub: multiplyAdd(-1, -1),
-  };
-  for (const [code, condition] of CONDITIONS.entries()) {
-    operations[`c.${condition}`] = compare(
-      precision,
-      (a, b) => (code & (a < b ? 4 : a === b ? 2 : a > b ? 0 : 1)) !== 0,
-    );
-  }
-  return Object.fromEntries(Object.entries(operations).map(([name, each]) => [`${name}.${letter}`, each]));
 }

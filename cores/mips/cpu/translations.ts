@@ -1,6 +1,6 @@
 /** The instructions that the fast loop declines, but that compiled programs use often enough to translate. */
 
-import type { Precision } from "../../mars/cpu/core.ts";
+import { forBothPrecisions, type Precision } from "../../mars/cpu/core.ts";
 import { SHARED_RAM } from "../../mars/cpu/pages.ts";
 import { destination, F0, FCC, HI, LO } from "../../mars/cpu/slots.ts";
 import { moveDouble, readFloat, rounded, within, writeFloat } from "../../mars/cpu/translator/float.ts";
@@ -98,11 +98,10 @@ export const TRANSLATIONS: Readonly<Record<string, Translation>> = {
   "mov.d": moveFloat("double", always),
   "cvt.s.d": (out, word) => result(out, word, "single", operand(out, fs(word), "double")),
   "cvt.d.s": (out, word) => result(out, word, "double", operand(out, fs(word), "single")),
-  ...floatTranslations("s", "single"),
-  ...floatTranslations("d", "double"),
+  ...forBothPrecisions(floatTranslations),
 };
 
-function floatTranslations(letter: string, precision: Precision): Record<string, Translation> {
+function floatTranslations(precision: Precision): Record<string, Translation> {
   const first: Translation = (out, word) => operand(out, fs(word), precision);
   const arithmetic =
     (operation: w.Binary): Translation =>
@@ -129,30 +128,27 @@ function floatTranslations(letter: string, precision: Precision): Record<string,
     out.declineIf(w.not(within(SIGN, get(RESULT), ~SIGN))),
     out.write(F0 + fd(word), double.toInteger(get(RESULT))),
   ];
-  const translations: Record<string, Translation> = {
-    add: arithmetic(double.add),
-    sub: arithmetic(double.subtract),
-    mul: arithmetic(double.multiply),
-    div: arithmetic(double.divide),
-    sqrt: (out, word) => result(out, word, precision, double.sqrt(first(out, word))),
-    abs: moveFloat(precision, always, (high) => w.and(high, constant(~SIGN))),
-    neg: moveFloat(precision, always, (high) => w.xor(high, constant(SIGN))),
-    movz: moveFloat(precision, zero),
-    movn: moveFloat(precision, notZero),
-    movf: moveFloat(precision, flagClear),
-    movt: moveFloat(precision, flagSet),
-    ...Object.fromEntries(CONDITIONS.map((condition, code) => [`c.${condition}`, compare(relation(code))])),
-    recip: (out, word) => result(out, word, precision, double.divide(double.constant(1), first(out, word))),
-    madd: multiplyAdd(double.add, false),
-    msub: multiplyAdd(double.subtract, false),
-    nmadd: multiplyAdd(double.add, true),
-    nmsub: multiplyAdd(double.subtract, true),
-    "cvt.w": truncate,
-    "trunc.w": truncate,
-  };
   return {
-    ...Object.fromEntries(Object.entries(translations).map(([name, each]) => [`${name}.${letter}`, each])),
-    [`cvt.${letter}.w`]: (out, word) => result(out, word, precision, double.fromInteger(out.read(F0 + fs(word)))),
+    "add.#": arithmetic(double.add),
+    "sub.#": arithmetic(double.subtract),
+    "mul.#": arithmetic(double.multiply),
+    "div.#": arithmetic(double.divide),
+    "sqrt.#": (out, word) => result(out, word, precision, double.sqrt(first(out, word))),
+    "abs.#": moveFloat(precision, always, (high) => w.and(high, constant(~SIGN))),
+    "neg.#": moveFloat(precision, always, (high) => w.xor(high, constant(SIGN))),
+    "movz.#": moveFloat(precision, zero),
+    "movn.#": moveFloat(precision, notZero),
+    "movf.#": moveFloat(precision, flagClear),
+    "movt.#": moveFloat(precision, flagSet),
+    ...Object.fromEntries(CONDITIONS.map((condition, code) => [`c.${condition}.#`, compare(relation(code))])),
+    "recip.#": (out, word) => result(out, word, precision, double.divide(double.constant(1), first(out, word))),
+    "madd.#": multiplyAdd(double.add, false),
+    "msub.#": multiplyAdd(double.subtract, false),
+    "nmadd.#": multiplyAdd(double.add, true),
+    "nmsub.#": multiplyAdd(double.subtract, true),
+    "cvt.w.#": truncate,
+    "trunc.w.#": truncate,
+    "cvt.#.w": (out, word) => result(out, word, precision, double.fromInteger(out.read(F0 + fs(word)))),
   };
 }
 

@@ -1,6 +1,6 @@
 /** The F and D extensions, apart from loads and stores. */
 
-import type { Precision } from "../../mars/cpu/core.ts";
+import { forBothPrecisions, type Precision } from "../../mars/cpu/core.ts";
 import { Exception } from "../../mars/cpu/exception.ts";
 import { Arithmetic, Flag, FORMATS, Mode } from "../../mars/cpu/ieee.ts";
 import type { RiscvCore } from "./core.ts";
@@ -9,24 +9,17 @@ import { FCSR, floatSlot } from "./register-file.ts";
 
 export const DYNAMIC = 7;
 export const FRM_SHIFT = 5;
-export const LETTERS = { single: "s", double: "d" };
 const SIGN = 1 << 31;
 
 /** Set up afresh by each instruction. */
 const math = new Arithmetic();
 
 export const FPU_OPERATIONS: Readonly<Record<string, Operation>> = {
-  ...operationsOn("single"),
-  ...operationsOn("double"),
+  ...forBothPrecisions(operationsOn),
   "fmv.w.x": (core, word) => core.setSingleBits(rd(word), core.registers[rs1(word)]),
   "fcvt.s.d": compute("single", (core, word) => math.convert(operand(core, rs1(word), "double"))),
   "fcvt.d.s": compute("double", (core, word) => operand(core, rs1(word), "single")),
 };
-
-/** `#` in a name stands for the precision's letter. */
-export function named<T>(precision: Precision, table: Readonly<Record<string, T>>): Record<string, T> {
-  return Object.fromEntries(Object.entries(table).map(([name, each]) => [name.replace("#", LETTERS[precision]), each]));
-}
 
 function operationsOn(precision: Precision): Record<string, Operation> {
   const a = (core: RiscvCore, word: number): number => operand(core, rs1(word), precision);
@@ -48,7 +41,7 @@ function operationsOn(precision: Precision): Record<string, Operation> {
       if (anyNan && (Number.isNaN(x) || Number.isNaN(y))) core.registers[FCSR] |= Flag.invalid;
       core.registers[result(word)] = holds(x, y) ? 1 : 0;
     };
-  return named<Operation>(precision, {
+  return {
     "fadd.#": compute(precision, (core, word) => math.add(a(core, word), b(core, word))),
     "fsub.#": compute(precision, (core, word) => math.add(a(core, word), -b(core, word))),
     "fmul.#": compute(precision, (core, word) => math.multiply(a(core, word), b(core, word))),
@@ -73,7 +66,7 @@ function operationsOn(precision: Precision): Record<string, Operation> {
     "fcvt.wu.#": toInteger(precision, 0, -1 >>> 0),
     "fcvt.#.w": compute(precision, (core, word) => math.convert(core.registers[rs1(word)])),
     "fcvt.#.wu": compute(precision, (core, word) => math.convert(core.registers[rs1(word)] >>> 0)),
-  });
+  };
 }
 
 function prepare({ registers }: RiscvCore, word: number, precision: Precision): void {

@@ -1,6 +1,6 @@
 /** The instructions that the fast loop declines, but that are worth translating. Nearly all are floating point. */
 
-import type { Precision } from "../../mars/cpu/core.ts";
+import { forBothPrecisions, type Precision } from "../../mars/cpu/core.ts";
 import { Flag, Mode } from "../../mars/cpu/ieee.ts";
 import { SHARED_RAM } from "../../mars/cpu/pages.ts";
 import { moveDouble, readFloat, within, writeFloat } from "../../mars/cpu/translator/float.ts";
@@ -24,7 +24,7 @@ import * as w from "../../wasm/emitter.ts";
 import { any, constant, double, get, not, set, type Wasm } from "../../wasm/emitter.ts";
 import { readField } from "../isa/fields.ts";
 import { BOX } from "./core.ts";
-import { DYNAMIC, FRM_SHIFT, named } from "./fpu.ts";
+import { DYNAMIC, FRM_SHIFT } from "./fpu.ts";
 import { rd, result, rounding, rs1, rs2, rs3 } from "./operation.ts";
 import { FCSR, floatSlot } from "./register-file.ts";
 
@@ -56,8 +56,7 @@ export const TRANSLATIONS: Readonly<Record<string, Translation>> = {
   "fmv.w.x": (out, word) => writeSingleBits(out, word, out.read(rs1(word))),
   "fcvt.s.d": (out, word) => [operands(out, word, "double", 1), finish(out, word, "single", calculations().convert)],
   "fcvt.d.s": (out, word) => [operands(out, word, "single", 1), finish(out, word, "double", calculations().convert)],
-  ...translationsOn("single"),
-  ...translationsOn("double"),
+  ...forBothPrecisions(translationsOn),
 };
 
 function translationsOn(precision: Precision): Record<string, Translation> {
@@ -82,7 +81,7 @@ function translationsOn(precision: Precision): Record<string, Translation> {
     (convert: w.Unary): Translation =>
     (out, word) => [set(A, convert(out.read(rs1(word)))), finish(out, word, precision, calculations().convert)];
 
-  return named<Translation>(precision, {
+  return {
     "fadd.#": arithmetic("add"),
     "fsub.#": arithmetic("sub"),
     "fmul.#": arithmetic("mul"),
@@ -104,7 +103,7 @@ function translationsOn(precision: Precision): Record<string, Translation> {
     "fcvt.wu.#": toInteger(precision, 0, -1 >>> 0, double.toUnsigned),
     "fcvt.#.w": fromInteger(double.fromInteger),
     "fcvt.#.wu": fromInteger(double.fromUnsigned),
-  });
+  };
 }
 
 function checkBox(out: Writer, number: number, precision: Precision): Wasm {
