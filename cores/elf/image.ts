@@ -1,9 +1,11 @@
 /** Where an ELF program's parts go, and the memory map that Linux would give it. */
+
 import type { Segment } from "../backend.ts";
+import type { Range } from "../cpu.ts";
 import { LIMITS } from "../limits.ts";
 import { processLayout, widened } from "../mars/linux/layout.ts";
 import type { LoadedProgram } from "../mars/linux/process.ts";
-import { type AddressRange, contains, LAYOUTS } from "../mars/memory-map.ts";
+import { contains, LAYOUTS } from "../mars/memory-map.ts";
 import { Unreadable } from "./cursor.ts";
 import { type ElfFile, type ElfSegment, SectionFlag, SegmentFlag, SegmentType } from "./file.ts";
 
@@ -60,7 +62,7 @@ function copyInRom(segment: ElfSegment): ElfSegment[] {
 }
 
 /** From the first instruction to the last. A segment of code often holds constants too, so sections are asked first. */
-function codeOf(file: ElfFile, loaded: readonly ElfSegment[]): AddressRange {
+function codeOf(file: ElfFile, loaded: readonly ElfSegment[]): Range {
   const wanted = SectionFlag.loaded | SectionFlag.code;
   const sections = file.sections.filter(({ flags, size }) => (flags & wanted) === wanted && size > 0);
   const parts = sections.length > 0 ? sections : loaded.filter(({ flags }) => flags & SegmentFlag.code);

@@ -1,6 +1,7 @@
 import type { Architecture, MemoryRegion } from "../architecture.ts";
+import type { Range } from "../cpu.ts";
 import { MARS_LEXER } from "./assembler/literals.ts";
-import type { AddressRange, MemoryLayout } from "./memory-map.ts";
+import type { MemoryLayout } from "./memory-map.ts";
 
 type Shared = "unitBits" | "addressBits" | "wordUnits" | "programCounter" | "regions" | "unitDirective" | "commentMark";
 
@@ -21,10 +22,10 @@ export function sharedArchitecture(layout: MemoryLayout): Pick<Architecture, Sha
 /** The parts of a memory map, as a debugger lists them. */
 function regionsOf(layout: MemoryLayout): MemoryRegion[] {
   const { data, dataBase, externBase, heapBase, stack } = layout;
-  const region = (name: string, { start, end }: AddressRange): MemoryRegion => ({ name, start, size: end - start });
+  const region = (name: string, { start, end }: Range): MemoryRegion => ({ name, start, size: end - start });
   if (layout.mapped) {
     const { text, mapped, devices } = layout;
-    const outsideText = ({ start, end }: AddressRange): AddressRange =>
+    const outsideText = ({ start, end }: Range): Range =>
       start <= text.start && text.start < end ? { start: text.end, end } : { start, end };
     const own = mapped.map((range) => region(range.writable ? "data" : "constants", outsideText(range)));
     return inOrder([

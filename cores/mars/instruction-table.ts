@@ -1,5 +1,7 @@
 /** The shape of the instruction tables of MIPS and RISC-V, whose words are 32 bits with an opcode in a fixed place. */
+
 import type { Category, Instruction } from "../architecture.ts";
+import { binaryDigits, hex } from "../support/numerals.ts";
 
 export type RowOf<Operand> = readonly [
   name: string,
@@ -42,4 +44,12 @@ export function finderOf<Form extends BasicForm>(
   const byOpcode = Array.from({ length: opcodeOf(-1) + 1 }, (): Form[] => []);
   for (const form of forms) byOpcode[opcodeOf(form.encoding)].push(form);
   return (word) => byOpcode[opcodeOf(word)].find((form) => (word & form.mask) === form.encoding);
+}
+
+/** How a disassembly shows bits that are no instruction. */
+export function dataAt(address: number, size: 2 | 4, bits: number, summary = "Not an instruction"): Instruction {
+  const value = hex(bits, 2 * size);
+  const fields = [{ name: "data", bits: binaryDigits(bits, 8 * size), meaning: value }];
+  const text = `${size === 2 ? ".half" : ".word"} ${value}`;
+  return { address, size, text, category: "data", flow: "next", summary, fields };
 }

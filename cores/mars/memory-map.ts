@@ -1,12 +1,7 @@
-/** The memory maps of MARS 4.5: where text, data, the stack and the devices lie. */
+/** The memory maps of MARS 4.5: where text, data, the stack and the devices lie. Addresses are unsigned. */
+import type { Range } from "../cpu.ts";
 
-/** Unsigned addresses. `end` is the first one past the range, so it may be 2^32. */
-export interface AddressRange {
-  start: number;
-  end: number;
-}
-
-export interface MappedRange extends AddressRange {
+export interface MappedRange extends Range {
   writable: boolean;
 }
 
@@ -15,14 +10,14 @@ export const SPARE_TEXT_BYTES = 8;
 
 /** One of MARS's memory configurations. Addresses outside the six ranges do not exist. */
 export interface MemoryLayout {
-  text: AddressRange;
+  text: Range;
   /** Holds `.extern`, `.data` and the heap. */
-  data: AddressRange;
+  data: Range;
   /** In the compact layouts it is the part of `data` that it shares with the heap. */
-  stack: AddressRange;
-  kernelText: AddressRange;
-  kernelData: AddressRange;
-  devices: AddressRange;
+  stack: Range;
+  kernelText: Range;
+  kernelData: Range;
+  devices: Range;
   /** Only for a compiled program: the pages of its code, constants and variables. Its `data` is only the heap. */
   mapped?: readonly MappedRange[];
   externBase: number;
@@ -36,6 +31,9 @@ export interface MemoryLayout {
 
 export const LAYOUT_NAMES = ["default", "compactData", "compactText"] as const;
 export type LayoutName = (typeof LAYOUT_NAMES)[number];
+
+/** For a segment that a layout does not have. */
+export const NOWHERE: Range = { start: 0, end: 0 };
 
 const COMPACT = {
   kernelText: { start: 0x4000, end: 0x5000 },
@@ -82,6 +80,6 @@ export const LAYOUTS: Readonly<Record<LayoutName, MemoryLayout>> = {
   },
 };
 
-export function contains(range: AddressRange, address: number): boolean {
+export function contains(range: Range, address: number): boolean {
   return address >= range.start && address < range.end;
 }

@@ -2,6 +2,7 @@
 
 import { type Diagnostic, diagnosticAt, startOf } from "../asm/diagnostics.ts";
 import type { Assembly, ProgramInput } from "../backend.ts";
+import type { Range } from "../cpu.ts";
 import { assembleWith } from "../mars/assembler/assemble.ts";
 import type { Switches } from "../mars/assembler/settings.ts";
 import { assembleWithLibrary, isCompiled, type LibraryCode } from "../mars/c-library/link.ts";
@@ -14,9 +15,9 @@ import { bigEndianLine } from "./assembler/byte-order.ts";
 import { formTable } from "./assembler/forms.ts";
 import { GnuMipsAssembler } from "./assembler/gnu.ts";
 import { GNU_SYNTAX } from "./assembler/syntax.ts";
+import { NAN_2008_FLAG } from "./cpu/core.ts";
 
 const LAYOUT: MemoryLayout = { ...LAYOUTS.default, data: { start: 0x10000000, end: 0x14000000 } };
-const NAN_2008_FLAG = 0x400;
 
 const LIBRARY: LibraryCode = {
   ask: (service) => `li $v0, ${service}; syscall`,
@@ -53,7 +54,7 @@ export function buildGnuProgram(input: ProgramInput, switches: Switches, options
   const refusals = byteOrderErrors(assembly);
   if (refusals.length > 0) return { assembly: { ...assembly, ok: false, diagnostics: refusals }, notes: [] };
   const { segments, symbols, labels } = assembly;
-  const endIn = (range: MemoryLayout["text"]): number =>
+  const endIn = (range: Range): number =>
     segments.reduce((end, { address, data }) => (contains(range, address) ? address + data.length : end), range.start);
   const code = { start: LAYOUT.text.start, end: Math.ceil(endIn(LAYOUT.text) / 4) * 4 };
   const parts = [

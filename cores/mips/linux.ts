@@ -14,6 +14,7 @@ import { LinuxMemory } from "../mars/linux/memory.ts";
 import { type LoadedProgram, startProcess } from "../mars/linux/process.ts";
 import { MarsMachine, type Wiring } from "../mars/machine.ts";
 import { MARS_SERVICES } from "../mars/services/dispatch.ts";
+import { NAN_2008_FLAG } from "./cpu/core.ts";
 import { decode, MIPS_DECODER } from "./cpu/decode.ts";
 import { exactOperations, exactTranslations } from "./cpu/exact-fpu.ts";
 import { rd, rs, rt } from "./cpu/operation.ts";
@@ -76,7 +77,6 @@ const SET_THREAD_AREA: Call = {
 
 /** Before 2008, MIPS marked a quiet NaN by a clear top bit in its fraction, and C libraries for it still do. */
 const OLD_NAN = [0x7fbfffff, -1, 0x7ff7ffff];
-const NAN_2008 = 0x400;
 
 const EXACT = { operations: exactOperations(), translations: exactTranslations() };
 
@@ -111,7 +111,7 @@ class LinuxProcessor extends MipsProcessor {
 export function startLinux(program: LoadedProgram, architecture: Architecture, setup: StartSetup): Machine {
   const memory = new LinuxMemory(program.layout, program.assembly.segments, program.selfModifying, DECODER);
   const processor = new LinuxProcessor(memory, true);
-  if (!(program.flags & NAN_2008)) processor.core.nan = OLD_NAN;
+  if (!(program.flags & NAN_2008_FLAG)) processor.core.nan = OLD_NAN;
   const wiring: Wiring = {
     ...startProcess(processor, program, "v0"),
     title: "MIPS32 with Linux",

@@ -1,5 +1,5 @@
 /** The simulators that RISC-V coursework is written for, and where each one puts text, data, the stack and devices. */
-import { LAYOUTS, type LayoutName, type MemoryLayout } from "../mars/memory-map.ts";
+import { LAYOUTS, type LayoutName, type MemoryLayout, NOWHERE } from "../mars/memory-map.ts";
 
 export const DIALECTS = ["rars", "venus", "ripes", "gnu"] as const;
 export type Dialect = (typeof DIALECTS)[number];
@@ -9,7 +9,6 @@ export function allowsCompressed(dialect: Dialect): boolean {
 }
 
 /** RISC-V has no kernel segments. */
-const NOWHERE = { start: 0, end: 0 };
 const USER_ONLY = { kernelText: NOWHERE, kernelData: NOWHERE, exceptionHandler: 0 };
 /** 64 MB, where the original has no limit. */
 const LARGE_DATA = { start: 0x10000000, end: 0x14000000 };

@@ -1,8 +1,9 @@
 import type { Pass } from "../../asm/assemble.ts";
 import { type Place, SourceError } from "../../asm/diagnostics.ts";
 import type { Value } from "../../asm/expression.ts";
+import type { Range } from "../../cpu.ts";
 import { hex } from "../../support/numerals.ts";
-import { type AddressRange, contains } from "../memory-map.ts";
+import { contains } from "../memory-map.ts";
 import type { AssemblerSettings } from "./settings.ts";
 import type { Syntax } from "./syntax.ts";
 
@@ -22,10 +23,10 @@ export class Sections {
   codeBoundary = 4;
   private current: Section;
   private readonly sections: Record<SectionName, Section>;
-  private readonly textRanges: readonly AddressRange[];
-  private readonly dataRanges: readonly AddressRange[];
+  private readonly textRanges: readonly Range[];
+  private readonly dataRanges: readonly Range[];
   /** How far each range has been filled. Reserved space is emitted only past that, so that it wipes nothing. */
-  private readonly filled = new Map<AddressRange, number>();
+  private readonly filled = new Map<Range, number>();
   /** For each half word from the start of the text. An array is much quicker to fill than a map. */
   private readonly textOwners: Place[] = [];
   private readonly pass: Pass;
@@ -157,7 +158,7 @@ export class Sections {
     this.current.address = address;
   }
 
-  private rangeHere(): AddressRange | undefined {
+  private rangeHere(): Range | undefined {
     return (this.inData ? this.dataRanges : this.textRanges).find((range) => contains(range, this.address));
   }
 

@@ -1,7 +1,7 @@
 import type { Segment } from "../../backend.ts";
-import type { Counter, Probe } from "../../cpu.ts";
+import type { Counter, Probe, Range } from "../../cpu.ts";
 import { hex } from "../../support/numerals.ts";
-import { type AddressRange, contains, type MemoryLayout } from "../memory-map.ts";
+import { contains, type MemoryLayout } from "../memory-map.ts";
 import { Code } from "./code.ts";
 import type { Decoder } from "./decoded.ts";
 import { type BadAccess, Exception } from "./exception.ts";
@@ -20,7 +20,7 @@ export interface Device {
   /** A load would change it now. Whoever sets this must call `Pages.admitNone`. */
   readonly awaitsLoad?: boolean;
   /** Whole pages. It hears of all that happens in them, which is the first page of devices unless this says otherwise. */
-  readonly watches?: AddressRange;
+  readonly watches?: Range;
   /** Just before a load. */
   loading?(address: number): void;
   /** What a store really writes. */
@@ -95,7 +95,7 @@ export class Memory<Form = unknown> implements Bus {
   }
 
   /** The range of RAM that holds an address. */
-  ramAt(address: number): AddressRange | undefined {
+  ramAt(address: number): Range | undefined {
     const { data, stack, devices, kernelData } = this.layout;
     const at = address >>> 0;
     if (contains(data, at)) return data;
@@ -260,7 +260,7 @@ export class Memory<Form = unknown> implements Bus {
     return false;
   }
 
-  private strayPage(address: number): AddressRange | undefined {
+  private strayPage(address: number): Range | undefined {
     const { data, stack } = this.layout;
     const belowStack = address < stack.start && address >= stack.start - GUARD_BYTES;
     const aboveData = address >= data.end && address < data.end + GUARD_BYTES;

@@ -1,7 +1,7 @@
+import type { Range } from "../../cpu.ts";
 import type { DeviceState } from "../../machine.ts";
 import type { Memory } from "../cpu/memory.ts";
 import { PAGE_BYTES } from "../cpu/pages.ts";
-import type { AddressRange } from "../memory-map.ts";
 import type { Tool } from "./tool.ts";
 
 /** The bits of a tool's control register. */
@@ -35,7 +35,7 @@ export function characterOf(key: string): number | undefined {
 export class Keyboard implements Tool {
   readonly name = "keyboard";
   readonly silencer = CONTROL_SILENCER;
-  readonly watches: AddressRange;
+  readonly watches: Range;
   interrupting = false;
   /** A key has come and has not been read. */
   awaitsLoad = false;

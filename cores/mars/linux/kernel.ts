@@ -1,7 +1,7 @@
 /** What Linux keeps for a process besides its open files: the memory that it asked for. */
+import type { Range } from "../../cpu.ts";
 import { PAGE_BYTES } from "../cpu/pages.ts";
 import type { Tool } from "../devices/tool.ts";
-import type { AddressRange } from "../memory-map.ts";
 import type { Guest } from "../services/guest.ts";
 import type { LinuxMemory } from "./memory.ts";
 
@@ -13,7 +13,7 @@ export class Kernel implements Tool {
   readonly guest: Guest;
   private readonly memory: LinuxMemory<unknown>;
   /** Highest first. They are taken from the top of the heap's range, and the heap grows from its bottom. */
-  private mappings: readonly AddressRange[] = [];
+  private mappings: readonly Range[] = [];
 
   constructor(guest: Guest, memory: LinuxMemory<unknown>) {
     this.guest = guest;

@@ -1,17 +1,17 @@
 /** The memory map that Linux would give a program. */
+import type { Range } from "../../cpu.ts";
 import { LIMITS } from "../../limits.ts";
 import { PAGE_BYTES } from "../cpu/pages.ts";
-import { type AddressRange, LAYOUTS, type MappedRange, type MemoryLayout, SPARE_TEXT_BYTES } from "../memory-map.ts";
+import { LAYOUTS, type MappedRange, type MemoryLayout, NOWHERE, SPARE_TEXT_BYTES } from "../memory-map.ts";
 
 const STACK = { start: 0x7f800000, end: 0x80000000 };
-const NOWHERE = { start: 0, end: 0 };
 
-export function widened({ start, end }: AddressRange, unit: number): AddressRange {
+export function widened({ start, end }: Range, unit: number): Range {
   return { start: Math.floor(start / unit) * unit, end: Math.ceil(end / unit) * unit };
 }
 
 /** `parts` are all the memory that the program has at its start, and `code` lies among them. */
-export function processLayout(parts: readonly MappedRange[], code: AddressRange): MemoryLayout {
+export function processLayout(parts: readonly MappedRange[], code: Range): MemoryLayout {
   const mapped = parts.map((part) => ({ ...part, ...widened(part, PAGE_BYTES) }));
   const heapBase = Math.max(...mapped.map(({ end }) => end));
   const ceiling = heapBase <= STACK.start ? STACK.start : LAYOUTS.default.devices.start;

@@ -1,12 +1,14 @@
 /** The memory of a Linux process: the program's own pages, which hold code and constants side by side, and then RAM. */
+
 import type { Segment } from "../../backend.ts";
+import type { Range } from "../../cpu.ts";
 import { hex } from "../../support/numerals.ts";
 import { Code } from "../cpu/code.ts";
 import type { Decoder } from "../cpu/decoded.ts";
 import { Exception } from "../cpu/exception.ts";
 import { Memory, SIZE_NAMES } from "../cpu/memory.ts";
 import { PAGE_BYTES } from "../cpu/pages.ts";
-import { type AddressRange, contains, type MappedRange, type MemoryLayout, SPARE_TEXT_BYTES } from "../memory-map.ts";
+import { contains, type MappedRange, type MemoryLayout, SPARE_TEXT_BYTES } from "../memory-map.ts";
 
 /** A C library has some 100,000 instructions, and every scenario starts a machine, so they are loaded only once. */
 const loadedOnce = new WeakMap<readonly Segment[], Code>();
@@ -27,7 +29,7 @@ export class LinuxMemory<Form> extends Memory<Form> {
     this.loadText();
   }
 
-  override ramAt(address: number): AddressRange | undefined {
+  override ramAt(address: number): Range | undefined {
     return this.mappedAt(address) ?? super.ramAt(address);
   }
 
@@ -92,7 +94,7 @@ export class LinuxMemory<Form> extends Memory<Form> {
   }
 }
 
-function* byPage(from: number, to: number): Generator<AddressRange> {
+function* byPage(from: number, to: number): Generator<Range> {
   for (let start = from; start < to; ) {
     const end = Math.min(to, start - (start % PAGE_BYTES) + PAGE_BYTES);
     yield { start, end };

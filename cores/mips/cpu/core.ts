@@ -3,6 +3,9 @@ import { Exception } from "../../mars/cpu/exception.ts";
 import { F0 } from "../../mars/cpu/slots.ts";
 import { THREAD } from "./register-file.ts";
 
+/** In a Linux program's flags: it marks its NaNs as MIPS has done since 2008. */
+export const NAN_2008_FLAG = 0x400;
+
 /** The FPU keeps a double in an even register and the odd one after it. */
 export class MipsCore extends Core {
   readonly slotsInUse = THREAD + 1;

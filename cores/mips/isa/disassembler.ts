@@ -1,4 +1,5 @@
 import type { BitField, Instruction } from "../../architecture.ts";
+import { dataAt } from "../../mars/instruction-table.ts";
 import { binaryDigits, hex, signed } from "../../support/numerals.ts";
 import { bitFieldOf, FIELDS, type Field, findInstruction, type InstructionForm, readField } from "./instructions.ts";
 import { Cp0Register, REGISTER_NAMES, Register } from "./registers.ts";
@@ -8,17 +9,7 @@ type Labeller = (address: number) => string | undefined;
 /** `find` says which words are instructions. */
 export function decodeWord(word: number, address: number, label?: Labeller, find = findInstruction): Instruction {
   const form = find(word);
-  if (!form) {
-    return {
-      address,
-      size: 4,
-      text: `.word ${hex(word, 8)}`,
-      category: "data",
-      flow: "next",
-      summary: "Not an instruction",
-      fields: [{ name: "data", bits: binaryDigits(word, 32), meaning: hex(word, 8) }],
-    };
-  }
+  if (!form) return dataAt(address, 4, word);
   const target = targetOf(form, word, address);
   const show = (field: Field): string =>
     target !== undefined && (field === "branch" || field === "target")

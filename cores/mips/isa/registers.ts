@@ -1,4 +1,5 @@
 import type { RegisterInfo } from "../../architecture.ts";
+import { numbered, wordRegister } from "../../mars/registers.ts";
 
 /** The general registers, by number. */
 // biome-ignore format: eight to a row
@@ -9,23 +10,7 @@ export const REGISTER_NAMES = [
   "t8", "t9", "k0", "k1", "gp", "sp", "fp", "ra",
 ] as const;
 
-/** Numbers of the general registers that the machine itself gives a meaning. */
-export const Register = {
-  zero: 0,
-  at: 1,
-  v0: 2,
-  v1: 3,
-  a0: 4,
-  a1: 5,
-  a2: 6,
-  a3: 7,
-  s0: 16,
-  t9: 25,
-  gp: 28,
-  sp: 29,
-  fp: 30,
-  ra: 31,
-} as const;
+export const Register = numbered(REGISTER_NAMES);
 
 /** Numbers of the registers of coprocessor 0 that MARS has. */
 export const Cp0Register = { vaddr: 8, status: 12, cause: 13, epc: 14 } as const;
@@ -47,40 +32,33 @@ const PURPOSES: Readonly<Record<string, string>> = {
 };
 
 export function describeRegisters(): RegisterInfo[] {
-  const register = (name: string, label: string, group: string, purpose: string): RegisterInfo => ({
-    name,
-    label,
-    bits: 32,
-    group,
-    purpose,
-  });
   return [
-    ...REGISTER_NAMES.map((name) => register(name, `$${name}`, "General", PURPOSES[name] ?? PURPOSES[name[0]])),
-    register("pc", "pc", "Special", "address of the next instruction"),
-    register("hi", "hi", "Special", "high word of a product, or a remainder"),
-    register("lo", "lo", "Special", "low word of a product, or a quotient"),
+    ...REGISTER_NAMES.map((name) => wordRegister(name, "General", PURPOSES[name] ?? PURPOSES[name[0]], `$${name}`)),
+    wordRegister("pc", "Special", "address of the next instruction"),
+    wordRegister("hi", "Special", "high word of a product, or a remainder"),
+    wordRegister("lo", "Special", "low word of a product, or a quotient"),
     ...Array.from({ length: 32 }, (_, number) => ({
-      ...register(
+      ...wordRegister(
         `f${number}`,
-        `$f${number}`,
         "FPU",
         `a float, or the ${number % 2 ? "high" : "low"} word of a double`,
+        `$f${number}`,
       ),
       float: true,
       ...(number % 2 === 0 && { doubleWith: `f${number + 1}` }),
     })),
     {
-      ...register("fcc", "fcc", "FPU", "the eight condition flags that comparisons set"),
+      ...wordRegister("fcc", "FPU", "the eight condition flags that comparisons set"),
       bits: 8,
       flags: Object.fromEntries(Array.from({ length: 8 }, (_, bit) => [bit, String(bit)])),
     },
-    register("vaddr", "vaddr", "Coprocessor 0", "$8: the address that caused a fault"),
+    wordRegister("vaddr", "Coprocessor 0", "$8: the address that caused a fault"),
     {
-      ...register("status", "status", "Coprocessor 0", "$12: interrupt mask and exception level"),
+      ...wordRegister("status", "Coprocessor 0", "$12: interrupt mask and exception level"),
       flags: { 0: "IE", 1: "EXL", 4: "UM" },
     },
-    register("cause", "cause", "Coprocessor 0", "$13: the kind of exception, and pending interrupts"),
-    register("epc", "epc", "Coprocessor 0", "$14: the instruction that an exception stopped"),
+    wordRegister("cause", "Coprocessor 0", "$13: the kind of exception, and pending interrupts"),
+    wordRegister("epc", "Coprocessor 0", "$14: the instruction that an exception stopped"),
   ];
 }
 

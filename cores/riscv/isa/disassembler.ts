@@ -1,5 +1,6 @@
 import type { BitField, Instruction } from "../../architecture.ts";
-import { binaryDigits, hex } from "../../support/numerals.ts";
+import { dataAt } from "../../mars/instruction-table.ts";
+import { hex } from "../../support/numerals.ts";
 import type { CompressedForm } from "./compressed.ts";
 import { type Fetched, flowOf, registerIn } from "./fetch.ts";
 import { FIELDS, type Field, type Layout, ORDERINGS, ROUNDING_MODES, readField } from "./fields.ts";
@@ -15,17 +16,8 @@ export function disassemble(
   label?: (address: number) => string | undefined,
 ): Instruction {
   if (!form || (form.fields.includes("rounding") && !ROUNDING_MODES[readField("rounding", word)])) {
-    const value = hex(bits, 2 * size);
     const rv64 = rv64Name(word);
-    return {
-      address,
-      size,
-      text: `${size === 2 ? ".half" : ".word"} ${value}`,
-      category: "data",
-      flow: "next",
-      summary: rv64 ? `Only 64-bit RISC-V has this instruction (${rv64})` : "Not an instruction",
-      fields: [{ name: "data", bits: binaryDigits(bits, 8 * size), meaning: value }],
-    };
+    return dataAt(address, size, bits, rv64 && `Only 64-bit RISC-V has this instruction (${rv64})`);
   }
   const distance = form.fields.find((field) => field === "branch" || field === "jump");
   const target = distance && (address + readField(distance, word)) >>> 0;

@@ -1,4 +1,5 @@
 import type { RegisterInfo } from "../../architecture.ts";
+import { numbered, wordRegister } from "../../mars/registers.ts";
 import { hex } from "../../support/numerals.ts";
 
 /** The integer registers, by number. */
@@ -17,10 +18,6 @@ export const FLOAT_REGISTER_NAMES = [
   "fa6", "fa7", "fs2", "fs3", "fs4", "fs5", "fs6", "fs7",
   "fs8", "fs9", "fs10", "fs11", "ft8", "ft9", "ft10", "ft11",
 ] as const;
-
-function numbered<Name extends string>(names: readonly Name[]): Readonly<Record<Name, number>> {
-  return Object.fromEntries(names.map((name, number) => [name, number])) as Record<Name, number>;
-}
 
 export const Register = numbered(REGISTER_NAMES);
 export const FloatRegister = numbered(FLOAT_REGISTER_NAMES);
@@ -104,28 +101,23 @@ export function highHalf(name: string): string {
 }
 
 export function describeRegisters(): RegisterInfo[] {
-  const register = (name: string, group: string | undefined, purpose: string): RegisterInfo => ({
-    name,
-    label: name,
-    bits: 32,
-    ...(group && { group }),
-    purpose,
-  });
   const role = (name: string): string => PURPOSES[name.replace(/\d+/, "")];
   return [
-    ...REGISTER_NAMES.map((name, number) => register(name, "General", `x${number}: ${PURPOSES[name] ?? role(name)}`)),
-    register("pc", "Special", "address of the next instruction"),
+    ...REGISTER_NAMES.map((name, number) =>
+      wordRegister(name, "General", `x${number}: ${PURPOSES[name] ?? role(name)}`),
+    ),
+    wordRegister("pc", "Special", "address of the next instruction"),
     ...FLOAT_REGISTER_NAMES.flatMap((name, number) => [
       {
-        ...register(name, "FPU", `f${number}: ${role(name.slice(1))}`),
+        ...wordRegister(name, "FPU", `f${number}: ${role(name.slice(1))}`),
         float: true,
         boxed: true,
         doubleWith: highHalf(name),
       },
-      register(highHalf(name), undefined, `high word of ${name}: all ones while it holds a float`),
+      wordRegister(highHalf(name), undefined, `high word of ${name}: all ones while it holds a float`),
     ]),
     ...Object.entries(CSR_DETAILS).map(([name, details]) => ({
-      ...register(name, name.startsWith("f") ? "FPU" : "Control and status", ""),
+      ...wordRegister(name, name.startsWith("f") ? "FPU" : "Control and status", ""),
       ...details,
     })),
   ];
