@@ -38,8 +38,10 @@ export function withElf(backend: Backend, target: ElfTarget): Backend {
     ...backend,
     options: { ...backend.options, ...SYMBOLS_OPTION },
     recogniseImage: (content) => identify(content)?.machine === target.machine,
-    assemble: (input, options) =>
-      isElf(input.content) ? load(input, options, target) : backend.assemble(input, options),
+    assemble(input, options) {
+      const isElf = typeof input.content !== "string" && identify(input.content) !== undefined;
+      return isElf ? load(input, options, target) : backend.assemble(input, options);
+    },
     toProgram(assembled, options) {
       if ((assembled as Partial<Loaded>).elf) return toLinuxProgram(assembled as Loaded, target);
       const program = backend.toProgram(assembled, options);
@@ -47,10 +49,6 @@ export function withElf(backend: Backend, target: ElfTarget): Backend {
       return options.symbols === undefined ? program : { ...program, notes: [...program.notes, ignored] };
     },
   };
-}
-
-function isElf(content: Content): boolean {
-  return typeof content !== "string" && identify(content) !== undefined;
 }
 
 function load({ name, content, files }: ProgramInput, options: Options, target: ElfTarget): Loaded {

@@ -1,4 +1,5 @@
 /** Reads the little-endian numbers and strings of an ELF file, and never reads past the end of a part. */
+import { signed } from "../support/numerals.ts";
 import { decodeText } from "../support/text.ts";
 
 /** The file is damaged, or beyond a limit. The message completes "the file ...". */
@@ -12,12 +13,12 @@ const UTF8 = new TextDecoder();
 export class Allowance {
   private left: number;
 
-  constructor(bytes: number) {
-    this.left = bytes;
+  constructor(work: number) {
+    this.left = work;
   }
 
-  spend(bytes: number): void {
-    this.left -= bytes;
+  spend(work: number): void {
+    this.left -= work;
     if (this.left < 0) throw new Unreadable("is too large or too complex to read");
   }
 }
@@ -62,8 +63,7 @@ export class Cursor {
 
   /** Of up to 4 bytes. */
   signed(size: number): number {
-    const rest = 32 - 8 * size;
-    return (this.unsigned(size) << rest) >> rest;
+    return signed(this.unsigned(size), 8 * size);
   }
 
   byte(): number {

@@ -34,12 +34,13 @@ const NAMED_MISSING = 3;
 export function describe(file: ElfFile, layout: MemoryLayout, files: Files, reading: Reading): Description {
   const symbols = file.symbols().sort(byPreference);
   const inCode = ({ address, end }: AddressRange): boolean => contains(layout.text, address) && end <= layout.text.end;
+  const functions = withoutOverlaps(symbols.flatMap(functionOf).filter(inCode));
   const bare: Description = {
     symbols: Object.fromEntries(symbols.toReversed().map(({ name, value }) => [name, value])),
     labels: [...new Set(symbols.filter(({ kind }) => kind !== "constant").map(({ name }) => name))],
     sourceMap: [],
     sources: {},
-    debugInfo: { types: [], globals: [], functions: apart(symbols.flatMap(functionOf).filter(inCode)), frames: [] },
+    debugInfo: { types: [], globals: [], functions, frames: [] },
     notes: [],
   };
   const without = (reason: string): Description => ({
@@ -53,11 +54,10 @@ export function describe(file: ElfFile, layout: MemoryLayout, files: Files, read
     return without("the program was compiled with `-gz`");
   try {
     const main = bare.symbols.main ?? file.entry;
-    const described = withDwarf(bare, new Dwarf(file), { main, inCode, files, reading });
+    const described = withDwarf(bare, new Dwarf(file), { main, symbols, inCode, files, reading });
     if (described.sourceMap.length > 0) return described;
-    return without(
-      `the program was compiled ${file.section(".debug_gnu_pubnames") ? "with `-gsplit-dwarf`" : "without `-g`"}`,
-    );
+    const how = file.section(".debug_gnu_pubnames") ? "with `-gsplit-dwarf`" : "without `-g`";
+    return without(`the program was compiled ${how}`);
   } catch (error) {
     if (error instanceof Unreadable) return without(`the program's debugging information ${error.message}`);
     throw error;
@@ -78,7 +78,7 @@ function functionOf({ name, value, size, kind }: ElfSymbol): CompiledFunction[] 
 }
 
 /** In address order. Of those that overlap, the first stays. */
-function apart<Item extends AddressRange>(items: readonly Item[]): Item[] {
+function withoutOverlaps<Item extends AddressRange>(items: readonly Item[]): Item[] {
   const kept: Item[] = [];
   for (const item of items.toSorted((a, b) => a.address - b.address)) {
     if (item.end > item.address && item.address >= (kept.at(-1)?.end ?? 0)) kept.push(item);
@@ -88,6 +88,7 @@ function apart<Item extends AddressRange>(items: readonly Item[]): Item[] {
 
 interface Context {
   main: number;
+  symbols: readonly ElfSymbol[];
   inCode(range: AddressRange): boolean;
   files: Files;
   reading: Reading;
@@ -100,11 +101,8 @@ function withDwarf(bare: Description, dwarf: Dwarf, context: Context): Descripti
   const collector = new Collector(reading.registers);
   const sequences: Row[][] = [];
   const spans: (SourceSpan & AddressRange)[] = [];
-  const addSpan = (
-    unit: Unit,
-    { address, end, file, line }: Omit<Row, "endsPrologue">,
-    kind: SourceSpan["kind"],
-  ): void => {
+  const addSpan = (unit: Unit, row: Omit<Row, "endsPrologue">, kind: SourceSpan["kind"]): void => {
+    const { address, end, file, line } = row;
     const source = sources.get(tables.get(unit)?.paths[file] ?? "");
     if (source && line > 0 && line <= LIMITS.sourceLines)
       spans.push({ address, end, size: end - address, file: source.name, line, kind });
@@ -120,16 +118,15 @@ function withDwarf(bare: Description, dwarf: Dwarf, context: Context): Descripti
   const definitions = collector.definitions.filter(({ address, size }) => address + size <= 2 ** 32);
   for (const each of definitions) addSpan(each.unit, { ...each, end: each.address + each.size }, "data");
 
-  const own = apart(collector.functions.filter(inCode));
+  const own = withoutOverlaps(collector.functions.filter(inCode));
   findBodies(own, sequences.flat());
-  const functions = apart([...own, ...bare.debugInfo.functions]);
-  const frames = apart(readFrames(dwarf.file, reading.registers).filter(inCode));
-  const sourceMap = apart(spans).map(({ end: _, ...span }) => span);
+  const functions = withoutOverlaps([...own, ...bare.debugInfo.functions]);
+  const frames = withoutOverlaps(readFrames(dwarf.file, reading.registers).filter(inCode));
+  const sourceMap = withoutOverlaps(spans).map(({ end: _, ...span }) => span);
+  const placed = new Set(context.symbols.map(({ name, value }) => `${value} ${name}`));
+  const hasSymbol = ({ name, address }: CompiledFunction): boolean => placed.has(`${address} ${name}`);
   // The user's own names win over a library's. A part of a function that the optimiser made has a symbol of its own.
-  const names = [
-    ...own.filter(({ name }) => Object.hasOwn(bare.symbols, name)).filter(isNamedThere(dwarf.file)),
-    ...definitions.filter(({ isGlobal }) => isGlobal),
-  ];
+  const names = [...own.filter(hasSymbol), ...definitions.filter(({ isGlobal }) => isGlobal)];
   return {
     symbols: { ...bare.symbols, ...Object.fromEntries(names.map(({ name, address }) => [name, address])) },
     labels: [...new Set([...names.map(({ name }) => name), ...bare.labels])],
@@ -139,14 +136,9 @@ function withDwarf(bare: Description, dwarf: Dwarf, context: Context): Descripti
       types: collector.types.finish(),
       globals: collector.globals,
       functions,
-      frames: apart([...frames, ...(reading.otherFrames?.(dwarf.file, functions) ?? [])]),
+      frames: withoutOverlaps([...frames, ...(reading.otherFrames?.(dwarf.file, functions) ?? [])]),
     },
   };
-}
-
-function isNamedThere(file: ElfFile): (each: CompiledFunction) => boolean {
-  const pairs = new Set(file.symbols().map(({ name, value }) => `${value} ${name}`));
-  return ({ name, address }) => pairs.has(`${address} ${name}`);
 }
 
 /** The user's files are those that were compiled in or under the same folder as `main`, apart from system headers. */

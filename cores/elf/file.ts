@@ -3,46 +3,42 @@ import { LIMITS } from "../limits.ts";
 import { Allowance, Cursor } from "./cursor.ts";
 
 export const FileType = { object: 1, program: 2, shared: 3 } as const;
-export const SegmentType = { load: 1, dynamic: 2, interpreter: 3 } as const;
+export const SegmentType = { load: 1, interpreter: 3 } as const;
 export const SegmentFlag = { code: 1, writable: 2 } as const;
 export const SectionFlag = { loaded: 2, code: 4, compressed: 0x800 } as const;
-const PROGRAM_HEADER_BYTES = 32;
 
 const MAGIC = [0x7f, 0x45, 0x4c, 0x46];
-const SECTION_HEADER_BYTES = 40;
-const SYMBOL_BYTES = 16;
 const SYMBOL_TABLE = 2;
 const NO_BYTES = 8;
 const ABSOLUTE = 0xfff1;
 /** By their codes. The later ones name sections, files and thread-local data, which have no address of their own. */
 const SYMBOL_KINDS = ["label", "data", "function"] as const;
 
+/** The words in a row of each table. A segment's `loadAddress` is where a ROM keeps it, for start-up code to copy. */
+const SEGMENT_ROW = ["type", "offset", "address", "loadAddress", "fileSize", "size", "flags", "alignment"] as const;
+const SECTION_ROW = [
+  "nameAt",
+  "type",
+  "flags",
+  "address",
+  "offset",
+  "size",
+  "link",
+  "info",
+  "alignment",
+  "rowSize",
+] as const;
+const SYMBOL_ROW = ["nameAt", "value", "size", "packed"] as const;
+
+type Row<Words extends readonly string[]> = Record<Words[number], number>;
+export type ElfSegment = Row<typeof SEGMENT_ROW>;
+export type Section = Row<typeof SECTION_ROW> & { name: string };
+
 /** What every ELF file says in the same place, whatever its word size and byte order. */
 export interface Identity {
   machine: number;
   is64Bit: boolean;
   bigEndian: boolean;
-}
-
-export interface ElfSegment {
-  type: number;
-  offset: number;
-  address: number;
-  /** Where a ROM keeps it, for start-up code to copy. */
-  loadAddress: number;
-  fileSize: number;
-  size: number;
-  flags: number;
-}
-
-export interface Section {
-  name: string;
-  type: number;
-  flags: number;
-  address: number;
-  offset: number;
-  size: number;
-  link: number;
 }
 
 export interface ElfSymbol {
@@ -77,29 +73,11 @@ export class ElfFile {
     this.entry = field(24, 4);
     this.segmentsOffset = field(28, 4);
     this.flags = field(36, 4);
-    this.segments = this.rows(this.segmentsOffset, field(44, 2), PROGRAM_HEADER_BYTES).map(
-      ([type, offset, address, loadAddress, fileSize, size, flags]) => ({
-        type,
-        offset,
-        address,
-        loadAddress,
-        fileSize,
-        size,
-        flags,
-      }),
-    );
-    const rows = this.rows(field(32, 4), field(48, 2), SECTION_HEADER_BYTES);
-    const [, , , , namesOffset = 0, namesSize = 0] = rows[field(50, 2)] ?? [];
-    const names = this.bytesAt(namesOffset, namesSize);
-    this.sections = rows.map(([name, type, flags, address, offset, size, link]) => ({
-      name: names.done ? "" : names.from(name).string(),
-      type,
-      flags,
-      address,
-      offset,
-      size,
-      link,
-    }));
+    this.segments = this.rows(this.segmentsOffset, field(44, 2), SEGMENT_ROW);
+    const rows = this.rows(field(32, 4), field(48, 2), SECTION_ROW);
+    const { offset = 0, size = 0 } = rows[field(50, 2)] ?? {};
+    const names = this.bytesAt(offset, size);
+    this.sections = rows.map((row) => ({ ...row, name: names.done ? "" : names.from(row.nameAt).string() }));
   }
 
   get allowance(): Allowance {
@@ -124,24 +102,26 @@ export class ElfFile {
     const table = this.sections.find(({ type }) => type === SYMBOL_TABLE);
     if (!table) return [];
     const names = this.contentsOf(this.sections[table.link]);
-    return this.rows(table.offset, Math.floor(table.size / SYMBOL_BYTES), SYMBOL_BYTES).flatMap(
-      ([nameAt, value, size, packed]) => {
-        const [kind, section] = [SYMBOL_KINDS[packed & 15], packed >>> 16];
-        const name = kind && section !== 0 ? names.from(nameAt).string() : "";
-        if (/^(\$|\.L|$)/.test(name)) return [];
-        return { name, value, size, kind: section === ABSOLUTE ? "constant" : kind, local: (packed & 0xf0) === 0 };
-      },
-    );
+    const rows = this.rows(table.offset, Math.floor(table.size / (4 * SYMBOL_ROW.length)), SYMBOL_ROW);
+    return rows.flatMap(({ nameAt, value, size, packed }) => {
+      const [kind, section] = [SYMBOL_KINDS[packed & 15], packed >>> 16];
+      const name = kind && section !== 0 ? names.from(nameAt).string() : "";
+      if (/^(\$|\.L|$)/.test(name)) return [];
+      return { name, value, size, kind: section === ABSOLUTE ? "constant" : kind, local: (packed & 0xf0) === 0 };
+    });
   }
 
   private contentsOf(section: Section | undefined): Cursor {
     return section && section.type !== NO_BYTES ? this.bytesAt(section.offset, section.size) : this.bytesAt(0, 0);
   }
 
-  /** A table, with each row as words. */
-  private rows(offset: number, count: number, rowBytes: number): number[][] {
-    const table = this.bytesAt(offset, count * rowBytes);
-    this.allowance.spend(count * rowBytes);
-    return Array.from({ length: count }, () => Array.from({ length: rowBytes / 4 }, () => table.word()));
+  private rows<Words extends readonly string[]>(offset: number, count: number, words: Words): Row<Words>[] {
+    const table = this.bytesAt(offset, count * 4 * words.length);
+    this.allowance.spend(table.bytes.length);
+    return Array.from({ length: count }, () => {
+      const row: Record<string, number> = {};
+      for (const word of words) row[word] = table.word();
+      return row as Row<Words>;
+    });
   }
 }

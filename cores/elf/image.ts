@@ -5,7 +5,7 @@ import type { Range } from "../cpu.ts";
 import { LIMITS } from "../limits.ts";
 import { processLayout, widened } from "../mars/linux/layout.ts";
 import type { LoadedProgram } from "../mars/linux/process.ts";
-import { contains, LAYOUTS } from "../mars/memory-map.ts";
+import { contains, LAYOUTS, type MappedRange } from "../mars/memory-map.ts";
 import { Unreadable } from "./cursor.ts";
 import { type ElfFile, type ElfSegment, SectionFlag, SegmentFlag, SegmentType } from "./file.ts";
 
@@ -36,22 +36,17 @@ export function loadImage(file: ElfFile): Image {
   const holder = loaded.find(({ offset, fileSize }) =>
     contains({ start: offset, end: offset + fileSize }, file.segmentsOffset),
   );
+  const headersAt = holder ? holder.address + file.segmentsOffset - holder.offset : 0;
   return {
     segments: segments.sort((a, b) => a.address - b.address),
-    layout: processLayout(
-      parts.map(({ address, size, flags }) => ({
-        start: address,
-        end: address + size,
-        writable: (flags & SegmentFlag.writable) !== 0,
-      })),
-      code,
-    ),
+    layout: processLayout(parts.map(rangeOf), code),
     entry: file.entry,
-    headers: {
-      address: holder ? holder.address + file.segmentsOffset - holder.offset : 0,
-      count: file.segments.length,
-    },
+    headers: { address: headersAt, count: file.segments.length },
   };
+}
+
+function rangeOf({ address, size, flags }: ElfSegment): MappedRange {
+  return { start: address, end: address + size, writable: (flags & SegmentFlag.writable) !== 0 };
 }
 
 /** Start-up code for a board without an operating system copies its variables' first values from there. */

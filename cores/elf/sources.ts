@@ -26,11 +26,7 @@ export function findSources(own: readonly string[], others: readonly string[], f
   };
   const isSource = (path: string): boolean => SOURCE_EXTENSIONS.includes(extensionOf(path));
   const [first, later] = [own, others].map((paths) => [...new Set(paths)].filter(isSource).slice(0, MOST_SOURCES));
-  // A name alone is too little to go by for a library's file, which has a folder in common with it at least.
-  for (const [paths, fewestParts] of [
-    [first, 1],
-    [later, 2],
-  ] as const) {
+  const search = (paths: readonly string[], fewestParts: number): void => {
     for (let parts = MOST_FOLDERS; parts >= fewestParts; parts--) {
       for (const path of paths.filter((each) => !found.has(each))) {
         const name = ending(path, parts);
@@ -39,7 +35,10 @@ export function findSources(own: readonly string[], others: readonly string[], f
         if (!looksBinary(content)) give(path, { name, text: decodeText(content).text });
       }
     }
-  }
+  };
+  search(first, 1);
+  // A name alone does not show that a file is the library's. The name of its folder must match too.
+  search(later, 2);
   for (const path of first.filter((each) => !found.has(each))) {
     give(path, { name: taken.has(baseName(path)) ? path : baseName(path), text: undefined });
   }

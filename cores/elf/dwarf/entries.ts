@@ -6,7 +6,7 @@ import type { ElfFile } from "../file.ts";
 export const Tag = {
   array: 0x01, class: 0x02, enum: 0x04, parameter: 0x05, block: 0x0b, member: 0x0d, pointer: 0x0f, reference: 0x10,
   struct: 0x13, functionType: 0x15, typedef: 0x16, union: 0x17, inlined: 0x1d, subrange: 0x21, base: 0x24, const: 0x26,
-  enumerator: 0x28, function: 0x2e, variable: 0x34, volatile: 0x35, restrict: 0x37, namespace: 0x39, atomic: 0x47,
+  function: 0x2e, variable: 0x34, volatile: 0x35, restrict: 0x37, namespace: 0x39, atomic: 0x47,
 } as const;
 
 // biome-ignore format: a plain list
@@ -62,12 +62,12 @@ export class Unit {
   private open: Entry[] = [];
 
   constructor(dwarf: Dwarf, start: number, end: number) {
-    const cursor = dwarf.section("info").from(start + 4);
+    const cursor = dwarf.section("info", start + 4);
     [this.dwarf, this.start, this.end, this.cursor] = [dwarf, start, end, cursor];
     this.version = cursor.unsigned(2);
     if (this.version < 2 || this.version > 5) throw new Unreadable(`is in DWARF version ${this.version}`);
     if (this.version === 5) cursor.skip(2);
-    this.abbreviations = readAbbreviations(dwarf.section("abbrev").from(cursor.word()));
+    this.abbreviations = readAbbreviations(dwarf.section("abbrev", cursor.word()));
     if (this.version < 5) cursor.skip(1);
     this.root = this.next() ?? { unit: this, tag: 0, values: new Map(), children: [] };
   }
@@ -83,10 +83,8 @@ export class Unit {
 
   /** An item of one of the tables that DWARF 5 gives each unit. `base` is the attribute that says where it starts. */
   item(section: string, base: number, index: number): number {
-    return this.dwarf
-      .section(section)
-      .from((numberOf(this.root, base) ?? 0) + 4 * index)
-      .word();
+    const offset = (numberOf(this.root, base) ?? 0) + 4 * index;
+    return this.dwarf.section(section, offset).word();
   }
 
   address(index: number): number {
@@ -96,10 +94,7 @@ export class Unit {
   text(value: Value | undefined): string | undefined {
     if (value?.kind === "text") return value.bytes.from(value.bytes.at).string();
     if (value?.kind !== "stringIndex") return undefined;
-    return this.dwarf
-      .section("str")
-      .from(this.item("str_offsets", Attribute.stringsBase, value.number))
-      .string();
+    return this.dwarf.section("str", this.item("str_offsets", Attribute.stringsBase, value.number)).string();
   }
 
   readValue(cursor: Cursor, form: number, implicit = 0): Value {
@@ -124,8 +119,8 @@ export class Unit {
       case Form.ref1: case Form.ref2: case Form.ref4: case Form.ref8: return near(cursor.unsigned(1 << (form - Form.ref1)));
       case Form.refUdata: return near(cursor.varying());
       case Form.refAddr: return { kind: "reference", number: cursor.word() };
-      case Form.strp: return { kind: "text", bytes: this.dwarf.section("str").from(cursor.word()) };
-      case Form.lineStrp: return { kind: "text", bytes: this.dwarf.section("line_str").from(cursor.word()) };
+      case Form.strp: return { kind: "text", bytes: this.dwarf.section("str", cursor.word()) };
+      case Form.lineStrp: return { kind: "text", bytes: this.dwarf.section("line_str", cursor.word()) };
       case Form.strx: return { kind: "stringIndex", number: cursor.varying() };
       case Form.strx1: case Form.strx2: case Form.strx3: case Form.strx4:
         return { kind: "stringIndex", number: cursor.unsigned(form - Form.strx1 + 1) };
@@ -174,18 +169,18 @@ export class Dwarf {
 
   constructor(file: ElfFile) {
     this.file = file;
-    for (const info = this.section("info").from(0); !info.done; ) {
+    for (const info = this.section("info", 0); !info.done; ) {
       const start = info.at;
       const body = info.part(info.word());
       if (body.unsigned(2) < 5 || body.byte() === COMPILE_UNIT) this.units.push(new Unit(this, start, info.at));
     }
   }
 
-  /** `name` is without ".debug_". The cursor is shared, so read it through `from`. */
-  section(name: string): Cursor {
+  /** `name` is without ".debug_". */
+  section(name: string, at: number): Cursor {
     const section = this.sections.get(name) ?? this.file.contents(`.debug_${name}`);
     this.sections.set(name, section);
-    return section;
+    return section.from(at);
   }
 
   entryAt(offset: number): Entry | undefined {
@@ -200,11 +195,9 @@ function readAbbreviations(cursor: Cursor): Map<number, Abbreviation> {
   const table = new Map<number, Abbreviation>();
   for (let code = cursor.varying(); code !== 0; code = cursor.varying()) {
     const abbreviation: Abbreviation = { tag: cursor.varying(), hasChildren: cursor.byte() !== 0, fields: [] };
-    for (
-      let attribute = cursor.varying(), form = cursor.varying();
-      attribute !== 0;
-      attribute = cursor.varying(), form = cursor.varying()
-    ) {
+    for (;;) {
+      const [attribute, form] = [cursor.varying(), cursor.varying()];
+      if (attribute === 0) break;
       abbreviation.fields.push({ attribute, form, implicit: form === Form.implicitConst ? cursor.varying(true) : 0 });
     }
     cursor.allowance.spend(abbreviation.fields.length * 2 + KEPT_COST);

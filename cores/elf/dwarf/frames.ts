@@ -57,7 +57,7 @@ function readCommon(section: Cursor): Common {
   const version = record.byte();
   const augmentation = record.string();
   if (version >= 4) record.skip(2);
-  const [codeFactor, dataFactor] = [record.varying(), record.varying(true), record.varying()];
+  const [codeFactor, dataFactor, _returnRegister] = [record.varying(), record.varying(true), record.varying()];
   const augmented = augmentation.startsWith("z");
   const extra = record.part(augmented ? record.varying() : 0).bytes;
   // The tools put the encoding last, after those of the routines for exceptions.

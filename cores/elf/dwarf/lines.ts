@@ -34,7 +34,7 @@ export class LineTable {
   constructor(unit: Unit) {
     const offset = numberOf(unit.root, Attribute.lines);
     if (offset === undefined) return;
-    const section = unit.dwarf.section("line").from(offset);
+    const section = unit.dwarf.section("line", offset);
     this.program = section.part(section.word());
     const version = this.program.unsigned(2);
     if (version >= 5) this.program.skip(2);
@@ -129,7 +129,7 @@ function readOldNames(header: Cursor): [folders: Name[], files: Name[]] {
   const [folders, files] = [[{ name: ".", folder: 0 }], [{ name: "", folder: 0 }]];
   for (let name = header.string(); name; name = header.string()) folders.push({ name, folder: 0 });
   for (let name = header.string(); name; name = header.string()) {
-    const [folder] = [header.varying(), header.varying(), header.varying()];
+    const [folder, _time, _size] = [header.varying(), header.varying(), header.varying()];
     files.push({ name, folder });
   }
   return [folders, files];

@@ -35,26 +35,24 @@ function readList(unit: Unit, value: Value, ofLocations: boolean): Stretch[] {
   const [old, section, base] = ofLocations
     ? ["loc", "loclists", Attribute.locationsBase]
     : ["ranges", "rnglists", Attribute.rangesBase];
-  const offset =
-    value.kind === "listIndex"
-      ? (numberOf(unit.root, base) ?? 0) + unit.item(section, base, value.number)
-      : value.number;
+  let offset = value.number;
+  if (value.kind === "listIndex") offset = (numberOf(unit.root, base) ?? 0) + unit.item(section, base, value.number);
   const [name, read] = unit.version < 5 ? [old, readOldItems] : [section, readItems];
-  const items = read(unit.dwarf.section(name).from(offset), unit, ofLocations);
+  const items = read(unit.dwarf.section(name, offset), unit, ofLocations);
   return items.filter(({ during }) => !during || during.address < during.end);
 }
 
+/** As before DWARF 5. */
 function readOldItems(cursor: Cursor, unit: Unit, ofLocations: boolean): Stretch[] {
   const items: Stretch[] = [];
   for (let base = numberOf(unit.root, Attribute.lowPc) ?? 0; ; cursor.allowance.spend(ITEM_COST)) {
     const [first, last] = [cursor.word(), cursor.word()];
     if (first === 0 && last === 0) return items;
     if (first === NEW_BASE) base = last;
-    else
-      items.push({
-        during: { address: base + first, end: base + last },
-        expression: cursor.part(ofLocations ? cursor.unsigned(2) : 0),
-      });
+    else {
+      const expression = cursor.part(ofLocations ? cursor.unsigned(2) : 0);
+      items.push({ during: { address: base + first, end: base + last }, expression });
+    }
   }
 }
 

@@ -39,6 +39,7 @@ export function memberOffset(expression: Cursor): number {
 
 function readPlace(cursor: Cursor, { unit, registers, frameBase }: Setting): Place | undefined {
   const op = cursor.byte();
+  /** Some operations come in a row of 32, one for each number or register. */
   const among = (first: number): boolean => op >= first && op < first + 32;
   const constant = (value: number): Place | undefined =>
     !cursor.done && cursor.byte() === Op.stackValue ? { kind: "constant", value } : undefined;
@@ -52,11 +53,11 @@ function readPlace(cursor: Cursor, { unit, registers, frameBase }: Setting): Pla
     const size = 1 << ((op - Op.const1u) >> 1);
     return constant(op & 1 ? cursor.signed(size) : cursor.unsigned(size));
   }
-  const names = registers(
-    op === Op.regx ? cursor.varying() : among(Op.reg0) ? op - Op.reg0 : among(Op.breg0) ? op - Op.breg0 : -1,
-  );
+  const first = [Op.reg0, Op.breg0].find(among);
+  if (first === undefined && op !== Op.regx) return undefined;
+  const names = registers(first === undefined ? cursor.varying() : op - first);
   if (names.length === 0) return undefined;
-  if (among(Op.breg0)) return { kind: "based", register: names[0], offset: cursor.varying(true) };
+  if (first === Op.breg0) return { kind: "based", register: names[0], offset: cursor.varying(true) };
   return { kind: "registers", registers: [...names] };
 }
 

@@ -86,10 +86,8 @@ export class Collector {
 
     if (places[0]?.kind === "address") {
       const source = holderOf(entry, Attribute.file);
-      const [file = -1, line = 0] = [
-        numberOf(source, Attribute.file),
-        numberOf(holderOf(entry, Attribute.line), Attribute.line),
-      ];
+      const file = numberOf(source, Attribute.file) ?? -1;
+      const line = numberOf(holderOf(entry, Attribute.line), Attribute.line) ?? 0;
       const size = this.types.sizeOf(type);
       this.definitions.push({ name, address: places[0].address, size, isGlobal, unit: source.unit, file, line });
     }
