@@ -96,9 +96,7 @@ function accessHint(access: BadAccess, scene: FaultScene): string {
   const { stack, data } = memory.layout;
   const stackPointer = core.registers[scene.stackPointer] >>> 0;
 
-  if (problem === "misaligned" && memory.ramAt(address)) {
-    return alignmentHint(access, contains(stack, address), scene.program, quoted(scene.stackPointer, scene));
-  }
+  if (problem === "misaligned" && memory.ramAt(address)) return alignmentHint(access, scene);
   if (memory.codeAt(address)) {
     return "put variables and strings after `.data`; to read or change instructions, set the option `selfModifying`";
   }
@@ -129,12 +127,10 @@ function pointerHint(scene: FaultScene): string {
   return `${holder} holds ${registers[base]}, which is not a valid address: \`la\` gives a label's address, where \`lw\` gives what is stored there`;
 }
 
-function alignmentHint(
-  { address, size }: BadAccess,
-  onStack: boolean,
-  { labels, symbols }: Assembly,
-  sp: string,
-): string {
+function alignmentHint({ address, size }: BadAccess, scene: FaultScene): string {
+  const { labels, symbols } = scene.program;
+  const onStack = contains(scene.processor.memory.layout.stack, address);
+  const sp = quoted(scene.stackPointer, scene);
   if (onStack && size === 8)
     return `${sp} starts 4 short of a multiple of 8: move it by 4 more to keep doubles on the stack`;
   if (onStack) return `move ${sp} in multiples of 4, and use offsets that are multiples of ${size}`;

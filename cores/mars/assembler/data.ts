@@ -1,4 +1,5 @@
 import { type Place, SourceError } from "../../asm/diagnostics.ts";
+import { SINGLE } from "../cpu/ieee.ts";
 import { describe, mnemonicAsLabelHint } from "./advice.ts";
 import type { Context } from "./context.ts";
 import { type Item, isLate } from "./item.ts";
@@ -7,7 +8,6 @@ import { isIdentifier } from "./read-items.ts";
 import { putInteger } from "./sections.ts";
 
 const SIZES = { ".byte": 1, ".half": 2, ".word": 4, ".dword": 8, ".float": 4, ".double": 8 } as const;
-const LARGEST_FLOAT = 3.4028234663852886e38;
 
 type NumberDirective = keyof typeof SIZES;
 export type ListDirective = NumberDirective | ".ascii" | ".asciiz";
@@ -27,13 +27,8 @@ export function storeList(
     for (const item of items) storeString(context, directive, item);
     return;
   }
-  const integers = directive !== ".float" && directive !== ".double";
-  if (
-    integers &&
-    directive !== ".dword" &&
-    items.length > 1 &&
-    items.every((item) => item.kind === "integer" && !item.late)
-  ) {
+  const isInteger = directive === ".byte" || directive === ".half" || directive === ".word";
+  if (isInteger && items.length > 1 && items.every((item) => item.kind === "integer" && !item.late)) {
     storeIntegers(context, directive, items);
     return;
   }
@@ -41,11 +36,8 @@ export function storeList(
     const colon = items[at + 1]?.kind === ":" ? items[at + 1] : undefined;
     if (colon && !context.extended && (continued || items.length > 3 || items[at].kind === "name")) {
       const message = `a repeat must be a number and a count, alone on the line of its \`${directive}\``;
-      throw new SourceError(
-        colon.token,
-        message,
-        `write \`${directive} value:count\`; ${context.syntax.extended.hint}`,
-      );
+      const hint = `write \`${directive} value:count\`; ${context.syntax.extended.hint}`;
+      throw new SourceError(colon.token, message, hint);
     }
     const count = colon ? countOf(items[at + 2], colon.token, "the count of a repeat", 1) : 1;
     storeNumber(context, directive, items[at], count);
@@ -67,11 +59,8 @@ function storeString(context: Context, directive: string, item: Item): void {
   const { token } = item;
   if (item.kind !== "string") {
     const hint = item.kind === "integer" ? "numbers and characters go in `.byte`" : 'write the text as `"text"`';
-    throw new SourceError(
-      token,
-      `\`${directive === ".ascii" ? directive : context.syntax.stringDirective}\` takes strings in double quotes, not ${describe(item)}`,
-      hint,
-    );
+    const name = directive === ".ascii" ? directive : context.syntax.stringDirective;
+    throw new SourceError(token, `\`${name}\` takes strings in double quotes, not ${describe(item)}`, hint);
   }
   const text = context.syntax.string(token, (message, hint) => context.warn(token, message, hint));
   const size = text.length + (directive === ".asciiz" ? 1 : 0);
@@ -80,11 +69,8 @@ function storeString(context: Context, directive: string, item: Item): void {
 
 function allocate({ sections }: Context, size: number, count: number, place: Place, boundary = size): Uint8Array {
   if (sections.autoAlign) sections.align(boundary, place);
-  return sections.allocate(
-    size * count,
-    place,
-    sections.inData || size !== 4 || sections.address % 4 ? "data" : "code",
-  );
+  const isInstruction = !sections.inData && size === 4 && sections.address % 4 === 0;
+  return sections.allocate(size * count, place, isInstruction ? "code" : "data");
 }
 
 /** Pictures come as lists of a million numbers, which is too many to give each a block of its own. */
@@ -134,12 +120,8 @@ function checkInteger(context: Context, directive: NumberDirective, item: Item):
     throw new SourceError(token, `\`${directive}\` takes whole numbers and labels, not ${describe(item)}`, hints[kind]);
   }
   const bits = 8 * SIZES[directive];
-  if (kind === "long" && bits < 64) {
-    context.warnLikeMars(
-      token,
-      `${token.text} does not fit in a signed \`${directive}\`, so only its low ${bits} bits are stored`,
-    );
-  }
+  if (kind === "long" && bits < 64)
+    context.warnLikeMars(token, `${tooLarge(directive, item)}, so only its low ${bits} bits are stored`);
   if (bits >= 32) return;
   if (kind === "name") context.warn(token, `only the low ${bits} bits of this address are stored`, "use `.word`");
   const half = 1 << (bits - 1);
@@ -147,11 +129,12 @@ function checkInteger(context: Context, directive: NumberDirective, item: Item):
   if (value < 0 || value >= 2 * half) {
     context.warnLikeMars(token, `${token.text} does not fit in ${bits} bits, so ${value & (2 * half - 1)} is stored`);
   } else if (context.settings.warningsAreErrors && !context.extended) {
-    context.warnLikeMars(
-      token,
-      `${syntax.simulator} warns that ${token.text} does not fit in a signed \`${directive}\``,
-    );
+    context.warnLikeMars(token, `${syntax.simulator} warns that ${tooLarge(directive, item)}`);
   }
+}
+
+function tooLarge(directive: NumberDirective, { token }: Item): string {
+  return `${token.text} does not fit in a signed \`${directive}\``;
 }
 
 function realOf(directive: NumberDirective, item: Item): number {
@@ -163,7 +146,7 @@ function realOf(directive: NumberDirective, item: Item): number {
     const hint = kind === "integer" ? "to give the bits in hexadecimal, use `.word`" : "write numbers like `-0.5`";
     throw new SourceError(token, `\`${directive}\` takes decimal numbers, not ${describe(item)}`, hint);
   }
-  if (directive === ".float" && Math.abs(value) > LARGEST_FLOAT && !token.text.endsWith("Inf")) {
+  if (directive === ".float" && Math.abs(value) > SINGLE.largest && !token.text.endsWith("Inf")) {
     throw new SourceError(token, `${token.text} is too large for a float, which ends at 3.4e38`, "use `.double`");
   }
   return value;

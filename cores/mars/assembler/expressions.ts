@@ -1,4 +1,4 @@
-// The operands of the extended dialect.
+// The operands of the extended dialects.
 
 import { SourceError } from "../../asm/diagnostics.ts";
 import { constant, evaluate, type Value } from "../../asm/expression.ts";
@@ -53,11 +53,8 @@ function readItem(cursor: Cursor, context: Context): Item {
   if (syntax.extended.relocations.has(first.token.text)) return readRelocation(cursor, context);
   if ((first.kind === "-" || first.kind === "+") && (second?.token.kind === "number" || second?.kind === "real")) {
     const joined = itemOf(syntax, { ...first.token, kind: "number", text: first.token.text + second.token.text });
-    if (
-      joined.kind === "real" ||
-      joined.kind === "long" ||
-      (joined.kind === "integer" && !continues(tokens[index + 2]))
-    ) {
+    const endsHere = joined.kind === "integer" && !continues(tokens[index + 2]);
+    if (endsHere || joined.kind === "real" || joined.kind === "long") {
       cursor.index += 2;
       return joined;
     }
@@ -79,11 +76,7 @@ function readRelocation(cursor: Cursor, context: Context): Item {
   const symbol = cursor.peek()?.text ?? "";
   const { value, late = () => value } = readExpression(cursor, context);
   cursor.expect(")");
-  const token: Token = {
-    ...cursor.tokens[start],
-    kind: "number",
-    text: textOf(cursor.tokens.slice(start, cursor.index)),
-  };
+  const token = joinedToken(cursor.tokens.slice(start, cursor.index));
   return { kind: "integer", token, value: 0, late, relocation: { operator, symbol } };
 }
 
@@ -97,7 +90,7 @@ function readExpression(cursor: Cursor, { syntax, labels, sections }: Context): 
     return seen.get(text) ?? { number: 0, known: false, usesLabel: true };
   });
   const tokens = cursor.tokens.slice(start, cursor.index);
-  const token: Token = { ...tokens[0], kind: "number", text: textOf(tokens) };
+  const token = joinedToken(tokens);
   const opening = /^%(?:tprel_)?(?:hi|lo)$/.test(tokens[0].text) ? tokens.findIndex(({ text }) => text === "(") : -1;
   const half = opening > 0 && closingBracket(tokens, opening, "()") === tokens.length - 1;
   // Half of an address goes into any field of its width, signed or not.
@@ -113,6 +106,11 @@ function readExpression(cursor: Cursor, { syntax, labels, sections }: Context): 
       return value ? labels.settle(value, name) : labels.require(name, scope);
     }).number;
   }
+}
+
+/** One token for a whole expression, for messages. */
+function joinedToken(tokens: readonly Token[]): Token {
+  return { ...tokens[0], kind: "number", text: textOf(tokens) };
 }
 
 function evaluateWith(syntax: Syntax, cursor: Cursor, lookup: (name: Token) => Value): Value {

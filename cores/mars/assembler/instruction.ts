@@ -37,10 +37,8 @@ export function assembleInstruction<Code extends MachineCode>(
     if (code.error) throw new SourceError(mnemonic, code.error, code.hint);
     return code;
   };
-  const draft = expand(
-    operands.map(({ value }) => value),
-    !late,
-  );
+  const known = operands.map(({ value }) => value);
+  const draft = expand(known, !late);
   const size = draft.wordSize ?? 4;
   const bytes = context.allocateCode(size * draft.words.length, mnemonic);
   const store = ({ words, flaw, hint }: Code): void => {

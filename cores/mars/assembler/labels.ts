@@ -28,18 +28,13 @@ export class Labels {
   private depth = 0;
 
   /** `main` holds the first file's labels, and in the end all that the user can name. */
-  constructor(
-    main: Symbols,
-    diagnostics: Diagnostics,
-    syntax: Syntax,
-    { predefined = {}, library }: AssemblerSettings,
-  ) {
+  constructor(main: Symbols, diagnostics: Diagnostics, syntax: Syntax, settings: AssemblerSettings) {
     this.scope = main;
     this.scopes = [main];
     this.diagnostics = diagnostics;
     this.syntax = syntax;
-    this.library = library;
-    for (const [name, number] of Object.entries(predefined)) {
+    this.library = settings.library;
+    for (const [name, number] of Object.entries(settings.predefined ?? {})) {
       this.predefined.set(name, { name, kind: "variable", value: constant(number), place: startOf("") });
     }
   }

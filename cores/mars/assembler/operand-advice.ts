@@ -72,12 +72,10 @@ function explainAddress(
     return [`${simulator} does no arithmetic on numbers`, "write the result"];
   }
   if (found?.kind === "register" && expected.includes("(") && last?.kind !== "integer" && last?.kind !== "name") {
-    return following[0]?.kind === "("
-      ? [
-          "an offset is a number or a label, never a register",
-          `add the two registers first, then use \`0(${registerPrefix}t0)\``,
-        ]
-      : ["a register that holds an address goes in brackets", `write \`0(${found.token.text})\``];
+    if (following[0]?.kind !== "(")
+      return ["a register that holds an address goes in brackets", `write \`0(${found.token.text})\``];
+    const hint = `add the two registers first, then use \`0(${registerPrefix}t0)\``;
+    return ["an offset is a number or a label, never a register", hint];
   }
   return undefined;
 }
@@ -87,12 +85,10 @@ function explain(syntax: Syntax, { name, accepted, found, expected }: Mismatch):
   const wanted = listOf([...new Set((operands.length > 0 ? operands : expected).map(nounFor))], "or");
   if (!found) {
     if (expected.includes(")")) return ["this address has no closing `)`"];
-    const hint =
-      expected.includes("i32") || expected.includes("s12")
-        ? "`#` starts a comment, so write numbers without it"
-        : undefined;
     const immediate = /i$|iu$/.test(name) && accepted.length === 2 && accepted[1].kind === "register";
-    return [`\`${name}\` needs another operand: ${wanted}`, immediate ? hint : undefined];
+    const wantsNumber = immediate && (expected.includes("i32") || expected.includes("s12"));
+    const hint = wantsNumber ? "`#` starts a comment, so write numbers without it" : undefined;
+    return [`\`${name}\` needs another operand: ${wanted}`, hint];
   }
   const { kind, token } = found;
   if (operands.length === 0 && !expected.includes(")")) {
@@ -109,10 +105,8 @@ function explain(syntax: Syntax, { name, accepted, found, expected }: Mismatch):
   if (limited) {
     const [least, most] = RANGES[limited];
     const hint = limited === "u5" ? "a register has 32 bits" : "load a larger number into a register with `li`";
-    return [
-      `\`${name}\` takes a number from ${limited === "u20" || limited === "csr" ? 0 : least} to ${most}, not ${token.text}`,
-      hint,
-    ];
+    const lowest = limited === "u20" || limited === "csr" ? 0 : least;
+    return [`\`${name}\` takes a number from ${lowest} to ${most}, not ${token.text}`, hint];
   }
   if (kind === "long" && wanted.includes("number")) return [`${token.text} does not fit in a signed 32-bit word`];
   const whole = kind === "real" ? wanted.replace("a number", "a whole number") : wanted;
@@ -135,10 +129,8 @@ function remedy(
     return `put the text in \`.data\`, as in \`message: ${stringDirective} "text"\`, and use its label`;
   if (kind === "parameter") return `\`${token.text}\` has a meaning only in a macro that has it as a parameter`;
   if (kind === "real") {
-    const whole = /^[+-]?\d+$/.test(token.text);
-    return whole
-      ? "this does not fit in 32 bits"
-      : `put a fraction in \`.data\` with \`.float\`, and load it with \`${advice.floatLoad}\``;
+    if (/^[+-]?\d+$/.test(token.text)) return "this does not fit in 32 bits";
+    return `put a fraction in \`.data\` with \`.float\`, and load it with \`${advice.floatLoad}\``;
   }
   if (kind === "name" && expected.some((slot) => nounFor(slot) === "a number")) {
     return `to name a number, write \`.eqv ${token.text} 4\` above; to use a variable, load it with \`lw\` first`;

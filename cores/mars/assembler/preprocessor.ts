@@ -41,11 +41,7 @@ export class Preprocessor {
       else this.include(written[start], written.slice(start + 1));
       if (start === 0) return undefined;
       if (directive === ".eqv" || this.context.extended) return this.record(written.slice(0, start));
-      this.context.warn(
-        written[0],
-        `${this.syntax.simulator} drops a label on the line of an \`.include\``,
-        "give it a line of its own",
-      );
+      this.warnOfLostLabel(written[0], ".include");
       return undefined;
     }
     const line = this.replaceEquivalents(written);
@@ -150,14 +146,8 @@ export class Preprocessor {
     const [name, ...rest] = readItems(this.syntax, header);
     const parameters = rest.filter(({ kind }) => kind !== "(" && kind !== ")");
     // The body is taken even after a bad header, or each of its lines would be an error too.
-    const names = parameters.map(({ token }) => token.text);
-    this.draft = {
-      opener,
-      name: isIdentifier(this.syntax, name) ? name.token.text : "",
-      parameters: names,
-      locals: [],
-      body: [],
-    };
+    const title = isIdentifier(this.syntax, name) ? name.token.text : "";
+    this.draft = { opener, name: title, parameters: parameters.map(({ token }) => token.text), locals: [], body: [] };
     if (!name) throw new SourceError(opener, "this macro has no name", "write `.macro name(%a, %b)`");
     checkName(this.syntax, name, "a macro");
     const bad = parameters.find(
@@ -168,16 +158,16 @@ export class Preprocessor {
 
   private endMacro(line: Line, start: number): void {
     if (!this.draft) throw new SourceError(line[start], "there is no `.macro` for this `.end_macro` to end");
-    if (start > 0)
-      this.context.warn(
-        line[0],
-        `${this.syntax.simulator} drops a label on the line of \`.end_macro\``,
-        "put it a line higher",
-      );
+    if (start > 0) this.warnOfLostLabel(line[0], ".end_macro");
     this.macros.define(this.draft);
     this.draft = undefined;
     const [extra] = readItems(this.syntax, line, start + 1);
     if (extra) throw new SourceError(extra.token, "nothing may follow `.end_macro`");
+  }
+
+  private warnOfLostLabel(label: Token, directive: string): void {
+    const message = `${this.syntax.simulator} ignores a label on the line of \`${directive}\``;
+    this.context.warn(label, message, "move the label to the line above");
   }
 
   /** Keeps the line if a macro is being defined, and otherwise hands it back. */

@@ -39,14 +39,8 @@ export function parseSingle(line: string): number | undefined {
   // For rounding, infinity stands where the float after the largest would.
   const other = 2 * double - Math.max(-(2 ** 128), Math.min(2 ** 128, nearest));
   const decimal = DECIMAL.exec(trim(line));
-  if (
-    !decimal ||
-    other === nearest ||
-    !Number.isFinite(other) ||
-    Math.abs(double) >= 2 ** 128 ||
-    Math.fround(other) !== other
-  )
-    return nearest;
+  const isMidway = other !== nearest && Number.isFinite(other) && Math.fround(other) === other;
+  if (!decimal || !isMidway || Math.abs(double) >= 2 ** 128) return nearest;
   // The double lies midway between two floats, but the digits that it was rounded from may not.
   const excess = compareMagnitudes(decimal[0], double);
   return excess !== 0n && excess > 0n === Math.abs(other) > Math.abs(nearest) ? other : nearest;

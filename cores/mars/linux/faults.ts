@@ -30,11 +30,8 @@ function accessHint({ address, problem }: BadAccess, processor: Processor): stri
     return "a string in quotes and a `const` variable cannot be changed; copy it into an array first";
   if (address < NULL_REACH)
     return "null pointer: check that the pointer was set, and that `scanf` was given `&x` and not `x`";
-  if (
-    address < stack.start &&
-    stack.start - address <= OVERRUN &&
-    processor.register("sp") >>> 0 < stack.start + PAGE_BYTES
-  ) {
+  const justBelowStack = address < stack.start && stack.start - address <= OVERRUN;
+  if (justBelowStack && processor.register("sp") >>> 0 < stack.start + PAGE_BYTES) {
     return `stack overflow, ${depth} calls deep: look for recursion with no base case, or a very large local array`;
   }
   if (problem === "misaligned")

@@ -3,26 +3,24 @@
 import type { Explanation, Mismatch } from "../../mars/assembler/operand-advice.ts";
 import type { Advice } from "../../mars/assembler/syntax.ts";
 import { didYouMean } from "../../support/suggest.ts";
-import { REGISTER_NAMES } from "../isa/registers.ts";
+import { REGISTER_NAMES, Register } from "../isa/registers.ts";
 
 export const EXTENDED_HINT = "`dialect: extended` accepts this, but MARS does not";
+
+const WRITTEN_NAMES = REGISTER_NAMES.map((name) => `$${name}`);
 
 function registerHint(name: string): string | undefined {
   const bare = name.replace(/^\$/, "").toLowerCase();
   if (bare === "hi" || bare === "lo") return `\`mf${bare} $t0\` copies ${bare} to a register`;
   if (bare === "s8") return "MARS calls it `$fp`";
-  const names: readonly string[] = REGISTER_NAMES;
-  const meant = [bare, bare.replace(/o$/, "0").replace(/[li]$/, "1")].find((guess) => names.includes(guess));
+  const meant = [bare, bare.replace(/o$/, "0").replace(/[li]$/, "1")].find((guess) => Object.hasOwn(Register, guess));
   if (meant ?? /^f(?:[12]?\d|3[01])$/.test(bare)) return `did you mean \`$${meant ?? bare}\`?`;
   if (/^r(?:[12]?\d|3[01])$/.test(bare)) return `did you mean \`$${bare.slice(1)}\`?`;
   if (name[0] !== "$") return undefined;
   const family = /^([vatskf]?)\d+$/.exec(bare)?.[1];
   const last = { "": 31, v: 1, a: 3, t: 9, s: 7, k: 1, f: 31 }[family ?? "none"];
   if (last !== undefined) return `these registers run from \`$${family}0\` to \`$${family}${last}\``;
-  return didYouMean(
-    name,
-    names.map((known) => `$${known}`),
-  );
+  return didYouMean(name, WRITTEN_NAMES);
 }
 
 const INSTEAD: Advice["instead"] = [

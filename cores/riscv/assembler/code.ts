@@ -36,6 +36,7 @@ const OPPOSITE = 0x1000;
 const CHECKED: Partial<Record<Field, string>> = {
   immediate: "-2048 to 2047",
   storeOffset: "-2048 to 2047",
+  upper: "0 to 0xfffff",
   shift: "0 to 31",
   csrImmediate: "0 to 31",
 };
@@ -88,10 +89,11 @@ export class Code implements MachineCode {
 
   private fieldValue(field: Field, value: number): number {
     if (field === "branch" || field === "jump") return this.distanceTo(field, value);
-    const range = field === "upper" && (value < -0x800 || value > 0xfffff) ? "0 to 0xfffff" : undefined;
-    if (range || (CHECKED[field] && !fits(field, value))) {
+    if (!CHECKED[field]) return value;
+    // `lui` also takes the small negative numbers, as RARS does.
+    if (field === "upper" ? value < -0x800 || value > 0xfffff : !fits(field, value)) {
       const hint = "load a larger number into a register with `li`, or an address with `la`";
-      this.refuse(`this instruction has room for a number from ${range ?? CHECKED[field]}, not ${value}`, hint);
+      this.refuse(`this instruction has room for a number from ${CHECKED[field]}, not ${value}`, hint);
     }
     return value;
   }

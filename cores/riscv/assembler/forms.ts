@@ -43,13 +43,13 @@ function rarsForms(): Form[] {
   const basic = INSTRUCTIONS.filter((form) => !isAtomic(form) && form.name !== "fence.tso").flatMap((each): Form[] => {
     const form = basicForm(each);
     if (form.name === "jalr") {
-      return [
-        { ...form, slots: ["r", "r", "s12"], expand: (code, [rd, rs, offset]) => code.op("jalr", rd, offset, rs) },
-      ];
+      const expand: Form["expand"] = (code, [rd, rs, offset]) => code.op("jalr", rd, offset, rs);
+      return [{ ...form, slots: ["r", "r", "s12"], expand }];
     }
-    return form.name in OLDER_NAMES
+    const older = OLDER_NAMES[form.name];
+    return older
       ? [
-          { ...form, name: OLDER_NAMES[form.name] },
+          { ...form, name: older },
           { ...form, pseudo: true },
         ]
       : [form];

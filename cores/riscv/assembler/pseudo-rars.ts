@@ -107,8 +107,7 @@ function memoryForms(): Form[] {
     const register = name[0] === "f" ? "f" : "r";
     // An integer load can keep the address in the register that it is about to fill. The others are given one.
     const scratch: Slot[] = operands[0] === "rd" ? [] : ["r"];
-    const takesLow = operands[1] === "memory" && !name.endsWith("u");
-    return [
+    const forms = [
       alias(name, [register, ...BASE], name, (value, base) => [value, 0, base]),
       alias(name, [register, "s12"], name, (value, address) => [value, address, zero]),
       pseudo(name, [register, "i32", ...scratch], (code, [value, address, through = value]) => {
@@ -118,16 +117,10 @@ function memoryForms(): Form[] {
       pseudo(name, [register, "label", ...scratch], (code, [value, address, through = value]) =>
         code.op(name, value, code.towards(through, address), through),
       ),
-      ...(takesLow
-        ? [
-            alias(name, [register, "%lo", "(", "label", ")", ...BASE], name, (rd, address, base) => [
-              rd,
-              low(address),
-              base,
-            ]),
-          ]
-        : []),
     ];
+    if (operands[1] !== "memory" || name.endsWith("u")) return forms;
+    const withLow: Slot[] = [register, "%lo", "(", "label", ")", ...BASE];
+    return [...forms, alias(name, withLow, name, (rd, address, base) => [rd, low(address), base])];
   });
 }
 

@@ -136,11 +136,8 @@ function rarsNumber(token: Token): Item {
 function rarsString(token: Token, warn: Warn): Uint8Array {
   const body = closedString(token);
   if (body.endsWith("\\")) {
-    throw new SourceError(
-      token,
-      "RARS overlooks a closing quote that comes after `\\\\`",
-      "write the backslash as `\\u005c`",
-    );
+    const hint = "write the backslash as `\\u005c`";
+    throw new SourceError(token, "RARS overlooks a closing quote that comes after `\\\\`", hint);
   }
   const text = body.replace(/\\u(.{0,4})|\\./gs, (written, digits: string | undefined) => {
     if (digits === undefined) return replaceEscapes(written, warn);

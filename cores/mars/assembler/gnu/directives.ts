@@ -124,11 +124,8 @@ export class GnuDirectives {
     const name = written && itemOf(this.context.syntax, written);
     if (name && name.kind !== "name") throw new SourceError(written, `${describe(name)} cannot be given a value`);
     if (!item || extra || (item.kind !== "name" && item.kind !== "integer")) {
-      throw new SourceError(
-        directive,
-        `\`${directive.text}\` gives a name to one whole number`,
-        "write `.equ SIZE, 40`",
-      );
+      const hint = "write `.equ SIZE, 40`";
+      throw new SourceError(directive, `\`${directive.text}\` gives a name to one whole number`, hint);
     }
     this.context.defineConstant(written, item);
   }

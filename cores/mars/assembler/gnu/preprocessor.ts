@@ -68,10 +68,8 @@ export class GnuPreprocessor extends Preprocessor {
       if (argument[1]?.text === "=" && values.has(argument[0].text))
         values.set(argument[0].text, textOf(argument.slice(2)));
       else if (!parameter) {
-        throw new SourceError(
-          name,
-          `macro \`${name.text}\` was given ${given.length} arguments, but takes at most ${parameters.length}`,
-        );
+        const counts = `was given ${given.length} arguments, but takes at most ${parameters.length}`;
+        throw new SourceError(name, `macro \`${name.text}\` ${counts}`);
       } else if (parameter.rest) {
         values.set(parameter.name, given.slice(index).map(textOf).join(", "));
         break;
@@ -111,11 +109,7 @@ export class GnuPreprocessor extends Preprocessor {
     const { lines } = this.context.pass;
     if (word === "#define") this.defineLoosely(operands);
     else if (word === ".exitm") lines.leaveExpansion();
-    else if (
-      word === ".macro" &&
-      operands[1] &&
-      !/^[%$(]/.test(operands[operands[1].text === "," ? 2 : 1]?.text ?? "(")
-    ) {
+    else if (word === ".macro" && hasGnuParameters(operands)) {
       const body = lines.readBlock(token, ".endm", nesting(/^\.macro$/i, /^\.end(?:m|_macro)$/i));
       this.textMacros.set(operands[0].text, { parameters: parametersOf(operands.slice(1)), body });
     } else if (word === ".rept" || word === ".irp") {
@@ -183,6 +177,12 @@ export class GnuPreprocessor extends Preprocessor {
       return { ...token, kind: "name", text: privateName(digits, count) };
     });
   }
+}
+
+/** MARS's parameters start with `%` or `$`, and may stand in brackets. */
+function hasGnuParameters([, second, third]: Line): boolean {
+  const first = second?.text === "," ? third : second;
+  return first !== undefined && !/^[%$(]/.test(first.text);
 }
 
 function hasBackslash({ text }: Token): boolean {
