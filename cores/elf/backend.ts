@@ -70,7 +70,7 @@ function load({ name, content, files }: ProgramInput, options: Options, target: 
 }
 
 function open(content: Content | undefined, target: ElfTarget): ElfFile {
-  if (content === undefined) throw new Unreadable("is not beside the program");
+  if (content === undefined) throw new Unreadable("is not in the program's folder");
   const bytes = bytesOf(content);
   const identity = identify(bytes);
   if (identity?.machine !== target.machine) throw new Unreadable(`is not an ELF program for ${target.name}`);

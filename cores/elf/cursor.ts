@@ -82,12 +82,12 @@ export class Cursor {
       if (byte < 0x80) return value + (isSigned && byte & 0x40 ? byte - 0x80 : byte) * scale;
       value += (byte & 0x7f) * scale;
     }
-    throw new Unreadable("has a number that never ends");
+    throw new Unreadable("is damaged: a number in it has no end");
   }
 
   string(): string {
     const length = this.bytes.subarray(this.at, this.at + LONGEST_STRING).indexOf(0);
-    if (length < 0) throw new Unreadable("has a name that never ends");
+    if (length < 0) throw new Unreadable("is damaged: a name in it has no end");
     this.allowance.spend(length);
     const bytes = this.part(length + 1).bytes.subarray(0, length);
     const text = UTF8.decode(bytes);

@@ -48,7 +48,7 @@ export function describe(file: ElfFile, layout: MemoryLayout, files: Files, read
     notes: [`there are no source lines, because ${reason}`],
   });
   if (symbols.length === 0)
-    return without("the program was stripped; the option `symbols` can name a copy that was not");
+    return without("the program was stripped of its names; set the option `symbols` to a copy that still has them");
   if (!file.section(".debug_info")) return without("the program was compiled without `-g`");
   if (file.sections.some(({ flags }) => flags & SectionFlag.compressed))
     return without("the program was compiled with `-gz`");

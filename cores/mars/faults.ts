@@ -11,6 +11,7 @@ import type { ServiceConvention } from "./services/service.ts";
 /** How far outside a range an address may be and still be blamed on running past its end. */
 const OVERRUN = 0x100000;
 const PRINT_STRING = 4;
+const LA_AND_LW = "`la` gives a label's address, but `lw` gives what is stored there";
 
 /** What the reports must know of a CPU. Registers are given by number. */
 export interface FaultReader {
@@ -83,7 +84,7 @@ function jumpHint(jump: number, scene: FaultScene): string {
   const name = quoted(base, scene);
   return base === scene.returnRegister
     ? `${name} no longer holds the return address: check that it is restored from the stack slot that it was saved in`
-    : `${name} must hold the address of an instruction, as \`la\` gives for a label in \`.text\``;
+    : `${name} must hold the address of an instruction: load it with \`la\` and a label in \`.text\``;
 }
 
 function quoted(register: number, { convention }: FaultScene): string {
@@ -117,14 +118,14 @@ function pointerHint(scene: FaultScene): string {
   const { name, base } = scene.instructionAt(scene.processor.memory, pc);
   if (name === instruction) {
     const printing = registers[number] === PRINT_STRING ? `; ${instruction} 1 prints a number and 11 a character` : "";
-    return `this ${instruction} takes an address, which \`la\` gives for a label, where \`lw\` gives what is stored there${printing}`;
+    return `this ${instruction} takes an address: ${LA_AND_LW}${printing}`;
   }
-  if (base === 0) return "a bare number is an address here; `li` puts a number in a register";
+  if (base === 0) return "a number on its own is an address here; to put a number in a register, use `li`";
   const holder = base === scene.scratchRegister ? "the register" : quoted(base, scene);
   if (registers[base] === 0) {
     return `null pointer: ${holder} is 0; was it loaded with \`la\`, and has a call changed it since?`;
   }
-  return `${holder} holds ${registers[base]}, which is not a valid address: \`la\` gives a label's address, where \`lw\` gives what is stored there`;
+  return `${holder} holds ${registers[base]}, which is not a valid address: ${LA_AND_LW}`;
 }
 
 function alignmentHint({ address, size }: BadAccess, scene: FaultScene): string {
@@ -132,7 +133,7 @@ function alignmentHint({ address, size }: BadAccess, scene: FaultScene): string 
   const onStack = contains(scene.processor.memory.layout.stack, address);
   const sp = quoted(scene.stackPointer, scene);
   if (onStack && size === 8)
-    return `${sp} starts 4 short of a multiple of 8: move it by 4 more to keep doubles on the stack`;
+    return `${sp} does not start at a multiple of 8: subtract 4 more from it before you store doubles on the stack`;
   if (onStack) return `move ${sp} in multiples of 4, and use offsets that are multiples of ${size}`;
   const at = (label: string): number => symbols[label] >>> 0;
   const [label] = labels

@@ -15,7 +15,7 @@ it.each([
     "`list` is at 0x10010003",
   ],
   [".data; list: .word 1, 2; .text; lw $t0, list+1", "address-load", "0x10010001", "multiply an index by 4"],
-  ["s.d $f0, ($sp)", "address-store", "multiple of 8", "`$sp` starts 4 short"],
+  ["s.d $f0, ($sp)", "address-store", "multiple of 8", "`$sp` does not start at a multiple of 8"],
   ["next: sw $t0, ($gp); addi $gp, $gp, 4; j next", "address-store", "0x10400000", "never stops"],
   ["here: sw $t0, here", "address-store", "text segment", "`.data`"],
   ["li $a0, 65; li $v0, 4; syscall", "address-load", "0x00000041", "syscall 1 prints a number"],

@@ -118,7 +118,7 @@ export function startLinux(program: LoadedProgram, architecture: Architecture, s
     architecture,
     convention: withLinuxErrors(SYSCALLS, ABI),
     services: MARS_SERVICES,
-    handlerHint: "a Linux program cannot have one, so poll the device",
+    handlerHint: "a Linux program cannot have a handler: check the device in a loop instead",
     surround(guest) {
       const linux = linuxSurroundings(new Kernel(guest, memory), program, ABI, { set_thread_area: SET_THREAD_AREA });
       return withCLibrary(linux, guest, C_CONVENTION, program.library);

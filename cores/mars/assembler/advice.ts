@@ -76,7 +76,7 @@ export function missingDotHint(syntax: Syntax, name: string): string | undefined
 }
 
 export function mnemonicAsLabelHint({ simulator }: Syntax): string {
-  return `${simulator} takes this name for an instruction here; rename the label`;
+  return `${simulator} reads this name as an instruction here; rename the label`;
 }
 
 export function undefinedNameHint(syntax: Syntax, name: string, labels: readonly string[]): string | undefined {
@@ -84,7 +84,7 @@ export function undefinedNameHint(syntax: Syntax, name: string, labels: readonly
   if (match?.toLowerCase() === name.toLowerCase()) return `did you mean \`${match}\`? Capitals matter in labels`;
   const guess =
     missingDotHint(syntax, name) ?? syntax.advice.registerHint(name) ?? (match && `did you mean \`${match}\`?`);
-  return guess ?? `a label is defined by writing \`${name}:\` at the place that it names`;
+  return guess ?? `a label is defined by writing \`${name}:\` in front of the instruction or data that it should name`;
 }
 
 export function unknownDirectiveHint(syntax: Syntax, name: string): string | undefined {

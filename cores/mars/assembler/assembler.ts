@@ -181,8 +181,10 @@ export abstract class MarsAssembler<Code> implements LineAssembler {
     const instruction = first.kind === "name" && this.syntax.isMnemonic(first.token.text);
     const items = this.read(line, start);
     if (instruction || ["register", "fpu", "csr", "rounding", "parameter", "(", ")", ":"].includes(items[0].kind)) {
-      const what = instruction ? "an instruction in a data segment" : "a line that starts like this";
-      this.context.warn(first.token, `${this.syntax.simulator} drops ${what}`, "instructions belong after `.text`");
+      const what = instruction
+        ? "an instruction in a data segment"
+        : "this line, which is in a data segment but is not data";
+      this.context.warn(first.token, `${this.syntax.simulator} ignores ${what}`, "instructions belong after `.text`");
       return;
     }
     const dot = missingDotHint(this.syntax, first.token.text);
@@ -225,7 +227,7 @@ export abstract class MarsAssembler<Code> implements LineAssembler {
     const address = items[0]?.kind === "integer" && !items[0].late ? items[0].value : undefined;
     this.context.sections.select(name, address);
     const ignored = items[address === undefined ? 0 : 1];
-    const message = `${this.syntax.simulator} drops the rest of a \`${name}\` line`;
+    const message = `${this.syntax.simulator} ignores the rest of a \`${name}\` line`;
     if (ignored) this.context.warn(ignored.token, message, "move it to the next line");
   }
 

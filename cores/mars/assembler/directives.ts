@@ -17,7 +17,7 @@ export const SHARED_DIRECTIVES: readonly Help[] = [
   directive(".double", ["1.5, 2", "value:count"], "Store double-precision numbers, aligned to 8 bytes"),
   directive(".ascii", ['"text"'], "Store a string with no end marker"),
   directive(".space", ["bytes"], "Reserve bytes, with no alignment"),
-  directive(".align", ["n"], "Move on to a multiple of 2^n; 0 turns automatic alignment off until the next .data"),
+  directive(".align", ["n"], "Skip to the next multiple of 2^n; 0 turns automatic alignment off until the next .data"),
   directive(".globl", ["label"], "Let other files use a label"),
   directive(".extern", ["label bytes"], "Reserve bytes in the global area, under a label that all files share"),
   directive(".eqv", ["NAME text"], "Replace NAME with the text on all later lines"),

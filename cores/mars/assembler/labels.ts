@@ -77,7 +77,11 @@ export class Labels {
       } else if (strict && entry) this.diagnostics.error(name, `\`${name.text}\` is declared \`.globl\` twice`);
       else if (strict) {
         const message = `\`${writtenName(name.text)}\` is declared \`.globl\`, but this file has no such label`;
-        this.diagnostics.error(name, message, `write \`${writtenName(name.text)}:\` at the place that it names`);
+        this.diagnostics.error(
+          name,
+          message,
+          `write \`${writtenName(name.text)}:\` in front of the instruction or data that it should name`,
+        );
       }
     }
     this.declared = [];

@@ -98,7 +98,7 @@ export function replaceEscapes(body: string, warn: Warn): string {
 }
 
 export function warnOfEscape(written: string, warn: Warn): void {
-  warn(`\`${written}\` is not an escape sequence, so its backslash is dropped`, "write `\\\\` for a backslash");
+  warn(`\`${written}\` is not an escape sequence, so its backslash is left out`, "write `\\\\` for a backslash");
 }
 
 /** What stands between the quotes, in a dialect that needs both. */

@@ -12,11 +12,11 @@ export function warnOfMarsFaults(context: Context, items: readonly Item[]): void
     else if (kind === "+" && !token.spaced && /e$/i.test(items[at - 1]?.token.text ?? "")) {
       const offset = items[at + 1]?.token;
       if (!offset || offset.spaced || !/^\d/.test(offset.text)) continue;
-      const hint = "it takes `e+` for part of a number; put spaces around the `+`";
+      const hint = "it reads `e+` as part of a number; put spaces around the `+`";
       context.warn(token, `${context.syntax.simulator} would refuse this line, because the label ends in \`e\``, hint);
     } else if (kind === "string" && token.text.endsWith('\\\\"')) {
-      const hint = "it overlooks a closing quote after `\\\\`; write nothing after the string, not even a comment";
-      context.warn(token, `${context.syntax.simulator} reads this string on to the end of the line`, hint);
+      const hint = "it does not see a closing quote after `\\\\`; write nothing after the string, not even a comment";
+      context.warn(token, `${context.syntax.simulator} reads the rest of the line as part of this string`, hint);
     }
   }
 }

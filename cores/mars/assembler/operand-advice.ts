@@ -66,7 +66,7 @@ function explainAddress(
 ): Explanation | undefined {
   const last = accepted.at(-1);
   if (last?.kind === "name" && found?.token.text[0] === "+" && found.kind === "integer") {
-    return [`${simulator} takes this label for an instruction`, `put spaces around the \`+\`, or rename the label`];
+    return [`${simulator} reads this label as an instruction`, `put spaces around the \`+\`, or rename the label`];
   }
   if (last?.kind === "integer" && found && /^[+-]/.test(found.token.text)) {
     return [`${simulator} does no arithmetic on numbers`, "write the result"];

@@ -63,7 +63,7 @@ export class Preprocessor {
     const { lines } = this.context.pass;
     const args = this.argumentsOf(tokens);
     if (!this.context.extended && args.some(([{ text }]) => text === "(")) {
-      const hint = "pass the offset and the register apart, and write `%offset(%base)` in the macro";
+      const hint = "pass the offset and the register as two arguments, and write `%offset(%base)` in the macro";
       throw new SourceError(name, "each argument of a macro is one token, so it cannot hold brackets", hint);
     }
     const macro = this.macros.select(name, args.length);
@@ -153,7 +153,8 @@ export class Preprocessor {
     const bad = parameters.find(
       ({ kind, token }) => kind !== "parameter" && !(kind === "name" && /^\$./.test(token.text)),
     );
-    if (bad) throw new SourceError(bad.token, `a macro's parameter starts with \`%\`, unlike ${describe(bad)}`);
+    if (bad)
+      throw new SourceError(bad.token, `a macro's parameter must start with \`%\`, and ${describe(bad)} does not`);
   }
 
   private endMacro(line: Line, start: number): void {
@@ -189,6 +190,6 @@ export function checkItems(syntax: Syntax, items: readonly Item[], line: Line): 
 function checkName(syntax: Syntax, item: Item, owner: string): void {
   if (isIdentifier(syntax, item)) return;
   const what = item.kind === "name" ? `the instruction \`${item.token.text.toLowerCase()}\`` : describe(item);
-  const hint = item.kind === "name" ? "choose another name; capitals do not make it different" : undefined;
-  throw new SourceError(item.token, `${owner} cannot be named like ${what}`, hint);
+  const hint = item.kind === "name" ? "choose another name; writing it in capitals is not enough" : undefined;
+  throw new SourceError(item.token, `${owner} cannot have the same name as ${what}`, hint);
 }

@@ -173,7 +173,7 @@ export class Sections {
       const owner = this.textOwners[index];
       if (owner) {
         const message = `address ${hex(at, 8)} already holds the instruction from line ${owner.line} of ${owner.file}`;
-        throw new SourceError(place, message, "`.text` with no address carries on where the last one stopped");
+        throw new SourceError(place, message, "`.text` with no address continues where the last one stopped");
       }
       this.textOwners[index] = place;
     }

@@ -102,7 +102,7 @@ export class LabKeypad implements Tool {
 /** While its byte is not 0, it interrupts every 30 instructions. As in MARS, a tick that comes inside a handler is lost. */
 export class LabCounter implements Tool {
   readonly name = "lab counter";
-  readonly silencer = "leave its byte at 0";
+  readonly silencer = "store 0 in its register";
   interrupting = false;
   /** The instruction count of the next tick. */
   private dueAt: number | undefined;

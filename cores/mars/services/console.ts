@@ -30,7 +30,7 @@ export const CONSOLE_SERVICES: Services = {
   }),
   8: reading("read string", 2, (guest, line, buffer, size) => storeLine(guest, line, buffer, size)),
   12: reading("read character", 0, (guest, line) => {
-    if (!line) refuse(guest, line, "a character", "it takes the first character of a line and drops the rest");
+    if (!line) refuse(guest, line, "a character", "it takes the first character of a line and ignores the rest");
     guest.setResult(line.charCodeAt(0));
   }),
 };

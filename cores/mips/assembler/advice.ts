@@ -34,7 +34,7 @@ const INSTEAD: Advice["instead"] = [
   [/^c\.ne\.[sd]$/, "compare with `c.eq`, and branch with `bc1f`"],
   [/^li\.[sd]$/, `put the number in \`.data\`, and load it with \`l.s\` or \`l.d\`; ${EXTENDED_HINT}`],
   [/^bal$/, `call with \`jal\`; ${EXTENDED_HINT}`],
-  [/^se[bh]$/, "MARS lacks it; extend the sign with `sll` and then `sra`"],
+  [/^se[bh]$/, "MARS does not have it; extend the sign with `sll` and then `sra`"],
 ];
 
 // biome-ignore format: one kind to a row

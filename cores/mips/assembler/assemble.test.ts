@@ -70,7 +70,7 @@ test.each([
   ["again\nj again", /^error.*needs a colon/],
   ['.data\ns: asciiz "hi"', /^error.*`\.asciiz`, with a dot/],
   ["li $t0, 4*8", /^error.*dialect: extended/],
-  [".data\nadd $t0, $t0, $t0", /^warning.*drops an instruction/],
+  [".data\nadd $t0, $t0, $t0", /^warning.*ignores an instruction/],
   ['.data\n.asciiz "open', /^warning.*no closing quote/],
   ["size: lw $t0, size+4", /^warning.*MARS would refuse/],
   ["b far\n.text 0x00500000\nfar: nop", /^warning.*cannot reach/],

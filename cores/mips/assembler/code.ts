@@ -62,7 +62,7 @@ export class Code {
 
   /** The second register of a pair. */
   after(register: number): number {
-    if (register === 31) this.error = "this needs a pair of registers, and none comes after number 31";
+    if (register === 31) this.error = "this needs two registers in a row, but register 31 is the last one";
     return register + 1;
   }
 

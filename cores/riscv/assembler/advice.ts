@@ -21,7 +21,8 @@ function registerHint(name: string): string | undefined {
     bare.replace(name === bare ? /^r(?=\d)/ : /^r?(?=\d)/, "x"),
   ];
   const meant = guesses.find((guess) => REGISTER_NUMBERS.has(guess) || FLOAT_REGISTER_NUMBERS.has(guess));
-  if (meant) return name[0] === "$" ? `the \`$\` is MIPS's; write \`${meant}\`` : `did you mean \`${meant}\`?`;
+  if (meant)
+    return name[0] === "$" ? `only MIPS registers have a \`$\`; write \`${meant}\`` : `did you mean \`${meant}\`?`;
   if (/^v[01]$/.test(bare))
     return "that is a MIPS register; here results go in `a0`, and the number of an `ecall` in `a7`";
   if (bare === "pc") return "`auipc t0, 0` copies the program counter to a register";

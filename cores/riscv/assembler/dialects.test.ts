@@ -104,7 +104,7 @@ test.each([
 });
 
 test.each([
-  ["addi $t0, t0, 1", /the `\$` is MIPS's; write `t0`/],
+  ["addi $t0, t0, 1", /only MIPS registers have a `\$`; write `t0`/],
   ["syscall", /write `ecall`/],
   ["ld a0, 0(sp)", /RV64/],
   ["add t0, t0, 1", /use `addi`/],

@@ -137,7 +137,7 @@ function rarsString(token: Token, warn: Warn): Uint8Array {
   const body = closedString(token);
   if (body.endsWith("\\")) {
     const hint = "write the backslash as `\\u005c`";
-    throw new SourceError(token, "RARS overlooks a closing quote that comes after `\\\\`", hint);
+    throw new SourceError(token, "RARS does not see a closing quote that comes after `\\\\`", hint);
   }
   const text = body.replace(/\\u(.{0,4})|\\./gs, (written, digits: string | undefined) => {
     if (digits === undefined) return replaceEscapes(written, warn);

@@ -76,7 +76,7 @@ const FLOAT_FLAGS = { 0: "NX", 1: "UF", 2: "OF", 3: "DZ", 4: "NV" };
 const INTERRUPTS = { 0: "software", 4: "timer", 8: "external" };
 
 const CSR_DETAILS: Readonly<Record<CsrName, Partial<RegisterInfo>>> = {
-  fflags: { purpose: "what float operations have met since it was cleared", bits: 5, flags: FLOAT_FLAGS },
+  fflags: { purpose: "the float exceptions that have happened since it was cleared", bits: 5, flags: FLOAT_FLAGS },
   frm: { purpose: "rounding: 0 nearest, 1 towards zero, 2 down, 3 up, 4 nearest with ties away from zero", bits: 3 },
   fcsr: { purpose: "frm and fflags together", bits: 8 },
   ustatus: { purpose: "whether traps go to the handler, and whether they did before", flags: { 0: "UIE", 4: "UPIE" } },
