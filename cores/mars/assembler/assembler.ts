@@ -161,7 +161,7 @@ export abstract class MarsAssembler<Code> implements LineAssembler {
       if (form) return form;
     }
     const validIfExtended = !this.context.extended && this.fitsIfExtended(forms[0].name, line.slice(start + 1));
-    throw operandError(this.syntax, line[start], forms, operands, validIfExtended);
+    throw operandError(this.context, line[start], forms, operands, validIfExtended);
   }
 
   /** Whether the operands would fit one of an extended dialect's forms, for a hint. */

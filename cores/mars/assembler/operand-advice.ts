@@ -1,8 +1,10 @@
 // Says why a statement fits none of its instruction's forms.
+
 import { SourceError } from "../../asm/diagnostics.ts";
 import { Cursor, type Token } from "../../asm/tokens.ts";
 import { listOf } from "../../support/suggest.ts";
 import { describe } from "./advice.ts";
+import type { Context } from "./context.ts";
 import { type AnyForm, examplesOf, fits, hasRange, isPunctuation, RANGES, type Slot } from "./forms.ts";
 import type { Item } from "./item.ts";
 import type { Syntax } from "./syntax.ts";
@@ -33,7 +35,7 @@ export interface Mismatch {
 }
 
 export function operandError(
-  syntax: Syntax,
+  { syntax, extended }: Context,
   mnemonic: Token,
   forms: readonly AnyForm[],
   operands: readonly Item[],
@@ -52,7 +54,10 @@ export function operandError(
     expected: forms.filter((form) => reach(form) === at).flatMap(({ slots }) => slots.slice(at, at + 1)),
   };
   const [message, specific] =
-    syntax.advice.explain(mismatch) ?? explainAddress(syntax, mismatch) ?? explain(syntax, mismatch);
+    syntax.advice.explain(mismatch) ??
+    explainSign(syntax, extended, mismatch) ??
+    explainAddress(syntax, mismatch) ??
+    explain(syntax, mismatch);
   const examples = examplesOf(forms, syntax.registerPrefix).map((example) => `\`${example}\``);
   const shown = examples.length > MOST_EXAMPLES ? examples.filter((text) => !/\+|, \(|, 4`/.test(text)) : examples;
   const hint = specific ?? `write it like ${listOf(shown.slice(0, MOST_EXAMPLES), "or")}`;
@@ -60,17 +65,21 @@ export function operandError(
   return new SourceError(place, message, validIfExtended ? `${hint}; ${syntax.extended.hint}` : hint);
 }
 
-function explainAddress(
-  { simulator, registerPrefix }: Syntax,
-  { accepted, found, following, expected }: Mismatch,
-): Explanation | undefined {
+/** For a `+` or `-` that was meant as arithmetic. */
+function explainSign({ simulator }: Syntax, extended: boolean, { accepted, found }: Mismatch): Explanation | undefined {
   const last = accepted.at(-1);
-  if (last?.kind === "name" && found?.token.text[0] === "+" && found.kind === "integer") {
-    return [`${simulator} reads this label as an instruction`, `put spaces around the \`+\`, or rename the label`];
+  if (!found || !/^[+-]/.test(found.token.text)) return undefined;
+  if (last?.kind === "name" && found.token.text[0] === "+" && found.kind === "integer") {
+    return [`${simulator} reads this label as an instruction`, "put spaces around the `+`, or rename the label"];
   }
-  if (last?.kind === "integer" && found && /^[+-]/.test(found.token.text)) {
-    return [`${simulator} does no arithmetic on numbers`, "write the result"];
-  }
+  if (last?.kind !== "integer") return undefined;
+  if (!extended) return [`${simulator} does no arithmetic on numbers`, "write the result"];
+  return [`\`${found.token.text}\` is read as another operand`, "for arithmetic, put a space after the sign too"];
+}
+
+function explainAddress({ registerPrefix }: Syntax, mismatch: Mismatch): Explanation | undefined {
+  const { accepted, found, following, expected } = mismatch;
+  const last = accepted.at(-1);
   if (found?.kind === "register" && expected.includes("(") && last?.kind !== "integer" && last?.kind !== "name") {
     if (following[0]?.kind !== "(")
       return ["a register that holds an address goes in brackets", `write \`0(${found.token.text})\``];

@@ -81,6 +81,13 @@ test.each([
   expect(said(assemble(source))).toEqual([expect.stringMatching(pattern)]);
 });
 
+test("a dialect that has arithmetic does not say that it has none", () => {
+  const extended = (source) => assemble(source, { dialect: "extended" });
+  expect(said(extended("li $t0, 5 -2"))).toEqual([expect.stringMatching(/`-2` is read as another operand.*space/)]);
+  expect(wordsFrom(extended("li $t0, 5 - 2"))).toEqual(wordsFrom(assemble("li $t0, 3")));
+  expect(said(assemble("li $t0, 5 -2"))).toEqual([expect.stringMatching(/MARS does no arithmetic/)]);
+});
+
 test("a string with no closing quote keeps a final escape, as in MARS", () => {
   expect(dataFrom(assemble('.data\n.asciiz "\\n\n.asciiz "x"'))).toBe("0a0078");
 });
