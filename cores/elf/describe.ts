@@ -20,7 +20,7 @@ export interface Description extends Pick<Assembly, "symbols" | "labels" | "sour
   notes: string[];
 }
 
-/** What reading takes from a CPU. */
+/** What must be known of a CPU to read its debugging information. */
 export interface Reading {
   registers: RegisterNames;
   /** For the functions that DWARF has no rules for. */

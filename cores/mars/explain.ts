@@ -11,7 +11,7 @@ import type { ServiceConvention, Services } from "./services/service.ts";
 export interface Explainer {
   processor: Processor<BasicForm>;
   convention: ServiceConvention;
-  /** What the instruction at `pc` will do. It is no system call. If it will fault, this throws the `Exception`. */
+  /** What the instruction at `pc` will do. It is not a system call. If it will fault, this throws the `Exception`. */
   explain(processor: Processor, code: Code): string;
 }
 

@@ -19,7 +19,7 @@ import type { Services } from "./services/service.ts";
 import type { Surroundings } from "./surroundings.ts";
 
 /** What a CPU brings to the machine. The processor has its memory loaded, and is at the program's entry. */
-export interface Wiring extends Explainer {
+export interface MarsWiring extends Explainer {
   title: string;
   architecture: Architecture;
   services: Services;
@@ -64,7 +64,7 @@ export class MarsMachine implements Machine {
   readonly cpu: Cpu;
   status: Status = "running";
   fault: Fault | undefined;
-  private readonly wiring: Wiring;
+  private readonly wiring: MarsWiring;
   private readonly memory: Memory;
   private readonly processor: Processor;
   private readonly guest: Guest;
@@ -74,7 +74,7 @@ export class MarsMachine implements Machine {
   private readonly timedTools: readonly Tool[];
   private readonly returnAddress: number;
 
-  constructor(wiring: Wiring, { seed, disk }: StartSetup) {
+  constructor(wiring: MarsWiring, { seed, disk }: StartSetup) {
     const { title, architecture, processor, clockHz } = wiring;
     this.wiring = wiring;
     this.processor = processor;

@@ -13,7 +13,7 @@ import { contains } from "./memory-map.ts";
 import type { Guest } from "./services/guest.ts";
 import type { Services } from "./services/service.ts";
 
-/** What stands round the CPU besides the console, which is always there. The option `host` picks it. */
+/** The display and devices around the CPU. The console is always there too. The option `host` picks it. */
 export interface Surroundings {
   readonly display: Display;
   /** The first to interrupt comes first. */

@@ -7,12 +7,12 @@ import type { CConvention } from "../mars/c-library/call.ts";
 import { withCLibrary } from "../mars/c-library/services.ts";
 import { type Decoder, Op, RARE } from "../mars/cpu/decoded.ts";
 import { destination, F0 } from "../mars/cpu/slots.ts";
-import type { Abi, Call } from "../mars/linux/abi.ts";
+import type { Abi, LinuxCall } from "../mars/linux/abi.ts";
 import { linuxSurroundings, withLinuxErrors } from "../mars/linux/calls.ts";
 import { Kernel } from "../mars/linux/kernel.ts";
 import { LinuxMemory } from "../mars/linux/memory.ts";
 import { type LoadedProgram, startProcess } from "../mars/linux/process.ts";
-import { MarsMachine, type Wiring } from "../mars/machine.ts";
+import { MarsMachine, type MarsWiring } from "../mars/machine.ts";
 import { MARS_SERVICES } from "../mars/services/dispatch.ts";
 import { NAN_2008_FLAG } from "./cpu/core.ts";
 import { decode, MIPS_DECODER } from "./cpu/decode.ts";
@@ -67,7 +67,7 @@ const C_CONVENTION: CConvention = {
   timeBytes: 4,
 };
 
-const SET_THREAD_AREA: Call = {
+const SET_THREAD_AREA: LinuxCall = {
   args: 1,
   run({ guest }, [address]) {
     guest.registers[THREAD] = address;
@@ -112,7 +112,7 @@ export function startLinux(program: LoadedProgram, architecture: Architecture, s
   const memory = new LinuxMemory(program.layout, program.assembly.segments, program.selfModifying, DECODER);
   const processor = new LinuxProcessor(memory, true);
   if (!(program.flags & NAN_2008_FLAG)) processor.core.nan = OLD_NAN;
-  const wiring: Wiring = {
+  const wiring: MarsWiring = {
     ...startProcess(processor, program, "v0"),
     title: "MIPS32 with Linux",
     architecture,

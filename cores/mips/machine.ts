@@ -3,7 +3,7 @@ import type { Machine } from "../machine.ts";
 import { Exception } from "../mars/cpu/exception.ts";
 import { Memory } from "../mars/cpu/memory.ts";
 import { badPcFault, returnedFromMain } from "../mars/faults.ts";
-import { MarsMachine, type Wiring } from "../mars/machine.ts";
+import { MarsMachine, type MarsWiring } from "../mars/machine.ts";
 import { LAYOUTS, type LayoutName } from "../mars/memory-map.ts";
 import type { RunSettings } from "../mars/options.ts";
 import { READ_ONE_CHARACTER } from "../mars/services/console.ts";
@@ -54,7 +54,7 @@ export function startMips(program: Assembly & { entry: number }, settings: MipsS
   const processor = new MipsProcessor(memory, settings.delaySlots);
   processor.goTo(program.entry);
   const scene = { processor, program, convention: SYSCALLS, ...FAULT_READER };
-  const wiring: Wiring = {
+  const wiring: MarsWiring = {
     title: host === "console" ? "MIPS32" : `MIPS32 with the ${host} host`,
     architecture: mipsArchitecture(settings.layout, likeSpim),
     processor,

@@ -8,7 +8,7 @@ import { linuxSurroundings, withLinuxErrors } from "../mars/linux/calls.ts";
 import { Kernel } from "../mars/linux/kernel.ts";
 import { LinuxMemory } from "../mars/linux/memory.ts";
 import { type LoadedProgram, startProcess } from "../mars/linux/process.ts";
-import { MarsMachine, type Wiring } from "../mars/machine.ts";
+import { MarsMachine, type MarsWiring } from "../mars/machine.ts";
 import { riscvDecoder } from "./cpu/decode.ts";
 import { RiscvProcessor } from "./cpu/processor.ts";
 import { withReportedKind } from "./faults.ts";
@@ -62,7 +62,7 @@ export function startLinux(program: LoadedProgram, architecture: Architecture, s
   memory.misalignedAllowed = true;
   const processor = new LinuxProcessor(memory, { tiesAway: false, clockHz: program.clockHz });
   const process = startProcess(processor, program, "a0");
-  const wiring: Wiring = {
+  const wiring: MarsWiring = {
     ...process,
     title: "RISC-V with Linux",
     architecture,

@@ -7,7 +7,7 @@ import { withCLibrary } from "../mars/c-library/services.ts";
 import { Exception } from "../mars/cpu/exception.ts";
 import { Memory } from "../mars/cpu/memory.ts";
 import { badPcFault } from "../mars/faults.ts";
-import { MarsMachine, type Wiring } from "../mars/machine.ts";
+import { MarsMachine, type MarsWiring } from "../mars/machine.ts";
 import { contains } from "../mars/memory-map.ts";
 import type { Guest } from "../mars/services/guest.ts";
 import type { Service, ServiceConvention, Services } from "../mars/services/service.ts";
@@ -21,8 +21,8 @@ import { allowsCompressed, type Dialect, layoutOf } from "./dialects.ts";
 import { FAULT_READER, faultOf, unknownEcallHint } from "./faults.ts";
 import { explain } from "./isa/explain.ts";
 import { REGISTER_NAMES, Register } from "./isa/registers.ts";
-import { GNU_SERVICES, RIPES_SERVICES } from "./services/linux.ts";
 import { RARS_SERVICES } from "./services/rars.ts";
+import { GNU_SERVICES, RIPES_SERVICES } from "./services/ripes-and-gnu.ts";
 import { Allocator, VENUS_SERVICES } from "./services/venus.ts";
 import type { RiscvSettings } from "./setup.ts";
 
@@ -97,7 +97,7 @@ export function startRiscv(
   const named = compiled || (dialect !== "rars" && settings.arguments.length > 0);
   const convention = dialect === "venus" ? VENUS_ECALLS : brasilia ? brasiliaEcalls(settings.pixelBytes) : ECALLS;
   const scene = { processor, program, convention, ...FAULT_READER };
-  const wiring: Wiring = {
+  const wiring: MarsWiring = {
     title: host === "console" ? "RISC-V" : `RISC-V with the ${host} host`,
     architecture,
     processor,

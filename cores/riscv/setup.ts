@@ -1,18 +1,14 @@
 // Works out how a RISC-V program's machine is set up, from its options and its source.
+
 import type { Assembly } from "../backend.ts";
 import { chooseHost, type HostPick } from "../mars/choose-host.ts";
-import type { MemoryLayout } from "../mars/memory-map.ts";
 import { type RunSettings, runSettingsOf } from "../mars/options.ts";
 import type { ToolSettings } from "../mars/surroundings.ts";
-import { Survey } from "../mars/survey.ts";
 import type { Options } from "../options.ts";
-import { offsetOf } from "./cpu/operation.ts";
 import type { PixelBytes } from "./devices/brasilia.ts";
-import { allowsCompressed, type LedMatrixSize, layoutOf, type Platform } from "./dialects.ts";
-import { fetchInstruction } from "./isa/fetch.ts";
-import { readField } from "./isa/fields.ts";
-import { Register } from "./isa/registers.ts";
+import { type LedMatrixSize, layoutOf, type Platform } from "./dialects.ts";
 import { BRASILIA_CLOCK_HZ, type HOSTS } from "./options.ts";
+import { surveyOf } from "./survey.ts";
 
 /** Ecalls that open a file: RARS's, Linux's and Venus's. */
 const OPENERS = { a7: [1024, 56], venus: [13] };
@@ -55,30 +51,4 @@ function ownHost({ sources }: Assembly, { dialect, brasilia }: Platform): HostPi
   if (brasilia) return { host: "brasilia", because: "the source is for the University of Brasília's devices" };
   const named = Object.values(sources).some((text) => /\b(LED_MATRIX|D_PAD|SWITCHES)_0_|\b0xf0000/i.test(text));
   return dialect === "ripes" && named ? { host: "leds", because: "the source uses Ripes's devices" } : undefined;
-}
-
-function surveyOf(assembly: Assembly, { dialect }: Platform, layout: MemoryLayout): Survey {
-  const survey = new Survey(layout);
-  const labelled = new Set(assembly.labels.map((label) => assembly.symbols[label]));
-  const serviceRegister = dialect === "venus" ? Register.a0 : Register.a7;
-  survey.readSegments(assembly, (bytes, start) => {
-    const peek = (at: number): number => (at < bytes.byteLength ? bytes.getUint8(at) : 0);
-    for (let at = 0; at < bytes.byteLength; ) {
-      // A jump may bring any service number here.
-      if (labelled.has(start + at)) survey.assign(serviceRegister, undefined);
-      const { size, word, form } = fetchInstruction(peek, at, allowsCompressed(dialect));
-      at += size;
-      if (!form) continue;
-      survey.waits ||= form.flow === "branch" || form.name === "uret" || form.name === "wfi";
-      if (form.name === "ecall") survey.services.add(survey.constantIn(serviceRegister));
-      const base = survey.constantIn(readField("rs1", word));
-      const sum = base === undefined ? undefined : base + offsetOf(form, word);
-      const accesses = form.category === "load" || form.category === "store";
-      const value = form.name === "lui" ? word & ~0xfff : form.name === "addi" ? sum : undefined;
-      if (accesses) survey.mention(sum);
-      survey.namesTerminal ||= value !== undefined && survey.isTerminal(value);
-      if (form.fields.includes("rd")) survey.assign(readField("rd", word), value);
-    }
-  });
-  return survey;
 }

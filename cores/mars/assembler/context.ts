@@ -68,7 +68,7 @@ export class Context {
     this.pass.diagnostics.warn(place, message, hint);
   }
 
-  /** For what MARS warns of too. */
+  /** For a warning that MARS gives too. Only these become errors with `warningsAreErrors`. */
   warnLikeMars(place: Place, message: string, hint?: string): void {
     if (this.settings.warningsAreErrors) this.pass.diagnostics.error(place, message, hint);
     else this.warn(place, message, hint);
@@ -78,7 +78,7 @@ export class Context {
   later(items: readonly Item[], patch: (values: number[]) => void): void {
     const { scope } = this.labels;
     this.patches.push(() => {
-      const values = items.map((item) => this.labels.valueOf(item, scope));
+      const values = items.map((item) => this.labels.numberOf(item, scope));
       if (values.every((value) => value !== undefined)) patch(values);
     });
   }

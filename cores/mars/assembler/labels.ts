@@ -48,7 +48,7 @@ export class Labels {
     this.declared.push(name);
   }
 
-  /** False if the name is already global, which is no fault. */
+  /** False if the name is already global, which is not an error. */
   defineExternal(place: Token, address: number): boolean {
     if (this.globals.has(place.text)) return false;
     const value = { number: address, known: true, usesLabel: true };
@@ -61,7 +61,7 @@ export class Labels {
     const { scope } = this;
     const value = { number: 0, known: false, usesLabel: true };
     scope.define(name.text, "variable", value, name);
-    this.waiting.set(value, () => this.valueOf(item, scope));
+    this.waiting.set(value, () => this.numberOf(item, scope));
     return () => this.settle(value, name);
   }
 
@@ -92,14 +92,14 @@ export class Labels {
   }
 
   /** An undefined name is reported, and gives nothing. */
-  valueOf(item: Item, scope: Symbols): number | undefined {
+  numberOf(item: Item, scope: Symbols): number | undefined {
     if (item.kind !== "name") return item.late ? item.late() : item.value;
     const entry = this.find(item.token.text, scope);
     if (!entry && !this.library?.(item.token.text)) this.reportUndefined(item.token, scope);
     return entry && this.settle(entry.value, item.token).number;
   }
 
-  /** For an expression, which has no use for a missing value. */
+  /** Like `numberOf`, for a name in an expression. An undefined name abandons the expression. */
   require(name: Token, scope: Symbols): Value {
     const entry = this.find(name.text, scope);
     if (entry) return this.settle(entry.value, name);

@@ -18,6 +18,6 @@ export interface AssemblerSettings extends Switches {
   bssBase?: number;
   /** Constants that the source may use without defining them. */
   predefined?: Readonly<Record<string, number>>;
-  /** Hears of each name that no file defines, and says whether a library has it. That is no error, but its value is 0. */
+  /** Is asked about each name that no file defines. If a library has the name, it counts as 0 and is not an error. */
   library?: (name: string) => boolean;
 }

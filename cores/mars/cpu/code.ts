@@ -135,7 +135,7 @@ export class Code<Form = unknown> {
     }
   }
 
-  /** Spares its copies the work. */
+  /** Its copies then need no decoding. */
   decodeAll(): void {
     for (let offset = 0; offset < this.size; offset += this.grain) this.packedAt(offset);
   }
@@ -157,7 +157,7 @@ export class Code<Form = unknown> {
     this.forms = [];
   }
 
-  /** Whoever wants the stops back must see that `version` has moved. */
+  /** It clears the stops. The processor sets them again when it sees a new `version`. */
   private change(): void {
     this.beforeChange?.();
     if (this.stops.length > 0) this.stopAt([]);

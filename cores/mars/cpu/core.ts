@@ -16,7 +16,7 @@ export const Exit = {
   SPENT: 0,
   /** The instruction at `pc` is not one that it can finish. Nothing of it has been done. */
   DECLINED: 1,
-  /** The instruction at `pc` is done but for its jump to `target`, which needs thought. */
+  /** The instruction at `pc` is done but for its jump to `target`, which the caller must make. */
   JUMPING: 2,
 } as const;
 

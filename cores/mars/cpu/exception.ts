@@ -4,7 +4,7 @@ export interface BadAccess {
   problem: "misaligned" | "text" | "nowhere";
 }
 
-/** Abandons the instruction in progress. It is no `Error`, because a guest may take millions and needs no trace. */
+/** Abandons the instruction in progress. It is not an `Error`: a program may cause millions, and stack traces are slow. */
 export class Exception {
   /** The shared parts throw `interrupt`, `address-load`, `address-store` and `syscall`. A CPU adds its own. */
   readonly kind: string;

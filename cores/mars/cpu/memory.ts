@@ -19,7 +19,7 @@ export interface Bus {
 export interface Device {
   /** A load would change it now. Whoever sets this must call `Pages.admitNone`. */
   readonly awaitsLoad?: boolean;
-  /** Whole pages. It hears of all that happens in them, which is the first page of devices unless this says otherwise. */
+  /** The whole pages in which it hears of loads and stores, besides the first page of devices. */
   readonly watches?: Range;
   /** Just before a load. */
   loading?(address: number): void;

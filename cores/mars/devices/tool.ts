@@ -7,7 +7,7 @@ export interface Tool extends Device {
   readonly name: string;
   /** It is asking for an interrupt. */
   readonly interrupting?: boolean;
-  /** It may come to ask while the program only waits. */
+  /** It may ask for one later, even if the program does nothing but wait. */
   readonly mayInterrupt?: boolean;
   /** How a program keeps it from interrupting, as in "leave bit 1 of the control register clear". */
   readonly silencer?: string;

@@ -18,7 +18,7 @@ export class JavaRandom {
     return new JavaRandom(high * HALF + low);
   }
 
-  /** One of a machine's streams. The inputs are stirred because neighbouring Java seeds begin with like values. */
+  /** One of a machine's streams. The inputs are mixed, because Java seeds that are close give similar first values. */
   static derived(seed: number, stream: number): JavaRandom {
     return JavaRandom.seeded(stir(stir(seed) + stream));
   }

@@ -22,7 +22,7 @@ export interface Abi {
   answer(guest: Guest, result: number): void;
 }
 
-export interface Call extends Pick<Service, "args" | "mustWait"> {
+export interface LinuxCall extends Pick<Service, "args" | "mustWait"> {
   /** Gives the result, which for a failure is minus its error number. */
   run(kernel: Kernel, args: readonly number[], abi: Abi): number;
 }

@@ -4,7 +4,7 @@ import { Exception } from "../cpu/exception.ts";
 import type { Guest } from "../services/guest.ts";
 import type { Service, ServiceConvention, Services } from "../services/service.ts";
 import { commonSurroundings, type Surroundings } from "../surroundings.ts";
-import { type Abi, type Call, Errno, readWords, writeWords } from "./abi.ts";
+import { type Abi, Errno, type LinuxCall, readWords, writeWords } from "./abi.ts";
 import { FILE_CALLS } from "./files.ts";
 import type { Kernel } from "./kernel.ts";
 import type { LoadedProgram } from "./process.ts";
@@ -17,11 +17,11 @@ const MOST_RANDOM_BYTES = 256;
 /** Far from the numbers that programs give MARS's generators. */
 const RANDOM_STREAM = 2 ** 32 + 1;
 
-const giving = (result: number): Call => ({ args: 0, run: () => result });
+const giving = (result: number): LinuxCall => ({ args: 0, run: () => result });
 /** A C library tries these, and does without. */
-const declined: Call = { args: 0, run: (_kernel, _args, abi) => -abi.notImplemented };
+const declined: LinuxCall = { args: 0, run: (_kernel, _args, abi) => -abi.notImplemented };
 
-const exit: Call = {
+const exit: LinuxCall = {
   args: 1,
   run(kernel, [code]) {
     kernel.guest.endProcess(code);
@@ -30,7 +30,7 @@ const exit: Call = {
 };
 
 /** Here and below, `index` says which argument the call is about: the signal, or the address of a time. */
-function signalling(index: number): Call {
+function signalling(index: number): LinuxCall {
   return {
     args: index + 1,
     run(_, args) {
@@ -43,7 +43,7 @@ function signalling(index: number): Call {
 }
 
 /** `words` is the size of the seconds, and `parts` how many of the smaller unit make one. */
-function clock(index: number, words: 1 | 2, parts: number): Call {
+function clock(index: number, words: 1 | 2, parts: number): LinuxCall {
   return {
     args: index + 1,
     run({ guest }, args) {
@@ -54,7 +54,7 @@ function clock(index: number, words: 1 | 2, parts: number): Call {
   };
 }
 
-function sleep(index: number, words: 1 | 2): Call {
+function sleep(index: number, words: 1 | 2): LinuxCall {
   return {
     args: index + 1,
     run({ guest }, args) {
@@ -72,7 +72,7 @@ function limitOf({ memory }: Guest, resource: number): number {
   return resource === STACK_RESOURCE ? end - start : LIMITS.linuxMemoryBytes;
 }
 
-const mmap: Call = {
+const mmap: LinuxCall = {
   args: 4,
   run(kernel, [, size, , flags], { anonymousMapping }) {
     if (!(flags & anonymousMapping)) return -Errno.noDevice;
@@ -82,7 +82,7 @@ const mmap: Call = {
   },
 };
 
-const CALLS: Readonly<Record<string, Call>> = {
+const CALLS: Readonly<Record<string, LinuxCall>> = {
   ...FILE_CALLS,
   exit,
   exit_group: exit,
@@ -152,10 +152,10 @@ export function linuxSurroundings(
   kernel: Kernel,
   program: LoadedProgram,
   abi: Abi,
-  own: Record<string, Call> = {},
+  own: Record<string, LinuxCall> = {},
 ): Surroundings {
   const common = commonSurroundings(kernel.guest, program.host, program);
-  const serviceOf = (name: string, call: Call): Service => ({
+  const serviceOf = (name: string, call: LinuxCall): Service => ({
     ...call,
     name,
     run: (guest, ...args) => abi.answer(guest, call.run(kernel, args, abi)),

@@ -2,7 +2,7 @@
 import { type Access, type FileSystem, REFUSALS } from "../services/file-system.ts";
 import { read, waitsForInput } from "../services/files.ts";
 import type { Guest } from "../services/guest.ts";
-import { type Abi, type Call, Errno, readWords, writeWords } from "./abi.ts";
+import { type Abi, Errno, type LinuxCall, readWords, writeWords } from "./abi.ts";
 import type { Kernel } from "./kernel.ts";
 
 const ERRORS = new Map<string, number>([
@@ -86,7 +86,7 @@ function seek({ guest }: Kernel, [descriptor, offset, from]: readonly number[]):
 }
 
 /** `readv` and `writev` take a list of buffers. */
-function inParts(transfer: typeof readInto): Call["run"] {
+function inParts(transfer: typeof readInto): LinuxCall["run"] {
   return ({ guest }, [descriptor, list, count]) => {
     if (count < 0 || count > MOST_PARTS) return -Errno.invalid;
     const parts = readWords(guest, list, 2 * count);
@@ -122,7 +122,7 @@ const unlink: PathAction = (files, path) => files.remove(path);
 const rename: PathAction = (files, from, to) => files.rename(from, to);
 
 /** `indices` say which arguments are paths. */
-function onPaths(act: PathAction, ...indices: number[]): Call {
+function onPaths(act: PathAction, ...indices: number[]): LinuxCall {
   return {
     args: Math.max(...indices) + 1,
     run({ guest }, args) {
@@ -132,9 +132,9 @@ function onPaths(act: PathAction, ...indices: number[]): Call {
   };
 }
 
-const mustWait: Call["mustWait"] = (guest, descriptor, _, count) => waitsForInput(guest, descriptor, count);
+const mustWait: LinuxCall["mustWait"] = (guest, descriptor, _, count) => waitsForInput(guest, descriptor, count);
 
-export const FILE_CALLS: Readonly<Record<string, Call>> = {
+export const FILE_CALLS: Readonly<Record<string, LinuxCall>> = {
   read: { args: 3, mustWait, run: ({ guest }, [descriptor, to, count]) => readInto(guest, descriptor, to, count) },
   write: { args: 3, run: ({ guest }, [descriptor, from, count]) => writeFrom(guest, descriptor, from, count) },
   readv: { args: 3, mustWait, run: inParts(readInto) },

@@ -4,7 +4,7 @@ import type { Assembly } from "../../backend.ts";
 import type { LinkedLibrary } from "../c-library/contents.ts";
 import type { Memory } from "../cpu/memory.ts";
 import { PAGE_BYTES } from "../cpu/pages.ts";
-import type { Wiring } from "../machine.ts";
+import type { MarsWiring } from "../machine.ts";
 import { type MemoryLayout, SPARE_TEXT_BYTES } from "../memory-map.ts";
 import type { RunSettings } from "../options.ts";
 import type { CommonHost, ToolSettings } from "../surroundings.ts";
@@ -31,12 +31,12 @@ const HEADER_BYTES = 32;
 const GUARD_SEED = "not very random.";
 
 type CommonWiring = Pick<
-  Wiring,
+  MarsWiring,
   "processor" | "arguments" | "clockHz" | "exitCodeOnLeaving" | "faultOf" | "badPcFault"
 >;
 
 /** Puts the processor at the program's entry, and gives the wiring that is the same for every CPU. */
-export function startProcess(processor: Wiring["processor"], program: LoadedProgram, result: string): CommonWiring {
+export function startProcess(processor: MarsWiring["processor"], program: LoadedProgram, result: string): CommonWiring {
   const { core, memory } = processor;
   const stackPointer = fillStack(memory, program);
   processor.setRegister("sp", stackPointer);

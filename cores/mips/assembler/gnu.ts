@@ -110,7 +110,7 @@ export class GnuMipsAssembler extends MarsAssembler<Code> {
     });
   }
 
-  /** What is left of these operators counts from `$gp`: to a small variable, or to a word of the table. */
+  /** `%gp_rel` gives the offset from `$gp` to a small variable, and the other operators that to a word of the table. */
   private relocate(item: Item): Item {
     const { relocation, token, late } = item;
     if (!relocation || !late) return item;
