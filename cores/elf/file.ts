@@ -16,17 +16,9 @@ const SYMBOL_KINDS = ["label", "data", "function"] as const;
 
 /** The words in a row of each table. A segment's `loadAddress` is where a ROM keeps it, for start-up code to copy. */
 const SEGMENT_ROW = ["type", "offset", "address", "loadAddress", "fileSize", "size", "flags", "alignment"] as const;
+// biome-ignore format: a plain list
 const SECTION_ROW = [
-  "nameAt",
-  "type",
-  "flags",
-  "address",
-  "offset",
-  "size",
-  "link",
-  "info",
-  "alignment",
-  "rowSize",
+  "nameAt", "type", "flags", "address", "offset", "size", "link", "info", "alignment", "rowSize",
 ] as const;
 const SYMBOL_ROW = ["nameAt", "value", "size", "packed"] as const;
 

@@ -1,5 +1,4 @@
 import { type Place, SourceError } from "../../asm/diagnostics.ts";
-import { SINGLE } from "../cpu/ieee.ts";
 import { describe, mnemonicAsLabelHint } from "./advice.ts";
 import type { Context } from "./context.ts";
 import { type Item, isLate } from "./item.ts";
@@ -8,6 +7,7 @@ import { isIdentifier } from "./read-items.ts";
 import { putInteger } from "./sections.ts";
 
 const SIZES = { ".byte": 1, ".half": 2, ".word": 4, ".dword": 8, ".float": 4, ".double": 8 } as const;
+const LARGEST_FLOAT = 3.4028234663852886e38;
 
 type NumberDirective = keyof typeof SIZES;
 export type ListDirective = NumberDirective | ".ascii" | ".asciiz";
@@ -146,7 +146,7 @@ function realOf(directive: NumberDirective, item: Item): number {
     const hint = kind === "integer" ? "to give the bits in hexadecimal, use `.word`" : "write numbers like `-0.5`";
     throw new SourceError(token, `\`${directive}\` takes decimal numbers, not ${describe(item)}`, hint);
   }
-  if (directive === ".float" && Math.abs(value) > SINGLE.largest && !token.text.endsWith("Inf")) {
+  if (directive === ".float" && Math.abs(value) > LARGEST_FLOAT && !token.text.endsWith("Inf")) {
     throw new SourceError(token, `${token.text} is too large for a float, which ends at 3.4e38`, "use `.double`");
   }
   return value;

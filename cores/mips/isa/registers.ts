@@ -37,16 +37,7 @@ export function describeRegisters(): RegisterInfo[] {
     wordRegister("pc", "Special", "address of the next instruction"),
     wordRegister("hi", "Special", "high word of a product, or a remainder"),
     wordRegister("lo", "Special", "low word of a product, or a quotient"),
-    ...Array.from({ length: 32 }, (_, number) => ({
-      ...wordRegister(
-        `f${number}`,
-        "FPU",
-        `a float, or the ${number % 2 ? "high" : "low"} word of a double`,
-        `$f${number}`,
-      ),
-      float: true,
-      ...(number % 2 === 0 && { doubleWith: `f${number + 1}` }),
-    })),
+    ...Array.from({ length: 32 }, (_, number) => floatRegister(number)),
     {
       ...wordRegister("fcc", "FPU", "the eight condition flags that comparisons set"),
       bits: 8,
@@ -60,6 +51,12 @@ export function describeRegisters(): RegisterInfo[] {
     wordRegister("cause", "Coprocessor 0", "$13: the kind of exception, and pending interrupts"),
     wordRegister("epc", "Coprocessor 0", "$14: the instruction that an exception stopped"),
   ];
+}
+
+function floatRegister(number: number): RegisterInfo {
+  const purpose = `a float, or the ${number % 2 ? "high" : "low"} word of a double`;
+  const register = { ...wordRegister(`f${number}`, "FPU", purpose, `$f${number}`), float: true };
+  return number % 2 ? register : { ...register, doubleWith: `f${number + 1}` };
 }
 
 /** "8", "$8", "r8" and "$t0" all mean "t0". */
