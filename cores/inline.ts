@@ -37,7 +37,7 @@ export interface Step {
   access: { action: "load" | "store"; address: Wasm; size: number } | undefined;
   /** Only of a jump: where it has gone, whether that puts a call on the call stack, and `left` for use once it has landed. */
   jump: { target: Wasm; calls: boolean; left: Wasm } | undefined;
-  /** Three integer locals that the probe's code may use. */
+  /** Five integer locals that the probe's code may use. */
   locals: readonly number[];
   tell(first: Wasm, second: Wasm, third: Wasm): Wasm;
 }

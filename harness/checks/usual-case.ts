@@ -10,6 +10,8 @@ import { ASK_BITS, Ask, addressOf, Call, Fact, load, type Room, store, unless } 
 import { changeSaved, enter, isOthers, leave, moveStack } from "./usual-calls.ts";
 
 const ZERO = constant(0);
+/** Of the step's locals. Those before it are for any part's own use. */
+const FIRST_MARK = 3;
 const isLeftByCall = (mark: Wasm): Wasm => w.and(w.less(mark, constant(FROM_UNSET_MEMORY)), mark);
 
 /** One part of the checker's work. It is done only if no part has a doubt. */
@@ -26,6 +28,8 @@ export class UsualCase {
   private readonly plan: Plan;
   private readonly step: Step;
   private readonly number: number;
+  /** The registers that the instruction uses. */
+  private readonly used: readonly number[];
 
   /** `number` names the instruction in a question. */
   constructor(room: Room, plan: Plan, step: Step, number: number) {
@@ -33,6 +37,7 @@ export class UsualCase {
     this.plan = plan;
     this.step = step;
     this.number = number;
+    this.used = [...new Set([...plan.uses, ...plan.operands, ...((plan.loadsAt ?? plan.storesAt)?.registers ?? [])])];
   }
 
   beside(): Beside {
@@ -70,12 +75,12 @@ export class UsualCase {
   }
 
   private unlessInDoubt(ask: Wasm): Wasm {
-    const { plan, step } = this;
-    const used = [
-      ...new Set([...plan.uses, ...plan.operands, ...((plan.loadsAt ?? plan.storesAt)?.registers ?? [])]),
-    ].map((each) => this.room.mark(each));
+    const { plan, step, used, room } = this;
     const parts: Part[] = [
-      { doubts: used.length > 0 ? [w.less(used.reduce(w.or), constant(SET))] : [] },
+      {
+        prepare: used.slice(0, 2).map((each, index) => set(step.locals[FIRST_MARK + index], room.mark(each))),
+        doubts: used.length > 0 ? [w.less(used.map((each) => this.mark(each)).reduce(w.or), constant(SET))] : [],
+      },
       this.savedRegisters(),
       this.checkBounds(),
       plan.copiesTo.length > 0 ? this.copy() : this.compute(),
@@ -105,8 +110,8 @@ export class UsualCase {
     const [first, last] = [at.registers[0], at.registers[at.registers.length - 1]];
     const own = (): Wasm =>
       first === last
-        ? this.room.mark(first)
-        : w.select(w.equal(this.room.mark(first), this.room.mark(last)), this.room.mark(first), ZERO);
+        ? this.mark(first)
+        : w.select(w.equal(this.mark(first), this.mark(last)), this.mark(first), ZERO);
     // A mark below 0 has been a doubt already.
     const entry = w.multiply(pointer, constant(REACH_SIZE * reaches.BYTES_PER_ELEMENT));
     const reach = (part: number): Wasm => w.load(addressOf(reaches, part), entry, Access.loadDouble);
@@ -125,10 +130,11 @@ export class UsualCase {
     const work = copiesTo.map((to, part) => {
       const mark = get(locals[part]);
       const inherits = w.atLeast(mark, constant(FROM_UNSET_MEMORY));
-      return [this.room.put(to, mark), w.either(inherits, this.room.inherit(to, copiesFrom[part]), this.blame(to))];
+      const cause = w.either(inherits, this.room.inherit(to, copiesFrom[part]), this.blame(to));
+      return [this.room.put(to, mark), when(mark, cause)];
     });
     return {
-      prepare: copiesFrom.map((from, part) => set(locals[part], this.room.mark(from))),
+      prepare: copiesFrom.map((from, part) => set(locals[part], this.mark(from))),
       doubts: copiesFrom.map((_, part) => isLeftByCall(get(locals[part]))),
       work,
     };
@@ -137,7 +143,7 @@ export class UsualCase {
   private compute(): Part {
     const { writes, adds, named } = this.plan;
     const operands = [...new Set(this.plan.operands)];
-    const marks = operands.map((each) => this.room.mark(each));
+    const marks = operands.map((each) => this.mark(each));
     const putNamed = writes.map((each) => [
       this.room.put(each, constant(named)),
       named === SET ? [] : this.blame(each),
@@ -155,7 +161,7 @@ export class UsualCase {
     const doubts = second ? [w.both(w.multiply(first, second), isNewPair())] : [];
     if (!adds || writes.length === 0 || !first) return { doubts, work: putNamed };
     const [to] = writes;
-    const pass = (from: number): Wasm => [this.room.inherit(to, from), this.room.put(to, this.room.mark(from))];
+    const pass = (from: number): Wasm => [this.room.inherit(to, from), this.room.put(to, this.mark(from))];
     if (!second) return { work: to === operands[0] ? this.room.put(to) : pass(operands[0]) };
     const cancel = w.both(second, w.unequal(first, second));
     const withPointers = w.either(first, w.either(cancel, putNamed, pass(operands[0])), pass(operands[1]));
@@ -167,7 +173,7 @@ export class UsualCase {
     const { locals } = this.step;
     if (!loadsAt) return {};
     const { end } = this.room.state.stack.range;
-    const popped = w.and(
+    const popped = w.both(
       w.atLeastUnsigned(address, this.room.fact(Fact.stackPointer)),
       w.lessUnsigned(address, constant(end)),
     );
@@ -197,10 +203,10 @@ export class UsualCase {
       stores[0] === procedures.link ? w.either(hasNoSlot, this.room.setCall(Call.slot, address), stored) : stored;
     const { prepare, doubts } = this.findMarks(address);
     return {
-      prepare: [prepare, stores.length > 0 ? set(locals[2], this.room.mark(stores[0])) : []],
+      prepare: [prepare, stores.length > 0 ? set(locals[2], this.mark(stores[0])) : []],
       doubts: [
         ...doubts,
-        ...stores.slice(1).map((each) => w.unequal(this.room.mark(each), mark)),
+        ...stores.slice(1).map((each) => w.unequal(this.mark(each), mark)),
         ...(stores.length > 0 ? [w.both(isLeftByCall(mark), w.not(isSaved))] : []),
       ],
       work: [fill, flow === "call" ? [] : saves],
@@ -211,6 +217,12 @@ export class UsualCase {
   private findMarks(address: Wasm): { prepare: Wasm; doubts: Wasm[] } {
     const { place, isAway } = this.room.findMark(address);
     return { prepare: set(this.step.locals[1], place), doubts: [isAway] };
+  }
+
+  /** As it was before the instruction. The first two that are used are in locals, since an engine repeats every load. */
+  private mark(register: number): Wasm {
+    const index = this.used.indexOf(register);
+    return index === 0 || index === 1 ? get(this.step.locals[FIRST_MARK + index]) : this.room.mark(register);
   }
 
   private blame(register: number): Wasm {

@@ -3,8 +3,8 @@ import { F0 } from "../slots.ts";
 
 /** Locals. The first two are the arguments: the offset to start at, and the budget, of which it returns the rest. */
 export const [AT, LEFT, TARGET, HEADING_FOR, LOGGED, ENTRY, VALUE, ADDRESS] = Array(8).keys();
-export const PROBE_LOCALS = [8, 9, 10];
-export const FIRST_REGISTER = 11;
+export const PROBE_LOCALS = [8, 9, 10, 11, 12];
+export const FIRST_REGISTER = 13;
 export const LOCALS = { integers: FIRST_REGISTER + F0, doubles: 12 };
 /** Like `VALUE`, these are for any instruction's own use. */
 export const DOUBLES = Array.from({ length: LOCALS.doubles }, (_, index) => LOCALS.integers + index);
