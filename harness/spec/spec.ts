@@ -188,9 +188,7 @@ export function readLayers(path: string, host: SpecHost): Layer[] {
   if (content === undefined) throw new UsageError(`cannot find the spec ${path}`);
   const layers: Layer[] = [];
   for (let at = path; ; ) {
-    const file = new YamlFile(at, content, settleInSpec);
-    file.checkVersion("spec", SPEC_VERSION);
-    const data = file.check(specSchema, file.data);
+    const { file, data } = readLayer(at, content);
     layers.unshift({ file, data, isShipped: host.shipped.has(layers[0]?.data.extends ?? "") });
     if (data.extends === undefined) return layers;
     at = host.shipped.get(data.extends) ?? pathBeside(at, data.extends);
@@ -205,6 +203,21 @@ export function readLayers(path: string, host: SpecHost): Layer[] {
       throw file.error(["extends"], "these specs extend each other in a circle");
     }
   }
+}
+
+/** By path. The viewer reads a spec again for each program that is dropped on it, and parsing is most of that work. */
+const parsed = new Map<string, Layer & { content: Content }>();
+const MOST_PARSED = 32;
+
+function readLayer(path: string, content: Content): Layer {
+  const known = parsed.get(path);
+  if (known?.content === content) return known;
+  const file = new YamlFile(path, content, settleInSpec);
+  file.checkVersion("spec", SPEC_VERSION);
+  const layer = { file, data: file.check(specSchema, file.data), content };
+  if (parsed.size === MOST_PARSED) parsed.clear();
+  parsed.set(path, layer);
+  return layer;
 }
 
 function ownProgram(layers: readonly Layer[], host: SpecHost): { path: string; content: Content } {
