@@ -109,9 +109,7 @@ export class UsualCase {
     const pointer = get(locals[0]);
     const [first, last] = [at.registers[0], at.registers[at.registers.length - 1]];
     const own = (): Wasm =>
-      first === last
-        ? this.mark(first)
-        : w.select(w.equal(this.mark(first), this.mark(last)), this.mark(first), ZERO);
+      first === last ? this.mark(first) : w.select(w.equal(this.mark(first), this.mark(last)), this.mark(first), ZERO);
     // A mark below 0 has been a doubt already.
     const entry = w.multiply(pointer, constant(REACH_SIZE * reaches.BYTES_PER_ELEMENT));
     const reach = (part: number): Wasm => w.load(addressOf(reaches, part), entry, Access.loadDouble);

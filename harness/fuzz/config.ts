@@ -18,7 +18,7 @@ export default defineConfig({
     root,
     include,
     env,
-    globalSetup: "harness/testing/temporary-files.ts",
+    globalSetup: "harness/testing/global-setup.ts",
     setupFiles: "harness/fuzz/setup.ts",
     testTimeout: 0,
   },

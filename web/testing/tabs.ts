@@ -4,8 +4,14 @@ import { join } from "node:path";
 import { launchChromium, serveFolder } from "../../harness/benchmark/chromium.ts";
 import { DIST } from "../../harness/testing/command.ts";
 
-/** A page lives for a second or two, which is too short for WebGL in software or V8's last compiler to pay. */
-const FLAGS = ["--process-per-site", "--disable-gpu", "--disable-software-rasterizer", "--js-flags=--max-opt=2"];
+/** A page lives for a second or two, which is too short for WebGL in software or most of V8's optimising to pay. */
+const FLAGS = [
+  "--process-per-site",
+  "--disable-gpu",
+  "--disable-software-rasterizer",
+  "--v8-cache-options=none",
+  "--js-flags=--invocation-count-for-maglev=5000 --invocation-count-for-turbofan=60000 --no-flush-bytecode --min-semi-space-size=32",
+];
 const SCREEN = { width: 1440, height: 900 };
 
 /** The built viewer as a static site. */

@@ -17,8 +17,7 @@ export async function enter(page, label, text) {
 }
 
 export async function debugFile(open, name, content, options?) {
-  const page = await open("#/debug", options);
-  await says(page, "At the start");
+  const page = await open("", options);
   await dropFiles(page.locator(".top"), { [name]: content });
   await page.locator(".pane", { hasText: name }).waitFor();
   await goTo(page, "Debug");
