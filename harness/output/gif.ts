@@ -24,6 +24,8 @@ export class GifRecorder {
   truncated = false;
   private readonly parts: (Area & IndexedPixels & { ms: number })[] = [];
   private previous: Uint32Array | undefined;
+  /** For the part that changed. On a large display, to allocate it each time would take longer than to fill it. */
+  private room = new Uint32Array(0);
   private changes = -1;
   private size = { width: 1, height: 1 };
   private pixelCount = 0;
@@ -44,8 +46,9 @@ export class GifRecorder {
     if (!area) return;
     this.truncated = this.pixelCount > PIXEL_LIMIT;
     if (this.truncated) return;
-    const colours = new Uint32Array(area.width * area.height);
     this.previous ??= new Uint32Array(now.length);
+    if (this.room.length < now.length) this.room = new Uint32Array(now.length);
+    const colours = this.room.subarray(0, area.width * area.height);
     for (let row = 0; row < area.height; row++) {
       const start = (area.y + row) * width + area.x;
       const changed = now.subarray(start, start + area.width);
@@ -76,14 +79,19 @@ export class GifRecorder {
 function changedArea(before: Uint32Array, now: Uint32Array, width: number): Area | undefined {
   let [left, right, top, bottom] = [width, -1, -1, -1];
   for (let start = 0, y = 0; start < now.length; start += width, y++) {
-    let first = 0;
-    while (first < width && now[start + first] === before[start + first]) first++;
+    const first = firstDifference(before, now, start, start + width) - start;
     if (first === width) continue;
     let last = width - 1;
     while (now[start + last] === before[start + last]) last--;
     [left, right, top, bottom] = [Math.min(left, first), Math.max(right, last), top < 0 ? y : top, y];
   }
   return top < 0 ? undefined : { x: left, y: top, width: right - left + 1, height: bottom - top + 1 };
+}
+
+function firstDifference(before: Uint32Array, now: Uint32Array, start: number, end: number): number {
+  let at = start;
+  while (at < end && now[at] === before[at]) at++;
+  return at;
 }
 
 /** Exact up to 256 colours; beyond that, low bits are dropped until they fit. */

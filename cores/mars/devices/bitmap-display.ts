@@ -39,20 +39,14 @@ export class BitmapDisplay extends CanvasDisplay {
   }
 
   protected repaint(): boolean {
-    const { columns, rows, cellWidth, cellHeight } = this.grid;
-    const { pages } = this.memory;
-    const shown = this.words;
+    const { columns, rows } = this.grid;
     let changed = false;
-    let address = this.base | 0;
-    let index = pages.forReading(address) >> 2;
     for (let row = 0; row < rows; row++) {
-      const top = row * cellHeight;
-      for (let left = 0; left < columns * cellWidth; left += cellWidth, address = (address + 4) | 0, index++) {
-        if ((address & (PAGE_BYTES - 1)) === 0) index = pages.forReading(address) >> 2;
-        const colour = pages.words[index] & COLOUR;
-        if (shown[top * this.width + left] === packPixel(colour)) continue;
-        this.fill(left, top, cellWidth, cellHeight, colour);
-        changed = true;
+      for (let column = 0; column < columns; ) {
+        const address = this.addressOf(column, row);
+        const count = Math.min(columns - column, (PAGE_BYTES - (address % PAGE_BYTES)) / 4);
+        if (this.repaintUnits(address, column, row, count)) changed = true;
+        column += count;
       }
     }
     return changed;
@@ -76,6 +70,22 @@ export class BitmapDisplay extends CanvasDisplay {
       unit: `${cellWidth} x ${cellHeight} pixels`,
     };
     return { name: "Bitmap display", values };
+  }
+
+  /** They are in one row and one page. A large display has millions, so the loop reads no field. */
+  private repaintUnits(address: number, column: number, row: number, count: number): boolean {
+    const { cellWidth, cellHeight } = this.grid;
+    const first = this.memory.pages.forReading(address | 0) >> 2;
+    const [stored, shown] = [this.memory.pages.words, this.words];
+    const corner = row * cellHeight * this.width + column * cellWidth;
+    let changed = false;
+    for (let unit = 0; unit < count; unit++) {
+      const colour = stored[first + unit] & COLOUR;
+      if (shown[corner + unit * cellWidth] === packPixel(colour)) continue;
+      this.fill((column + unit) * cellWidth, row * cellHeight, cellWidth, cellHeight, colour);
+      changed = true;
+    }
+    return changed;
   }
 
   private addressOf(column: number, row: number): number {
