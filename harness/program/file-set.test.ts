@@ -67,6 +67,15 @@ describe("a job", () => {
     expect([names.includes("data.txt"), names.length]).toEqual([true, 502]);
   });
 
+  test("of a student has the file whose label only an `always` rule names", async () => {
+    const always = [{ memory: { lives: 3 } }];
+    const spec = { version: 1, machine: "mips", always, scenarios: [{ name: "n", steps: [{ run: { frames: 1 } }] }] };
+    const files = { "a.s": "main: j main", "data.s": ".globl lives\n.data\nlives: .word 3" };
+    const folder = folderWith({ "spec.yaml": JSON.stringify(spec), ...files });
+    const loaded = loadSpec(join(folder, "spec.yaml"), new DiskHost(), { program: join(folder, "a.s") });
+    expect(loaded.job.options.link).toEqual(["data.s"]);
+  });
+
   test("has what only a scenario's options make it include", async () => {
     const scenario = { name: "linked", options: { link: ["b.s"] }, steps: [{ run: { frames: 1 } }] };
     const yaml = JSON.stringify({ version: 1, program: "a.s", scenarios: [scenario] });

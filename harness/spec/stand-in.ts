@@ -16,13 +16,14 @@ export function standInFor(scenarios: readonly Scenario[], loadModel: () => Job)
       }
       return loaded.job;
     },
-    called: () => scenarios.flatMap(({ steps }) => wordsIn(steps.map(({ action }) => action))),
+    called: () => scenarios.flatMap(wordsIn),
   };
 }
 
-function wordsIn(actions: unknown): string[] {
+function wordsIn({ steps, always = [] }: Scenario): string[] {
+  const written = [...steps.map(({ action }) => action), ...always.map(({ expectations }) => expectations)];
   // A step inside a `repeat` refers to its whole file.
-  const text = JSON.stringify(actions, (key, value) =>
+  const text = JSON.stringify(written, (key, value) =>
     key === "file" || key === "callers" ? undefined : typeof value === "bigint" ? 0 : value,
   );
   return text.match(/[A-Za-z_][\w.$]*/g) ?? [];
