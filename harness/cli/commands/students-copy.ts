@@ -1,4 +1,3 @@
-import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { baseName, bytesOf, normalisePath } from "../../../cores/support/files.ts";
 import { UsageError } from "../../errors.ts";
@@ -8,7 +7,7 @@ import { readProgram } from "../../program/job.ts";
 import { ScenarioRunner } from "../../scenario/runner.ts";
 import { loadSpec } from "../../spec/spec.ts";
 import { studentsCopy } from "../../spec/students-copy.ts";
-import { DiskHost, readFile, writeAtomically } from "../io/disk.ts";
+import { DiskHost, destinationOf, readFile, writeAtomically } from "../io/disk.ts";
 import { EXIT, plural, print } from "../io/terminal.ts";
 import { locate } from "../target.ts";
 
@@ -23,7 +22,7 @@ export async function writeStudentsCopy(name: string, flags: { out?: string; sta
   // A copy that does not load, because it has grown too large, say, must not reach a class.
   loadSpec("copy.yaml", { shipped: new Map(), ...folderOf(new Map([...beside, ["copy.yaml", yaml]])) });
 
-  const input = [...host.asked.keys()].find((path) => isSameFile(path, out));
+  const input = [...host.asked.keys()].find((path) => destinationOf(path) === destinationOf(out));
   if (input !== undefined)
     throw new UsageError(`the copy would replace ${input}, which it is made from; choose another --out`);
   const missing = [...beside]
@@ -40,11 +39,4 @@ export async function writeStudentsCopy(name: string, flags: { out?: string; sta
   print(`Wrote ${out}, with ${plural(spec.scenarios.length - hidden, "scenario")}. It leaves out ${leftOut}.`);
   if (beside.size > 0) print(`Hand out these files with it: ${[...beside.keys()].join(", ")}`);
   return EXIT.fine;
-}
-
-/** Links, and another case on some disks, give one file several names. */
-function isSameFile(path: string, other: string): boolean {
-  if (!existsSync(path) || !existsSync(other)) return false;
-  const [a, b] = [path, other].map((each) => statSync(each, { bigint: true }));
-  return a.dev === b.dev && a.ino === b.ino;
 }

@@ -21,11 +21,12 @@ export function checkOutputs(
   submissions: readonly string[],
 ): void {
   const read = new Set(inputs.map(destinationOf));
+  const handedIn = submissions.map(destinationOf);
   const taken = new Set<string>();
   for (const { path, isFolder } of outputs) {
     checkWritable(path, isFolder ? "folder" : "file");
     const destination = destinationOf(path);
-    const isHandedIn = submissions.some((each) => `${destination}${sep}`.startsWith(each + sep));
+    const isHandedIn = handedIn.some((each) => `${destination}${sep}`.startsWith(each + sep));
     if (read.has(destination) || (isHandedIn && existsSync(path)))
       throw new UsageError(`cannot write ${path}: that would replace a submission, the spec, or another input file`);
     if (taken.has(destination) && !path.startsWith("/dev/"))

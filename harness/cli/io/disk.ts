@@ -137,9 +137,9 @@ export class DiskHost implements SpecHost {
   }
 }
 
-/** A file that an editor is saving may be gone for a moment. */
+/** A file that an editor is saving may be gone for a moment. Only the native call settles a name's letter case. */
 function realPathOf(path: string): string {
-  return ifPossible(() => realpathSync(path)) ?? path;
+  return ifPossible(() => realpathSync.native(path)) ?? path;
 }
 
 /** It can be read, and is not this command's own log, which would start a round of `--watch` with each line. */
