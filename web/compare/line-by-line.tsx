@@ -8,6 +8,7 @@ import type { Measurement, Report } from "../../harness/compare/measure.ts";
 import { build } from "../../harness/program/job.ts";
 import { type Dialect, dialectOf } from "../editor/dialect.ts";
 import { scrollToRow } from "../ui/layout.ts";
+import { Select } from "../ui/select.tsx";
 import { ContenderName, tintOf } from "./contender.tsx";
 import { highlight, MOST_LINES, useHighlighted } from "./highlight.tsx";
 import { usePlace } from "./place.ts";
@@ -40,11 +41,7 @@ export function LineByLine({ comparison, report: { contenders, moves }, source }
           {moves !== undefined && " The counts are means for one move."}
         </p>
         {files.length > 1 && (
-          <select aria-label="File" value={place.file} onChange={(event) => chooseFile(event.currentTarget.value)}>
-            {files.map((file) => (
-              <option key={file}>{file}</option>
-            ))}
-          </select>
+          <Select label="File" value={place.file} choices={files.map((file) => [file, file])} onChange={chooseFile} />
         )}
       </div>
       <div class="compare-lines-body">

@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
 import { numberOf } from "../../harness/emulator/expression.ts";
-import { FORMATS } from "../panels/formats.ts";
 import type { Instrument, Instruments } from "./instruments.ts";
 import { MapView } from "./map-view.tsx";
 import { MemoryView } from "./memory-view.tsx";
@@ -44,7 +43,7 @@ export function MemoryPanel(props: PanelProps): JSX.Element {
   const { emulator } = live;
   const { regions, cellUnits, unitBits, convention } = emulator.cpu.architecture;
   const instrument = workspace.instruments.chosen.value;
-  const format = workspace.memoryFormat.value;
+  const format = workspace.memoryFormat;
   const goTo = (expression: string): void => workspace.showMemory(emulator.addressOf(numberOf(expression, emulator)));
   return (
     <Panel
@@ -53,12 +52,7 @@ export function MemoryPanel(props: PanelProps): JSX.Element {
       heading={<InstrumentTabs instruments={workspace.instruments} offered={["memory", "map", "profile"]} />}
       tools={
         instrument === "memory" && (
-          <FormatSelect
-            label="Format of memory"
-            formats={FORMATS.filter((each) => each !== "float" || cellUnits * unitBits === 32)}
-            value={format}
-            onChange={(chosen) => (workspace.memoryFormat.value = chosen)}
-          />
+          <FormatSelect label="Format of memory" format={format} offersFloat={cellUnits * unitBits === 32} />
         )
       }
     >
@@ -66,7 +60,7 @@ export function MemoryPanel(props: PanelProps): JSX.Element {
       {instrument === "profile" && <ProfileView {...props} />}
       {instrument === "memory" && (
         <>
-          <MemoryView {...props} format={format} />
+          <MemoryView {...props} format={format.value} />
           <footer>
             <Prompt label="Go to address" placeholder="Label, address or register" onEnter={goTo} />
             <select

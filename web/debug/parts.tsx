@@ -1,11 +1,13 @@
+import type { Signal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { UsageError } from "../../harness/errors.ts";
 import { mainName } from "../../harness/program/job.ts";
 import type { FileLine } from "../editor/editor-pane.tsx";
 import type { LiveMachine } from "../machine/live-machine.ts";
 import { type ChangeMarker, useChangeMarker } from "../panels/changes.ts";
-import { describeLine, type Format } from "../panels/formats.ts";
+import { describeLine, type Format, formatsOffered } from "../panels/formats.ts";
 import { notify } from "../ui/notices.tsx";
+import { Select } from "../ui/select.tsx";
 import type { Workspace } from "./workspace.ts";
 
 export interface PanelProps {
@@ -86,19 +88,13 @@ export function Prompt({ label, placeholder, onEnter }: PromptProps): JSX.Elemen
 
 interface FormatProps {
   label: string;
-  formats: readonly Format[];
-  value: Format;
-  onChange(format: Format): void;
+  format: Signal<Format>;
+  offersFloat: boolean;
 }
 
-export function FormatSelect({ label, formats, value, onChange }: FormatProps): JSX.Element {
-  return (
-    <select aria-label={label} value={value} onChange={({ currentTarget }) => onChange(currentTarget.value as Format)}>
-      {formats.map((format) => (
-        <option key={format}>{format}</option>
-      ))}
-    </select>
-  );
+export function FormatSelect({ label, format, offersFloat }: FormatProps): JSX.Element {
+  const choices = formatsOffered(offersFloat).map((each) => [each, each] as const);
+  return <Select label={label} value={format.value} choices={choices} onChange={(each) => (format.value = each)} />;
 }
 
 /** Where some code is, as a link to its line if it has one. */

@@ -4,7 +4,7 @@ import { hex } from "../../cores/support/numerals.ts";
 import type { Location } from "../../harness/debug/past.ts";
 import type { Emulator } from "../../harness/emulator/emulator.ts";
 import { registerNamed } from "../../harness/emulator/names.ts";
-import { FORMATS, formatValue, parseDouble, parseValue } from "../panels/formats.ts";
+import { formatsOffered, formatValue, parseDouble, parseValue } from "../panels/formats.ts";
 import { IconButton } from "../ui/icon.tsx";
 import { Answer } from "./answer.tsx";
 import { type PanelProps, Prompt } from "./parts.tsx";
@@ -184,8 +184,7 @@ function ValueFacts({
   const { emulator } = live;
   const { title, note, bits, float, expression, write, writeDouble } = holderOf(location, emulator);
   const { value = 0, double } = question;
-  const formats = FORMATS.filter((format) => format !== "float" || bits === 32);
-  const facts = formats.map((format): [string, string] => [
+  const facts = formatsOffered(bits === 32).map((format): [string, string] => [
     format,
     `${format === "hex" ? "0x" : ""}${formatValue(value, bits, format)}`,
   ]);

@@ -1,5 +1,4 @@
 import type { JSX } from "preact";
-import { FORMATS } from "../panels/formats.ts";
 import { Registers } from "../panels/registers.tsx";
 import { FormatSelect, Panel, type PanelProps, Scroller } from "./parts.tsx";
 
@@ -13,14 +12,7 @@ export function RegistersPanel({ workspace, live }: PanelProps): JSX.Element {
     <Panel
       area="registers"
       title="Registers"
-      tools={
-        <FormatSelect
-          label="Format of registers"
-          formats={FORMATS.filter((each) => each !== "float" || floats >= 0)}
-          value={format.value}
-          onChange={(chosen) => (format.value = chosen)}
-        />
-      }
+      tools={<FormatSelect label="Format of registers" format={format} offersFloat={floats >= 0} />}
     >
       <Scroller>
         {groups.map((group) => {

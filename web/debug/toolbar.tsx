@@ -1,12 +1,13 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { StepSize } from "../../harness/debug/moves.ts";
+import { sameValue } from "../../harness/edits/draft.ts";
 import type { Speed } from "../machine/live-machine.ts";
 import { SoundButton } from "../machine/live-parts.tsx";
 import { entries } from "../programs/bench.ts";
 import { ShareButtons } from "../share/share-buttons.tsx";
 import { linkTo } from "../shell/route.ts";
 import { Icon, IconButton } from "../ui/icon.tsx";
+import { Select } from "../ui/select.tsx";
 import { BACKWARDS, type Command, FORWARDS, RESTART, RUN } from "./commands.ts";
 import { HelpDialog } from "./help-dialog.tsx";
 import type { Workspace } from "./workspace.ts";
@@ -57,18 +58,13 @@ export function Toolbar({ workspace }: { workspace: Workspace }): JSX.Element {
   };
   return (
     <>
-      <select
+      <Select
         class="dbg-picker"
-        aria-label="Program"
+        label="Program"
         value={entry.id}
-        onChange={({ currentTarget }) => (location.hash = linkTo("debug", { entry: currentTarget.value }))}
-      >
-        {listed.map(({ id, title }) => (
-          <option key={id} value={id}>
-            {title}
-          </option>
-        ))}
-      </select>
+        choices={listed.map(({ id, title }) => [id, title])}
+        onChange={(id) => (location.hash = linkTo("debug", { entry: id }))}
+      />
       <div class="dbg-transport">
         {button(RESTART)}
         <div class="dbg-group">{BACKWARDS.map(button)}</div>
@@ -87,28 +83,21 @@ export function Toolbar({ workspace }: { workspace: Workspace }): JSX.Element {
       </div>
       <div class="dbg-settings">
         {stepsInCode && (
-          <select
-            aria-label="Size of a step"
+          <Select
+            label="Size of a step"
             title="Size of a step"
             value={stepSize.value}
-            onChange={({ currentTarget }) => (stepSize.value = currentTarget.value as StepSize)}
-          >
-            <option value="line">By line</option>
-            <option value="instruction">{hasCpu ? "By instruction" : "By millisecond"}</option>
-          </select>
+            choices={{ line: "By line", instruction: hasCpu ? "By instruction" : "By millisecond" }}
+            onChange={(size) => (stepSize.value = size)}
+          />
         )}
-        <select
-          aria-label="Speed"
+        <Select
+          label="Speed"
           title="Speed"
-          value={SPEEDS.findIndex(([, each]) => JSON.stringify(each) === JSON.stringify(speed.value))}
-          onChange={({ currentTarget }) => workspace.live.setSpeed(SPEEDS[Number(currentTarget.value)][1])}
-        >
-          {SPEEDS.map(([label], index) => (
-            <option key={label} value={index}>
-              {label}
-            </option>
-          ))}
-        </select>
+          value={SPEEDS.findIndex(([, each]) => sameValue(each, speed.value))}
+          choices={SPEEDS.map(([label], index) => [index, label])}
+          onChange={(index) => workspace.live.setSpeed(SPEEDS[index][1])}
+        />
         <SoundButton live={workspace.live} />
       </div>
       <div class="dbg-extras">

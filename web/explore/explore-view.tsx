@@ -8,6 +8,7 @@ import { LinkedEntry, SpecPage } from "../panels/spec-page.tsx";
 import { type Entry, keyOf } from "../programs/entry.ts";
 import { notePlace, placeNow, route } from "../shell/route.ts";
 import { Icon } from "../ui/icon.tsx";
+import { Select } from "../ui/select.tsx";
 import { CoveragePanel } from "./coverage-panel.tsx";
 import { FindingsPanel } from "./findings-panel.tsx";
 import { Hunt } from "./hunt.ts";
@@ -95,17 +96,12 @@ function WishForm({ entry, spec, hunt }: { entry: Entry; spec: Spec; hunt: Hunt 
     <form class="wish" onSubmit={submit}>
       <label>
         <span class="quiet">Look for</span>
-        <select
+        <Select
           value={wish.aim}
+          choices={aimsFor(entry).map((aim) => [aim, AIMS[aim]])}
           disabled={isBusy}
-          onChange={({ currentTarget }) => setWish({ aim: currentTarget.value as Wish["aim"], text: "" })}
-        >
-          {aimsFor(entry).map((aim) => (
-            <option key={aim} value={aim}>
-              {AIMS[aim]}
-            </option>
-          ))}
-        </select>
+          onChange={(aim) => setWish({ aim, text: "" })}
+        />
       </label>
       <button type="submit" class="primary">
         <Icon shape={isBusy ? "stop" : "play"} />

@@ -11,6 +11,7 @@ import { summaryOf } from "../../harness/grading/statistics.ts";
 import { SHIPPED_SPECS } from "../programs/shipped.ts";
 import { chooseFiles, chooseFolder, download, downloadAll, dropTarget, useOpenedFiles } from "../ui/files.ts";
 import { notify } from "../ui/notices.tsx";
+import { Select } from "../ui/select.tsx";
 import { chosenClass, chosenSpec, debug, type Graded, state, takeClass, takeFiles, takeSpec } from "./grading.ts";
 
 export function GradeView(): JSX.Element {
@@ -18,6 +19,7 @@ export function GradeView(): JSX.Element {
   const { problem, progress, graded } = state.value;
   const [firstPath] = chosenClass.value?.keys() ?? [];
   const count = chosenClass.value?.size ?? 0;
+  const shipped = Array.from(SHIPPED_SPECS, ([name, path]) => [path, name] as const);
   return (
     <div class="grade" {...dropTarget(takeFiles)}>
       <h2>Grade a class</h2>
@@ -35,18 +37,12 @@ export function GradeView(): JSX.Element {
           >
             Choose files
           </button>
-          <select
-            aria-label="A shipped spec"
+          <Select
+            label="A shipped spec"
             value=""
-            onChange={({ currentTarget: { value } }) => value && takeSpec(value, new Map())}
-          >
-            <option value="">Shipped specs</option>
-            {[...SHIPPED_SPECS].map(([name, path]) => (
-              <option key={name} value={path}>
-                {name}
-              </option>
-            ))}
-          </select>
+            choices={[["", "Shipped specs"], ...shipped]}
+            onChange={(path) => path && takeSpec(path, new Map())}
+          />
         </section>
         <section class="panel toolbar">
           <h3 class="spacer">Class: {count > 1 ? `${count} files` : (firstPath ?? "none yet")}</h3>

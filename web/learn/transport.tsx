@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import type { Move } from "../machine/live-machine.ts";
 import { count } from "../panels/formats.ts";
 import { Icon, IconButton } from "../ui/icon.tsx";
+import { Select } from "../ui/select.tsx";
 import { SPEEDS, type StudiedProgram } from "./studied-program.ts";
 
 const BACK = { path: "M12 3L6 8l6 5zM3.5 3v10" };
@@ -16,6 +17,7 @@ function progressOf({ live: { emulator }, models: { finished, instructions, trac
 export function Transport({ program }: { program: StudiedProgram; version: number }): JSX.Element {
   const { live, models } = program;
   const { running } = live;
+  const speedNames = Object.keys(SPEEDS) as (keyof typeof SPEEDS)[];
   const usable = live.hasRun && live.error.value === undefined;
   // Not `disabled` at the end of a run, which would drop the keyboard's focus.
   const stepping = (move: Move) => ({
@@ -39,15 +41,12 @@ export function Transport({ program }: { program: StudiedProgram; version: numbe
           <Icon shape={running ? "pause" : "play"} />
           {running ? "Pause" : "Run"}
         </button>
-        <select
-          aria-label="Speed"
-          value={Object.entries(SPEEDS).find(([, speed]) => speed === live.speed.value)?.[0]}
-          onChange={({ currentTarget }) => live.setSpeed(SPEEDS[currentTarget.value as keyof typeof SPEEDS])}
-        >
-          <option value="slow">Slow</option>
-          <option value="fast">Fast</option>
-          <option value="full">Full</option>
-        </select>
+        <Select
+          label="Speed"
+          value={speedNames.find((name) => SPEEDS[name] === live.speed.value) ?? "slow"}
+          choices={{ slow: "Slow", fast: "Fast", full: "Full" }}
+          onChange={(name) => live.setSpeed(SPEEDS[name])}
+        />
         <IconButton
           shape={BACK}
           label="Step back"

@@ -51,48 +51,29 @@ export function CacheSettingsBar({ settings, units, onChange }: SettingsProps): 
       <Choice
         label="Replace"
         value={settings.replacement}
-        choices={
-          [
-            ["lru", "LRU"],
-            ["fifo", "FIFO"],
-            ["random", "Random"],
-          ] as const
-        }
+        choices={{ lru: "LRU", fifo: "FIFO", random: "Random" }}
         disabled={ways === 1}
         onChange={(replacement) => change({ replacement })}
       />
       <Choice
         label="Write"
         value={settings.write}
-        choices={
-          [
-            ["back", "Back"],
-            ["through", "Through"],
-          ] as const
-        }
+        choices={{ back: "Back", through: "Through" }}
         onChange={(write) => change({ write })}
       />
       <Choice
         label="On a write miss"
         value={settings.allocate}
-        choices={
-          [
-            [true, "Allocate"],
-            [false, "Do not allocate"],
-          ] as const
-        }
+        choices={[
+          [true, "Allocate"],
+          [false, "Do not allocate"],
+        ]}
         onChange={(allocate) => change({ allocate })}
       />
       <Choice
         label="Holds"
         value={settings.holds}
-        choices={
-          [
-            ["data", "Data"],
-            ["instructions", "Instructions"],
-            ["both", "Both"],
-          ] as const
-        }
+        choices={{ data: "Data", instructions: "Instructions", both: "Both" }}
         onChange={(holds) => change({ holds })}
       />
     </div>

@@ -1,30 +1,13 @@
 import "./controls.css";
 import type { JSX } from "preact";
+import { type Plain, Select, type SelectProps } from "../ui/select.tsx";
 
-interface ChoiceProps<Value> {
-  label: string;
-  value: Value;
-  choices: readonly (readonly [value: Value, text: string])[];
-  onChange(value: Value): void;
-  disabled?: boolean;
-}
-
-export function Choice<Value>({ label, value, choices, onChange, disabled }: ChoiceProps<Value>): JSX.Element {
+/** A list with its label beside it. */
+export function Choice<Value extends Plain>(props: SelectProps<Value>): JSX.Element {
   return (
     <label class="inside-choice">
-      <span class="quiet">{label}</span>
-      <select
-        aria-label={label}
-        disabled={disabled}
-        value={choices.findIndex(([each]) => each === value)}
-        onChange={({ currentTarget }) => onChange(choices[Number(currentTarget.value)][0])}
-      >
-        {choices.map(([, text], index) => (
-          <option key={text} value={index}>
-            {text}
-          </option>
-        ))}
-      </select>
+      <span class="quiet">{props.label}</span>
+      <Select {...props} />
     </label>
   );
 }

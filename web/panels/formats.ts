@@ -5,8 +5,12 @@ import type { Emulator, Frame } from "../../harness/emulator/emulator.ts";
 import { numberOf } from "../../harness/emulator/expression.ts";
 import { UsageError } from "../../harness/errors.ts";
 
-export const FORMATS = ["hex", "signed", "unsigned", "binary", "float"] as const;
+const FORMATS = ["hex", "signed", "unsigned", "binary", "float"] as const;
 export type Format = (typeof FORMATS)[number];
+
+export function formatsOffered(withFloat: boolean): Format[] {
+  return FORMATS.filter((each) => withFloat || each !== "float");
+}
 
 /** `float` is for 32 bits; narrower values fall back to hex. */
 export function formatValue(value: number, bits: number, format: Format): string {

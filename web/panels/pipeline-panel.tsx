@@ -22,12 +22,12 @@ interface PipelineProps {
   children: ComponentChildren;
 }
 
-const POLICIES = [
-  ["stall", "Stall"],
-  ["not-taken", "Guess not taken"],
-  ["1-bit", "1-bit predictor"],
-  ["2-bit", "2-bit predictor"],
-] as const;
+const POLICIES = {
+  stall: "Stall",
+  "not-taken": "Guess not taken",
+  "1-bit": "1-bit predictor",
+  "2-bit": "2-bit predictor",
+};
 
 export function PipelinePanel({ emulator, trace, cycle, ended, onChange, children }: PipelineProps): JSX.Element {
   const { settings, predictor } = trace.pipeline;

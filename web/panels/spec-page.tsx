@@ -10,6 +10,7 @@ import { carryTo, openToTest, testedName } from "../programs/tested-program.ts";
 import { linkTo, notePlace, route } from "../shell/route.ts";
 import { chooseFiles, dropTarget, type GivenFiles, useOpenedFiles } from "../ui/files.ts";
 import { Icon } from "../ui/icon.tsx";
+import { Select } from "../ui/select.tsx";
 
 /** Shows the entry that the address names. Another program's result must not stand in for that one's. */
 export function LinkedEntry({ children }: { children(entry: Entry): JSX.Element }): JSX.Element {
@@ -73,34 +74,27 @@ export function SpecPage({ entry, verb, doing, filter, tools, children, ...rest 
   );
 }
 
+type Named = [id: string, title: string];
+
 function SpecPicker({ entry }: { entry: Entry }): JSX.Element {
-  const onBench = entries.value.map(({ id, title, spec }) => [
-    id,
-    spec && !title.startsWith(spec.title) && spec.scenarios.length > 0 ? `${spec.title}: ${title}` : title,
-  ]);
+  const onBench = entries.value.map(
+    ({ id, title, spec }): Named => [
+      id,
+      spec && !title.startsWith(spec.title) && spec.scenarios.length > 0 ? `${spec.title}: ${title}` : title,
+    ],
+  );
   // Recordings are kept off the bench, where each would take a pane.
   const kept = keptPrograms()
     .filter(({ id, path, source }) => source === "opened" && id === path && isSpecPath(path))
     .filter(({ id }) => entries.value.every((each) => each.id !== id))
-    .map(({ id, title }) => [id, `${title} (${id})`]);
+    .map(({ id, title }): Named => [id, `${title} (${id})`]);
   const others = [...SHIPPED_SPECS]
     .filter(([name]) => onBench.every(([id]) => id !== name))
-    .map(([name, path]) => [name, /^title: *"?(.*?)"?$/m.exec(String(SHIPPED_FILES.get(path)))?.[1] ?? name]);
-  return (
-    <select
-      aria-label="Spec"
-      value={entry.id}
-      onChange={async ({ currentTarget: { value: id } }) => {
-        const { view } = route.peek();
-        await carryTo(id, entry);
-        if (route.peek().view === view) location.hash = linkTo(view, { entry: id });
-      }}
-    >
-      {[...onBench, ...others, ...new Map(kept as [string, string][])].map(([id, title]) => (
-        <option key={id} value={id}>
-          {title}
-        </option>
-      ))}
-    </select>
-  );
+    .map(([name, path]): Named => [name, /^title: *"?(.*?)"?$/m.exec(String(SHIPPED_FILES.get(path)))?.[1] ?? name]);
+  const choose = async (id: string): Promise<void> => {
+    const { view } = route.peek();
+    await carryTo(id, entry);
+    if (route.peek().view === view) location.hash = linkTo(view, { entry: id });
+  };
+  return <Select label="Spec" value={entry.id} choices={[...onBench, ...others, ...new Map(kept)]} onChange={choose} />;
 }

@@ -14,6 +14,7 @@ import { OptionButtons } from "../programs/option-buttons.tsx";
 import { linkTo } from "../shell/route.ts";
 import { chooseFiles, dropTarget, type GivenFiles } from "../ui/files.ts";
 import { Icon, IconButton } from "../ui/icon.tsx";
+import { Select } from "../ui/select.tsx";
 import { PaneNotes, Problem } from "./pane-messages.tsx";
 import type { PaneState } from "./pane-state.ts";
 import { RecordButton, RecordedNote } from "./record-button.tsx";
@@ -60,6 +61,11 @@ export function Pane({ state, listening, enlarged, onEnlarge, targetsFor }: Pane
     take();
     openFiles(files, entry);
   };
+  const setSpeed = (times: number, list: HTMLElement): void => {
+    live.setSpeed({ times });
+    // After a choice by pointer the arrows are wanted for the game.
+    if (list.matches(":hover")) list.blur();
+  };
   const display = emulator?.machine.display;
   return (
     <section
@@ -99,22 +105,7 @@ export function Pane({ state, listening, enlarged, onEnlarge, targetsFor }: Pane
         )}
         <div class="tools">
           <GameButtons live={live} onReset={() => state.reset()} />
-          <select
-            aria-label="Speed"
-            title="Speed"
-            value={speedOf(live)}
-            onChange={({ currentTarget }) => {
-              live.setSpeed({ times: Number(currentTarget.value) });
-              // After a choice by pointer the arrows are wanted for the game.
-              if (currentTarget.matches(":hover")) currentTarget.blur();
-            }}
-          >
-            {SPEEDS.map(([value, label]) => (
-              <option key={label} value={value}>
-                {label}
-              </option>
-            ))}
-          </select>
+          <Select label="Speed" title="Speed" value={speedOf(live)} choices={SPEEDS} onChange={setSpeed} />
           <span class="spacer" />
           <RecordButton state={state} />
           <IconButton shape="open" label="Run your own program here" onClick={() => chooseFiles(runFiles)} />

@@ -8,6 +8,7 @@ import { escapeMarkup } from "../../harness/output/markup.ts";
 import { linkTo } from "../shell/route.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { copyText } from "../ui/files.ts";
+import { Select } from "../ui/select.tsx";
 import { NOT_RUN, type Shared } from "./shared.ts";
 
 const STARTS: readonly { label: string; pastFrom(past: Past): Past }[] = [
@@ -29,13 +30,7 @@ export function ShareDialog({ run, hasRun, onClose }: Shared & { onClose(): void
       {hasRun ? (
         <label class="toolbar">
           Start
-          <select value={start} onChange={(event) => setStart(Number(event.currentTarget.value))}>
-            {STARTS.map(({ label }, index) => (
-              <option key={label} value={index}>
-                {label}
-              </option>
-            ))}
-          </select>
+          <Select value={start} choices={STARTS.map(({ label }, index) => [index, label])} onChange={setStart} />
         </label>
       ) : (
         <p>{NOT_RUN}</p>

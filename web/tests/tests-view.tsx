@@ -8,6 +8,7 @@ import { LinkedEntry, SpecPage } from "../panels/spec-page.tsx";
 import type { Entry } from "../programs/entry.ts";
 import { linkTo } from "../shell/route.ts";
 import { Icon } from "../ui/icon.tsx";
+import { Select } from "../ui/select.tsx";
 import { OutcomePanel } from "./outcome-panel.tsx";
 import { type Outcome, TestRun } from "./test-run.ts";
 
@@ -29,15 +30,9 @@ function Tests({ entry }: { entry: Entry }): JSX.Element {
 
   const outcomes = run.outcomes.value;
   const shown = outcomes.find(({ name }) => name === picked) ?? outcomes.find(({ passed }) => !passed) ?? outcomes[0];
+  const tagged = tags.map((each) => [each, `Tagged ${each}`] as const);
   const filter = tags.length > 0 && (
-    <select aria-label="Which scenarios" value={tag} onChange={(event) => setTag(event.currentTarget.value)}>
-      <option value="">All scenarios</option>
-      {tags.map((each) => (
-        <option key={each} value={each}>
-          Tagged {each}
-        </option>
-      ))}
-    </select>
+    <Select label="Which scenarios" value={tag} choices={[["", "All scenarios"], ...tagged]} onChange={setTag} />
   );
   const tools = (
     <>
