@@ -7,6 +7,7 @@ import { CAVEATS, reportsToCsv, verdictOf } from "../../harness/compare/figures.
 import { measure, type Report } from "../../harness/compare/measure.ts";
 import { OWN_COMPARISON } from "../programs/file-shelves.ts";
 import { linkTo, placeNow, route } from "../shell/route.ts";
+import { Button } from "../ui/button.tsx";
 import { chooseFiles, download, dropTarget, type GivenFiles, useOpenedFiles } from "../ui/files.ts";
 import { Icon } from "../ui/icon.tsx";
 import { useWork } from "../ui/use-work.ts";
@@ -95,14 +96,12 @@ function Picker({ choices, current }: { choices: readonly Choice[]; current: str
           </optgroup>
         ))}
       </select>
-      <button
-        type="button"
+      <Button
+        shape="open"
+        label="Your own"
         title="Choose or drop a comparison with its programs, or just two programs"
         onClick={() => chooseFiles(showOwn)}
-      >
-        <Icon shape="open" />
-        Your own
-      </button>
+      />
     </div>
   );
 }
@@ -176,10 +175,11 @@ function Caveats({ report, file }: { report: Report; file: Comparison["file"] })
     <section class="panel compare-caveats">
       <div class="toolbar">
         <h3 class="spacer">What these figures mean, and what they do not</h3>
-        <button type="button" onClick={() => download(`${report.name}.csv`, reportsToCsv([report]))}>
-          <Icon shape="save" />
-          Save as CSV
-        </button>
+        <Button
+          shape="save"
+          label="Save as CSV"
+          onClick={() => download(`${report.name}.csv`, reportsToCsv([report]))}
+        />
       </div>
       <ul>
         {[...(report.caveat ? [report.caveat] : []), ...CAVEATS].map((caveat) => (

@@ -4,7 +4,7 @@ import { type Divergence, findDivergence } from "../../harness/compare/divergenc
 import { describeDivergence, showCount } from "../../harness/compare/figures.ts";
 import type { Report } from "../../harness/compare/measure.ts";
 import { openInDebug } from "../programs/open-job.ts";
-import { Icon } from "../ui/icon.tsx";
+import { Button } from "../ui/button.tsx";
 import { useWork } from "../ui/use-work.ts";
 import { ContenderName } from "./contender.tsx";
 import { usePlace } from "./place.ts";
@@ -34,9 +34,11 @@ function Differences({ comparison: { contenders }, first, placeName }: Differenc
   const { value: shown = first } = useWork(async (signal) => (skip ? findDivergence(a, b, signal, skip) : first), skip);
   const { kind, skipped, sides } = shown;
   const button = (label: string, to: number, possible: boolean): JSX.Element => (
-    <button type="button" aria-disabled={!possible} onClick={() => possible && setPlace(() => (to ? String(to) : ""))}>
-      {label}
-    </button>
+    <Button
+      label={label}
+      aria-disabled={!possible}
+      onClick={() => possible && setPlace(() => (to ? String(to) : ""))}
+    />
   );
   return (
     <section class="panel compare-divergence">
@@ -67,14 +69,12 @@ function Differences({ comparison: { contenders }, first, placeName }: Differenc
                 <span class="quiet">{`${file === undefined ? "" : `${file}:${line}, `}cycle ${showCount(cycle)}`}</span>
                 <code>{effect === undefined ? text : `${text}  →  ${effect}`}</code>
               </div>
-              <button
-                type="button"
+              <Button
+                shape="debug"
+                label="Open in Debug"
                 aria-label={`Open in Debug: ${name}`}
                 onClick={() => openInDebug(contenders[indexes[side]].spec.job, cycle, inputs)}
-              >
-                <Icon shape="debug" />
-                Open in Debug
-              </button>
+              />
             </div>
           ))}
         </div>

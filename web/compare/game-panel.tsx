@@ -8,7 +8,7 @@ import { onTick } from "../machine/clock.ts";
 import { type BoundControl, bindControls, controlFor } from "../machine/controls.ts";
 import { pcKeyOf } from "../machine/keyboard.ts";
 import { Screen } from "../machine/screen.tsx";
-import { IconButton } from "../ui/icon.tsx";
+import { IconButton } from "../ui/button.tsx";
 import { useInSight } from "../ui/layout.ts";
 import { ContenderName } from "./contender.tsx";
 import { LiveGame } from "./live-game.ts";

@@ -8,7 +8,7 @@ import type { Emulator } from "../../harness/emulator/emulator.ts";
 import { registersInUse } from "../../harness/emulator/registers-in-use.ts";
 import { Registers } from "../panels/registers.tsx";
 import { openInDebug } from "../programs/open-job.ts";
-import { IconButton } from "../ui/icon.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
 import { useWork } from "../ui/use-work.ts";
 import { ContenderName, tintOf } from "./contender.tsx";
 import { Listing } from "./listing.tsx";
@@ -27,14 +27,12 @@ export function Sources({ comparison }: { comparison: Comparison }): JSX.Element
   const ended = positions.every((each) => each.ended);
   const hasMarks = comparison.contenders.some(({ marks }) => marks.size > 0);
   const button = (stride: Stride, label: string, primary = false): JSX.Element => (
-    <button
-      type="button"
+    <Button
+      label={label}
       class={primary ? "primary" : ""}
       aria-disabled={ended}
       onClick={() => ended || setStrides((before) => [...before, stride])}
-    >
-      {label}
-    </button>
+    />
   );
   return (
     <section class="panel compare-sources">

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { formatTime } from "../panels/formats.ts";
 import { decodeAt } from "../panels/next-instruction.tsx";
+import { Button } from "../ui/button.tsx";
 import { CodeLink, LineLink, type PanelProps } from "./parts.tsx";
 import type { Question } from "./questions.ts";
 
@@ -54,9 +55,7 @@ export function Answer({
           called from <LineLink workspace={workspace} place={caller} />
         </p>
       ))}
-      <button type="button" class="primary" onClick={goThere}>
-        Go to that moment
-      </button>
+      <Button label="Go to that moment" class="primary" onClick={goThere} />
     </div>
   );
 }

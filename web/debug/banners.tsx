@@ -4,7 +4,8 @@ import { advisedOptions } from "../../harness/program/advice.ts";
 import { FailureView } from "../panels/mismatch.tsx";
 import { OptionButtons } from "../programs/option-buttons.tsx";
 import { notePlace } from "../shell/route.ts";
-import { Icon, IconButton } from "../ui/icon.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
+import { Icon } from "../ui/icon.tsx";
 import { Prose } from "../ui/prose.tsx";
 import { CodeLink, FileLink, type PanelProps, useChanges } from "./parts.tsx";
 import { CallList } from "./stack-panel.tsx";
@@ -111,15 +112,9 @@ export function ScenarioBanner({ workspace }: { workspace: Workspace }): JSX.Ele
                 : "is running…"}
         </p>
         {calledAt !== undefined && (
-          <button type="button" title="The first instruction of the procedure" onClick={goTo(calledAt)}>
-            Go to the call
-          </button>
+          <Button label="Go to the call" title="The first instruction of the procedure" onClick={goTo(calledAt)} />
         )}
-        {failure && (
-          <button type="button" onClick={goTo(cycle)}>
-            Go to the failure
-          </button>
-        )}
+        {failure && <Button label="Go to the failure" onClick={goTo(cycle)} />}
         <IconButton shape="close" label="Leave the scenario" onClick={leave} />
       </header>
       {failure && (

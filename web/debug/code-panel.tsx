@@ -5,6 +5,7 @@ import type { Profile } from "../../harness/debug/profile.ts";
 import type { Emulator } from "../../harness/emulator/emulator.ts";
 import { codeOfLine, firstLineOf, isCompiled } from "../../harness/program/line-code.ts";
 import { EditorPane, type FileLine } from "../editor/editor-pane.tsx";
+import { Button } from "../ui/button.tsx";
 import { Disassembly } from "./disassembly.tsx";
 import type { Workspace } from "./workspace.ts";
 
@@ -80,14 +81,12 @@ export function CodePanel({ workspace }: { workspace: Workspace }): JSX.Element 
         </EditorPane>
       </div>
       {hasSource && hasCpu && !compiled && (
-        <button
-          type="button"
+        <Button
+          label="Disassembly"
           class="dbg-drawer"
           aria-expanded={below}
           onClick={() => (disassembling.value = !disassembling.value)}
-        >
-          Disassembly
-        </button>
+        />
       )}
       {below && disassembly}
     </section>

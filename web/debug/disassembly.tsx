@@ -7,6 +7,7 @@ import { showUnits } from "../../harness/program/disassembly.ts";
 import { tintOf } from "../editor/tints.ts";
 import { formatAddress } from "../panels/formats.ts";
 import { decodeAt } from "../panels/next-instruction.tsx";
+import { Button } from "../ui/button.tsx";
 import { scrollToRow } from "../ui/layout.ts";
 import { type PanelProps, Prompt, useChanges } from "./parts.tsx";
 
@@ -73,9 +74,7 @@ export function Disassembly({ workspace, live, besideSource, picked }: Disassemb
                 {target === undefined ? (
                   <span>{text}</span>
                 ) : (
-                  <button type="button" class="dbg-link" tabIndex={-1} onClick={() => goTo(target)}>
-                    {text}
-                  </button>
+                  <Button label={text} class="dbg-link" tabIndex={-1} onClick={() => goTo(target)} />
                 )}
                 <span class="quiet dbg-label" title={span && `${span.file}:${span.line}`}>
                   {besideSource ? span?.line : label}

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { ModelPanel } from "../panels/model-panel.tsx";
 import { entries } from "../programs/bench.ts";
 import { linkTo } from "../shell/route.ts";
-import { IconButton } from "../ui/icon.tsx";
+import { IconButton } from "../ui/button.tsx";
 import { InstrumentTabs } from "./memory-panel.tsx";
 import { Panel, type PanelProps, Scroller } from "./parts.tsx";
 

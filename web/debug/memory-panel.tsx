@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { numberOf } from "../../harness/emulator/expression.ts";
+import { Button } from "../ui/button.tsx";
 import type { Instrument, Instruments } from "./instruments.ts";
 import { MapView } from "./map-view.tsx";
 import { MemoryView } from "./memory-view.tsx";
@@ -24,14 +25,12 @@ export function InstrumentTabs({
   return (
     <div class="dbg-tabs">
       {offered.map((name) => (
-        <button
+        <Button
           key={name}
-          type="button"
+          label={TITLES[name]}
           aria-pressed={name === instruments.chosen.value}
           onClick={() => instruments.choose(name)}
-        >
-          {TITLES[name]}
-        </button>
+        />
       ))}
     </div>
   );

@@ -6,6 +6,7 @@ import type { FileLine } from "../editor/editor-pane.tsx";
 import type { LiveMachine } from "../machine/live-machine.ts";
 import { type ChangeMarker, useChangeMarker } from "../panels/changes.ts";
 import { describeLine, type Format, formatsOffered } from "../panels/formats.ts";
+import { Button } from "../ui/button.tsx";
 import { notify } from "../ui/notices.tsx";
 import { Select } from "../ui/select.tsx";
 import type { Workspace } from "./workspace.ts";
@@ -115,9 +116,12 @@ interface LineLinkProps {
 
 export function LineLink({ workspace, place, title, text }: LineLinkProps): JSX.Element {
   return (
-    <button type="button" class="dbg-link" title={title} onClick={() => workspace.showLine(place)}>
-      {text ?? describeLine(place, mainName(workspace.edits.typed.value))}
-    </button>
+    <Button
+      label={text ?? describeLine(place, mainName(workspace.edits.typed.value))}
+      class="dbg-link"
+      title={title}
+      onClick={() => workspace.showLine(place)}
+    />
   );
 }
 

@@ -5,7 +5,7 @@ import type { Location } from "../../harness/debug/past.ts";
 import type { Emulator } from "../../harness/emulator/emulator.ts";
 import { registerNamed } from "../../harness/emulator/names.ts";
 import { formatsOffered, formatValue, parseDouble, parseValue } from "../panels/formats.ts";
-import { IconButton } from "../ui/icon.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
 import { Answer } from "./answer.tsx";
 import { type PanelProps, Prompt } from "./parts.tsx";
 import type { Question } from "./questions.ts";
@@ -104,21 +104,17 @@ function PixelFacts({ workspace, question }: CardProps): JSX.Element {
       {memory.map(({ name, address, size }) => (
         <p key={name} class="dbg-behind">
           <span class="quiet">{name}</span>
-          <button
-            type="button"
+          <Button
+            label={hex(address, 4)}
             class="dbg-link"
             title="Show it in memory"
             onClick={() => workspace.showMemory(address)}
-          >
-            {hex(address, 4)}
-          </button>
-          <button
-            type="button"
+          />
+          <Button
+            label="Who wrote it?"
             class="dbg-link"
             onClick={() => workspace.questions.ask({ address, size }, question.anchor)}
-          >
-            Who wrote it?
-          </button>
+          />
         </p>
       ))}
     </>
@@ -215,23 +211,17 @@ function ValueFacts({
       <Prompt label="New value" placeholder={examples} onEnter={change} />
       {writeDouble && <Prompt label="New double" placeholder="New double: 0.1, 2e100" onEnter={changeDouble} />}
       <div class="toolbar">
-        <button type="button" onClick={then(() => workspace.watch(expression))}>
-          Watch
-        </button>
-        <button
-          type="button"
+        <Button label="Watch" onClick={then(() => workspace.watch(expression))} />
+        <Button
+          label={`Stop on ${"register" in location ? "change" : "write"}`}
           onClick={then(() => workspace.setBreakpoints([...workspace.breakpoints.value, watchpoint]))}
-        >
-          Stop on {"register" in location ? "change" : "write"}
-        </button>
+        />
         {!float && bits === emulator.cpu.architecture.addressBits && (
-          <button
-            type="button"
+          <Button
+            label="Follow"
             title="Show the memory that it points to"
             onClick={then(() => workspace.showMemory(value))}
-          >
-            Follow
-          </button>
+          />
         )}
       </div>
     </>

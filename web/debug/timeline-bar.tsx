@@ -4,7 +4,7 @@ import type { Pause } from "../../harness/debug/moves.ts";
 import { isEdit, type TimedInput } from "../../harness/emulator/inputs.ts";
 import { mainName } from "../../harness/program/job.ts";
 import { count, describeBreakpoint, formatTime } from "../panels/formats.ts";
-import { IconButton } from "../ui/icon.tsx";
+import { IconButton } from "../ui/button.tsx";
 import { focusScreen } from "./commands.ts";
 import { CodeLink, type PanelProps, useChanges } from "./parts.tsx";
 

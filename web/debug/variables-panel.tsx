@@ -3,6 +3,7 @@ import { useMemo, useState } from "preact/hooks";
 import { readVariables, type Value } from "../../harness/debug/variables.ts";
 import type { ChangeMarker } from "../panels/changes.ts";
 import { count } from "../panels/formats.ts";
+import { Button } from "../ui/button.tsx";
 import { CodeLink, Panel, type PanelProps, Scroller, useChanges } from "./parts.tsx";
 
 const SHOWN_CALLS = 20;
@@ -79,14 +80,12 @@ function ValueRow({ value, ...rest }: TreeProps & { value: Value }): JSX.Element
         address === undefined ? (
           <span>{name}</span>
         ) : (
-          <button
-            type="button"
+          <Button
+            label={name}
             class="dbg-cell"
             title="Show it in memory"
             onClick={() => workspace.showMemory(address)}
-          >
-            {name}
-          </button>
+          />
         ),
       )}
     </li>

@@ -8,7 +8,7 @@ import { mainName } from "../../harness/program/job.ts";
 import { Cancelled, finishInTurns, type Slices } from "../../harness/slices.ts";
 import type { LiveMachine } from "../machine/live-machine.ts";
 import { describeBreakpoint } from "../panels/formats.ts";
-import { IconButton } from "../ui/icon.tsx";
+import { IconButton } from "../ui/button.tsx";
 import { LineLink, Panel, type PanelProps, Prompt, Scroller, useChanges } from "./parts.tsx";
 
 interface WatchValue {

@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { mainName } from "../../harness/program/job.ts";
 import { count } from "../panels/formats.ts";
+import { Button } from "../ui/button.tsx";
 import { Prose } from "../ui/prose.tsx";
 import { Editor } from "./editor.ts";
 import type { CodeEditorProps } from "./props.ts";
@@ -61,14 +62,12 @@ function Status({ editor, name, advice }: { editor: Editor; name: string; advice
         </p>
       )}
       {problems.length > 0 && (
-        <button
-          type="button"
+        <Button
+          label={errors > 0 ? count(errors, "error") : count(problems.length, "warning")}
           class={errors > 0 ? "bad" : undefined}
           title="Go to the next problem"
           onClick={() => editor.visit(problems[(here + 1) % problems.length])}
-        >
-          {errors > 0 ? count(errors, "error") : count(problems.length, "warning")}
-        </button>
+        />
       )}
     </>
   );

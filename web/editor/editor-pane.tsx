@@ -8,6 +8,7 @@ import { pcKeyOf } from "../machine/keyboard.ts";
 import { keeperOf } from "../programs/bench.ts";
 import type { Edits } from "../programs/edits.ts";
 import { shelves } from "../storage.ts";
+import { Button } from "../ui/button.tsx";
 import { CodeEditor } from "./code-editor.tsx";
 import { FileCommands, saveFile } from "./file-commands.tsx";
 import { lineMapper } from "./line-mapping.ts";
@@ -128,21 +129,17 @@ export function EditorPane(props: EditorPaneProps): JSX.Element {
       <div class="editor-bar">
         <nav class="editor-tabs" aria-label="Files">
           {(props.tabs ?? [...job.files.keys()]).map((file) => (
-            <button key={file} type="button" aria-current={file === name} onClick={() => choose(file)}>
-              {file}
-            </button>
+            <Button key={file} label={file} aria-current={file === name} onClick={() => choose(file)} />
           ))}
         </nav>
         {(!props.compiled || edits.unbuilt.value) && (
-          <button
-            type="button"
+          <Button
+            label="Build"
             class={edits.unbuilt.value ? "primary" : undefined}
             disabled={!edits.unbuilt.value}
             title="Run the program as it is now (Ctrl+Enter)"
             onClick={() => onBuild()}
-          >
-            Build
-          </button>
+          />
         )}
         <FileCommands edits={edits} listing={listing} onVisit={visit} />
       </div>

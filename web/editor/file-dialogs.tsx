@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { normalisePath } from "../../cores/support/files.ts";
 import { mainName } from "../../harness/program/job.ts";
 import type { Edits } from "../programs/edits.ts";
+import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 
 interface FormDialogProps {
@@ -24,9 +25,7 @@ export function FormDialog({ title, action, problem, onSubmit, onClose, children
           <p class="bad spacer" role="status">
             {problem}
           </p>
-          <button type="button" onClick={(event) => event.currentTarget.closest("dialog")?.close()}>
-            Cancel
-          </button>
+          <Button label="Cancel" onClick={(event) => event.currentTarget.closest("dialog")?.close()} />
           <button type="submit" class="primary" disabled={problem !== undefined}>
             {action}
           </button>

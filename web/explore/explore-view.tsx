@@ -7,7 +7,7 @@ import type { Spec } from "../../harness/spec/spec.ts";
 import { LinkedEntry, SpecPage } from "../panels/spec-page.tsx";
 import { type Entry, keyOf } from "../programs/entry.ts";
 import { notePlace, placeNow, route } from "../shell/route.ts";
-import { Icon } from "../ui/icon.tsx";
+import { Button } from "../ui/button.tsx";
 import { Select } from "../ui/select.tsx";
 import { CoveragePanel } from "./coverage-panel.tsx";
 import { FindingsPanel } from "./findings-panel.tsx";
@@ -103,10 +103,12 @@ function WishForm({ entry, spec, hunt }: { entry: Entry; spec: Spec; hunt: Hunt 
           onChange={(aim) => setWish({ aim, text: "" })}
         />
       </label>
-      <button type="submit" class="primary">
-        <Icon shape={isBusy ? "stop" : "play"} />
-        {isBusy ? "Stop" : goesOn ? "Continue" : "Start"}
-      </button>
+      <Button
+        shape={isBusy ? "stop" : "play"}
+        label={isBusy ? "Stop" : goesOn ? "Continue" : "Start"}
+        type="submit"
+        class="primary"
+      />
       {needsText(wish) && (
         <label class="wish-text">
           <span class="quiet">

@@ -4,6 +4,7 @@ import { count, formatDate } from "../panels/formats.ts";
 import { FrameCanvas } from "../panels/mismatch.tsx";
 import type { Entry } from "../programs/entry.ts";
 import { linkTo } from "../shell/route.ts";
+import { Button } from "../ui/button.tsx";
 import { download } from "../ui/files.ts";
 import { Icon } from "../ui/icon.tsx";
 import { notify } from "../ui/notices.tsx";
@@ -68,10 +69,7 @@ function FindingCard({ finding, found }: { finding: Finding & Shot; found: Found
           <Icon shape="debug" />
           Open in Debug
         </a>
-        <button type="button" onClick={save}>
-          <Icon shape="save" />
-          Save as a spec
-        </button>
+        <Button shape="save" label="Save as a spec" onClick={save} />
       </div>
     </article>
   );

@@ -9,6 +9,7 @@ import { gradesCsv } from "../../harness/grading/reports.ts";
 import { similarityHtml } from "../../harness/grading/similarity-report.ts";
 import { summaryOf } from "../../harness/grading/statistics.ts";
 import { SHIPPED_SPECS } from "../programs/shipped.ts";
+import { Button } from "../ui/button.tsx";
 import { chooseFiles, chooseFolder, download, downloadAll, dropTarget, useOpenedFiles } from "../ui/files.ts";
 import { notify } from "../ui/notices.tsx";
 import { Select } from "../ui/select.tsx";
@@ -30,13 +31,11 @@ export function GradeView(): JSX.Element {
       <div class="grade-inputs">
         <section class="panel toolbar">
           <h3 class="spacer">Spec: {chosenSpec.value ? baseName(chosenSpec.value.path) : "none yet"}</h3>
-          <button
-            type="button"
+          <Button
+            label="Choose files"
             title="Choose the spec together with the files that it uses"
             onClick={() => chooseFiles(takeFiles)}
-          >
-            Choose files
-          </button>
+          />
           <Select
             label="A shipped spec"
             value=""
@@ -46,12 +45,8 @@ export function GradeView(): JSX.Element {
         </section>
         <section class="panel toolbar">
           <h3 class="spacer">Class: {count > 1 ? `${count} files` : (firstPath ?? "none yet")}</h3>
-          <button type="button" onClick={() => chooseFiles(takeClass)}>
-            Choose a zip
-          </button>
-          <button type="button" onClick={() => chooseFolder(takeClass)}>
-            Choose a folder
-          </button>
+          <Button label="Choose a zip" onClick={() => chooseFiles(takeClass)} />
+          <Button label="Choose a folder" onClick={() => chooseFolder(takeClass)} />
         </section>
       </div>
       {problem !== undefined && (
@@ -103,9 +98,7 @@ function Results({ graded }: { graded: Graded }): JSX.Element {
           {summaryOf(grades)}
         </p>
         {Object.entries(saves).map(([name, save]) => (
-          <button key={name} type="button" onClick={save}>
-            {name}
-          </button>
+          <Button key={name} label={name} onClick={save} />
         ))}
       </div>
       {roster.skipped.length > 0 && (
@@ -133,20 +126,14 @@ function Row({ graded, grade }: { graded: Graded; grade: Grade }): JSX.Element {
         <span class="quiet">{remarkOf(grade, (task) => `${task.name} ${task.points}/${task.outOf}`)}</span>
       </summary>
       {unrun !== undefined && <pre>{unrun}</pre>}
-      {file !== undefined && (
-        <button type="button" onClick={() => debug(graded, grade)}>
-          Open {file} in Debug
-        </button>
-      )}
+      {file !== undefined && <Button label={`Open ${file} in Debug`} onClick={() => debug(graded, grade)} />}
       {scenarios.map(
         ({ name, explanation }, index) =>
           explanation !== undefined && (
             <div key={name} class="problem">
               <div class="toolbar">
                 <h3 class="spacer">{name}</h3>
-                <button type="button" onClick={() => debug(graded, grade, index)}>
-                  Debug this failure
-                </button>
+                <Button label="Debug this failure" onClick={() => debug(graded, grade, index)} />
               </div>
               <pre>{explanation}</pre>
             </div>

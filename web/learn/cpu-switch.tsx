@@ -3,6 +3,7 @@ import { useMemo } from "preact/hooks";
 import { backendOf } from "../../harness/program/machines.ts";
 import { linkTo } from "../shell/route.ts";
 import { shelves } from "../storage.ts";
+import { Button } from "../ui/button.tsx";
 import { type Listing, openAtOnce } from "./library.ts";
 
 /** A machine's title without the simulators in brackets. */
@@ -22,9 +23,12 @@ export function CpuSwitch({ first, shown }: { first: Listing; shown: Listing }):
     <fieldset class="cpu-switch" aria-label="The lesson's CPU">
       <span class="quiet">Take this lesson in</span>
       {versions.map(([machine, version]) => (
-        <button key={machine} type="button" aria-pressed={version === shown} onClick={() => choose(machine, version)}>
-          {cpuOf(machine)}
-        </button>
+        <Button
+          key={machine}
+          label={cpuOf(machine)}
+          aria-pressed={version === shown}
+          onClick={() => choose(machine, version)}
+        />
       ))}
     </fieldset>
   );

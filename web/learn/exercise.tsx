@@ -15,6 +15,7 @@ import { loadInBackground } from "../programs/background-load.ts";
 import { addOpened } from "../programs/bench.ts";
 import { openEntry } from "../programs/entry.ts";
 import { linkTo } from "../shell/route.ts";
+import { Button } from "../ui/button.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { Prose } from "../ui/prose.tsx";
 import { Markdown } from "./markdown.tsx";
@@ -80,15 +81,8 @@ export function ExerciseCard({
   return (
     <div class="exercise">
       <div class="toolbar">
-        <button type="button" class="primary" onClick={check}>
-          <Icon shape="tick" />
-          Check
-        </button>
-        {explore && (
-          <button type="button" onClick={() => openInExplore(spec, text, host)}>
-            Explore it
-          </button>
-        )}
+        <Button shape="tick" label="Check" class="primary" onClick={check} />
+        {explore && <Button label="Explore it" onClick={() => openInExplore(spec, text, host)} />}
         <strong role="status" class={passes === scenarios.length ? "good" : undefined}>
           {verdict()}
         </strong>

@@ -5,9 +5,9 @@ import { messageOf } from "../../harness/errors.ts";
 import { openFiles } from "../programs/given-files.ts";
 import { linkTo, route } from "../shell/route.ts";
 import { shelves } from "../storage.ts";
+import { Button, IconButton } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { chooseFiles, dropTarget, type GivenFiles, useOpenedFiles } from "../ui/files.ts";
-import { Icon, IconButton } from "../ui/icon.tsx";
 import { CpuSwitch } from "./cpu-switch.tsx";
 import { LessonPage } from "./lesson-page.tsx";
 import { addLesson, chosenVersion, type Listing, lessons, lessonsAmong, removeLesson } from "./library.ts";
@@ -140,10 +140,7 @@ function Contents({ passed, missing, onAdd }: ContentsProps): JSX.Element {
           <p class="quiet">
             A lesson is a Markdown file with its programs and specs. Drop them here, or a zip of them.
           </p>
-          <button type="button" onClick={onAdd}>
-            <Icon shape="open" />
-            Add a lesson
-          </button>
+          <Button shape="open" label="Add a lesson" onClick={onAdd} />
         </section>
       </div>
     </div>

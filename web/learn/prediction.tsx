@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { AnswerValue } from "../../harness/lessons/blocks.ts";
 import type { Prediction } from "../../harness/lessons/lesson.ts";
+import { Button } from "../ui/button.tsx";
 import { Markdown } from "./markdown.tsx";
 import type { Progress } from "./progress.ts";
 
@@ -20,9 +21,7 @@ export function PredictionCard({ prediction, progress }: { prediction: Predictio
       </p>
       <div class="choices">
         {choices.map(({ say, value }) => (
-          <button key={value} type="button" aria-pressed={value === chosen} onClick={() => choose(value)}>
-            {say}
-          </button>
+          <Button key={value} label={say} aria-pressed={value === chosen} onClick={() => choose(value)} />
         ))}
       </div>
       <p role="status">

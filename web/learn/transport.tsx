@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Move } from "../machine/live-machine.ts";
 import { count } from "../panels/formats.ts";
-import { Icon, IconButton } from "../ui/icon.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
 import { Select } from "../ui/select.tsx";
 import { SPEEDS, type StudiedProgram } from "./studied-program.ts";
 
@@ -28,19 +28,17 @@ export function Transport({ program }: { program: StudiedProgram; version: numbe
   return (
     <div class="toolbar transport">
       <div class="buttons">
-        <button type="button" class="primary" {...stepping((moves) => models.step(moves))}>
-          <Icon shape="step" />
-          Step
-        </button>
+        <Button shape="step" label="Step" class="primary" {...stepping((moves) => models.step(moves))} />
         {models.kind.value === "cache" && (
-          <button type="button" {...stepping((moves) => models.stepToAccess(moves))}>
-            Next access
-          </button>
+          <Button label="Next access" {...stepping((moves) => models.stepToAccess(moves))} />
         )}
-        <button type="button" class="run" disabled={!usable} onClick={() => (running ? live.stop() : program.run())}>
-          <Icon shape={running ? "pause" : "play"} />
-          {running ? "Pause" : "Run"}
-        </button>
+        <Button
+          shape={running ? "pause" : "play"}
+          label={running ? "Pause" : "Run"}
+          class="run"
+          disabled={!usable}
+          onClick={() => (running ? live.stop() : program.run())}
+        />
         <Select
           label="Speed"
           value={speedNames.find((name) => SPEEDS[name] === live.speed.value) ?? "slow"}
@@ -56,11 +54,7 @@ export function Transport({ program }: { program: StudiedProgram; version: numbe
         <IconButton shape="reset" label="Reset" onClick={() => program.reset()} />
       </div>
       <span class="spacer" />
-      {program.typing.edited.value && (
-        <button type="button" class="restore" onClick={() => program.edit()}>
-          Undo all edits
-        </button>
-      )}
+      {program.typing.edited.value && <Button label="Undo all edits" class="restore" onClick={() => program.edit()} />}
       <p class="quiet progress">{usable ? progressOf(program) : "\u00a0"}</p>
     </div>
   );

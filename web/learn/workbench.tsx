@@ -10,6 +10,7 @@ import { Choice } from "../panels/controls.tsx";
 import { editsOf, entries } from "../programs/bench.ts";
 import type { Edits } from "../programs/edits.ts";
 import { linkTo, route } from "../shell/route.ts";
+import { Button } from "../ui/button.tsx";
 import { LessonMachine } from "./lesson-machine.tsx";
 import { answerTo, StudiedProgram } from "./studied-program.ts";
 
@@ -74,18 +75,14 @@ export function Workbench(): JSX.Element {
           onChange={(entry) => go({ entry })}
         />
         <div class="buttons">
-          <button
-            type="button"
+          <Button
+            label="Pipeline"
             aria-pressed={model === "pipeline"}
             disabled={!offer.hasPipeline}
             title={offer.hasPipeline ? undefined : "This CPU's instructions do not fit the five stages"}
             onClick={() => go({ model: "pipeline" })}
-          >
-            Pipeline
-          </button>
-          <button type="button" aria-pressed={model === "cache"} onClick={() => go({ model: "cache" })}>
-            Cache
-          </button>
+          />
+          <Button label="Cache" aria-pressed={model === "cache"} onClick={() => go({ model: "cache" })} />
         </div>
       </div>
       {params.has("entry") && params.get("entry") !== offer.id && (

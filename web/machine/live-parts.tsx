@@ -3,7 +3,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { explainLastingBlank } from "../../harness/emulator/blank-screen.ts";
 import { explainFault } from "../../harness/emulator/fault-report.ts";
-import { IconButton } from "../ui/icon.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
 import { useWork } from "../ui/use-work.ts";
 import { ConsolePanel } from "./console-panel.tsx";
 import { focusConsoleBeside } from "./focus.ts";
@@ -108,11 +108,7 @@ interface BannerProps extends GameProps {
 export function StatusBanner({ live, onReset, children }: BannerProps): JSX.Element | null {
   live.version.value;
   const { emulator, ended } = live;
-  const again = (
-    <button type="button" onClick={onReset}>
-      Start again
-    </button>
-  );
+  const again = <Button label="Start again" onClick={onReset} />;
   if (!live.ready) return null;
   const trouble = explainFault(emulator) || explainLastingBlank(emulator, ended);
   if (!trouble && live.running && !ended) return null;
@@ -132,13 +128,7 @@ export function StatusBanner({ live, onReset, children }: BannerProps): JSX.Elem
   return (
     <div class="banner" role="status">
       {ended ? `The program has ${how}.` : "Paused"}
-      {ended ? (
-        again
-      ) : (
-        <button type="button" onClick={() => live.run(PLAY)}>
-          Play
-        </button>
-      )}
+      {ended ? again : <Button label="Play" onClick={() => live.run(PLAY)} />}
     </div>
   );
 }

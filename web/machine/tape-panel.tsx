@@ -2,7 +2,7 @@ import "./tape.css";
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { TapePlayer } from "../../cores/machine.ts";
-import { IconButton } from "../ui/icon.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
 import type { LiveMachine } from "./live-machine.ts";
 
 const REWIND = { path: "M3.5 3v10M13 3L6 8l7 5z" };
@@ -38,14 +38,12 @@ export function TapePanel({ live }: { live: LiveMachine }): JSX.Element {
           pressed={motor === "stopped"}
           onClick={() => live.tape("stop")}
         />
-        <button
-          type="button"
+        <Button
+          label="Automatic"
           title="The tape runs only while the program reads from it"
           aria-pressed={motor === "auto"}
           onClick={() => live.tape("auto")}
-        >
-          Automatic
-        </button>
+        />
       </div>
       <details onToggle={showPosition}>
         <summary>{stateOf(tape)}</summary>

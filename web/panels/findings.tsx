@@ -4,6 +4,7 @@ import type { Moment } from "../../harness/checks/findings.ts";
 import { FOLLOWED_INSTRUCTIONS } from "../../harness/checks/follower.ts";
 import type { LiveChecks } from "../machine/live-checks.ts";
 import type { LiveMachine } from "../machine/live-machine.ts";
+import { Button } from "../ui/button.tsx";
 import { Prose } from "../ui/prose.tsx";
 import { count } from "./formats.ts";
 
@@ -20,13 +21,11 @@ export function Findings({ live, checks, earliest = 0, class: more = "" }: Findi
   const findings = checks.findings.value;
   if (findings.length === 0) return null;
   const link = (role: string, { file, line, cycle }: Moment): JSX.Element => (
-    <button
-      type="button"
+    <Button
+      label={`${role} ${file}:${line}`}
       title="Go to the moment just before this line ran"
       onClick={() => live.travel((moves) => moves.seek(Math.max(earliest, cycle)))}
-    >
-      {role} {file}:{line}
-    </button>
+    />
   );
   return (
     <details class={`findings ${more}`} open>

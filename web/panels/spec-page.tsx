@@ -8,8 +8,8 @@ import type { Entry } from "../programs/entry.ts";
 import { SHIPPED_FILES, SHIPPED_SPECS } from "../programs/shipped.ts";
 import { carryTo, openToTest, testedName } from "../programs/tested-program.ts";
 import { linkTo, notePlace, route } from "../shell/route.ts";
+import { Button } from "../ui/button.tsx";
 import { chooseFiles, dropTarget, type GivenFiles, useOpenedFiles } from "../ui/files.ts";
-import { Icon } from "../ui/icon.tsx";
 import { Select } from "../ui/select.tsx";
 
 /** Shows the entry that the address names. Another program's result must not stand in for that one's. */
@@ -58,15 +58,8 @@ export function SpecPage({ entry, verb, doing, filter, tools, children, ...rest 
         <SpecPicker entry={entry} />
         {filter}
         {spec && <span>{`${doing} ${testedName(entry)}`}</span>}
-        <button type="button" onClick={() => chooseFiles(open)}>
-          <Icon shape="open" />
-          {verb} your own program
-        </button>
-        {original && (
-          <button type="button" onClick={() => replaceEntry(original)}>
-            Back to {original.title}
-          </button>
-        )}
+        <Button shape="open" label={`${verb} your own program`} onClick={() => chooseFiles(open)} />
+        {original && <Button label={`Back to ${original.title}`} onClick={() => replaceEntry(original)} />}
         {tools}
       </div>
       {children}

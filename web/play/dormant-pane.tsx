@@ -4,8 +4,8 @@ import { currentId, findEntry } from "../programs/bench.ts";
 import type { Entry } from "../programs/entry.ts";
 import { openFiles } from "../programs/given-files.ts";
 import { loadTheRest } from "../programs/later.ts";
+import { Button } from "../ui/button.tsx";
 import { dropTarget, type GivenFiles } from "../ui/files.ts";
-import { Icon } from "../ui/icon.tsx";
 import { notify } from "../ui/notices.tsx";
 import { paneStateOf } from "./pane-state.ts";
 
@@ -28,10 +28,7 @@ export function DormantPane({ id, title }: Pick<Entry, "id" | "title">): JSX.Ele
           <h2>{title}</h2>
           <p class="quiet">It loads when you switch it on.</p>
         </div>
-        <button type="button" onClick={switchOn}>
-          <Icon shape="play" />
-          Switch on
-        </button>
+        <Button shape="play" label="Switch on" onClick={switchOn} />
       </header>
     </section>
   );

@@ -8,6 +8,7 @@ import { addOpened } from "../programs/bench.ts";
 import type { Entry } from "../programs/entry.ts";
 import { inPlace } from "../programs/given-files.ts";
 import { OptionButtons } from "../programs/option-buttons.tsx";
+import { Button } from "../ui/button.tsx";
 import { Prose } from "../ui/prose.tsx";
 import { isOriginal } from "./game.ts";
 
@@ -25,9 +26,7 @@ export function Problem({ entry, message }: { entry: Entry; message: string }): 
           <p>Which machine is {entry.title} for?</p>
           <div class="toolbar">
             {MACHINE_IDS.map((id) => (
-              <button key={id} type="button" onClick={() => runOn(id)}>
-                {backendOf(id).title}
-              </button>
+              <Button key={id} label={backendOf(id).title} onClick={() => runOn(id)} />
             ))}
           </div>
         </>

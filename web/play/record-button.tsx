@@ -3,9 +3,9 @@ import { useState } from "preact/hooks";
 import { listOf } from "../../cores/support/suggest.ts";
 import { messageOf } from "../../harness/errors.ts";
 import { linkTo } from "../shell/route.ts";
+import { Button, IconButton } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { copyText, download } from "../ui/files.ts";
-import { Icon, IconButton } from "../ui/icon.tsx";
 import { notify } from "../ui/notices.tsx";
 import type { PaneState } from "./pane-state.ts";
 import type { Recording } from "./recording.ts";
@@ -22,10 +22,7 @@ export function RecordButton({ state }: { state: PaneState }): JSX.Element {
   return (
     <>
       {state.recording.value ? (
-        <button type="button" class="recording" aria-label="Stop recording" onClick={stop}>
-          <Icon shape="stop" />
-          Stop
-        </button>
+        <Button shape="stop" label="Stop" class="recording" aria-label="Stop recording" onClick={stop} />
       ) : (
         <IconButton shape="record" label="Record a test" disabled={!state.live.hasRun} onClick={start} />
       )}
@@ -40,9 +37,7 @@ export function RecordedNote({ recording }: { recording: Recording }): JSX.Eleme
   return (
     <div class="pane-notes toolbar">
       <p class="quiet spacer">{recording.name} is kept under Your programs.</p>
-      <button type="button" onClick={() => setShown(true)}>
-        Show the recording
-      </button>
+      <Button label="Show the recording" onClick={() => setShown(true)} />
       {shown && <RecordingDialog recording={recording} onClose={() => setShown(false)} />}
     </div>
   );
@@ -70,13 +65,8 @@ function RecordingDialog({ recording, onClose }: { recording: Recording; onClose
         onInput={(event) => (recording.yaml = event.currentTarget.value)}
       />
       <div class="toolbar">
-        <button type="button" class="primary" onClick={() => download(name, recording.yaml)}>
-          <Icon shape="save" />
-          Save
-        </button>
-        <button type="button" onClick={() => copyText(recording.yaml).then(setCopied)}>
-          Copy
-        </button>
+        <Button shape="save" label="Save" class="primary" onClick={() => download(name, recording.yaml)} />
+        <Button label="Copy" onClick={() => copyText(recording.yaml).then(setCopied)} />
         <a class="button" href={linkTo("tests", { entry: name })} onClick={close}>
           Run it in Tests
         </a>

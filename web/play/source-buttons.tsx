@@ -6,6 +6,7 @@ import { entries, moveProgram, removeEntry, replaceEntry } from "../programs/ben
 import type { Entry } from "../programs/entry.ts";
 import { withoutSpec } from "../programs/given-files.ts";
 import { withTheRest } from "../programs/later.ts";
+import { Button } from "../ui/button.tsx";
 import { notify } from "../ui/notices.tsx";
 import { gameOf, isOriginal } from "./game.ts";
 
@@ -26,40 +27,28 @@ export function SourceButtons({ entry }: { entry: Entry }): JSX.Element {
   const game = gameOf(entry);
   return (
     <div class="source-buttons">
-      {replaced && (
-        <button type="button" onClick={() => replaceEntry(replaced)}>
-          Back to {replaced.title}
-        </button>
-      )}
+      {replaced && <Button label={`Back to ${replaced.title}`} onClick={() => replaceEntry(replaced)} />}
       {game && !isOriginal(entry) && (
-        <button
-          type="button"
+        <Button
+          label="Play the original"
           title={`The original is ${game.spec.original.credit}`}
           onClick={() => withSourceDialogs(({ askForOriginal }) => askForOriginal(game, close).then(setDialog))}
-        >
-          Play the original
-        </button>
+        />
       )}
-      <button
-        type="button"
+      <Button
+        label="Paste source"
         title="Run source from the clipboard here"
         onClick={() => withSourceDialogs(({ PasteDialog }) => setDialog(<PasteDialog entry={entry} onClose={close} />))}
-      >
-        Paste source
-      </button>
+      />
       {replaced && overrides.program !== undefined && !isOriginal(entry) && (
-        <button
-          type="button"
+        <Button
+          label="Run on a plain machine"
           title="Run your program without this game's options and keys"
           onClick={async () => moveProgram(entry, await loadInBackground(() => withoutSpec(entry)))}
-        >
-          Run on a plain machine
-        </button>
+        />
       )}
       {!replaced && files.size > 0 && entries.value.length > 1 && (
-        <button type="button" onClick={() => removeEntry(entry)}>
-          Close
-        </button>
+        <Button label="Close" onClick={() => removeEntry(entry)} />
       )}
       {dialog}
     </div>

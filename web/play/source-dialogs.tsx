@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Entry } from "../programs/entry.ts";
 import { FetchOffer } from "../share/fetch-offer.tsx";
+import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { chooseFiles, dropTarget, type GivenFiles } from "../ui/files.ts";
 import type { Game } from "./game.ts";
@@ -40,9 +41,12 @@ function OriginalDialog({ game, onClose }: { game: Game; onClose(): void }): JSX
         </>
       ) : (
         <FetchOffer file={game.spec.original} onFetched={play}>
-          <button type="button" class="drop-zone" onClick={() => chooseFiles(playFiles)} {...dropTarget(playFiles)}>
-            If you have a copy of the file, drop it here, or click to choose it.
-          </button>
+          <Button
+            label="If you have a copy of the file, drop it here, or click to choose it."
+            class="drop-zone"
+            onClick={() => chooseFiles(playFiles)}
+            {...dropTarget(playFiles)}
+          />
         </FetchOffer>
       )}
     </Dialog>
@@ -76,9 +80,7 @@ function SourceField({ onRun }: { onRun(text: string): void }): JSX.Element {
         onInput={(event) => setText(event.currentTarget.value)}
       />
       <div class="toolbar">
-        <button type="button" class="primary" disabled={text.trim() === ""} onClick={() => onRun(text)}>
-          Run
-        </button>
+        <Button label="Run" class="primary" disabled={text.trim() === ""} onClick={() => onRun(text)} />
       </div>
     </>
   );

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { advisedOptions } from "../../harness/program/advice.ts";
+import { Button } from "../ui/button.tsx";
 import { chooseFiles } from "../ui/files.ts";
 import { editsOf } from "./bench.ts";
 import type { Entry } from "./entry.ts";
@@ -21,9 +22,12 @@ export function OptionButtons({ entry, text }: { entry: Entry; text: string }): 
   return (
     <>
       {(entry.spec ? advisedOptions(entry.spec.job, text) : []).map(({ option, value }) => (
-        <button key={option} type="button" class="option-button" onClick={() => set(option, value)}>
-          {value === undefined ? `Choose a .${option} file…` : `Set ${option} to ${value}`}
-        </button>
+        <Button
+          key={option}
+          label={value === undefined ? `Choose a .${option} file…` : `Set ${option} to ${value}`}
+          class="option-button"
+          onClick={() => set(option, value)}
+        />
       ))}
     </>
   );

@@ -2,6 +2,7 @@ import "./programs-dialog.css";
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { linkTo, route } from "../shell/route.ts";
+import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { downloadAll } from "../ui/files.ts";
 import { currentId, findEntry, flushEdits } from "./bench.ts";
@@ -51,33 +52,23 @@ function Row({ item, onClose }: { item: KeptItem; onClose(): void }): JSX.Elemen
       </p>
       <div>
         {merge && (
-          <button
-            type="button"
+          <Button
+            label="Merge"
             title={`Make these edits to ${merge.into.title} too`}
             onClick={() => {
               merge.run();
               go("debug", { entry: merge.into.id });
             }}
-          >
-            Merge
-          </button>
+          />
         )}
-        {open && (
-          <button type="button" onClick={async () => go(...(await open()))}>
-            Open
-          </button>
-        )}
-        <button type="button" onClick={() => downloadAll(title, item.files())}>
-          Export
-        </button>
-        <button
-          type="button"
+        {open && <Button label="Open" onClick={async () => go(...(await open()))} />}
+        <Button label="Export" onClick={() => downloadAll(title, item.files())} />
+        <Button
+          label={doomed ? "Really delete?" : "Delete"}
           class={doomed ? "bad" : undefined}
           onBlur={() => setDoomed(false)}
           onClick={() => (doomed ? remove() : setDoomed(true))}
-        >
-          {doomed ? "Really delete?" : "Delete"}
-        </button>
+        />
       </div>
     </li>
   );

@@ -3,6 +3,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../../harness/errors.ts";
 import { fetchFile, fileNameAt, type WebFile, webAddress } from "../../harness/program/fetch.ts";
+import { Button } from "../ui/button.tsx";
 
 interface FetchOfferProps {
   /** Its address must be one that `webAddress` takes. */
@@ -48,9 +49,12 @@ export function FetchOffer({ file, onFetched, children }: FetchOfferProps): JSX.
         </p>
       )}
       {error && children}
-      <button type="button" class="primary" disabled={busy} onClick={start}>
-        {busy ? "Fetching…" : error ? "Try again" : "Fetch and run"}
-      </button>
+      <Button
+        label={busy ? "Fetching…" : error ? "Try again" : "Fetch and run"}
+        class="primary"
+        disabled={busy}
+        onClick={start}
+      />
     </div>
   );
 }

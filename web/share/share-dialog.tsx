@@ -6,6 +6,7 @@ import { type Past, POWER_ON } from "../../harness/formats/replay.ts";
 import type { SavedRun } from "../../harness/formats/saved-run.ts";
 import { escapeMarkup } from "../../harness/output/markup.ts";
 import { linkTo } from "../shell/route.ts";
+import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { copyText } from "../ui/files.ts";
 import { Select } from "../ui/select.tsx";
@@ -82,9 +83,7 @@ function Copyable({ label, text }: { label: string; text: string }): JSX.Element
         </span>
       </p>
       <input type="text" readOnly aria-label={label} value={text} onFocus={(event) => event.currentTarget.select()} />
-      <button type="button" aria-label={`Copy ${label.toLowerCase()}`} onClick={copy}>
-        Copy
-      </button>
+      <Button label="Copy" aria-label={`Copy ${label.toLowerCase()}`} onClick={copy} />
     </div>
   );
 }

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { IconButton } from "./icon.tsx";
+import { IconButton } from "./button.tsx";
 
 interface DialogProps {
   title: string;

@@ -28,27 +28,3 @@ export function Icon({ shape }: { shape: IconShape }): JSX.Element {
     </svg>
   );
 }
-
-interface IconButtonProps {
-  shape: IconShape;
-  label: string;
-  onClick(): void;
-  pressed?: boolean;
-  disabled?: boolean;
-}
-
-export function IconButton({ shape, label, onClick, pressed, disabled }: IconButtonProps): JSX.Element {
-  return (
-    <button
-      type="button"
-      class="icon-button"
-      title={label}
-      aria-label={label}
-      aria-pressed={pressed}
-      disabled={disabled}
-      onClick={onClick}
-    >
-      <Icon shape={shape} />
-    </button>
-  );
-}

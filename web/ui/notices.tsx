@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
-import { IconButton } from "./icon.tsx";
+import { IconButton } from "./button.tsx";
 
 const QUICK_MS = 700;
 
