@@ -10,6 +10,7 @@ import { linkTo, placeNow, route } from "../shell/route.ts";
 import { Button } from "../ui/button.tsx";
 import { chooseFiles, download, dropTarget, type GivenFiles, useOpenedFiles } from "../ui/files.ts";
 import { Icon } from "../ui/icon.tsx";
+import { Problem } from "../ui/problem.tsx";
 import { useWork } from "../ui/use-work.ts";
 import { Architectures } from "./architectures.tsx";
 import { Charts } from "./charts.tsx";
@@ -122,9 +123,7 @@ function Chosen({ choice }: { choice: Choice }): JSX.Element | null {
 function Trouble({ message }: { message: string }): JSX.Element {
   return (
     <>
-      <pre class="problem" role="alert">
-        {message}
-      </pre>
+      <Problem message={message} />
       <p class="quiet">Drop a missing or corrected file here, and it joins the others.</p>
     </>
   );

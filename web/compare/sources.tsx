@@ -9,6 +9,7 @@ import { registersInUse } from "../../harness/emulator/registers-in-use.ts";
 import { Registers } from "../panels/registers.tsx";
 import { openInDebug } from "../programs/open-job.ts";
 import { Button, IconButton } from "../ui/button.tsx";
+import { Facts } from "../ui/facts.tsx";
 import { useWork } from "../ui/use-work.ts";
 import { ContenderName, tintOf } from "./contender.tsx";
 import { Listing } from "./listing.tsx";
@@ -65,7 +66,7 @@ function registersToShow(emulator: Emulator): RegisterInfo[] {
 }
 
 function Column({ position, index }: { position: Position; index: number }): JSX.Element {
-  const { run, mark, ended, instructions, cycles, stride } = position;
+  const { run, mark, ended, instructions, stride } = position;
   const { emulator, contender } = run;
   const registers = useMemo(() => registersToShow(emulator), [emulator]);
   const place = mark
@@ -75,6 +76,11 @@ function Column({ position, index }: { position: Position; index: number }): JSX
       : instructions === 0
         ? "start"
         : emulator.source.describe(emulator.cpu.pc);
+  const total = (of: "instructions" | "cycles"): JSX.Element => (
+    <>
+      {showCount(position[of])} <span class="quiet">+{showCount(stride[of])}</span>
+    </>
+  );
   return (
     <div class="compare-source" style={tintOf(index)}>
       <div class="toolbar">
@@ -90,20 +96,13 @@ function Column({ position, index }: { position: Position; index: number }): JSX
       <code class="compare-next" title="What the next instruction will do">
         {ended ? "" : emulator.cpu.explain()}
       </code>
-      <dl class="compare-counts">
-        <div>
-          <dt>Instructions</dt>
-          <dd>
-            {showCount(instructions)} <span class="quiet">+{showCount(stride.instructions)}</span>
-          </dd>
-        </div>
-        <div>
-          <dt>Cycles</dt>
-          <dd>
-            {showCount(cycles)} <span class="quiet">+{showCount(stride.cycles)}</span>
-          </dd>
-        </div>
-      </dl>
+      <Facts
+        class="compare-counts"
+        facts={[
+          ["Instructions", total("instructions")],
+          ["Cycles", total("cycles")],
+        ]}
+      />
       <Registers emulator={emulator} version={instructions} registers={registers} />
     </div>
   );

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { Dialog } from "../ui/dialog.tsx";
+import { Facts } from "../ui/facts.tsx";
 import { COMMANDS } from "./commands.ts";
 
 const KEYS = [...COMMANDS, { label: "Breakpoint on the cursor's line", keys: ["F9"] }];
@@ -29,30 +30,14 @@ export function HelpDialog({ onClose }: { onClose(): void }): JSX.Element {
         key or edit a value, the later history is discarded.
       </p>
       <div class="dbg-help">
-        <dl>
-          {KEYS.map(({ label, keys }) => (
-            <div key={label}>
-              <dt>
-                <kbd>{keys[0]}</kbd>
-              </dt>
-              <dd>{label}</dd>
-            </div>
-          ))}
-        </dl>
+        <Facts facts={KEYS.map(({ label, keys }) => [<kbd key={label}>{keys[0]}</kbd>, label])} />
         <div>
           {Object.entries(EXAMPLES).map(([title, examples]) => (
             <section key={title}>
               <h3>{title}</h3>
-              <dl>
-                {Object.entries(examples).map(([example, meaning]) => (
-                  <div key={example}>
-                    <dt>
-                      <code>{example}</code>
-                    </dt>
-                    <dd>{meaning}</dd>
-                  </div>
-                ))}
-              </dl>
+              <Facts
+                facts={Object.entries(examples).map(([text, meaning]) => [<code key={text}>{text}</code>, meaning])}
+              />
             </section>
           ))}
         </div>

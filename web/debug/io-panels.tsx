@@ -3,6 +3,7 @@ import type { FileLine } from "../editor/editor-pane.tsx";
 import { ConsolePanel } from "../machine/console-panel.tsx";
 import { LiveTape } from "../machine/live-parts.tsx";
 import { LiveWiring } from "../machine/live-wiring.tsx";
+import { type Fact, Facts } from "../ui/facts.tsx";
 import { FileLink, Panel, type PanelProps, Scroller, useChanges } from "./parts.tsx";
 
 const SEARCHED_CHARACTERS = 12_000;
@@ -39,6 +40,12 @@ function placesIn(text: string, sources: Readonly<Record<string, string>>): File
 
 export function DevicesPanel({ live }: PanelProps): JSX.Element {
   const changed = useChanges(live);
+  const factsOf = (device: string, values: Record<string, string>): Fact[] =>
+    Object.entries(values).map(([name, value]) => [
+      name,
+      value,
+      { class: changed(`${device} ${name}`, value), title: value },
+    ]);
   return (
     <Panel area="devices" title="Devices">
       <Scroller>
@@ -47,16 +54,7 @@ export function DevicesPanel({ live }: PanelProps): JSX.Element {
         {live.emulator.machine.devices?.().map(({ name, values }) => (
           <details key={name} open>
             <summary>{name}</summary>
-            <dl class="dbg-facts">
-              {Object.entries(values).map(([key, value]) => (
-                <div key={key}>
-                  <dt>{key}</dt>
-                  <dd class={changed(`${name} ${key}`, value)} title={value}>
-                    {value}
-                  </dd>
-                </div>
-              ))}
-            </dl>
+            <Facts class="dbg-facts" facts={factsOf(name, values)} />
           </details>
         ))}
       </Scroller>

@@ -6,6 +6,7 @@ import type { Emulator } from "../../harness/emulator/emulator.ts";
 import { registerNamed } from "../../harness/emulator/names.ts";
 import { formatsOffered, formatValue, parseDouble, parseValue } from "../panels/formats.ts";
 import { Button, IconButton } from "../ui/button.tsx";
+import { type Fact, Facts } from "../ui/facts.tsx";
 import { Answer } from "./answer.tsx";
 import { type PanelProps, Prompt } from "./parts.tsx";
 import type { Question } from "./questions.ts";
@@ -80,19 +81,6 @@ function Card(props: CardProps): JSX.Element {
   );
 }
 
-function Facts({ facts }: { facts: [string, string][] }): JSX.Element {
-  return (
-    <dl class="dbg-facts">
-      {facts.map(([name, value]) => (
-        <div key={name}>
-          <dt>{name}</dt>
-          <dd>{value}</dd>
-        </div>
-      ))}
-    </dl>
-  );
-}
-
 function PixelFacts({ workspace, question }: CardProps): JSX.Element {
   const { facts = {}, memory = [] } = question.origin ?? {};
   return (
@@ -100,7 +88,7 @@ function PixelFacts({ workspace, question }: CardProps): JSX.Element {
       <h2>
         Who drew this? <span class="quiet">Arrow keys choose another pixel</span>
       </h2>
-      <Facts facts={Object.entries(facts)} />
+      <Facts class="dbg-facts" facts={Object.entries(facts)} />
       {memory.map(({ name, address, size }) => (
         <p key={name} class="dbg-behind">
           <span class="quiet">{name}</span>
@@ -180,10 +168,9 @@ function ValueFacts({
   const { emulator } = live;
   const { title, note, bits, float, expression, write, writeDouble } = holderOf(location, emulator);
   const { value = 0, double } = question;
-  const facts = formatsOffered(bits === 32).map((format): [string, string] => [
-    format,
-    `${format === "hex" ? "0x" : ""}${formatValue(value, bits, format)}`,
-  ]);
+  const facts = formatsOffered(bits === 32).map(
+    (format): Fact => [format, `${format === "hex" ? "0x" : ""}${formatValue(value, bits, format)}`],
+  );
   const change = (text: string): void => {
     // Registers in the expression must be read at the present, and not wherever the search has got to.
     if (live.searching) live.stop();
@@ -207,7 +194,7 @@ function ValueFacts({
       <h2>
         {title} <span class="quiet">{note}</span>
       </h2>
-      <Facts facts={double === undefined ? facts : [...facts, ["double", String(double)]]} />
+      <Facts class="dbg-facts" facts={double === undefined ? facts : [...facts, ["double", String(double)]]} />
       <Prompt label="New value" placeholder={examples} onEnter={change} />
       {writeDouble && <Prompt label="New double" placeholder="New double: 0.1, 2e100" onEnter={changeDouble} />}
       <div class="toolbar">

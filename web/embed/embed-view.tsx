@@ -12,6 +12,7 @@ import { newGameOf } from "../programs/entry.ts";
 import { linkTo, route } from "../shell/route.ts";
 import { useInSight } from "../ui/layout.ts";
 import { Notices } from "../ui/notices.tsx";
+import { Problem } from "../ui/problem.tsx";
 import { useWork } from "../ui/use-work.ts";
 import { embeddedRun } from "./embedded-run.ts";
 
@@ -69,11 +70,7 @@ export function EmbedView(): JSX.Element {
   return (
     <main class="embed" ref={root}>
       <div class="embed-well">
-        {error !== undefined && (
-          <pre class="problem" role="alert">
-            {error}
-          </pre>
-        )}
+        <Problem message={error} />
         {live.hasRun && (
           <>
             <LiveScreen live={live} fills label={`Screen of ${title}`} />

@@ -8,6 +8,7 @@ import { LinkedEntry, SpecPage } from "../panels/spec-page.tsx";
 import { type Entry, keyOf } from "../programs/entry.ts";
 import { notePlace, placeNow, route } from "../shell/route.ts";
 import { Button } from "../ui/button.tsx";
+import { Problem } from "../ui/problem.tsx";
 import { Select } from "../ui/select.tsx";
 import { CoveragePanel } from "./coverage-panel.tsx";
 import { FindingsPanel } from "./findings-panel.tsx";
@@ -56,9 +57,7 @@ function Explore({ entry }: { entry: Entry }): JSX.Element {
           <Wall hunt={hunt} />
         </div>
       ) : (
-        <pre class="problem" role="alert">
-          {error}
-        </pre>
+        <Problem message={error} />
       )}
     </SpecPage>
   );

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { type Figure, Figures } from "../panels/controls.tsx";
 import { count } from "../panels/formats.ts";
+import { Problem } from "../ui/problem.tsx";
 import { Prose } from "../ui/prose.tsx";
 import type { Hunt } from "./hunt.ts";
 import type { Wish } from "./wish.ts";
@@ -20,12 +21,7 @@ export function ProgressPanel({ hunt }: { hunt: Hunt | undefined }): JSX.Element
         hang, a mistake that the checks find, or a broken rule of the spec.
       </p>
     );
-  if (hunt.phase.value === "failed")
-    return (
-      <pre class="problem" role="alert">
-        {hunt.problem.value}
-      </pre>
-    );
+  if (hunt.phase.value === "failed") return <Problem message={hunt.problem.value} />;
   const { moves, states, seconds, failures, best } = hunt.progress.value;
   const outcome: Figure =
     hunt.wish.aim !== "maximum"

@@ -12,6 +12,7 @@ import { SHIPPED_SPECS } from "../programs/shipped.ts";
 import { Button } from "../ui/button.tsx";
 import { chooseFiles, chooseFolder, download, downloadAll, dropTarget, useOpenedFiles } from "../ui/files.ts";
 import { notify } from "../ui/notices.tsx";
+import { Problem } from "../ui/problem.tsx";
 import { Select } from "../ui/select.tsx";
 import { chosenClass, chosenSpec, debug, type Graded, state, takeClass, takeFiles, takeSpec } from "./grading.ts";
 
@@ -49,11 +50,7 @@ export function GradeView(): JSX.Element {
           <Button label="Choose a folder" onClick={() => chooseFolder(takeClass)} />
         </section>
       </div>
-      {problem !== undefined && (
-        <pre class="problem" role="alert">
-          {problem}
-        </pre>
-      )}
+      <Problem message={problem} />
       {progress && (
         <p role="status">
           Graded {progress.done} of {progress.total}

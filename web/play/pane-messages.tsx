@@ -13,7 +13,7 @@ import { Prose } from "../ui/prose.tsx";
 import { isOriginal } from "./game.ts";
 
 /** In the place of the screen: why there is nothing to run. */
-export function Problem({ entry, message }: { entry: Entry; message: string }): JSX.Element {
+export function PaneProblem({ entry, message }: { entry: Entry; message: string }): JSX.Element {
   const machineUnknown = !entry.spec && !isSpecPath(entry.path);
   const runOn = (machine: string): Promise<void> =>
     loadInBackground(() => inPlace(entry, { path: entry.path, files: entry.files, overrides: { machine } })).then(

@@ -16,7 +16,7 @@ import { IconButton } from "../ui/button.tsx";
 import { chooseFiles, dropTarget, type GivenFiles } from "../ui/files.ts";
 import { Icon } from "../ui/icon.tsx";
 import { Select } from "../ui/select.tsx";
-import { PaneNotes, Problem } from "./pane-messages.tsx";
+import { PaneNotes, PaneProblem } from "./pane-messages.tsx";
 import type { PaneState } from "./pane-state.ts";
 import { RecordButton, RecordedNote } from "./record-button.tsx";
 import { SourceButtons } from "./source-buttons.tsx";
@@ -89,7 +89,7 @@ export function Pane({ state, listening, enlarged, onEnlarge, targetsFor }: Pane
         )}
       </header>
       <div class="well">
-        {error !== undefined && <Problem entry={entry} message={error} />}
+        {error !== undefined && <PaneProblem entry={entry} message={error} />}
         {emulator && (
           <>
             <LiveScreen live={live} label={`Screen of ${entry.title}`} />

@@ -8,6 +8,7 @@ import { LinkedEntry, SpecPage } from "../panels/spec-page.tsx";
 import type { Entry } from "../programs/entry.ts";
 import { linkTo } from "../shell/route.ts";
 import { Icon } from "../ui/icon.tsx";
+import { Problem } from "../ui/problem.tsx";
 import { Select } from "../ui/select.tsx";
 import { OutcomePanel } from "./outcome-panel.tsx";
 import { type Outcome, TestRun } from "./test-run.ts";
@@ -44,9 +45,7 @@ function Tests({ entry }: { entry: Entry }): JSX.Element {
   return (
     <SpecPage class="tests" entry={entry} verb="Test" doing="Testing" filter={filter} tools={tools}>
       {run.error.value !== undefined ? (
-        <pre class="problem" role="alert">
-          {run.error.value}
-        </pre>
+        <Problem message={run.error.value} />
       ) : scenarios.length === 0 ? (
         <p class="quiet">
           {entry.title} has no scenarios. Choose a spec above to test it with, drop a spec here, or record one in Play.
