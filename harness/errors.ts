@@ -44,3 +44,15 @@ export function unknownName(message: string, name: string, known: Iterable<strin
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** What an action returns, or else the message of the `UsageError` that it throws. Any other exception goes on. */
+export function attempt<Value>(
+  action: () => Value,
+): { value: Value; error?: never } | { value?: never; error: string } {
+  try {
+    return { value: action() };
+  } catch (error) {
+    if (error instanceof UsageError) return { error: error.message };
+    throw error;
+  }
+}

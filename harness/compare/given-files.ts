@@ -1,7 +1,7 @@
 import { SYMBOL_EXTENSIONS } from "../../cores/debug-info.ts";
 import { baseName, type Content, extensionOf } from "../../cores/support/files.ts";
 import { freeName, textIn } from "../edits/draft.ts";
-import { UsageError } from "../errors.ts";
+import { attempt } from "../errors.ts";
 import { type FileSet, folderOf } from "../program/folder.ts";
 import { build } from "../program/job.ts";
 import { mayBeC } from "../program/machines.ts";
@@ -95,12 +95,7 @@ function open(name: string, host: SpecHost): Spec {
 }
 
 function builds(name: string, host: SpecHost): boolean {
-  try {
-    return build(open(name, host).job).ok;
-  } catch (error) {
-    if (error instanceof UsageError) return false;
-    throw error;
-  }
+  return attempt(() => build(open(name, host).job)).value?.ok ?? false;
 }
 
 function isSameText(earlier: Content | undefined, content: Content): boolean {

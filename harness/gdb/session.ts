@@ -1,6 +1,6 @@
 import type { GdbRegister } from "../../cores/gdb-target.ts";
 import type { Emulator } from "../emulator/emulator.ts";
-import { UsageError } from "../errors.ts";
+import { attempt, UsageError } from "../errors.ts";
 import { fromHex, hexNumbers, PACKET_SIZE, PacketReader, packet, toHex } from "./packets.ts";
 import { describeTarget, gdbTargetOf, readRegister, writeRegister } from "./registers.ts";
 import { type Move, POINT_KINDS, Runner, type Terminal } from "./runner.ts";
@@ -66,7 +66,7 @@ export class GdbSession {
   private obey(request: string): void {
     const move = MOVES.find(([pattern]) => pattern.test(request))?.[1];
     if (move) void this.move(move);
-    else if (request !== "k") this.link.send(packet(this.answerOrError(request)));
+    else if (request !== "k") this.link.send(packet(attempt(() => this.answer(request)).value ?? ERROR));
     if (/^(k$|D|vKill)/.test(request)) this.link.close();
   }
 
@@ -75,15 +75,6 @@ export class GdbSession {
     const stop = await this.runner.move(move, this.moving.signal);
     this.moving = undefined;
     this.link.send(packet(stop));
-  }
-
-  private answerOrError(request: string): string {
-    try {
-      return this.answer(request);
-    } catch (error) {
-      if (error instanceof UsageError) return ERROR;
-      throw error;
-    }
   }
 
   private answer(request: string): string {

@@ -1,6 +1,6 @@
 import type { Signal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
-import { UsageError } from "../../harness/errors.ts";
+import { attempt } from "../../harness/errors.ts";
 import { mainName } from "../../harness/program/job.ts";
 import type { FileLine } from "../editor/editor-pane.tsx";
 import type { LiveMachine } from "../machine/live-machine.ts";
@@ -65,13 +65,10 @@ export function Prompt({ label, placeholder, onEnter }: PromptProps): JSX.Elemen
   const submit = (event: Event): void => {
     event.preventDefault();
     const input = (event.currentTarget as HTMLFormElement).elements[0] as HTMLInputElement;
-    try {
-      if (input.value.trim()) onEnter(input.value.trim());
-      input.value = "";
-    } catch (error) {
-      if (!(error instanceof UsageError)) throw error;
-      notify(error.message);
-    }
+    const text = input.value.trim();
+    const { error } = attempt(() => text && onEnter(text));
+    if (error === undefined) input.value = "";
+    else notify(error);
   };
   return (
     <form class="dbg-prompt" onSubmit={submit}>

@@ -4,7 +4,7 @@ import type { Breakpoint } from "../../harness/debug/breakpoints.ts";
 import { Debugger } from "../../harness/debug/debugger.ts";
 import type { Moves, Pause } from "../../harness/debug/moves.ts";
 import type { Emulator } from "../../harness/emulator/emulator.ts";
-import { UsageError } from "../../harness/errors.ts";
+import { attempt } from "../../harness/errors.ts";
 import type { Job } from "../../harness/program/job.ts";
 import type { Slices } from "../../harness/slices.ts";
 import type { Spec } from "../../harness/spec/spec.ts";
@@ -131,7 +131,7 @@ export class LiveMachine {
   setBreakpoints(breakpoints: readonly Breakpoint[]): (string | undefined)[] {
     const debug = this.current.peek()?.debug;
     for (const breakpoint of debug?.breakpoints ?? []) debug?.removeBreakpoint(breakpoint);
-    return breakpoints.map((breakpoint) => refusalOf(() => debug?.addBreakpoint(breakpoint)));
+    return breakpoints.map((breakpoint) => attempt(() => debug?.addBreakpoint(breakpoint)).error);
   }
 
   setSpeed(speed: Speed): void {
@@ -300,7 +300,7 @@ export class LiveMachine {
   private command(action: () => void): void {
     if (!this.ready) return;
     this.stop();
-    const refusal = refusalOf(action);
+    const refusal = attempt(action).error;
     if (refusal === undefined) return;
     this.stop();
     this.surroundings.notify(`${refusal[0].toUpperCase()}${refusal.slice(1)}.`);
@@ -311,16 +311,5 @@ export class LiveMachine {
       this.pause.value = pause;
       this.redraw(true);
     });
-  }
-}
-
-/** The message of the `UsageError` that an action throws, if it throws one. */
-function refusalOf(action: () => unknown): string | undefined {
-  try {
-    action();
-    return undefined;
-  } catch (error) {
-    if (!(error instanceof UsageError)) throw error;
-    return error.message;
   }
 }

@@ -1,5 +1,5 @@
 import { baseName } from "../../cores/support/files.ts";
-import { UsageError } from "../../harness/errors.ts";
+import { attempt } from "../../harness/errors.ts";
 import type { KeptProgram, Source } from "../../harness/formats/kept-program.ts";
 import type { Past } from "../../harness/formats/replay.ts";
 import type { SavedRun } from "../../harness/formats/saved-run.ts";
@@ -50,14 +50,12 @@ export function openEntry(given: Given): Entry {
   const host = withShipped(inFrontOf(chosenFolder(files), keptRom));
   const entry = { id, source, opened: given.opened ?? lastOpened, path, overrides, files, host, run, past, original };
   const name = baseName(overrides.program ?? path);
-  try {
-    const load = source === "shipped" ? loadShippedSpec : isSpecPath(path) ? loadSpec : openProgram;
-    const spec = run ? specOfRun(entry, given.title ?? name) : load(path, host, overrides);
-    return { ...entry, spec, title: given.title ?? (overrides.program === undefined ? spec.title : name) };
-  } catch (error) {
-    if (!(error instanceof UsageError)) throw error;
-    return { ...entry, title: given.title ?? name, error: error.message };
-  }
+  const load = source === "shipped" ? loadShippedSpec : isSpecPath(path) ? loadSpec : openProgram;
+  const { value: spec, error } = attempt(() =>
+    run ? specOfRun(entry, given.title ?? name) : load(path, host, overrides),
+  );
+  if (!spec) return { ...entry, title: given.title ?? name, error };
+  return { ...entry, spec, title: given.title ?? (overrides.program === undefined ? spec.title : name) };
 }
 
 function specOfRun({ path, files, overrides, run }: Omit<Entry, "title">, title: string): Spec {

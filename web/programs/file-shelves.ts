@@ -1,5 +1,5 @@
 // The user's lessons and comparisons. Their views open them, and the list of the user's programs shows them too.
-import { UsageError } from "../../harness/errors.ts";
+import { attempt, UsageError } from "../../harness/errors.ts";
 import type { KeptFiles } from "../../harness/formats/kept-files.ts";
 import type { Shelf } from "../storage.ts";
 import { readKeptFiles, writeKeptFiles } from "./readers.ts";
@@ -27,11 +27,7 @@ export function filesOn(shelf: Shelf): { name: string; kept?: KeptFiles; error?:
   return shelf.names().map((name) => {
     const text = shelf.read(name);
     if (!text) return { name, kept: tooLarge.get(shelf.prefix + name), error: "These files were too large to keep." };
-    try {
-      return { name, kept: readKeptFiles(text) };
-    } catch (error) {
-      if (error instanceof UsageError) return { name, error: error.message };
-      throw error;
-    }
+    const { value: kept, error } = attempt(() => readKeptFiles(text));
+    return { name, kept, error };
   });
 }

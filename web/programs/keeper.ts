@@ -1,6 +1,6 @@
 import { overlaid, sameVersion, type Version } from "../../harness/edits/draft.ts";
 import { Revisions } from "../../harness/edits/revisions.ts";
-import { UsageError } from "../../harness/errors.ts";
+import { attempt } from "../../harness/errors.ts";
 import type { KeptProgram } from "../../harness/formats/kept-program.ts";
 import { shelves } from "../storage.ts";
 import type { Edits } from "./edits.ts";
@@ -19,12 +19,8 @@ export interface StoredProgram {
 
 function storedProgram(name: string): StoredProgram {
   const text = shelves.programs.read(name);
-  try {
-    return { name, kept: text === undefined ? undefined : readKept(text) };
-  } catch (error) {
-    if (error instanceof UsageError) return { name, error: error.message };
-    throw error;
-  }
+  const { value: kept, error } = attempt(() => (text === undefined ? undefined : readKept(text)));
+  return { name, kept, error };
 }
 
 /** In the order in which they were opened. */
@@ -127,12 +123,10 @@ export class Keeper {
       ...(hasEdits && { base: base.peek(), draft: typed.peek() }),
       revisions: this.revisions.next(Math.random().toString(36).slice(2)),
     };
-    try {
-      shelves.programs.write(this.name, hasEdits || isOwn(unedited) ? writeKept(kept) : undefined);
+    const { value: text, error } = attempt(() => (hasEdits || isOwn(unedited) ? writeKept(kept) : undefined));
+    if (error === undefined) {
+      shelves.programs.write(this.name, text);
       this.revisions.note(kept.revisions, typed.peek());
-    } catch (error) {
-      if (!(error instanceof UsageError)) throw error;
-      shelves.programs.refuse(this.name, `${title} cannot be kept in the browser. ${error.message}`);
-    }
+    } else shelves.programs.refuse(this.name, `${title} cannot be kept in the browser. ${error}`);
   }
 }
