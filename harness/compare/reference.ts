@@ -1,7 +1,7 @@
 import type { Architecture, Instruction } from "../../cores/architecture.ts";
 import type { Machine } from "../../cores/machine.ts";
 import { BACKENDS } from "../../cores/registry.ts";
-import { decodeAt } from "../emulator/decode.ts";
+import { instructionAt } from "../emulator/decode.ts";
 import { Emulator } from "../emulator/emulator.ts";
 import { build, singleFileJob } from "../program/job.ts";
 import { showClock } from "./figures.ts";
@@ -79,11 +79,11 @@ const LONGEST_OPERATION = 8;
 
 /** The instructions from a mark up to the next label. */
 export function instructionsAt(run: ContenderRun, mark: string): Instruction[] {
-  const { cpu, source } = run.emulator;
+  const { source } = run.emulator;
   const label = run.contender.marks.get(mark);
   const instructions: Instruction[] = [];
   for (let address = label && run.addressOf(label); address !== undefined; ) {
-    const instruction = decodeAt(cpu, address, (at) => source.labelAt(at));
+    const instruction = instructionAt(run.emulator, address);
     address += instruction.size;
     instructions.push(instruction);
     if (instructions.length === LONGEST_OPERATION || source.labelAt(address) || !source.spanAt(address)) break;

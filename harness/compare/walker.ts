@@ -1,5 +1,5 @@
 import type { Instruction, RegisterInfo } from "../../cores/architecture.ts";
-import { decodeAt } from "../emulator/decode.ts";
+import { decodeAt, instructionAt } from "../emulator/decode.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import { readNumber } from "../emulator/expression.ts";
 import type { TimedInput } from "../emulator/inputs.ts";
@@ -55,10 +55,10 @@ export class Walker {
 
   /** The next instruction. To decode it takes far longer than to run it, so that is done once. */
   get next(): Instruction {
-    const { cpu, source } = this.emulator;
+    const { cpu } = this.emulator;
     const known = this.decoded.get(cpu.pc);
     if (known?.units.every((unit, offset) => cpu.peek(cpu.pc + offset) === unit)) return known.instruction;
-    const instruction = decodeAt(cpu, cpu.pc, (address) => source.labelAt(address));
+    const instruction = instructionAt(this.emulator, cpu.pc);
     this.decoded.set(cpu.pc, { instruction, units: [...this.emulator.read(cpu.pc, instruction.size)] });
     return instruction;
   }

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
+import { instructionAt } from "../../harness/emulator/decode.ts";
 import { formatTime } from "../panels/formats.ts";
-import { decodeAt } from "../panels/next-instruction.tsx";
 import { Button } from "../ui/button.tsx";
 import { CodeLink, LineLink, type PanelProps } from "./parts.tsx";
 import type { Question } from "./questions.ts";
@@ -34,7 +34,7 @@ export function Answer({
   const code =
     address === undefined
       ? line && source.line(line.file, line.line).text
-      : (source.lineAt(address)?.text ?? decodeAt(emulator, address).text);
+      : (source.lineAt(address)?.text ?? instructionAt(emulator, address).text);
   const goThere = (): void => {
     live.travel((moves) => moves.seek(cycle));
     if (line) workspace.showLine(line);

@@ -1,12 +1,12 @@
 import { Fragment, type JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Instruction } from "../../cores/architecture.ts";
+import { instructionAt } from "../../harness/emulator/decode.ts";
 import type { Emulator } from "../../harness/emulator/emulator.ts";
 import { numberOf } from "../../harness/emulator/expression.ts";
 import { showUnits } from "../../harness/program/disassembly.ts";
 import { tintOf } from "../editor/tints.ts";
 import { formatAddress } from "../panels/formats.ts";
-import { decodeAt } from "../panels/next-instruction.tsx";
 import { Button } from "../ui/button.tsx";
 import { scrollToRow } from "../ui/layout.ts";
 import { type PanelProps, Prompt, useChanges } from "./parts.tsx";
@@ -100,7 +100,7 @@ function listFrom(emulator: Emulator, start: number): Instruction[] {
     rows.length < ROWS && at < 2 ** emulator.cpu.architecture.addressBits;
     at += rows[rows.length - 1].size
   )
-    rows.push(decodeAt(emulator, at));
+    rows.push(instructionAt(emulator, at));
   return rows;
 }
 
@@ -109,7 +109,7 @@ function startBefore(emulator: Emulator, address: number): number {
   const units = emulator.cpu.architecture.cellUnits;
   for (let start = Math.max(address % units, address - CELLS_BEFORE * units); ; start += units) {
     let at = start;
-    while (at < address) at += decodeAt(emulator, at).size;
+    while (at < address) at += instructionAt(emulator, at).size;
     if (at === address) return start;
   }
 }

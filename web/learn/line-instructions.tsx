@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { instructionAt } from "../../harness/emulator/decode.ts";
 import { codeOfLine, instructionsIn } from "../../harness/program/line-code.ts";
 import { tintOf } from "../editor/tints.ts";
 import { formatAddress } from "../panels/formats.ts";
@@ -12,7 +13,7 @@ export function LineInstructions({ emulator }: ReadoutProps): JSX.Element {
   const here = source.spanAt(cpu.pc);
   const instructions = here
     ? codeOfLine(program, here).flatMap((span) => instructionsIn(span, emulator))
-    : instructionsIn({ address: cpu.pc, size: 1 }, emulator);
+    : [instructionAt(emulator, cpu.pc)];
   const list = useRef<HTMLOListElement>(null);
   useLayoutEffect(() => scrollToRow(list.current, "[aria-current]"));
   return (

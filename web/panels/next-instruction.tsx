@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { Instruction } from "../../cores/architecture.ts";
+import { instructionAt } from "../../harness/emulator/decode.ts";
 import type { Emulator } from "../../harness/emulator/emulator.ts";
 import { instructionsIn } from "../../harness/program/line-code.ts";
 import { BitFields } from "./bit-fields.tsx";
@@ -10,15 +10,11 @@ const SHOWN_PARTS = 4;
 /** Of a line that became more code than this, only the start is taken apart. */
 const MOST_UNITS = 2000;
 
-export function decodeAt(emulator: Emulator, address: number): Instruction {
-  return instructionsIn({ address, size: 1 }, emulator)[0];
-}
-
 /** The instruction that runs next, or that faulted, taken apart. The children go at the end of its heading. */
 export function NextInstruction({ emulator, children }: ReadoutProps & { children?: ComponentChildren }): JSX.Element {
   const { cpu, fault } = emulator;
   const address = fault?.address ?? cpu.pc;
-  const { text, summary, fields } = decodeAt(emulator, address);
+  const { text, summary, fields } = instructionAt(emulator, address);
   const sentence = fault ? summary : cpu.explain();
   return (
     <div class="next-instruction">
