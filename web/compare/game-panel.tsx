@@ -7,7 +7,7 @@ import type { LockStepGame } from "../../harness/compare/game.ts";
 import { onTick } from "../machine/clock.ts";
 import { type BoundControl, bindControls, controlFor } from "../machine/controls.ts";
 import { pcKeyOf } from "../machine/keyboard.ts";
-import { Screen } from "../machine/screen.tsx";
+import { innerSize, Screen } from "../machine/screen.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { useInSight } from "../ui/layout.ts";
 import { ContenderName } from "./contender.tsx";
@@ -108,10 +108,8 @@ export function GamePanel({ comparison }: { comparison: Comparison }): JSX.Eleme
 
 /** The style sheet makes the glass a whole multiple of this size, in the device's own pixels. */
 function glassFor(display: Display | undefined): string {
-  const { width = 0, height = 0, margin } = display ?? {};
-  const columns = Math.max(GLASS.width, width - 2 * (margin?.x ?? 0) + 2);
-  const rows = Math.max(GLASS.height, height - 2 * (margin?.y ?? 0) + 2);
-  return `--columns: ${columns}; --rows: ${rows}`;
+  const { width, height } = display ? innerSize(display) : { width: 0, height: 0 };
+  return `--columns: ${Math.max(GLASS.width, width + 2)}; --rows: ${Math.max(GLASS.height, height + 2)}`;
 }
 
 function controlsOf({ players: [{ run }] }: LockStepGame): BoundControl[] {

@@ -1,7 +1,7 @@
 import type { Transaction } from "@codemirror/state";
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import { bytesOf } from "../../cores/support/files.ts";
-import { decodeText, looksBinary } from "../../cores/support/text.ts";
+import { textIn } from "../../harness/edits/draft.ts";
 import { Emulator } from "../../harness/emulator/emulator.ts";
 import type { MachineView } from "../../harness/lessons/blocks.ts";
 import { modelSettingsOf } from "../../harness/lessons/marking.ts";
@@ -31,12 +31,6 @@ export const SPEEDS = { slow: { steps: 1.6 }, fast: { steps: 20 }, full: { times
 const HISTORY = { megabytes: 32 };
 const TYPING_PAUSE_MS = 500;
 
-/** Undefined for a program that is not source, such as a tape. */
-function sourceOf(job: Job, file = mainName(job)): string | undefined {
-  const content = job.files.get(file);
-  return content === undefined || looksBinary(content) ? undefined : decodeText(content).text;
-}
-
 function shownFile(job: Job): string {
   const isImage = backendOf(job.machine).recogniseImage?.(bytesOf(mainContent(job)));
   return (isImage && firstLineOf(build(job))?.file) || mainName(job);
@@ -46,7 +40,7 @@ function shownFile(job: Job): string {
 export function answerTo(job: Job, keptAs?: string): Typing {
   const answer = signal(keptAs === undefined ? undefined : shelves.answers.read(keptAs));
   const change = (text: string | undefined): void => {
-    answer.value = text === sourceOf(job) ? undefined : text;
+    answer.value = text === textIn(mainContent(job)) ? undefined : text;
     if (keptAs !== undefined) shelves.answers.write(keptAs, answer.value);
   };
   return {
@@ -66,7 +60,8 @@ export class StudiedProgram {
   readonly view: MachineView;
   /** The main file, or for a compiled program the source that has `main`. */
   readonly file = computed(() => shownFile(this.typing.typed.value));
-  readonly text = computed(() => sourceOf(this.typing.typed.value, this.file.value));
+  /** Undefined for a program that is not source, such as a tape. */
+  readonly text = computed(() => textIn(this.typing.typed.value.files.get(this.file.value)));
   readonly breakpoints = signal<readonly number[]>([]);
   /** Where the stack pointer began. */
   stackBase = 0;

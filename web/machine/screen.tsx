@@ -17,11 +17,15 @@ interface ScreenProps {
   children?: ComponentChildren;
 }
 
+/** The part of a display that must be seen. Its margin may be cut off. */
+export function innerSize({ width, height, margin }: Display): { width: number; height: number } {
+  return { width: width - 2 * (margin?.x ?? 0), height: height - 2 * (margin?.y ?? 0) };
+}
+
 /** The largest whole number of device pixels a pixel at which all but the display's margin fits. */
-function scaleFor({ display: { width, height, margin }, fills }: ScreenProps, box: HTMLElement): number {
-  const fit =
-    devicePixelRatio *
-    Math.min(box.clientWidth / (width - 2 * (margin?.x ?? 0)), box.clientHeight / (height - 2 * (margin?.y ?? 0)));
+function scaleFor({ display, fills }: ScreenProps, box: HTMLElement): number {
+  const { width, height } = innerSize(display);
+  const fit = devicePixelRatio * Math.min(box.clientWidth / width, box.clientHeight / height);
   return fit < (fills ? 2 : 1) ? fit : Math.floor(fit);
 }
 
@@ -49,12 +53,8 @@ export function Screen(props: ScreenProps): JSX.Element {
         if (isFrozen?.()) return;
         const counter = display.update(instant);
         setSize(`${display.width} ${display.height}`);
-        if (
-          (display === drawn.display && counter === drawn.counter) ||
-          display.width !== width ||
-          display.height !== height
-        )
-          return;
+        const isResized = display.width !== width || display.height !== height;
+        if (isResized || (display === drawn.display && counter === drawn.counter)) return;
         drawn = { display, counter };
         surface.draw(display);
         // The border's colour fills the box, as it fills a television.

@@ -8,6 +8,7 @@ import type { KeyTarget } from "../machine/keyboard.ts";
 import type { LiveMachine } from "../machine/live-machine.ts";
 import { GameButtons, LiveConsole, LiveScreen, LiveTape, StatusBanner } from "../machine/live-parts.tsx";
 import { LiveWiring } from "../machine/live-wiring.tsx";
+import { innerSize } from "../machine/screen.tsx";
 import { currentId } from "../programs/bench.ts";
 import { openFiles } from "../programs/given-files.ts";
 import { OptionButtons } from "../programs/option-buttons.tsx";
@@ -126,9 +127,9 @@ export function Pane({ state, listening, enlarged, onEnlarge, targetsFor }: Pane
 }
 
 /** Panes share a row in proportion to what each needs for a whole scale of about the same height. */
-function widthWanted({ width, height, margin }: Display): number {
-  const scale = Math.max(1, Math.ceil(290 / (height - 2 * (margin?.y ?? 0))));
-  return Math.min(520, (width - 2 * (margin?.x ?? 0)) * scale) + 2;
+function widthWanted(display: Display): number {
+  const { width, height } = innerSize(display);
+  return Math.min(520, width * Math.max(1, Math.ceil(290 / height))) + 2;
 }
 
 function factsOf({ machine, program }: Emulator): string {

@@ -98,7 +98,7 @@ export function setAside(entry: Entry): void {
   const titled = (count: number): string => `${unedited.title} (earlier edits${count > 1 ? ` ${count}` : ""})`;
   let count = 1;
   while (all.some(({ title }) => title === titled(count))) count++;
-  const id = freeName(entry.id, (each) => all.some((other) => other.id === each));
+  const id = freeId(entry.id);
   const aside = openEntry({ id, path, overrides, files, run, source: "earlier", title: titled(count) });
   editsOf(aside).base.value = base.peek();
   editsOf(aside).change(typed.peek());
@@ -165,6 +165,12 @@ export function entryOf(kept: KeptProgram): Entry | undefined {
 
 export function keptPrograms(): KeptProgram[] {
   return storedPrograms().flatMap(({ kept }) => kept ?? []);
+}
+
+/** `name`, or one like it, that no program on the bench or in storage has for its id. */
+export function freeId(name: string): string {
+  const all = [...entries.peek(), ...keptPrograms()];
+  return freeName(name, (each) => all.some(({ id }) => id === each));
 }
 
 /** The served or shipped entry that has this id. */

@@ -1,11 +1,11 @@
-import { freeName, sameVersion, type Version } from "../../harness/edits/draft.ts";
+import { sameVersion, type Version } from "../../harness/edits/draft.ts";
 import type { KeptProgram } from "../../harness/formats/kept-program.ts";
 import { mainName, singleFileJob } from "../../harness/program/job.ts";
 import { backendOf } from "../../harness/program/machines.ts";
 import { shelves } from "../storage.ts";
 import { notify } from "../ui/notices.tsx";
 import { loadInBackground } from "./background-load.ts";
-import { addEntry, currentId, editsOf, entries, entryOf, keptPrograms, replaceEntry, setAside } from "./bench.ts";
+import { addEntry, currentId, editsOf, entries, entryOf, freeId, replaceEntry, setAside } from "./bench.ts";
 import { type Entry, isOwn, keyOf, openEntry } from "./entry.ts";
 import { storedPrograms } from "./keeper.ts";
 
@@ -51,12 +51,10 @@ export async function reopen(name: string, kept: KeptProgram): Promise<Entry | u
 
 /** Puts a new program on the bench: by default, the machine's template. */
 export function createProgram(machine: string, version?: Version): Entry {
-  const all = [...entries.peek(), ...keptPrograms()];
-  const free = (name: string): string => freeName(name, (each) => all.some(({ id }) => id === each));
   const { template, extensions } = backendOf(machine);
-  const { files, options, ...job } = version ?? singleFileJob(machine, free(`untitled${extensions[0]}`), template);
+  const { files, options, ...job } = version ?? singleFileJob(machine, freeId(`untitled${extensions[0]}`), template);
   const path = mainName(job);
-  const entry = openEntry({ id: free(path), path, files, overrides: { machine, options }, source: "created" });
+  const entry = openEntry({ id: freeId(path), path, files, overrides: { machine, options }, source: "created" });
   addEntry(entry);
   return entry;
 }

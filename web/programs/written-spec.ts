@@ -1,9 +1,8 @@
 // A spec that the page writes about a program. It is one of the user's programs once it is kept, so nothing discards it.
 import { baseName } from "../../cores/support/files.ts";
-import { freeName } from "../../harness/edits/draft.ts";
 import type { Job } from "../../harness/program/job.ts";
 import { type RecordedOrigin, recordedOrigin } from "../../harness/scenario/recorded-origin.ts";
-import { addOpened, entries, keptPrograms } from "./bench.ts";
+import { addOpened, freeId } from "./bench.ts";
 import { type Entry, openEntry } from "./entry.ts";
 import { filesBeside } from "./given-files.ts";
 import { SHIPPED_SPECS } from "./shipped.ts";
@@ -20,8 +19,7 @@ export class WrittenSpec {
 
   /** `kind` ends its name, as in snake-recording.yaml. */
   constructor(entry: Entry, job: Job, kind: string) {
-    const taken = [...entries.peek(), ...keptPrograms()].map(({ id }) => id);
-    this.name = freeName(`${writtenStem(entry, kind)}.yaml`, (each) => taken.includes(each));
+    this.name = freeId(`${writtenStem(entry, kind)}.yaml`);
     this.entry = entry;
     ({ head: this.head, beside: this.beside } = originOf(entry, job));
   }
