@@ -15,9 +15,8 @@ import type { PipelineSettings } from "./settings.ts";
 export interface Hazard {
   register: string;
   port: 0 | 1;
-  /** The producer's `id`, and its cycle in EX. */
+  /** The producer's `id`. */
   from: number;
-  fromExecute: number;
   /** The cycles in ID that this operand alone would cost. */
   stalls: number;
   /** Undefined where it waits for the register file. */
@@ -165,7 +164,6 @@ export class PipelineTrace implements Observer {
           register,
           port,
           from: this.slots.findLast((slot) => !slot.flushed && slot.execute === producer.execute)?.id ?? -1,
-          fromExecute: producer.execute,
           stalls: Math.max(0, pipeline.earliestExecute(decoded, producer) - decode - 1),
           path,
           cycle: path ? execute + decoded.needsAt : execute - 1,

@@ -45,7 +45,7 @@ function checksum(text: string): string {
 }
 
 export function toHex(bytes: ArrayLike<number>): string {
-  return Array.from(bytes, (byte) => hexDigits(byte, 2).toLowerCase()).join("");
+  return Array.from(bytes, (byte) => hexDigits(byte, 2)).join("");
 }
 
 export function fromHex(digits: string): Uint8Array {

@@ -1,4 +1,6 @@
-import type { LiveMachine, Move } from "../machine/live-machine.ts";
+import type { Moves, Pause, StepSize } from "../../harness/debug/moves.ts";
+import type { Slices } from "../../harness/slices.ts";
+import type { LiveMachine } from "../machine/live-machine.ts";
 import type { IconShape } from "../ui/icon.tsx";
 import { notify } from "../ui/notices.tsx";
 import type { Workspace } from "./workspace.ts";
@@ -41,11 +43,10 @@ export function focusScreen(): void {
   requestAnimationFrame(() => document.querySelector<HTMLElement>(".dbg-glass")?.focus({ preventScroll: true }));
 }
 
-function backwards(move: (workspace: Workspace) => Move): Command["run"] {
-  return (workspace) => {
-    const live = workspace.readyMachine;
+function backwards(move: (moves: Moves, size: StepSize) => Slices<Pause>): Command["run"] {
+  return ({ readyMachine: live, questions, stepSize }) => {
     // A held key would keep cancelling a move that takes longer than its repeat.
-    if (!live?.searching || workspace.questions.open.value) live?.travel(move(workspace));
+    if (!live?.searching || questions.open.value) live?.travel((moves) => move(moves, stepSize.value));
   };
 }
 
@@ -78,35 +79,27 @@ export const BACKWARDS: readonly Command[] = [
     label: "Run backwards",
     icon: { path: "M8 4L2.5 8 8 12zM14 4L8.5 8 14 12z" },
     keys: ["Shift+F5"],
-    run: backwards(() => (moves) => moves.reverseContinue()),
+    run: backwards((moves) => moves.reverseContinue()),
   },
   {
     label: "Back a frame",
     icon: { path: "M4 3.5v9M12.5 3.5L6.5 8l6 4.5z" },
     keys: ["Shift+F6"],
-    run: backwards(() => (moves) => moves.stepBackFrame()),
+    run: backwards((moves) => moves.stepBackFrame()),
   },
   {
     label: "Step back over",
     icon: { path: "M13.5 9a5.5 5 0 0 0-10.5-1.5M2.5 4v4h4M8 12v.5" },
     keys: ["Shift+F8"],
     needsCpu: true,
-    run: backwards(
-      ({ stepSize }) =>
-        (moves) =>
-          moves.stepBackOver(stepSize.value),
-    ),
+    run: backwards((moves, size) => moves.stepBackOver(size)),
   },
   {
     label: "Step back",
     short: "Back",
     icon: { path: "M13 8H3.5M7 4L3 8l4 4" },
     keys: ["F8"],
-    run: backwards(
-      ({ stepSize }) =>
-        (moves) =>
-          moves.stepBack(stepSize.value),
-    ),
+    run: backwards((moves, size) => moves.stepBack(size)),
   },
 ];
 

@@ -33,7 +33,7 @@ import { TimelineBar } from "./timeline-bar.tsx";
 import { Toolbar } from "./toolbar.tsx";
 import { VariablesPanel } from "./variables-panel.tsx";
 import { BreakpointsPanel, WatchPanel } from "./watch-panel.tsx";
-import { debuggedEntry, type Workspace, workspaceOf } from "./workspace.ts";
+import { hasWorkspace, type Workspace, workspaceOf } from "./workspace.ts";
 
 export function DebugView(): JSX.Element | null {
   const [workspace, setWorkspace] = useState<Workspace | undefined>(undefined);
@@ -56,7 +56,7 @@ function follow({ params }: Route, fresh: boolean, bench: readonly Entry[]): Wor
   const id = params.get("entry") ?? (last?.currentId === currentId.value ? last.id : currentId.value);
   const entry = findEntry(id);
   if (!entry) return undefined;
-  const first = !debuggedEntry(entry.id);
+  const first = !hasWorkspace(entry);
   const workspace = workspaceOf(entry);
   if (bench.includes(entry)) currentId.value = entry.id;
   last = { id: entry.id, currentId: currentId.value };

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { FileLine } from "../editor/editor-pane.tsx";
+import type { FileLine } from "../editor/props.ts";
 import { ConsolePanel } from "../machine/console-panel.tsx";
 import { LiveTape } from "../machine/live-parts.tsx";
 import { LiveWiring } from "../machine/live-wiring.tsx";

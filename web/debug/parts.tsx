@@ -2,7 +2,7 @@ import type { Signal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { attempt } from "../../harness/errors.ts";
 import { mainName } from "../../harness/program/job.ts";
-import type { FileLine } from "../editor/editor-pane.tsx";
+import type { FileLine } from "../editor/props.ts";
 import type { LiveMachine } from "../machine/live-machine.ts";
 import { type ChangeMarker, useChangeMarker } from "../panels/changes.ts";
 import { describeLine, type Format, formatsOffered } from "../panels/formats.ts";

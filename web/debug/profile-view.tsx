@@ -1,4 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
+import type { FileLine } from "../editor/props.ts";
 import { formatTime } from "../panels/formats.ts";
 import { LineLink, type PanelProps, Scroller, useChanges } from "./parts.tsx";
 
@@ -27,7 +28,7 @@ export function ProfileView({ workspace, live }: PanelProps): JSX.Element | null
       ))}
     </tr>
   );
-  const link = (text: string, line: { file: string; line: number } | undefined): ComponentChildren =>
+  const link = (text: string, line: FileLine | undefined): ComponentChildren =>
     line ? <LineLink workspace={workspace} place={line} title={text} text={text} /> : text;
   return (
     <>

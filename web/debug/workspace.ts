@@ -10,9 +10,9 @@ import { type Job, mainName } from "../../harness/program/job.ts";
 import type { ScenarioResult } from "../../harness/scenario/results.ts";
 import { ScenarioRunner } from "../../harness/scenario/runner.ts";
 import { scenarioNamed } from "../../harness/spec/spec.ts";
-import type { FileLine } from "../editor/editor-pane.tsx";
 import { LineFollower } from "../editor/line-follower.ts";
 import { lineMapper } from "../editor/line-mapping.ts";
+import type { FileLine } from "../editor/props.ts";
 import { LiveChecks } from "../machine/live-checks.ts";
 import { LiveMachine } from "../machine/live-machine.ts";
 import { PAGE } from "../machine/page.ts";
@@ -218,7 +218,6 @@ export function workspaceOf(entry: Entry): Workspace {
   return workspace;
 }
 
-/** The entry that was last debugged under an id, which need not be on the bench. */
-export function debuggedEntry(id: string): Entry | undefined {
-  return workspaces.get(id)?.entry.peek();
+export function hasWorkspace({ id }: Entry): boolean {
+  return workspaces.has(id);
 }

@@ -6,6 +6,7 @@ import { hex } from "../../cores/support/numerals.ts";
 import { SourceIndex } from "../../harness/program/source-index.ts";
 import { built, fileName } from "./built.ts";
 import type { Word } from "./dialect.ts";
+import type { FileLine } from "./props.ts";
 
 const SHOWN_FORMS = 10;
 
@@ -89,7 +90,7 @@ export function completeAssembly({ state, pos, explicit }: CompletionContext): C
 }
 
 /** Where the name at a position is defined: nearest first, since local labels repeat, and then in other files. */
-export function definitionAt(state: EditorState, position: number): { file: string; line: number } | undefined {
+export function definitionAt(state: EditorState, position: number): FileLine | undefined {
   const { dialect, program } = state.field(built);
   const wanted = wordAt(state, position)?.text;
   if (wanted === undefined) return undefined;

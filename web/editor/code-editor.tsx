@@ -2,7 +2,6 @@ import "./code-editor.css";
 import "./syntax.css";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { mainName } from "../../harness/program/job.ts";
 import { count } from "../panels/formats.ts";
 import { Button } from "../ui/button.tsx";
 import { Prose } from "../ui/prose.tsx";
@@ -14,12 +13,12 @@ const COMPILED_ADVICE = "Read-only. Change and build it with your own tools.";
 
 /** One file. It is as tall as its text, or fills its parent if that has a height. Props: see props.ts. */
 export function CodeEditor(props: CodeEditorProps): JSX.Element {
-  const { job, name = mainName(job), memory } = props;
+  const { job, name, memory } = props;
   const parent = useRef<HTMLDivElement>(null);
   const live = useRef<Editor>(undefined);
   const [editor, setEditor] = useState<Editor>();
   useLayoutEffect(() => {
-    const created = new Editor(parent.current as HTMLElement, name, props);
+    const created = new Editor(parent.current as HTMLElement, props);
     live.current = created;
     setEditor(created);
     return () => created.close();

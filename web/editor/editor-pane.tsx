@@ -12,32 +12,26 @@ import { Button } from "../ui/button.tsx";
 import { CodeEditor } from "./code-editor.tsx";
 import { FileCommands, saveFile } from "./file-commands.tsx";
 import { lineMapper } from "./line-mapping.ts";
-import type { EditorMemory } from "./props.ts";
+import type { EditorMemory, FileLine } from "./props.ts";
 
-/** As in the source map: a file of the program, and a line counted from 1. */
-export interface FileLine {
-  file: string;
-  line: number;
-}
-
-export interface EditorPaneProps {
+interface EditorPaneProps {
   edits: Edits;
   /** The line that runs next, in the program as built. When it changes, it is brought into view, whatever its file. */
   currentLine?: FileLine;
   faultLine?: FileLine;
   /** By the lines of the text as typed. */
-  breakpoints?: readonly FileLine[];
+  breakpoints: readonly FileLine[];
   /** A click in the margin, or F9. */
   onToggleBreakpoint?(place: FileLine): void;
   /** Each change of a file's text, for a `LineFollower`. */
-  onEdit?(file: string, edit: Transaction): void;
+  onEdit(file: string, edit: Transaction): void;
   /** Counts by file and line of the program as built, shown as bars in the margin. */
   profile?: ReadonlyMap<string, ReadonlyMap<number, number>>;
-  onCursor?(place: FileLine): void;
+  onCursor(place: FileLine): void;
   /** Each new object shows that file, with the cursor on that line of the program as built. */
   reveal?: FileLine;
-  /** Ctrl+Enter and the Build button. Default: `edits.apply()`. */
-  onBuild?(): void;
+  /** Ctrl+Enter and the Build button. */
+  onBuild(): void;
   /** Another tool built the program, so its files are shown but cannot be typed in. */
   compiled?: boolean;
   /** The files that get a tab. Default: all. */
@@ -58,7 +52,7 @@ function memoryOf(edits: Edits, name: string): EditorMemory {
 
 /** A program's files, with their tabs and commands. It fills its parent, which must have a height. */
 export function EditorPane(props: EditorPaneProps): JSX.Element {
-  const { edits, currentLine, faultLine, onToggleBreakpoint, onBuild = () => edits.apply() } = props;
+  const { edits, currentLine, faultLine, onToggleBreakpoint, onBuild } = props;
   const [job, name, entry] = [edits.typed.value, edits.current.value, edits.entry.value];
   const refusal = shelves.programs.refusal(keeperOf(entry).name);
   const root = useRef<HTMLDivElement>(null);
@@ -164,13 +158,13 @@ export function EditorPane(props: EditorPaneProps): JSX.Element {
             compiled={props.compiled}
             currentLine={lineHere(currentLine)}
             faultLine={lineHere(faultLine)}
-            breakpoints={props.breakpoints?.filter(({ file }) => file === name).map(({ line }) => line)}
+            breakpoints={props.breakpoints.filter(({ file }) => file === name).map(({ line }) => line)}
             onToggleBreakpoint={onToggleBreakpoint && ((line) => onToggleBreakpoint({ file: name, line }))}
-            onEdit={(edit) => props.onEdit?.(name, edit)}
+            onEdit={(edit) => props.onEdit(name, edit)}
             profile={profile}
-            onCursor={(line) => props.onCursor?.({ file: name, line })}
+            onCursor={(line) => props.onCursor({ file: name, line })}
             reveal={reveal?.file === name ? reveal : undefined}
-            onLeave={(file, line) => visit({ file, line })}
+            onLeave={visit}
             onRun={() => onBuild()}
           />
         )}

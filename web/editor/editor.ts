@@ -36,7 +36,7 @@ import {
   profileMarks,
   programEffects,
 } from "./margins.ts";
-import type { CodeEditorProps } from "./props.ts";
+import type { CodeEditorProps, FileLine } from "./props.ts";
 import { tints } from "./tints.ts";
 
 const CHECK_DELAY_MS = 300;
@@ -60,8 +60,8 @@ export class Editor {
   private checking = new AbortController();
   private closed = false;
 
-  constructor(parent: HTMLElement, name: string, props: CodeEditorProps) {
-    const { memory, text } = props;
+  constructor(parent: HTMLElement, props: CodeEditorProps) {
+    const { job, name, memory, text } = props;
     this.name = name;
     this.props = props;
     this.text = memory?.state?.doc ?? text;
@@ -71,7 +71,7 @@ export class Editor {
       : EditorState.create({ doc: text, extensions });
     this.view = new EditorView({ state, parent, scrollTo: memory?.scroll });
     void this.useDialect();
-    this.update(props, { job: props.job, text });
+    this.update(props, { job, name, text });
     this.check();
     if (memory?.focused) this.view.focus();
   }
@@ -99,7 +99,6 @@ export class Editor {
     const effects = [];
     const layout = (each: CodeEditorProps): unknown => [
       each.listing,
-      each.readOnly,
       each.compiled,
       each.label,
       each.profile !== undefined,
@@ -126,8 +125,8 @@ export class Editor {
   }
 
   /** The user asked for it, so the editor takes the focus. */
-  visit({ file, line, column }: { file: string; line: number; column?: number }): void {
-    if (file !== this.name) this.props.onLeave?.(file, line);
+  visit({ file, line, column }: FileLine & { column?: number }): void {
+    if (file !== this.name) this.props.onLeave?.({ file, line });
     else {
       this.goTo(line, column);
       this.view.focus();
@@ -190,14 +189,7 @@ export class Editor {
   }
 
   private settingsFromProps(): Extension {
-    const {
-      listing,
-      compiled = false,
-      readOnly = compiled,
-      label = `Source of ${this.name}`,
-      profile,
-      onToggleBreakpoint,
-    } = this.props;
+    const { listing, compiled = false, label = `Source of ${this.name}`, profile, onToggleBreakpoint } = this.props;
     const toggle = (_: EditorView, { from }: { from: number }): boolean => this.toggle(from);
     return [
       onToggleBreakpoint ? breakpointMargin(toggle) : [],
@@ -205,7 +197,7 @@ export class Editor {
       profile ? profileMargin : [],
       listing ? listingMargin : [],
       compiled ? tints : [],
-      EditorState.readOnly.of(readOnly),
+      EditorState.readOnly.of(compiled),
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
     ];
   }

@@ -18,12 +18,13 @@ import { LabelDialog } from "./label-dialog.tsx";
 import { Menu, type MenuItem } from "./menu.tsx";
 import { NewDialog, showEntry } from "./new-dialog.tsx";
 import { OptionsDialog } from "./options-dialog.tsx";
+import type { FileLine } from "./props.ts";
 
 interface FileCommandsProps {
   edits: Edits;
   /** Whether the margin shows addresses and machine code. */
   listing: Signal<boolean>;
-  onVisit(place: { file: string; line: number }): void;
+  onVisit(place: FileLine): void;
 }
 
 const LABELS = { path: "M2.5 3.5h5M5.5 6.5h8M2.5 9.5h5M5.5 12.5h8" };

@@ -1,14 +1,10 @@
 import type { StateEffect, Transaction } from "@codemirror/state";
 import type { Job } from "../../harness/program/job.ts";
 
-/** Lines count from 1. Marks follow their lines through typing. */
-export interface LineMarks {
-  /** The line that runs next. It is scrolled into view when it changes. */
-  currentLine?: number;
-  faultLine?: number;
-  breakpoints?: readonly number[];
-  /** Counts by line, shown as bars in the margin. */
-  profile?: ReadonlyMap<number, number>;
+/** As in the source map: a file of the program, and a line counted from 1. */
+export interface FileLine {
+  file: string;
+  line: number;
 }
 
 export interface EditorMemory {
@@ -17,7 +13,8 @@ export interface EditorMemory {
   focused?: boolean;
 }
 
-export interface CodeEditorProps extends LineMarks {
+/** Lines count from 1. Marks follow their lines through typing. */
+export interface CodeEditorProps {
   /**
    * The program that the text is part of, with the text as typed. It is built in the background a moment after its
    * files or options change, so its `files` must stay the same object until they do.
@@ -26,11 +23,16 @@ export interface CodeEditorProps extends LineMarks {
   /** The editor takes it over whenever it differs from what the editor last reported. */
   text: string;
   onChange?(text: string): void;
-  /** Of the text's file in the job. Default: the main file. */
-  name?: string;
+  /** Of the text's file in the job. */
+  name: string;
+  /** The line that runs next. It is scrolled into view when it changes. */
+  currentLine?: number;
+  faultLine?: number;
+  breakpoints?: readonly number[];
+  /** Counts by line, shown as bars in the margin. */
+  profile?: ReadonlyMap<number, number>;
   /** Shows addresses and machine code in the margin. */
   listing?: boolean;
-  readOnly?: boolean;
   /** Another tool builds it. It is read-only, and the lines that became instructions are coloured. */
   compiled?: boolean;
   /** For screen readers. Default: "Source of NAME". */
@@ -45,7 +47,7 @@ export interface CodeEditorProps extends LineMarks {
   /** Each new object puts the cursor on that line and scrolls to it. */
   reveal?: { line: number };
   /** A label or an error that the user wants to see is in another file. */
-  onLeave?(file: string, line: number): void;
+  onLeave?(place: FileLine): void;
   /** Where the undo history, the selection, the scrolling and the focus are kept for the next editor of this file. */
   memory?: EditorMemory;
 }
