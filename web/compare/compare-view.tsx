@@ -50,7 +50,7 @@ export function CompareView(): JSX.Element {
   // A link to the same comparison may name another place in it.
   const shown = useMemo(() => ({}), [choice, route.value]);
   return (
-    <div class="compare" {...dropTarget(showOwn)}>
+    <div class="compare rows" {...dropTarget(showOwn)}>
       <Picker choices={choices} current={wanted === CPUS ? CPUS : choice.name} />
       {wanted !== null && wanted !== CPUS && wanted !== choice.name && (
         <p class="problem">There is no comparison called “{wanted}” in this browser, so this is another one.</p>

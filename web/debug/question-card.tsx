@@ -66,7 +66,7 @@ function Card(props: CardProps): JSX.Element {
   return (
     <div
       ref={card}
-      class="panel dbg-card"
+      class="panel dbg-card rows"
       role="dialog"
       aria-label={pixel ? "Who drew this?" : "Who wrote this?"}
       tabIndex={-1}

@@ -19,7 +19,7 @@ interface FormDialogProps {
 export function FormDialog({ title, action, problem, onSubmit, onClose, children }: FormDialogProps): JSX.Element {
   return (
     <Dialog title={title} onClose={onClose}>
-      <form class="editor-form" method="dialog" onSubmit={onSubmit}>
+      <form class="editor-form rows" method="dialog" onSubmit={onSubmit}>
         {children}
         <div class="editor-actions">
           <p class="bad spacer" role="status">

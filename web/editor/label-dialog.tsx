@@ -36,7 +36,7 @@ export function LabelDialog({ edits, onPick, onClose }: LabelProps): JSX.Element
     .slice(0, SHOWN_LABELS);
   return (
     <Dialog title="Go to label" onClose={onClose}>
-      <form class="editor-form" method="dialog">
+      <form class="editor-form rows" method="dialog">
         <input
           type="text"
           aria-label="Part of its name"

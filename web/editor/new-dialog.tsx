@@ -11,7 +11,7 @@ export function showEntry(id: string): void {
 export function NewDialog({ onClose }: { onClose(): void }): JSX.Element {
   return (
     <Dialog title="New program" onClose={onClose}>
-      <form class="editor-form editor-list" method="dialog">
+      <form class="editor-form editor-list rows" method="dialog">
         {BACKENDS.map(({ id, title, extensions }) => (
           <button key={id} type="submit" onClick={() => showEntry(createProgram(id).id)}>
             {title}

@@ -15,7 +15,7 @@ export function CoveragePanel({ hunt }: { hunt: Hunt }): JSX.Element | null {
   const line = `M0 ${total}${steps}H${seconds}`;
   const unreached = coverage.filter(({ missed }) => missed.length > 0);
   return (
-    <section class="panel">
+    <section class="panel rows">
       <div class="toolbar">
         <h2 class="spacer">Lines that have run</h2>
         <span class={reached === total ? "good" : undefined}>

@@ -46,8 +46,8 @@ function Explore({ entry }: { entry: Entry }): JSX.Element {
     <SpecPage class="explore" entry={entry} verb="Explore" doing="Exploring">
       {spec ? (
         <div class="explore-body">
-          <div class="explore-side">
-            <section class="panel" aria-label="The search">
+          <div class="explore-side rows">
+            <section class="panel rows" aria-label="The search">
               <WishForm entry={entry} spec={spec} hunt={hunt} />
               <ProgressPanel hunt={hunt} />
             </section>
@@ -93,7 +93,7 @@ function WishForm({ entry, spec, hunt }: { entry: Entry; spec: Spec; hunt: Hunt 
   const isGoal = wish.aim === "goal";
   return (
     <form class="wish" onSubmit={submit}>
-      <label>
+      <label class="rows">
         <span class="quiet">Look for</span>
         <Select
           value={wish.aim}
@@ -109,7 +109,7 @@ function WishForm({ entry, spec, hunt }: { entry: Entry; spec: Spec; hunt: Hunt 
         class="primary"
       />
       {needsText(wish) && (
-        <label class="wish-text">
+        <label class="wish-text rows">
           <span class="quiet">
             {isGoal ? "The goal, written like an expect step of a spec" : "The expression to maximise"}
           </span>

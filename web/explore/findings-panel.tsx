@@ -19,7 +19,7 @@ export function FindingsPanel({ entry, hunt }: { entry: Entry; hunt: Hunt | unde
   return (
     <>
       {found && findings.length > 0 && (
-        <section class="panel" aria-label="Findings">
+        <section class="panel rows" aria-label="Findings">
           {findings.map((finding) => (
             <FindingCard key={finding} finding={finding} found={found} />
           ))}
@@ -27,7 +27,7 @@ export function FindingsPanel({ entry, hunt }: { entry: Entry; hunt: Hunt | unde
         </section>
       )}
       {earlier.length > 0 && (
-        <section class="panel">
+        <section class="panel rows">
           <h2>Kept from earlier searches</h2>
           <ul>
             {earlier.map(({ id, opened }) => (

@@ -23,7 +23,7 @@ export function GradeView(): JSX.Element {
   const count = chosenClass.value?.size ?? 0;
   const shipped = Array.from(SHIPPED_SPECS, ([name, path]) => [path, name] as const);
   return (
-    <div class="grade" {...dropTarget(takeFiles)}>
+    <div class="grade rows" {...dropTarget(takeFiles)}>
       <h2>Grade a class</h2>
       <p class="quiet">
         Drop a spec and the class's zip here. Nothing is uploaded. The marks are not kept after a reload, so save the

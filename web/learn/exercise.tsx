@@ -79,7 +79,7 @@ export function ExerciseCard({
     return passes === scenarios.length ? "Solved." : `${passes} of ${scenarios.length} pass.`;
   };
   return (
-    <div class="exercise">
+    <div class="exercise panel rows">
       <div class="toolbar">
         <Button shape="tick" label="Check" class="primary" onClick={check} />
         {explore && <Button label="Explore it" onClick={() => openInExplore(spec, text, host)} />}

@@ -76,11 +76,11 @@ export function LessonMachine({ program, label }: MachineProps): JSX.Element {
   );
   const problem = live.error.value ?? (emulator?.fault && models.finished ? explainFault(emulator) : undefined);
   return (
-    <section class="lesson-machine panel" aria-label={label}>
+    <section class="lesson-machine panel rows" aria-label={label}>
       <Transport program={program} version={version} />
       {modelled ? (
         <ModelPanel live={live} models={models}>
-          <div class="beside-model">
+          <div class="beside-model rows">
             {source}
             {registerList}
           </div>
@@ -88,7 +88,7 @@ export function LessonMachine({ program, label }: MachineProps): JSX.Element {
       ) : (
         <div class="source-and-state">
           {source}
-          <div class="state">
+          <div class="state rows">
             {screen}
             {emulator && isCompiled(emulator) && <LineInstructions emulator={emulator} version={version} />}
             {registerList}
@@ -115,7 +115,7 @@ export function LessonMachine({ program, label }: MachineProps): JSX.Element {
         </section>
       )}
       {modelled && (
-        <div class="state after-model">
+        <div class="state after-model rows">
           {screen}
           {others}
         </div>

@@ -50,8 +50,8 @@ function LessonPart({ lesson, part, index, progress }: PartProps): JSX.Element {
     );
   const split = machine ? blocks.indexOf(machine) : blocks.length;
   return (
-    <div class="lesson-part">
-      <div class="reading">
+    <div class="lesson-part rows">
+      <div class="reading rows">
         {index === 0 && <h2>{lesson.title}</h2>}
         {texts(blocks.slice(0, split))}
       </div>
@@ -61,7 +61,7 @@ function LessonPart({ lesson, part, index, progress }: PartProps): JSX.Element {
           label={machine?.exercise ? `Exercise, part ${index + 1}` : `Machine, part ${index + 1}`}
         />
       )}
-      <div class="reading">
+      <div class="reading rows">
         {program && machine?.exercise && (
           <ExerciseCard
             spec={machine.spec}

@@ -13,5 +13,5 @@ export function Markdown({ text, inline }: { text: string; inline?: boolean }): 
     () => ({ __html: inline ? renderer.renderInline(text) : renderer.render(text) }),
     [text, inline],
   );
-  return inline ? <span dangerouslySetInnerHTML={html} /> : <div class="prose" dangerouslySetInnerHTML={html} />;
+  return inline ? <span dangerouslySetInnerHTML={html} /> : <div class="prose rows" dangerouslySetInnerHTML={html} />;
 }

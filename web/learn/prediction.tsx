@@ -14,7 +14,7 @@ export function PredictionCard({ prediction, progress }: { prediction: Predictio
     setChosen(value);
   };
   return (
-    <fieldset class="prediction">
+    <fieldset class="prediction panel rows">
       <legend>Predict</legend>
       <p>
         <Markdown text={question} inline />

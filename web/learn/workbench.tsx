@@ -65,7 +65,7 @@ export function Workbench(): JSX.Element {
     location.hash = linkTo("learn", { page: "workbench", entry: offer.id, model, ...changed });
   };
   return (
-    <div class="workbench">
+    <div class="workbench rows">
       <div class="toolbar">
         <h2 class="spacer">Inside the processor</h2>
         <Choice

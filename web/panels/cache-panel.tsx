@@ -32,7 +32,7 @@ export function CachePanel({ emulator, cache, onChange, children }: CacheProps):
   const latest = recent.at(-1);
   const units = emulator.cpu.architecture.unitBits === 8 ? "bytes" : "words";
   return (
-    <div class="inside">
+    <div class="inside rows">
       <CacheSettingsBar settings={cache.settings} units={units} onChange={onChange} />
       <div class="inside-pair">
         {children}

@@ -17,7 +17,7 @@ export function NextInstruction({ emulator, children }: ReadoutProps & { childre
   const { text, summary, fields } = instructionAt(emulator, address);
   const sentence = fault ? summary : cpu.explain();
   return (
-    <div class="next-instruction">
+    <div class="next-instruction rows">
       <header>
         <code class="quiet">{formatAddress(address, emulator)}</code>
         <code class="mnemonic" title={summary}>

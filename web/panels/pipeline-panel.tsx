@@ -37,7 +37,7 @@ export function PipelinePanel({ emulator, trace, cycle, ended, onChange, childre
   const change = (changed: Partial<PipelineSettings>): void => onChange({ ...settings, ...changed });
   const entries = [...new Set([1, 2, 4, 16, 64, 1024, settings.predictorEntries])].sort((a, b) => a - b);
   return (
-    <div class="inside">
+    <div class="inside rows">
       <div class="toolbar pipeline-settings">
         <label class="check">
           <input

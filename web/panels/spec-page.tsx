@@ -53,7 +53,7 @@ export function SpecPage({ entry, verb, doing, filter, tools, children, ...rest 
   };
   useOpenedFiles(open);
   return (
-    <div class={`spec-page ${rest.class}`} {...dropTarget(open)}>
+    <div class={`spec-page rows ${rest.class}`} {...dropTarget(open)}>
       <div class="toolbar">
         <SpecPicker entry={entry} />
         {filter}

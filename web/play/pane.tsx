@@ -100,7 +100,7 @@ export function Pane({ state, listening, enlarged, onEnlarge, targetsFor }: Pane
           </>
         )}
       </div>
-      <div class="under">
+      <div class="under rows">
         {emulator && <KeyPad controls={live.controls} targetsFor={targetsFor} />}
         {emulator && (entry.files.size > 0 || live.controls.length === 0) && (
           <TouchKeys live={live} targetsFor={targetsFor} />

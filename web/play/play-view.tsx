@@ -72,7 +72,7 @@ export function PlayView(): JSX.Element {
   ];
   const enlarged = all.find(({ entry }) => entry.id === enlargedId.value);
   return (
-    <div class="play">
+    <div class="play rows">
       <div class="toolbar">
         <p class="quiet spacer">
           Click a screen to give it the keyboard. Drop or paste your own program on one to run it there.

@@ -35,7 +35,7 @@ export function FetchOffer({ file, onFetched, children }: FetchOfferProps): JSX.
     }
   };
   return (
-    <div class="fetch-offer">
+    <div class="fetch-offer rows">
       <p>
         Your browser will fetch <b>{fileNameAt(file.address)}</b> from <b>{url.host}</b>
         {file.sha256 !== undefined && ", check its SHA-256 hash,"} and keep it under Your programs.

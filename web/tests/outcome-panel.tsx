@@ -18,7 +18,7 @@ interface OutcomeProps {
 export function OutcomePanel({ entry, scenario, outcome: { name, failure, picture, ms } }: OutcomeProps): JSX.Element {
   const [isBlank, time] = [picture && isBlack(picture), `${(ms / 1000).toFixed(2)} s`];
   return (
-    <section class="outcome panel" aria-label="The chosen scenario">
+    <section class="outcome panel rows" aria-label="The chosen scenario">
       <div class="toolbar">
         <h2 class="spacer">{name}</h2>
         <a class={failure ? "button primary" : "button"} href={linkTo("debug", { entry: entry.id, scenario: name })}>
@@ -27,7 +27,7 @@ export function OutcomePanel({ entry, scenario, outcome: { name, failure, pictur
         </a>
       </div>
       {failure && (
-        <div class="problem">
+        <div class="problem rows">
           <FailureView failure={failure}>
             {failure.guest.length > 0 && <pre>{explainGuestLines(failure.guest, "").join("\n")}</pre>}
           </FailureView>
