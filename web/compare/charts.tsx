@@ -135,7 +135,7 @@ function Mix({ contenders }: { contenders: readonly Measurement[] }): JSX.Elemen
       })}
       <ul>
         {used.map((category) => (
-          <li key={category} style={`--tint: var(--${category})`}>
+          <li key={category} class="swatch" style={`--tint: var(--${category})`}>
             {category}
           </li>
         ))}

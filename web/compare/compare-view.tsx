@@ -188,7 +188,7 @@ function Caveats({ report, file }: { report: Report; file: Comparison["file"] })
       {file && (
         <details>
           <summary>The file behind this comparison. Write one like it, and drop it here with your programs.</summary>
-          <pre>{file.text}</pre>
+          <pre class="wrapped">{file.text}</pre>
         </details>
       )}
     </section>

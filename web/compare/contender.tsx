@@ -7,7 +7,7 @@ export function tintOf(index: number): string {
 
 export function ContenderName({ index, children }: { index: number; children: ComponentChildren }): JSX.Element {
   return (
-    <strong class="compare-name" style={tintOf(index)}>
+    <strong class="compare-name swatch" style={tintOf(index)}>
       {children}
     </strong>
   );

@@ -54,7 +54,7 @@ function Differences({ comparison: { contenders }, first, placeName }: Differenc
           {describeDivergence(shown)}.
         </p>
         {first.kind !== "none" && (
-          <div class="compare-transport">
+          <div class="compare-transport buttons">
             {button("Previous difference", skipped - 1, skipped > 0)}
             {button("Next difference", skipped + 1, kind !== "none")}
           </div>

@@ -84,7 +84,7 @@ export function GamePanel({ comparison }: { comparison: Comparison }): JSX.Eleme
               ? "Your keys go to every machine."
               : `This is a recording.${controls.length > 0 ? " Press an arrow to take over." : ""}`)}
         </p>
-        <div class="compare-transport">
+        <div class="compare-transport buttons">
           <span class="quiet compare-moves">Move {showCount(live.moves.value)}</span>
           <IconButton
             shape={paused ? "play" : "pause"}

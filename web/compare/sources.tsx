@@ -40,7 +40,7 @@ export function Sources({ comparison }: { comparison: Comparison }): JSX.Element
       <div class="toolbar">
         <h3>Step through them together</h3>
         <p class="quiet spacer">{hasMarks && "A dot is a mark: the same point of the work in each program."}</p>
-        <div class="compare-transport">
+        <div class="compare-transport buttons">
           {hasMarks && button("mark", "Next mark", true)}
           {button("instruction", "One instruction", !hasMarks)}
           {!comparison.moves && button("end", "To the end")}
@@ -85,7 +85,7 @@ function Column({ position, index }: { position: Position; index: number }): JSX
     <div class="compare-source" style={tintOf(index)}>
       <div class="toolbar">
         <ContenderName index={index}>{contender.name}</ContenderName>
-        <span class="spacer compare-place">{place}</span>
+        <span class="spacer compare-place clipped">{place}</span>
         <IconButton
           shape="debug"
           label={`Open ${contender.name} in Debug, at this point`}
@@ -93,7 +93,7 @@ function Column({ position, index }: { position: Position; index: number }): JSX
         />
       </div>
       <Listing position={position} />
-      <code class="compare-next" title="What the next instruction will do">
+      <code class="compare-next clipped" title="What the next instruction will do">
         {ended ? "" : emulator.cpu.explain()}
       </code>
       <Facts

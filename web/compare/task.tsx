@@ -18,7 +18,7 @@ export function Task({ contender: { setup, result } }: { contender: Contender })
           {title}
         </span>,
         ...facts.map((fact) => (
-          <code key={`${title} ${fact}`} title={fact}>
+          <code key={`${title} ${fact}`} class="clipped" title={fact}>
             {fact}
           </code>
         )),

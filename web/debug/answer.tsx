@@ -49,7 +49,7 @@ export function Answer({
         {line && <LineLink workspace={workspace} place={line} />}
         {machine.cpu && address === undefined && "a key, an edit or the test"}
       </p>
-      {code && <code>{code.trim()}</code>}
+      {code && <code class="clipped">{code.trim()}</code>}
       {callers.slice(0, SHOWN_CALLERS).map((caller, level) => (
         <p key={level} class="quiet">
           called from <LineLink workspace={workspace} place={caller} />

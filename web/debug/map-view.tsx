@@ -69,7 +69,7 @@ export function MapView({ workspace, live }: PanelProps): JSX.Element {
     <>
       <div ref={box} class="dbg-map">
         {labels.map(({ top, text }) => (
-          <span key={top} class="quiet" style={{ top: `${top}px` }}>
+          <span key={top} class="quiet clipped" style={{ top: `${top}px` }}>
             {text}
           </span>
         ))}

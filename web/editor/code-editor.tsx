@@ -54,7 +54,7 @@ function Status({ editor, name, advice }: { editor: Editor; name: string; advice
         </p>
       ) : (
         <p>
-          <code>{help?.forms.join("  ·  ")}</code>
+          <code class="clipped">{help?.forms.join("  ·  ")}</code>
           <span class="quiet">
             <Prose text={help?.summary ?? advice} />
           </span>

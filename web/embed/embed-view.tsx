@@ -85,7 +85,7 @@ export function EmbedView(): JSX.Element {
       {live.hasRun && live.controls.length === 0 && <TouchKeys live={live} targetsFor={targetsFor} />}
       <div class="embed-bar">
         <GameButtons live={live} onReset={() => start(true)} />
-        <h1>{title}</h1>
+        <h1 class="clipped">{title}</h1>
         <a href={link} target="_blank" rel="noopener">
           Open in Retrobench
         </a>

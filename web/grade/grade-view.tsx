@@ -122,7 +122,7 @@ function Row({ graded, grade }: { graded: Graded; grade: Grade }): JSX.Element {
         </strong>
         <span class="quiet">{remarkOf(grade, (task) => `${task.name} ${task.points}/${task.outOf}`)}</span>
       </summary>
-      {unrun !== undefined && <pre>{unrun}</pre>}
+      {unrun !== undefined && <pre class="wrapped">{unrun}</pre>}
       {file !== undefined && <Button label={`Open ${file} in Debug`} onClick={() => debug(graded, grade)} />}
       {scenarios.map(
         ({ name, explanation }, index) =>

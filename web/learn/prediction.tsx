@@ -19,7 +19,7 @@ export function PredictionCard({ prediction, progress }: { prediction: Predictio
       <p>
         <Markdown text={question} inline />
       </p>
-      <div class="choices">
+      <div class="choices buttons">
         {choices.map(({ say, value }) => (
           <Button key={value} label={say} aria-pressed={value === chosen} onClick={() => choose(value)} />
         ))}

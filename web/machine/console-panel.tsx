@@ -30,7 +30,7 @@ export function ConsolePanel({ console, waiting, onInput }: ConsoleProps): JSX.E
   return (
     <form class="console" onSubmit={submit}>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard */}
-      <pre ref={output} role="log" aria-label="Console output" tabIndex={0}>
+      <pre ref={output} class="wrapped" role="log" aria-label="Console output" tabIndex={0}>
         {passages.map(({ kind, text }, index) => (
           <span key={index} class={kind} title={kind === "unread" ? "The program has not read this yet" : undefined}>
             {text}

@@ -23,7 +23,7 @@ export function TapePanel({ live }: { live: LiveMachine }): JSX.Element {
   const first = Math.max(0, Math.min(position - MOST_ROWS / 2, blocks.length - MOST_ROWS));
   return (
     <fieldset class="tape" aria-label="Tape">
-      <div class="tape-buttons">
+      <div class="tape-buttons buttons">
         <IconButton shape={REWIND} label="Rewind the tape" onClick={() => live.tape("rewind")} />
         <IconButton
           shape="play"

@@ -43,7 +43,7 @@ function MismatchView({ mismatch }: { mismatch: Mismatch }): JSX.Element {
             text !== undefined && (
               <figure key={caption}>
                 <figcaption class="quiet">{caption}</figcaption>
-                <pre>{difference === undefined ? text : marked(text, difference)}</pre>
+                <pre class="wrapped">{difference === undefined ? text : marked(text, difference)}</pre>
               </figure>
             ),
         )}

@@ -25,8 +25,8 @@ export function DormantPane({ id, title }: Pick<Entry, "id" | "title">): JSX.Ele
     <section class="pane dormant panel" aria-label={title} {...dropTarget(runFiles)}>
       <header>
         <div>
-          <h2>{title}</h2>
-          <p class="quiet">It loads when you switch it on.</p>
+          <h2 class="clipped">{title}</h2>
+          <p class="quiet clipped">It loads when you switch it on.</p>
         </div>
         <Button shape="play" label="Switch on" onClick={switchOn} />
       </header>

@@ -32,7 +32,7 @@ export function PaneProblem({ entry, message }: { entry: Entry; message: string 
         </>
       ) : (
         <>
-          <pre>{message}</pre>
+          <pre class="wrapped">{message}</pre>
           <OptionButtons entry={entry} text={message} />
         </>
       )}

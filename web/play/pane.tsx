@@ -82,8 +82,10 @@ export function Pane({ state, listening, enlarged, onEnlarge, targetsFor }: Pane
     >
       <header>
         <div>
-          <h2 title={entry.spec?.description}>{entry.title}</h2>
-          <p class="quiet">{emulator ? factsOf(emulator) : "\u00a0"}</p>
+          <h2 class="clipped" title={entry.spec?.description}>
+            {entry.title}
+          </h2>
+          <p class="quiet clipped">{emulator ? factsOf(emulator) : "\u00a0"}</p>
         </div>
         {enlarged !== undefined && (
           <IconButton shape="enlarge" label="Enlarge" pressed={enlarged} onClick={onEnlarge} />

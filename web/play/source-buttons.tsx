@@ -26,7 +26,7 @@ export function SourceButtons({ entry }: { entry: Entry }): JSX.Element {
   const { original: replaced, overrides, files } = entry;
   const game = gameOf(entry);
   return (
-    <div class="source-buttons">
+    <div class="source-buttons buttons">
       {replaced && <Button label={`Back to ${replaced.title}`} onClick={() => replaceEntry(replaced)} />}
       {game && !isOriginal(entry) && (
         <Button

@@ -50,7 +50,7 @@ function Row({ item, onClose }: { item: KeptItem; onClose(): void }): JSX.Elemen
         <span class="quiet">{about}</span>
         {refusal && <span class="bad">Not kept. {refusal}</span>}
       </p>
-      <div>
+      <div class="buttons">
         {merge && (
           <Button
             label="Merge"
