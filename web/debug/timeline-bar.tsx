@@ -95,18 +95,12 @@ function Status({ workspace, live }: PanelProps): JSX.Element {
   const say = (tone: string, text: string, more?: JSX.Element | false): JSX.Element => (
     <>
       <i class={`dbg-lamp ${tone}`} />
-      <span class="clipped" title={text}>
-        {text}
-      </span>
+      <span title={text}>{text}</span>
       {more}
     </>
   );
   if (live.searching) {
-    const progress = (
-      <span class="clipped" aria-hidden="true">
-        {formatTime(live.searchedTo.value ?? emulator.cycles, emulator)}
-      </span>
-    );
+    const progress = <span aria-hidden="true">{formatTime(live.searchedTo.value ?? emulator.cycles, emulator)}</span>;
     return say("busy", "Searching the run…", progress);
   }
   if (emulator.status === "input") return say("busy", "Waiting for input");
