@@ -21,11 +21,7 @@ export function Console({ workspace, live }: PanelProps): JSX.Element {
         <FileLink key={`${place.file}:${place.line}`} workspace={workspace} place={place} />
       ))}
     >
-      <ConsolePanel
-        console={emulator.machine.console}
-        waiting={emulator.status === "input"}
-        onInput={(line) => live.type(line)}
-      />
+      <ConsolePanel live={live} />
     </Panel>
   );
 }

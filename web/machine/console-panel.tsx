@@ -1,18 +1,22 @@
 import "./live.css";
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import type { GuestConsole } from "../../cores/guest-console.ts";
+import type { LiveMachine } from "./live-machine.ts";
 import { shownPassages } from "./transcript.ts";
 
-interface ConsoleProps {
-  console: GuestConsole | undefined;
-  /** The program waits for a line. */
-  waiting: boolean;
-  onInput(text: string): void;
+export interface ConsoleProps {
+  live: LiveMachine;
+  /** Waiting for input, it does not take the focus from another page. */
+  leavesFocus?: boolean;
+  /** Default: the text goes to the machine. */
+  onInput?(text: string): void;
 }
 
 /** The end of a guest's output with what was typed, and a line to type on. */
-export function ConsolePanel({ console, waiting, onInput }: ConsoleProps): JSX.Element {
+export function ConsolePanel({ live, leavesFocus, onInput = (text) => live.type(text) }: ConsoleProps): JSX.Element {
+  live.version.value;
+  const { console, status } = live.emulator.machine;
+  const waiting = status === "input" && (!leavesFocus || document.hasFocus());
   const output = useRef<HTMLPreElement>(null);
   const input = useRef<HTMLInputElement>(null);
   const passages = shownPassages(console);

@@ -5,7 +5,7 @@ import { explainLastingBlank } from "../../harness/emulator/blank-screen.ts";
 import { explainFault } from "../../harness/emulator/fault-report.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { useWork } from "../ui/use-work.ts";
-import { ConsolePanel } from "./console-panel.tsx";
+import { ConsolePanel, type ConsoleProps } from "./console-panel.tsx";
 import { focusConsoleBeside } from "./focus.ts";
 import { captureKeyboard } from "./keyboard.ts";
 import { type LiveMachine, PLAY } from "./live-machine.ts";
@@ -61,26 +61,18 @@ export function LiveScreen({ live, label, takesKeys, instant, onClick, ...rest }
   );
 }
 
-interface LiveConsoleProps extends LiveProps {
+interface LiveConsoleProps extends ConsoleProps {
   class: string;
   /** It is shown before the program has used it. */
   always?: boolean;
-  /** Waiting for input, it does not take the focus from another page. */
-  leavesFocus?: boolean;
-  onInput?(text: string): void;
 }
 
-export function LiveConsole({ live, always, leavesFocus, ...rest }: LiveConsoleProps): JSX.Element | null {
-  live.version.value;
-  const { machine, status } = live.emulator;
-  if (!always && !usesConsole(machine)) return null;
+export function LiveConsole({ always, class: box, ...props }: LiveConsoleProps): JSX.Element | null {
+  props.live.version.value;
+  if (!always && !usesConsole(props.live.emulator.machine)) return null;
   return (
-    <div class={rest.class}>
-      <ConsolePanel
-        console={machine.console}
-        waiting={status === "input" && (!leavesFocus || document.hasFocus())}
-        onInput={rest.onInput ?? ((line) => live.type(line))}
-      />
+    <div class={box}>
+      <ConsolePanel {...props} />
     </div>
   );
 }
