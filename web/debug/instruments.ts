@@ -4,7 +4,7 @@ import type { Moves } from "../../harness/debug/moves.ts";
 import type { Cost } from "../../harness/debug/past.ts";
 import { type Slices, workUntil } from "../../harness/slices.ts";
 import type { Companion, LiveMachine } from "../machine/live-machine.ts";
-import { type ModelKind, Models } from "../machine/models.ts";
+import { LiveModels, type ModelKind } from "../machine/live-models.ts";
 
 export type Instrument = "memory" | "map" | "profile" | ModelKind;
 
@@ -18,12 +18,12 @@ export class Instruments implements Companion {
   readonly chosen = signal<Instrument>("memory");
   /** Of the instructions before and after the place where the machine stands. */
   readonly costs = signal<{ last?: Cost; next?: Cost }>({});
-  readonly models: Models;
+  readonly models: LiveModels;
   private readonly live: LiveMachine;
 
   constructor(live: LiveMachine) {
     this.live = live;
-    this.models = new Models(live);
+    this.models = new LiveModels(live);
     live.companions.push(this);
   }
 

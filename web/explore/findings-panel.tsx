@@ -1,14 +1,14 @@
 import type { JSX } from "preact";
 import { listOf } from "../../cores/support/suggest.ts";
 import { count, formatDate } from "../panels/formats.ts";
-import { FrameCanvas } from "../panels/mismatch.tsx";
+import { FrameCanvas } from "../panels/frame-canvas.tsx";
 import type { Entry } from "../programs/entry.ts";
 import { linkTo } from "../shell/route.ts";
 import { Button } from "../ui/button.tsx";
-import { download } from "../ui/files.ts";
 import { Icon } from "../ui/icon.tsx";
 import { notify } from "../ui/notices.tsx";
 import { Prose } from "../ui/prose.tsx";
+import { download } from "../ui/saving.ts";
 import { type Finding, type FoundSpec, keptFindings, scenarioNameOf } from "./findings.ts";
 import type { Hunt } from "./hunt.ts";
 import type { Shot } from "./tasks.ts";

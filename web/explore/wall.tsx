@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { messageOf } from "../../harness/errors.ts";
-import { FrameCanvas } from "../panels/mismatch.tsx";
+import { FrameCanvas } from "../panels/frame-canvas.tsx";
 import { notify } from "../ui/notices.tsx";
 import { type Hunt, WALL_SCREENS } from "./hunt.ts";
 

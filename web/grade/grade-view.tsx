@@ -10,9 +10,10 @@ import { similarityHtml } from "../../harness/grading/similarity-report.ts";
 import { summaryOf } from "../../harness/grading/statistics.ts";
 import { SHIPPED_SPECS } from "../programs/shipped.ts";
 import { Button } from "../ui/button.tsx";
-import { chooseFiles, chooseFolder, download, downloadAll, dropTarget, useOpenedFiles } from "../ui/files.ts";
+import { chooseFiles, chooseFolder, dropTarget, useOpenedFiles } from "../ui/files.ts";
 import { notify } from "../ui/notices.tsx";
 import { Problem } from "../ui/problem.tsx";
+import { download, downloadAll } from "../ui/saving.ts";
 import { Select } from "../ui/select.tsx";
 import { chosenClass, chosenSpec, debug, type Graded, state, takeClass, takeFiles, takeSpec } from "./grading.ts";
 

@@ -14,7 +14,7 @@ import { LineFollower } from "../editor/line-follower.ts";
 import { buildInBackground } from "../machine/builder.ts";
 import { LiveChecks } from "../machine/live-checks.ts";
 import { LiveMachine, type Move, type Speed } from "../machine/live-machine.ts";
-import { Models } from "../machine/models.ts";
+import { LiveModels } from "../machine/live-models.ts";
 import { PAGE } from "../machine/page.ts";
 import { shelves } from "../storage.ts";
 
@@ -54,7 +54,7 @@ export function answerTo(job: Job, keptAs?: string): Typing {
 /** A program in a lesson or on the workbench. Its machine starts again a moment after each edit. */
 export class StudiedProgram {
   readonly live = new LiveMachine(PAGE);
-  readonly models = new Models(this.live);
+  readonly models = new LiveModels(this.live);
   readonly checks = new LiveChecks(this.live);
   readonly typing: Typing;
   readonly view: MachineView;

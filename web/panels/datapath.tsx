@@ -3,8 +3,8 @@ import type { JSX } from "preact";
 import type { DatapathStyle } from "../../cores/architecture.ts";
 import { type Moment, STAGES } from "../../harness/analysis/pipeline-cycle.ts";
 import type { PipelineSettings } from "../../harness/analysis/settings.ts";
-import { hueOf, shorten } from "./controls.tsx";
 import { drawDatapath, HEIGHT, LATCH_WIDTH, LATCHES, type Unit, type User, WIDTH } from "./datapath-parts.ts";
+import { hueOf, shorten } from "./slot-look.ts";
 
 interface DatapathProps {
   moment: Moment;

@@ -1,13 +1,10 @@
 import "./mismatch.css";
 import type { ComponentChildren, JSX } from "preact";
-import { useEffect, useRef } from "preact/hooks";
 import { baseName } from "../../cores/support/files.ts";
 import type { Frame } from "../../harness/emulator/emulator.ts";
 import type { Failure, Mismatch } from "../../harness/scenario/results.ts";
 import { Prose } from "../ui/prose.tsx";
-
-/** A small picture is enlarged by a whole number, to about this many pixels across. */
-const PICTURE_WIDTH = 340;
+import { FrameCanvas } from "./frame-canvas.tsx";
 
 /** Why a scenario failed. The children show the lines of the program that are to blame. */
 export function FailureView({ failure, children }: { failure: Failure; children: ComponentChildren }): JSX.Element {
@@ -74,24 +71,5 @@ export function Picture({ frame, caption }: { frame: Frame; caption: string }): 
       <figcaption class="quiet">{caption}</figcaption>
       <FrameCanvas frame={frame} />
     </figure>
-  );
-}
-
-export function FrameCanvas({ frame: { width, height, pixels } }: { frame: Frame }): JSX.Element {
-  const canvas = useRef<HTMLCanvasElement>(null);
-  useEffect(
-    () =>
-      canvas.current
-        ?.getContext("2d")
-        ?.putImageData(new ImageData(pixels as Uint8ClampedArray<ArrayBuffer>, width, height), 0, 0),
-    [pixels],
-  );
-  return (
-    <canvas
-      ref={canvas}
-      width={width}
-      height={height}
-      style={{ "--width": `${width * Math.max(1, Math.floor(PICTURE_WIDTH / width))}px` }}
-    />
   );
 }

@@ -1,12 +1,12 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { LiveMachine } from "../machine/live-machine.ts";
-import type { Models } from "../machine/models.ts";
+import type { LiveModels } from "../machine/live-models.ts";
 import { CachePanel } from "./cache-panel.tsx";
 import { PipelinePanel } from "./pipeline-panel.tsx";
 
 interface ModelProps {
   live: LiveMachine;
-  models: Models;
+  models: LiveModels;
   /** Stands beside the model. */
   children?: ComponentChildren;
 }

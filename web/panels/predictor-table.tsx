@@ -1,3 +1,4 @@
+import "./predictor-table.css";
 import type { JSX } from "preact";
 import type { PipelineTrace } from "../../harness/analysis/pipeline-trace.ts";
 

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { placeOf } from "../../harness/analysis/pipeline-cycle.ts";
 import type { Slot } from "../../harness/analysis/pipeline-trace.ts";
 import { useSize } from "../ui/layout.ts";
-import { hueOf, shorten } from "./controls.tsx";
+import { hueOf, shorten } from "./slot-look.ts";
 
 interface ChartProps {
   slots: readonly Slot[];

@@ -5,8 +5,8 @@ import { messageOf } from "../../harness/errors.ts";
 import { linkTo } from "../shell/route.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
-import { copyText, download } from "../ui/files.ts";
 import { notify } from "../ui/notices.tsx";
+import { copyText, download } from "../ui/saving.ts";
 import type { PaneState } from "./pane-state.ts";
 import type { Recording } from "./recording.ts";
 

@@ -4,7 +4,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { linkTo, route } from "../shell/route.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
-import { downloadAll } from "../ui/files.ts";
+import { downloadAll } from "../ui/saving.ts";
 import { currentId, findEntry, flushEdits } from "./bench.ts";
 import { type KeptItem, keptItems } from "./kept-items.ts";
 

@@ -8,7 +8,7 @@ import { escapeMarkup } from "../../harness/output/markup.ts";
 import { linkTo } from "../shell/route.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
-import { copyText } from "../ui/files.ts";
+import { copyText } from "../ui/saving.ts";
 import { Select } from "../ui/select.tsx";
 import { NOT_RUN, type Shared } from "./shared.ts";
 

@@ -1,6 +1,6 @@
+// Files that the user chooses or drops.
 import { useEffect, useRef } from "preact/hooks";
 import { LIMITS } from "../../cores/limits.ts";
-import { baseName, bytesOf, type Content } from "../../cores/support/files.ts";
 import { freeName } from "../../harness/edits/draft.ts";
 import { messageOf } from "../../harness/errors.ts";
 import { loadTheRest } from "../programs/later.ts";
@@ -138,29 +138,4 @@ export function dropTarget(use: UseFiles): DropHandlers {
     onDragLeave: (event) => mark(event, false),
     onDrop: (event) => mark(event, false) && deliver(dropped(event.dataTransfer as DataTransfer), use),
   };
-}
-
-export function download(name: string, content: Content): void {
-  const href = URL.createObjectURL(new Blob([content as BlobPart]));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 10_000);
-}
-
-/** One file is saved as it is, and several as a zip that is named after `title`. */
-export async function downloadAll(title: string, files: ReadonlyMap<string, Content>): Promise<void> {
-  const [[name, content]] = files;
-  if (files.size === 1) return download(baseName(name), content);
-  const { zipSync } = await import("fflate");
-  const inside = Array.from(files, ([path, each]) => [path.replace(/^(\.*\/)+/, ""), bytesOf(each)]);
-  download(`${title.replace(/\.\w+$/, "")}.zip`, zipSync(Object.fromEntries(inside)));
-}
-
-/** Gives the words that say how it went. They belong in the caller's dialog, since the page's notices are behind it. */
-export async function copyText(text: string): Promise<string> {
-  try {
-    await navigator.clipboard.writeText(text);
-    return "Copied";
-  } catch {
-    return "The browser does not allow copying. Select the text and copy it yourself.";
-  }
 }

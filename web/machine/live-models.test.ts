@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { cacheSettings, pipelineSettings } from "../../harness/analysis/settings.ts";
 import { runToStartingPoint } from "../../harness/lessons/starting-point.ts";
-import { Models } from "./models.ts";
+import { LiveModels } from "./live-models.ts";
 import { pass, settle, started } from "./testing/live.ts";
 
 const LOADS = "li $t1,1\nlw $t0,0($gp)\nadd $t2,$t0,$t1\nlast: lw $t0,4($gp)";
@@ -10,7 +10,7 @@ const WALK = "loop: lw $t0,0($gp)\nadd $t1,$t1,$t0\naddiu $gp,$gp,4\nj loop";
 /** `doing` gives a command, and waits until it is over. */
 async function modelled(source, kind) {
   const live = await started(source);
-  const models = new Models(live);
+  const models = new LiveModels(live);
   const doing = (command) => {
     command();
     settle(live);
@@ -121,7 +121,7 @@ test("a pipeline waits at a syscall until there is input", async () => {
 
 test("the pipeline is fed its past again in short slices", async () => {
   const live = await started("li $t0, 9000\nloop: addi $t0, $t0, -1\nbnez $t0, loop");
-  const models = new Models(live);
+  const models = new LiveModels(live);
   live.emulator.run({ cycles: 15_000 });
   const seen = [0];
   for (const _ of models.changeTo("pipeline")) seen.push(live.emulator.instructions);

@@ -27,7 +27,7 @@ const SLICE_CYCLES = { pipeline: 500, cache: 20_000 };
 const LATEST = Number.POSITIVE_INFINITY;
 
 /** The pipeline or the cache of a live machine. It stays right through steps, going back and new settings. */
-export class Models implements Companion {
+export class LiveModels implements Companion {
   readonly kind = signal<ModelKind | undefined>(undefined);
   /** They outlast restarts, and changes of kind. */
   settings: ModelSettings = { pipeline: pipelineSettings({}), cache: cacheSettings({}) };
