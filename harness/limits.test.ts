@@ -1,11 +1,13 @@
+import { execFileSync } from "node:child_process";
 import { truncateSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { describe, expect, it } from "vitest";
 import { LIMITS } from "../cores/limits.ts";
 import { formatDiagnostics } from "./errors.ts";
 import { zipBomb } from "./grading/testing/zip-bomb.ts";
 import { assemble, launch } from "./index.ts";
-import { folderWith, projectFile, retrobench } from "./testing/command.ts";
+import { DIST, folderWith, projectFile, retrobench } from "./testing/command.ts";
 
 /** The built command, in a heap that a runaway would overflow. */
 function attempt(args, files) {
@@ -129,6 +131,17 @@ describe("a MIPS guest", () => {
     const emulator = await launch({ machine: "mips", source });
     emulator.run({ cycles: 1_000_000 });
     expect(emulator.instructions).toBeLessThan(30_000);
+  });
+
+  // Kept as they were joined, one at a time, the characters would take 400 MB.
+  it("prints twelve million characters in a small heap, with its history kept", () => {
+    const script = `const { launch } = await import(${JSON.stringify(pathToFileURL(join(DIST, "node/index.js")))});
+      const source = "li $a0, 'x'\\nli $v0, 11\\nloop: syscall\\nj loop";
+      const emulator = await launch({ machine: "mips", source, history: true });
+      emulator.run({ cycles: 24_000_002 });
+      console.log(emulator.machine.console.written);`;
+    const flags = ["--max-old-space-size=300", "--input-type=module", "--eval", script];
+    expect(execFileSync(process.execPath, flags, { encoding: "utf8" })).toBe("12000000\n");
   });
 
   it("keeps only the end of a flood of output", async () => {
