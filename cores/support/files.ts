@@ -58,6 +58,10 @@ export function extensionOf(path: string): string {
   return /\.[^.\\/]+$/.exec(path)?.[0].toLowerCase() ?? "";
 }
 
+export function withoutExtension(path: string): string {
+  return path.replace(/\.[^.\\/]*$/, "");
+}
+
 export function bytesOf(content: Content): Uint8Array {
   return typeof content === "string" ? new TextEncoder().encode(content) : content;
 }

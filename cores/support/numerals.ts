@@ -19,3 +19,15 @@ export function signed(value: number, bits: number): number {
 export function unsigned(value: number, bits: number): number {
   return (value << (32 - bits)) >>> (32 - bits);
 }
+
+/** The number with the fewest digits that stands for this float of 32 bits: 0.1, and not 0.10000000149011612. */
+export function shortestSingle(single: number): number {
+  const candidates = Array.from({ length: 9 }, (_, index) => Number(single.toPrecision(index + 1)));
+  return candidates.find((each) => Math.fround(each) === Math.fround(single)) ?? single;
+}
+
+/** "1 row", "1,024 rows" */
+export function plural(count: number, noun: string): string {
+  // `toLocaleString` would first load the locale, which takes longer than a small program runs.
+  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${count === 1 ? "" : "s"}`;
+}

@@ -1,5 +1,12 @@
 import { OptionError } from "../../cores/options.ts";
-import { baseName, type Files, NO_FILES, normalisePath, pathBeside } from "../../cores/support/files.ts";
+import {
+  baseName,
+  type Files,
+  NO_FILES,
+  normalisePath,
+  pathBeside,
+  withoutExtension,
+} from "../../cores/support/files.ts";
 import { decodeText } from "../../cores/support/text.ts";
 import { SourceErrors, UsageError } from "../errors.ts";
 import { type Job, machineFor } from "../program/job.ts";
@@ -84,7 +91,7 @@ export function loadComparison(path: string, host: SpecHost): Comparison {
       "in a game, every contender needs a `move`",
       "as in `move: { from: loop }`",
     );
-  const name = baseName(path).replace(/\.[^.]*$/, "");
+  const name = withoutExtension(baseName(path));
   return {
     name,
     title: data.title ?? name,

@@ -1,5 +1,5 @@
 import { SYMBOL_EXTENSIONS } from "../../cores/debug-info.ts";
-import { baseName, type Content, extensionOf } from "../../cores/support/files.ts";
+import { baseName, type Content, extensionOf, withoutExtension } from "../../cores/support/files.ts";
 import { freeName, textIn } from "../edits/draft.ts";
 import { attempt } from "../errors.ts";
 import { type FileSet, folderOf } from "../program/folder.ts";
@@ -65,8 +65,8 @@ export function findGiven(path: string, files: FileSet): string | undefined {
 
 /** The source or the symbols of a compiled program. */
 function isCompanion(name: string, files: FileSet): boolean {
-  const stem = (path: string): string => path.replace(/\.[^./]*$/, "");
-  const isBeside = [...files.keys()].some((other) => other !== name && stem(other) === stem(name));
+  const stem = withoutExtension(name);
+  const isBeside = [...files.keys()].some((other) => other !== name && withoutExtension(other) === stem);
   return mayBeC(name) || (SYMBOL_EXTENSIONS.includes(extensionOf(name)) && isBeside);
 }
 

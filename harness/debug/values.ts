@@ -1,7 +1,7 @@
 /** Shows a compiled program's data as C would write it. */
 import type { Cpu } from "../../cores/cpu.ts";
 import type { DataType, Member } from "../../cores/debug-info.ts";
-import { hex } from "../../cores/support/numerals.ts";
+import { hex, shortestSingle } from "../../cores/support/numerals.ts";
 import type { SourceIndex } from "../program/source-index.ts";
 
 export interface Value {
@@ -170,8 +170,5 @@ function escaped(code: number, quote: string): string {
 function floatText(bytes: readonly number[]): string {
   const view = new DataView(Uint8Array.from(bytes).buffer);
   if (bytes.length === 8) return String(view.getFloat64(0, true));
-  if (bytes.length !== 4) return "?";
-  const value = view.getFloat32(0, true);
-  const candidates = Array.from({ length: 9 }, (_, index) => Number(value.toPrecision(index + 1)));
-  return String(candidates.find((each) => Math.fround(each) === value) ?? value);
+  return bytes.length === 4 ? String(shortestSingle(view.getFloat32(0, true))) : "?";
 }

@@ -1,7 +1,14 @@
 // Sorts out files that were handed over together: which are programs, and which only belong to one.
 import { nameInSdcc, SYMBOL_EXTENSIONS } from "../../cores/debug-info.ts";
 import { LIMITS } from "../../cores/limits.ts";
-import { baseName, bytesOf, type Content, extensionOf, pathBeside } from "../../cores/support/files.ts";
+import {
+  baseName,
+  bytesOf,
+  type Content,
+  extensionOf,
+  pathBeside,
+  withoutExtension,
+} from "../../cores/support/files.ts";
 import { textIn } from "../edits/draft.ts";
 import { isSpecPath } from "./file-set.ts";
 import { type FileSet, foldName } from "./folder.ts";
@@ -101,14 +108,12 @@ export function partsOf(job: Job, given: FileSet): FileSet | undefined {
 function completesBuild(job: Job, paths: readonly string[]): boolean {
   const isSymbols = (path: string): boolean => SYMBOL_EXTENSIONS.includes(extensionOf(path));
   if (!paths.every((path) => mayBeC(path) || isSymbols(path))) return false;
-  const stemOf = (name: string): string => name.replace(/\.[^.]*$/, "");
+  const stem = withoutExtension(mainName(job));
   const present = [...job.files.keys()].map(baseName);
   const isNamed = (name: string): boolean =>
     Object.keys(build(job).sources).some((path) => baseName(path) === name) ||
     [...job.files].some(([path, content]) => isSymbols(path) && textIn(content)?.includes(`$${nameInSdcc(name)}$`));
   return paths
     .map(baseName)
-    .some(
-      (name) => !present.includes(name) && (isSymbols(name) ? stemOf(name) === stemOf(mainName(job)) : isNamed(name)),
-    );
+    .some((name) => !present.includes(name) && (isSymbols(name) ? withoutExtension(name) === stem : isNamed(name)));
 }

@@ -1,4 +1,4 @@
-import { hex, signed, unsigned } from "../../cores/support/numerals.ts";
+import { hex, shortestSingle, signed, unsigned } from "../../cores/support/numerals.ts";
 import { listOf } from "../../cores/support/suggest.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import { numberOf } from "../emulator/expression.ts";
@@ -123,12 +123,7 @@ export function isNear(actual: number, expected: number, within = 0): boolean {
 
 /** With the fewest digits that tell it from its neighbours. */
 export function showReal(value: number, isDouble: boolean): string {
-  const shortest = isDouble
-    ? value
-    : [6, 7, 8, 9]
-        .map((digits) => Number(value.toPrecision(digits)))
-        .find((each) => Math.fround(each) === Math.fround(value));
-  return String(shortest ?? value).replace(/^-?\d+$/, "$&.0");
+  return String(isDouble ? value : shortestSingle(value)).replace(/^-?\d+$/, "$&.0");
 }
 
 /** In hexadecimal if it looks like an address, and else as it is. */

@@ -1,6 +1,13 @@
 import { LIMITS } from "../../cores/limits.ts";
 import { OptionError, resolveOptions } from "../../cores/options.ts";
-import { baseName, type Content, normalisePath, pathBeside, relativePath } from "../../cores/support/files.ts";
+import {
+  baseName,
+  type Content,
+  normalisePath,
+  pathBeside,
+  relativePath,
+  withoutExtension,
+} from "../../cores/support/files.ts";
 import { didYouMean, listOf } from "../../cores/support/suggest.ts";
 import { mapValues } from "../collections.ts";
 import { UsageError, unknownName } from "../errors.ts";
@@ -130,7 +137,7 @@ export function loadSpec(path: string, host: SpecHost, given: Overrides = {}): S
   if (model) buildOrThrow(model);
   return {
     path: own.file.path,
-    title: nearest.title ?? baseName(path).replace(/\.[^.]*$/, ""),
+    title: nearest.title ?? withoutExtension(baseName(path)),
     description: nearest.description,
     // A spec with a program of its own is another game, whatever it extends.
     original: layers.findLast(({ data }) => data.original ?? data.program ?? data.source)?.data.original,

@@ -1,20 +1,15 @@
-import { UsageError } from "../errors.ts";
+import { attempt } from "../errors.ts";
 import type { StandIn } from "../program/file-set.ts";
 import type { Job } from "../program/job.ts";
 import type { Scenario } from "./spec.ts";
 
 /** For a program that takes the place of a spec's own. That one is loaded only if it is needed, and need not exist. */
 export function standInFor(scenarios: readonly Scenario[], loadModel: () => Job): StandIn {
-  let loaded: { job?: Job } | undefined;
+  let loaded: { value?: Job } | undefined;
   return {
     model() {
-      try {
-        loaded ??= { job: loadModel() };
-      } catch (error) {
-        if (!(error instanceof UsageError)) throw error;
-        loaded = {};
-      }
-      return loaded.job;
+      loaded ??= attempt(loadModel);
+      return loaded.value;
     },
     called: () => scenarios.flatMap(wordsIn),
   };

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { count } from "../panels/formats.ts";
+import { plural } from "../../cores/support/numerals.ts";
 import { NextInstruction } from "../panels/next-instruction.tsx";
 import type { PanelProps } from "./parts.tsx";
 
@@ -28,8 +28,8 @@ export function InstructionPanel({ workspace, live }: PanelProps): JSX.Element {
     <section class="panel dbg-instruction" aria-label="Next instruction">
       <NextInstruction emulator={emulator} version={version}>
         <span class="quiet" title="Clock cycles, including any wait for the hardware">
-          {next && <b>{count(next.cycles, "cycle")}</b>}
-          {last && `${next ? " · " : ""}previous: ${count(last.cycles, "cycle")}`}
+          {next && <b>{plural(next.cycles, "cycle")}</b>}
+          {last && `${next ? " · " : ""}previous: ${plural(last.cycles, "cycle")}`}
         </span>
       </NextInstruction>
     </section>

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { count } from "../panels/formats.ts";
+import { plural } from "../../cores/support/numerals.ts";
 import { Stack } from "../panels/stack.tsx";
 import { CodeLink, Panel, type PanelProps, Scroller, useChanges } from "./parts.tsx";
 
@@ -12,7 +12,7 @@ export function CallList(props: PanelProps): JSX.Element {
   const frames = cpu.calls.frames().slice(0, SHOWN_CALLS);
   const places = [fault?.address ?? cpu.pc, ...frames.map(({ site }) => site)];
   const hidden = cpu.calls.depth - frames.length;
-  const outermost = hidden > 0 ? count(hidden, "more call") : "(top level)";
+  const outermost = hidden > 0 ? plural(hidden, "more call") : "(top level)";
   const nameAt = (level: number): string => (frames[level] ? source.describe(frames[level].target) : outermost);
   return (
     <ol class="dbg-calls-list">

@@ -1,9 +1,10 @@
 import type { JSX } from "preact";
 import { useMemo, useRef } from "preact/hooks";
+import { plural } from "../../cores/support/numerals.ts";
 import type { Pause } from "../../harness/debug/moves.ts";
 import { isEdit, type TimedInput } from "../../harness/emulator/inputs.ts";
 import { mainName } from "../../harness/program/job.ts";
-import { count, describeBreakpoint, formatTime } from "../panels/formats.ts";
+import { describeBreakpoint, formatTime } from "../panels/formats.ts";
 import { IconButton } from "../ui/button.tsx";
 import { focusScreen } from "./commands.ts";
 import { CodeLink, type PanelProps, useChanges } from "./parts.tsx";
@@ -68,7 +69,7 @@ export function TimelineBar({ workspace, live }: PanelProps): JSX.Element {
       </div>
       <p
         class="dbg-clock"
-        title={`${count(instructions, "instruction")}. The history takes ${Math.ceil(timeline.bytes / 2 ** 20)} MB`}
+        title={`${plural(instructions, "instruction")}. The history takes ${Math.ceil(timeline.bytes / 2 ** 20)} MB`}
       >
         {time} <span class="quiet">/ {formatTime(end, emulator)}</span>
         <span class="quiet dbg-cycle">cycle {cycles.toLocaleString("en")}</span>

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import { plural } from "../../cores/support/numerals.ts";
 import { readVariables, type Value } from "../../harness/debug/variables.ts";
 import type { ChangeMarker } from "../panels/changes.ts";
-import { count } from "../panels/formats.ts";
 import { Button } from "../ui/button.tsx";
 import { CodeLink, Panel, type PanelProps, Scroller, useChanges } from "./parts.tsx";
 
@@ -29,7 +29,7 @@ export function VariablesPanel(props: PanelProps): JSX.Element {
             </div>
           );
         })}
-        {frames.length > SHOWN_CALLS && <p class="quiet">{count(frames.length - SHOWN_CALLS, "more call")}</p>}
+        {frames.length > SHOWN_CALLS && <p class="quiet">{plural(frames.length - SHOWN_CALLS, "more call")}</p>}
         {globals.length > 0 && <h3 class="quiet">Globals</h3>}
         <Values {...props} values={globals} path="" changed={changed} />
       </Scroller>

@@ -1,8 +1,8 @@
+import { plural } from "../../cores/support/numerals.ts";
 import "./code-editor.css";
 import "./syntax.css";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { count } from "../panels/formats.ts";
 import { Button } from "../ui/button.tsx";
 import { Prose } from "../ui/prose.tsx";
 import { Editor } from "./editor.ts";
@@ -62,7 +62,7 @@ function Status({ editor, name, advice }: { editor: Editor; name: string; advice
       )}
       {problems.length > 0 && (
         <Button
-          label={errors > 0 ? count(errors, "error") : count(problems.length, "warning")}
+          label={errors > 0 ? plural(errors, "error") : plural(problems.length, "warning")}
           class={errors > 0 ? "bad" : undefined}
           title="Go to the next problem"
           onClick={() => editor.visit(problems[(here + 1) % problems.length])}

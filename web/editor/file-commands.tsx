@@ -2,7 +2,7 @@ import type { Signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Program } from "../../cores/backend.ts";
-import { baseName, extensionOf } from "../../cores/support/files.ts";
+import { baseName, extensionOf, withoutExtension } from "../../cores/support/files.ts";
 import { freeName } from "../../harness/edits/draft.ts";
 import { messageOf } from "../../harness/errors.ts";
 import { mainName } from "../../harness/program/job.ts";
@@ -43,7 +43,7 @@ export function FileCommands({ edits, listing, onVisit }: FileCommandsProps): JS
   const [main, { files }] = [mainName(job), job];
   const machine = edits.entry.value.spec?.job.machine;
   const disabled = machine === undefined;
-  const stem = main.replace(/\.[^.]*$/, "");
+  const stem = withoutExtension(main);
   const onClose = (): void => setDialog(undefined);
   const asking = (label: string, question: JSX.Element, off = false): MenuItem => ({
     label,

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
-import { normalisePath } from "../../cores/support/files.ts";
+import { normalisePath, withoutExtension } from "../../cores/support/files.ts";
 import { mainName } from "../../harness/program/job.ts";
 import type { Edits } from "../programs/edits.ts";
 import { Button } from "../ui/button.tsx";
@@ -89,7 +89,7 @@ export function NameDialog({ action, name, edits, onName, onClose }: NameProps):
         autocapitalize="off"
         spellcheck={false}
         value={typed}
-        onFocus={({ currentTarget }) => currentTarget.setSelectionRange(0, typed.replace(/\.[^.]*$/, "").length)}
+        onFocus={({ currentTarget }) => currentTarget.setSelectionRange(0, withoutExtension(typed).length)}
         onInput={(event) => setTyped(event.currentTarget.value)}
       />
     </FormDialog>

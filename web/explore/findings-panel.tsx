@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
+import { plural } from "../../cores/support/numerals.ts";
 import { listOf } from "../../cores/support/suggest.ts";
-import { count, formatDate } from "../panels/formats.ts";
+import { formatDate } from "../panels/formats.ts";
 import { FrameCanvas } from "../panels/frame-canvas.tsx";
 import type { Entry } from "../programs/entry.ts";
 import { linkTo } from "../shell/route.ts";
@@ -51,7 +52,7 @@ function FindingCard({ finding, found }: { finding: Finding & Shot; found: Found
     const beside = found.beside.length > 0 ? `Put it beside ${listOf(found.beside, "and")}. ` : "";
     notify(`${beside}Run it with: retrobench test ${found.name}`);
   };
-  const length = `${count(inputs, "input")} in ${(ms / 1000).toFixed(1)} s`;
+  const length = `${plural(inputs, "input")} in ${(ms / 1000).toFixed(1)} s`;
   return (
     <article class="found">
       <div class="shot">

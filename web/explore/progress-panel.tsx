@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
+import { plural } from "../../cores/support/numerals.ts";
 import { type Figure, Figures } from "../panels/controls.tsx";
-import { count } from "../panels/formats.ts";
 import { Problem } from "../ui/problem.tsx";
 import { Prose } from "../ui/prose.tsx";
 import type { Hunt } from "./hunt.ts";
@@ -49,7 +49,7 @@ function verdictOf({ phase, findings, wish }: Hunt): string {
   if (phase.value === "shrinking") return "Shortening the inputs that the search found…";
   const failures = findings.value.filter(({ isFailure }) => isFailure).length;
   const isReached = findings.value.length > failures;
-  const failed = `It found ${count(failures, "failure")}.`;
+  const failed = `It found ${plural(failures, "failure")}.`;
   const also = failures > 0 ? ` ${failed}` : "";
   if (wish.aim === "goal") return `It found ${isReached ? "a way" : "no way yet"} to \`${wish.text}\`.${also}`;
   if (wish.aim === "maximum") return `It has stopped looking for the highest \`${wish.text}\`.${also}`;

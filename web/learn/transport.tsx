@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
+import { plural } from "../../cores/support/numerals.ts";
 import type { Move } from "../machine/live-machine.ts";
-import { count } from "../panels/formats.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Select } from "../ui/select.tsx";
 import { SPEEDS, type StudiedProgram } from "./studied-program.ts";
@@ -8,7 +8,7 @@ import { SPEEDS, type StudiedProgram } from "./studied-program.ts";
 const BACK = { path: "M12 3L6 8l6 5zM3.5 3v10" };
 
 function progressOf({ live: { emulator }, models: { finished, instructions, trace, cycle } }: StudiedProgram): string {
-  const done = trace ? `cycle ${cycle.toLocaleString("en")}` : count(instructions, "instruction");
+  const done = trace ? `cycle ${cycle.toLocaleString("en")}` : plural(instructions, "instruction");
   const note = emulator.status === "input" ? ", waiting for input" : finished ? `, ${emulator.status}` : "";
   return `${emulator.machine.description.title} · ${done}${note}`;
 }

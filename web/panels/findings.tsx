@@ -1,3 +1,4 @@
+import { plural } from "../../cores/support/numerals.ts";
 import "./findings.css";
 import type { JSX } from "preact";
 import type { Moment } from "../../harness/checks/findings.ts";
@@ -6,7 +7,6 @@ import type { LiveChecks } from "../machine/live-checks.ts";
 import type { LiveMachine } from "../machine/live-machine.ts";
 import { Button } from "../ui/button.tsx";
 import { Prose } from "../ui/prose.tsx";
-import { count } from "./formats.ts";
 
 interface FindingsProps {
   live: LiveMachine;
@@ -30,7 +30,7 @@ export function Findings({ live, checks, earliest = 0, class: more = "" }: Findi
   return (
     <details class={`findings ${more}`} open>
       <summary>
-        {count(findings.length, "likely mistake")}
+        {plural(findings.length, "likely mistake")}
         {checks.partial.value && ` in the first ${FOLLOWED_INSTRUCTIONS / 1e6} million instructions`}
       </summary>
       <ol>

@@ -1,5 +1,5 @@
 import { packPixel } from "../../cores/display.ts";
-import { binaryDigits, hexDigits, signed } from "../../cores/support/numerals.ts";
+import { binaryDigits, hexDigits, plural, shortestSingle, signed } from "../../cores/support/numerals.ts";
 import type { Breakpoint } from "../../harness/debug/breakpoints.ts";
 import type { Emulator, Frame } from "../../harness/emulator/emulator.ts";
 import { numberOf } from "../../harness/emulator/expression.ts";
@@ -36,9 +36,7 @@ export function widthOf(bits: number, format: Format): number {
 
 function shortestFloat(float: number): string {
   if (!Number.isFinite(float)) return String(float);
-  let digits = 1;
-  while (Math.fround(Number(float.toPrecision(digits))) !== float) digits++;
-  const number = Number(float.toPrecision(digits));
+  const number = shortestSingle(float);
   const text = Object.is(float, -0) ? "-0" : Math.abs(number) >= 1e9 ? number.toExponential() : String(number);
   return /[.e]/.test(text) ? text : `${text}.0`;
 }
@@ -59,7 +57,7 @@ export function parseValue(text: string, bits: number, emulator: Emulator): numb
   const value = digits ? Number(digits) * (minus ? -1 : 1) : numberOf(text, emulator);
   const [least, most] = [-(2 ** (bits - 1)), 2 ** bits - 1];
   if (value < least || value > most)
-    throw new UsageError(`${text} does not fit in ${count(bits, "bit")}. Type a number from ${least} to ${most}.`);
+    throw new UsageError(`${text} does not fit in ${plural(bits, "bit")}. Type a number from ${least} to ${most}.`);
   return value;
 }
 
@@ -88,10 +86,6 @@ export function formatTime(cycle: number, { machine }: Emulator): string {
 /** Of a time in ms, in the user's own style. */
 export function formatDate(time: number): string {
   return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-}
-
-export function count(number: number, noun: string): string {
-  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 }
 
 export function describeLine({ file, line }: { file?: string; line: number }, mainFile: string): string {

@@ -1,7 +1,7 @@
 // All of the user's work that the browser keeps, of whatever kind, as one list.
 
 import { BACKENDS } from "../../cores/registry.ts";
-import { baseName, type Content, pathBeside } from "../../cores/support/files.ts";
+import { baseName, type Content, pathBeside, withoutExtension } from "../../cores/support/files.ts";
 import type { KeptProgram, Source } from "../../harness/formats/kept-program.ts";
 import { writeRun } from "../../harness/formats/saved-run.ts";
 import { STATE_EXTENSION } from "../../harness/formats/state-file.ts";
@@ -114,7 +114,7 @@ function filesOf(kept: KeptProgram): FileSet {
   const { title, past, spec } = entry;
   const { typed, base, edited } = editsOf(entry);
   if (past && entry.source === "shared" && !edited.peek()) {
-    const name = mainName(spec.job).replace(/\.[^.]*$/, "") + STATE_EXTENSION;
+    const name = withoutExtension(mainName(spec.job)) + STATE_EXTENSION;
     return new Map([[name, writeRun({ ...spec.job, title, controls: spec.controls, past })]]);
   }
   const files = new Map<string, Content>(kept.files);

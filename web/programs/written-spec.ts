@@ -1,5 +1,5 @@
 // A spec that the page writes about a program. It is one of the user's programs once it is kept, so nothing discards it.
-import { baseName } from "../../cores/support/files.ts";
+import { baseName, withoutExtension } from "../../cores/support/files.ts";
 import type { Job } from "../../harness/program/job.ts";
 import { type RecordedOrigin, recordedOrigin } from "../../harness/scenario/recorded-origin.ts";
 import { addOpened, freeId } from "./bench.ts";
@@ -36,7 +36,7 @@ export class WrittenSpec {
 
 /** How the names of an entry's specs of one kind begin. */
 export function writtenStem({ overrides, path }: Entry, kind: string): string {
-  return `${baseName(overrides.program ?? path).replace(/\.[^.]*$/, "")}-${kind}`;
+  return `${withoutExtension(baseName(overrides.program ?? path))}-${kind}`;
 }
 
 function originOf({ path, title, overrides, run, unedited, spec }: Entry, job: Job): RecordedOrigin {

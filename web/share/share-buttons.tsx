@@ -1,3 +1,4 @@
+import { withoutExtension } from "../../cores/support/files.ts";
 import "./share.css";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
@@ -39,7 +40,7 @@ export function ShareButtons({ entry, emulator, failed }: ShareButtonsProps): JS
     }
   };
   const save = ({ run, hasRun }: Shared): void => {
-    download(run.path.replace(/\.[^.]*$/, "") + STATE_EXTENSION, writeRun(run));
+    download(withoutExtension(run.path) + STATE_EXTENSION, writeRun(run));
     if (!hasRun) notify(NOT_RUN);
   };
   const load = (): void => chooseFiles(([[name, content]]) => openSaveState(name, content));

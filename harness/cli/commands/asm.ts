@@ -1,11 +1,12 @@
 import type { Architecture } from "../../../cores/architecture.ts";
 import type { Program } from "../../../cores/backend.ts";
+import { plural } from "../../../cores/support/numerals.ts";
 import { UsageError } from "../../errors.ts";
 import { disassemble, listing } from "../../program/disassembly.ts";
 import type { Job } from "../../program/job.ts";
 import { SourceIndex, sizeInBytes } from "../../program/source-index.ts";
 import { writeAtomically } from "../io/disk.ts";
-import { EXIT, plural, say } from "../io/terminal.ts";
+import { EXIT, say } from "../io/terminal.ts";
 import { type CommonFlags, openTarget } from "../target.ts";
 import { buildWithNotes, exportAs } from "./built-program.ts";
 

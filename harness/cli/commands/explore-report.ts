@@ -1,10 +1,11 @@
 import { pathBeside } from "../../../cores/support/files.ts";
+import { plural } from "../../../cores/support/numerals.ts";
 import type { Exploration, Progress } from "../../explore/explore.ts";
 import type { WrittenPlay } from "../../explore/write-up.ts";
 import { explainFailure } from "../../scenario/explain.ts";
 import { type Failure, lineRanges } from "../../scenario/results.ts";
 import type { Spec } from "../../spec/spec.ts";
-import { harmless, indent, paint, plural, print, printJson } from "../io/terminal.ts";
+import { harmless, indent, paint, print, printJson } from "../io/terminal.ts";
 import type { ExploreFlags } from "./explore.ts";
 import { viewerCommand } from "./test-report.ts";
 

@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import { pathBeside } from "../../../cores/support/files.ts";
+import { plural } from "../../../cores/support/numerals.ts";
 import { printable } from "../../../cores/support/printable.ts";
 import { UsageError } from "../../errors.ts";
 import { readAssignment } from "../../grading/assignment.ts";
@@ -12,7 +13,7 @@ import { isSpecPath } from "../../program/target.ts";
 import { selectScenarios } from "../../scenario/runner.ts";
 import { DiskHost } from "../io/disk.ts";
 import { progressBar } from "../io/progress.ts";
-import { EXIT, plural, print, printJson } from "../io/terminal.ts";
+import { EXIT, print, printJson } from "../io/terminal.ts";
 import { type CommonFlags, locate, overridesOf } from "../target.ts";
 import { startThread } from "../threads.ts";
 

@@ -1,10 +1,10 @@
 /** What `run` tells the user, besides the program's own output. */
 import { pathBeside } from "../../../cores/support/files.ts";
-import { hexDigits } from "../../../cores/support/numerals.ts";
+import { hexDigits, plural } from "../../../cores/support/numerals.ts";
 import { printable } from "../../../cores/support/printable.ts";
 import { describeFinding, type Finding } from "../../checks/findings.ts";
 import type { Emulator, Stop } from "../../emulator/emulator.ts";
-import { plural, say } from "../io/terminal.ts";
+import { say } from "../io/terminal.ts";
 
 const SHOWN_WARNINGS = 20;
 

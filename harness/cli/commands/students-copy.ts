@@ -1,5 +1,6 @@
 import { dirname, join } from "node:path";
-import { baseName, bytesOf, normalisePath } from "../../../cores/support/files.ts";
+import { baseName, bytesOf, normalisePath, withoutExtension } from "../../../cores/support/files.ts";
+import { plural } from "../../../cores/support/numerals.ts";
 import { UsageError } from "../../errors.ts";
 import { isSpecPath } from "../../program/file-set.ts";
 import { folderOf } from "../../program/folder.ts";
@@ -8,13 +9,13 @@ import { ScenarioRunner } from "../../scenario/runner.ts";
 import { loadSpec } from "../../spec/spec.ts";
 import { studentsCopy } from "../../spec/students-copy.ts";
 import { DiskHost, destinationOf, readFile, writeAtomically } from "../io/disk.ts";
-import { EXIT, plural, print } from "../io/terminal.ts";
+import { EXIT, print } from "../io/terminal.ts";
 import { locate } from "../target.ts";
 
 export async function writeStudentsCopy(name: string, flags: { out?: string; starter?: string }): Promise<number> {
   const host = new DiskHost();
   const spec = loadSpec(locate(name, host), host);
-  const out = flags.out ?? `${baseName(spec.path).replace(/\.[^.]*$/, "")}-students.yaml`;
+  const out = flags.out ?? `${withoutExtension(baseName(spec.path))}-students.yaml`;
   if (!isSpecPath(out)) throw new UsageError(`cannot write ${out}: the copy is a spec, so its name must end in .yaml`);
   const runner = new ScenarioRunner(spec, { files: host });
   const starter = flags.starter === undefined ? undefined : readProgram(normalisePath(flags.starter), host);

@@ -1,11 +1,12 @@
 import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
+import { plural } from "../../../cores/support/numerals.ts";
 import { messageOf, UsageError } from "../../errors.ts";
 import { newLanes, shareOut } from "../../lanes.ts";
 import { toJunit } from "../../scenario/junit.ts";
 import { type SpecResult, tally, withoutPictures } from "../../scenario/results.ts";
 import { writeAtomically } from "../io/disk.ts";
-import { EXIT, hasReaderLeft, paint, plural, print, printJson, say } from "../io/terminal.ts";
+import { EXIT, hasReaderLeft, paint, print, printJson, say } from "../io/terminal.ts";
 import { anyChanged, type Stamp, stampOf, untilChanged } from "../io/watch.ts";
 import { startThread } from "../threads.ts";
 import { type FoundSpecs, findSpecs } from "./find-specs.ts";

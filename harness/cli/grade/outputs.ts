@@ -1,11 +1,13 @@
 /** The files that `grade` writes. They are checked before it starts, and one that fails does not lose the others. */
+
 import { existsSync } from "node:fs";
 import { join, sep } from "node:path";
 import type { Content } from "../../../cores/support/files.ts";
+import { plural } from "../../../cores/support/numerals.ts";
 import { UsageError } from "../../errors.ts";
 import type { Grade } from "../../grading/grade.ts";
 import { checkWritable, destinationOf, writeAtomically } from "../io/disk.ts";
-import { plural, say } from "../io/terminal.ts";
+import { say } from "../io/terminal.ts";
 
 export interface Output {
   path: string;

@@ -52,8 +52,3 @@ export function shellQuote(word: string, platform = process.platform): string {
   if (platform === "win32") return /^[\w./\\:+-]+$/.test(word) ? word : `"${word.replaceAll('"', '""')}"`;
   return /^[\w./:=@+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
-
-export function plural(count: number, noun: string): string {
-  // `toLocaleString` would first load the locale, which takes longer than a small program runs.
-  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${count === 1 ? "" : "s"}`;
-}
