@@ -72,7 +72,8 @@ async function press(page, ...keys) {
 
 describeInBrowser("pictures", (open) => {
   test("play", async () => {
-    const page = await open("#/play", { ...LOOK, viewport: { width: 1440, height: 900 } });
+    // The stopped clock would stay in a browser that is shared.
+    const page = await open("#/play", { ...LOOK, plain: true, viewport: { width: 1440, height: 900 } });
     await page.clock.install();
     await page.reload();
     await expectPictures(page, 3);
