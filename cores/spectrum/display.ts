@@ -80,7 +80,7 @@ export class SpectrumDisplay implements Display {
     const { latch, shown } = board;
     const [column, line] = [(x - LEFT) >> 3, Math.floor(y) - TOP];
     if (!isPicture(column, line)) {
-      const colour = (): number => this.board.latch & BORDER_BITS;
+      const colour = (): number => board.latch & BORDER_BITS;
       return { facts: { border: COLOUR_NAMES[latch & BORDER_BITS] }, memory: [], colour };
     }
     const [bitmapAt, attributeAt] = [bitmapAddress(column, line), attributeAddress(column, line)];
@@ -103,7 +103,7 @@ export class SpectrumDisplay implements Display {
         { name: "bitmap", ...place(bitmapAt), size: 1 },
         { name: "attribute", ...place(attributeAt), size: 1 },
       ],
-      colour: () => colourOf((this.board.memory[bitmapAt] >> bit) & 1, this.board.memory[attributeAt]),
+      colour: () => colourOf((board.shownByte(bitmapAt) >> bit) & 1, board.shownByte(attributeAt)),
     };
   }
 

@@ -47,6 +47,21 @@ it("changes screens where the beam is", async () => {
   expect([greenAt(90), greenAt(110)]).toEqual([192, 0]);
 });
 
+it("takes a pixel's colour from the screen on show", async () => {
+  const machine = await boot(`${page(15)} : di : halt`, on128K);
+  runFrames(machine, 1);
+  const { colour } = machine.display.inspect(32, 24);
+  const changesColour = (address, value, bank) => {
+    const before = colour();
+    machine.cpu.poke(address, value, bank);
+    return colour() !== before;
+  };
+  // Red paper in the hidden screen, then red paper and a pixel of ink in the one on show.
+  expect(changesColour(0xd800, 0x10, 5)).toBe(false);
+  expect(changesColour(0xd800, 0x10, 7)).toBe(true);
+  expect(changesColour(0xc000, 0x80, 7)).toBe(true);
+});
+
 it("lets a debugger into a bank that is paged out", async () => {
   const { cpu } = await boot("halt", on128K);
   cpu.poke(0xc001, 9, 3);
