@@ -50,7 +50,7 @@ export class HotCode {
     return this.translation ? STRETCH : Math.min(this.patience, LONGEST_CALL);
   }
 
-  /** Runs as the fast loop does, if the next instruction has been translated. Otherwise it is false. */
+  /** Runs as the fast loop does, if the next instruction has been translated. Returns whether it ran. */
   run(budget: number, tally: Tally): boolean {
     const { translation } = this;
     const address = this.cpu.cells[PC];
@@ -61,7 +61,7 @@ export class HotCode {
     return true;
   }
 
-  /** Hears of the cycles that ran without translation. */
+  /** Counts cycles that ran without translation, and translates once there have been enough. */
   warm(cycles: number): void {
     this.patience -= cycles;
     if (this.patience > 0) return;

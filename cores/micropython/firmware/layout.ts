@@ -7,9 +7,9 @@ export const layout = {
   /** The last of the memory: the address of the `mp_code_state_t` of each Python call in progress, outermost first. */
   callsStart: 24 * 65536 - 8192,
   mode: { running: 0, unwinding: 1, rewinding: 2, throwing: 3 },
-  /** Of the exports of the stock module's own variables, such as the stack pointer and the last `longjmp`'s value. */
+  /** Begins the export name of the two paces, and of each variable of the stock module, such as its stack pointer. */
   savedGlobalPrefix: "saved",
-  /** A microsecond. */
+  /** What one bytecode costs, which is a microsecond. */
   bytecodeCycles: 240,
   /** For each turn of any other loop in the interpreter's C. */
   loopCycles: 8,

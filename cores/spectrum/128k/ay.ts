@@ -6,7 +6,8 @@ import type { DeviceState, Machine } from "../../machine.ts";
 import type { AyImage } from "../formats/types.ts";
 import { TIMING_128K } from "../timing.ts";
 
-const MASKS = [0xff, 0x0f, 0xff, 0x0f, 0xff, 0x0f, 0x1f, 0xff, 0x1f, 0x1f, 0x1f, 0xff, 0xff, 0x0f, 0xff, 0xff];
+/** The bits that each of the 16 registers keeps. */
+const REGISTER_MASKS = [0xff, 0x0f, 0xff, 0x0f, 0xff, 0x0f, 0x1f, 0xff, 0x1f, 0x1f, 0x1f, 0xff, 0xff, 0x0f, 0xff, 0xff];
 const [NOISE_PERIOD, MIXER, VOLUME_A, ENVELOPE_PERIOD, SHAPE, PORT_A] = [6, 7, 8, 11, 13, 14];
 const PORT_A_IS_OUTPUT = 0x40;
 const PORT_A_PINS = 0xbf;
@@ -18,7 +19,7 @@ const SOURCES = CHANNELS.map((name) => `AY ${name}`);
 const [NOISE, ENVELOPE] = [3, 4];
 /** In thousandths, as Matthew Westcott measured them. */
 const VOLUMES = [0, 14, 20, 29, 42, 62, 85, 137, 169, 265, 353, 450, 570, 687, 848, 1000];
-/** Against the beeper's 1. */
+/** The level of a channel at full volume, where the beeper's level is 1. */
 const LOUDEST = 0.6;
 /** A tone that flips faster is above 22 kHz, and is heard as half its volume. */
 const SHORTEST_HEARD_T = 5 * 16;
@@ -61,7 +62,7 @@ export class Ay {
   write(value: number, cycle: number): void {
     const { selected, counters } = this;
     this.soundUntil(cycle);
-    this.registers[selected] = value & MASKS[selected];
+    this.registers[selected] = value & REGISTER_MASKS[selected];
     for (const [index, period] of this.periods().entries()) setPeriod(counters[index], period, cycle);
     if (selected === SHAPE) Object.assign(counters[ENVELOPE], { since: cycle, ticks: 0 });
   }
@@ -113,7 +114,7 @@ export class Ay {
     return { name: "AY", values };
   }
 
-  /** Of each counter, in T-states. A period of 0 acts as 1. */
+  /** The period of each counter, in T-states. A period of 0 acts as 1. */
   private periods(): number[] {
     const { registers } = this;
     const word = (low: number): number => registers[low] | (registers[low + 1] << 8) || 1;
