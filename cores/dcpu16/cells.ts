@@ -26,3 +26,8 @@ export function createCells(): Uint16Array {
   for (let value = -1; value < 32; value++) cells[ZERO + value] = value;
   return cells;
 }
+
+/** A copy of `count` words of RAM. The addresses wrap round at its end. */
+export function wordsAt(cells: Uint16Array, start: number, count: number): Uint16Array {
+  return Uint16Array.from({ length: count }, (_, at) => cells[(start + at) & 0xffff]);
+}

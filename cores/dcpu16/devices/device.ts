@@ -40,12 +40,3 @@ export interface Device extends Peripheral {
 export function commandOf({ commands, anyCommand }: Device, a: number): Command | undefined {
   return commands[a] ?? anyCommand;
 }
-
-export interface Drive extends Device {
-  /** The cycle at which the transfer that is under way ends. Infinity if there is none. */
-  readonly dueAt: number;
-  catchUp(): void;
-  setInserted(inserted: boolean): void;
-  /** The disk as it is now. */
-  image(): Uint8Array;
-}

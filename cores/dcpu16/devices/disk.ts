@@ -1,5 +1,6 @@
-/** The floppy disk of both drives: 1,440 sectors of 512 words, 18 to a track. */
+/** What the two floppy drives have in common. A disk has 1,440 sectors of 512 words, 18 to a track. */
 import { isZip } from "../../support/zip.ts";
+import { wordsAt } from "../cells.ts";
 import { type ByteOrder, bytesOfWords, wordsOf } from "../image.ts";
 import type { Computer } from "./device.ts";
 
@@ -15,8 +16,22 @@ export interface Disk {
   locked: boolean;
 }
 
-/** The sectors that the program has written. The image under them never changes, so snapshots leave it out. */
-export type WrittenSectors = Record<number, Uint16Array>;
+/** Of `count` sectors, to or from the memory at `address`. */
+export interface Transfer {
+  writing: boolean;
+  sector: number;
+  count: number;
+  address: number;
+  /** The cycle at which it ends. */
+  dueAt: number;
+}
+
+export interface DriveState {
+  inserted: boolean;
+  pending?: Transfer;
+  /** The sectors that the program has written. The image under them never changes, so snapshots leave it out. */
+  written: Record<number, Uint16Array>;
+}
 
 /** An image has no header, except in Zardoz89's `.dsk`. A short one is padded with zeros. A string says what is wrong. */
 export function readDiskImage(bytes: Uint8Array, order: ByteOrder): Uint16Array | string {
@@ -31,24 +46,57 @@ export function readDiskImage(bytes: Uint8Array, order: ByteOrder): Uint16Array 
   return wordsOf(even, order);
 }
 
-/** Copies one sector to or from the memory at `address`. */
-export function transfer(
-  computer: Computer,
-  { words }: Disk,
-  written: WrittenSectors,
-  { writing, sector, address }: { writing: boolean; sector: number; address: number },
-): void {
-  if (writing) {
-    written[sector] = Uint16Array.from({ length: SECTOR_WORDS }, (_, at) => computer.cells[(address + at) & 0xffff]);
-    return;
-  }
-  const stored = written[sector] ?? words.subarray(sector * SECTOR_WORDS, (sector + 1) * SECTOR_WORDS);
-  for (let at = 0; at < SECTOR_WORDS; at++) computer.write(address + at, stored[at] ?? 0);
-}
+export abstract class Drive {
+  abstract state: DriveState;
+  protected readonly computer: Computer;
+  protected readonly disk: Disk;
 
-export function diskImage({ words, order }: Disk, written: WrittenSectors): Uint8Array {
-  const all = new Uint16Array(SECTORS * SECTOR_WORDS);
-  all.set(words);
-  for (const [sector, stored] of Object.entries(written)) all.set(stored, Number(sector) * SECTOR_WORDS);
-  return bytesOfWords(all, order);
+  constructor(computer: Computer, disk: Disk) {
+    this.computer = computer;
+    this.disk = disk;
+  }
+
+  /** The cycle at which the transfer that is under way ends. Infinity if there is none. */
+  get dueAt(): number {
+    return this.state.pending?.dueAt ?? Number.POSITIVE_INFINITY;
+  }
+
+  /** Ends the transfer that is under way, if its time is up. */
+  catchUp(): void {
+    const { pending } = this.state;
+    if (!pending || pending.dueAt > this.computer.cycles) return;
+    this.copy(pending);
+    this.state.pending = undefined;
+    this.transferred(pending);
+  }
+
+  setInserted(inserted: boolean): void {
+    const { pending } = this.state;
+    if (inserted === this.state.inserted) return;
+    Object.assign(this.state, { inserted, pending: undefined });
+    this.diskChanged(pending);
+  }
+
+  /** The disk as it is now. */
+  image(): Uint8Array {
+    const all = new Uint16Array(SECTORS * SECTOR_WORDS);
+    all.set(this.disk.words);
+    for (const [sector, stored] of Object.entries(this.state.written)) all.set(stored, Number(sector) * SECTOR_WORDS);
+    return bytesOfWords(all, this.disk.order);
+  }
+
+  protected abstract transferred(transfer: Transfer): void;
+  protected abstract diskChanged(abandoned: Transfer | undefined): void;
+
+  /** Writing to a locked disk leaves it as it is. */
+  protected copy({ writing, sector: first, count, address }: Transfer): void {
+    const { computer, disk, state } = this;
+    for (let sector = first; sector < first + count; sector++) {
+      const start = address + (sector - first) * SECTOR_WORDS;
+      if (!writing) {
+        const stored = state.written[sector] ?? disk.words.subarray(sector * SECTOR_WORDS);
+        for (let at = 0; at < SECTOR_WORDS; at++) computer.write(start + at, stored[at] ?? 0);
+      } else if (!disk.locked) state.written[sector] = wordsAt(computer.cells, start, SECTOR_WORDS);
+    }
+  }
 }

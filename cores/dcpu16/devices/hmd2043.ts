@@ -1,16 +1,8 @@
 /** The Harold HMD2043 drive. Every command leaves a status in A. The CPU waits for a transfer unless a flag is set. */
 import type { DeviceState } from "../../machine.ts";
 import { A, B, C, X } from "../cells.ts";
-import type { Command, Computer, Drive } from "./device.ts";
-import {
-  type Disk,
-  diskImage,
-  SECTOR_WORDS,
-  SECTORS,
-  SECTORS_PER_TRACK,
-  transfer,
-  type WrittenSectors,
-} from "./disk.ts";
+import type { Command, Device } from "./device.ts";
+import { Drive, type DriveState, SECTOR_WORDS, SECTORS, SECTORS_PER_TRACK, type Transfer } from "./disk.ts";
 
 export const HMD2043_ID = 0x74fa4cae;
 /** Crossing all 80 tracks takes 200 ms. */
@@ -21,31 +13,20 @@ const Flag = { BACKGROUND: 1, DISK_CHANGES: 2 } as const;
 const Cause = { NONE: 0, DISK_CHANGE: 1, READ: 2, WRITE: 3 } as const;
 const MAKERS_OWN_DISK = 0x7fff;
 
-interface Transfer {
-  writing: boolean;
-  sector: number;
-  count: number;
-  address: number;
-  dueAt: number;
-}
-
-export class Hmd2043 implements Drive {
+export class Hmd2043 extends Drive implements Device {
   readonly name = "hmd2043";
   readonly id = HMD2043_ID;
   readonly version = 0x07c2;
   readonly maker = 0x21544948;
-  state = {
+  state: DriveState & { flags: number; message: number; cause: number; causeStatus: number; head: number } = {
     inserted: true,
+    written: {},
     flags: 0,
     message: 0xffff,
-    cause: Cause.NONE as number,
-    causeStatus: Status.FINE as number,
+    cause: Cause.NONE,
+    causeStatus: Status.FINE,
     head: 0,
-    pending: undefined as Transfer | undefined,
-    written: {} as WrittenSectors,
   };
-  private readonly computer: Computer;
-  private readonly disk: Disk;
 
   readonly commands: Readonly<Record<number, Command>> = {
     0: this.command("is a disk in", false, () => this.answer({ [B]: Number(this.state.inserted) })),
@@ -61,42 +42,23 @@ export class Hmd2043 implements Drive {
     65535: this.command("disk quality", false, () => this.answerOfDisk({ [B]: MAKERS_OWN_DISK })),
   };
 
-  constructor(computer: Computer, disk: Disk) {
-    this.computer = computer;
-    this.disk = disk;
-  }
-
   get armed(): boolean {
     return (this.state.flags & Flag.DISK_CHANGES) !== 0;
-  }
-
-  get dueAt(): number {
-    return this.state.pending?.dueAt ?? Number.POSITIVE_INFINITY;
-  }
-
-  catchUp(): void {
-    const { pending } = this.state;
-    if (!pending || pending.dueAt > this.computer.cycles) return;
-    this.copy(pending);
-    this.finish(pending, Status.FINE);
-  }
-
-  setInserted(inserted: boolean): void {
-    const { state } = this;
-    if (inserted === state.inserted) return;
-    state.inserted = inserted;
-    if (state.pending) this.finish(state.pending, Status.NO_DISK);
-    if (this.armed) this.interrupt(Cause.DISK_CHANGE, Status.FINE);
-  }
-
-  image(): Uint8Array {
-    return diskImage(this.disk, this.state.written);
   }
 
   inspect(): DeviceState {
     const { inserted, pending, flags, head } = this.state;
     const state = !inserted ? "empty" : pending ? "busy" : "ready";
     return { name: "HMD2043", values: { state, flags: `${flags}`, sector: `${head}` } };
+  }
+
+  protected transferred({ writing }: Transfer, status: number = Status.FINE): void {
+    this.interrupt(writing ? Cause.WRITE : Cause.READ, status);
+  }
+
+  protected diskChanged(abandoned: Transfer | undefined): void {
+    if (abandoned) this.transferred(abandoned, Status.NO_DISK);
+    if (this.armed) this.interrupt(Cause.DISK_CHANGE, Status.FINE);
   }
 
   /** `run` gives the status. */
@@ -118,6 +80,7 @@ export class Hmd2043 implements Drive {
     return Status.FINE;
   }
 
+  /** The drive has no status for a write to a locked disk. */
   private begin(writing: boolean, sector: number): number {
     const { state, computer } = this;
     const [count, address] = [computer.cells[C], computer.cells[X]];
@@ -134,20 +97,6 @@ export class Hmd2043 implements Drive {
       this.copy(begun);
     }
     return Status.FINE;
-  }
-
-  /** The drive has no status for a locked disk, which just stays as it is. */
-  private copy({ writing, sector, count, address }: Transfer): void {
-    if (writing && this.disk.locked) return;
-    for (let done = 0; done < count; done++) {
-      const one = { writing, sector: sector + done, address: address + done * SECTOR_WORDS };
-      transfer(this.computer, this.disk, this.state.written, one);
-    }
-  }
-
-  private finish({ writing }: Transfer, status: number): void {
-    this.state.pending = undefined;
-    this.interrupt(writing ? Cause.WRITE : Cause.READ, status);
   }
 
   private interrupt(cause: number, causeStatus: number): void {

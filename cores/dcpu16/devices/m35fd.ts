@@ -4,8 +4,8 @@
  */
 import type { DeviceState } from "../../machine.ts";
 import { B, C, X, Y } from "../cells.ts";
-import type { Command, Computer, Drive } from "./device.ts";
-import { type Disk, diskImage, SECTORS, SECTORS_PER_TRACK, transfer, type WrittenSectors } from "./disk.ts";
+import type { Command, Computer, Device } from "./device.ts";
+import { type Disk, Drive, type DriveState, SECTORS, SECTORS_PER_TRACK, type Transfer } from "./disk.ts";
 
 export const M35FD_ID = 0x4fd524c5;
 const CYCLES_PER_TRACK = 240;
@@ -14,28 +14,18 @@ const STATES = ["empty", "ready", "write-protected", "busy"];
 const State = { EMPTY: 0, READY: 1, PROTECTED: 2, BUSY: 3 } as const;
 const Failure = { NONE: 0, BUSY: 1, NO_DISK: 2, PROTECTED: 3, EJECTED: 4, BAD_SECTOR: 5 } as const;
 
-interface Transfer {
-  writing: boolean;
-  sector: number;
-  address: number;
-  dueAt: number;
-}
-
-export class M35fd implements Drive {
+export class M35fd extends Drive implements Device {
   readonly name = "m35fd";
   readonly id: number;
   readonly version = 0x000b;
   readonly maker = 0x1eb37e91;
-  state = {
+  state: DriveState & { error: number; message: number; track: number } = {
     inserted: true,
-    error: Failure.NONE as number,
+    written: {},
+    error: Failure.NONE,
     message: 0,
     track: 0,
-    pending: undefined as Transfer | undefined,
-    written: {} as WrittenSectors,
   };
-  private readonly computer: Computer;
-  private readonly disk: Disk;
 
   readonly commands: readonly Command[] = [
     { name: "poll", takesB: false, run: () => this.poll() },
@@ -45,8 +35,7 @@ export class M35fd implements Drive {
   ];
 
   constructor(computer: Computer, disk: Disk, id = M35FD_ID) {
-    this.computer = computer;
-    this.disk = disk;
+    super(computer, disk);
     this.id = id;
   }
 
@@ -54,35 +43,19 @@ export class M35fd implements Drive {
     return this.state.message !== 0;
   }
 
-  get dueAt(): number {
-    return this.state.pending?.dueAt ?? Number.POSITIVE_INFINITY;
-  }
-
-  catchUp(): void {
-    const { state } = this;
-    if (!state.pending || state.pending.dueAt > this.computer.cycles) return;
-    transfer(this.computer, this.disk, state.written, state.pending);
-    state.pending = undefined;
-    this.announce();
-  }
-
-  setInserted(inserted: boolean): void {
-    const { state } = this;
-    if (inserted === state.inserted) return;
-    if (state.pending) state.error = Failure.EJECTED;
-    state.inserted = inserted;
-    state.pending = undefined;
-    this.announce();
-  }
-
-  image(): Uint8Array {
-    return diskImage(this.disk, this.state.written);
-  }
-
   inspect(): DeviceState {
     const { error, track, message } = this.state;
     const interrupt = message === 0 ? "off" : String(message);
     return { name: "M35FD", values: { state: STATES[this.status], error: `${error}`, track: `${track}`, interrupt } };
+  }
+
+  protected transferred(): void {
+    this.announce();
+  }
+
+  protected diskChanged(abandoned: Transfer | undefined): void {
+    if (abandoned) this.state.error = Failure.EJECTED;
+    this.announce();
   }
 
   private get status(): number {
@@ -105,7 +78,7 @@ export class M35fd implements Drive {
     if (error === Failure.NONE) {
       const track = Math.floor(sector / SECTORS_PER_TRACK);
       const dueAt = computer.cycles + Math.abs(track - state.track) * CYCLES_PER_TRACK + CYCLES_PER_SECTOR;
-      Object.assign(state, { track, pending: { writing, sector, address, dueAt } });
+      Object.assign(state, { track, pending: { writing, sector, count: 1, address, dueAt } });
     } else if (error === state.error) return;
     else state.error = error;
     this.announce();

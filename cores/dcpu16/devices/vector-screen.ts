@@ -3,6 +3,7 @@
  * LEM1802 at twice its size. The spec gives no camera, so this is a parallel projection, seen from 20 degrees above.
  */
 import { type CellGrid, type Display, type PixelOrigin, packPixel } from "../../display.ts";
+import { wordsAt } from "../cells.ts";
 import type { Computer } from "./device.ts";
 import type { Screen } from "./screen.ts";
 import type { Sped3 } from "./sped3.ts";
@@ -21,19 +22,19 @@ export class VectorScreen implements Display {
   readonly pixels: Uint8ClampedArray;
   readonly grid: CellGrid;
   private readonly computer: Computer;
-  private readonly cells: Screen;
+  private readonly screen: Screen;
   private readonly vectors: Sped3;
   private readonly canvas: Uint32Array;
   private drawn = "";
   private changes = 0;
 
-  constructor(computer: Computer, cells: Screen, vectors: Sped3) {
-    const { grid } = cells;
+  constructor(computer: Computer, screen: Screen, vectors: Sped3) {
+    const { grid } = screen;
     this.computer = computer;
-    this.cells = cells;
+    this.screen = screen;
     this.vectors = vectors;
-    this.width = cells.width * ZOOM;
-    this.height = cells.height * ZOOM;
+    this.width = screen.width * ZOOM;
+    this.height = screen.height * ZOOM;
     this.pixels = new Uint8ClampedArray(this.width * this.height * 4);
     this.canvas = new Uint32Array(this.pixels.buffer);
     const [left, top, cellWidth, cellHeight] = [grid.left, grid.top, grid.cellWidth, grid.cellHeight].map(
@@ -44,7 +45,7 @@ export class VectorScreen implements Display {
 
   update(): number {
     const words = this.shownWords();
-    const wanted = words.length > 0 ? `${this.vectors.angle} ${words}` : String(this.cells.update());
+    const wanted = words.length > 0 ? `${this.vectors.angle} ${words}` : String(this.screen.update());
     if (wanted === this.drawn) return this.changes;
     this.drawn = wanted;
     if (words.length > 0) {
@@ -53,22 +54,22 @@ export class VectorScreen implements Display {
         this.canvas[at] = COLOURS[(words[2 * vertex + 1] >> 8) & 7];
       });
     } else {
-      const small = new Uint32Array(this.cells.pixels.buffer);
+      const small = new Uint32Array(this.screen.pixels.buffer);
       for (let at = 0; at < this.canvas.length; at++) {
         const [x, y] = [Math.floor((at % this.width) / ZOOM), Math.floor(at / this.width / ZOOM)];
-        this.canvas[at] = small[y * this.cells.width + x];
+        this.canvas[at] = small[y * this.screen.width + x];
       }
     }
     return ++this.changes;
   }
 
   text(): string[] {
-    return this.cells.text();
+    return this.screen.text();
   }
 
   inspect(x: number, y: number): PixelOrigin | undefined {
     const words = this.shownWords();
-    if (words.length === 0) return this.cells.inspect(Math.floor(x / ZOOM), Math.floor(y / ZOOM));
+    if (words.length === 0) return this.screen.inspect(Math.floor(x / ZOOM), Math.floor(y / ZOOM));
     let origin: PixelOrigin = { facts: { line: "none" }, memory: [] };
     this.trace(words, (at, vertex) => {
       if (at !== y * this.width + x) return;
@@ -79,14 +80,13 @@ export class VectorScreen implements Display {
     return origin;
   }
 
-  private shownWords(): number[] {
+  private shownWords(): Uint16Array {
     const { address, count } = this.vectors.state;
-    if (count === 0 || !this.cells.blank) return [];
-    return Array.from({ length: 2 * count }, (_, at) => this.computer.cells[(address + at) & 0xffff]);
+    return wordsAt(this.computer.cells, address, count > 0 && this.screen.blank ? 2 * count : 0);
   }
 
   /** Each line belongs to the vertex that it ends at, and the last joins the first. Black lines go underneath. */
-  private trace(words: readonly number[], plot: (at: number, vertex: number) => void): void {
+  private trace(words: Uint16Array, plot: (at: number, vertex: number) => void): void {
     const count = words.length / 2;
     const isBlack = (vertex: number): number => Number((words[2 * vertex + 1] & 0x300) === 0);
     for (const vertex of [...new Array(count).keys()].sort((a, b) => isBlack(b) - isBlack(a))) {
@@ -100,7 +100,7 @@ export class VectorScreen implements Display {
     }
   }
 
-  private project(words: readonly number[], vertex: number): [x: number, y: number] {
+  private project(words: Uint16Array, vertex: number): [x: number, y: number] {
     const [x, y, z] = [words[2 * vertex], words[2 * vertex] >> 8, words[2 * vertex + 1]].map((n) => (n & 0xff) - 128);
     const angle = (this.vectors.angle * Math.PI) / 180;
     const across = x * Math.cos(angle) - y * Math.sin(angle);
