@@ -7,22 +7,25 @@ import {
   fitsShortLiteral,
   hasExtraWord,
   isInMemory,
-  isRegister,
   type Operand,
   opcodeBits,
+  type Peek,
   Register,
   registerLabel,
   type Side,
   SOURCE_SHIFT,
   sidesInOrder,
+  skipPath,
+  writesPc,
 } from "./encoding.ts";
 import { type InstructionInfo, Op, type Version } from "./instructions.ts";
 
-type Peek = (address: number) => number;
 type Labeller = (address: number) => string | undefined;
 
 /** Below this, an offset from a register is more likely a field than a table's address. */
 const SMALLEST_TABLE = 32;
+/** A chain of IFs is followed only this far, or listing a memory full of them would take quadratic time. */
+const LONGEST_CHAIN = 32;
 
 export function disassemble(version: Version, peek: Peek, address: number, label?: Labeller): Instruction {
   const word = peek(address);
@@ -56,7 +59,7 @@ export function disassemble(version: Version, peek: Peek, address: number, label
   const flow = flowOf(info, decoded);
   const destination =
     flow === "branch"
-      ? endOfSkip(version, peek, (address + size) & 0xffff)
+      ? skipPath(version, peek, (address + size) & 0xffff, LONGEST_CHAIN)?.at(-1)
       : fixedDestination(version, info, decoded, address, extra("source"));
   return {
     address,
@@ -109,10 +112,6 @@ function numberText(word: number): string {
   return word < 0x100 ? String(word) : hex(word, 4);
 }
 
-function writesPc({ info, target }: Decoded): boolean {
-  return info?.shape === "store" && isRegister(target, Register.PC);
-}
-
 function flowOf(info: InstructionInfo, decoded: Decoded): Instruction["flow"] {
   if (info.shape === "test") return "branch";
   if (info.op === Op.JSR) return "call";
@@ -143,18 +142,4 @@ function fixedDestination(
   // Spec 1.1 reads PC before it takes the source's extra word.
   const pc = (address + (version === "1.1" ? 1 : size)) & 0xffff;
   return calculate(info.op, pc, literal, 0) & 0xffff;
-}
-
-/** A chain of IFs is followed only this far, or listing a memory full of them would take quadratic time. */
-const LONGEST_CHAIN = 32;
-
-/** Where a failed IF goes, given the address after it. */
-function endOfSkip(version: Version, peek: Peek, next: number): number | undefined {
-  let address = next;
-  for (let skipped = 0; skipped < LONGEST_CHAIN; skipped++) {
-    const { info, size } = decodeWord(version, peek(address));
-    address = (address + size) & 0xffff;
-    if (version === "1.1" || info?.shape !== "test") return address;
-  }
-  return undefined;
 }

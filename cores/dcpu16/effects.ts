@@ -1,5 +1,13 @@
 import { type Addressing, type Effects, MEMORY, NO_EFFECTS } from "../effects.ts";
-import { decodeWord, hasExtraWord, type Operand, REGISTER_NAMES, Register, sidesInOrder } from "./encoding.ts";
+import {
+  decodeWord,
+  hasExtraWord,
+  type Operand,
+  type Peek,
+  REGISTER_NAMES,
+  Register,
+  sidesInOrder,
+} from "./encoding.ts";
 import type { Mnemonic, Version } from "./instructions.ts";
 
 /** Registers that no operand names. A device may answer in any of those of `HWI`. */
@@ -10,7 +18,7 @@ const IMPLIED_WRITES: Partial<Record<Mnemonic, readonly string[]>> = {
 };
 const STACK: Addressing = { registers: ["sp"] };
 
-export function effectsOf(version: Version, peek: (address: number) => number, address: number): Effects {
+export function effectsOf(version: Version, peek: Peek, address: number): Effects {
   const decoded = decodeWord(version, peek(address));
   const { info, target, source } = decoded;
   if (!info) return NO_EFFECTS;

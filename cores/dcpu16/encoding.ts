@@ -5,6 +5,7 @@ import { INSTRUCTIONS, type InstructionInfo, type Version } from "./instructions
 export const REGISTER_NAMES = ["a", "b", "c", "x", "y", "z", "i", "j", "sp", "pc", "ex", "ia"] as const;
 export const Register = { A: 0, SP: 8, PC: 9, EX: 10, IA: 11 } as const;
 
+export type Peek = (address: number) => number;
 export type Side = "target" | "source";
 
 export type Operand =
@@ -44,6 +45,10 @@ export function isRegister(operand: Operand | undefined, register: number): bool
   return operand?.mode === "register" && operand.register === register;
 }
 
+export function writesPc({ info, target }: Decoded): boolean {
+  return info?.shape === "store" && isRegister(target, Register.PC);
+}
+
 export function isInMemory(operand: Operand | undefined): boolean {
   return operand !== undefined && operand.mode !== "register" && operand.mode !== "long" && operand.mode !== "short";
 }
@@ -62,6 +67,20 @@ export function decodeWord(version: Version, word: number): Decoded {
   const source = decodeOperand(version, "source", word >> SOURCE_SHIFT);
   const size = 1 + Number(hasExtraWord(target)) + Number(hasExtraWord(source));
   return { info: findInstruction(version, special, opcode), opcode, target, source, size };
+}
+
+/**
+ * The addresses of the instructions that a failed IF skips, from `next` on, and last the address where it goes on.
+ * Only 1.7 skips a whole chain of IFs. Undefined if more than `most` instructions are skipped.
+ */
+export function skipPath(version: Version, peek: Peek, next: number, most: number): number[] | undefined {
+  const path = [next];
+  for (let skipped = 0; skipped < most; skipped++) {
+    const { info, size } = decodeWord(version, peek(path[skipped]));
+    path.push((path[skipped] + size) & 0xffff);
+    if (version === "1.1" || info?.shape !== "test") return path;
+  }
+  return undefined;
 }
 
 /** The instruction and its operands must exist in this spec. */

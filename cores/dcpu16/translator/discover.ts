@@ -1,9 +1,9 @@
 /** Finds the instructions that are worth translating, by following the program from where it has been seen to run. */
-import { type Decoded, decodeWord, isRegister, Register } from "../encoding.ts";
-import { CYCLES_SHIFT, FIRST_TEST, JSR, JUMP, OP_MASK, SIZE_SHIFT, STI } from "../forms.ts";
+import { type Decoded, decodeWord, skipPath, writesPc } from "../encoding.ts";
+import { CYCLES_SHIFT, JSR, JUMP, OP_MASK, STI } from "../forms.ts";
 import type { InstructionInfo, Version } from "../instructions.ts";
 
-/** An IF that guards a longer chain is left to the CPU. */
+/** An IF that may skip more instructions than this is left to the interpreter. */
 const LONGEST_SKIP = 8;
 
 export interface Memory {
@@ -17,15 +17,15 @@ export interface Instruction extends Decoded {
   address: number;
   next: number;
   cycles: number;
-  /** By address, the words that make it what it is: its own first one, and those of what it may skip. */
+  /** By address, the words that must not change: its first word, and the first word of each instruction that it may skip. */
   words: Map<number, number>;
   /** `SET PC, word`, which is never taken for a return. */
   isJump: boolean;
-  /** Where it went when it was found: after a failed IF, or to a literal. */
+  /** Where it goes if it is an IF that fails, or a jump or call to a literal. The program may change that literal later. */
   destination?: number;
 }
 
-/** At most `most`, in address order. Those nearest to the first root are chosen first. */
+/** At most `most` instructions, in address order. `roots` are the addresses to start from, the most important first. */
 export function discover(memory: Memory, roots: readonly number[], most: number): Instruction[] {
   const found = new Map<number, Instruction>();
   for (const root of roots) {
@@ -34,19 +34,19 @@ export function discover(memory: Memory, roots: readonly number[], most: number)
       const instruction = found.has(address) || found.size === most ? undefined : instructionAt(memory, address);
       if (!instruction) continue;
       found.set(address, instruction);
-      const { info, target, next, destination } = instruction;
+      const { next, destination } = instruction;
       if (destination !== undefined) waiting.push(destination);
-      if (info.shape !== "store" || !isRegister(target, Register.PC)) waiting.push(next);
+      if (!writesPc(instruction)) waiting.push(next);
     }
   }
   return [...found.values()].sort((a, b) => a.address - b.address);
 }
 
-/** Undefined for one that may concern interrupts or devices, and for a few odd ones. */
+/** Undefined for what is left to the interpreter: interrupts, devices, undefined words, and STI or STD to PC. */
 function instructionAt(memory: Memory, address: number): Instruction | undefined {
   const { cells, version } = memory;
   const decoded = decodeWord(version, cells[address]);
-  const { info, source, target, size } = decoded;
+  const { info, source, size } = decoded;
   if (!info || info.op > JSR) return undefined;
   const form = memory.formAt(address);
   const instruction: Instruction = {
@@ -59,7 +59,7 @@ function instructionAt(memory: Memory, address: number): Instruction | undefined
     isJump: (form & OP_MASK) === JUMP,
   };
   if (info.shape === "test") return withSkip(memory, instruction);
-  const setsPc = isRegister(target, Register.PC);
+  const setsPc = writesPc(decoded);
   if (setsPc && info.op >= STI) return undefined;
   if (info.op === JSR || (setsPc && info.name === "SET")) {
     if (source.mode === "long") instruction.destination = cells[(address + 1) & 0xffff];
@@ -68,13 +68,9 @@ function instructionAt(memory: Memory, address: number): Instruction | undefined
   return instruction;
 }
 
-function withSkip(memory: Memory, test: Instruction): Instruction | undefined {
-  for (let at = test.next; test.words.size <= LONGEST_SKIP; ) {
-    const form = memory.formAt(at);
-    const op = form & OP_MASK;
-    test.words.set(at, memory.cells[at]);
-    at = (at + ((form >> SIZE_SHIFT) & 3)) & 0xffff;
-    if (op < FIRST_TEST || op >= JSR || memory.version === "1.1") return { ...test, destination: at };
-  }
-  return undefined;
+function withSkip({ version, cells }: Memory, test: Instruction): Instruction | undefined {
+  const path = skipPath(version, (address) => cells[address], test.next, LONGEST_SKIP);
+  if (!path) return undefined;
+  for (const address of path.slice(0, -1)) test.words.set(address, cells[address]);
+  return { ...test, destination: path.at(-1) };
 }

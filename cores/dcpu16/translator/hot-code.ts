@@ -7,7 +7,7 @@ import { discover, type Memory } from "./discover.ts";
 import { COUNT_OFFSET, ENTRIES_OFFSET, translate } from "./translate.ts";
 
 /**
- * The fast loop runs so many cycles before the first translation, which has at most so many instructions. Both double
+ * The fast loop runs `cycles` before the first translation, which has at most `instructions`. Both double
  * each time, so translating never takes much longer than running has, even if the program keeps changing itself.
  */
 const FIRST = { cycles: 400_000, instructions: 128 };
@@ -33,21 +33,21 @@ interface Translation {
 
 export class HotCode {
   private readonly cpu: Cpu;
+  /** Where the program was at each translation, the latest first. */
   private readonly roots: number[] = [];
   private memory: WebAssembly.Memory | undefined;
   private translation: Translation | undefined;
-  /** The cycles that the fast loop has yet to run before the next translation. */
-  private patience: number;
+  private cyclesUntilTranslation: number;
   private readonly firstCycles: number;
 
   constructor(cpu: Cpu, firstCycles = FIRST.cycles) {
     this.cpu = cpu;
-    this.patience = this.firstCycles = firstCycles;
+    this.cyclesUntilTranslation = this.firstCycles = firstCycles;
   }
 
   /** How long the fast loop may run before `run` is asked again. */
   get stretch(): number {
-    return this.translation ? STRETCH : Math.min(this.patience, LONGEST_CALL);
+    return this.translation ? STRETCH : Math.min(this.cyclesUntilTranslation, LONGEST_CALL);
   }
 
   /** Runs as the fast loop does, if the next instruction has been translated. Returns whether it ran. */
@@ -63,11 +63,11 @@ export class HotCode {
 
   /** Counts cycles that ran without translation, and translates once there have been enough. */
   warm(cycles: number): void {
-    this.patience -= cycles;
-    if (this.patience > 0) return;
+    this.cyclesUntilTranslation -= cycles;
+    if (this.cyclesUntilTranslation > 0) return;
     const scale = 2 ** this.roots.length;
     this.roots.unshift(this.cpu.cells[PC]);
-    this.patience = this.firstCycles * scale * 2;
+    this.cyclesUntilTranslation = this.firstCycles * scale * 2;
     this.translate(Math.min(FIRST.instructions * scale, MOST_INSTRUCTIONS));
   }
 
@@ -76,9 +76,9 @@ export class HotCode {
     const instructions = discover(cpu, this.roots, most);
     if (instructions.length === 0) return;
     const module = compile(translate(cpu.version, instructions));
-    const memory = module && this.share();
+    const memory = module && this.sharedMemory();
     if (!module || !memory) {
-      this.patience = Number.POSITIVE_INFINITY;
+      this.cyclesUntilTranslation = Number.POSITIVE_INFINITY;
       return;
     }
     const entries = new Uint16Array(memory.buffer, ENTRIES_OFFSET, RAM_WORDS).fill(0);
@@ -88,8 +88,8 @@ export class HotCode {
     this.translation = { entries, run, count: new Int32Array(memory.buffer, COUNT_OFFSET, 1) };
   }
 
-  /** Undefined if the host has no room for another memory. */
-  private share(): WebAssembly.Memory | undefined {
+  /** Moves the CPU's cells into WebAssembly's memory, the first time. Undefined if the host has no room for that. */
+  private sharedMemory(): WebAssembly.Memory | undefined {
     const { cpu } = this;
     if (this.memory) return this.memory;
     try {

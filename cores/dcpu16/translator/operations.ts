@@ -12,11 +12,11 @@ function withCarry(sum: Wasm): Wasm {
 }
 
 /** WebAssembly traps on a division by zero, where the DCPU-16 gives 0. */
-function unlessZero(a: Wasm, divide: (divisor: Wasm) => Wasm): Wasm {
-  return w.both(a, divide(a));
+function unlessZero(divisor: Wasm, divide: (divisor: Wasm) => Wasm): Wasm {
+  return w.both(divisor, divide(divisor));
 }
 
-/** A division by -1 leaves no fraction, and one such would overflow. */
+/** A division by -1 leaves no fraction. It is left out, because -32768 / -1 would overflow here, and trap. */
 function signedFraction(b: Wasm, a: Wasm): Wasm {
   return w.both(w.unequal(a, constant(-1)), w.divide(high(b), a));
 }

@@ -16,12 +16,12 @@ import { CALCULATIONS, TESTS } from "./operations.ts";
 /** The function's locals. It is given the first two, and returns FUEL: the cycles that are left, which may be below 0. */
 const [FUEL, AT, COUNT, RESULT, OLD_SP, TARGET_ADDRESS, TARGET, SOURCE] = [0, 1, 2, 3, 4, 5, 6, 7];
 const LOCALS = 8;
-/** The byte at which it leaves the number of instructions that it ran. This is past the cells. */
+/** The byte at which the function stores the number of instructions that it ran. This is past the cells. */
 export const COUNT_OFFSET = 0x20100;
-/** Here it finds a word for each address: the place of its instruction among those translated, from 1, or else 0. */
+/** A table with a word for each address: the number of its translated instruction, counted from 1, or else 0. */
 export const ENTRIES_OFFSET = 0x20200;
 
-/** Those of the call stack, with how many numbers each takes. */
+/** The call stack's functions, with how many numbers each takes. */
 const IMPORTS = { enter: 3, leave: 1 };
 const [ENTER, LEAVE] = [0, 1];
 
@@ -66,7 +66,7 @@ class Translator {
   code(): Wasm {
     const { words, info } = this.instruction;
     const changed = Array.from(words, ([address, word]) => w.unequal(read(address), constant(word)));
-    const checks = [w.less(get(FUEL), constant(1)), ...changed].map((reason) => this.declineIf(reason));
+    const checks = [w.less(get(FUEL), constant(1)), ...changed].map((reason) => this.leaveToCpuIf(reason));
     if (info.shape === "test") return [checks, this.test()];
     return [checks, info.shape === "special" ? this.call() : this.store()];
   }
@@ -98,7 +98,7 @@ class Translator {
       return [
         [set(OLD_SP, read(SP)), calculate],
         // A jump to itself may halt the machine, which is for the CPU to decide.
-        this.declineIf(w.equal(destination, constant(address)), write(SP, get(OLD_SP))),
+        this.leaveToCpuIf(w.equal(destination, constant(address)), write(SP, get(OLD_SP))),
         [this.count(), setEx, isJump ? [] : w.call(LEAVE, destination), this.jumpTo(destination)],
       ];
     }
@@ -122,7 +122,7 @@ class Translator {
     return [spend(this.instruction.cycles), set(COUNT, w.add(get(COUNT), constant(1)))];
   }
 
-  private declineIf(reason: Wasm, undo: Wasm = []): Wasm {
+  private leaveToCpuIf(reason: Wasm, undo: Wasm = []): Wasm {
     const { labels, instruction } = this;
     return labels.when(reason, () => [undo, set(AT, constant(instruction.address)), labels.branch("out")]);
   }
@@ -136,11 +136,12 @@ class Translator {
     return labels.has(address) ? labels.branch(address) : [set(AT, constant(address)), labels.branch("dispatch")];
   }
 
+  /** `address` is known only at run time. If it is still the one that was found, the jump needs no dispatch. */
   private jumpTo(address: Wasm): Wasm {
     const { labels } = this;
     const { destination: usual } = this.instruction;
-    const isAhead = usual !== undefined && labels.has(usual);
-    const shortCut = isAhead ? labels.when(w.equal(address, constant(usual)), () => labels.branch(usual)) : [];
+    const isInReach = usual !== undefined && labels.has(usual);
+    const shortCut = isInReach ? labels.when(w.equal(address, constant(usual)), () => labels.branch(usual)) : [];
     return [shortCut, set(AT, address), labels.branch("dispatch")];
   }
 }
