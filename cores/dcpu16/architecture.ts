@@ -1,6 +1,6 @@
 import type { Architecture, MemoryRegion, RegisterInfo } from "../architecture.ts";
 import { assemblyIncludes, type Help, pairsIn } from "../language.ts";
-import { hex } from "../support/numerals.ts";
+import { hex, plural } from "../support/numerals.ts";
 import { DIRECTIVE_HELP } from "./assembler/directives.ts";
 import { ALIASES, syntaxOf } from "./assembler/instruction.ts";
 import { LEXER } from "./assembler/lexer.ts";
@@ -95,7 +95,7 @@ function helpOf(version: Version): Help[] {
     const { name, summary, encodings } = info;
     const cycles = encodings[version]?.[1];
     if (cycles === undefined) return [];
-    const cost = `${cycles} ${cycles === 1 ? "cycle" : "cycles"}`;
+    const cost = plural(cycles, "cycle");
     const forms = [syntaxOf(info)];
     return [{ name, forms, summary: `${summary.replaceAll("EX", registerLabel(version, Register.EX))} (${cost})` }];
   });

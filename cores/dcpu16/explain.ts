@@ -10,11 +10,12 @@ import type { Wiring } from "./wiring.ts";
 type Next = Decoded & Preview;
 
 /** What the next instruction will do, with the real values: "A = 5 + 3 = 8, EX = 0". */
-export function explain(processor: Processor, wiring: Wiring): string {
+export function explain(wiring: Wiring): string {
+  const { processor } = wiring;
   const next: Next = { ...processor.decodeNext(), ...processor.preview() };
   const { info, b, a } = next;
   if (!info) return `${hex(processor.cells[processor.cells[PC]], 4)} is not an instruction`;
-  if (info.shape === "special") return explainSpecial(processor, wiring, info, next);
+  if (info.shape === "special") return explainSpecial(wiring, info, next);
   if (info.shape === "store") return explainStore(processor, info, next);
   const outcome = passes(info.op, b, a) ? "true, so the next instruction runs" : "false, so the next one is skipped";
   return `${show(b, info)} ${info.symbol} ${show(a, info)} is ${outcome}`;
@@ -43,7 +44,7 @@ function explainStore(processor: Processor, info: InstructionInfo, next: Next): 
   return effects.join(", ");
 }
 
-function explainSpecial(processor: Processor, wiring: Wiring, info: InstructionInfo, next: Next): string {
+function explainSpecial({ processor, devices }: Wiring, info: InstructionInfo, next: Next): string {
   const { cells } = processor;
   const { source, sourceCell, a, size } = next;
   switch (info.op) {
@@ -62,9 +63,9 @@ function explainSpecial(processor: Processor, wiring: Wiring, info: InstructionI
     case Op.IAQ:
       return a === 0 ? "let interrupts through" : "hold interrupts in the queue";
     case Op.HWN:
-      return `${nameOf(processor, sourceCell)} = ${wiring.deviceCount} devices`;
+      return `${nameOf(processor, sourceCell)} = ${devices.length} devices`;
   }
-  const device = wiring.devices.at(a);
+  const device = devices.at(a);
   if (!device) return `there is no device ${a}, so nothing happens`;
   if (info.op === Op.HWQ) return `describe device ${a}, the ${device.name}: id ${hex(device.id, 8)}`;
   return `${device.name} command ${cells[A]}: ${commandOf(device, cells[A])?.name ?? "unknown, so nothing happens"}`;

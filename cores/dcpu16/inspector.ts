@@ -53,7 +53,7 @@ export class Inspector implements Cpu {
   }
 
   explain(): string {
-    return explain(this.processor, this.wiring);
+    return explain(this.wiring);
   }
 
   attach(probe: Probe | undefined): void {

@@ -38,10 +38,8 @@ export class Dcpu16Machine implements Machine {
   constructor(settings: Settings, image: readonly Segment[]) {
     this.wiring = new Wiring(settings);
     this.processor = this.wiring.processor;
-    const {
-      vectors,
-      drives: [drive],
-    } = this.wiring;
+    const { vectors, drives } = this.wiring;
+    const drive = drives.at(0);
     this.description = {
       title: `DCPU-16 ${settings.version}`,
       clockHz: CLOCK_HZ,

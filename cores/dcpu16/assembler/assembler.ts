@@ -14,7 +14,7 @@ import { assembleBlock } from "./blocks.ts";
 import { consumeConditional } from "./conditions.ts";
 import { type AssemblerSettings, Context, isReserved } from "./context.ts";
 import { assembleDirective, DIRECTIVE_HELP, defineConstant, storeData } from "./directives.ts";
-import { ALIASES, assembleInstruction, encodeInstruction } from "./instruction.ts";
+import { ALIASES, assembleInstruction, encodeInstruction, isMnemonic } from "./instruction.ts";
 import { readLabels } from "./labels.ts";
 import { isMarked, LEXER } from "./lexer.ts";
 import { callMacro, isParenthesised, MACRO_CLOSER } from "./macros.ts";
@@ -97,7 +97,7 @@ class Statements implements LineAssembler {
     const labels = readLabels(written);
     // `:name equ 5` names the value, and not the place.
     const named = labels.length > 0 && this.isBareEquate(written) ? labels.pop() : undefined;
-    for (const label of labels) this.defineLabel(label);
+    for (const label of labels) context.defineLabel(label);
     const first = written.peek();
     if (named) defineConstant(context, named, written, "constant");
     else if (!first || isRemark(first)) return;
@@ -121,17 +121,6 @@ class Statements implements LineAssembler {
     } else if (!assembleInstruction(context, name, cursor) && !assembleDirective(context, name, cursor)) {
       this.refuse(name, cursor);
     }
-  }
-
-  private defineLabel(label: Token): void {
-    const { pass } = this.context;
-    if (isReserved(label.text)) {
-      pass.diagnostics.warn(
-        label,
-        `this label cannot be used: as an operand, \`${label.text}\` is a register or the stack`,
-      );
-    }
-    this.context.defineLabel(label);
   }
 
   /** A defined name may stand for a whole instruction, or for the start of one. */
@@ -182,8 +171,7 @@ class Statements implements LineAssembler {
   /** A macro may share a mnemonic's name, and is then told from it by its parentheses. */
   private isMacroCall(macros: Macros, name: Token, cursor: Cursor): boolean {
     if (!macros.has(name.text)) return false;
-    const spelling = name.text.toUpperCase();
-    const builtIn = INSTRUCTIONS.has(spelling) || ALIASES.has(spelling) || spelling === "DAT";
+    const builtIn = isMnemonic(name.text) || name.text.toUpperCase() === "DAT";
     return !builtIn || isParenthesised(cursor.tokens.slice(cursor.index));
   }
 

@@ -102,6 +102,11 @@ export class Context implements Grammar {
 
   defineLabel(label: Token): void {
     let name = label.text;
+    if (isReserved(name))
+      this.pass.diagnostics.warn(
+        label,
+        `this label cannot be used: as an operand, \`${name}\` is a register or the stack`,
+      );
     if (LOCAL_LABEL.test(name)) {
       const first = this.firstScopes.get(name.toLowerCase());
       if (first === undefined) this.firstScopes.set(name.toLowerCase(), this.scope);

@@ -24,12 +24,8 @@ export function parseOperand(context: Context, cursor: Cursor, side: Side): Pars
   }
 
   const name = token.text.toLowerCase();
-  if (name === "push" || name === "pop" || name === "peek") {
-    cursor.index++;
-    return name === "peek"
-      ? { operand: { mode: "indirect", register: Register.SP } }
-      : stack(context, name, side, token);
-  }
+  if (name === "peek" && cursor.accept(name)) return { operand: { mode: "indirect", register: Register.SP } };
+  if ((name === "push" || name === "pop") && cursor.accept(name)) return stack(context, name, side, token);
   if (name === "pick" && acceptPrefix(context, cursor, name)) {
     context.require("1.7", "PICK", token);
     return { operand: { mode: "indexed", register: Register.SP }, word: context.word(cursor).number };

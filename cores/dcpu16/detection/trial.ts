@@ -107,7 +107,7 @@ export class Trial implements Probe {
     if (slot >= 0 && slot < RING_WORDS && !isZero) this.storedInRing = true;
     if (slot === RING_WORDS && !isZero) this.storedInPointer = true;
     if (slot === 0 && isZero && this.keysPressed > 0 && this.ringReads[0] > 0) this.readsSinceKey ??= 0;
-    if (address >= SCREEN_ADDRESS && address < FONT_ADDRESS) this.drawers.add(this.address);
+    if (address < FONT_ADDRESS) this.drawers.add(this.address);
     const inExtraRows = address >= FONT_ADDRESS && address < FONT_ADDRESS + EXTRA_ROW_WORDS;
     if (inExtraRows && this.drawers.has(this.address)) this.extraRowWords.add(address);
   }

@@ -4,9 +4,8 @@ import { type CellGrid, type Display, type PixelOrigin, packPixel } from "../../
 import { hex } from "../../support/numerals.ts";
 import type { Settings } from "../settings.ts";
 import type { Wiring } from "../wiring.ts";
-import type { Computer } from "./device.ts";
 import { characterOf, fontNamed, GLYPH_HEIGHT, GLYPH_WIDTH } from "./font.ts";
-import { COLUMNS, PALETTE, type Video, type VideoMap } from "./video.ts";
+import { COLUMNS, PALETTE, type VideoMap } from "./video.ts";
 
 const BORDER = 8;
 const BLINK = 0x80;
@@ -17,19 +16,14 @@ const COLOUR_NAMES = [
   ...["dark grey", "light blue", "light green", "light cyan", "light red", "light magenta", "yellow", "white"],
 ];
 
-type Source = Pick<Wiring, "processor" | "video" | "state">;
-type Looks = Pick<Settings, "rows" | "font" | "whiteOnBlack">;
-
 export class Screen implements Display {
   readonly width = COLUMNS * GLYPH_WIDTH + 2 * BORDER;
   readonly height: number;
   readonly pixels: Uint8ClampedArray;
   readonly margin = { x: BORDER - 1, y: BORDER - 1 };
   readonly grid: CellGrid;
-  private readonly wiring: Source;
-  private readonly computer: Computer;
-  private readonly video: Video;
-  private readonly settings: Looks;
+  private readonly wiring: Wiring;
+  private readonly settings: Settings;
   private readonly cellCount: number;
   private readonly font: Uint16Array;
   private readonly canvas: Uint32Array;
@@ -39,11 +33,9 @@ export class Screen implements Display {
   private drawnBorder = -1;
   private changes = 0;
 
-  constructor(wiring: Source, settings: Looks) {
+  constructor(wiring: Wiring, settings: Settings) {
     const { rows } = settings;
     this.wiring = wiring;
-    this.computer = wiring.processor;
-    this.video = wiring.video;
     this.settings = settings;
     this.font = fontNamed(settings.font);
     this.cellCount = COLUMNS * rows;
@@ -59,13 +51,13 @@ export class Screen implements Display {
       top: BORDER,
       cellWidth: GLYPH_WIDTH,
       cellHeight: GLYPH_HEIGHT,
-      cell: (column, row) => this.wordAt(this.video.map, row * COLUMNS + column),
+      cell: (column, row) => this.wordAt(this.wiring.video.map, row * COLUMNS + column),
     };
   }
 
   /** No cell shows anything but black. */
   get blank(): boolean {
-    const { map } = this.video;
+    const { map } = this.wiring.video;
     const inked = this.inksColourless;
     for (let index = 0; index < this.cellCount; index++) if (this.shownAt(map, index, inked) > 0xff) return false;
     return true;
@@ -73,7 +65,7 @@ export class Screen implements Display {
 
   /** Some cell has a character, and none has a colour. */
   get hasOnlyColourlessText(): boolean {
-    const { map } = this.video;
+    const { map } = this.wiring.video;
     let hasText = false;
     for (let index = 0; index < this.cellCount; index++) {
       const word = this.wordAt(map, index);
@@ -84,7 +76,7 @@ export class Screen implements Display {
   }
 
   update(): number {
-    const { map } = this.video;
+    const { map } = this.wiring.video;
     const border = this.colour(map, map.border);
     let changed = border !== this.drawnBorder;
     if (changed) {
@@ -92,7 +84,7 @@ export class Screen implements Display {
       this.canvas.fill(pixelOf(border));
       this.drawnColours.fill(-1);
     }
-    const blinkedOut = Math.floor(this.computer.cycles / BLINK_PHASE_CYCLES) % 2 === 1;
+    const blinkedOut = Math.floor(this.wiring.processor.cycles / BLINK_PHASE_CYCLES) % 2 === 1;
     const inked = this.inksColourless;
     for (let index = 0; index < this.cellCount; index++) {
       const word = this.shownAt(map, index, inked);
@@ -111,22 +103,19 @@ export class Screen implements Display {
 
   /** A character in the colour of its background cannot be seen, so it counts as a space. */
   text(): string[] {
-    const { map } = this.video;
+    const { map } = this.wiring.video;
     const character = (word: number): string =>
       this.colour(map, word >> 12) === this.colour(map, (word >> 8) & 15)
         ? " "
         : characterOf(word & 0x7f, this.settings.font);
     const inked = this.inksColourless;
-    return Array.from({ length: this.grid.rows }, (_, row) =>
-      Array.from({ length: COLUMNS }, (_, column) => character(this.shownAt(map, row * COLUMNS + column, inked))).join(
-        "",
-      ),
-    );
+    const all = Array.from({ length: this.cellCount }, (_, index) => character(this.shownAt(map, index, inked)));
+    return Array.from({ length: this.grid.rows }, (_, row) => all.slice(row * COLUMNS, (row + 1) * COLUMNS).join(""));
   }
 
   inspect(x: number, y: number): PixelOrigin | undefined {
     if (x < 0 || y < 0 || x >= this.width || y >= this.height) return undefined;
-    const { map } = this.video;
+    const { map } = this.wiring.video;
     if (map.screen === 0) return { facts: { screen: "off" }, memory: [] };
     const column = Math.floor((x - BORDER) / GLYPH_WIDTH);
     const row = Math.floor((y - BORDER) / GLYPH_HEIGHT);
@@ -145,7 +134,7 @@ export class Screen implements Display {
   private inspectBorder(map: VideoMap): PixelOrigin {
     const memory = map.borderAddress ? [span("border", map.borderAddress, 1)] : [];
     if (map.palette !== 0) memory.push(span("colour", map.palette + map.border, 1));
-    const colour = (): number => this.colour(this.video.map, this.video.map.border);
+    const colour = (): number => this.colour(this.wiring.video.map, this.wiring.video.map.border);
     return { facts: { border: this.colourName(map, map.border) }, memory, colour };
   }
 
@@ -209,7 +198,7 @@ export class Screen implements Display {
   }
 
   private read(address: number): number {
-    return this.computer.cells[address & 0xffff];
+    return this.wiring.processor.cells[address & 0xffff];
   }
 }
 
