@@ -1,7 +1,7 @@
 // The board's own Python modules, and what they may ask of the host.
 //
-// Those in modules/ are the basic ones. Compiling and running them takes virtual time, so that any edit to them, even to
-// a comment, would move every later cycle and spoil users' recordings and save states. Those in modules/full/ build on
+// Compiling and running a module takes virtual time. So any edit to one, even to a comment, would move every later cycle
+// and spoil users' recordings and save states. Those in modules/ are the basic ones, and those in modules/full/ build on
 // them: where both have a module `x`, the full one takes the name, and the basic one is `_basic_x`.
 
 import { baseName, bytesOf } from "../support/files.ts";

@@ -1,4 +1,5 @@
-// Turns the stock MicroPython module into the board's firmware: metered, pausable, and cut off from JavaScript.
+// Turns the stock MicroPython module into the board's firmware, which counts the time that it uses, can pause anywhere,
+// and cannot reach JavaScript. Time is counted as "fuel": the cycles that are left until the host must be called.
 
 import { addToGlobal, call, constant, get, getGlobal, plain, set, setGlobal, store, unless } from "./instructions.ts";
 import { layout } from "./layout.ts";
@@ -95,8 +96,7 @@ export function adapt(bytes: Uint8Array): Uint8Array<ArrayBuffer> {
   c.gc_collect.body = [call(addImport("collect", []))];
   c.gc_get_max_new_split.body = [constant(0)];
   c.m_malloc_fail.body.unshift(call(addImport("outOfMemory", [])));
-  const framesEnd = layout.framesStart + layout.framesBytes;
-  const hasRoom = [getGlobal(frameTop), constant(framesEnd - SPARE_FRAME_BYTES), plain(Op.leU)];
+  const hasRoom = [getGlobal(frameTop), constant(layout.framesEnd - SPARE_FRAME_BYTES), plain(Op.leU)];
   c.mp_cstack_check.body.unshift(unless(hasRoom, [call(c.mp_raise_recursion_depth)]));
   hideJavaScript(module);
   keepMallocOutOfFrames(defined);
@@ -108,17 +108,19 @@ export function adapt(bytes: Uint8Array): Uint8Array<ArrayBuffer> {
     longjmp,
     ...module.functions.filter(({ origin }) => origin && PAUSING_IMPORTS.includes(origin.name)),
   ];
-  makeResumable(module.functions, pausers, { mode, frameTop, unwinding: layout.mode.unwinding, framesEnd });
+  makeResumable(module.functions, pausers, { mode, frameTop });
   listCalls(c.mp_execute_bytecode, addGlobal("callsTop", layout.callsStart));
   return writeModule(module, layout.memoryBytes / PAGE_BYTES);
 }
 
+/** Overwrites each entry with a copy of the one before it, so that Python cannot import the module. */
 function hideJavaScript({ data: [{ address, bytes }] }: WasmModule): void {
   for (const entry of JAVASCRIPT_MODULES) {
     bytes.copyWithin(entry - address, entry - address - MODULE_ENTRY_BYTES, entry - address);
   }
 }
 
+/** `malloc` asks for the size of the memory, and is told that it ends where the frames begin. */
 function keepMallocOutOfFrames(functions: WasmFunction[]): void {
   for (const each of functions.flatMap(({ body }) => instructionsOf(body))) {
     if (each.op === Op.memorySize) Object.assign(each, constant(layout.framesStart / PAGE_BYTES));
@@ -129,17 +131,18 @@ function blocksIn(body: Instruction[]): Block[] {
   return instructionsOf(body).filter(isBlock);
 }
 
-/** Every turn of every loop burns fuel, and calls `tick` once there is none. Its argument tells a bytecode from C. */
+/** Every turn of every loop burns fuel, and calls `tick` once there is none. Its argument is 1 at a bytecode, else 0. */
 function meter(
   functions: WasmFunction[],
   interpreter: WasmFunction,
   { tick, fuel, pace, loopPace, bytecodes }: Meter,
 ): void {
   const loopsIn = (body: Instruction[]): Block[] => blocksIn(body).filter(({ op }) => op === Op.loop);
-  const widest = (body: Instruction[]): number =>
+  const largestSwitch = (body: Instruction[]): number =>
     Math.max(...instructionsOf(body).map(({ targets }) => targets?.length ?? 0));
-  const opcodes = widest(interpreter.body);
-  const dispatch = loopsIn(interpreter.body).findLast(({ body }) => widest(body) === opcodes);
+  // The bytecode loop is the innermost one around the largest `switch`, which has a case for each opcode.
+  const opcodes = largestSwitch(interpreter.body);
+  const dispatch = loopsIn(interpreter.body).findLast(({ body }) => largestSwitch(body) === opcodes);
   for (const loop of functions.flatMap(({ body }) => loopsIn(body))) {
     const isBytecode = loop === dispatch;
     // The loop is about to store this anyway, and `tick` needs it to tell the line.
@@ -152,7 +155,10 @@ function meter(
   }
 }
 
-/** For a function that is resumable already, and so has one way out. Taking a program up again makes the list anew. */
+/**
+ * Keeps the list of Python calls at `layout.callsStart`. The function must be resumable already, so that it has only one
+ * way out. Resuming a program calls each function again, which makes the list again.
+ */
 function listCalls(interpreter: WasmFunction, callsTop: number): void {
   interpreter.body.unshift(getGlobal(callsTop), get(CODE_STATE), store(I32, 0), ...addToGlobal(callsTop, 4));
   interpreter.body.push(...addToGlobal(callsTop, -4));

@@ -3,7 +3,7 @@ export const layout = {
   memoryBytes: 24 * 65536,
   /** Where paused functions keep their locals. The memory above that is the garbage collector's scratch space. */
   framesStart: 20 * 65536,
-  framesBytes: 2 * 65536,
+  framesEnd: 22 * 65536,
   /** The last of the memory: the address of the `mp_code_state_t` of each Python call in progress, outermost first. */
   callsStart: 24 * 65536 - 8192,
   mode: { running: 0, unwinding: 1, rewinding: 2, throwing: 3 },

@@ -1,7 +1,7 @@
 // Rewrites functions so that a running call can be left and taken up again, by the method of Binaryen's Asyncify.
 //
-// A global holds the mode. After each call that might change it, a function looks: unless it is RUNNING, the function
-// returns at once, and when UNWINDING it first writes its locals and the call's number to its frame in linear memory.
+// A global holds the mode. After each call that might change it, a function checks the mode. Unless it is RUNNING, the
+// function returns at once. When UNWINDING it first writes its locals and the call's number to its frame in linear memory.
 // Called again while REWINDING, it reads them back and branches straight to that call. A paused program is then nothing
 // but memory, which can be copied, and searched by the garbage collector.
 
@@ -22,6 +22,7 @@ import {
   unless,
   zero,
 } from "./instructions.ts";
+import { layout } from "./layout.ts";
 import {
   type Block,
   I32,
@@ -41,14 +42,10 @@ import {
  */
 const MOST_MERGES = 400;
 
-interface FrameLayout {
-  /** The indexes of these two globals. */
+/** The indexes of the globals that hold the mode, and the address at which the next frame begins. */
+interface Globals {
   mode: number;
   frameTop: number;
-  /** A value of `mode`. */
-  unwinding: number;
-  /** An address. */
-  framesEnd: number;
 }
 
 /** A local's place in its function's frame. */
@@ -60,8 +57,8 @@ interface Slot {
 
 type Test = (instruction: Instruction) => boolean;
 
-/** Treats every function that can reach one of `pausers`, which are those that change the mode. */
-export function makeResumable(functions: WasmFunction[], pausers: WasmFunction[], layout: FrameLayout): void {
+/** Rewrites every function that can reach one of `pausers`, which are the functions that change the mode. */
+export function makeResumable(functions: WasmFunction[], pausers: WasmFunction[], globals: Globals): void {
   const pausing = new Set(pausers);
   const mayPause: Test = ({ op, callee }) => op === Op.callIndirect || (callee !== undefined && pausing.has(callee));
   const isCall: Test = ({ op }) => op === Op.call || op === Op.callIndirect;
@@ -70,13 +67,13 @@ export function makeResumable(functions: WasmFunction[], pausers: WasmFunction[]
     known = pausing.size;
     for (const [each, calls] of callsIn) if (calls.some(mayPause)) pausing.add(each);
   }
-  for (const [each, calls] of callsIn) if (calls.some(mayPause)) new Rewriter(each, mayPause, layout).rewrite();
+  for (const [each, calls] of callsIn) if (calls.some(mayPause)) new Rewriter(each, mayPause, globals).rewrite();
 }
 
 class Rewriter {
   private readonly target: WasmFunction;
   private readonly mayPause: Test;
-  private readonly layout: FrameLayout;
+  private readonly globals: Globals;
   /** Of the parameters and locals. */
   private readonly types: number[];
   /** The local that says at which call the function was left. */
@@ -84,29 +81,29 @@ class Rewriter {
   /** Locals that hold operands across a call, by stack depth and type. */
   private readonly spills = new Map<string, number>();
   /** The blocks that have a pausing call somewhere inside. */
-  private readonly holders = new Set<Scope>();
+  private readonly pausingBlocks = new Set<Scope>();
   private callCount = 0;
   /** Branching here, with the call's number, leaves the function in a mode other than RUNNING. */
   private readonly leave = block(I32);
 
-  constructor(target: WasmFunction, mayPause: Test, layout: FrameLayout) {
+  constructor(target: WasmFunction, mayPause: Test, globals: Globals) {
     this.target = target;
     this.mayPause = mayPause;
-    this.layout = layout;
+    this.globals = globals;
     this.types = [...target.params, ...target.locals];
     this.callNumber = this.types.push(I32) - 1;
   }
 
   rewrite(): void {
     const { target, types, leave, callNumber } = this;
-    const { mode, frameTop, unwinding, framesEnd } = this.layout;
+    const { mode, frameTop } = this.globals;
     const exit = block(target.results[0]);
     for (const each of instructionsOf(target.body)) {
       if (each.op === Op.return) Object.assign(each, branch(Op.br, exit));
       else if (each.targets) each.targets = each.targets.map((scope) => (scope === target ? exit : scope));
     }
-    this.findHolders(target);
-    const body = this.region(target.body);
+    this.findPausingBlocks(target);
+    const body = this.withEntryPoints(target.body);
 
     let size = 0;
     const slots = types.map((type, index): Slot => {
@@ -123,13 +120,13 @@ class Rewriter {
       exit.body.unshift(unless([getGlobal(mode)], save));
     } else {
       exit.body.unshift(unless([getGlobal(mode), plain(Op.eqz)], restore));
-      exit.body.push(unless([getGlobal(mode), constant(unwinding), plain(Op.ne)], save));
+      exit.body.push(unless([getGlobal(mode), constant(layout.mode.unwinding), plain(Op.ne)], save));
     }
     exit.body.push(...target.results.map(zero));
     target.locals = types.slice(target.params.length);
     target.body = [
       ...[getGlobal(frameTop), set(frame), ...addToGlobal(frameTop, size)],
-      unless([getGlobal(frameTop), constant(framesEnd), plain(Op.leU)], [plain(Op.unreachable)]),
+      unless([getGlobal(frameTop), constant(layout.framesEnd), plain(Op.leU)], [plain(Op.unreachable)]),
       ...[exit, get(frame), setGlobal(frameTop)],
     ];
   }
@@ -151,21 +148,21 @@ class Rewriter {
     });
   }
 
-  private findHolders(scope: Scope): boolean {
-    const found = scope.body.filter((each) => (isBlock(each) ? this.findHolders(each) : this.mayPause(each)));
-    if (found.length > 0) this.holders.add(scope);
+  private findPausingBlocks(scope: Scope): boolean {
+    const found = scope.body.filter((each) => (isBlock(each) ? this.findPausingBlocks(each) : this.mayPause(each)));
+    if (found.length > 0) this.pausingBlocks.add(scope);
     return found.length > 0;
   }
 
   /**
-   * The body of a function or a loop. A branch cannot enter a block, but a block may as well begin earlier. So all that
-   * hold calls are made to begin at the top, where one table can reach the end of any of them.
+   * Rewrites the body of a function or a loop, so that rewinding can branch to any call in it. A branch can only go to
+   * the end of a block that it is in. So each such call gets a block that begins at the top and ends just before it.
    */
-  private region(body: Instruction[]): Instruction[] {
+  private withEntryPoints(body: Instruction[]): Instruction[] {
     const targets: Scope[] = [];
     const choose = [get(this.callNumber), constant(this.callCount), plain(Op.sub), { op: Op.brTable, targets }];
     const stack: number[] = [];
-    let code: Instruction[] = [unless([getGlobal(this.layout.mode), plain(Op.eqz)], choose)];
+    let code: Instruction[] = [unless([getGlobal(this.globals.mode), plain(Op.eqz)], choose)];
     const endBlock = (ended: Block): Block => {
       ended.body = code;
       code = [ended];
@@ -176,8 +173,8 @@ class Rewriter {
         const spills = stack.map((type, depth) => this.spill(type, depth));
         code.push(...spills.map(set).reverse());
         targets.push(endBlock(block()));
-        code.push(...spills.map(get), instruction, ...this.check(instruction));
-      } else if (!isBlock(instruction) || !this.holders.has(instruction)) {
+        code.push(...spills.map(get), instruction, ...this.leaveIfModeChanged(instruction));
+      } else if (!isBlock(instruction) || !this.pausingBlocks.has(instruction)) {
         code.push(instruction);
       } else if (stack.length > 0 || instruction.op === Op.if) {
         throw new Error("a call that may pause is inside an `if`, or a block with operands beneath it");
@@ -187,7 +184,7 @@ class Rewriter {
         endBlock(instruction);
       } else {
         const [before, first] = [endBlock(block()), this.callCount];
-        instruction.body = this.region(instruction.body);
+        instruction.body = this.withEntryPoints(instruction.body);
         targets.push(...Array<Scope>(this.callCount - first).fill(before));
         code.push(instruction);
       }
@@ -197,9 +194,9 @@ class Rewriter {
     return code;
   }
 
-  private check({ catches }: Instruction): Instruction[] {
-    const { mode, unwinding } = this.layout;
-    const leaving = [getGlobal(mode), ...(catches ? [constant(unwinding), plain(Op.eq)] : [])];
+  /** Follows a call that may pause, and gives that call its number. */
+  private leaveIfModeChanged({ catches }: Instruction): Instruction[] {
+    const leaving = [getGlobal(this.globals.mode), ...(catches ? [constant(layout.mode.unwinding), plain(Op.eq)] : [])];
     return [constant(this.callCount++), ...leaving, branch(Op.brIf, this.leave), plain(Op.drop)];
   }
 

@@ -56,7 +56,7 @@ export const Op = {
   unreachable: 0x00, block: 0x02, loop: 0x03, if: 0x04, else: 0x05, end: 0x0b,
   br: 0x0c, brIf: 0x0d, brTable: 0x0e, return: 0x0f, call: 0x10, callIndirect: 0x11, drop: 0x1a, select: 0x1b,
   localGet: 0x20, localSet: 0x21, localTee: 0x22, globalGet: 0x23, globalSet: 0x24,
-  firstLoad: 0x28, firstStore: 0x36, memorySize: 0x3f, memoryGrow: 0x40,
+  firstLoad: 0x28, firstStore: 0x36, memorySize: 0x3f,
   i32Const: 0x41, i64Const: 0x42, f32Const: 0x43, f64Const: 0x44,
   eqz: 0x45, eq: 0x46, ne: 0x47, gtS: 0x4a, leU: 0x4d, add: 0x6a, sub: 0x6b, extended: 0xfc,
 };
@@ -128,13 +128,25 @@ class Reader {
     return Array.from({ length: this.number() }, (_, index) => readItem(index));
   }
 
+  /** Bytes that come after their count. */
+  sized(): Uint8Array {
+    return this.take(this.number());
+  }
+
+  /** Passes over a number that is always the same in this module, such as the kind of an import or the index of a table. */
+  skip(): this {
+    this.number();
+    return this;
+  }
+
   name(): string {
-    return new TextDecoder().decode(this.take(this.number()));
+    return new TextDecoder().decode(this.sized());
   }
 
   /** An initialiser, which here is always one `i32.const` that is not negative. */
   constant(): number {
-    const [, value] = [this.byte(), this.number(), this.byte()];
+    const value = this.skip().number();
+    this.skip();
     return value;
   }
 }
@@ -142,27 +154,22 @@ class Reader {
 export function readModule(bytes: Uint8Array): WasmModule {
   const file = new Reader(bytes.subarray(HEADER.length));
   const sections = new Map<number, Reader>();
-  while (file.at < file.bytes.length) sections.set(file.byte(), new Reader(file.take(file.number())));
+  while (file.at < file.bytes.length) sections.set(file.byte(), new Reader(file.sized()));
   const each = <T>(id: number, readItem: (from: Reader, index: number) => T): T[] => {
     const section = present(sections.get(id));
     return section.list((index) => readItem(section, index));
   };
 
-  const signatures = each(Section.type, (from) => {
-    const [, params, results] = [from.byte(), [...from.take(from.number())], [...from.take(from.number())]];
-    return { params, results };
-  });
+  const signatures = each(Section.type, (from) => ({ params: [...from.skip().sized()], results: [...from.sized()] }));
+  const readFunction = (from: Reader): WasmFunction => ({ ...signatures[from.number()], locals: [], body: [] });
   const imported = each(Section.import, (from): WasmFunction => {
-    const [module, name] = [from.name(), from.name(), from.byte()];
-    return { ...signatures[from.number()], locals: [], body: [], origin: { module, name } };
+    const origin = { module: from.name(), name: from.name() };
+    return { ...readFunction(from.skip()), origin };
   });
-  const defined = each(
-    Section.function,
-    (from): WasmFunction => ({ ...signatures[from.number()], locals: [], body: [] }),
-  );
+  const defined = each(Section.function, readFunction);
   const functions = [...imported, ...defined];
   each(Section.code, (from, index) => {
-    const code = new Reader(from.take(from.number()));
+    const code = new Reader(from.sized());
     defined[index].locals = code.list(() => Array<number>(code.number()).fill(code.byte())).flat();
     defined[index].body = readBody(code, [defined[index]], functions, signatures);
   });
@@ -174,14 +181,11 @@ export function readModule(bytes: Uint8Array): WasmModule {
       const [name, kind, index] = [from.name(), from.byte(), from.number()];
       return kind === ExportKind.function ? { name, kind, callee: functions[index] } : { name, kind, index };
     }),
-    elements: each(Section.element, (from) => {
-      from.byte();
-      return { offset: from.constant(), functions: from.list(() => functions[from.number()]) };
-    }),
-    data: each(Section.data, (from) => {
-      from.byte();
-      return { address: from.constant(), bytes: Uint8Array.from(from.take(from.number())) };
-    }),
+    elements: each(Section.element, (from) => ({
+      offset: from.skip().constant(),
+      functions: from.list(() => functions[from.number()]),
+    })),
+    data: each(Section.data, (from) => ({ address: from.skip().constant(), bytes: Uint8Array.from(from.sized()) })),
   };
 }
 
@@ -201,8 +205,10 @@ function readBody(code: Reader, blocks: Scope[], functions: WasmFunction[], sign
     } else if (op === Op.br || op === Op.brIf) instruction.targets = [target()];
     else if (op === Op.brTable) instruction.targets = [...code.list(target), target()];
     else if (op === Op.call) instruction.callee = functions[code.number()];
-    else if (op === Op.callIndirect) [instruction.signature] = [signatures[code.number()], code.number()];
-    else if (op >= Op.localGet && op <= Op.globalSet) instruction.index = code.number();
+    else if (op === Op.callIndirect) {
+      instruction.signature = signatures[code.number()];
+      code.skip();
+    } else if (op >= Op.localGet && op <= Op.globalSet) instruction.index = code.number();
     else if (op >= Op.firstLoad && op < Op.memorySize) instruction.bytes = code.numbers(2);
     else if (op >= Op.memorySize && op <= Op.i64Const) instruction.bytes = code.numbers(1);
     else if (op === Op.f32Const || op === Op.f64Const) instruction.bytes = code.take(op === Op.f32Const ? 4 : 8);
