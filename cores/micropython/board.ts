@@ -186,7 +186,7 @@ export class Board implements Circuit {
   }
 
   wiring(): Wiring {
-    const parts = this.parts.map(({ title, wired, asFound = wired, active = false }) => ({
+    const parts = this.parts.map(({ title, wired, asFound, active }) => ({
       name: title,
       pins: Object.entries(wired.pins).map(([role, pin]) =>
         role === "pin" ? `${pin}` : `${role.toUpperCase()} ${pin}`,
@@ -212,7 +212,7 @@ export class Board implements Circuit {
   }
 
   snapshot(): BoardState {
-    const parts = this.parts.map(({ wired, state = null }) => ({ wired, state }));
+    const parts = this.parts.map(({ wired, state }) => ({ wired, state }));
     return structuredClone({ pins: this.pins.state, timers: this.timers.state, parts, wires: this.wires });
   }
 
@@ -221,7 +221,7 @@ export class Board implements Circuit {
     this.pins.state = pins;
     this.timers.state = timers;
     this.wires = wires;
-    this.parts = parts.map(({ wired, state }) => makePart(wired, this, state));
+    this.parts = parts.map(({ wired, state }) => Object.assign(makePart(wired, this), { state }));
     this.redraw();
   }
 
@@ -307,7 +307,8 @@ export class Board implements Circuit {
     for (const part of this.parts) {
       const { pins } = part.wired;
       if (part.fromSpi) ({ sck, mosi, cs } = pins);
-      if (pins.pin === pin || pins.reset === pin) part.pinChanged?.(pin);
+      if (pins.pin === pin) part.pinChanged?.();
+      if (pins.reset === pin && this.pins.level(pin) === 0) part.reset?.();
     }
     // A driver may clock the bits out by hand: on a described display's pins, or else on the handheld's.
     const { wires, pins } = this;

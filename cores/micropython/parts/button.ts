@@ -1,15 +1,15 @@
 // A push button to ground or to the supply, with a resistor that pulls the other way. It does not bounce.
 
-import { Connected, type Part } from "./part.ts";
+import { Part } from "./part.ts";
 
-export class Button extends Connected implements Part {
+export class Button extends Part {
   readonly title = "Button";
 
-  get active(): boolean {
+  override get active(): boolean {
     return this.circuit.isDown(this.wired.key ?? "");
   }
 
-  keysChanged(): void {
+  override keysChanged(): void {
     const { pins, pressed = 0 } = this.wired;
     this.circuit.pins.connect(pins.pin, { resistor: 1 - pressed, forced: this.active ? pressed : null });
   }

@@ -9,7 +9,7 @@ import { Panel } from "./panel.ts";
 import type { Circuit, Part } from "./part.ts";
 import { Strip } from "./strip.ts";
 
-const PARTS: Readonly<Record<Kind, new (wired: Wired, circuit: Circuit, state: never) => Part>> = {
+const PARTS: Readonly<Record<Kind, new (wired: Wired, circuit: Circuit) => Part>> = {
   st7735: Panel,
   st7789: Panel,
   ili9341: Panel,
@@ -24,7 +24,7 @@ const PARTS: Readonly<Record<Kind, new (wired: Wired, circuit: Circuit, state: n
   led: Led,
 };
 
-/** `state` is that of a part of the same kind. Without it the part is as at power-on. */
-export function makePart(wired: Wired, circuit: Circuit, state?: unknown): Part {
-  return new PARTS[wired.kind](wired, circuit, state as never);
+/** The part is as at power-on. */
+export function makePart(wired: Wired, circuit: Circuit): Part {
+  return new PARTS[wired.kind](wired, circuit);
 }

@@ -2,18 +2,18 @@
 // With no keys it is a steady voltage, such as a battery's.
 
 import { HALF_SCALE } from "../wiring/wired.ts";
-import { Connected, type Part } from "./part.ts";
+import { Part } from "./part.ts";
 
-export class Joystick extends Connected implements Part {
+export class Joystick extends Part {
   get title(): string {
     return this.wired.readings ? "Joystick" : "Steady voltage";
   }
 
-  get active(): boolean {
+  override get active(): boolean {
     return this.pushed !== undefined;
   }
 
-  reading(): number | undefined {
+  override reading(): number | undefined {
     const { pins, rest = HALF_SCALE } = this.wired;
     return pins.supply !== undefined && this.circuit.pins.level(pins.supply) === 0 ? undefined : (this.pushed ?? rest);
   }

@@ -1,11 +1,11 @@
 // An LED or a backlight from its pin to ground. It is lit by a high level, or by any PWM duty.
 
-import { Connected, type Part } from "./part.ts";
+import { Part } from "./part.ts";
 
-export class Led extends Connected implements Part {
+export class Led extends Part {
   readonly title = "LED";
 
-  get active(): boolean {
+  override get active(): boolean {
     const { level, duty } = this.circuit.pins.state[this.wired.pins.pin];
     return level === 1 || duty > 0;
   }

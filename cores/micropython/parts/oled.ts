@@ -3,7 +3,7 @@
 
 import type { DeviceState } from "../../machine.ts";
 import type { Wired } from "../wiring/wired.ts";
-import { type Circuit, Connected, type Part, type Picture } from "./part.ts";
+import { Part, type Picture } from "./part.ts";
 
 const [COLUMNS, SH1106_COLUMNS, PAGES, ROWS] = [128, 132, 8, 64];
 const SH1106_MARGIN = 2;
@@ -12,14 +12,15 @@ const [SET_MODE, COLUMN_RANGE, PAGE_RANGE, MULTIPLEX, OFFSET] = [0x20, 0x21, 0x2
 /** In the control byte that begins an I2C transaction. */
 const [ONE_BYTE, IS_DATA] = [0x80, 0x40];
 
+/** How many arguments a command has, if it has any. */
 // biome-ignore format: a table
-const ARGUMENTS: Readonly<Record<number, number>> = {
-  [SET_MODE]: 1, [COLUMN_RANGE]: 2, [PAGE_RANGE]: 2, [MULTIPLEX]: 1, [OFFSET]: 1,
-  129: 1, 141: 1, 173: 1, 213: 1, 217: 1, 218: 1, 219: 1, // contrast, power and timing
-  38: 6, 39: 6, 41: 5, 42: 5, 163: 2, // scrolling
-};
+const ARGUMENTS: ReadonlyMap<number, number> = new Map([
+  [SET_MODE, 1], [COLUMN_RANGE, 2], [PAGE_RANGE, 2], [MULTIPLEX, 1], [OFFSET, 1],
+  [0x81, 1], [0x8d, 1], [0xad, 1], [0xd5, 1], [0xd9, 1], [0xda, 1], [0xdb, 1], // contrast, power and timing
+  [0x26, 6], [0x27, 6], [0x29, 5], [0x2a, 5], [0xa3, 2], // scrolling
+]);
 
-/** Each is cleared by its command, and set by the next one up; for the rows, by the eighth. */
+/** The command that clears each, and the command that sets it. */
 const SWITCHES = {
   on: [0xae, 0xaf],
   inverted: [0xa6, 0xa7],
@@ -55,23 +56,18 @@ function afterReset(): Omit<OledState, "memory" | "glass"> {
   };
 }
 
-export class Oled extends Connected implements Part {
-  readonly state: OledState;
-
-  constructor(wired: Wired, circuit: Circuit, state?: OledState) {
-    super(wired, circuit);
-    this.state = state ?? { ...afterReset(), memory: new Uint8Array(SH1106_COLUMNS * PAGES), glass: null };
-  }
+export class Oled extends Part {
+  override state: OledState = { ...afterReset(), memory: new Uint8Array(SH1106_COLUMNS * PAGES), glass: null };
 
   get title(): string {
     return `${this.asFound.kind.toUpperCase()} ${this.state.glass?.width ?? COLUMNS} × ${this.state.rows}`;
   }
 
-  get asFound(): Wired {
+  override get asFound(): Wired {
     return { ...this.wired, kind: (this.state.glass ?? this.chooseGlass()).sh1106 ? "sh1106" : "ssd1306" };
   }
 
-  picture(): Picture {
+  override picture(): Picture {
     const { memory, glass, rows, on, inverted, allLit, rowsUpright, startLine, offset } = this.state;
     const left = glass?.left ?? 0;
     const rowAt = (y: number): number => ((rowsUpright ? y : rows - 1 - y) + startLine + offset) % ROWS;
@@ -87,14 +83,13 @@ export class Oled extends Connected implements Part {
     };
   }
 
-  pinChanged(pin: number): void {
-    if (pin !== this.wired.pins.reset || this.circuit.pins.level(pin) === 1) return;
+  override reset(): void {
     Object.assign(this.state, afterReset());
     this.circuit.redraw();
   }
 
   /** A command's arguments travel as commands do. */
-  fromSpi(bytes: Uint8Array, isData: boolean): void {
+  override fromSpi(bytes: Uint8Array, isData: boolean): void {
     for (const byte of bytes) {
       if (isData) this.data(byte);
       else this.command(byte);
@@ -102,7 +97,7 @@ export class Oled extends Connected implements Part {
     this.circuit.redraw();
   }
 
-  fromI2c(bytes: Uint8Array): void {
+  override fromI2c(bytes: Uint8Array): void {
     for (let at = 0; at < bytes.length; ) {
       const control = bytes[at++];
       const end = control & ONE_BYTE ? at + 1 : bytes.length;
@@ -111,12 +106,12 @@ export class Oled extends Connected implements Part {
     }
   }
 
-  whyBlank(): string | undefined {
+  override whyBlank(): string | undefined {
     if (!this.state.on) return "the OLED is switched off, because it has not received the command 0xaf";
     return this.state.memory.some(Boolean) ? undefined : "the OLED's memory is empty; call `show()` after drawing";
   }
 
-  inspect(): DeviceState[] {
+  override inspect(): DeviceState[] {
     const { on, inverted, mode, columns, pages, column, page } = this.state;
     const values = {
       display: `${on ? "on" : "off"}${inverted ? ", inverted" : ""}`,
@@ -132,7 +127,7 @@ export class Oled extends Connected implements Part {
     const { state } = this;
     state.pending.push(byte);
     const [code, first, second] = state.pending;
-    if (state.pending.length <= (ARGUMENTS[code] ?? 0)) return;
+    if (state.pending.length <= (ARGUMENTS.get(code) ?? 0)) return;
     state.pending = [];
     for (const [name, codes] of Object.entries(SWITCHES))
       if (codes.includes(code)) state[name as Switch] = code === codes[1];

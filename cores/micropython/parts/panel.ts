@@ -5,24 +5,20 @@ import type { DeviceState } from "../../machine.ts";
 import { hex, hexDigits } from "../../support/numerals.ts";
 import type { Wired } from "../wiring/wired.ts";
 import { BGR, chooseMount, HANDHELD_MOUNT, type Mount, MV, MX, MY, placeInMemory, type Window } from "./glass.ts";
-import { type Circuit, Connected, type Part, type Picture } from "./part.ts";
+import { Part, type Picture } from "./part.ts";
 
-const [SWRESET, SLPIN, SLPOUT, NORON, INVOFF, INVON, DISPOFF, DISPON] = [
-  0x01, 0x10, 0x11, 0x13, 0x20, 0x21, 0x28, 0x29,
-];
-const [CASET, RASET, RAMWR, SCRLAR, MADCTL, VSCSAD, COLMOD] = [0x2a, 0x2b, 0x2c, 0x33, 0x36, 0x37, 0x3a];
+// biome-ignore format: a table
+const Code = {
+  NOP: 0x00, SWRESET: 0x01, SLPIN: 0x10, SLPOUT: 0x11, PTLON: 0x12, NORON: 0x13, INVOFF: 0x20, INVON: 0x21,
+  GAMSET: 0x26, DISPOFF: 0x28, DISPON: 0x29, CASET: 0x2a, RASET: 0x2b, RAMWR: 0x2c, SCRLAR: 0x33, MADCTL: 0x36,
+  VSCSAD: 0x37, COLMOD: 0x3a, FRMCTR1: 0xb1, FRMCTR2: 0xb2, FRMCTR3: 0xb3, INVCTR: 0xb4, DISSET5: 0xb6, PWCTR1: 0xc0,
+  PWCTR2: 0xc1, PWCTR3: 0xc2, PWCTR4: 0xc3, PWCTR5: 0xc4, VMCTR1: 0xc5, GMCTRP1: 0xe0, GMCTRN1: 0xe1,
+};
+const COMMAND_NAMES: ReadonlyMap<number, string> = new Map(Object.entries(Code).map(([name, code]) => [code, name]));
 /** The end of the window after a reset: as far as the memory goes. */
 const WHOLE = 0xffff;
 /** By the low three bits of COLMOD. */
 const PIXEL_BITS: Readonly<Record<number, number>> = { 3: 12, 5: 16, 6: 18 };
-
-// biome-ignore format: a table
-const COMMAND_NAMES: Readonly<Record<number, string>> = {
-  0: "NOP", 1: "SWRESET", 16: "SLPIN", 17: "SLPOUT", 18: "PTLON", 19: "NORON", 32: "INVOFF", 33: "INVON", 38: "GAMSET",
-  40: "DISPOFF", 41: "DISPON", 42: "CASET", 43: "RASET", 44: "RAMWR", 51: "SCRLAR", 54: "MADCTL", 55: "VSCSAD",
-  58: "COLMOD", 177: "FRMCTR1", 178: "FRMCTR2", 179: "FRMCTR3", 180: "INVCTR", 182: "DISSET5", 192: "PWCTR1",
-  193: "PWCTR2", 194: "PWCTR3", 195: "PWCTR4", 196: "PWCTR5", 197: "VMCTR1", 224: "GMCTRP1", 225: "GMCTRN1",
-};
 const REMEMBERED_COMMANDS = 12;
 const [REMEMBERED_BYTES, SHOWN_BYTES] = [6, 4];
 
@@ -83,25 +79,20 @@ function memoryOf(mount: Mount | null): Uint16Array {
   return new Uint16Array(mount ? mount.memory[0] * mount.memory[1] : 0);
 }
 
-export class Panel extends Connected implements Part {
-  readonly state: PanelState;
-
-  constructor(wired: Wired, circuit: Circuit, state = atPowerOn(wired)) {
-    super(wired, circuit);
-    this.state = state;
-  }
+export class Panel extends Part {
+  override state: PanelState = atPowerOn(this.wired);
 
   get title(): string {
     const { mount } = this.state;
     return mount ? `${mount.controller.toUpperCase()} ${mount.size.join(" × ")}` : "Colour panel";
   }
 
-  get asFound(): Wired {
+  override get asFound(): Wired {
     const { mount } = this.state;
     return mount ? { ...this.wired, kind: mount.controller, size: mount.size } : this.wired;
   }
 
-  picture(): Picture | undefined {
+  override picture(): Picture | undefined {
     const { mount, awake, on, inverted, memory, scroll } = this.state;
     if (!mount) return undefined;
     const { size, offset, upright } = mount;
@@ -128,26 +119,25 @@ export class Panel extends Connected implements Part {
     };
   }
 
-  pinChanged(pin: number): void {
-    if (pin !== this.wired.pins.reset || this.circuit.pins.level(pin) === 1) return;
+  override reset(): void {
     Object.assign(this.state, afterReset(), { recent: [] });
     this.circuit.redraw();
   }
 
-  fromSpi(bytes: Uint8Array, isData: boolean): void {
+  override fromSpi(bytes: Uint8Array, isData: boolean): void {
     if (isData) this.data(bytes);
     else for (const byte of bytes) this.command(byte);
     this.circuit.redraw();
   }
 
-  whyBlank(): string | undefined {
+  override whyBlank(): string | undefined {
     const { mount, awake, on } = this.state;
     if (!awake) return "the panel is asleep, because it has not received the command SLPOUT (0x11) since its reset";
     if (!on) return "the panel is switched off, because it has not received the command DISPON (0x29)";
     return mount ? undefined : "the panel has received no pixels; send them after the command RAMWR (0x2c)";
   }
 
-  inspect(): DeviceState[] {
+  override inspect(): DeviceState[] {
     const { awake, on, inverted, madctl, pixelBits, recent, mount } = this.state;
     const { columns, rows } = mount ? this.windowIn(mount) : this.state;
     const flags = Object.entries({ MY, MX, MV, BGR }).flatMap(([name, bit]) => (madctl & bit ? [name] : []));
@@ -169,15 +159,15 @@ export class Panel extends Connected implements Part {
     const { state } = this;
     if (state.recent.push({ code, length: 0, data: [] }) > REMEMBERED_COMMANDS) state.recent.shift();
     if (!state.mount && !state.earlyCommands.includes(code)) state.earlyCommands.push(code);
-    if (code === RAMWR) {
+    if (code === Code.RAMWR) {
       [state.column, state.row, state.bits, state.bitCount] = [0, 0, 0, 0];
-    } else if (code === SWRESET) {
+    } else if (code === Code.SWRESET) {
       // Unlike the pin, the command leaves these two alone.
       Object.assign(state, afterReset(), { madctl: state.madctl, pixelBits: state.pixelBits });
-    } else if (code === SLPIN || code === SLPOUT) state.awake = code === SLPOUT;
-    else if (code === DISPOFF || code === DISPON) state.on = code === DISPON;
-    else if (code === INVOFF || code === INVON) state.inverted = code === INVON;
-    else if (code === NORON) state.scroll.start = null;
+    } else if (code === Code.SLPIN || code === Code.SLPOUT) state.awake = code === Code.SLPOUT;
+    else if (code === Code.DISPOFF || code === Code.DISPON) state.on = code === Code.DISPON;
+    else if (code === Code.INVOFF || code === Code.INVON) state.inverted = code === Code.INVON;
+    else if (code === Code.NORON) state.scroll.start = null;
   }
 
   private data(bytes: Uint8Array): void {
@@ -189,7 +179,7 @@ export class Panel extends Connected implements Part {
       this.takeParameter(command);
     }
     command.length += bytes.length;
-    if (command.code !== RAMWR || bytes.length === 0) return;
+    if (command.code !== Code.RAMWR || bytes.length === 0) return;
     if (!state.mount) {
       state.mount = chooseMount(this.wired, state);
       state.memory = memoryOf(state.mount);
@@ -199,14 +189,14 @@ export class Panel extends Connected implements Part {
 
   private takeParameter({ code, data }: Command): void {
     const { state } = this;
-    if (code === MADCTL) state.madctl = data[0];
-    else if (code === COLMOD) state.pixelBits = PIXEL_BITS[data[0] & 7] ?? state.pixelBits;
+    if (code === Code.MADCTL) state.madctl = data[0];
+    else if (code === Code.COLMOD) state.pixelBits = PIXEL_BITS[data[0] & 7] ?? state.pixelBits;
     if (data.length !== 2 && data.length !== 4) return;
     const index = data.length / 2 - 1;
     const number = (data[index * 2] << 8) | data[index * 2 + 1];
-    if (code === CASET || code === RASET) (code === CASET ? state.columns : state.rows)[index] = number;
-    else if (code === SCRLAR) state.scroll[index === 0 ? "top" : "rows"] = number;
-    else if (code === VSCSAD && index === 0) state.scroll.start = number;
+    if (code === Code.CASET || code === Code.RASET) (code === Code.CASET ? state.columns : state.rows)[index] = number;
+    else if (code === Code.SCRLAR) state.scroll[index === 0 ? "top" : "rows"] = number;
+    else if (code === Code.VSCSAD && index === 0) state.scroll.start = number;
   }
 
   /** The window as the controller takes it: an ST7735 ignores high bytes, and each clamps the ends to its memory. */
@@ -261,5 +251,5 @@ function toRgb565(bits: number, pixelBits: number): number {
 function describe({ code, length, data }: Command): string {
   const bytes = data.slice(0, SHOWN_BYTES).map((byte) => hexDigits(byte, 2));
   const rest = length > bytes.length ? [`… (${length} bytes)`] : [];
-  return [COMMAND_NAMES[code] ?? hex(code, 2), ...bytes, ...rest].join(" ");
+  return [COMMAND_NAMES.get(code) ?? hex(code, 2), ...bytes, ...rest].join(" ");
 }

@@ -26,17 +26,32 @@ export interface Picture {
 }
 
 /** Something on the chip's pins. A snapshot holds its `wired` and its `state`, from which it is made again. */
-export interface Part {
+export abstract class Part {
   readonly wired: Wired;
-  readonly state?: unknown;
+  state: unknown = null;
   /** For people: "SSD1306 128 × 64". */
-  readonly title: string;
+  abstract readonly title: string;
+  protected readonly circuit: Circuit;
+
+  constructor(wired: Wired, circuit: Circuit) {
+    this.wired = wired;
+    this.circuit = circuit;
+  }
+
   /** `wired`, with whatever the part has worked out since. */
-  readonly asFound?: Wired;
+  get asFound(): Wired {
+    return this.wired;
+  }
+
   /** It is pressed, lit or sounding. */
-  readonly active?: boolean;
-  /** One of its pins has a new level or PWM setting. */
-  pinChanged?(pin: number): void;
+  get active(): boolean {
+    return false;
+  }
+
+  /** Its pin has a new level or PWM setting. */
+  pinChanged?(): void;
+  /** Its reset pin has gone low. */
+  reset?(): void;
   /** Called once as it is attached, and then whenever a key has gone down or up. */
   keysChanged?(): void;
   /** Its voltage, from 0 to 4095. Undefined while it is not switched to its pin. */
@@ -49,15 +64,4 @@ export interface Part {
   /** A lower-case clause. */
   whyBlank?(): string | undefined;
   inspect?(): DeviceState[];
-}
-
-/** What every part begins with: its pins, and the board that they are on. */
-export abstract class Connected {
-  readonly wired: Wired;
-  protected readonly circuit: Circuit;
-
-  constructor(wired: Wired, circuit: Circuit) {
-    this.wired = wired;
-    this.circuit = circuit;
-  }
 }

@@ -1,33 +1,28 @@
 // A chain of NeoPixels (WS2812). Each takes its green, red and blue, then any white, and passes the rest on.
 
 import { MOST_LEDS, type Wired } from "../wiring/wired.ts";
-import { type Circuit, Connected, type Part, type Picture } from "./part.ts";
+import { Part, type Picture } from "./part.ts";
 
 const SMALLEST_SQUARE = 16;
 const LONGEST_ROW = 20;
 
-export class Strip extends Connected implements Part {
+export class Strip extends Part {
   /** 0xRRGGBB for each. Unless it is described, the chain is as long as the longest write. */
-  readonly state: number[];
-
-  constructor(wired: Wired, circuit: Circuit, state = Array<number>(wired.count ?? 0).fill(0)) {
-    super(wired, circuit);
-    this.state = state;
-  }
+  override state: number[] = Array(this.wired.count ?? 0).fill(0);
 
   get title(): string {
     return `${this.state.length} NeoPixels`;
   }
 
-  get asFound(): Wired {
+  override get asFound(): Wired {
     return { ...this.wired, count: this.state.length };
   }
 
-  get active(): boolean {
+  override get active(): boolean {
     return this.state.some(Boolean);
   }
 
-  fromOneWire(bytes: Uint8Array, bytesEach: number): void {
+  override fromOneWire(bytes: Uint8Array, bytesEach: number): void {
     const count = Math.min(Math.floor(bytes.length / bytesEach), this.wired.count ?? MOST_LEDS);
     for (let led = 0; led < count; led++) {
       const [green, red, blue, white = 0] = bytes.subarray(led * bytesEach, (led + 1) * bytesEach);
@@ -37,7 +32,7 @@ export class Strip extends Connected implements Part {
     this.circuit.redraw();
   }
 
-  picture(): Picture | undefined {
+  override picture(): Picture | undefined {
     const { state, wired } = this;
     if (state.length === 0) return undefined;
     const side = Math.sqrt(state.length);
