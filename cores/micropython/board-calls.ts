@@ -1,7 +1,7 @@
 // The host's side of the classes in Python's `machine`.
 
-import { type Board, cyclesFor } from "./board.ts";
-import { CYCLES_PER_US } from "./devices/chip.ts";
+import type { Board } from "./board.ts";
+import { CLOCK_HZ, CYCLES_PER_US } from "./devices/chip.ts";
 import type { Interpreter } from "./interpreter.ts";
 import type { HostCall, HostCalls } from "./rom.ts";
 
@@ -14,11 +14,11 @@ type BoardCall = Extract<HostCall, `${"PIN" | "PWM" | "ADC" | "DAC" | "TIMER" | 
 /** `take` holds Python for as many cycles as a transfer lasts. */
 export function boardCalls(
   board: Board,
-  interpreter: () => Interpreter,
+  interpreter: Interpreter,
   take: (cycles: number) => void,
 ): HostCalls<BoardCall> {
   const { pins, timers } = board;
-  const bytesAt = (address: number, length: number): Uint8Array => interpreter().memory.at(address, length);
+  const bytesAt = (address: number, length: number): Uint8Array => interpreter.memory.at(address, length);
   return {
     PIN_CONFIGURE: ([, pin, mode, pull]) => board.configure(pin, mode, pull),
     PIN_READ: (args) => board.read(args[1]),
@@ -32,11 +32,14 @@ export function boardCalls(
     TIMER_SET: ([, id, microseconds, periodic, handler, argument]) => {
       timers.set(id, microseconds, periodic !== 0, { handler, argument });
       // The fuel was measured out before there was this timer to stop for.
-      interpreter().pause();
+      interpreter.pause();
     },
     TIMER_ELAPSED: ([, id]) => timers.elapsedMs(id),
-    SPI_WRITE: ([, sck, mosi, hz, lowBitFirst, address, length]) =>
-      take(board.sendSpi({ sck, mosi, hz, lowBitFirst: lowBitFirst !== 0 }, bytesAt(address, length))),
+    SPI_WRITE: ([, sck, mosi, hz, lowBitFirst, address, length]) => {
+      const bytes = bytesAt(address, length);
+      if (bytes.length > 0) board.sendSpi(sck, mosi, lowBitFirst !== 0 ? bytes.map(reversed) : bytes);
+      take(cyclesFor(bytes.length * 8, hz));
+    },
     I2C_WRITE: ([, scl, sda, hz, device, address, length]) => {
       const answered = board.sendI2c(scl, sda, device, bytesAt(address, length));
       take(cyclesFor((1 + (answered ? length : 0)) * I2C_BITS_A_BYTE, hz));
@@ -47,4 +50,14 @@ export function boardCalls(
       take(Math.ceil(Math.max(0, length - sent) * ONE_WIRE_US_A_BYTE * CYCLES_PER_US) || 0);
     },
   };
+}
+
+function cyclesFor(bits: number, hz: number): number {
+  return Math.ceil((bits * CLOCK_HZ) / Math.max(hz || 1, 1));
+}
+
+function reversed(byte: number): number {
+  let result = 0;
+  for (let bit = 0; bit < 8; bit++) result = (result << 1) | ((byte >> bit) & 1);
+  return result;
 }

@@ -3,7 +3,7 @@
 
 import type { DeviceState, Wiring } from "../machine.ts";
 import { hex } from "../support/numerals.ts";
-import { type Chip, CLOCK_HZ } from "./devices/chip.ts";
+import type { Chip } from "./devices/chip.ts";
 import { IN, type PinState, Pins } from "./devices/pins.ts";
 import { Screen } from "./devices/screen.ts";
 import { type TimerState, Timers } from "./devices/timers.ts";
@@ -13,13 +13,6 @@ import { describePart } from "./wiring/description.ts";
 import { type Evidence, guessAnalog, guessButton, guessOutput } from "./wiring/guess-controls.ts";
 import { guessDisplay, type UnclaimedBus } from "./wiring/guess-display.ts";
 import { CHIPS, type ChipName, HANDHELD_PANEL, keysOf, OLED_ADDRESS, spareKey, type Wired } from "./wiring/wired.ts";
-
-export interface SpiBus {
-  sck: number;
-  mosi: number;
-  hz: number;
-  lowBitFirst: boolean;
-}
 
 export interface BoardSetup {
   chip: ChipName;
@@ -136,10 +129,19 @@ export class Board implements Circuit {
     if (this.partOn(pin)?.wired.kind === "buzzer") this.chip.emit({ kind: "speaker", cycle: this.chip.now(), level });
   }
 
-  /** Returns the cycles that it takes. */
-  sendSpi({ sck, mosi, hz, lowBitFirst }: SpiBus, bytes: Uint8Array): number {
-    if (bytes.length > 0) this.toSpiDisplay(sck, mosi, lowBitFirst ? bytes.map(reversed) : bytes);
-    return cyclesFor(bytes.length * 8, hz);
+  sendSpi(sck: number, mosi: number, bytes: Uint8Array): void {
+    const display = this.display ?? this.findSpiDisplay(sck, mosi, bytes);
+    if (!display) return;
+    const { pins } = display.wired;
+    if (pins.sck !== sck || pins.mosi !== mosi) {
+      const own = Object.entries(pins)
+        .slice(0, 2)
+        .map(([role, pin]) => `${role}=${pin}`);
+      this.stray(`nothing is on SPI pins sck=${sck}, mosi=${mosi}; the display has ${own.join(", ")}`);
+    } else if (this.pins.level(pins.cs) === 0 && (pins.reset === undefined || this.pins.level(pins.reset) === 1)) {
+      display.fromSpi?.(bytes, this.pins.level(pins.dc) === 1);
+      this.screen.onTransfer?.();
+    }
   }
 
   /** Whether a part answers. An OLED does on any pins, unless the board has another display. */
@@ -179,10 +181,10 @@ export class Board implements Circuit {
     const { strays, unclaimed } = this.wires;
     const unfound = unclaimed.map(
       ({ sck, mosi }) =>
-        `it wrote to SPI on pins sck=${sck}, mosi=${mosi}, but no output pin went from low to high between writes, as a display's DC does`,
+        `the program wrote to SPI on pins sck=${sck}, mosi=${mosi}, but no output pin went from low to high between writes, as a display's DC does`,
     );
     const clues = [...strays, ...unfound, ...this.parts.flatMap((part) => part.whyBlank?.() ?? [])];
-    return clues.length > 0 || this.picture() ? clues : ["it has written to no display, by SPI or by I2C"];
+    return clues.length > 0 || this.picture() ? clues : ["the program has written to no display, by SPI or by I2C"];
   }
 
   wiring(): Wiring {
@@ -267,21 +269,6 @@ export class Board implements Circuit {
     this.redraw();
   }
 
-  private toSpiDisplay(sck: number, mosi: number, bytes: Uint8Array): void {
-    const display = this.display ?? this.findSpiDisplay(sck, mosi, bytes);
-    if (!display) return;
-    const { pins } = display.wired;
-    if (pins.sck !== sck || pins.mosi !== mosi) {
-      const own = Object.entries(pins)
-        .slice(0, 2)
-        .map(([role, pin]) => `${role}=${pin}`);
-      this.stray(`nothing is on SPI pins sck=${sck}, mosi=${mosi}; the display has ${own.join(", ")}`);
-    } else if (this.pins.level(pins.cs) === 0 && (pins.reset === undefined || this.pins.level(pins.reset) === 1)) {
-      display.fromSpi?.(bytes, this.pins.level(pins.dc) === 1);
-      this.screen.onTransfer?.();
-    }
-  }
-
   private findSpiDisplay(sck: number, mosi: number, bytes: Uint8Array): Part | undefined {
     const { unclaimed } = this.wires;
     const known = unclaimed.find((each) => each.sck === sck && each.mosi === mosi);
@@ -316,17 +303,7 @@ export class Board implements Circuit {
     if (pin !== sck || pins.level(sck) === 0 || !(this.display || pins.isOutput(HANDHELD_PANEL.dc))) return;
     wires.shifted = (wires.shifted << 1) | pins.level(mosi);
     if (wires.shifted < 0x100) return;
-    this.toSpiDisplay(sck, mosi, Uint8Array.of(wires.shifted));
+    this.sendSpi(sck, mosi, Uint8Array.of(wires.shifted));
     wires.shifted = 1;
   }
-}
-
-export function cyclesFor(bits: number, hz: number): number {
-  return Math.ceil((bits * CLOCK_HZ) / Math.max(hz || 1, 1));
-}
-
-function reversed(byte: number): number {
-  let result = 0;
-  for (let bit = 0; bit < 8; bit++) result = (result << 1) | ((byte >> bit) & 1);
-  return result;
 }

@@ -5,11 +5,10 @@ import type { Options } from "../options.ts";
 import { baseName, type Content, type Files, normalisePath } from "../support/files.ts";
 import { listOf } from "../support/suggest.ts";
 import { decodeText, looksBinary } from "../support/text.ts";
-import { FLASH_BYTES } from "./flash.ts";
+import { FLASH_BYTES, OUTSIDE_FOLDER } from "./flash.ts";
 import { python } from "./language.ts";
 import { chooseSettings, type Settings } from "./settings.ts";
 import { readParts, WiringError } from "./wiring/description.ts";
-import type { Wired } from "./wiring/wired.ts";
 import { type Diagram, readDiagram } from "./wiring/wokwi.ts";
 
 /** How many files are looked for as modules. */
@@ -27,6 +26,8 @@ export interface BoardProgram {
   names: Map<string, string>;
   settings: Settings;
 }
+
+type GivenWiring = Pick<Diagram, "chip" | "parts"> & { notes: string[] };
 
 interface Gathered extends BoardProgram {
   assembly: Assembly;
@@ -75,10 +76,12 @@ export function gather({ name, content, files }: ProgramInput, options: Options)
   for (const given of (options.dataFiles ?? []) as readonly string[]) {
     const [path, found] = [normalisePath(given), files.read(given)];
     if (found === undefined) refuse(name, `cannot read ${given}, which the option "dataFiles" names`);
-    else if (fits(given, found)) flash.set(/^(\/|\.\.\/|\w:)/.test(path) ? baseName(path) : path, found);
+    else if (fits(given, found)) flash.set(OUTSIDE_FOLDER.test(path) ? baseName(path) : path, found);
   }
 
-  const wiring = readWiring(options.wiring as readonly string[] | undefined, files, (message) => refuse(name, message));
+  // The option takes the place of a diagram.
+  const lines = options.wiring as readonly string[] | undefined;
+  const wiring = lines ? wiringInOption(lines, (message) => refuse(name, message)) : wiringInDiagram(files);
   const { settings, notes } = chooseSettings([...sources.values()].join("\n"), options, wiring.parts, wiring.chip);
   const assembly = {
     ...bareAssembly(),
@@ -100,43 +103,31 @@ function placesOf(path: string, libraries: readonly string[]): string[] {
   return [path, ...elsewhere.map(normalisePath)];
 }
 
-/** The option takes the place of a diagram. A diagram that cannot be used does not stop the program. */
-function readWiring(
-  lines: readonly string[] | undefined,
-  files: Files,
-  refuse: (message: string) => void,
-): Pick<Diagram, "chip" | "parts"> & { notes: string[] } {
-  const parts: Wired[] = [];
-  const notes: string[] = [];
-  const attempt = (read: () => void, failed: (message: string) => void): void => {
+function wiringInOption(lines: readonly string[], refuse: (message: string) => void): GivenWiring {
+  const parts = lines.flatMap((line) => {
     try {
-      read();
+      return readParts(line);
     } catch (error) {
       if (!(error instanceof WiringError)) throw error;
-      failed(error.message);
+      refuse(`in the wiring \`${line}\`: ${error.message}`);
+      return [];
     }
-  };
-  for (const line of lines ?? []) {
-    attempt(
-      () => parts.push(...readParts(line)),
-      (message) => refuse(`in the wiring \`${line}\`: ${message}`),
-    );
+  });
+  return { parts, notes: [] };
+}
+
+/** A diagram that cannot be used does not stop the program. */
+function wiringInDiagram(files: Files): GivenWiring {
+  const content = files.read(DIAGRAM);
+  if (content === undefined) return { parts: [], notes: [] };
+  try {
+    const { chip, parts, unknown } = readDiagram(decodeText(content).text);
+    const lacking = unknown.length > 0 ? `; the board has no ${listOf([...new Set(unknown)], "or")}` : "";
+    return { chip, parts, notes: [`took the wiring from ${DIAGRAM}${lacking}`] };
+  } catch (error) {
+    if (!(error instanceof WiringError)) throw error;
+    return { parts: [], notes: [`did not use ${DIAGRAM}, because ${error.message}`] };
   }
-  const content = lines ? undefined : files.read(DIAGRAM);
-  let chip: Diagram["chip"];
-  if (content !== undefined) {
-    const use = ({ unknown, ...diagram }: Diagram): void => {
-      chip = diagram.chip;
-      parts.push(...diagram.parts);
-      const lacking = unknown.length > 0 ? `; the board has no ${listOf([...new Set(unknown)], "or")}` : "";
-      notes.push(`took the wiring from ${DIAGRAM}${lacking}`);
-    };
-    attempt(
-      () => use(readDiagram(decodeText(content).text)),
-      (message) => notes.push(`did not use ${DIAGRAM}, because ${message}`),
-    );
-  }
-  return { chip, parts, notes };
 }
 
 export function toProgram({ assembly, notes, ...program }: Gathered): Program {

@@ -5,6 +5,7 @@ import type { Imports } from "./firmware/instance.ts";
 import { type Change, type Flash, parentOf } from "./flash.ts";
 import type { GuestMemory } from "./memory.ts";
 import { ROM_FOLDER } from "./rom.ts";
+import type { Serial } from "./serial.ts";
 
 /** The C library passes these on unread, so they are the numbers of MicroPython's `errno` and not Emscripten's. */
 const [EBADF, EEXIST, EINVAL, EISDIR, EMFILE, ENOENT] = [9, 17, 22, 21, 24, 2];
@@ -20,11 +21,6 @@ export const STDIN = 0;
 const FIRST_FILE = 3;
 const MAX_OPEN_FILES = 512;
 
-export interface Terminal {
-  write(bytes: Uint8Array): void;
-  read(count: number): Uint8Array;
-}
-
 export interface OpenFiles {
   /** By descriptor, from FIRST_FILE. In a folder, the position counts entries. */
   open: ({ path: string; position: number; flags: number } | null)[];
@@ -34,18 +30,18 @@ export interface OpenFiles {
 export class Filesystem {
   state: OpenFiles = { open: [], workingFolder: "" };
   private readonly flash: Flash;
-  private readonly terminal: Terminal;
+  private readonly serial: Serial;
   private readonly memory: () => GuestMemory;
 
-  constructor(flash: Flash, terminal: Terminal, memory: () => GuestMemory) {
+  constructor(flash: Flash, serial: Serial, memory: () => GuestMemory) {
     this.flash = flash;
-    this.terminal = terminal;
+    this.serial = serial;
     this.memory = memory;
   }
 
   /** Those named `fd_` return an error's number, and the others its negative. */
   imports(): Imports {
-    const refuse = (error: number) => (): number => -error;
+    const unsupported = (): number => -ENOSYS;
     return {
       __syscall_openat: (_folder: number, path: number, flags: number) => this.open(this.pathAt(path), flags),
       __syscall_stat64: (path: number, out: number) => this.stat(this.pathAt(path), out),
@@ -62,10 +58,10 @@ export class Filesystem {
       __syscall_rmdir: (path: number) => this.remove(this.pathAt(path)),
       __syscall_unlinkat: (_folder: number, path: number) => this.remove(this.pathAt(path)),
       __syscall_chdir: (path: number) => this.enter(this.pathAt(path)),
-      __syscall_fstat64: refuse(ENOSYS),
-      __syscall_newfstatat: refuse(ENOSYS),
-      __syscall_poll: refuse(ENOSYS),
-      __syscall_statfs64: refuse(ENOSYS),
+      __syscall_fstat64: unsupported,
+      __syscall_newfstatat: unsupported,
+      __syscall_poll: unsupported,
+      __syscall_statfs64: unsupported,
       fd_sync: () => 0,
       fd_close: (descriptor: number) => {
         if (this.state.open[descriptor - FIRST_FILE]) this.state.open[descriptor - FIRST_FILE] = null;
@@ -84,7 +80,7 @@ export class Filesystem {
       fd_write: (descriptor: number, buffers: number, count: number, out: number) => {
         if (descriptor >= FIRST_FILE) return this.write(descriptor, buffers, count, out);
         return this.transfer(buffers, count, out, (buffer) => {
-          this.terminal.write(buffer);
+          this.serial.write(buffer);
           return buffer.length;
         });
       },
@@ -174,9 +170,8 @@ export class Filesystem {
     const memory = this.memory();
     const entry = memory.at(out, DIRENT.bytes).fill(0);
     memory.view.setUint16(out + DIRENT.length, DIRENT.bytes, true);
-    entry[DIRENT.type] = this.flash.isFolder(normaliseLocalPath(`./${open.path}/${name}`))
-      ? DIRENT.folder
-      : DIRENT.file;
+    const path = normaliseLocalPath(`./${open.path}/${name}`);
+    entry[DIRENT.type] = this.flash.isFolder(path) ? DIRENT.folder : DIRENT.file;
     new TextEncoder().encodeInto(name, entry.subarray(DIRENT.name, -1));
     return DIRENT.bytes;
   }
@@ -193,7 +188,7 @@ export class Filesystem {
 
   private read(descriptor: number, count: number): Uint8Array {
     const open = this.state.open[descriptor - FIRST_FILE];
-    if (!open) return this.terminal.read(count);
+    if (!open) return this.serial.read(count);
     const bytes = this.flash.file(open.path, true)?.subarray(open.position, open.position + count) ?? new Uint8Array();
     open.position += bytes.length;
     return bytes;

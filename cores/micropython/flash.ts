@@ -4,34 +4,30 @@
 import { bytesOf, type Files } from "../support/files.ts";
 
 export const FLASH_BYTES = 4 * 1024 * 1024;
+/** A path that leaves the main file's folder. */
+export const OUTSIDE_FOLDER = /^(\/|\.\.\/|\w:)/;
 const MOST_CHANGED_PATHS = 2000;
 
 /** What the program has made of a path. Snapshots share the bytes. */
 export type Change = Uint8Array | "folder" | "removed";
 export type FlashState = [path: string, change: Change][];
+/** It is applied to each of the disk's files as that is first read. */
+type Prepare = (path: string, bytes: Uint8Array) => Uint8Array;
 
 export class Flash {
   private readonly given: Map<string, () => Uint8Array | undefined>;
   private readonly givenFolders = new Set([""]);
-  private readonly disk: { read(path: string): Uint8Array | undefined };
+  private readonly disk: Files;
+  private readonly prepare: Prepare;
   private readonly loaded = new Map<string, Uint8Array | undefined>();
   private changes = new Map<string, Change>();
   /** Files whose bytes no snapshot has, so that they can be changed where they are. */
   private readonly unshared = new Set<string>();
 
-  /** `prepare` is applied to each of the disk's files as it is first read. */
-  constructor(
-    files: ReadonlyMap<string, Uint8Array>,
-    disk: Files,
-    prepare: (path: string, bytes: Uint8Array) => Uint8Array,
-  ) {
-    this.disk = {
-      read: (path) => {
-        const content = disk.read(path);
-        return content === undefined ? undefined : prepare(path, bytesOf(content));
-      },
-    };
-    const beside = [...(disk.list?.("").keys() ?? [])].filter((path) => !/^(\/|\.\.\/|\w:)/.test(path));
+  constructor(files: ReadonlyMap<string, Uint8Array>, disk: Files, prepare: Prepare) {
+    this.disk = disk;
+    this.prepare = prepare;
+    const beside = [...(disk.list?.("").keys() ?? [])].filter((path) => !OUTSIDE_FOLDER.test(path));
     // macOS may store an accent apart from its letter, and a program has them composed.
     this.given = new Map(beside.map((path) => [path.normalize(), () => this.fromDisk(path)]));
     for (const [path, bytes] of files) this.given.set(path, () => bytes);
@@ -106,7 +102,10 @@ export class Flash {
   }
 
   private fromDisk(path: string): Uint8Array | undefined {
-    if (!this.loaded.has(path)) this.loaded.set(path, this.disk.read(path));
+    if (!this.loaded.has(path)) {
+      const content = this.disk.read(path);
+      this.loaded.set(path, content === undefined ? undefined : this.prepare(path, bytesOf(content)));
+    }
     return this.loaded.get(path);
   }
 }

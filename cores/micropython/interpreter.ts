@@ -99,7 +99,7 @@ export class Interpreter {
   private collectionWanted = false;
   private pausable = false;
   /** While it is above 0, C loops do not pause. */
-  private patience = 0;
+  private loopTurnsBeforePause = 0;
   private readonly args: number[] = Array(MOST_ARGUMENTS).fill(0);
 
   constructor(environment: Environment) {
@@ -151,7 +151,7 @@ export class Interpreter {
       name.startsWith(layout.savedGlobalPrefix) ? [each] : [],
     );
     this.memory = new GuestMemory(wasm.memory.buffer, layout.framesStart);
-    this.callThrough(() => {
+    this.callWithoutPause(() => {
       wasm.emscripten_stack_init();
       wasm.__wasm_call_ctors();
       wasm.mp_js_init(PYTHON_STACK_WORDS, HEAP_BYTES);
@@ -244,9 +244,9 @@ export class Interpreter {
 
   /** Runs on to where Python's data is in order, if that is not too far. */
   finishBytecode(): boolean {
-    this.patience = LONGEST_BYTECODE;
-    while (!this.finished && !this.task.settled && this.patience > 0) this.runUntil(this.cycles + 1);
-    this.patience = 0;
+    this.loopTurnsBeforePause = LONGEST_BYTECODE;
+    while (!this.finished && !this.task.settled && this.loopTurnsBeforePause > 0) this.runUntil(this.cycles + 1);
+    this.loopTurnsBeforePause = 0;
     return this.finished || this.task.settled;
   }
 
@@ -272,7 +272,7 @@ export class Interpreter {
     this.bytecodes = state.bytecodes;
     this.reserve = state.reserve;
     this.collectionWanted = this.pauseWanted = false;
-    this.patience = 0;
+    this.loopTurnsBeforePause = 0;
     [this.parked, this.threadSource] = [state.parked, state.threadSource];
     this.epoch++;
     this.setGlobals(state.globals);
@@ -287,7 +287,7 @@ export class Interpreter {
   private allocate(text: string): Source {
     const bytes = new TextEncoder().encode(`${text}\0`);
     let source = 0;
-    this.callThrough(() => {
+    this.callWithoutPause(() => {
       source = this.wasm.malloc(bytes.length);
     });
     if (source === 0) throw new Crash("the source is too long for the board's memory");
@@ -328,7 +328,7 @@ export class Interpreter {
   }
 
   /** Calls into C with no pause and with the clock stopped. Returns the cycles that it would have taken. */
-  private callThrough(action: () => void): number {
+  private callWithoutPause(action: () => void): number {
     const { fuel } = this.wasm;
     const before = fuel.value;
     fuel.value = AMPLE_FUEL;
@@ -357,7 +357,7 @@ export class Interpreter {
     memory.setWord(end, this.reserve);
     memory.setWord(PYTHON_STACK_START, layout.framesStart);
     memory.setWord(PYTHON_STACK_TOP, end + 4);
-    const cycles = this.callThrough(() => {
+    const cycles = this.callWithoutPause(() => {
       wasm.gc_collect_start();
       memory.setWord(PYTHON_STACK_START, start);
       memory.setWord(PYTHON_STACK_TOP, top);
@@ -399,7 +399,8 @@ export class Interpreter {
         if (!this.resumed()) {
           const now = this.cycles;
           if (now >= this.limit || !this.pausable) {
-            if (atBytecode || this.patience === 0 || --this.patience === 0) this.unwind(atBytecode > 0);
+            if (atBytecode || this.loopTurnsBeforePause === 0 || --this.loopTurnsBeforePause === 0)
+              this.unwind(atBytecode > 0);
             return;
           }
           this.refuel(now);

@@ -118,8 +118,6 @@ class MicroPythonMachine implements Machine {
       { chip, parts, source, lines: () => this.lines.texts() },
     );
     this.display = this.board.screen;
-    const calls = this.hostCalls(seed);
-    const byNumber = HOST_CALLS.map((name) => calls[name]);
     this.interpreter = new Interpreter({
       call: (args) => Number(byNumber[args[0]]?.(args) ?? 0),
       canRead: (descriptor) => {
@@ -133,6 +131,8 @@ class MicroPythonMachine implements Machine {
         mp_js_time_ms: () => this.cycles / CYCLES_PER_MS,
       },
     });
+    const calls = this.hostCalls(seed);
+    const byNumber = HOST_CALLS.map((name) => calls[name]);
     this.lines = new Lines(this.interpreter, this.userFiles);
     this.threads = new TurnTaker(this.interpreter, () => this.progress);
   }
@@ -329,7 +329,7 @@ class MicroPythonMachine implements Machine {
       THREAD_START: () => this.threads.request("start"),
       THREAD_END: () => this.threads.request("end"),
       THREAD_ID: () => (this.progress.other?.isMain ? 2 : 1),
-      ...boardCalls(this.board, () => this.interpreter, take),
+      ...boardCalls(this.board, this.interpreter, take),
     };
   }
 }

@@ -1,6 +1,5 @@
 import { GuestConsole } from "../guest-console.ts";
 import { printable } from "../support/printable.ts";
-import type { Terminal } from "./filesystem.ts";
 
 /** What is kept of a traceback or a value. */
 const MAX_CAPTURED = 1024 * 1024;
@@ -17,7 +16,7 @@ export interface SerialState {
 }
 
 /** The board's serial port: bytes of UTF-8 on Python's side, and text on the console's. */
-export class Serial implements Terminal {
+export class Serial {
   readonly console = new GuestConsole();
   state: SerialState = { unwritten: [], unread: [], captured: null, tracebackLine: null };
   private readonly decoder = new TextDecoder("utf-8", { ignoreBOM: true });
@@ -32,7 +31,7 @@ export class Serial implements Terminal {
     const whole = wholeCharacters(bytes);
     state.unwritten = [...bytes.subarray(whole)];
     // What the interpreter prints for itself, such as a callback's traceback, has a terminal's line ends.
-    const text = this.tamed(this.decoder.decode(bytes.subarray(0, whole)).replaceAll("\r\n", "\n"));
+    const text = this.withSafeTraceback(this.decoder.decode(bytes.subarray(0, whole)).replaceAll("\r\n", "\n"));
     if (state.captured === null) this.console.write(text);
     else if (state.captured.length < MAX_CAPTURED) state.captured += text;
   }
@@ -58,7 +57,7 @@ export class Serial implements Terminal {
   }
 
   /** An exception's message may hold anything, and must not steer the terminal. Its line ends the traceback. */
-  private tamed(text: string): string {
+  private withSafeTraceback(text: string): string {
     const { state } = this;
     if (text.startsWith(TRACEBACK)) state.tracebackLine = "";
     if (state.tracebackLine === null) return text;

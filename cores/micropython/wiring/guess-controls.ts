@@ -39,8 +39,7 @@ export function guessButton(pin: number, pull: number, evidence: Evidence): Wire
 
 /** Most outputs are lines of a display, and give nothing. */
 export function guessOutput(pin: number, pwm: boolean, evidence: Evidence): Wired | undefined {
-  const words = namesOf(pin, evidence).flatMap(wordsOf);
-  const isCalled = (pattern: RegExp): boolean => words.some((word) => pattern.test(word));
+  const isCalled = nameTest(pin, evidence);
   const pins = { pin };
   if (isCalled(SOUNDERS)) return { kind: "buzzer", pins };
   if (isCalled(LIGHTS) || (evidence.chip === "pico" && pin === PICO.led)) return { kind: "led", pins };
@@ -50,8 +49,7 @@ export function guessOutput(pin: number, pwm: boolean, evidence: Evidence): Wire
 export function guessAnalog(pin: number, evidence: Evidence): Wired[] {
   const { chip, source, parts } = evidence;
   const pins = { pin };
-  const words = namesOf(pin, evidence).flatMap(wordsOf);
-  const isCalled = (pattern: RegExp): boolean => words.some((word) => pattern.test(word));
+  const isCalled = nameTest(pin, evidence);
   const knob: Wired = { kind: "knob", pins, less: "left", more: "right" };
   if (chip === "pico" && pin === PICO.thermometer) return [{ kind: "joystick", pins, rest: ROOM_TEMPERATURE }];
   if ((chip === "pico" && pin === PICO.battery) || isCalled(/^v?(bat|sys)/)) return [{ kind: "joystick", pins }];
@@ -73,6 +71,12 @@ export function guessAnalog(pin: number, evidence: Evidence): Wired[] {
   }
   const isSecond = parts.some((part) => part.kind === "knob" && keysOf(part).includes("left"));
   return [isSecond ? { ...knob, less: "up", more: "down" } : knob];
+}
+
+/** Gives a test of whether any word of the pin's names matches a pattern. */
+function nameTest(pin: number, evidence: Evidence): (pattern: RegExp) => boolean {
+  const words = namesOf(pin, evidence).flatMap(wordsOf);
+  return (pattern) => words.some((word) => pattern.test(word));
 }
 
 /** What the program may be calling the pin, likeliest first. */
