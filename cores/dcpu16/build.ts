@@ -88,7 +88,7 @@ function loadImage(name: string, bytes: Uint8Array, wanted: Version | undefined,
   const verdict = versionOfWords(words);
   const choices = wanted ? [] : [choiceOf(verdict)];
   if (!order && picked === "little")
-    choices.push({ option: "byteOrder", value: picked, reason: "the image reads as code that way" });
+    choices.push({ option: "byteOrder", value: picked, reason: "the image looks more like code in that byte order" });
   return {
     assembly: bareAssembly([{ address: 0, data: words }]),
     version: wanted ?? verdict.version,

@@ -12,7 +12,7 @@ export interface Verdict {
   reason: string;
 }
 
-export const NO_EVIDENCE: Verdict = { version: "1.7", reason: "nothing in the program is particular to 1.1" };
+export const NO_EVIDENCE: Verdict = { version: "1.7", reason: "nothing in the program needs 1.1" };
 
 /** What an assembly has seen that belongs to one spec. */
 export class Clues {

@@ -60,7 +60,8 @@ export function detectConventions(
     choose("arrows", "browser", "the program has a browser's codes for the arrow keys");
   if (trial.calls.length > 0) return { settings, choices };
 
-  if (trial.fillsSixteenRows) choose("rows", 16, "the program draws on to 0x81ff, as on the early screens");
+  if (trial.fillsSixteenRows)
+    choose("rows", 16, "the program draws as far as 0x81ff, as on the early screens with 16 rows");
   // The screen decides this for itself at each frame, since the text may come long after the trial's end.
   if (trial.showedColourlessText && options.whiteOnBlack === undefined)
     choices.push({ option: "whiteOnBlack", value: true, reason: "the program writes text with no colours" });
@@ -81,7 +82,7 @@ function otherOrder(
   if (trial.calls.some(({ index }) => settings.deviceOrder[index] === "display")) return undefined;
   const deviceOrder = [...DISPLAY_LAST, ...settings.deviceOrder.slice(USUAL_DEVICES.length)];
   const second = new Trial({ ...settings, deviceOrder }, image).runFor(TRIAL_SECONDS);
-  const reason = 'the program takes index 0 for "not found"';
+  const reason = "the program searches for the display, and does not notice one at index 0";
   return commandsDisplay(second, deviceOrder) ? { devices: DISPLAY_LAST, reason } : undefined;
 }
 
