@@ -2,12 +2,14 @@
 import type { SourceSpan } from "../backend.ts";
 import { hex, signed } from "../support/numerals.ts";
 import type { Z80Assembly } from "../z80/assembler/assemble.ts";
-import { blocksOf } from "../z80/code-blocks.ts";
 import { opcodeAt } from "../z80/instructions-index.ts";
+import { blocksOf } from "./code-blocks.ts";
 import { wordAt } from "./formats/reader.ts";
-import { blankImage, type CodeBlock, FRAME_T_STATES, RAM_START, TOP_SLOT } from "./formats/types.ts";
+import { blankImage, type CodeBlock } from "./formats/types.ts";
 import { Spectrum } from "./machine.ts";
+import { ATTRIBUTES_START, RAM_START, SCREEN_SIZE, TOP_SLOT } from "./memory-map.ts";
 import { placeBlocks } from "./startup.ts";
+import { FRAME_T_STATES } from "./timing.ts";
 
 export interface StartAdvice {
   /** Completes "because ...". Left out if a blank machine suits the program. */
@@ -40,7 +42,6 @@ const [HALT, DI, RET, JP, CALL] = [0x76, 0xf3, 0xc9, 0xc3, 0xcd];
 const ADDRESS_OPCODES = [0x21, 0x22, 0x2a, 0x32, 0x3a, 0xed];
 const RELATIVE_JUMPS = [0x10, 0x18, 0x20, 0x28, 0x30, 0x38];
 const BASICS_VARIABLES = { start: 0x5c00, end: 0x5cb6 };
-const ATTRIBUTES = { start: 0x5800, end: 0x5b00 };
 const TRIAL_T_STATES = 15 * FRAME_T_STATES;
 const SET_USR = "set the option `start` to `usr`";
 
@@ -154,6 +155,6 @@ function tryOnBlankMachine(assembly: Z80Assembly, code: readonly Instruction[]):
   return {
     halt: instruction && { instruction, afterDi },
     returned,
-    invisible: isUsed(RAM_START, ATTRIBUTES.start) && !isUsed(ATTRIBUTES.start, ATTRIBUTES.end),
+    invisible: isUsed(RAM_START, ATTRIBUTES_START) && !isUsed(ATTRIBUTES_START, RAM_START + SCREEN_SIZE),
   };
 }

@@ -1,6 +1,5 @@
 import { ASK_FOR_128K, type Board, MISSED } from "./board.ts";
-import { RAM_START, SCREEN_SIZE } from "./formats/types.ts";
-import { ATTRIBUTES_START } from "./timing.ts";
+import { ATTRIBUTES_START, RAM_START, SCREEN_SIZE } from "./memory-map.ts";
 
 const BITMAP_SIZE = ATTRIBUTES_START - RAM_START;
 

@@ -3,10 +3,9 @@ import { type CellGrid, type Display, type PixelOrigin, packPixel } from "../dis
 import { hex } from "../support/numerals.ts";
 import { isDead } from "../z80/cpu/run.ts";
 import { BORDER_BITS, type Board } from "./board.ts";
-import { RAM_START, SCREEN_SIZE, TOP_SLOT } from "./formats/types.ts";
+import { attributeAddress, bitmapAddress, RAM_START, SCREEN_SIZE, TOP_SLOT } from "./memory-map.ts";
 import { BORDER_OFFSET, MOST_CHANGES, SHADOW_OFFSET, SHOWN_OFFSET } from "./screen-history.ts";
 import { screenText } from "./screen-text.ts";
-import { attributeAddress, bitmapAddress } from "./timing.ts";
 
 export const COLOUR_NAMES = ["black", "blue", "red", "magenta", "green", "cyan", "yellow", "white"];
 

@@ -1,7 +1,8 @@
 /** Moves a machine's state to and from the form that snapshot files hold. */
 import { After } from "../z80/cpu/z80.ts";
 import { BORDER_BITS, type Board } from "./board.ts";
-import { type MachineImage, RAM_START } from "./formats/types.ts";
+import type { MachineImage } from "./formats/types.ts";
+import { RAM_START } from "./memory-map.ts";
 
 export function imageOf(board: Board): MachineImage {
   const { cpu, memory, latch, model, hardware } = board;

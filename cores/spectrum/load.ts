@@ -12,17 +12,14 @@ import {
   blankImage,
   type CodeBlock,
   type MachineImage,
-  PAGING,
-  RAM_START,
-  SCREEN_SIZE,
   type SpectrumFile,
   type Tape,
 } from "./formats/types.ts";
+import { ATTRIBUTES_START, PAGING, RAM_START, SCREEN_SIZE } from "./memory-map.ts";
 import { GET_BASIC } from "./rom/faults.ts";
 import { ownRom } from "./rom/rom.ts";
 import { basicPrompt, calledFromBasic, placeBlocks } from "./startup.ts";
 import { SYSTEM } from "./system-variables.ts";
-import { ATTRIBUTES_START } from "./timing.ts";
 
 export class LoadError extends Error {
   readonly hint: string | undefined;

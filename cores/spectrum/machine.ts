@@ -9,11 +9,12 @@ import { describeDevices } from "./devices.ts";
 import { SpectrumDisplay } from "./display.ts";
 import { writeSna } from "./formats/sna.ts";
 import { writeSzx } from "./formats/szx.ts";
-import { type MachineImage, RAM_START, SCREEN_SIZE } from "./formats/types.ts";
+import type { MachineImage } from "./formats/types.ts";
 import { writeZ80 } from "./formats/z80.ts";
 import { imageOf, loadImage } from "./image.ts";
 import { Inspector } from "./inspector.ts";
 import { KEY_ALIASES, KEYS } from "./keyboard.ts";
+import { RAM_START, SCREEN_SIZE } from "./memory-map.ts";
 import { romFault } from "./rom/faults.ts";
 import type { TapeDeckState } from "./tape-deck.ts";
 

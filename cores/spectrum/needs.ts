@@ -3,8 +3,9 @@ import type { Options } from "../options.ts";
 import type { Files } from "../support/files.ts";
 import { ASK_FOR_128K } from "./board.ts";
 import { planLoad } from "./formats/load-plan.ts";
-import { BANK_SIZE, type CodeBlock, firstBankAt, RAM_START, type SpectrumFile } from "./formats/types.ts";
+import type { CodeBlock, SpectrumFile } from "./formats/types.ts";
 import { LoadError, loadCode, loadFile, loadRom, type PowerOn, readRom, type Settings } from "./load.ts";
+import { BANK_SIZE, firstBankAt, RAM_START } from "./memory-map.ts";
 import { GET_BASIC } from "./rom/faults.ts";
 import { type Trial, tryOut } from "./trial.ts";
 

@@ -10,8 +10,8 @@ import { describeBuild } from "../z80/builds/describe.ts";
 import { linesOf } from "../z80/builds/description.ts";
 import { looksLikeIntelHex, readIntelHex } from "../z80/builds/intel-hex.ts";
 import { type Loaded, loadedCode, orRefusal, spectrum } from "./backend.ts";
-import { RAM_START } from "./formats/types.ts";
 import { settingsFrom } from "./load.ts";
+import { RAM_START } from "./memory-map.ts";
 
 /** It is apart from `spectrum` so that the viewer's first page does not have to load the readers. */
 export const spectrumWithOutsideBuilds: Backend<Loaded> = {

@@ -1,4 +1,4 @@
-import { SCREEN_SIZE } from "./formats/types.ts";
+import { SCREEN_SIZE } from "./memory-map.ts";
 
 /** The border's colour is logged as if it were one more byte of the screen. */
 export const BORDER_OFFSET = SCREEN_SIZE;

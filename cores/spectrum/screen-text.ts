@@ -1,6 +1,7 @@
 /** Reads characters off the bitmap, by matching cells against the font that BASIC points at, and the ROM's. */
+
+import { bitmapAddress } from "./memory-map.ts";
 import { SYSTEM } from "./system-variables.ts";
-import { bitmapAddress } from "./timing.ts";
 
 const ROM_FONT = 0x3d00;
 const FIRST_CODE = 32;

@@ -1,17 +1,10 @@
 /** The states in which a ROM hands over to a program. They are reached by running the ROM, before time begins. */
-import {
-  BANK_SIZE,
-  bankOf,
-  blankImage,
-  type CodeBlock,
-  FRAME_T_STATES,
-  type MachineImage,
-  RAM_START,
-} from "./formats/types.ts";
+import { bankOf, blankImage, type CodeBlock, type MachineImage } from "./formats/types.ts";
 import { Spectrum } from "./machine.ts";
+import { BANK_SIZE, RAM_START } from "./memory-map.ts";
 import { ROM_START_CODE } from "./rom/rom.ts";
 import { SYSTEM } from "./system-variables.ts";
-import { TIMING_48K } from "./timing.ts";
+import { FRAME_T_STATES, TIMING_48K } from "./timing.ts";
 
 /** A ROM did not do what BASIC does. */
 export class StartupError extends Error {}

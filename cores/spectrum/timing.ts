@@ -1,5 +1,5 @@
 /** When a Spectrum's ULA does what. Times are T-states since the frame's interrupt began. */
-import { FRAME_T_STATES, FRAME_T_STATES_128K, RAM_START } from "./formats/types.ts";
+import { attributeAddress, bitmapAddress } from "./memory-map.ts";
 
 export interface Timing {
   clockHz: number;
@@ -9,6 +9,9 @@ export interface Timing {
   /** When the beam reaches the top left pixel inside the border. */
   pictureT: number;
 }
+
+/** The length of a 48K's frame. */
+export const FRAME_T_STATES = 69888;
 
 export const TIMING_48K: Timing = {
   clockHz: 3_500_000,
@@ -21,23 +24,13 @@ export const TIMING_48K: Timing = {
 export const TIMING_128K: Timing = {
   clockHz: 3_546_900,
   lineT: 228,
-  frameT: FRAME_T_STATES_128K,
+  frameT: 70908,
   interruptT: 36,
   pictureT: 14362,
 };
 
-export const ATTRIBUTES_START = 0x5800;
-
 const PICTURE_LINES = 192;
 const FETCHING_T = 128;
-
-export function bitmapAddress(column: number, line: number): number {
-  return RAM_START | ((line & 0xc0) << 5) | ((line & 7) << 8) | ((line & 0x38) << 2) | column;
-}
-
-export function attributeAddress(column: number, line: number): number {
-  return ATTRIBUTES_START | ((line >> 3) << 5) | column;
-}
 
 /** How long until the ULA lets go of its RAM, by T-state. In each 8 T of a picture line, it wants the first 6. */
 export function waitsFor({ pictureT, lineT }: Timing): Uint8Array {

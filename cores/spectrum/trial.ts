@@ -1,8 +1,10 @@
 /** Runs a program on a 48K for a while before time begins, to see whether it needs more than it was given. */
 import { type Hardware, MISSED } from "./board.ts";
 import { wordAt } from "./formats/reader.ts";
-import { FRAME_T_STATES, type MachineImage, RAM_SIZE, RAM_START } from "./formats/types.ts";
+import type { MachineImage } from "./formats/types.ts";
 import { Spectrum } from "./machine.ts";
+import { RAM_SIZE, RAM_START } from "./memory-map.ts";
+import { FRAME_T_STATES } from "./timing.ts";
 
 /** A tape with more on it than a 48K holds is given this many more frames, two minutes, in which to load. */
 const LOADING_FRAMES = 6000;

@@ -6,17 +6,17 @@ import type { DeviceState } from "../../machine.ts";
 import { hex } from "../../support/numerals.ts";
 import { Plain } from "../../z80/cpu/z80.ts";
 import { Board, type Hardware, type Model } from "../board.ts";
+import type { MachineImage } from "../formats/types.ts";
 import {
   BANK_SIZE,
   bankStart,
   firstBankAt,
-  type MachineImage,
   PAGING,
   RAM_SIZE_128K,
   RAM_START,
   SCREEN_SIZE,
   TOP_SLOT,
-} from "../formats/types.ts";
+} from "../memory-map.ts";
 import { ownRom } from "../rom/rom.ts";
 import { SHADOW_OFFSET, SHOWN_OFFSET } from "../screen-history.ts";
 import { TIMING_128K } from "../timing.ts";

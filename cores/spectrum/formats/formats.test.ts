@@ -5,13 +5,14 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
+import { BANK_ORDER } from "../memory-map.ts";
 import { KEYWORD, lineBytes, numberBytes } from "./basic.ts";
 import { planLoad } from "./load-plan.ts";
 import { readSpectrumFile } from "./read.ts";
 import { readSna, writeSna } from "./sna.ts";
 import { readSzx, writeSzx } from "./szx.ts";
 import { readTap, standardBlock, writeTap } from "./tap.ts";
-import { as128K, BANK_ORDER, bankOf, blankImage, FormatError } from "./types.ts";
+import { as128K, bankOf, blankImage, FormatError } from "./types.ts";
 import { readTzx } from "./tzx.ts";
 import { readZ80, writeZ80 } from "./z80.ts";
 

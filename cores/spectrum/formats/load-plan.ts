@@ -1,9 +1,11 @@
 // Finds what a tape would load and where it would start, so that it can start without BASIC.
+
+import { RAM_START, SCREEN_SIZE } from "../memory-map.ts";
 import { PROGRAM_START } from "./basic.ts";
-import { Loader, type TapeFile } from "./loader.ts";
+import { Loader, type LoadPlan, type TapeFile } from "./loader.ts";
 import { wordAt } from "./reader.ts";
 import { DATA_FLAG, isHeader, TYPE_CODE, TYPE_PROGRAM } from "./tap.ts";
-import { type CodeBlock, type LoadPlan, RAM_START, SCREEN_SIZE, type Tape } from "./types.ts";
+import type { CodeBlock, Tape } from "./types.ts";
 
 const DEFAULT_CLEAR = 0xff57;
 const STACK_ROOM = 0xf0;

@@ -1,16 +1,39 @@
 // Runs a tape's BASIC loader as far as its first USR, so that the tape can start without BASIC.
+
+import { PAGING, RAM_START, TOP_SLOT } from "../memory-map.ts";
 import { SYSTEM } from "../system-variables.ts";
 import { type Item, keyword, PROGRAM_START, type Statement, statementsOf } from "./basic.ts";
 import { isText, type Scope, takeName, takeNumber } from "./basic-expression.ts";
 import { wordBytes } from "./reader.ts";
 import { TYPE_CODE } from "./tap.ts";
-import { type CodeBlock, type LoadPlan, PAGING, RAM_START, TOP_SLOT } from "./types.ts";
+import type { CodeBlock } from "./types.ts";
 
 export interface TapeFile extends CodeBlock {
   type: number;
   /** A program's length without its variables. */
   extra: number;
   nextBlock: number;
+}
+
+/** What a tape's BASIC loader would do, for starting it without BASIC. */
+export interface LoadPlan {
+  /** The operand of CLEAR: the stack goes just below it. */
+  clear?: number;
+  /** The operand of USR; without one, the start of the last code block outside the screen. */
+  entry: number;
+  /** To be put in memory in this order. They include the BASIC program itself, which may hold code, and its POKEs. */
+  blocks: CodeBlock[];
+  /** The index of the first tape block that BASIC would not have loaded. The program may load the rest itself. */
+  nextBlock: number;
+  border?: number;
+  /** The colours that the loader set, as an attribute byte. */
+  attribute?: number;
+  /** The last byte that it gave a 128K's port 0x7FFD, if it asked for more than a 48K has. */
+  paging?: number;
+  /** BASIC's variables that point into its program, by their addresses. */
+  pointers: Record<number, number>;
+  /** What the loader would go on to do if the code came back. */
+  afterwards?: "loads" | "runs";
 }
 
 const NO_AUTOSTART = 0x8000;

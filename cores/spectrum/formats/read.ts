@@ -1,10 +1,11 @@
 import { extensionOf } from "../../support/files.ts";
 import { looksBinary } from "../../support/text.ts";
+import { SCREEN_SIZE } from "../memory-map.ts";
 import { startsWith } from "./reader.ts";
 import { readSna, SNA_SIZES } from "./sna.ts";
 import { readSzx, SZX_SIGNATURE } from "./szx.ts";
 import { readTap } from "./tap.ts";
-import { FormatError, SCREEN_SIZE, type SpectrumFile } from "./types.ts";
+import { FormatError, type SpectrumFile } from "./types.ts";
 import { readTzx, TZX_SIGNATURE } from "./tzx.ts";
 import { readZ80 } from "./z80.ts";
 

@@ -1,16 +1,8 @@
 // .sna: registers and RAM, with a 48K's PC on the stack. It has no T-state count, and nothing of the AY.
+
+import { BANK_SIZE, PAGING, RAM_SIZE, RAM_START } from "../memory-map.ts";
 import { interruptMode, resumeAddress, wordAt, wordBytes } from "./reader.ts";
-import {
-  as128K,
-  BANK_SIZE,
-  bankOf,
-  blankImage,
-  FormatError,
-  type MachineImage,
-  PAGING,
-  RAM_SIZE,
-  RAM_START,
-} from "./types.ts";
+import { as128K, bankOf, blankImage, FormatError, type MachineImage } from "./types.ts";
 
 const HEADER_SIZE = 27;
 const SNA_SIZE = HEADER_SIZE + RAM_SIZE;

@@ -1,5 +1,6 @@
 // .szx (zx-state): named blocks, of which those for the CPU, the ULA, the keyboard, the AY and the RAM are used.
 import { unzlibSync } from "fflate";
+import { BANK_ORDER, BANK_SIZE } from "../memory-map.ts";
 import {
   checkPlus3Paging,
   interruptMode,
@@ -9,17 +10,7 @@ import {
   startsWith,
   wordBytes,
 } from "./reader.ts";
-import {
-  as128K,
-  BANK_ORDER,
-  BANK_SIZE,
-  bankOf,
-  blankImage,
-  FormatError,
-  frameLength,
-  type MachineImage,
-  ramOffset,
-} from "./types.ts";
+import { as128K, bankOf, blankImage, FormatError, frameLength, type MachineImage, ramOffset } from "./types.ts";
 
 export const SZX_SIGNATURE = "ZXST";
 const VERSION = [1, 4];

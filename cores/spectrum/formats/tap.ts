@@ -1,19 +1,10 @@
 // .tap: the blocks that the ROM saves, each after its length.
+
+import { BANK_SIZE, bankStart, PAGING, RAM_SIZE, RAM_START, TOP_SLOT } from "../memory-map.ts";
 import { SYSTEM } from "../system-variables.ts";
 import { KEYWORD, lineBytes, numberBytes } from "./basic.ts";
 import { Reader, wordBytes } from "./reader.ts";
-import {
-  BANK_SIZE,
-  bankStart,
-  type CodeBlock,
-  type DataBlock,
-  FormatError,
-  PAGING,
-  RAM_SIZE,
-  RAM_START,
-  type Tape,
-  TOP_SLOT,
-} from "./types.ts";
+import { type CodeBlock, type DataBlock, FormatError, type Tape } from "./types.ts";
 
 export const [HEADER_FLAG, DATA_FLAG] = [0, 0xff];
 export const [TYPE_PROGRAM, TYPE_CODE] = [0, 3];

@@ -1,29 +1,9 @@
+/** What the Spectrum's files hold, in no format's own layout. */
+import { BANK_SIZE, bankStart, PAGING, RAM_SIZE, RAM_SIZE_128K, RAM_START, TOP_SLOT } from "../memory-map.ts";
+import { TIMING_48K, TIMING_128K } from "../timing.ts";
+
 /** A file that is cut short, damaged, of another format or for another machine. The message names the cause. */
 export class FormatError extends Error {}
-
-export const RAM_START = 0x4000;
-export const RAM_SIZE = 0xc000;
-export const SCREEN_SIZE = 6912;
-export const FRAME_T_STATES = 69888;
-export const FRAME_T_STATES_128K = 70908;
-export const BANK_SIZE = 0x4000;
-export const RAM_SIZE_128K = 8 * BANK_SIZE;
-/** Where a 128K pages any of its banks in. */
-export const TOP_SLOT = 0xc000;
-/** The bits of a 128K's port 0x7FFD. */
-export const PAGING = { BANK: 0x07, SHADOW: 0x08, ROM_48K: 0x10, LOCK: 0x20 } as const;
-/** The order of the banks in an image. The first three are all that a 48K has, in address order. */
-export const BANK_ORDER: readonly number[] = [5, 2, 0, 1, 3, 4, 6, 7];
-
-/** The bank at an address when a 128K starts. None where the ROM is. */
-export function firstBankAt(address: number): number | undefined {
-  return address < RAM_START ? undefined : BANK_ORDER[(address >> 14) - 1];
-}
-
-/** Where a bank begins in an image's `ram`. */
-export function bankStart(bank: number): number {
-  return BANK_ORDER.indexOf(bank) * BANK_SIZE;
-}
 
 /** Pairs are 16-bit numbers with the first register in the high byte. `af2` is AF'. */
 export interface ImageRegisters {
@@ -91,7 +71,7 @@ export function ramOffset({ paging = 0 }: MachineImage, address: number): number
 }
 
 export function frameLength({ paging }: MachineImage): number {
-  return paging === undefined ? FRAME_T_STATES : FRAME_T_STATES_128K;
+  return paging === undefined ? TIMING_48K.frameT : TIMING_128K.frameT;
 }
 
 /** Zeroed RAM and registers, interrupts off, at the start of a frame. */
@@ -160,25 +140,4 @@ export interface CodeBlock {
   bytes: Uint8Array;
   /** On a 128K, the bank that all of it goes in. A 48K goes by the address alone. */
   bank?: number;
-}
-
-/** What a tape's BASIC loader would do, for starting it without BASIC. */
-export interface LoadPlan {
-  /** The operand of CLEAR: the stack goes just below it. */
-  clear?: number;
-  /** The operand of USR; without one, the start of the last code block outside the screen. */
-  entry: number;
-  /** To be put in memory in this order. They include the BASIC program itself, which may hold code, and its POKEs. */
-  blocks: CodeBlock[];
-  /** The index of the first tape block that BASIC would not have loaded. The program may load the rest itself. */
-  nextBlock: number;
-  border?: number;
-  /** The colours that the loader set, as an attribute byte. */
-  attribute?: number;
-  /** The last byte that it gave a 128K's port 0x7FFD, if it asked for more than a 48K has. */
-  paging?: number;
-  /** BASIC's variables that point into its program, by their addresses. */
-  pointers: Record<number, number>;
-  /** What the loader would go on to do if the code came back. */
-  afterwards?: "loads" | "runs";
 }

@@ -1,16 +1,9 @@
 // .z80: versions 1 to 3 are read, and version 3 is written.
+
+import { BANK_ORDER, BANK_SIZE, RAM_SIZE } from "../memory-map.ts";
 import { checkPlus3Paging, interruptMode, notEmulated, Reader, resumeAddress, wordAt, wordBytes } from "./reader.ts";
 import { UNKNOWN_T_STATE } from "./sna.ts";
-import {
-  as128K,
-  BANK_ORDER,
-  BANK_SIZE,
-  blankImage,
-  FormatError,
-  frameLength,
-  type MachineImage,
-  RAM_SIZE,
-} from "./types.ts";
+import { as128K, blankImage, FormatError, frameLength, type MachineImage } from "./types.ts";
 
 const PAIRS = [
   ["bc", 2],

@@ -1,7 +1,7 @@
 /** Why the built-in ROM stopped. It shows a line on the screen, leaves the facts in memory, and halts. */
 import type { Fault } from "../../machine.ts";
 import { hex } from "../../support/numerals.ts";
-import { RAM_START } from "../formats/types.ts";
+import { RAM_START } from "../memory-map.ts";
 import { SYSTEM } from "../system-variables.ts";
 
 /** These four are fixed in rom.asm. */

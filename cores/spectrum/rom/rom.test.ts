@@ -2,9 +2,10 @@ import { existsSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { assembleText } from "../../z80/assembler/testing/assemble.ts";
 import { readTap } from "../formats/tap.ts";
-import { blankImage, FRAME_T_STATES } from "../formats/types.ts";
+import { blankImage } from "../formats/types.ts";
 import { Spectrum } from "../machine.ts";
 import { calledFromBasic, placeBlocks } from "../startup.ts";
+import { FRAME_T_STATES } from "../timing.ts";
 import { ownRom } from "./rom.ts";
 
 const OPENSE = "/usr/share/spectrum-roms/opense.rom";

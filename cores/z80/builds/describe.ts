@@ -4,7 +4,7 @@ import { SourceError, startOf } from "../../asm/diagnostics.ts";
 import type { Assembly, ProgramInput, Segment, SourceSpan } from "../../backend.ts";
 import { nameInSdcc, SYMBOL_EXTENSIONS } from "../../debug-info.ts";
 import { LIMITS } from "../../limits.ts";
-import { firstBankAt } from "../../spectrum/formats/types.ts";
+import { firstBankAt } from "../../spectrum/memory-map.ts";
 import { baseName, type Content, extensionOf, type Files, pathBeside } from "../../support/files.ts";
 import { listOf } from "../../support/suggest.ts";
 import { decodeText, looksBinary } from "../../support/text.ts";

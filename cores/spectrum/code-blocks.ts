@@ -1,5 +1,5 @@
 import type { Assembly } from "../backend.ts";
-import type { CodeBlock } from "../spectrum/formats/types.ts";
+import type { CodeBlock } from "./formats/types.ts";
 
 /** A gap shorter than this is not worth a block of its own on a tape. */
 const LEAST_GAP = 256;
