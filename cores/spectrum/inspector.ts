@@ -14,7 +14,7 @@ const LOCATIONS = new Map<string, Location>([
   ...(["af", "bc", "de", "hl", "ix", "iy", "sp", "pc", "memptr"] as const).map(
     (name) => [name, [name, 0xffff, 0]] as const,
   ),
-  ...(["af", "bc", "de", "hl"] as const).map((name) => [`${name}'`, [`${name}Alt`, 0xffff, 0]] as const),
+  ...(["af", "bc", "de", "hl"] as const).map((name) => [`${name}'`, [`${name}2`, 0xffff, 0]] as const),
   ["ixh", ["ix", 0xff, 8]],
   ["ixl", ["ix", 0xff, 0]],
   ["iyh", ["iy", 0xff, 8]],

@@ -6,22 +6,14 @@ import { TIMING_48K, TIMING_128K } from "../timing.ts";
 export class FormatError extends Error {}
 
 /** Pairs are 16-bit numbers with the first register in the high byte. `af2` is AF'. */
-export interface ImageRegisters {
-  af: number;
-  bc: number;
-  de: number;
-  hl: number;
-  af2: number;
-  bc2: number;
-  de2: number;
-  hl2: number;
-  ix: number;
-  iy: number;
-  sp: number;
-  pc: number;
-  i: number;
-  r: number;
-  memptr: number;
+const REGISTER_PAIRS = ["af", "bc", "de", "hl", "af2", "bc2", "de2", "hl2", "ix", "iy", "sp", "pc"] as const;
+export const REGISTER_NAMES = [...REGISTER_PAIRS, "i", "r", "memptr"] as const;
+
+type RegisterName = (typeof REGISTER_NAMES)[number];
+type ImageRegisters = Record<RegisterName, number>;
+
+export function registersFrom(read: (name: RegisterName) => number): ImageRegisters {
+  return Object.fromEntries(REGISTER_NAMES.map((name) => [name, read(name)])) as ImageRegisters;
 }
 
 export interface AyImage {
@@ -76,9 +68,8 @@ export function frameLength({ paging }: MachineImage): number {
 
 /** Zeroed RAM and registers, interrupts off, at the start of a frame. */
 export function blankImage(): MachineImage {
-  const main = { af: 0, bc: 0, de: 0, hl: 0, ix: 0, iy: 0, sp: 0, pc: 0, i: 0, r: 0, memptr: 0 };
   return {
-    registers: { ...main, af2: 0, bc2: 0, de2: 0, hl2: 0 },
+    registers: registersFrom(() => 0),
     iff1: false,
     iff2: false,
     im: 0,

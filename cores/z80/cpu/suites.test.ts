@@ -58,7 +58,7 @@ describe("SingleStepTests", () => {
 });
 
 describe("Fuse's core tests", () => {
-  const pairs = "af bc de hl afAlt bcAlt deAlt hlAlt ix iy sp pc".split(" ");
+  const pairs = "af bc de hl af2 bc2 de2 hl2 ix iy sp pc".split(" ");
   const others = ["i", "r", "iff1", "iff2", "im", "halted"];
   const words = (line) => line.trim().split(/\s+/);
   const numbers = (line) => words(line).map((word) => Number.parseInt(word, 16));

@@ -112,8 +112,8 @@ export function exchangeTop(z: Z80, value: number): number {
 
 export function exAf(z: Z80): void {
   const af = z.af;
-  z.af = z.afAlt;
-  z.afAlt = af;
+  z.af = z.af2;
+  z.af2 = af;
 }
 
 export function exDeHl(z: Z80): void {
@@ -124,12 +124,12 @@ export function exDeHl(z: Z80): void {
 
 export function exx(z: Z80): void {
   const { bc, de, hl } = z;
-  z.bc = z.bcAlt;
-  z.de = z.deAlt;
-  z.hl = z.hlAlt;
-  z.bcAlt = bc;
-  z.deAlt = de;
-  z.hlAlt = hl;
+  z.bc = z.bc2;
+  z.de = z.de2;
+  z.hl = z.hl2;
+  z.bc2 = bc;
+  z.de2 = de;
+  z.hl2 = hl;
 }
 
 export function input(z: Z80, port: number): number {

@@ -35,7 +35,7 @@ export const After = { ORDINARY: 0, LD_A_IR: 1, EI: 2, PREFIX: 3 } as const;
 // biome-ignore format: rows of related registers
 const STATE = [
   "a", "f", "b", "c", "d", "e", "h", "l", "ix", "iy", "sp", "pc",
-  "afAlt", "bcAlt", "deAlt", "hlAlt",
+  "af2", "bc2", "de2", "hl2",
   "i", "r", "im", "iff1", "iff2",
   "memptr", "q", "halted", "after", "t",
 ] as const;
@@ -63,10 +63,11 @@ export class Z80 {
   l = 0;
   ix = 0;
   iy = 0;
-  afAlt = 0;
-  bcAlt = 0;
-  deAlt = 0;
-  hlAlt = 0;
+  /** The alternate registers: AF', BC', DE' and HL'. */
+  af2 = 0;
+  bc2 = 0;
+  de2 = 0;
+  hl2 = 0;
   i = 0;
   im = 0;
   iff1 = 0;
