@@ -1,8 +1,8 @@
-import { bareAssembly } from "../asm/assemble.ts";
-import { diagnosticAt, startOf } from "../asm/diagnostics.ts";
+import { bareAssembly, failedAssembly } from "../asm/assemble.ts";
+import { startOf } from "../asm/diagnostics.ts";
 import type { Assembly, Backend, Program, ProgramInput, Segment } from "../backend.ts";
 import type { Options } from "../options.ts";
-import { baseName, bytesOf, extensionOf, pathBeside } from "../support/files.ts";
+import { baseName, bytesOf, extensionOf, pathBeside, withoutExtension } from "../support/files.ts";
 import { hex } from "../support/numerals.ts";
 import { listOf } from "../support/suggest.ts";
 import { isZip, unzip, ZipError } from "../support/zip.ts";
@@ -13,11 +13,9 @@ import { adviseOnStart } from "./choose-start.ts";
 import { blocksOf, rawImage } from "./code-blocks.ts";
 import { codeOn } from "./formats/load-plan.ts";
 import { readSpectrumFile } from "./formats/read.ts";
-import { writeSna } from "./formats/sna.ts";
-import { writeSzx } from "./formats/szx.ts";
 import { writeTap } from "./formats/tap.ts";
 import { bankOf, FormatError, type SpectrumFile } from "./formats/types.ts";
-import { writeZ80 } from "./formats/z80.ts";
+import { snapshotExporters } from "./formats/write.ts";
 import { checkedRom, LoadError, type PowerOn, type Settings, settingsFrom } from "./load.ts";
 import { Spectrum } from "./machine.ts";
 import { BANK_ORDER, RAM_SIZE, RAM_START, TOP_SLOT } from "./memory-map.ts";
@@ -98,8 +96,7 @@ export function orRefusal(name: string, load: () => Loaded): Loaded {
   } catch (error) {
     if (!(error instanceof Error && REFUSALS.some((kind) => error instanceof kind))) throw error;
     const hint = error instanceof LoadError ? error.hint : undefined;
-    const diagnostics = [diagnosticAt("error", startOf(name), error.message, hint)];
-    return { assembly: { ...bareAssembly(), ok: false, diagnostics } };
+    return { assembly: failedAssembly(startOf(name), error.message, hint) };
   }
 }
 
@@ -132,22 +129,15 @@ function load(input: ProgramInput, options: Options): Loaded {
   const origin = Number(options.origin);
   const bytes = bytesOf(input.content);
   if (bytes.length === 0 && input.content !== "") throw new LoadError("the file is empty");
-  switch (extensionOf(input.name)) {
-    case ".rom":
-      return { assembly: bareAssembly(), powerOn: chooseForRom(checkedRom(input.name, bytes), settings) };
-    case ".bin":
-      if (origin + bytes.length > 0x10000) {
-        throw new LoadError(
-          `${bytes.length} bytes do not fit in memory from ${hex(origin, 4)}`,
-          "set a lower `origin`",
-        );
-      }
-      return loadedCode(
-        input.name,
-        { ...bareAssembly(), segments: [{ address: origin, data: bytes }] },
-        origin,
-        settings,
-      );
+  const extension = extensionOf(input.name);
+  if (extension === ".rom") {
+    return { assembly: bareAssembly(), powerOn: chooseForRom(checkedRom(input.name, bytes), settings) };
+  }
+  if (extension === ".bin") {
+    if (origin + bytes.length > 0x10000) {
+      throw new LoadError(`${bytes.length} bytes do not fit in memory from ${hex(origin, 4)}`, "set a lower `origin`");
+    }
+    return loadedCode(input.name, bareAssembly([{ address: origin, data: bytes }]), origin, settings);
   }
   const file = readSpectrumFile(input.name, bytes);
   if (file) return { assembly: bareAssembly(segmentsOf(file)), powerOn: chooseForFile(file, settings, input.files) };
@@ -194,13 +184,13 @@ function toProgram({ assembly, notes = [], picked, powerOn, code }: Loaded): Pro
   const { hardware, image } = powerOn;
   const codeExporters = code && {
     bin: () => rawImage(assembly),
-    tap: () => writeTap(code.name.replace(/\.[^.]*$/, ""), blocksOf(assembly), code.entry, code.pagedBank),
+    tap: () => writeTap(withoutExtension(code.name), blocksOf(assembly), code.entry, code.pagedBank),
   };
   return {
     ...common,
     notes: [...notes, ...powerOn.notes],
     picked: { ...picked, ...powerOn.picked },
-    exporters: { ...codeExporters, sna: () => writeSna(image), z80: () => writeZ80(image), szx: () => writeSzx(image) },
+    exporters: { ...codeExporters, ...snapshotExporters(() => image) },
     async start() {
       if (image.paging === undefined) return new Spectrum(hardware, image);
       const { Board128K } = await import("./128k/board.ts");

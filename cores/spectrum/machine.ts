@@ -7,10 +7,8 @@ import { Cassette } from "./cassette.ts";
 import { blankScreenClues } from "./clues.ts";
 import { describeDevices } from "./devices.ts";
 import { SpectrumDisplay } from "./display.ts";
-import { writeSna } from "./formats/sna.ts";
-import { writeSzx } from "./formats/szx.ts";
 import type { MachineImage } from "./formats/types.ts";
-import { writeZ80 } from "./formats/z80.ts";
+import { snapshotExporters } from "./formats/write.ts";
 import { imageOf, loadImage } from "./image.ts";
 import { Inspector } from "./inspector.ts";
 import { KEY_ALIASES, KEYS } from "./keyboard.ts";
@@ -49,9 +47,7 @@ export class Spectrum implements Machine {
   readonly cpu: Inspector;
   readonly tape: Cassette | undefined;
   readonly exporters = {
-    sna: () => writeSna(this.image()),
-    z80: () => writeZ80(this.image()),
-    szx: () => writeSzx(this.image()),
+    ...snapshotExporters(() => this.image()),
     scr: () => Uint8Array.from({ length: SCREEN_SIZE }, (_, offset) => this.board.shownByte(RAM_START + offset)),
   };
 

@@ -27,7 +27,7 @@ export function chooseForCode(blocks: readonly CodeBlock[], entry: number, setti
     throw new LoadError("the source fills banks that a 48K does not have", ASK_FOR_128K);
   const reason = settings.pagedBank !== undefined || isBanked ? "the source is written for a 128K" : undefined;
   // Source is built at every edit, so it is tried only if it names a port that a 128K has.
-  const trial = () => (blocks.some(namesPort0xFD) ? tried(load(on48K), BRIEF_FRAMES) : undefined);
+  const trial = () => (blocks.some(namesPort0xFD) ? tryOut(load(on48K), BRIEF_FRAMES) : undefined);
   return withModel(load, settings, reason, trial);
 }
 
@@ -39,7 +39,7 @@ export function chooseForFile(file: SpectrumFile, settings: Settings, files: Fil
   const frames = file.kind === "tape" ? TAPE_FRAMES : BRIEF_FRAMES;
   const trials = new Map<Settings["rom"], Trial>();
   const trialWith = (rom: Settings["rom"]): Trial => {
-    const trial = trials.get(rom) ?? tried(loadFile(file, { ...settings, rom, model: 48 }), frames);
+    const trial = trials.get(rom) ?? tryOut(loadFile(file, { ...settings, rom, model: 48 }), frames);
     trials.set(rom, trial);
     return trial;
   };
@@ -102,10 +102,6 @@ function withModel(
   if (reason) powerOn.notes.unshift(`picked model: 128, because ${reason}`);
   else if (trial?.usesAy) powerOn.notes.push(`the program writes to the AY sound chip; to hear it, ${ASK_FOR_128K}`);
   return { ...powerOn, picked: { model: String(model) } };
-}
-
-function tried({ hardware, image }: PowerOn, frames: number): Trial {
-  return tryOut(hardware, image, frames);
 }
 
 /** By `ld bc,nn`, `ld c,n` or `out (n),a`. Paging and the AY are all at ports that end in 0xFD. */

@@ -58,12 +58,8 @@ function loadIntelHex(input: ProgramInput, options: Options): Loaded {
   // SDCC's own start-up code takes the ROM's place. Anything else would be loaded and called by BASIC.
   const start = options.start ?? (segments[0].address < RAM_START ? "direct" : "usr");
   return orRefusal(name, () => {
-    const loaded = loadedCode(
-      name,
-      bareAssembly(segments),
-      entry ?? entryOf(assembly),
-      settingsFrom({ ...options, start }, files),
-    );
+    const settings = settingsFrom({ ...options, start }, files);
+    const loaded = loadedCode(name, bareAssembly(segments), entry ?? entryOf(assembly), settings);
     return { ...loaded, assembly, notes, picked: { start } };
   });
 }

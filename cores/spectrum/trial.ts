@@ -1,7 +1,7 @@
 /** Runs a program on a 48K for a while before time begins, to see whether it needs more than it was given. */
-import { type Hardware, MISSED } from "./board.ts";
+import { MISSED } from "./board.ts";
 import { wordAt } from "./formats/reader.ts";
-import type { MachineImage } from "./formats/types.ts";
+import type { PowerOn } from "./load.ts";
 import { Spectrum } from "./machine.ts";
 import { RAM_SIZE, RAM_START } from "./memory-map.ts";
 import { FRAME_T_STATES } from "./timing.ts";
@@ -23,7 +23,7 @@ export interface Trial {
   inOwnCode: boolean;
 }
 
-export function tryOut(hardware: Hardware, image: MachineImage, frames: number): Trial {
+export function tryOut({ hardware, image }: PowerOn, frames: number): Trial {
   const cassette = hardware.cassette && { ...hardware.cassette, fastLoad: true };
   const machine = new Spectrum({ ...hardware, cassette }, image);
   const { board, cpu } = machine;

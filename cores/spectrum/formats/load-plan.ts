@@ -17,14 +17,9 @@ function filesOn(tape: Tape): TapeFile[] {
     if (block.kind !== "data" || !block.standard) return;
     const { bytes } = block;
     if (header && bytes[0] === DATA_FLAG && bytes.length >= wordAt(header, 12) + 2) {
+      const [type, address, extra] = [header[1], wordAt(header, 14), wordAt(header, 16)];
       const payload = bytes.subarray(1, wordAt(header, 12) + 1);
-      files.push({
-        type: header[1],
-        address: wordAt(header, 14),
-        extra: wordAt(header, 16),
-        bytes: payload,
-        nextBlock: index + 1,
-      });
+      files.push({ type, address, extra, bytes: payload, nextBlock: index + 1 });
     }
     header = isHeader(bytes) ? bytes : undefined;
   });

@@ -1,4 +1,4 @@
-import { FormatError, type MachineImage } from "./types.ts";
+import { FormatError } from "./types.ts";
 
 /** Reads little-endian numbers in order, and says what was being read if the file ends first. */
 export class Reader {
@@ -46,23 +46,4 @@ export function wordAt(bytes: Uint8Array, at: number): number {
 
 export function wordBytes(value: number): number[] {
   return [value & 0xff, (value >> 8) & 0xff];
-}
-
-export function notEmulated(machine: string): FormatError {
-  return new FormatError(`this snapshot is of ${machine}, and only the 48K, 128K and +2 Spectrums are emulated`);
-}
-
-/** Bit 0 of a +3's port 0x1FFD puts RAM in the ROM's place, which a 128K cannot do. */
-export function checkPlus3Paging(value: number): void {
-  if (value & 1) throw notEmulated("a +2A or +3 with RAM in the place of its ROM");
-}
-
-export function interruptMode(mode: number): number {
-  if (mode > 2) throw new FormatError(`the snapshot is damaged: there is no interrupt mode ${mode}`);
-  return mode;
-}
-
-/** For a format with no halt state: the `halt` is run again. */
-export function resumeAddress({ registers, halted }: MachineImage): number {
-  return (registers.pc - Number(halted)) & 0xffff;
 }

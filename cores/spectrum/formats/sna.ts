@@ -1,7 +1,8 @@
 // .sna: registers and RAM, with a 48K's PC on the stack. It has no T-state count, and nothing of the AY.
 
 import { BANK_SIZE, PAGING, RAM_SIZE, RAM_START } from "../memory-map.ts";
-import { interruptMode, resumeAddress, wordAt, wordBytes } from "./reader.ts";
+import { wordAt, wordBytes } from "./reader.ts";
+import { interruptMode, type PairOffsets, readPairs, resumeAddress, UNKNOWN_T_STATE, writePairs } from "./snapshot.ts";
 import { as128K, bankOf, blankImage, FormatError, type MachineImage } from "./types.ts";
 
 const HEADER_SIZE = 27;
@@ -9,20 +10,7 @@ const SNA_SIZE = HEADER_SIZE + RAM_SIZE;
 /** A 128K's file goes on with PC, port 0x7FFD and a flag for a disk interface. */
 const EXTRA_SIZE = 4;
 export const SNA_SIZES = [SNA_SIZE, 131103, 147487];
-const PAIRS = [
-  ["hl2", 1],
-  ["de2", 3],
-  ["bc2", 5],
-  ["af2", 7],
-  ["hl", 9],
-  ["de", 11],
-  ["bc", 13],
-  ["iy", 15],
-  ["ix", 17],
-  ["af", 21],
-] as const;
-/** Clear of the interrupt, which the saved machine had already taken or missed. */
-export const UNKNOWN_T_STATE = 69664;
+const PAIRS: PairOffsets = { hl2: 1, de2: 3, bc2: 5, af2: 7, hl: 9, de: 11, bc: 13, iy: 15, ix: 17, af: 21 };
 
 export function readSna(bytes: Uint8Array): MachineImage {
   if (!SNA_SIZES.includes(bytes.length)) {
@@ -40,7 +28,7 @@ export function readSna(bytes: Uint8Array): MachineImage {
     tState: UNKNOWN_T_STATE,
   };
   const { registers, ram } = image;
-  for (const [name, at] of PAIRS) registers[name] = wordAt(bytes, at);
+  readPairs(bytes, PAIRS, registers);
   const sp = wordAt(bytes, 23);
   Object.assign(registers, { i: bytes[0], r: bytes[20], sp });
   if (bytes.length > SNA_SIZE) return readBanks(bytes, as128K(image, bytes[SNA_SIZE + 2]));
@@ -89,7 +77,7 @@ export function writeSna(image: MachineImage): Uint8Array {
 
 function withHeader({ registers, iff2, im, border }: MachineImage, sp: number, size: number): Uint8Array {
   const bytes = new Uint8Array(size);
-  for (const [name, at] of PAIRS) bytes.set(wordBytes(registers[name]), at);
+  writePairs(bytes, PAIRS, registers);
   bytes[0] = registers.i;
   bytes.set([iff2 ? 4 : 0, registers.r], 19);
   bytes.set([...wordBytes(sp), im, border], 23);

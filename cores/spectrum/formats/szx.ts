@@ -1,15 +1,8 @@
 // .szx (zx-state): named blocks, of which those for the CPU, the ULA, the keyboard, the AY and the RAM are used.
 import { unzlibSync } from "fflate";
 import { BANK_ORDER, BANK_SIZE } from "../memory-map.ts";
-import {
-  checkPlus3Paging,
-  interruptMode,
-  notEmulated,
-  Reader,
-  resumeAddress,
-  startsWith,
-  wordBytes,
-} from "./reader.ts";
+import { Reader, startsWith, wordBytes } from "./reader.ts";
+import { checkPlus3Paging, interruptMode, notEmulated, resumeAddress } from "./snapshot.ts";
 import { as128K, bankOf, blankImage, FormatError, frameLength, type MachineImage, ramOffset } from "./types.ts";
 
 export const SZX_SIGNATURE = "ZXST";

@@ -10,7 +10,7 @@ const REGISTER_PAIRS = ["af", "bc", "de", "hl", "af2", "bc2", "de2", "hl2", "ix"
 export const REGISTER_NAMES = [...REGISTER_PAIRS, "i", "r", "memptr"] as const;
 
 type RegisterName = (typeof REGISTER_NAMES)[number];
-type ImageRegisters = Record<RegisterName, number>;
+export type ImageRegisters = Record<RegisterName, number>;
 
 export function registersFrom(read: (name: RegisterName) => number): ImageRegisters {
   return Object.fromEntries(REGISTER_NAMES.map((name) => [name, read(name)])) as ImageRegisters;

@@ -11,11 +11,17 @@ const MAX_TAPE_BLOCKS = 200_000;
 
 type Entry = TapeBlock[] | { control: "jump" | "loop" | "next" | "call" | "return" | "hardware"; values: number[] };
 
+/** The byte that a block starts with. */
+// biome-ignore format: a table
+const Id = {
+  standardData: 0x10, turboData: 0x11, tone: 0x12, pulses: 0x13, pureData: 0x14,
+  directRecording: 0x15, squareWave: 0x18, generalisedData: 0x19, pause: 0x20,
+  jump: 0x23, loopStart: 0x24, loopEnd: 0x25, call: 0x26, return: 0x27, stopOn48K: 0x2a, level: 0x2b, hardware: 0x33,
+} as const;
+
 const COMPUTER = 0;
-const [IDS_48K, IDS_128K] = [
-  [1, 2],
-  [3, 4],
-];
+const IDS_48K = [1, 2];
+const IDS_128K = [3, 4];
 const [RUNS, USES_IT] = [0, 1];
 
 /** Blocks with no sound: how many bytes come before the length, the length's width, and the size of its unit. */
@@ -66,54 +72,48 @@ function readEntry(reader: Reader, signal: Signal): Entry {
   const sized = (): Reader => new Reader(reader.bytes(reader.number(4)), reader.part);
   const id = reader.byte();
   switch (id) {
-    case 0x10: {
+    case Id.standardData: {
       const pauseMs = reader.word();
       return [standardBlock(reader.bytes(reader.word()), pauseMs)];
     }
-    case 0x11: {
+    case Id.turboData: {
       const [pilotPulse, first, second, zeroPulse, onePulse, pilotCount] = words(6);
       return [dataBlock(reader, { pilotPulse, pilotCount, sync: [first, second], zeroPulse, onePulse })];
     }
-    case 0x12:
+    case Id.tone:
       return [{ kind: "tone", pulse: reader.word(), count: reader.word() }];
-    case 0x13:
+    case Id.pulses:
       return [{ kind: "pulses", pulses: Uint32Array.from(words(reader.byte())) }];
-    case 0x14:
-      return [
-        dataBlock(reader, {
-          pilotPulse: 0,
-          pilotCount: 0,
-          sync: [],
-          zeroPulse: reader.word(),
-          onePulse: reader.word(),
-        }),
-      ];
-    case 0x15:
+    case Id.pureData: {
+      const [zeroPulse, onePulse] = words(2);
+      return [dataBlock(reader, { pilotPulse: 0, pilotCount: 0, sync: [], zeroPulse, onePulse })];
+    }
+    case Id.directRecording:
       return directRecording(reader, signal);
-    case 0x18:
+    case Id.squareWave:
       return squareWave(sized(), signal);
-    case 0x19:
+    case Id.generalisedData:
       return generalisedData(sized(), signal);
-    case 0x20: {
+    case Id.pause: {
       const ms = reader.word();
       return [ms > 0 ? { kind: "pause", ms } : { kind: "stop" }];
     }
-    case 0x23:
+    case Id.jump:
       return { control: "jump", values: words(1) };
-    case 0x24:
+    case Id.loopStart:
       return { control: "loop", values: words(1) };
-    case 0x25:
+    case Id.loopEnd:
       return { control: "next", values: [] };
-    case 0x26:
+    case Id.call:
       return { control: "call", values: words(reader.word()) };
-    case 0x27:
+    case Id.return:
       return { control: "return", values: [] };
-    case 0x2a:
+    case Id.stopOn48K:
       sized();
       return [{ kind: "stop", only48K: true }];
-    case 0x33:
+    case Id.hardware:
       return { control: "hardware", values: [...reader.bytes(reader.byte() * 3)] };
-    case 0x2b:
+    case Id.level:
       return [{ kind: "level", high: sized().byte() !== 0 }];
     default: {
       // By the format's own rule, a kind of block that is not known starts with its length.

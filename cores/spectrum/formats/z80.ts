@@ -1,21 +1,20 @@
 // .z80: versions 1 to 3 are read, and version 3 is written.
 
 import { BANK_ORDER, BANK_SIZE, RAM_SIZE } from "../memory-map.ts";
-import { checkPlus3Paging, interruptMode, notEmulated, Reader, resumeAddress, wordAt, wordBytes } from "./reader.ts";
-import { UNKNOWN_T_STATE } from "./sna.ts";
+import { Reader, wordAt, wordBytes } from "./reader.ts";
+import {
+  checkPlus3Paging,
+  interruptMode,
+  notEmulated,
+  type PairOffsets,
+  readPairs,
+  resumeAddress,
+  UNKNOWN_T_STATE,
+  writePairs,
+} from "./snapshot.ts";
 import { as128K, blankImage, FormatError, frameLength, type MachineImage } from "./types.ts";
 
-const PAIRS = [
-  ["bc", 2],
-  ["hl", 4],
-  ["sp", 8],
-  ["de", 13],
-  ["bc2", 15],
-  ["de2", 17],
-  ["hl2", 19],
-  ["iy", 23],
-  ["ix", 25],
-] as const;
+const PAIRS: PairOffsets = { bc: 2, hl: 4, sp: 8, de: 13, bc2: 15, de2: 17, hl2: 19, iy: 23, ix: 25 };
 /** The numbers of the pages, in the order of an image's RAM. */
 const PAGES_48K = [8, 4, 5];
 const PAGES_128K = BANK_ORDER.map((bank) => bank + 3);
@@ -38,7 +37,7 @@ export function readZ80(bytes: Uint8Array): MachineImage {
     tState: UNKNOWN_T_STATE,
   };
   const { registers } = image;
-  for (const [name, at] of PAIRS) registers[name] = wordAt(bytes, at);
+  readPairs(bytes, PAIRS, registers);
   registers.af = (bytes[0] << 8) | bytes[1];
   registers.af2 = (bytes[21] << 8) | bytes[22];
   registers.i = bytes[10];
@@ -126,20 +125,13 @@ function pack(bytes: Uint8Array): number[] {
 export function writeZ80(image: MachineImage): Uint8Array {
   const { registers, paging, ay, tState } = image;
   const header = new Uint8Array(32 + EXTRA_V3);
-  for (const [name, at] of PAIRS) header.set(wordBytes(registers[name]), at);
+  writePairs(header, PAIRS, registers);
   header.set(wordBytes(registers.af).reverse(), 0);
   header.set([registers.i, registers.r & 0x7f, (registers.r >> 7) | (image.border << 1)], 10);
   header.set(wordBytes(registers.af2).reverse(), 21);
-  header.set(
-    [
-      Number(image.iff1),
-      Number(image.iff2),
-      image.im | (image.issue2 ? ISSUE_2 : 0),
-      ...wordBytes(EXTRA_V3),
-      ...wordBytes(resumeAddress(image)),
-    ],
-    27,
-  );
+  header.set([Number(image.iff1), Number(image.iff2), image.im | (image.issue2 ? ISSUE_2 : 0)], 27);
+  header.set(wordBytes(EXTRA_V3), 30);
+  header.set(wordBytes(resumeAddress(image)), 32);
   if (paging !== undefined) header.set([MODEL_128K, paging], 34);
   if (ay) header.set([ay.selected, ...ay.registers], 38);
   const quarter = frameLength(image) / 4;
