@@ -2,6 +2,7 @@
 import type { MachineEvent } from "../events.ts";
 import type { DeviceState } from "../machine.ts";
 import { type Bus, Plain, Z80 } from "../z80/cpu/z80.ts";
+import { RET } from "../z80/opcode-bytes.ts";
 import { fastLoad, LD_BYTES } from "./fast-load.ts";
 import type { MachineImage, Tape } from "./formats/types.ts";
 import { Keyboard } from "./keyboard.ts";
@@ -36,7 +37,6 @@ export const SPEAKER_BIT = 0x10;
 /** Parts of a 128K that a program has written to on a 48K. */
 export const MISSED = { PAGING: 1, AY: 2 } as const;
 export const ASK_FOR_128K = "set the option `model` to `128`";
-const RET = 0xc9;
 const MODEL_48K: Model = { title: "ZX Spectrum 48K", timing: TIMING_48K, memorySize: 0x10000, ramEnd: 0x10000 };
 
 export class Board implements Bus {
@@ -56,10 +56,12 @@ export class Board implements Bus {
   shown = 0;
   /** The last byte written to the ULA. */
   latch = 0;
+  /** Bits of `MISSED`. */
   missed = 0;
   /** The cycle, counted from power-on, at which `cpu.t` was 0. */
   frameStart = 0;
   listener: ((event: MachineEvent) => void) | undefined = undefined;
+  /** The ROM is copied into `memory` only when an address below this is first read, since many programs never read it. */
   private missingBelow = RAM_START;
 
   constructor(hardware: Hardware, model = MODEL_48K) {

@@ -3,6 +3,7 @@ import type { SourceSpan } from "../backend.ts";
 import { hex, signed } from "../support/numerals.ts";
 import type { Z80Assembly } from "../z80/assembler/assemble.ts";
 import { opcodeAt } from "../z80/instructions-index.ts";
+import { DI, HALT, isCall, isJump, isRestart, JP, RET } from "../z80/opcode-bytes.ts";
 import { blocksOf } from "./code-blocks.ts";
 import { wordAt } from "./formats/reader.ts";
 import { blankImage, type CodeBlock } from "./formats/types.ts";
@@ -37,7 +38,6 @@ interface Trial {
   invisible: boolean;
 }
 
-const [HALT, DI, RET, JP, CALL] = [0x76, 0xf3, 0xc9, 0xc3, 0xcd];
 /** `ld hl,nn`, and the loads and stores with an address. */
 const ADDRESS_OPCODES = [0x21, 0x22, 0x2a, 0x32, 0x3a, 0xed];
 const RELATIVE_JUMPS = [0x10, 0x18, 0x20, 0x28, 0x30, 0x38];
@@ -98,21 +98,17 @@ function instructionsOf({ sourceMap, segments }: Z80Assembly): Instruction[] {
   return code;
 }
 
-function isCall(opcode: number): boolean {
-  return opcode === CALL || (opcode & 0xc7) === 0xc4;
-}
-
 /** NaN for anything but a jump within RAM. */
 function jumpTarget({ address, opcode, word, offset }: Instruction): number {
   if (RELATIVE_JUMPS.includes(opcode)) return address + 2 + offset;
-  return (opcode === JP || (opcode & 0xc7) === 0xc2) && word >= RAM_START ? word : Number.NaN;
+  return isJump(opcode) && word >= RAM_START ? word : Number.NaN;
 }
 
 /** The first line that calls the ROM or uses one of BASIC's variables. */
 function needForBasic(code: readonly Instruction[]): string | undefined {
   for (const instruction of code) {
     const { opcode, word } = instruction;
-    const restart = (opcode & 0xc7) === 0xc7 ? opcode & 0x38 : 0;
+    const restart = isRestart(opcode) ? opcode & 0x38 : 0;
     const target = isCall(opcode) || opcode === JP ? word : restart;
     if (target > 0 && target < RAM_START) return `${lineOf(instruction)} calls the ROM at ${hex(target, 4)}`;
     if (ADDRESS_OPCODES.includes(opcode) && word > BASICS_VARIABLES.start && word < BASICS_VARIABLES.end) {

@@ -11,16 +11,18 @@ export const COLOUR_NAMES = ["black", "blue", "red", "magenta", "green", "cyan",
 
 const WIDTH = 320;
 const HEIGHT = 240;
+/** The border's width at the left, and its height at the top. */
 const LEFT = 32;
 const TOP = 24;
+/** An attribute has the ink's colour in bits 0-2, the paper's in bits 3-5, and then these two. */
 const BRIGHT = 0x40;
 const FLASH = 0x80;
 const FLASH_FRAMES = 16;
 
-/** Eight colours, then their bright forms. */
+/** Eight colours, then their bright forms. Bit 0 of a colour is blue, bit 1 red and bit 2 green. */
 const PALETTE = Uint32Array.from({ length: 16 }, (_, colour) => {
-  const guns = (colour & 2 ? 0x010000 : 0) | (colour & 4 ? 0x0100 : 0) | (colour & 1);
-  return packPixel(guns * (colour & 8 ? 255 : 192));
+  const channels = (colour & 2 ? 0x010000 : 0) | (colour & 4 ? 0x0100 : 0) | (colour & 1);
+  return packPixel(channels * (colour & 8 ? 255 : 192));
 });
 
 export class SpectrumDisplay implements Display {
@@ -36,7 +38,9 @@ export class SpectrumDisplay implements Display {
   private readonly strips = new Uint16Array((WIDTH / 8) * HEIGHT);
   /** Video memory and the border, at the moment being drawn. */
   private readonly screen = new Uint8Array(SHADOW_OFFSET + SCREEN_SIZE);
-  private readonly stored = new Uint8Array(MOST_CHANGES);
+  /** The byte that each change of the last frame wrote. The history keeps only the byte that was there before. */
+  private readonly written = new Uint8Array(MOST_CHANGES);
+  /** How many times the pixels have changed. */
   private changes = 0;
   private drawnRevision: number | undefined;
 
@@ -46,6 +50,7 @@ export class SpectrumDisplay implements Display {
     this.grid = { columns: 32, rows: 24, left: LEFT, top: TOP, cellWidth: 8, cellHeight: 8, cell };
   }
 
+  /** Draws the last whole frame. With `instant`, or once the CPU has stopped for good, it draws memory as it is now. */
   update(instant = false): number {
     const { history, memory, latch, cpu, frameStart, model, screens, shown } = this.board;
     const revision = instant || isDead(cpu) ? undefined : history.revision;
@@ -60,8 +65,9 @@ export class SpectrumDisplay implements Display {
     if (revision === undefined) {
       this.draw(frame, 0);
     } else {
-      history.current.undo(this.screen, this.stored);
-      history.previous.undo(this.screen, this.stored);
+      // Back to the start of the last whole frame, so that its changes can be made again as the beam moves.
+      history.current.undo(this.screen, this.written);
+      history.previous.undo(this.screen, this.written);
       this.draw(Math.max(0, frame - 1), history.previous.count);
     }
     return this.changes;
@@ -108,24 +114,24 @@ export class SpectrumDisplay implements Display {
 
   /** Sweeps the beam over `screen`, replaying the first `count` changes of the last frame as it reaches them. */
   private draw(frame: number, count: number): void {
-    const { screen, stored, strips } = this;
+    const { screen, written, strips } = this;
     const { previous } = this.board.history;
     const { pictureT, lineT } = this.board.model.timing;
-    const swapped = frame & FLASH_FRAMES ? FLASH : 0;
+    const flashMask = frame & FLASH_FRAMES ? FLASH : 0;
     let next = 0;
     let strip = 0;
     let changed = false;
     for (let line = -TOP; line < HEIGHT - TOP; line++) {
       for (let column = -LEFT / 8; column < (WIDTH - LEFT) / 8; column++, strip++) {
-        const passed = pictureT + line * lineT + (column + 1) * 4;
-        for (; next < count && previous.timeOf(next) < passed; next++) {
-          screen[previous.offsetOf(next)] = stored[next];
+        const beamLeavesAt = pictureT + line * lineT + (column + 1) * 4;
+        for (; next < count && previous.timeOf(next) < beamLeavesAt; next++) {
+          screen[previous.offsetOf(next)] = written[next];
         }
         let look = screen[BORDER_OFFSET];
         if (isPicture(column, line)) {
           const shift = screen[SHOWN_OFFSET] * SHADOW_OFFSET - RAM_START;
           const attribute = screen[attributeAddress(column, line) + shift];
-          const pattern = screen[bitmapAddress(column, line) + shift] ^ (attribute & swapped ? 0xff : 0);
+          const pattern = screen[bitmapAddress(column, line) + shift] ^ (attribute & flashMask ? 0xff : 0);
           const ink = (attribute & 7) | ((attribute & BRIGHT) >> 3);
           look = (pattern << 8) | (ink << 4) | ((attribute >> 3) & 15);
         }
@@ -135,7 +141,7 @@ export class SpectrumDisplay implements Display {
     if (changed) this.changes++;
   }
 
-  /** `look` is a pattern byte, an ink and a paper. Returns whether any pixel changed. */
+  /** `look` has the pattern of pixels in bits 8-15, the ink in bits 4-7 and the paper in bits 0-3. True if a pixel changed. */
   private paint(strip: number, look: number): boolean {
     let changed = false;
     this.strips[strip] = look;

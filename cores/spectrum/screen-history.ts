@@ -2,7 +2,7 @@ import { SCREEN_SIZE } from "./memory-map.ts";
 
 /** The border's colour is logged as if it were one more byte of the screen. */
 export const BORDER_OFFSET = SCREEN_SIZE;
-/** So are which of a 128K's two screens is shown, and then the second screen. */
+/** The next byte says which of a 128K's two screens is shown, and the second screen comes after that. */
 export const SHOWN_OFFSET = BORDER_OFFSET + 1;
 export const SHADOW_OFFSET = SHOWN_OFFSET + 1;
 /** More than fit in a frame: the quickest writer, `push`, stores two bytes in 11 T. */
@@ -28,11 +28,11 @@ export class Changes {
     return this.log[index * 2 + 1] >> 8;
   }
 
-  /** Takes `screen` back to the start of the frame, and leaves what each change stored in `after`. */
-  undo(screen: Uint8Array, after: Uint8Array): void {
+  /** Takes `screen` back to the start of the frame. `written` gets the byte that each change wrote. */
+  undo(screen: Uint8Array, written: Uint8Array): void {
     for (let index = this.count - 1; index >= 0; index--) {
       const offset = this.offsetOf(index);
-      after[index] = screen[offset];
+      written[index] = screen[offset];
       screen[offset] = this.log[index * 2 + 1] & 0xff;
     }
   }

@@ -13,7 +13,7 @@ const POLLS_TO_START = 10;
 /** How long the tape runs on after a loader's last read. */
 const RUN_ON_T = 20 * MS_T;
 const END_OF_BLOCK = -1;
-/** Against the beeper's 1. */
+/** Of the tape's sound, where the beeper is 1. */
 const LOUDNESS = 0.3;
 
 export interface TapeDeckState {
@@ -138,7 +138,7 @@ export class TapeDeck {
       state.pulse = 0;
       // The edge that ends the tape's last pulse must be heard too.
       if (state.block === tape.length) state.left += MS_T;
-      else if (state.motor === "playing" && this.obeys(block)) {
+      else if (state.motor === "playing" && this.stopsTape(block)) {
         // A loader that is listening starts it again.
         Object.assign(state, { motor: "auto", left: 0, stopsAt: 0 });
         return;
@@ -149,7 +149,7 @@ export class TapeDeck {
     if (state.motor === "playing") state.motor = "auto";
   }
 
-  private obeys(block: TapeBlock): boolean {
+  private stopsTape(block: TapeBlock): boolean {
     return block.kind === "stop" && !(block.only48K && this.board.model.timing !== TIMING_48K);
   }
 

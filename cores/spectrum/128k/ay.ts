@@ -8,10 +8,15 @@ import { TIMING_128K } from "../timing.ts";
 
 /** The bits that each of the 16 registers keeps. */
 const REGISTER_MASKS = [0xff, 0x0f, 0xff, 0x0f, 0xff, 0x0f, 0x1f, 0xff, 0x1f, 0x1f, 0x1f, 0xff, 0xff, 0x0f, 0xff, 0xff];
+/** Numbers of registers. Registers 0 to 5 hold the periods of the three tones, two bytes for each. */
 const [NOISE_PERIOD, MIXER, VOLUME_A, ENVELOPE_PERIOD, SHAPE, PORT_A] = [6, 7, 8, 11, 13, 14];
+/** A bit of the mixer. Its bits 0-2 turn the tones off, and bits 3-5 the noise. */
 const PORT_A_IS_OUTPUT = 0x40;
+/** What the chip's I/O port reads on a 128K with nothing plugged in. */
 const PORT_A_PINS = 0xbf;
+/** A bit of a volume register: the envelope sets the volume. */
 const USES_ENVELOPE = 0x10;
+/** The bits of the envelope's shape. */
 const [HOLD, ALTERNATE, ATTACK, CONTINUE] = [1, 2, 4, 8];
 const CHANNELS = ["A", "B", "C"];
 const SOURCES = CHANNELS.map((name) => `AY ${name}`);
@@ -143,13 +148,13 @@ export class Ay {
     return tone.period < SHORTEST_HEARD_T ? full / 2 : full * (ticksAt(tone, cycle) % 2);
   }
 
-  /** The next tick of a counter that can be heard in the channel. */
+  /** When the channel's level may next change: the next tick of any counter that can be heard in it. */
   private nextChange(channel: number, cycle: number): number {
     const { counters, registers } = this;
     const envelope = counters[ENVELOPE];
     const repeats = (registers[SHAPE] & (CONTINUE | HOLD)) === CONTINUE;
-    const moves = registers[VOLUME_A + channel] & USES_ENVELOPE && (repeats || ticksAt(envelope, cycle) < 16);
-    let next = moves ? nextTick(envelope, cycle) : Number.POSITIVE_INFINITY;
+    const envelopeMoves = registers[VOLUME_A + channel] & USES_ENVELOPE && (repeats || ticksAt(envelope, cycle) < 16);
+    let next = envelopeMoves ? nextTick(envelope, cycle) : Number.POSITIVE_INFINITY;
     if (this.volume(channel, cycle) === 0) return next;
     if (this.hasNoise(channel)) next = Math.min(next, nextTick(counters[NOISE], cycle));
     const tone = counters[channel];
@@ -187,7 +192,7 @@ function envelopeVolume(shape: number, steps: number): number {
 
 let noiseBits: Uint8Array | undefined;
 
-/** The noise is the low bit of a 17-bit shift register, which comes back to 1 after every value but 0. */
+/** The noise is the low bit of a 17-bit shift register, which goes through every value but 0 and then repeats. */
 function noiseBit(shifts: number): number {
   if (!noiseBits) {
     noiseBits = new Uint8Array(NOISE_LENGTH);

@@ -1,5 +1,6 @@
 // .szx (zx-state): named blocks, of which those for the CPU, the ULA, the keyboard, the AY and the RAM are used.
 import { unzlibSync } from "fflate";
+import { HALT } from "../../z80/opcode-bytes.ts";
 import { BANK_ORDER, BANK_SIZE } from "../memory-map.ts";
 import { Reader, startsWith, wordBytes } from "./reader.ts";
 import { checkPlus3Paging, interruptMode, notEmulated, resumeAddress } from "./snapshot.ts";
@@ -10,7 +11,6 @@ const VERSION = [1, 4];
 const PAIRS = ["af", "bc", "de", "hl", "af2", "bc2", "de2", "hl2", "ix", "iy", "sp", "pc"] as const;
 const [MODEL_16K, MODEL_48K, MODEL_128K, MODEL_PLUS_2, MODEL_PENTAGON, MODEL_48K_NTSC] = [0, 1, 2, 3, 7, 15];
 const RELATIVES: Readonly<Record<number, string>> = { 4: "a +2A", 5: "a +3", 6: "a +3e", 7: "a Pentagon" };
-const HALT = 0x76;
 const NO_JOYSTICK = 8;
 
 export function readSzx(bytes: Uint8Array): MachineImage {

@@ -1,6 +1,7 @@
 /** Why the built-in ROM stopped. It shows a line on the screen, leaves the facts in memory, and halts. */
 import type { Fault } from "../../machine.ts";
 import { hex } from "../../support/numerals.ts";
+import { HALT, isCall, isRestart } from "../../z80/opcode-bytes.ts";
 import { RAM_START } from "../memory-map.ts";
 import { SYSTEM } from "../system-variables.ts";
 
@@ -10,8 +11,8 @@ const HALT_FOR_ERROR = 0x3084;
 const WANTED_ADDRESS = 0x5c00;
 const RETURN_ADDRESS = 0x5c02;
 
-/** Another ROM does not have these two bytes there. */
-const [HALT, FILLER] = [0x76, 0xf7];
+/** The byte after each of those two `halt`s. Another ROM does not have this pair of bytes there. */
+const FILLER = 0xf7;
 
 /** The customary names of routines that programs call and that only a ROM with BASIC has. */
 const MISSING: ReadonlyMap<number, string> = new Map([
@@ -55,7 +56,6 @@ export function romFault(pc: number, peek: (address: number) => number): Fault |
 /** A program that jumped into the ROM has left no address to come back to. */
 function callBefore(next: number, peek: (address: number) => number): number | undefined {
   if (next < RAM_START + 1) return undefined;
-  const opcode = peek(next - 3);
-  if (opcode === 0xcd || (opcode & 0xc7) === 0xc4) return next - 3;
-  return (peek(next - 1) & 0xc7) === 0xc7 ? next - 1 : undefined;
+  if (isCall(peek(next - 3))) return next - 3;
+  return isRestart(peek(next - 1)) ? next - 1 : undefined;
 }
