@@ -1,4 +1,4 @@
-/** The Z80's arithmetic. Whatever computes flags writes them to Q as well as F. */
+/** The Z80's arithmetic. Whatever computes flags writes them to F and also to Q, a hidden copy that z80.ts explains. */
 import type { Z80 } from "./z80.ts";
 
 export const CARRY = 0x01;
@@ -14,7 +14,7 @@ const SZP = SIGN | ZERO | PARITY;
 
 /** Sign, zero and XY of each byte. */
 export const SZXY = Uint8Array.from({ length: 256 }, (_, value) => (value & (SIGN | XY)) | (value ? 0 : ZERO));
-/** The same, with parity. */
+/** The same, with parity. Bit n of 0x9669 is set if n has an even number of 1 bits. */
 export const SZXYP = SZXY.map((flags, value) => flags | ((0x9669 >> ((value ^ (value >> 4)) & 15)) & 1 ? PARITY : 0));
 
 export function add(z: Z80, value: number, carry: number): void {
@@ -71,14 +71,14 @@ export function dec(z: Z80, value: number): number {
 }
 
 /** Sets the flags that describe a byte, keeps the carry, and returns the byte. */
-export function tested(z: Z80, value: number): number {
+export function withFlags(z: Z80, value: number): number {
   z.q = z.f = (z.f & CARRY) | SZXYP[value];
   return value;
 }
 
 export function add16(z: Z80, left: number, right: number): number {
   const sum = left + right;
-  z.think(7);
+  z.idleAfterFetch(7);
   z.memptr = (left + 1) & 0xffff;
   z.q = z.f = (z.f & SZP) | ((sum >> 8) & XY) | (((left ^ right ^ sum) >> 8) & HALF) | (sum >> 16);
   return sum & 0xffff;
@@ -87,7 +87,7 @@ export function add16(z: Z80, left: number, right: number): number {
 /** `adc hl` and `sbc hl` are two byte operations, with the flags of the second but zero only if both are. */
 export function carryThroughHl(z: Z80, operation: typeof add, value: number): void {
   const a = z.a;
-  z.think(7);
+  z.idleAfterFetch(7);
   z.memptr = (z.hl + 1) & 0xffff;
   z.a = z.l;
   operation(z, value & 0xff, z.f & CARRY);
@@ -100,13 +100,13 @@ export function carryThroughHl(z: Z80, operation: typeof add, value: number): vo
 }
 
 /** Ends `rlca`, `rrca`, `rla` or `rra`, which leave sign, zero and parity alone. */
-export function rotateA(z: Z80, result: number, carry: number): void {
+export function finishRotateA(z: Z80, result: number, carry: number): void {
   z.a = result & 0xff;
   z.q = z.f = (z.f & SZP) | (result & XY) | carry;
 }
 
 /** Ends any other rotation or shift. */
-export function shifted(z: Z80, result: number, carry: number): number {
+export function finishShift(z: Z80, result: number, carry: number): number {
   z.q = z.f = SZXYP[result & 0xff] | carry;
   return result & 0xff;
 }

@@ -1,5 +1,5 @@
 /** The opcodes after CB. Bits 7-3 name the operation, and bits 2-0 the operand: b c d e h l (hl) a. */
-import { bit, CARRY, shifted } from "./alu.ts";
+import { bit, CARRY, finishShift } from "./alu.ts";
 import { displaceAndRead, readToChange } from "./transfers.ts";
 import type { Z80 } from "./z80.ts";
 
@@ -55,7 +55,7 @@ function operate(z: Z80, opcode: number, value: number): number {
     case 6:  /* sll */ result = (value << 1) | 1; break;
     default: /* srl */ result = value >> 1;
   }
-  return shifted(z, result, opcode & 8 ? value & 1 : value >> 7);
+  return finishShift(z, result, opcode & 8 ? value & 1 : value >> 7);
 }
 
 function register(z: Z80, opcode: number): number {

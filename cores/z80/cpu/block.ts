@@ -28,7 +28,7 @@ export function blockCompare(z: Z80, step: number, repeats: boolean): void {
 
 export function blockInput(z: Z80, step: number, repeats: boolean): void {
   const { hl, bc } = z;
-  z.think(1);
+  z.idleAfterFetch(1);
   const value = z.input(bc);
   z.write(hl, value);
   z.memptr = (bc + step) & 0xffff;
@@ -39,7 +39,7 @@ export function blockInput(z: Z80, step: number, repeats: boolean): void {
 }
 
 export function blockOutput(z: Z80, step: number, repeats: boolean): void {
-  z.think(1);
+  z.idleAfterFetch(1);
   const value = z.read(z.hl);
   z.b = (z.b - 1) & 0xff;
   z.output(z.bc, value);

@@ -42,7 +42,7 @@ function instructionLoop(): (z: Z80, limit: number) => void {
       let taken: number;
       // biome-ignore format: 256 call sites
       switch (opcode) {
-        case 0x10: /* djnz d  */ z.think(1); taken = z.b = (z.b - 1) & 0xff; break;
+        case 0x10: /* djnz d  */ z.idleAfterFetch(1); taken = z.b = (z.b - 1) & 0xff; break;
         case 0x18: /* jr d    */ taken = 1; break;
         case 0x20: /* jr nz,d */ taken = ~z.f & ZERO; break;
         case 0x28: /* jr z,d  */ taken = z.f & ZERO; break;

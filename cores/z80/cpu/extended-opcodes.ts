@@ -1,6 +1,6 @@
 // biome-ignore-all lint/complexity/useSimpleNumberKeys: opcodes are known by their hex
 /** The opcodes after ED. Those that are not listed do nothing, in 8 T. */
-import { add, CARRY, carryThroughHl, difference, PARITY, SZXY, sub, tested } from "./alu.ts";
+import { add, CARRY, carryThroughHl, difference, PARITY, SZXY, sub, withFlags } from "./alu.ts";
 import { blockCompare, blockInput, blockLoad, blockOutput } from "./block.ts";
 import { opcodeMap } from "./opcode-map.ts";
 import { input, loadWord, outputC, ret, storeWord } from "./transfers.ts";
@@ -12,41 +12,41 @@ export function executeExtended(z: Z80): void {
 
 // biome-ignore format: one opcode a line
 const OPCODES = opcodeMap<(z: Z80) => void>({
-  0x40: /* in b,(c)   */ (z) => { z.b = tested(z, input(z, z.bc)); },
+  0x40: /* in b,(c)   */ (z) => { z.b = withFlags(z, input(z, z.bc)); },
   0x41: /* out (c),b  */ (z) => outputC(z, z.b),
   0x42: /* sbc hl,bc  */ (z) => carryThroughHl(z, sub, z.bc),
   0x43: /* ld (nn),bc */ (z) => storeWord(z, z.bc),
   0x44: /* neg        */ neg,
   0x45: /* retn       */ retn,
   0x46: /* im 0       */ (z) => { z.im = 0; },
-  0x47: /* ld i,a     */ (z) => { z.think(1); z.i = z.a; },
-  0x48: /* in c,(c)   */ (z) => { z.c = tested(z, input(z, z.bc)); },
+  0x47: /* ld i,a     */ (z) => { z.idleAfterFetch(1); z.i = z.a; },
+  0x48: /* in c,(c)   */ (z) => { z.c = withFlags(z, input(z, z.bc)); },
   0x49: /* out (c),c  */ (z) => outputC(z, z.c),
   0x4a: /* adc hl,bc  */ (z) => carryThroughHl(z, add, z.bc),
   0x4b: /* ld bc,(nn) */ (z) => { z.bc = loadWord(z); },
   0x4c: /* neg        */ neg,
   0x4d: /* reti       */ retn,
   0x4e: /* im 0       */ (z) => { z.im = 0; },
-  0x4f: /* ld r,a     */ (z) => { z.think(1); z.r = z.a; },
+  0x4f: /* ld r,a     */ (z) => { z.idleAfterFetch(1); z.r = z.a; },
 
-  0x50: /* in d,(c)   */ (z) => { z.d = tested(z, input(z, z.bc)); },
+  0x50: /* in d,(c)   */ (z) => { z.d = withFlags(z, input(z, z.bc)); },
   0x51: /* out (c),d  */ (z) => outputC(z, z.d),
   0x52: /* sbc hl,de  */ (z) => carryThroughHl(z, sub, z.de),
   0x53: /* ld (nn),de */ (z) => storeWord(z, z.de),
   0x54: /* neg        */ neg,
   0x55: /* retn       */ retn,
   0x56: /* im 1       */ (z) => { z.im = 1; },
-  0x57: /* ld a,i     */ (z) => loadSpecial(z, z.i),
-  0x58: /* in e,(c)   */ (z) => { z.e = tested(z, input(z, z.bc)); },
+  0x57: /* ld a,i     */ (z) => loadAFromIOrR(z, z.i),
+  0x58: /* in e,(c)   */ (z) => { z.e = withFlags(z, input(z, z.bc)); },
   0x59: /* out (c),e  */ (z) => outputC(z, z.e),
   0x5a: /* adc hl,de  */ (z) => carryThroughHl(z, add, z.de),
   0x5b: /* ld de,(nn) */ (z) => { z.de = loadWord(z); },
   0x5c: /* neg        */ neg,
   0x5d: /* retn       */ retn,
   0x5e: /* im 2       */ (z) => { z.im = 2; },
-  0x5f: /* ld a,r     */ (z) => loadSpecial(z, z.r),
+  0x5f: /* ld a,r     */ (z) => loadAFromIOrR(z, z.r),
 
-  0x60: /* in h,(c)   */ (z) => { z.h = tested(z, input(z, z.bc)); },
+  0x60: /* in h,(c)   */ (z) => { z.h = withFlags(z, input(z, z.bc)); },
   0x61: /* out (c),h  */ (z) => outputC(z, z.h),
   0x62: /* sbc hl,hl  */ (z) => carryThroughHl(z, sub, z.hl),
   0x63: /* ld (nn),hl */ (z) => storeWord(z, z.hl),
@@ -54,7 +54,7 @@ const OPCODES = opcodeMap<(z: Z80) => void>({
   0x65: /* retn       */ retn,
   0x66: /* im 0       */ (z) => { z.im = 0; },
   0x67: /* rrd        */ (z) => rotateDigits(z, false),
-  0x68: /* in l,(c)   */ (z) => { z.l = tested(z, input(z, z.bc)); },
+  0x68: /* in l,(c)   */ (z) => { z.l = withFlags(z, input(z, z.bc)); },
   0x69: /* out (c),l  */ (z) => outputC(z, z.l),
   0x6a: /* adc hl,hl  */ (z) => carryThroughHl(z, add, z.hl),
   0x6b: /* ld hl,(nn) */ (z) => { z.hl = loadWord(z); },
@@ -63,14 +63,14 @@ const OPCODES = opcodeMap<(z: Z80) => void>({
   0x6e: /* im 0       */ (z) => { z.im = 0; },
   0x6f: /* rld        */ (z) => rotateDigits(z, true),
 
-  0x70: /* in f,(c)   */ (z) => tested(z, input(z, z.bc)),
+  0x70: /* in f,(c)   */ (z) => withFlags(z, input(z, z.bc)),
   0x71: /* out (c),0  */ (z) => outputC(z, 0),
   0x72: /* sbc hl,sp  */ (z) => carryThroughHl(z, sub, z.sp),
   0x73: /* ld (nn),sp */ (z) => storeWord(z, z.sp),
   0x74: /* neg        */ neg,
   0x75: /* retn       */ retn,
   0x76: /* im 1       */ (z) => { z.im = 1; },
-  0x78: /* in a,(c)   */ (z) => { z.a = tested(z, input(z, z.bc)); },
+  0x78: /* in a,(c)   */ (z) => { z.a = withFlags(z, input(z, z.bc)); },
   0x79: /* out (c),a  */ (z) => outputC(z, z.a),
   0x7a: /* adc hl,sp  */ (z) => carryThroughHl(z, add, z.sp),
   0x7b: /* ld sp,(nn) */ (z) => { z.sp = loadWord(z); },
@@ -107,8 +107,9 @@ function retn(z: Z80): void {
   ret(z);
 }
 
-function loadSpecial(z: Z80, value: number): void {
-  z.think(1);
+/** The parity flag shows whether interrupts are on. */
+function loadAFromIOrR(z: Z80, value: number): void {
+  z.idleAfterFetch(1);
   z.a = value;
   z.q = z.f = (z.f & CARRY) | SZXY[value] | (z.iff2 ? PARITY : 0);
   z.yieldAfter(After.LD_A_IR);
@@ -120,6 +121,6 @@ function rotateDigits(z: Z80, left: boolean): void {
   const value = z.read(hl);
   z.idle(hl, 4);
   z.write(hl, (left ? (value << 4) | (a & 0x0f) : (a << 4) | (value >> 4)) & 0xff);
-  z.a = tested(z, (a & 0xf0) | (left ? value >> 4 : value & 0x0f));
+  z.a = withFlags(z, (a & 0xf0) | (left ? value >> 4 : value & 0x0f));
   z.memptr = (hl + 1) & 0xffff;
 }

@@ -2,7 +2,7 @@
 import type { Z80 } from "./z80.ts";
 
 /** Reads a signed displacement, then works for 5 T with its address on the bus. Returns `base` plus it. */
-export function displace(z: Z80, base: number): number {
+export function displacedAddress(z: Z80, base: number): number {
   const at = z.pc;
   const offset = (z.byte() << 24) >> 24;
   z.idle(at, 5);
@@ -19,7 +19,7 @@ export function displaceAndRead(z: Z80, base: number): number {
 }
 
 export function jr(z: Z80, taken: number): void {
-  if (taken) z.pc = displace(z, z.pc + 1);
+  if (taken) z.pc = displacedAddress(z, z.pc + 1);
   else z.byte();
 }
 
@@ -53,18 +53,18 @@ export function ret(z: Z80): void {
 }
 
 export function retIf(z: Z80, taken: number): void {
-  z.think(1);
+  z.idleAfterFetch(1);
   if (taken) ret(z);
 }
 
 export function push(z: Z80, value: number): void {
-  z.think(1);
+  z.idleAfterFetch(1);
   z.push(value);
 }
 
 /** A word that has been through the address incrementer, which takes 2 T and sets no flags. */
-export function stepped(z: Z80, value: number): number {
-  z.think(2);
+export function viaIncrementer(z: Z80, value: number): number {
+  z.idleAfterFetch(2);
   return value & 0xffff;
 }
 

@@ -1,9 +1,7 @@
 import { CallStack } from "../../call-stack.ts";
 import type { Probe } from "../../cpu.ts";
 
-/**
- * What a Z80 is wired to. Times are the CPU's `t`: `start` and `end` are those of the bus cycle.
- */
+/** What a Z80 is wired to. Times are the CPU's `t`: `start` and `end` are those of the bus cycle. */
 export interface Bus {
   readonly memory: Uint8Array;
   /** One of `Plain`. In that part `memory` is RAM with no waits and no watchers, and the CPU uses it without asking. */
@@ -23,8 +21,8 @@ export interface Bus {
 }
 
 /**
- * An address is plain if `address ^ SWAP` is at least `plainFrom`. The swap puts the third 16K last, so that one comparison
- * serves for each of these parts of memory.
+ * The parts of memory that a bus may call plain: the CPU reads and writes them without asking it. An address is plain if
+ * `address ^ SWAP` is at least `plainFrom`. The swap puts 0x8000-0xBFFF last, so that one comparison serves for each part.
  */
 export const Plain = { ALL: 0, UPPER_HALF: 0x8000, THIRD_16K: 0xc000, NONE: 0x10000 } as const;
 export const SWAP = 0x4000;
@@ -44,7 +42,7 @@ export type Z80State = Record<(typeof STATE)[number], number>;
 
 /** The registers and bus cycles of an NMOS Zilog Z80. Its instructions are in opcodes.ts, and run.ts drives them. */
 export class Z80 {
-  /** T-states. The owner winds it back now and then, so that it stays a small integer. */
+  /** The time in clock cycles, called T-states or T. The owner winds it back now and then, so that it stays a small integer. */
   t = 0;
   /** The instruction loop ends once `t` is here. */
   limit = 0;
@@ -208,7 +206,7 @@ export class Z80 {
   }
 
   /** Inner work straight after a fetch, when the bus holds the refresh address. */
-  think(count: number): void {
+  idleAfterFetch(count: number): void {
     if (this.i < this.firstDelayedPage) this.t += count;
     else this.idleOnRefresh(count);
   }
