@@ -3,7 +3,7 @@ import { binaryDigits, hexDigits, signed } from "../support/numerals.ts";
 import { FIELDS } from "./instructions.ts";
 import { type Opcode, opcodeAt } from "./instructions-index.ts";
 
-type Peek = (address: number) => number;
+export type Peek = (address: number) => number;
 
 export interface Decoded {
   opcode: Opcode;
@@ -11,11 +11,11 @@ export interface Decoded {
   values: number[];
 }
 
-const PREFIXES: Readonly<Record<number, string>> = {
-  203: "bit instructions",
-  221: "IX in place of HL",
-  237: "extended instructions",
-  253: "IY in place of HL",
+const PREFIXES: Readonly<Record<string, string>> = {
+  cb: "bit instructions",
+  dd: "IX in place of HL",
+  ed: "extended instructions",
+  fd: "IY in place of HL",
 };
 
 export const dollarHex = (value: number, digits: number): string => `$${hexDigits(value, digits)}`;
@@ -25,7 +25,7 @@ export function decodeOperands(peek: Peek, address: number): Decoded | undefined
   const byteAt = (offset: number): number => peek((address + offset) & 0xffff);
   const opcode = opcodeAt(byteAt(0), byteAt(1), byteAt(3));
   if (!opcode) return undefined;
-  let at = Math.min(opcode.prefix.length + 1, 2);
+  let at = opcode.operandsAt;
   const values = opcode.operands.map((operand, index) => {
     const width = opcode.widths[index];
     const value = width === 0 ? 0 : byteAt(at) | (width === 2 ? byteAt(at + 1) << 8 : 0);
@@ -94,7 +94,7 @@ function bitFields(opcode: Opcode, bytes: number[], operands: string[]): BitFiel
       ? { name: "unused", bits, meaning: "ignored" }
       : { name: "opcode", bits, meaning: form.mnemonic };
   });
-  let at = Math.min(prefix.length + 1, 2);
+  let at = opcode.operandsAt;
   const following = opcode.operands.flatMap((operand, index) => {
     const offset = operand === "rel" || operand.endsWith("+d)");
     const names = [[], [offset ? "offset" : "byte"], ["low byte", "high byte"]][opcode.widths[index]];
@@ -104,6 +104,10 @@ function bitFields(opcode: Opcode, bytes: number[], operands: string[]): BitFiel
       return { name, bits: binaryDigits(byte, 8), meaning };
     });
   });
-  const prefixes = prefix.map((byte) => ({ name: "prefix", bits: binaryDigits(byte, 8), meaning: PREFIXES[byte] }));
+  const prefixes = prefix.map((byte) => ({
+    name: "prefix",
+    bits: binaryDigits(byte, 8),
+    meaning: PREFIXES[hexDigits(byte, 2)],
+  }));
   return prefix.length === 2 ? [...prefixes, ...following, ...own] : [...prefixes, ...own, ...following];
 }

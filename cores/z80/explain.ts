@@ -1,9 +1,8 @@
 // Says what the next instruction will do, with the values that it will work on.
 import { binaryDigits, hex, signed } from "../support/numerals.ts";
-import { type Decoded, decodeOperands, targetOf } from "./disassembler.ts";
+import { type Decoded, decodeOperands, type Peek, targetOf } from "./disassembler.ts";
 
 type Registers = (name: string) => number;
-type Peek = (address: number) => number;
 
 interface Value {
   name: string;
@@ -92,13 +91,9 @@ function explainSum(mnemonic: string, values: Value[], register: Registers): str
     return `A = 0 - ${a.number} = ${-a.number & 0xff}, which is ${signed(-a.number, 8)} if signed`;
   if (mnemonic === "cp") {
     const { number } = values[0];
-    const result =
-      a.number === number
-        ? "equal, so Z is set"
-        : a.number < number
-          ? "smaller, so the carry is set"
-          : "greater, so Z and the carry are cleared";
-    return `Compare A = ${a.number} with ${number}: A is ${result}`;
+    const start = `Compare A = ${a.number} with ${number}: A is`;
+    if (a.number === number) return `${start} equal, so Z is set`;
+    return `${start} ${a.number < number ? "smaller, so the carry is set" : "greater, so Z and the carry are cleared"}`;
   }
   const sign = ["add", "adc", "inc"].includes(mnemonic) ? "+" : ["sub", "sbc", "dec"].includes(mnemonic) ? "-" : "";
   if (!sign) return undefined;

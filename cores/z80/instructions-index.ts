@@ -9,6 +9,8 @@ export interface Opcode {
   operands: readonly string[];
   /** How many bytes each operand adds to the instruction. */
   widths: readonly number[];
+  /** Where the first of those bytes is. Behind two prefixes, the offset comes before the opcode. */
+  operandsAt: number;
   size: number;
   tStates: readonly [number, number?];
   /** Its text assembles to these bytes, and not to another opcode that does the same. */
@@ -114,10 +116,11 @@ class Family {
       spellings = next;
     }
     const widths = operands.map((operand) => OPERAND_BYTES.get(operand) ?? 0);
+    const operandsAt = Math.min(prefix.length + 1, 2);
     const size = widths.reduce((sum, width) => sum + width, prefix.length + 1);
     const [time, taken] = form.tStates;
     const tStates: Opcode["tStates"] = taken ? [time + extra, taken + extra] : [time + extra];
-    const opcode = { form, prefix, code, operands, widths, size, tStates, canonical: !spellings.opcode };
+    const opcode = { form, prefix, code, operands, widths, operandsAt, size, tStates, canonical: !spellings.opcode };
     this.byBytes.set(key, opcode);
     spellings.opcode ??= opcode;
   }

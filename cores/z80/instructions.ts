@@ -42,24 +42,16 @@ export interface Form {
 
 type Row = readonly [syntax: string, code: string, tStates: number | [number, number], summary: string];
 
-function group(category: Category, rows: readonly Row[], flow: Form["flow"] = "next"): Form[] {
+function group(category: Category, flow: Form["flow"], rows: readonly Row[]): Form[] {
   return rows.map(([syntax, code, time, summary]) => {
-    const [mnemonic, operands] = syntax.split(" ");
+    const [mnemonic, ...operands] = syntax.split(/[ ,]/);
     const page = (code.slice(0, -9) || "base") as Form["page"];
     const tStates: Form["tStates"] = typeof time === "number" ? [time] : time;
-    return {
-      mnemonic,
-      operands: operands?.split(",") ?? [],
-      page,
-      pattern: code.slice(-8),
-      tStates,
-      category,
-      flow,
-      summary,
-    };
+    return { mnemonic, operands, page, pattern: code.slice(-8), tStates, category, flow, summary };
   });
 }
 
+/** An operation on A has three forms: with a register, with memory and with a number. */
 function accumulator(head: string, bits: string, summary: string): Row[] {
   return [
     [`${head}S`, `10${bits}SSS`, 4, summary],
@@ -68,6 +60,7 @@ function accumulator(head: string, bits: string, summary: string): Row[] {
   ];
 }
 
+/** The three forms of an operation that changes a byte where it is. */
 function modify(head: string, bits: string, summary: string): Row[] {
   return [
     [`${head}R`, `cb ${bits}RRR`, 8, summary],
@@ -86,7 +79,7 @@ function block(names: string, bits: string, action: string, until: string): Row[
 
 /** Where two rows spell the same instruction, the earlier is the one that is assembled. */
 export const FORMS: readonly Form[] = [
-  ...group("move", [
+  ...group("move", "next", [
     ["ld R,S", "01RRRSSS", 4, "Copy a value"],
     ["ld R,n", "00RRR110", 7, "Put a byte in a register"],
     ["ld P,nn", "00PP0001", 10, "Put a word in a register pair"],
@@ -101,7 +94,7 @@ export const FORMS: readonly Form[] = [
     ["exx", "11011001", 4, "Swap BC, DE and HL with their alternates"],
     ...block("ldi ldd ldir lddr", "00", "Copy (HL) to (DE) and count BC down", "BC is 0"),
   ]),
-  ...group("load", [
+  ...group("load", "next", [
     ["ld R,(hl)", "01RRR110", 7, "Load a byte from memory"],
     ["ld a,(bc)", "00001010", 7, "Load a byte from memory"],
     ["ld a,(de)", "00011010", 7, "Load a byte from memory"],
@@ -110,7 +103,7 @@ export const FORMS: readonly Form[] = [
     ["ld P,(nn)", "ed 01PP1011", 20, "Load a word from memory, low byte first"],
     ["pop Q", "11QQ0001", 10, "Take a word off the stack"],
   ]),
-  ...group("store", [
+  ...group("store", "next", [
     ["ld (hl),S", "01110SSS", 7, "Store a byte in memory"],
     ["ld (hl),n", "00110110", 10, "Store a byte in memory"],
     ["ld (bc),a", "00000010", 7, "Store a byte in memory"],
@@ -120,7 +113,7 @@ export const FORMS: readonly Form[] = [
     ["ld (nn),P", "ed 01PP0011", 20, "Store a word in memory, low byte first"],
     ["push Q", "11QQ0101", 11, "Put a word on the stack"],
   ]),
-  ...group("arithmetic", [
+  ...group("arithmetic", "next", [
     ...accumulator("add a,", "000", "Add"),
     ...accumulator("adc a,", "001", "Add, with the carry"),
     ...accumulator("sub ", "010", "Subtract from A"),
@@ -139,7 +132,7 @@ export const FORMS: readonly Form[] = [
     ["daa", "00100111", 4, "Correct A to two decimal digits after adding or subtracting"],
     ...block("cpi cpd cpir cpdr", "01", "Compare A with (HL) and count BC down", "they match or BC is 0"),
   ]),
-  ...group("logic", [
+  ...group("logic", "next", [
     ...accumulator("and ", "100", "Keep the bits of A that are also set in the operand"),
     ...accumulator("xor ", "101", "Flip the bits of A that are set in the operand"),
     ...accumulator("or ", "110", "Set the bits of A that are set in the operand"),
@@ -166,44 +159,28 @@ export const FORMS: readonly Form[] = [
     ...modify("res B,", "10BBB", "Clear a bit"),
     ...modify("set B,", "11BBB", "Set a bit"),
   ]),
-  ...group(
-    "branch",
-    [
-      ["jp nn", "11000011", 10, "Jump"],
-      ["jp (hl)", "11101001", 4, "Jump to the address in a register; memory is not read"],
-      ["jr rel", "00011000", 12, "Jump to somewhere near"],
-    ],
-    "jump",
-  ),
-  ...group(
-    "branch",
-    [
-      ["jp C,nn", "11CCC010", 10, "Jump if the condition holds"],
-      ["jr K,rel", "001KK000", [7, 12], "Jump to somewhere near if the condition holds"],
-      ["djnz rel", "00010000", [8, 13], "Count B down, and jump unless it reaches 0"],
-    ],
-    "branch",
-  ),
-  ...group(
-    "call",
-    [
-      ["call nn", "11001101", 17, "Push the return address and jump"],
-      ["call C,nn", "11CCC100", [10, 17], "Call if the condition holds"],
-      ["rst T", "11TTT111", 11, "Call one of eight addresses at the bottom of memory"],
-    ],
-    "call",
-  ),
-  ...group(
-    "call",
-    [
-      ["ret", "11001001", 10, "Return to the address on top of the stack"],
-      ["ret C", "11CCC000", [5, 11], "Return if the condition holds"],
-      ["reti", "ed 01001101", 14, "Return from an interrupt"],
-      ["retn", "ed 01xxx101", 14, "Return from a non-maskable interrupt, restoring the interrupt switch"],
-    ],
-    "return",
-  ),
-  ...group("system", [
+  ...group("branch", "jump", [
+    ["jp nn", "11000011", 10, "Jump"],
+    ["jp (hl)", "11101001", 4, "Jump to the address in a register; memory is not read"],
+    ["jr rel", "00011000", 12, "Jump to somewhere near"],
+  ]),
+  ...group("branch", "branch", [
+    ["jp C,nn", "11CCC010", 10, "Jump if the condition holds"],
+    ["jr K,rel", "001KK000", [7, 12], "Jump to somewhere near if the condition holds"],
+    ["djnz rel", "00010000", [8, 13], "Count B down, and jump unless it reaches 0"],
+  ]),
+  ...group("call", "call", [
+    ["call nn", "11001101", 17, "Push the return address and jump"],
+    ["call C,nn", "11CCC100", [10, 17], "Call if the condition holds"],
+    ["rst T", "11TTT111", 11, "Call one of eight addresses at the bottom of memory"],
+  ]),
+  ...group("call", "return", [
+    ["ret", "11001001", 10, "Return to the address on top of the stack"],
+    ["ret C", "11CCC000", [5, 11], "Return if the condition holds"],
+    ["reti", "ed 01001101", 14, "Return from an interrupt"],
+    ["retn", "ed 01xxx101", 14, "Return from a non-maskable interrupt, restoring the interrupt switch"],
+  ]),
+  ...group("system", "next", [
     ["nop", "00000000", 4, "Do nothing"],
     ["halt", "01110110", 4, "Wait for an interrupt"],
     ["di", "11110011", 4, "Turn interrupts off"],

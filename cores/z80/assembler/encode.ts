@@ -125,7 +125,7 @@ function encode(context: Context, opcode: Opcode, operands: readonly Operand[]):
   for (let at = 0; at < prefix.length; at++) bytes[at] = prefix[at];
   // Behind two prefixes, the offset comes before the opcode.
   bytes[prefix.length === 2 ? 3 : prefix.length] = opcode.code;
-  let next = Math.min(prefix.length + 1, 2);
+  let next = opcode.operandsAt;
   for (let at = 0; at < operands.length; at++) {
     const width = opcode.widths[at];
     if (width === 0) continue;
