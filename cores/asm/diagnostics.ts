@@ -1,7 +1,9 @@
 import { LIMITS } from "../limits.ts";
 
+type Severity = "error" | "warning";
+
 export interface Diagnostic {
-  severity: "error" | "warning";
+  severity: Severity;
   file: string;
   /** Lines and columns count from 1. */
   line: number;
@@ -39,15 +41,13 @@ export function startOf(file: string): Place {
   return { file, line: 1, column: 1, text: "" };
 }
 
-export function diagnosticAt(
-  severity: Diagnostic["severity"],
-  place: Place,
-  message: string,
-  hint?: string,
-): Diagnostic {
+export function diagnosticAt(severity: Severity, place: Place, message: string, hint?: string): Diagnostic {
   const { file, line, column, text } = place;
   return { severity, file, line, column, message, length: Math.max(1, text.length), ...(hint ? { hint } : {}) };
 }
+
+/** Hints can be costly to find, so one may be given as a function. It is called only for a kept diagnostic. */
+type Hint = string | (() => string | undefined);
 
 /** Keeps one error and one warning a line, because later ones are nearly always echoes of the first. */
 export class Diagnostics {
@@ -55,8 +55,7 @@ export class Diagnostics {
   private readonly seen = new Set<string>();
   private readonly counts = { error: 0, warning: 0 };
 
-  /** Hints can be costly to find, so one may be given as a function. It is called only for a kept diagnostic. */
-  error(place: Place, message: string, hint?: string | (() => string | undefined)): void {
+  error(place: Place, message: string, hint?: Hint): void {
     this.add("error", place, message, hint);
   }
 
@@ -64,16 +63,11 @@ export class Diagnostics {
     this.add("warning", place, message, hint);
   }
 
-  isFull(severity: Diagnostic["severity"]): boolean {
+  isFull(severity: Severity): boolean {
     return this.counts[severity] > LIMITS.diagnostics;
   }
 
-  private add(
-    severity: Diagnostic["severity"],
-    place: Place,
-    message: string,
-    hint?: string | (() => string | undefined),
-  ): void {
+  private add(severity: Severity, place: Place, message: string, hint?: Hint): void {
     if (this.isFull(severity)) return;
     const key = `${severity} ${place.line} ${place.file}`;
     if (this.seen.has(key)) return;
@@ -98,10 +92,8 @@ export function formatDiagnostic(diagnostic: Diagnostic, source: string | undefi
     const excerpt = written.slice(start, start + EXCERPT_WIDTH).replace(/[^\t\P{Cc}]/gu, "?");
     // Tabs are kept so that the caret lines up at any tab width.
     const indent = excerpt.slice(0, column - 1 - start).replace(/[^\t]/g, " ");
-    lines.push(
-      `  ${excerpt}`,
-      `  ${indent}${"^".repeat(Math.max(1, Math.min(length, excerpt.length - indent.length)))}`,
-    );
+    const carets = "^".repeat(Math.max(1, Math.min(length, excerpt.length - indent.length)));
+    lines.push(`  ${excerpt}`, `  ${indent}${carets}`);
   }
   if (hint) lines.push(`  hint: ${hint}`);
   return lines.join("\n");

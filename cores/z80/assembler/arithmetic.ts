@@ -2,16 +2,15 @@
 import { type Place, SourceError } from "../../asm/diagnostics.ts";
 import { constant, evaluate, type Grammar, operandOf, type Value } from "../../asm/expression.ts";
 import { Cursor, type Line, type Token, textOf } from "../../asm/tokens.ts";
+import { signed } from "../../support/numerals.ts";
 import type { Device } from "./banks.ts";
 import type { Context } from "./context.ts";
 import { parseNumber } from "./lexer.ts";
-import { PASMO_OPERATORS, SJASMPLUS_OPERATORS } from "./operators.ts";
+import { type Operators, PASMO_OPERATORS, SJASMPLUS_OPERATORS } from "./operators.ts";
 import { stringBytes } from "./strings.ts";
 
 const REGISTER_NAME = /^(?:[abcdehl]|af|bc|de|hl|sp|i[xy][hl]?)$/i;
 const MOST_NESTED_OPERANDS = 32;
-
-const signed16 = (number: number): number => (number << 16) >> 16;
 
 /** One assembler's operators, over the operands that both share. A closure for each pass would be slower. */
 class Z80Grammar implements Grammar {
@@ -20,7 +19,7 @@ class Z80Grammar implements Grammar {
   readonly unaryReach: Grammar["unaryReach"];
   private readonly arithmetic: Arithmetic;
 
-  constructor({ binary, unary, unaryReach }: Omit<Grammar, "operand">, arithmetic: Arithmetic) {
+  constructor({ binary, unary, unaryReach }: Operators, arithmetic: Arithmetic) {
     this.binary = binary;
     this.unary = unary;
     this.unaryReach = unaryReach;
@@ -49,6 +48,7 @@ export class Arithmetic {
     this.grammar = context.dialect === "pasmo" ? this.pasmo : new Z80Grammar({ ...SJASMPLUS_OPERATORS, unary }, this);
   }
 
+  /** Reads as much as makes one expression, and leaves the rest. */
   next(cursor: Cursor): Value {
     const value = evaluate(cursor, this.grammar);
     return this.grammar === this.pasmo ? { ...value, number: value.number & 0xffff } : value;
@@ -72,7 +72,7 @@ export class Arithmetic {
   offset(tokens: Line, place: Place): Value {
     if (this.grammar !== this.pasmo) return this.whole(tokens, place, false);
     const value = this.whole(tokens.slice(1), place, false);
-    return { ...value, number: signed16(tokens[0].text === "-" ? -value.number : value.number) };
+    return { ...value, number: signed(tokens[0].text === "-" ? -value.number : value.number, 16) };
   }
 
   private compareWithPasmo(tokens: Line, ours: number, asCondition: boolean): void {
@@ -87,7 +87,7 @@ export class Arithmetic {
       throw error;
     }
     if (!cursor.done || (asCondition ? (theirs === 0) === (ours === 0) : theirs === (ours & 0xffff))) return;
-    const shown = ours < 0 ? signed16(theirs) : theirs;
+    const shown = ours < 0 ? signed(theirs, 16) : theirs;
     signs.doubt(tokens[0], `\`${textOf(tokens)}\` is ${ours} here, as in sjasmplus, but ${shown} in pasmo`);
   }
 
@@ -119,10 +119,8 @@ export class Arithmetic {
     }
     const number = parseNumber(token.text, token);
     if (this.grammar === this.pasmo && number >>> 16 !== 0) {
-      this.context.pass.diagnostics.warn(
-        token,
-        `\`${token.text}\` does not fit in pasmo's 16 bits, so only its low bits are kept`,
-      );
+      const message = `\`${token.text}\` does not fit in pasmo's 16 bits, so only its low bits are kept`;
+      this.context.pass.diagnostics.warn(token, message);
     }
     return constant(number);
   }

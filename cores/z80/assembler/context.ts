@@ -24,8 +24,6 @@ export interface Directive {
   names: string;
   syntax: string;
   summary: string;
-  /** It gives the statement's label a meaning of its own. */
-  takesLabel?: boolean;
   run(context: Context, statement: Statement): void;
 }
 
@@ -107,11 +105,6 @@ export class Context {
   /** The same where only its truth matters. */
   condition(tokens: Line, place: Place): Value {
     return this.arithmetic.whole(tokens, place, true);
-  }
-
-  /** As much as makes one expression, where no comma follows it. */
-  nextValue(cursor: Cursor): Value {
-    return this.arithmetic.next(cursor);
   }
 
   /** A value that decides the layout. Out of range it is reported, and `least` stands in. */

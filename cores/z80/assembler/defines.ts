@@ -7,12 +7,6 @@ import { relex, replaceParts } from "./rewriting.ts";
 
 const MAX_DEPTH = 20;
 
-/** A build gives the same bytes whenever it is made. */
-const CLOCK: ReadonlyMap<string, string> = new Map([
-  ["__DATE__", '"2000-01-01"'],
-  ["__TIME__", '"00:00:00"'],
-]);
-
 const PREDEFINED = new Map<string, (context: Context, token: Token) => string | number>([
   ...Object.entries({
     ...{ __SJASMPLUS__: 0x011701, _SJASMPLUS: 1, __VERSION__: '"1.23.1"', _VERSION: '"1.23.1"', _RELEASE: 0 },
@@ -22,7 +16,8 @@ const PREDEFINED = new Map<string, (context: Context, token: Token) => string | 
   ["__FILE__", (_context, { file }) => JSON.stringify(file)],
   ["__INCLUDE_LEVEL__", ({ pass }) => pass.lines.includeLevel],
   ["__COUNTER__", ({ defines }) => defines.counter++],
-  ...[...CLOCK].map(([name, text]) => [name, (context: Context, token: Token) => clock(context, token, text)] as const),
+  ["__DATE__", (context, token) => clock(context, token, '"2000-01-01"')],
+  ["__TIME__", (context, token) => clock(context, token, '"00:00:00"')],
 ]);
 
 function clock({ pass }: Context, token: Token, text: string): string {

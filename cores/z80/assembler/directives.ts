@@ -14,19 +14,18 @@ import { stringBytes } from "./strings.ts";
 export function valueBytes(context: Context, tokens: Line, place: Place, width: number): number[] {
   const { number, known } = context.value(tokens, place);
   if (known && !context.fitsIn(width * 8, number)) {
-    context.pass.diagnostics.warn(
-      tokens[0],
-      `${number} does not fit in ${width * 8} bits, so only its low bits are kept`,
-    );
+    const message = `${number} does not fit in ${width * 8} bits, so only its low bits are kept`;
+    context.pass.diagnostics.warn(tokens[0], message);
   }
   const bytes: number[] = [];
   for (let at = 0; at < width; at++) bytes.push((number >> (at * 8)) & 0xff);
   return bytes;
 }
 
+const isText = (tokens: Line): boolean => tokens.length === 1 && tokens[0].kind === "string";
+
 export function itemBytes(context: Context, tokens: Line, place: Place): number[] {
-  const isText = tokens.length === 1 && tokens[0].kind === "string";
-  return isText ? stringBytes(context, tokens[0]) : valueBytes(context, tokens, place, 1);
+  return isText(tokens) ? stringBytes(context, tokens[0]) : valueBytes(context, tokens, place, 1);
 }
 
 /** A comma at the end of a list is let through. */
@@ -35,10 +34,7 @@ function listItems(statement: Statement): Token[][] {
   return items.at(-1)?.length === 0 ? items.slice(0, -1) : items;
 }
 
-function data(
-  item: (context: Context, tokens: Line, place: Place) => number[],
-  ending: number[] = [],
-): Directive["run"] {
+function data(item: typeof itemBytes, ending: number[] = []): Directive["run"] {
   return (context, statement) => {
     const bytes: number[] = [];
     for (const tokens of listItems(statement))
@@ -54,16 +50,17 @@ function markedText(context: Context, tokens: Line, place: Place): number[] {
   return marked(tokens, itemBytes(context, tokens, place));
 }
 
+/** Sets bit 7 of a string's last byte, to mark its end. */
 function marked(tokens: Line, bytes: number[]): number[] {
-  if (tokens.length === 1 && tokens[0].kind === "string" && bytes.length > 0) bytes[bytes.length - 1] |= 0x80;
+  if (isText(tokens) && bytes.length > 0) bytes[bytes.length - 1] |= 0x80;
   return bytes;
 }
 
 /** `abyte 1 "ab"` adds 1 to each byte. */
-function shifted(marks: boolean, ending: number[] = []): Directive["run"] {
+function offsetData(marks: boolean, ending: number[] = []): Directive["run"] {
   return (context, statement) => {
     const cursor = new Cursor(statement.args, statement.word);
-    const { number } = context.nextValue(cursor);
+    const { number } = context.arithmetic.next(cursor);
     cursor.accept(",");
     const add: typeof itemBytes = (_context, tokens, place) => {
       const bytes = itemBytes(context, tokens, place).map((byte) => (byte + number) & 0xff);
@@ -87,7 +84,8 @@ function hexBytes(_context: Context, tokens: Line, place: Place): number[] {
 
 function pictureBytes(_context: Context, tokens: Line, place: Place): number[] {
   const pixels = bareText(tokens);
-  if (pixels.length % 8) throw new SourceError(tokens[0] ?? place, `expected pixels in eights, found ${pixels.length}`);
+  if (pixels.length % 8)
+    throw new SourceError(tokens[0] ?? place, `the number of pixels must be a multiple of 8, not ${pixels.length}`);
   return (pixels.match(/.{8}/g) ?? []).map((row) =>
     Number.parseInt(row.replace(/[^-._]/g, "1").replace(/[^1]/g, "0"), 2),
   );
@@ -143,6 +141,18 @@ function setEntry(context: Context, statement: Statement): void {
   context.entryWord = statement.word;
 }
 
+function beginDisplacement(context: Context, statement: Statement): void {
+  context.displacement = addressIn(context, statement) - context.position;
+}
+
+function endDisplacement(context: Context, statement: Statement): void {
+  const { word, args } = statement;
+  // In Devpac listings `ent` with an address names the entry point.
+  if (args.length > 0) setEntry(context, statement);
+  else if (context.displacement !== undefined) context.displacement = undefined;
+  else throw new SourceError(word, `\`${word.text}\` has no \`disp\` before it`);
+}
+
 /** A `+` after the directive's name lets it replace or add to what is there. */
 function afterPlus(statement: Statement): [plus: boolean, name: string, rest: Line] {
   const plus = statement.args[0]?.text === "+";
@@ -175,7 +185,7 @@ function assign(kind: SymbolKind): Directive["run"] {
   };
 }
 
-function fileName(tokens: Line): string {
+function unquoted(tokens: Line): string {
   return textOf(tokens).replace(/^["'<]|["'>]$/g, "");
 }
 
@@ -187,7 +197,7 @@ function hobetaPayload(bytes: Uint8Array): Uint8Array {
 function includeBinary(context: Context, statement: Statement): void {
   const { word } = statement;
   const [name, offset, length] = operandsOf(statement, 1, 3);
-  let bytes = bytesOf(context.pass.sources.read(fileName(name), name[0] ?? word));
+  let bytes = bytesOf(context.pass.sources.read(unquoted(name), name[0] ?? word));
   context.pass.sources.charge(bytes.length >> 6, word);
   if (/inchob$/i.test(word.text)) bytes = hobetaPayload(bytes);
   // A negative offset or length counts from the end.
@@ -202,7 +212,7 @@ function assert(context: Context, statement: Statement): void {
   const [condition, message] = operandsOf(statement, 1);
   const { number, known } = context.condition(condition, statement.word);
   if (known && number === 0) {
-    throw new SourceError(condition[0], `the assertion \`${textOf(condition)}\` fails`, message && fileName(message));
+    throw new SourceError(condition[0], `the assertion \`${textOf(condition)}\` fails`, message && unquoted(message));
   }
 }
 
@@ -222,14 +232,8 @@ function enterModule({ names }: Context, statement: Statement): void {
   names.modules.push(nameAfter(statement).text);
 }
 
-function directive(
-  names: string,
-  syntax: string,
-  summary: string,
-  run: Directive["run"],
-  takesLabel = false,
-): Directive {
-  return { names, syntax, summary, run, takesLabel };
+function directive(names: string, syntax: string, summary: string, run: Directive["run"]): Directive {
+  return { names, syntax, summary, run };
 }
 
 const OUTPUT_WORDS =
@@ -237,24 +241,18 @@ const OUTPUT_WORDS =
   "bplist setbp setbreakpoint display export public encoding shellexec size fpos title list nolist aseg z80";
 
 export const DIRECTIVES: readonly Directive[] = [
-  directive("org", "address[,page]", "Assemble what follows at this address", setOrigin, true),
-  directive("equ", "value", "Give the name before it a constant value", assign("constant"), true),
-  directive(
-    "defl =",
-    "value",
-    "Give the name before it a value that may change further down",
-    assign("variable"),
-    true,
-  ),
+  directive("org", "address[,page]", "Assemble what follows at this address", setOrigin),
+  directive("equ", "value", "Give the name before it a constant value", assign("constant")),
+  directive("defl =", "value", "Give the name before it a value that may change further down", assign("variable")),
   directive("db defb defm dm byte", "value,...", "Bytes and text", data(itemBytes)),
   directive("dw defw word", "value,...", "16-bit words, low byte first", numbers(2)),
   directive("d24", "value,...", "24-bit numbers", numbers(3)),
   directive("dd defd dword", "value,...", "32-bit numbers", numbers(4)),
   directive("dz", "text,...", "Text with a zero after it", data(itemBytes, [0])),
   directive("dc", "text,...", "Text with bit 7 set in its last character", data(markedText)),
-  directive("abyte", "offset value,...", "Bytes and text, with a number added to each byte", shifted(false)),
-  directive("abytec", "offset text,...", "As `abyte`, with bit 7 set in each text's last byte", shifted(true)),
-  directive("abytez", "offset text,...", "As `abyte`, with a zero after it", shifted(false, [0])),
+  directive("abyte", "offset value,...", "Bytes and text, with a number added to each byte", offsetData(false)),
+  directive("abytec", "offset text,...", "As `abyte`, with bit 7 set in each text's last byte", offsetData(true)),
+  directive("abytez", "offset text,...", "As `abyte`, with a zero after it", offsetData(false, [0])),
   directive("dh defh hex", '"0123ab"', "Bytes as hexadecimal digits", data(hexBytes)),
   directive("dg defg", "..####..", "Bytes as pixels: a dot, dash or underscore is 0", data(pictureBytes)),
   directive("ds defs block", "size[,fill]", "Reserve bytes", reserve),
@@ -263,23 +261,10 @@ export const DIRECTIVES: readonly Directive[] = [
   directive("inchob", '"file"[,offset[,length]]', "The bytes inside a Hobeta file", includeBinary),
   directive("include", '"file"', "Assemble another file here", ({ pass }, statement) => {
     const [name] = operandsOf(statement, 1, 1);
-    pass.lines.include(fileName(name), name[0]);
+    pass.lines.include(unquoted(name), name[0]);
   }),
-  directive(
-    "disp phase textarea",
-    "address",
-    "Assemble here code that will be moved to run there",
-    (context, statement) => {
-      context.displacement = addressIn(context, statement) - context.position;
-    },
-  ),
-  directive("ent dephase unphase endt", "", "End a `disp`", (context, statement) => {
-    // In Devpac listings `ent` with an address names the entry point.
-    if (statement.args.length > 0) setEntry(context, statement);
-    else if (context.displacement === undefined)
-      throw new SourceError(statement.word, `\`${statement.word.text}\` has no \`disp\` before it`);
-    else context.displacement = undefined;
-  }),
+  directive("disp phase textarea", "address", "Assemble here code that will be moved to run there", beginDisplacement),
+  directive("ent dephase unphase endt", "", "End a `disp`", endDisplacement),
   directive("end", "[start]", "End the source, and say where the program starts", (context, statement) => {
     context.pass.lines.end();
     if (statement.args.length > 0) setEntry(context, statement);
@@ -303,10 +288,10 @@ export const DIRECTIVES: readonly Directive[] = [
   ),
   directive("assert", "condition", "Fail unless the condition holds", assert),
   directive(".error", "text", "Fail with a message", (_context, { word, args }) => {
-    throw new SourceError(word, fileName(args) || "`.error` was reached");
+    throw new SourceError(word, unquoted(args) || "`.error` was reached");
   }),
   directive(".warning", "text", "Give a warning", ({ pass }, { word, args }) =>
-    pass.diagnostics.warn(word, fileName(args)),
+    pass.diagnostics.warn(word, unquoted(args)),
   ),
   directive("savesna savetap", '"file",start', "Say where the program starts; no file is written", noteEntry),
   directive("device", "zxspectrum48|zxspectrum128", "Say which Spectrum the program is for", chooseDevice),
@@ -316,10 +301,5 @@ export const DIRECTIVES: readonly Directive[] = [
   ),
   directive("mmu", "slot [last] [e|w|n],page[,address]", "Put memory banks into slots", mapMemory),
   directive("opt", "options", "`--syntax=a` allows `sub a,b`, and `--syntax=s` replaces only whole names", setOptions),
-  directive(
-    OUTPUT_WORDS,
-    "...",
-    "Accepted and ignored, like other directives about output files and listings",
-    () => {},
-  ),
+  directive(OUTPUT_WORDS, "...", "Ignored, like other directives about output files and listings", () => {}),
 ];

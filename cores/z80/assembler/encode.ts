@@ -1,6 +1,6 @@
 import { SourceError } from "../../asm/diagnostics.ts";
 import { splitAt, textOf } from "../../asm/tokens.ts";
-import { hex } from "../../support/numerals.ts";
+import { hex, signed } from "../../support/numerals.ts";
 import { MNEMONICS } from "../instructions.ts";
 import { type Opcode, opcodeFor } from "../instructions-index.ts";
 import type { Context, Statement } from "./context.ts";
@@ -48,7 +48,7 @@ function assembleShorthand(context: Context, mnemonic: string, operands: Operand
     const step = find(context, name, parts) ?? findWithBracketedByte(context, name, parts);
     if (!step) {
       const message = `the Z80 has no \`${`${word.text} ${textOf(args)}`.trim()}\``;
-      throw new SourceError(args[0] ?? word, message, operandHint(mnemonic, shapesOf(operands)));
+      throw new SourceError(args[0] ?? word, message, operandHint(mnemonic, operands));
     }
     context.emit(encode(context, step, parts), "code", word);
   }
@@ -77,10 +77,6 @@ function readOperands(context: Context, mnemonic: string, { word, args }: Statem
   return spareA ? operands.slice(1) : operands;
 }
 
-function shapesOf(operands: readonly Operand[]): string {
-  return operands.map(({ shape }) => shape).join(",");
-}
-
 function find(context: Context, mnemonic: string, operands: Operand[]): Opcode | undefined {
   const at = OPCODE_NUMBERS.get(mnemonic);
   const operand = at === undefined ? undefined : operands[at];
@@ -91,7 +87,7 @@ function find(context: Context, mnemonic: string, operands: Operand[]): Opcode |
   // The size must not hang on a value that a later pass may change.
   const standIn = opcodeFor(mnemonic, withNumber(0));
   if (standIn && operand.value.known) {
-    const hint = operandHint(mnemonic, shapesOf(operands));
+    const hint = operandHint(mnemonic, operands);
     context.pass.diagnostics.error(operand.place, `\`${mnemonic}\` cannot take ${operand.value.number}`, hint);
   }
   return standIn;
@@ -106,14 +102,11 @@ function findWithBracketedByte(context: Context, mnemonic: string, operands: Ope
   const { diagnostics } = context.pass;
   const { number, known } = last.value;
   if (known && (!context.fitsIn(8, number) || last.place.text === "[")) {
-    const hint = operandHint(mnemonic, shapesOf(operands));
+    const hint = operandHint(mnemonic, operands);
     diagnostics.error(last.place, `this \`${mnemonic}\` cannot read memory at ${hex(number, 4)}`, hint);
   } else if (known) {
-    diagnostics.warn(
-      last.place,
-      `this is the number ${number}, not the byte at that address`,
-      "remove the parentheses",
-    );
+    const message = `this is the number ${number}, not the byte at that address`;
+    diagnostics.warn(last.place, message, "remove the parentheses");
   }
   return opcode;
 }
@@ -146,14 +139,11 @@ function checked(context: Context, kind: string, operand: Operand, opcode: Opcod
   let { number } = value;
   if (kind === "rel") {
     // Addresses wrap, so a jump can reach across the end of memory.
-    number = ((number - context.address - opcode.size) << 16) >> 16;
+    number = signed(number - context.address - opcode.size, 16);
     if (number < -128 || number > 127) {
       const hint = opcode.form.mnemonic === "djnz" ? "write `dec b` and `jp nz`" : "`jp` reaches anywhere";
-      diagnostics.error(
-        place,
-        `the target is ${number} bytes away, and a relative jump reaches from -128 to 127`,
-        hint,
-      );
+      const message = `the target is ${number} bytes away, and a relative jump reaches from -128 to 127`;
+      diagnostics.error(place, message, hint);
     }
   } else if (kind === "nn" || kind === "(nn)") {
     if (!context.fitsIn(16, number)) diagnostics[cutOff](place, `${number} does not fit in 16 bits`);

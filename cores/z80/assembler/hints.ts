@@ -1,5 +1,6 @@
 import { didYouMean, listOf } from "../../support/suggest.ts";
 import { formsOf } from "../instructions-index.ts";
+import { type Operand, shapesOf } from "./operands.ts";
 
 /** Matched against an instruction's shape, such as "ld b,(n)". The first match wins. */
 const OPERAND_HINTS: readonly (readonly [RegExp, string])[] = [
@@ -32,26 +33,22 @@ const OPERAND_HINTS: readonly (readonly [RegExp, string])[] = [
   [/^rst /, "the address is one of 0, 8, 10h, 18h, 20h, 28h, 30h and 38h"],
 ];
 
-const OTHER_CPUS: ReadonlyMap<string, string> = new Map(
-  Object.entries({
-    mov: "ld",
-    mvi: "ld",
-    lxi: "ld",
-    lda: "ld",
-    sta: "ld",
-    jmp: "jp",
-    jsr: "call",
-    rts: "ret",
-    cmp: "cp",
-    hlt: "halt",
-    xchg: "ex de,hl",
-    jnz: "jp nz",
-    jz: "jp z",
-  }),
-);
+/** Z80 instructions, each with the names that it has on other CPUs. */
+const OTHER_CPUS: Readonly<Record<string, readonly string[]>> = {
+  ld: ["mov", "mvi", "lxi", "lda", "sta"],
+  jp: ["jmp"],
+  "jp nz": ["jnz"],
+  "jp z": ["jz"],
+  call: ["jsr"],
+  ret: ["rts"],
+  cp: ["cmp"],
+  halt: ["hlt"],
+  "ex de,hl": ["xchg"],
+};
 
-export function operandHint(mnemonic: string, shapes: string): string {
-  const hint = OPERAND_HINTS.find(([pattern]) => pattern.test(`${mnemonic} ${shapes}`))?.[1];
+export function operandHint(mnemonic: string, operands: readonly Operand[]): string {
+  const shape = `${mnemonic} ${shapesOf(operands)}`;
+  const hint = OPERAND_HINTS.find(([pattern]) => pattern.test(shape))?.[1];
   if (hint) return hint;
   if (mnemonic === "ld") return "`ld` takes a destination and a source of the same size: `ld a,b`, `ld hl,1234h`";
   const forms = formsOf(mnemonic).map((form) => `\`${form}\``);
@@ -59,6 +56,6 @@ export function operandHint(mnemonic: string, shapes: string): string {
 }
 
 export function unknownWordHint(word: string, known: Iterable<string>): string | undefined {
-  const ours = OTHER_CPUS.get(word.toLowerCase());
+  const ours = Object.keys(OTHER_CPUS).find((name) => OTHER_CPUS[name].includes(word.toLowerCase()));
   return ours ? `in Z80 assembly this is \`${ours}\`` : didYouMean(word, known);
 }

@@ -26,6 +26,7 @@ export class Names {
   private readonly reading: Reading;
   private readonly signs: Signs;
   private readonly extents = new Map<string, Extent>();
+  /** The extents of the last label and of the last `.local` label. */
   private openExtent: Extent | undefined;
   private openLocalExtent: Extent | undefined;
   private readonly locations = new Map<string, { page: number; bank: number | undefined }>();

@@ -53,6 +53,11 @@ function isEnclosed(tokens: Line): boolean {
   return (open === "(" || open === "[") && closingBracket(tokens, 0, open === "(" ? "()" : "[]") === tokens.length - 1;
 }
 
+/** "b,(n)" */
+export function shapesOf(operands: readonly Operand[]): string {
+  return operands.map(({ shape }) => shape).join(",");
+}
+
 export function isIndexed({ shape }: Operand): boolean {
   return shape.endsWith("+d)");
 }

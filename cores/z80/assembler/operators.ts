@@ -1,7 +1,7 @@
 // The two assemblers' arithmetic.
 import { type BinaryOperator, cOperators, type Grammar } from "../../asm/expression.ts";
 
-type Operators = Omit<Grammar, "operand">;
+export type Operators = Omit<Grammar, "operand">;
 
 const WORDS = {
   ...{ mod: "%", shl: "<<", shr: ">>", and: "&", or: "|", xor: "^", "=": "==", "<>": "!=" },

@@ -50,8 +50,8 @@ export function mapSlots(context: Context, statement: Statement): void {
   const letter = slots.at(-1)?.text.toLowerCase() ?? "";
   const overrun = slots.length > 1 && /^[ewn]$/.test(letter) ? (letter as Overrun) : undefined;
   const cursor = new Cursor(overrun ? slots.slice(0, -1) : slots, word);
-  const first = slotNumbered(context.nextValue(cursor).number, word);
-  const last = cursor.done ? first : slotNumbered(context.nextValue(cursor).number, word);
+  const first = slotNumbered(context.arithmetic.next(cursor).number, word);
+  const last = cursor.done ? first : slotNumbered(context.arithmetic.next(cursor).number, word);
   cursor.expectEnd();
   const { number } = context.value(page, word);
   for (let slot = first; slot <= last; slot++) {

@@ -1,5 +1,5 @@
 // What sjasmplus accepts beyond Zilog's syntax: other spellings, several operands, and "fake" instructions.
-import { isIndexed, type Operand, offsetBy, operandAt } from "./operands.ts";
+import { isIndexed, type Operand, offsetBy, operandAt, shapesOf } from "./operands.ts";
 
 export type Step = readonly [mnemonic: string, ...operands: Operand[]];
 
@@ -46,7 +46,7 @@ export function expandShorthand(mnemonic: string, operands: Operand[]): Step[] |
   const [first, second] = operands;
   if (!first) return undefined;
   const named = (shape: string): Operand => operandAt(first.place, shape);
-  const respelt = RESPELT.get(`${mnemonic} ${operands.map(({ shape }) => shape).join(",")}`);
+  const respelt = RESPELT.get(`${mnemonic} ${shapesOf(operands)}`);
   if (respelt) return [[mnemonic, ...respelt.map(named)]];
   if (operands.length === 1) {
     if (mnemonic === "jp" && isIndexed(first) && !first.value) return [["jp", named(first.shape.replace("+d", ""))]];

@@ -250,7 +250,9 @@ export class Statements implements LineAssembler {
     const isStruct = this.structs.has(written);
     const isInstruction = !isMacro && isMnemonic(word);
     const directive = isInstruction || isMacro || isStruct ? undefined : DIRECTIVE_BY_NAME.get(word);
-    const name = label && !directive?.takesLabel && word !== "macro" ? this.defineLabel(label) : undefined;
+    // These give the label a meaning of their own.
+    const takesLabel = word === "macro" || (directive && (word === "org" || NAMING_WORDS.has(word)));
+    const name = label && !takesLabel ? this.defineLabel(label) : undefined;
     const address = context.position;
     let opcode: Opcode | undefined;
     if (!isInstruction && !isMacro && DIRECTIVE_WORDS.has(word)) context.signs.sawDirective(word, statement.word);

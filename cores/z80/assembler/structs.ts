@@ -113,11 +113,8 @@ export class Structs {
       if (struct.depth > LIMITS.nesting) throw new SourceError(place, `structs nest more than ${LIMITS.nesting} deep`);
       if (label) for (const [name, at] of inner.offsets) struct.offsets.push([`${label.text}.${name}`, offset + at]);
     } else {
-      throw new SourceError(
-        place,
-        `\`${place.text}\` cannot be a field`,
-        "use `byte`, `word`, `block` or another struct",
-      );
+      const hint = "use `byte`, `word`, `block` or another struct";
+      throw new SourceError(place, `\`${place.text}\` cannot be a field`, hint);
     }
   }
 
