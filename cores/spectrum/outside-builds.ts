@@ -7,7 +7,7 @@ import type { Options } from "../options.ts";
 import { type Content, extensionOf } from "../support/files.ts";
 import { decodeText } from "../support/text.ts";
 import { describeBuild } from "../z80/builds/describe.ts";
-import { linesOf } from "../z80/builds/description.ts";
+import { isFromC, linesOf } from "../z80/builds/description.ts";
 import { looksLikeIntelHex, readIntelHex } from "../z80/builds/intel-hex.ts";
 import { type Loaded, loadedCode, orRefusal, spectrum } from "./backend.ts";
 import { settingsFrom } from "./load.ts";
@@ -66,7 +66,7 @@ function loadIntelHex(input: ProgramInput, options: Options): Loaded {
 
 /** The lowest address, unless a C function is there: then there is no start-up code, and `main` is called. */
 function entryOf({ segments: [{ address }], symbols, debugInfo }: Assembly): number {
-  const fromC = Object.keys(symbols).filter((name) => /^_[a-z]/i.test(name) && name !== "_start");
+  const fromC = Object.keys(symbols).filter((name) => isFromC(name) && name !== "_start");
   const isInC = fromC.some((name) => symbols[name] === address) || debugInfo?.functions[0]?.address === address;
   return isInC && symbols.start !== address ? (symbols.main ?? address) : address;
 }

@@ -63,6 +63,8 @@ export const readListing: Reader = (lines) => {
   return { names: labels.names, marks };
 };
 
+const MOST_MODULES = 8;
+
 /** A listing has labels only as the source writes them. */
 class ListedLabels {
   readonly names: Name[] = [];
@@ -83,5 +85,3 @@ class ListedLabels {
     else if (directive === "struct" || directive === "ends") this.inStruct = directive === "struct";
   }
 }
-
-const MOST_MODULES = 8;

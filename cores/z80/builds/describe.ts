@@ -5,12 +5,12 @@ import type { Assembly, ProgramInput, Segment, SourceSpan } from "../../backend.
 import { nameInSdcc, SYMBOL_EXTENSIONS } from "../../debug-info.ts";
 import { LIMITS } from "../../limits.ts";
 import { firstBankAt } from "../../spectrum/memory-map.ts";
-import { baseName, type Content, extensionOf, type Files, pathBeside } from "../../support/files.ts";
+import { baseName, type Content, extensionOf, type Files, pathBeside, withoutExtension } from "../../support/files.ts";
 import { listOf } from "../../support/suggest.ts";
 import { decodeText, looksBinary } from "../../support/text.ts";
 import { disassemble } from "../disassembler.ts";
 import { readEquates, readListing, readSld } from "./assemblers.ts";
-import { type Description, linesOf, type Mark } from "./description.ts";
+import { type Description, isFromC, linesOf, type Mark } from "./description.ts";
 import { readCdb, readSdccMap } from "./sdcc.ts";
 import { withFrames } from "./sdcc-frames.ts";
 import { readZ88dkMap } from "./z88dk.ts";
@@ -41,7 +41,7 @@ export function describeBuild(
   const debugInfo = recorded && withFrames(recorded, marks, decode);
 
   // A C line ends with its function: at the latest, where the next name from C begins.
-  const fromC = names.filter(({ name, isLabel }) => isLabel === false && /^_[a-z]/i.test(name));
+  const fromC = names.filter(({ name, isLabel }) => isLabel === false && isFromC(name));
   const ends = debugInfo ? debugInfo.functions.map(({ end }) => end) : fromC.map(({ value }) => value);
   const spans = spansOf(isBanked ? marks : marks.map((mark) => ({ ...mark, bank: undefined })), ends, sizeAt);
   const { sourceMap, sources, missing } = withSources(spans, [...found.keys()][0], files);
@@ -87,18 +87,15 @@ function readNamed(program: string, path: string, files: Files): Description {
   const description = read(path, files);
   if (description) return description;
   const hint = "give sjasmplus's .sld, .lst or .sym, pasmo's symbols, SDCC's .cdb or .map, or z88dk's .map";
-  throw new SourceError(
-    startOf(program),
-    `"${path}" is not a symbols file, or is over ${LIMITS.sourceBytes >> 20} MB`,
-    hint,
-  );
+  const message = `"${path}" is not a symbols file, or is over ${LIMITS.sourceBytes >> 20} MB`;
+  throw new SourceError(startOf(program), message, hint);
 }
 
 /** A file of another kind, such as a game's own `.map`, is passed over. */
 function readBeside(program: string, files: Files): Map<string, Description> {
   const found = new Map<string, Description>();
   for (const extension of SYMBOL_EXTENSIONS) {
-    const path = program.replace(/(?:\.[^.]*)?$/, extension);
+    const path = withoutExtension(program) + extension;
     try {
       const description = read(path, files);
       if (description) found.set(path, description);

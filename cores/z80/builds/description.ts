@@ -37,9 +37,12 @@ export function linesOf(file: string, text: string): string[] {
   return lines.map((line) => line.slice(0, LONGEST_LINE).trimEnd());
 }
 
-/** A C compiler puts `_` before each name. Both spellings work, and the one in the source is shown. */
+/** A C compiler puts `_` before each name. */
+export const isFromC = (name: string): boolean => /^_[a-z]/i.test(name);
+
+/** Both spellings of a name from C work, and the one in the source is shown. */
 export function fromC(name: Name): Name[] {
-  if (!/^_[a-z]/i.test(name.name)) return [name];
+  if (!isFromC(name.name)) return [name];
   return [
     { ...name, name: name.name.slice(1) },
     { ...name, isLabel: false },
