@@ -70,7 +70,7 @@ export function adviseOnStart(assembly: Z80Assembly): StartAdvice {
     const isInLoop = code.some((jump) => jump.address > instruction.address && jumpTarget(jump) <= instruction.address);
     return {
       usrBecause: sign || isInLoop ? waits : undefined,
-      warning: `${waits}, but a blank machine has them off; to go on past it, ${SET_USR}`,
+      warning: `${waits}, but interrupts are off on a blank machine; to turn them on, ${SET_USR}`,
     };
   }
   const unseen = invisible ? "the program draws without setting any colours" : undefined;

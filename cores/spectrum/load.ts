@@ -118,7 +118,7 @@ export function loadCode(blocks: readonly CodeBlock[], entry: number, settings: 
     for (let start = 0; start < rom.length; start += ROM_SIZE)
       rom.set(bytes.subarray(0, ROM_SIZE - address), start + address);
   }
-  const notes = [`the bytes below ${hex(RAM_START)} take the place of the ROM's, so the program cannot write to them`];
+  const notes = [`the bytes below ${hex(RAM_START)} become part of the ROM, so the program cannot write to them`];
   return { hardware: { ...hardware, rom }, image, notes };
 }
 

@@ -60,7 +60,7 @@ export function chooseForFile(file: SpectrumFile, settings: Settings, files: Fil
 }
 
 const CALLS_MORE_OF_THE_ROM = "the program calls a routine that the built-in ROM does not have";
-const GOES_ON_IN_BASIC = "the tape's loader goes on in BASIC";
+const GOES_ON_IN_BASIC = "the tape's loader continues in BASIC";
 
 function needForBasic(file: SpectrumFile, { start }: Settings, trial: () => Trial): string | undefined {
   if (file.kind === "screen") return undefined;

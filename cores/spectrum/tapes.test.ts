@@ -146,7 +146,7 @@ describe("a BASIC loader", () => {
 
   it.skipIf(needsOpense).each([
     ["is a program", ["LET a=2*INT (RND): POKE 40000,7+a".replace("RND", "\xa5")], [], /needs BASIC/],
-    ["goes on after its code", ['LOAD ""CODE : RANDOMIZE USR 32768: POKE 40000,7'], code("ret"), /goes on/],
+    ["goes on after its code", ['LOAD ""CODE : RANDOMIZE USR 32768: POKE 40000,7'], code("ret"), /continues in BASIC/],
   ])("that %s gets OpenSE, where that is at hand", async (_, lines, rest, reason) => {
     const tape = tap(basicFile(...lines), rest);
     const { picked, notes } = build(spectrum, tape, { name: "a.tap", files: openseFiles });

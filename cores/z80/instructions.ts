@@ -178,7 +178,7 @@ export const FORMS: readonly Form[] = [
     ["ret", "11001001", 10, "Return to the address on top of the stack"],
     ["ret C", "11CCC000", [5, 11], "Return if the condition holds"],
     ["reti", "ed 01001101", 14, "Return from an interrupt"],
-    ["retn", "ed 01xxx101", 14, "Return from a non-maskable interrupt, restoring the interrupt switch"],
+    ["retn", "ed 01xxx101", 14, "Return from a non-maskable interrupt, and turn interrupts back on if they were on"],
   ]),
   ...group("system", "next", [
     ["nop", "00000000", 4, "Do nothing"],

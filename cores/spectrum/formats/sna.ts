@@ -68,7 +68,7 @@ export function writeSna(image: MachineImage): Uint8Array {
   }
   const sp = (registers.sp - 2) & 0xffff;
   if (sp < RAM_START || sp === 0xffff)
-    throw new FormatError("a .sna keeps PC on the stack, and the stack is in ROM: save a .z80");
+    throw new FormatError("a .sna file stores PC on the stack, but the stack is in ROM; save a .z80 file instead");
   const bytes = withHeader(image, sp, SNA_SIZE);
   bytes.set(image.ram, HEADER_SIZE);
   bytes.set(pc, HEADER_SIZE + sp - RAM_START);

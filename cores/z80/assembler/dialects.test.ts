@@ -96,7 +96,7 @@ test.each([
   [" nop\n  exa:\n ret", "0008c9", /a label in pasmo/],
   [' db "£5"', "6035", /`£` is given the code 0x60/],
   [' db "£ é д"', "c2a320c3a920d0b4", /takes 2 bytes/],
-  [" dup 1\nret\n edup", "c9", /takes `ret` for a label/],
+  [" dup 1\nret\n edup", "c9", /reads `ret` as a label/],
   [" db __DATE__", "323030302d30312d3031", /always "2000-01-01"/],
   ["top ld a,2 ;set the border out (254),a jr top", "3e02", /line breaks were probably lost/],
 ])("warns about %j", (source, bytes, warning) => {

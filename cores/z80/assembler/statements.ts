@@ -88,7 +88,7 @@ export class Statements implements LineAssembler {
     for (const word of this.loneWords) {
       if (names.mentioned.has(word.text)) continue;
       if (dialect !== "pasmo") this.reportUnknown(word);
-      else pass.diagnostics.warn(word, `pasmo takes \`${word.text}\` for a label, and nothing uses it`);
+      else pass.diagnostics.warn(word, `pasmo reads \`${word.text}\` as a label, and nothing uses it`);
     }
   }
 
@@ -165,7 +165,7 @@ export class Statements implements LineAssembler {
     if (label && first.column > 1) signs.sawSlightly("has indented labels", first);
     else if (dialect === "sjasmplus" && first.column === 1 && !second && isMnemonic(keywordOf(first))) {
       signs.departed ||= !label;
-      const message = `sjasmplus takes \`${first.text}\` for a label when it is not indented`;
+      const message = `sjasmplus reads \`${first.text}\` as a label when it is not indented`;
       pass.diagnostics.warn(first, label ? message : `${message}, but here it is an instruction`, "indent it");
     }
   }
