@@ -1,6 +1,8 @@
 // All that the viewer keeps in the browser. `docs/sharing.md` lists the keys and their formats.
+// In a sandboxed frame, even naming a storage throws, so every use of one is guarded.
 import { signal } from "@preact/signals";
 import { createStore, del, get, set, type UseStore } from "idb-keyval";
+import { ifPossible } from "../harness/if-possible.ts";
 import { notify } from "./ui/notices.tsx";
 
 /** In characters. `localStorage` holds about five million in all, so longer texts move to IndexedDB. */
@@ -76,10 +78,10 @@ export const shelves = {
 export const debugShelf = {
   prefix: "retrobench.debug.v1:",
   read(name: string): string | undefined {
-    return unlessForbidden(() => sessionStorage.getItem(this.prefix + name) ?? undefined);
+    return ifPossible(() => sessionStorage.getItem(this.prefix + name) ?? undefined);
   },
   write(name: string, text: string | undefined): void {
-    unlessForbidden(() => put(sessionStorage, this.prefix + name, text));
+    ifPossible(() => put(sessionStorage, this.prefix + name, text));
   },
 };
 
@@ -146,7 +148,7 @@ function put(storage: Storage, key: string, text: string | undefined): void {
 
 function discard(pointer: string): void {
   largeTexts.delete(pointer);
-  unlessForbidden(() => del(pointer, largeStore()).catch(() => {}));
+  ifPossible(() => del(pointer, largeStore()).catch(() => {}));
 }
 
 function setRefusal(key: string, reason: string | undefined): void {
@@ -174,18 +176,9 @@ function pointerAt(key: string): string | undefined {
 }
 
 function storedText(key: string): string | undefined {
-  return unlessForbidden(() => localStorage.getItem(key) ?? undefined);
+  return ifPossible(() => localStorage.getItem(key) ?? undefined);
 }
 
 function storedKeys(): string[] {
-  return unlessForbidden(() => Object.keys(localStorage)) ?? [];
-}
-
-/** In a sandboxed frame, even naming a storage throws. */
-function unlessForbidden<Result>(use: () => Result): Result | undefined {
-  try {
-    return use();
-  } catch {
-    return undefined;
-  }
+  return ifPossible(() => Object.keys(localStorage)) ?? [];
 }

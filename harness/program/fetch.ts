@@ -4,6 +4,7 @@ import { bytesToHex } from "@noble/hashes/utils.js";
 import { LIMITS } from "../../cores/limits.ts";
 import { bytesOf, type Content } from "../../cores/support/files.ts";
 import { UsageError } from "../errors.ts";
+import { ifPossible } from "../if-possible.ts";
 
 export interface WebFile {
   address: string;
@@ -30,19 +31,11 @@ export function webAddress(address: string): URL {
     /^https:\/\/github\.com\/([^/]+\/[^/]+)\/(?:blob|raw)\//,
     "https://raw.githubusercontent.com/$1/",
   );
-  const url = /^https?:\/\//i.test(raw) ? parsed(raw) : undefined;
+  const url = /^https?:\/\//i.test(raw) ? ifPossible(() => new URL(raw)) : undefined;
   if (!url) throw new UsageError(`"${address}" is not a web address. It must start with https:// or http://.`);
   // "https://trusted.example@other.example/" reads like the wrong host.
   if (url.username || url.password) throw new UsageError("An address with a user name or password is not fetched.");
   return url;
-}
-
-function parsed(address: string): URL | undefined {
-  try {
-    return new URL(address);
-  } catch {
-    return undefined;
-  }
 }
 
 /** The name to keep the file under. It is safe on any disk. */

@@ -10,6 +10,7 @@ import {
   withoutExtension,
 } from "../../cores/support/files.ts";
 import { textIn } from "../edits/draft.ts";
+import { ifPossible } from "../if-possible.ts";
 import { isSpecPath } from "./file-set.ts";
 import { type FileSet, foldName } from "./folder.ts";
 import { build, type Job, mainContent, mainName } from "./job.ts";
@@ -23,12 +24,8 @@ export function isOptionFile(path: string): boolean {
 
 /** Undefined when unsure, and for a file that is no program. */
 export function machineOfFile(path: string, content: Content): string | undefined {
-  try {
-    return isOptionFile(path) ? undefined : guessMachine(path, content);
-  } catch {
-    // A damaged archive is reported when it is opened.
-    return undefined;
-  }
+  // A damaged archive is reported when it is opened.
+  return isOptionFile(path) ? undefined : ifPossible(() => guessMachine(path, content));
 }
 
 /**

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Breakpoint } from "../../harness/debug/breakpoints.ts";
+import { ifPossible } from "../../harness/if-possible.ts";
 import { type Entry, placeOf } from "../programs/entry.ts";
 import { debugShelf, shelves } from "../storage.ts";
 
@@ -25,11 +26,8 @@ const breakpoint = z.union([
 const schema = z.object({ breakpoints: z.array(breakpoint), disabled: z.array(z.int()), watches: z.array(z.string()) });
 
 export function recall(entry: Entry): Remembered {
-  try {
-    return schema.parse(JSON.parse(debugShelf.read(nameOf(entry)) ?? ""));
-  } catch {
-    return { breakpoints: [], disabled: [], watches: [] };
-  }
+  const stored = ifPossible(() => schema.parse(JSON.parse(debugShelf.read(nameOf(entry)) ?? "")));
+  return stored ?? { breakpoints: [], disabled: [], watches: [] };
 }
 
 export function remember(entry: Entry, setup: Remembered): void {

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { hexDigits, unsigned } from "../../cores/support/numerals.ts";
-import type { Emulator } from "../../harness/emulator/emulator.ts";
 import { numberOf } from "../../harness/emulator/expression.ts";
+import { ifPossible } from "../../harness/if-possible.ts";
 import { useChangeMarker } from "./changes.ts";
 import type { ReadoutProps } from "./readout.tsx";
 
@@ -15,7 +15,7 @@ export function MemoryStrip({
   const changed = useChangeMarker(version);
   const { cpu } = emulator;
   const { unitBits, addressBits, decode } = cpu.architecture;
-  const start = addressOrZero(at, emulator);
+  const start = ifPossible(() => numberOf(at, emulator)) ?? 0;
   const units = [...emulator.read(start, count)];
   const { size } = decode((each) => cpu.peek(each), cpu.pc);
   return (
@@ -36,13 +36,4 @@ export function MemoryStrip({
       </ol>
     </section>
   );
-}
-
-/** The student may have renamed the label. */
-function addressOrZero(at: string, emulator: Emulator): number {
-  try {
-    return numberOf(at, emulator);
-  } catch {
-    return 0;
-  }
 }
