@@ -1,11 +1,17 @@
+/** A `Map` or a `WeakMap`. */
+type AnyMap<Key, Value> = Pick<Map<Key, Value>, "get" | "has"> & { set(key: Key, value: Value): unknown };
+
+/** The value of a key. If the map has none yet, `make` gives one, and the map keeps it. */
+export function getOrAdd<Key, Value>(map: AnyMap<Key, Value>, key: Key, make: () => NoInfer<Value>): Value {
+  if (!map.has(key)) map.set(key, make());
+  return map.get(key) as Value;
+}
+
 /** Like `Map.groupBy`, which Node 20 lacks, but an item is in the group of each of its keys. */
 export function groupBy<Item, Key>(items: Iterable<Item>, keysOf: (item: Item) => Iterable<Key>): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
   for (const item of items) {
-    for (const key of keysOf(item)) {
-      if (!groups.has(key)) groups.set(key, []);
-      groups.get(key)?.push(item);
-    }
+    for (const key of keysOf(item)) getOrAdd(groups, key, () => []).push(item);
   }
   return groups;
 }

@@ -1,5 +1,6 @@
 import type { Architecture } from "../../cores/architecture.ts";
 import type { Assembly } from "../../cores/backend.ts";
+import { getOrAdd } from "../collections.ts";
 import type { SourceIndex } from "../program/source-index.ts";
 import type { FindingLog, Site } from "./log.ts";
 import { MOST_ARRAYS, SET } from "./marks.ts";
@@ -42,8 +43,7 @@ export class Arrays {
     this.source = source;
     this.architecture = architecture;
     this.log = log;
-    const found = FOUND.get(program) ?? findArrays(program, source).slice(0, MOST_ARRAYS);
-    FOUND.set(program, found);
+    const found = getOrAdd(FOUND, program, () => findArrays(program, source).slice(0, MOST_ARRAYS));
     this.all = [found[0], ...found];
     this.reaches = new Float64Array(REACH_SIZE * this.all.length).fill(Number.NaN);
     // What is no pointer may go anywhere.
@@ -156,8 +156,9 @@ function stemOf(name: string): string {
 const MNEMONICS = new Map<string, ReadonlySet<string>>();
 
 function mnemonicsOf(architecture: Architecture): ReadonlySet<string> {
-  const known =
-    MNEMONICS.get(architecture.name) ?? new Set(architecture.instructions.map(({ name }) => name.toLowerCase()));
-  MNEMONICS.set(architecture.name, known);
-  return known;
+  return getOrAdd(
+    MNEMONICS,
+    architecture.name,
+    () => new Set(architecture.instructions.map(({ name }) => name.toLowerCase())),
+  );
 }

@@ -2,6 +2,7 @@ import type { Architecture, Instruction } from "../../cores/architecture.ts";
 import type { Program } from "../../cores/backend.ts";
 import { type Addressing, type Effects, MEMORY, NO_EFFECTS } from "../../cores/effects.ts";
 import type { Options } from "../../cores/options.ts";
+import { getOrAdd } from "../collections.ts";
 import { decodeAt } from "../emulator/decode.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import type { Arrays } from "./arrays.ts";
@@ -63,10 +64,9 @@ const PLANS = new WeakMap<Program, Map<number, { units: readonly number[]; plan:
 
 export function planAt(emulator: Emulator, arrays: Arrays, address: number): Plan {
   const { cpu, program } = emulator;
-  const plans = PLANS.get(program) ?? new Map();
-  PLANS.set(program, plans);
+  const plans = getOrAdd(PLANS, program, () => new Map());
   const known = plans.get(address);
-  if (known?.units.every((unit: number, offset: number) => cpu.peek(address + offset) === unit)) return known.plan;
+  if (known?.units.every((unit, offset) => cpu.peek(address + offset) === unit)) return known.plan;
   const plan = makePlan(emulator, arrays, address);
   plans.set(address, { units: Array.from({ length: plan.size }, (_, offset) => cpu.peek(address + offset)), plan });
   return plan;

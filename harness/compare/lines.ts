@@ -1,6 +1,7 @@
 /** Builds of one source, line by line: what each line became, and what it cost. */
 import { baseName } from "../../cores/support/files.ts";
 import { didYouMean } from "../../cores/support/suggest.ts";
+import { getOrAdd } from "../collections.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import { UsageError } from "../errors.ts";
 import { instructionsIn, isCompiled } from "../program/line-code.ts";
@@ -62,8 +63,7 @@ export function lineFigures(emulator: Emulator, costAt: (address: number) => Cos
   const lines = new Map<string, SourcePlace & Pick<LineFigures, "listing">>();
   for (const span of emulator.program.sourceMap.filter(({ kind }) => kind === "code")) {
     const [file, line] = [baseName(span.file), span.line];
-    const entry = lines.get(`${line} ${file}`) ?? { file, line, listing: [] };
-    lines.set(`${line} ${file}`, entry);
+    const entry = getOrAdd(lines, `${line} ${file}`, () => ({ file, line, listing: [] }));
     for (const { address, size, text } of instructionsIn(span, emulator))
       entry.listing.push({ address, size, text, ...costAt(address) });
   }

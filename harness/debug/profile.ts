@@ -1,4 +1,5 @@
 import type { Cpu } from "../../cores/cpu.ts";
+import { getOrAdd } from "../collections.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import type { Observer } from "../emulator/observers.ts";
 import { beginsLine } from "./breakpoints.ts";
@@ -123,8 +124,7 @@ export class Profile implements Observer {
       const span = this.emulator.source.spanAt(address);
       if (!span) continue;
       const { file, line } = span;
-      const cost = lines.get(`${line} ${file}`) ?? { file, line, count: 0, cycles: 0 };
-      lines.set(`${line} ${file}`, cost);
+      const cost = getOrAdd(lines, `${line} ${file}`, () => ({ file, line, count: 0, cycles: 0 }));
       cost.cycles += cycles;
       if (beginsLine(address, this.emulator)) cost.count += count;
     }

@@ -2,6 +2,7 @@
 import type { Assembly } from "../../cores/backend.ts";
 import type { Cpu } from "../../cores/cpu.ts";
 import type { AddressRange, DebugInfo, Place, Variable } from "../../cores/debug-info.ts";
+import { getOrAdd } from "../collections.ts";
 import { SourceIndex, type SourceLine } from "../program/source-index.ts";
 import { type CallInProgress, callsInProgress } from "./call-frames.ts";
 import { type Storage, type Value, ValueReader } from "./values.ts";
@@ -29,8 +30,7 @@ const indices = new WeakMap<Assembly, SourceIndex>();
 
 export function readVariables(program: Assembly, cpu: Cpu): Variables {
   const { types, globals, frames: rules } = program.debugInfo ?? NOTHING;
-  const source = indices.get(program) ?? new SourceIndex(program);
-  indices.set(program, source);
+  const source = getOrAdd(indices, program, () => new SourceIndex(program));
   const reader = new ValueReader(types, cpu, source);
   const calls = callsInProgress(rules, cpu);
 

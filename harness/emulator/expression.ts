@@ -5,6 +5,7 @@ import { Cursor } from "../../cores/asm/tokens.ts";
 import type { Program } from "../../cores/backend.ts";
 import { unsigned } from "../../cores/support/numerals.ts";
 import { didYouMean } from "../../cores/support/suggest.ts";
+import { getOrAdd } from "../collections.ts";
 import { UsageError, withHint } from "../errors.ts";
 import type { Emulator } from "./emulator.ts";
 import { findRegister } from "./names.ts";
@@ -101,8 +102,8 @@ function evaluateAndKeep(text: string, emulator: Emulator): number {
   const number = compileExpression(text, emulator, (spelling) => {
     isConstant &&= isFixed(spelling, program);
   })();
-  if (isConstant) constants.set(program, (constants.get(program) ?? new Map()).set(text, number));
-  else compiled.set(emulator, (compiled.get(emulator) ?? new Map()).set(text, compileExpression(text, emulator)));
+  if (isConstant) getOrAdd(constants, program, () => new Map()).set(text, number);
+  else getOrAdd(compiled, emulator, () => new Map()).set(text, compileExpression(text, emulator));
   return number;
 }
 

@@ -1,4 +1,6 @@
 /** Gathers the code that a machine runs and the addresses that it writes. That makes it a few times slower. */
+
+import { getOrAdd } from "../collections.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import type { Observer } from "../emulator/observers.ts";
 
@@ -20,8 +22,7 @@ const TRACERS = new WeakMap<Emulator, Tracer>();
 
 /** Gives what `action` ran and wrote. It is good until the next call for that emulator. */
 export function traced(emulator: Emulator, action: () => void): Tracer {
-  const tracer = TRACERS.get(emulator) ?? new Tracer(emulator);
-  TRACERS.set(emulator, tracer);
+  const tracer = getOrAdd(TRACERS, emulator, () => new Tracer(emulator));
   const stopTracing = tracer.start();
   action();
   stopTracing();

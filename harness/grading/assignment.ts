@@ -1,5 +1,6 @@
 /** A spec as plain data. It is read once, and every thread loads it from that one reading. */
 import type { Content, Files } from "../../cores/support/files.ts";
+import { getOrAdd } from "../collections.ts";
 import { UsageError } from "../errors.ts";
 import type { Overrides } from "../program/job.ts";
 import { goldenPictures } from "../spec/scenarios.ts";
@@ -43,15 +44,11 @@ export function openAssignment(assignment: Assignment): { spec: Spec; files: Fil
 
 /** It gives the recorded answers. A new question goes to `source`, if there is one, and its answer is recorded. */
 function hostOf({ shipped, chosen, contents, realPaths, lists }: Assignment, source?: SpecHost): SpecHost {
-  const recorded = <Answer>(answers: Map<string, Answer>, path: string, ask: () => Answer): Answer => {
-    if (!answers.has(path)) answers.set(path, ask());
-    return answers.get(path) as Answer;
-  };
   return {
     shipped,
     chosen,
-    read: (path) => recorded(contents, path, () => source?.read(path)),
-    realPath: (path) => recorded(realPaths, path, () => source?.realPath(path)),
-    list: (folder) => recorded(lists, folder, () => source?.list(folder) ?? new Map()),
+    read: (path) => getOrAdd(contents, path, () => source?.read(path)),
+    realPath: (path) => getOrAdd(realPaths, path, () => source?.realPath(path)),
+    list: (folder) => getOrAdd(lists, folder, () => source?.list(folder) ?? new Map()),
   };
 }

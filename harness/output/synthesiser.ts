@@ -1,4 +1,5 @@
 import type { MachineEvent, Note, Tune } from "../../cores/events.ts";
+import { getOrAdd } from "../collections.ts";
 
 interface Voice {
   name: string;
@@ -109,9 +110,7 @@ export class Synthesiser {
 
   private signalOf(event: SpeakerEvent): Signal {
     const source = event.kind === "speaker" ? event.source : undefined;
-    const signal = this.signals.get(source) ?? new Signal(this.sampleRate);
-    this.signals.set(source, signal);
-    return signal;
+    return getOrAdd(this.signals, source, () => new Signal(this.sampleRate));
   }
 
   private renderVoice(samples: Float32Array, { tune, loop, atMs }: Voice): void {

@@ -1,6 +1,7 @@
 import type { Architecture } from "../../cores/architecture.ts";
 import type { Program, Segment } from "../../cores/backend.ts";
 import { hexDigits } from "../../cores/support/numerals.ts";
+import { getOrAdd } from "../collections.ts";
 import { isInBank, SourceIndex } from "./source-index.ts";
 
 const LISTED_UNITS = 8;
@@ -102,8 +103,7 @@ export function listing(program: Program, architecture: Architecture): string {
   const rowsByLine = new Map<string, { code: string; text?: string }[]>();
   for (const { address, size, file, line, kind, bank } of program.sourceMap) {
     const peek = peekIn(bank);
-    const rows = rowsByLine.get(`${line} ${file}`) ?? [];
-    rowsByLine.set(`${line} ${file}`, rows);
+    const rows = getOrAdd(rowsByLine, `${line} ${file}`, () => []);
     if (kind === "data") rows.push({ code: row(address, size, false, peek) });
     for (let at = address; kind === "code" && at < address + size; ) {
       const instruction = architecture.decode(peek, at, (each) => names.labelAt(each, bank) ?? names.labelAt(each));

@@ -5,6 +5,7 @@ import { OptionError, type Options, resolveOptions } from "../../cores/options.t
 import { baseName, type Content, type Files } from "../../cores/support/files.ts";
 import { listOf } from "../../cores/support/suggest.ts";
 import { isZip } from "../../cores/support/zip.ts";
+import { getOrAdd } from "../collections.ts";
 import { SourceErrors, UsageError } from "../errors.ts";
 import { type FileSet, folderOf } from "./folder.ts";
 import { foreignFormat } from "./foreign-formats.ts";
@@ -91,10 +92,8 @@ const buildKey = (job: Job): string => JSON.stringify([job.machine, mainName(job
  * `assembled` is for a caller that has its own way to the slow half.
  */
 export function build(job: Job, assembled = (): unknown => assemble(job)): Program {
-  const programs = builds.get(job.files) ?? new Map<string, Program>();
-  const program = programs.get(buildKey(job)) ?? programFrom(job, assembled());
-  builds.set(job.files, programs.set(buildKey(job), program));
-  return program;
+  const programs = getOrAdd(builds, job.files, () => new Map());
+  return getOrAdd(programs, buildKey(job), () => programFrom(job, assembled()));
 }
 
 /** `build` for callers that can wait. Every machine starts through it. */

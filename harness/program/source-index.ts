@@ -1,6 +1,7 @@
 import type { Assembly, SourceSpan } from "../../cores/backend.ts";
 import type { AddressRange, CompiledFunction } from "../../cores/debug-info.ts";
 import { hex } from "../../cores/support/numerals.ts";
+import { getOrAdd } from "../collections.ts";
 
 export interface SourceLine {
   file: string;
@@ -61,11 +62,8 @@ export class SourceIndex {
   }
 
   line(file: string, line: number): SourceLine {
-    let lines = this.lines.get(file);
-    if (!lines) {
-      lines = Object.hasOwn(this.assembly.sources, file) ? this.assembly.sources[file].split("\n") : [];
-      this.lines.set(file, lines);
-    }
+    const { sources } = this.assembly;
+    const lines = getOrAdd(this.lines, file, () => (Object.hasOwn(sources, file) ? sources[file].split("\n") : []));
     return { file, line, text: lines[line - 1] ?? "" };
   }
 
@@ -94,23 +92,19 @@ export class SourceIndex {
   private spans(bank: number | undefined): readonly SourceSpan[] {
     const { sourceMap } = this.assembly;
     if (bank === undefined) return sourceMap;
-    const spans = this.spansByBank.get(bank) ?? sourceMap.filter((span) => isInBank(span, bank));
-    this.spansByBank.set(bank, spans);
-    return spans;
+    return getOrAdd(this.spansByBank, bank, () => sourceMap.filter((span) => isInBank(span, bank)));
   }
 
   private labels(bank: number | undefined): readonly Label[] {
     const { labels, symbols } = this.assembly;
     // Reversed, so that the first name given to an address is the one found.
-    const sorted =
-      this.labelsByBank.get(bank) ??
+    return getOrAdd(this.labelsByBank, bank, () =>
       labels
         .map((name) => ({ name, address: symbols[name] >>> 0, bank: this.bankOf(name) }))
         .filter((label) => isInBank(label, bank))
         .reverse()
-        .sort((a, b) => a.address - b.address);
-    this.labelsByBank.set(bank, sorted);
-    return sorted;
+        .sort((a, b) => a.address - b.address),
+    );
   }
 }
 

@@ -3,6 +3,7 @@ import { RE2JS } from "re2js";
 import { normalisePath } from "../../cores/support/files.ts";
 import { listOf } from "../../cores/support/suggest.ts";
 import { decodeText } from "../../cores/support/text.ts";
+import { getOrAdd } from "../collections.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import { messageOf, UsageError } from "../errors.ts";
 import { type Expectations, flatten, type TextCheck } from "../spec/expectations.ts";
@@ -22,8 +23,7 @@ export function checkConsole(emulator: Emulator, given: string | TextCheck): Ite
   if (typeof given === "string") return checkText("the console", emulator.console, given);
   const { console } = emulator.machine;
   const moment = `${console?.written} ${console?.pending.length} ${emulator.status}`;
-  const known = verdicts.get(emulator) ?? new WeakMap();
-  verdicts.set(emulator, known);
+  const known = getOrAdd(verdicts, emulator, () => new WeakMap());
   const last = known.get(given);
   if (last?.moment === moment) return last.mismatches;
   const pieces = promptedOutput(emulator, given.ignore);

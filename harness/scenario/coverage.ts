@@ -1,4 +1,5 @@
 import type { SourceSpan } from "../../cores/backend.ts";
+import { getOrAdd } from "../collections.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import type { FileCoverage } from "./results.ts";
 
@@ -30,8 +31,8 @@ export class Coverage {
   private addSpans(emulator: Emulator, ran: ReadonlySet<SourceSpan | undefined>): void {
     for (const span of emulator.program.sourceMap) {
       if (span.kind !== "code") continue;
-      const lines = this.files.get(span.file) ?? new Map<number, boolean>();
-      this.files.set(span.file, lines.set(span.line, lines.get(span.line) || ran.has(span)));
+      const lines = getOrAdd(this.files, span.file, () => new Map());
+      lines.set(span.line, lines.get(span.line) || ran.has(span));
     }
   }
 

@@ -1,4 +1,6 @@
 /** Tries a scenario's random cases against the model answer's results, and makes a failing one as small as it can. */
+
+import { getOrAdd } from "../collections.ts";
 import type { Job } from "../program/job.ts";
 import { type RecordedCase, smallerCases } from "../spec/random.ts";
 import type { RandomCases, Scenario, Spec } from "../spec/spec.ts";
@@ -65,8 +67,7 @@ export class RandomSearch {
     const { random } = this;
     if (random.data.recorded) return random.data.recorded;
     const model = this.spec.model as Job;
-    const known = solvedCases.get(model) ?? new WeakMap<RandomCases, Solved[]>();
-    solvedCases.set(model, known);
+    const known = getOrAdd(solvedCases, model, () => new WeakMap<RandomCases, Solved[]>());
     if (!known.has(random)) {
       const solved: Solved[] = [];
       for (const values of random.cases) solved.push(await this.solve(values));

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { listOf } from "../../cores/support/suggest.ts";
+import { getOrAdd } from "../../harness/collections.ts";
 import type { Profile } from "../../harness/debug/profile.ts";
 import type { Emulator } from "../../harness/emulator/emulator.ts";
 import { codeOfLine, firstLineOf, isCompiled } from "../../harness/program/line-code.ts";
@@ -117,6 +118,6 @@ function whereabouts({ fault, machine: { cpu, lines }, source, status }: Emulato
 
 function countsOf(profile: Profile): Map<string, Map<number, number>> {
   const files = new Map<string, Map<number, number>>();
-  for (const { file, line, count } of profile.lines()) files.set(file, (files.get(file) ?? new Map()).set(line, count));
+  for (const { file, line, count } of profile.lines()) getOrAdd(files, file, () => new Map()).set(line, count);
   return files;
 }

@@ -1,5 +1,6 @@
 import type { Display } from "../../cores/display.ts";
 import type { Machine } from "../../cores/machine.ts";
+import { getOrAdd } from "../../harness/collections.ts";
 import type { LiveMachine } from "../machine/live-machine.ts";
 import { usesConsole } from "../machine/transcript.ts";
 import { isBlack } from "../panels/formats.ts";
@@ -12,8 +13,7 @@ const used = new WeakMap<Machine, { screen: boolean; console: boolean }>();
 /** Which of the screen and the console get the room. A program that has used neither gets the console. */
 export function outputsOf({ emulator: { machine }, controls }: LiveMachine): Outputs {
   if (!machine.console) return "screen";
-  const seen = used.get(machine) ?? { screen: controls.length > 0, console: false };
-  used.set(machine, seen);
+  const seen = getOrAdd(used, machine, () => ({ screen: controls.length > 0, console: false }));
   seen.screen ||= !machine.display.mirrorsConsole && !showsNothing(machine.display);
   seen.console ||= usesConsole(machine);
   return !seen.screen ? "console" : seen.console ? "both" : "screen";

@@ -1,5 +1,6 @@
 import type { Transaction } from "@codemirror/state";
 import { batch, effect, type Signal, signal, untracked } from "@preact/signals";
+import { getOrAdd } from "../../harness/collections.ts";
 import type { Breakpoint } from "../../harness/debug/breakpoints.ts";
 import { enteredProcedure } from "../../harness/debug/entered-procedure.ts";
 import type { StepSize } from "../../harness/debug/moves.ts";
@@ -138,8 +139,7 @@ export class Workspace {
 
   /** The machine still runs the old text, so it keeps the old lines until the next build. */
   followEdit(file: string, edit: Transaction): void {
-    const follower = this.followers.get(file) ?? new LineFollower();
-    this.followers.set(file, follower);
+    const follower = getOrAdd(this.followers, file, () => new LineFollower());
     const all = this.breakpoints.value;
     const inFile = all.filter((each): each is Breakpoint & FileLine => "line" in each && each.file === file);
     const places = follower.follow(inFile, edit);
@@ -213,9 +213,7 @@ export class Workspace {
 const workspaces = new Map<string, Workspace>();
 
 export function workspaceOf(entry: Entry): Workspace {
-  const workspace = workspaces.get(entry.id) ?? new Workspace(entry);
-  workspaces.set(entry.id, workspace);
-  return workspace;
+  return getOrAdd(workspaces, entry.id, () => new Workspace(entry));
 }
 
 export function hasWorkspace({ id }: Entry): boolean {

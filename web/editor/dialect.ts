@@ -1,6 +1,7 @@
 import type { RegisterInfo } from "../../cores/architecture.ts";
 import type { Token } from "../../cores/asm/tokens.ts";
 import type { Help, Language } from "../../cores/language.ts";
+import { getOrAdd } from "../../harness/collections.ts";
 
 /** `operation` is a name where an instruction would stand: a macro, or a mistake. */
 export type Role = Token["kind"] | "definition" | "instruction" | "directive" | "operation" | "register";
@@ -105,7 +106,5 @@ const dialects = new Map<string, Dialect>();
 /** Each build may bring a new `Architecture` that says the same. */
 export function dialectOf(language: Language): Dialect {
   const key = `${language.name} ${language.instructions.length}`;
-  const dialect = dialects.get(key) ?? new Dialect(language);
-  dialects.set(key, dialect);
-  return dialect;
+  return getOrAdd(dialects, key, () => new Dialect(language));
 }

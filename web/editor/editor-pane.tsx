@@ -3,6 +3,7 @@ import type { Transaction } from "@codemirror/state";
 import { signal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { getOrAdd } from "../../harness/collections.ts";
 import { textIn } from "../../harness/edits/draft.ts";
 import { pcKeyOf } from "../machine/keyboard.ts";
 import { keeperOf } from "../programs/bench.ts";
@@ -44,10 +45,8 @@ const listing = signal(true);
 const memories = new WeakMap<Edits, Map<string, EditorMemory>>();
 
 function memoryOf(edits: Edits, name: string): EditorMemory {
-  const byName = memories.get(edits) ?? new Map<string, EditorMemory>();
-  const memory = byName.get(name) ?? {};
-  memories.set(edits, byName.set(name, memory));
-  return memory;
+  const byName = getOrAdd(memories, edits, () => new Map());
+  return getOrAdd(byName, name, () => ({}));
 }
 
 /** A program's files, with their tabs and commands. It fills its parent, which must have a height. */

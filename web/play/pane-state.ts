@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import { getOrAdd } from "../../harness/collections.ts";
 import { LiveMachine, PLAY } from "../machine/live-machine.ts";
 import { PAGE } from "../machine/page.ts";
 import { type Entry, newGameOf } from "../programs/entry.ts";
@@ -74,7 +75,5 @@ export function releaseAllBut(shown: readonly PaneState[]): void {
 }
 
 export function paneStateOf(entry: Entry): PaneState {
-  const state = states.get(entry) ?? new PaneState(entry);
-  states.set(entry, state);
-  return state;
+  return getOrAdd(states, entry, () => new PaneState(entry));
 }

@@ -1,5 +1,6 @@
 // The programs that this page has open. Whatever goes onto the bench is kept, and nothing is merged unasked.
 import { batch, signal } from "@preact/signals";
+import { getOrAdd } from "../../harness/collections.ts";
 import { freeName, sameValue } from "../../harness/edits/draft.ts";
 import type { KeptProgram } from "../../harness/formats/kept-program.ts";
 import { notify } from "../ui/notices.tsx";
@@ -17,9 +18,7 @@ export const keepers = new Map<string, Keeper>();
 const identityOf = (program: Entry | KeptProgram): string => program.source + keyOf(program);
 
 export function keeperOf(entry: Entry): Keeper {
-  const keeper = keepers.get(identityOf(entry)) ?? new Keeper(new Edits(entry.unedited ?? entry, addEntry));
-  keepers.set(identityOf(entry), keeper);
-  return keeper;
+  return getOrAdd(keepers, identityOf(entry), () => new Keeper(new Edits(entry.unedited ?? entry, addEntry)));
 }
 
 /** The same for every version of an entry, edited or not. */
