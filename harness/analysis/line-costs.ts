@@ -1,5 +1,6 @@
 import type { Emulator } from "../emulator/emulator.ts";
 import type { Observer } from "../emulator/observers.ts";
+import { showPlace } from "../program/file-line.ts";
 import type { Cache } from "./cache.ts";
 import type { Pipeline } from "./pipeline.ts";
 
@@ -66,7 +67,7 @@ export class LineCosts implements Observer {
 
   private meet(address: number): LineCost {
     const span = this.emulator.source.spanAt(address);
-    const key = span ? `${span.line} ${span.file}` : "";
+    const key = span ? showPlace(span) : "";
     const cost = this.byLine.get(key) ?? { ...(span && { file: span.file, line: span.line }), ...NOTHING };
     this.byLine.set(key, cost);
     this.byAddress.set(address, cost);

@@ -1,3 +1,5 @@
+import type { FileLine } from "../program/file-line.ts";
+
 export const CHECK_KINDS = [
   "unset-register",
   "unset-memory",
@@ -10,9 +12,7 @@ export const CHECK_KINDS = [
 export type CheckKind = (typeof CHECK_KINDS)[number];
 
 /** A line, at the moment when it was about to run. */
-export interface Moment {
-  file: string;
-  line: number;
+export interface Moment extends FileLine {
   cycle: number;
 }
 

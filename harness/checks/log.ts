@@ -1,3 +1,4 @@
+import { sameLine } from "../program/file-line.ts";
 import type { SourceIndex } from "../program/source-index.ts";
 import type { CheckKind, Finding, Moment } from "./findings.ts";
 
@@ -38,7 +39,7 @@ export class FindingLog {
     const message = word(earlier && `line ${earlier.line}${earlier.file === here.file ? "" : ` of ${earlier.file}`}`);
     const ofKind = this.findings.filter((each) => each.kind === kind);
     const repeats = (each: Finding): boolean =>
-      each.file === here.file && each.line === here.line && (kind !== "saved-register" || each.message === message);
+      sameLine(each, here) && (kind !== "saved-register" || each.message === message);
     if (ofKind.length >= MOST_FINDINGS || ofKind.some(repeats)) return undefined;
     this.findings.push({ kind, message, ...here, ...(earlier && { cause: earlier }) });
     return this.findings.at(-1);

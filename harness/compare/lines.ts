@@ -1,17 +1,15 @@
-/** Builds of one source, line by line: what each line became, and what it cost. */
+/**
+ * Builds of one source, line by line: what each line became, and what it cost. Here a file goes by its name alone,
+ * since each compiler has its own idea of the folder.
+ */
 import { baseName } from "../../cores/support/files.ts";
 import { didYouMean } from "../../cores/support/suggest.ts";
 import { getOrAdd } from "../collections.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import { UsageError } from "../errors.ts";
+import { type FileLine, sameLine, showPlace } from "../program/file-line.ts";
 import { instructionsIn, isCompiled } from "../program/line-code.ts";
 import type { Comparison } from "./comparison.ts";
-
-/** A file goes by its name alone, since each compiler has its own idea of the folder. */
-export interface SourcePlace {
-  file: string;
-  line: number;
-}
 
 export interface Cost {
   /** That ran. */
@@ -30,7 +28,7 @@ export interface ListedInstruction extends Cost {
   text: string;
 }
 
-export interface LineFigures extends SourcePlace, Cost {
+export interface LineFigures extends FileLine, Cost {
   codeBytes: number;
   listing: ListedInstruction[];
 }
@@ -39,7 +37,7 @@ export interface SharedSource {
   /** By name. */
   texts: Record<string, string>;
   /** The line to show first. */
-  first: SourcePlace;
+  first: FileLine;
 }
 
 /**
@@ -60,10 +58,10 @@ export function sharedTexts(emulators: readonly Emulator[]): SharedSource["texts
 /** In the order of the source. `costAt` is that of one instruction, with any library code that it led to. */
 export function lineFigures(emulator: Emulator, costAt: (address: number) => Cost & { count: number }): LineFigures[] {
   const unitBytes = emulator.cpu.architecture.unitBits / 8;
-  const lines = new Map<string, SourcePlace & Pick<LineFigures, "listing">>();
+  const lines = new Map<string, FileLine & Pick<LineFigures, "listing">>();
   for (const span of emulator.program.sourceMap.filter(({ kind }) => kind === "code")) {
-    const [file, line] = [baseName(span.file), span.line];
-    const entry = getOrAdd(lines, `${line} ${file}`, () => ({ file, line, listing: [] }));
+    const place = { file: baseName(span.file), line: span.line };
+    const entry = getOrAdd(lines, showPlace(place), () => ({ ...place, listing: [] }));
     for (const { address, size, text } of instructionsIn(span, emulator))
       entry.listing.push({ address, size, text, ...costAt(address) });
   }
@@ -79,29 +77,24 @@ export function lineFigures(emulator: Emulator, costAt: (address: number) => Cos
   }).sort((a, b) => a.file.localeCompare(b.file, "en") || a.line - b.line);
 }
 
-export function figuresAt(lines: readonly LineFigures[] = [], place: SourcePlace): LineFigures | undefined {
-  return lines.find(({ file, line }) => file === place.file && line === place.line);
+export function figuresAt(lines: readonly LineFigures[] = [], place: FileLine): LineFigures | undefined {
+  return lines.find((each) => sameLine(each, place));
 }
 
 /** The lines that ran, with the largest share of a contender's cycles first. The shares of all contenders are added. */
-export function costliestLines(contenders: readonly { lines?: readonly LineFigures[] }[]): SourcePlace[] {
-  const shares = new Map<string, SourcePlace & { share: number }>();
+export function costliestLines(contenders: readonly { lines?: readonly LineFigures[] }[]): FileLine[] {
+  const shares = new Map<string, FileLine & { share: number }>();
   for (const { lines = [] } of contenders) {
     const total = lines.reduce((sum, { cycles }) => sum + cycles, 0);
     for (const { file, line, cycles } of lines.filter(({ cycles }) => cycles > 0)) {
-      const share = (shares.get(`${line} ${file}`)?.share ?? 0) + cycles / total;
-      shares.set(`${line} ${file}`, { file, line, share });
+      getOrAdd(shares, showPlace({ file, line }), () => ({ file, line, share: 0 })).share += cycles / total;
     }
   }
   return [...shares.values()].sort((a, b) => b.share - a.share).map(({ file, line }) => ({ file, line }));
 }
 
-export function showPlace({ file, line }: SourcePlace): string {
-  return `${file}:${line}`;
-}
-
 /** Reads `dot.c:10`. If that is no line of these files, it gives the reason as text. */
-export function readPlace(written: string, texts: SharedSource["texts"]): SourcePlace | string {
+export function readPlace(written: string, texts: SharedSource["texts"]): FileLine | string {
   const [, path, digits] = /^(.+):(\d{1,9})$/.exec(written) ?? [];
   const names = Object.keys(texts);
   if (!path) return `give a file and a line, as in \`${names[0]}:10\``;
@@ -117,7 +110,7 @@ export function firstPlace(
   { line }: Pick<Comparison, "line">,
   texts: SharedSource["texts"],
   contenders: readonly { lines?: readonly LineFigures[] }[],
-): SourcePlace {
+): FileLine {
   if (line === undefined) {
     const costliest = costliestLines(contenders).find(({ file }) => Object.hasOwn(texts, file));
     return costliest ?? { file: Object.keys(texts)[0], line: 1 };

@@ -1,5 +1,6 @@
 import type { Machine } from "../../cores/machine.ts";
 import type { Observer } from "../emulator/observers.ts";
+import type { FileLine } from "../program/file-line.ts";
 import type { Breakpoint, Trigger } from "./breakpoints.ts";
 
 /** The instruction that began at `cycle`. Without an `address` it was a key, text or an edit. */
@@ -7,7 +8,7 @@ export interface Cause {
   cycle: number;
   address?: number;
   /** On a machine without addresses: the line that did it, and then the lines that called that one. */
-  lines?: { file: string; line: number }[];
+  lines?: FileLine[];
 }
 
 export interface Hit {

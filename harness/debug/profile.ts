@@ -2,11 +2,10 @@ import type { Cpu } from "../../cores/cpu.ts";
 import { getOrAdd } from "../collections.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import type { Observer } from "../emulator/observers.ts";
+import { type FileLine, showPlace } from "../program/file-line.ts";
 import { beginsLine } from "./breakpoints.ts";
 
-export interface LineCost {
-  file: string;
-  line: number;
+export interface LineCost extends FileLine {
   /** How often its first instruction ran. */
   count: number;
   cycles: number;
@@ -124,7 +123,7 @@ export class Profile implements Observer {
       const span = this.emulator.source.spanAt(address);
       if (!span) continue;
       const { file, line } = span;
-      const cost = getOrAdd(lines, `${line} ${file}`, () => ({ file, line, count: 0, cycles: 0 }));
+      const cost = getOrAdd(lines, showPlace(span), () => ({ file, line, count: 0, cycles: 0 }));
       cost.cycles += cycles;
       if (beginsLine(address, this.emulator)) cost.count += count;
     }

@@ -6,6 +6,7 @@ import { LIMITS } from "../../cores/limits.ts";
 import type { Content } from "../../cores/support/files.ts";
 import { decodeText, looksBinary } from "../../cores/support/text.ts";
 import { groupBy } from "../collections.ts";
+import type { FileLine } from "../program/file-line.ts";
 import type { FileSet } from "../program/folder.ts";
 import { backendOf } from "../program/machines.ts";
 
@@ -16,9 +17,7 @@ export interface Work {
 }
 
 /** A line of code. Its `shape` is what stays of it when names are changed. */
-export interface Statement {
-  file: string;
-  line: number;
+export interface Statement extends FileLine {
   text: string;
   shape: string;
 }

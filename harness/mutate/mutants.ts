@@ -4,10 +4,9 @@ import type { Token } from "../../cores/asm/tokens.ts";
 import type { Program } from "../../cores/backend.ts";
 import type { Language } from "../../cores/language.ts";
 import { groupBy } from "../collections.ts";
+import { type FileLine, showPlace } from "../program/file-line.ts";
 
-export interface Mutant {
-  file: string;
-  line: number;
+export interface Mutant extends FileLine {
   /** For people: "`beq` to `bne`". */
   change: string;
   /** The whole line, changed. */
@@ -49,7 +48,7 @@ export function mutantsOf(program: Program, language: Language, files: readonly 
 
 /** The changes of each line. */
 export function byLine(mutants: readonly Mutant[]): Mutant[][] {
-  return [...groupBy(mutants, ({ line, file }) => [`${line} ${file}`]).values()];
+  return [...groupBy(mutants, (mutant) => [showPlace(mutant)]).values()];
 }
 
 /** All the changes of so many lines, which are spread evenly. */

@@ -2,6 +2,7 @@ import type { Architecture } from "../../cores/architecture.ts";
 import type { Program, Segment } from "../../cores/backend.ts";
 import { hexDigits } from "../../cores/support/numerals.ts";
 import { getOrAdd } from "../collections.ts";
+import { showPlace } from "./file-line.ts";
 import { isInBank, SourceIndex } from "./source-index.ts";
 
 const LISTED_UNITS = 8;
@@ -103,7 +104,7 @@ export function listing(program: Program, architecture: Architecture): string {
   const rowsByLine = new Map<string, { code: string; text?: string }[]>();
   for (const { address, size, file, line, kind, bank } of program.sourceMap) {
     const peek = peekIn(bank);
-    const rows = getOrAdd(rowsByLine, `${line} ${file}`, () => []);
+    const rows = getOrAdd(rowsByLine, showPlace({ file, line }), () => []);
     if (kind === "data") rows.push({ code: row(address, size, false, peek) });
     for (let at = address; kind === "code" && at < address + size; ) {
       const instruction = architecture.decode(peek, at, (each) => names.labelAt(each, bank) ?? names.labelAt(each));
@@ -118,7 +119,7 @@ export function listing(program: Program, architecture: Architecture): string {
       .replace(/\n$/, "")
       .split("\n")
       .flatMap((text, index) => {
-        const rows = rowsByLine.get(`${index + 1} ${file}`) ?? [];
+        const rows = rowsByLine.get(showPlace({ file, line: index + 1 })) ?? [];
         const head =
           `${String(index + 1).padStart(5)}  ${(rows.length === 1 ? rows[0].code : "").padEnd(width)}${text}`.trimEnd();
         return rows.length > 1

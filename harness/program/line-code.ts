@@ -3,6 +3,7 @@ import type { Instruction } from "../../cores/architecture.ts";
 import type { Program, SourceSpan } from "../../cores/backend.ts";
 import { decodeAt } from "../emulator/decode.ts";
 import type { Emulator } from "../emulator/emulator.ts";
+import { type FileLine, sameLine } from "./file-line.ts";
 import { type Job, mainName } from "./job.ts";
 import { SourceIndex } from "./source-index.ts";
 
@@ -30,6 +31,6 @@ export function firstLineOf(program: Program): SourceSpan | undefined {
 }
 
 /** A line's code may be in several pieces, as that of a `for` is. */
-export function codeOfLine({ sourceMap }: Program, { file, line }: Pick<SourceSpan, "file" | "line">): SourceSpan[] {
-  return sourceMap.filter((span) => span.kind === "code" && span.file === file && span.line === line);
+export function codeOfLine({ sourceMap }: Program, place: FileLine): SourceSpan[] {
+  return sourceMap.filter((span) => span.kind === "code" && sameLine(span, place));
 }

@@ -2,10 +2,9 @@ import type { Assembly, SourceSpan } from "../../cores/backend.ts";
 import type { AddressRange, CompiledFunction } from "../../cores/debug-info.ts";
 import { hex } from "../../cores/support/numerals.ts";
 import { getOrAdd } from "../collections.ts";
+import type { FileLine } from "./file-line.ts";
 
-export interface SourceLine {
-  file: string;
-  line: number;
+export interface SourceLine extends FileLine {
   text: string;
 }
 

@@ -1,6 +1,7 @@
 import { listOf } from "../../cores/support/suggest.ts";
 import { groupBy } from "../collections.ts";
 import type { Emulator } from "../emulator/emulator.ts";
+import { showPlace } from "../program/file-line.ts";
 import { type GuestLine, lineRanges } from "./results.ts";
 
 const SAMPLED_INSTRUCTIONS = 20_000;
@@ -48,7 +49,7 @@ export function findLoop(emulator: Emulator): { summary: string; lines: GuestLin
     .sort((a, b) => a - b);
   if (repeated.length === 0) return undefined;
   const all = repeated.flatMap((address) => guestLine(emulator, address, "loops in"));
-  const lines = [...new Map(all.map((each) => [`${each.line} ${each.file}`, each])).values()];
+  const lines = [...new Map(all.map((each) => [showPlace(each), each])).values()];
   if (lines.length === 0)
     return {
       summary: `it loops between ${source.describe(repeated[0])} and ${source.describe(repeated[repeated.length - 1])}`,

@@ -3,8 +3,9 @@ import { Fragment, type JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Comparison } from "../../harness/compare/comparison.ts";
 import { showBytes, showCount } from "../../harness/compare/figures.ts";
-import { figuresAt, readPlace, type SharedSource, type SourcePlace, showPlace } from "../../harness/compare/lines.ts";
+import { figuresAt, readPlace, type SharedSource } from "../../harness/compare/lines.ts";
 import type { Measurement, Report } from "../../harness/compare/measure.ts";
+import { type FileLine, showPlace } from "../../harness/program/file-line.ts";
 import { build } from "../../harness/program/job.ts";
 import { type Dialect, dialectOf } from "../editor/dialect.ts";
 import { scrollToRow } from "../ui/layout.ts";
@@ -24,7 +25,7 @@ export function LineByLine({ comparison, report: { contenders, moves }, source }
   const [written, setWritten] = usePlace("line");
   const asked = readPlace(written, source.texts);
   const place = typeof asked === "string" ? source.first : asked;
-  const choose = (chosen: SourcePlace): void => setWritten(() => showPlace(chosen));
+  const choose = (chosen: FileLine): void => setWritten(() => showPlace(chosen));
   const files = Object.keys(source.texts);
   const chooseFile = (file: string): void =>
     choose({ file, line: contenders.flatMap(({ lines = [] }) => lines).find((each) => each.file === file)?.line ?? 1 });
@@ -58,9 +59,9 @@ export function LineByLine({ comparison, report: { contenders, moves }, source }
 
 interface LinesProps {
   text: string;
-  place: SourcePlace;
+  place: FileLine;
   contenders: readonly Measurement[];
-  onChoose(place: SourcePlace): void;
+  onChoose(place: FileLine): void;
 }
 
 function Lines({ text, place: { file, line: chosen }, contenders, onChoose }: LinesProps): JSX.Element {
@@ -137,7 +138,7 @@ function sharesByLine(contenders: readonly Measurement[], file: string): Map<num
 interface BuildProps {
   contender: Measurement;
   index: number;
-  place: SourcePlace;
+  place: FileLine;
   dialect: Dialect | undefined;
 }
 

@@ -5,6 +5,7 @@ import { instructionAt } from "../../harness/emulator/decode.ts";
 import type { Emulator } from "../../harness/emulator/emulator.ts";
 import { numberOf } from "../../harness/emulator/expression.ts";
 import { showUnits } from "../../harness/program/disassembly.ts";
+import { sameLine, showPlace } from "../../harness/program/file-line.ts";
 import { tintOf } from "../editor/tints.ts";
 import { formatAddress } from "../panels/formats.ts";
 import { Button } from "../ui/button.tsx";
@@ -55,7 +56,7 @@ export function Disassembly({ workspace, live, besideSource, picked }: Disassemb
             "dbg-listed",
             following && address === cpu.pc && "current",
             span && tintOf(span.line),
-            span && span.line === inFocus?.line && span.file === inFocus.file && "picked",
+            span && inFocus && sameLine(span, inFocus) && "picked",
           ];
           return (
             <Fragment key={address}>
@@ -76,7 +77,7 @@ export function Disassembly({ workspace, live, besideSource, picked }: Disassemb
                 ) : (
                   <Button label={text} class="dbg-link" tabIndex={-1} onClick={() => goTo(target)} />
                 )}
-                <span class="quiet dbg-label" title={span && `${span.file}:${span.line}`}>
+                <span class="quiet dbg-label" title={span && showPlace(span)}>
                   {besideSource ? span?.line : label}
                 </span>
               </div>

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { FileLine } from "../editor/props.ts";
+import { type FileLine, showPlace } from "../../harness/program/file-line.ts";
 import { ConsolePanel } from "../machine/console-panel.tsx";
 import { LiveTape } from "../machine/live-parts.tsx";
 import { LiveWiring } from "../machine/live-wiring.tsx";
@@ -18,7 +18,7 @@ export function Console({ workspace, live }: PanelProps): JSX.Element {
       area="console"
       title="Console"
       tools={placesIn(text, emulator.program.sources).map((place) => (
-        <FileLink key={`${place.file}:${place.line}`} workspace={workspace} place={place} />
+        <FileLink key={showPlace(place)} workspace={workspace} place={place} />
       ))}
     >
       <ConsolePanel live={live} />

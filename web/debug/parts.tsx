@@ -1,8 +1,8 @@
 import type { Signal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { attempt } from "../../harness/errors.ts";
+import { type FileLine, showPlace } from "../../harness/program/file-line.ts";
 import { mainName } from "../../harness/program/job.ts";
-import type { FileLine } from "../editor/props.ts";
 import type { LiveMachine } from "../machine/live-machine.ts";
 import { type ChangeMarker, useChangeMarker } from "../panels/changes.ts";
 import { describeLine, type Format, formatsOffered } from "../panels/formats.ts";
@@ -124,5 +124,5 @@ export function LineLink({ workspace, place, title, text }: LineLinkProps): JSX.
 
 /** It names the file even if that is the main one, as error messages do. */
 export function FileLink({ workspace, place }: Pick<LineLinkProps, "workspace" | "place">): JSX.Element {
-  return <LineLink workspace={workspace} place={place} text={`${place.file}:${place.line}`} />;
+  return <LineLink workspace={workspace} place={place} text={showPlace(place)} />;
 }

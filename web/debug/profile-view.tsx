@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { FileLine } from "../editor/props.ts";
+import type { FileLine } from "../../harness/program/file-line.ts";
 import { formatTime } from "../panels/formats.ts";
 import { LineLink, type PanelProps, Scroller, useChanges } from "./parts.tsx";
 

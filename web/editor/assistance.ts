@@ -3,10 +3,10 @@ import type { EditorState } from "@codemirror/state";
 import { hoverTooltip } from "@codemirror/view";
 import type { Help } from "../../cores/language.ts";
 import { hex } from "../../cores/support/numerals.ts";
+import type { FileLine } from "../../harness/program/file-line.ts";
 import { SourceIndex } from "../../harness/program/source-index.ts";
 import { built, fileName } from "./built.ts";
 import type { Word } from "./dialect.ts";
-import type { FileLine } from "./props.ts";
 
 const SHOWN_FORMS = 10;
 

@@ -5,6 +5,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { getOrAdd } from "../../harness/collections.ts";
 import { textIn } from "../../harness/edits/draft.ts";
+import type { FileLine } from "../../harness/program/file-line.ts";
 import { pcKeyOf } from "../machine/keyboard.ts";
 import { keeperOf } from "../programs/bench.ts";
 import type { Edits } from "../programs/edits.ts";
@@ -13,7 +14,7 @@ import { Button } from "../ui/button.tsx";
 import { CodeEditor } from "./code-editor.tsx";
 import { FileCommands, saveFile } from "./file-commands.tsx";
 import { lineMapper } from "./line-mapping.ts";
-import type { EditorMemory, FileLine } from "./props.ts";
+import type { EditorMemory } from "./props.ts";
 
 interface EditorPaneProps {
   edits: Edits;

@@ -16,6 +16,7 @@ import { signal } from "@preact/signals";
 import type { Diagnostic } from "../../cores/asm/diagnostics.ts";
 import type { Program } from "../../cores/backend.ts";
 import type { Help } from "../../cores/language.ts";
+import type { FileLine } from "../../harness/program/file-line.ts";
 import { backendOf, mayBeC } from "../../harness/program/machines.ts";
 import { Cancelled } from "../../harness/slices.ts";
 import { buildInBackground } from "../machine/builder.ts";
@@ -36,7 +37,7 @@ import {
   profileMarks,
   programEffects,
 } from "./margins.ts";
-import type { CodeEditorProps, FileLine } from "./props.ts";
+import type { CodeEditorProps } from "./props.ts";
 import { tints } from "./tints.ts";
 
 const CHECK_DELAY_MS = 300;

@@ -5,6 +5,7 @@ import type { Program } from "../../cores/backend.ts";
 import { baseName, extensionOf, withoutExtension } from "../../cores/support/files.ts";
 import { freeName } from "../../harness/edits/draft.ts";
 import { messageOf } from "../../harness/errors.ts";
+import type { FileLine } from "../../harness/program/file-line.ts";
 import { mainName } from "../../harness/program/job.ts";
 import { buildInBackground } from "../machine/builder.ts";
 import type { Edits } from "../programs/edits.ts";
@@ -19,7 +20,6 @@ import { LabelDialog } from "./label-dialog.tsx";
 import { Menu, type MenuItem } from "./menu.tsx";
 import { NewDialog, showEntry } from "./new-dialog.tsx";
 import { OptionsDialog } from "./options-dialog.tsx";
-import type { FileLine } from "./props.ts";
 
 interface FileCommandsProps {
   edits: Edits;

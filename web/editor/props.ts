@@ -1,11 +1,6 @@
 import type { StateEffect, Transaction } from "@codemirror/state";
+import type { FileLine } from "../../harness/program/file-line.ts";
 import type { Job } from "../../harness/program/job.ts";
-
-/** As in the source map: a file of the program, and a line counted from 1. */
-export interface FileLine {
-  file: string;
-  line: number;
-}
 
 export interface EditorMemory {
   state?: { doc: string };

@@ -1,6 +1,7 @@
 import { showBytes, showCount } from "../../compare/figures.ts";
-import { costliestLines, figuresAt, type SourcePlace, showPlace } from "../../compare/lines.ts";
+import { costliestLines, figuresAt } from "../../compare/lines.ts";
 import type { Report } from "../../compare/measure.ts";
+import { type FileLine, showPlace } from "../../program/file-line.ts";
 
 const MOST_LINES = 8;
 const SOURCE_WIDTH = 48;
@@ -23,7 +24,7 @@ export function lineTable(report: Report): Rows {
 }
 
 /** One line's instructions, with a column for each contender. */
-export function listingTable({ contenders }: Report, place: SourcePlace): Rows {
+export function listingTable({ contenders }: Report, place: FileLine): Rows {
   const columns = contenders.map(({ name, lines }) => {
     const figures = figuresAt(lines, place);
     if (!figures) return [name, "no instructions"];
@@ -34,6 +35,6 @@ export function listingTable({ contenders }: Report, place: SourcePlace): Rows {
   return Array.from({ length: height }, (_, row) => columns.map((column) => column[row] ?? ""));
 }
 
-export function textAt({ source }: Report, { file, line }: SourcePlace): string {
+export function textAt({ source }: Report, { file, line }: FileLine): string {
   return source?.texts[file].split("\n")[line - 1].trim() ?? "";
 }

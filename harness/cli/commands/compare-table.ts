@@ -1,7 +1,7 @@
 import { align } from "../../columns.ts";
 import { CAVEATS, describeDivergence, FIGURES, showCount, verdictOf } from "../../compare/figures.ts";
-import { showPlace } from "../../compare/lines.ts";
 import type { Measurement, Report } from "../../compare/measure.ts";
+import { showPlace } from "../../program/file-line.ts";
 import { paint } from "../io/terminal.ts";
 import { lineTable, listingTable, textAt } from "./compare-lines.ts";
 

@@ -4,6 +4,7 @@ import { hexDigits, plural } from "../../../cores/support/numerals.ts";
 import { printable } from "../../../cores/support/printable.ts";
 import { describeFinding, type Finding } from "../../checks/findings.ts";
 import type { Emulator, Stop } from "../../emulator/emulator.ts";
+import { showPlace } from "../../program/file-line.ts";
 import { say } from "../io/terminal.ts";
 
 const SHOWN_WARNINGS = 20;
@@ -21,7 +22,7 @@ export function sayWarnings(emulator: Emulator): void {
       if (happened.kind !== "warning" || warned.size >= SHOWN_WARNINGS || warned.has(happened.message)) return;
       warned.add(happened.message);
       const span = happened.address === undefined ? undefined : emulator.source.spanAt(happened.address);
-      say(`${span ? `${span.file}:${span.line}` : emulator.job.path}: warning: ${happened.message}`);
+      say(`${span ? showPlace(span) : emulator.job.path}: warning: ${happened.message}`);
     },
   });
 }
