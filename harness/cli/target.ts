@@ -3,8 +3,9 @@ import { BACKENDS } from "../../cores/registry.ts";
 import { normalisePath } from "../../cores/support/files.ts";
 import { didYouMean } from "../../cores/support/suggest.ts";
 import { UsageError, withHint } from "../errors.ts";
+import { isSpecPath } from "../program/file-set.ts";
 import { type Job, mapOptionPaths, type Overrides } from "../program/job.ts";
-import { isSpecPath, openProgram } from "../program/target.ts";
+import { openProgram } from "../program/target.ts";
 import type { Spec } from "../spec/spec.ts";
 import { DiskHost, isFolder, readFile } from "./io/disk.ts";
 

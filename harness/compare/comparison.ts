@@ -9,8 +9,9 @@ import {
 } from "../../cores/support/files.ts";
 import { decodeText } from "../../cores/support/text.ts";
 import { SourceErrors, UsageError } from "../errors.ts";
+import { isSpecPath } from "../program/file-set.ts";
 import { type Job, machineFor } from "../program/job.ts";
-import { isSpecPath, openProgram } from "../program/target.ts";
+import { openProgram } from "../program/target.ts";
 import { asList } from "../spec/fields.ts";
 import type { KeyPath } from "../spec/problems.ts";
 import { controlsOf, loadSpec, type Spec, type SpecHost } from "../spec/spec.ts";

@@ -2,8 +2,8 @@
 
 import type { Files } from "../../cores/support/files.ts";
 import { UsageError } from "../errors.ts";
+import { isSpecPath } from "../program/file-set.ts";
 import { build, type Job } from "../program/job.ts";
-import { isSpecPath } from "../program/target.ts";
 import { ScenarioRunner } from "../scenario/runner.ts";
 import { type Expectations, expectations, flatten } from "../spec/expectations.ts";
 import type { Spec } from "../spec/spec.ts";

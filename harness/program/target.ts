@@ -4,8 +4,6 @@ import { loadJob } from "./file-set.ts";
 import type { Folder } from "./folder.ts";
 import { DEFAULT_SEED, machineFor, type Overrides, readProgram } from "./job.ts";
 
-export { isSpecPath } from "./file-set.ts";
-
 /** A bare program is a spec with no controls and no scenarios. `source` stands in for the file at `path`. */
 export function openProgram(path: string, folder: Folder, overrides: Overrides = {}, source?: Content): Spec {
   const { program = path, options = {}, seed = DEFAULT_SEED } = overrides;

@@ -1,7 +1,7 @@
 import { baseName } from "../../cores/support/files.ts";
 import { textIn } from "../edits/draft.ts";
+import { isSpecPath } from "../program/file-set.ts";
 import { type Job, mainContent, mainName, mapOptionPaths, type Overrides, optionPaths } from "../program/job.ts";
-import { isSpecPath } from "../program/target.ts";
 
 /** What was played. */
 interface Played {

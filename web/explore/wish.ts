@@ -3,8 +3,8 @@
 import { UsageError } from "../../harness/errors.ts";
 import { modelAnswerOf, prepareQuest } from "../../harness/explore/prepare.ts";
 import type { Quest } from "../../harness/explore/quest.ts";
+import { isSpecPath } from "../../harness/program/file-set.ts";
 import { buildOrThrow, type Job } from "../../harness/program/job.ts";
-import { isSpecPath } from "../../harness/program/target.ts";
 import { loadSpec, type Spec } from "../../harness/spec/spec.ts";
 import { buildInBackground } from "../machine/builder.ts";
 import { loadInBackground } from "../programs/background-load.ts";

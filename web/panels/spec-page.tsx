@@ -2,7 +2,7 @@
 import "./spec-page.css";
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
-import { isSpecPath } from "../../harness/program/target.ts";
+import { isSpecPath } from "../../harness/program/file-set.ts";
 import { currentId, entries, findEntry, keptPrograms, replaceEntry } from "../programs/bench.ts";
 import type { Entry } from "../programs/entry.ts";
 import { SHIPPED_FILES, SHIPPED_SPECS } from "../programs/shipped.ts";

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import type { Program } from "../../cores/backend.ts";
 import { formatDiagnostics } from "../../harness/errors.ts";
+import { isSpecPath } from "../../harness/program/file-set.ts";
 import { backendOf, MACHINE_IDS } from "../../harness/program/machines.ts";
-import { isSpecPath } from "../../harness/program/target.ts";
 import { loadInBackground } from "../programs/background-load.ts";
 import { addOpened } from "../programs/bench.ts";
 import type { Entry } from "../programs/entry.ts";

@@ -2,12 +2,12 @@ import { baseName, type Content, extensionOf, pathBeside } from "../../cores/sup
 import { listOf } from "../../cores/support/suggest.ts";
 import { freeName, textIn } from "../../harness/edits/draft.ts";
 import { isSaveState } from "../../harness/formats/state-file.ts";
+import { isSpecPath } from "../../harness/program/file-set.ts";
 import type { FileSet } from "../../harness/program/folder.ts";
 import { build, mainName } from "../../harness/program/job.ts";
 import { backendOf } from "../../harness/program/machines.ts";
 import { mainFiles } from "../../harness/program/main-files.ts";
 import { isOptionFile, machineOfFile, partsOf, programsAmong } from "../../harness/program/programs-among.ts";
-import { isSpecPath } from "../../harness/program/target.ts";
 import { notify } from "../ui/notices.tsx";
 import { loadInBackground } from "./background-load.ts";
 import { addOpened, editsOf, entries, entryOf, keptPrograms, moveProgram } from "./bench.ts";

@@ -5,10 +5,10 @@ import { baseName, type Content, pathBeside, withoutExtension } from "../../core
 import type { KeptProgram, Source } from "../../harness/formats/kept-program.ts";
 import { writeRun } from "../../harness/formats/saved-run.ts";
 import { STATE_EXTENSION } from "../../harness/formats/state-file.ts";
+import { isSpecPath } from "../../harness/program/file-set.ts";
 import type { FileSet } from "../../harness/program/folder.ts";
 import { mainName } from "../../harness/program/job.ts";
 import { backendOf } from "../../harness/program/machines.ts";
-import { isSpecPath } from "../../harness/program/target.ts";
 import { formatDate } from "../panels/formats.ts";
 import { type Shelf, shelves } from "../storage.ts";
 import { addEntry, deleteProgram, editsOf, entries, entryOf } from "./bench.ts";

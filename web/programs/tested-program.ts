@@ -2,10 +2,10 @@
 
 import { baseName, type Content } from "../../cores/support/files.ts";
 import { sameVersion } from "../../harness/edits/draft.ts";
+import { isSpecPath } from "../../harness/program/file-set.ts";
 import type { FileSet } from "../../harness/program/folder.ts";
 import { mainName } from "../../harness/program/job.ts";
 import { machineOfFile, partsOf } from "../../harness/program/programs-among.ts";
-import { isSpecPath } from "../../harness/program/target.ts";
 import { loadInBackground } from "./background-load.ts";
 import { editsOf, findEntry, moveProgram } from "./bench.ts";
 import { type Entry, isOwn } from "./entry.ts";

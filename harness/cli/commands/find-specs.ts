@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { normalisePath } from "../../../cores/support/files.ts";
 import { decodeText } from "../../../cores/support/text.ts";
 import { UsageError } from "../../errors.ts";
-import { isSpecPath } from "../../program/target.ts";
+import { isSpecPath } from "../../program/file-set.ts";
 import { DiskHost, entriesOf, isFolder, readFile } from "../io/disk.ts";
 import { type Stamp, stampOf } from "../io/watch.ts";
 import { locate } from "../target.ts";
