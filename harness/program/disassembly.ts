@@ -19,6 +19,14 @@ export function showUnits(units: ArrayLike<number>, { unitBits, cellUnits }: Arc
   ).join(" ");
 }
 
+/** The memory unit that a program puts at an address, or 0 if it puts none there. */
+export function unitAt({ segments }: Pick<Program, "segments">, address: number, bank?: number): number {
+  const segment = segments.find(
+    (each) => isInBank(each, bank) && address >= each.address && address < each.address + each.data.length,
+  );
+  return segment?.data[address - segment.address] ?? 0;
+}
+
 /** Source that assembles to the same memory, with addresses and machine code in comments. */
 export function disassemble(
   program: Pick<Program, "segments">,
@@ -83,14 +91,6 @@ function disassembleSegment(
 /** Each source line beside its address and machine code. A line of several instructions shows them all. */
 export function listing(program: Program, architecture: Architecture): string {
   const names = new SourceIndex(program);
-  const peekIn =
-    (bank: number | undefined) =>
-    (address: number): number => {
-      const segment = program.segments.find(
-        (each) => isInBank(each, bank) && address >= each.address && address < each.address + each.data.length,
-      );
-      return segment?.data[address - segment.address] ?? 0;
-    };
   const digits = architecture.addressBits / 4;
   const row = (address: number, size: number, code: boolean, peek: (address: number) => number): string => {
     const shown = Math.min(size, (LISTED_UNITS * 8) / architecture.unitBits);
@@ -103,7 +103,7 @@ export function listing(program: Program, architecture: Architecture): string {
   };
   const rowsByLine = new Map<string, { code: string; text?: string }[]>();
   for (const { address, size, file, line, kind, bank } of program.sourceMap) {
-    const peek = peekIn(bank);
+    const peek = (at: number): number => unitAt(program, at, bank);
     const rows = getOrAdd(rowsByLine, showPlace({ file, line }), () => []);
     if (kind === "data") rows.push({ code: row(address, size, false, peek) });
     for (let at = address; kind === "code" && at < address + size; ) {

@@ -1,7 +1,7 @@
 /** The instructions that a compiler made of each line of its source. */
 import type { Instruction } from "../../cores/architecture.ts";
 import type { Program, SourceSpan } from "../../cores/backend.ts";
-import { decodeAt } from "../emulator/decode.ts";
+import { instructionAt } from "../emulator/decode.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import { type FileLine, sameLine } from "./file-line.ts";
 import { type Job, mainName } from "./job.ts";
@@ -15,11 +15,11 @@ export function isCompiled({ program: { sources }, job }: { program: Program; jo
 /** As they are in memory now, with labels for the addresses that have them. */
 export function instructionsIn(
   { address, size }: Pick<SourceSpan, "address" | "size">,
-  { cpu, source }: Emulator,
+  emulator: Emulator,
 ): Instruction[] {
   const instructions: Instruction[] = [];
   for (let at = address; at < address + size; at += instructions[instructions.length - 1].size)
-    instructions.push(decodeAt(cpu, at, (target) => source.labelAt(target)));
+    instructions.push(instructionAt(emulator, at));
   return instructions;
 }
 

@@ -3,6 +3,7 @@ import { Decoration, EditorView, GutterMarker, gutter } from "@codemirror/view";
 import type { Architecture } from "../../cores/architecture.ts";
 import type { Program, SourceSpan } from "../../cores/backend.ts";
 import { hexDigits } from "../../cores/support/numerals.ts";
+import { unitAt } from "../../harness/program/disassembly.ts";
 import { fileName, setProgram } from "./built.ts";
 import { lineAfter } from "./line-follower.ts";
 
@@ -135,12 +136,9 @@ const LISTED_DIGITS = 8;
 const LISTED_INSTRUCTIONS = 12;
 
 /** The address and the first of the code. Its tooltip has the instructions that the line became. */
-function listed({ segments }: Program, architecture: Architecture, { address, size, kind }: SourceSpan): HTMLElement {
+function listed(program: Program, architecture: Architecture, { address, size, kind }: SourceSpan): HTMLElement {
   const { unitBits, addressBits, cellUnits } = architecture;
-  const peek = (at: number): number => {
-    const segment = segments.find((each) => at >= each.address && at < each.address + each.data.length);
-    return segment?.data[at - segment.address] ?? 0;
-  };
+  const peek = (at: number): number => unitAt(program, at);
   const digitsAt = (start: number, count: number): string => {
     const units = Array.from({ length: count }, (_, offset) => hexDigits(peek(start + offset), unitBits / 4));
     // An instruction that is one whole word is read as a number, as its manual shows it.

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { hexDigits, unsigned } from "../../cores/support/numerals.ts";
+import { decodeAt } from "../../harness/emulator/decode.ts";
 import { numberOf } from "../../harness/emulator/expression.ts";
 import { ifPossible } from "../../harness/if-possible.ts";
 import { useChangeMarker } from "./changes.ts";
@@ -14,10 +15,11 @@ export function MemoryStrip({
 }: ReadoutProps & { at: string; count: number }): JSX.Element {
   const changed = useChangeMarker(version);
   const { cpu } = emulator;
-  const { unitBits, addressBits, decode } = cpu.architecture;
+  const { unitBits, addressBits } = cpu.architecture;
+  // The student may have renamed the label.
   const start = ifPossible(() => numberOf(at, emulator)) ?? 0;
   const units = [...emulator.read(start, count)];
-  const { size } = decode((each) => cpu.peek(each), cpu.pc);
+  const { size } = decodeAt(cpu, cpu.pc);
   return (
     <section class="readout">
       <h4>Memory</h4>

@@ -1,5 +1,5 @@
 import { hexDigits } from "../../../cores/support/numerals.ts";
-import { decodeAt } from "../../emulator/decode.ts";
+import { instructionAt } from "../../emulator/decode.ts";
 import type { Emulator } from "../../emulator/emulator.ts";
 import { mainName } from "../../program/job.ts";
 import { say } from "../io/terminal.ts";
@@ -22,7 +22,7 @@ export function trace(emulator: Emulator): () => void {
         String(emulator.cycles).padStart(10),
         hexDigits(address, cpu.architecture.addressBits / 4),
         line.padStart(isBuiltOutside ? 16 : 5),
-        decodeAt(cpu, address, (at) => source.labelAt(at)).text.padEnd(30),
+        instructionAt(emulator, address).text.padEnd(30),
         cpu.explain(),
       ];
       lines.push(columns.join("  "));
