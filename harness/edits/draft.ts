@@ -1,4 +1,4 @@
-import { type Content, pathBeside } from "../../cores/support/files.ts";
+import { bytesOf, type Content, pathBeside } from "../../cores/support/files.ts";
 import { decodeText, looksBinary } from "../../cores/support/text.ts";
 import { type Job, mainName } from "../program/job.ts";
 
@@ -20,11 +20,17 @@ export function textIn(content: Content | undefined): string | undefined {
   return content === undefined || looksBinary(content) ? undefined : decodeText(content).text;
 }
 
+/** Even the encoding and the line ends count. */
+export function sameBytes(a: Content | undefined, b: Content | undefined): boolean {
+  if (a === b || a === undefined || b === undefined) return a === b;
+  const [first, second] = [bytesOf(a), bytesOf(b)];
+  return first.length === second.length && first.every((byte, at) => byte === second[at]);
+}
+
 /** Text is the same whatever its encoding and line ends. */
 export function sameContent(a: Content | undefined, b: Content | undefined): boolean {
   if (a === b || a === undefined || b === undefined) return a === b;
-  if (!looksBinary(a) || !looksBinary(b)) return textIn(a) === textIn(b);
-  return a.length === b.length && (a as Uint8Array).every((byte, at) => byte === b[at]);
+  return looksBinary(a) && looksBinary(b) ? sameBytes(a, b) : textIn(a) === textIn(b);
 }
 
 export function sameValue(a: unknown, b: unknown): boolean {

@@ -1,8 +1,8 @@
 // Only assembling shows which files a program includes, and `loadJob` needs the answer at once. So a load is given up
 // when it comes to a source that the worker has not assembled, and is begun again when the worker has.
 
-import { bytesOf, type Content, type Files, normalisePath } from "../../cores/support/files.ts";
-import { sameValue } from "../../harness/edits/draft.ts";
+import { type Files, normalisePath } from "../../cores/support/files.ts";
+import { sameBytes, sameValue } from "../../harness/edits/draft.ts";
 import { folderOf } from "../../harness/program/folder.ts";
 import { assembleOnThisThread, type Builder, type Job, mainContent, mainName } from "../../harness/program/job.ts";
 import { type AssembledJob, assembleInBackground, buildInBackground, recentAssemblies } from "../machine/builder.ts";
@@ -80,14 +80,8 @@ function assembleForLoad(job: Job, files: Files): unknown {
   throw new NotAssembled({ ...job, files: atHand });
 }
 
+/** Even line ends count, since a text file may be included as data. */
 function isSameSource(a: Job, b: Job): boolean {
   const settings = (job: Job): unknown => [job.machine, mainName(job), job.options];
   return sameValue(settings(a), settings(b)) && sameBytes(mainContent(a), mainContent(b));
-}
-
-/** Even line ends count, since a text file may be included as data. */
-function sameBytes(a: Content | undefined, b: Content | undefined): boolean {
-  if (a === b || a === undefined || b === undefined) return a === b;
-  const [first, second] = [bytesOf(a), bytesOf(b)];
-  return first.length === second.length && first.every((byte, at) => byte === second[at]);
 }
