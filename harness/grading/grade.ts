@@ -110,8 +110,11 @@ export function failuresIn({ scenarios }: Grade, task: GradedTask): GradedScenar
   return scenarios.filter((each) => each.task === task.name && !each.passed);
 }
 
-/** One line on what went wrong. `describe` words each task that has failures. */
-export function remarkOf(grade: Grade, describe: (task: GradedTask) => string): string {
+/** One line on what went wrong. `describe` words each task that has failures: by default, as "Sorting 3/5". */
+export function remarkOf(
+  grade: Grade,
+  describe = (task: GradedTask) => `${task.name} ${task.points}/${task.outOf}`,
+): string {
   const { note, tasks } = grade;
   const error = whyUnrun(grade);
   const failed = tasks.filter((task) => failuresIn(grade, task).length > 0);

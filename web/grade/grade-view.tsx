@@ -121,7 +121,7 @@ function Row({ graded, grade }: { graded: Graded; grade: Grade }): JSX.Element {
         <strong class={notGraded !== undefined ? "quiet" : points === outOf ? "good" : "bad"}>
           {notGraded === undefined ? `${points} / ${outOf}` : "no mark"}
         </strong>
-        <span class="quiet">{remarkOf(grade, (task) => `${task.name} ${task.points}/${task.outOf}`)}</span>
+        <span class="quiet">{remarkOf(grade)}</span>
       </summary>
       {unrun !== undefined && <pre class="wrapped">{unrun}</pre>}
       {file !== undefined && <Button label={`Open ${file} in Debug`} onClick={() => debug(graded, grade)} />}

@@ -194,9 +194,8 @@ function oneSubmission(given: string, { codePage }: GradeFlags): Roster {
 function table(grades: readonly Grade[]): string {
   const width = Math.min(NAME_WIDTH, Math.max(...grades.map(({ student }) => student.length)));
   const row = (grade: Grade): string => {
-    const remark = remarkOf(grade, ({ name, points, outOf }) => `${name} ${points}/${outOf}`);
     const mark = `${grade.notGraded === undefined ? grade.points : "-"}/${grade.outOf}`;
-    return `${grade.student.padEnd(width)}  ${mark.padStart(9)}  ${remark.slice(0, REMARK_WIDTH)}`;
+    return `${grade.student.padEnd(width)}  ${mark.padStart(9)}  ${remarkOf(grade).slice(0, REMARK_WIDTH)}`;
   };
   return grades.map((each) => printable(row(each)).trimEnd()).join("\n");
 }
