@@ -156,9 +156,6 @@ function stemOf(name: string): string {
 const MNEMONICS = new Map<string, ReadonlySet<string>>();
 
 function mnemonicsOf(architecture: Architecture): ReadonlySet<string> {
-  return getOrAdd(
-    MNEMONICS,
-    architecture.name,
-    () => new Set(architecture.instructions.map(({ name }) => name.toLowerCase())),
-  );
+  const list = (): Set<string> => new Set(architecture.instructions.map(({ name }) => name.toLowerCase()));
+  return getOrAdd(MNEMONICS, architecture.name, list);
 }

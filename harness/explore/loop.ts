@@ -1,6 +1,7 @@
 /** What a loop does, as seen from a little of its running. */
 import { MEMORY } from "../../cores/effects.ts";
 import { effectsAt } from "../checks/plans.ts";
+import { decodeAt } from "../emulator/decode.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import { isOwnCode } from "./tracer.ts";
 
@@ -57,8 +58,6 @@ export function watchLoop(emulator: Emulator): Loop {
   // Nothing is known of a line of Python, so it may well be waiting.
   if (!cpu)
     return { code, start, depth, makesCalls, hasExit: true, sleeps: true, reads: 0, writes, registers: new Set() };
-  const peek = (address: number): number => cpu.peek(address);
-  const { architecture } = cpu;
   const effects = [...code].map((address) => effectsAt(emulator, address));
   const used = effects.flatMap(({ uses, copies }) => [...uses, ...copies.map(([, from]) => from)]);
   return {
@@ -66,9 +65,7 @@ export function watchLoop(emulator: Emulator): Loop {
     start,
     depth,
     makesCalls,
-    hasExit: [...steps].some(
-      ([address, { next }]) => next.size === 1 && architecture.decode(peek, address).flow === "branch",
-    ),
+    hasExit: [...steps].some(([address, { next }]) => next.size === 1 && decodeAt(cpu, address).flow === "branch"),
     sleeps: count > 0 && cycles / count > SLEEPING_CYCLES,
     reads: reads.size,
     writes,
