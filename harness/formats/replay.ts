@@ -18,6 +18,11 @@ export interface Past {
 
 export const POWER_ON: Past = { inputs: [], position: 0, end: 0, instructions: 0, stopped: false };
 
+/** At power-on, with these inputs still to come. */
+export function beforeInputs(inputs: readonly TimedInput[]): Past {
+  return { ...POWER_ON, inputs: [...inputs], end: inputs.at(-1)?.cycle ?? 0 };
+}
+
 export function pastOf({ timeline, cycles, instructions, status }: Emulator): Past {
   const stopped = status !== "running" && status !== "halted";
   return { inputs: [...timeline.inputs], position: cycles, end: timeline.end, instructions, stopped };

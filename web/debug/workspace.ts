@@ -6,7 +6,7 @@ import { enteredProcedure } from "../../harness/debug/entered-procedure.ts";
 import type { StepSize } from "../../harness/debug/moves.ts";
 import { nameAfter, textIn } from "../../harness/edits/draft.ts";
 import { SourceErrors, UsageError } from "../../harness/errors.ts";
-import { POWER_ON } from "../../harness/formats/replay.ts";
+import { beforeInputs } from "../../harness/formats/replay.ts";
 import type { FileLine } from "../../harness/program/file-line.ts";
 import { type Job, mainName } from "../../harness/program/job.ts";
 import type { ScenarioResult } from "../../harness/scenario/results.ts";
@@ -192,10 +192,7 @@ export class Workspace {
     const { spec, host } = entry;
     if (spec && scenario === undefined) {
       // A job that another view handed over keeps its inputs wherever it is opened.
-      const ahead =
-        entry.past && entry.source === "handed"
-          ? { ...POWER_ON, inputs: entry.past.inputs, end: entry.past.inputs.at(-1)?.cycle ?? 0 }
-          : undefined;
+      const ahead = entry.past && entry.source === "handed" ? beforeInputs(entry.past.inputs) : undefined;
       const past = ahead ?? (cycle === undefined ? entry.past : undefined);
       return this.live.start(spec.job, { controls: spec.controls, history: true, past });
     }

@@ -1,7 +1,7 @@
 import { freeName } from "../../harness/edits/draft.ts";
 import type { TimedInput } from "../../harness/emulator/inputs.ts";
 import { checksum } from "../../harness/formats/link.ts";
-import { POWER_ON } from "../../harness/formats/replay.ts";
+import { beforeInputs, POWER_ON } from "../../harness/formats/replay.ts";
 import { type SavedRun, writeRun } from "../../harness/formats/saved-run.ts";
 import { type Job, mainName } from "../../harness/program/job.ts";
 import { linkTo } from "../shell/route.ts";
@@ -10,8 +10,7 @@ import { type Entry, entryOfRun } from "./entry.ts";
 
 /** Opens the Debug view on any job, at a cycle of its run with these inputs. It joins the bench if it is edited. */
 export function openInDebug(job: Job, cycle: number, inputs: readonly TimedInput[] = []): void {
-  const past = { ...POWER_ON, inputs: [...inputs], end: inputs.at(-1)?.cycle ?? 0 };
-  const { id } = openRun({ ...job, title: mainName(job), controls: {}, past }, "handed");
+  const { id } = openRun({ ...job, title: mainName(job), controls: {}, past: beforeInputs(inputs) }, "handed");
   location.hash = linkTo("debug", { entry: id, cycle: String(Math.ceil(cycle)) });
 }
 
