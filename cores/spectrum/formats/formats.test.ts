@@ -185,3 +185,10 @@ describe.skipIf(spawnSync("snapconv", ["--version"]).error && !process.env.CI)("
     expect(pulsesOf(readTzx(SIGNALS).tape)).toEqual(lines.map((line) => Number.parseInt(line, 10)).filter(Boolean));
   });
 });
+
+test("port 0x1FFD counts in a .z80 of a +3, and not in one of a Pentagon, which has no such port", () => {
+  const saved = writeZ80(as128K(blankImage(), 0));
+  const withPort = Uint8Array.from([...saved.subarray(0, 86), 1, ...saved.subarray(86)]).with(30, 55);
+  expect(() => readZ80(withPort.with(34, 7))).toThrow(/RAM in the place of its ROM/);
+  expect(readZ80(withPort.with(34, 9)).relative).toBe("a Pentagon");
+});

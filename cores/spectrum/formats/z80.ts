@@ -18,7 +18,7 @@ const PAIRS: PairOffsets = { bc: 2, hl: 4, sp: 8, de: 13, bc2: 15, de2: 17, hl2:
 /** The numbers of the pages, in the order of an image's RAM. */
 const PAGES_48K = [8, 4, 5];
 const PAGES_128K = BANK_ORDER.map((bank) => bank + 3);
-const [MODEL_SAMRAM, MODEL_128K, MODEL_SCORPION, MODEL_DIDAKTIK, FIRST_TIMEX] = [2, 4, 10, 11, 14];
+const [MODEL_SAMRAM, MODEL_128K, MODEL_PENTAGON, MODEL_SCORPION, MODEL_DIDAKTIK, FIRST_TIMEX] = [2, 4, 9, 10, 11, 14];
 const RELATIVES: Readonly<Record<number, string>> = { 7: "a +3", 8: "a +3", 9: "a Pentagon", 13: "a +2A" };
 const ISSUE_2 = 0x04;
 const UNPACKED = 0xffff;
@@ -66,7 +66,7 @@ function readPaged(bytes: Uint8Array, reader: Reader, image48K: MachineImage): M
   const image = is128K ? as128K(image48K, bytes[35]) : image48K;
   if (is128K) image.ay = { selected: bytes[38] & 15, registers: Uint8Array.from(bytes.subarray(39, 55)) };
   if (model in RELATIVES) image.relative = RELATIVES[model];
-  if (image.relative && extra > EXTRA_V3) checkPlus3Paging(bytes[86]);
+  if (image.relative && model !== MODEL_PENTAGON && extra > EXTRA_V3) checkPlus3Paging(bytes[86]);
   image.registers.pc = wordAt(bytes, 32);
   const quarter = frameLength(image) / 4;
   if (extra !== EXTRA_V2 && wordAt(bytes, 55) < quarter)
