@@ -5,6 +5,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { build, start } from "../testing/start.ts";
+import { readIntelHex } from "../z80/builds/intel-hex.ts";
 import { spectrumWithOutsideBuilds as spectrum } from "./outside-builds.ts";
 import { runFrames } from "./testing/spectrum.ts";
 
@@ -163,9 +164,20 @@ describe("SDCC", () => {
   });
 
   test.each([
+    ["a linear address", ":040000050000800176"],
+    ["a segment and an offset", ":0400000308000001F0"],
+  ])("starts at %s", (_, record) => {
+    const text = `:02800000007608\n${record}\n:00000001FF`;
+    expect(readIntelHex("game.ihx", text.split("\n")).entry).toBe(0x8001);
+  });
+
+  test.each([
     [":0180000076FF\n:00000001FF", /checksum/],
     [":018000007609", /cut short/],
     [":020000040001F9", /beyond/],
+    [":02000005800079", /start address.*4 bytes/],
+    [":00000003FD", /start address.*4 bytes/],
+    [":040000050001800076", /beyond/],
     [":00000001FF", /no data/],
     ["hello", /not a line of Intel HEX/],
   ])("refuses %j", (text, message) => expect(opened({ "game.ihx": text }).diagnostics[0].message).toMatch(message));
