@@ -1,5 +1,6 @@
 import type { Architecture, MemoryRegion, RegisterInfo } from "../architecture.ts";
 import { assemblyIncludes, type Help, pairsIn } from "../language.ts";
+import { cached } from "../support/cached.ts";
 import { hex, plural } from "../support/numerals.ts";
 import { DIRECTIVE_HELP } from "./assembler/directives.ts";
 import { ALIASES, syntaxOf } from "./assembler/instruction.ts";
@@ -40,12 +41,7 @@ const MAPPED_HARDWARE: readonly MemoryRegion[] = [
   { name: "Key ring", start: RING_ADDRESS, size: RING_WORDS },
 ];
 
-const architectures: Partial<Record<Version, Architecture>> = {};
-
-export function architectureOf(version: Version): Architecture {
-  architectures[version] ??= describe(version);
-  return architectures[version];
-}
+export const architectureOf = cached(describe);
 
 function describe(version: Version): Architecture {
   return {

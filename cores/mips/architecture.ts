@@ -2,6 +2,7 @@ import type { Architecture } from "../architecture.ts";
 import { assemblyIncludes, pairsIn } from "../language.ts";
 import { sharedArchitecture } from "../mars/architecture.ts";
 import { contains, LAYOUTS, type LayoutName, type MemoryLayout } from "../mars/memory-map.ts";
+import { cached } from "../support/cached.ts";
 import { hex } from "../support/numerals.ts";
 import { DIRECTIVES } from "./assembler/directives.ts";
 import { instructionHelp } from "./assembler/help.ts";
@@ -12,6 +13,7 @@ import { gdbTarget } from "./isa/gdb-target.ts";
 import { findInMars, findInstruction } from "./isa/instructions.ts";
 import { describeRegisters, registerAliases } from "./isa/registers.ts";
 
+const help = cached(instructionHelp);
 const described: Record<string, Architecture | undefined> = {};
 
 /** Every scenario starts a machine, so each layout is described only once. */
@@ -24,7 +26,6 @@ export function mipsArchitecture(layoutName: LayoutName = "default", release2 = 
 /** Without `release2`, only what MARS has is an instruction. */
 export function describeMips(layout: MemoryLayout, release2: boolean): Architecture {
   const find = release2 ? findInstruction : findInMars;
-  let help: Architecture["instructions"] | undefined;
   return {
     name: "MIPS32",
     cellUnits: 4,
@@ -49,8 +50,7 @@ export function describeMips(layout: MemoryLayout, release2: boolean): Architect
     opposites: pairsIn("beq/bne blt/bge bgt/ble bltu/bgeu bgtu/bleu beqz/bnez bltz/bgez bgtz/blez seq/sne bc1t/bc1f"),
     includes: assemblyIncludes,
     get instructions() {
-      help ??= instructionHelp();
-      return help;
+      return help();
     },
     directives: DIRECTIVES,
     ...sharedArchitecture(layout),

@@ -2,6 +2,7 @@ import type { Architecture } from "../architecture.ts";
 import { pairsIn } from "../language.ts";
 import { sharedArchitecture } from "../mars/architecture.ts";
 import type { MemoryLayout } from "../mars/memory-map.ts";
+import { cached } from "../support/cached.ts";
 import { hex } from "../support/numerals.ts";
 import { DIRECTIVES, includes } from "./assembler/directives.ts";
 import { instructionHelp } from "./assembler/help.ts";
@@ -13,7 +14,7 @@ import { fetchInstruction } from "./isa/fetch.ts";
 import { gdbTarget } from "./isa/gdb-target.ts";
 import { describeRegisters, FLOAT_REGISTER_NAMES, REGISTER_NAMES, registerAliases } from "./isa/registers.ts";
 
-let help: Architecture["instructions"] | undefined;
+const help = cached(instructionHelp);
 
 const named = (pattern: RegExp): string[] => REGISTER_NAMES.filter((name) => pattern.test(name));
 
@@ -45,8 +46,7 @@ export function riscvArchitecture(layout: MemoryLayout, dialect: Dialect): Archi
     opposites: pairsIn("beq/bne blt/bge bgt/ble bltu/bgeu bgtu/bleu beqz/bnez bltz/bgez bgtz/blez seqz/snez"),
     includes,
     get instructions() {
-      help ??= instructionHelp();
-      return help;
+      return help();
     },
     directives: DIRECTIVES,
     ...sharedArchitecture(layout),

@@ -1,5 +1,6 @@
 /** Chooses the model and the ROM for a program whose options leave them open, and says why. */
 import type { Options } from "../options.ts";
+import { cached } from "../support/cached.ts";
 import type { Files } from "../support/files.ts";
 import { ASK_FOR_128K } from "./board.ts";
 import { planLoad } from "./formats/load-plan.ts";
@@ -37,12 +38,7 @@ export function chooseForRom(rom: Uint8Array, settings: Settings): Chosen {
 
 export function chooseForFile(file: SpectrumFile, settings: Settings, files: Files): Chosen {
   const frames = file.kind === "tape" ? TAPE_FRAMES : BRIEF_FRAMES;
-  const trials = new Map<Settings["rom"], Trial>();
-  const trialWith = (rom: Settings["rom"]): Trial => {
-    const trial = trials.get(rom) ?? tryOut(loadFile(file, { ...settings, rom, model: 48 }), frames);
-    trials.set(rom, trial);
-    return trial;
-  };
+  const trialWith = cached((rom: Settings["rom"]) => tryOut(loadFile(file, { ...settings, rom, model: 48 }), frames));
   const need = settings.rom ? undefined : needForBasic(file, settings, () => trialWith(undefined));
   const name = need && BASIC_NAMES.find((each) => files.read(each) !== undefined);
   const basic = name ? readRom(name, files) : undefined;

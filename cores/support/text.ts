@@ -1,3 +1,4 @@
+import { cached } from "./cached.ts";
 import type { Content } from "./files.ts";
 
 export interface DecodedText {
@@ -18,18 +19,16 @@ export function decodeText(content: Content): DecodedText {
   return { text, encoding, byteOrderMark };
 }
 
-const codePages = new Map<DecodedText["encoding"], string>();
+/** The character of each byte. */
+const codePage = cached((encoding: DecodedText["encoding"]): string => {
+  const everyByte = Uint8Array.from({ length: 256 }, (_, code) => code);
+  return decode(everyByte, encoding);
+});
 
 /** The bytes that `text` has in a code page. It is UTF-8 in any other encoding, or if the page lacks a character. */
 export function encodeText(text: string, encoding: DecodedText["encoding"]): Uint8Array {
   if (encoding.startsWith("windows")) {
-    const page =
-      codePages.get(encoding) ??
-      decode(
-        Uint8Array.from({ length: 256 }, (_, code) => code),
-        encoding,
-      );
-    codePages.set(encoding, page);
+    const page = codePage(encoding);
     const codes = Array.from(text, (character) => page.indexOf(character));
     if (!codes.includes(-1)) return Uint8Array.from(codes);
   }

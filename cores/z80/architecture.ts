@@ -1,5 +1,6 @@
 import type { Architecture, RegisterInfo } from "../architecture.ts";
 import { assemblyIncludes, type Help, pairsIn } from "../language.ts";
+import { cached } from "../support/cached.ts";
 import { BLOCK_HELP } from "./assembler/blocks.ts";
 import { DIRECTIVES } from "./assembler/directives.ts";
 import { z80Lexer } from "./assembler/lexer.ts";
@@ -29,7 +30,7 @@ function instructionHelp(name: string): Help {
 }
 
 /** Made when it is first asked for, as a command that only runs a program never does. */
-let help: Help[] | undefined;
+const help = cached(() => [...MNEMONICS].sort().map(instructionHelp));
 
 export const z80Architecture: Architecture = {
   name: "Z80",
@@ -88,8 +89,7 @@ export const z80Architecture: Architecture = {
   opposites: pairsIn("z/nz c/nc po/pe p/m"),
   includes: assemblyIncludes,
   get instructions() {
-    help ??= [...MNEMONICS].sort().map(instructionHelp);
-    return help;
+    return help();
   },
   directives: [
     ...DIRECTIVES.flatMap(({ names, syntax, summary }) =>

@@ -1,11 +1,12 @@
 /** A hidden run of the program, with some keys pressed, that notes how it uses the hardware. */
 import type { Segment } from "../../backend.ts";
 import type { Probe } from "../../cpu.ts";
+import { cached } from "../../support/cached.ts";
 import { A, B, REGISTERS, X, Y } from "../cells.ts";
 import { CLOCK_HZ } from "../devices/clock.ts";
 import { RING_ADDRESS, RING_WORDS } from "../devices/key-ring.ts";
 import { FONT_ADDRESS, SCREEN_ADDRESS } from "../devices/video.ts";
-import { type Decoded, decodeWord, isRegister, Register } from "../encoding.ts";
+import { decodeWord, isRegister, Register } from "../encoding.ts";
 import { Op } from "../instructions.ts";
 import { Dcpu16Machine } from "../machine.ts";
 import type { Settings } from "../settings.ts";
@@ -47,7 +48,7 @@ export class Trial implements Probe {
   /** The instructions that have stored into the 12 usual rows, and what they have stored in the four below. */
   private readonly drawers = new Set<number>();
   private readonly extraRowWords = new Set<number>();
-  private readonly decoded = new Map<number, Decoded>();
+  private readonly decode = cached((word: number) => decodeWord("1.7", word));
   private readonly callCounts = new Map<number, number>();
   private readonly setAt: number[] = new Array(Register.IA).fill(-NEAR - 1);
   private latest: { call: DeviceCall; at: number } | undefined;
@@ -81,7 +82,7 @@ export class Trial implements Probe {
     const { processor } = this.machine.wiring;
     if (processor.version === "1.1") return false;
     const { cells, instructions } = processor;
-    const { info, target, source } = this.decoded.get(cells[address]) ?? this.decode(cells[address]);
+    const { info, target, source } = this.decode(cells[address]);
     if (this.latest && instructions - this.latest.at <= NEAR) {
       const overwrites = info?.op === Op.SET && isRegister(target, C_REGISTER);
       if (isRegister(source, C_REGISTER) || (!overwrites && isRegister(target, C_REGISTER)))
@@ -110,12 +111,6 @@ export class Trial implements Probe {
     if (address < FONT_ADDRESS) this.drawers.add(this.address);
     const inExtraRows = address >= FONT_ADDRESS && address < FONT_ADDRESS + EXTRA_ROW_WORDS;
     if (inExtraRows && this.drawers.has(this.address)) this.extraRowWords.add(address);
-  }
-
-  private decode(word: number): Decoded {
-    const decoded = decodeWord("1.7", word);
-    this.decoded.set(word, decoded);
-    return decoded;
   }
 
   private noteCall(index: number, cells: Uint16Array, now: number): void {

@@ -1,4 +1,6 @@
 /** The built-in font, drawn for this project. */
+
+import { cached } from "../../support/cached.ts";
 import { type FontName, PIECES, shapeOf } from "./pieces.ts";
 
 export const GLYPH_WIDTH = 4;
@@ -66,13 +68,8 @@ const SHEET = `
   #... ..#. .... .... .... .... .... .... .... ##.. .... .... .#.. .... .... ....
 `;
 
-const fonts: Partial<Record<FontName, Uint16Array>> = {};
-
 /** Two words a glyph: a byte for each column from the left, with bit 0 at the top. Machines share it, so do not change it. */
-export function fontNamed(name: FontName): Uint16Array {
-  fonts[name] ??= createFont(name);
-  return fonts[name];
-}
+export const fontNamed = cached(createFont);
 
 function createFont(name: FontName): Uint16Array {
   const font = new Uint16Array(FONT_WORDS);

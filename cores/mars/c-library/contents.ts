@@ -1,5 +1,7 @@
 /** The names that the built-in C library has. An assembler needs only these, and a machine loads the routines. */
 
+import { cached } from "../../support/cached.ts";
+
 /** Each of these has a version for `float` too, whose name ends in `f`. */
 const MATH_NAMES = `sqrt cbrt fabs floor ceil trunc round rint nearbyint sin cos tan asin acos atan sinh cosh tanh
   exp exp2 log log2 log10 pow atan2 hypot fmod fmin fmax copysign lrint lround ldexp modf sincos __issignaling`;
@@ -22,13 +24,10 @@ const ARITHMETIC = `mulsi3 divsi3 udivsi3 modsi3 umodsi3 muldi3 divdi3 udivdi3 m
 export const CALLING_NAMES: readonly string[] = ["qsort", "bsearch"];
 export const RESUME = 1199;
 
-let numbers: ReadonlyMap<string, number> | undefined;
-
 /** The number of the service that carries out each routine. */
-export function routineNumbers(): ReadonlyMap<string, number> {
-  numbers ??= new Map(routineNames().map((name, index) => [name, RESUME + 1 + index]));
-  return numbers;
-}
+export const routineNumbers = cached(
+  (): ReadonlyMap<string, number> => new Map(routineNames().map((name, index) => [name, RESUME + 1 + index])),
+);
 
 function routineNames(): string[] {
   const words = (text: string): string[] => text.split(/\s+/);

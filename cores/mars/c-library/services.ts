@@ -1,4 +1,6 @@
 /** The services that carry out the built-in C library, and those routines that concern the whole program. */
+
+import { cached } from "../../support/cached.ts";
 import { Exception } from "../cpu/exception.ts";
 import { readWords, writeWords } from "../linux/abi.ts";
 import type { Guest } from "../services/guest.ts";
@@ -18,19 +20,16 @@ const Random = { words: 31, lag: 3, skipped: 310, position: 124 } as const;
 /** What any call costs at least, so that a loop of calls is no slower for the host than other code. */
 const CALL_CYCLES = 30;
 
-let routines: Routines | undefined;
-
-export function libraryRoutines(): Routines {
-  routines ??= {
+export const libraryRoutines = cached(
+  (): Routines => ({
     ...stdioRoutines(),
     ...stringRoutines(),
     ...heapRoutines(),
     ...searchRoutines(),
     ...arithmeticRoutines(),
     ...processRoutines(),
-  };
-  return routines;
-}
+  }),
+);
 
 /** Gives the library's variables their first values, and adds its services. */
 export function withCLibrary(

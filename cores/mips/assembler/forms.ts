@@ -1,4 +1,5 @@
 import { byMnemonic, type FormTable, type Slot } from "../../mars/assembler/forms.ts";
+import { cached } from "../../support/cached.ts";
 import { INSTRUCTIONS, type InstructionForm, type Operand } from "../isa/instructions.ts";
 import { gnuForms } from "./gnu-forms.ts";
 import { arithmeticForms } from "./pseudo-arithmetic.ts";
@@ -36,13 +37,8 @@ const SLOTS: Readonly<Record<Operand, readonly Slot[]>> = {
   indexed: ["r", "(", "r", ")"],
 };
 
-const tables: Partial<Record<DialectName, FormTable<Form>>> = {};
-
 /** A dialect's forms by mnemonic, basic ones first. Built when first asked for. */
-export function formTable(dialect: DialectName): FormTable<Form> {
-  tables[dialect] ??= buildTable(dialect);
-  return tables[dialect];
-}
+export const formTable = cached(buildTable);
 
 function buildTable(dialect: DialectName): FormTable<Form> {
   const basic = (inMars: boolean): Form[] => INSTRUCTIONS.filter((form) => form.inMars === inMars).map(basicForm);

@@ -1,4 +1,5 @@
 import { byMnemonic, type FormTable, type Slot } from "../../mars/assembler/forms.ts";
+import { cached } from "../../support/cached.ts";
 import { allowsCompressed, type Dialect } from "../dialects.ts";
 import { COMPRESSED, type CompressedForm, expand } from "../isa/compressed.ts";
 import { ORDERINGS, scatter } from "../isa/fields.ts";
@@ -21,14 +22,10 @@ const SLOTS: Readonly<Record<Operand, readonly Slot[]>> = {
 /** RARS has the older names as its basic instructions. */
 const OLDER_NAMES: Readonly<Record<string, string>> = { "fmv.x.w": "fmv.x.s", "fmv.w.x": "fmv.s.x" };
 
-const tables = new Map<Dialect | undefined, FormTable<Form>>();
-
 /** The forms of an extended dialect by mnemonic, or with no dialect exactly RARS's. Built when first asked for. */
-export function formTable(dialect?: Dialect): FormTable<Form> {
-  const table = tables.get(dialect) ?? byMnemonic(dialect ? formsOf(dialect) : rarsForms());
-  tables.set(dialect, table);
-  return table;
-}
+export const formTable: (dialect?: Dialect) => FormTable<Form> = cached((dialect: Dialect | undefined) =>
+  byMnemonic(dialect ? formsOf(dialect) : rarsForms()),
+);
 
 function isAtomic({ fields }: InstructionForm): boolean {
   return fields.includes("ordering");

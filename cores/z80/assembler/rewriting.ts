@@ -4,6 +4,7 @@ import { type Place, SourceError } from "../../asm/diagnostics.ts";
 import { substitute } from "../../asm/macros.ts";
 import { isPrivate, writtenName } from "../../asm/symbols.ts";
 import { hasText, type Line, splitAt, type Token, textOf } from "../../asm/tokens.ts";
+import { cached } from "../../support/cached.ts";
 import { z80Lexer } from "./lexer.ts";
 
 /** Words and underscores in a name that is itself a part of a longer one. */
@@ -12,12 +13,11 @@ const MAX_PASTED_LENGTH = 1000;
 
 /** Removes C-style comments. Their ends are found in the text, where a `;` or a quote cannot hide them. */
 export class BlockComments {
-  private readonly pass: Pass;
-  private readonly texts = new Map<string, string[]>();
+  private readonly linesOf: (file: string) => string[];
   private end: Omit<Place, "text"> | undefined;
 
   constructor(pass: Pass) {
-    this.pass = pass;
+    this.linesOf = cached((file: string) => pass.sources.opened.get(file)?.text.split("\n") ?? []);
   }
 
   strip(line: Line): Line {
@@ -33,8 +33,7 @@ export class BlockComments {
 
   private open(token: Token): void {
     const { file } = token;
-    const lines = this.texts.get(file) ?? this.pass.sources.opened.get(file)?.text.split("\n") ?? [];
-    this.texts.set(file, lines);
+    const lines = this.linesOf(file);
     for (let line = token.line; line <= lines.length; line++) {
       const at = lines[line - 1].indexOf("*/", line === token.line ? token.column + 1 : 0);
       this.end = { file, line, column: at + 3 };
