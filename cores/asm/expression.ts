@@ -13,6 +13,11 @@ export function constant(number: number): Value {
   return { number, known: true, usesLabel: false };
 }
 
+/** The value of a label, or of the sign for the present address. */
+export function addressValue(number: number): Value {
+  return { number, known: true, usesLabel: true };
+}
+
 export interface BinaryOperator {
   /** Higher binds tighter. */
   precedence: number;
@@ -65,6 +70,18 @@ export function cOperators(truth: 1 | -1): Pick<Grammar, "binary" | "unary"> {
       ["!", (a) => test(a === 0)],
     ]),
   };
+}
+
+/** For a dialect with precedences of its own. Each level is some operators with spaces between, such as "+ -". */
+export function operatorsByLevel(
+  loosestFirst: readonly string[],
+  operationOf: (name: string) => BinaryOperator["apply"],
+): Grammar["binary"] {
+  return new Map(
+    loosestFirst.flatMap((level, index) =>
+      level.split(" ").map((name) => [name, { precedence: index + 1, apply: operationOf(name) }] as const),
+    ),
+  );
 }
 
 /** Reads as much as makes one expression, `a ? b : c` included, and leaves the rest. */

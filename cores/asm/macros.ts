@@ -1,6 +1,7 @@
 import { LIMITS } from "../limits.ts";
 import { listOf } from "../support/suggest.ts";
 import { FatalSourceError, SourceError } from "./diagnostics.ts";
+import type { LineStream } from "./line-stream.ts";
 import { privateName } from "./symbols.ts";
 import type { Line, Token } from "./tokens.ts";
 
@@ -42,6 +43,13 @@ export class Macros {
     const counts = listOf([...(overloads?.keys() ?? [])].sort().map(String), "or");
     const noun = counts === "1" ? "argument" : "arguments";
     throw new SourceError(call, `macro \`${call.text}\` takes ${counts} ${noun}, not ${argumentCount}`);
+  }
+
+  /** Puts the body in front of the other lines, in a dialect where a macro may not call itself. */
+  call(macro: Macro, args: readonly (readonly Token[])[], name: Token, lines: LineStream): void {
+    const key = `${macro.name}/${args.length}`;
+    if (lines.isInside("macro", key)) throw new SourceError(name, `macro \`${macro.name}\` calls itself`);
+    lines.insert("macro", key, this.expand(macro, args), name);
   }
 
   /** The body with arguments and private names put in. They take the place of what they replace, for errors. */

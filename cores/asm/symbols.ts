@@ -1,6 +1,6 @@
 import { didYouMean } from "../support/suggest.ts";
 import type { Diagnostics, Place } from "./diagnostics.ts";
-import type { Value } from "./expression.ts";
+import { addressValue, type Value } from "./expression.ts";
 
 /** A `variable` may be given a new value further down. */
 export type SymbolKind = "label" | "constant" | "variable";
@@ -38,7 +38,7 @@ export class Symbols {
   }
 
   defineLabel(name: string, address: number, place: Place): void {
-    this.define(name, "label", { number: address, known: true, usesLabel: true }, place);
+    this.define(name, "label", addressValue(address), place);
   }
 
   define(name: string, kind: SymbolKind, value: Value, place: Place): void {

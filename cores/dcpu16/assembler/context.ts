@@ -1,7 +1,7 @@
 import type { Pass } from "../../asm/assemble.ts";
 import { Conditions } from "../../asm/conditions.ts";
 import { FatalSourceError, type Place, SourceError } from "../../asm/diagnostics.ts";
-import { cOperators, constant, evaluate, type Grammar, type Value } from "../../asm/expression.ts";
+import { addressValue, cOperators, constant, evaluate, type Grammar, type Value } from "../../asm/expression.ts";
 import { isPrivate, privateName, writtenName } from "../../asm/symbols.ts";
 import { Cursor, type Token } from "../../asm/tokens.ts";
 import type { SourceSpan } from "../../backend.ts";
@@ -175,7 +175,7 @@ export class Context implements Grammar {
     if (cursor.accept("{")) return this.firstWord(cursor);
     if (!token || (token.kind === "symbol" && token.text !== "$")) throw cursor.unexpected("a value");
     cursor.index++;
-    if (token.text === "$") return { number: this.address, known: true, usesLabel: true };
+    if (token.text === "$") return addressValue(this.address);
     if (token.kind === "name") return this.symbol(token);
     if (token.kind === "number") {
       if (Number(token.text) > 0xffffffff) throw new SourceError(token, "this number is too large");

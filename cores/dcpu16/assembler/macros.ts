@@ -1,4 +1,3 @@
-import { SourceError } from "../../asm/diagnostics.ts";
 import type { Macros } from "../../asm/macros.ts";
 import { Cursor, closingBracket, type Line, splitAt, type Token } from "../../asm/tokens.ts";
 import { labelsIn, nesting } from "./blocks.ts";
@@ -25,11 +24,8 @@ export function defineMacro(context: Context, cursor: Cursor, directive: Token):
 
 export function callMacro(context: Context, macros: Macros, name: Token, tokens: Token[]): void {
   const args = argumentsOf(tokens);
-  const macro = macros.select(name, args.length);
-  const { lines } = context.pass;
-  const key = `${macro.name}/${args.length}`;
-  if (lines.isInside("macro", key)) throw new SourceError(name, `macro \`${macro.name}\` calls itself`);
-  lines.insert("macro", key, context.pass.macros.expand(macro, args), name);
+  const { pass } = context;
+  pass.macros.call(macros.select(name, args.length), args, name, pass.lines);
 }
 
 /** Whether the first token is a parenthesis that the last one closes. */

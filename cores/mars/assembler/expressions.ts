@@ -1,7 +1,7 @@
 // The operands of the extended dialects.
 
 import { SourceError } from "../../asm/diagnostics.ts";
-import { constant, evaluate, type Value } from "../../asm/expression.ts";
+import { addressValue, constant, evaluate, type Value } from "../../asm/expression.ts";
 import { Cursor, closingBracket, depthChange, type Token, textOf } from "../../asm/tokens.ts";
 import type { Context } from "./context.ts";
 import type { Item } from "./item.ts";
@@ -84,7 +84,7 @@ function readExpression(cursor: Cursor, { syntax, labels, sections }: Context): 
   const { scope } = labels;
   const start = cursor.index;
   // A variable may have another value by the end of the source, and `.` certainly has.
-  const seen = new Map<string, Value | undefined>([[".", { number: sections.address, known: true, usesLabel: true }]]);
+  const seen = new Map<string, Value | undefined>([[".", addressValue(sections.address)]]);
   const now = evaluateWith(syntax, cursor, ({ text }) => {
     seen.set(text, seen.get(text) ?? labels.find(text)?.value);
     return seen.get(text) ?? { number: 0, known: false, usesLabel: true };

@@ -1,5 +1,5 @@
 import { type Diagnostics, type Place, SourceError, startOf } from "../../asm/diagnostics.ts";
-import { constant, type Value } from "../../asm/expression.ts";
+import { addressValue, constant, type Value } from "../../asm/expression.ts";
 import { type SymbolEntry, Symbols, writtenName } from "../../asm/symbols.ts";
 import type { Token } from "../../asm/tokens.ts";
 import { LIMITS } from "../../limits.ts";
@@ -51,7 +51,7 @@ export class Labels {
   /** False if the name is already global, which is not an error. */
   defineExternal(place: Token, address: number): boolean {
     if (this.globals.has(place.text)) return false;
-    const value = { number: address, known: true, usesLabel: true };
+    const value = addressValue(address);
     this.globals.set(place.text, { name: place.text, kind: "label", value, place });
     return true;
   }

@@ -60,16 +60,12 @@ export class Preprocessor {
   }
 
   call(name: Token, tokens: readonly Token[]): void {
-    const { lines } = this.context.pass;
     const args = this.argumentsOf(tokens);
     if (!this.context.extended && args.some(([{ text }]) => text === "(")) {
       const hint = "pass the offset and the register as two arguments, and write `%offset(%base)` in the macro";
       throw new SourceError(name, "each argument of a macro is one token, so it cannot hold brackets", hint);
     }
-    const macro = this.macros.select(name, args.length);
-    const key = `${macro.name}/${args.length}`;
-    if (lines.isInside("macro", key)) throw new SourceError(name, `macro \`${macro.name}\` calls itself`);
-    lines.insert("macro", key, this.macros.expand(macro, args), name);
+    this.macros.call(this.macros.select(name, args.length), args, name, this.context.pass.lines);
   }
 
   private argumentsOf(tokens: readonly Token[]): Token[][] {

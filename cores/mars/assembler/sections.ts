@@ -1,6 +1,6 @@
 import type { Pass } from "../../asm/assemble.ts";
 import { type Place, SourceError } from "../../asm/diagnostics.ts";
-import type { Value } from "../../asm/expression.ts";
+import { addressValue, type Value } from "../../asm/expression.ts";
 import type { Range } from "../../cpu.ts";
 import { hex } from "../../support/numerals.ts";
 import { contains } from "../memory-map.ts";
@@ -91,7 +91,7 @@ export class Sections {
 
   /** The value of a label that stands here. */
   label(): Value {
-    const value = { number: this.address, known: true, usesLabel: true };
+    const value = addressValue(this.address);
     this.current.labels.push(value);
     return value;
   }

@@ -1,6 +1,6 @@
 // Works out expressions, in the arithmetic of the source's dialect.
 import { type Place, SourceError } from "../../asm/diagnostics.ts";
-import { constant, evaluate, type Grammar, operandOf, type Value } from "../../asm/expression.ts";
+import { addressValue, constant, evaluate, type Grammar, operandOf, type Value } from "../../asm/expression.ts";
 import { Cursor, type Line, type Token, textOf } from "../../asm/tokens.ts";
 import { signed } from "../../support/numerals.ts";
 import type { Device } from "./banks.ts";
@@ -97,7 +97,7 @@ export class Arithmetic {
     if (token.kind === "number") return this.number(token);
     if (token.kind === "string") return this.characters(token);
     if (token.kind === "name") return this.named(token, cursor);
-    if (token.text === "$") return { number: this.context.here, known: true, usesLabel: true };
+    if (token.text === "$") return addressValue(this.context.here);
     if (token.text === "$$") return this.page(token, cursor);
     if (token.text === "{") return this.nested(token, () => this.memory(token, cursor));
     if ((token.text === "%" || token.text === "&") && next && !next.spaced && next.kind !== "symbol") {

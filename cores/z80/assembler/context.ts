@@ -1,6 +1,6 @@
 import type { Pass } from "../../asm/assemble.ts";
 import { type Place, SourceError } from "../../asm/diagnostics.ts";
-import type { Value } from "../../asm/expression.ts";
+import { addressValue, type Value } from "../../asm/expression.ts";
 import { Cursor, type Line, splitAt, type Token } from "../../asm/tokens.ts";
 import type { SourceSpan } from "../../backend.ts";
 import { hex } from "../../support/numerals.ts";
@@ -87,7 +87,7 @@ export class Context {
   /** A label for the address, or for one a few bytes on. Returns its full name. */
   defineLabel(label: Token, offset = 0): string {
     const { address, position, device } = this;
-    const name = this.names.define(label, "label", { number: address + offset, known: true, usesLabel: true });
+    const name = this.names.define(label, "label", addressValue(address + offset));
     if (device) this.names.locate(name, device.pageAt(position), device.bankAt(address));
     return name;
   }

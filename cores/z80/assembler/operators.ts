@@ -1,5 +1,5 @@
 // The two assemblers' arithmetic.
-import { type BinaryOperator, cOperators, type Grammar } from "../../asm/expression.ts";
+import { type BinaryOperator, cOperators, type Grammar, operatorsByLevel } from "../../asm/expression.ts";
 
 export type Operators = Omit<Grammar, "operand">;
 
@@ -43,11 +43,7 @@ function onWords(symbol: string): BinaryOperator["apply"] {
 
 /** Unsigned 16 bits at every step. */
 export const PASMO_OPERATORS: Operators = {
-  binary: withWords(
-    PASMO_LOOSEST_FIRST.flatMap((level, index) =>
-      level.split(" ").map((symbol) => [symbol, { precedence: index + 1, apply: onWords(symbol) }] as const),
-    ),
-  ),
+  binary: withWords(operatorsByLevel(PASMO_LOOSEST_FIRST, onWords)),
   unary: new Map([...SJASMPLUS_OPERATORS.unary, ["not", (value) => ~value]]),
   unaryReach: new Map([
     ...["+", "-", "~", "!", "not"].map((sign) => [sign, AFTER_SIGN] as const),

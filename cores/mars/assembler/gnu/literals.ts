@@ -1,5 +1,5 @@
 // Comments, numbers, strings and operators as GNU as reads them.
-import { type BinaryOperator, cOperators, type Grammar } from "../../../asm/expression.ts";
+import { type BinaryOperator, cOperators, type Grammar, operatorsByLevel } from "../../../asm/expression.ts";
 import { Lexer } from "../../../asm/lexer.ts";
 import type { Token } from "../../../asm/tokens.ts";
 import { bytesOf } from "../../../support/files.ts";
@@ -56,12 +56,7 @@ export function gnuOperators(): Grammar["binary"] {
     // GNU as works in 64 bits, where an address such as 0xffff0000 is positive.
     return (binary.get(name === ">>" ? ">>>" : name) as BinaryOperator).apply;
   };
-  const loosestFirst = ["||", "&&", "== != < > <= >=", "+ -", "| & ^", "* / % << >>"];
-  return new Map(
-    loosestFirst.flatMap((names, index) =>
-      names.split(" ").map((name) => [name, { precedence: index + 1, apply: operator(name) }] as const),
-    ),
-  );
+  return operatorsByLevel(["||", "&&", "== != < > <= >=", "+ -", "| & ^", "* / % << >>"], operator);
 }
 
 /** There is one thread, and its pointer is 0, so the way to one of its variables is that variable's address. */
