@@ -52,3 +52,7 @@ export interface Display {
 export function packPixel(rgb: number): number {
   return (0xff000000 | ((rgb & 0xff) << 16) | (rgb & 0xff00) | ((rgb >> 16) & 0xff)) >>> 0;
 }
+
+export function hasPixel({ width, height }: Display, x: number, y: number): boolean {
+  return x >= 0 && x < width && y >= 0 && y < height;
+}

@@ -1,5 +1,5 @@
 /** The ULA's picture: 256 by 192 pixels in a border, drawn eight pixels (4 T) at a time as the beam passed them. */
-import { type CellGrid, type Display, type PixelOrigin, packPixel } from "../display.ts";
+import { type CellGrid, type Display, hasPixel, type PixelOrigin, packPixel } from "../display.ts";
 import { hex } from "../support/numerals.ts";
 import { isDead } from "../z80/cpu/run.ts";
 import { BORDER_BITS, type Board } from "./board.ts";
@@ -80,7 +80,7 @@ export class SpectrumDisplay implements Display {
   }
 
   inspect(x: number, y: number): PixelOrigin | undefined {
-    if (x < 0 || x >= WIDTH || y < 0 || y >= HEIGHT) return undefined;
+    if (!hasPixel(this, x, y)) return undefined;
     const { board } = this;
     const { latch, shown } = board;
     const [column, line] = [(x - LEFT) >> 3, Math.floor(y) - TOP];

@@ -1,6 +1,7 @@
 /** The picture of either display: 32 by 12 cells, or by 16, of 4 by 8 pixels inside a border, read live from RAM. */
 
-import { type CellGrid, type Display, type PixelOrigin, packPixel } from "../../display.ts";
+import { CanvasDisplay } from "../../canvas.ts";
+import { type CellGrid, hasPixel, type PixelOrigin, packPixel } from "../../display.ts";
 import { hex } from "../../support/numerals.ts";
 import type { Settings } from "../settings.ts";
 import type { Wiring } from "../wiring.ts";
@@ -16,32 +17,25 @@ const COLOUR_NAMES = [
   ...["dark grey", "light blue", "light green", "light cyan", "light red", "light magenta", "yellow", "white"],
 ];
 
-export class Screen implements Display {
-  readonly width = COLUMNS * GLYPH_WIDTH + 2 * BORDER;
-  readonly height: number;
-  readonly pixels: Uint8ClampedArray;
+export class Screen extends CanvasDisplay {
   readonly margin = { x: BORDER - 1, y: BORDER - 1 };
   readonly grid: CellGrid;
   private readonly wiring: Wiring;
   private readonly settings: Settings;
   private readonly cellCount: number;
   private readonly font: Uint16Array;
-  private readonly canvas: Uint32Array;
   /** What each cell shows now: its 32 pixels as bits, and two 12-bit colours. */
   private readonly drawnShapes: Int32Array;
   private readonly drawnColours: Int32Array;
   private drawnBorder = -1;
-  private changes = 0;
 
   constructor(wiring: Wiring, settings: Settings) {
     const { rows } = settings;
+    super(COLUMNS * GLYPH_WIDTH + 2 * BORDER, rows * GLYPH_HEIGHT + 2 * BORDER);
     this.wiring = wiring;
     this.settings = settings;
     this.font = fontNamed(settings.font);
     this.cellCount = COLUMNS * rows;
-    this.height = rows * GLYPH_HEIGHT + 2 * BORDER;
-    this.pixels = new Uint8ClampedArray(this.width * this.height * 4);
-    this.canvas = new Uint32Array(this.pixels.buffer);
     this.drawnShapes = new Int32Array(this.cellCount);
     this.drawnColours = new Int32Array(this.cellCount);
     this.grid = {
@@ -75,13 +69,13 @@ export class Screen implements Display {
     return hasText;
   }
 
-  update(): number {
+  protected repaint(): boolean {
     const { map } = this.wiring.video;
     const border = this.colour(map, map.border);
     let changed = border !== this.drawnBorder;
     if (changed) {
       this.drawnBorder = border;
-      this.canvas.fill(pixelOf(border));
+      this.words.fill(pixelOf(border));
       this.drawnColours.fill(-1);
     }
     const blinkedOut = Math.floor(this.wiring.processor.cycles / BLINK_PHASE_CYCLES) % 2 === 1;
@@ -98,7 +92,7 @@ export class Screen implements Display {
       this.drawCell(index, shape, pixelOf(foreground), pixelOf(background));
       changed = true;
     }
-    return changed ? ++this.changes : this.changes;
+    return changed;
   }
 
   /** A character in the colour of its background cannot be seen, so it counts as a space. */
@@ -114,7 +108,7 @@ export class Screen implements Display {
   }
 
   inspect(x: number, y: number): PixelOrigin | undefined {
-    if (x < 0 || y < 0 || x >= this.width || y >= this.height) return undefined;
+    if (!hasPixel(this, x, y)) return undefined;
     const { map } = this.wiring.video;
     if (map.screen === 0) return { facts: { screen: "off" }, memory: [] };
     const column = Math.floor((x - BORDER) / GLYPH_WIDTH);
@@ -158,12 +152,13 @@ export class Screen implements Display {
   }
 
   private drawCell(index: number, shape: number, foreground: number, background: number): void {
+    const { words, width } = this;
     const top = BORDER + Math.floor(index / COLUMNS) * GLYPH_HEIGHT;
     const left = BORDER + (index % COLUMNS) * GLYPH_WIDTH;
     for (let x = 0; x < GLYPH_WIDTH; x++) {
       const bits = shape >> (24 - 8 * x);
       for (let y = 0; y < GLYPH_HEIGHT; y++) {
-        this.canvas[(top + y) * this.width + left + x] = (bits >> y) & 1 ? foreground : background;
+        words[(top + y) * width + left + x] = (bits >> y) & 1 ? foreground : background;
       }
     }
   }

@@ -2,7 +2,9 @@
  * The picture of a machine that has a SPED-3: its lines while it has any and the LEM1802 is blank, and otherwise the
  * LEM1802 at twice its size. The spec gives no camera, so this is a parallel projection, seen from 20 degrees above.
  */
-import { type CellGrid, type Display, type PixelOrigin, packPixel } from "../../display.ts";
+
+import { CanvasDisplay } from "../../canvas.ts";
+import { type CellGrid, type PixelOrigin, packPixel } from "../../display.ts";
 import { wordsAt } from "../cells.ts";
 import type { Computer } from "./device.ts";
 import type { Screen } from "./screen.ts";
@@ -16,51 +18,42 @@ const COLOUR_NAMES = ["black", "red", "green", "blue"];
 /** By the colour and brightness bits. Black is barely visible. */
 const COLOURS = [0x1c1c1c, 0xa02020, 0x20a020, 0x3838c0, 0x303030, 0xff4040, 0x40ff40, 0x6868ff].map(packPixel);
 
-export class VectorScreen implements Display {
-  readonly width: number;
-  readonly height: number;
-  readonly pixels: Uint8ClampedArray;
+export class VectorScreen extends CanvasDisplay {
   readonly grid: CellGrid;
   private readonly computer: Computer;
   private readonly screen: Screen;
   private readonly vectors: Sped3;
-  private readonly canvas: Uint32Array;
-  private drawn = "";
-  private changes = 0;
 
   constructor(computer: Computer, screen: Screen, vectors: Sped3) {
+    super(screen.width * ZOOM, screen.height * ZOOM);
     const { grid } = screen;
     this.computer = computer;
     this.screen = screen;
     this.vectors = vectors;
-    this.width = screen.width * ZOOM;
-    this.height = screen.height * ZOOM;
-    this.pixels = new Uint8ClampedArray(this.width * this.height * 4);
-    this.canvas = new Uint32Array(this.pixels.buffer);
     const [left, top, cellWidth, cellHeight] = [grid.left, grid.top, grid.cellWidth, grid.cellHeight].map(
       (n) => n * ZOOM,
     );
     this.grid = { ...grid, left, top, cellWidth, cellHeight };
   }
 
-  update(): number {
+  protected repaint(): boolean {
+    const canvas = this.words;
     const words = this.shownWords();
-    const wanted = words.length > 0 ? `${this.vectors.angle} ${words}` : String(this.screen.update());
-    if (wanted === this.drawn) return this.changes;
-    this.drawn = wanted;
+    const look = words.length > 0 ? `${this.vectors.angle} ${words}` : String(this.screen.update());
+    if (this.stillHas(look)) return false;
     if (words.length > 0) {
-      this.canvas.fill(packPixel(0));
+      canvas.fill(packPixel(0));
       this.trace(words, (at, vertex) => {
-        this.canvas[at] = COLOURS[(words[2 * vertex + 1] >> 8) & 7];
+        canvas[at] = COLOURS[(words[2 * vertex + 1] >> 8) & 7];
       });
     } else {
-      const small = new Uint32Array(this.screen.pixels.buffer);
-      for (let at = 0; at < this.canvas.length; at++) {
+      const small = this.screen.words;
+      for (let at = 0; at < canvas.length; at++) {
         const [x, y] = [Math.floor((at % this.width) / ZOOM), Math.floor(at / this.width / ZOOM)];
-        this.canvas[at] = small[y * this.screen.width + x];
+        canvas[at] = small[y * this.screen.width + x];
       }
     }
-    return ++this.changes;
+    return true;
   }
 
   text(): string[] {

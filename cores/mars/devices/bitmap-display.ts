@@ -1,9 +1,9 @@
-import { type CellGrid, type PixelOrigin, packPixel } from "../../display.ts";
+import { CanvasDisplay } from "../../canvas.ts";
+import { type CellGrid, hasPixel, type PixelOrigin, packPixel } from "../../display.ts";
 import type { DeviceState } from "../../machine.ts";
 import { hex, hexDigits } from "../../support/numerals.ts";
 import type { Memory } from "../cpu/memory.ts";
 import { PAGE_BYTES } from "../cpu/pages.ts";
-import { CanvasDisplay } from "./canvas.ts";
 
 /** Sizes are in pixels. */
 export interface BitmapSettings {
@@ -53,7 +53,7 @@ export class BitmapDisplay extends CanvasDisplay {
   }
 
   inspect(x: number, y: number): PixelOrigin | undefined {
-    if (x < 0 || y < 0 || x >= this.width || y >= this.height) return undefined;
+    if (!hasPixel(this, x, y)) return undefined;
     const [column, row] = [Math.floor(x / this.grid.cellWidth), Math.floor(y / this.grid.cellHeight)];
     return {
       facts: { column: `${column}`, row: `${row}`, colour: `#${hexDigits(this.grid.cell(column, row), 6)}` },

@@ -1,8 +1,8 @@
+import { type Box, CanvasDisplay, contains } from "../../canvas.ts";
 import type { CellGrid, PixelOrigin } from "../../display.ts";
 import type { DeviceState } from "../../machine.ts";
 import { hex } from "../../support/numerals.ts";
 import type { Memory } from "../cpu/memory.ts";
-import { type Box, CanvasDisplay, contains } from "./canvas.ts";
 import { KEYPAD_KEYS, type LabKeypad, labAddress } from "./digital-lab.ts";
 import type { Tool } from "./tool.ts";
 

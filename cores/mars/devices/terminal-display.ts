@@ -1,7 +1,7 @@
+import { CanvasDisplay } from "../../canvas.ts";
 import type { CellGrid } from "../../display.ts";
 import type { GuestConsole } from "../../guest-console.ts";
-import { CanvasDisplay } from "./canvas.ts";
-import { GLYPH_PITCH } from "./font.ts";
+import { GLYPH_PITCH } from "../../pixel-font.ts";
 import type { TextDisplay } from "./text-display.ts";
 import { SCREEN_COLUMNS, SCREEN_ROWS, screenOf, type TextScreen } from "./text-screen.ts";
 

@@ -1,4 +1,4 @@
-import { type CellGrid, type Display, type PixelOrigin, packPixel } from "../../display.ts";
+import { type CellGrid, type Display, hasPixel, type PixelOrigin, packPixel } from "../../display.ts";
 import { hex } from "../../support/numerals.ts";
 import type { Picture } from "../parts/part.ts";
 
@@ -66,7 +66,7 @@ export class Screen implements Display {
   }
 
   inspect(x: number, y: number): PixelOrigin | undefined {
-    if (!(x >= 0 && x < this.width && y >= 0 && y < this.height)) return undefined;
+    if (!hasPixel(this, x, y)) return undefined;
     const { picture, scale } = this;
     const [column, row] = [Math.floor(x / scale), Math.floor(y / scale)];
     const colour = picture.cell(column, row);

@@ -1,5 +1,5 @@
+import { type Box, CanvasDisplay, contains } from "../../canvas.ts";
 import type { CellGrid, PixelOrigin } from "../../display.ts";
-import { type Box, CanvasDisplay, contains } from "../../mars/devices/canvas.ts";
 import { BANNER, FIELD, HEIGHT, NEXT, paintBackdrop, paintGame, SCORE, SQUARE, WIDTH } from "./picture.ts";
 import { BLOCK_NAMES, COLUMNS, cellAt, EMPTY, FALLING, FLOOR, ROWS, type TetrisState } from "./state.ts";
 

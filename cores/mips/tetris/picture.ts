@@ -1,5 +1,5 @@
-import { type Box, blend, type Canvas } from "../../mars/devices/canvas.ts";
-import { GLYPH_PITCH } from "../../mars/devices/font.ts";
+import { type Box, blend, type Canvas } from "../../canvas.ts";
+import { GLYPH_PITCH } from "../../pixel-font.ts";
 import { COLUMNS, cellAt, EMPTY, FALLING, FLOOR, ROWS, squaresOf, type TetrisState } from "./state.ts";
 
 export const WIDTH = 220;

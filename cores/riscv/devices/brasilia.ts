@@ -1,8 +1,9 @@
 /** The University of Brasília's two frames of 320 x 240 and its keyboard, as in its RARS and in FPGRARS. */
-import { type CellGrid, type PixelOrigin, packPixel } from "../../display.ts";
+
+import { CanvasDisplay } from "../../canvas.ts";
+import { type CellGrid, hasPixel, type PixelOrigin, packPixel } from "../../display.ts";
 import type { Memory } from "../../mars/cpu/memory.ts";
 import { PAGE_BYTES } from "../../mars/cpu/pages.ts";
-import { CanvasDisplay } from "../../mars/devices/canvas.ts";
 import { Keyboard } from "../../mars/devices/keyboard.ts";
 import type { Tool } from "../../mars/devices/tool.ts";
 import { contains } from "../../mars/memory-map.ts";
@@ -62,7 +63,7 @@ class FrameDisplay extends CanvasDisplay {
   }
 
   inspect(x: number, y: number): PixelOrigin | undefined {
-    if (x < 0 || y < 0 || x >= WIDTH || y >= HEIGHT) return undefined;
+    if (!hasPixel(this, x, y)) return undefined;
     const { memory, pixelBytes: size } = this;
     // It stays with this frame, so that showing the other one does not count as drawing.
     const address = this.addressOf(x, y);

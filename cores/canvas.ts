@@ -1,5 +1,5 @@
-import { type Display, packPixel } from "../../display.ts";
-import { GLYPH_PITCH, glyph } from "./font.ts";
+import { type Display, packPixel } from "./display.ts";
+import { GLYPH_PITCH, glyph } from "./pixel-font.ts";
 
 export interface Box {
   left: number;
