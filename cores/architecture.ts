@@ -108,6 +108,12 @@ export interface DatapathStyle {
   targetsFromOwnAddress?: boolean;
 }
 
+/** Reads one memory unit, with no side effects. */
+export type Peek = (address: number) => number;
+
+/** The name of an address, if it has one. */
+export type Labeller = (address: number) => string | undefined;
+
 /** A CPU and its assembly language, as data. */
 export interface Architecture extends Language {
   /** The size of what one address holds. */
@@ -121,17 +127,12 @@ export interface Architecture extends Language {
   programCounter: string;
   regions: readonly MemoryRegion[];
   convention: Convention;
-  /** `label` names the addresses that have a name. */
-  decode(
-    peek: (address: number) => number,
-    address: number,
-    label?: (address: number) => string | undefined,
-  ): Instruction;
+  decode(peek: Peek, address: number, label?: Labeller): Instruction;
   /** Only for an instruction set that fits the five-stage pipeline. `options` are the machine's. */
-  dataflow?(peek: (address: number) => number, address: number, options: Options): Dataflow;
+  dataflow?(peek: Peek, address: number, options: Options): Dataflow;
   datapath?: DatapathStyle;
   /** Without it, the checks find nothing. `options` are the machine's. */
-  effects?(peek: (address: number) => number, address: number, options: Options): Effects;
+  effects?(peek: Peek, address: number, options: Options): Effects;
   /** Only for a CPU that GDB knows. */
   gdb?(): GdbTarget;
   /** The lines that make a disassembly starting at `address` assemble there. */

@@ -1,4 +1,4 @@
-import type { BitField, Category, Instruction } from "../architecture.ts";
+import type { BitField, Category, Instruction, Labeller, Peek } from "../architecture.ts";
 import { binaryDigits, hex } from "../support/numerals.ts";
 import { calculate } from "./arithmetic.ts";
 import {
@@ -9,7 +9,6 @@ import {
   isInMemory,
   type Operand,
   opcodeBits,
-  type Peek,
   Register,
   registerLabel,
   type Side,
@@ -19,8 +18,6 @@ import {
   writesPc,
 } from "./encoding.ts";
 import { type InstructionInfo, Op, type Version } from "./instructions.ts";
-
-type Labeller = (address: number) => string | undefined;
 
 /** Below this, an offset from a register is more likely a field than a table's address. */
 const SMALLEST_TABLE = 32;

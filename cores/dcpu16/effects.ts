@@ -1,13 +1,6 @@
+import type { Peek } from "../architecture.ts";
 import { type Addressing, type Effects, MEMORY, NO_EFFECTS } from "../effects.ts";
-import {
-  decodeWord,
-  hasExtraWord,
-  type Operand,
-  type Peek,
-  REGISTER_NAMES,
-  Register,
-  sidesInOrder,
-} from "./encoding.ts";
+import { decodeWord, hasExtraWord, type Operand, REGISTER_NAMES, Register, sidesInOrder } from "./encoding.ts";
 import type { Mnemonic, Version } from "./instructions.ts";
 
 /** Registers that no operand names. A device may answer in any of those of `HWI`. */

@@ -1,11 +1,12 @@
 /** How each spec lays an instruction out in words. The CPU, the assembler and the disassembler all go through here. */
+
+import type { Peek } from "../architecture.ts";
 import { INSTRUCTIONS, type InstructionInfo, type Version } from "./instructions.ts";
 
 /** In the CPU's own order. The first eight are also their operand codes. */
 export const REGISTER_NAMES = ["a", "b", "c", "x", "y", "z", "i", "j", "sp", "pc", "ex", "ia"] as const;
 export const Register = { A: 0, SP: 8, PC: 9, EX: 10, IA: 11 } as const;
 
-export type Peek = (address: number) => number;
 export type Side = "target" | "source";
 
 export type Operand =

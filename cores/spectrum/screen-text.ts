@@ -1,5 +1,6 @@
 /** Reads characters off the bitmap, by matching cells against the font that BASIC points at, and the ROM's. */
 
+import type { Peek } from "../architecture.ts";
 import { bitmapAddress } from "./memory-map.ts";
 import { SYSTEM } from "./system-variables.ts";
 
@@ -8,7 +9,7 @@ const FIRST_CODE = 32;
 const NOT_ASCII: Readonly<Record<number, string>> = { 96: "£", 127: "©" };
 const GRAPHIC = "▒";
 
-export function screenText(peek: (address: number) => number): string[] {
+export function screenText(peek: Peek): string[] {
   const shape = (addressOf: (line: number) => number, invert = 0): string =>
     String.fromCharCode(...Array.from({ length: 8 }, (_, line) => peek(addressOf(line) & 0xffff) ^ invert));
 

@@ -1,9 +1,7 @@
-import type { BitField, Instruction } from "../architecture.ts";
+import type { BitField, Instruction, Labeller, Peek } from "../architecture.ts";
 import { binaryDigits, hexDigits, signed } from "../support/numerals.ts";
 import { FIELDS } from "./instructions.ts";
 import { type Opcode, opcodeAt } from "./instructions-index.ts";
-
-export type Peek = (address: number) => number;
 
 export interface Decoded {
   opcode: Opcode;
@@ -36,7 +34,7 @@ export function decodeOperands(peek: Peek, address: number): Decoded | undefined
   return { opcode, values };
 }
 
-export function disassemble(peek: Peek, address: number, label?: (address: number) => string | undefined): Instruction {
+export function disassemble(peek: Peek, address: number, label?: Labeller): Instruction {
   const decoded = decodeOperands(peek, address);
   const size = decoded?.opcode.size ?? 1;
   const bytes = Array.from({ length: size }, (_, offset) => peek((address + offset) & 0xffff));
@@ -69,12 +67,7 @@ export function targetOf({ opcode, values }: Decoded): number | undefined {
   return opcode.form.flow !== "next" && (last === "nn" || last === "rel") ? values.at(-1) : undefined;
 }
 
-function operandText(
-  { form, operands, widths }: Opcode,
-  at: number,
-  value: number,
-  label?: (address: number) => string | undefined,
-): string {
+function operandText({ form, operands, widths }: Opcode, at: number, value: number, label?: Labeller): string {
   const operand = operands[at];
   if (form.mnemonic === "rst") return dollarHex(Number(operand), 2);
   if (operand.endsWith("+d)")) return operand.replace("+d", value < 0 ? String(value) : `+${value}`);

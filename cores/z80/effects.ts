@@ -1,3 +1,4 @@
+import type { Peek } from "../architecture.ts";
 import { type Addressing, type Effects, MEMORY, NO_EFFECTS } from "../effects.ts";
 import { decodeOperands } from "./disassembler.ts";
 
@@ -14,7 +15,7 @@ export const PARTS: Readonly<Record<string, readonly string[] | undefined>> = {
 const STACK: Addressing = { registers: ["sp"] };
 const MOVES_STACK: Effects = { uses: ["sp"], writes: ["sp"], copies: [] };
 
-export function effects(peek: (address: number) => number, address: number): Effects {
+export function effects(peek: Peek, address: number): Effects {
   const decoded = decodeOperands(peek, address);
   if (!decoded) return NO_EFFECTS;
   const { operands, form } = decoded.opcode;

@@ -1,6 +1,8 @@
 // Says what the next instruction will do, with the values that it will work on.
+
+import type { Peek } from "../architecture.ts";
 import { binaryDigits, hex, signed } from "../support/numerals.ts";
-import { type Decoded, decodeOperands, type Peek, targetOf } from "./disassembler.ts";
+import { type Decoded, decodeOperands, targetOf } from "./disassembler.ts";
 
 type Registers = (name: string) => number;
 

@@ -1,4 +1,4 @@
-import type { Architecture, Dataflow } from "../../architecture.ts";
+import type { Architecture, Dataflow, Peek } from "../../architecture.ts";
 import { FCC } from "../../mars/cpu/slots.ts";
 import { type Field, findInstruction, type InstructionForm, type Mnemonic, readField } from "./instructions.ts";
 import { Cp0Register, REGISTER_NAMES } from "./registers.ts";
@@ -73,7 +73,7 @@ export const dataflow: NonNullable<Architecture["dataflow"]> = (peek, address, o
   };
 };
 
-export function wordAt(peek: (address: number) => number, address: number): number {
+export function wordAt(peek: Peek, address: number): number {
   const byte = (offset: number): number => peek((address + offset) >>> 0) << (8 * offset);
   return byte(0) | byte(1) | byte(2) | byte(3);
 }

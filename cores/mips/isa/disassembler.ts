@@ -1,10 +1,8 @@
-import type { BitField, Instruction } from "../../architecture.ts";
+import type { BitField, Instruction, Labeller } from "../../architecture.ts";
 import { dataAt } from "../../mars/instruction-table.ts";
 import { binaryDigits, hex, signed } from "../../support/numerals.ts";
 import { bitFieldOf, FIELDS, type Field, findInstruction, type InstructionForm, readField } from "./instructions.ts";
 import { Cp0Register, REGISTER_NAMES, Register } from "./registers.ts";
-
-type Labeller = (address: number) => string | undefined;
 
 /** `find` says which words are instructions. */
 export function decodeWord(word: number, address: number, label?: Labeller, find = findInstruction): Instruction {

@@ -1,4 +1,4 @@
-import type { BitField, Instruction } from "../../architecture.ts";
+import type { BitField, Instruction, Labeller } from "../../architecture.ts";
 import { dataAt } from "../../mars/instruction-table.ts";
 import { hex } from "../../support/numerals.ts";
 import type { CompressedForm } from "./compressed.ts";
@@ -13,7 +13,7 @@ type Show = (field: Field) => string;
 export function disassemble(
   { size, bits, word, form, short }: Fetched,
   address: number,
-  label?: (address: number) => string | undefined,
+  label?: Labeller,
 ): Instruction {
   if (!form || (form.fields.includes("rounding") && !ROUNDING_MODES[readField("rounding", word)])) {
     const rv64 = rv64Name(word);

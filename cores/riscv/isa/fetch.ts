@@ -1,3 +1,4 @@
+import type { Peek } from "../../architecture.ts";
 import { type CompressedForm, expand, findCompressed, isShort } from "./compressed.ts";
 import { type Field, readField } from "./fields.ts";
 import { findInstruction, type InstructionForm } from "./instructions.ts";
@@ -14,7 +15,7 @@ export interface Fetched {
   short?: CompressedForm;
 }
 
-export function fetchInstruction(peek: (address: number) => number, address: number, compressed: boolean): Fetched {
+export function fetchInstruction(peek: Peek, address: number, compressed: boolean): Fetched {
   const byte = (offset: number): number => peek((address + offset) >>> 0) << (8 * offset);
   const half = byte(0) | byte(1);
   const size = compressed && isShort(half) ? 2 : 4;

@@ -1,4 +1,6 @@
 /** Why the built-in ROM stopped. It shows a line on the screen, leaves the facts in memory, and halts. */
+
+import type { Peek } from "../../architecture.ts";
 import type { Fault } from "../../machine.ts";
 import { hex } from "../../support/numerals.ts";
 import { HALT, isCall, isRestart } from "../../z80/opcode-bytes.ts";
@@ -36,7 +38,7 @@ export const GET_BASIC =
   "set the `rom` option to a 16K ROM file, or to `opense` for OpenSE BASIC (on Debian: apt install opense-basic)";
 
 /** For a CPU that has halted for good at `pc`. */
-export function romFault(pc: number, peek: (address: number) => number): Fault | undefined {
+export function romFault(pc: number, peek: Peek): Fault | undefined {
   const isAt = (halt: number): boolean =>
     (pc === halt || pc === halt + 1) && peek(halt) === HALT && peek(halt + 1) === FILLER;
   if (!isAt(HALT_FOR_ROUTINE) && !isAt(HALT_FOR_ERROR)) return undefined;
@@ -54,7 +56,7 @@ export function romFault(pc: number, peek: (address: number) => number): Fault |
 }
 
 /** A program that jumped into the ROM has left no address to come back to. */
-function callBefore(next: number, peek: (address: number) => number): number | undefined {
+function callBefore(next: number, peek: Peek): number | undefined {
   if (next < RAM_START + 1) return undefined;
   if (isCall(peek(next - 3))) return next - 3;
   return isRestart(peek(next - 1)) ? next - 1 : undefined;
