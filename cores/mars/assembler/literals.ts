@@ -1,7 +1,7 @@
 import { SourceError } from "../../asm/diagnostics.ts";
 import { Lexer } from "../../asm/lexer.ts";
 import type { Token } from "../../asm/tokens.ts";
-import { bytesOfCharacters } from "../services/characters.ts";
+import { bytesOfCharacters } from "../../support/latin1.ts";
 import type { Item } from "./item.ts";
 import type { Warn } from "./syntax.ts";
 

@@ -1,7 +1,7 @@
 /** One call of a routine: its arguments, its result and the library's variables. Text has a character for each byte. */
 
+import { bytesOfCharacters, charactersOf } from "../../support/latin1.ts";
 import type { Precision } from "../cpu/core.ts";
-import { bytesOfCharacters, charactersOf } from "../services/characters.ts";
 import type { Guest } from "../services/guest.ts";
 import { type LinkedLibrary, VARIABLES } from "./contents.ts";
 

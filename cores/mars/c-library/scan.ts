@@ -1,5 +1,6 @@
 /** How `scanf`, `strtol` and `strtod` read. */
-import { bytesOfCharacters } from "../services/characters.ts";
+
+import { bytesOfCharacters } from "../../support/latin1.ts";
 import { bytesOfInteger, bytesOfReal, type Call } from "./call.ts";
 import { INTEGER_BYTES } from "./format.ts";
 

@@ -1,9 +1,10 @@
 /** `<stdio.h>`, on the console and the program's virtual files. Nothing is buffered. */
 
+import { bytesOfCharacters, charactersOf } from "../../support/latin1.ts";
 import { Exception } from "../cpu/exception.ts";
 import { Errno } from "../linux/abi.ts";
 import { closeFile, openFile, resultOf, writeBytes } from "../linux/files.ts";
-import { bytesOfCharacters, charactersOf, textOf } from "../services/characters.ts";
+import { textOf } from "../services/characters.ts";
 import { accessOf } from "../services/file-system.ts";
 import { read, waitsForInput } from "../services/files.ts";
 import type { Call, Routine, Routines } from "./call.ts";

@@ -1,6 +1,7 @@
 /** `<string.h>`, `<ctype.h>`, and the routines that read a number from a string. */
+
+import { bytesOfCharacters, charactersOf } from "../../support/latin1.ts";
 import type { Precision } from "../cpu/core.ts";
-import { bytesOfCharacters, charactersOf } from "../services/characters.ts";
 import type { Call, Routine, Routines } from "./call.ts";
 import { allocate } from "./heap.ts";
 import { leadingInteger, leadingReal } from "./scan.ts";
