@@ -1,7 +1,5 @@
-/** Finds the source files that DWARF names, among the files that came with the program. */
-import { LIMITS } from "../limits.ts";
 import { baseName, extensionOf, type Files } from "../support/files.ts";
-import { decodeText, looksBinary } from "../support/text.ts";
+import { sourceText } from "../support/text.ts";
 
 const SOURCE_EXTENSIONS = [".c", ".h", ".cc", ".cpp", ".cxx", ".hpp", ".s", ".asm", ".inc", ".rs", ".zig"];
 const MOST_FOLDERS = 8;
@@ -30,9 +28,9 @@ export function findSources(own: readonly string[], others: readonly string[], f
     for (let parts = MOST_FOLDERS; parts >= fewestParts; parts--) {
       for (const path of paths.filter((each) => !found.has(each))) {
         const name = ending(path, parts);
-        const content = name === undefined || taken.has(name) ? undefined : files.read(name);
-        if (name === undefined || content === undefined || content.length > LIMITS.sourceBytes) continue;
-        if (!looksBinary(content)) give(path, { name, text: decodeText(content).text });
+        if (name === undefined || taken.has(name)) continue;
+        const text = sourceText(files.read(name));
+        if (text !== undefined) give(path, { name, text });
       }
     }
   };

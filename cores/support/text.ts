@@ -1,3 +1,4 @@
+import { LIMITS } from "../limits.ts";
 import { cached } from "./cached.ts";
 import type { Content } from "./files.ts";
 
@@ -46,6 +47,12 @@ export function looksBinary(content: Content): boolean {
     if (code < 9 || (code > 13 && code < 32)) controls++;
   }
   return controls * 50 > sample.length;
+}
+
+/** Undefined for a file that is missing, binary, or too large to be source. */
+export function sourceText(content: Content | undefined): string | undefined {
+  const isText = content !== undefined && content.length <= LIMITS.sourceBytes && !looksBinary(content);
+  return isText ? decodeText(content).text : undefined;
 }
 
 function detectEncoding(bytes: Uint8Array): DecodedText["encoding"] {

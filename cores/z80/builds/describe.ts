@@ -5,9 +5,9 @@ import type { Assembly, ProgramInput, Segment, SourceSpan } from "../../backend.
 import { nameInSdcc, SYMBOL_EXTENSIONS } from "../../debug-info.ts";
 import { LIMITS } from "../../limits.ts";
 import { firstBankAt } from "../../spectrum/memory-map.ts";
-import { baseName, type Content, extensionOf, type Files, pathBeside, withoutExtension } from "../../support/files.ts";
+import { baseName, extensionOf, type Files, pathBeside, withoutExtension } from "../../support/files.ts";
 import { listOf } from "../../support/suggest.ts";
-import { decodeText, looksBinary } from "../../support/text.ts";
+import { sourceText } from "../../support/text.ts";
 import { disassemble } from "../disassembler.ts";
 import { readEquates, readListing, readSld } from "./assemblers.ts";
 import { type Description, isFromC, linesOf, type Mark } from "./description.ts";
@@ -66,13 +66,8 @@ export function describeBuild(
   };
 }
 
-function textOf(content: Content | undefined): string | undefined {
-  const isText = content !== undefined && content.length <= LIMITS.sourceBytes && !looksBinary(content);
-  return isText ? decodeText(content).text : undefined;
-}
-
 function read(path: string, files: Files): Description | undefined {
-  const text = textOf(files.read(path));
+  const text = sourceText(files.read(path));
   if (text === undefined) return undefined;
   const lines = linesOf(path, text);
   for (const reader of READERS) {
@@ -160,7 +155,7 @@ function withSources(
     const names = spellingsOf(name, symbolsFile);
     const candidates = [symbolsFile, ""].flatMap((from) => [file, ...names].map((each) => pathBeside(from, each)));
     const path = [...candidates, ...names.map((each) => `src/${each}`)].find((each) => files.read(each) !== undefined);
-    const text = path && (sources.get(path) ?? textOf(files.read(path)));
+    const text = path && (sources.get(path) ?? sourceText(files.read(path)));
     if (path && text) {
       sources.set(path, text);
       paths.set(file, path);
