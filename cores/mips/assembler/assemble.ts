@@ -8,6 +8,7 @@ import type { Context } from "../../mars/assembler/context.ts";
 import { assembleInstruction } from "../../mars/assembler/instruction.ts";
 import type { Switches } from "../../mars/assembler/settings.ts";
 import { LAYOUTS, type LayoutName } from "../../mars/memory-map.ts";
+import { cached } from "../../support/cached.ts";
 import { decodeText } from "../../support/text.ts";
 import { Code, type CodeSettings } from "./code.ts";
 import { type DialectName, formTable } from "./forms.ts";
@@ -44,7 +45,11 @@ export function assembleMips(input: ProgramInput, given: MipsAssemblerSettings):
 class MipsAssembler extends MarsAssembler<Code> {
   private readonly codeSettings: CodeSettings;
   /** For each register's name without its `$`: whether the source has a label or a constant of that name. */
-  private readonly taken = new Map<string, boolean>();
+  private readonly isDefinedInText = cached((name: string): boolean => {
+    const definition = new RegExp(`\\b${name}[ \\t]*[:=]|\\.(?:equ|set|comm|extern)[ \\t]+${name}\\b`);
+    const files = [...this.context.pass.sources.opened.values()];
+    return files.some(({ text }) => definition.test(text.replace(/#.*/g, "")));
+  });
 
   constructor(context: Context, codeSettings: CodeSettings) {
     super(context, formTable(context.extended ? "extended" : "mars"));
@@ -70,12 +75,6 @@ class MipsAssembler extends MarsAssembler<Code> {
   }
 
   private isTaken(name: string): boolean {
-    if (!this.taken.has(name)) {
-      const definition = new RegExp(`\\b${name}[ \\t]*[:=]|\\.(?:equ|set|comm|extern)[ \\t]+${name}\\b`);
-      const files = [...this.context.pass.sources.opened.values()];
-      const isDefined = files.some(({ text }) => definition.test(text.replace(/#.*/g, "")));
-      this.taken.set(name, isDefined);
-    }
-    return this.taken.get(name) === true || this.context.labels.find(name) !== undefined;
+    return this.isDefinedInText(name) || this.context.labels.find(name) !== undefined;
   }
 }
