@@ -1,6 +1,6 @@
 import type { Architecture, MemoryRegion, RegisterInfo } from "../architecture.ts";
 import { assemblyIncludes, type Help, pairsIn } from "../language.ts";
-import { cached } from "../support/cached.ts";
+import { cached } from "../support/collections.ts";
 import { hex, plural } from "../support/numerals.ts";
 import { DIRECTIVE_HELP } from "./assembler/directives.ts";
 import { ALIASES, syntaxOf } from "./assembler/instruction.ts";

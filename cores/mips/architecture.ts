@@ -2,7 +2,7 @@ import type { Architecture } from "../architecture.ts";
 import { assemblyIncludes, pairsIn } from "../language.ts";
 import { sharedArchitecture } from "../mars/architecture.ts";
 import { contains, LAYOUTS, type LayoutName, type MemoryLayout } from "../mars/memory-map.ts";
-import { cached } from "../support/cached.ts";
+import { cached } from "../support/collections.ts";
 import { hex } from "../support/numerals.ts";
 import { DIRECTIVES } from "./assembler/directives.ts";
 import { instructionHelp } from "./assembler/help.ts";

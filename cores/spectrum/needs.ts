@@ -1,6 +1,6 @@
 /** Chooses the model and the ROM for a program whose options leave them open, and says why. */
 import type { Options } from "../options.ts";
-import { cached } from "../support/cached.ts";
+import { cached } from "../support/collections.ts";
 import type { Files } from "../support/files.ts";
 import { ASK_FOR_128K } from "./board.ts";
 import { planLoad } from "./formats/load-plan.ts";

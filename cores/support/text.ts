@@ -1,5 +1,5 @@
 import { LIMITS } from "../limits.ts";
-import { cached } from "./cached.ts";
+import { cached } from "./collections.ts";
 import type { Content } from "./files.ts";
 
 export interface DecodedText {

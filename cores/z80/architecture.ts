@@ -1,6 +1,6 @@
 import type { Architecture, RegisterInfo } from "../architecture.ts";
 import { assemblyIncludes, type Help, pairsIn } from "../language.ts";
-import { cached } from "../support/cached.ts";
+import { cached } from "../support/collections.ts";
 import { BLOCK_HELP } from "./assembler/blocks.ts";
 import { DIRECTIVES } from "./assembler/directives.ts";
 import { z80Lexer } from "./assembler/lexer.ts";

@@ -1,6 +1,6 @@
 import type { Architecture } from "../../cores/architecture.ts";
 import type { Assembly } from "../../cores/backend.ts";
-import { getOrAdd } from "../collections.ts";
+import { getOrAdd } from "../../cores/support/collections.ts";
 import type { SourceIndex } from "../program/source-index.ts";
 import type { FindingLog, Site } from "./log.ts";
 import { MOST_ARRAYS, SET } from "./marks.ts";

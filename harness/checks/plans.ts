@@ -2,7 +2,7 @@ import type { Architecture, Instruction } from "../../cores/architecture.ts";
 import type { Program } from "../../cores/backend.ts";
 import { type Addressing, type Effects, MEMORY, NO_EFFECTS } from "../../cores/effects.ts";
 import type { Options } from "../../cores/options.ts";
-import { getOrAdd } from "../collections.ts";
+import { getOrAdd } from "../../cores/support/collections.ts";
 import { decodeAt } from "../emulator/decode.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import type { Arrays } from "./arrays.ts";

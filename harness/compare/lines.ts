@@ -2,9 +2,10 @@
  * Builds of one source, line by line: what each line became, and what it cost. Here a file goes by its name alone,
  * since each compiler has its own idea of the folder.
  */
+
+import { getOrAdd } from "../../cores/support/collections.ts";
 import { baseName } from "../../cores/support/files.ts";
 import { didYouMean } from "../../cores/support/suggest.ts";
-import { getOrAdd } from "../collections.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import { UsageError } from "../errors.ts";
 import { type FileLine, sameLine, showPlace } from "../program/file-line.ts";

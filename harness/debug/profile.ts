@@ -1,5 +1,5 @@
 import type { Cpu } from "../../cores/cpu.ts";
-import { getOrAdd } from "../collections.ts";
+import { getOrAdd } from "../../cores/support/collections.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import type { Observer } from "../emulator/observers.ts";
 import { type FileLine, showPlace } from "../program/file-line.ts";

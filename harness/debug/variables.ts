@@ -2,7 +2,7 @@
 import type { Assembly } from "../../cores/backend.ts";
 import type { Cpu } from "../../cores/cpu.ts";
 import type { AddressRange, DebugInfo, Place, Variable } from "../../cores/debug-info.ts";
-import { getOrAdd } from "../collections.ts";
+import { getOrAdd } from "../../cores/support/collections.ts";
 import { SourceIndex, type SourceLine } from "../program/source-index.ts";
 import { type CallInProgress, callsInProgress } from "./call-frames.ts";
 import { type Storage, type Value, ValueReader } from "./values.ts";

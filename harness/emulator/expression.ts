@@ -3,9 +3,9 @@ import { type BinaryOperator, cOperators, constant, evaluate, type Grammar } fro
 import { Lexer } from "../../cores/asm/lexer.ts";
 import { Cursor } from "../../cores/asm/tokens.ts";
 import type { Program } from "../../cores/backend.ts";
+import { getOrAdd } from "../../cores/support/collections.ts";
 import { unsigned } from "../../cores/support/numerals.ts";
 import { didYouMean } from "../../cores/support/suggest.ts";
-import { getOrAdd } from "../collections.ts";
 import { UsageError, withHint } from "../errors.ts";
 import type { Emulator } from "./emulator.ts";
 import { findRegister } from "./names.ts";

@@ -1,6 +1,6 @@
 /** Gathers the code that a machine runs and the addresses that it writes. That makes it a few times slower. */
 
-import { getOrAdd } from "../collections.ts";
+import { getOrAdd } from "../../cores/support/collections.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import type { Observer } from "../emulator/observers.ts";
 

@@ -1,6 +1,7 @@
 /** A spec as plain data. It is read once, and every thread loads it from that one reading. */
+
+import { getOrAdd } from "../../cores/support/collections.ts";
 import type { Content, Files } from "../../cores/support/files.ts";
-import { getOrAdd } from "../collections.ts";
 import { UsageError } from "../errors.ts";
 import type { Overrides } from "../program/job.ts";
 import { goldenPictures } from "../spec/scenarios.ts";

@@ -1,7 +1,7 @@
 /** Finds the way round a gradebook that a teacher has exported: its system, the column for the marks, and each student's row. */
 
+import { groupBy } from "../../cores/support/collections.ts";
 import { listOf } from "../../cores/support/suggest.ts";
-import { groupBy } from "../collections.ts";
 import { UsageError } from "../errors.ts";
 import { foldName } from "../program/folder.ts";
 import type { CourseSystem, Who } from "./downloads/claim.ts";

@@ -1,8 +1,8 @@
 import { toBase64 } from "../../cores/support/base64.ts";
+import { groupBy } from "../../cores/support/collections.ts";
 import { baseName } from "../../cores/support/files.ts";
 import { printable } from "../../cores/support/printable.ts";
 import { describeFinding } from "../checks/findings.ts";
-import { groupBy } from "../collections.ts";
 import type { Frame } from "../emulator/emulator.ts";
 import { encodeSmallPng } from "../output/picture.ts";
 import { explainFailure } from "../scenario/explain.ts";

@@ -1,9 +1,9 @@
 /** Marks as a CSV file that a course system imports: a new one, or the teacher's own export with the marks filled in. */
 
 import Papa from "papaparse";
+import { groupBy } from "../../cores/support/collections.ts";
 import type { Content } from "../../cores/support/files.ts";
 import { decodeText } from "../../cores/support/text.ts";
-import { groupBy } from "../collections.ts";
 import { UsageError } from "../errors.ts";
 import { inertText, toCsv } from "../output/markup.ts";
 import type { CourseSystem, Who } from "./downloads/claim.ts";

@@ -1,5 +1,5 @@
 /** Works out whose each file of a class is, from the names that course systems give them. */
-import { groupBy } from "../collections.ts";
+import { groupBy } from "../../cores/support/collections.ts";
 import { blackboard } from "./downloads/blackboard.ts";
 import { brightspace, UNREAD_TIME } from "./downloads/brightspace.ts";
 import { canvas } from "./downloads/canvas.ts";

@@ -3,9 +3,9 @@
 import { WinnowFilter } from "@dodona/dolos-core";
 import type { Language } from "../../cores/language.ts";
 import { LIMITS } from "../../cores/limits.ts";
+import { groupBy } from "../../cores/support/collections.ts";
 import type { Content } from "../../cores/support/files.ts";
 import { decodeText, looksBinary } from "../../cores/support/text.ts";
-import { groupBy } from "../collections.ts";
 import type { FileLine } from "../program/file-line.ts";
 import type { FileSet } from "../program/folder.ts";
 import { backendOf } from "../program/machines.ts";

@@ -3,7 +3,7 @@
 import type { Token } from "../../cores/asm/tokens.ts";
 import type { Program } from "../../cores/backend.ts";
 import type { Language } from "../../cores/language.ts";
-import { groupBy } from "../collections.ts";
+import { groupBy } from "../../cores/support/collections.ts";
 import { type FileLine, showPlace } from "../program/file-line.ts";
 
 export interface Mutant extends FileLine {

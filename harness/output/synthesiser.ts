@@ -1,5 +1,5 @@
 import type { MachineEvent, Note, Tune } from "../../cores/events.ts";
-import { getOrAdd } from "../collections.ts";
+import { getOrAdd } from "../../cores/support/collections.ts";
 
 interface Voice {
   name: string;

@@ -1,7 +1,7 @@
 import type { Architecture } from "../../cores/architecture.ts";
 import type { Program, Segment } from "../../cores/backend.ts";
+import { getOrAdd } from "../../cores/support/collections.ts";
 import { hexDigits } from "../../cores/support/numerals.ts";
-import { getOrAdd } from "../collections.ts";
 import { showPlace } from "./file-line.ts";
 import { isInBank, SourceIndex } from "./source-index.ts";
 

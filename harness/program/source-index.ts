@@ -1,7 +1,7 @@
 import type { Assembly, SourceSpan } from "../../cores/backend.ts";
 import type { AddressRange, CompiledFunction } from "../../cores/debug-info.ts";
+import { getOrAdd } from "../../cores/support/collections.ts";
 import { hex } from "../../cores/support/numerals.ts";
-import { getOrAdd } from "../collections.ts";
 import type { FileLine } from "./file-line.ts";
 
 export interface SourceLine extends FileLine {

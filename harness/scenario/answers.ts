@@ -1,5 +1,5 @@
 /** Fills in a random case's `model` placeholders with what the model answer gave. */
-import { mapValues } from "../collections.ts";
+import { mapValues } from "../../cores/support/collections.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import { numberOf } from "../emulator/expression.ts";
 import { registerNamed } from "../emulator/names.ts";

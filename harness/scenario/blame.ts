@@ -1,5 +1,5 @@
+import { groupBy } from "../../cores/support/collections.ts";
 import { listOf } from "../../cores/support/suggest.ts";
-import { groupBy } from "../collections.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import { showPlace } from "../program/file-line.ts";
 import { type GuestLine, lineRanges } from "./results.ts";

@@ -1,9 +1,9 @@
 /** Checks of text: the console, the files that a program wrote, and the characters on its screen. */
 import { RE2JS } from "re2js";
+import { getOrAdd } from "../../cores/support/collections.ts";
 import { normalisePath } from "../../cores/support/files.ts";
 import { listOf } from "../../cores/support/suggest.ts";
 import { decodeText } from "../../cores/support/text.ts";
-import { getOrAdd } from "../collections.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import { messageOf, UsageError } from "../errors.ts";
 import { type Expectations, flatten, type TextCheck } from "../spec/expectations.ts";

@@ -1,5 +1,5 @@
 import type { SourceSpan } from "../../cores/backend.ts";
-import { getOrAdd } from "../collections.ts";
+import { getOrAdd } from "../../cores/support/collections.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import type { FileCoverage } from "./results.ts";
 

@@ -1,6 +1,6 @@
 /** Tries a scenario's random cases against the model answer's results, and makes a failing one as small as it can. */
 
-import { getOrAdd } from "../collections.ts";
+import { getOrAdd } from "../../cores/support/collections.ts";
 import type { Job } from "../program/job.ts";
 import { type RecordedCase, smallerCases } from "../spec/random.ts";
 import type { RandomCases, Scenario, Spec } from "../spec/spec.ts";

@@ -1,7 +1,7 @@
 /** Writes and checks registers as a spec gives them: whole numbers, floats and doubles. */
 
 import type { RegisterInfo } from "../../cores/architecture.ts";
-import { mapValues } from "../collections.ts";
+import { mapValues } from "../../cores/support/collections.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import { registerNamed } from "../emulator/names.ts";
 import { UsageError } from "../errors.ts";

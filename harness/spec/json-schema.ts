@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { mapValues } from "../collections.ts";
+import { mapValues } from "../../cores/support/collections.ts";
 import { specSchema, stepSchema } from "./schema.ts";
 
 const orPlaceholder = (schema: object): object => ({ anyOf: [schema, { $ref: "#/$defs/placeholder" }] });

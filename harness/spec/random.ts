@@ -1,7 +1,7 @@
 /** Random values for placeholders: how a spec describes them, how they are drawn, and how they are made smaller. */
 
 import * as z from "zod";
-import { mapValues } from "../collections.ts";
+import { mapValues } from "../../cores/support/collections.ts";
 import { count, countKeys, map, text } from "./fields.ts";
 import type { Variables } from "./steps.ts";
 

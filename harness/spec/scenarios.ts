@@ -1,8 +1,8 @@
 /** Makes a spec's scenarios ready to run: one for each case, with its placeholders filled in. */
 
+import { mapValues } from "../../cores/support/collections.ts";
 import { normalisePath, pathBeside } from "../../cores/support/files.ts";
 import { CHECK_KINDS, type CheckKind } from "../checks/findings.ts";
-import { mapValues } from "../collections.ts";
 import type { Job } from "../program/job.ts";
 import { type Expectations, flatten } from "./expectations.ts";
 import { MODEL } from "./fields.ts";

@@ -1,5 +1,6 @@
 import { LIMITS } from "../../cores/limits.ts";
 import { OptionError, resolveOptions } from "../../cores/options.ts";
+import { mapValues } from "../../cores/support/collections.ts";
 import {
   baseName,
   type Content,
@@ -9,7 +10,6 @@ import {
   withoutExtension,
 } from "../../cores/support/files.ts";
 import { didYouMean, listOf } from "../../cores/support/suggest.ts";
-import { mapValues } from "../collections.ts";
 import { UsageError, unknownName } from "../errors.ts";
 import { loadJob } from "../program/file-set.ts";
 import { type FileSet, type Folder, fileSetOf } from "../program/folder.ts";

@@ -1,8 +1,8 @@
 /** The copy of a spec that students are given: one file, with no model answer and nothing hidden. */
 
+import { mapValues } from "../../cores/support/collections.ts";
 import { baseName, type Content, pathBeside } from "../../cores/support/files.ts";
 import { decodeText, looksBinary } from "../../cores/support/text.ts";
-import { mapValues } from "../collections.ts";
 import { UsageError } from "../errors.ts";
 import { mainContent, mapOptionPaths } from "../program/job.ts";
 import { backendOf } from "../program/machines.ts";

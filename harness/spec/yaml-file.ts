@@ -13,9 +13,9 @@ import {
 import type * as z from "zod";
 import { type Diagnostic, diagnosticAt, type Place, startOf } from "../../cores/asm/diagnostics.ts";
 import { LIMITS } from "../../cores/limits.ts";
+import { mapValues } from "../../cores/support/collections.ts";
 import type { Content } from "../../cores/support/files.ts";
 import { decodeText, looksBinary } from "../../cores/support/text.ts";
-import { mapValues } from "../collections.ts";
 import { messageOf, SourceErrors } from "../errors.ts";
 import { explain, type KeyPath } from "./problems.ts";
 import { Spelt } from "./spelling.ts";

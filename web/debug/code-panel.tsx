@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { getOrAdd } from "../../cores/support/collections.ts";
 import { listOf } from "../../cores/support/suggest.ts";
-import { getOrAdd } from "../../harness/collections.ts";
 import type { Profile } from "../../harness/debug/profile.ts";
 import type { Emulator } from "../../harness/emulator/emulator.ts";
 import type { FileLine } from "../../harness/program/file-line.ts";

@@ -1,6 +1,6 @@
 import type { Display } from "../../cores/display.ts";
 import type { Machine } from "../../cores/machine.ts";
-import { getOrAdd } from "../../harness/collections.ts";
+import { getOrAdd } from "../../cores/support/collections.ts";
 import type { LiveMachine } from "../machine/live-machine.ts";
 import { usesConsole } from "../machine/transcript.ts";
 import { isBlack } from "../panels/formats.ts";

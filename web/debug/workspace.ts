@@ -1,6 +1,6 @@
 import type { Transaction } from "@codemirror/state";
 import { batch, effect, type Signal, signal, untracked } from "@preact/signals";
-import { getOrAdd } from "../../harness/collections.ts";
+import { getOrAdd } from "../../cores/support/collections.ts";
 import type { Breakpoint } from "../../harness/debug/breakpoints.ts";
 import { enteredProcedure } from "../../harness/debug/entered-procedure.ts";
 import type { StepSize } from "../../harness/debug/moves.ts";

@@ -1,7 +1,7 @@
 import type { RegisterInfo } from "../../cores/architecture.ts";
 import type { Token } from "../../cores/asm/tokens.ts";
 import type { Help, Language } from "../../cores/language.ts";
-import { getOrAdd } from "../../harness/collections.ts";
+import { getOrAdd } from "../../cores/support/collections.ts";
 
 /** `operation` is a name where an instruction would stand: a macro, or a mistake. */
 export type Role = Token["kind"] | "definition" | "instruction" | "directive" | "operation" | "register";

@@ -3,7 +3,7 @@ import type { Transaction } from "@codemirror/state";
 import { signal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { getOrAdd } from "../../harness/collections.ts";
+import { getOrAdd } from "../../cores/support/collections.ts";
 import { textIn } from "../../harness/edits/draft.ts";
 import type { FileLine } from "../../harness/program/file-line.ts";
 import { pcKeyOf } from "../machine/keyboard.ts";

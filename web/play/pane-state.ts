@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { getOrAdd } from "../../harness/collections.ts";
+import { getOrAdd } from "../../cores/support/collections.ts";
 import { LiveMachine, PLAY } from "../machine/live-machine.ts";
 import { PAGE } from "../machine/page.ts";
 import { type Entry, newGameOf } from "../programs/entry.ts";

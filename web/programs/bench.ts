@@ -1,6 +1,6 @@
 // The programs that this page has open. Whatever goes onto the bench is kept, and nothing is merged unasked.
 import { batch, signal } from "@preact/signals";
-import { getOrAdd } from "../../harness/collections.ts";
+import { getOrAdd } from "../../cores/support/collections.ts";
 import { freeName, sameValue } from "../../harness/edits/draft.ts";
 import type { KeptProgram } from "../../harness/formats/kept-program.ts";
 import { notify } from "../ui/notices.tsx";

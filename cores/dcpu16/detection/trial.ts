@@ -1,7 +1,7 @@
 /** A hidden run of the program, with some keys pressed, that notes how it uses the hardware. */
 import type { Segment } from "../../backend.ts";
 import type { Probe } from "../../cpu.ts";
-import { cached } from "../../support/cached.ts";
+import { cached } from "../../support/collections.ts";
 import { A, B, REGISTERS, X, Y } from "../cells.ts";
 import { CLOCK_HZ } from "../devices/clock.ts";
 import { RING_ADDRESS, RING_WORDS } from "../devices/key-ring.ts";

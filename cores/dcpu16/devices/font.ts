@@ -1,6 +1,6 @@
 /** The built-in font, drawn for this project. */
 
-import { cached } from "../../support/cached.ts";
+import { cached } from "../../support/collections.ts";
 import { type FontName, PIECES, shapeOf } from "./pieces.ts";
 
 export const GLYPH_WIDTH = 4;

@@ -1,6 +1,6 @@
 /** The names that the built-in C library has. An assembler needs only these, and a machine loads the routines. */
 
-import { cached } from "../../support/cached.ts";
+import { cached } from "../../support/collections.ts";
 
 /** Each of these has a version for `float` too, whose name ends in `f`. */
 const MATH_NAMES = `sqrt cbrt fabs floor ceil trunc round rint nearbyint sin cos tan asin acos atan sinh cosh tanh

@@ -1,6 +1,6 @@
 /** The services that carry out the built-in C library, and those routines that concern the whole program. */
 
-import { cached } from "../../support/cached.ts";
+import { cached } from "../../support/collections.ts";
 import { Exception } from "../cpu/exception.ts";
 import { readWords, writeWords } from "../linux/abi.ts";
 import type { Guest } from "../services/guest.ts";

@@ -8,7 +8,7 @@ import type { Context } from "../../mars/assembler/context.ts";
 import { assembleInstruction } from "../../mars/assembler/instruction.ts";
 import type { Switches } from "../../mars/assembler/settings.ts";
 import { LAYOUTS, type LayoutName } from "../../mars/memory-map.ts";
-import { cached } from "../../support/cached.ts";
+import { cached } from "../../support/collections.ts";
 import { decodeText } from "../../support/text.ts";
 import { Code, type CodeSettings } from "./code.ts";
 import { type DialectName, formTable } from "./forms.ts";

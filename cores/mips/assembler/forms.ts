@@ -1,5 +1,5 @@
 import { byMnemonic, type FormTable, type Slot } from "../../mars/assembler/forms.ts";
-import { cached } from "../../support/cached.ts";
+import { cached } from "../../support/collections.ts";
 import { INSTRUCTIONS, type InstructionForm, type Operand } from "../isa/instructions.ts";
 import { gnuForms } from "./gnu-forms.ts";
 import { arithmeticForms } from "./pseudo-arithmetic.ts";

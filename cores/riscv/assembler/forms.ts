@@ -1,5 +1,5 @@
 import { byMnemonic, type FormTable, type Slot } from "../../mars/assembler/forms.ts";
-import { cached } from "../../support/cached.ts";
+import { cached } from "../../support/collections.ts";
 import { allowsCompressed, type Dialect } from "../dialects.ts";
 import { COMPRESSED, type CompressedForm, expand } from "../isa/compressed.ts";
 import { ORDERINGS, scatter } from "../isa/fields.ts";

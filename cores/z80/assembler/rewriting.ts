@@ -4,7 +4,7 @@ import { type Place, SourceError } from "../../asm/diagnostics.ts";
 import { substitute } from "../../asm/macros.ts";
 import { isPrivate, writtenName } from "../../asm/symbols.ts";
 import { hasText, type Line, splitAt, type Token, textOf } from "../../asm/tokens.ts";
-import { cached } from "../../support/cached.ts";
+import { cached } from "../../support/collections.ts";
 import { z80Lexer } from "./lexer.ts";
 
 /** Words and underscores in a name that is itself a part of a longer one. */

@@ -7,6 +7,15 @@ export function getOrAdd<Key, Value>(map: AnyMap<Key, Value>, key: Key, make: ()
   return map.get(key) as Value;
 }
 
+/**
+ * Gives a function that calls `make` only once for each key, or once in all if it takes none. A table that is made so
+ * costs nothing at start-up. All callers get the same value, so they must not change it.
+ */
+export function cached<Value, Key = void>(make: (key: Key) => Value): (key: Key) => Value {
+  const values = new Map<Key, Value>();
+  return (key) => values.get(key) ?? getOrAdd(values, key, () => make(key));
+}
+
 /** Like `Map.groupBy`, which Node 20 lacks, but an item is in the group of each of its keys. */
 export function groupBy<Item, Key>(items: Iterable<Item>, keysOf: (item: Item) => Iterable<Key>): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();

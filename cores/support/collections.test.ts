@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { cached } from "./cached.ts";
+import { cached } from "./collections.ts";
 
 test("a value is made when it is first asked for, and once for each key", () => {
   const made = [];
