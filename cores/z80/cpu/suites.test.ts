@@ -21,7 +21,7 @@ function step(z) {
 
 describe("SingleStepTests", () => {
   const same = "pc sp a b c d e f h l i r ix iy im q iff1 iff2".split(" ").map((name) => [name, name]);
-  const fields = [...same, ["wz", "memptr"], ...["af", "bc", "de", "hl"].map((pair) => [`${pair}_`, `${pair}Alt`])];
+  const fields = [...same, ["wz", "memptr"], ...["af", "bc", "de", "hl"].map((pair) => [`${pair}_`, `${pair}2`])];
 
   function differences(z, { initial, final, cycles, ports = [] }) {
     const { bus } = z;
