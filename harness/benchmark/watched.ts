@@ -13,7 +13,7 @@ import { check, timeOf } from "./timing.ts";
 type Way = (emulator: Emulator, library: Library) => void;
 
 const ALL = { cycles: 1e9 };
-const ROUNDS = 3;
+const ROUNDS = 9;
 
 const plainly: Way = (emulator) => emulator.run(ALL);
 
