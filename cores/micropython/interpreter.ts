@@ -1,4 +1,4 @@
-// Runs the firmware that firmware/build.ts makes: MicroPython 1.27.0, metered by fuel and able to pause anywhere.
+// Runs the firmware that bundling/firmware.ts makes: MicroPython 1.27.0, metered by fuel and able to pause anywhere.
 
 import { Crash, type Exports, type Imports, instantiate } from "./firmware/instance.ts";
 import { layout } from "./firmware/layout.ts";

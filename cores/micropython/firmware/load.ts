@@ -1,4 +1,4 @@
-// Unpacks and compiles what build.ts has made.
+// Unpacks and compiles what bundling/firmware.ts has made.
 
 import { UnavailableError } from "../../backend.ts";
 import packedFirmware from "./built/firmware.txt?raw";

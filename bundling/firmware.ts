@@ -1,11 +1,11 @@
-// `npm run build:wasm`: makes built/firmware.txt, the board's wasm deflated and in Base64, from MicroPython's package.
-// It is bundled into built/ and runs there, so the one file that is running holds all of the script.
+// `npm run build:wasm`: makes firmware.txt, the board's wasm deflated and in Base64, from MicroPython's package.
+// It is bundled into cores/micropython/firmware/built and runs there, so the one file that is running holds all of the script.
 
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { deflateRawSync } from "node:zlib";
-import { adapt, INPUT_SHA256 } from "./adapt.ts";
+import { adapt, INPUT_SHA256 } from "../cores/micropython/firmware/adapt.ts";
 
 const INPUT = "@micropython/micropython-webassembly-pyscript/micropython.wasm";
 
