@@ -1,7 +1,9 @@
 /** Assembles programs in a Web Worker, one at a time, so that a slow source never stalls the page. */
 
 import type { Program } from "../../cores/backend.ts";
+import { getOrAdd } from "../../cores/support/collections.ts";
 import type { Thread } from "../../harness/lanes.ts";
+import type { FileSet } from "../../harness/program/folder.ts";
 import { build, isBuilt, type Job } from "../../harness/program/job.ts";
 import { Cancelled } from "../../harness/slices.ts";
 import type { Assembly } from "./assembly.ts";
@@ -11,10 +13,10 @@ export type AssembledJob = Assembly & { job: Job };
 
 /** How long work that nobody wants may go on. Most ends sooner than a new worker would start. */
 const GRACE_MS = 300;
-const MOST_RECENT = 4;
 
-/** The latest first. A program is often opened again soon, under another spec or in a recording. */
-export const recentAssemblies: AssembledJob[] = [];
+/** A program is often opened again, under another spec or in a recording. So an assembly lasts while a job uses it. */
+export const assemblies = new Set<WeakRef<AssembledJob>>();
+const usedBy = new WeakMap<FileSet, AssembledJob[]>();
 
 let worker: Thread | undefined;
 const inTurn = oneAtATime();
@@ -40,6 +42,15 @@ export function assembleInBackground(job: Job): Promise<AssembledJob | undefined
   return inTurn(() => askWorker(job));
 }
 
+export function keepWith({ files }: Job, assembly: AssembledJob): void {
+  getOrAdd(usedBy, files, () => []).push(assembly);
+}
+
+export function keptAssemblies(): AssembledJob[] {
+  for (const each of assemblies) if (!each.deref()) assemblies.delete(each);
+  return [...assemblies].flatMap((each) => each.deref() ?? []);
+}
+
 /** Undefined if the worker failed or was stopped, or if there can be none, as in a sandboxed frame. */
 async function askWorker(job: Job, signal?: AbortSignal): Promise<AssembledJob | undefined> {
   let timer: ReturnType<typeof setTimeout> | undefined;
@@ -50,8 +61,8 @@ async function askWorker(job: Job, signal?: AbortSignal): Promise<AssembledJob |
   try {
     worker ??= threadOf(new Worker(new URL("./builder-worker.ts", import.meta.url), { type: "module" }));
     const assembly = { job, ...((await Promise.race([worker.ask(job), givenUp])) as Assembly) };
-    recentAssemblies.unshift(assembly);
-    recentAssemblies.splice(MOST_RECENT);
+    assemblies.add(new WeakRef(assembly));
+    keepWith(job, assembly);
     return assembly;
   } catch {
     worker?.stop();

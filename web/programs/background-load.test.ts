@@ -4,7 +4,7 @@ import { Emulator } from "../../harness/emulator/emulator.ts";
 import { packRun } from "../../harness/formats/link.ts";
 import { runAtPowerOn } from "../../harness/formats/saved-run.ts";
 import { fileSetOf } from "../../harness/program/folder.ts";
-import { build, singleFileJob, withFile } from "../../harness/program/job.ts";
+import { build, buildAsync, singleFileJob, withFile } from "../../harness/program/job.ts";
 import { courseWith, MODEL_THIEF, mainOf, SUBMISSIONS } from "../../harness/program/testing/reach.ts";
 import { embeddedRun } from "../embed/embedded-run.ts";
 import { openLesson } from "../learn/library.ts";
@@ -124,4 +124,13 @@ test("a link's program is assembled in the worker", async () => {
   const { spec } = await embeddedRun(new URLSearchParams({ run }));
   await Emulator.start(spec.job);
   expect(timesOnPage("linked.s")).toBe(0);
+});
+
+test("an open program is not assembled on the page's thread when it is opened again after many edits", async () => {
+  const timesOnPage = watchThreads();
+  const open = () => onSpec({ "src/main.s": "li $t0, 9" });
+  const { job } = (await loadInBackground(open)).spec;
+  for (let edit = 0; edit < 10; edit++) await buildAsync(withFile(job, "main.s", `li $t1, ${edit}`));
+  // Setting the edits aside does this, and so does keeping a recording.
+  expect([open().spec.job, timesOnPage("main.s")]).toEqual([job, 0]);
 });

@@ -5,7 +5,13 @@ import { type Files, normalisePath } from "../../cores/support/files.ts";
 import { sameBytes, sameValue } from "../../harness/edits/draft.ts";
 import { folderOf } from "../../harness/program/folder.ts";
 import { assembleOnThisThread, type Builder, type Job, mainContent, mainName } from "../../harness/program/job.ts";
-import { type AssembledJob, assembleInBackground, buildInBackground, recentAssemblies } from "../machine/builder.ts";
+import {
+  type AssembledJob,
+  assembleInBackground,
+  buildInBackground,
+  keepWith,
+  keptAssemblies,
+} from "../machine/builder.ts";
 import { oneAtATime } from "../machine/threads.ts";
 import { notifyDuring } from "../ui/notices.tsx";
 
@@ -21,7 +27,7 @@ class NotAssembled extends Error {
   }
 }
 
-/** What the worker has done for the load that is running at this instant, if one is. */
+/** What the worker has done for the load that is running at this instant, if one is. No job holds these yet. */
 let assembliesOfLoad: AssembledJob[] | undefined;
 const inTurn = oneAtATime();
 let unfinished = 0;
@@ -65,12 +71,15 @@ export const IN_BACKGROUND: Builder = { assemble: assembleForLoad, build: buildI
 
 /** Outside `loadInBackground`, the page's thread does what the worker has not done. */
 function assembleForLoad(job: Job, files: Files): unknown {
-  const alike = [...(assembliesOfLoad ?? []), ...recentAssemblies].filter((each) => isSameSource(each.job, job));
+  const alike = keptAssemblies().filter((each) => isSameSource(each.job, job));
   // The reading stops at the first file that differs, so `files` is asked only for what the assembler would ask.
   const same = alike.find(({ job: sent, asked }) =>
     asked.every((name) => sameBytes(files.read(name), folderOf(sent.files).read(name))),
   );
-  if (same) return same.assembled;
+  if (same) {
+    keepWith(job, same);
+    return same.assembled;
+  }
   if (!assembliesOfLoad) return assembleOnThisThread(job, files);
   const atHand = new Map(job.files);
   for (const name of alike.flatMap(({ asked }) => asked)) {

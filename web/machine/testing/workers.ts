@@ -2,7 +2,7 @@ import { onTestFinished, vi } from "vitest";
 import { setBuilder, singleFileJob } from "../../../harness/program/job.ts";
 import { IN_BACKGROUND } from "../../programs/background-load.ts";
 import { assemblyOf } from "../assembly.ts";
-import { buildInBackground, recentAssemblies } from "../builder.ts";
+import { assemblies, buildInBackground } from "../builder.ts";
 
 /** Stands in for the builder's worker during one test. Each question goes to `onAsked`, which says how it ends. */
 export function fakeWorker(onAsked) {
@@ -23,7 +23,7 @@ export function fakeWorker(onAsked) {
   onTestFinished(async () => {
     hear = ({ fail }) => fail();
     await buildInBackground(singleFileJob("dcpu16", "a.dasm", ""));
-    recentAssemblies.length = 0;
+    assemblies.clear();
     setBuilder();
     vi.unstubAllGlobals();
   });
