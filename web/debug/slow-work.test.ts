@@ -1,4 +1,7 @@
 import { expect, test } from "vitest";
+import { packRun } from "../../harness/formats/link.ts";
+import { runAtPowerOn } from "../../harness/formats/saved-run.ts";
+import { singleFileJob } from "../../harness/program/job.ts";
 import { button, replaceText, shows, textOf } from "../editor/testing/editing.ts";
 import { holdBuilds } from "../editor/testing/held-builds.ts";
 import { describeInBrowser, dropFiles, eventually } from "../testing/browser.ts";
@@ -42,6 +45,19 @@ describeInBrowser("slow work in the Debug view", (open) => {
     await eventually(asks).toBe(false);
     await page.reload();
     await page.getByText("Testing slow.s").waitFor();
+  });
+
+  test("a link says that its program is being assembled, and a reload meanwhile still opens it", async () => {
+    const job = singleFileJob("mips", "slow.s", "main: nop");
+    const run = packRun({ ...runAtPowerOn(job, { title: "Slow", controls: {} }), picked: { host: "console" } });
+    const page = await open("#/learn");
+    page.on("dialog", (dialog) => dialog.accept());
+    await page.locator(".learn").waitFor();
+    await holdBuilds(page);
+    await page.evaluate((hash) => (location.hash = hash), `#/open?run=${run}`);
+    await page.getByText("Assembling slow.s").waitFor();
+    await page.reload();
+    await shows(page.locator(".editor-tabs"), "slow.s");
   });
 
   test("the page's thread assembles where there can be no worker", async () => {

@@ -10,14 +10,14 @@ import { FetchOffer } from "./fetch-offer.tsx";
 import { openLink } from "./open-run.ts";
 
 /** Where a link lands. One that holds its program goes on to Debug. One that names an address asks first. */
-export function LinkView(): JSX.Element | null {
+export function LinkView(): JSX.Element {
   const { params } = route.value;
   const [packed, address] = [params.get("run"), params.get("url")];
   const fetches = packed === null && address !== null;
   useEffect(() => {
     if (route.peek().view === "open" && !fetches) openLink(packed ?? "");
   }, [packed, fetches]);
-  if (!fetches) return null;
+  if (!fetches) return <Notices />;
   return (
     <main class="link-page panel">
       <h1>Open a program in Retrobench</h1>
