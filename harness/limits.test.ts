@@ -7,11 +7,11 @@ import { LIMITS } from "../cores/limits.ts";
 import { formatDiagnostics } from "./errors.ts";
 import { zipBomb } from "./grading/testing/zip-bomb.ts";
 import { assemble, launch } from "./index.ts";
-import { DIST, folderWith, projectFile, retrobench } from "./testing/command.ts";
+import { DIST, folderWith, projectFile, spawnRetrobench } from "./testing/command.ts";
 
 /** The built command, in a heap that a runaway would overflow. */
 function attempt(args, files) {
-  const { status, stdout, stderr } = retrobench(args, {
+  const { status, stdout, stderr } = spawnRetrobench(args, {
     cwd: folderWith(files),
     nodeFlags: ["--max-old-space-size=512"],
   });

@@ -42,24 +42,24 @@ describe("in a spec", () => {
 describe("retrobench run", () => {
   const HAZARDS = "games/lessons/7-pipelines/hazards.s";
 
-  test("reports on stderr", () => {
-    const { status, stdout, stderr } = retrobench(["run", HAZARDS, "--pipeline", "forwarding=false", "--cache"]);
+  test("reports on stderr", async () => {
+    const { status, stdout, stderr } = await retrobench(["run", HAZARDS, "--pipeline", "forwarding=false", "--cache"]);
     expect([status, stdout]).toEqual([0, ""]);
     expect(stderr).toMatch(/forwarding off.*cycles +15 .*CPI +3.000.*25 tag, 3 index, 4 offset.*50.00%/s);
   });
 
-  test("or in JSON, where columns miss four times as often as rows", () => {
-    const run = (name) =>
-      JSON.parse(retrobench(["run", `games/lessons/8-caches/${name}.s`, "--cache", "--json"]).stdout);
-    expect(run("rows").cache).toMatchObject({ size: 128, accesses: 256, misses: 64, cold: 64 });
-    expect(run("columns").cache).toMatchObject({ misses: 256, cold: 64, capacity: 192 });
+  test("or in JSON, where columns miss four times as often as rows", async () => {
+    const run = async (name) =>
+      JSON.parse((await retrobench(["run", `games/lessons/8-caches/${name}.s`, "--cache", "--json"])).stdout);
+    expect((await run("rows")).cache).toMatchObject({ size: 128, accesses: 256, misses: 64, cold: 64 });
+    expect((await run("columns")).cache).toMatchObject({ misses: 256, cold: 64, capacity: 192 });
   });
 
   test.each([
     [[HAZARDS, "--pipeline", "forwardng=false"], "forwarding"],
     [[HAZARDS, "--cache", "big"], "name=value"],
     [["snake", "--pipeline"], "do not fit"],
-  ])("refuses %j", (args, message) => {
-    expect(retrobench(["run", ...args])).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+  ])("refuses %j", async (args, message) => {
+    expect(await retrobench(["run", ...args])).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
   });
 });

@@ -5,7 +5,7 @@ import { findSpecs } from "../cli/commands/find-specs.ts";
 import { launch } from "../index.ts";
 import { ScenarioRunner } from "../scenario/runner.ts";
 import { loadSpec } from "../spec/spec.ts";
-import { folderWith, projectFile, ROOT, retrobench } from "../testing/command.ts";
+import { folderWith, projectFile, ROOT, spawnRetrobench } from "../testing/command.ts";
 import { hostWith } from "../testing/specs.ts";
 import { watchWithChecks } from "./checker.ts";
 import { describeFinding } from "./findings.ts";
@@ -40,7 +40,7 @@ test(
     const checked = paths.filter((path) => !/^(esp32|pico|lamplighter)/.test(basename(path)));
     for (const path of checked) appendFileSync(path, "checks: all\n");
 
-    const { specs } = JSON.parse(retrobench(["test", ...paths, "--json"], { timeout: LONG_MS }).stdout);
+    const { specs } = JSON.parse(spawnRetrobench(["test", ...paths, "--json"], { timeout: LONG_MS }).stdout);
     const scenarios = specs.flatMap((spec) => spec.scenarios);
     expect(specs.flatMap(({ error }) => error ?? [])).toEqual([]);
     expect(scenarios.flatMap(({ name, failure }) => (failure ? `${name}: ${failure.message}` : []))).toEqual([]);

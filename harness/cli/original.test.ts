@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { loadSpec } from "../spec/spec.ts";
-import { folderWith, serve, startRetrobench } from "../testing/command.ts";
+import { folderWith, retrobench, serve } from "../testing/command.ts";
 import { gameWithOriginal, printing, webServer } from "../testing/web-server.ts";
 import { DiskHost } from "./io/disk.ts";
 
@@ -14,16 +14,16 @@ async function setUp(content = printing("t")) {
     "listing.yaml": `{ version: 1, extends: game.yaml, original: { credit: Ada, address: "${url}/article" } }`,
   });
   vi.stubEnv("XDG_CACHE_HOME", folderWith());
-  return { url, asked, cwd, command: (...args) => startRetrobench(args, { cwd }).closed };
+  return { url, asked, cwd, command: (...args) => retrobench(args, { cwd }) };
 }
 
 test("run, test and serve use the original, which is fetched once and only when asked for", async () => {
   const { url, asked, cwd, command } = await setUp();
-  expect((await command("run", "game.yaml")).output).toBe("o");
+  expect((await command("run", "game.yaml")).stdout).toBe("o");
   expect(asked).toEqual([]);
-  expect((await command("run", "game.yaml", "--original")).output).toContain(`(Ada's game) from ${url}/theirs.s`);
-  expect((await command("run", "game.yaml", "--original")).output).toBe("t");
-  expect((await command("test", "game.yaml", "--original")).output).toContain("1 passed, 0 failed");
+  expect((await command("run", "game.yaml", "--original")).stderr).toContain(`(Ada's game) from ${url}/theirs.s`);
+  expect((await command("run", "game.yaml", "--original")).stdout).toBe("t");
+  expect((await command("test", "game.yaml", "--original")).stdout).toContain("1 passed, 0 failed");
   const { entries } = await (await fetch(`${await serve(["game.yaml", "--original"], { cwd })}served.json`)).json();
   expect(atob(entries[0].files[entries[0].overrides.program])).toBe(printing("t"));
   expect(asked).toEqual(["/theirs.s"]);
@@ -36,7 +36,8 @@ test.each([
   [["run", "game.yaml", "--program", "a.s"], /cannot be used with/],
 ])("%j says why it cannot use the original", async (args, message) => {
   const { command } = await setUp(printing("x"));
-  expect(await command(...args, "--original")).toMatchObject({ status: 2, output: expect.stringMatching(message) });
+  const { status, stdout, stderr } = await command(...args, "--original");
+  expect([status, stdout + stderr]).toEqual([2, expect.stringMatching(message)]);
 });
 
 test.each([

@@ -151,6 +151,9 @@ describe.skipIf(skipWithoutGdb)("the real GDB", () => {
   });
 });
 
-test("a machine that GDB does not know is refused", () => {
-  expect(retrobench(["gdb", "snake"])).toMatchObject({ status: 2, stderr: expect.stringContaining("GDB does not") });
+test("a machine that GDB does not know is refused", async () => {
+  expect(await retrobench(["gdb", "snake"])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("GDB does not"),
+  });
 });

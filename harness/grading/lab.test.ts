@@ -36,12 +36,12 @@ describe("the skeleton", () => {
 describe("the lab's grader", () => {
   const nameOf = ({ task, name }) => `Task ${task} ${name}`;
   let grades;
-  beforeAll(() => {
+  beforeAll(async () => {
     const folder = mkdtempSync(join(tmpdir(), "retrobench-test-"));
     const flawed = Object.fromEntries(MISTAKES.map((each) => [nameOf(each), withMistakes(game, [each])]));
     for (const [name, source] of Object.entries({ game, skeleton, ...solutions, ...flawed }))
       writeFileSync(join(folder, `${name}.s`), source);
-    const { stdout } = retrobench(["grade", "mips-tetris-lab", folder, "--json"]);
+    const { stdout } = await retrobench(["grade", "mips-tetris-lab", folder, "--json"]);
     rmSync(folder, { recursive: true });
     grades = Object.fromEntries(JSON.parse(stdout).grades.map((grade) => [grade.student, grade]));
   });
@@ -52,9 +52,9 @@ describe("the lab's grader", () => {
     expect(grades[name]).toMatchObject({ points: 100, outOf: 100 });
   });
 
-  test.each(Object.keys(solutions))("is right to: the %s solution plays by the rules", (name) => {
+  test.each(Object.keys(solutions))("is right to: the %s solution plays by the rules", async (name) => {
     const program = join(folderWith({ "tetris.s": solutions[name] }), "tetris.s");
-    const { status, stdout } = retrobench(["test", "mips-tetris", "--tag", "rules", "--program", program]);
+    const { status, stdout } = await retrobench(["test", "mips-tetris", "--tag", "rules", "--program", program]);
     expect(status, stdout).toBe(0);
   });
 

@@ -40,7 +40,7 @@ test.each(commands)("%s", async (command) => {
     expect(address).toContain("127.0.0.1");
     return;
   }
-  const { status, stdout, stderr } = retrobench(args, { cwd });
+  const { status, stdout, stderr } = await retrobench(args, { cwd });
   expect(status, stdout + stderr).toBe(0);
   expect(stdout + stderr).toMatch(args[0] === "students-copy" ? /leaves out the model answer/ : /\b(10+)( of |\/)\1\b/);
   for (const path of args.filter((each) => /\.(csv|html|json|xml)$/.test(each)))

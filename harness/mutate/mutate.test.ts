@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { build, singleFileJob } from "../program/job.ts";
 import { backendOf } from "../program/machines.ts";
-import { folderWith, retrobench } from "../testing/command.ts";
+import { folderWith, spawnRetrobench } from "../testing/command.ts";
 import { hostWith, specFrom } from "../testing/specs.ts";
 import { mutantsOf, sampleOf } from "./mutants.ts";
 import { baselineOf } from "./tester.ts";
@@ -30,7 +30,7 @@ const ABSOLUTE = "abs: move $v0, $a0\nbgez $a0, done\nsub $v0, $zero, $a0\ndone:
 function mutate(cases) {
   const scenarios = [{ name: "abs", cases, steps: [{ call: { label: "abs", args: [`\${of}`], returns: `\${is}` } }] }];
   const cwd = folderWith({ "a.s": ABSOLUTE, "spec.yaml": JSON.stringify({ version: 1, program: "a.s", scenarios }) });
-  return retrobench(["mutate", "spec.yaml", "--json", "--jobs", "1"], { cwd });
+  return spawnRetrobench(["mutate", "spec.yaml", "--json", "--jobs", "1"], { cwd });
 }
 
 test("lists the changes that a weak spec does not notice, and fewer once it is stronger", () => {

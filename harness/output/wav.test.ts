@@ -61,10 +61,10 @@ test("the Tetris host's sound for a full row rises from F5 to A5 and C6", async 
   near(pitch(samples, 102, 144, 600), 1046.5);
 });
 
-test("the command writes the sound of a run, and says when there is none", () => {
+test("the command writes the sound of a run, and says when there is none", async () => {
   const cwd = folderWith({ "beep.z80": " ld hl,964\n ld de,200\n call 949\n jr $", "quiet.z80": " jr $" });
   const run = (name) => retrobench(["run", name, "--ms", "100", "--wav", "out.wav"], { cwd });
-  expect(run("beep.z80")).toMatchObject({ status: 0, stderr: expect.not.stringContaining("no sound") });
+  expect(await run("beep.z80")).toMatchObject({ status: 0, stderr: expect.not.stringContaining("no sound") });
   expect(Math.round(statSync(join(cwd, "out.wav")).size / 88.2)).toBeOneOf([100, 101]);
-  expect(run("quiet.z80").stderr).toContain("out.wav: the program made no sound");
+  expect((await run("quiet.z80")).stderr).toContain("out.wav: the program made no sound");
 });

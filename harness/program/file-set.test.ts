@@ -15,24 +15,24 @@ const filesOf = (folder, main = "main.s") =>
   [...openProgram(join(folder, main), new DiskHost()).job.files.keys()].sort();
 
 describe("one rule for the files of a program", () => {
-  test("holds in grade", () => {
+  test("holds in grade", async () => {
     const cwd = folderWith(courseWith(ALL));
-    retrobench(["grade", "spec.yaml", "class"], { cwd });
+    await retrobench(["grade", "spec.yaml", "class"], { cwd });
     const rows = readFileSync(join(cwd, "grades.csv"), "utf8").split("\r\n");
     const passes = ({ name }) => rows.find((row) => row.startsWith(`${name},`)).includes(",1,1,");
     expect(ALL.map((each) => [each.name, passes(each)])).toEqual(ALL.map(({ name, gets }) => [name, gets]));
   });
 
-  test.each(ALL)("holds in test --program: $name", (each) => {
+  test.each(ALL)("holds in test --program: $name", async (each) => {
     const cwd = folderWith(courseWith([each]));
-    const { status } = retrobench(["test", join(cwd, "spec.yaml"), "--program", mainOf(each)], { cwd });
+    const { status } = await retrobench(["test", join(cwd, "spec.yaml"), "--program", mainOf(each)], { cwd });
     expect(status === 0).toBe(each.gets);
   });
 
-  test.each(SUBMISSIONS)("holds in run: $name", (each) => {
+  test.each(SUBMISSIONS)("holds in run: $name", async (each) => {
     const cwd = folderWith(courseWith([each]));
     const target = each.needsSpec ? ["spec.yaml", "--program", mainOf(each)] : [mainOf(each)];
-    expect(retrobench(["run", ...target], { cwd }).stdout).toBe(each.gets ? "42" : "");
+    expect((await retrobench(["run", ...target], { cwd })).stdout).toBe(each.gets ? "42" : "");
   });
 });
 

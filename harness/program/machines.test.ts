@@ -106,9 +106,9 @@ describe("telling the machine", () => {
   });
 });
 
-it("finds an include that is named in another letter case", () => {
+it("finds an include that is named in another letter case", async () => {
   const cwd = folderWith({ "é x.ASM": '.include "Macros.ASM"\nsyscall', "macros.asm": "li $a0, 7\nli $v0, 1" });
-  expect(retrobench(["run", "é x.ASM"], { cwd })).toMatchObject({ status: 0, stdout: "7" });
+  expect(await retrobench(["run", "é x.ASM"], { cwd })).toMatchObject({ status: 0, stdout: "7" });
 });
 
 const missing = (tool) => spawnSync(tool, ["--version"]).error;
@@ -133,7 +133,7 @@ text    defm "HELL",'O' and 127
       ["turbo.tzx", ["snap2tzx", "-o", "turbo.tzx", "a.z80"]],
     ])("runs from %s, also in a zip", async (name, [tool, ...args]) => {
       const cwd = folderWith({ "a.asm": LISTING });
-      retrobench(["asm", "a.asm", "--set", "start=usr", "-o", "a.z80"], { cwd });
+      await retrobench(["asm", "a.asm", "--set", "start=usr", "-o", "a.z80"], { cwd });
       execFileSync(tool, args, { cwd, stdio: "ignore" });
       const source = zipSync({
         [`Game (1984)/${name.toUpperCase()}`]: readFileSync(join(cwd, name)),

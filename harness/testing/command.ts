@@ -2,7 +2,8 @@ import { spawn, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { onTestFinished } from "vitest";
+import { Readable } from "node:stream";
+import { onTestFinished, vi } from "vitest";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
 /** The build under test, with `node` and `web` in it. `npm test` makes it first. */
@@ -24,8 +25,28 @@ export function folderWith(files = {}) {
   return folder;
 }
 
-/** Runs the built command to its end. */
-export function retrobench(args, { cwd = ROOT, input = "", nodeFlags = [], timeout = 100_000 } = {}) {
+/** Runs a command in this process, which takes a fraction of the time that a new one needs. */
+export async function retrobench(args, { cwd = ROOT, input = "" } = {}) {
+  const { runCommandLine } = await import("../cli/command-line.ts");
+  const printed = { stdout: "", stderr: "" };
+  const spies = Object.keys(printed).map((stream) =>
+    vi.spyOn(process[stream], "write").mockImplementation((text) => {
+      printed[stream] += text;
+      return true;
+    }),
+  );
+  spies.push(vi.spyOn(process, "stdin", "get").mockReturnValue(Readable.from([input], { objectMode: false })));
+  process.chdir(cwd);
+  try {
+    return { status: await runCommandLine(args), ...printed };
+  } finally {
+    process.chdir(ROOT);
+    for (const spy of spies) spy.mockRestore();
+  }
+}
+
+/** Runs the built command to its end, in a process of its own. */
+export function spawnRetrobench(args, { cwd = ROOT, input = "", nodeFlags = [], timeout = 100_000 } = {}) {
   const options = { cwd, input, timeout, encoding: "utf8", maxBuffer: 2 ** 28 };
   const { status, stdout, stderr } = spawnSync(process.execPath, [...nodeFlags, CLI, ...args], options);
   return { status, stdout, stderr };

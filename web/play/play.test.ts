@@ -182,8 +182,10 @@ describeInBrowser("Play", (open) => {
       "r.yaml": yaml,
       "still.s": projectFile("games/mips-tetris/tetris.s").replace("'a'", "'q'"),
     });
-    expect(retrobench(["test", "r.yaml"], { cwd }).stdout).toContain("1 passed, 0 failed");
-    expect(retrobench(["test", "r.yaml", "--program", "still.s"], { cwd }).stdout).toContain("0 passed, 1 failed");
+    expect((await retrobench(["test", "r.yaml"], { cwd })).stdout).toContain("1 passed, 0 failed");
+    expect((await retrobench(["test", "r.yaml", "--program", "still.s"], { cwd })).stdout).toContain(
+      "0 passed, 1 failed",
+    );
   });
 
   it("reloads a served file when it is saved", async () => {

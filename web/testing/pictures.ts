@@ -7,7 +7,7 @@ import { pathToFileURL } from "node:url";
 import { test } from "vitest";
 import { GifRecorder } from "../../harness/output/gif.ts";
 import { decodePng, encodeSmallPng } from "../../harness/output/picture.ts";
-import { ROOT, retrobench, serve } from "../../harness/testing/command.ts";
+import { ROOT, serve, spawnRetrobench } from "../../harness/testing/command.ts";
 import { blocksOf, changeFile, exampleFolder } from "../../harness/testing/guides.ts";
 import { clickPixel, enter, goToLastWrite, isAt, says } from "../debug/testing/debugging.ts";
 import { button, goTo } from "../editor/testing/editing.ts";
@@ -162,7 +162,7 @@ describeInBrowser("pictures", (open) => {
     await drop(page, ".grade", cwd, ["download"]);
     await page.getByText("3 graded").waitFor();
     await shoot("grade", page, 52, 384);
-    retrobench(["grade", "largest.yaml", "download", "--feedback", "feedback"], { cwd });
+    spawnRetrobench(["grade", "largest.yaml", "download", "--feedback", "feedback"], { cwd });
     await page.goto(pathToFileURL(join(cwd, "grades.html")).href);
     await shoot("report", page, 20, 664);
     await page.goto(pathToFileURL(join(cwd, "feedback/bo.html")).href);

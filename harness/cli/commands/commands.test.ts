@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { GifReader } from "omggif";
 import { describe, expect, it } from "vitest";
 import { decodePng } from "../../output/picture.ts";
-import { folderWith, projectFile, retrobench, serve, startRetrobench } from "../../testing/command.ts";
+import { folderWith, projectFile, retrobench, serve, spawnRetrobench, startRetrobench } from "../../testing/command.ts";
 
 const DOUBLER = "li $v0, 5\nsyscall\nadd $a0, $v0, $v0\nli $v0, 1\nsyscall\nli $a0, 7\nli $v0, 17\nsyscall\n";
 const specOf = (console) => `version: 1\nprogram: double.s\nstdin: "21"\nscenarios:
@@ -28,44 +28,44 @@ function save(cwd, name, text) {
 describe("run", () => {
   it("wires the console to standard input and output, and exits with the guest's code", () => {
     const cwd = folderWith({ "my lab/Double É.ASM": DOUBLER });
-    expect(retrobench(["run", "my lab/Double É.ASM"], { cwd, input: "21\n" })).toEqual({
+    expect(spawnRetrobench(["run", "my lab/Double É.ASM"], { cwd, input: "21\n" })).toEqual({
       status: 7,
       stdout: "42",
       stderr: "",
     });
   });
 
-  it("shows errors with a caret, and a fault with its call stack", () => {
+  it("shows errors with a caret, and a fault with its call stack", async () => {
     const { run } = inFolder({ "lab/bad.s": "\tli $to, 1", "lab/crash.s": "jal f\nf: lw $t0, 8($zero) # oops" });
-    expect(run("run lab/bad.s")).toMatchObject({
+    expect(await run("run lab/bad.s")).toMatchObject({
       status: 2,
       stderr: expect.stringMatching(/^lab\/bad.s:1:5: .*\n {2}\tli \$to, 1\n {2}\t {3}\^\^\^\n.*\$t0/),
     });
-    const crash = run("run lab/crash.s");
+    const crash = await run("run lab/crash.s");
     expect(crash.status).toBe(1);
     expect(crash.stderr).toMatch(
       /^lab\/crash.s:2:1: .*0x00000008.*f: lw \$t0, 8\(\$zero\) # oops.*in f, called from lab\/crash.s:1/s,
     );
   });
 
-  it("runs a shipped spec by name, to a screenshot and JSON", () => {
+  it("runs a shipped spec by name, to a screenshot and JSON", async () => {
     const game = 'version: 1\nmachine: dcpu16\ncontrols: { left: a }\nsource: "ADD A, 1\\nSET PC, 0"';
     const { run, read } = inFolder({ "game.yaml": game });
-    const { status, stdout } = run("run snake --frames 30 --screenshot out/s.png --json");
+    const { status, stdout } = await run("run snake --frames 30 --screenshot out/s.png --json");
     expect([status, JSON.parse(stdout)]).toMatchObject([
       0,
       { machine: "spectrum", reason: "budget", registers: { sp: 0 } },
     ]);
     const { width, height, pixels } = decodePng(read("out/s.png"));
     expect([width, height, pixels.some((value, index) => value === 255 && index % 4 === 0)]).toEqual([320, 240, true]);
-    expect(run("run game.yaml").stderr).toContain("10.0");
+    expect((await run("run game.yaml")).stderr).toContain("10.0");
   });
 
-  it("saves a scenario as a GIF whose last frame is the last picture", () => {
+  it("saves a scenario as a GIF whose last frame is the last picture", async () => {
     const { run, read } = inFolder({
       "s.yaml": "version: 1\nextends: snake\nscenarios: [{ name: a, steps: [run: { ms: 600 }] }]",
     });
-    expect(run("run s.yaml --gif s.gif --screenshot s.png").status).toBe(0);
+    expect((await run("run s.yaml --gif s.gif --screenshot s.png")).status).toBe(0);
     const gif = new GifReader(read("s.gif"));
     const pixels = new Uint8ClampedArray(gif.width * gif.height * 4);
     for (let frame = 0; frame < gif.numFrames(); frame++) gif.decodeAndBlitFrameRGBA(frame, pixels);
@@ -73,19 +73,18 @@ describe("run", () => {
     expect(Buffer.from(pixels).equals(Buffer.from(decodePng(read("s.png")).pixels))).toBe(true);
   });
 
-  it("animates a scenario in which something happens, unless told which", () => {
+  it("animates a scenario in which something happens, unless told which", async () => {
     const { run, read } = inFolder();
-    expect(run("run snake --gif s.gif").status).toBe(0);
+    expect((await run("run snake --gif s.gif")).status).toBe(0);
     expect(new GifReader(read("s.gif")).numFrames()).toBeGreaterThan(2);
   });
 
-  it("traces to standard error", () => {
-    expect(inFolder({ "a.s": "li $t0, 5\naddi $t0, $t0, 3" }).run("run a.s --trace").stderr).toMatch(
-      /1 {2}00400004 +2 {2}addi.*= 8/,
-    );
+  it("traces to standard error", async () => {
+    const { run } = inFolder({ "a.s": "li $t0, 5\naddi $t0, $t0, 3" });
+    expect((await run("run a.s --trace")).stderr).toMatch(/1 {2}00400004 +2 {2}addi.*= 8/);
   });
 
-  it("gives the guest only the files under --dir", () => {
+  it("gives the guest only the files under --dir", async () => {
     const copy = (from, to) => `.data\nf: .asciiz "${from}"\nt: .asciiz "${to}"\nb: .space 9\n.text
 la $a0, f\nli $a1, 0\nli $v0, 13\nsyscall\nmove $a0, $v0\nla $a1, b\nli $a2, 8\nli $v0, 14\nsyscall\nla $a0, b\nli $v0, 4\nsyscall
 la $a0, t\nli $a1, 1\nli $v0, 13\nsyscall\nmove $a0, $v0\nla $a1, b\nli $a2, 4\nli $v0, 15\nsyscall`;
@@ -98,23 +97,23 @@ la $a0, t\nli $a1, 1\nli $v0, 13\nsyscall\nmove $a0, $v0\nla $a1, b\nli $a2, 4\n
     };
     const { cwd, run, read } = inFolder(files);
     symlinkSync(cwd, join(cwd, "box/way"));
-    expect([run("run in.s").stdout, run("run up.s --dir box").stdout, run("run link.s --dir box").stdout]).toEqual([
-      "",
-      "",
-      "",
-    ]);
+    expect([
+      (await run("run in.s")).stdout,
+      (await run("run up.s --dir box")).stdout,
+      (await run("run link.s --dir box")).stdout,
+    ]).toEqual(["", "", ""]);
     expect([existsSync(join(cwd, "out")), existsSync(join(cwd, "box/out"))]).toEqual([false, false]);
-    expect([run("run in.s --dir box").stdout, String(read("box/out"))]).toEqual(["data", "data"]);
+    expect([(await run("run in.s --dir box")).stdout, String(read("box/out"))]).toEqual(["data", "data"]);
   });
 
-  it("lets a program include source from outside its folder, but nothing else", () => {
+  it("lets a program include source from outside its folder, but nothing else", async () => {
     const { run } = inFolder({
       "lib.asm": " halt",
       notes: "x",
       "a/ok.z80": ' include "../lib.asm"',
       "a/no.z80": ' incbin "../notes"',
     });
-    expect([run("run a/ok.z80").status, run("run a/no.z80").status]).toEqual([0, 2]);
+    expect([(await run("run a/ok.z80")).status, (await run("run a/no.z80")).status]).toEqual([0, 2]);
   });
 
   it("ends quietly when its reader goes away, and on Ctrl-C", async () => {
@@ -141,8 +140,9 @@ it.each([
   ["test snake --tag rulez", "no scenario matches"],
   ["asm", "missing required argument"],
   ["tset", "cannot find tset"],
-])("`retrobench %s` is bad usage", (line, message) => {
-  expect(inFolder({ "a.txt": "nop" }).run(line)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+])("`retrobench %s` is bad usage", async (line, message) => {
+  const { run } = inFolder({ "a.txt": "nop" });
+  expect(await run(line)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
 });
 
 describe("asm and disasm", () => {
@@ -150,34 +150,35 @@ describe("asm and disasm", () => {
     ["spectrum", "games/snake/snake.asm"],
     ["dcpu16", "games/dcpu-tetris/tetris.dasm16"],
     ["mips", "games/mips-tetris/tetris.s"],
-  ])("take a %s game round to the same bytes", (machine, path) => {
+  ])("take a %s game round to the same bytes", async (machine, path) => {
     const { run, read } = inFolder({ "game.asm": projectFile(path) });
     for (const line of [
       "asm game.asm -o a.bin",
       `disasm a.bin -m ${machine} -o b.asm`,
       `asm b.asm -m ${machine} -o b.bin${machine === "dcpu16" ? " --set version=1.1" : ""}`,
     ]) {
-      expect(run(line).status, line).toBe(0);
+      expect((await run(line)).status, line).toBe(0);
     }
     expect(read("b.bin")).toEqual(read("a.bin"));
   });
 
-  it("list a pseudo-instruction's expansion", () => {
-    expect(inFolder({ "a.s": "li $t0, 0x12345678" }).run("asm a.s --listing").stdout).toMatch(
+  it("list a pseudo-instruction's expansion", async () => {
+    const { run } = inFolder({ "a.s": "li $t0, 0x12345678" });
+    expect((await run("asm a.s --listing")).stdout).toMatch(
       /li \$t0.*\n.*00400000 {2}3c011234 +lui.*\n.*00400004 {2}34285678 +ori/,
     );
   });
 });
 
 describe("test", () => {
-  it("finds specs in a folder, filters them, and writes JUnit XML and JSON", () => {
+  it("finds specs in a folder, filters them, and writes JUnit XML and JSON", async () => {
     const { run, read } = inFolder({
       "s/double.s": DOUBLER,
       "s/good.yaml": specOf(42),
       "s/bad.YML": specOf(43),
       "s/other.yaml": "on: push",
     });
-    const all = run("test s --junit j.xml");
+    const all = await run("test s --junit j.xml");
     expect(all.status).toBe(1);
     expect(all.stdout).toMatch(
       /s\/bad.YML:5:.*expected: "43"\n +actual: {3}"42".*retrobench serve s\/bad.YML --scenario 'doubles <&>'.*\n3 passed, 1 failed\n$/s,
@@ -185,12 +186,12 @@ describe("test", () => {
     expect(String(read("j.xml"))).toMatch(
       /<testsuites tests="4" failures="1" errors="0">.*name="doubles &lt;&amp;&gt;">\s+<failure /s,
     );
-    expect(JSON.parse(run("test s --tag b --json").stdout)).toMatchObject({ passed: 2, failed: 0 });
-    expect(run("test s --grep DOUB --jobs 1").stdout).toContain("1 passed, 1 failed");
-    expect(run("test s/good.yaml --tag b --coverage").stdout).toContain("0% (0 of 8 lines); not run: 1-8");
+    expect(JSON.parse((await run("test s --tag b --json")).stdout)).toMatchObject({ passed: 2, failed: 0 });
+    expect((await run("test s --grep DOUB --jobs 1")).stdout).toContain("1 passed, 1 failed");
+    expect((await run("test s/good.yaml --tag b --coverage")).stdout).toContain("0% (0 of 8 lines); not run: 1-8");
   });
 
-  it("finds specs however they are laid out, and no other YAML", () => {
+  it("finds specs however they are laid out, and no other YAML", async () => {
     const spec = specOf("42");
     const { run } = inFolder({
       "double.s": DOUBLER,
@@ -199,31 +200,35 @@ describe("test", () => {
       "indented.yaml": spec.replace(/^/gm, "  "),
       "other.yaml": "jobs:\n  machine: big\n",
     });
-    expect(run("test . --jobs 1")).toMatchObject({ status: 0, stdout: expect.stringContaining("6 passed, 0 failed") });
+    expect(await run("test . --jobs 1")).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining("6 passed, 0 failed"),
+    });
   });
 
-  it("does not let --update pass two different screens under one name", () => {
+  it("does not let --update pass two different screens under one name", async () => {
     const steps = "[expect: { picture: a.png }, run: { ms: 1 }, expect: { picture: a.png }]";
     const spec = `version: 1\nmachine: dcpu16\noptions: { version: "1.1" }\nsource: "SET [0x8000], 0xf048\\nSUB PC, 1"\nscenarios: [{ name: n, steps: ${steps} }]`;
-    expect(inFolder({ "s.yaml": spec }).run("test s.yaml --update --json").stdout).toContain(
-      "pixels differ from a.png",
-    );
+    const { run } = inFolder({ "s.yaml": spec });
+    expect((await run("test s.yaml --update --json")).stdout).toContain("pixels differ from a.png");
   });
 
-  it("goes on past a spec with errors, and exits with 2", () => {
+  it("goes on past a spec with errors, and exits with 2", async () => {
     const { run } = inFolder({ "double.s": DOUBLER, "a.yaml": "version: 1\nprogram: gone.s", "b.yaml": specOf(42) });
-    expect(run("test .")).toMatchObject({
+    expect(await run("test .")).toMatchObject({
       status: 2,
       stdout: expect.stringContaining("2 passed, 0 failed, 1 spec with errors"),
     });
   });
 
-  it("writes golden pictures with --update, and leaves nothing else behind", () => {
+  it("writes golden pictures with --update, and leaves nothing else behind", async () => {
     const { cwd, run } = inFolder({
       "s.yaml":
         "version: 1\nextends: snake\nscenarios: [{ name: a, steps: [run: { frames: 9 }, expect: { picture: g/a.png }] }]",
     });
-    expect(["test s.yaml", "test s.yaml --update", "test s.yaml"].map((line) => run(line).status)).toEqual([1, 0, 0]);
+    expect((await run("test s.yaml")).status).toBe(1);
+    expect((await run("test s.yaml --update")).status).toBe(0);
+    expect((await run("test s.yaml")).status).toBe(0);
     expect(readdirSync(join(cwd, "g"))).toEqual(["a.png"]);
   });
 
@@ -319,7 +324,7 @@ describe("serve", () => {
 
   it("says when its port is taken", async () => {
     const { port } = new URL(await serve([]));
-    expect(retrobench(["serve", "--port", port])).toMatchObject({
+    expect(await retrobench(["serve", "--port", port])).toMatchObject({
       status: 2,
       stderr: expect.stringContaining("in use"),
     });

@@ -7,7 +7,7 @@ import { findClass } from "../../grading/find-class.ts";
 import { gradeClass, readingFor } from "../../grading/grade-class.ts";
 import { gradingAnswerer } from "../../grading/marker.ts";
 import { zipBomb } from "../../grading/testing/zip-bomb.ts";
-import { folderWith, ROOT, retrobench } from "../../testing/command.ts";
+import { folderWith, ROOT, retrobench, spawnRetrobench } from "../../testing/command.ts";
 import { DiskHost } from "../io/disk.ts";
 import { diskTree } from "./disk-tree.ts";
 
@@ -33,8 +33,8 @@ function classWith(files, spec = SPEC) {
 }
 
 /** Grades by student. */
-function grade(cwd, path = "class", ...flags) {
-  const { status, stdout, stderr } = retrobench(["grade", "spec.yaml", path, "--json", "--jobs", "1", ...flags], {
+async function grade(cwd, path = "class", ...flags) {
+  const { status, stdout, stderr } = await retrobench(["grade", "spec.yaml", path, "--json", "--jobs", "1", ...flags], {
     cwd,
   });
   expect(status, stderr).toBe(0);
@@ -58,8 +58,8 @@ function outcomes(grades) {
 }
 
 describe("layouts", () => {
-  test("loose files, folders and zips", () => {
-    const grades = grade(
+  test("loose files, folders and zips", async () => {
+    const grades = await grade(
       classWith({
         ...LITTER,
         "README.txt": "These are the submissions.",
@@ -147,9 +147,9 @@ describe("layouts", () => {
     ["spec.yaml", "spec.yaml is not a folder or a zip"],
     ["cut.zip", "cannot read cut.zip: the zip is damaged"],
     ["class", "left out 1 file with no program: a.pdf\nthere are no submissions in class"],
-  ])("%s is refused", (path, message) => {
+  ])("%s is refused", async (path, message) => {
     const cwd = folderWith({ "spec.yaml": SPEC, "class/a.pdf": PDF, "cut.zip": zipOf(PLAIN).subarray(0, 60) });
-    expect(retrobench(["grade", "spec.yaml", path], { cwd })).toMatchObject({
+    expect(await retrobench(["grade", "spec.yaml", path], { cwd })).toMatchObject({
       status: 2,
       stderr: expect.stringContaining(message),
     });
@@ -157,7 +157,7 @@ describe("layouts", () => {
 });
 
 describe("a bad submission affects only its own row", () => {
-  test("whatever is wrong with it", () => {
+  test("whatever is wrong with it", async () => {
     const cwd = classWith({
       "binary.s": Buffer.from(Array.from({ length: 4096 }, (_, at) => (at * 37) & 255)),
       "bomb.zip": zipBomb("a.s"),
@@ -178,7 +178,7 @@ describe("a bad submission affects only its own row", () => {
     });
     truncateSync(join(cwd, "class/huge.s"), 100 << 20);
     mkdirSync(join(cwd, "class/nothing"));
-    const grades = grade(cwd);
+    const grades = await grade(cwd);
     const saying = (pattern) => expect.stringMatching(pattern);
     expect(outcomes(grades)).toEqual({
       binary: "binary.s is not a program for this machine",
@@ -202,15 +202,15 @@ describe("a bad submission affects only its own row", () => {
     expect(grades.unlabelled.scenarios[0].explanation).toContain("no label or register `twice`");
   });
 
-  test("inside the zip of the class", () => {
+  test("inside the zip of the class", async () => {
     const cwd = folderWith({ "spec.yaml": SPEC, "all.zip": zipBomb("ann/a.s", { "bo.s": RIGHT }) });
-    expect(outcomes(grade(cwd, "all.zip"))).toEqual({
+    expect(outcomes(await grade(cwd, "all.zip"))).toEqual({
       ann: "ann: the zip unpacks to more than 64 MB",
       bo: 4,
     });
   });
 
-  test("when it outlasts --timeout", () => {
+  test("when it outlasts --timeout", async () => {
     const files = {
       "ann.s": "twice: addiu $t0, $t0, 1\nj twice\n",
       "bo.s": RIGHT,
@@ -218,7 +218,7 @@ describe("a bad submission affects only its own row", () => {
       "cy/draft.s": "twice: addiu $t0, $t0, 1\nj twice # longer\n",
     };
     const cwd = classWith(files, SPEC.replaceAll("ms: 10", "ms: 100000000"));
-    const grades = grade(cwd, "class", "--timeout", "0.5");
+    const grades = await grade(cwd, "class", "--timeout", "0.5");
     expect(outcomes(grades)).toEqual({
       ann: "not graded: ann.s was stopped because it took more than 2 seconds",
       bo: 4,
@@ -258,22 +258,22 @@ describe("a program cannot leave its submission", () => {
     expect(await attempts("factor.dat", "\x02", (path) => opening(path, 0, 14))).toEqual(["own"]);
   });
 
-  test("by writing", () => {
+  test("by writing", async () => {
     const cwd = classWith({ "ann/a.s": opening("out.dat", 1, 15) });
     writeFileSync(join(cwd, "class/bo.s"), opening(join(cwd, "out.dat"), 1, 15));
-    expect(outcomes(grade(cwd))).toEqual({ ann: 1, bo: 1 });
+    expect(outcomes(await grade(cwd))).toEqual({ ann: 1, bo: 1 });
     expect(["out.dat", "class/out.dat", "class/ann/out.dat"].filter((path) => existsSync(join(cwd, path)))).toEqual([]);
   });
 });
 
 describe("reports", () => {
-  test("by default, a table, grades.csv and grades.html, in which names and output stay text", () => {
+  test("by default, a table, grades.csv and grades.html, in which names and output stay text", async () => {
     const cwd = classWith({
       "=1+1.s": RIGHT,
       '<img src=x>, "Bo".s': "twice: break # <script> and then a sequence that would clear a terminal: \x1b[2J\n",
       "cy_101_9001_a.s": WRONG,
     });
-    const { status, stdout, stderr } = retrobench(["grade", "spec.yaml", "class"], { cwd });
+    const { status, stdout, stderr } = await retrobench(["grade", "spec.yaml", "class"], { cwd });
     expect([status, stderr.replace(/^graded .*\n/gm, "")]).toEqual([0, "wrote grades.csv\nwrote grades.html\n"]);
     expect(stdout).toMatch(/^cy +1\/4 {2}Hard 0\/3\n3 graded: median 25%, 1 with full marks\n$/m);
     expect(readFileSync(join(cwd, "grades.csv"), "utf8").split("\r\n")).toEqual([
@@ -291,9 +291,9 @@ describe("reports", () => {
   test.each([
     ["wrong", WRONG, 1, "Graded a.s.", ["passed", "failed"]],
     ["broken", "twice: ad\n", 0, expect.stringContaining("a.s:1:8"), ["failed", "failed"]],
-  ])("Gradescope's results.json for a %s program", (_, source, score, output, statuses) => {
+  ])("Gradescope's results.json for a %s program", async (_, source, score, output, statuses) => {
     const cwd = classWith({ "a.s": source, "report.pdf": PDF });
-    grade(cwd, "class", "--gradescope", "results/results.json");
+    await grade(cwd, "class", "--gradescope", "results/results.json");
     expect(JSON.parse(readFileSync(join(cwd, "results/results.json"), "utf8"))).toMatchObject({
       score,
       output,
@@ -308,7 +308,7 @@ describe("reports", () => {
   test("a progress bar on a terminal, which is wiped at the end", () => {
     const cwd = classWith({ "ann.s": RIGHT, "bo.s": WRONG });
     const nodeFlags = ["--import", "data:text/javascript,process.stderr.isTTY=true"];
-    const { stderr } = retrobench(["grade", "spec.yaml", "class", "--json"], { cwd, nodeFlags });
+    const { stderr } = spawnRetrobench(["grade", "spec.yaml", "class", "--json"], { cwd, nodeFlags });
     expect(stderr).toBe(`\r${"░".repeat(30)} 0/2\r${"█".repeat(15)}${"░".repeat(15)} 1/2\r\x1b[K`);
   });
 
@@ -316,7 +316,7 @@ describe("reports", () => {
     const cwd = folderWith();
     const students = writeClass(join(cwd, "class"), 6, ROOT);
     const [alone, together] = ["1", "2"].map((jobs) => {
-      const { stdout } = retrobench(
+      const { stdout } = spawnRetrobench(
         ["grade", "mips-tetris-lab", "class", "--json", "--html", "a.html", "--jobs", jobs],
         { cwd },
       );

@@ -24,17 +24,17 @@ const read = (cwd, path) => readFileSync(join(cwd, path), "utf8");
 describe("what a student is given", () => {
   const SECRETS = /SECRET|4177|8354/;
 
-  test("a page of feedback has the findings, and nothing of a hidden scenario, the driver or the model", () => {
+  test("a page of feedback has the findings, and nothing of a hidden scenario, the driver or the model", async () => {
     const cwd = folderWith(FILES);
-    expect(grade(cwd, "class", "--feedback", "pages", "--html", "all.html").status).toBe(0);
+    expect((await grade(cwd, "class", "--feedback", "pages", "--html", "all.html")).status).toBe(0);
     const page = read(cwd, join("pages", readdirSync(join(cwd, "pages"))[0]));
     expect(page).toContain("$t3");
     expect(page + read(cwd, "all.html")).not.toMatch(SECRETS);
   });
 
-  test("Gradescope is told when to show a hidden scenario", () => {
+  test("Gradescope is told when to show a hidden scenario", async () => {
     const cwd = folderWith(FILES);
-    grade(cwd, "class", "--gradescope", "results.json");
+    await grade(cwd, "class", "--gradescope", "results.json");
     expect(read(cwd, "results.json")).not.toMatch(SECRETS);
     const { tests } = JSON.parse(read(cwd, "results.json"));
     expect(tests.map(({ visibility = "visible", max_score }) => [visibility, max_score])).toEqual([
@@ -47,20 +47,20 @@ describe("what a student is given", () => {
 describe("the outputs", () => {
   test.each(["spec.yaml", "model.s", "class/ann.s", "model.s/grades.csv"])(
     "are refused at once if one is %s",
-    (path) => {
+    async (path) => {
       const cwd = folderWith(FILES);
-      const { status, stderr } = grade(cwd, "class", "--html", "all.html", "--csv", path);
+      const { status, stderr } = await grade(cwd, "class", "--html", "all.html", "--csv", path);
       expect([status, existsSync(join(cwd, "all.html"))]).toEqual([2, false]);
       expect(stderr).toContain(`cannot write ${path}`);
       for (const [name, text] of Object.entries(FILES)) expect(read(cwd, name)).toBe(text);
     },
   );
 
-  test.skipIf(process.platform !== "linux")("keep their mode, and a Latin-1 file name gets its mark", () => {
+  test.skipIf(process.platform !== "linux")("keep their mode, and a Latin-1 file name gets its mark", async () => {
     const cwd = folderWith({ ...FILES, "grades.csv": "" });
     chmodSync(join(cwd, "grades.csv"), 0o600);
     writeFileSync(Buffer.concat([Buffer.from(`${cwd}/class/`), Buffer.from("ren\xe9.s", "latin1")]), FILES["model.s"]);
-    grade(cwd, "class", "--csv", "grades.csv");
+    await grade(cwd, "class", "--csv", "grades.csv");
     expect(statSync(join(cwd, "grades.csv")).mode & 0o777).toBe(0o600);
     expect(read(cwd, "grades.csv")).toMatch(/^rené,4,4,/m);
   });

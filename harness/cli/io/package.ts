@@ -7,10 +7,10 @@ function findRoot(folder: string): string {
   return existsSync(join(folder, "package.json")) || dirname(folder) === folder ? folder : findRoot(dirname(folder));
 }
 
-/** Where the built command is. */
-export const BUILD_FOLDER = dirname(fileURLToPath(import.meta.url));
 /** Where Retrobench itself is installed. */
-const PACKAGE_ROOT = findRoot(BUILD_FOLDER);
+const PACKAGE_ROOT = findRoot(dirname(fileURLToPath(import.meta.url)));
+/** Where the built command is. */
+export const BUILD_FOLDER = join(PACKAGE_ROOT, "dist", "command");
 
 export function packageVersion(): string {
   return JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8")).version;

@@ -1,11 +1,9 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Readable } from "node:stream";
-import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { afterEach, beforeEach, describe, expect, it } from "vitest";
 import { readCases } from "../../../cores/testing/start.ts";
-import { mars } from "./mars.ts";
-import { rars } from "./rars.ts";
+import { retrobench } from "../../testing/command.ts";
 
 let folder = "";
 beforeEach(() => {
@@ -19,22 +17,11 @@ function file(name, source) {
 }
 
 /** "@" in the options is the program's path, and "%" its folder. */
-async function command(options, source, stdin = "", standIn = mars) {
+async function command(options, source, stdin = "", standIn = "mars") {
   const path = file("main.s", source);
-  const result = { stdout: "", stderr: "" };
-  for (const stream of ["stdout", "stderr"]) {
-    vi.spyOn(process[stream], "write").mockImplementation((text) => {
-      result[stream] += text.replaceAll(path, "@");
-      return true;
-    });
-  }
-  vi.spyOn(process, "stdin", "get").mockReturnValue(Readable.from([stdin], { objectMode: false }));
-  try {
-    result.code = await standIn(options.split(" ").map((word) => word.replace("@", path).replace("%", folder)));
-    return result;
-  } finally {
-    vi.restoreAllMocks();
-  }
+  const args = options.split(" ").map((word) => word.replace("@", path).replace("%", folder));
+  const { status, stdout, stderr } = await retrobench([standIn, ...args], { input: stdin });
+  return { code: status, stdout: stdout.replaceAll(path, "@"), stderr: stderr.replaceAll(path, "@") };
 }
 
 const PRINT_7 = "li $a0, 7; li $v0, 1; syscall";
@@ -172,7 +159,7 @@ describe("retrobench mars", () => {
 });
 
 describe("retrobench rars", () => {
-  const run = (options, source, stdin) => command(options, source, stdin, rars);
+  const run = (options, source, stdin) => command(options, source, stdin, "rars");
   const EXITED = "\nProgram terminated by calling exit\n";
   const DROPPED = "\nProgram terminated by dropping off the bottom.\n";
 
@@ -212,7 +199,7 @@ describe("retrobench rars", () => {
     expect(stdout).toMatch(/^Error in @ line 2 column \d+: .*\n\nProcessing terminated due to errors.\n$/);
     expect(code).toBe(3);
     expect((await run("nc db @", "nop")).stdout).toBe("Invalid Command Argument: db\n");
-    await expect(run("nc rv64 @", "nop")).rejects.toThrow("32 bits");
+    expect(await run("nc rv64 @", "nop")).toMatchObject({ code: 2, stderr: expect.stringContaining("32 bits") });
   });
 
   it("dumps the text", async () => {
