@@ -66,6 +66,7 @@ const viewer = defineConfig({
     emptyOutDir: true,
     license,
     chunkSizeWarningLimit: 1500,
+    reportCompressedSize: false,
     rolldownOptions: { output },
   },
 });

@@ -11,6 +11,8 @@ const V8_FLAGS = [
   "--max-semi-space-size=64",
   "--no-flush-bytecode",
   "--single-threaded-gc",
+  "--initial-old-space-size=1000",
+  "--wasm-tiering-budget=30000000",
 ];
 // Later versions of V8 have no such flag, and Node refuses to start with it.
 if (process.versions.node.startsWith("20.")) V8_FLAGS.push("--interrupt-budget=600000");

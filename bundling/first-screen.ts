@@ -2,12 +2,14 @@
 import { isUtf8 } from "node:buffer";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
-import { normalizePath, type Plugin, runnerImport } from "vite";
+import { normalizePath, type Plugin } from "vite";
 import type { Content } from "../cores/support/files.ts";
 import { folderOf, inFrontOf } from "../harness/program/folder.ts";
 import type * as Specs from "../harness/spec/spec.ts";
 import { specToPlay } from "../web/programs/spec-to-play.ts";
+import { importSource } from "./import-source.ts";
 import { bytesAsCode } from "./literal.ts";
+import { assembledRom } from "./machines.ts";
 
 /** Their machines are those of `web/programs/first-screen.ts`. */
 const FIRST_SPECS = ["dcpu-tetris", "mips-tetris", "snake"].map((name) => `specs/${name}.yaml`);
@@ -69,7 +71,7 @@ function valueIn(spec: string, key: string): string | undefined {
 }
 
 async function gamesAmong(files: Map<string, Content>, withSpecs: boolean): Promise<object[]> {
-  const specs = withSpecs ? (await runnerImport<typeof Specs>(inProject("harness/spec/spec.ts"))).module : undefined;
+  const specs = withSpecs ? await importSource<typeof Specs>(inProject("harness/spec/spec.ts"), [assembledRom]) : undefined;
   const host = { shipped: new Map(), ...inFrontOf(folderOf(new Map()), folderOf(files)) };
   return [...new Set([...FIRST_SPECS, ...[...files.keys()].filter((path) => /^specs\/[^/]+\.yaml$/.test(path))])]
     .filter((path) => valueIn(path, "controls") !== undefined && valueIn(path, "extends") === undefined)

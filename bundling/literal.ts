@@ -1,4 +1,11 @@
+/** `Uint8Array.from` would do the same, but ten times as slowly. */
+const DECODE = `(text) => {
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
+}`;
+
 /** Source code that makes these bytes. */
 export function bytesAsCode(bytes: Uint8Array): string {
-  return `Uint8Array.from(atob("${Buffer.from(bytes).toString("base64")}"), (byte) => byte.charCodeAt(0))`;
+  return `(${DECODE})(atob("${Buffer.from(bytes).toString("base64")}"))`;
 }

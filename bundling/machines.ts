@@ -1,6 +1,10 @@
 import { readFileSync } from "node:fs";
-import { type Plugin, runnerImport } from "vite";
+import type { Plugin } from "vite";
+import { importSource } from "./import-source.ts";
 import { bytesAsCode } from "./literal.ts";
+
+/** The page and each of its workers need it. */
+let rom: Promise<Uint8Array> | undefined;
 
 /** Assembling the Spectrum's ROM takes longer than the rest of the command's start-up, so it is done here. */
 export const assembledRom: Plugin = {
@@ -9,8 +13,8 @@ export const assembledRom: Plugin = {
   load: {
     filter: { id: /\/cores\/spectrum\/rom\/assemble-rom\.ts$/ },
     async handler(id) {
-      const { module } = await runnerImport<{ assembleRom(): Uint8Array }>(id);
-      return `export const assembleRom = () => ${bytesAsCode(module.assembleRom())};`;
+      rom ??= importSource<{ assembleRom(): Uint8Array }>(id).then(({ assembleRom }) => assembleRom());
+      return `export const assembleRom = () => ${bytesAsCode(await rom)};`;
     },
   },
 };

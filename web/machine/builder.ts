@@ -18,6 +18,9 @@ const GRACE_MS = 300;
 export const assemblies = new Set<WeakRef<AssembledJob>>();
 const usedBy = new WeakMap<FileSet, AssembledJob[]>();
 
+/** The page's thread assembles these itself, which takes less time than starting a worker. */
+export const quickToBuild = new WeakSet<FileSet>();
+
 let worker: Thread | undefined;
 const inTurn = oneAtATime();
 
@@ -26,7 +29,7 @@ const inTurn = oneAtATime();
  * signal when a newer job takes this one's place: its work is dropped, and it rejects with `Cancelled`.
  */
 export async function buildInBackground(job: Job, signal?: AbortSignal): Promise<Program> {
-  if (!isBuilt(job)) {
+  if (!isBuilt(job) && !quickToBuild.has(job.files)) {
     await inTurn(async () => {
       const assembly = signal?.aborted || isBuilt(job) ? undefined : await askWorker(job, signal);
       if (assembly) build(job, () => assembly.assembled);

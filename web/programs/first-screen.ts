@@ -8,8 +8,9 @@ import { dcpu16 } from "../../cores/dcpu16/backend.ts";
 import { mips } from "../../cores/mips/backend.ts";
 import { spectrum } from "../../cores/spectrum/backend.ts";
 import { pathBeside } from "../../cores/support/files.ts";
-import { build, readProgram } from "../../harness/program/job.ts";
+import { readProgram } from "../../harness/program/job.ts";
 import type { Spec, SpecHost } from "../../harness/spec/spec.ts";
+import { quickToBuild } from "../machine/builder.ts";
 import type * as Readers from "./readers.ts";
 import type { SpecToPlay } from "./spec-to-play.ts";
 
@@ -43,7 +44,7 @@ export function loadShippedSpec(path: string, host: SpecHost): Spec {
   const job = { ...settings, files };
   const spec: Partial<Spec> = { ...toPlay, job };
   // Otherwise the first screen would fetch the worker that builds, with all the machines in it.
-  if (game.first) build(job);
+  quickToBuild.add(files);
   let whole: Spec | undefined;
   for (const key of Object.keys(READ_LATER) as (keyof Spec)[]) {
     const get = (): unknown => {

@@ -1,4 +1,5 @@
-import axe from "axe-core";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { describe, expect, onTestFinished } from "vitest";
 import { CHROMIUM } from "../../harness/benchmark/chromium.ts";
 import { newTab } from "./tabs.ts";
@@ -53,7 +54,7 @@ export async function dropFromDisk(page, locator, paths) {
 
 /** What axe-core finds serious or critical, as "rule: elements". */
 export async function seriousViolations(page) {
-  await page.evaluate(axe.source);
+  await page.evaluate(readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8"));
   const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
   return violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")

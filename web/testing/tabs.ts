@@ -10,7 +10,7 @@ const FLAGS = [
   "--disable-gpu",
   "--disable-software-rasterizer",
   "--v8-cache-options=none",
-  "--js-flags=--invocation-count-for-maglev=5000 --invocation-count-for-turbofan=60000 --no-flush-bytecode --min-semi-space-size=32",
+  "--js-flags=--no-script-streaming --invocation-count-for-maglev=5000 --invocation-count-for-turbofan=60000 --no-flush-bytecode --min-semi-space-size=32",
 ];
 const SCREEN = { width: 1440, height: 900 };
 
