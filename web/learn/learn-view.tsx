@@ -2,6 +2,7 @@ import "./learn.css";
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { messageOf } from "../../harness/errors.ts";
+import { countAsLoading } from "../programs/background-load.ts";
 import { openFiles } from "../programs/given-files.ts";
 import { linkTo, route } from "../shell/route.ts";
 import { shelves } from "../storage.ts";
@@ -21,7 +22,7 @@ const allVersions = (first: Listing): Listing[] => [first, ...first.versions.val
 /** A lesson is added; anything else is a program for the workbench. */
 async function take(files: GivenFiles): Promise<void> {
   const added: Listing[] = [];
-  for (const found of lessonsAmong(files)) added.push(await addLesson(found));
+  for (const found of lessonsAmong(files)) added.push(await countAsLoading(addLesson(found)));
   if (added.length > 0) {
     location.hash = added.length > 1 ? linkTo("learn") : linkToLesson(added[0]);
     return;

@@ -37,13 +37,18 @@ export function isLoading(): boolean {
   return unfinished > 0;
 }
 
+/** For work that must end before the user's files are stored. */
+export function countAsLoading<Result>(work: Promise<Result>): Promise<Result> {
+  unfinished++;
+  return work.finally(() => unfinished--);
+}
+
 /**
  * Gives what `load` returns, with the assembling done by the worker. `load` is called several times, so it must change
  * nothing. Loads end in the order in which they began.
  */
 export function loadInBackground<Result>(load: () => Result): Promise<Result> {
-  unfinished++;
-  return inTurn(() => loadInRounds(load)).finally(() => unfinished--);
+  return countAsLoading(inTurn(() => loadInRounds(load)));
 }
 
 async function loadInRounds<Result>(load: () => Result): Promise<Result> {
