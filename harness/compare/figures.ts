@@ -41,7 +41,7 @@ export const FIGURES: readonly Figure[] = [
   { key: "codeBytes", title: "Code size", heading: "Code", meaning: "bytes, without data", show: showBytes },
   { key: "instructions", title: "Instructions", heading: "Instructions", meaning: "that were run", show: showCount },
   { key: "cycles", title: "Cycles", heading: "Cycles", meaning: "each machine's own unit", show: showCount },
-  { key: "microseconds", title: "Time", heading: "Time", meaning: "at each machine's own clock", show: showTime },
+  { key: "microseconds", title: "Time", heading: "Time", meaning: "at each machine's clock", show: showTime },
   { key: "reads", title: "Memory reads", heading: "Reads", meaning: "of data, of any width", show: showCount },
   { key: "writes", title: "Memory writes", heading: "Writes", meaning: "of any width", show: showCount },
   { key: "stackBytes", title: "Stack", heading: "Stack", meaning: "at its deepest", show: showBytes },
