@@ -153,3 +153,10 @@ text    defm "HELL",'O' and 127
     });
   },
 );
+
+it.each(["j x(t0)", "la t0, x(t1)", "csrw fcsr, fcsr"])("blames RARS for `%s` only in RARS's dialect", (line) => {
+  const messageIn = (dialect) =>
+    assemble({ machine: "riscv", source: `x: ${line}`, options: { dialect } }).diagnostics[0].message;
+  expect(messageIn("rars")).toContain("RARS");
+  for (const dialect of ["venus", "ripes", "gnu"]) expect(messageIn(dialect)).not.toContain("RARS");
+});

@@ -54,6 +54,7 @@ export function operandError(
     expected: forms.filter((form) => reach(form) === at).flatMap(({ slots }) => slots.slice(at, at + 1)),
   };
   const [message, specific] =
+    (extended ? undefined : syntax.advice.explainLimit(mismatch)) ??
     syntax.advice.explain(mismatch) ??
     explainSign(syntax, extended, mismatch) ??
     explainAddress(syntax, mismatch) ??

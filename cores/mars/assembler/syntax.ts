@@ -56,6 +56,8 @@ export interface Advice {
   siblings: Partial<Record<Item["kind"], Readonly<Record<string, string>>>>;
   /** The instruction that loads a float. */
   floatLoad: string;
+  /** For operands that only the strict dialect refuses. */
+  explainLimit(mismatch: Mismatch): Explanation | undefined;
   /** For the mistakes in operands that are particular to this CPU. */
   explain(mismatch: Mismatch): Explanation | undefined;
 }

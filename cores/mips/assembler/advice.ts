@@ -48,9 +48,16 @@ const SIBLINGS: Advice["siblings"] = {
   fpu: { add: "add.s", sub: "sub.s", mul: "mul.s", div: "div.s", move: "mov.s", lw: "l.s", sw: "s.s" },
 };
 
-export const ADVICE: Advice = { registerHint, instead: INSTEAD, siblings: SIBLINGS, floatLoad: "l.s", explain };
+export const ADVICE: Advice = {
+  registerHint,
+  instead: INSTEAD,
+  siblings: SIBLINGS,
+  floatLoad: "l.s",
+  explainLimit,
+  explain,
+};
 
-function explain({ name, accepted, found, following, expected }: Mismatch): Explanation | undefined {
+function explainLimit({ accepted, found, following, expected }: Mismatch): Explanation | undefined {
   if (!found) return undefined;
   const { text } = found.token;
   const last = accepted.at(-1);
@@ -59,6 +66,12 @@ function explain({ name, accepted, found, following, expected }: Mismatch): Expl
     const offset = following[0]?.token.text ?? "4";
     return ["MARS cannot subtract from a label", `add a negative number: \`${last.token.text}+-${offset}\``];
   }
+  return undefined;
+}
+
+function explain({ name, found, expected }: Mismatch): Explanation | undefined {
+  if (!found) return undefined;
+  const { text } = found.token;
   if (name === "syscall" && found.kind === "integer") {
     return [
       `the number \`${text}\` is one operand too many for \`syscall\``,

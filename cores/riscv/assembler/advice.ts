@@ -62,19 +62,19 @@ const SIBLINGS: Advice["siblings"] = {
   fpu: { add: "fadd.s", sub: "fsub.s", mul: "fmul.s", div: "fdiv.s", mv: "fmv.s", lw: "flw", sw: "fsw" },
 };
 
-export const ADVICE: Advice = { registerHint, instead: INSTEAD, siblings: SIBLINGS, floatLoad: "flw", explain };
+export const ADVICE: Advice = {
+  registerHint,
+  instead: INSTEAD,
+  siblings: SIBLINGS,
+  floatLoad: "flw",
+  explainLimit,
+  explain,
+};
 
-function explain({ name, accepted, found, following, expected }: Mismatch): Explanation | undefined {
-  const last = accepted.at(-1);
-  if (/^(?:s[bhw]|f[ls][wd])$/.test(name) && !found && last?.kind === "name") {
-    const written = `${name} ${accepted[0].token.text}, ${last.token.text}, t6`;
-    return [
-      `\`${name}\` with a label needs a spare register for the address`,
-      `write \`${written}\`, which overwrites \`t6\``,
-    ];
-  }
+function explainLimit({ name, accepted, found, following, expected }: Mismatch): Explanation | undefined {
   if (!found) return undefined;
   const { text } = found.token;
+  const last = accepted.at(-1);
   if (last?.kind === "name" && /^[(+-]/.test(text)) {
     return [
       "RARS cannot add anything to a label",
@@ -94,7 +94,20 @@ function explain({ name, accepted, found, following, expected }: Mismatch): Expl
       `write \`0x${Number(text).toString(16)}\``,
     ];
   }
-  if (found.kind !== "integer") return undefined;
+  return undefined;
+}
+
+function explain({ name, accepted, found, expected }: Mismatch): Explanation | undefined {
+  const last = accepted.at(-1);
+  if (/^(?:s[bhw]|f[ls][wd])$/.test(name) && !found && last?.kind === "name") {
+    const written = `${name} ${accepted[0].token.text}, ${last.token.text}, t6`;
+    return [
+      `\`${name}\` with a label needs a spare register for the address`,
+      `write \`${written}\`, which overwrites \`t6\``,
+    ];
+  }
+  if (found?.kind !== "integer") return undefined;
+  const { text } = found.token;
   if (name === "ecall") return ["`ecall` takes no operand", `the number goes in a register first: \`li a7, ${text}\``];
   if (name === "sub" && accepted.length === 2)
     return ["`sub` takes no number", "add a negative one: `addi t0, t0, -1`"];
