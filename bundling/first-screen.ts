@@ -71,7 +71,9 @@ function valueIn(spec: string, key: string): string | undefined {
 }
 
 async function gamesAmong(files: Map<string, Content>, withSpecs: boolean): Promise<object[]> {
-  const specs = withSpecs ? await importSource<typeof Specs>(inProject("harness/spec/spec.ts"), [assembledRom]) : undefined;
+  const specs = withSpecs
+    ? await importSource<typeof Specs>(inProject("harness/spec/spec.ts"), [assembledRom])
+    : undefined;
   const host = { shipped: new Map(), ...inFrontOf(folderOf(new Map()), folderOf(files)) };
   return [...new Set([...FIRST_SPECS, ...[...files.keys()].filter((path) => /^specs\/[^/]+\.yaml$/.test(path))])]
     .filter((path) => valueIn(path, "controls") !== undefined && valueIn(path, "extends") === undefined)

@@ -22,9 +22,13 @@ export function describeContract(name, { create, keys, frames = 60, runs = 6 }) 
     return seen;
   }
 
-  async function reference() {
-    const machine = await create();
-    return { seen: play(machine, 0, frames), state: fingerprint(machine.snapshot()), machine };
+  let played;
+  /** The plain run that all others are held to. */
+  function reference() {
+    played ??= Promise.resolve(create()).then((machine) => {
+      return { seen: play(machine, 0, frames), state: fingerprint(machine.snapshot()), machine };
+    });
+    return played;
   }
 
   describe(`${name} keeps the machine contract`, () => {

@@ -1,4 +1,4 @@
-import { expect, onTestFinished } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
 import { Runner } from "../cpu/runner.ts";
 import { tuning } from "../cpu/tuning.ts";
 
@@ -48,4 +48,13 @@ export function translateEagerly(changes = {}): { instructions: number } {
     expect(errors).toEqual([]);
   });
   return translated;
+}
+
+export async function withoutWebAssembly(work) {
+  vi.stubGlobal("WebAssembly", undefined);
+  try {
+    return await work();
+  } finally {
+    vi.unstubAllGlobals();
+  }
 }

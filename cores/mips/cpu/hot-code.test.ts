@@ -1,15 +1,13 @@
 import fc from "fast-check";
-import { afterEach, describe, expect, it, vi } from "vitest";
+import { describe, expect, it } from "vitest";
 import { RARE } from "../../mars/cpu/decoded.ts";
 import { POINTERS, pairOf, runAlike, testAgreement } from "../../mars/testing/agreement.ts";
-import { translateEagerly } from "../../mars/testing/translated.ts";
+import { translateEagerly, withoutWebAssembly } from "../../mars/testing/translated.ts";
 import { mips } from "../backend.ts";
 import { INSTRUCTIONS, placeField } from "../isa/instructions.ts";
 import { REGISTER_NAMES, Register } from "../isa/registers.ts";
 import { boot, registers } from "../testing/run.ts";
 import { decode } from "./decode.ts";
-
-afterEach(() => vi.unstubAllGlobals());
 
 describe("translated code", () => {
   const common = INSTRUCTIONS.filter((form) => decode(form, form.encoding, 0, 0) !== RARE);
@@ -155,9 +153,10 @@ describe("translated code", () => {
 
   it("leaves everything to the fast loop on a host without WebAssembly", async () => {
     translateEagerly();
-    vi.stubGlobal("WebAssembly", undefined);
-    const machine = await boot(PATCHER, { options: { selfModifying: true } });
-    machine.runUntil(10_000);
-    expect(registers(machine, "v1")).toEqual([(20 * 50 * 51) / 2]);
+    await withoutWebAssembly(async () => {
+      const machine = await boot(PATCHER, { options: { selfModifying: true } });
+      machine.runUntil(10_000);
+      expect(registers(machine, "v1")).toEqual([(20 * 50 * 51) / 2]);
+    });
   });
 });

@@ -1,12 +1,10 @@
 import fc from "fast-check";
-import { afterEach, describe, expect, it, vi } from "vitest";
-import { translateEagerly } from "../../mars/testing/translated.ts";
+import { describe, expect, it } from "vitest";
+import { translateEagerly, withoutWebAssembly } from "../../mars/testing/translated.ts";
 import { INSTRUCTIONS } from "../isa/instructions.ts";
 import { Register } from "../isa/registers.ts";
 import { buildWithGnu, skipWithoutTools } from "../testing/gnu.ts";
 import { bareProcessor } from "../testing/processor.ts";
-
-afterEach(() => vi.unstubAllGlobals());
 
 const SEED = Number(process.env.FUZZ_SEED ?? 1406);
 const MODES = ["rne", "rtz", "rdn", "rup", "rmm", "dyn"];
@@ -31,15 +29,13 @@ function run({ text, data }, budget) {
 }
 
 /** Runs it one instruction at a time, translated, and in the fast loop. `describe` names a word of the output. */
-function expectAgreement(source, describeWord) {
+async function expectAgreement(source, describeWord) {
   const built = buildWithGnu(source, "run");
   const words = (bytes) => new Uint32Array(Uint8Array.from(bytes).buffer);
   const expected = words(built.output);
   const translated = translateEagerly();
   const runs = { plain: run(built, () => 1), translated: run(built, (turn) => 2 + ((turn * 37) % 500)) };
-  vi.stubGlobal("WebAssembly", undefined);
-  runs.fast = run(built, () => 1000);
-  vi.unstubAllGlobals();
+  runs.fast = await withoutWebAssembly(() => run(built, () => 1000));
   for (const [path, { output, state }] of Object.entries(runs)) {
     const actual = words(output);
     const at = expected.findIndex((word, index) => word !== actual[index]);
@@ -93,7 +89,7 @@ describe.skipIf(skipWithoutTools)("agrees with qemu-user, on every path", () => 
     ["doubles", doubles, /\.d$|\.d\.w/],
   ])(
     "on %s, in each rounding mode and with the flags",
-    (_, values, names) => {
+    async (_, values, names) => {
       const status = fc.oneof(
         fc.constantFrom(0, 1, 1),
         fc.nat(9).map((n) => ((n >> 1) << 5) | (n & 1)),
@@ -118,7 +114,7 @@ describe.skipIf(skipWithoutTools)("agrees with qemu-user, on every path", () => 
         addi s11, s11, 16; addi s0, s0, 32; addi s1, s1, -1; bnez s1, 1b`,
       );
       const data = rows.map((row) => `.quad ${row.slice(0, 3)}; .word ${row.slice(3)}`).join("\n");
-      expectAgreement(program(loops.join("\n"), data), (at) => {
+      await expectAgreement(program(loops.join("\n"), data), (at) => {
         const row = rows[(at >> 2) % rows.length].map((each) => each.toString(16));
         return `word ${at & 3} of ${lines[Math.floor((at >> 2) / rows.length)]} on ${row}`;
       });
@@ -126,7 +122,7 @@ describe.skipIf(skipWithoutTools)("agrees with qemu-user, on every path", () => 
     60_000,
   );
 
-  it("on random programs, with compressed and atomic instructions", () => {
+  it("on random programs, with compressed and atomic instructions", async () => {
     const forms = INSTRUCTIONS.filter(({ category }) => category !== "system");
     const pool = ["zero", "ra", "t0", "s1", "a0", "a1", "a2", "a3"];
     const picks = fc.array(fc.nat(4095), { minLength: 6, maxLength: 6 });
@@ -161,7 +157,7 @@ describe.skipIf(skipWithoutTools)("agrees with qemu-user, on every path", () => 
       unbiased: true,
     });
     const source = `la s0, data; addi sp, s0, 64; addi s2, s0, 512; j start; ${record}; start: ${body}`;
-    expectAgreement(program(source, `.word ${data}`), (at) => {
+    await expectAgreement(program(source, `.word ${data}`), (at) => {
       const group = Math.floor(at / 18);
       return `word ${at % 18} after ${lines.slice(5 * group - 5, 5 * group).join("; ")}`;
     });
