@@ -1,6 +1,7 @@
 import { defineConfig, type EnvironmentOptions, type UserConfig } from "vite";
 import { lazyFflate, unpackWithZlib } from "./bundling/command.ts";
 import { firstScreen, shippedFiles } from "./bundling/first-screen.ts";
+import { publicNamesOnly } from "./bundling/library.ts";
 import { assembledRom, microPythonLicence, withoutBoard } from "./bundling/machines.ts";
 
 /** By default constants become `var`s, which the CPUs' hot loops then have to look up. */
@@ -14,7 +15,7 @@ const library: EnvironmentOptions = {
   build: {
     outDir: "dist/node",
     rolldownOptions: {
-      input: { index: "harness/index.ts", cli: "harness/cli/bin.js" },
+      input: { library: "harness/index.ts", cli: "harness/cli/bin.js" },
       output: { ...output, chunkFileNames: "[name]-[hash].js" },
     },
   },
@@ -43,7 +44,7 @@ const command: EnvironmentOptions = {
 };
 
 const forNode: UserConfig = {
-  plugins: [assembledRom, lazyFflate, unpackWithZlib],
+  plugins: [assembledRom, lazyFflate, unpackWithZlib, publicNamesOnly],
   // Its edition for Node differs only in starting threads, which we never ask of it.
   resolve: { alias: [{ find: /^fflate$/, replacement: "fflate/browser" }] },
   build: { target: "node20", license },

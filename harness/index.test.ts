@@ -1,7 +1,19 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { describe, expect, it } from "vitest";
 import { assemble, launch, SourceErrors, UsageError } from "./index.ts";
+import { DIST } from "./testing/command.ts";
 
 const COUNTER = { machine: "spectrum", source: "loop inc hl\n jr loop" };
+
+it("the built library exports its public names, and no others", () => {
+  const library = JSON.stringify(pathToFileURL(join(DIST, "node/index.js")));
+  const script = `import(${library}).then((all) => console.log(...Object.keys(all)))`;
+  expect(execFileSync(process.execPath, ["--eval", script], { encoding: "utf8" })).toBe(
+    "Debugger SourceErrors UsageError assemble launch machines\n",
+  );
+});
 
 describe("assemble", () => {
   it("gives symbols, and segments in each machine's own units", () => {
