@@ -5,7 +5,7 @@ import { UsageError } from "../../errors.ts";
 import { disassemble, listing } from "../../program/disassembly.ts";
 import type { Job } from "../../program/job.ts";
 import { SourceIndex, sizeInBytes } from "../../program/source-index.ts";
-import { writeAtomically } from "../io/disk.ts";
+import { DiskHost, writeAtomically } from "../io/disk.ts";
 import { EXIT, say } from "../io/terminal.ts";
 import { type CommonFlags, openTarget } from "../target.ts";
 import { buildWithNotes, exportAs } from "./built-program.ts";
@@ -15,8 +15,15 @@ export interface AsmFlags extends CommonFlags {
   listing?: boolean;
 }
 
+async function openJob(name: string, flags: AsmFlags): Promise<Job> {
+  const host = new DiskHost([flags.output]);
+  const { job } = await openTarget(name, flags, host);
+  host.protectInputs();
+  return job;
+}
+
 export async function asm(name: string, flags: AsmFlags): Promise<number> {
-  const { job } = await openTarget(name, flags);
+  const job = await openJob(name, flags);
   const program = buildWithNotes(job);
   if (flags.listing) process.stdout.write(listing(program, architectureOf(program, job)));
   if (flags.output !== undefined) writeAtomically(flags.output, exportAs(flags.output, program.exporters, "bin"));
@@ -26,7 +33,7 @@ export async function asm(name: string, flags: AsmFlags): Promise<number> {
 }
 
 export async function disasm(name: string, flags: AsmFlags): Promise<number> {
-  const { job } = await openTarget(name, flags);
+  const job = await openJob(name, flags);
   const program = buildWithNotes(job);
   const text = disassemble(program, architectureOf(program, job), new SourceIndex(program));
   if (flags.output === undefined) process.stdout.write(text);

@@ -33,7 +33,7 @@ export async function compare(names: readonly string[], flags: CompareFlags): Pr
 
 /** Each comparison that is named, and one more of all the specs and programs. */
 async function gather(names: readonly string[], flags: CompareFlags): Promise<Comparison[]> {
-  const host = new DiskHost();
+  const host = new DiskHost([flags.csv]);
   const shipped = shippedSpecs("comparisons");
   const comparisons: Comparison[] = [];
   const specs: Spec[] = [];
@@ -44,6 +44,7 @@ async function gather(names: readonly string[], flags: CompareFlags): Promise<Co
     if (isComparison(path, host)) comparisons.push(withSettings(loadComparison(path, host), seed));
     else specs.push(await openTarget(path, flags, host));
   }
+  host.protectInputs();
   if (specs.length > 0) return [...comparisons, comparisonOf(specs)];
   if (flags.machine !== undefined || flags.set !== undefined)
     throw new UsageError("--machine and --set are for specs and programs; a comparison gives each contender its own");

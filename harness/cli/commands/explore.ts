@@ -13,7 +13,7 @@ import { specText } from "../../scenario/recording.ts";
 import type { Failure } from "../../scenario/results.ts";
 import { ScenarioRunner } from "../../scenario/runner.ts";
 import { loadSpec, type Spec } from "../../spec/spec.ts";
-import { checkWritable, DiskHost, destinationOf, writeAtomically } from "../io/disk.ts";
+import { checkWritable, DiskHost, writeAtomically } from "../io/disk.ts";
 import { clearProgress, progressLine } from "../io/progress.ts";
 import { EXIT, say } from "../io/terminal.ts";
 import { type CommonFlags, openTarget, overridesOf, withOriginal } from "../target.ts";
@@ -38,7 +38,7 @@ const MOST_THREADS = { cpu: 8, interpreter: 4 };
 export async function explore(name: string, givenFlags: ExploreFlags): Promise<number> {
   const flags = await withOriginal(name, givenFlags);
   const { reach, maximize, moves, seconds = moves === undefined ? DEFAULT_SECONDS : undefined } = flags;
-  const host = new DiskHost();
+  const host = new DiskHost([flags.out, flags.cover]);
   const spec = await openTarget(name, flags, host);
   const mostThreads = buildOrThrow(spec.job).architecture ? MOST_THREADS.cpu : MOST_THREADS.interpreter;
   const isCompared =
@@ -46,7 +46,8 @@ export async function explore(name: string, givenFlags: ExploreFlags): Promise<n
   const model = isCompared && isSpecPath(spec.path) ? await modelAnswer(spec, flags, host) : undefined;
   const { quest, notes } = prepareQuest(spec, { reach, maximize, model });
   for (const note of notes) say(`note: ${note}`);
-  for (const path of [flags.out, flags.cover]) if (path !== undefined) checkOutput(path, [spec, { job: model }]);
+  for (const path of [flags.out, flags.cover]) if (path !== undefined) checkOutput(path);
+  host.protectInputs();
 
   const interrupted = new AbortController();
   const interrupt = (): void => interrupted.abort();
@@ -79,12 +80,9 @@ async function modelAnswer({ path }: Spec, flags: ExploreFlags, host: DiskHost):
   }
 }
 
-function checkOutput(path: string, inputs: readonly { path?: string; job?: Job }[]): void {
+function checkOutput(path: string): void {
   if (!isSpecPath(path)) throw new UsageError(`${path}: a spec's name must end in .yaml`);
   checkWritable(path);
-  const read = inputs.flatMap((each) => [each.path ?? [], each.job?.path ?? []].flat());
-  if (read.some((each) => destinationOf(each) === destinationOf(path)))
-    throw new UsageError(`${path} is being explored, so give another file to write`);
 }
 
 /** `--out` gets what was asked for, or else the worst failure. The others go beside it, and overwrite nothing. */

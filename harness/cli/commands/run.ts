@@ -1,4 +1,5 @@
 import type { Files } from "../../../cores/support/files.ts";
+import { looksBinary } from "../../../cores/support/text.ts";
 import type { AnalysisFlags } from "../../analysis/report.ts";
 import type { Checker } from "../../checks/checker.ts";
 import { explainBlankScreen } from "../../emulator/blank-screen.ts";
@@ -11,7 +12,7 @@ import type { Job } from "../../program/job.ts";
 import { explainFailure } from "../../scenario/explain.ts";
 import type { Failure } from "../../scenario/results.ts";
 import type { Scenario, Spec } from "../../spec/spec.ts";
-import { DiskHost, writeAtomically } from "../io/disk.ts";
+import { DiskHost, refuseToReplace, writeAtomically } from "../io/disk.ts";
 import { GuestFolder, guestFiles, saveGuestFiles } from "../io/guest-folder.ts";
 import { runWithStdio } from "../io/stdio.ts";
 import { EXIT, printJson, say } from "../io/terminal.ts";
@@ -47,8 +48,12 @@ const GAME_BUDGET: Budget = { ms: 10_000 };
 const PROGRAM_BUDGET: Budget = { cycles: 1_000_000_000 };
 
 export async function run(name: string, flags: RunFlags): Promise<number> {
-  const host = new DiskHost();
+  const host = new DiskHost([flags.screenshot, flags.gif, flags.wav]);
   const spec = await openTarget(name, flags, host);
+  host.protectInputs();
+  // A snapshot or a disk may be saved over itself, but ".z80" also names a source.
+  const isText = (path: string): boolean => !looksBinary(host.read(path) ?? "");
+  if (flags.save !== undefined) refuseToReplace(flags.save, host.inputs.filter(isText));
   const folder = flags.dir === undefined ? undefined : new GuestFolder(flags.dir);
   buildWithNotes(spec.job);
 

@@ -8,7 +8,7 @@ import { readProgram } from "../../program/job.ts";
 import { ScenarioRunner } from "../../scenario/runner.ts";
 import { loadSpec } from "../../spec/spec.ts";
 import { studentsCopy } from "../../spec/students-copy.ts";
-import { DiskHost, destinationOf, readFile, writeAtomically } from "../io/disk.ts";
+import { DiskHost, readFile, refuseToReplace, writeAtomically } from "../io/disk.ts";
 import { EXIT, print } from "../io/terminal.ts";
 import { locate } from "../target.ts";
 
@@ -23,9 +23,7 @@ export async function writeStudentsCopy(name: string, flags: { out?: string; sta
   // A copy that does not load, because it has grown too large, say, must not reach a class.
   loadSpec("copy.yaml", { shipped: new Map(), ...folderOf(new Map([...beside, ["copy.yaml", yaml]])) });
 
-  const input = [...host.asked.keys()].find((path) => destinationOf(path) === destinationOf(out));
-  if (input !== undefined)
-    throw new UsageError(`the copy would replace ${input}, which it is made from; choose another --out`);
+  refuseToReplace(out, host.inputs);
   const missing = [...beside]
     .map(([path, content]) => [join(dirname(out), path), bytesOf(content)] as const)
     .filter(([path, bytes]) => {

@@ -31,7 +31,7 @@ export interface TestedSpec {
 }
 
 export async function testSpec({ path, flags }: { path: string; flags: TestFlags }): Promise<TestedSpec> {
-  const host = new DiskHost();
+  const host = new DiskHost([flags.junit]);
   const result: SpecResult = { path, title: path, scenarios: [] };
   const updated: string[] = [];
   const seconds: number[] = [];

@@ -1,11 +1,10 @@
 import { availableParallelism } from "node:os";
-import { resolve } from "node:path";
 import { plural } from "../../../cores/support/numerals.ts";
 import { messageOf, UsageError } from "../../errors.ts";
 import { newLanes, shareOut } from "../../lanes.ts";
 import { toJunit } from "../../scenario/junit.ts";
 import { type SpecResult, tally, withoutPictures } from "../../scenario/results.ts";
-import { writeAtomically } from "../io/disk.ts";
+import { refuseToReplace, writeAtomically } from "../io/disk.ts";
 import { EXIT, hasReaderLeft, paint, print, printJson, say } from "../io/terminal.ts";
 import { anyChanged, type Stamp, stampOf, untilChanged } from "../io/watch.ts";
 import { startThread } from "../threads.ts";
@@ -22,7 +21,6 @@ export async function test(names: readonly string[], flags: TestFlags): Promise<
 }
 
 async function keepTesting(names: readonly string[], found: FoundSpecs, flags: TestFlags): Promise<never> {
-  const report = flags.junit && resolve(flags.junit);
   for (;;) {
     if (process.stdout.isTTY) console.clear();
     const { paths } = found;
@@ -30,13 +28,11 @@ async function keepTesting(names: readonly string[], found: FoundSpecs, flags: T
     await testAll(paths, flags, read).catch(sayMistake);
     if (hasReaderLeft()) process.exit(EXIT.fine);
     say("Watching for changes. Press Ctrl-C to stop.");
-    // A program that opens files rests on its whole folder, and the report may be written there.
-    const sources = read.filter(({ path }) => resolve(path) !== report);
     // Reports and golden pictures change a folder too, so only a new list of specs starts a round.
     do {
-      await untilChanged([...sources, ...found.searched]);
+      await untilChanged([...read, ...found.searched]);
       if (anyChanged(found.searched)) found = searchAgain(names, found);
-    } while (!anyChanged(sources) && found.paths.join("\n") === paths.join("\n"));
+    } while (!anyChanged(read) && found.paths.join("\n") === paths.join("\n"));
   }
 }
 
@@ -70,7 +66,13 @@ async function testAll(paths: readonly string[], flags: TestFlags, read: Stamp[]
   else await testOnThreads(paths, flags, onResult);
 
   const { passed, failed, errors } = tally(results);
-  if (flags.junit !== undefined) writeAtomically(flags.junit, toJunit(results, times));
+  if (flags.junit !== undefined) {
+    refuseToReplace(
+      flags.junit,
+      read.map(({ path }) => path),
+    );
+    writeAtomically(flags.junit, toJunit(results, times));
+  }
   const summary = `${passed} passed, ${failed} failed${errors > 0 ? `, ${plural(errors, "spec")} with errors` : ""}`;
   if (flags.json) printJson({ passed, failed, errors, specs: results }, withoutPictures);
   else print(paint(failed + errors > 0 ? "red" : "green", summary));

@@ -53,7 +53,7 @@ const NAMED_FILES = 10;
 export async function grade(specName: string, folder: string, given: GradeFlags): Promise<number> {
   const flags = withDefaults(given);
   const written = [flags.csv, flags.html, flags.gradescope, flags.gradebook, flags.similarity, flags.feedback];
-  const host = new DiskHost(written.flatMap((path) => (path ? destinationOf(path) : [])));
+  const host = new DiskHost(written);
   const path = locate(specName, host);
   if (!isSpecPath(path)) throw new UsageError(`${specName} has no scenarios to grade with`);
   const { assignment, spec } = readAssignment(path, host, overridesOf(flags));
@@ -62,11 +62,10 @@ export async function grade(specName: string, folder: string, given: GradeFlags)
   const { students } = roster;
 
   const outputs = await outputsFor(spec, roster, reading, host, flags);
-  const inputs = [...host.asked].flatMap(([name, content]) => (content === undefined ? [] : name));
   const submissions = students.flatMap(({ parts }) => parts.flatMap(({ tree }) => tree.place ?? []));
   // A second run for Gradescope finds the first one's results, if they were written into the submission.
   const guarded = outputs.filter((each) => each.path !== flags.gradescope || extensionOf(each.path) !== ".json");
-  checkOutputs(outputs, [...inputs, ...(isFolder(folder) ? [] : [folder]), ...(roster.records ?? [])], []);
+  checkOutputs(outputs, [...host.inputs, ...(isFolder(folder) ? [] : [folder]), ...(roster.records ?? [])], []);
   checkOutputs(guarded, [], submissions);
 
   const { journal, remove } = openJournal(journalPath(outputs, folder), assignment);

@@ -24,7 +24,7 @@ import { ifPossible } from "../../if-possible.ts";
 import { foldName } from "../../program/folder.ts";
 import type { SpecHost } from "../../spec/spec.ts";
 import { shippedSpecs } from "./package.ts";
-import { nearestExisting } from "./paths.ts";
+import { asListed, nearestExisting } from "./paths.ts";
 import { type Stamp, stampOf } from "./watch.ts";
 
 /** Files that other packages install, by the name that options may give them. */
@@ -99,9 +99,19 @@ export class DiskHost implements SpecHost {
   readonly stamps = new Map<string, Stamp>();
   private readonly outputs: readonly string[];
 
-  /** `outputs` are the real paths that the command writes to. They are not listed as a program's data. */
-  constructor(outputs: readonly string[] = []) {
-    this.outputs = outputs;
+  /** `outputs` are the paths that the command writes to, where it was given them. They are not listed as a program's data. */
+  constructor(outputs: readonly (string | undefined)[] = []) {
+    this.outputs = outputs.flatMap((path) => path || []);
+  }
+
+  /** The files that have been read so far. */
+  get inputs(): string[] {
+    return [...this.asked].flatMap(([path, content]) => (content && findFile(path)) || []);
+  }
+
+  /** Call it when all has been read, and before anything is written. */
+  protectInputs(): void {
+    for (const output of this.outputs) refuseToReplace(output, this.inputs);
   }
 
   read(path: string): Uint8Array | undefined {
@@ -123,12 +133,15 @@ export class DiskHost implements SpecHost {
   list(folder: string): Map<string, number> {
     const sizes = new Map<string, number>();
     const folders = [""];
+    const outputs = this.outputs.map(destinationOf);
+    const isOutput = (path: string): boolean =>
+      outputs.some((each) => basename(each) === basename(path) && each === realPathOf(path));
     let listed = 0;
     for (const inner of folders) {
       for (const entry of entriesOf(folder + inner)) {
         if (++listed > MOST_LISTED) return sizes;
         const name = inner + entry.name;
-        if (this.outputs.length > 0 && this.outputs.includes(realPathOf(folder + name))) continue;
+        if (isOutput(folder + name)) continue;
         if (entry.isDirectory() && !entry.name.startsWith(".")) folders.push(`${name}/`);
         else if (entry.isFile() && isInput(folder + name)) sizes.set(name, Number(statOf(folder + name)?.size));
       }
@@ -137,9 +150,9 @@ export class DiskHost implements SpecHost {
   }
 }
 
-/** A file that an editor is saving may be gone for a moment. Only the native call settles a name's letter case. */
+/** A file that an editor is saving may be gone for a moment. */
 function realPathOf(path: string): string {
-  return ifPossible(() => realpathSync.native(path)) ?? path;
+  return ifPossible(() => asListed(realpathSync.native(path))) ?? path;
 }
 
 /** It can be read, and is not this command's own log, which would start a round of `--watch` with each line. */
@@ -159,6 +172,13 @@ export function destinationOf(path: string): string {
   return existsSync(whole) || dirname(whole) === whole
     ? realPathOf(whole)
     : join(destinationOf(dirname(whole)), basename(whole));
+}
+
+export function refuseToReplace(output: string, inputs: readonly string[]): void {
+  const destination = destinationOf(output);
+  const input = inputs.find((each) => destinationOf(each) === destination);
+  if (input !== undefined)
+    throw new UsageError(`cannot write ${output}: that would replace ${input}, which this command reads`);
 }
 
 /** Throws what `writeAtomically` would, as far as that can be known beforehand. It changes nothing. */

@@ -2,7 +2,7 @@ import { posix, win32 } from "node:path";
 import { expect, test } from "vitest";
 import { normalisePath, pathBeside, relativePath } from "../../../cores/support/files.ts";
 import { loadJob } from "../../program/file-set.ts";
-import { isWithin, nearestExisting } from "./paths.ts";
+import { asListed, isWithin, nearestExisting } from "./paths.ts";
 import { shellQuote } from "./terminal.ts";
 
 const raw = String.raw;
@@ -50,6 +50,15 @@ test.each([
   ["/lent", "/b", false, posix],
 ])("%s holds %s: %s", (folder, path, expected, paths) => {
   expect(isWithin(folder, path, paths)).toBe(expected);
+});
+
+test("a disk that ignores letter case gives a file one name, and any other keeps names apart", () => {
+  const folders = { "/": ["Stick"], "/Stick": ["Lab 1", "spec.yaml"], "/Stick/Lab 1": ["Ann.s"] };
+  const stick = { exists: () => true, namesIn: (folder) => folders[folder] };
+  expect(asListed("/stick/LAB 1/ann.S", stick, posix)).toBe("/Stick/Lab 1/Ann.s");
+  expect(asListed("/Stick/SPEC.YAML", stick, posix)).toBe("/Stick/spec.yaml");
+  const both = { exists: () => true, namesIn: () => ["a.s", "A.S"] };
+  expect(["/a.s", "/A.S"].map((path) => asListed(path, both, posix))).toEqual(["/a.s", "/A.S"]);
 });
 
 test("printed commands have the quotes of the system's own shell", () => {

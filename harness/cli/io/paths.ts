@@ -1,6 +1,8 @@
 // Each takes the rules for paths last, so that Windows's can be tested on any system.
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import nativePaths, { type PlatformPath } from "node:path";
+import { ifPossible } from "../../if-possible.ts";
+import { foldName } from "../../program/folder.ts";
 
 /** The path itself, or the nearest folder above it that exists. Undefined on a drive that is missing. */
 export function nearestExisting(
@@ -11,6 +13,22 @@ export function nearestExisting(
   let nearest = path;
   for (; !exists(nearest); nearest = paths.dirname(nearest)) if (paths.dirname(nearest) === nearest) return undefined;
   return nearest;
+}
+
+const DISK = { exists: existsSync, namesIn: (folder: string): string[] => ifPossible(() => readdirSync(folder)) ?? [] };
+
+/**
+ * A whole path that exists, with each name as its folder lists it. A USB stick, or a Windows disk under Linux, finds a
+ * file in any letter case, and there even `realpath` keeps the case that it was given.
+ */
+export function asListed(path: string, disk = DISK, paths: PlatformPath = nativePaths): string {
+  const { dir, base } = paths.parse(path);
+  if (base === "") return path;
+  const folder = asListed(dir, disk, paths);
+  const otherCase = base === base.toLowerCase() ? base.toUpperCase() : base.toLowerCase();
+  const names = otherCase !== base && disk.exists(paths.join(folder, otherCase)) ? disk.namesIn(folder) : [];
+  const listed = names.includes(base) ? base : names.find((each) => foldName(each) === foldName(base));
+  return paths.join(folder, listed ?? base);
 }
 
 /** Both are whole paths. */
