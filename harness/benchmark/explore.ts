@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { extensionOf } from "../../cores/support/files.ts";
-import { DiskHost } from "../cli/io/disk.ts";
+import { DiskHost } from "../cli/io/disk-host.ts";
 import { EXIT } from "../cli/io/terminal.ts";
 import type { Exploration } from "../explore/explore.ts";
 import { loadSpec } from "../spec/spec.ts";

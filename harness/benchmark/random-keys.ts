@@ -1,5 +1,5 @@
 /** Taps a spec's controls at random, and prints whether that found a failure. It runs in a process of its own. */
-import { DiskHost } from "../cli/io/disk.ts";
+import { DiskHost } from "../cli/io/disk-host.ts";
 import { Dice } from "../explore/dice.ts";
 import { HANG_SECONDS, hangIn, loopOf } from "../explore/hang.ts";
 import { Player } from "../explore/player.ts";

@@ -1,6 +1,6 @@
 import { baseName } from "../../cores/support/files.ts";
 import { decodeText } from "../../cores/support/text.ts";
-import { DiskHost } from "../cli/io/disk.ts";
+import { DiskHost } from "../cli/io/disk-host.ts";
 import { buildOrThrow, mainContent } from "../program/job.ts";
 import { loadSpec } from "../spec/spec.ts";
 import type { Game } from "./autoplay.ts";

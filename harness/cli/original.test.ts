@@ -2,7 +2,7 @@ import { afterEach, expect, test, vi } from "vitest";
 import { loadSpec } from "../spec/spec.ts";
 import { folderWith, retrobench, serve } from "../testing/command.ts";
 import { gameWithOriginal, printing, webServer } from "../testing/web-server.ts";
-import { DiskHost } from "./io/disk.ts";
+import { DiskHost } from "./io/disk-host.ts";
 
 afterEach(() => vi.unstubAllEnvs());
 

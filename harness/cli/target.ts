@@ -7,7 +7,8 @@ import { isSpecPath } from "../program/file-set.ts";
 import { type Job, mapOptionPaths, type Overrides } from "../program/job.ts";
 import { openProgram } from "../program/target.ts";
 import type { Spec } from "../spec/spec.ts";
-import { DiskHost, isFolder, readFile } from "./io/disk.ts";
+import { isFolder, readFile } from "./io/disk.ts";
+import { DiskHost } from "./io/disk-host.ts";
 
 /** The flags that every command takes. */
 export interface CommonFlags {

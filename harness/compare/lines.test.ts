@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { DiskHost } from "../cli/io/disk.ts";
+import { DiskHost } from "../cli/io/disk-host.ts";
 import { folderOf } from "../program/folder.ts";
 import { loadSpec } from "../spec/spec.ts";
 import { folderWith, projectFile, ROOT } from "../testing/command.ts";

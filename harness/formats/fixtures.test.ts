@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { DiskHost } from "../cli/io/disk.ts";
+import { DiskHost } from "../cli/io/disk-host.ts";
 import { loadComparison } from "../compare/comparison.ts";
 import { measure } from "../compare/measure.ts";
 import { launch } from "../index.ts";

@@ -1,7 +1,7 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { DiskHost } from "../cli/io/disk.ts";
+import { DiskHost } from "../cli/io/disk-host.ts";
 import { loadSpec } from "../spec/spec.ts";
 import { folderWith, retrobench } from "../testing/command.ts";
 import { outcomes, specFrom } from "../testing/specs.ts";

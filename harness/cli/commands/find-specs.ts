@@ -3,7 +3,8 @@ import { normalisePath } from "../../../cores/support/files.ts";
 import { decodeText } from "../../../cores/support/text.ts";
 import { UsageError } from "../../errors.ts";
 import { isSpecPath } from "../../program/file-set.ts";
-import { DiskHost, entriesOf, isFolder, readFile } from "../io/disk.ts";
+import { entriesOf, isFolder, readFile } from "../io/disk.ts";
+import { DiskHost } from "../io/disk-host.ts";
 import { type Stamp, stampOf } from "../io/watch.ts";
 import { locate } from "../target.ts";
 

@@ -11,7 +11,7 @@ import { isSpecPath } from "../../program/file-set.ts";
 import { buildOrThrow } from "../../program/job.ts";
 import { backendOf } from "../../program/machines.ts";
 import { selectScenarios } from "../../scenario/runner.ts";
-import { DiskHost } from "../io/disk.ts";
+import { DiskHost } from "../io/disk-host.ts";
 import { progressBar } from "../io/progress.ts";
 import { EXIT, print, printJson } from "../io/terminal.ts";
 import { type CommonFlags, locate, overridesOf } from "../target.ts";

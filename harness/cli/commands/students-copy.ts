@@ -8,7 +8,8 @@ import { readProgram } from "../../program/job.ts";
 import { ScenarioRunner } from "../../scenario/runner.ts";
 import { loadSpec } from "../../spec/spec.ts";
 import { studentsCopy } from "../../spec/students-copy.ts";
-import { DiskHost, readFile, refuseToReplace, writeAtomically } from "../io/disk.ts";
+import { readFile, refuseToReplace, writeAtomically } from "../io/disk.ts";
+import { DiskHost } from "../io/disk-host.ts";
 import { EXIT, print } from "../io/terminal.ts";
 import { locate } from "../target.ts";
 

@@ -5,7 +5,8 @@ import { buildOrThrow } from "../../program/job.ts";
 import { Coverage } from "../../scenario/coverage.ts";
 import type { SpecResult } from "../../scenario/results.ts";
 import { ScenarioRunner, selectScenarios } from "../../scenario/runner.ts";
-import { DiskHost, readFile, writeAtomically } from "../io/disk.ts";
+import { readFile, writeAtomically } from "../io/disk.ts";
+import { DiskHost } from "../io/disk-host.ts";
 import { type Stamp, stampOf } from "../io/watch.ts";
 import { type CommonFlags, openTarget } from "../target.ts";
 

@@ -8,7 +8,7 @@ import { gradeClass, readingFor } from "../../grading/grade-class.ts";
 import { gradingAnswerer } from "../../grading/marker.ts";
 import { zipBomb } from "../../grading/testing/zip-bomb.ts";
 import { folderWith, ROOT, retrobench, spawnRetrobench } from "../../testing/command.ts";
-import { DiskHost } from "../io/disk.ts";
+import { DiskHost } from "../io/disk-host.ts";
 import { diskTree } from "./disk-tree.ts";
 
 const SPEC = `version: 1

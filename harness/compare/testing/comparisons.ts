@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { DiskHost } from "../../cli/io/disk.ts";
+import { DiskHost } from "../../cli/io/disk-host.ts";
 import { ROOT } from "../../testing/command.ts";
 import { loadComparison } from "../comparison.ts";
 
