@@ -27,7 +27,9 @@ test.each([
   "run game.z80 --save game.z80",
   "test spec.yaml --junit base.yaml",
   "test spec.yaml --junit a.s",
+  "test --junit spec.yaml base.yaml",
   "compare a.s b.s --csv b.s",
+  "compare --csv b.s a.s",
   "explore spec.yaml --moves 10 --cover base.yaml",
   "students-copy spec.yaml --out base.yaml",
 ])("`%s` is refused, and changes no file", async (line) => {
@@ -40,6 +42,7 @@ test.each([
   "asm a.s -o a.bin",
   "run a.s --screenshot a.png",
   "test base.yaml --junit report.xml",
+  "test base.yaml --junit report.yaml",
   "compare a.s b.s --csv out.csv",
   "explore base.yaml --moves 10 --jobs 1 --cover cover.yaml",
 ])("`%s` replaces its own earlier output, even beside a program that opens files", async (line) => {

@@ -4,7 +4,8 @@ import { messageOf, UsageError } from "../../errors.ts";
 import { newLanes, shareOut } from "../../lanes.ts";
 import { toJunit } from "../../scenario/junit.ts";
 import { type SpecResult, tally, withoutPictures } from "../../scenario/results.ts";
-import { refuseToReplace, writeAtomically } from "../io/disk.ts";
+import { refuseToReplace } from "../io/disk.ts";
+import { writeReport } from "../io/report-file.ts";
 import { EXIT, hasReaderLeft, paint, print, printJson, say } from "../io/terminal.ts";
 import { anyChanged, type Stamp, stampOf, untilChanged } from "../io/watch.ts";
 import { startThread } from "../threads.ts";
@@ -71,7 +72,7 @@ async function testAll(paths: readonly string[], flags: TestFlags, read: Stamp[]
       flags.junit,
       read.map(({ path }) => path),
     );
-    writeAtomically(flags.junit, toJunit(results, times));
+    writeReport(flags.junit, toJunit(results, times));
   }
   const summary = `${passed} passed, ${failed} failed${errors > 0 ? `, ${plural(errors, "spec")} with errors` : ""}`;
   if (flags.json) printJson({ passed, failed, errors, specs: results }, withoutPictures);
