@@ -53,7 +53,7 @@ export class Code<Form = unknown> {
   /** The word that starts at an address, or the one that a short instruction there stands for. */
   instructionAt(address: number): number {
     const first = this.wordAt(address);
-    const word = address & 2 ? (first >>> 16) | (this.wordAt(address + 2) << 16) : first;
+    const word = (address - this.start) & 2 ? (first >>> 16) | (this.wordAt(address + 2) << 16) : first;
     return this.decoder.expand?.(word & 0xffff) ?? word;
   }
 
@@ -133,6 +133,14 @@ export class Code<Form = unknown> {
     for (let at = offset + this.grain - 4; at < offset + 4; at += this.grain) {
       if (this.has(this.start + at)) this.decoded[at] = UNMET | UNDECODED;
     }
+  }
+
+  /** Makes it one instruction, wherever that lies. After a short one, the rest of the word is left out. */
+  holdOnly(address: number, word: number): void {
+    this.start = address;
+    this.put(address, word);
+    this.size = this.after(0);
+    this.decoded[this.size] = 0;
   }
 
   /** Its copies then need no decoding. */

@@ -88,9 +88,8 @@ export class Memory<Form = unknown> implements Bus {
   fetch(address: number): Code<Form> | undefined {
     if (this.text.has(address)) return this.text;
     if (this.kernelText.has(address)) return this.kernelText;
-    if (!this.selfModifying || address & 3 || !this.ramAt(address)) return undefined;
-    this.scratch.start = address;
-    this.scratch.put(address, this.peek(address, 4));
+    if (!this.selfModifying || address & (this.text.grain - 1) || !this.ramAt(address)) return undefined;
+    this.scratch.holdOnly(address, this.peek(address, 2) | (this.peek((address + 2) | 0, 2) << 16));
     return this.scratch;
   }
 

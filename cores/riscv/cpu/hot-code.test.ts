@@ -1,6 +1,7 @@
 import fc from "fast-check";
-import { describe } from "vitest";
-import { POINTERS, TEXT, testAgreement, WORDS } from "../../mars/testing/agreement.ts";
+import { describe, expect, it } from "vitest";
+import { POINTERS, pairOf, runAlike, TEXT, testAgreement, WORDS } from "../../mars/testing/agreement.ts";
+import { translateEagerly } from "../../mars/testing/translated.ts";
 import { riscv } from "../backend.ts";
 import { encode, INSTRUCTIONS } from "../isa/instructions.ts";
 import { FLOAT_REGISTER_NAMES, Register } from "../isa/registers.ts";
@@ -43,5 +44,21 @@ describe("translated code", () => {
     arm: { utvec: TEXT + 4 * WORDS, ustatus: 1 },
     integers,
     floats: FLOAT_REGISTER_NAMES,
+  });
+
+  it.each([1, 2, 100])("runs compressed code from data, %i instructions at a time", async (budget) => {
+    translateEagerly();
+    // From GNU as: c.li a0,0; c.li a1,5; c.nop; 1: addi a0,a0,100; c.addi a1,-1; c.bnez a1,1b; c.jr ra
+    const routine = ".half 0x4501, 0x4595, 0x0001, 0x0513, 0x0645, 0x15fd, 0xfded, 0x8082";
+    const source = `la t0, f; jalr t0; end: j end; .data; f: ${routine}`;
+    const pair = await pairOf(riscv, source, { selfModifying: true, dialect: "gnu" });
+    const runs = new Map();
+    pair[0].cpu.count({ ran: (address, times) => runs.set(address, (runs.get(address) ?? 0) + times) });
+    while (pair[0].status === "running") runAlike(pair, budget);
+    pair[0].cpu.count(undefined);
+    expect([pair[0].status, pair[0].cpu.register("a0")]).toEqual(["halted", 500]);
+    expect([...runs].flatMap(([address, times]) => (address >= POINTERS.s1 ? times : []))).toEqual([
+      1, 1, 1, 5, 5, 5, 1,
+    ]);
   });
 });
