@@ -1,6 +1,6 @@
 import { build, type Plugin, type Rolldown } from "vite";
 
-/** Lets the build run a part of the project. Bundling it first is several times as fast as Vite's `runnerImport`. */
+/** Lets the build run a part of the project. Bundling it first is faster than Vite's `runnerImport`. */
 export async function importSource<Module>(entry: string, plugins: Plugin[] = []): Promise<Module> {
   const [{ output }] = (await build({
     configFile: false,

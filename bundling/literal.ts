@@ -1,4 +1,4 @@
-/** `Uint8Array.from` would do the same, but ten times as slowly. */
+/** `Uint8Array.from` would do the same, but several times as slowly. */
 const DECODE = `(text) => {
   const bytes = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
