@@ -13,6 +13,7 @@ import { loadInBackground } from "../programs/background-load.ts";
 import { filesOn, keepFiles } from "../programs/file-shelves.ts";
 import { SHIPPED_FILES, withShipped } from "../programs/shipped.ts";
 import { shelves } from "../storage.ts";
+import { notifyDuring } from "../ui/notices.tsx";
 import { Progress } from "./progress.ts";
 
 /** A lesson that has not been opened yet. */
@@ -95,7 +96,7 @@ export function lessonsAmong(given: ReadonlyMap<string, Uint8Array>): Listing[] 
  */
 export async function addLesson(found: Listing): Promise<Listing> {
   const lesson = await openLesson(found);
-  const problems = await auditLesson(lesson);
+  const problems = await notifyDuring(auditLesson(lesson), `Checking ${found.title}. It will open when that is done.`);
   if (problems.length > 0) throw new UsageError(problems.join("\n"));
   const earlier = keptLessons().find(({ title }) => title === found.title);
   const plain = `added-${found.title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-")}`;
