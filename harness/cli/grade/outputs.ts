@@ -6,7 +6,7 @@ import type { Content } from "../../../cores/support/files.ts";
 import { plural } from "../../../cores/support/numerals.ts";
 import { UsageError } from "../../errors.ts";
 import type { Grade } from "../../grading/grade.ts";
-import { checkWritable, destinationOf, writeAtomically } from "../io/disk.ts";
+import { checkWritable, destinationOf, refuseToReplace, writeAtomically } from "../io/disk.ts";
 import { say } from "../io/terminal.ts";
 
 export interface Output {
@@ -22,15 +22,14 @@ export function checkOutputs(
   inputs: readonly string[],
   submissions: readonly string[],
 ): void {
-  const read = new Set(inputs.map(destinationOf));
   const handedIn = submissions.map(destinationOf);
   const taken = new Set<string>();
   for (const { path, isFolder } of outputs) {
     checkWritable(path, isFolder ? "folder" : "file");
+    refuseToReplace(path, inputs);
     const destination = destinationOf(path);
     const isHandedIn = handedIn.some((each) => `${destination}${sep}`.startsWith(each + sep));
-    if (read.has(destination) || (isHandedIn && existsSync(path)))
-      throw new UsageError(`cannot write ${path}: that would replace a submission, the spec, or another input file`);
+    if (isHandedIn && existsSync(path)) throw new UsageError(`cannot write ${path}: that would replace a submission`);
     if (taken.has(destination) && !path.startsWith("/dev/"))
       throw new UsageError(`cannot write two reports to ${path}`);
     taken.add(destination);
