@@ -19,7 +19,7 @@ export interface AsmFlags extends CommonFlags {
 async function openJob(name: string, flags: AsmFlags): Promise<Job> {
   const host = new DiskHost([flags.output]);
   const { job } = await openTarget(name, flags, host);
-  host.protectInputs();
+  host.checkOutputs();
   return job;
 }
 

@@ -45,7 +45,7 @@ async function gather(names: readonly string[], flags: CompareFlags): Promise<Co
     if (isComparison(path, host)) comparisons.push(withSettings(loadComparison(path, host), seed));
     else specs.push(await openTarget(path, flags, host));
   }
-  host.protectInputs();
+  host.checkOutputs();
   if (specs.length > 0) return [...comparisons, comparisonOf(specs)];
   if (flags.machine !== undefined || flags.set !== undefined)
     throw new UsageError("--machine and --set are for specs and programs; a comparison gives each contender its own");

@@ -13,7 +13,7 @@ import { specText } from "../../scenario/recording.ts";
 import type { Failure } from "../../scenario/results.ts";
 import { ScenarioRunner } from "../../scenario/runner.ts";
 import { loadSpec, type Spec } from "../../spec/spec.ts";
-import { checkWritable, writeAtomically } from "../io/disk.ts";
+import { writeAtomically } from "../io/disk.ts";
 import { DiskHost } from "../io/disk-host.ts";
 import { clearProgress, progressLine } from "../io/progress.ts";
 import { EXIT, say } from "../io/terminal.ts";
@@ -47,8 +47,9 @@ export async function explore(name: string, givenFlags: ExploreFlags): Promise<n
   const model = isCompared && isSpecPath(spec.path) ? await modelAnswer(spec, flags, host) : undefined;
   const { quest, notes } = prepareQuest(spec, { reach, maximize, model });
   for (const note of notes) say(`note: ${note}`);
-  for (const path of [flags.out, flags.cover]) if (path !== undefined) checkOutput(path);
-  host.protectInputs();
+  const misnamed = [flags.out, flags.cover].find((path) => path && !isSpecPath(path));
+  if (misnamed) throw new UsageError(`${misnamed}: a spec's name must end in .yaml`);
+  host.checkOutputs();
 
   const interrupted = new AbortController();
   const interrupt = (): void => interrupted.abort();
@@ -79,11 +80,6 @@ async function modelAnswer({ path }: Spec, flags: ExploreFlags, host: DiskHost):
     say(`note: there is no model answer to compare with: ${error.message.split("\n")[0]}`);
     return undefined;
   }
-}
-
-function checkOutput(path: string): void {
-  if (!isSpecPath(path)) throw new UsageError(`${path}: a spec's name must end in .yaml`);
-  checkWritable(path);
 }
 
 /** `--out` gets what was asked for, or else the worst failure. The others go beside it, and overwrite nothing. */

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { folderWith, retrobench } from "../../testing/command.ts";
@@ -39,6 +39,21 @@ test.each([
 });
 
 test.each([
+  ["run game.z80 --screenshot out --gif ./out", "two outputs to ./out"],
+  ["run game.z80 --wav out.sna --save out.sna", "two outputs to out.sna"],
+  ["explore base.yaml --moves 10 --out a.yaml --cover a.yaml", "two outputs to a.yaml"],
+  ["run game.z80 --screenshot a.png --save b.s/a.sna", "a part of the path is not a folder"],
+  ["test base.yaml --junit .", "it is a folder"],
+  ["asm a.s -o ", "name is empty"],
+  ["compare a.s b.s --csv ", "name is empty"],
+])("`%s` is refused before any work is done", async (line, cause) => {
+  const cwd = folderWith(FILES);
+  expect(await run(line, cwd)).toEqual({ status: 2, stdout: "", stderr: expect.stringContaining(cause) });
+  expect(readdirSync(cwd).sort()).toEqual(Object.keys(FILES).sort());
+});
+
+test.each([
+  "run game.z80 --frames 1 --screenshot /dev/null --gif /dev/null",
   "asm a.s -o a.bin",
   "run a.s --screenshot a.png",
   "test base.yaml --junit report.xml",

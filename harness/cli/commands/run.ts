@@ -12,9 +12,10 @@ import type { Job } from "../../program/job.ts";
 import { explainFailure } from "../../scenario/explain.ts";
 import type { Failure } from "../../scenario/results.ts";
 import type { Scenario, Spec } from "../../spec/spec.ts";
-import { refuseToReplace, writeAtomically } from "../io/disk.ts";
+import { writeAtomically } from "../io/disk.ts";
 import { DiskHost } from "../io/disk-host.ts";
 import { GuestFolder, guestFiles, saveGuestFiles } from "../io/guest-folder.ts";
+import { checkOutputs } from "../io/output-checks.ts";
 import { runWithStdio } from "../io/stdio.ts";
 import { EXIT, printJson, say } from "../io/terminal.ts";
 import { type CommonFlags, openTarget } from "../target.ts";
@@ -49,12 +50,17 @@ const GAME_BUDGET: Budget = { ms: 10_000 };
 const PROGRAM_BUDGET: Budget = { cycles: 1_000_000_000 };
 
 export async function run(name: string, flags: RunFlags): Promise<number> {
-  const host = new DiskHost([flags.screenshot, flags.gif, flags.wav]);
+  const recordings = [flags.screenshot, flags.gif, flags.wav];
+  const host = new DiskHost(recordings);
   const spec = await openTarget(name, flags, host);
-  host.protectInputs();
+  host.checkOutputs();
   // A snapshot or a disk may be saved over itself, but ".z80" also names a source.
   const isText = (path: string): boolean => !looksBinary(host.read(path) ?? "");
-  if (flags.save !== undefined) refuseToReplace(flags.save, host.inputs.filter(isText));
+  if (flags.save !== undefined)
+    checkOutputs(
+      [...recordings, flags.save].map((path) => ({ path })),
+      host.inputs.filter(isText),
+    );
   const folder = flags.dir === undefined ? undefined : new GuestFolder(flags.dir);
   buildWithNotes(spec.job);
 

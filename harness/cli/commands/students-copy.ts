@@ -8,8 +8,9 @@ import { readProgram } from "../../program/job.ts";
 import { ScenarioRunner } from "../../scenario/runner.ts";
 import { loadSpec } from "../../spec/spec.ts";
 import { studentsCopy } from "../../spec/students-copy.ts";
-import { readFile, refuseToReplace, writeAtomically } from "../io/disk.ts";
+import { readFile, writeAtomically } from "../io/disk.ts";
 import { DiskHost } from "../io/disk-host.ts";
+import { refuseToReplace } from "../io/output-checks.ts";
 import { EXIT, print } from "../io/terminal.ts";
 import { locate } from "../target.ts";
 

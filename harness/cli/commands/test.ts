@@ -4,7 +4,7 @@ import { messageOf, UsageError } from "../../errors.ts";
 import { newLanes, shareOut } from "../../lanes.ts";
 import { toJunit } from "../../scenario/junit.ts";
 import { type SpecResult, tally, withoutPictures } from "../../scenario/results.ts";
-import { refuseToReplace } from "../io/disk.ts";
+import { checkOutputs, refuseToReplace } from "../io/output-checks.ts";
 import { writeReport } from "../io/report-file.ts";
 import { EXIT, hasReaderLeft, paint, print, printJson, say } from "../io/terminal.ts";
 import { anyChanged, type Stamp, stampOf, untilChanged } from "../io/watch.ts";
@@ -18,6 +18,7 @@ export async function test(names: readonly string[], flags: TestFlags): Promise<
     throw new UsageError("--program needs a spec to test it with, such as mips-tetris");
   if (names.length === 0 && flags.original) throw new UsageError("--original needs a spec, such as mips-tetris");
   const found = findSpecs(names);
+  checkOutputs([{ path: flags.junit }]);
   return flags.watch ? keepTesting(names, found, flags) : testAll(found.paths, flags);
 }
 

@@ -22,13 +22,14 @@ import { withoutPictures } from "../../scenario/results.ts";
 import type { Spec } from "../../spec/spec.ts";
 import { destinationOf, isFolder } from "../io/disk.ts";
 import { DiskHost } from "../io/disk-host.ts";
+import { checkOutputs } from "../io/output-checks.ts";
 import { clearProgress, progressBar } from "../io/progress.ts";
 import { EXIT, print, printJson, say } from "../io/terminal.ts";
 import { type CommonFlags, locate, overridesOf } from "../target.ts";
 import { startThread } from "../threads.ts";
 import { diskTree } from "./disk-tree.ts";
 import { openJournal } from "./journal-file.ts";
-import { checkOutputs, type Output, writeOutputs } from "./outputs.ts";
+import { type Output, protectSubmissions, writeOutputs } from "./outputs.ts";
 
 export interface GradeFlags extends CommonFlags {
   csv?: string;
@@ -66,8 +67,8 @@ export async function grade(specName: string, folder: string, given: GradeFlags)
   const submissions = students.flatMap(({ parts }) => parts.flatMap(({ tree }) => tree.place ?? []));
   // A second run for Gradescope finds the first one's results, if they were written into the submission.
   const guarded = outputs.filter((each) => each.path !== flags.gradescope || extensionOf(each.path) !== ".json");
-  checkOutputs(outputs, [...host.inputs, ...(isFolder(folder) ? [] : [folder]), ...(roster.records ?? [])], []);
-  checkOutputs(guarded, [], submissions);
+  checkOutputs(outputs, [...host.inputs, ...(isFolder(folder) ? [] : [folder]), ...(roster.records ?? [])]);
+  protectSubmissions(guarded, submissions);
 
   const { journal, remove } = openJournal(journalPath(outputs, folder), assignment);
   const showProgress = progressBar(students.length, "graded");

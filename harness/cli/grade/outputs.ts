@@ -6,7 +6,7 @@ import type { Content } from "../../../cores/support/files.ts";
 import { plural } from "../../../cores/support/numerals.ts";
 import { UsageError } from "../../errors.ts";
 import type { Grade } from "../../grading/grade.ts";
-import { checkWritable, destinationOf, refuseToReplace, writeAtomically } from "../io/disk.ts";
+import { destinationOf, writeAtomically } from "../io/disk.ts";
 import { say } from "../io/terminal.ts";
 
 export interface Output {
@@ -16,23 +16,13 @@ export interface Output {
   make(grades: readonly Grade[]): Content | Map<string, Content> | Promise<Content>;
 }
 
-/** `inputs` are files that the run reads, and `submissions` the students' files and folders. */
-export function checkOutputs(
-  outputs: readonly Output[],
-  inputs: readonly string[],
-  submissions: readonly string[],
-): void {
+/** `submissions` are the students' files and folders. */
+export function protectSubmissions(outputs: readonly Output[], submissions: readonly string[]): void {
   const handedIn = submissions.map(destinationOf);
-  const taken = new Set<string>();
-  for (const { path, isFolder } of outputs) {
-    checkWritable(path, isFolder ? "folder" : "file");
-    refuseToReplace(path, inputs);
+  for (const { path } of outputs) {
     const destination = destinationOf(path);
     const isHandedIn = handedIn.some((each) => `${destination}${sep}`.startsWith(each + sep));
     if (isHandedIn && existsSync(path)) throw new UsageError(`cannot write ${path}: that would replace a submission`);
-    if (taken.has(destination) && !path.startsWith("/dev/"))
-      throw new UsageError(`cannot write two reports to ${path}`);
-    taken.add(destination);
   }
 }
 

@@ -3,7 +3,8 @@ import { basename, dirname, join } from "node:path";
 import { baseName } from "../../../cores/support/files.ts";
 import { foldName } from "../../program/folder.ts";
 import type { SpecHost } from "../../spec/spec.ts";
-import { destinationOf, entriesOf, readFile, realPathOf, refuseToReplace, statOf } from "./disk.ts";
+import { destinationOf, entriesOf, readFile, realPathOf, statOf } from "./disk.ts";
+import { checkOutputs } from "./output-checks.ts";
 import { shippedSpecs } from "./package.ts";
 import { type Stamp, stampOf } from "./watch.ts";
 
@@ -37,7 +38,7 @@ export class DiskHost implements SpecHost {
 
   /** `outputs` are the paths that the command writes to, where it was given them. They are not listed as a program's data. */
   constructor(outputs: readonly (string | undefined)[] = []) {
-    this.outputs = outputs.flatMap((path) => path || []);
+    this.outputs = outputs.flatMap((path) => path ?? []);
   }
 
   /** The files that have been read so far. */
@@ -46,8 +47,11 @@ export class DiskHost implements SpecHost {
   }
 
   /** Call it when all has been read, and before anything is written. */
-  protectInputs(): void {
-    for (const output of this.outputs) refuseToReplace(output, this.inputs);
+  checkOutputs(): void {
+    checkOutputs(
+      this.outputs.map((path) => ({ path })),
+      this.inputs,
+    );
   }
 
   read(path: string): Uint8Array | undefined {

@@ -1,12 +1,8 @@
 import {
-  accessSync,
   chmodSync,
-  closeSync,
-  constants,
   type Dirent,
   existsSync,
   mkdirSync,
-  openSync,
   readdirSync,
   readFileSync,
   realpathSync,
@@ -20,9 +16,9 @@ import { LIMITS } from "../../../cores/limits.ts";
 import type { Content } from "../../../cores/support/files.ts";
 import { UsageError } from "../../errors.ts";
 import { ifPossible } from "../../if-possible.ts";
-import { asListed, nearestExisting } from "./paths.ts";
+import { asListed } from "./paths.ts";
 
-const CAUSES: Readonly<Record<string, string>> = {
+export const CAUSES: Readonly<Record<string, string>> = {
   EACCES: "permission denied",
   // Windows says these of a file that another program has open.
   EBUSY: "another program has it open; close it there and try again",
@@ -77,34 +73,6 @@ export function destinationOf(path: string): string {
   return existsSync(whole) || dirname(whole) === whole
     ? realPathOf(whole)
     : join(destinationOf(dirname(whole)), basename(whole));
-}
-
-export function refuseToReplace(output: string, inputs: readonly string[]): void {
-  const destination = destinationOf(output);
-  const input = inputs.find((each) => destinationOf(each) === destination);
-  if (input !== undefined)
-    throw new UsageError(`cannot write ${output}: that would replace ${input}, which this command reads`);
-}
-
-/** Throws what `writeAtomically` would, as far as that can be known beforehand. It changes nothing. */
-export function checkWritable(path: string, kind: "file" | "folder" = "file"): void {
-  const refuse = (cause: string): never => {
-    throw new UsageError(`cannot write ${path}: ${cause}`);
-  };
-  if (path === "") refuse("the name is empty");
-  if (kind === "file" && (isFolder(path) || path.endsWith("/"))) refuse(CAUSES.EISDIR);
-  const isDevice = kind === "file" && statOf(path)?.isFile() === false;
-  const folder = kind === "file" ? dirname(destinationOf(path)) : destinationOf(path);
-  const nearest = nearestExisting(folder) ?? refuse("there is no such drive");
-  if (!isDevice && !isFolder(nearest)) refuse(CAUSES.ENOTDIR);
-  try {
-    if (existsSync(path)) accessSync(path, constants.W_OK);
-    // Only opening a file shows that another program holds it.
-    if (statOf(path)?.isFile()) closeSync(openSync(path, constants.O_WRONLY));
-    if (!isDevice) accessSync(nearest, constants.W_OK);
-  } catch (error) {
-    refuse(causeOf(error));
-  }
 }
 
 /** A reader sees the old file or the new one, and never a part. */

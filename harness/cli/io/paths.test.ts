@@ -2,7 +2,7 @@ import { posix, win32 } from "node:path";
 import { expect, test } from "vitest";
 import { normalisePath, pathBeside, relativePath } from "../../../cores/support/files.ts";
 import { loadJob } from "../../program/file-set.ts";
-import { asListed, isWithin, nearestExisting } from "./paths.ts";
+import { asListed, isWithin, nearestExisting, wouldBeOneFile } from "./paths.ts";
 import { shellQuote } from "./terminal.ts";
 
 const raw = String.raw;
@@ -59,6 +59,18 @@ test("a disk that ignores letter case gives a file one name, and any other keeps
   expect(asListed("/Stick/SPEC.YAML", stick, posix)).toBe("/Stick/spec.yaml");
   const both = { exists: () => true, namesIn: () => ["a.s", "A.S"] };
   expect(["/a.s", "/A.S"].map((path) => asListed(path, both, posix))).toEqual(["/a.s", "/A.S"]);
+});
+
+test("two new names that differ in letter case are one file only on a disk that ignores it", () => {
+  const namesIn = () => ["1", "spec.yaml"];
+  const exact = { exists: (path) => ["/disk", "/disk/spec.yaml"].includes(path), namesIn };
+  const stick = { exists: (path) => exact.exists(path.toLowerCase()), namesIn };
+  const isOne = (name, disk) => wouldBeOneFile("/disk/new/marks.csv", `/disk/new/${name}`, disk, posix);
+  expect([isOne("Marks.csv", stick), isOne("Marks.csv", exact), isOne("other.csv", stick)]).toEqual([
+    true,
+    false,
+    false,
+  ]);
 });
 
 test("printed commands have the quotes of the system's own shell", () => {

@@ -25,10 +25,26 @@ export function asListed(path: string, disk = DISK, paths: PlatformPath = native
   const { dir, base } = paths.parse(path);
   if (base === "") return path;
   const folder = asListed(dir, disk, paths);
-  const otherCase = base === base.toLowerCase() ? base.toUpperCase() : base.toLowerCase();
+  const otherCase = inOtherCase(base);
   const names = otherCase !== base && disk.exists(paths.join(folder, otherCase)) ? disk.namesIn(folder) : [];
   const listed = names.includes(base) ? base : names.find((each) => foldName(each) === foldName(base));
   return paths.join(folder, listed ?? base);
+}
+
+/** Whether writing to two whole paths, which need not exist yet, would reach the same file. */
+export function wouldBeOneFile(first: string, second: string, disk = DISK, paths: PlatformPath = nativePaths): boolean {
+  if (first === second) return true;
+  if (foldName(first) !== foldName(second)) return false;
+  // A folder ignores letter case if it finds one of its names in a form that it does not list.
+  const folder = nearestExisting(paths.dirname(first), disk.exists, paths) ?? "";
+  const names = disk.namesIn(folder);
+  const unlisted = names.map(inOtherCase).find((each) => !names.includes(each));
+  // An empty folder gives no sign, and the answer that cannot lose a file is yes.
+  return unlisted === undefined || disk.exists(paths.join(folder, unlisted));
+}
+
+function inOtherCase(name: string): string {
+  return name === name.toLowerCase() ? name.toUpperCase() : name.toLowerCase();
 }
 
 /** Both are whole paths. */
