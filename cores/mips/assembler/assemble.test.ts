@@ -88,6 +88,12 @@ test("a dialect that has arithmetic does not say that it has none", () => {
   expect(said(assemble("li $t0, 5 -2"))).toEqual([expect.stringMatching(/MARS does no arithmetic/)]);
 });
 
+test.each(["lui $t0, %hi(x)", "lw $t0, x-4"])("only MARS's dialect is told that MARS lacks `%s`", (line) => {
+  const source = (slip) => `.data\nx: .word 1\n.text\n${line}${slip}`;
+  expect(said(assemble(source("")))).toEqual([expect.stringContaining("MARS")]);
+  expect(said(assemble(source(", $t1"), { dialect: "extended" }))).toEqual([expect.not.stringContaining("MARS")]);
+});
+
 test("a string with no closing quote keeps a final escape, as in MARS", () => {
   expect(dataFrom(assemble('.data\n.asciiz "\\n\n.asciiz "x"'))).toBe("0a0078");
 });
