@@ -25,6 +25,7 @@ export function LessonPage({ listing }: { listing: Listing }): JSX.Element {
   if (error) return <pre class="problem">{error}</pre>;
   return (
     <article>
+      {!opened && listing.added && <p class="quiet">Opening {listing.title}…</p>}
       {opened?.lesson.parts.map((part, index) => (
         <LessonPart key={part} {...opened} part={part} index={index} />
       ))}
