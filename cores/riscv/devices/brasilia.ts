@@ -50,16 +50,25 @@ class FrameDisplay extends CanvasDisplay {
 
   protected repaint(): boolean {
     const { pixelBytes, words } = this;
-    const { pages } = this.memory;
     const base = this.addressOf(0, 0);
+    const inPage = PAGE_BYTES / pixelBytes;
     let changed = false;
-    for (let at = 0, index = 0; at < words.length; at++, index += pixelBytes) {
-      if ((at * pixelBytes) % PAGE_BYTES === 0) index = pages.forReading(base + at * pixelBytes);
-      const pixel = pixelBytes === 1 ? PALETTE[pages.bytes[index]] : packPixel(pages.words[index >> 2] & 0xffffff);
-      changed ||= words[at] !== pixel;
-      words[at] = pixel;
-    }
+    for (let at = 0; at < words.length; at += inPage)
+      changed = this.repaintPage(words.subarray(at, at + inPage), base + at * pixelBytes) || changed;
     return changed;
+  }
+
+  private repaintPage(shown: Uint32Array, address: number): boolean {
+    const { pages } = this.memory;
+    const [first, { bytes, words }] = [pages.forReading(address), pages];
+    const [colours, isWord] = [PALETTE, this.pixelBytes === 4];
+    let differences = 0;
+    for (let at = 0; at < shown.length; at++) {
+      const pixel = isWord ? packPixel(words[(first >> 2) + at] & 0xffffff) : colours[bytes[first + at]];
+      differences |= shown[at] ^ pixel;
+      shown[at] = pixel;
+    }
+    return differences !== 0;
   }
 
   inspect(x: number, y: number): PixelOrigin | undefined {
