@@ -33,10 +33,10 @@ export function eventually(read) {
 
 /** Drops files, given as texts or bytes by name, on an element. */
 export async function dropFiles(locator, files) {
-  const entries = Object.entries(files).map(([name, content]) => [name, [...Buffer.from(content)]]);
+  const entries = Object.entries(files).map(([name, content]) => [name, new Uint8Array(Buffer.from(content))]);
   await locator.evaluate((element, given) => {
     const dataTransfer = new DataTransfer();
-    for (const [name, bytes] of given) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+    for (const [name, bytes] of given) dataTransfer.items.add(new File([bytes], name));
     element.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
   }, entries);
 }
