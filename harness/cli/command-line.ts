@@ -113,7 +113,7 @@ Examples:
     .option("--screenshot <file.png>", "save the last picture")
     .option("--gif <file.gif>", "save an animation of the run (default: of the first scenario that presses a key)")
     .option("--wav <file.wav>", "save the sound of the run (default: its first ten seconds)")
-    .option("--save <file>", "save the Spectrum's last state (.sna, .z80 or .scr), or the DCPU-16's disk (.img)")
+    .option("--save <file>", "save the Spectrum's last state (.sna, .z80, .szx or .scr), or the DCPU-16's disk (.img)")
     .option("--dir <folder>", "let the program read and write files in this folder")
     .option("--pipeline [settings]", "report on a five-stage pipeline, as in forwarding=false,branches=2-bit")
     .option("--cache [settings]", "report on a cache, as in size=1024,block=16,ways=2")

@@ -15,8 +15,8 @@ export function buildWithNotes(job: Job): Program {
   return program;
 }
 
-/** In the format that the path's extension names. */
-export function exportAs(path: string, exporters: Program["exporters"], fallback?: string): Uint8Array {
+/** The one that the path's extension names. */
+export function formatFor(path: string, exporters: Program["exporters"], fallback?: string): string {
   const format = [extensionOf(path).slice(1), fallback].find(
     (each) => each !== undefined && Object.hasOwn(exporters, each),
   );
@@ -25,6 +25,11 @@ export function exportAs(path: string, exporters: Program["exporters"], fallback
     const saves = formats.length > 0 ? `saves only ${listOf(formats, "or")}` : "has no file format to save in";
     throw new UsageError(`cannot write ${path}: this machine ${saves}`);
   }
+  return format;
+}
+
+export function exportAs(path: string, exporters: Program["exporters"], fallback?: string): Uint8Array {
+  const format = formatFor(path, exporters, fallback);
   try {
     return exporters[format]();
   } catch (error) {

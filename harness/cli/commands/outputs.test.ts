@@ -43,6 +43,8 @@ test.each([
   ["run game.z80 --wav out.sna --save out.sna", "two outputs to out.sna"],
   ["explore base.yaml --moves 10 --out a.yaml --cover a.yaml", "two outputs to a.yaml"],
   ["run game.z80 --screenshot a.png --save b.s/a.sna", "a part of the path is not a folder"],
+  ["run game.z80 --screenshot a.png --save a.tap", "this machine saves only .sna, .z80, .szx or .scr"],
+  ["run base.yaml --scenario n --screenshot a.png --save a.sna", "this machine has no file format to save in"],
   ["test base.yaml --junit .", "it is a folder"],
   ["asm a.s -o ", "name is empty"],
   ["compare a.s b.s --csv ", "name is empty"],

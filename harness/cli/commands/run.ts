@@ -19,7 +19,7 @@ import { checkOutputs } from "../io/output-checks.ts";
 import { runWithStdio } from "../io/stdio.ts";
 import { EXIT, printJson, say } from "../io/terminal.ts";
 import { type CommonFlags, openTarget } from "../target.ts";
-import { buildWithNotes, exportAs } from "./built-program.ts";
+import { buildWithNotes, exportAs, formatFor } from "./built-program.ts";
 import {
   describeChecks,
   describeStop,
@@ -79,6 +79,7 @@ export async function run(name: string, flags: RunFlags): Promise<number> {
   let checker: Checker | undefined;
   let flushTrace: (() => void) | undefined;
   const onStart = (started: Emulator): void => {
+    if (flags.save !== undefined) formatFor(flags.save, started.machine.exporters ?? {});
     sayWarnings(started);
     if (flags.trace) flushTrace = trace(started);
     if (wav) started.observe({ event: (event) => wav.hear(event) });
