@@ -67,7 +67,8 @@ export async function grade(specName: string, folder: string, given: GradeFlags)
   const submissions = students.flatMap(({ parts }) => parts.flatMap(({ tree }) => tree.place ?? []));
   // A second run for Gradescope finds the first one's results, if they were written into the submission.
   const guarded = outputs.filter((each) => each.path !== flags.gradescope || extensionOf(each.path) !== ".json");
-  checkOutputs(outputs, [...host.inputs, ...(isFolder(folder) ? [] : [folder]), ...(roster.records ?? [])]);
+  const destinations = outputs.map((each) => ({ ...each, keepsReadOnly: true }));
+  checkOutputs(destinations, [...host.inputs, ...(isFolder(folder) ? [] : [folder]), ...(roster.records ?? [])]);
   protectSubmissions(guarded, submissions);
 
   const { journal, remove } = openJournal(journalPath(outputs, folder), assignment);

@@ -62,8 +62,8 @@ test("a disk that ignores letter case gives a file one name, and any other keeps
 });
 
 test("two new names that differ in letter case are one file only on a disk that ignores it", () => {
-  const namesIn = () => ["1", "spec.yaml"];
-  const exact = { exists: (path) => ["/disk", "/disk/spec.yaml"].includes(path), namesIn };
+  const namesIn = (folder) => (folder === "/disk" ? ["1", "new", "spec.yaml"] : []);
+  const exact = { exists: (path) => ["/disk", "/disk/new", "/disk/spec.yaml"].includes(path), namesIn };
   const stick = { exists: (path) => exact.exists(path.toLowerCase()), namesIn };
   const isOne = (name, disk) => wouldBeOneFile("/disk/new/marks.csv", `/disk/new/${name}`, disk, posix);
   expect([isOne("Marks.csv", stick), isOne("Marks.csv", exact), isOne("other.csv", stick)]).toEqual([

@@ -34,13 +34,17 @@ export function asListed(path: string, disk = DISK, paths: PlatformPath = native
 /** Whether writing to two whole paths, which need not exist yet, would reach the same file. */
 export function wouldBeOneFile(first: string, second: string, disk = DISK, paths: PlatformPath = nativePaths): boolean {
   if (first === second) return true;
-  if (foldName(first) !== foldName(second)) return false;
-  // A folder ignores letter case if it finds one of its names in a form that it does not list.
-  const folder = nearestExisting(paths.dirname(first), disk.exists, paths) ?? "";
+  return foldName(first) === foldName(second) && ignoresCase(paths.dirname(first), disk, paths);
+}
+
+/** It does if it finds one of its names in a form that it does not list. */
+function ignoresCase(folder: string, disk: typeof DISK, paths: PlatformPath): boolean {
   const names = disk.namesIn(folder);
   const unlisted = names.map(inOtherCase).find((each) => !names.includes(each));
-  // An empty folder gives no sign, and the answer that cannot lose a file is yes.
-  return unlisted === undefined || disk.exists(paths.join(folder, unlisted));
+  if (unlisted !== undefined) return disk.exists(paths.join(folder, unlisted));
+  // An empty folder gives no sign. If no folder above it does, the answer that cannot lose a file is yes.
+  const parent = paths.dirname(folder);
+  return parent === folder || ignoresCase(parent, disk, paths);
 }
 
 function inOtherCase(name: string): string {
