@@ -44,7 +44,7 @@ export function selectScenarios({ scenarios }: Spec, { tags = [], name = "" }: S
   return scenarios.filter(
     (each) =>
       (tags.length === 0 || tags.some((tag) => each.tags.includes(tag))) &&
-      each.name.toLowerCase().includes(name.toLowerCase()),
+      [each.name, each.plainName].some((spelt) => spelt.toLowerCase().includes(name.toLowerCase())),
   );
 }
 

@@ -55,6 +55,8 @@ export interface Hidden {
 }
 
 export interface Scenario extends ScenarioHeading {
+  /** Its name with 21 where its case has `0x15`. Released commands and links pick it by this. */
+  plainName: string;
   /** What it changes in the spec's job. Its files are added to the job's. */
   settings: Pick<Partial<Job>, "options" | "seed" | "stdin" | "files">;
   steps: readonly Step[];
@@ -158,6 +160,8 @@ export function compileScenarios(
         ? { alias: `hidden scenario ${++hiddenCount}`, visibility: scenario.visibility ?? "after_published" }
         : undefined,
     };
+    // Filled in outside its own key, the name does not count as text, so numbers lose their spelling.
+    const plainName = String(new StepCompiler(sequences).fill(scenario.name, written, variables));
     const checks = scenario.checks ?? layers.findLast((layer) => layer.data.checks)?.data.checks;
     const ownOptions = optionsAt(file, path, options);
     const lists = [
@@ -172,6 +176,7 @@ export function compileScenarios(
       const specRules = data.always || !editsMachine(steps) ? rulesOf(ruleGivers(layers)) : [];
       return {
         ...heading,
+        plainName,
         settings: {
           options: ownOptions,
           seed: file.check(seedSchema.optional(), seed, [...path, "seed"]),
@@ -201,14 +206,19 @@ export function compileScenarios(
   const scenarios = (data.scenarios ?? []).flatMap((scenario, index) =>
     (scenario.cases ?? [{}]).map((variables) => compileCase(scenario, ["scenarios", index], variables)),
   );
-  // Commands and links pick a scenario by its name.
+  numberRepeats(scenarios, "name");
+  numberRepeats(scenarios, "plainName");
+  return scenarios;
+}
+
+/** Commands and links pick a scenario by its name. */
+function numberRepeats(scenarios: readonly Scenario[], key: "name" | "plainName"): void {
   const uses = new Map<string, number>();
   for (const scenario of scenarios) {
-    const use = (uses.get(scenario.name) ?? 0) + 1;
-    uses.set(scenario.name, use);
-    if (use > 1) scenario.name += ` (${use})`;
+    const use = (uses.get(scenario[key]) ?? 0) + 1;
+    uses.set(scenario[key], use);
+    if (use > 1) scenario[key] += ` (${use})`;
   }
-  return scenarios;
 }
 
 /** A random text may happen to look like a placeholder. */

@@ -1,9 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { UsageError } from "../errors.ts";
+import { selectScenarios } from "../scenario/runner.ts";
 import { projectFile } from "../testing/command.ts";
 import { outcomes, specFrom } from "../testing/specs.ts";
 import { jsonSchema } from "./json-schema.ts";
+import { scenarioNamed } from "./spec.ts";
 
 const HEAD = "version: 1\nmachine: mips\nsource: nop\n";
 const withSteps = (...steps) =>
@@ -141,6 +143,14 @@ scenarios:
       ]);
     },
   );
+
+  it("finds a scenario by the name that the first release gave it, with plain numbers", () => {
+    const cases = "[n: 0x15, n: 21, n: 2.50]";
+    const spec = specFrom(`${HEAD}scenarios: [{ name: "n is $\u007bn}", cases: ${cases}, steps: [press: a] }]`);
+    const found = ["n is 0x15", "n is 21 (2)", "n is 2.5"].map((name) => scenarioNamed(spec, name).name);
+    expect(found).toEqual(["n is 0x15", "n is 21", "n is 2.50"]);
+    expect(selectScenarios(spec, { name: "IS 21" })).toEqual(spec.scenarios.slice(0, 2));
+  });
 
   it("names the limit that it is over", () => {
     const chain = Array.from({ length: 102 }, (_, index) => `s${index}: [do: s${index + 1}]`).join(", ");

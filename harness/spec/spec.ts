@@ -183,7 +183,7 @@ export function jobFor({ job }: Spec, { settings }: Scenario): Job {
 }
 
 export function scenarioNamed({ path, scenarios }: Spec, name: string): Scenario {
-  const scenario = scenarios.find((each) => each.name === name);
+  const scenario = scenarios.find((each) => each.name === name) ?? scenarios.find((each) => each.plainName === name);
   if (scenario) return scenario;
   const names = scenarios.map((each) => each.name);
   throw unknownName(`${path} has no scenario "${name}"`, name, names);
