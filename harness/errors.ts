@@ -41,6 +41,11 @@ export function unknownName(message: string, name: string, known: Iterable<strin
   return new UsageError(withHint(message, didYouMean(name, known)));
 }
 
+/** For an argument of the library, which a program without types may give as anything. */
+export function needText(value: unknown, what: string): void {
+  if (typeof value !== "string") throw new UsageError(`${what} must be text, not ${String(value)}`);
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -2,7 +2,8 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, it } from "vitest";
-import { assemble, launch, SourceErrors, UsageError } from "./index.ts";
+import { attempt } from "./errors.ts";
+import { assemble, Debugger, launch, SourceErrors, UsageError } from "./index.ts";
 import { DIST } from "./testing/command.ts";
 
 const COUNTER = { machine: "spectrum", source: "loop inc hl\n jr loop" };
@@ -50,6 +51,27 @@ describe("assemble", () => {
     expect(assemble({ source: " ld hl,1\n djnz $" }).segments[0].address).toBe(0x8000);
     expect(assemble({ source: ":x SET A, 1" }).segments[0].data).toBeInstanceOf(Uint16Array);
     expect(() => assemble({ source: "nop" })).toThrow("cannot tell which machine");
+  });
+});
+
+describe("a program without types", () => {
+  it("may give null for no files, and a number for an expression, as it could to the first release", async () => {
+    const debug = new Debugger(await launch({ ...COUNTER, files: null, options: null }));
+    expect(debug.evaluate(7)).toBe(7);
+    debug.addBreakpoint({ address: "loop", condition: 1 });
+    expect(debug.continue({ ms: 1 }).reason).toBe("breakpoint");
+  });
+
+  it.each([
+    ["`name` must be text, not 3", () => assemble({ ...COUNTER, name: 3 })],
+    ["a key's name must be text, not 1", (emulator) => emulator.keyDown(1)],
+    ["a register's name must be text, not undefined", (emulator) => emulator.register()],
+    ["an address that is not a number must be text, not undefined", (emulator) => emulator.read()],
+    ["cannot read -1 units of memory", (emulator) => emulator.read(0, -1)],
+    ["in `undefined`", (emulator) => new Debugger(emulator).addBreakpoint({ address: undefined })],
+  ])("is told: %s", async (message, mistake) => {
+    const emulator = await launch(COUNTER);
+    expect(attempt(() => mistake(emulator)).error).toContain(message);
   });
 });
 

@@ -2,7 +2,7 @@ import type { Diagnostic } from "../cores/asm/diagnostics.ts";
 import type { Segment, SourceSpan } from "../cores/backend.ts";
 import { baseName, type Content, relativePath } from "../cores/support/files.ts";
 import { Emulator, type History } from "./emulator/emulator.ts";
-import { UsageError } from "./errors.ts";
+import { needText, UsageError } from "./errors.ts";
 import { fileSetOf } from "./program/folder.ts";
 import { build, DEFAULT_SEED, type Job, machineFor } from "./program/job.ts";
 import { backendOf } from "./program/machines.ts";
@@ -63,8 +63,10 @@ export async function launch(request: LaunchRequest): Promise<Emulator> {
   return Emulator.start(jobOf(request), request.history);
 }
 
-function jobOf({ source, name, files: given = {}, options = {}, seed = DEFAULT_SEED, ...request }: LaunchRequest): Job {
+function jobOf({ source, name, seed = DEFAULT_SEED, ...request }: LaunchRequest): Job {
   if (typeof source !== "string" && !ArrayBuffer.isView(source)) throw new UsageError("`source` must be text or bytes");
+  needText(name ?? "", "`name`");
+  const [given, options] = [fileSetOf(request.files ?? {}), request.options ?? {}];
   const machine = request.machine ?? machineFor(name ?? "source", source, "set `machine` to");
   const path = name ?? `main${backendOf(machine).extensions[0]}`;
   // Bytes given for an option that names a file become a file under that option's name.
@@ -73,7 +75,7 @@ function jobOf({ source, name, files: given = {}, options = {}, seed = DEFAULT_S
   );
   const named = { ...options, ...Object.fromEntries(inline.map(([option]) => [option, option])) };
   // A path may start where `name` does, or in the main file's folder.
-  const fromMain = Array.from(fileSetOf(given), ([each, content]) => [relativePath(path, each), content] as const);
-  const files = new Map([...fromMain, ...fileSetOf(given), ...inline, [baseName(path), source]]);
+  const fromMain = Array.from(given, ([each, content]) => [relativePath(path, each), content] as const);
+  const files = new Map([...fromMain, ...given, ...inline, [baseName(path), source]]);
   return { machine, path, files, options: named, seed, stdin: request.stdin };
 }

@@ -11,7 +11,7 @@ import {
 import type { Files } from "../../cores/support/files.ts";
 import { hex, unsigned } from "../../cores/support/numerals.ts";
 import { listOf } from "../../cores/support/suggest.ts";
-import { UsageError, unknownName } from "../errors.ts";
+import { needText, UsageError, unknownName } from "../errors.ts";
 import { folderOf } from "../program/folder.ts";
 import { buildAsync, buildOrThrow, type Job } from "../program/job.ts";
 import { SourceIndex } from "../program/source-index.ts";
@@ -325,6 +325,7 @@ export class Emulator {
 
   /** @internal Takes a label too. */
   addressOf(address: number | string): number {
+    if (typeof address !== "number") needText(address, "an address that is not a number");
     const number = typeof address === "number" ? address : this.source.symbol(address);
     if (number !== undefined) return unsigned(number, this.cpu.architecture.addressBits);
     throw unknownName(`the program has no label \`${address}\``, String(address), Object.keys(this.program.symbols));
@@ -335,6 +336,7 @@ export class Emulator {
     const { cpu } = this;
     const { unitBits, addressBits } = cpu.architecture;
     const start = this.addressOf(address);
+    if (count <= -1) throw new UsageError(`cannot read ${count} units of memory`);
     const units = unitBits === 8 ? new Uint8Array(count) : new Uint16Array(count);
     for (let offset = 0; offset < count; offset++)
       units[offset] = cpu.peek(unsigned(start + offset, addressBits), bank);

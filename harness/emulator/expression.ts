@@ -26,10 +26,11 @@ type Part = () => number;
 
 /** An expression over a machine's labels, registers and memory, as specs and the debugger write it. It is read once. */
 export function compileExpression(
-  text: string,
+  expression: string | number,
   emulator: Emulator,
   onOperand?: (spelling: string, value: number) => void,
 ): () => number {
+  const text = String(expression);
   let whole: Part | undefined;
   return () => {
     try {

@@ -1,7 +1,7 @@
 import type { Architecture, RegisterInfo } from "../../cores/architecture.ts";
 import type { MachineDescription } from "../../cores/machine.ts";
 import { didYouMean, listOf } from "../../cores/support/suggest.ts";
-import { UsageError, unknownName } from "../errors.ts";
+import { needText, UsageError, unknownName } from "../errors.ts";
 
 const registersByName = new WeakMap<Architecture["registers"], Map<string, RegisterInfo>>();
 
@@ -18,6 +18,7 @@ export function findRegister({ registers, registerAliases }: Architecture, name:
 }
 
 export function registerNamed(architecture: Architecture, name: string): RegisterInfo {
+  needText(name, "a register's name");
   const register = findRegister(architecture, name);
   if (register) return register;
   throw unknownName(
@@ -44,6 +45,7 @@ export function findKey({ keys, keyAliases = {} }: MachineDescription, name: str
 }
 
 export function keyNamed(description: MachineDescription, name: string): string {
+  needText(name, "a key's name");
   const key = findKey(description, name);
   if (key !== undefined) return key;
   const named = description.keys.filter((each) => each.length > 1);
