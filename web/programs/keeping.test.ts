@@ -176,6 +176,23 @@ describeInBrowser("the user's work", (open) => {
   });
 
   test.each([
+    ["as it was sent", false],
+    ["with its edit", true],
+  ])("comes back in a tab where version 0.1 opened a link, %s, and with its breakpoint", async (_, edited) => {
+    const tab = JSON.parse(fixture("tab-v1.json"));
+    const page = await open("icon.svg");
+    await page.evaluate((old) => {
+      Object.assign(sessionStorage, old.sessionStorage);
+      history.replaceState(old.state, "", `./${old.address}`);
+    }, tab);
+    await reloadWith(page, edited ? tab.localStorage : {});
+    await shows(source(page), "Counts the presses of 9");
+    expect((await textOf(page)).includes("; mine")).toBe(edited);
+    await shows(page.getByRole("region", { name: "Breakpoints" }), "line 6");
+    expect(new URL(page.url()).hash).toBe(tab.address);
+  });
+
+  test.each([
     ['{"format":"retrobench-program","version":9}', "from a newer Retrobench"],
     ['{"format":"retrobench-pro', "damaged"],
   ])("is not written over a record that cannot be read: %s", async (record, message) => {

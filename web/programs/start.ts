@@ -14,7 +14,7 @@ import { notify } from "../ui/notices.tsx";
 import { isLoading, loadInBackground } from "./background-load.ts";
 import { editsOf, entries, findEntry, flushEdits, keepers, replaceEntry } from "./bench.ts";
 import { type Entry, openEntry } from "./entry.ts";
-import { loadTheRest, shippedGames } from "./later.ts";
+import { loadTheRest, shippedGames, withTheRest } from "./later.ts";
 import { restoreBench } from "./restore.ts";
 
 export async function startBench(): Promise<void> {
@@ -23,6 +23,7 @@ export async function startBench(): Promise<void> {
   try {
     if (served.length > 0 || shelves.programs.names().length > 0) await loadTheRest();
     await restoreBench(served.length > 0 ? await openServed(served) : shippedGames());
+    if (history.state?.shared) await (await withTheRest(import("./old-tab.ts"))).reopenOldTab(history.state.shared);
     // A link may name a program that is kept off the bench. Its view would open it on the page's thread.
     await loadInBackground(() => findEntry(route.peek().params.get("entry")));
   } catch (error) {
