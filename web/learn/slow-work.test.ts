@@ -29,11 +29,14 @@ describeInBrowser("slow work in the Learn view", (open) => {
     await shows(machine.locator(".code-problem"), "in_worker");
   });
 
-  test("the page asks before a reload until a dropped lesson has been checked and kept", async () => {
+  test("the page asks before a reload until a dropped lesson has been checked and kept, and says that it is opening", async () => {
     const page = await open("#/learn");
     await page.locator(".learn").waitFor();
     await page.evaluate(() => {
       window.answers = [];
+      new MutationObserver(() => {
+        window.firstText ||= document.querySelector("article")?.textContent;
+      }).observe(document.body, { childList: true, subtree: true });
       setInterval(() => {
         const asks = !dispatchEvent(new Event("beforeunload", { cancelable: true }));
         const answer = asks ? "asks" : Object.values(localStorage).join().includes("Slow") ? "kept" : "leaves";
@@ -45,5 +48,6 @@ describeInBrowser("slow work in the Learn view", (open) => {
     await dropFiles(page.locator(".learn"), SLOW_LESSON);
     await eventually(answers).toContain("kept");
     expect(await answers()).toEqual(["leaves", "asks", "kept"]);
+    await eventually(() => page.evaluate(() => window.firstText)).toBe("Opening Slow…");
   });
 });
