@@ -1,6 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { packRun, unpackRun } from "../../harness/formats/link.ts";
+import { POWER_ON } from "../../harness/formats/replay.ts";
 import { fixture } from "../../harness/formats/testing/runs.ts";
 import { folderWith, serve } from "../../harness/testing/command.ts";
 import {
@@ -24,6 +26,16 @@ const pane = (page, name) => page.getByRole("region", { name, exact: true });
 async function reloadWith(page, records) {
   await page.evaluate((all) => Object.assign(localStorage, all) && undefined, records);
   await page.reload();
+}
+
+const OLD_TAB = JSON.parse(fixture("tab-v1.json"));
+
+async function reloadAs(page, tab) {
+  await page.evaluate((old) => {
+    Object.assign(sessionStorage, old.sessionStorage);
+    history.replaceState(old.state, "", `./${old.address}`);
+  }, tab);
+  await reloadWith(page, tab.localStorage);
 }
 
 describeInBrowser("the user's work", (open) => {
@@ -179,17 +191,26 @@ describeInBrowser("the user's work", (open) => {
     ["as it was sent", false],
     ["with its edit", true],
   ])("comes back in a tab where version 0.1 opened a link, %s, and with its breakpoint", async (_, edited) => {
-    const tab = JSON.parse(fixture("tab-v1.json"));
     const page = await open("icon.svg");
-    await page.evaluate((old) => {
-      Object.assign(sessionStorage, old.sessionStorage);
-      history.replaceState(old.state, "", `./${old.address}`);
-    }, tab);
-    await reloadWith(page, edited ? tab.localStorage : {});
+    await reloadAs(page, { ...OLD_TAB, localStorage: edited ? OLD_TAB.localStorage : {} });
     await shows(source(page), "Counts the presses of 9");
     expect((await textOf(page)).includes("; mine")).toBe(edited);
     await shows(page.getByRole("region", { name: "Breakpoints" }), "line 6");
-    expect(new URL(page.url()).hash).toBe(tab.address);
+    expect(new URL(page.url()).hash).toBe(OLD_TAB.address);
+  });
+
+  test("comes back at its own moment in each tab where version 0.1 opened the same program", async () => {
+    const page = await open("icon.svg");
+    const { id, run: sent } = OLD_TAB.state.shared;
+    const fromPowerOn = packRun({ ...unpackRun(sent), past: POWER_ON });
+    for (const [run, cycle] of [
+      [sent, "cycle 2,346,091"],
+      [fromPowerOn, "cycle 0"],
+      [sent, "cycle 2,346,091"],
+    ]) {
+      await reloadAs(page, { ...OLD_TAB, state: { shared: { id, run } }, localStorage: {} });
+      await shows(page.locator(".dbg-timeline"), cycle);
+    }
   });
 
   test.each([
